@@ -1,0 +1,143 @@
+package basalt.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable byte string, ordered by unsigned bytes: a row key, family, qualifier or value. */
+public final class Bytes implements Comparable<Bytes> {
+  public static final Bytes EMPTY = new Bytes(new byte[0]);
+
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+  private static final int BRIEF_BYTES = 64;
+
+  private final byte[] array;
+
+  private Bytes(byte[] array) {
+    this.array = array;
+  }
+
+  /** Returns the text as UTF-8. */
+  public static Bytes of(String text) {
+    return new Bytes(text.getBytes(UTF_8));
+  }
+
+  /** Returns eight big-endian bytes, the form that counters have. */
+  public static Bytes of(long number) {
+    return new Bytes(ByteBuffer.allocate(Long.BYTES).putLong(number).array());
+  }
+
+  public static Bytes copyOf(byte[] array) {
+    return copyOf(array, 0, array.length);
+  }
+
+  public static Bytes copyOf(byte[] array, int offset, int length) {
+    return length == 0 ? EMPTY : new Bytes(Arrays.copyOfRange(array, offset, offset + length));
+  }
+
+  /** Takes the array without copying it. Nothing may change it afterwards. */
+  public static Bytes wrap(byte[] array) {
+    return new Bytes(array);
+  }
+
+  /** Returns the array itself, not a copy. Do not change it. */
+  public byte[] array() {
+    return array;
+  }
+
+  public int length() {
+    return array.length;
+  }
+
+  public boolean isEmpty() {
+    return array.length == 0;
+  }
+
+  /** Reads the bytes as UTF-8. */
+  public String toText() {
+    return new String(array, UTF_8);
+  }
+
+  /** Reads a counter: exactly eight big-endian bytes. */
+  public long toLong() {
+    if (array.length != Long.BYTES) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A number is 8 bytes wide, but '%s' is %d.", brief(), array.length);
+    }
+    return ByteBuffer.wrap(array).getLong();
+  }
+
+  public boolean startsWith(Bytes prefix) {
+    int length = prefix.array.length;
+    return length <= array.length && Arrays.equals(array, 0, length, prefix.array, 0, length);
+  }
+
+  public Bytes concat(Bytes suffix) {
+    byte[] joined = Arrays.copyOf(array, array.length + suffix.array.length);
+    System.arraycopy(suffix.array, 0, joined, array.length, suffix.array.length);
+    return new Bytes(joined);
+  }
+
+  /** Returns the smallest byte string that sorts after this one. */
+  public Bytes successor() {
+    return new Bytes(Arrays.copyOf(array, array.length + 1));
+  }
+
+  /** Returns the smallest string after all that start with this one; empty if there is none. */
+  public Bytes prefixEnd() {
+    int length = array.length;
+    while (length > 0 && array[length - 1] == (byte) 0xFF) {
+      length--;
+    }
+    if (length == 0) {
+      return EMPTY;
+    }
+    byte[] end = Arrays.copyOf(array, length);
+    end[length - 1]++;
+    return new Bytes(end);
+  }
+
+  /** Compares two slices in the order of keys. */
+  public static int compare(
+      byte[] left, int leftOffset, int leftLength, byte[] right, int rightOffset, int rightLength) {
+    return Arrays.compareUnsigned(
+        left, leftOffset, leftOffset + leftLength, right, rightOffset, rightOffset + rightLength);
+  }
+
+  @Override
+  public int compareTo(Bytes other) {
+    return Arrays.compareUnsigned(array, other.array);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Bytes bytes && Arrays.equals(array, bytes.array);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(array);
+  }
+
+  /** Like {@link #toString}, but cut to a length that suits an error message. */
+  public String brief() {
+    return array.length <= BRIEF_BYTES ? toString() : copyOf(array, 0, BRIEF_BYTES) + "...";
+  }
+
+  /** Shows printable ASCII as it is, and the backslash and all other bytes as {@code \xNN}. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(array.length);
+    for (byte value : array) {
+      if (value >= ' ' && value <= '~' && value != '\\') {
+        text.append((char) value);
+      } else {
+        text.append("\\x").append(HEX.toHexDigits(value));
+      }
+    }
+    return text.toString();
+  }
+}

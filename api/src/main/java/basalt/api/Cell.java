@@ -1,0 +1,36 @@
+package basalt.api;
+
+import java.util.Comparator;
+
+/**
+ * One version of one column of one row, or a delete marker.
+ *
+ * @param timestamp by convention milliseconds since 1970; in a write, {@link #LATEST} asks the
+ *     server to stamp the cell
+ */
+public record Cell(
+    Bytes row, Bytes family, Bytes qualifier, long timestamp, CellType type, Bytes value) {
+  public static final long LATEST = Long.MAX_VALUE;
+  public static final int MAX_ROW_BYTES = Short.MAX_VALUE;
+
+  /** The order of cells within a row: by family and qualifier, then newest first. */
+  public static final Comparator<Cell> ORDER_IN_ROW =
+      Comparator.comparing(Cell::family)
+          .thenComparing(Cell::qualifier)
+          .thenComparing(
+              Comparator.comparingLong(Cell::timestamp).thenComparing(Cell::type).reversed());
+
+  /** Refuses a row key that is empty or too long. */
+  public static void checkRow(Bytes row) {
+    if (row.isEmpty() || row.length() > MAX_ROW_BYTES) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A row key takes 1 to %d bytes, but '%s' has %d.",
+          MAX_ROW_BYTES, row.brief(), row.length());
+    }
+  }
+
+  /** Returns {@code family:qualifier}, for messages. */
+  public String column() {
+    return family + ":" + qualifier.brief();
+  }
+}

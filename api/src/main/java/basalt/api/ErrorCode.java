@@ -1,0 +1,63 @@
+package basalt.api;
+
+import com.google.errorprone.annotations.FormatMethod;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Why a call failed, and whether trying it again can help. */
+public enum ErrorCode {
+  INVALID_ARGUMENT(false),
+  /** Basalt lacks the feature that the message names. */
+  UNSUPPORTED(false),
+  /** Stored bytes failed their checksum. The message has the file and the offset. */
+  DAMAGED(false),
+  /** A fault in Basalt itself. */
+  INTERNAL(false),
+  READ_ONLY(false),
+  ROW_TOO_BIG(false),
+  WRONG_REGION(false),
+  DEADLINE_EXCEEDED(false),
+  FAMILY_NOT_FOUND(false),
+  INVALID_FAMILY_CHANGE(false),
+  TABLE_NOT_FOUND(false),
+  TABLE_EXISTS(false),
+  TABLE_NOT_ENABLED(false),
+  TABLE_NOT_DISABLED(false),
+  NAMESPACE_NOT_FOUND(false),
+  NAMESPACE_EXISTS(false),
+  /** The change would break a rule of the catalog, such as dropping a namespace in use. */
+  CONSTRAINT_VIOLATED(false),
+  SNAPSHOT_NOT_FOUND(false),
+  SNAPSHOT_EXISTS(false),
+  SNAPSHOT_FAILED(false),
+  RESTORE_FAILED(false),
+  REGION_NOT_FOUND(false),
+  SPLIT_REFUSED(false),
+  MERGE_REFUSED(false),
+  /** The scanner is gone. Open a new one after the last row received. */
+  SCANNER_EXPIRED(true),
+  SCANNER_OUT_OF_ORDER(true),
+  /** The region has split, merged or closed. Look it up again. */
+  NOT_SERVING(true),
+  OVERLOADED(true),
+  /** A batch's reply was full before this action ran. Send the action again at once. */
+  REPLY_FULL(true),
+  /** The disk is full or failing, or the server is out of reach. A write may have happened. */
+  UNAVAILABLE(true);
+
+  private final boolean retriable;
+
+  ErrorCode(boolean retriable) {
+    this.retriable = retriable;
+  }
+
+  public boolean isRetriable() {
+    return retriable;
+  }
+
+  /** Returns an exception of this kind whose message is the formatted text. */
+  @FormatMethod
+  public BasaltException exception(String format, @Nullable Object... arguments) {
+    return new BasaltException(this, String.format(Locale.ROOT, format, arguments), null);
+  }
+}

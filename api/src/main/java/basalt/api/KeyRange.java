@@ -1,0 +1,33 @@
+package basalt.api;
+
+/** The row keys from {@code start} up to, but not including, {@code end}. An empty end is open. */
+public record KeyRange(Bytes start, Bytes end) {
+  public static final KeyRange ALL = new KeyRange(Bytes.EMPTY, Bytes.EMPTY);
+
+  /** Returns the keys that start with the prefix. */
+  public static KeyRange prefix(Bytes prefix) {
+    return new KeyRange(prefix, prefix.prefixEnd());
+  }
+
+  public boolean isEmpty() {
+    return !endsAfter(start);
+  }
+
+  public boolean contains(Bytes row) {
+    return start.compareTo(row) <= 0 && endsAfter(row);
+  }
+
+  public boolean endsAfter(Bytes row) {
+    return end.isEmpty() || row.compareTo(end) < 0;
+  }
+
+  public KeyRange intersect(KeyRange other) {
+    return new KeyRange(
+        start.compareTo(other.start) >= 0 ? start : other.start,
+        end.isEmpty() || !other.endsAfter(end) ? other.end : end);
+  }
+
+  public boolean overlaps(KeyRange other) {
+    return !intersect(other).isEmpty();
+  }
+}

@@ -1,0 +1,11 @@
+package basalt.api;
+
+/**
+ * Names one increment or append, so that a repeat gets the first attempt's result.
+ *
+ * @param group chosen at random by each client
+ * @param id unique within the group; 0 is no nonce
+ */
+public record Nonce(long group, long id) {
+  public static final Nonce NONE = new Nonce(0, 0);
+}

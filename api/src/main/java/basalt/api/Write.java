@@ -1,0 +1,23 @@
+package basalt.api;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Mutations that happen in order and all at once, and only if all conditions hold. Their rows must
+ * lie in one region, which is certain only for a single row.
+ */
+public record Write(List<Mutation> mutations, List<Condition> conditions) {
+  public Write {
+    mutations = List.copyOf(mutations);
+    conditions = List.copyOf(conditions);
+  }
+
+  public static Write of(Mutation... mutations) {
+    return new Write(List.of(mutations), List.of());
+  }
+
+  public Write onlyIf(Condition condition) {
+    return new Write(mutations, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+  }
+}

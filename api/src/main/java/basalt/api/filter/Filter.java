@@ -1,0 +1,12 @@
+package basalt.api.filter;
+
+/** An immutable description of which rows and cells a read keeps. */
+public interface Filter {
+  /** Starts one pass over one region, or over one row for a get. */
+  FilterRun start(boolean reversed);
+
+  /** Whether judging one cell can take long. Such filters are kept off the network threads. */
+  default boolean isCostly() {
+    return false;
+  }
+}

@@ -1,0 +1,54 @@
+package basalt.api.filter;
+
+import basalt.api.CellView;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of a {@link Filter} during one read. One thread at a time.
+ *
+ * <p>For each row that has any stored cell, visible or not, the reader calls:
+ *
+ * <ol>
+ *   <li>{@link #startRow}, then {@link #isDone}, then {@link #rejectsKey};
+ *   <li>for each visible cell in order, {@link #isDone} and {@link #judge}, then {@link
+ *       #seekTarget} or {@link #transform} as the verdict demands;
+ *   <li>if {@link #judgesWholeRow}, {@link #editRow}, and if cells remain, {@link #rejectsRow}.
+ * </ol>
+ */
+public interface FilterRun {
+  /** Forgets the previous row. */
+  default void startRow() {}
+
+  /** Whether no later cell can pass, in this region or any after it. */
+  default boolean isDone() {
+    return false;
+  }
+
+  /** Whether to skip the row unread. Only the row fields of the view are set. */
+  default boolean rejectsKey(CellView row) {
+    return false;
+  }
+
+  Verdict judge(CellView cell);
+
+  /** Returns where to go after {@link Verdict#SEEK}. A target not ahead just skips the cell. */
+  default @Nullable SeekTarget seekTarget(CellView cell) {
+    return null;
+  }
+
+  /** May repoint the value of an included cell. The view is a copy that the filter may change. */
+  default void transform(CellView cell) {}
+
+  /** Whether the last two methods matter. Rows are then held back until read to their end. */
+  default boolean judgesWholeRow() {
+    return false;
+  }
+
+  /** May remove some of the row's included cells. */
+  default void editRow(List<CellView> cells) {}
+
+  default boolean rejectsRow() {
+    return false;
+  }
+}

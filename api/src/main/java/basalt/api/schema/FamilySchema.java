@@ -1,0 +1,92 @@
+package basalt.api.schema;
+
+import basalt.api.Bytes;
+import basalt.api.Mutation;
+
+/** A column family. Each typed accessor refuses a value that makes no sense. */
+public record FamilySchema(Bytes name, Options options) {
+  /** The TTL, in seconds, that stands for none. */
+  public static final int FOREVER_SECONDS = Integer.MAX_VALUE;
+
+  /** How store file blocks are compressed. */
+  public enum Compression {
+    NONE,
+    SNAPPY,
+    LZ4,
+    ZSTD,
+    GZ
+  }
+
+  /** What the Bloom filters of store files are keyed by. */
+  public enum Bloom {
+    NONE,
+    ROW,
+    ROWCOL,
+    /** Served as {@link #ROW}. */
+    ROWPREFIX_FIXED_LENGTH
+  }
+
+  /** Whether deleted cells stay, for reads of an earlier time range and for raw scans. */
+  public enum KeepDeleted {
+    FALSE,
+    TRUE,
+    /** They stay until their delete marker passes the family's TTL. */
+    TTL
+  }
+
+  public static FamilySchema of(String name) {
+    return new FamilySchema(Bytes.of(name), Options.NONE);
+  }
+
+  public FamilySchema with(String option, String value) {
+    return new FamilySchema(name, options.with(option, value));
+  }
+
+  public int versions() {
+    return options.number("VERSIONS", 1, Integer.MAX_VALUE).orElse(1L).intValue();
+  }
+
+  /** Returns how many versions of a column outlive the TTL. */
+  public int minVersions() {
+    return options.number("MIN_VERSIONS", 0, versions()).orElse(0L).intValue();
+  }
+
+  /** Returns how long cells live after their timestamp, or {@link Mutation#FOREVER}. */
+  public long ttlMillis() {
+    return options
+        .number("TTL", 1, FOREVER_SECONDS)
+        .filter(seconds -> seconds != FOREVER_SECONDS)
+        .map(seconds -> seconds * 1000)
+        .orElse(Mutation.FOREVER);
+  }
+
+  public KeepDeleted keepDeleted() {
+    return options.choice("KEEP_DELETED_CELLS", KeepDeleted.class).orElse(KeepDeleted.FALSE);
+  }
+
+  /** Whether deletes and the version limit go by the order of writes as well as by timestamp. */
+  public boolean newVersionBehavior() {
+    return options.flag("NEW_VERSION_BEHAVIOR").orElse(false);
+  }
+
+  public Compression compression() {
+    return options.choice("COMPRESSION", Compression.class).orElse(Compression.NONE);
+  }
+
+  public Bloom bloom() {
+    return options.choice("BLOOMFILTER", Bloom.class).orElse(Bloom.ROW);
+  }
+
+  /** Returns the size at which blocks are cut. Small blocks make an uncached get cheap. */
+  public int blockBytes() {
+    return options.number("BLOCKSIZE", 1, 16 << 20).orElse(16L << 10).intValue();
+  }
+
+  public boolean inMemory() {
+    return options.flag("IN_MEMORY").orElse(false);
+  }
+
+  public boolean blockCache() {
+    return options.flag("BLOCKCACHE").orElse(true);
+  }
+}

@@ -1,0 +1,63 @@
+package basalt.api.schema;
+
+import basalt.api.Bytes;
+import basalt.api.Durability;
+import basalt.api.TableName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A table's families, in order of name, and its options. */
+public record TableSchema(TableName name, List<FamilySchema> families, Options options) {
+  public TableSchema {
+    families = families.stream().sorted(Comparator.comparing(FamilySchema::name)).toList();
+  }
+
+  public static TableSchema of(String name, FamilySchema... families) {
+    return new TableSchema(TableName.of(name), List.of(families), Options.NONE);
+  }
+
+  public TableSchema with(String option, String value) {
+    return new TableSchema(name, families, options.with(option, value));
+  }
+
+  /** Adds the family, or replaces the one of its name. */
+  public TableSchema withFamily(FamilySchema family) {
+    return new TableSchema(
+        name,
+        Stream.concat(withoutFamily(family.name()).families.stream(), Stream.of(family)).toList(),
+        options);
+  }
+
+  public TableSchema withoutFamily(Bytes family) {
+    return new TableSchema(
+        name, families.stream().filter(other -> !other.name().equals(family)).toList(), options);
+  }
+
+  public Optional<FamilySchema> family(Bytes family) {
+    return families.stream().filter(other -> other.name().equals(family)).findFirst();
+  }
+
+  /** Returns the durability of mutations that name none. Never USE_DEFAULT. */
+  public Durability durability() {
+    boolean deferred = options.flag("DEFERRED_LOG_FLUSH").orElse(false);
+    return options
+        .choice("DURABILITY", Durability.class)
+        .filter(durability -> durability != Durability.USE_DEFAULT)
+        .orElse(deferred ? Durability.ASYNC_WAL : Durability.SYNC_WAL);
+  }
+
+  public boolean readOnly() {
+    return options.flag("READONLY").orElse(false);
+  }
+
+  public boolean compactionEnabled() {
+    return options.flag("COMPACTION_ENABLED").orElse(true);
+  }
+
+  /** Returns the size at which a region's memtables flush, if the table sets its own. */
+  public Optional<Long> flushBytes() {
+    return options.number("MEMSTORE_FLUSHSIZE", -1, Long.MAX_VALUE).filter(bytes -> bytes > 0);
+  }
+}

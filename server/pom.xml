@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>basalt</groupId>
+    <artifactId>basalt</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>basalt-server</artifactId>
+  <description>One node: hosts regions, serves RPC, runs the master and stores its catalog.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-storage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-wire</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-master</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
