@@ -2,6 +2,9 @@ package basalt.api.filter;
 
 /** An immutable description of which rows and cells a read keeps. */
 public interface Filter {
+  /** How deep filters may nest within lists and wrappers. A lone filter has depth 1. */
+  int MAX_DEPTH = 100;
+
   /** Starts one pass over one region, or over one row for a get. */
   FilterRun start(boolean reversed);
 

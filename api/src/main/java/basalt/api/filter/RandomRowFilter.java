@@ -1,0 +1,22 @@
+package basalt.api.filter;
+
+import basalt.api.CellView;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Keeps each row with this probability. */
+public record RandomRowFilter(float chance) implements Filter {
+  @Override
+  public FilterRun start(boolean reversed) {
+    return new RowGate() {
+      @Override
+      boolean admits(CellView row) {
+        return ThreadLocalRandom.current().nextFloat() < chance;
+      }
+
+      @Override
+      public boolean judgesWholeRow() {
+        return true;
+      }
+    };
+  }
+}

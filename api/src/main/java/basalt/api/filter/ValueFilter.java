@@ -1,0 +1,10 @@
+package basalt.api.filter;
+
+/** Keeps the cells whose value passes the comparison. */
+public record ValueFilter(Comparison comparison) implements ComparingFilter {
+  @Override
+  public FilterRun start(boolean reversed) {
+    Comparison.Check check = comparison.start();
+    return cell -> check.holdsForValue(cell) ? Verdict.INCLUDE : Verdict.SKIP;
+  }
+}
