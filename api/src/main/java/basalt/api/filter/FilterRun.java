@@ -20,7 +20,10 @@ public interface FilterRun {
   /** Forgets the previous row. */
   default void startRow() {}
 
-  /** Whether no later cell can pass, in this region or any after it. */
+  /**
+   * Whether no later cell can pass. True at any point ends the read of this region. If it is still
+   * true after {@link #startRow}, it ends the scan of the later regions too.
+   */
   default boolean isDone() {
     return false;
   }
