@@ -1,0 +1,114 @@
+package basalt.storage.io;
+
+import basalt.api.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/**
+ * Reads what an {@link Encoder} wrote. Input that makes no sense throws {@link
+ * IndexOutOfBoundsException}, which the reader of a file reports as damage.
+ */
+public final class Decoder {
+  private byte[] bytes;
+  private int position;
+  private int end;
+
+  public Decoder(byte[] bytes, int from, int to) {
+    this.bytes = bytes;
+    this.position = from;
+    this.end = to;
+  }
+
+  public Decoder(byte[] bytes) {
+    this(bytes, 0, bytes.length);
+  }
+
+  public void reset(byte[] newBytes, int from, int to) {
+    bytes = newBytes;
+    position = from;
+    end = to;
+  }
+
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public boolean hasMore() {
+    return position < end;
+  }
+
+  /** Passes over bytes, and returns the offset of the first. */
+  public int skip(int count) {
+    int offset = position;
+    if (count < 0 || count > end - offset) {
+      throw new IndexOutOfBoundsException("a field runs past the end");
+    }
+    position = offset + count;
+    return offset;
+  }
+
+  public int getByte() {
+    return Byte.toUnsignedInt(bytes[skip(1)]);
+  }
+
+  public boolean getBoolean() {
+    return getByte() != 0;
+  }
+
+  public int getInt() {
+    return Binary.getInt(bytes, skip(Integer.BYTES));
+  }
+
+  public long getLong() {
+    return Binary.getLong(bytes, skip(Long.BYTES));
+  }
+
+  public long getVarint() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      int next = getByte();
+      value |= (long) (next & 0x7F) << shift;
+      if (next < 0x80) {
+        return value;
+      }
+    }
+  }
+
+  public long getSignedVarint() {
+    long zigzag = getVarint();
+    return zigzag >>> 1 ^ -(zigzag & 1);
+  }
+
+  /** Reads a varint that is a length or a count. */
+  public int getSize() {
+    int first = getByte();
+    if (first < 0x80) {
+      return first;
+    }
+    position--;
+    return (int) Objects.checkIndex(getVarint(), Integer.MAX_VALUE);
+  }
+
+  public Bytes getBytes() {
+    int length = getSize();
+    return Bytes.copyOf(bytes, skip(length), length);
+  }
+
+  public String getText() {
+    return getBytes().toText();
+  }
+
+  public <T> List<T> getList(Supplier<T> readElement) {
+    List<T> elements = new ArrayList<>();
+    for (int count = getSize(); count > 0; count--) {
+      elements.add(readElement.get());
+    }
+    return List.copyOf(elements);
+  }
+}

@@ -1,0 +1,154 @@
+package basalt.storage.io;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** A {@link Disk} in a local folder, which it locks against other processes. */
+public final class LocalDisk implements Disk {
+  private static final String LOCK_FILE = "lock";
+
+  // Closing any handle on a file drops the process's POSIX lock, so a second open must not happen.
+  private static final Set<Path> OPEN_ROOTS = ConcurrentHashMap.newKeySet();
+
+  private final Path root;
+  private final FileChannel lock;
+
+  private LocalDisk(Path root, FileChannel lock) {
+    this.root = root;
+    this.lock = lock;
+  }
+
+  /** Opens the folder, and creates it if need be. */
+  public static LocalDisk open(Path folder) throws IOException {
+    createFolders(folder.toAbsolutePath());
+    Path root = folder.toRealPath();
+    IOException inUse =
+        new IOException("The data folder " + root + " is in use by another Basalt.");
+    if (!OPEN_ROOTS.add(root)) {
+      throw inUse;
+    }
+    try {
+      FileChannel lock =
+          FileChannel.open(
+              root.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() == null) {
+        lock.close();
+        throw inUse;
+      }
+      return new LocalDisk(root, lock);
+    } catch (IOException e) {
+      OPEN_ROOTS.remove(root);
+      throw e;
+    }
+  }
+
+  @Override
+  public Writer create(String path) throws IOException {
+    Path file = root.resolve(path);
+    // Excludes delete, which could remove the folder while it is still empty.
+    synchronized (this) {
+      createFolders(requireNonNull(file.getParent()));
+      return new LocalFile(
+          file,
+          Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
+          privately(file, "rw-------"));
+    }
+  }
+
+  @Override
+  public Writer overwrite(String path) throws IOException {
+    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.WRITE));
+  }
+
+  @Override
+  public boolean canOverwrite() {
+    return true;
+  }
+
+  @Override
+  public Reader open(String path) throws IOException {
+    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.READ));
+  }
+
+  @Override
+  public List<String> list(String folder) throws IOException {
+    try (Stream<Path> entries = Files.list(root.resolve(folder))) {
+      return entries.map(entry -> entry.getFileName().toString()).toList();
+    } catch (NoSuchFileException | NotDirectoryException e) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    Path target = root.resolve(path);
+    if (!Files.isDirectory(target)) {
+      Files.deleteIfExists(target);
+      return;
+    }
+    synchronized (this) {
+      if (list(path).isEmpty()) {
+        Files.deleteIfExists(target);
+      }
+    }
+  }
+
+  @Override
+  public void rename(String from, String to) throws IOException {
+    Files.move(root.resolve(from), root.resolve(to));
+  }
+
+  @Override
+  public void syncFolder(String folder) throws IOException {
+    sync(root.resolve(folder));
+  }
+
+  @Override
+  public String describe(String path) {
+    return root.resolve(path).toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (lock.isOpen()) {
+      lock.close();
+      OPEN_ROOTS.remove(root);
+    }
+  }
+
+  private static void createFolders(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      Path parent = requireNonNull(folder.getParent());
+      createFolders(parent);
+      Files.createDirectories(folder, privately(folder, "rwx------"));
+      sync(parent);
+    }
+  }
+
+  private static void sync(Path folder) throws IOException {
+    try (LocalFile handle = new LocalFile(folder, Set.of(StandardOpenOption.READ))) {
+      handle.syncWithMetadata();
+    }
+  }
+
+  private static FileAttribute<?>[] privately(Path path, String permissions) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+        }
+        : new FileAttribute<?>[0];
+  }
+}

@@ -1,0 +1,102 @@
+package basalt.wire;
+
+import static basalt.wire.CellBlockWriter.INT;
+import static basalt.wire.CellBlockWriter.KEY_FIXED_BYTES;
+import static basalt.wire.CellBlockWriter.LONG;
+import static basalt.wire.CellBlockWriter.SHORT;
+import static basalt.wire.CellBlockWriter.SIZES_BYTES;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.ErrorCode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Reads what {@link CellBlockWriter} describes, trusting none of its sizes. */
+public final class CellBlockReader {
+  private final byte[] bytes;
+  private final int end;
+  private int position;
+  private Bytes row = Bytes.EMPTY;
+  private Bytes family = Bytes.EMPTY;
+
+  public CellBlockReader(byte[] bytes, int from, int to) {
+    this.bytes = bytes;
+    this.position = from;
+    this.end = to;
+  }
+
+  public boolean hasNext() {
+    return position < end;
+  }
+
+  /** Passes over cells, and returns a reader of just those. */
+  public CellBlockReader take(int count) {
+    int from = position;
+    for (int i = 0; i < count; i++) {
+      position = endOfCell();
+    }
+    return new CellBlockReader(bytes, from, position);
+  }
+
+  public List<Cell> readAll() {
+    List<Cell> cells = new ArrayList<>();
+    while (hasNext()) {
+      cells.add(next());
+    }
+    return cells;
+  }
+
+  public Cell next() {
+    int cellEnd = endOfCell();
+    int key = position + SIZES_BYTES;
+    int keySize = (int) INT.get(bytes, position + 4);
+    int valueSize = (int) INT.get(bytes, position + 8);
+    require(
+        keySize >= KEY_FIXED_BYTES
+            && valueSize >= 0
+            && (long) keySize + valueSize <= cellEnd - key);
+    int value = key + keySize;
+    if (value + valueSize + Short.BYTES < cellEnd) {
+      throw ErrorCode.UNSUPPORTED.exception("Basalt does not support cell tags.");
+    }
+    int rowSize = Short.toUnsignedInt((short) SHORT.get(bytes, key));
+    require(rowSize <= keySize - KEY_FIXED_BYTES);
+    int familyAt = key + Short.BYTES + rowSize + 1;
+    int familySize = Byte.toUnsignedInt(bytes[familyAt - 1]);
+    int qualifierSize = keySize - KEY_FIXED_BYTES - rowSize - familySize;
+    require(qualifierSize >= 0);
+    row = reuse(row, key + Short.BYTES, rowSize);
+    family = reuse(family, familyAt, familySize);
+    position = cellEnd;
+    return new Cell(
+        row,
+        family,
+        Bytes.copyOf(bytes, familyAt + familySize, qualifierSize),
+        (long) LONG.get(bytes, value - 1 - Long.BYTES),
+        CellType.ofCode(bytes[value - 1]),
+        Bytes.copyOf(bytes, value, valueSize));
+  }
+
+  private int endOfCell() {
+    require(end - position >= SIZES_BYTES);
+    int size = (int) INT.get(bytes, position);
+    require(size >= SIZES_BYTES - Integer.BYTES && size <= end - position - Integer.BYTES);
+    return position + Integer.BYTES + size;
+  }
+
+  private Bytes reuse(Bytes previous, int offset, int length) {
+    return Arrays.equals(previous.array(), 0, previous.length(), bytes, offset, offset + length)
+        ? previous
+        : Bytes.copyOf(bytes, offset, length);
+  }
+
+  private static void require(boolean wellFormed) {
+    if (!wellFormed) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The cell block is malformed or has too few cells.");
+    }
+  }
+}

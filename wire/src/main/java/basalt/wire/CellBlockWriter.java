@@ -1,0 +1,93 @@
+package basalt.wire;
+
+import basalt.api.Cell;
+import basalt.api.CellView;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * Builds a cell block in the layout of HBase's KeyValueCodec. Each cell, big-endian:
+ *
+ * <pre>
+ * int size of the rest | int key size | int value size
+ * key: short row size | row | byte family size | family | qualifier | long timestamp | byte type
+ * value
+ * </pre>
+ */
+public final class CellBlockWriter {
+  static final VarHandle SHORT =
+      MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  static final int SIZES_BYTES = 3 * Integer.BYTES;
+  static final int KEY_FIXED_BYTES = Short.BYTES + 1 + Long.BYTES + 1;
+
+  private static final int FIRST_BYTES = 256;
+  private static final int KEPT_BYTES = 4 << 20;
+
+  private final CellView scratch = new CellView();
+  private byte[] bytes = new byte[FIRST_BYTES];
+  private int size;
+
+  public void add(CellView cell) {
+    byte[] family = cell.family.array();
+    int keySize = KEY_FIXED_BYTES + cell.rowLength + family.length + cell.qualifierLength;
+    int at = size;
+    int end = Math.addExact(at, SIZES_BYTES + keySize + cell.valueLength);
+    if (end > bytes.length) {
+      bytes = Arrays.copyOf(bytes, Math.max(end, bytes.length + (bytes.length >> 1)));
+    }
+    byte[] out = bytes;
+    INT.set(out, at, end - at - Integer.BYTES);
+    INT.set(out, at + 4, keySize);
+    INT.set(out, at + 8, cell.valueLength);
+    SHORT.set(out, at + SIZES_BYTES, (short) cell.rowLength);
+    at += SIZES_BYTES + Short.BYTES;
+    System.arraycopy(cell.row, cell.rowOffset, out, at, cell.rowLength);
+    at += cell.rowLength;
+    out[at++] = (byte) family.length;
+    System.arraycopy(family, 0, out, at, family.length);
+    at += family.length;
+    System.arraycopy(cell.qualifier, cell.qualifierOffset, out, at, cell.qualifierLength);
+    at += cell.qualifierLength;
+    LONG.set(out, at, cell.timestamp);
+    out[at + Long.BYTES] = (byte) cell.type.code();
+    System.arraycopy(cell.value, cell.valueOffset, out, at + Long.BYTES + 1, cell.valueLength);
+    size = end;
+  }
+
+  public void add(Cell cell) {
+    scratch.pointAt(cell);
+    add(scratch);
+  }
+
+  /** Returns the array whose first {@link #size} bytes are the block. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Drops the cells added since the block had this size. */
+  public void truncate(int earlierSize) {
+    size = earlierSize;
+  }
+
+  /** Empties the block for reuse, and lets go of an unusually large array. */
+  public void clear() {
+    size = 0;
+    if (bytes.length > KEPT_BYTES) {
+      bytes = new byte[FIRST_BYTES];
+    }
+  }
+
+  public CellBlockReader reader(int from) {
+    return new CellBlockReader(bytes, from, size);
+  }
+}

@@ -1,0 +1,74 @@
+package basalt.wire;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+
+/** Errors on the wire. Clients decide whether to retry by the exception's class name alone. */
+public final class Errors {
+  private static final String HBASE = "org.apache.hadoop.hbase.";
+  private static final String DO_NOT_RETRY = HBASE + "DoNotRetryIOException";
+
+  private Errors() {}
+
+  /** Returns a class that every 2.x client can load, since an unknown one spoils a whole batch. */
+  public static String className(ErrorCode code) {
+    return switch (code) {
+      case INVALID_ARGUMENT, UNSUPPORTED, DAMAGED, INTERNAL, READ_ONLY, DEADLINE_EXCEEDED ->
+          DO_NOT_RETRY;
+      case ROW_TOO_BIG -> HBASE + "client.RowTooBigException";
+      case WRONG_REGION -> HBASE + "regionserver.WrongRegionException";
+      case FAMILY_NOT_FOUND -> HBASE + "regionserver.NoSuchColumnFamilyException";
+      case INVALID_FAMILY_CHANGE -> HBASE + "InvalidFamilyOperationException";
+      case TABLE_NOT_FOUND -> HBASE + "TableNotFoundException";
+      case TABLE_EXISTS -> HBASE + "TableExistsException";
+      case TABLE_NOT_ENABLED -> HBASE + "TableNotEnabledException";
+      case TABLE_NOT_DISABLED -> HBASE + "TableNotDisabledException";
+      case NAMESPACE_NOT_FOUND -> HBASE + "NamespaceNotFoundException";
+      case NAMESPACE_EXISTS -> HBASE + "NamespaceExistException";
+      case CONSTRAINT_VIOLATED -> HBASE + "constraint.ConstraintException";
+      case SNAPSHOT_NOT_FOUND -> HBASE + "snapshot.SnapshotDoesNotExistException";
+      case SNAPSHOT_EXISTS -> HBASE + "snapshot.SnapshotExistsException";
+      case SNAPSHOT_FAILED -> HBASE + "snapshot.SnapshotCreationException";
+      case RESTORE_FAILED -> HBASE + "snapshot.RestoreSnapshotException";
+      case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
+      case SPLIT_REFUSED -> HBASE + "client.DoNotRetryRegionException";
+      case MERGE_REFUSED -> HBASE + "exceptions.MergeRegionException";
+      case SCANNER_EXPIRED -> HBASE + "UnknownScannerException";
+      case SCANNER_OUT_OF_ORDER -> HBASE + "exceptions.OutOfOrderScannerNextException";
+      case NOT_SERVING -> HBASE + "NotServingRegionException";
+      case OVERLOADED -> HBASE + "RegionTooBusyException";
+      case REPLY_FULL -> HBASE + "MultiActionResultTooLarge";
+      case UNAVAILABLE -> HBASE + "HBaseIOException";
+    };
+  }
+
+  /** Encodes the failure of a whole call. */
+  public static RPCProtos.ExceptionResponse toResponse(BasaltException failure) {
+    return toResponse(className(failure.code()), text(failure), !failure.code().isRetriable());
+  }
+
+  public static RPCProtos.ExceptionResponse toResponse(
+      String className, String text, boolean isFinal) {
+    return RPCProtos.ExceptionResponse.newBuilder()
+        .setExceptionClassName(className)
+        .setStackTrace(text)
+        .setDoNotRetry(isFinal)
+        .build();
+  }
+
+  /** Encodes the failure of one action or region of a batch. */
+  public static HBaseProtos.NameBytesPair toPair(BasaltException failure) {
+    return HBaseProtos.NameBytesPair.newBuilder()
+        .setName(className(failure.code()))
+        .setValue(ByteString.copyFromUtf8(text(failure)))
+        .build();
+  }
+
+  // Several codes share one class, so the text ends with the code.
+  private static String text(BasaltException failure) {
+    return failure.getMessage() + " [" + failure.code() + "]";
+  }
+}

@@ -1,0 +1,353 @@
+package basalt.wire.rpc;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.wire.Errors;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One client's connection: its handshake, then its calls. Methods run on its network thread unless
+ * they say otherwise. It stops reading while the client has too many calls open or too many replies
+ * unread.
+ */
+final class Connection extends ChannelInboundHandlerAdapter implements FrameReader.Listener {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+  private static final int NO_CALL = -1;
+  private static final int MAX_OPEN_CALLS = 1024;
+  private static final int MAX_HEADER_BYTES = 1 << 20;
+
+  /** What a call holds besides its frame. */
+  private static final int CALL_OVERHEAD_BYTES = 512;
+
+  private static final int STALL_TICKS = 60;
+  private static final int SHORT_STALL_TICKS = 2;
+
+  private final Channel channel;
+  private final Endpoint endpoint;
+  private final Outbox outbox;
+  private final FrameReader frames;
+  private final ByteBuffer preamble = ByteBuffer.allocate(Preamble.BYTES);
+  private final Queue<ByteBuf> unread = new ArrayDeque<>();
+  private final Queue<Runnable> submitted = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean turnScheduled = new AtomicBoolean();
+  private final Queue<Runnable> waitingForDrain = new ArrayDeque<>();
+
+  private @Nullable Service service;
+  private CellFormat cellFormat = CellFormat.DEFAULT;
+  private int openCalls;
+
+  /** The call being dispatched. If it ends at once, it is never charged to the budget. */
+  private @Nullable Call dispatching;
+
+  private boolean flushIsDue;
+  private boolean closing;
+  private boolean receivedSinceTick;
+  private int receiveStallTicks;
+  private long unsentAtTick;
+  private int sendStallTicks;
+
+  Connection(Channel channel, Endpoint endpoint) {
+    this.channel = channel;
+    this.endpoint = endpoint;
+    this.outbox = new Outbox(channel, endpoint.unsentBytes(), () -> submit(() -> {}));
+    this.frames = new FrameReader(this, endpoint.pendingBytes(), endpoint.limits().pendingBytes());
+  }
+
+  CellFormat cellFormat() {
+    return cellFormat;
+  }
+
+  String serviceName() {
+    return requireNonNull(service).name();
+  }
+
+  int maxRequestBytes() {
+    return endpoint.limits().maxRequestBytes();
+  }
+
+  /** Any thread. */
+  boolean isBacklogged() {
+    return outbox.isBacklogged();
+  }
+
+  /** Any thread: runs the step once the client has caught up, or has gone. */
+  void whenDrained(Runnable step) {
+    submit(() -> waitingForDrain.add(step));
+  }
+
+  /** Any thread: runs the step in the network thread's next turn. */
+  void submit(Runnable step) {
+    submitted.add(step);
+    if (!turnScheduled.getAndSet(true)) {
+      try {
+        channel.eventLoop().execute(this::takeTurn);
+      } catch (RejectedExecutionException e) {
+        LOG.debug("Dropped a reply, since the server is stopping", e);
+      }
+    }
+  }
+
+  /** Any thread. */
+  void reply(Call call, Reply reply) {
+    if (channel.eventLoop().inEventLoop() && flushIsDue) {
+      outbox.add(reply);
+      end(call);
+    } else {
+      Runnable send = outbox.prepare(reply);
+      submit(
+          () -> {
+            end(call);
+            send.run();
+          });
+    }
+  }
+
+  private void end(Call call) {
+    if (call == dispatching) {
+      dispatching = null;
+    } else {
+      openCalls--;
+      endpoint.pendingBytes().addAndGet(-call.sizeBytes() - CALL_OVERHEAD_BYTES);
+    }
+  }
+
+  private void takeTurn() {
+    turnScheduled.set(false);
+    flushIsDue = true;
+    for (Runnable step = submitted.poll(); step != null; step = submitted.poll()) {
+      step.run();
+    }
+    while (!waitingForDrain.isEmpty() && !isBacklogged()) {
+      waitingForDrain.remove().run();
+    }
+    consume();
+    flush();
+  }
+
+  private void flush() {
+    flushIsDue = false;
+    outbox.flush();
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object bytes) {
+    receivedSinceTick = true;
+    flushIsDue = true;
+    unread.add((ByteBuf) bytes);
+    consume();
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    flush();
+  }
+
+  private void consume() {
+    try {
+      for (ByteBuf in = unread.peek(); in != null; in = unread.peek()) {
+        if (closing || !in.isReadable()) {
+          unread.remove().release();
+        } else if (openCalls >= MAX_OPEN_CALLS || isBacklogged()) {
+          break;
+        } else if (preamble.hasRemaining()) {
+          readPreamble(in);
+        } else {
+          frames.read(in);
+        }
+      }
+    } catch (FatalConnectionException e) {
+      LOG.debug("Closing {}: {}", channel.remoteAddress(), e.getMessage());
+      sendLast(Reply.failure(NO_CALL, e.toResponse()));
+    }
+    if (channel.config().isAutoRead() != unread.isEmpty()) {
+      channel.config().setAutoRead(unread.isEmpty());
+    }
+  }
+
+  private void readPreamble(ByteBuf in) {
+    if (preamble.put(in.readByte()).hasRemaining()) {
+      return;
+    }
+    switch (Preamble.of(preamble.array())) {
+      case CALLS -> {}
+      case REGISTRY ->
+          sendLast(
+              new Reply(
+                  NO_CALL,
+                  RegistryProtos.GetConnectionRegistryResponse.newBuilder()
+                      .setClusterId(endpoint.clusterId())
+                      .build(),
+                  Bytes.EMPTY.array(),
+                  0));
+      case SECURITY -> {
+        preamble.clear();
+        outbox.add(
+            Reply.failure(
+                NO_CALL,
+                Errors.toResponse(
+                    "org.apache.hadoop.hbase.security.SecurityNotEnabledException",
+                    "This server does not use Kerberos.",
+                    true)));
+      }
+    }
+  }
+
+  @Override
+  public int maxFrameBytes() {
+    return service == null ? MAX_HEADER_BYTES : maxRequestBytes();
+  }
+
+  @Override
+  public void onFrame(byte[] frame) {
+    try {
+      if (service == null) {
+        accept(RPCProtos.ConnectionHeader.parseFrom(frame));
+      } else {
+        CodedInputStream in = CodedInputStream.newInstance(frame);
+        int headerBytes = in.readRawVarint32();
+        int offset = in.getTotalBytesRead();
+        if (headerBytes < 0 || headerBytes > Math.min(MAX_HEADER_BYTES, frame.length - offset)) {
+          throw new IOException("its length is " + headerBytes);
+        }
+        dispatch(
+            service,
+            new Call(
+                this,
+                RPCProtos.RequestHeader.parser().parseFrom(frame, offset, headerBytes),
+                frame,
+                offset + headerBytes));
+      }
+    } catch (IOException e) {
+      throw new FatalConnectionException("A header is malformed: " + e.getMessage());
+    }
+  }
+
+  private void accept(RPCProtos.ConnectionHeader header) {
+    cellFormat = CellFormat.of(header);
+    // Without the service, its calls are refused one by one: clients retry a failed connection.
+    service =
+        endpoint
+            .services()
+            .getOrDefault(
+                header.getServiceName(),
+                new MessageService(Bytes.of(header.getServiceName()).brief(), Runnable::run));
+  }
+
+  private void dispatch(Service target, Call call) {
+    dispatching = call;
+    if (endpoint.pendingBytes().get() > endpoint.limits().pendingBytes()) {
+      call.fail(overloaded());
+    } else {
+      call.run(() -> target.handle(call));
+    }
+    if (dispatching != null) {
+      dispatching = null;
+      openCalls++;
+      endpoint.pendingBytes().addAndGet(call.sizeBytes() + CALL_OVERHEAD_BYTES);
+    }
+  }
+
+  @Override
+  public void onRefused(byte[] head, int frameBytes) {
+    String tooBig =
+        "A request of " + frameBytes + " bytes is over the limit of " + maxFrameBytes() + ".";
+    int callId = service == null ? NO_CALL : callIdOf(head);
+    if (callId == NO_CALL) {
+      throw new FatalConnectionException(tooBig);
+    }
+    // The rest is read and dropped: closing now would reset the connection and lose this reply.
+    outbox.add(
+        Reply.failure(
+            callId,
+            frameBytes > maxFrameBytes()
+                ? Errors.toResponse(
+                    "org.apache.hadoop.hbase.exceptions.RequestTooBigException", tooBig, true)
+                : Errors.toResponse(overloaded())));
+  }
+
+  private static int callIdOf(byte[] head) {
+    try {
+      CodedInputStream in = CodedInputStream.newInstance(head);
+      in.readRawVarint32();
+      return in.readTag() == RPCProtos.RequestHeader.CALL_ID_FIELD_NUMBER << 3
+          ? in.readUInt32()
+          : NO_CALL;
+    } catch (IOException e) {
+      return NO_CALL;
+    }
+  }
+
+  private static BasaltException overloaded() {
+    return ErrorCode.OVERLOADED.exception(
+        "The server has no memory for more calls just now. Try again.");
+  }
+
+  private void sendLast(Reply reply) {
+    closing = true;
+    outbox.add(reply);
+    outbox.flush();
+    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+  }
+
+  /**
+   * Called every second: closes a connection that holds memory and makes no progress. Counting
+   * ticks, not time, spares clients when the whole machine was asleep.
+   */
+  void tick() {
+    boolean expectsBytes = unread.isEmpty() && (service == null || frames.isInsideFrame());
+    receiveStallTicks = expectsBytes && !receivedSinceTick ? receiveStallTicks + 1 : 0;
+    receivedSinceTick = false;
+    long unsent = outbox.unsentBytes();
+    sendStallTicks = unsent > 0 && unsent == unsentAtTick ? sendStallTicks + 1 : 0;
+    unsentAtTick = unsent;
+    long budget = endpoint.limits().pendingBytes();
+    boolean hurryReceive = frames.isOversized() || endpoint.pendingBytes().get() > budget / 2;
+    boolean hurrySend = endpoint.unsentBytes().get() > budget;
+    if (receiveStallTicks >= (hurryReceive ? SHORT_STALL_TICKS : STALL_TICKS)
+        || sendStallTicks >= (hurrySend ? SHORT_STALL_TICKS : STALL_TICKS)) {
+      LOG.info("Closing {}, which has stopped in the middle of a call", channel.remoteAddress());
+      close();
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    closing = true;
+    frames.release();
+    takeTurn();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      LOG.error("Closing {}", channel.remoteAddress(), cause);
+    }
+    close();
+  }
+
+  private void close() {
+    closing = true;
+    channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+  }
+}

@@ -1,0 +1,40 @@
+package basalt.wire.rpc;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.Function;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
+
+/** A service whose methods turn one message into another, off the network threads. */
+public final class MessageService implements Service {
+  private final String name;
+  private final Executor executor;
+  private final Map<String, Function<Call, Message>> methods = new HashMap<>();
+
+  public MessageService(String name, Executor executor) {
+    this.name = name;
+    this.executor = executor;
+  }
+
+  /** Adds a method, spelled as in its proto file. The handler may block, and fails by throwing. */
+  public <Q extends Message> void on(
+      String method, Parser<Q> parser, Function<Q, Message> handler) {
+    methods.put(method, call -> handler.apply(call.parse(parser)));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public void handle(Call call) {
+    Function<Call, Message> method = methods.get(call.method());
+    if (method == null) {
+      throw call.unsupported();
+    }
+    call.continueOn(executor, () -> call.reply(method.apply(call)));
+  }
+}

@@ -1,0 +1,58 @@
+package basalt.wire.rpc;
+
+import java.io.IOException;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.Descriptor;
+import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.FieldDescriptor;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
+import org.apache.hbase.thirdparty.com.google.protobuf.WireFormat;
+
+/** Parses untrusted messages without copying their bytes. */
+public final class Messages {
+  /** Two bytes on the wire can become an object, so the number of fields has its own limit. */
+  static final int MAX_FIELDS = 4_000_000;
+
+  private static final int MAX_DEPTH = 100;
+
+  private Messages() {}
+
+  public static <Q extends Message> Q parse(Parser<Q> parser, ByteString bytes) throws IOException {
+    if (bytes.size() > 2 * MAX_FIELDS) {
+      Descriptor type = parser.parsePartialFrom(ByteString.EMPTY).getDescriptorForType();
+      if (countFields(type, bytes.newCodedInput(), 0) > MAX_FIELDS) {
+        throw new IOException("it has more than " + MAX_FIELDS + " fields; send smaller batches");
+      }
+    }
+    return parser.parseFrom(aliasing(bytes.newCodedInput()));
+  }
+
+  static CodedInputStream aliasing(CodedInputStream in) {
+    in.enableAliasing(true);
+    return in;
+  }
+
+  private static long countFields(Descriptor type, CodedInputStream in, int depth)
+      throws IOException {
+    long count = 0;
+    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+      count++;
+      FieldDescriptor field = type.findFieldByNumber(WireFormat.getTagFieldNumber(tag));
+      int wireType = WireFormat.getTagWireType(tag);
+      if (wireType == WireFormat.WIRETYPE_START_GROUP || depth > MAX_DEPTH) {
+        throw new IOException("it nests in a way that no request does");
+      }
+      if (field != null
+          && field.getType() == FieldDescriptor.Type.MESSAGE
+          && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+        int outer = in.pushLimit(in.readRawVarint32());
+        count += countFields(field.getMessageType(), in, depth + 1);
+        in.popLimit(outer);
+      } else {
+        in.skipField(tag);
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,138 @@
+package basalt.wire.rpc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollEventLoopGroup;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.util.ResourceLeakDetector;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Listens on one port, with a network thread for each core. */
+public final class RpcServer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
+
+  private final RpcLimits limits;
+  private final EventLoopGroup threads;
+  private final Map<Channel, Connection> connections = new ConcurrentHashMap<>();
+  private final Channel listener;
+  private volatile @Nullable Endpoint endpoint;
+  private @Nullable Future<?> ticker;
+
+  private RpcServer(InetSocketAddress address, RpcLimits limits) throws IOException {
+    this.limits = limits;
+    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+    int cores = Runtime.getRuntime().availableProcessors();
+    ThreadFactory names = new DefaultThreadFactory("basalt-network");
+    threads =
+        Epoll.isAvailable()
+            ? new EpollEventLoopGroup(cores, names)
+            : new NioEventLoopGroup(cores, names);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(threads)
+            .channel(
+                Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .option(ChannelOption.AUTO_READ, false)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .childOption(ChannelOption.SO_KEEPALIVE, true)
+            .childOption(
+                ChannelOption.RCVBUF_ALLOCATOR,
+                new AdaptiveRecvByteBufAllocator(16 << 10, 16 << 10, 256 << 10))
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    accept(channel);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
+    if (!bound.isSuccess()) {
+      stopThreads();
+      throw new IOException(
+          "Cannot listen on "
+              + address.getHostString()
+              + ":"
+              + address.getPort()
+              + ": "
+              + bound.cause().getMessage(),
+          bound.cause());
+    }
+    listener = bound.channel();
+  }
+
+  /** Takes the port. Clients wait in its queue until {@link #serve}. */
+  public static RpcServer bind(InetSocketAddress address, RpcLimits limits) throws IOException {
+    return new RpcServer(address, limits);
+  }
+
+  public InetSocketAddress address() {
+    return (InetSocketAddress) listener.localAddress();
+  }
+
+  public void serve(List<Service> services, String clusterId) {
+    endpoint = Endpoint.of(services, clusterId, limits);
+    listener.config().setAutoRead(true);
+    ticker =
+        listener
+            .eventLoop()
+            .scheduleWithFixedDelay(
+                () ->
+                    connections.forEach(
+                        (channel, connection) -> channel.eventLoop().execute(connection::tick)),
+                1,
+                1,
+                TimeUnit.SECONDS);
+  }
+
+  private void accept(Channel channel) {
+    if (connections.size() >= limits.maxConnections()) {
+      LOG.warn(
+          "Refused {}: there are {} connections already",
+          channel.remoteAddress(),
+          limits.maxConnections());
+      channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+      return;
+    }
+    Connection connection = new Connection(channel, requireNonNull(endpoint));
+    connections.put(channel, connection);
+    channel.closeFuture().addListener(closed -> connections.remove(channel));
+    channel.pipeline().addLast(connection);
+  }
+
+  /** Closes the port and all connections. */
+  @Override
+  public void close() {
+    if (ticker != null) {
+      ticker.cancel(false);
+    }
+    listener.close().awaitUninterruptibly();
+    stopThreads();
+  }
+
+  private void stopThreads() {
+    threads.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+  }
+}

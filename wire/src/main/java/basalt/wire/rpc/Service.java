@@ -1,0 +1,12 @@
+package basalt.wire.rpc;
+
+/** One of the protocol's services. A connection names one, and all its calls go there. */
+public interface Service {
+  /** Returns the name without its package, such as {@code MasterService}. */
+  String name();
+
+  /**
+   * Runs on a network thread, so must not block. Answers the call once, now or later, or throws.
+   */
+  void handle(Call call);
+}
