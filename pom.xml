@@ -22,6 +22,7 @@
     <module>master</module>
     <module>server</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,48 @@
+package basalt.bench;
+
+import java.util.Map;
+
+/** One line of the report. Lines run in this order, on one table that is loaded once. */
+enum Line {
+  LOAD("load, in batches of 100", 3, 1),
+  C("YCSB C: reads", 3, 1),
+  PIPELINED("gets pipelined 32 deep", 8, 1),
+  SCAN("full scan (rows)", 2, 1),
+  FILTER("scan that rejects all (rows)", 4, 1),
+  B("YCSB B: 5% updates", 3, 1),
+  A("YCSB A: 50% updates", 2.5, 1),
+  F("YCSB F: read, modify, write", 2.5, 1),
+  E("YCSB E: short scans", 3, 1),
+  COUNTER("increments of one cell", 0, 1),
+  DDL("create and drop 100 regions", 0, 5);
+
+  final String title;
+
+  /** The least that HBase's CPU per operation, divided by Basalt's, should be; 0 for no target. */
+  final double cpuTarget;
+
+  /** The least that Basalt's operations a second, divided by HBase's, should be. */
+  final double rateTarget;
+
+  Line(String title, double cpuTarget, double rateTarget) {
+    this.title = title;
+    this.cpuTarget = cpuTarget;
+    this.rateTarget = rateTarget;
+  }
+
+  Sample measure(Trial trial) throws Exception {
+    return switch (this) {
+      case LOAD -> YcsbWork.load(trial);
+      case A -> YcsbWork.mix(trial, Map.of("read", 0.5, "update", 0.5));
+      case B -> YcsbWork.mix(trial, Map.of("read", 0.95, "update", 0.05));
+      case C -> YcsbWork.mix(trial, Map.of("read", 1.0));
+      case E -> YcsbWork.mix(trial, Map.of("scan", 0.95, "insert", 0.05));
+      case F -> YcsbWork.mix(trial, Map.of("read", 0.5, "readmodifywrite", 0.5));
+      case PIPELINED -> PipelinedGets.measure(trial);
+      case SCAN -> ScanWork.everyRow(trial);
+      case FILTER -> ScanWork.rejectingEveryRow(trial);
+      case COUNTER -> CounterWork.measure(trial);
+      case DDL -> SchemaWork.measure(trial);
+    };
+  }
+}

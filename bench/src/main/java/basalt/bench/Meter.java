@@ -1,0 +1,124 @@
+package basalt.bench;
+
+import basalt.bench.peer.Checkout;
+import basalt.bench.peer.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.HdrHistogram.ConcurrentHistogram;
+import org.HdrHistogram.Histogram;
+
+/** Runs work on client threads, and measures it and the server's CPU time meanwhile. */
+record Meter(ServerProcess server, Options options, Path recording) {
+  private static final int SIGNIFICANT_DIGITS = 3;
+
+  /** A server is warm once its JIT compiler works less than this in a second of load. */
+  private static final Duration QUIET_COMPILER = Duration.ofMillis(30);
+
+  /** One call by the client, with its answer checked. Many threads may be in it at once. */
+  @FunctionalInterface
+  interface Step {
+    /** Returns how many operations that was, or 0 if none are left. */
+    long run() throws Exception;
+  }
+
+  /**
+   * Warms up, then measures. Each phase lasts its seconds and then finishes the calls under way.
+   */
+  Sample warmUpAndMeasure(int threads, Step step) throws Exception {
+    for (int second = 0; second < options.warmupSeconds; second++) {
+      Optional<Duration> before = CompilerTime.of(server.pid());
+      run(threads, until(1, step));
+      Optional<Duration> after = CompilerTime.of(server.pid());
+      if (second > 0
+          && before.isPresent()
+          && after.isPresent()
+          && after.get().minus(before.get()).compareTo(QUIET_COMPILER) < 0) {
+        break;
+      }
+    }
+    return measure(threads, () -> until(options.seconds, step));
+  }
+
+  /** Measures until no operations are left. */
+  Sample measure(int threads, Supplier<Step> work) throws Exception {
+    profile("JFR.start", "settings=profile");
+    Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
+    LongAdder operations = new LongAdder();
+    Step step = work.get();
+    Duration cpuBefore = server.cpuTime();
+    long start = System.nanoTime();
+    run(
+        threads,
+        () -> {
+          long called = System.nanoTime();
+          long count = step.run();
+          if (count > 0) {
+            latencies.recordValue(System.nanoTime() - called);
+            operations.add(count);
+          }
+          return count;
+        });
+    long nanos = System.nanoTime() - start;
+    Duration cpu = server.cpuTime().minus(cpuBefore);
+    profile("JFR.stop", "filename=" + recording);
+    double count = operations.doubleValue();
+    return new Sample(
+        count * 1e9 / nanos, latencies.getValueAtPercentile(99) / 1e6, cpu.toNanos() / 1e3 / count);
+  }
+
+  /** Runs the step on all threads until no operations are left, unmeasured. */
+  static void run(int threads, Step step) throws InterruptedException, ExecutionException {
+    AtomicBoolean failed = new AtomicBoolean();
+    Callable<Boolean> loop =
+        () -> {
+          try {
+            boolean more = true;
+            while (more && !failed.get()) {
+              more = step.run() > 0;
+            }
+            return true;
+          } catch (Exception e) {
+            failed.set(true);
+            throw e;
+          }
+        };
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      for (Future<Boolean> thread : pool.invokeAll(Collections.nCopies(threads, loop))) {
+        thread.get();
+      }
+    } finally {
+      pool.shutdown();
+    }
+  }
+
+  /** Ends the benchmark: the speed of a wrong answer means nothing. */
+  static void check(boolean holds, String fault) {
+    if (!holds) {
+      throw new IllegalStateException("Wrong answer: " + fault);
+    }
+  }
+
+  private static Step until(int seconds, Step step) {
+    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+    return () -> System.nanoTime() - end < 0 ? step.run() : 0;
+  }
+
+  private void profile(String command, String argument) throws IOException, InterruptedException {
+    if (options.profile) {
+      Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), command, "name=bench", argument);
+    }
+  }
+}

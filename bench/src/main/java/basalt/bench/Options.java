@@ -1,0 +1,60 @@
+package basalt.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command line of {@code bench/run}. */
+final class Options {
+  @Parameters(
+      paramLabel = "LINE",
+      description = "Lines to run; by default all: ${COMPLETION-CANDIDATES}.")
+  List<Line> lines = new ArrayList<>();
+
+  @Option(
+      names = "--only",
+      paramLabel = "SERVER",
+      split = ",",
+      description = "Servers to run; by default all: ${COMPLETION-CANDIDATES}.")
+  List<Peer> peers = new ArrayList<>();
+
+  @Option(names = "--seconds", description = "Seconds measured per line (${DEFAULT-VALUE}).")
+  int seconds = 5;
+
+  @Option(
+      names = "--warmup",
+      paramLabel = "SECONDS",
+      description =
+          "Longest warm-up of a line; it ends once the JIT compiler is quiet (${DEFAULT-VALUE}).")
+  int warmupSeconds = 25;
+
+  @Option(names = "--rows", description = "Rows loaded (${DEFAULT-VALUE}).")
+  int rows = 200_000;
+
+  @Option(names = "--threads", description = "Client threads (${DEFAULT-VALUE}).")
+  int threads = 16;
+
+  @Option(names = "--flush", description = "Flush after the load, so that reads meet store files.")
+  boolean flush;
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "OPTION",
+      description = "An option for Basalt's JVM, as in --jvm=-XX:+UseZGC.")
+  List<String> javaOptions = new ArrayList<>();
+
+  @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A setting for Basalt.")
+  List<String> settings = new ArrayList<>();
+
+  @Option(
+      names = "--profile",
+      description = "Record each measured phase with JFR, to bench/target/run/SERVER-LINE.jfr.")
+  boolean profile;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+}

@@ -1,0 +1,72 @@
+package basalt.bench.peer;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** A running server. It ends with this JVM at the latest. */
+public final class ServerProcess implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+  private static final int POLL_MILLIS = 10;
+
+  private final Process process;
+  private final Ports ports;
+  private final Thread reaper;
+  private final Duration timeToReady;
+
+  /** Returns once the server is ready. Its output goes to {@code log}. */
+  public ServerProcess(Launch launch, Path log) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    ports = launch.ports();
+    process = launch.command().redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    reaper = new Thread(process::destroyForcibly);
+    Runtime.getRuntime().addShutdownHook(reaper);
+    while (!Files.readString(log, ISO_8859_1).contains(launch.readyText())) {
+      if (process.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS)
+          || System.nanoTime() - start > PATIENCE.toNanos()) {
+        kill();
+        throw new IOException(
+            "The server did not start. It printed:\n" + Files.readString(log, ISO_8859_1));
+      }
+    }
+    timeToReady = Duration.ofNanos(System.nanoTime() - start);
+  }
+
+  public Ports ports() {
+    return ports;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public Duration timeToReady() {
+    return timeToReady;
+  }
+
+  /** Returns the user and system time of all its threads so far, by the kernel's accounting. */
+  public Duration cpuTime() {
+    return process
+        .info()
+        .totalCpuDuration()
+        .orElseThrow(() -> new IllegalStateException("The server has exited."));
+  }
+
+  /** Ends it as {@code kill -9} does. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+    Runtime.getRuntime().removeShutdownHook(reaper);
+  }
+
+  /** Asks it to stop, and waits until it has. */
+  @Override
+  public void close() {
+    process.destroy();
+    process.onExit().completeOnTimeout(process, PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    kill();
+  }
+}
