@@ -60,4 +60,20 @@ public record TableSchema(TableName name, List<FamilySchema> families, Options o
   public Optional<Long> flushBytes() {
     return options.number("MEMSTORE_FLUSHSIZE", -1, Long.MAX_VALUE).filter(bytes -> bytes > 0);
   }
+
+  /** Returns the size of store files past which a region splits, if the table sets its own. */
+  public Optional<Long> maxRegionBytes() {
+    return options
+        .number("MAX_FILESIZE", -1, Long.MAX_VALUE)
+        .filter(bytes -> bytes > 0)
+        .or(() -> options.number("hbase.hregion.max.filesize", 1, Long.MAX_VALUE));
+  }
+
+  public boolean splitEnabled() {
+    return options.flag("SPLIT_ENABLED").orElse(true);
+  }
+
+  public boolean mergeEnabled() {
+    return options.flag("MERGE_ENABLED").orElse(true);
+  }
 }

@@ -1,0 +1,114 @@
+package basalt.api.admin;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Everything but reading and writing cells. Safe for many threads.
+ *
+ * <p>A change is atomic and durable, and is in force when its call returns. A refusal throws {@link
+ * BasaltException} and changes nothing. After a retriable failure the change may or may not have
+ * happened.
+ */
+public interface Admin {
+  /** Returns all namespaces in order of name, the two built-in ones included. */
+  List<Namespace> namespaces();
+
+  void createNamespace(Namespace namespace);
+
+  /** Replaces the namespace's configuration. */
+  void modifyNamespace(Namespace namespace);
+
+  /** Deletes a namespace that has no tables. */
+  void deleteNamespace(String name);
+
+  /** Returns all tables in order of name, those of the system namespace included. */
+  List<TableStatus> tables();
+
+  Optional<TableStatus> findTable(TableName name);
+
+  /** Like {@link #findTable}, but refuses a table that does not exist. */
+  default TableStatus table(TableName name) {
+    return findTable(name)
+        .orElseThrow(() -> ErrorCode.TABLE_NOT_FOUND.exception("Table %s does not exist.", name));
+  }
+
+  /** Creates an enabled table with a region boundary at each of the keys, given in any order. */
+  void createTable(TableSchema schema, List<Bytes> splitKeys);
+
+  /** Replaces a table's schema while it serves. A family left out loses its data for good. */
+  void modifyTable(TableSchema schema);
+
+  void addFamily(TableName table, FamilySchema family);
+
+  void modifyFamily(TableName table, FamilySchema family);
+
+  void deleteFamily(TableName table, Bytes family);
+
+  void enableTable(TableName table);
+
+  void disableTable(TableName table);
+
+  /** Empties a disabled table and enables it. */
+  void truncateTable(TableName table, boolean keepSplits);
+
+  /** Deletes a disabled table. Its snapshots stay. */
+  void deleteTable(TableName table);
+
+  /** Returns a table's regions in key order. */
+  List<RegionLocation> regions(TableName table);
+
+  /** Finds a region by its full or encoded name. */
+  Optional<RegionLocation> findRegion(Bytes name);
+
+  /** Cuts a region in two just before the row, or with none near the middle of its data. */
+  void split(RegionInfo region, Optional<Bytes> row);
+
+  /** Joins two or more neighbouring regions, given in any order. */
+  void merge(List<RegionInfo> regions);
+
+  /** Drops all the data of one region. */
+  void truncateRegion(RegionInfo region);
+
+  /** Takes a region of an enabled table out of service, or puts it back. */
+  void setAssigned(RegionInfo region, boolean assigned);
+
+  /** Returns once all that was written to the regions before the call is in store files. */
+  void flush(List<RegionInfo> regions);
+
+  /** Starts to compact one family, or all. {@link #regionMetrics} shows when it has ended. */
+  void compact(RegionInfo region, Optional<Bytes> family, boolean major);
+
+  /** Returns all snapshots in order of name. */
+  List<Snapshot> snapshots();
+
+  /** Records a table's schema and data, copying none. A creation time of 0 means now. */
+  void takeSnapshot(Snapshot snapshot);
+
+  /** Creates an enabled table with the snapshot's schema and data. */
+  void cloneSnapshot(String snapshot, TableName table);
+
+  /** Puts the snapshot's table, which must be disabled and stays so, back to what it was. */
+  void restoreSnapshot(String snapshot);
+
+  void deleteSnapshot(String snapshot);
+
+  /** Deletes now the files that nothing names. This also happens unasked. */
+  void sweep();
+
+  boolean isOn(Switch which);
+
+  /** Sets a switch, and returns whether it was on before. */
+  boolean setSwitch(Switch which, boolean on);
+
+  ClusterMetrics metrics();
+
+  /** Returns the metrics of a region that is in service. */
+  RegionMetrics regionMetrics(RegionInfo region);
+}

@@ -1,0 +1,19 @@
+package basalt.api.admin;
+
+import basalt.api.RegionInfo;
+
+/**
+ * The size and load of one region. Requests are counted from when it opened.
+ *
+ * @param lastMajorCompactionMillis 0 if there was none
+ */
+public record RegionMetrics(
+    RegionInfo region,
+    int families,
+    int storeFiles,
+    long storeFileBytes,
+    long memtableBytes,
+    long reads,
+    long writes,
+    CompactionState compaction,
+    long lastMajorCompactionMillis) {}

@@ -1,0 +1,7 @@
+/**
+ * Managing namespaces, tables, regions and snapshots. Start with {@link basalt.api.admin.Admin}.
+ */
+@NullMarked
+package basalt.api.admin;
+
+import org.jspecify.annotations.NullMarked;

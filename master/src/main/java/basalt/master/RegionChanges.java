@@ -1,0 +1,130 @@
+package basalt.master;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.admin.Switch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The transitions of regions within a table. */
+public final class RegionChanges {
+  /** A region's name is a row key of meta, and holds the table's name and an id beside this. */
+  static final int MAX_BOUNDARY_BYTES = 32_000;
+
+  private RegionChanges() {}
+
+  /** Refuses a region that may not be split at present, and otherwise returns its policy. */
+  public static SplitPolicy requireSplittable(Catalog catalog, RegionInfo region) {
+    TableEntry table = tableServing(catalog, region, ErrorCode.SPLIT_REFUSED);
+    SplitPolicy policy = SplitPolicy.of(table.schema());
+    if (!catalog.isOn(Switch.SPLIT) || !policy.allowsRequests()) {
+      throw ErrorCode.SPLIT_REFUSED.exception(
+          "Region %s cannot split: %s.",
+          region, policy.allowsRequests() ? "the split switch is off" : "SPLIT_ENABLED is false");
+    }
+    return policy;
+  }
+
+  /** Splits at the row, or at the start of its group if the table keeps prefixes together. */
+  public static Change split(Catalog catalog, RegionInfo parent, Bytes row) {
+    Bytes boundary = requireSplittable(catalog, parent).boundaryFor(row);
+    KeyRange range = parent.range();
+    if (!range.contains(boundary) || boundary.equals(range.start())) {
+      throw ErrorCode.SPLIT_REFUSED.exception(
+          "Region %s cannot split at '%s', which is not between its ends '%s' and '%s'.",
+          parent, boundary.brief(), range.start().brief(), range.end().brief());
+    }
+    checkBoundary(boundary);
+    List<KeyRange> halves =
+        List.of(new KeyRange(range.start(), boundary), new KeyRange(boundary, range.end()));
+    return replace(catalog, List.of(parent), halves).doneFrom(List.of(parent), true);
+  }
+
+  public static Change merge(Catalog catalog, List<RegionInfo> regions) {
+    if (regions.size() < 2) {
+      throw ErrorCode.MERGE_REFUSED.exception(
+          "A merge takes at least 2 regions, not %d.", regions.size());
+    }
+    List<RegionInfo> parents =
+        regions.stream().sorted(Comparator.comparing(region -> region.range().start())).toList();
+    RegionInfo first = parents.get(0);
+    TableEntry table = tableServing(catalog, first, ErrorCode.MERGE_REFUSED);
+    int firstIndex = table.layout().indexOf(first);
+    for (int i = 1; i < parents.size(); i++) {
+      tableServing(catalog, parents.get(i), ErrorCode.MERGE_REFUSED);
+      if (table.layout().indexOf(parents.get(i)) != firstIndex + i) {
+        throw ErrorCode.MERGE_REFUSED.exception(
+            "Regions %s and %s cannot merge: they are not neighbours.",
+            parents.get(i - 1), parents.get(i));
+      }
+    }
+    boolean tableAllows = table.schema().mergeEnabled();
+    if (!catalog.isOn(Switch.MERGE) || !tableAllows) {
+      throw ErrorCode.MERGE_REFUSED.exception(
+          "Regions of %s cannot merge: %s.",
+          table.name(), tableAllows ? "the merge switch is off" : "MERGE_ENABLED is false");
+    }
+    KeyRange joined =
+        new KeyRange(first.range().start(), parents.get(parents.size() - 1).range().end());
+    return replace(catalog, parents, List.of(joined)).doneFrom(parents, true);
+  }
+
+  public static Change truncate(Catalog catalog, RegionInfo region) {
+    tableServing(catalog, region, ErrorCode.CONSTRAINT_VIOLATED);
+    return replace(catalog, List.of(region), List.of(region.range())).done();
+  }
+
+  public static Change setAssigned(Catalog catalog, RegionInfo region, boolean assigned) {
+    TableEntry table = tableOf(catalog, region).requireEnabled();
+    Set<Long> unassigned = new HashSet<>(table.unassigned());
+    if (assigned) {
+      unassigned.remove(region.id());
+    } else {
+      unassigned.add(region.id());
+    }
+    return new Edit(catalog).put(new TableEntry(table.layout(), true, unassigned)).done();
+  }
+
+  static void checkBoundary(Bytes key) {
+    if (key.isEmpty() || key.length() > MAX_BOUNDARY_BYTES) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A split key takes 1 to %d bytes, but '%s' has %d.",
+          MAX_BOUNDARY_BYTES, key.brief(), key.length());
+    }
+  }
+
+  /** Replaces a run of neighbours by new regions over the same keys. */
+  private static Edit replace(Catalog catalog, List<RegionInfo> old, List<KeyRange> ranges) {
+    TableEntry table = catalog.table(old.get(0).table());
+    Edit edit = new Edit(catalog);
+    int index = table.layout().indexOf(old.get(0));
+    List<RegionInfo> regions = new ArrayList<>(table.regions());
+    regions.subList(index, index + old.size()).clear();
+    regions.addAll(index, edit.newRegions(table.name(), ranges));
+    return edit.put(table.withLayout(table.layout().withRegions(regions)));
+  }
+
+  private static TableEntry tableServing(Catalog catalog, RegionInfo region, ErrorCode refusal) {
+    TableEntry table = tableOf(catalog, region);
+    if (!table.isOnline(region)) {
+      throw refusal.exception(
+          "Region %s is out of service. %s first.",
+          region, table.enabled() ? "Assign it" : "Enable its table");
+    }
+    return table;
+  }
+
+  private static TableEntry tableOf(Catalog catalog, RegionInfo region) {
+    TableEntry table = catalog.table(region.table());
+    if (!catalog.contains(region)) {
+      throw ErrorCode.REGION_NOT_FOUND.exception(
+          "Region %s does not exist. It may have split or merged.", region);
+    }
+    return table;
+  }
+}

@@ -1,0 +1,119 @@
+package basalt.master;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Decides which schemas are accepted. An option that changes results or safety is honoured or
+ * refused. Tuning hints and the user's own metadata pass unread.
+ */
+final class SchemaRules {
+  private static final int MAX_FAMILY_NAME_BYTES = Byte.MAX_VALUE;
+  private static final Pattern FAMILY_NAME = Pattern.compile("(?!\\.)[^\\p{Cntrl}:\\\\/]+");
+  private static final Pattern COPROCESSOR_KEY = Pattern.compile("(?i)coprocessor\\$\\d+");
+
+  /** Every table has these endpoints, whether or not it names them. */
+  private static final Set<String> BUILT_IN_COPROCESSORS =
+      Set.of(
+          "org.apache.hadoop.hbase.coprocessor.MultiRowMutationEndpoint",
+          "org.apache.hadoop.hbase.coprocessor.AggregateImplementation");
+
+  private SchemaRules() {}
+
+  static void check(TableSchema schema) {
+    within("Table " + schema.name(), () -> checkTable(schema));
+    for (FamilySchema family : schema.families()) {
+      within(
+          "Family '%s' of table %s".formatted(family.name().brief(), schema.name()),
+          () -> checkFamily(family));
+    }
+  }
+
+  private static void checkTable(TableSchema schema) {
+    if (schema.families().isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("It needs at least one column family.");
+    }
+    Set<Bytes> names = new HashSet<>();
+    for (FamilySchema family : schema.families()) {
+      if (!names.add(family.name())) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "Family '%s' is given twice.", family.name().brief());
+      }
+    }
+    // Reading an option checks it.
+    schema.durability();
+    schema.readOnly();
+    schema.compactionEnabled();
+    schema.flushBytes();
+    schema.mergeEnabled();
+    SplitPolicy.of(schema);
+    Options options = schema.options();
+    if (options.number("REGION_REPLICATION", 1, Integer.MAX_VALUE).orElse(1L) > 1) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "Basalt has no region replicas. Set REGION_REPLICATION to 1.");
+    }
+    refuse(options, "ERASURE_CODING_POLICY", "erasure coding");
+    options.attributes().forEach((key, value) -> checkCoprocessor(key.toText(), value.toText()));
+    options.configuration().forEach(SchemaRules::checkCoprocessor);
+  }
+
+  private static void checkFamily(FamilySchema family) {
+    if (family.name().length() > MAX_FAMILY_NAME_BYTES
+        || !FAMILY_NAME.matcher(family.name().toText()).matches()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A family's name takes 1 to %d bytes, with no control character, colon or slash, and no"
+              + " dot at its start.",
+          MAX_FAMILY_NAME_BYTES);
+    }
+    family.versions();
+    family.minVersions();
+    family.ttlMillis();
+    family.keepDeleted();
+    family.newVersionBehavior();
+    family.compression();
+    family.bloom();
+    family.blockBytes();
+    family.inMemory();
+    family.blockCache();
+    // A scope only marks a family for replication peers, and it is adding one that is refused.
+    family.options().number("REPLICATION_SCOPE", 0, 2);
+    refuse(family.options(), "ENCRYPTION", "encryption at rest");
+    refuse(family.options(), "ENCRYPTION_KEY", "encryption at rest");
+  }
+
+  /** A coprocessor is written {@code jar|class|priority|arguments}, or as its class alone. */
+  private static void checkCoprocessor(String key, String value) {
+    if (!COPROCESSOR_KEY.matcher(key.strip()).matches()) {
+      return;
+    }
+    String[] parts = value.split("\\|", -1);
+    String className = parts[parts.length > 1 ? 1 : 0].strip();
+    if (!BUILT_IN_COPROCESSORS.contains(className)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "Basalt does not run HBase coprocessors such as '%s'. Only MultiRowMutationEndpoint and"
+              + " AggregateImplementation are built in.",
+          className);
+    }
+  }
+
+  private static void refuse(Options options, String option, String feature) {
+    if (options.text(option).filter(value -> !value.isEmpty()).isPresent()) {
+      throw ErrorCode.UNSUPPORTED.exception("Basalt has no %s. Remove %s.", feature, option);
+    }
+  }
+
+  private static void within(String subject, Runnable check) {
+    try {
+      check.run();
+    } catch (BasaltException e) {
+      throw new BasaltException(e.code(), subject + " is refused. " + e.getMessage(), e);
+    }
+  }
+}

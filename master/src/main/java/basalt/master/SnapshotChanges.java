@@ -1,0 +1,102 @@
+package basalt.master;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.admin.Snapshot;
+import basalt.api.admin.Switch;
+import basalt.api.schema.TableSchema;
+
+/** The transitions that take, use and delete snapshots. */
+public final class SnapshotChanges {
+  private SnapshotChanges() {}
+
+  public static Change take(Catalog catalog, Snapshot request, long nowMillis) {
+    if (catalog.snapshots().containsKey(request.name())) {
+      throw ErrorCode.SNAPSHOT_EXISTS.exception("Snapshot %s exists already.", request.name());
+    }
+    TableEntry table = catalog.tables().get(request.table());
+    if (table == null) {
+      throw ErrorCode.SNAPSHOT_FAILED.exception(
+          "Snapshot %s cannot be taken: there is no user table %s.",
+          request.name(), request.table());
+    }
+    Snapshot.Kind kind = Snapshot.Kind.DISABLED;
+    if (table.enabled()) {
+      kind = request.kind() == Snapshot.Kind.SKIPFLUSH ? request.kind() : Snapshot.Kind.FLUSH;
+    }
+    Snapshot taken =
+        new Snapshot(
+            request.name(),
+            request.table(),
+            kind,
+            request.createdMillis() > 0 ? request.createdMillis() : nowMillis,
+            Math.max(0, request.ttlSeconds()),
+            request.owner());
+    Edit edit = new Edit(catalog);
+    return edit.put(new SnapshotEntry(taken, copy(edit, table.layout(), table.name())))
+        .doneFrom(table.regions(), kind != Snapshot.Kind.SKIPFLUSH);
+  }
+
+  public static Change cloneTo(Catalog catalog, String snapshot, TableName table, long nowMillis) {
+    SnapshotEntry entry = unexpired(catalog, snapshot, nowMillis);
+    TableChanges.requireAbsent(catalog, table);
+    return tableFrom(catalog, entry, table, true);
+  }
+
+  public static Change restore(Catalog catalog, String snapshot, long nowMillis) {
+    SnapshotEntry entry = unexpired(catalog, snapshot, nowMillis);
+    TableName table = catalog.table(entry.snapshot().table()).requireDisabled().name();
+    return tableFrom(catalog, entry, table, false);
+  }
+
+  public static Change delete(Catalog catalog, String snapshot) {
+    entry(catalog, snapshot);
+    return new Edit(catalog).removeSnapshot(snapshot).done();
+  }
+
+  /** Deletes the snapshots whose TTL has passed, unless that is switched off. */
+  public static Change expire(Catalog catalog, long nowMillis) {
+    Edit edit = new Edit(catalog);
+    if (catalog.isOn(Switch.SNAPSHOT_CLEANUP)) {
+      catalog.snapshots().values().stream()
+          .map(SnapshotEntry::snapshot)
+          .filter(snapshot -> snapshot.isExpired(nowMillis))
+          .forEach(snapshot -> edit.removeSnapshot(snapshot.name()));
+    }
+    return edit.done();
+  }
+
+  private static Change tableFrom(
+      Catalog catalog, SnapshotEntry entry, TableName table, boolean enabled) {
+    Edit edit = new Edit(catalog);
+    return edit.put(new TableEntry(copy(edit, entry.layout(), table), enabled))
+        .doneFrom(entry.layout().regions(), false);
+  }
+
+  private static Layout copy(Edit edit, Layout layout, TableName table) {
+    TableSchema schema = layout.schema();
+    return new Layout(
+        new TableSchema(table, schema.families(), schema.options()),
+        layout.familyIds(),
+        edit.newRegions(table, layout.ranges()));
+  }
+
+  private static SnapshotEntry unexpired(Catalog catalog, String name, long nowMillis) {
+    SnapshotEntry entry = entry(catalog, name);
+    if (entry.snapshot().isExpired(nowMillis)) {
+      throw ErrorCode.RESTORE_FAILED.exception(
+          "Snapshot %s has passed its TTL of %d seconds.", name, entry.snapshot().ttlSeconds());
+    }
+    return entry;
+  }
+
+  private static SnapshotEntry entry(Catalog catalog, String name) {
+    SnapshotEntry entry = catalog.snapshots().get(name);
+    if (entry == null) {
+      throw ErrorCode.SNAPSHOT_NOT_FOUND.exception(
+          "Snapshot %s does not exist.", Bytes.of(name).brief());
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,117 @@
+package basalt.master;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The transitions of whole tables and their schemas. */
+public final class TableChanges {
+  /** The most regions that a table can be created with. */
+  public static final int MAX_INITIAL_REGIONS = 100_000;
+
+  private TableChanges() {}
+
+  public static Change create(Catalog catalog, TableSchema schema, List<Bytes> splitKeys) {
+    requireAbsent(catalog, schema.name());
+    SchemaRules.check(schema);
+    Edit edit = new Edit(catalog);
+    List<RegionInfo> regions = edit.newRegions(schema.name(), rangesBetween(splitKeys));
+    Layout layout = new Layout(schema, edit.familyIds(schema, Map.of()), regions);
+    return edit.put(new TableEntry(layout, true)).done();
+  }
+
+  public static Change modify(Catalog catalog, TableSchema schema) {
+    TableEntry table = catalog.table(schema.name());
+    SchemaRules.check(schema);
+    Edit edit = new Edit(catalog);
+    Map<Bytes, Long> familyIds = edit.familyIds(schema, table.layout().familyIds());
+    return edit.put(table.withLayout(new Layout(schema, familyIds, table.regions()))).done();
+  }
+
+  public static Change addFamily(Catalog catalog, TableName name, FamilySchema family) {
+    TableSchema schema = catalog.table(name).schema();
+    if (schema.family(family.name()).isPresent()) {
+      throw ErrorCode.INVALID_FAMILY_CHANGE.exception(
+          "Table %s has a family '%s' already.", name, family.name());
+    }
+    return modify(catalog, schema.withFamily(family));
+  }
+
+  public static Change modifyFamily(Catalog catalog, TableName name, FamilySchema family) {
+    return modify(catalog, schemaWith(catalog, name, family.name()).withFamily(family));
+  }
+
+  public static Change deleteFamily(Catalog catalog, TableName name, Bytes family) {
+    TableSchema schema = schemaWith(catalog, name, family);
+    if (schema.families().size() == 1) {
+      throw ErrorCode.INVALID_FAMILY_CHANGE.exception(
+          "Family '%s' is the last of table %s. Delete the table instead.", family, name);
+    }
+    return modify(catalog, schema.withoutFamily(family));
+  }
+
+  public static Change enable(Catalog catalog, TableName name) {
+    Layout layout = catalog.table(name).requireDisabled().layout();
+    return new Edit(catalog).put(new TableEntry(layout, true)).done();
+  }
+
+  public static Change disable(Catalog catalog, TableName name) {
+    Layout layout = catalog.table(name).requireEnabled().layout();
+    return new Edit(catalog).put(new TableEntry(layout, false)).done();
+  }
+
+  public static Change truncate(Catalog catalog, TableName name, boolean keepSplits) {
+    Layout layout = catalog.table(name).requireDisabled().layout();
+    Edit edit = new Edit(catalog);
+    List<RegionInfo> regions =
+        edit.newRegions(name, keepSplits ? layout.ranges() : List.of(KeyRange.ALL));
+    return edit.put(new TableEntry(layout.withRegions(regions), true)).done();
+  }
+
+  public static Change delete(Catalog catalog, TableName name) {
+    catalog.table(name).requireDisabled();
+    return new Edit(catalog).removeTable(name).done();
+  }
+
+  static void requireAbsent(Catalog catalog, TableName name) {
+    if (name.equals(TableName.META) || catalog.tables().containsKey(name)) {
+      throw ErrorCode.TABLE_EXISTS.exception("Table %s exists already.", name);
+    }
+  }
+
+  private static TableSchema schemaWith(Catalog catalog, TableName name, Bytes family) {
+    TableSchema schema = catalog.table(name).schema();
+    if (schema.family(family).isEmpty()) {
+      throw ErrorCode.INVALID_FAMILY_CHANGE.exception(
+          "Table %s has no family '%s'.", name, family.brief());
+    }
+    return schema;
+  }
+
+  private static List<KeyRange> rangesBetween(List<Bytes> splitKeys) {
+    if (splitKeys.size() >= MAX_INITIAL_REGIONS) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A table starts with at most %d regions, not %d.",
+          MAX_INITIAL_REGIONS, splitKeys.size() + 1);
+    }
+    List<KeyRange> ranges = new ArrayList<>();
+    Bytes start = Bytes.EMPTY;
+    for (Bytes key : splitKeys.stream().sorted().toList()) {
+      RegionChanges.checkBoundary(key);
+      if (key.equals(start)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception("Split key '%s' is given twice.", key.brief());
+      }
+      ranges.add(new KeyRange(start, key));
+      start = key;
+    }
+    ranges.add(new KeyRange(start, Bytes.EMPTY));
+    return ranges;
+  }
+}
