@@ -20,6 +20,12 @@ public interface Admin {
   /** Returns all namespaces in order of name, the two built-in ones included. */
   List<Namespace> namespaces();
 
+  /** Returns the namespace of this name, and refuses one that does not exist. */
+  default Namespace namespace(String name) {
+    return namespaces().stream().filter(namespace -> namespace.name().equals(name)).findFirst()
+        .orElseThrow(() -> ErrorCode.NAMESPACE_NOT_FOUND.exception("Namespace %s does not exist.", Bytes.of(name).brief()));
+  }
+
   void createNamespace(Namespace namespace);
 
   /** Replaces the namespace's configuration. */
@@ -87,6 +93,12 @@ public interface Admin {
 
   /** Returns all snapshots in order of name. */
   List<Snapshot> snapshots();
+
+  /** Returns the snapshot of this name, and refuses one that does not exist. */
+  default Snapshot snapshot(String name) {
+    return snapshots().stream().filter(snapshot -> snapshot.name().equals(name)).findFirst()
+        .orElseThrow(() -> ErrorCode.SNAPSHOT_NOT_FOUND.exception("Snapshot %s does not exist.", Bytes.of(name).brief()));
+  }
 
   /** Records a table's schema and data, copying none. A creation time of 0 means now. */
   void takeSnapshot(Snapshot snapshot);
