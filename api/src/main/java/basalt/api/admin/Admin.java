@@ -22,8 +22,13 @@ public interface Admin {
 
   /** Returns the namespace of this name, and refuses one that does not exist. */
   default Namespace namespace(String name) {
-    return namespaces().stream().filter(namespace -> namespace.name().equals(name)).findFirst()
-        .orElseThrow(() -> ErrorCode.NAMESPACE_NOT_FOUND.exception("Namespace %s does not exist.", Bytes.of(name).brief()));
+    return namespaces().stream()
+        .filter(namespace -> namespace.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.NAMESPACE_NOT_FOUND.exception(
+                    "Namespace %s does not exist.", Bytes.of(name).brief()));
   }
 
   void createNamespace(Namespace namespace);
@@ -96,8 +101,13 @@ public interface Admin {
 
   /** Returns the snapshot of this name, and refuses one that does not exist. */
   default Snapshot snapshot(String name) {
-    return snapshots().stream().filter(snapshot -> snapshot.name().equals(name)).findFirst()
-        .orElseThrow(() -> ErrorCode.SNAPSHOT_NOT_FOUND.exception("Snapshot %s does not exist.", Bytes.of(name).brief()));
+    return snapshots().stream()
+        .filter(snapshot -> snapshot.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.SNAPSHOT_NOT_FOUND.exception(
+                    "Snapshot %s does not exist.", Bytes.of(name).brief()));
   }
 
   /** Records a table's schema and data, copying none. A creation time of 0 means now. */
