@@ -1,0 +1,92 @@
+package basalt.wire.admin;
+
+import basalt.api.RegionInfo;
+import basalt.api.admin.Admin;
+import basalt.wire.rpc.MessageService;
+import basalt.wire.rpc.Service;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetActiveMasterRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetActiveMasterResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetBootstrapNodesRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetBootstrapNodesResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetClusterIdRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetClusterIdResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetMastersRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetMastersResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetMastersResponseEntry;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetMetaRegionLocationsRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetMetaRegionLocationsResponse;
+
+/** Builds the three services that stock clients use for all but data. */
+public final class AdminServices {
+  private AdminServices() {}
+
+  /**
+   * Returns MasterService, AdminService and ClientMetaService.
+   *
+   * @param executor runs calls that may wait for the disk or for another change
+   */
+  public static List<Service> of(
+      Admin admin, Membership members, String clusterId, Executor executor) {
+    MessageService master = new MessageService("MasterService", executor);
+    Procedures procedures = new Procedures();
+    procedures.register(master);
+    new NamespaceCalls(admin, procedures).register(master);
+    new TableCalls(admin, procedures).register(master);
+    new RegionCalls(admin, procedures, members).register(master);
+    new SnapshotCalls(admin, procedures).register(master);
+    new SwitchCalls(admin).register(master);
+    new StatusCalls(admin, members).register(master);
+
+    MessageService node = new MessageService("AdminService", executor);
+    new NodeCalls(admin, members).register(node);
+    return List.of(master, node, registry(members, clusterId));
+  }
+
+  /** Answers from memory on the network thread, so that slow changes never delay a new client. */
+  @SuppressWarnings("deprecation") // GetMasters is, but clients with MasterRegistry still call it.
+  private static Service registry(Membership members, String clusterId) {
+    MessageService service = new MessageService("ClientMetaService", Runnable::run);
+    Supplier<HBaseProtos.ServerName> master = () -> LocationMessages.encode(members.master());
+    service.on(
+        "GetClusterId",
+        GetClusterIdRequest.parser(),
+        request -> GetClusterIdResponse.newBuilder().setClusterId(clusterId).build());
+    service.on(
+        "GetActiveMaster",
+        GetActiveMasterRequest.parser(),
+        request -> GetActiveMasterResponse.newBuilder().setServerName(master.get()).build());
+    service.on(
+        "GetMasters",
+        GetMastersRequest.parser(),
+        request ->
+            GetMastersResponse.newBuilder()
+                .addMasterServers(
+                    GetMastersResponseEntry.newBuilder()
+                        .setServerName(master.get())
+                        .setIsActive(true))
+                .build());
+    service.on(
+        "GetMetaRegionLocations",
+        GetMetaRegionLocationsRequest.parser(),
+        request ->
+            GetMetaRegionLocationsResponse.newBuilder()
+                .addMetaLocations(
+                    HBaseProtos.RegionLocation.newBuilder()
+                        .setRegionInfo(LocationMessages.encode(RegionInfo.META))
+                        .setServerName(master.get())
+                        .setSeqNum(-1))
+                .build());
+    service.on(
+        "GetBootstrapNodes",
+        GetBootstrapNodesRequest.parser(),
+        request ->
+            GetBootstrapNodesResponse.newBuilder()
+                .addAllServerName(members.nodes().stream().map(LocationMessages::encode).toList())
+                .build());
+    return service;
+  }
+}

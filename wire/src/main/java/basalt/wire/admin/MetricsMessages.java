@@ -1,0 +1,78 @@
+package basalt.wire.admin;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerMetrics;
+import java.util.Map;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.SlowLogResponses;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.LiveServerInfo;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.RegionLoad;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.ServerLoad;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.BalancerDecisionsResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.BalancerRejectionsResponse;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/** Metrics as messages. */
+final class MetricsMessages {
+  private static final Map<String, Message> EMPTY_LOGS =
+      Map.of(
+          "SlowLogResponseRequest", SlowLogResponses.getDefaultInstance(),
+          "BalancerDecisionsRequest", BalancerDecisionsResponse.getDefaultInstance(),
+          "BalancerRejectionsRequest", BalancerRejectionsResponse.getDefaultInstance());
+
+  private MetricsMessages() {}
+
+  static LiveServerInfo encode(ServerMetrics server) {
+    return LiveServerInfo.newBuilder()
+        .setServer(LocationMessages.encode(server.name()))
+        .setServerLoad(
+            ServerLoad.newBuilder()
+                .setTotalNumberOfRequests(
+                    server.regions().stream()
+                        .mapToLong(region -> region.reads() + region.writes())
+                        .sum())
+                .setUsedHeapMB(megabytes(server.usedHeapBytes()))
+                .setMaxHeapMB(megabytes(server.maxHeapBytes()))
+                .addAllRegionLoads(server.regions().stream().map(MetricsMessages::encode).toList()))
+        .build();
+  }
+
+  static RegionLoad encode(RegionMetrics metrics) {
+    return RegionLoad.newBuilder()
+        .setRegionSpecifier(
+            HBaseProtos.RegionSpecifier.newBuilder()
+                .setType(HBaseProtos.RegionSpecifier.RegionSpecifierType.REGION_NAME)
+                .setValue(SchemaMessages.byteString(metrics.region().name())))
+        .setStores(metrics.families())
+        .setStorefiles(metrics.storeFiles())
+        .setStorefileSizeMB(megabytes(metrics.storeFileBytes()))
+        .setRegionSizeMB(megabytes(metrics.storeFileBytes()))
+        .setMemStoreSizeMB(megabytes(metrics.memtableBytes()))
+        .setReadRequestsCount(metrics.reads())
+        .setWriteRequestsCount(metrics.writes())
+        .setLastMajorCompactionTs(metrics.lastMajorCompactionMillis())
+        .setCompactionState(RegionLoad.CompactionState.valueOf(metrics.compaction().name()))
+        .setDataLocality(1)
+        .build();
+  }
+
+  /** Basalt records no slow calls or balancer runs. Nor does HBase by default, and it says this. */
+  static Message emptyLog(HBaseProtos.LogRequest request) {
+    String className = request.getLogClassName();
+    Message log = EMPTY_LOGS.get(className.substring(className.lastIndexOf('$') + 1));
+    if (log == null) {
+      throw ErrorCode.UNSUPPORTED.exception("Basalt has no log '%s'.", Bytes.of(className).brief());
+    }
+    return HBaseProtos.LogEntry.newBuilder()
+        .setLogClassName(log.getClass().getName())
+        .setLogMessage(log.toByteString())
+        .build();
+  }
+
+  /** Anything above nothing is at least 1, since MapReduce takes 0 for an empty region. */
+  private static int megabytes(long bytes) {
+    return bytes == 0 ? 0 : (int) Math.max(1, bytes >> 20);
+  }
+}

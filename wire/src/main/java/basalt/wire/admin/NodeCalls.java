@@ -1,0 +1,145 @@
+package basalt.wire.admin;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.admin.Admin;
+import basalt.api.admin.CompactionState;
+import basalt.api.admin.RegionLocation;
+import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.Switch;
+import basalt.wire.rpc.MessageService;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.ClearSlowLogResponseRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.ClearSlowLogResponses;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.CompactRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.CompactRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.CompactionSwitchRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.CompactionSwitchResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.FlushRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.FlushRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetOnlineRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetOnlineRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetRegionInfoRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetRegionInfoResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetRegionLoadRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetRegionLoadResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetServerInfoRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.GetServerInfoResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.RollWALWriterRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.RollWALWriterResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.ServerInfo;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/** The methods of AdminService, which clients send to the node that holds a region. */
+record NodeCalls(Admin admin, Membership members) {
+  /** The name of the made-up region by which clients compact a table's large cells. */
+  private static final Pattern MOB_REGION =
+      Pattern.compile("([^,]+),\\.mob,0\\.\\p{XDigit}{32}\\.");
+
+  void register(MessageService service) {
+    service.on("GetRegionInfo", GetRegionInfoRequest.parser(), this::regionInfo);
+    service.on("FlushRegion", FlushRegionRequest.parser(), this::flush);
+    service.on("CompactRegion", CompactRegionRequest.parser(), this::compact);
+    service.on("GetRegionLoad", GetRegionLoadRequest.parser(), this::load);
+    service.on(
+        "GetOnlineRegion",
+        GetOnlineRegionRequest.parser(),
+        request ->
+            GetOnlineRegionResponse.newBuilder()
+                .addAllRegionInfo(
+                    localRegions()
+                        .map(metrics -> LocationMessages.encode(metrics.region()))
+                        .toList())
+                .build());
+    service.on(
+        "GetServerInfo",
+        GetServerInfoRequest.parser(),
+        request ->
+            GetServerInfoResponse.newBuilder()
+                .setServerInfo(
+                    ServerInfo.newBuilder().setServerName(LocationMessages.encode(members.self())))
+                .build());
+    service.on(
+        "CompactionSwitch",
+        CompactionSwitchRequest.parser(),
+        request ->
+            CompactionSwitchResponse.newBuilder()
+                .setPrevState(admin.setSwitch(Switch.COMPACTION, request.getEnabled()))
+                .build());
+    service.on("RollWALWriter", RollWALWriterRequest.parser(), request -> rollLog());
+    service.on("GetLogEntries", HBaseProtos.LogRequest.parser(), MetricsMessages::emptyLog);
+    service.on(
+        "ClearSlowLogsResponses",
+        ClearSlowLogResponseRequest.parser(),
+        request -> ClearSlowLogResponses.newBuilder().setIsCleaned(true).build());
+  }
+
+  private Message regionInfo(GetRegionInfoRequest request) {
+    List<RegionInfo> regions = regions(request.getRegion());
+    CompactionState state =
+        regions.stream()
+            .map(region -> admin.regionMetrics(region).compaction())
+            .reduce(CompactionState.NONE, CompactionState::and);
+    return GetRegionInfoResponse.newBuilder()
+        .setRegionInfo(LocationMessages.encode(regions.get(0)))
+        .setCompactionState(GetRegionInfoResponse.CompactionState.valueOf(state.name()))
+        .build();
+  }
+
+  private Message flush(FlushRegionRequest request) {
+    List<RegionInfo> regions = regions(request.getRegion());
+    if (request.hasFamily()) {
+      RegionCalls.requireFamily(
+          admin.table(regions.get(0).table()).schema(), SchemaMessages.bytes(request.getFamily()));
+    }
+    admin.flush(regions);
+    return FlushRegionResponse.newBuilder().setLastFlushTime(0).setFlushed(true).build();
+  }
+
+  private Message compact(CompactRegionRequest request) {
+    Optional<Bytes> family =
+        Optional.of(SchemaMessages.bytes(request.getFamily())).filter(name -> !name.isEmpty());
+    for (RegionInfo region : regions(request.getRegion())) {
+      admin.compact(region, family, request.getMajor());
+    }
+    return CompactRegionResponse.getDefaultInstance();
+  }
+
+  /** The log rolls by itself. What an operator wants of this call is that old segments can go. */
+  private Message rollLog() {
+    admin.flush(localRegions().map(RegionMetrics::region).toList());
+    return RollWALWriterResponse.getDefaultInstance();
+  }
+
+  private Message load(GetRegionLoadRequest request) {
+    Stream<RegionMetrics> regions = localRegions();
+    if (request.hasTableName()) {
+      TableName table = SchemaMessages.decode(request.getTableName());
+      regions = regions.filter(metrics -> metrics.region().table().equals(table));
+    }
+    return GetRegionLoadResponse.newBuilder()
+        .addAllRegionLoads(regions.map(MetricsMessages::encode).toList())
+        .build();
+  }
+
+  private Stream<RegionMetrics> localRegions() {
+    return admin.metrics().servers().stream()
+        .filter(server -> server.name().equals(members.self()))
+        .flatMap(server -> server.regions().stream());
+  }
+
+  /** Large cells are in the ordinary store files here, so their region stands for the table's. */
+  private List<RegionInfo> regions(HBaseProtos.RegionSpecifier specifier) {
+    Matcher mob = MOB_REGION.matcher(specifier.getValue().toStringUtf8());
+    return mob.matches()
+        ? admin.regions(TableName.of(mob.group(1))).stream().map(RegionLocation::region).toList()
+        : List.of(LocationMessages.resolve(admin, specifier, ErrorCode.NOT_SERVING));
+  }
+}

@@ -1,0 +1,194 @@
+package basalt.wire.admin;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
+import basalt.api.admin.ServerName;
+import basalt.api.admin.TableStatus;
+import basalt.api.schema.TableSchema;
+import basalt.wire.rpc.MessageService;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AssignRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AssignRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ExecProcedureRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ExecProcedureResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.FlushTableRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.FlushTableResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsProcedureDoneRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsProcedureDoneResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampForRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MergeTableRegionsRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MergeTableRegionsResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MoveRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MoveRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.OfflineRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.OfflineRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SplitTableRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SplitTableRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.TruncateRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.TruncateRegionResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.UnassignRegionRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.UnassignRegionResponse;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/** The methods of MasterService that split, merge, place and flush regions. */
+record RegionCalls(Admin admin, Procedures procedures, Membership members) {
+  private static final String FLUSH_PROCEDURE = "flush-table-proc";
+
+  void register(MessageService service) {
+    procedures.add(
+        service,
+        "SplitRegion",
+        SplitTableRegionRequest.parser(),
+        SplitTableRegionResponse.getDefaultInstance(),
+        request ->
+            admin.split(
+                LocationMessages.decode(request.getRegionInfo()),
+                Optional.of(SchemaMessages.bytes(request.getSplitRow()))
+                    .filter(row -> !row.isEmpty())));
+    procedures.add(
+        service,
+        "MergeTableRegions",
+        MergeTableRegionsRequest.parser(),
+        MergeTableRegionsResponse.getDefaultInstance(),
+        request -> admin.merge(request.getRegionList().stream().map(this::region).toList()));
+    procedures.add(
+        service,
+        "TruncateRegion",
+        TruncateRegionRequest.parser(),
+        TruncateRegionResponse.getDefaultInstance(),
+        request -> admin.truncateRegion(LocationMessages.decode(request.getRegionInfo())));
+    procedures.add(
+        service,
+        "FlushTable",
+        FlushTableRequest.parser(),
+        FlushTableResponse.getDefaultInstance(),
+        request ->
+            flush(
+                SchemaMessages.decode(request.getTableName()),
+                request.getColumnFamilyList().stream().map(SchemaMessages::bytes).toList()));
+    service.on("ExecProcedure", ExecProcedureRequest.parser(), this::flushByProcedure);
+    service.on("IsProcedureDone", IsProcedureDoneRequest.parser(), RegionCalls::isFlushDone);
+    service.on("MoveRegion", MoveRegionRequest.parser(), this::move);
+    service.on(
+        "AssignRegion",
+        AssignRegionRequest.parser(),
+        request ->
+            setAssigned(request.getRegion(), true, AssignRegionResponse.getDefaultInstance()));
+    service.on(
+        "UnassignRegion",
+        UnassignRegionRequest.parser(),
+        request ->
+            setAssigned(request.getRegion(), false, UnassignRegionResponse.getDefaultInstance()));
+    service.on(
+        "OfflineRegion",
+        OfflineRegionRequest.parser(),
+        request ->
+            setAssigned(request.getRegion(), false, OfflineRegionResponse.getDefaultInstance()));
+    service.on(
+        "getLastMajorCompactionTimestamp",
+        MajorCompactionTimestampRequest.parser(),
+        request ->
+            lastMajorCompaction(
+                admin.regions(SchemaMessages.decode(request.getTableName())).stream()
+                    .filter(RegionLocation::online)
+                    .map(RegionLocation::region)));
+    service.on(
+        "getLastMajorCompactionTimestampForRegion",
+        MajorCompactionTimestampForRegionRequest.parser(),
+        request -> lastMajorCompaction(Stream.of(region(request.getRegion()))));
+  }
+
+  /** Refuses a family that the table lacks. A flush always takes all the families it has. */
+  static void requireFamily(TableSchema schema, Bytes family) {
+    if (schema.family(family).isEmpty()) {
+      throw ErrorCode.FAMILY_NOT_FOUND.exception(
+          "Table %s has no family '%s'.", schema.name(), family.brief());
+    }
+  }
+
+  private void flush(TableName name, List<Bytes> families) {
+    TableStatus table = admin.table(name);
+    if (!table.enabled()) {
+      throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name);
+    }
+    families.forEach(family -> requireFamily(table.schema(), family));
+    admin.flush(admin.regions(name).stream().map(RegionLocation::region).toList());
+  }
+
+  /** How clients before 2.6 flush a table. */
+  private Message flushByProcedure(ExecProcedureRequest request) {
+    HBaseProtos.ProcedureDescription procedure = requireFlush(request.getProcedure());
+    String families = SchemaMessages.configuration(procedure.getConfigurationList()).get("family");
+    flush(
+        TableName.of(procedure.getInstance()),
+        Stream.ofNullable(families)
+            .flatMap(list -> Arrays.stream(list.split(",", -1)))
+            .map(Bytes::of)
+            .toList());
+    return ExecProcedureResponse.newBuilder()
+        .setExpectedTimeout(SnapshotCalls.POLLING_MILLIS)
+        .build();
+  }
+
+  private static Message isFlushDone(IsProcedureDoneRequest request) {
+    requireFlush(request.getProcedure());
+    return IsProcedureDoneResponse.newBuilder().setDone(true).build();
+  }
+
+  private static HBaseProtos.ProcedureDescription requireFlush(
+      HBaseProtos.ProcedureDescription procedure) {
+    if (!procedure.getSignature().equals(FLUSH_PROCEDURE)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "Basalt has no procedure '%s', only %s.",
+          Bytes.of(procedure.getSignature()).brief(), FLUSH_PROCEDURE);
+    }
+    return procedure;
+  }
+
+  /** With one node, the only place to move a region to is where it is. */
+  private Message move(MoveRegionRequest request) {
+    RegionInfo region = region(request.getRegion());
+    if (!admin.findRegion(region.name()).map(RegionLocation::online).orElse(false)) {
+      throw ErrorCode.SPLIT_REFUSED.exception(
+          "Region %s is out of service, so it cannot move.", region);
+    }
+    if (request.hasDestServerName()) {
+      ServerName destination = LocationMessages.decode(request.getDestServerName());
+      if (!members.nodes().contains(destination)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "Region %s cannot move to %s. The live servers are %s.",
+            region, destination, members.nodes());
+      }
+    }
+    return MoveRegionResponse.getDefaultInstance();
+  }
+
+  private Message setAssigned(
+      HBaseProtos.RegionSpecifier region, boolean assigned, Message response) {
+    admin.setAssigned(region(region), assigned);
+    return response;
+  }
+
+  private Message lastMajorCompaction(Stream<RegionInfo> regions) {
+    long oldest =
+        regions
+            .mapToLong(region -> admin.regionMetrics(region).lastMajorCompactionMillis())
+            .min()
+            .orElse(0);
+    return MajorCompactionTimestampResponse.newBuilder().setCompactionTimestamp(oldest).build();
+  }
+
+  private RegionInfo region(HBaseProtos.RegionSpecifier specifier) {
+    return LocationMessages.resolve(admin, specifier, ErrorCode.REGION_NOT_FOUND);
+  }
+}
