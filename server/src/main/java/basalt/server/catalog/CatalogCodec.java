@@ -1,0 +1,175 @@
+package basalt.server.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.admin.Namespace;
+import basalt.api.admin.Snapshot;
+import basalt.api.admin.Switch;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import basalt.master.Catalog;
+import basalt.master.Layout;
+import basalt.master.SnapshotEntry;
+import basalt.master.TableEntry;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The body of a catalog file. Numbers are varints, text and bytes have a length, lists a count, and
+ * enum constants go by name.
+ *
+ * <pre>
+ * catalog  = clusterId epoch lastId [name configuration] [table] [snapshot] [switch that is off]
+ * table    = layout enabled [id of unassigned region]
+ * snapshot = name kind createdMillis ttlSeconds owner layout
+ * layout   = tableName options [familyName options familyId] [startKey endKey regionId]
+ * options  = [key value] configuration
+ * </pre>
+ */
+final class CatalogCodec {
+  private CatalogCodec() {}
+
+  static void write(Encoder out, Catalog catalog) {
+    out.putText(catalog.clusterId());
+    out.putVarint(catalog.epoch());
+    out.putVarint(catalog.lastId());
+    out.putList(catalog.namespaces().values(), namespace -> writeNamespace(out, namespace));
+    out.putList(catalog.tables().values(), table -> writeTable(out, table));
+    out.putList(catalog.snapshots().values(), snapshot -> writeSnapshot(out, snapshot));
+    out.putList(catalog.switchedOff(), which -> out.putText(which.name()));
+  }
+
+  static Catalog read(Decoder in) {
+    return new Catalog(
+        in.getText(),
+        in.getVarint(),
+        in.getVarint(),
+        index(
+            in.getList(() -> new Namespace(in.getText(), readConfiguration(in))), Namespace::name),
+        index(in.getList(() -> readTable(in)), TableEntry::name),
+        index(in.getList(() -> readSnapshot(in)), entry -> entry.snapshot().name()),
+        Set.copyOf(in.getList(() -> Switch.valueOf(in.getText()))));
+  }
+
+  private static void writeNamespace(Encoder out, Namespace namespace) {
+    out.putText(namespace.name());
+    writeMap(out, namespace.configuration(), out::putText);
+  }
+
+  private static void writeTable(Encoder out, TableEntry table) {
+    writeLayout(out, table.layout());
+    out.putBoolean(table.enabled());
+    out.putList(table.unassigned(), out::putVarint);
+  }
+
+  private static TableEntry readTable(Decoder in) {
+    return new TableEntry(readLayout(in), in.getBoolean(), Set.copyOf(in.getList(in::getVarint)));
+  }
+
+  private static void writeSnapshot(Encoder out, SnapshotEntry entry) {
+    Snapshot snapshot = entry.snapshot();
+    out.putText(snapshot.name());
+    out.putText(snapshot.kind().name());
+    out.putVarint(snapshot.createdMillis());
+    out.putVarint(snapshot.ttlSeconds());
+    out.putText(snapshot.owner());
+    writeLayout(out, entry.layout());
+  }
+
+  private static SnapshotEntry readSnapshot(Decoder in) {
+    String name = in.getText();
+    Snapshot.Kind kind = Snapshot.Kind.valueOf(in.getText());
+    long createdMillis = in.getVarint();
+    long ttlSeconds = in.getVarint();
+    String owner = in.getText();
+    Layout layout = readLayout(in);
+    return new SnapshotEntry(
+        new Snapshot(name, layout.schema().name(), kind, createdMillis, ttlSeconds, owner), layout);
+  }
+
+  private static void writeLayout(Encoder out, Layout layout) {
+    out.putText(layout.schema().name().toString());
+    writeOptions(out, layout.schema().options());
+    out.putList(
+        layout.schema().families(),
+        family -> {
+          out.putBytes(family.name());
+          writeOptions(out, family.options());
+          out.putVarint(requireNonNull(layout.familyIds().get(family.name())));
+        });
+    out.putList(
+        layout.regions(),
+        region -> {
+          out.putBytes(region.range().start());
+          out.putBytes(region.range().end());
+          out.putVarint(region.id());
+        });
+  }
+
+  private static Layout readLayout(Decoder in) {
+    TableName name = TableName.of(in.getText());
+    Options options = readOptions(in);
+    Map<Bytes, Long> familyIds = new HashMap<>();
+    List<FamilySchema> families =
+        in.getList(
+            () -> {
+              FamilySchema family = new FamilySchema(in.getBytes(), readOptions(in));
+              familyIds.put(family.name(), in.getVarint());
+              return family;
+            });
+    List<RegionInfo> regions =
+        in.getList(
+            () -> new RegionInfo(name, new KeyRange(in.getBytes(), in.getBytes()), in.getVarint()));
+    return new Layout(new TableSchema(name, families, options), familyIds, regions);
+  }
+
+  private static void writeOptions(Encoder out, Options options) {
+    writeMap(out, options.attributes(), out::putBytes);
+    writeMap(out, options.configuration(), out::putText);
+  }
+
+  private static Options readOptions(Decoder in) {
+    return new Options(readMap(in, in::getBytes), readConfiguration(in));
+  }
+
+  private static SortedMap<String, String> readConfiguration(Decoder in) {
+    return readMap(in, in::getText);
+  }
+
+  private static <T> void writeMap(Encoder out, Map<T, T> map, Consumer<T> write) {
+    out.putList(
+        map.entrySet(),
+        entry -> {
+          write.accept(entry.getKey());
+          write.accept(entry.getValue());
+        });
+  }
+
+  private static <T> SortedMap<T, T> readMap(Decoder in, Supplier<T> read) {
+    SortedMap<T, T> map = new TreeMap<>();
+    for (int count = in.getSize(); count > 0; count--) {
+      map.put(read.get(), read.get());
+    }
+    return map;
+  }
+
+  private static <K, V> SortedMap<K, V> index(List<V> values, Function<V, K> key) {
+    SortedMap<K, V> map = new TreeMap<>();
+    values.forEach(value -> map.put(key.apply(value), value));
+    return map;
+  }
+}

@@ -1,0 +1,130 @@
+package basalt.server.coordination;
+
+import basalt.api.Bytes;
+import basalt.api.admin.ServerName;
+import basalt.wire.admin.Znodes;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.proto.ConnectRequest;
+import org.apache.zookeeper.server.ClientCnxnLimitException;
+import org.apache.zookeeper.server.DataTree;
+import org.apache.zookeeper.server.FinalRequestProcessor;
+import org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.zookeeper.server.PrepRequestProcessor;
+import org.apache.zookeeper.server.ServerCnxn;
+import org.apache.zookeeper.server.ZKDatabase;
+import org.apache.zookeeper.server.ZooKeeperServer;
+
+/**
+ * A ZooKeeper server whose one job is to tell stock clients where this node is. Basalt itself holds
+ * no session on it and it writes no file, so neither a long pause nor a full disk can stop it.
+ * Clients can only read.
+ */
+public final class EmbeddedZooKeeper implements AutoCloseable {
+  private static final int MAX_CONNECTIONS_PER_HOST = 4096;
+
+  /** Sessions may last 2 to 20 ticks: this grants the 90 s that HBase's clients ask for. */
+  private static final int TICK_MILLIS = 5_000;
+
+  private final NIOServerCnxnFactory connections;
+  private final InMemoryServer server = new InMemoryServer();
+
+  private EmbeddedZooKeeper(NIOServerCnxnFactory connections) {
+    this.connections = connections;
+    server.setServerCnxnFactory(connections);
+    server.startup();
+    connections.setZooKeeperServer(server);
+  }
+
+  /** Takes the port. Clients wait in its queue until {@link #serve}. */
+  public static EmbeddedZooKeeper bind(InetSocketAddress address) throws IOException {
+    NIOServerCnxnFactory connections =
+        new NIOServerCnxnFactory() {
+          @Override
+          public void registerConnection(ServerCnxn connection) {
+            // The inherited method only adds a JMX bean.
+          }
+        };
+    try {
+      connections.configure(address, MAX_CONNECTIONS_PER_HOST);
+    } catch (IOException e) {
+      connections.shutdown();
+      throw new IOException(
+          "Cannot listen for ZooKeeper clients on %s:%d: %s"
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+          e);
+    }
+    return new EmbeddedZooKeeper(connections);
+  }
+
+  public int port() {
+    return connections.getLocalPort();
+  }
+
+  /** Creates the znodes that name the master, and lets clients in. */
+  public void serve(String clusterId, ServerName master) {
+    DataTree tree = server.getZKDatabase().getDataTree();
+    List<ACL> readOnly = ZooDefs.Ids.READ_ACL_UNSAFE;
+    Map<String, Bytes> znodes = new TreeMap<>(Znodes.of(clusterId, master));
+    znodes.put(Znodes.PARENT, Bytes.EMPTY);
+    try {
+      for (String builtIn : List.of("/", "/zookeeper", "/zookeeper/quota", "/zookeeper/config")) {
+        tree.setACL(builtIn, readOnly, 0);
+      }
+      for (Map.Entry<String, Bytes> znode : znodes.entrySet()) {
+        tree.createNode(
+            znode.getKey(), znode.getValue().array(), readOnly, 0, -1, 0, master.startCode());
+      }
+    } catch (KeeperException e) {
+      throw new IllegalStateException("The znodes are created once, in a new tree.", e);
+    }
+    connections.start();
+  }
+
+  @Override
+  public void close() {
+    server.shutdown(true); // Fully: otherwise it looks for a transaction log.
+    connections.shutdown();
+  }
+
+  private static final class InMemoryServer extends ZooKeeperServer {
+    @SuppressWarnings("NullAway") // Null is ZooKeeper's way to say that there is no log.
+    InMemoryServer() {
+      setTickTime(TICK_MILLIS);
+      setMinSessionTimeout(-1);
+      setMaxSessionTimeout(-1);
+      setZKDatabase(new ZKDatabase(null));
+    }
+
+    /** The usual chain, without the step between these two that logs and takes snapshots. */
+    @Override
+    protected void setupRequestProcessors() {
+      PrepRequestProcessor first = new PrepRequestProcessor(this, new FinalRequestProcessor(this));
+      first.start();
+      firstProcessor = first;
+    }
+
+    /** A client that outlived an earlier run has seen later transactions, and would be refused. */
+    @Override
+    public void processConnectRequest(ServerCnxn connection, ConnectRequest request)
+        throws IOException, ClientCnxnLimitException {
+      request.setLastZxidSeen(0);
+      super.processConnectRequest(connection, request);
+    }
+
+    @Override
+    protected void registerJMX() {}
+
+    @Override
+    protected void unregisterJMX() {}
+
+    @Override
+    protected void registerMetrics() {}
+  }
+}
