@@ -41,10 +41,12 @@ public final class CellBlockReader {
     return new CellBlockReader(bytes, from, position);
   }
 
-  public List<Cell> readAll() {
+  /** Returns the remaining cells, without using them up. */
+  public List<Cell> toList() {
+    CellBlockReader rest = new CellBlockReader(bytes, position, end);
     List<Cell> cells = new ArrayList<>();
-    while (hasNext()) {
-      cells.add(next());
+    while (rest.hasNext()) {
+      cells.add(rest.next());
     }
     return cells;
   }

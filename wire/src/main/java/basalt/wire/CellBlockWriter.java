@@ -1,6 +1,7 @@
 package basalt.wire;
 
 import basalt.api.Cell;
+import basalt.api.CellSink;
 import basalt.api.CellView;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -16,7 +17,7 @@ import java.util.Arrays;
  * value
  * </pre>
  */
-public final class CellBlockWriter {
+public final class CellBlockWriter implements CellSink {
   static final VarHandle SHORT =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
   static final VarHandle INT =
@@ -33,6 +34,7 @@ public final class CellBlockWriter {
   private byte[] bytes = new byte[FIRST_BYTES];
   private int size;
 
+  @Override
   public void add(CellView cell) {
     byte[] family = cell.family.array();
     int keySize = KEY_FIXED_BYTES + cell.rowLength + family.length + cell.qualifierLength;

@@ -88,6 +88,7 @@ public final class Encoder {
 
   /** Writes a varint length, then the bytes. */
   public void putBytes(byte[] source, int offset, int length) {
+    reserve(MAX_VARINT_BYTES + length);
     putVarint(length);
     putRaw(source, offset, length);
   }

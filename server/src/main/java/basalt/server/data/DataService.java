@@ -1,0 +1,235 @@
+package basalt.server.data;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellSink;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Nonce;
+import basalt.api.RegionInfo;
+import basalt.api.Scan;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.storage.Engine;
+import basalt.storage.Threads;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.io.Clock;
+import basalt.storage.log.Commit;
+import basalt.storage.read.ListedRows;
+import basalt.storage.read.RowReader;
+import basalt.storage.read.Step;
+import basalt.storage.region.Region;
+import basalt.storage.region.RegionRead;
+import basalt.wire.data.DataPlane;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs gets, writes and scans on the regions of one node, and on {@code hbase:meta}. */
+public final class DataService implements DataPlane, AutoCloseable {
+  private static final Bytes META_NAME = RegionInfo.META.name();
+  private static final Bytes META_ENCODED_NAME = Bytes.of(RegionInfo.META.encodedName());
+  private static final int WORKERS = Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+  private static final int MAX_WAITING_CALLS = 4096;
+  private static final long EXPIRY_MILLIS = 250;
+
+  private final Engine engine;
+  private final RegionDirectory directory;
+  private final Clock clock;
+  private final DataLimits limits;
+  private final Scanners scanners;
+  private final ExecutorService readers = pool("reader");
+  private final ExecutorService writers = pool("writer");
+  private final ScheduledExecutorService expiry =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("leases"));
+
+  public DataService(Engine engine, RegionDirectory directory, Clock clock, DataLimits limits) {
+    this.engine = engine;
+    this.directory = directory;
+    this.clock = clock;
+    this.limits = limits;
+    this.scanners = new Scanners(limits);
+    long maxPinnedBytes = engine.settings().memtableBytes() / 2;
+    Threads.repeat(
+        expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
+  }
+
+  private static ExecutorService pool(String job) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            WORKERS,
+            WORKERS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(MAX_WAITING_CALLS),
+            Threads.named(job));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+
+  @Override
+  public Executor readers() {
+    return readers;
+  }
+
+  @Override
+  public Executor writers() {
+    return writers;
+  }
+
+  @Override
+  public @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock) {
+    if (isMeta(region)) {
+      return mayBlock
+          ? copyRow(
+              readMeta(
+                  Scan.of(new KeyRange(get.row(), get.row().successor())).select(get.selection())),
+              sink,
+              true)
+          : null;
+    }
+    try (RegionRead read = directory.find(region).get(get, mayBlock)) {
+      return copyRow(read.reader(), sink, mayBlock);
+    } catch (WouldBlock e) {
+      return null;
+    }
+  }
+
+  private Found copyRow(RowReader reader, @Nullable CellSink sink, boolean mayBlock) {
+    long maxBytes = mayBlock ? engine.settings().maxRowBytes() : Scanner.MAX_INLINE_BYTES;
+    long bytes = 0;
+    int cells = 0;
+    for (Step step = reader.advance();
+        step == Step.CELL || step == Step.PAUSE;
+        step = reader.advance()) {
+      if (step == Step.CELL) {
+        cells++;
+        if (sink == null) {
+          break;
+        }
+        bytes += Scanner.sizeOf(reader.cell());
+        if (bytes > maxBytes) {
+          throw mayBlock ? Scanner.tooBig(reader.cell(), maxBytes) : WouldBlock.SIGNAL;
+        }
+        sink.add(reader.cell());
+      }
+    }
+    return new Found(cells, reader.blockBytes());
+  }
+
+  @Override
+  public Writes startWrites() {
+    Commit commit = new Commit();
+    return new Writes() {
+      @Override
+      public @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock) {
+        if (isMeta(region)) {
+          throw ErrorCode.READ_ONLY.exception(
+              "hbase:meta is read only: it shows the catalog, which only admin calls change.");
+        }
+        try {
+          return directory.find(region).write(write, nonce, commit, mayBlock);
+        } catch (WouldBlock e) {
+          return null;
+        }
+      }
+
+      @Override
+      public void finish(Consumer<@Nullable BasaltException> callback) {
+        engine.finish(commit, callback::accept);
+      }
+    };
+  }
+
+  @Override
+  public @Nullable Page openScan(
+      Bytes regionName, Scan scan, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
+    if (isMeta(regionName) && !mayBlock) {
+      return null;
+    }
+    long id = scanners.newId();
+    Scanner scanner = null;
+    try {
+      Region region = isMeta(regionName) ? null : directory.find(regionName);
+      RegionRead read = region == null ? null : region.scan(scan, mayBlock);
+      scanner =
+          new Scanner(
+              id,
+              read == null ? readMeta(scan) : read.reader(),
+              region,
+              read,
+              pageLimits,
+              engine.settings().maxRowBytes());
+      Page page = scanner.nextPage(pageLimits, sink, mayBlock);
+      if (staysOpen(page)) {
+        scanners.add(scanner);
+        scanner = null;
+      }
+      return page;
+    } catch (WouldBlock e) {
+      return null;
+    } finally {
+      if (scanner != null) {
+        scanner.close();
+      }
+    }
+  }
+
+  @Override
+  public Page nextPage(long scannerId, long callNumber, PageLimits pageLimits, PageSink sink) {
+    Scanner scanner = scanners.borrow(scannerId, callNumber);
+    Page page = null;
+    try {
+      page = scanner.nextPage(pageLimits, sink, true);
+      return page;
+    } finally {
+      scanners.giveBack(scanner, page != null && staysOpen(page));
+    }
+  }
+
+  @Override
+  public void renewScan(long scannerId, long callNumber) {
+    scanners.giveBack(scanners.borrow(scannerId, callNumber), true);
+  }
+
+  @Override
+  public void closeScan(long scannerId) {
+    scanners.close(scannerId);
+  }
+
+  @Override
+  public int scanLeaseMillis() {
+    return limits.scanLeaseMillis();
+  }
+
+  private static boolean staysOpen(Page page) {
+    return page.end() == PageEnd.FULL || page.end() == PageEnd.TIME_UP;
+  }
+
+  private static boolean isMeta(Bytes region) {
+    return region.equals(META_NAME) || region.equals(META_ENCODED_NAME);
+  }
+
+  private RowReader readMeta(Scan scan) {
+    return ListedRows.read(
+        directory.metaRows(scan.range(), scan.reversed()),
+        directory.metaSchema(),
+        scan.selection(),
+        scan.reversed(),
+        clock.millis());
+  }
+
+  @Override
+  public void close() {
+    List.of(readers, writers, expiry).forEach(ExecutorService::shutdown);
+    scanners.closeAll();
+  }
+}

@@ -1,0 +1,22 @@
+package basalt.server.data;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.schema.TableSchema;
+import basalt.storage.region.Region;
+import java.util.Iterator;
+
+/** Finds what a request names. Safe for many threads. */
+public interface RegionDirectory {
+  /** Returns a region of this node, or throws NOT_SERVING. Never asked about meta's. */
+  Region find(Bytes fullOrEncodedName);
+
+  /**
+   * Returns the rows of {@code hbase:meta}, in its own order or against it. An inclusive end or
+   * exclusive start comes as the key with a zero byte added.
+   */
+  Iterator<Row> metaRows(KeyRange range, boolean reversed);
+
+  TableSchema metaSchema();
+}

@@ -1,0 +1,175 @@
+package basalt.server.data;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.read.RowReader;
+import basalt.storage.read.Step;
+import basalt.storage.region.Region;
+import basalt.storage.region.RegionRead;
+import basalt.wire.data.DataPlane.Page;
+import basalt.wire.data.DataPlane.PageEnd;
+import basalt.wire.data.DataPlane.PageLimits;
+import basalt.wire.data.DataPlane.PageSink;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** An open scan of one region, which it cuts into pages. One thread at a time. */
+final class Scanner implements AutoCloseable {
+  /** What HBase counts for a cell besides its fields. It is about what one costs the client. */
+  private static final int CELL_OVERHEAD_BYTES = 52;
+
+  /** Copying more than this would hold up a network thread. */
+  static final int MAX_INLINE_BYTES = 512 << 10;
+
+  private final long id;
+  private final RowReader reader;
+  private final @Nullable Region region;
+  private final @Nullable RegionRead read;
+  private final PageLimits firstLimits;
+  private final long maxRowBytes;
+
+  /** Whether the reader is on a cell that the last page had no room for. */
+  private boolean hasLeftOver;
+
+  private long reportedScanned;
+  private long reportedFiltered;
+  private long reportedBlockBytes;
+
+  /** The region and its read are null for meta, which is not stored. */
+  Scanner(
+      long id,
+      RowReader reader,
+      @Nullable Region region,
+      @Nullable RegionRead read,
+      PageLimits firstLimits,
+      long maxRowBytes) {
+    this.id = id;
+    this.reader = reader;
+    this.region = region;
+    this.read = read;
+    this.firstLimits = firstLimits;
+    this.maxRowBytes = maxRowBytes;
+  }
+
+  long id() {
+    return id;
+  }
+
+  /** Any thread. */
+  boolean pinsFlushedMemory() {
+    return read != null && read.pinsFlushedMemory();
+  }
+
+  /** Any thread. */
+  boolean hasLostRegion() {
+    return region != null && !region.isOnline();
+  }
+
+  Page nextPage(PageLimits limits, PageSink sink, boolean mayBlock) {
+    if (region != null && hasLostRegion()) {
+      throw ErrorCode.NOT_SERVING.exception("Region %s is no longer online.", region.info());
+    }
+    if (mayBlock && read != null) {
+      read.allowBlocking();
+    }
+    PageEnd end =
+        limits.results() == 0
+            ? PageEnd.FULL
+            : fill(
+                limits,
+                sink,
+                mayBlock
+                    ? Math.max(firstLimits.bytes(), maxRowBytes + firstLimits.bytes())
+                    : MAX_INLINE_BYTES,
+                mayBlock);
+    Page page =
+        new Page(
+            id,
+            end,
+            end == PageEnd.TIME_UP ? reader.position() : Bytes.EMPTY,
+            reader.rowsScanned() - reportedScanned,
+            reader.rowsFiltered() - reportedFiltered,
+            reader.blockBytes() - reportedBlockBytes);
+    reportedScanned += page.rowsScanned();
+    reportedFiltered += page.rowsFiltered();
+    reportedBlockBytes += page.blockBytes();
+    return page;
+  }
+
+  private PageEnd fill(PageLimits limits, PageSink sink, long refuseAtBytes, boolean mayBlock) {
+    long startNanos = System.nanoTime();
+    long maxBytes = firstLimits.bytes();
+    long splitAtBytes = limits.splitsRows() && !reader.holdsRows() ? maxBytes : Long.MAX_VALUE;
+    int cellsPerResult = firstLimits.cellsPerResult();
+    int results = 0;
+    int rows = 0;
+    int cells = 0;
+    long bytes = 0;
+    while (true) {
+      Step step = hasLeftOver ? Step.CELL : reader.advance();
+      hasLeftOver = false;
+      if (step == Step.CELL) {
+        if (cells == cellsPerResult || bytes >= splitAtBytes) {
+          sink.endResult(true);
+          cells = 0;
+          if (++results >= limits.results() || bytes >= maxBytes) {
+            hasLeftOver = true;
+            return PageEnd.FULL;
+          }
+        }
+        CellView cell = reader.cell();
+        bytes += sizeOf(cell);
+        if (bytes > refuseAtBytes) {
+          throw mayBlock ? tooBig(cell, maxRowBytes) : WouldBlock.SIGNAL;
+        }
+        sink.add(cell);
+        cells++;
+      } else if (step == Step.ROW_END) {
+        if (cells > 0) {
+          sink.endResult(false);
+          results++;
+          cells = 0;
+        }
+        if (++rows >= limits.rows()) {
+          return PageEnd.SCAN_DONE;
+        }
+        if (results >= limits.results() || bytes >= maxBytes) {
+          return reader.hasMoreRows() ? PageEnd.FULL : PageEnd.REGION_DONE;
+        }
+      } else if (step == Step.END) {
+        // As in HBase, a filter that is done ends the whole scan only by way of an empty page.
+        return results == 0 && reader.isFilterDone() ? PageEnd.SCAN_DONE : PageEnd.REGION_DONE;
+      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= limits.millis()) {
+        if (cells > 0) {
+          sink.endResult(true);
+        }
+        return PageEnd.TIME_UP;
+      }
+    }
+  }
+
+  static long sizeOf(CellView cell) {
+    return (long) CELL_OVERHEAD_BYTES
+        + cell.rowLength
+        + cell.family.length()
+        + cell.qualifierLength
+        + cell.valueLength;
+  }
+
+  static BasaltException tooBig(CellView cell, long maxRowBytes) {
+    return ErrorCode.ROW_TOO_BIG.exception(
+        "Row '%s' is over the limit of %d bytes for one reply. Scan it with a batch size, or read"
+            + " fewer columns.",
+        cell.copyRow().brief(), maxRowBytes);
+  }
+
+  @Override
+  public void close() {
+    if (read != null) {
+      read.close();
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package basalt.server.data;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.ErrorCode;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+
+/** The scanners that wait for their next call, each under a lease. Safe for many threads. */
+final class Scanners {
+  /** A scanner and the calls it has had. Whoever takes it out of its idle state may use it. */
+  private static final class Lease {
+    final Scanner scanner;
+    long nextCall;
+    long idleSinceNanos = System.nanoTime();
+    boolean busy;
+    boolean cancelled;
+
+    Lease(Scanner scanner) {
+      this.scanner = scanner;
+    }
+  }
+
+  private final DataLimits limits;
+  private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
+
+  /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
+  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 62));
+
+  Scanners(DataLimits limits) {
+    this.limits = limits;
+  }
+
+  long newId() {
+    if (leases.size() >= limits.maxScanners()) {
+      throw ErrorCode.OVERLOADED.exception(
+          "%d scanners are open, which is the limit. Close some, or try again.",
+          limits.maxScanners());
+    }
+    return lastId.incrementAndGet();
+  }
+
+  void add(Scanner scanner) {
+    leases.put(scanner.id(), new Lease(scanner));
+  }
+
+  /** Lends out a scanner for one call. Each success must be followed by {@link #giveBack}. */
+  Scanner borrow(long id, long callNumber) {
+    Lease lease = leases.get(id);
+    if (lease != null) {
+      synchronized (lease) {
+        if (!lease.cancelled) {
+          if (lease.busy || (callNumber >= 0 && callNumber != lease.nextCall)) {
+            throw ErrorCode.SCANNER_OUT_OF_ORDER.exception(
+                "Scanner %d expected call %d, not %d.", id, lease.nextCall, callNumber);
+          }
+          lease.nextCall++;
+          lease.busy = true;
+          return lease.scanner;
+        }
+      }
+    }
+    throw ErrorCode.SCANNER_EXPIRED.exception(
+        "Scanner %d is unknown. It was closed, or had no call for %d ms.",
+        id, limits.scanLeaseMillis());
+  }
+
+  void giveBack(Scanner scanner, boolean staysOpen) {
+    Lease lease = requireNonNull(leases.get(scanner.id()));
+    synchronized (lease) {
+      lease.busy = false;
+      lease.idleSinceNanos = System.nanoTime();
+      if (lease.cancelled || !staysOpen) {
+        cancel(lease);
+      }
+    }
+  }
+
+  void close(long id) {
+    Lease lease = leases.get(id);
+    if (lease != null) {
+      cancel(lease);
+    }
+  }
+
+  /**
+   * Closes the scanners whose lease or region is gone. While flushed memtables are over their
+   * budget, also those that keep them in memory. Clients reopen these after their last row.
+   */
+  void expire(BooleanSupplier isMemoryShort) {
+    long leaseNanos = TimeUnit.MILLISECONDS.toNanos(limits.scanLeaseMillis());
+    for (Lease lease : leases.values()) {
+      synchronized (lease) {
+        boolean hasLapsed = !lease.busy && System.nanoTime() - lease.idleSinceNanos > leaseNanos;
+        if (hasLapsed
+            || lease.scanner.hasLostRegion()
+            || (isMemoryShort.getAsBoolean() && lease.scanner.pinsFlushedMemory())) {
+          cancel(lease);
+        }
+      }
+    }
+  }
+
+  void closeAll() {
+    leases.values().forEach(this::cancel);
+  }
+
+  private void cancel(Lease lease) {
+    synchronized (lease) {
+      lease.cancelled = true;
+      if (!lease.busy) {
+        leases.remove(lease.scanner.id());
+        lease.scanner.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Runs reads and writes on the regions of one node. Start with {@link
+ * basalt.server.data.DataService}.
+ */
+@NullMarked
+package basalt.server.data;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,53 @@
+package basalt.storage.cell;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.Mutation;
+import basalt.api.TableName;
+import basalt.api.schema.FamilySchema;
+
+/**
+ * A family's options, parsed once.
+ *
+ * @param id what files and the log know the family by; a name used again gets a new one
+ */
+public record Family(
+    long id,
+    Bytes name,
+    int versions,
+    int minVersions,
+    long ttlMillis,
+    FamilySchema.KeepDeleted keepDeleted,
+    boolean newVersionBehavior,
+    FamilySchema.Compression compression,
+    FamilySchema.Bloom bloom,
+    int blockBytes,
+    boolean inMemory,
+    boolean blockCache) {
+  public static Family of(long id, FamilySchema schema) {
+    return new Family(
+        id,
+        schema.name(),
+        schema.versions(),
+        schema.minVersions(),
+        schema.ttlMillis(),
+        schema.keepDeleted(),
+        schema.newVersionBehavior(),
+        schema.compression(),
+        schema.bloom(),
+        schema.blockBytes(),
+        schema.inMemory(),
+        schema.blockCache());
+  }
+
+  /** Returns the lowest timestamp that has not expired. */
+  public long oldestLive(long nowMillis) {
+    return ttlMillis == Mutation.FOREVER ? Long.MIN_VALUE : nowMillis - ttlMillis;
+  }
+
+  public static BasaltException notFound(Bytes family, TableName table) {
+    return ErrorCode.FAMILY_NOT_FOUND.exception(
+        "Column family %s does not exist in table %s.", family.brief(), table);
+  }
+}

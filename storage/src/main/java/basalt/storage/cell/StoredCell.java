@@ -1,0 +1,28 @@
+package basalt.storage.cell;
+
+import basalt.api.CellView;
+import basalt.api.Mutation;
+
+/** A view of a cell with what the engine knows about it besides. */
+public class StoredCell extends CellView {
+  /** The cell's place in the order of its region's writes. */
+  public long sequence;
+
+  /** Whether the server chose the timestamp. Between two such cells, sequence breaks a tie. */
+  public boolean stamped;
+
+  public long ttlMillis = Mutation.FOREVER;
+
+  /** Returns the last moment at which the cell's own TTL lets it be read. */
+  public final long expiresAt() {
+    return ttlMillis > Long.MAX_VALUE - timestamp ? Long.MAX_VALUE : timestamp + ttlMillis;
+  }
+
+  /** Whether this version of a column comes before the other. */
+  public final boolean precedes(StoredCell other) {
+    if (timestamp != other.timestamp) {
+      return timestamp > other.timestamp;
+    }
+    return type != other.type ? type.code() > other.type.code() : sequence > other.sequence;
+  }
+}

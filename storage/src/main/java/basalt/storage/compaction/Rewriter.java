@@ -1,0 +1,110 @@
+package basalt.storage.compaction;
+
+import basalt.api.CellType;
+import basalt.api.schema.FamilySchema.KeepDeleted;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.Family;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.file.StoreFileWriter;
+import basalt.storage.read.ColumnMerge;
+import basalt.storage.read.RowSource;
+import basalt.storage.read.Visibility;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Merges cursors into one file, for a flush or a compaction. It leaves out expired cells, deleted
+ * cells and excess versions. Delete markers go only when the input is all of a store's files, since
+ * until then they may hide cells elsewhere.
+ */
+public final class Rewriter {
+  private final Family family;
+  private final boolean isMajor;
+  private final long nowMillis;
+  private final long oldestLive;
+  private final long minPutTimestamp;
+  private final Visibility visibility;
+  private int versions;
+  private boolean skipsRest;
+
+  /**
+   * Sets up one merge.
+   *
+   * @param minPutTimestamp in a major compaction, the lowest of any put: kept markers below it go
+   */
+  public Rewriter(Family family, boolean isMajor, long minPutTimestamp, long nowMillis) {
+    this.family = family;
+    this.isMajor = isMajor;
+    this.minPutTimestamp = minPutTimestamp;
+    this.nowMillis = nowMillis;
+    this.oldestLive = family.oldestLive(nowMillis);
+    this.visibility = Visibility.of(family);
+  }
+
+  /** Copies what is worth keeping. Returns false if it stopped early because it was told to. */
+  public boolean copy(
+      RowSource rows, List<CellCursor> cursors, StoreFileWriter out, BooleanSupplier isCancelled)
+      throws IOException {
+    ColumnMerge merge = new ColumnMerge(cursors);
+    while (rows.nextRow() != null) {
+      if (isCancelled.getAsBoolean()) {
+        return false;
+      }
+      visibility.startRow();
+      boolean startsRow = true;
+      for (StoredCell first = merge.firstColumn(); first != null; first = merge.nextColumn()) {
+        visibility.startColumn();
+        versions = 0;
+        skipsRest = false;
+        boolean startsColumn = true;
+        for (StoredCell cell = first; cell != null; cell = skipsRest ? null : merge.nextVersion()) {
+          if (keeps(cell)) {
+            out.add(cell, startsRow, startsColumn);
+            startsRow = false;
+            startsColumn = false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean keeps(StoredCell cell) {
+    if (cell.timestamp < oldestLive && family.minVersions() == 0) {
+      skipsRest = true;
+      return false;
+    }
+    if (family.newVersionBehavior() && !isMajor) {
+      // What is hidden depends on every write in order, and some of those are in other files.
+      return true;
+    }
+    return cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell);
+  }
+
+  private boolean keepsMarker(StoredCell marker) {
+    boolean purges =
+        family.keepDeleted() == KeepDeleted.FALSE
+            || (family.keepDeleted() == KeepDeleted.TTL && marker.timestamp < oldestLive);
+    if (purges) {
+      visibility.addMarker(marker);
+    }
+    return !isMajor || (!purges && marker.timestamp >= minPutTimestamp);
+  }
+
+  private boolean keepsPut(StoredCell put) {
+    Visibility.Fate fate = visibility.judge(put);
+    if (fate != Visibility.Fate.VISIBLE) {
+      skipsRest = fate == Visibility.Fate.REST_HIDDEN;
+      return false;
+    }
+    if (put.expiresAt() < nowMillis) {
+      return false;
+    }
+    versions++;
+    skipsRest =
+        versions > family.versions()
+            || (put.timestamp < oldestLive && versions > family.minVersions());
+    return !skipsRest;
+  }
+}

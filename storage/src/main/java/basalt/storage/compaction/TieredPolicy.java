@@ -1,0 +1,48 @@
+package basalt.storage.compaction;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Picks neighbouring files of similar size to merge, so that each byte is rewritten about once for
+ * each fourfold growth of its store.
+ */
+public final class TieredPolicy {
+  private static final int MIN_FILES = 4;
+  private static final int MAX_FILES = 16;
+
+  /** Past this many files, reads suffer enough to merge some whatever their sizes. */
+  private static final int CROWDED_FILES = 12;
+
+  /** A file below this size is always worth merging. */
+  private static final long SMALL_BYTES = 1 << 20;
+
+  /** The files at positions {@code from} up to, but not including, {@code to}. */
+  public record Run(int from, int to) {}
+
+  private TieredPolicy() {}
+
+  /** Takes the sizes of a store's files, newest first. */
+  public static Optional<Run> choose(long[] sizes) {
+    for (int from = 0; from + MIN_FILES <= sizes.length; from++) {
+      for (int to = Math.min(sizes.length, from + MAX_FILES); to >= from + MIN_FILES; to--) {
+        long largest = Arrays.stream(sizes, from, to).max().orElseThrow();
+        if (largest <= Math.max(SMALL_BYTES, total(sizes, from, to) - largest)) {
+          return Optional.of(new Run(from, to));
+        }
+      }
+    }
+    if (sizes.length <= CROWDED_FILES) {
+      return Optional.empty();
+    }
+    return IntStream.rangeClosed(0, sizes.length - MIN_FILES)
+        .mapToObj(from -> new Run(from, from + MIN_FILES))
+        .min(Comparator.comparingLong(run -> total(sizes, run.from(), run.to())));
+  }
+
+  private static long total(long[] sizes, int from, int to) {
+    return Arrays.stream(sizes, from, to).sum();
+  }
+}

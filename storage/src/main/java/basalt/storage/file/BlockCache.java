@@ -1,0 +1,82 @@
+package basalt.storage.file;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pages of all store files, within one budget. Admission goes by frequency, so a long scan
+ * cannot push out what gets use. Index pages and IN_MEMORY families are favoured: they may take
+ * three quarters of the budget, and other blocks share what they leave.
+ */
+public final class BlockCache {
+  private static final int ENTRY_OVERHEAD_BYTES = 128;
+
+  /** Where a page is: in which opening of a file, and at what offset. */
+  record Key(long file, long offset) {}
+
+  private final long capacityBytes;
+  private final Cache<Key, byte[]> favoured;
+  private final Cache<Key, byte[]> ordinary;
+  private final Policy.Eviction<Key, byte[]> favouredSize;
+  private final Policy.Eviction<Key, byte[]> ordinarySize;
+  private final AtomicLong lastFile = new AtomicLong();
+
+  public BlockCache(long capacityBytes) {
+    this.capacityBytes = capacityBytes;
+    favoured = build(capacityBytes - capacityBytes / 4);
+    ordinary = build(capacityBytes);
+    favouredSize = favoured.policy().eviction().orElseThrow();
+    ordinarySize = ordinary.policy().eviction().orElseThrow();
+  }
+
+  private static Cache<Key, byte[]> build(long bytes) {
+    return Caffeine.newBuilder()
+        .executor(Runnable::run)
+        .maximumWeight(bytes)
+        .<Key, byte[]>weigher((key, page) -> page.length + ENTRY_OVERHEAD_BYTES)
+        .build();
+  }
+
+  long newFileId() {
+    return lastFile.incrementAndGet();
+  }
+
+  byte @Nullable [] get(Key key, boolean isFavoured) {
+    return (isFavoured ? favoured : ordinary).getIfPresent(key);
+  }
+
+  void put(Key key, byte[] page, boolean isFavoured) {
+    (isFavoured ? favoured : ordinary).put(key, page);
+    if (isFavoured) {
+      rebalance();
+    }
+  }
+
+  /** Whether a page that nobody has asked for yet could be added without displacing another. */
+  boolean hasRoom() {
+    return sizeBytes() < capacityBytes - capacityBytes / 8;
+  }
+
+  void evictFile(long file) {
+    favoured.asMap().keySet().removeIf(key -> key.file() == file);
+    ordinary.asMap().keySet().removeIf(key -> key.file() == file);
+    rebalance();
+  }
+
+  public long sizeBytes() {
+    return favouredSize.weightedSize().orElseThrow() + ordinarySize.weightedSize().orElseThrow();
+  }
+
+  // In steps, because a new maximum makes the cache relearn how much to favour recency.
+  private void rebalance() {
+    long step = Math.max(1, capacityBytes / 64);
+    long left =
+        Math.max(0, capacityBytes - (favouredSize.weightedSize().orElseThrow() / step + 1) * step);
+    if (left != ordinarySize.getMaximum()) {
+      ordinarySize.setMaximum(left);
+    }
+  }
+}

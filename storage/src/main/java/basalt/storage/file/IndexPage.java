@@ -1,0 +1,127 @@
+package basalt.storage.file;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.io.Binary;
+import basalt.storage.io.Encoder;
+
+/**
+ * Points at a run of pages, each by the key of its last cell.
+ *
+ * <pre>
+ * entries | int offset of each entry | Bloom filter | int filter size | int entry count
+ * entry: long page offset | int page size | int row size | row | int qualifier size | qualifier | long timestamp
+ * </pre>
+ *
+ * The qualifier size of a family marker is -1.
+ */
+final class IndexPage {
+  private static final int PAGE_SIZE = Long.BYTES;
+  private static final int ROW_SIZE = PAGE_SIZE + Integer.BYTES;
+  private static final int ROW = ROW_SIZE + Integer.BYTES;
+
+  private final byte[] page;
+  private final int count;
+  private final int filterBytes;
+  private final int filter;
+  private final int offsets;
+
+  IndexPage(byte[] page) {
+    this.page = page;
+    int end = Pages.contentBytes(page);
+    count = Binary.getInt(page, end - Integer.BYTES);
+    filterBytes = Binary.getInt(page, end - 2 * Integer.BYTES);
+    filter = end - 2 * Integer.BYTES - filterBytes;
+    offsets = filter - count * Integer.BYTES;
+  }
+
+  int count() {
+    return count;
+  }
+
+  long pageOffset(int index) {
+    return Binary.getLong(page, entry(index));
+  }
+
+  int pageSize(int index) {
+    return Binary.getInt(page, entry(index) + PAGE_SIZE);
+  }
+
+  boolean mayContain(long hash) {
+    return filterBytes == 0 || BloomFilter.mayContain(page, filter, filterBytes, hash);
+  }
+
+  /** Returns the first page whose last cell is at or after the key, or {@link #count}. */
+  int search(CellKey key) {
+    int low = 0;
+    for (int high = count; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (endsBefore(middle, key)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Returns the last page that starts at or before the offset in the file, or else the first. */
+  int searchOffset(long offset) {
+    int index = 0;
+    while (index + 1 < count && pageOffset(index + 1) <= offset) {
+      index++;
+    }
+    return index;
+  }
+
+  boolean endsBefore(int index, CellKey key) {
+    int row = entry(index) + ROW;
+    int rowSize = Binary.getInt(page, row - Integer.BYTES);
+    int order = Bytes.compare(page, row, rowSize, key.row().array(), 0, key.row().length());
+    if (order != 0) {
+      return order < 0;
+    }
+    int qualifier = row + rowSize + Integer.BYTES;
+    int qualifierSize = Binary.getInt(page, qualifier - Integer.BYTES);
+    order =
+        CellCursor.compareColumns(
+            page, qualifier, qualifierSize, key.qualifier().array(), 0, key.columnLength());
+    return order != 0
+        ? order < 0
+        : Binary.getLong(page, qualifier + Math.max(0, qualifierSize)) > key.timestamp();
+  }
+
+  private int entry(int index) {
+    return Binary.getInt(page, offsets + index * Integer.BYTES);
+  }
+
+  static final class Builder {
+    private final Encoder entries = new Encoder();
+    private final Encoder offsets = new Encoder();
+
+    void add(CellView last, long pageOffset, int pageSize) {
+      offsets.putInt(entries.size());
+      entries.putLong(pageOffset);
+      entries.putInt(pageSize);
+      entries.putInt(last.rowLength);
+      entries.putRaw(last.row, last.rowOffset, last.rowLength);
+      entries.putInt(CellCursor.columnLength(last));
+      entries.putRaw(last.qualifier, last.qualifierOffset, last.qualifierLength);
+      entries.putLong(last.timestamp);
+    }
+
+    int sizeBytes() {
+      return entries.size();
+    }
+
+    /** Returns the page's content. The builder is used up. */
+    Encoder finish(byte[] bloomFilter) {
+      entries.putRaw(offsets.array(), 0, offsets.size());
+      entries.putRaw(bloomFilter, 0, bloomFilter.length);
+      entries.putInt(bloomFilter.length);
+      entries.putInt(offsets.size() / Integer.BYTES);
+      return entries;
+    }
+  }
+}

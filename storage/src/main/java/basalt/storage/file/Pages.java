@@ -1,0 +1,122 @@
+package basalt.storage.file;
+
+import basalt.api.schema.FamilySchema.Compression;
+import basalt.storage.io.Binary;
+import basalt.storage.io.Encoder;
+import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
+import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.Snappy;
+
+/**
+ * The unit in which a store file is checksummed, compressed and cached.
+ *
+ * <pre>
+ * content, perhaps compressed | int content size | byte codec | int CRC32C of all that
+ * </pre>
+ *
+ * In memory a page is its plain content, still followed by a trailer's worth of bytes, so that an
+ * uncompressed one is never copied.
+ */
+final class Pages {
+  static final int TRAILER_BYTES = Integer.BYTES + 1 + Integer.BYTES;
+
+  /** A codec's number on disk is its place here. */
+  private static final List<Compression> CODECS =
+      List.of(
+          Compression.NONE, Compression.SNAPPY, Compression.LZ4, Compression.ZSTD, Compression.GZ);
+
+  private Pages() {}
+
+  static int contentBytes(byte[] page) {
+    return page.length - TRAILER_BYTES;
+  }
+
+  static void write(Encoder content, Compression codec, Encoder out) throws IOException {
+    int start = out.size();
+    byte[] packed = codec == Compression.NONE ? null : compress(codec, content.toArray());
+    // A small saving is not worth decompressing for.
+    boolean isPacked = packed != null && packed.length < content.size() - content.size() / 8;
+    if (packed != null && isPacked) {
+      out.putRaw(packed, 0, packed.length);
+    } else {
+      out.putRaw(content.array(), 0, content.size());
+    }
+    out.putInt(content.size());
+    out.putByte(isPacked ? CODECS.indexOf(codec) : 0);
+    out.putChecksum(start);
+  }
+
+  /** Checks a page as it was stored, and returns it as it is kept in memory; null if damaged. */
+  static byte @Nullable [] open(byte[] stored) {
+    int end = contentBytes(stored);
+    if (end < 0
+        || Binary.getInt(stored, stored.length - Integer.BYTES)
+            != Binary.checksum(stored, 0, stored.length - Integer.BYTES)) {
+      return null;
+    }
+    int size = Binary.getInt(stored, end);
+    int codec = stored[end + Integer.BYTES];
+    if (codec == 0) {
+      return stored;
+    }
+    try {
+      byte[] page = new byte[size + TRAILER_BYTES];
+      return decompress(CODECS.get(codec), stored, end, page, size) == size ? page : null;
+    } catch (IOException
+        | LZ4Exception
+        | ZstdException
+        | IndexOutOfBoundsException
+        | NegativeArraySizeException e) {
+      return null;
+    }
+  }
+
+  private static byte[] compress(Compression codec, byte[] content) throws IOException {
+    return switch (codec) {
+      case NONE -> content;
+      case SNAPPY -> Snappy.compress(content);
+      case LZ4 -> LZ4Factory.fastestInstance().fastCompressor().compress(content);
+      case ZSTD -> Zstd.compress(content);
+      case GZ -> {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new DeflaterOutputStream(packed)) {
+          out.write(content);
+        }
+        yield packed.toByteArray();
+      }
+    };
+  }
+
+  private static long decompress(
+      Compression codec, byte[] packed, int packedBytes, byte[] into, int size) throws IOException {
+    return switch (codec) {
+      case NONE -> -1;
+      case SNAPPY ->
+          Snappy.uncompressedLength(packed, 0, packedBytes) == size
+              ? Snappy.uncompress(packed, 0, packedBytes, into, 0)
+              : -1;
+      case LZ4 ->
+          LZ4Factory.fastestInstance()
+              .safeDecompressor()
+              .decompress(packed, 0, packedBytes, into, 0, size);
+      case ZSTD -> Zstd.decompressByteArray(into, 0, size, packed, 0, packedBytes);
+      case GZ -> {
+        try (InputStream in =
+            new InflaterInputStream(new ByteArrayInputStream(packed, 0, packedBytes))) {
+          yield in.readNBytes(into, 0, size);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,270 @@
+package basalt.storage.file;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.Family;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.Shared;
+import basalt.storage.io.Disk;
+import basalt.storage.io.Format;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A sorted, immutable file of one family's cells. It is opened when first read.
+ *
+ * <pre>
+ * magic and version | partitions | root index | footer
+ * partition: data blocks | their index and Bloom filter
+ * </pre>
+ *
+ * Blocks and indexes are {@link Pages}. Only the root stays in memory; the rest comes through the
+ * cache. See {@link BlockBuilder}, {@link IndexPage} and {@link Footer}.
+ */
+public final class StoreFile extends Shared {
+  public static final Format FORMAT = new Format("Store file", "BSTO", 1);
+
+  private static final Logger LOG = LoggerFactory.getLogger(StoreFile.class);
+
+  /** What opening the file yields. */
+  record Opened(Disk.Reader reader, IndexPage root, boolean filtersColumns) {}
+
+  private final Disk disk;
+  private final BlockCache cache;
+  private final long cacheId;
+  private final String path;
+  private final long sizeBytes;
+  private final FileSummary summary;
+  private final Consumer<StoreFile> onDispose;
+  private volatile @Nullable Opened opened;
+
+  StoreFile(
+      Disk disk,
+      BlockCache cache,
+      long cacheId,
+      String path,
+      long sizeBytes,
+      FileSummary summary,
+      Consumer<StoreFile> onDispose) {
+    this.disk = disk;
+    this.cache = cache;
+    this.cacheId = cacheId;
+    this.path = path;
+    this.sizeBytes = sizeBytes;
+    this.summary = summary;
+    this.onDispose = onDispose;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  public FileSummary summary() {
+    return summary;
+  }
+
+  public CellCursor cursor(Family family, ReadContext context) {
+    return newCursor(family.blockCache() && context.cachesBlocks(), family.inMemory(), context);
+  }
+
+  /** Returns a cursor that is on the row, or null if the file has none of these columns of it. */
+  public @Nullable CellCursor find(
+      Bytes row, List<Bytes> qualifiers, Family family, ReadContext context) {
+    if (row.compareTo(summary.firstRow()) < 0 || row.compareTo(summary.lastRow()) > 0) {
+      return null;
+    }
+    long rowHash = BloomFilter.rowHash(row.array(), 0, row.length());
+    if (!qualifiers.isEmpty()
+        && open(context).filtersColumns()
+        && !mayHaveColumns(row, rowHash, qualifiers, context)) {
+      return null;
+    }
+    FileCursor cursor =
+        newCursor(family.blockCache() && context.cachesBlocks(), family.inMemory(), context);
+    return cursor.findRow(row, rowHash) ? cursor : null;
+  }
+
+  private boolean mayHaveColumns(
+      Bytes row, long rowHash, List<Bytes> qualifiers, ReadContext context) {
+    return (summary.markerCount() > 0 && mayHaveColumn(CellKey.startOfRow(row), rowHash, context))
+        || qualifiers.stream()
+            .anyMatch(
+                qualifier ->
+                    mayHaveColumn(CellKey.startOfColumn(row, qualifier), rowHash, context));
+  }
+
+  private boolean mayHaveColumn(CellKey column, long rowHash, ReadContext context) {
+    IndexPage root = open(context).root();
+    int partition = root.search(column);
+    return partition < root.count()
+        && partition(partition, context)
+            .mayContain(
+                BloomFilter.columnHash(
+                    rowHash, column.qualifier().array(), 0, column.columnLength()));
+  }
+
+  /** Estimates how much of the file the range takes up. */
+  public long bytesIn(KeyRange range) {
+    KeyRange rows = summary.rows();
+    if (rows.intersect(range).equals(rows)) {
+      return sizeBytes;
+    }
+    return Math.max(1, offsetOfEnd(range) - offsetOf(range.start()));
+  }
+
+  /**
+   * Returns a row, not the first, near the middle of the range's bytes; none if it has just one.
+   */
+  public Optional<Bytes> middleRow(KeyRange range) {
+    FileCursor cursor = uncachedCursor();
+    if (!cursor.seekRow(range.start()) || !cursor.nextRow() || !range.contains(cursor.copyRow())) {
+      return Optional.empty();
+    }
+    Bytes second = cursor.copyRow();
+    cursor.seekOffset((offsetOf(range.start()) + offsetOfEnd(range)) / 2);
+    Bytes middle = cursor.copyRow();
+    return Optional.of(middle.compareTo(second) > 0 && range.contains(middle) ? middle : second);
+  }
+
+  private long offsetOfEnd(KeyRange range) {
+    return offsetOf(range.end().isEmpty() ? summary.lastRow() : range.end());
+  }
+
+  private long offsetOf(Bytes row) {
+    FileCursor cursor = uncachedCursor();
+    return cursor.seekRow(row) || cursor.seekRowBefore(Bytes.EMPTY) ? cursor.offset() : 0;
+  }
+
+  private FileCursor uncachedCursor() {
+    return newCursor(false, false, new ReadContext(true, false));
+  }
+
+  private FileCursor newCursor(boolean cacheBlocks, boolean favoured, ReadContext context) {
+    return new FileCursor(this, open(context).root(), cacheBlocks, favoured, context);
+  }
+
+  IndexPage partition(int number, ReadContext context) {
+    return new IndexPage(page(open(context).root(), number, true, true, context));
+  }
+
+  /** Returns one of the pages that an index points at. */
+  byte[] page(
+      IndexPage index, int number, boolean addToCache, boolean favoured, ReadContext context) {
+    BlockCache.Key key = new BlockCache.Key(cacheId, index.pageOffset(number));
+    byte[] page = cache.get(key, favoured);
+    if (page == null) {
+      context.beforeBlocking();
+      page = readPage(open(context).reader(), key.offset(), index.pageSize(number));
+      if (addToCache) {
+        cache.put(key, page, favoured);
+      }
+    }
+    return page;
+  }
+
+  private byte[] readPage(Disk.Reader reader, long offset, int size) {
+    try {
+      byte[] page =
+          size < 0 || offset < 0 || offset + size > sizeBytes
+              ? null
+              : Pages.open(Footer.readAt(reader, offset, size));
+      if (page == null) {
+        throw logged(
+            FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum"));
+      }
+      return page;
+    } catch (IOException e) {
+      throw unreadable(e, offset);
+    }
+  }
+
+  Opened open(ReadContext context) {
+    Opened result = opened;
+    if (result != null) {
+      return result;
+    }
+    context.beforeBlocking();
+    synchronized (this) {
+      result = opened;
+      if (result == null) {
+        result = load();
+        opened = result;
+      }
+      return result;
+    }
+  }
+
+  private Opened load() {
+    Disk.Reader reader = null;
+    try {
+      reader = disk.open(path);
+      if (reader.size() != sizeBytes) {
+        throw FORMAT.damaged(
+            disk.describe(path),
+            Math.min(reader.size(), sizeBytes),
+            "it has " + reader.size() + " bytes, not " + sizeBytes);
+      }
+      Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
+      Opened result =
+          new Opened(
+              reader,
+              new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes())),
+              footer.filtersColumns());
+      reader = null;
+      return result;
+    } catch (IOException e) {
+      throw unreadable(e, 0);
+    } finally {
+      close(reader);
+    }
+  }
+
+  private BasaltException unreadable(IOException cause, long offset) {
+    if (cause instanceof NoSuchFileException || cause instanceof EOFException) {
+      return logged(FORMAT.damaged(disk.describe(path), offset, "it is missing or cut short"));
+    }
+    return new BasaltException(
+        ErrorCode.UNAVAILABLE,
+        "Cannot read " + disk.describe(path) + " at offset " + offset + ": " + cause,
+        cause);
+  }
+
+  private static BasaltException logged(BasaltException damage) {
+    LOG.error("{}", damage.getMessage());
+    return damage;
+  }
+
+  @Override
+  protected void dispose() {
+    onDispose.accept(this);
+    Opened result = opened;
+    if (result != null) {
+      cache.evictFile(cacheId);
+      close(result.reader());
+    }
+  }
+
+  private void close(Disk.@Nullable Reader reader) {
+    try {
+      if (reader != null) {
+        reader.close();
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot close {}: {}", disk.describe(path), e.toString());
+    }
+  }
+}

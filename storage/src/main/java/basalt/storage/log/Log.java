@@ -1,0 +1,304 @@
+package basalt.storage.log;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.storage.io.Disk;
+import basalt.storage.io.Encoder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Group commit. Writers add records to the open batch and move on. One task takes the batch, writes
+ * and syncs it, makes its writes visible in order, and answers them.
+ *
+ * <p>Invariant: acknowledged &lt;= visible &lt;= synced, for every write that asked for a sync. A
+ * write that did not is answered in its turn, and its record stays in the open batch for the next
+ * sync. So the only unsynced bytes in a file are those of the batch in flight.
+ *
+ * <p>A failed write or sync is never retried in the same file. All unanswered writes fail, and the
+ * log refuses more until it has started a new segment, which disowns the failed batch.
+ */
+public final class Log {
+  private static final Logger LOG = LoggerFactory.getLogger(Log.class);
+  private static final int EAGER_BYTES = 1 << 20;
+  private static final int CONGESTED_BYTES = 8 << 20;
+  private static final int TICKS_BETWEEN_RESTARTS = 3;
+
+  private record Entry(Watermark visible, long sequence, Commit commit) {}
+
+  private final Segments segments;
+  private final Executor executor;
+  private final Runnable voidPendingWrites;
+
+  // Guarded by this.
+  private Encoder open = emptyBatch();
+  private List<Entry> entries = new ArrayList<>();
+
+  /** How much of the open batch belongs to writes that have been answered. */
+  private int answeredBytes = Batch.HEADER_BYTES;
+
+  private boolean syncWanted;
+  private boolean draining;
+  private boolean sealed = true;
+  private int ticksSinceWrite;
+  private volatile @Nullable BasaltException failure;
+  private volatile boolean congested;
+
+  /** The batch before the open one, kept for its memory. Only the log's task touches it. */
+  private Encoder spare = emptyBatch();
+
+  /**
+   * Creates a log, which must {@link #recover} before its first write.
+   *
+   * @param executor runs the log's task, and nothing that could delay it
+   * @param voidPendingWrites called after a failure, while writes are refused: must see to it that
+   *     no write above a watermark ever becomes visible
+   */
+  public Log(
+      Disk disk,
+      String folder,
+      long segmentBytes,
+      Executor executor,
+      Executor background,
+      Runnable voidPendingWrites) {
+    this.segments = new Segments(disk, folder, segmentBytes, background);
+    this.executor = executor;
+    this.voidPendingWrites = voidPendingWrites;
+  }
+
+  public void recover(LogReader.Listener listener) throws IOException {
+    segments.recover(listener);
+  }
+
+  /**
+   * Queues a write, after which the watermark will be raised to its sequence number. Calls for one
+   * watermark must come in sequence order.
+   *
+   * @param record what to log; null for a write that only waits for its turn
+   */
+  public void append(
+      @Nullable Encoder record, boolean sync, Watermark visible, long sequence, Commit commit) {
+    Entry entry = new Entry(visible, sequence, commit);
+    boolean isLarge;
+    synchronized (this) {
+      checkWritable();
+      if (record != null) {
+        open.putBytes(record.array(), 0, record.size());
+      }
+      entries.add(entry);
+      commit.join();
+      syncWanted |= sync;
+      isLarge = open.size() >= EAGER_BYTES;
+      if (open.size() >= CONGESTED_BYTES) {
+        congested = true;
+      }
+    }
+    if (isLarge) {
+      wake();
+    }
+  }
+
+  /**
+   * Calls back once all writes that joined the commit are done. They share as few syncs as can be.
+   */
+  public void finish(Commit commit, Commit.Callback callback) {
+    if (commit.arm(callback)) {
+      wake();
+    }
+  }
+
+  /** Calls back once every write so far is visible and synced, whatever it asked for. */
+  public void sync(Commit.Callback callback) {
+    Commit commit = new Commit();
+    try {
+      append(null, true, new Watermark(), 0, commit);
+    } catch (BasaltException e) {
+      callback.onDone(e);
+      return;
+    }
+    finish(commit, callback);
+  }
+
+  /** Throws why the log refuses writes, if it does. */
+  public void checkWritable() {
+    BasaltException cause = failure;
+    if (cause != null) {
+      throw new BasaltException(cause.code(), cause.getMessage(), cause);
+    }
+  }
+
+  /** Whether writers are ahead of the disk, and should wait before they add more. */
+  public boolean isCongested() {
+    return congested;
+  }
+
+  /** Called at intervals: syncs what is waiting, seals an idle segment, restarts a failed log. */
+  public void tick() {
+    synchronized (this) {
+      ticksSinceWrite++;
+      syncWanted |= open.size() > Batch.HEADER_BYTES;
+      if (!hasWork()) {
+        return;
+      }
+    }
+    wake();
+  }
+
+  /** Returns a segment that no record appended from now on will precede. */
+  public long currentSegment() {
+    return segments.current();
+  }
+
+  /**
+   * Returns the oldest segment that regions may go on needing, if the log is to stay this small.
+   */
+  public long oldestSegmentWithin(long maxBytes) {
+    return segments.oldestWithin(maxBytes);
+  }
+
+  public void retireBelow(long segment) throws IOException {
+    segments.retireBelow(segment);
+  }
+
+  /** Ends the log, once its executor has stopped. If no region needs it, it leaves no file. */
+  public void close(boolean isNeeded) throws IOException {
+    synchronized (this) {
+      failure = ErrorCode.NOT_SERVING.exception("The server is stopping.");
+    }
+    if (!isNeeded) {
+      segments.deleteAll();
+      return;
+    }
+    try {
+      open.truncate(answeredBytes);
+      segments.write(open);
+      segments.write(emptyBatch());
+    } finally {
+      segments.closeFile();
+    }
+  }
+
+  private void wake() {
+    synchronized (this) {
+      if (draining) {
+        return;
+      }
+      draining = true;
+    }
+    executor.execute(this::drain);
+  }
+
+  private boolean hasWork() {
+    if (failure != null) {
+      return ticksSinceWrite >= TICKS_BETWEEN_RESTARTS;
+    }
+    return !entries.isEmpty() || syncWanted || isSealDue();
+  }
+
+  private boolean isSealDue() {
+    return !sealed && ticksSinceWrite > 1;
+  }
+
+  private void drain() {
+    while (true) {
+      synchronized (this) {
+        if (!hasWork()) {
+          draining = false;
+          return;
+        }
+      }
+      if (failure == null) {
+        commitOpenBatch();
+      } else {
+        restart();
+      }
+    }
+  }
+
+  private void commitOpenBatch() {
+    List<Entry> taken;
+    Encoder batch = null;
+    int answeredInBatch;
+    synchronized (this) {
+      taken = entries;
+      entries = new ArrayList<>();
+      answeredInBatch = answeredBytes;
+      boolean hasRecords = open.size() > Batch.HEADER_BYTES;
+      if (hasRecords ? syncWanted || open.size() >= EAGER_BYTES : isSealDue()) {
+        batch = open;
+        open = spare;
+        sealed = !hasRecords;
+        ticksSinceWrite = 0;
+        congested = false;
+      }
+      answeredBytes = open.size();
+      syncWanted = false;
+    }
+    if (batch != null) {
+      try {
+        segments.write(batch);
+      } catch (IOException | RuntimeException e) {
+        batch.truncate(answeredInBatch);
+        fail(e, batch, taken);
+        return;
+      }
+      batch.truncate(Batch.HEADER_BYTES);
+      spare = batch.array().length > CONGESTED_BYTES ? emptyBatch() : batch;
+    }
+    for (Entry entry : taken) {
+      entry.visible().set(entry.sequence());
+      entry.commit().leave(null);
+    }
+  }
+
+  /** Fails all unanswered writes, and keeps the answered records for the next segment. */
+  private void fail(Exception cause, Encoder answered, List<Entry> unanswered) {
+    BasaltException refusal =
+        new BasaltException(
+            ErrorCode.UNAVAILABLE,
+            "Writes are refused because the log cannot be written: "
+                + cause.getMessage()
+                + ". They resume by themselves once the disk has room and works.",
+            cause);
+    LOG.error("{}", refusal.getMessage());
+    synchronized (this) {
+      failure = refusal;
+      unanswered.addAll(entries);
+      entries = new ArrayList<>();
+      open = answered;
+      answeredBytes = answered.size();
+      congested = false;
+    }
+    spare = emptyBatch();
+    voidPendingWrites.run();
+    unanswered.forEach(entry -> entry.commit().leave(refusal));
+  }
+
+  private void restart() {
+    synchronized (this) {
+      ticksSinceWrite = 0;
+    }
+    try {
+      segments.roll();
+    } catch (IOException | RuntimeException e) {
+      LOG.debug("The log still cannot be written", e);
+      return;
+    }
+    LOG.info("The log takes writes again.");
+    synchronized (this) {
+      sealed = true;
+      failure = null;
+    }
+  }
+
+  private static Encoder emptyBatch() {
+    Encoder batch = new Encoder();
+    batch.skip(Batch.HEADER_BYTES);
+    return batch;
+  }
+}

@@ -1,0 +1,157 @@
+package basalt.storage.log;
+
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a log that nobody writes, and tells a torn tail from damage. */
+public final class LogReader {
+  private static final Logger LOG = LoggerFactory.getLogger(LogReader.class);
+  private static final int SEARCH_BYTES = 1 << 20;
+
+  /** Receives the records in the order they were written. */
+  @FunctionalInterface
+  public interface Listener {
+    void onRecord(long segment, Decoder record);
+  }
+
+  /** Where the log ends. Segment 0 means that it is empty. */
+  record End(long segment, long bytes) {}
+
+  private final Disk disk;
+  private final String folder;
+
+  LogReader(Disk disk, String folder) {
+    this.disk = disk;
+    this.folder = folder;
+  }
+
+  End replay(Listener listener) throws IOException {
+    NavigableSet<Long> present = Segments.list(disk, folder);
+    if (present.isEmpty()) {
+      return new End(0, 0);
+    }
+    // Each header names the segment before it. One that no header names never held a batch.
+    Deque<End> chain = new ArrayDeque<>();
+    End link = new End(present.last(), -1);
+    while (present.contains(link.segment())) {
+      chain.push(link);
+      SegmentHeader header = headerOf(link.segment());
+      link = new End(header.previous(), header.previousBytes());
+    }
+    if (present.first() < link.segment()) {
+      throw SegmentHeader.FORMAT.damaged(
+          disk.describe(Segments.path(folder, link.segment())), 0, "it is missing");
+    }
+    long bytes = 0;
+    for (End segment : chain) {
+      bytes = replay(segment.segment(), segment.bytes(), listener);
+    }
+    return new End(present.last(), bytes);
+  }
+
+  private SegmentHeader headerOf(long segment) throws IOException {
+    String path = Segments.path(folder, segment);
+    try (Disk.Reader file = disk.open(path)) {
+      SegmentHeader header = SegmentHeader.read(file, disk.describe(path));
+      if (header.number() != segment || header.previous() >= segment) {
+        throw SegmentHeader.FORMAT.damaged(
+            disk.describe(path), 0, "it calls itself segment " + header.number());
+      }
+      return header;
+    }
+  }
+
+  /** Replays a segment up to its known length, or if that is -1 as far as it goes. */
+  private long replay(long segment, long knownBytes, Listener listener) throws IOException {
+    String name = disk.describe(Segments.path(folder, segment));
+    try (Disk.Reader file = disk.open(Segments.path(folder, segment))) {
+      long salt = SegmentHeader.read(file, name).salt();
+      long offset = SegmentHeader.BYTES;
+      boolean sealed = true;
+      while (offset != knownBytes) {
+        byte[] records = readBatch(file, offset, salt);
+        if (records == null) {
+          if (knownBytes >= 0 || hasBatchAfter(file, offset, salt)) {
+            throw SegmentHeader.FORMAT.damaged(name, offset, "a synced batch fails its checksum");
+          }
+          if (!sealed || hasBatchAt(file, offset, salt)) {
+            LOG.warn(
+                "{} was not sealed. Dropped any torn write at offset {}, which was never"
+                    + " acknowledged as synced.",
+                name,
+                offset);
+          }
+          break;
+        }
+        try {
+          deliver(segment, records, listener);
+        } catch (IndexOutOfBoundsException e) {
+          throw SegmentHeader.FORMAT.damaged(name, offset, "a record cannot be parsed");
+        }
+        sealed = records.length == 0;
+        offset += Batch.HEADER_BYTES + records.length;
+      }
+      return offset;
+    }
+  }
+
+  private static void deliver(long segment, byte[] records, Listener listener) {
+    for (Decoder in = new Decoder(records); in.hasMore(); ) {
+      int size = in.getSize();
+      int start = in.skip(size);
+      listener.onRecord(segment, new Decoder(records, start, start + size));
+    }
+  }
+
+  private static byte @Nullable [] readBatch(Disk.Reader file, long offset, long salt)
+      throws IOException {
+    byte[] header = readHeader(file, offset, salt);
+    if (header == null) {
+      return null;
+    }
+    int size = Batch.recordBytes(header);
+    if (size < 0 || size > file.size() - offset - header.length) {
+      return null;
+    }
+    byte[] records = new byte[size];
+    file.read(offset + header.length, records, 0, size);
+    return Batch.isIntact(header, records) ? records : null;
+  }
+
+  private static boolean hasBatchAt(Disk.Reader file, long offset, long salt) throws IOException {
+    return readHeader(file, offset, salt) != null;
+  }
+
+  private static byte @Nullable [] readHeader(Disk.Reader file, long offset, long salt)
+      throws IOException {
+    byte[] header = new byte[Batch.HEADER_BYTES];
+    if (offset + header.length > file.size()) {
+      return null;
+    }
+    file.read(offset, header, 0, header.length);
+    return Batch.isHeader(header, 0, offset, salt) ? header : null;
+  }
+
+  private static boolean hasBatchAfter(Disk.Reader file, long offset, long salt)
+      throws IOException {
+    long size = file.size();
+    byte[] window = new byte[(int) Math.min(size, SEARCH_BYTES + Batch.HEADER_BYTES)];
+    for (long start = offset + 1; start < size; start += SEARCH_BYTES) {
+      int length = (int) Math.min(window.length, size - start);
+      file.read(start, window, 0, length);
+      for (int i = 0; i <= length - Batch.HEADER_BYTES; i++) {
+        if (Batch.isHeader(window, i, start + i, salt)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

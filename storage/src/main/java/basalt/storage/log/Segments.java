@@ -1,0 +1,180 @@
+package basalt.storage.log;
+
+import basalt.storage.io.Disk;
+import basalt.storage.io.Encoder;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Executor;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The files of a log. Only the log's thread writes and rolls; any one thread may retire. */
+final class Segments {
+  private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.log");
+
+  private final Disk disk;
+  private final String folder;
+  private final long segmentBytes;
+  private final Spares spares;
+  private final SplittableRandom salts = new SplittableRandom();
+
+  /** The size of each segment before the current one. */
+  private final NavigableMap<Long, Long> finished = new ConcurrentSkipListMap<>();
+
+  private volatile long number;
+  private volatile long syncedBytes;
+  private long lastNumberTried;
+  private long salt;
+  private boolean isPrewritten;
+  private boolean askedForSpare;
+  private Disk.@Nullable Writer file;
+
+  Segments(Disk disk, String folder, long segmentBytes, Executor background) {
+    this.disk = disk;
+    this.folder = folder;
+    this.segmentBytes = segmentBytes;
+    this.spares = new Spares(disk, folder, segmentBytes, background);
+  }
+
+  static String path(String folder, long number) {
+    return String.format(Locale.ROOT, "%s/%010d.log", folder, number);
+  }
+
+  static NavigableSet<Long> list(Disk disk, String folder) throws IOException {
+    return disk.list(folder).stream()
+        .map(NAME::matcher)
+        .filter(Matcher::matches)
+        .map(name -> Long.parseLong(name.group(1)))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Replays what an earlier run left. The first write goes to a new segment. */
+  void recover(LogReader.Listener listener) throws IOException {
+    spares.deleteAll();
+    for (long present : list(disk, folder)) {
+      try (Disk.Reader segment = disk.open(path(folder, present))) {
+        finished.put(present, segment.size());
+      }
+    }
+    if (!finished.isEmpty() && disk.canOverwrite()) {
+      // A killed process leaves bytes that can be read now, yet would not survive a power cut.
+      try (Disk.Writer last = disk.overwrite(path(folder, finished.lastKey()))) {
+        last.sync();
+      }
+      disk.syncFolder(folder);
+    }
+    LogReader.End end = new LogReader(disk, folder).replay(listener);
+    finished.remove(end.segment());
+    number = end.segment();
+    lastNumberTried = end.segment();
+    syncedBytes = end.bytes();
+  }
+
+  /** Returns a segment that nothing written from now on will precede. */
+  long current() {
+    return number;
+  }
+
+  /** Returns the oldest segment that can be kept without the log exceeding a size. */
+  long oldestWithin(long maxBytes) {
+    long total = syncedBytes;
+    for (Map.Entry<Long, Long> segment : finished.descendingMap().entrySet()) {
+      total += segment.getValue();
+      if (total > maxBytes) {
+        return segment.getKey() + 1;
+      }
+    }
+    return 0;
+  }
+
+  /** Writes and syncs a batch. After a failure the segment is never written again. */
+  void write(Encoder batch) throws IOException {
+    Disk.Writer target =
+        file == null || syncedBytes >= segmentBytes || (!isPrewritten && spares.hasOne())
+            ? roll()
+            : file;
+    Batch.writeHeader(batch, syncedBytes, salt);
+    try {
+      target.append(batch.array(), 0, batch.size());
+      target.sync();
+    } catch (IOException e) {
+      closeFile();
+      throw e;
+    }
+    long end = syncedBytes + batch.size();
+    syncedBytes = end;
+    // A server that writes next to nothing needs no spare.
+    if (!askedForSpare && end > segmentBytes / (isPrewritten ? 2 : 64)) {
+      askedForSpare = true;
+      spares.replenish();
+    }
+  }
+
+  /** Starts a new segment, whose header fixes where the last one ends. */
+  Disk.Writer roll() throws IOException {
+    closeFile();
+    SegmentHeader header =
+        new SegmentHeader(++lastNumberTried, salts.nextLong(), number, syncedBytes);
+    String spare = spares.take();
+    String temporary = spare == null ? spares.newPath() : spare;
+    Disk.Writer next = spare == null ? disk.create(temporary) : disk.overwrite(temporary);
+    try {
+      next.append(header.encode(), 0, SegmentHeader.BYTES);
+      next.sync();
+      disk.rename(temporary, path(folder, header.number()));
+      disk.syncFolder(folder);
+    } catch (IOException e) {
+      next.close();
+      disk.delete(temporary);
+      disk.delete(path(folder, header.number()));
+      throw e;
+    }
+    if (number > 0) {
+      finished.put(number, syncedBytes);
+    }
+    file = next;
+    number = header.number();
+    salt = header.salt();
+    syncedBytes = SegmentHeader.BYTES;
+    isPrewritten = spare != null;
+    askedForSpare = false;
+    return next;
+  }
+
+  /** Removes the segments below a number, oldest first, so that a gap can only be damage. */
+  synchronized void retireBelow(long limit) throws IOException {
+    if (finished.isEmpty() || finished.firstKey() >= limit) {
+      return;
+    }
+    // Listing also finds any that a failed roll left behind.
+    for (long segment : list(disk, folder).headSet(Math.min(limit, number))) {
+      spares.recycle(path(folder, segment), finished.getOrDefault(segment, 0L) >= segmentBytes);
+    }
+    finished.headMap(Math.min(limit, number)).clear();
+  }
+
+  /** Deletes every file, when no region needs any and nothing more will be written. */
+  synchronized void deleteAll() throws IOException {
+    closeFile();
+    for (long segment : list(disk, folder)) {
+      spares.recycle(path(folder, segment), false);
+    }
+    spares.deleteAll();
+  }
+
+  void closeFile() throws IOException {
+    Disk.Writer open = file;
+    file = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package basalt.storage.memtable;
+
+import basalt.storage.io.Binary;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Hands out pieces of large arrays, which the collector need not trace. One writer, many readers.
+ *
+ * <p>An address is a chunk number and a count of four-byte words into that chunk, so adding 1 to it
+ * moves on by one int. 0 is no address.
+ */
+final class Arena {
+  /** The memory that addresses can reach, with room to spare for chunks that are not full. */
+  static final long CAPACITY_BYTES = 1L << 30;
+
+  private static final int WORD_BITS = 18;
+  private static final int FIRST_CHUNK_BYTES = 1 << 10;
+
+  /** With its header, such an array fills one region of a 2 GB G1 heap, and is never copied. */
+  private static final int MAX_CHUNK_BYTES = (Integer.BYTES << WORD_BITS) - 64;
+
+  private final MemoryBudget budget;
+  private volatile byte[][] chunks = new byte[2][];
+  private int chunkCount = 1;
+  private int openChunk;
+  private int openChunkBytes;
+  private int openChunkUsed;
+  private final AtomicLong allocatedBytes = new AtomicLong();
+
+  Arena(MemoryBudget budget) {
+    this.budget = budget;
+  }
+
+  /** Returns the address of zeroed memory. */
+  int allocate(int bytes) {
+    int size = (bytes + Integer.BYTES - 1) & -Integer.BYTES;
+    if (size > MAX_CHUNK_BYTES / 4) {
+      return addChunk(size) << WORD_BITS;
+    }
+    if (size > openChunkBytes - openChunkUsed) {
+      openChunkBytes =
+          Math.min(
+              MAX_CHUNK_BYTES, Math.max(FIRST_CHUNK_BYTES, 2 * Math.max(size, openChunkBytes)));
+      openChunk = addChunk(openChunkBytes);
+      openChunkUsed = 0;
+    }
+    int address = openChunk << WORD_BITS | openChunkUsed / Integer.BYTES;
+    openChunkUsed += size;
+    return address;
+  }
+
+  private int addChunk(int size) {
+    byte[][] grown = chunkCount < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunkCount);
+    grown[chunkCount] = new byte[size];
+    chunks = grown;
+    charge(size);
+    return chunkCount++;
+  }
+
+  /** Counts memory that lives and dies with the arena. */
+  void charge(long bytes) {
+    allocatedBytes.addAndGet(bytes);
+    budget.allocate(bytes);
+  }
+
+  long allocatedBytes() {
+    return allocatedBytes.get();
+  }
+
+  byte[] chunk(int address) {
+    return chunks[address >>> WORD_BITS];
+  }
+
+  static int offset(int address) {
+    return (address & ((1 << WORD_BITS) - 1)) * Integer.BYTES;
+  }
+
+  int getInt(int address) {
+    return Binary.getInt(chunk(address), offset(address));
+  }
+
+  void setInt(int address, int value) {
+    Binary.setInt(chunk(address), offset(address), value);
+  }
+
+  /**
+   * Reads an address, and with it all that was written before it was {@link #publish published}.
+   */
+  int follow(int link) {
+    int target = getInt(link);
+    VarHandle.acquireFence();
+    return target;
+  }
+
+  void publish(int link, int target) {
+    VarHandle.releaseFence();
+    setInt(link, target);
+  }
+}

@@ -1,0 +1,64 @@
+package basalt.storage.memtable;
+
+import basalt.api.Bytes;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.io.Binary;
+
+/**
+ * The layout of a row or a column in a memtable, and a search for one.
+ *
+ * <pre>
+ * int next | list of its columns or versions | int key length | key
+ * </pre>
+ */
+final class KeyNode implements SkipLists.Probe {
+  private static final int LENGTH = Integer.BYTES + SkipLists.LIST_BYTES;
+  static final int KEY = LENGTH + Integer.BYTES;
+
+  private byte[] key = Bytes.EMPTY.array();
+  private int offset;
+  private int length;
+
+  static KeyNode of(Bytes key) {
+    return new KeyNode().set(key.array(), 0, key.length());
+  }
+
+  /** Sets the key sought. The length may be {@link CellCursor#MARKER_COLUMN}. */
+  KeyNode set(byte[] newKey, int newOffset, int newLength) {
+    key = newKey;
+    offset = newOffset;
+    length = newLength;
+    return this;
+  }
+
+  static int childrenOf(int node) {
+    return node + 1;
+  }
+
+  static int keyLength(byte[] chunk, int nodeOffset) {
+    return Binary.getInt(chunk, nodeOffset + LENGTH);
+  }
+
+  @Override
+  public boolean isAfter(byte[] chunk, int nodeOffset) {
+    return compareTo(chunk, nodeOffset) > 0;
+  }
+
+  boolean matches(Arena arena, int node) {
+    return compareTo(arena.chunk(node), Arena.offset(node)) == 0;
+  }
+
+  private int compareTo(byte[] chunk, int nodeOffset) {
+    return CellCursor.compareColumns(
+        key, offset, length, chunk, nodeOffset + KEY, keyLength(chunk, nodeOffset));
+  }
+
+  int nodeBytes() {
+    return KEY + Math.max(0, length);
+  }
+
+  void writeTo(byte[] chunk, int nodeOffset) {
+    Binary.setInt(chunk, nodeOffset + LENGTH, length);
+    System.arraycopy(key, offset, chunk, nodeOffset + KEY, Math.max(0, length));
+  }
+}

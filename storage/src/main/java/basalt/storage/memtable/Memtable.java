@@ -1,0 +1,130 @@
+package basalt.storage.memtable;
+
+import basalt.api.Bytes;
+import basalt.api.CellType;
+import basalt.api.CellView;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.Shared;
+import basalt.storage.cell.StoredCell;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The recent writes to one family of one region: a sorted list of rows, each with a list of
+ * columns, each with a list of versions. A read of a much-rewritten row thus steps over old
+ * versions at no cost. One writer at a time; readers take no lock.
+ */
+public final class Memtable extends Shared {
+  /** The size at which a memtable must take no more writes. */
+  public static final long MAX_BYTES = Arena.CAPACITY_BYTES;
+
+  private final MemoryBudget budget;
+  private final Arena arena;
+  private final SkipLists lists;
+  private final RowIndex index;
+  private final KeyNode key = new KeyNode();
+  private final VersionNode version = new VersionNode();
+
+  /** The list of rows, or 0 until the first write. */
+  private volatile int rows;
+
+  private volatile boolean hasMarkers;
+  private volatile long lastValidSequence = Long.MAX_VALUE;
+  private volatile boolean retired;
+
+  public Memtable(MemoryBudget budget) {
+    this.budget = budget;
+    this.arena = new Arena(budget);
+    this.lists = new SkipLists(arena);
+    this.index = new RowIndex(arena);
+  }
+
+  /** Finds or adds the cell's row, and returns it for {@link #add}. */
+  public int openRow(CellView cell) {
+    if (rows == 0) {
+      rows = arena.allocate(SkipLists.LIST_BYTES);
+    }
+    int hash = RowIndex.hash(cell.row, cell.rowOffset, cell.rowLength);
+    int row = index.find(key.set(cell.row, cell.rowOffset, cell.rowLength), hash);
+    if (row == 0) {
+      row = findOrInsertKey(rows);
+      index.add(hash, row);
+    }
+    return row;
+  }
+
+  public void add(int row, StoredCell cell) {
+    if (cell.type != CellType.PUT) {
+      hasMarkers = true;
+    }
+    key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
+    int versions = KeyNode.childrenOf(findOrInsertKey(KeyNode.childrenOf(row)));
+    lists.locate(versions, version.set(cell));
+    int node = lists.allocate(versions, VersionNode.nodeBytes(cell));
+    version.write(cell, arena.chunk(node), Arena.offset(node));
+    lists.insert(versions, node);
+  }
+
+  private int findOrInsertKey(int list) {
+    int node = lists.locate(list, key);
+    if (node == 0 || !key.matches(arena, node)) {
+      node = lists.allocate(list, key.nodeBytes());
+      key.writeTo(arena.chunk(node), Arena.offset(node));
+      lists.insert(list, node);
+    }
+    return node;
+  }
+
+  /** Hides for good the cells of later writes, which failed. No more may be added afterwards. */
+  public void voidAfter(long sequence) {
+    lastValidSequence = Math.min(lastValidSequence, sequence);
+  }
+
+  /** Returns a cursor over the cells up to the sequence number. Only if not {@link #isEmpty}. */
+  public CellCursor cursor(long readPoint) {
+    return newCursor(readPoint);
+  }
+
+  /** Returns a cursor that is on the row, or null if the row is not here. */
+  public @Nullable CellCursor find(Bytes row, long readPoint) {
+    int node =
+        isEmpty() ? 0 : index.find(KeyNode.of(row), RowIndex.hash(row.array(), 0, row.length()));
+    if (node == 0) {
+      return null;
+    }
+    MemtableCursor cursor = newCursor(readPoint);
+    cursor.enterRow(node);
+    return cursor;
+  }
+
+  private MemtableCursor newCursor(long readPoint) {
+    return new MemtableCursor(arena, lists, rows, Math.min(readPoint, lastValidSequence));
+  }
+
+  public boolean isEmpty() {
+    return rows == 0;
+  }
+
+  public boolean hasMarkers() {
+    return hasMarkers;
+  }
+
+  public long sizeBytes() {
+    return arena.allocatedBytes();
+  }
+
+  /** The owner's last call: the cells are in a file now, or no longer wanted. */
+  public void retire() {
+    retired = true;
+    budget.retire(sizeBytes());
+    release();
+  }
+
+  public boolean isRetired() {
+    return retired;
+  }
+
+  @Override
+  protected void dispose() {
+    budget.free(sizeBytes());
+  }
+}

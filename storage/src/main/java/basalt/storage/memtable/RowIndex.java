@@ -1,0 +1,64 @@
+package basalt.storage.memtable;
+
+import basalt.storage.io.Binary;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.SplittableRandom;
+
+/** Finds a memtable's row by its key without walking the sorted list. One writer, many readers. */
+final class RowIndex {
+  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(long[].class);
+
+  /** Unknown outside, so that nobody can choose keys that collide. */
+  private static final long SEED = new SplittableRandom().nextLong();
+
+  private final Arena arena;
+
+  /** Open addressing. A slot is the key's hash above the row's address, or 0. */
+  private volatile long[] slots = new long[4];
+
+  private int size;
+
+  RowIndex(Arena arena) {
+    this.arena = arena;
+  }
+
+  static int hash(byte[] key, int offset, int length) {
+    return (int) Binary.hash(SEED, key, offset, length);
+  }
+
+  /** Returns the row's node, or 0. */
+  int find(KeyNode key, int hash) {
+    long[] table = slots;
+    for (int i = hash & (table.length - 1); ; i = (i + 1) & (table.length - 1)) {
+      long slot = (long) SLOT.getAcquire(table, i);
+      if (slot == 0 || ((int) (slot >>> Integer.SIZE) == hash && key.matches(arena, (int) slot))) {
+        return (int) slot;
+      }
+    }
+  }
+
+  void add(int hash, int node) {
+    long[] table = slots;
+    if (++size > table.length / 2) {
+      long[] grown = new long[2 * table.length];
+      for (long slot : table) {
+        if (slot != 0) {
+          place(grown, slot);
+        }
+      }
+      arena.charge((long) table.length * Long.BYTES);
+      table = grown;
+      slots = grown;
+    }
+    place(table, (long) hash << Integer.SIZE | Integer.toUnsignedLong(node));
+  }
+
+  private static void place(long[] table, long slot) {
+    int i = (int) (slot >>> Integer.SIZE) & (table.length - 1);
+    while (table[i] != 0) {
+      i = (i + 1) & (table.length - 1);
+    }
+    SLOT.setRelease(table, i, slot);
+  }
+}

@@ -1,0 +1,143 @@
+package basalt.storage.read;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.storage.cell.CellCursor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns and versions of one family of one row, merged from the cursors that are on that row.
+ * Each move returns the cursor that holds the next cell, or null when the column or row is
+ * finished.
+ */
+public final class ColumnMerge {
+  private final List<CellCursor> sources;
+
+  /** The cursors that have columns left. The first {@code onColumn} are on the current one. */
+  private final CellCursor[] live;
+
+  private int liveCount;
+  private int onColumn;
+
+  /** The first this many have versions of the current column left. The very first has the next. */
+  private int withVersions;
+
+  private boolean markersComeFirst = true;
+
+  public ColumnMerge(List<CellCursor> sources) {
+    this.sources = sources;
+    this.live = new CellCursor[sources.size() + 1];
+  }
+
+  public @Nullable CellCursor firstColumn() {
+    markersComeFirst = true;
+    liveCount = 0;
+    for (int i = 0; i < sources.size(); i++) {
+      CellCursor source = sources.get(i);
+      if (source.onRow && source.firstColumn()) {
+        live[liveCount++] = source;
+      }
+    }
+    return pickColumn();
+  }
+
+  /** Like {@link #firstColumn}, but shows family markers as HBase does: in the empty column. */
+  @Nullable CellCursor firstColumnForRawScan() {
+    CellCursor cell = firstColumn();
+    if (cell == null || !cell.type.isFamilyMarker()) {
+      return cell;
+    }
+    List<Cell> markers = new ArrayList<>();
+    Bytes row = cell.copyRow();
+    for (; cell != null; cell = nextVersion()) {
+      markers.add(new Cell(row, cell.family, Bytes.EMPTY, cell.timestamp, cell.type, Bytes.EMPTY));
+    }
+    nextColumn();
+    CellCursor replay = new ListCursor(markers);
+    replay.firstColumn();
+    live[liveCount++] = replay;
+    markersComeFirst = false;
+    return pickColumn();
+  }
+
+  public @Nullable CellCursor nextColumn() {
+    for (int i = onColumn - 1; i >= 0; i--) {
+      if (!live[i].nextColumn()) {
+        live[i] = live[--liveCount];
+      }
+    }
+    return pickColumn();
+  }
+
+  /** Moves to the first column at or after the target, which must lie ahead. */
+  @Nullable CellCursor seekColumn(Bytes target) {
+    for (int i = liveCount - 1; i >= 0; i--) {
+      if ((i < onColumn || live[i].isBeforeColumn(target)) && !live[i].seekColumn(target)) {
+        live[i] = live[--liveCount];
+      }
+    }
+    return pickColumn();
+  }
+
+  public @Nullable CellCursor nextVersion() {
+    if (!live[0].nextVersion()) {
+      swap(0, --withVersions);
+    }
+    return pickVersion();
+  }
+
+  /** Moves to the first version at or below the target, which must lie ahead. */
+  @Nullable CellCursor seekVersion(long target) {
+    for (int i = withVersions - 1; i >= 0; i--) {
+      if (live[i].timestamp > target && !live[i].seekVersion(target)) {
+        swap(i, --withVersions);
+      }
+    }
+    return pickVersion();
+  }
+
+  private @Nullable CellCursor pickColumn() {
+    onColumn = Math.min(1, liveCount);
+    for (int i = 1; i < liveCount; i++) {
+      CellCursor cell = live[i];
+      CellCursor least = live[0];
+      int order =
+          CellCursor.compareColumns(
+              cell.qualifier,
+              cell.qualifierOffset,
+              columnLength(cell),
+              least.qualifier,
+              least.qualifierOffset,
+              columnLength(least));
+      if (order <= 0) {
+        onColumn = order < 0 ? 1 : onColumn + 1;
+        swap(i, onColumn - 1);
+      }
+    }
+    withVersions = onColumn;
+    return pickVersion();
+  }
+
+  private int columnLength(CellCursor cell) {
+    return markersComeFirst ? CellCursor.columnLength(cell) : cell.qualifierLength;
+  }
+
+  private @Nullable CellCursor pickVersion() {
+    for (int i = 1; i < withVersions; i++) {
+      if (live[i].precedes(live[0])) {
+        swap(0, i);
+      }
+    }
+    return withVersions == 0 ? null : live[0];
+  }
+
+  private void swap(int left, int right) {
+    if (left != right) {
+      CellCursor cursor = live[left];
+      live[left] = live[right];
+      live[right] = cursor;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package basalt.storage.read;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.KeyRange;
+import basalt.storage.cell.CellCursor;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of many cursors, each within its own range, in key order or against it. */
+public final class RowMerge implements RowSource {
+  private static final class Source {
+    final CellCursor cursor;
+    final KeyRange range;
+
+    /** The edge of the range that the cursor is heading for, or empty if it cannot pass it. */
+    final Bytes bound;
+
+    Source(CellCursor cursor, KeyRange range, Bytes bound) {
+      this.cursor = cursor;
+      this.range = range;
+      this.bound = bound;
+    }
+  }
+
+  private final boolean reversed;
+  private final List<Source> live = new ArrayList<>();
+  private boolean started;
+  private @Nullable Bytes skipTarget;
+
+  public RowMerge(boolean reversed) {
+    this.reversed = reversed;
+  }
+
+  /**
+   * Adds a cursor that has not moved yet.
+   *
+   * @param extent a range that all its rows lie in, which may spare checking each against the bound
+   */
+  public void add(CellCursor cursor, KeyRange range, KeyRange extent) {
+    KeyRange both = range.intersect(extent);
+    boolean staysInside =
+        reversed ? both.start().equals(extent.start()) : both.end().equals(extent.end());
+    live.add(
+        new Source(
+            cursor, range, staysInside ? Bytes.EMPTY : reversed ? range.start() : range.end()));
+  }
+
+  @Override
+  public @Nullable CellView nextRow() {
+    for (int i = live.size() - 1; i >= 0; i--) {
+      Source source = live.get(i);
+      if (!advance(source)) {
+        source.cursor.onRow = false;
+        live.remove(i);
+      }
+    }
+    started = true;
+    skipTarget = null;
+    return markLeaders();
+  }
+
+  @Override
+  public void skipTo(Bytes key) {
+    skipTarget = key;
+  }
+
+  private boolean advance(Source source) {
+    CellCursor cursor = source.cursor;
+    Bytes target = skipTarget;
+    boolean found;
+    if (!started) {
+      found = seek(cursor, reversed ? source.range.end() : source.range.start());
+    } else if (target != null && (cursor.compareRow(target) < 0) != reversed) {
+      found = !target.isEmpty() && seek(cursor, target);
+    } else if (cursor.onRow) {
+      found = reversed ? cursor.previousRow() : cursor.nextRow();
+    } else {
+      return true;
+    }
+    return found && (source.bound.isEmpty() || (cursor.compareRow(source.bound) < 0) != reversed);
+  }
+
+  private boolean seek(CellCursor cursor, Bytes key) {
+    return reversed ? cursor.seekRowBefore(key) : cursor.seekRow(key);
+  }
+
+  private @Nullable CellView markLeaders() {
+    CellCursor leader = null;
+    int firstLeader = 0;
+    for (int i = 0; i < live.size(); i++) {
+      CellCursor cursor = live.get(i).cursor;
+      int order =
+          leader == null ? -1 : reversed ? leader.compareRow(cursor) : cursor.compareRow(leader);
+      cursor.onRow = order <= 0;
+      if (order < 0) {
+        leader = cursor;
+        for (; firstLeader < i; firstLeader++) {
+          live.get(firstLeader).cursor.onRow = false;
+        }
+      }
+    }
+    return leader;
+  }
+}

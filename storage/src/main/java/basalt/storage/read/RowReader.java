@@ -1,0 +1,234 @@
+package basalt.storage.read;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.Selection;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterRun;
+import basalt.api.filter.SeekTarget;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.StoredCell;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read in progress: the cells of each row across its families, through the filter. It holds no
+ * row in memory unless the filter must see it whole. One thread at a time; after a throw it is of
+ * no further use.
+ */
+public final class RowReader {
+  /** What holding a cell costs besides its bytes. */
+  private static final int HELD_CELL_BYTES = 64;
+
+  private enum Phase {
+    BETWEEN_ROWS,
+    AT_ROW,
+    READING,
+    REPLAYING,
+    ENDED
+  }
+
+  private final RowSource rows;
+  private final FamilyReader[] families;
+  private final @Nullable FilterRun filter;
+  private final boolean holdsRows;
+  private final boolean reversed;
+  private final ReadContext context;
+  private final long maxRowBytes;
+  private final CellView row = new CellView();
+  private final List<CellView> held;
+  private final List<CellView> copies;
+
+  private CellView cell = row;
+  private Phase phase = Phase.BETWEEN_ROWS;
+  private int familyIndex;
+  private int replayIndex;
+  private long heldBytes;
+  private boolean rowHasCells;
+  private long rowsScanned;
+  private long rowsReturned;
+
+  /** Takes the families in order of name. */
+  public RowReader(
+      RowSource rows,
+      List<FamilySource> sources,
+      Selection selection,
+      boolean reversed,
+      ReadContext context,
+      long nowMillis,
+      long maxRowBytes) {
+    this.rows = rows;
+    this.reversed = reversed;
+    this.context = context;
+    this.maxRowBytes = maxRowBytes;
+    Filter description = selection.filter();
+    if (description != null && description.isCostly()) {
+      context.beforeBlocking();
+    }
+    filter = description == null ? null : description.start(reversed);
+    holdsRows = filter != null && filter.judgesWholeRow();
+    held = filter == null ? List.of() : new ArrayList<>();
+    copies = filter == null ? List.of() : new ArrayList<>();
+    families = new FamilyReader[sources.size()];
+    for (int i = 0; i < families.length; i++) {
+      families[i] = new FamilyReader(sources.get(i), selection, filter, context, nowMillis);
+    }
+  }
+
+  /** Moves on. {@link Step#ROW_END} follows only a row that gave a cell. */
+  public Step advance() {
+    while (true) {
+      Step step =
+          switch (phase) {
+            case READING -> readRow();
+            case REPLAYING -> replayRow();
+            case BETWEEN_ROWS ->
+                context.isPauseDue() ? Step.PAUSE : hasMoreRows() ? null : Step.END;
+            case AT_ROW -> startRow();
+            case ENDED -> Step.END;
+          };
+      if (step != null) {
+        return step;
+      }
+    }
+  }
+
+  /** Returns the cell that {@link Step#CELL} announced. It is valid until the next move. */
+  public CellView cell() {
+    return cell;
+  }
+
+  /** Returns the key of the row that the reader has got to. */
+  public Bytes position() {
+    return row.copyRow();
+  }
+
+  /** Returns false only if the next step is sure to be {@link Step#END}. */
+  public boolean hasMoreRows() {
+    if (phase == Phase.BETWEEN_ROWS) {
+      if (filter != null) {
+        filter.startRow();
+      }
+      CellView next = isFilterDone() ? null : rows.nextRow();
+      if (next != null) {
+        row.setRow(next.row, next.rowOffset, next.rowLength);
+      }
+      phase = next == null ? Phase.ENDED : Phase.AT_ROW;
+    }
+    return phase != Phase.ENDED;
+  }
+
+  /** Whether the filter has ruled out all later rows, in other regions too. */
+  public boolean isFilterDone() {
+    return filter != null && filter.isDone();
+  }
+
+  /** Whether the filter must see whole rows, which then are not to be sent in parts either. */
+  public boolean holdsRows() {
+    return holdsRows;
+  }
+
+  public long rowsScanned() {
+    return rowsScanned;
+  }
+
+  /** Returns how many of the rows scanned gave no cell. */
+  public long rowsFiltered() {
+    return rowsScanned - rowsReturned;
+  }
+
+  public long blockBytes() {
+    return context.blockBytes();
+  }
+
+  private @Nullable Step startRow() {
+    if (families.length == 0 || (filter != null && filter.rejectsKey(row))) {
+      phase = Phase.BETWEEN_ROWS;
+      rowsScanned += isFilterDone() ? 0 : 1;
+      return null;
+    }
+    phase = Phase.READING;
+    familyIndex = 0;
+    families[0].startRow();
+    rowHasCells = false;
+    if (holdsRows) {
+      held.clear();
+      heldBytes = 0;
+    }
+    return null;
+  }
+
+  private @Nullable Step readRow() {
+    FamilyReader family = families[familyIndex];
+    StoredCell found = family.next();
+    if (found != null) {
+      cell = filter == null ? found : transform(found, filter);
+      rowHasCells = true;
+      return holdsRows ? hold() : Step.CELL;
+    }
+    if (!family.isRowFinished()) {
+      return Step.PAUSE;
+    }
+    SeekTarget target = family.rowTarget();
+    if (target != null) {
+      skipTo(target);
+    } else if (++familyIndex < families.length) {
+      families[familyIndex].startRow();
+      return null;
+    }
+    if (filter == null || !holdsRows) {
+      return endRow();
+    }
+    filter.editRow(held);
+    rowHasCells = !held.isEmpty() && !filter.rejectsRow();
+    replayIndex = 0;
+    phase = Phase.REPLAYING;
+    return null;
+  }
+
+  private CellView transform(CellView original, FilterRun run) {
+    if (copies.size() == held.size()) {
+      copies.add(new CellView());
+    }
+    CellView copy = copies.get(held.size());
+    copy.copyFrom(original);
+    run.transform(copy);
+    return copy;
+  }
+
+  private @Nullable Step hold() {
+    held.add(cell);
+    heldBytes += HELD_CELL_BYTES + cell.qualifierLength + cell.valueLength;
+    if (heldBytes > maxRowBytes) {
+      throw ErrorCode.ROW_TOO_BIG.exception(
+          "The filter must see all of row '%s' at once, but that is over the limit of %d bytes.",
+          position().brief(), maxRowBytes);
+    }
+    return null;
+  }
+
+  private @Nullable Step replayRow() {
+    if (!rowHasCells || replayIndex == held.size()) {
+      return endRow();
+    }
+    cell = held.get(replayIndex++);
+    return Step.CELL;
+  }
+
+  private @Nullable Step endRow() {
+    phase = Phase.BETWEEN_ROWS;
+    rowsScanned++;
+    rowsReturned += rowHasCells ? 1 : 0;
+    return rowHasCells ? Step.ROW_END : null;
+  }
+
+  private void skipTo(SeekTarget target) {
+    if (target instanceof SeekTarget.ToRow to) {
+      rows.skipTo(reversed ? to.row().successor() : to.row());
+    } else if (reversed && target instanceof SeekTarget.BelowRow below) {
+      rows.skipTo(below.row());
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package basalt.storage.region;
+
+import basalt.api.TableName;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The name of a region's store file or manifest, such as {@code 17-4-2.store}. No name is used
+ * twice: the number rises within an epoch, and an epoch has one owner.
+ */
+record FileName(long regionId, long epoch, long number, String suffix)
+    implements Comparable<FileName> {
+  static final String STORE = ".store";
+  static final String MANIFEST = ".manifest";
+
+  private static final Pattern SHAPE =
+      Pattern.compile(
+          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.manifest|\\.manifest\\.tmp)");
+  private static final Comparator<FileName> AGE =
+      Comparator.comparingLong(FileName::epoch).thenComparingLong(FileName::number);
+
+  static final String DATA_FOLDER = "data";
+
+  static Optional<FileName> parse(String name) {
+    Matcher parts = SHAPE.matcher(name);
+    return parts.matches()
+        ? Optional.of(
+            new FileName(
+                Long.parseLong(parts.group(1)),
+                Long.parseLong(parts.group(2)),
+                Long.parseLong(parts.group(3)),
+                parts.group(4)))
+        : Optional.empty();
+  }
+
+  static String folderOf(TableName table) {
+    return DATA_FOLDER + "/" + table.namespace() + "/" + table.qualifier();
+  }
+
+  String pathIn(String folder) {
+    return folder + "/" + regionId + "-" + epoch + "-" + number + suffix;
+  }
+
+  /** Orders the files of one region, oldest first. */
+  @Override
+  public int compareTo(FileName other) {
+    return AGE.compare(this, other);
+  }
+}

@@ -1,0 +1,29 @@
+package basalt.storage.region;
+
+import basalt.storage.memtable.Memtable;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The memtables, one for each family, that take a region's writes between two flushes. */
+final class Generation {
+  /** By family id. */
+  final Map<Long, Memtable> memtables = new HashMap<>();
+
+  /** No record of these writes is in an earlier log segment. {@link Long#MAX_VALUE} while empty. */
+  volatile long firstSegment = Long.MAX_VALUE;
+
+  long firstWriteMillis;
+  long lastSequence;
+
+  boolean isEmpty() {
+    return firstSegment == Long.MAX_VALUE;
+  }
+
+  long sizeBytes() {
+    long bytes = 0;
+    for (Memtable memtable : memtables.values()) {
+      bytes += memtable.sizeBytes();
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,78 @@
+package basalt.storage.region;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.Durability;
+import basalt.api.ErrorCode;
+import basalt.api.schema.TableSchema;
+import basalt.storage.StorageSettings;
+import basalt.storage.cell.Family;
+import basalt.storage.memtable.Memtable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A region's schema, parsed once.
+ *
+ * @param families the user's in order of name, then {@link Nonces#FAMILY}
+ */
+record Layout(
+    RegionSpec spec,
+    List<Family> families,
+    Durability durability,
+    boolean readOnly,
+    boolean compactionEnabled,
+    long flushBytes,
+    long majorCompactionMillis) {
+  static Layout of(RegionSpec spec, StorageSettings settings) {
+    TableSchema schema = spec.schema();
+    return new Layout(
+        spec,
+        Stream.concat(
+                schema.families().stream()
+                    .map(
+                        family ->
+                            Family.of(requireNonNull(spec.familyIds().get(family.name())), family)),
+                Stream.of(Nonces.FAMILY))
+            .toList(),
+        schema.durability(),
+        schema.readOnly(),
+        schema.compactionEnabled(),
+        Math.min(schema.flushBytes().orElse(settings.flushBytes()), Memtable.MAX_BYTES / 2),
+        schema
+            .options()
+            .number("hbase.hregion.majorcompaction", 0, Long.MAX_VALUE)
+            .orElse(settings.majorCompactionMillis()));
+  }
+
+  int userFamilyCount() {
+    return families.size() - 1;
+  }
+
+  int indexOf(Bytes family) {
+    for (int i = 0; i < userFamilyCount(); i++) {
+      if (families.get(i).name().equals(family)) {
+        return i;
+      }
+    }
+    throw Family.notFound(family, spec.info().table());
+  }
+
+  /** Returns the position of a family, or -1 if it has been deleted. */
+  int indexOf(long familyId) {
+    for (int i = 0; i < families.size(); i++) {
+      if (families.get(i).id() == familyId) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  void checkRow(Bytes row) {
+    if (!spec.info().range().contains(row)) {
+      throw ErrorCode.WRONG_REGION.exception(
+          "Row '%s' is outside region %s.", row.brief(), spec.info());
+    }
+  }
+}

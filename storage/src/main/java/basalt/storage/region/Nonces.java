@@ -1,0 +1,62 @@
+package basalt.storage.region;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Nonce;
+import basalt.api.WriteResult;
+import basalt.api.schema.FamilySchema;
+import basalt.storage.cell.Family;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import java.time.Duration;
+
+/**
+ * The results of recent increments and appends, by nonce. They are cells of a hidden family in the
+ * same row, written in the same record. So they survive whatever the row survives, restarts and
+ * splits included, and cost disk rather than memory.
+ */
+final class Nonces {
+  static final Family FAMILY =
+      Family.of(
+          0,
+          FamilySchema.of("")
+              .with("TTL", Long.toString(Duration.ofMinutes(30).toSeconds()))
+              .with("BLOOMFILTER", "ROWCOL")
+              .with("BLOCKSIZE", "4096"));
+
+  private Nonces() {}
+
+  static Bytes qualifier(Nonce nonce) {
+    return Bytes.of(nonce.group()).concat(Bytes.of(nonce.id()));
+  }
+
+  static Cell toCell(Bytes row, Nonce nonce, WriteResult result) {
+    Encoder out = new Encoder(64);
+    out.putList(
+        result.cells(),
+        cell -> {
+          out.putBytes(cell.family());
+          out.putBytes(cell.qualifier());
+          out.putVarint(cell.timestamp());
+          out.putBytes(cell.value());
+        });
+    return new Cell(
+        row, FAMILY.name(), qualifier(nonce), Cell.LATEST, CellType.PUT, Bytes.wrap(out.toArray()));
+  }
+
+  static WriteResult toResult(Cell stored) {
+    Decoder in = new Decoder(stored.value().array());
+    return new WriteResult(
+        true,
+        in.getList(
+            () ->
+                new Cell(
+                    stored.row(),
+                    in.getBytes(),
+                    in.getBytes(),
+                    in.getVarint(),
+                    CellType.PUT,
+                    in.getBytes())));
+  }
+}

@@ -1,0 +1,167 @@
+package basalt.storage.region;
+
+import basalt.api.KeyRange;
+import basalt.api.Selection;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.compaction.Rewriter;
+import basalt.storage.file.StoreFile;
+import basalt.storage.file.StoreFileWriter;
+import basalt.storage.io.SealedFile;
+import basalt.storage.read.RowMerge;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Writes a region's store files and manifests.
+ *
+ * <p>A change of files takes effect in memory first, and is then published until that succeeds.
+ * Going back on a failure would be wrong, as the manifest may have reached the disk all the same.
+ */
+final class Publisher {
+  private static final Selection EVERYTHING = Selection.builder().raw(true).build();
+
+  private final RegionState state;
+  private final Resources resources;
+  private final long epoch;
+  private final String folder;
+  private final Object publishing = new Object();
+
+  // Guarded by the region's lock.
+  private final NavigableSet<Long> unsettled = new TreeSet<>();
+  private long nextNumber = 1;
+
+  private volatile boolean stale;
+
+  Publisher(RegionState state, long epoch, boolean stale) {
+    this.state = state;
+    this.resources = state.resources;
+    this.epoch = epoch;
+    this.folder = FileName.folderOf(state.info.table());
+    this.stale = stale;
+  }
+
+  /** Whether the newest manifest on the disk is behind. */
+  boolean isStale() {
+    return stale;
+  }
+
+  void markStale() {
+    stale = true;
+  }
+
+  /** New store files, which the garbage collector leaves alone until this is closed. */
+  final class Output implements AutoCloseable {
+    /** By family id. A family with nothing worth keeping has no file. */
+    final Map<Long, Slice> slices = new HashMap<>();
+
+    private final List<Long> numbers = new ArrayList<>();
+    private boolean installed;
+
+    /** Merges a store's memtables and files into one file. Returns false if it was cancelled. */
+    boolean write(Store input, Rewriter rewriter, BooleanSupplier isCancelled) throws IOException {
+      long number =
+          state.locked(
+              () -> {
+                unsettled.add(nextNumber);
+                return nextNumber++;
+              });
+      numbers.add(number);
+      RowMerge rows = new RowMerge(false);
+      List<CellCursor> cursors =
+          input
+              .open(KeyRange.ALL, EVERYTHING, Long.MAX_VALUE, new ReadContext(true, false), 0, rows)
+              .cursors();
+      try (StoreFileWriter writer =
+          resources
+              .files()
+              .create(
+                  new FileName(state.info.id(), epoch, number, FileName.STORE).pathIn(folder),
+                  input.family())) {
+        boolean isComplete = rewriter.copy(rows, cursors, writer, isCancelled);
+        if (isComplete && !writer.isEmpty()) {
+          StoreFile file = resources.files().finish(writer);
+          slices.put(input.family().id(), new Slice(file, state.info.range(), file.sizeBytes()));
+        }
+        return isComplete;
+      }
+    }
+
+    /** Makes the files' names durable, then runs the change that puts them to use. */
+    void install(Runnable change) throws IOException {
+      resources.disk().syncFolder(folder);
+      state.change(
+          () -> {
+            change.run();
+            installed = true;
+            stale = true;
+          });
+    }
+
+    @Override
+    public void close() throws IOException {
+      state.change(() -> numbers.forEach(unsettled::remove));
+      RegionState.release(slices.values());
+      if (!installed) {
+        for (Slice slice : slices.values()) {
+          resources.disk().delete(slice.file().path());
+        }
+      }
+    }
+  }
+
+  Output newOutput() {
+    return new Output();
+  }
+
+  /** Brings the manifest up to date, after which the log need no longer hold what was flushed. */
+  void publish() throws IOException {
+    record Draft(Manifest manifest, long number) {}
+    synchronized (publishing) {
+      Draft draft =
+          state.locked(
+              () -> stale && !state.closed ? new Draft(takeManifest(), nextNumber++) : null);
+      if (draft == null) {
+        return;
+      }
+      try {
+        SealedFile.publish(
+            resources.disk(),
+            new FileName(state.info.id(), epoch, draft.number(), FileName.MANIFEST).pathIn(folder),
+            Manifest.FORMAT,
+            draft.manifest()::write);
+      } catch (IOException | RuntimeException e) {
+        stale = true;
+        throw e;
+      }
+      state.change(
+          () -> {
+            if (state.flushedSequence == draft.manifest().flushedSequence()) {
+              state.unpublishedSegment = Long.MAX_VALUE;
+            }
+          });
+    }
+    resources.onFilesChanged().run();
+  }
+
+  private Manifest takeManifest() {
+    stale = false;
+    List<Manifest.Entry> entries =
+        state.view().stores.stream()
+            .flatMap(
+                store -> store.slices().stream().map(slice -> slice.toEntry(store.family().id())))
+            .toList();
+    return new Manifest(
+        state.flushedSequence,
+        state.lastStamp,
+        state.lastMajorMillis,
+        unsettled.isEmpty() ? nextNumber : unsettled.first(),
+        entries);
+  }
+}

@@ -1,0 +1,327 @@
+package basalt.storage.region;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Nonce;
+import basalt.api.RegionInfo;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.storage.Engine;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.io.Decoder;
+import basalt.storage.log.Commit;
+import basalt.storage.read.FamilySource;
+import basalt.storage.read.RowMerge;
+import basalt.storage.read.RowReader;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row range of a table, open on this server. Safe for many threads.
+ *
+ * <p>Calls that take {@code mayBlock} suit a network thread when it is false: rather than wait for
+ * the disk, a lock or a long computation, they throw {@link WouldBlock} having changed nothing.
+ */
+public final class Region {
+  /**
+   * Unlogged writes should not be at risk, nor idle memtables hold memory, for longer than this.
+   */
+  private static final long MAX_UNFLUSHED_MILLIS = Duration.ofHours(1).toMillis();
+
+  private final RegionState state;
+  private final Resources resources;
+  private final RegionWriter writer;
+  private final Publisher publisher;
+  private final Compactor compactor;
+  private final Flusher flusher;
+  private final LongAdder reads = new LongAdder();
+  private final LongAdder writes = new LongAdder();
+
+  private Region(RegionSpec spec, Manifests.Found found, Resources resources) {
+    this.resources = resources;
+    Layout layout = Layout.of(spec, resources.settings());
+    state = new RegionState(layout, found.manifest(), resources);
+    writer = new RegionWriter(state);
+    // A new manifest lets the collector have a crash's leftovers and a deleted family's files.
+    boolean hasGarbage =
+        found.ownFiles().stream()
+                .anyMatch(file -> file.suffix().equals(FileName.STORE) && !found.isSettled(file))
+            || found.manifest().entries().stream()
+                .anyMatch(entry -> layout.indexOf(entry.familyId()) < 0);
+    publisher = new Publisher(state, spec.epoch(), hasGarbage);
+    compactor = new Compactor(state, publisher);
+    flusher = new Flusher(state, publisher, compactor::maintain);
+  }
+
+  public static Region open(RegionSpec spec, Manifests manifests, Resources resources)
+      throws IOException {
+    Manifests.Found found = manifests.of(spec.info());
+    if (found.name().epoch() >= spec.epoch()) {
+      throw ErrorCode.NOT_SERVING.exception(
+          "Region %s cannot be opened in epoch %d, as it has been in epoch %d.",
+          spec.info(), spec.epoch(), found.name().epoch());
+    }
+    return new Region(spec, found, resources);
+  }
+
+  public RegionInfo info() {
+    return state.info;
+  }
+
+  public RegionSpec spec() {
+    return state.view().layout.spec();
+  }
+
+  public boolean isOnline() {
+    return state.online;
+  }
+
+  /** An offline region refuses new reads and writes, and does not compact. It can still flush. */
+  public void setOnline(boolean online) {
+    state.change(() -> state.online = online);
+  }
+
+  /**
+   * Performs a write. The result may be passed on only once the commit is done: see {@link
+   * Engine#finish}. If this throws, the write has not happened.
+   */
+  public WriteResult write(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+    checkOnline();
+    Layout layout = state.view().layout;
+    resources
+        .throttle()
+        .admit(
+            this,
+            WriteResolver.validate(write, layout, resources.settings().maxCellBytes()),
+            mayBlock);
+    WriteResult result = writer.write(write, nonce, commit, mayBlock);
+    writes.increment();
+    if (state.activeBytes >= layout.flushBytes()) {
+      flusher.requestIfIdle();
+    }
+    return result;
+  }
+
+  public RegionRead get(Get get, boolean mayBlock) {
+    return read(
+        get.selection(),
+        mayBlock,
+        (view, readPoint, context, nowMillis) -> {
+          view.layout.checkRow(get.row());
+          return RegionView.readRow(
+              view.select(get.selection()),
+              get.row(),
+              get.selection(),
+              readPoint,
+              context,
+              nowMillis,
+              resources.settings().maxRowBytes());
+        });
+  }
+
+  /** Reads the part of the scan's range that is in this region. The caller applies its limit. */
+  public RegionRead scan(Scan scan, boolean mayBlock) {
+    return read(
+        scan.selection(),
+        mayBlock,
+        (view, readPoint, context, nowMillis) -> {
+          RowMerge rows = new RowMerge(scan.reversed());
+          List<FamilySource> sources = new ArrayList<>();
+          for (Store store : view.select(scan.selection())) {
+            sources.add(
+                store.open(scan.range(), scan.selection(), readPoint, context, nowMillis, rows));
+          }
+          return new RowReader(
+              rows,
+              sources,
+              scan.selection(),
+              scan.reversed(),
+              context,
+              nowMillis,
+              resources.settings().maxRowBytes());
+        });
+  }
+
+  private interface ReadPlan {
+    RowReader start(RegionView view, long readPoint, ReadContext context, long nowMillis);
+  }
+
+  private RegionRead read(Selection selection, boolean mayBlock, ReadPlan plan) {
+    checkOnline();
+    // The view comes first. The other way round, a flush in between could drop a version for the
+    // sake of a newer one that this read may not see.
+    RegionView view = state.acquireView();
+    RegionRead read = null;
+    try {
+      ReadContext context = new ReadContext(mayBlock, selection.cacheBlocks());
+      read =
+          new RegionRead(
+              plan.start(view, state.visible.get(), context, resources.clock().millis()),
+              context,
+              view);
+      reads.increment();
+      return read;
+    } finally {
+      if (read == null) {
+        view.release();
+      }
+    }
+  }
+
+  private void checkOnline() {
+    if (!state.online) {
+      throw state.notServing();
+    }
+  }
+
+  /** Completes once all writes so far are in files, with whether there were any to flush. */
+  public CompletableFuture<Boolean> flush() {
+    return flusher.flush();
+  }
+
+  /** Starts a flush that nobody waits for. */
+  public void requestFlush() {
+    flusher.request();
+  }
+
+  /**
+   * Merges all files of a family, or of each. Only a major compaction drops delete markers.
+   * Completes with whether any file was rewritten.
+   */
+  public CompletableFuture<Boolean> compact(@Nullable Bytes family, boolean major) {
+    RegionView view = state.view();
+    return compactor.request(
+        family == null ? view.stores : List.of(view.stores.get(view.layout.indexOf(family))),
+        major ? Compactor.Kind.MAJOR : Compactor.Kind.MINOR);
+  }
+
+  /** Returns a row near the middle of the flushed data, with at least one row before it. */
+  public Optional<Bytes> splitPoint() {
+    RegionView view = state.acquireView();
+    try {
+      return view.userStores().stream()
+          .flatMap(store -> store.slices().stream())
+          .sorted(Comparator.comparingLong(Slice::sizeBytes).reversed())
+          .flatMap(slice -> slice.file().middleRow(slice.range()).stream())
+          .findFirst();
+    } finally {
+      view.release();
+    }
+  }
+
+  public RegionStats stats() {
+    return state.locked(
+        () -> {
+          List<Store> stores = state.view().userStores();
+          return new RegionStats(
+              stores.size(),
+              stores.stream().mapToInt(store -> store.slices().size()).sum(),
+              stores.stream().mapToLong(Store::fileBytes).sum(),
+              stores.stream().mapToLong(Store::fileBytes).max().orElse(0),
+              state.generations.stream().mapToLong(Generation::sizeBytes).sum(),
+              reads.sum(),
+              writes.sum(),
+              state.flushedSequence,
+              state.lastMajorMillis,
+              compactor.isBusy(false),
+              compactor.isBusy(true));
+        });
+  }
+
+  // The rest is for the engine.
+
+  /** Applies a record of the log to its region, unless that no longer exists. */
+  public static void replay(LongFunction<@Nullable Region> regions, long segment, Decoder in) {
+    LogRecord record = LogRecord.readHeader(in);
+    Region region = regions.apply(record.regionId());
+    if (region != null) {
+      region.state.change(() -> region.writer.replay(record, in, segment));
+    }
+  }
+
+  public void flushReplayed() {
+    flusher.flushReplayed();
+  }
+
+  public void alter(RegionSpec spec) {
+    Layout layout = Layout.of(spec, resources.settings());
+    state.change(
+        () -> {
+          Layout old = state.view().layout;
+          if (!old.equals(layout)) {
+            state.refresh(layout);
+          }
+          if (old.families().stream().anyMatch(family -> layout.indexOf(family.id()) < 0)) {
+            publisher.markStale();
+          }
+        });
+  }
+
+  /** After the log has failed: takes back the writes that it had not made visible. */
+  public void voidPendingWrites() {
+    state.change(
+        () -> {
+          writer.voidAfter(state.visible.get());
+          state.visible.set(state.lastSequence);
+        });
+  }
+
+  /** Starts any flush or compaction that is due, or that failed earlier. */
+  public void maintain(boolean pinsOldLog) {
+    long nowMillis = resources.clock().millis();
+    boolean isDue =
+        state.locked(
+            () ->
+                state.generations.size() > 1
+                    || (!state.active().isEmpty()
+                        && nowMillis - state.active().firstWriteMillis >= MAX_UNFLUSHED_MILLIS));
+    if (flusher.failure().isPresent()) {
+      flusher.request();
+    } else if (isDue
+        || pinsOldLog
+        || publisher.isStale()
+        || state.activeBytes >= state.view().layout.flushBytes()) {
+      flusher.requestIfIdle();
+    }
+    compactor.maintain();
+  }
+
+  /**
+   * Returns the first log segment that may hold a write found in no manifest, or the largest long.
+   */
+  public long oldestSegmentNeeded() {
+    return state.locked(
+        () -> Math.min(state.unpublishedSegment, state.generations.getLast().firstSegment));
+  }
+
+  /** Returns the size of the memtables that no flush has taken yet. */
+  public long activeBytes() {
+    return state.activeBytes;
+  }
+
+  /** Returns how near the region is to limits of its own, at which it is 1. */
+  public double pressure() {
+    return state.pressure();
+  }
+
+  public Optional<BasaltException> flushFailure() {
+    return flusher.failure();
+  }
+
+  public void close() {
+    state.change(state::close);
+  }
+}

@@ -1,0 +1,227 @@
+package basalt.storage.region;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.storage.cell.Family;
+import basalt.storage.log.Watermark;
+import basalt.storage.memtable.Memtable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a region consists of. Every change happens under {@link #lock}, which also serves as the
+ * lock of all its rows, and ends with a new view for readers, who take no lock.
+ */
+final class RegionState {
+  /** The number of files in one family at which writes wait for compaction. */
+  private static final int BLOCKING_FILES = 48;
+
+  final RegionInfo info;
+  final Resources resources;
+  final ReentrantLock lock = new ReentrantLock();
+  final Watermark visible = new Watermark();
+
+  /** Newest first. The first takes the writes; the others wait to be flushed. */
+  final Deque<Generation> generations = new ArrayDeque<>();
+
+  long lastSequence;
+  long flushedSequence;
+
+  /** The latest time that the server has put on a cell. */
+  long lastStamp;
+
+  long lastMajorMillis;
+
+  /** The oldest segment of writes that are in files, but in no manifest yet. */
+  long unpublishedSegment = Long.MAX_VALUE;
+
+  volatile long activeBytes;
+  volatile boolean online = true;
+  volatile boolean closed;
+
+  /** Newest first, by family id. */
+  private final Map<Long, List<Slice>> slices = new HashMap<>();
+
+  private volatile RegionView view;
+  private volatile int mostFiles;
+
+  RegionState(Layout layout, Manifest manifest, Resources resources) {
+    this.info = layout.spec().info();
+    this.resources = resources;
+    lastSequence = manifest.flushedSequence();
+    flushedSequence = lastSequence;
+    visible.set(lastSequence);
+    lastStamp = manifest.lastStamp();
+    lastMajorMillis = manifest.lastMajorMillis();
+    for (Manifest.Entry entry : manifest.entries()) {
+      slices
+          .computeIfAbsent(entry.familyId(), id -> new ArrayList<>())
+          .add(new Slice(entry.acquire(resources.files()), entry.range(), entry.sliceBytes()));
+    }
+    generations.add(new Generation());
+    view = new RegionView(layout, List.of());
+    refresh(layout);
+  }
+
+  /** Returns the current view without holding it: safe to read through only under the lock. */
+  RegionView view() {
+    return view;
+  }
+
+  /** Returns the current view, for the caller to release. */
+  RegionView acquireView() {
+    while (true) {
+      if (closed) {
+        throw notServing();
+      }
+      RegionView current = view;
+      if (current.tryRetain()) {
+        return current;
+      }
+    }
+  }
+
+  BasaltException notServing() {
+    return ErrorCode.NOT_SERVING.exception("Region %s is not online.", info);
+  }
+
+  <T extends @Nullable Object> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Runs a change under the lock, unless the region has closed. */
+  void change(Runnable action) {
+    lock.lock();
+    try {
+      if (!closed) {
+        action.run();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean compactsByItself() {
+    return online && view.layout.compactionEnabled() && resources.compactionsEnabled().get();
+  }
+
+  /** Returns how near the region is to its own limits, at which it is 1. */
+  double pressure() {
+    return Math.max(
+        (double) activeBytes / Memtable.MAX_BYTES,
+        mostFiles > BLOCKING_FILES / 2 && compactsByItself()
+            ? (double) mostFiles / BLOCKING_FILES
+            : 0);
+  }
+
+  Generation active() {
+    return generations.getFirst();
+  }
+
+  /** Starts a new generation, if the active one has any writes. */
+  void freeze() {
+    if (!active().isEmpty()) {
+      active().lastSequence = lastSequence;
+      generations.addFirst(new Generation());
+      activeBytes = 0;
+      refresh(view.layout);
+    }
+  }
+
+  /** Puts the files that the oldest generations were written to in their place. */
+  void replaceGenerations(int count, Map<Long, Slice> written) {
+    for (int i = 0; i < count; i++) {
+      Generation oldest = generations.removeLast();
+      oldest.memtables.values().forEach(Memtable::retire);
+      flushedSequence = oldest.lastSequence;
+      unpublishedSegment = Math.min(unpublishedSegment, oldest.firstSegment);
+    }
+    written.forEach((familyId, slice) -> splice(familyId, List.of(), List.of(slice)));
+    refresh(view.layout);
+  }
+
+  /** Replaces neighbouring files of a family by others. */
+  void replaceSlices(long familyId, List<Slice> old, List<Slice> replacements) {
+    splice(familyId, old, replacements);
+    refresh(view.layout);
+  }
+
+  private void splice(long familyId, List<Slice> old, List<Slice> replacements) {
+    List<Slice> list = slices.get(familyId);
+    if (list != null) {
+      replacements.forEach(slice -> slice.file().retain());
+      int position = old.isEmpty() ? 0 : list.indexOf(old.get(0));
+      list.removeAll(old);
+      list.addAll(position, replacements);
+      release(old);
+    }
+  }
+
+  /** Publishes a new view. Whatever belongs to a family that the layout lacks is let go. */
+  void refresh(Layout layout) {
+    retainFamilies(familyId -> layout.indexOf(familyId) >= 0);
+    List<Store> stores = new ArrayList<>();
+    for (Family family : layout.families()) {
+      active().memtables.computeIfAbsent(family.id(), id -> new Memtable(resources.budget()));
+      List<Memtable> memtables =
+          generations.stream()
+              .map(generation -> generation.memtables.get(family.id()))
+              .filter(Objects::nonNull)
+              .toList();
+      stores.add(
+          new Store(
+              family,
+              memtables,
+              List.copyOf(slices.computeIfAbsent(family.id(), id -> new ArrayList<>()))));
+    }
+    RegionView old = view;
+    view = new RegionView(layout, List.copyOf(stores));
+    mostFiles = stores.stream().mapToInt(store -> store.slices().size()).max().orElse(0);
+    old.release();
+  }
+
+  void close() {
+    online = false;
+    closed = true;
+    retainFamilies(familyId -> false);
+    activeBytes = 0;
+    view.release();
+  }
+
+  private void retainFamilies(Predicate<Long> isKept) {
+    for (Generation generation : generations) {
+      removeUnless(isKept, generation.memtables, Memtable::retire);
+    }
+    removeUnless(isKept, slices, RegionState::release);
+  }
+
+  private static <T> void removeUnless(
+      Predicate<Long> isKept, Map<Long, T> byFamily, Consumer<T> dispose) {
+    byFamily.entrySet().stream()
+        .filter(entry -> !isKept.test(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .forEach(dispose);
+    byFamily.keySet().removeIf(isKept.negate());
+  }
+
+  static void release(Collection<Slice> slices) {
+    slices.forEach(slice -> slice.file().release());
+  }
+}

@@ -1,0 +1,78 @@
+package basalt.storage.region;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.Selection;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.Shared;
+import basalt.storage.read.FamilySource;
+import basalt.storage.read.RowReader;
+import basalt.storage.read.SingleRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The memtables and files of a region at one moment. Holding it keeps them all readable. */
+final class RegionView extends Shared {
+  final Layout layout;
+
+  /** In the order of the layout's families. */
+  final List<Store> stores;
+
+  RegionView(Layout layout, List<Store> stores) {
+    this.layout = layout;
+    this.stores = stores;
+    forEachPart(Shared::retain);
+  }
+
+  List<Store> userStores() {
+    return stores.subList(0, layout.userFamilyCount());
+  }
+
+  /** Returns the stores that a read names, in order of name. */
+  List<Store> select(Selection selection) {
+    Set<Bytes> names = selection.columns().keySet();
+    if (names.isEmpty()) {
+      return userStores();
+    }
+    if (names.size() == 1) {
+      return List.of(stores.get(layout.indexOf(names.iterator().next())));
+    }
+    return names.stream().sorted().map(name -> stores.get(layout.indexOf(name))).toList();
+  }
+
+  /** Starts a read of one row of some of the stores. */
+  static RowReader readRow(
+      List<Store> selected,
+      Bytes row,
+      Selection selection,
+      long readPoint,
+      ReadContext context,
+      long nowMillis,
+      long maxRowBytes) {
+    List<FamilySource> sources = new ArrayList<>(selected.size());
+    CellView found = null;
+    for (int i = 0; i < selected.size(); i++) {
+      FamilySource source = selected.get(i).find(row, selection, readPoint, context, nowMillis);
+      if (!source.cursors().isEmpty()) {
+        sources.add(source);
+        found = source.cursors().get(0);
+      }
+    }
+    return new RowReader(
+        new SingleRow(found), sources, selection, false, context, nowMillis, maxRowBytes);
+  }
+
+  @Override
+  protected void dispose() {
+    forEachPart(Shared::release);
+  }
+
+  private void forEachPart(Consumer<Shared> action) {
+    for (Store store : stores) {
+      store.memtables().forEach(action);
+      store.slices().forEach(slice -> action.accept(slice.file()));
+    }
+  }
+}

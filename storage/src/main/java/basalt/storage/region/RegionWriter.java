@@ -1,0 +1,187 @@
+package basalt.storage.region;
+
+import basalt.api.Condition;
+import basalt.api.Durability;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import basalt.storage.log.Commit;
+
+/**
+ * The write path of a region. The lock is held while a write is logged in memory, never for a sync.
+ */
+final class RegionWriter {
+  private static final int LOCK_SPINS = 500;
+  private static final int KEPT_SCRATCH_BYTES = 1 << 20;
+  private static final ThreadLocal<Encoder> SCRATCH = ThreadLocal.withInitial(Encoder::new);
+
+  private final RegionState state;
+  private final Resources resources;
+
+  RegionWriter(RegionState state) {
+    this.state = state;
+    this.resources = state.resources;
+  }
+
+  WriteResult write(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+    lock(mayBlock);
+    try {
+      if (!state.online) {
+        throw state.notServing();
+      }
+      return writeLocked(write, nonce, commit, mayBlock);
+    } finally {
+      state.lock.unlock();
+    }
+  }
+
+  private void lock(boolean mayBlock) {
+    if (mayBlock) {
+      state.lock.lock();
+      return;
+    }
+    // The holder may be reading from the disk.
+    for (int spins = 0; !state.lock.tryLock(); spins++) {
+      if (spins == LOCK_SPINS) {
+        throw WouldBlock.SIGNAL;
+      }
+      Thread.onSpinWait();
+    }
+  }
+
+  private WriteResult writeLocked(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+    RegionView view = state.view();
+    long nowMillis = resources.clock().millis();
+    PendingReads reads =
+        new PendingReads(view, mayBlock, nowMillis, resources.settings().maxRowBytes());
+    boolean hasNonce =
+        nonce.id() != 0
+            && write.mutations().stream().anyMatch(mutation -> mutation.kind().isDelta());
+    WriteResult earlier =
+        hasNonce ? reads.earlierResult(write.mutations().get(0).row(), nonce) : null;
+    if (earlier != null) {
+      return afterPendingWrites(earlier, commit);
+    }
+    long checkedTimestamp = 0;
+    for (Condition condition : write.conditions()) {
+      long checked = reads.check(condition);
+      if (checked < 0) {
+        return afterPendingWrites(WriteResult.NOT_APPLIED, commit);
+      }
+      checkedTimestamp = Math.max(checkedTimestamp, checked);
+    }
+    if (write.mutations().isEmpty()) {
+      return afterPendingWrites(WriteResult.APPLIED, commit);
+    }
+    WriteResolver resolver =
+        new WriteResolver(
+            write,
+            view.layout,
+            reads,
+            nowMillis,
+            state.lastStamp,
+            resources.settings().maxCellBytes());
+    WriteResult result = resolver.computeDeltas();
+    Encoder out = SCRATCH.get();
+    out.truncate(0);
+    try {
+      LogRecord record =
+          resolver.encode(
+              out,
+              state.lastSequence,
+              checkedTimestamp,
+              hasNonce ? Nonces.toCell(write.mutations().get(0).row(), nonce, result) : null);
+      logAndApply(record, out, durabilityOf(write, view.layout), commit, nowMillis);
+    } finally {
+      if (out.array().length > KEPT_SCRATCH_BYTES) {
+        SCRATCH.remove();
+      }
+    }
+    return result;
+  }
+
+  /**
+   * The memtables come first: once the log has the write, it can make it visible at any moment. If
+   * either step throws, the cells already added are voided.
+   */
+  private void logAndApply(
+      LogRecord record, Encoder encoded, Durability durability, Commit commit, long nowMillis) {
+    resources.log().checkWritable();
+    long previousSequence = state.lastSequence;
+    boolean isLogged = false;
+    try {
+      Decoder in = new Decoder(encoded.array(), 0, encoded.size());
+      apply(LogRecord.readHeader(in), in, resources.log().currentSegment(), nowMillis);
+      resources
+          .log()
+          .append(
+              durability == Durability.SKIP_WAL ? null : encoded,
+              durability.compareTo(Durability.SYNC_WAL) >= 0,
+              state.visible,
+              record.lastSequence(),
+              commit);
+      isLogged = true;
+    } finally {
+      if (!isLogged) {
+        voidAfter(previousSequence);
+      }
+    }
+  }
+
+  /** Applies a record from the log at start-up, unless a file has it already. */
+  void replay(LogRecord record, Decoder in, long segment) {
+    if (record.lastSequence() > state.lastSequence) {
+      apply(record, in, segment, resources.clock().millis());
+      state.visible.set(record.lastSequence());
+    }
+  }
+
+  private void apply(LogRecord record, Decoder in, long segment, long nowMillis) {
+    Generation active = state.active();
+    if (active.isEmpty()) {
+      active.firstSegment = segment;
+      active.firstWriteMillis = nowMillis;
+    }
+    state.lastSequence = record.lastSequence();
+    state.lastStamp = Math.max(state.lastStamp, record.stamp());
+    long growth = record.apply(in, state.view());
+    if (growth != 0) {
+      long total = state.activeBytes + growth;
+      state.activeBytes = total;
+    }
+  }
+
+  /** Hides for good the writes above a sequence number, which will never be answered as done. */
+  void voidAfter(long sequence) {
+    if (sequence < state.lastSequence) {
+      state.generations.forEach(
+          generation ->
+              generation.memtables.values().forEach(memtable -> memtable.voidAfter(sequence)));
+      state.freeze();
+    }
+  }
+
+  /** An answer that rests on pending writes must wait for them, and fail with them. */
+  private WriteResult afterPendingWrites(WriteResult result, Commit commit) {
+    if (state.visible.get() < state.lastSequence) {
+      resources.log().append(null, false, state.visible, state.lastSequence, commit);
+    }
+    return result;
+  }
+
+  private static Durability durabilityOf(Write write, Layout layout) {
+    Durability strongest = Durability.SKIP_WAL;
+    for (Mutation mutation : write.mutations()) {
+      Durability own =
+          mutation.durability() == Durability.USE_DEFAULT
+              ? layout.durability()
+              : mutation.durability();
+      strongest = own.compareTo(strongest) > 0 ? own : strongest;
+    }
+    return strongest;
+  }
+}

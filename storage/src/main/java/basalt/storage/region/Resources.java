@@ -1,0 +1,24 @@
+package basalt.storage.region;
+
+import basalt.storage.StorageSettings;
+import basalt.storage.file.StoreFiles;
+import basalt.storage.io.Clock;
+import basalt.storage.io.Disk;
+import basalt.storage.log.Log;
+import basalt.storage.memtable.MemoryBudget;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** What the regions of one engine share. */
+public record Resources(
+    Disk disk,
+    Clock clock,
+    StorageSettings settings,
+    Log log,
+    MemoryBudget budget,
+    StoreFiles files,
+    Throttle throttle,
+    Executor flushes,
+    Executor compactions,
+    AtomicBoolean compactionsEnabled,
+    Runnable onFilesChanged) {}

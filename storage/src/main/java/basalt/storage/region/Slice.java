@@ -1,0 +1,17 @@
+package basalt.storage.region;
+
+import basalt.api.KeyRange;
+import basalt.storage.file.StoreFile;
+
+/**
+ * The rows of a store file that one region may use. Splits, merges and snapshots share a file by
+ * giving each user its own slice.
+ *
+ * @param sizeBytes an estimate, unless the slice is the whole file
+ */
+record Slice(StoreFile file, KeyRange range, long sizeBytes) {
+  Manifest.Entry toEntry(long familyId) {
+    return new Manifest.Entry(
+        familyId, file.path(), file.sizeBytes(), file.summary(), range, sizeBytes);
+  }
+}

@@ -1,0 +1,95 @@
+package basalt.storage.region;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Selection;
+import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.Family;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.file.StoreFile;
+import basalt.storage.memtable.Memtable;
+import basalt.storage.read.FamilySource;
+import basalt.storage.read.RowMerge;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What holds one family of a region at one moment. Both lists are newest first. */
+record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
+  long fileBytes() {
+    return slices.stream().mapToLong(Slice::sizeBytes).sum();
+  }
+
+  /** Returns the cursors that are on one row. */
+  FamilySource find(
+      Bytes row, Selection selection, long readPoint, ReadContext context, long nowMillis) {
+    List<CellCursor> cursors = new ArrayList<>(memtables.size() + slices.size());
+    boolean hasMarkers = false;
+    for (int i = 0; i < memtables.size(); i++) {
+      Memtable memtable = memtables.get(i);
+      hasMarkers |= addFound(memtable.find(row, readPoint), cursors) && memtable.hasMarkers();
+    }
+    for (int i = 0; i < slices.size(); i++) {
+      Slice slice = slices.get(i);
+      StoreFile file = slice.file();
+      if (slice.range().contains(row) && matters(file, selection, nowMillis)) {
+        List<Bytes> qualifiers =
+            selection.filter() == null
+                ? selection.columns().getOrDefault(family.name(), List.of())
+                : List.of();
+        hasMarkers |=
+            addFound(file.find(row, qualifiers, family, context), cursors)
+                && file.summary().markerCount() > 0;
+      }
+    }
+    return new FamilySource(family, cursors, hasMarkers);
+  }
+
+  private boolean addFound(@Nullable CellCursor cursor, List<CellCursor> cursors) {
+    if (cursor == null) {
+      return false;
+    }
+    cursor.family = family.name();
+    cursor.onRow = true;
+    return cursors.add(cursor);
+  }
+
+  /** Returns cursors over a range of rows, and adds them to the merge. */
+  FamilySource open(
+      KeyRange range,
+      Selection selection,
+      long readPoint,
+      ReadContext context,
+      long nowMillis,
+      RowMerge merge) {
+    List<CellCursor> cursors = new ArrayList<>(memtables.size() + slices.size());
+    boolean hasMarkers = false;
+    for (Memtable memtable : memtables) {
+      if (!memtable.isEmpty()) {
+        merge.add(named(memtable.cursor(readPoint), cursors), range, KeyRange.ALL);
+        hasMarkers |= memtable.hasMarkers();
+      }
+    }
+    for (Slice slice : slices) {
+      StoreFile file = slice.file();
+      KeyRange usable = slice.range().intersect(range);
+      KeyRange extent = file.summary().rows();
+      if (usable.overlaps(extent) && matters(file, selection, nowMillis)) {
+        merge.add(named(file.cursor(family, context), cursors), usable, extent);
+        hasMarkers |= file.summary().markerCount() > 0;
+      }
+    }
+    return new FamilySource(family, cursors, hasMarkers);
+  }
+
+  private CellCursor named(CellCursor cursor, List<CellCursor> cursors) {
+    cursor.family = family.name();
+    cursors.add(cursor);
+    return cursor;
+  }
+
+  private boolean matters(StoreFile file, Selection selection, long nowMillis) {
+    return file.summary().mattersTo(selection.timeRangeOf(family.name()), family)
+        && (selection.raw() || !file.summary().hasExpired(family, nowMillis));
+  }
+}

@@ -1,0 +1,157 @@
+package basalt.wire.data;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.Scan;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
+import org.jspecify.annotations.Nullable;
+
+/** One region's part of an {@code AggregateService} call. The client combines the parts. */
+final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
+  private static final int INTERPRETER = 1;
+  private static final int SCAN = 2;
+  private static final int FIRST_PART = 1;
+  private static final int SECOND_PART = 2;
+  private static final DataPlane.PageLimits UNLIMITED =
+      new DataPlane.PageLimits(
+          Integer.MAX_VALUE,
+          Integer.MAX_VALUE,
+          Integer.MAX_VALUE,
+          Long.MAX_VALUE,
+          true,
+          Long.MAX_VALUE);
+
+  private enum Method {
+    ROWNUM,
+    MIN,
+    MAX,
+    SUM,
+    AVG,
+    STD,
+    MEDIAN
+  }
+
+  private final Method method;
+  private final Interpreter<T> numbers;
+
+  /** For a weighted median, the column of weights. */
+  private final @Nullable Bytes weightColumn;
+
+  private long rows;
+  private @Nullable T value;
+  private T rowSum;
+
+  /** The sum of the rows' squares, or of the weights. */
+  private T secondSum;
+
+  private Aggregation(Method method, Interpreter<T> numbers, @Nullable Bytes weightColumn) {
+    this.method = method;
+    this.numbers = numbers;
+    this.weightColumn = weightColumn;
+    this.rowSum = numbers.zero();
+    this.secondSum = numbers.zero();
+  }
+
+  static UnknownFieldSet run(
+      DataPlane plane, Bytes region, String methodName, UnknownFieldSet request)
+      throws InvalidProtocolBufferException {
+    Method method =
+        Arrays.stream(Method.values())
+            .filter(known -> methodName.equalsIgnoreCase("Get" + known))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ErrorCode.UNSUPPORTED.exception(
+                        "Basalt has no endpoint AggregateService.%s.",
+                        Bytes.of(methodName).brief()));
+    Scan scan = ReadMessages.toScan(ClientProtos.Scan.parseFrom(field(request, SCAN)));
+    List<Bytes> columns =
+        scan.selection().columns().values().stream().findFirst().orElse(List.of());
+    Interpreter<?> numbers =
+        method == Method.ROWNUM
+            ? Interpreter.LONG
+            : Interpreter.named(field(request, INTERPRETER).toStringUtf8());
+    Aggregation<?> aggregation =
+        new Aggregation<>(
+            method,
+            numbers,
+            method == Method.MEDIAN && columns.size() > 1 ? columns.get(columns.size() - 1) : null);
+    try {
+      DataPlane.Page page =
+          requireNonNull(plane.openScan(region, scan, UNLIMITED, aggregation, true));
+      while (page.end() == DataPlane.PageEnd.FULL) {
+        page = plane.nextPage(page.scannerId(), -1, UNLIMITED, aggregation);
+      }
+    } catch (ArithmeticException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The aggregate overflows a long. Use BigDecimalColumnInterpreter.");
+    }
+    return aggregation.response();
+  }
+
+  private static ByteString field(UnknownFieldSet message, int number) {
+    return message.getField(number).getLengthDelimitedList().stream()
+        .findFirst()
+        .orElse(ByteString.EMPTY);
+  }
+
+  @Override
+  public void add(CellView cell) {
+    T number =
+        method == Method.ROWNUM ? null : numbers.parse().apply(cell.copyValue()).orElse(null);
+    if (number == null) {
+      return;
+    }
+    if (weightColumn != null && cell.compareQualifier(weightColumn) == 0) {
+      secondSum = numbers.add().apply(secondSum, number);
+    } else if (value == null) {
+      value = number;
+    } else if (method == Method.MIN || method == Method.MAX) {
+      value = (number.compareTo(value) < 0) == (method == Method.MIN) ? number : value;
+    } else {
+      value = numbers.add().apply(value, number);
+    }
+    if (method == Method.STD) {
+      rowSum = numbers.add().apply(rowSum, number);
+    }
+  }
+
+  @Override
+  public void endResult(boolean rowGoesOn) {
+    rows++;
+    if (method == Method.STD) {
+      secondSum = numbers.add().apply(secondSum, numbers.multiply().apply(rowSum, rowSum));
+      rowSum = numbers.zero();
+    }
+  }
+
+  private UnknownFieldSet response() {
+    ByteString rowCount = Protos.byteString(Bytes.of(rows));
+    ByteString result = encode(value == null ? numbers.zero() : value);
+    List<ByteString> firstPart =
+        switch (method) {
+          case ROWNUM -> List.of(rowCount);
+          case MIN, MAX, SUM, AVG -> value == null ? List.of() : List.of(result);
+          case STD -> value == null ? List.of() : List.of(result, encode(secondSum));
+          case MEDIAN -> List.of(result, weightColumn == null ? result : encode(secondSum));
+        };
+    UnknownFieldSet.Builder response = UnknownFieldSet.newBuilder();
+    firstPart.forEach(part -> response.mergeLengthDelimitedField(FIRST_PART, part));
+    if (value != null && (method == Method.AVG || method == Method.STD)) {
+      response.mergeLengthDelimitedField(SECOND_PART, rowCount);
+    }
+    return response.build();
+  }
+
+  private ByteString encode(T number) {
+    return numbers.toMessage().apply(number).toByteString();
+  }
+}

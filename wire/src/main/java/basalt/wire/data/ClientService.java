@@ -1,0 +1,130 @@
+package basalt.wire.data;
+
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.rpc.Call;
+import basalt.wire.rpc.Service;
+import java.util.List;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+
+/**
+ * The service that reads and writes rows. Each call first runs on the network thread that read it,
+ * and moves to a worker only if it would have to wait or is large.
+ */
+public final class ClientService implements Service {
+  /** Parsing more than this would hold up the network thread's other clients. */
+  private static final int MAX_INLINE_BYTES = 256 << 10;
+
+  private static final ClientProtos.MutateResponse PROCESSED =
+      ClientProtos.MutateResponse.newBuilder().setProcessed(true).build();
+
+  private final DataPlane plane;
+  private final Endpoints endpoints;
+
+  public ClientService(DataPlane plane) {
+    this.plane = plane;
+    this.endpoints = new Endpoints(plane);
+  }
+
+  @Override
+  public String name() {
+    return "ClientService";
+  }
+
+  @Override
+  public void handle(Call call) {
+    if (call.sizeBytes() > MAX_INLINE_BYTES || call.convertsCells()) {
+      boolean isRead = call.method().equals("Get") || call.method().equals("Scan");
+      call.continueOn(isRead ? plane.readers() : plane.writers(), () -> run(call, true));
+    } else {
+      run(call, false);
+    }
+  }
+
+  private void run(Call call, boolean mayBlock) {
+    switch (call.method()) {
+      case "Get" -> get(call, call.parse(ClientProtos.GetRequest.parser()), mayBlock);
+      case "Mutate" -> mutate(call, call.parse(ClientProtos.MutateRequest.parser()), mayBlock);
+      case "Multi" -> new MultiCall(plane, endpoints, call).run(mayBlock);
+      case "Scan" -> new ScanCall(plane, call).run(mayBlock);
+      case "ExecService" ->
+          call.continueOn(
+              plane.readers(),
+              () -> execService(call, call.parse(ClientProtos.CoprocessorServiceRequest.parser())));
+      default -> throw call.unsupported();
+    }
+  }
+
+  private void get(Call call, ClientProtos.GetRequest request, boolean mayBlock) {
+    CellBlockWriter cells = Results.scratch();
+    ClientProtos.Result result =
+        Results.get(
+            plane,
+            Protos.bytes(request.getRegion().getValue()),
+            request.getGet(),
+            call,
+            cells,
+            mayBlock);
+    if (result == null) {
+      call.continueOn(plane.readers(), () -> get(call, request, true));
+    } else {
+      call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
+    }
+  }
+
+  private void mutate(Call call, ClientProtos.MutateRequest request, boolean mayBlock) {
+    ClientProtos.MutationProto proto = request.getMutation();
+    Mutation mutation =
+        WriteMessages.toMutation(proto, call.cells().take(proto.getAssociatedCellCount()));
+    Write write =
+        WriteMessages.toWrite(
+            List.of(mutation),
+            request.hasCondition()
+                ? List.of(WriteMessages.toCondition(request.getCondition()))
+                : List.of());
+    DataPlane.Writes writes = plane.startWrites();
+    WriteResult result =
+        writes.write(
+            Protos.bytes(request.getRegion().getValue()),
+            write,
+            new Nonce(request.getNonceGroup(), proto.getNonce()),
+            mayBlock);
+    if (result == null) {
+      call.continueOn(plane.writers(), () -> mutate(call, request, true));
+      return;
+    }
+    writes.finish(
+        failure ->
+            call.continueOnNetworkThread(
+                () -> {
+                  if (failure != null) {
+                    call.fail(failure);
+                  } else if (result.applied() && !mutation.kind().isDelta()) {
+                    call.reply(PROCESSED);
+                  } else {
+                    ClientProtos.MutateResponse.Builder response =
+                        ClientProtos.MutateResponse.newBuilder().setProcessed(result.applied());
+                    if (result.applied()) {
+                      response.setResult(
+                          Results.inline(
+                              WriteMessages.wantsResults(proto) ? result.cells() : List.of()));
+                    }
+                    call.reply(response.build());
+                  }
+                }));
+  }
+
+  private void execService(Call call, ClientProtos.CoprocessorServiceRequest request) {
+    HBaseProtos.NameBytesPair value =
+        endpoints.call(Protos.bytes(request.getRegion().getValue()), request.getCall());
+    call.reply(
+        ClientProtos.CoprocessorServiceResponse.newBuilder()
+            .setRegion(request.getRegion())
+            .setValue(value)
+            .build());
+  }
+}

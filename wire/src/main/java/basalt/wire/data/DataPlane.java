@@ -1,0 +1,97 @@
+package basalt.wire.data;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellSink;
+import basalt.api.Get;
+import basalt.api.Nonce;
+import basalt.api.Scan;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node does for {@link ClientService}. Regions are given by their full or encoded name.
+ *
+ * <p>A method that takes {@code mayBlock} returns null when that is false and the work needs the
+ * disk, a lock or much time. It has then changed nothing, though a sink may have received cells.
+ */
+public interface DataPlane {
+  /** Runs reads that may block. */
+  Executor readers();
+
+  /** Runs writes that may block, apart from reads so that back-pressure does not delay those. */
+  Executor writers();
+
+  /** Passes a row's cells to the sink; or with no sink, only finds out whether it has any. */
+  @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock);
+
+  /** Starts the writes of one request. */
+  Writes startWrites();
+
+  /** Starts a scan and reads its first page. */
+  @Nullable Page openScan(
+      Bytes region, Scan scan, PageLimits limits, PageSink sink, boolean mayBlock);
+
+  /** Reads on, and may block. Calls count from 0; a negative number skips that check. */
+  Page nextPage(long scannerId, long callNumber, PageLimits limits, PageSink sink);
+
+  /** Extends a scanner's lease. It uses up a call number. */
+  void renewScan(long scannerId, long callNumber);
+
+  void closeScan(long scannerId);
+
+  int scanLeaseMillis();
+
+  /** The outcome of a get. */
+  record Found(int cells, long blockBytes) {}
+
+  /** Writes that are answered together. One thread at a time. */
+  interface Writes {
+    @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock);
+
+    /** Calls back, briefly and on any thread, once the results may be passed on or have failed. */
+    void finish(Consumer<@Nullable BasaltException> callback);
+  }
+
+  /** Takes the results of a scan. A result is a row, or part of one. */
+  interface PageSink extends CellSink {
+    void endResult(boolean rowGoesOn);
+  }
+
+  /**
+   * When a page is full.
+   *
+   * @param rows reaching this many whole rows also ends the scan
+   * @param cellsPerResult the scan's batch size; only an opening call's counts
+   * @param bytes likewise
+   * @param splitsRows whether a full page may end inside a row
+   * @param millis after this long the page ends, even if it is empty
+   */
+  record PageLimits(
+      int results, int rows, int cellsPerResult, long bytes, boolean splitsRows, long millis) {}
+
+  /** Why a page ended. The scanner is closed unless it is {@link #FULL} or {@link #TIME_UP}. */
+  enum PageEnd {
+    FULL,
+    TIME_UP,
+    REGION_DONE,
+    /** The row limit is reached, or the filter has ruled out all later regions too. */
+    SCAN_DONE
+  }
+
+  /**
+   * What a page cost, and how the scan goes on.
+   *
+   * @param position the row that the scan has got to, if time is up
+   */
+  record Page(
+      long scannerId,
+      PageEnd end,
+      Bytes position,
+      long rowsScanned,
+      long rowsFiltered,
+      long blockBytes) {}
+}

@@ -1,0 +1,106 @@
+package basalt.wire.data;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Condition;
+import basalt.api.ErrorCode;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.wire.CellBlockReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
+
+/**
+ * The coprocessor services that stock client code calls, built in for every table. Their own
+ * messages are not among the shaded ones, so they are read and written by field number.
+ */
+final class Endpoints {
+  private static final int MUTATIONS = 1;
+  private static final int NONCE_GROUP = 2;
+  private static final int NONCE = 3;
+  private static final int CONDITIONS = 5;
+  private static final int PROCESSED = 1;
+
+  private final DataPlane plane;
+
+  Endpoints(DataPlane plane) {
+    this.plane = plane;
+  }
+
+  /** Runs a call, which may block, and returns the name and bytes of its response. */
+  HBaseProtos.NameBytesPair call(Bytes region, ClientProtos.CoprocessorServiceCall call) {
+    String service = call.getServiceName().replaceFirst("^hbase\\.pb\\.", "");
+    try {
+      UnknownFieldSet request = UnknownFieldSet.parseFrom(call.getRequest());
+      UnknownFieldSet response;
+      if (service.equals("MultiRowMutationService") && call.getMethodName().equals("MutateRows")) {
+        response = mutateRows(region, request);
+      } else if (service.equals("AggregateService")) {
+        response = Aggregation.run(plane, region, call.getMethodName(), request);
+      } else {
+        throw ErrorCode.UNSUPPORTED.exception(
+            "Basalt has no endpoint %s.", Bytes.of(service + "." + call.getMethodName()).brief());
+      }
+      return HBaseProtos.NameBytesPair.newBuilder()
+          .setName(call.getMethodName() + "Response")
+          .setValue(response.toByteString())
+          .build();
+    } catch (InvalidProtocolBufferException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The endpoint's request is malformed: %s", e.getMessage());
+    }
+  }
+
+  private UnknownFieldSet mutateRows(Bytes region, UnknownFieldSet request)
+      throws InvalidProtocolBufferException {
+    List<Mutation> mutations = new ArrayList<>();
+    for (ByteString mutation : request.getField(MUTATIONS).getLengthDelimitedList()) {
+      mutations.add(
+          WriteMessages.toMutation(
+              ClientProtos.MutationProto.parseFrom(mutation),
+              new CellBlockReader(Bytes.EMPTY.array(), 0, 0)));
+    }
+    List<Condition> conditions = new ArrayList<>();
+    for (ByteString condition : request.getField(CONDITIONS).getLengthDelimitedList()) {
+      conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
+    }
+    DataPlane.Writes writes = plane.startWrites();
+    WriteResult result =
+        requireNonNull(
+            writes.write(
+                region,
+                new Write(mutations, conditions),
+                new Nonce(number(request, NONCE_GROUP), number(request, NONCE)),
+                true));
+    CompletableFuture<Boolean> applied = new CompletableFuture<>();
+    writes.finish(
+        failure -> {
+          if (failure == null) {
+            applied.complete(result.applied());
+          } else {
+            applied.completeExceptionally(failure);
+          }
+        });
+    return UnknownFieldSet.newBuilder()
+        .addField(
+            PROCESSED,
+            UnknownFieldSet.Field.newBuilder()
+                .addVarint(BasaltException.await(applied) ? 1 : 0)
+                .build())
+        .build();
+  }
+
+  private static long number(UnknownFieldSet message, int field) {
+    return message.getField(field).getVarintList().stream().findFirst().orElse(0L);
+  }
+}

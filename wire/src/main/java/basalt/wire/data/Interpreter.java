@@ -1,0 +1,100 @@
+package basalt.wire.data;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/**
+ * One of HBase's column interpreters: how {@link Aggregation} reads values as numbers.
+ *
+ * @param parse returns nothing for a value of the wrong width, which is then left out
+ */
+record Interpreter<T extends Comparable<T>>(
+    Function<Bytes, Optional<T>> parse,
+    T zero,
+    BinaryOperator<T> add,
+    BinaryOperator<T> multiply,
+    Function<T, Message> toMessage) {
+  static final Interpreter<Long> LONG =
+      new Interpreter<>(
+          Interpreter::toLong,
+          0L,
+          Math::addExact,
+          Math::multiplyExact,
+          value -> HBaseProtos.LongMsg.newBuilder().setLongMsg(value).build());
+
+  private static final String PACKAGE = "org.apache.hadoop.hbase.client.coprocessor.";
+  private static final int DECIMAL_PLACES = 2;
+
+  /**
+   * Rescaling takes time in the scale, so a value that is not really a decimal must not get there.
+   */
+  private static final int MAX_SCALE = 1000;
+
+  static Interpreter<?> named(String className) {
+    return switch (className) {
+      case PACKAGE + "LongColumnInterpreter" -> LONG;
+      case PACKAGE + "DoubleColumnInterpreter" ->
+          new Interpreter<>(
+              value -> toLong(value).map(Double::longBitsToDouble),
+              0.0,
+              Double::sum,
+              (left, right) -> left * right,
+              value -> HBaseProtos.DoubleMsg.newBuilder().setDoubleMsg(value).build());
+      case PACKAGE + "BigDecimalColumnInterpreter" ->
+          new Interpreter<>(
+              Interpreter::toDecimal,
+              round(BigDecimal.ZERO),
+              BigDecimal::add,
+              (left, right) -> round(left.multiply(right)),
+              Interpreter::toMessage);
+      default ->
+          throw ErrorCode.UNSUPPORTED.exception(
+              "Basalt lacks the column interpreter %s.", Bytes.of(className).brief());
+    };
+  }
+
+  private static Optional<Long> toLong(Bytes value) {
+    return value.length() == Long.BYTES ? Optional.of(value.toLong()) : Optional.empty();
+  }
+
+  private static Optional<BigDecimal> toDecimal(Bytes value) {
+    if (value.length() <= Integer.BYTES) {
+      return Optional.empty();
+    }
+    int scale = ByteBuffer.wrap(value.array()).getInt();
+    if (Math.abs((long) scale) > MAX_SCALE) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The value '%s' is not a decimal.", value.brief());
+    }
+    return Optional.of(
+        round(
+            new BigDecimal(
+                new BigInteger(value.array(), Integer.BYTES, value.length() - Integer.BYTES),
+                scale)));
+  }
+
+  private static BigDecimal round(BigDecimal value) {
+    return value.setScale(DECIMAL_PLACES, RoundingMode.HALF_EVEN);
+  }
+
+  private static Message toMessage(BigDecimal value) {
+    byte[] digits = value.unscaledValue().toByteArray();
+    return HBaseProtos.BigDecimalMsg.newBuilder()
+        .setBigdecimalMsg(
+            ByteString.copyFrom(
+                ByteBuffer.allocate(Integer.BYTES + digits.length)
+                    .putInt(value.scale())
+                    .put(digits)
+                    .array()))
+        .build();
+  }
+}

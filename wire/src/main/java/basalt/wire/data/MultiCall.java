@@ -1,0 +1,221 @@
+package basalt.wire.data;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Condition;
+import basalt.api.ErrorCode;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.WriteResult;
+import basalt.wire.CellBlockReader;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.Errors;
+import basalt.wire.rpc.Call;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionAction;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionActionResult;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ResultOrException;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch. Each action succeeds or fails by itself, and all writes share one commit. It can move
+ * from the network thread to a worker between any two actions.
+ */
+@SuppressWarnings("deprecation") // Clients before 2.4 put the condition on the whole request.
+final class MultiCall {
+  private static final long MAX_REPLY_BYTES = 8 << 20;
+  private static final long MAX_INLINE_REPLY_BYTES = 512 << 10;
+  private static final int MAX_INLINE_ACTIONS = 512;
+  private static final int ERROR_BYTES = 256;
+  private static final HBaseProtos.NameBytesPair REPLY_FULL =
+      Errors.toPair(ErrorCode.REPLY_FULL.exception("The reply is full."));
+
+  private final DataPlane plane;
+  private final Endpoints endpoints;
+  private final Call call;
+  private final ClientProtos.MultiRequest request;
+  private final DataPlane.Writes writes;
+  private final CellBlockWriter cells = new CellBlockWriter();
+  private final ClientProtos.MultiResponse.Builder response =
+      ClientProtos.MultiResponse.newBuilder();
+
+  /** For each action not yet run, in order, its part of the request's cell block. */
+  private final Deque<CellBlockReader> actionCells = new ArrayDeque<>();
+
+  private final boolean hasMutations;
+  private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
+  private long bytesInMessage;
+  private int actionsRun;
+
+  MultiCall(DataPlane plane, Endpoints endpoints, Call call) {
+    this.plane = plane;
+    this.endpoints = endpoints;
+    this.call = call;
+    this.request = call.parse(ClientProtos.MultiRequest.parser());
+    this.writes = plane.startWrites();
+    // Dealt out first, so that a refused action cannot leave its cells to the next.
+    CellBlockReader block = call.cells();
+    boolean mutates = false;
+    for (RegionAction region : request.getRegionActionList()) {
+      for (Action action : region.getActionList()) {
+        actionCells.add(block.take(action.getMutation().getAssociatedCellCount()));
+        mutates |= action.hasMutation();
+      }
+    }
+    hasMutations = mutates;
+  }
+
+  void run(boolean mayBlock) {
+    while (response.getRegionActionResultCount() < request.getRegionActionCount()) {
+      RegionAction actions = request.getRegionAction(response.getRegionActionResultCount());
+      Bytes region = Protos.bytes(actions.getRegion().getValue());
+      boolean isAtomic = actions.getAtomic() || actions.hasCondition() || request.hasCondition();
+      if (!(isAtomic
+          ? runAtomically(region, actions, mayBlock)
+          : runEach(region, actions, mayBlock))) {
+        call.continueOn(hasMutations ? plane.writers() : plane.readers(), () -> run(true));
+        return;
+      }
+      response.addRegionActionResult(regionResult.build());
+      regionResult = RegionActionResult.newBuilder();
+    }
+    writes.finish(
+        failure -> {
+          if (failure != null) {
+            call.fail(failure);
+          } else if (hasMutations) {
+            call.continueOnNetworkThread(() -> call.reply(response.build(), cells));
+          } else {
+            call.reply(response.build(), cells);
+          }
+        });
+  }
+
+  /** Returns false if an action would have had to block. */
+  private boolean runEach(Bytes region, RegionAction actions, boolean mayBlock) {
+    while (regionResult.getResultOrExceptionCount() < actions.getActionCount()) {
+      long replyBytes = cells.size() + bytesInMessage;
+      if (!mayBlock && (replyBytes > MAX_INLINE_REPLY_BYTES || actionsRun >= MAX_INLINE_ACTIONS)) {
+        return false;
+      }
+      Action action = actions.getAction(regionResult.getResultOrExceptionCount());
+      ResultOrException.Builder outcome =
+          ResultOrException.newBuilder().setIndex(action.getIndex());
+      try {
+        if (replyBytes > MAX_REPLY_BYTES) {
+          outcome.setException(REPLY_FULL);
+        } else if (!runOne(region, action, outcome, mayBlock)) {
+          return false;
+        }
+      } catch (BasaltException e) {
+        outcome.setException(Errors.toPair(e));
+        bytesInMessage += ERROR_BYTES;
+      }
+      regionResult.addResultOrException(outcome.build());
+      actionCells.remove();
+      actionsRun++;
+    }
+    return true;
+  }
+
+  private boolean runOne(
+      Bytes region, Action action, ResultOrException.Builder outcome, boolean mayBlock) {
+    if (action.hasGet()) {
+      ClientProtos.Result result =
+          Results.get(plane, region, action.getGet(), call, cells, mayBlock);
+      if (result != null) {
+        setResult(outcome, result);
+      }
+      return result != null;
+    }
+    if (action.hasServiceCall()) {
+      if (mayBlock) {
+        outcome.setServiceResult(
+            ClientProtos.CoprocessorServiceResult.newBuilder()
+                .setValue(endpoints.call(region, action.getServiceCall())));
+      }
+      return mayBlock;
+    }
+    WriteResult result = write(region, List.of(action), List.of(), mayBlock);
+    if (result != null) {
+      setResult(outcome, resultOf(result, List.of(action)));
+    }
+    return result != null;
+  }
+
+  private boolean runAtomically(Bytes region, RegionAction actions, boolean mayBlock) {
+    try {
+      ClientProtos.Condition condition =
+          actions.hasCondition() ? actions.getCondition() : request.getCondition();
+      WriteResult result =
+          write(
+              region,
+              actions.getActionList(),
+              actions.hasCondition() || request.hasCondition()
+                  ? List.of(WriteMessages.toCondition(condition))
+                  : List.of(),
+              mayBlock);
+      if (result == null) {
+        return false;
+      }
+      for (int i = 0; i < actions.getActionCount(); i++) {
+        ResultOrException.Builder outcome =
+            ResultOrException.newBuilder().setIndex(actions.getAction(i).getIndex());
+        setResult(
+            outcome,
+            i == 0
+                ? resultOf(result, actions.getActionList())
+                : ClientProtos.Result.getDefaultInstance());
+        regionResult.addResultOrException(outcome.build());
+      }
+      regionResult.setProcessed(result.applied());
+      response.setProcessed(result.applied());
+    } catch (BasaltException e) {
+      regionResult.setException(Errors.toPair(e));
+    }
+    actions.getActionList().forEach(action -> actionCells.remove());
+    return true;
+  }
+
+  private @Nullable WriteResult write(
+      Bytes region, List<Action> actions, List<Condition> conditions, boolean mayBlock) {
+    List<Mutation> mutations = new ArrayList<>(actions.size());
+    Iterator<CellBlockReader> blocks = actionCells.iterator();
+    long nonce = 0;
+    for (Action action : actions) {
+      if (!action.hasMutation()) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "Action %d should be a mutation.", action.getIndex());
+      }
+      mutations.add(WriteMessages.toMutation(action.getMutation(), blocks.next()));
+      nonce = action.getMutation().hasNonce() ? action.getMutation().getNonce() : nonce;
+    }
+    return writes.write(
+        region,
+        WriteMessages.toWrite(mutations, conditions),
+        new Nonce(request.getNonceGroup(), nonce),
+        mayBlock);
+  }
+
+  private static ClientProtos.Result resultOf(WriteResult result, List<Action> actions) {
+    boolean isWanted =
+        !result.cells().isEmpty()
+            && actions.stream()
+                .allMatch(action -> WriteMessages.wantsResults(action.getMutation()));
+    return isWanted
+        ? Results.inline(result.cells()).build()
+        : ClientProtos.Result.getDefaultInstance();
+  }
+
+  private void setResult(ResultOrException.Builder outcome, ClientProtos.Result result) {
+    outcome.setResult(result);
+    bytesInMessage += result.getSerializedSize();
+  }
+}

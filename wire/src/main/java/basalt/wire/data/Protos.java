@@ -1,0 +1,55 @@
+package basalt.wire.data;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.TimeRange;
+import java.util.List;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
+
+/** Conversions that reads and writes share. */
+final class Protos {
+  private Protos() {}
+
+  static Bytes bytes(ByteString bytes) {
+    return bytes.isEmpty() ? Bytes.EMPTY : Bytes.wrap(bytes.toByteArray());
+  }
+
+  static ByteString byteString(Bytes bytes) {
+    return UnsafeByteOperations.unsafeWrap(bytes.array());
+  }
+
+  static TimeRange timeRange(HBaseProtos.TimeRange range) {
+    long to = range.hasTo() ? range.getTo() : Long.MAX_VALUE;
+    return range.getFrom() == 0 && to == Long.MAX_VALUE
+        ? TimeRange.ALL
+        : new TimeRange(range.getFrom(), to);
+  }
+
+  /** Returns the value of an attribute, or null. Refuses those that ask for cell-level security. */
+  static @Nullable Bytes attribute(List<HBaseProtos.NameBytesPair> attributes, String name) {
+    Bytes found = null;
+    for (int i = 0; i < attributes.size(); i++) {
+      HBaseProtos.NameBytesPair attribute = attributes.get(i);
+      if (attribute.getName().equals(name)) {
+        found = bytes(attribute.getValue());
+      } else if (attribute.getName().equals("VISIBILITY") || attribute.getName().equals("acl")) {
+        throw ErrorCode.UNSUPPORTED.exception(
+            "Basalt does not support visibility labels or cell ACLs.");
+      }
+    }
+    return found;
+  }
+
+  static boolean flag(List<HBaseProtos.NameBytesPair> attributes, String name, boolean ifAbsent) {
+    Bytes value = attribute(attributes, name);
+    return (value == null || value.isEmpty()) ? ifAbsent : value.array()[0] != 0;
+  }
+
+  /** Reads an unsigned field, taking values past the largest int as that. */
+  static int count(int unsigned) {
+    return unsigned < 0 ? Integer.MAX_VALUE : unsigned;
+  }
+}

@@ -1,0 +1,87 @@
+package basalt.wire.data;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.rpc.Call;
+import java.util.List;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.CellProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the results of a reply, whose cells go in its cell block or, if the client has no codec,
+ * inside.
+ */
+final class Results {
+  private static final ThreadLocal<CellBlockWriter> SCRATCH =
+      ThreadLocal.withInitial(CellBlockWriter::new);
+
+  private Results() {}
+
+  /** Returns this thread's cell block, emptied. Reply with it before anything else runs here. */
+  static CellBlockWriter scratch() {
+    CellBlockWriter cells = SCRATCH.get();
+    cells.clear();
+    return cells;
+  }
+
+  /** Describes the cells that were added to the block from an offset on. */
+  static ClientProtos.Result.Builder of(Call call, CellBlockWriter cells, int from, int count) {
+    if (call.usesCellBlocks()) {
+      return ClientProtos.Result.newBuilder().setAssociatedCellCount(count);
+    }
+    ClientProtos.Result.Builder result = inline(cells.reader(from).toList());
+    cells.truncate(from);
+    return result;
+  }
+
+  static ClientProtos.Result.Builder inline(List<Cell> cells) {
+    ClientProtos.Result.Builder result = ClientProtos.Result.newBuilder();
+    for (Cell cell : cells) {
+      result.addCell(
+          CellProtos.Cell.newBuilder()
+              .setRow(Protos.byteString(cell.row()))
+              .setFamily(Protos.byteString(cell.family()))
+              .setQualifier(Protos.byteString(cell.qualifier()))
+              .setTimestamp(cell.timestamp())
+              .setCellType(CellProtos.CellType.forNumber(cell.type().code()))
+              .setValue(Protos.byteString(cell.value()))
+              .build());
+    }
+    return result;
+  }
+
+  /** Runs a get. Returns null, and leaves the block as it was, if it would have had to block. */
+  static ClientProtos.@Nullable Result get(
+      DataPlane plane,
+      Bytes region,
+      ClientProtos.Get get,
+      Call call,
+      CellBlockWriter cells,
+      boolean mayBlock) {
+    int from = cells.size();
+    DataPlane.Found found = null;
+    try {
+      found =
+          plane.get(
+              region, ReadMessages.toGet(get), get.getExistenceOnly() ? null : cells, mayBlock);
+    } finally {
+      if (found == null) {
+        cells.truncate(from);
+      }
+    }
+    if (found == null) {
+      return null;
+    }
+    ClientProtos.Result.Builder result =
+        get.getExistenceOnly()
+            ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)
+            : of(call, cells, from, found.cells());
+    if (get.getQueryMetricsEnabled()) {
+      result.setMetrics(
+          ClientProtos.QueryMetrics.newBuilder().setBlockBytesScanned(found.blockBytes()));
+    }
+    return result.build();
+  }
+}

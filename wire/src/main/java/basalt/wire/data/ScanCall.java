@@ -1,0 +1,160 @@
+package basalt.wire.data;
+
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.rpc.Call;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MapReduceProtos;
+
+/** One call of a scan: it opens, continues, renews or closes a scanner, and collects the page. */
+final class ScanCall implements DataPlane.PageSink {
+  private static final long DEFAULT_PAGE_BYTES = 2 << 20;
+  private static final long MAX_PAGE_BYTES = 8 << 20;
+  private static final long MAX_PAGE_MILLIS = 5_000;
+
+  /** An opening call that asks for more rows than this is not even tried on the network thread. */
+  private static final int MAX_INLINE_ROWS = 256;
+
+  private final DataPlane plane;
+  private final Call call;
+  private final ClientProtos.ScanRequest request;
+  private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
+  private CellBlockWriter cells = Results.scratch();
+  private int resultStart;
+  private int resultCells;
+
+  ScanCall(DataPlane plane, Call call) {
+    this.plane = plane;
+    this.call = call;
+    this.request = call.parse(ClientProtos.ScanRequest.parser());
+  }
+
+  void run(boolean mayBlock) {
+    long callNumber = request.hasNextCallSeq() ? request.getNextCallSeq() : -1;
+    if (request.hasScannerId() && request.getRenew()) {
+      plane.renewScan(request.getScannerId(), callNumber);
+      call.reply(
+          response.setScannerId(request.getScannerId()).setTtl(plane.scanLeaseMillis()).build());
+    } else if (request.hasScannerId()
+        && request.getCloseScanner()
+        && request.getNumberOfRows() == 0) {
+      plane.closeScan(request.getScannerId());
+      call.reply(response.setScannerId(request.getScannerId()).setMoreResults(false).build());
+    } else if (!request.hasScannerId() && !request.hasScan()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
+    } else {
+      read(callNumber, mayBlock);
+    }
+  }
+
+  private void read(long callNumber, boolean mayBlock) {
+    response = ClientProtos.ScanResponse.newBuilder();
+    cells = Results.scratch();
+    resultStart = 0;
+    resultCells = 0;
+    DataPlane.PageLimits limits = limits();
+    DataPlane.Page page = null;
+    if (request.hasScannerId()) {
+      // A scanner cannot start again from the beginning, so it never runs where it might have to.
+      page = mayBlock ? plane.nextPage(request.getScannerId(), callNumber, limits, this) : null;
+    } else if (mayBlock || looksShort(limits)) {
+      page =
+          plane.openScan(
+              Protos.bytes(request.getRegion().getValue()),
+              ReadMessages.toScan(request.getScan()),
+              limits,
+              this,
+              mayBlock);
+    }
+    if (page == null) {
+      call.continueOn(plane.readers(), () -> read(callNumber, true));
+      return;
+    }
+    if (request.getCloseScanner()) {
+      plane.closeScan(page.scannerId());
+    }
+    reply(page);
+  }
+
+  private boolean looksShort(DataPlane.PageLimits limits) {
+    ClientProtos.Scan scan = request.getScan();
+    return Math.min(limits.results(), limits.rows()) <= MAX_INLINE_ROWS
+        || (scan.hasStartRow() && scan.hasStopRow());
+  }
+
+  private DataPlane.PageLimits limits() {
+    ClientProtos.Scan scan = request.getScan();
+    boolean splitsRows = request.getClientHandlesPartials();
+    long millis =
+        call.timeoutMillis() > 0
+            ? Math.min(MAX_PAGE_MILLIS, call.timeoutMillis() / 2)
+            : MAX_PAGE_MILLIS;
+    return new DataPlane.PageLimits(
+        request.hasNumberOfRows()
+            ? Protos.count(request.getNumberOfRows())
+            : request.getCloseScanner() ? 0 : 1,
+        request.getLimitOfRows() > 0 ? request.getLimitOfRows() : Integer.MAX_VALUE,
+        scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
+        scan.getMaxResultSize() > 0
+            ? Math.min(MAX_PAGE_BYTES, scan.getMaxResultSize())
+            : DEFAULT_PAGE_BYTES,
+        splitsRows,
+        splitsRows && request.getClientHandlesHeartbeats() ? millis : Long.MAX_VALUE);
+  }
+
+  @Override
+  public void add(CellView cell) {
+    cells.add(cell);
+    resultCells++;
+  }
+
+  @Override
+  public void endResult(boolean rowGoesOn) {
+    if (call.usesCellBlocks()) {
+      response.addCellsPerResult(resultCells).addPartialFlagPerResult(rowGoesOn);
+    } else {
+      response.addResults(Results.of(call, cells, resultStart, resultCells).setPartial(rowGoesOn));
+    }
+    resultStart = cells.size();
+    resultCells = 0;
+  }
+
+  private void reply(DataPlane.Page page) {
+    DataPlane.PageEnd end = page.end();
+    response
+        .setScannerId(page.scannerId())
+        .setTtl(plane.scanLeaseMillis())
+        .setMoreResults(end != DataPlane.PageEnd.SCAN_DONE)
+        .setMoreResultsInRegion(end == DataPlane.PageEnd.FULL || end == DataPlane.PageEnd.TIME_UP);
+    // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
+    if (end == DataPlane.PageEnd.TIME_UP) {
+      response.setHeartbeatMessage(true);
+      if (!page.position().isEmpty()) {
+        response.setCursor(
+            ClientProtos.Cursor.newBuilder().setRow(Protos.byteString(page.position())));
+      }
+    }
+    if (request.getTrackScanMetrics()) {
+      response.setScanMetrics(
+          MapReduceProtos.ScanMetrics.newBuilder()
+              .addMetrics(metric("ROWS_SCANNED", page.rowsScanned()))
+              .addMetrics(metric("ROWS_FILTERED", page.rowsFiltered()))
+              .addMetrics(metric("BLOCK_BYTES_SCANNED", page.blockBytes())));
+    }
+    if (request.getScan().getQueryMetricsEnabled()) {
+      int results = response.getCellsPerResultCount() + response.getResultsCount();
+      for (int i = 0; i < results; i++) {
+        response.addQueryMetrics(
+            ClientProtos.QueryMetrics.newBuilder()
+                .setBlockBytesScanned(i == 0 ? page.blockBytes() : 0));
+      }
+    }
+    call.reply(response.build(), cells);
+  }
+
+  private static HBaseProtos.NameInt64Pair metric(String name, long value) {
+    return HBaseProtos.NameInt64Pair.newBuilder().setName(name).setValue(value).build();
+  }
+}
