@@ -158,10 +158,11 @@ final class RegionWriter {
   /** Hides for good the writes above a sequence number, which will never be answered as done. */
   void voidAfter(long sequence) {
     if (sequence < state.lastSequence) {
-      state.generations.forEach(
-          generation ->
-              generation.memtables.values().forEach(memtable -> memtable.voidAfter(sequence)));
       state.freeze();
+      state.generations.stream()
+          .skip(1)
+          .flatMap(frozen -> frozen.memtables.values().stream())
+          .forEach(memtable -> memtable.voidAfter(sequence));
     }
   }
 

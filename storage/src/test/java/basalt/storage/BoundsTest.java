@@ -1,0 +1,168 @@
+package basalt.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Condition;
+import basalt.api.Get;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.TimeRange;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.io.ForgetfulDisk;
+import basalt.storage.region.RegionRead;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What an engine holds, and how much a read touches, stay within their bounds. */
+class BoundsTest {
+  private static final Bytes ROW = Bytes.of("row");
+
+  @Test
+  void anIdleRegionIsFlushedSoThatOldSegmentsCanGo() throws IOException {
+    try (TestTable table =
+        new TestTable(
+            1,
+            new ForgetfulDisk(1),
+            TestTable.SMALL,
+            TableSchema.of("t", FamilySchema.of("f")),
+            "m")) {
+      table.put("a", "f", "q", "idle");
+      for (int i = 0; i < 500; i++) {
+        table.put("z" + i, "f", "q", "v".repeat(200));
+        table.idle(1);
+      }
+      assertThat(table.regionOf(Bytes.of("a")).stats().files()).isEqualTo(1);
+      assertThat(table.files(".log")).hasSizeLessThan(8);
+      assertThat(table.regionOf(Bytes.of("z")).stats().files())
+          .as("compaction keeps up")
+          .isLessThan(4);
+    }
+  }
+
+  @Test
+  void aMajorCompactionRunsEachPeriod() throws IOException {
+    try (TestTable table =
+        new TestTable(
+            1,
+            new ForgetfulDisk(1),
+            StorageSettings.defaults(64 << 20),
+            TableSchema.of("t", FamilySchema.of("f")))) {
+      table.write(Mutation.delete(ROW));
+      table.flush();
+      table.clock.advance(Duration.ofDays(6).toMillis());
+      table.idle(5);
+      assertThat(table.regionOf(ROW).stats().files()).isEqualTo(1);
+      table.clock.advance(Duration.ofDays(1).toMillis());
+      table.idle(5);
+      assertThat(table.regionOf(ROW).stats().files()).isZero();
+    }
+  }
+
+  @Test
+  void aGetOfOneColumnOrVersionDoesNotWalkTheRest() throws IOException {
+    try (TestTable table =
+        TestTable.of(FamilySchema.of("f").with("BLOCKSIZE", "1024").with("VERSIONS", "100000"))) {
+      Mutation.Builder put = Mutation.put(ROW);
+      for (int i = 0; i < 50_000; i++) {
+        put.at(i).value("f", "c" + i, Bytes.of(i)).value("f", "versions", Bytes.of(i));
+      }
+      table.write(put);
+      table.flush();
+      for (String column : List.of("c25000", "versions")) {
+        RegionRead read =
+            table
+                .regionOf(ROW)
+                .get(
+                    new Get(
+                        ROW,
+                        Selection.builder()
+                            .column("f", column)
+                            .timeRange(TimeRange.at(25_000))
+                            .build()),
+                    true);
+        assertThat(TestTable.drain(read)).extracting(Cell::value).containsExactly(Bytes.of(25_000));
+        assertThat(read.reader().blockBytes()).isLessThan(8 << 10);
+      }
+    }
+  }
+
+  @Test
+  void readsSkipFilesByBloomFilterAndTimeRange() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      for (int i = 0; i < 400; i += 2) {
+        table.put("row" + i, "f", "q", "v");
+      }
+      table.flush();
+      int touched = 0;
+      for (int i = 1; i < 400; i += 2) {
+        RegionRead read = table.regionOf(ROW).get(Get.of(Bytes.of("row" + i)), true);
+        assertThat(TestTable.drain(read)).isEmpty();
+        touched += read.reader().blockBytes() > 0 ? 1 : 0;
+      }
+      assertThat(touched).isLessThan(10);
+      RegionRead early =
+          table
+              .regionOf(ROW)
+              .scan(
+                  Scan.ALL.select(Selection.builder().timeRange(new TimeRange(0, 5)).build()),
+                  true);
+      assertThat(TestTable.drain(early)).isEmpty();
+      assertThat(early.reader().blockBytes()).isZero();
+    }
+  }
+
+  @Test
+  void aFullScanLeavesHotBlocksCached() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f").with("BLOCKSIZE", "4096"))) {
+      for (int i = 0; i < 1500; i++) {
+        table.put("row" + i, "f", "q", "v".repeat(4096));
+      }
+      table.restart();
+      List<Get> hot =
+          IntStream.range(0, 50).mapToObj(i -> Get.of(Bytes.of("row" + i * 29))).toList();
+      assertThatThrownBy(() -> table.regionOf(ROW).get(hot.get(0), false))
+          .isInstanceOf(WouldBlock.class);
+      for (int round = 0; round < 10; round++) {
+        hot.forEach(table::get);
+      }
+      // The cache admits its latest entries on trial. These take that place from the hot ones.
+      IntStream.range(1, 6).forEach(i -> table.get(Get.of(Bytes.of("row" + i))));
+      hot.forEach(table::get);
+      assertThat(table.scan(Scan.ALL)).hasSize(1500);
+      hot.forEach(
+          get -> assertThat(TestTable.drain(table.regionOf(ROW).get(get, false))).hasSize(1));
+    }
+  }
+
+  @Test
+  void aFailedCheckWaitsForTheWriteThatItRead() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      Write claim =
+          Write.of(Mutation.put(ROW).value("f", "owner", Bytes.of("ada")).build())
+              .onlyIf(Condition.isAbsent(ROW, "f", "owner"));
+      CompletableFuture<WriteResult> first = table.submit(claim, Nonce.NONE);
+      CompletableFuture<WriteResult> second = table.submit(claim, Nonce.NONE);
+      assertThat(table.get(Get.of(ROW))).as("invisible until synced").isEmpty();
+      assertThat(second).isNotDone();
+      table.disk.failOnceAfter(0);
+      table.workers.settle();
+      assertThat(first).isCompletedExceptionally();
+      assertThat(second).isCompletedExceptionally();
+      table.idle(5);
+      assertThat(table.write(claim).applied()).isTrue();
+    }
+  }
+}

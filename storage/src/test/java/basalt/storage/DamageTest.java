@@ -1,0 +1,119 @@
+package basalt.storage;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.Scan;
+import basalt.api.schema.FamilySchema;
+import basalt.storage.io.ForgetfulDisk;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A flipped bit anywhere is reported with its file and offset, and never returned as data. */
+class DamageTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"NONE", "SNAPPY", "LZ4", "ZSTD", "GZ"})
+  void everyByteOfAStoreFileIsChecked(String codec) throws IOException {
+    TestTable table =
+        filled(FamilySchema.of("f").with("COMPRESSION", codec).with("BLOCKSIZE", "150"));
+    table.flush();
+    String path = table.files(".store").get(0);
+    assertEveryFlipIsReported(table, path, table.disk.content(path).length);
+  }
+
+  @Test
+  void everyByteOfAManifestIsChecked() throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    table.flush();
+    table.sweep();
+    String path = table.files(".manifest").get(0);
+    assertEveryFlipIsReported(table, path, table.disk.content(path).length);
+  }
+
+  @Test
+  void everyRecordOfASealedLogIsChecked() throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    table.idle(2);
+    assertThat(table.files(".log")).hasSizeGreaterThan(1);
+    for (String path : table.files(".log")) {
+      String content = new String(table.disk.content(path), ISO_8859_1);
+      assertEveryFlipIsReported(table, path, content.lastIndexOf("value") + 1);
+    }
+  }
+
+  @Test
+  void aMissingSegmentIsReported() throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    while (table.files(".log").size() < 3) {
+      table.put("more", "f", "q", "v".repeat(500));
+    }
+    String path = table.files(".log").get(1);
+    table.disk.delete(path);
+    table.disk.syncFolder("log");
+    assertThatThrownBy(table::cutPower).hasMessageContaining(path).hasMessageContaining("missing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".store", ".manifest"})
+  void aMissingFileIsReported(String suffix) throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    table.flush();
+    table.sweep();
+    table.engine.close();
+    table.disk.delete(table.files(suffix).get(0));
+    assertThatThrownBy(
+            () -> {
+              table.open();
+              table.scan(Scan.ALL);
+            })
+        .hasMessageContaining(suffix)
+        .hasMessageContaining("missing");
+  }
+
+  @Test
+  void aCompactionStopsAtDamageAndKeepsItsInput() throws IOException {
+    TestTable table = filled(FamilySchema.of("f").with("BLOCKCACHE", "false"));
+    table.flush();
+    List<String> files = table.files(".store");
+    table.disk.flipBit(files.get(0), 100);
+    assertThatThrownBy(() -> table.compact(true)).hasMessageContaining(files.get(0));
+    table.sweep();
+    assertThat(table.files(".store")).isEqualTo(files);
+  }
+
+  private static TestTable filled(FamilySchema family) throws IOException {
+    TestTable table = TestTable.of(family);
+    for (int i = 0; i < 12; i++) {
+      table.put("row" + i, "f", "q", "value".repeat(12));
+      table.workers.settle();
+    }
+    return table;
+  }
+
+  private static void assertEveryFlipIsReported(TestTable table, String path, int length) {
+    ForgetfulDisk sound = table.disk;
+    for (int offset = 0; offset < length; offset++) {
+      table.disk = sound.reboot();
+      table.disk.flipBit(path, offset);
+      Throwable thrown =
+          catchThrowable(
+              () -> {
+                table.open();
+                table.scan(Scan.ALL);
+              });
+      assertThat(thrown)
+          .as("%s at %d", path, offset)
+          .hasMessageContaining(path)
+          .hasMessageContaining("at offset");
+      assertThat(((BasaltException) thrown).code()).isEqualTo(ErrorCode.DAMAGED);
+    }
+    table.disk = sound;
+  }
+}

@@ -1,0 +1,70 @@
+package basalt.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+
+/** Background work that runs on the test's thread, in an order that a seed picks. */
+public final class ManualWorkers implements Workers {
+  private final Random random;
+  private final List<Runnable> waiting = new ArrayList<>();
+  private Runnable tick = () -> {};
+
+  public ManualWorkers(long seed) {
+    random = new Random(seed);
+  }
+
+  @Override
+  public Executor log() {
+    return waiting::add;
+  }
+
+  @Override
+  public Executor flushes() {
+    return waiting::add;
+  }
+
+  @Override
+  public Executor compactions() {
+    return waiting::add;
+  }
+
+  @Override
+  public void onEveryTick(Runnable task) {
+    tick = task;
+  }
+
+  /** Runs one waiting task, and returns false if there was none. */
+  public boolean runOne() {
+    if (waiting.isEmpty()) {
+      return false;
+    }
+    waiting.remove(random.nextInt(waiting.size())).run();
+    return true;
+  }
+
+  public void runUntil(BooleanSupplier isDone) {
+    while (!isDone.getAsBoolean()) {
+      assertThat(runOne()).as("work is waiting").isTrue();
+    }
+  }
+
+  /** Runs until nothing is left to do. */
+  public void settle() {
+    runUntil(waiting::isEmpty);
+  }
+
+  public void tick() {
+    tick.run();
+  }
+
+  @Override
+  public void close() {
+    tick = () -> {};
+    settle();
+  }
+}
