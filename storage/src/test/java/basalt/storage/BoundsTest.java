@@ -138,9 +138,6 @@ class BoundsTest {
       for (int round = 0; round < 10; round++) {
         hot.forEach(table::get);
       }
-      // The cache admits its latest entries on trial. These take that place from the hot ones.
-      IntStream.range(1, 6).forEach(i -> table.get(Get.of(Bytes.of("row" + i))));
-      hot.forEach(table::get);
       assertThat(table.scan(Scan.ALL)).hasSize(1500);
       hot.forEach(
           get -> assertThat(TestTable.drain(table.regionOf(ROW).get(get, false))).hasSize(1));

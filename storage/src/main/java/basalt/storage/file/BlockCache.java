@@ -1,5 +1,6 @@
 package basalt.storage.file;
 
+import basalt.storage.cell.ReadContext;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
@@ -58,6 +59,11 @@ public final class BlockCache {
   /** Whether a page that nobody has asked for yet could be added without displacing another. */
   boolean hasRoom() {
     return sizeBytes() < capacityBytes - capacityBytes / 8;
+  }
+
+  /** A read that has gone through many blocks is a scan, and gets only the room that is free. */
+  boolean admitsFrom(ReadContext read) {
+    return read.blockBytes() < capacityBytes / 64 || hasRoom();
   }
 
   void evictFile(long file) {

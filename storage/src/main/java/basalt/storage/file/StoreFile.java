@@ -169,7 +169,7 @@ public final class StoreFile extends Shared {
     if (page == null) {
       context.beforeBlocking();
       page = readPage(open(context).reader(), key.offset(), index.pageSize(number));
-      if (addToCache) {
+      if (addToCache && (favoured || cache.admitsFrom(context))) {
         cache.put(key, page, favoured);
       }
     }
