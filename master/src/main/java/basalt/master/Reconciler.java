@@ -2,8 +2,6 @@ package basalt.master;
 
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
-import basalt.api.admin.Switch;
-import basalt.api.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,14 +19,11 @@ public final class Reconciler {
   public static List<Assignment> wanted(Catalog catalog) {
     List<Assignment> wanted = new ArrayList<>();
     for (TableEntry table : catalog.tables().values()) {
-      TableSchema schema =
-          catalog.isOn(Switch.COMPACTION)
-              ? table.schema()
-              : table.schema().with("COMPACTION_ENABLED", "false");
       Map<Bytes, Long> familyIds = table.layout().familyIds();
       for (RegionInfo region : table.regions()) {
         wanted.add(
-            new Assignment(region, catalog.epoch(), schema, familyIds, table.isOnline(region)));
+            new Assignment(
+                region, catalog.epoch(), table.schema(), familyIds, table.isOnline(region)));
       }
     }
     return wanted;

@@ -2,6 +2,7 @@ package basalt.api.schema;
 
 import basalt.api.Bytes;
 import basalt.api.Durability;
+import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import java.util.Comparator;
 import java.util.List;
@@ -37,6 +38,14 @@ public record TableSchema(TableName name, List<FamilySchema> families, Options o
 
   public Optional<FamilySchema> family(Bytes family) {
     return families.stream().filter(other -> other.name().equals(family)).findFirst();
+  }
+
+  /** Refuses the name of a family that the table lacks. */
+  public void requireFamily(Bytes family) {
+    if (family(family).isEmpty()) {
+      throw ErrorCode.FAMILY_NOT_FOUND.exception(
+          "Table %s has no family '%s'.", name, family.brief());
+    }
   }
 
   /** Returns the durability of mutations that name none. Never USE_DEFAULT. */

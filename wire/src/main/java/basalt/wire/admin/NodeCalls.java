@@ -96,8 +96,10 @@ record NodeCalls(Admin admin, Membership members) {
   private Message flush(FlushRegionRequest request) {
     List<RegionInfo> regions = regions(request.getRegion());
     if (request.hasFamily()) {
-      RegionCalls.requireFamily(
-          admin.table(regions.get(0).table()).schema(), SchemaMessages.bytes(request.getFamily()));
+      admin
+          .table(regions.get(0).table())
+          .schema()
+          .requireFamily(SchemaMessages.bytes(request.getFamily()));
     }
     admin.flush(regions);
     return FlushRegionResponse.newBuilder().setLastFlushTime(0).setFlushed(true).build();

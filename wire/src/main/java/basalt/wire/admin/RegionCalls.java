@@ -8,7 +8,6 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TableStatus;
-import basalt.api.schema.TableSchema;
 import basalt.wire.rpc.MessageService;
 import java.util.Arrays;
 import java.util.List;
@@ -108,20 +107,12 @@ record RegionCalls(Admin admin, Procedures procedures, Membership members) {
         request -> lastMajorCompaction(Stream.of(region(request.getRegion()))));
   }
 
-  /** Refuses a family that the table lacks. A flush always takes all the families it has. */
-  static void requireFamily(TableSchema schema, Bytes family) {
-    if (schema.family(family).isEmpty()) {
-      throw ErrorCode.FAMILY_NOT_FOUND.exception(
-          "Table %s has no family '%s'.", schema.name(), family.brief());
-    }
-  }
-
   private void flush(TableName name, List<Bytes> families) {
     TableStatus table = admin.table(name);
     if (!table.enabled()) {
       throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name);
     }
-    families.forEach(family -> requireFamily(table.schema(), family));
+    families.forEach(table.schema()::requireFamily); // A region's families always flush together.
     admin.flush(admin.regions(name).stream().map(RegionLocation::region).toList());
   }
 
