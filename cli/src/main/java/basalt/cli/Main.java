@@ -1,0 +1,69 @@
+package basalt.cli;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import java.io.IOException;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Chooses a command, and turns its failure into one line and an exit code. */
+@Command(
+    name = "basalt",
+    description = "A wide-column database that unmodified HBase clients connect to.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = ServerCommand.class)
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(Main::misused)
+        .setExecutionExceptionHandler(Main::failed);
+  }
+
+  private static int misused(ParameterException failure, String[] arguments) {
+    CommandLine command = failure.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println(failure.getMessage());
+    if (!UnmatchedArgumentException.printSuggestions(failure, err)) {
+      err.printf("See '%s --help'.%n", command.getCommandSpec().qualifiedName());
+    }
+    return CommandLine.ExitCode.USAGE;
+  }
+
+  /** Only a bug gets a stack trace. */
+  private static int failed(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (failure instanceof BasaltException known && known.code() != ErrorCode.INTERNAL) {
+      command.getErr().println(known.getMessage());
+      return known.code() == ErrorCode.INVALID_ARGUMENT
+          ? CommandLine.ExitCode.USAGE
+          : CommandLine.ExitCode.SOFTWARE;
+    }
+    if (failure instanceof IOException) {
+      command.getErr().println(failure.getMessage());
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+    throw failure;
+  }
+
+  /** Reads the version from the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Basalt " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}
