@@ -19,6 +19,7 @@
     <module>api</module>
     <module>storage</module>
     <module>wire</module>
+    <module>client</module>
     <module>master</module>
     <module>server</module>
     <module>cli</module>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>basalt</groupId>
-      <artifactId>basalt-wire</artifactId>
+      <artifactId>basalt-client</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -84,6 +84,11 @@ public class CellView {
   }
 
   public final Cell toCell() {
-    return new Cell(copyRow(), family, copyQualifier(), timestamp, type, copyValue());
+    return toCell(copyRow());
+  }
+
+  /** Copies the cell, sharing a row key that the caller has already. */
+  public final Cell toCell(Bytes rowKey) {
+    return new Cell(rowKey, family, copyQualifier(), timestamp, type, copyValue());
   }
 }

@@ -30,4 +30,17 @@ public record KeyRange(Bytes start, Bytes end) {
   public boolean overlaps(KeyRange other) {
     return !intersect(other).isEmpty();
   }
+
+  /**
+   * Whether it holds a key; or with {@code below} the keys just below it, an empty one being above
+   * all.
+   */
+  public boolean holds(Bytes key, boolean below) {
+    if (!below) {
+      return contains(key);
+    }
+    return key.isEmpty()
+        ? end.isEmpty()
+        : start.compareTo(key) < 0 && (endsAfter(key) || end.equals(key));
+  }
 }

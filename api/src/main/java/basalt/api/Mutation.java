@@ -40,6 +40,16 @@ public record Mutation(
     cells = List.copyOf(cells);
   }
 
+  /** A repeated delete of the newest version would take the next one too. */
+  boolean isSafeToRepeat() {
+    return kind == Kind.PUT
+        || (kind == Kind.DELETE
+            && cells.stream()
+                .noneMatch(
+                    cell ->
+                        cell.type() == CellType.DELETE_VERSION && cell.timestamp() == Cell.LATEST));
+  }
+
   public static Builder put(Bytes row) {
     return new Builder(Kind.PUT, row);
   }

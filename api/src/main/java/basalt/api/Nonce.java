@@ -1,7 +1,7 @@
 package basalt.api;
 
 /**
- * Names one increment or append, so that a repeat gets the first attempt's result.
+ * Names one write that is not safe to repeat, so that a repeat gets the first attempt's result.
  *
  * @param group chosen at random by each client
  * @param id unique within the group; 0 is no nonce

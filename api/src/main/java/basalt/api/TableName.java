@@ -52,4 +52,12 @@ public record TableName(String namespace, String qualifier) implements Comparabl
   public String toString() {
     return namespace.equals(DEFAULT_NAMESPACE) ? qualifier : namespace + ":" + qualifier;
   }
+
+  public BasaltException notFound() {
+    return ErrorCode.TABLE_NOT_FOUND.exception("Table %s does not exist.", this);
+  }
+
+  public BasaltException disabled() {
+    return ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", this);
+  }
 }

@@ -20,4 +20,23 @@ public record Write(List<Mutation> mutations, List<Condition> conditions) {
   public Write onlyIf(Condition condition) {
     return new Write(mutations, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
   }
+
+  public boolean isToOneRow() {
+    return mutations.size() + conditions.size() <= 1
+        || Stream.concat(
+                    mutations.stream().map(Mutation::row), conditions.stream().map(Condition::row))
+                .distinct()
+                .count()
+            == 1;
+  }
+
+  /** Whether doing it twice is as good as once. Other writes take a {@link Nonce}. */
+  public boolean isSafeToRepeat() {
+    for (Mutation mutation : mutations) {
+      if (!mutation.isSafeToRepeat()) {
+        return false;
+      }
+    }
+    return conditions.isEmpty();
+  }
 }

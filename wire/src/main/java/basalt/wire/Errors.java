@@ -2,6 +2,10 @@ package basalt.wire;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
@@ -10,6 +14,8 @@ import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 public final class Errors {
   private static final String HBASE = "org.apache.hadoop.hbase.";
   private static final String DO_NOT_RETRY = HBASE + "DoNotRetryIOException";
+
+  private static final Pattern CODE_AT_END = Pattern.compile("(?s)(.*) \\[([A-Z_]+)]");
 
   private Errors() {}
 
@@ -70,5 +76,33 @@ public final class Errors {
   // Several codes share one class, so the text ends with the code.
   private static String text(BasaltException failure) {
     return failure.getMessage() + " [" + failure.code() + "]";
+  }
+
+  public static BasaltException from(RPCProtos.ExceptionResponse exception) {
+    return from(
+        exception.getExceptionClassName(), exception.getStackTrace(), exception.getDoNotRetry());
+  }
+
+  public static BasaltException from(HBaseProtos.NameBytesPair exception) {
+    return from(exception.getName(), exception.getValue().toStringUtf8(), false);
+  }
+
+  /** Decodes an error of Basalt's, or one of HBase's, whose text is a stack trace. */
+  public static BasaltException from(String className, String text, boolean isFinal) {
+    Matcher own = CODE_AT_END.matcher(text);
+    List<ErrorCode> codes =
+        Arrays.stream(ErrorCode.values())
+            .filter(code -> className(code).equals(className))
+            .toList();
+    for (ErrorCode code : own.matches() ? codes : List.<ErrorCode>of()) {
+      if (code.name().equals(own.group(2))) {
+        return new BasaltException(code, own.group(1), null);
+      }
+    }
+    ErrorCode unlisted = isFinal ? ErrorCode.INVALID_ARGUMENT : ErrorCode.UNAVAILABLE;
+    return new BasaltException(
+        codes.isEmpty() ? unlisted : codes.get(0),
+        text.lines().findFirst().orElse(className),
+        null);
   }
 }

@@ -22,7 +22,9 @@ import basalt.storage.read.Step;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -129,16 +131,27 @@ public final class DataService implements DataPlane, AutoCloseable {
   public Writes startWrites() {
     Commit commit = new Commit();
     return new Writes() {
+      private final Map<Bytes, BasaltException> refusing = new HashMap<>();
+
       @Override
       public @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock) {
         if (isMeta(region)) {
           throw ErrorCode.READ_ONLY.exception(
               "hbase:meta is read only: it shows the catalog, which only admin calls change.");
         }
+        BasaltException earlier = refusing.isEmpty() ? null : refusing.get(region);
+        if (earlier != null) {
+          throw earlier;
+        }
         try {
           return directory.find(region).write(write, nonce, commit, mayBlock);
         } catch (WouldBlock e) {
           return null;
+        } catch (BasaltException e) {
+          if (e.code().isRetriable()) {
+            refusing.put(region, e);
+          }
+          throw e;
         }
       }
 
@@ -169,7 +182,7 @@ public final class DataService implements DataPlane, AutoCloseable {
               pageLimits,
               engine.settings().maxRowBytes());
       Page page = scanner.nextPage(pageLimits, sink, mayBlock);
-      if (staysOpen(page)) {
+      if (page.end().leavesScannerOpen()) {
         scanners.add(scanner);
         scanner = null;
       }
@@ -191,7 +204,7 @@ public final class DataService implements DataPlane, AutoCloseable {
       page = scanner.nextPage(pageLimits, sink, true);
       return page;
     } finally {
-      scanners.giveBack(scanner, page != null && staysOpen(page));
+      scanners.giveBack(scanner, page != null && page.end().leavesScannerOpen());
     }
   }
 
@@ -208,10 +221,6 @@ public final class DataService implements DataPlane, AutoCloseable {
   @Override
   public int scanLeaseMillis() {
     return limits.scanLeaseMillis();
-  }
-
-  private static boolean staysOpen(Page page) {
-    return page.end() == PageEnd.FULL || page.end() == PageEnd.TIME_UP;
   }
 
   private static boolean isMeta(Bytes region) {

@@ -58,9 +58,7 @@ final class RegionWriter {
     long nowMillis = resources.clock().millis();
     PendingReads reads =
         new PendingReads(view, mayBlock, nowMillis, resources.settings().maxRowBytes());
-    boolean hasNonce =
-        nonce.id() != 0
-            && write.mutations().stream().anyMatch(mutation -> mutation.kind().isDelta());
+    boolean hasNonce = nonce.id() != 0 && !write.mutations().isEmpty() && !write.isSafeToRepeat();
     WriteResult earlier =
         hasNonce ? reads.earlierResult(write.mutations().get(0).row(), nonce) : null;
     if (earlier != null) {

@@ -72,7 +72,7 @@ record SnapshotCalls(Admin admin, Procedures procedures) {
     return DeleteSnapshotResponse.getDefaultInstance();
   }
 
-  private static Snapshot decode(SnapshotDescription message) {
+  static Snapshot decode(SnapshotDescription message) {
     return new Snapshot(
         message.getName(),
         TableName.of(message.getTable()),
@@ -82,7 +82,7 @@ record SnapshotCalls(Admin admin, Procedures procedures) {
         message.getOwner());
   }
 
-  private static SnapshotDescription encode(Snapshot snapshot) {
+  static SnapshotDescription encode(Snapshot snapshot) {
     return SnapshotDescription.newBuilder()
         .setName(snapshot.name())
         .setTable(snapshot.table().toString())

@@ -6,6 +6,7 @@ import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.Scan;
+import basalt.wire.Protos;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;

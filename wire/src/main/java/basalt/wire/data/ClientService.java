@@ -5,6 +5,7 @@ import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockWriter;
+import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.Service;
 import java.util.List;

@@ -8,6 +8,7 @@ import basalt.api.Nonce;
 import basalt.api.Scan;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +49,29 @@ public interface DataPlane {
   /** The outcome of a get. */
   record Found(int cells, long blockBytes) {}
 
-  /** Writes that are answered together. One thread at a time. */
+  /**
+   * Writes that are answered together. One thread at a time. Once a write fails for a passing
+   * reason, so do later ones to its region, so that retries keep their order.
+   */
   interface Writes {
     @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock);
 
     /** Calls back, briefly and on any thread, once the results may be passed on or have failed. */
     void finish(Consumer<@Nullable BasaltException> callback);
+
+    /** The same, as a future. */
+    default CompletableFuture<Boolean> finish() {
+      CompletableFuture<Boolean> done = new CompletableFuture<>();
+      finish(
+          failure -> {
+            if (failure == null) {
+              done.complete(true);
+            } else {
+              done.completeExceptionally(failure);
+            }
+          });
+      return done;
+    }
   }
 
   /** Takes the results of a scan. A result is a row, or part of one. */
@@ -73,13 +91,17 @@ public interface DataPlane {
   record PageLimits(
       int results, int rows, int cellsPerResult, long bytes, boolean splitsRows, long millis) {}
 
-  /** Why a page ended. The scanner is closed unless it is {@link #FULL} or {@link #TIME_UP}. */
+  /** Why a page ended. */
   enum PageEnd {
     FULL,
     TIME_UP,
     REGION_DONE,
     /** The row limit is reached, or the filter has ruled out all later regions too. */
-    SCAN_DONE
+    SCAN_DONE;
+
+    public boolean leavesScannerOpen() {
+      return this == FULL || this == TIME_UP;
+    }
   }
 
   /**

@@ -13,7 +13,6 @@ import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
@@ -82,21 +81,11 @@ final class Endpoints {
                 new Write(mutations, conditions),
                 new Nonce(number(request, NONCE_GROUP), number(request, NONCE)),
                 true));
-    CompletableFuture<Boolean> applied = new CompletableFuture<>();
-    writes.finish(
-        failure -> {
-          if (failure == null) {
-            applied.complete(result.applied());
-          } else {
-            applied.completeExceptionally(failure);
-          }
-        });
+    BasaltException.await(writes.finish());
     return UnknownFieldSet.newBuilder()
         .addField(
             PROCESSED,
-            UnknownFieldSet.Field.newBuilder()
-                .addVarint(BasaltException.await(applied) ? 1 : 0)
-                .build())
+            UnknownFieldSet.Field.newBuilder().addVarint(result.applied() ? 1 : 0).build())
         .build();
   }
 

@@ -10,6 +10,7 @@ import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
+import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -6,14 +6,19 @@ import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.wire.Protos;
 import basalt.wire.filter.FilterCodec;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
-/** Gets and scans, from their messages. */
+/** Gets and scans, to and from their messages. */
 final class ReadMessages {
+  private static final String RAW = "_raw_";
+
   private ReadMessages() {}
 
   static Get toGet(ClientProtos.Get get) {
@@ -82,7 +87,7 @@ final class ReadMessages {
     Selection.Builder selection =
         Selection.builder()
             .timeRange(Protos.timeRange(timeRange))
-            .raw(Protos.flag(attributes, "_raw_", false));
+            .raw(Protos.flag(attributes, RAW, false));
     for (ClientProtos.Column column : columns) {
       Bytes family = Protos.bytes(column.getFamily());
       if (column.getQualifierCount() == 0) {
@@ -97,5 +102,70 @@ final class ReadMessages {
           Protos.bytes(range.getColumnFamily()), Protos.timeRange(range.getTimeRange()));
     }
     return selection;
+  }
+
+  static ClientProtos.Get encode(Get get) {
+    Selection selection = get.selection();
+    ClientProtos.Get.Builder message =
+        ClientProtos.Get.newBuilder().setRow(Protos.byteString(get.row()));
+    return (selection.equals(Selection.ALL) ? message : encodeSelection(selection, message))
+        .build();
+  }
+
+  static ClientProtos.Scan encode(Scan scan) {
+    KeyRange range = scan.range();
+    boolean reversed = scan.reversed();
+    Bytes start = reversed ? range.end() : range.start();
+    // The key after a longest row is too long for HBase, so it goes as that row and a flag.
+    boolean followsKey = start.length() > 1 && start.array()[start.length() - 1] == 0;
+    return encodeSelection(scan.selection(), ClientProtos.Scan.newBuilder())
+        .setReversed(reversed)
+        .setStartRow(ByteString.copyFrom(start.array(), 0, start.length() - (followsKey ? 1 : 0)))
+        .setIncludeStartRow(start.isEmpty() || reversed == followsKey)
+        .setStopRow(Protos.byteString(reversed ? range.start() : range.end()))
+        .setIncludeStopRow(reversed)
+        .build();
+  }
+
+  /** Gets and scans have these fields under the same names, but share no type. */
+  private static <B extends Message.Builder> B encodeSelection(Selection selection, B message) {
+    BiConsumer<String, Object> set =
+        (name, value) ->
+            message.setField(message.getDescriptorForType().findFieldByName(name), value);
+    set.accept(
+        "column",
+        selection.columns().entrySet().stream()
+            .map(
+                family ->
+                    ClientProtos.Column.newBuilder()
+                        .setFamily(Protos.byteString(family.getKey()))
+                        .addAllQualifier(
+                            family.getValue().stream().map(Protos::byteString).toList())
+                        .build())
+            .toList());
+    set.accept(
+        "cf_time_range",
+        selection.familyTimeRanges().entrySet().stream()
+            .map(
+                family ->
+                    HBaseProtos.ColumnFamilyTimeRange.newBuilder()
+                        .setColumnFamily(Protos.byteString(family.getKey()))
+                        .setTimeRange(Protos.encode(family.getValue()))
+                        .build())
+            .toList());
+    set.accept("time_range", Protos.encode(selection.timeRange()));
+    set.accept("max_versions", selection.versions());
+    set.accept("cache_blocks", selection.cacheBlocks());
+    set.accept("store_offset", selection.familyOffset());
+    if (selection.familyLimit() != Integer.MAX_VALUE) {
+      set.accept("store_limit", selection.familyLimit());
+    }
+    if (selection.filter() != null) {
+      set.accept("filter", FilterCodec.encode(selection.filter()));
+    }
+    if (selection.raw()) {
+      set.accept("attribute", List.of(Protos.pair(RAW, Bytes.wrap(new byte[] {-1}))));
+    }
+    return message;
   }
 }

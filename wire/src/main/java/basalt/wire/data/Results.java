@@ -2,7 +2,10 @@ package basalt.wire.data;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
+import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.CellProtos;
@@ -83,5 +86,23 @@ final class Results {
           ClientProtos.QueryMetrics.newBuilder().setBlockBytesScanned(found.blockBytes()));
     }
     return result.build();
+  }
+
+  /** Reads a result's cells from wherever the server put them. */
+  static List<Cell> decode(ClientProtos.Result result, CellBlockReader block) {
+    if (result.getCellCount() == 0) {
+      return block.take(result.getAssociatedCellCount()).toList();
+    }
+    return result.getCellList().stream()
+        .map(
+            cell ->
+                new Cell(
+                    Protos.bytes(cell.getRow()),
+                    Protos.bytes(cell.getFamily()),
+                    Protos.bytes(cell.getQualifier()),
+                    cell.getTimestamp(),
+                    CellType.ofCode(cell.getCellType().getNumber()),
+                    Protos.bytes(cell.getValue())))
+        .toList();
   }
 }

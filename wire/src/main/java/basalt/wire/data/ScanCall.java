@@ -3,6 +3,7 @@ package basalt.wire.data;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.wire.CellBlockWriter;
+import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
@@ -127,7 +128,7 @@ final class ScanCall implements DataPlane.PageSink {
         .setScannerId(page.scannerId())
         .setTtl(plane.scanLeaseMillis())
         .setMoreResults(end != DataPlane.PageEnd.SCAN_DONE)
-        .setMoreResultsInRegion(end == DataPlane.PageEnd.FULL || end == DataPlane.PageEnd.TIME_UP);
+        .setMoreResultsInRegion(end.leavesScannerOpen());
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
     if (end == DataPlane.PageEnd.TIME_UP) {
       response.setHeartbeatMessage(true);

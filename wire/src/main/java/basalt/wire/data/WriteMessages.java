@@ -8,20 +8,27 @@ import basalt.api.Condition;
 import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
+import basalt.api.Nonce;
 import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.wire.CellBlockReader;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.Protos;
 import basalt.wire.filter.FilterCodec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MutationProto;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ComparatorProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
-/** Mutations and conditions, from their messages. */
+/** Mutations and conditions, to and from their messages. */
 final class WriteMessages {
+  private static final String TTL = "_ttl";
+  private static final String BINARY_COMPARATOR = "org.apache.hadoop.hbase.filter.BinaryComparator";
+
   private WriteMessages() {}
 
   /** Takes the mutation's own part of the cell block, which is empty if its cells are inside it. */
@@ -39,7 +46,7 @@ final class WriteMessages {
         block.hasNext()
             ? block.toList()
             : inlineCells(proto, kind, row, kind == Mutation.Kind.PUT ? timestamp : Cell.LATEST);
-    Bytes ttl = Protos.attribute(proto.getAttributeList(), "_ttl");
+    Bytes ttl = Protos.attribute(proto.getAttributeList(), TTL);
     return new Mutation(
         kind,
         proto.hasRow() || cells.isEmpty() ? row : cells.get(0).row(),
@@ -72,20 +79,16 @@ final class WriteMessages {
 
   /** Builds a write to one row. */
   static Write toWrite(List<Mutation> mutations, List<Condition> conditions) {
-    if (mutations.size() + conditions.size() > 1
-        && Stream.concat(
-                    mutations.stream().map(Mutation::row), conditions.stream().map(Condition::row))
-                .distinct()
-                .count()
-            > 1) {
+    Write write = new Write(mutations, conditions);
+    if (!write.isToOneRow()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The condition and mutations of an atomic write must all have the same row.");
     }
-    return new Write(mutations, conditions);
+    return write;
   }
 
   private static Bytes operandOf(ComparatorProtos.Comparator comparator) {
-    if (!comparator.getName().equals("org.apache.hadoop.hbase.filter.BinaryComparator")) {
+    if (!comparator.getName().equals(BINARY_COMPARATOR)) {
       throw ErrorCode.UNSUPPORTED.exception(
           "A condition on a value takes a BinaryComparator, not '%s'. Use a filter.",
           Bytes.of(comparator.getName()).brief());
@@ -144,5 +147,59 @@ final class WriteMessages {
       case SYNC_WAL -> Durability.SYNC_WAL;
       case FSYNC_WAL -> Durability.FSYNC_WAL;
     };
+  }
+
+  /** Adds the mutation's cells to the block. */
+  static MutationProto encode(Mutation mutation, Nonce nonce, CellBlockWriter block) {
+    MutationProto.Builder proto =
+        MutationProto.newBuilder()
+            .setRow(Protos.byteString(mutation.row()))
+            .setMutateType(MutationProto.MutationType.valueOf(mutation.kind().name()))
+            .setDurability(MutationProto.Durability.valueOf(mutation.durability().name()))
+            .setTimestamp(mutation.timestamp())
+            .setAssociatedCellCount(mutation.cells().size());
+    for (Cell cell : mutation.cells()) {
+      // The block's size fields would wrap around.
+      if (cell.family().length() > Byte.MAX_VALUE) {
+        throw ErrorCode.FAMILY_NOT_FOUND.exception(
+            "No family has a name as long as '%s'.", cell.family().brief());
+      }
+      block.add(cell);
+    }
+    if (mutation.kind().isDelta()) {
+      proto.setTimeRange(Protos.encode(mutation.timeRange()));
+    }
+    if (mutation.ttlMillis() != Mutation.FOREVER) {
+      proto.addAttribute(Protos.pair(TTL, Bytes.of(mutation.ttlMillis())));
+    }
+    if (nonce.id() != 0) {
+      proto.setNonce(nonce.id());
+    }
+    return proto.build();
+  }
+
+  static ClientProtos.Condition encode(Condition condition) {
+    ClientProtos.Condition.Builder proto =
+        ClientProtos.Condition.newBuilder()
+            .setRow(Protos.byteString(condition.row()))
+            .setTimeRange(Protos.encode(condition.timeRange()));
+    if (condition instanceof Condition.Value value) {
+      Message operand =
+          ComparatorProtos.BinaryComparator.newBuilder()
+              .setComparable(
+                  ComparatorProtos.ByteArrayComparable.newBuilder()
+                      .setValue(Protos.byteString(value.operand())))
+              .build();
+      return proto
+          .setFamily(Protos.byteString(value.family()))
+          .setQualifier(Protos.byteString(value.qualifier()))
+          .setCompareType(HBaseProtos.CompareType.valueOf(value.operator().name()))
+          .setComparator(
+              ComparatorProtos.Comparator.newBuilder()
+                  .setName(BINARY_COMPARATOR)
+                  .setSerializedComparator(operand.toByteString()))
+          .build();
+    }
+    return proto.setFilter(FilterCodec.encode(((Condition.Matches) condition).filter())).build();
   }
 }

@@ -1,13 +1,16 @@
 package basalt.wire.rpc;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.hbase.thirdparty.com.google.protobuf.CodedOutputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.Descriptor;
 import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.FieldDescriptor;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 import org.apache.hbase.thirdparty.com.google.protobuf.WireFormat;
+import org.jspecify.annotations.Nullable;
 
 /** Parses untrusted messages without copying their bytes. */
 public final class Messages {
@@ -28,7 +31,27 @@ public final class Messages {
     return parser.parseFrom(aliasing(bytes.newCodedInput()));
   }
 
-  static CodedInputStream aliasing(CodedInputStream in) {
+  /** Returns the messages, each after its varint size. */
+  public static byte[] delimited(Message first, @Nullable Message second) {
+    byte[] bytes = new byte[delimitedSize(first, second)];
+    CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+    try {
+      out.writeMessageNoTag(first);
+      if (second != null) {
+        out.writeMessageNoTag(second);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes;
+  }
+
+  private static int delimitedSize(Message first, @Nullable Message second) {
+    return CodedOutputStream.computeMessageSizeNoTag(first)
+        + (second == null ? 0 : CodedOutputStream.computeMessageSizeNoTag(second));
+  }
+
+  public static CodedInputStream aliasing(CodedInputStream in) {
     in.enableAliasing(true);
     return in;
   }

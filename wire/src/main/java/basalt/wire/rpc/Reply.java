@@ -2,17 +2,13 @@ package basalt.wire.rpc;
 
 import basalt.api.Bytes;
 import io.netty.buffer.ByteBuf;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
-import org.apache.hbase.thirdparty.com.google.protobuf.CodedOutputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.jspecify.annotations.Nullable;
 
 /** One reply frame: its length, a delimited header, a delimited message, then any cell block. */
 final class Reply {
-  private final RPCProtos.ResponseHeader header;
-  private final @Nullable Message message;
+  private final byte[] messages;
   private final byte[] cells;
   private final int cellBytes;
 
@@ -22,8 +18,7 @@ final class Reply {
 
   private Reply(
       RPCProtos.ResponseHeader header, @Nullable Message message, byte[] cells, int cellBytes) {
-    this.header = header;
-    this.message = message;
+    this.messages = Messages.delimited(header, message);
     this.cells = cells;
     this.cellBytes = cellBytes;
   }
@@ -46,25 +41,10 @@ final class Reply {
   }
 
   int sizeBytes() {
-    return Integer.BYTES + messagesBytes() + cellBytes;
-  }
-
-  private int messagesBytes() {
-    return CodedOutputStream.computeMessageSizeNoTag(header)
-        + (message == null ? 0 : CodedOutputStream.computeMessageSizeNoTag(message));
+    return Integer.BYTES + messages.length + cellBytes;
   }
 
   void writeTo(ByteBuf out) {
-    byte[] messages = new byte[messagesBytes()];
-    CodedOutputStream coded = CodedOutputStream.newInstance(messages);
-    try {
-      coded.writeMessageNoTag(header);
-      if (message != null) {
-        coded.writeMessageNoTag(message);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
     out.writeInt(messages.length + cellBytes).writeBytes(messages).writeBytes(cells, 0, cellBytes);
   }
 }

@@ -2,28 +2,21 @@ package basalt.wire.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.wire.Sockets;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollEventLoopGroup;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.nio.NioEventLoopGroup;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.ResourceLeakDetector;
-import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,22 +37,15 @@ public final class RpcServer implements AutoCloseable {
     this.limits = limits;
     ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     int cores = Runtime.getRuntime().availableProcessors();
-    ThreadFactory names = new DefaultThreadFactory("basalt-network");
-    threads =
-        Epoll.isAvailable()
-            ? new EpollEventLoopGroup(cores, names)
-            : new NioEventLoopGroup(cores, names);
+    threads = Sockets.threads("basalt-network", cores, false);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(threads)
-            .channel(
-                Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+            .channel(Sockets.serverChannel())
             .option(ChannelOption.AUTO_READ, false)
             .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
-            .childOption(
-                ChannelOption.RCVBUF_ALLOCATOR,
-                new AdaptiveRecvByteBufAllocator(16 << 10, 16 << 10, 256 << 10))
+            .childOption(ChannelOption.RCVBUF_ALLOCATOR, Sockets.receiveBuffers())
             .childHandler(
                 new ChannelInitializer<>() {
                   @Override

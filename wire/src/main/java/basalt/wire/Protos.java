@@ -1,4 +1,4 @@
-package basalt.wire.data;
+package basalt.wire;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -9,19 +9,19 @@ import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
 
-/** Conversions that reads and writes share. */
-final class Protos {
+/** Conversions that many kinds of message share. */
+public final class Protos {
   private Protos() {}
 
-  static Bytes bytes(ByteString bytes) {
+  public static Bytes bytes(ByteString bytes) {
     return bytes.isEmpty() ? Bytes.EMPTY : Bytes.wrap(bytes.toByteArray());
   }
 
-  static ByteString byteString(Bytes bytes) {
+  public static ByteString byteString(Bytes bytes) {
     return UnsafeByteOperations.unsafeWrap(bytes.array());
   }
 
-  static TimeRange timeRange(HBaseProtos.TimeRange range) {
+  public static TimeRange timeRange(HBaseProtos.TimeRange range) {
     long to = range.hasTo() ? range.getTo() : Long.MAX_VALUE;
     return range.getFrom() == 0 && to == Long.MAX_VALUE
         ? TimeRange.ALL
@@ -29,7 +29,7 @@ final class Protos {
   }
 
   /** Returns the value of an attribute, or null. Refuses those that ask for cell-level security. */
-  static @Nullable Bytes attribute(List<HBaseProtos.NameBytesPair> attributes, String name) {
+  public static @Nullable Bytes attribute(List<HBaseProtos.NameBytesPair> attributes, String name) {
     Bytes found = null;
     for (int i = 0; i < attributes.size(); i++) {
       HBaseProtos.NameBytesPair attribute = attributes.get(i);
@@ -43,13 +43,29 @@ final class Protos {
     return found;
   }
 
-  static boolean flag(List<HBaseProtos.NameBytesPair> attributes, String name, boolean ifAbsent) {
+  public static boolean flag(
+      List<HBaseProtos.NameBytesPair> attributes, String name, boolean ifAbsent) {
     Bytes value = attribute(attributes, name);
     return (value == null || value.isEmpty()) ? ifAbsent : value.array()[0] != 0;
   }
 
   /** Reads an unsigned field, taking values past the largest int as that. */
-  static int count(int unsigned) {
+  public static int count(int unsigned) {
     return unsigned < 0 ? Integer.MAX_VALUE : unsigned;
+  }
+
+  public static HBaseProtos.TimeRange encode(TimeRange range) {
+    return HBaseProtos.TimeRange.newBuilder().setFrom(range.from()).setTo(range.to()).build();
+  }
+
+  public static HBaseProtos.RegionSpecifier region(Bytes name) {
+    return HBaseProtos.RegionSpecifier.newBuilder()
+        .setType(HBaseProtos.RegionSpecifier.RegionSpecifierType.REGION_NAME)
+        .setValue(byteString(name))
+        .build();
+  }
+
+  public static HBaseProtos.NameBytesPair pair(String name, Bytes value) {
+    return HBaseProtos.NameBytesPair.newBuilder().setName(name).setValue(byteString(value)).build();
   }
 }

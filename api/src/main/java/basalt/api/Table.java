@@ -1,0 +1,59 @@
+package basalt.api;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Reads and writes one table. Safe for many threads.
+ *
+ * <p>A call is retried, across splits, moves and restarts, until its timeout. An increment, append
+ * or conditional write happens once however often it is sent. Failures are {@link
+ * BasaltException}s; after {@link ErrorCode#DEADLINE_EXCEEDED} a write may or may not have
+ * happened.
+ *
+ * <p>Asynchronous calls are pipelined on one connection and may complete in any order. With several
+ * thousand outstanding, the next one waits for a place.
+ */
+public interface Table {
+  TableName name();
+
+  /**
+   * Returns a handle whose calls, and each page of whose scans, may take this long. By default, a
+   * minute.
+   */
+  Table withTimeout(Duration timeout);
+
+  Row get(Get get);
+
+  default Row get(Bytes row) {
+    return get(Get.of(row));
+  }
+
+  CompletableFuture<Row> getAsync(Get get);
+
+  /** Sends the gets in batches. Each has its own outcome, at its own position. */
+  List<CompletableFuture<Row>> getAll(List<Get> gets);
+
+  WriteResult write(Write write);
+
+  default WriteResult write(Mutation.Builder mutation) {
+    return write(Write.of(mutation.build()));
+  }
+
+  CompletableFuture<WriteResult> writeAsync(Write write);
+
+  /** Sends the writes in batches. Those to one row happen in order. Each has its own outcome. */
+  List<CompletableFuture<WriteResult>> writeAll(List<Write> writes);
+
+  /** Returns a buffer that turns single writes into batches. */
+  WriteBuffer buffer();
+
+  /** Starts a scan that returns whole rows. */
+  RowScanner scan(Scan scan);
+
+  /**
+   * Like {@link #scan}, but a large row comes as several with one key, so that memory is bounded.
+   */
+  RowScanner scanInParts(Scan scan);
+}

@@ -1,0 +1,52 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** The plumbing between transports' threads, which must never be held up, and callers' code. */
+final class Futures {
+  /**
+   * Runs the client's own next steps. Callers' callbacks run apart, so that they cannot stall it.
+   */
+  static final Executor STEPS =
+      new ForkJoinPool(Math.max(2, Runtime.getRuntime().availableProcessors()));
+
+  private Futures() {}
+
+  /** Starts a call, turning a throw into a failed future. */
+  static <T> CompletableFuture<T> guard(Supplier<CompletableFuture<T>> call) {
+    try {
+      return call.get();
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
+  static <T> void whenDone(
+      CompletableFuture<T> future, Consumer<T> onSuccess, Consumer<BasaltException> onFailure) {
+    future.whenComplete(
+        (result, failure) -> {
+          if (failure == null) {
+            onSuccess.accept(result);
+          } else {
+            onFailure.accept(BasaltException.from(failure));
+          }
+        });
+  }
+
+  /** Returns a future for a caller, whose callbacks then cannot run on a transport's thread. */
+  static <T> CompletableFuture<T> handOver(CompletableFuture<T> inner) {
+    CompletableFuture<T> outer = new CompletableFuture<>();
+    Executor executor = inner.isDone() ? Runnable::run : ForkJoinPool.commonPool();
+    whenDone(
+        inner,
+        result -> executor.execute(() -> outer.complete(result)),
+        cause -> executor.execute(() -> outer.completeExceptionally(cause)));
+    return outer;
+  }
+}

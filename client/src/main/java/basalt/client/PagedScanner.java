@@ -1,0 +1,84 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.wire.client.Deadline;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.CompletableFuture;
+
+/** Hands out the pages of a {@link ScanCursor}, and fetches each while the last is being read. */
+final class PagedScanner implements RowScanner {
+  private final ScanCursor cursor;
+  private final Duration timeout;
+  private volatile CompletableFuture<List<Row>> ahead;
+  private volatile boolean closed;
+
+  PagedScanner(ScanCursor cursor, Duration timeout) {
+    this.cursor = cursor;
+    this.timeout = timeout;
+    ahead = new CompletableFuture<>();
+    fill(ahead);
+  }
+
+  private void fill(CompletableFuture<List<Row>> page) {
+    Deadline deadline = Deadline.after(timeout);
+    Futures.whenDone(
+        Retries.run(deadline, () -> cursor.fetch(deadline)),
+        rows -> {
+          if (rows.isEmpty() && !cursor.hasEnded()) {
+            Futures.STEPS.execute(() -> fill(page));
+          } else {
+            page.complete(rows);
+          }
+        },
+        page::completeExceptionally);
+  }
+
+  /** Takes the page that has arrived, and asks for the one after it. */
+  private List<Row> take(List<Row> rows) {
+    CompletableFuture<List<Row>> page = new CompletableFuture<>();
+    ahead = page;
+    fill(page);
+    return closed ? List.of() : rows;
+  }
+
+  @Override
+  public CompletableFuture<List<Row>> nextPage() {
+    return Futures.handOver(ahead).thenApply(this::take);
+  }
+
+  @Override
+  public Iterator<Row> iterator() {
+    return new Iterator<>() {
+      private Iterator<Row> page = Collections.emptyIterator();
+
+      @Override
+      public boolean hasNext() {
+        if (!closed && !page.hasNext()) {
+          page = take(BasaltException.await(ahead)).iterator();
+        }
+        return !closed && page.hasNext();
+      }
+
+      @Override
+      public Row next() {
+        if (!page.hasNext() && !hasNext()) {
+          throw new NoSuchElementException();
+        }
+        return page.next();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cursor.close();
+    ahead.complete(List.of());
+  }
+}

@@ -1,0 +1,120 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Database;
+import basalt.api.Nonce;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteBuffer;
+import basalt.api.admin.Admin;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Transport;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** What the tables of one database share: the transport, location caches, nonces and bounds. */
+final class RoutedDatabase implements Database, Transport.Retrier {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
+
+  /** A flush or a snapshot can take long on a large table. */
+  private static final Duration ADMIN_TIMEOUT = Duration.ofMinutes(10);
+
+  private static final int MAX_OUTSTANDING_CALLS = 4096;
+
+  private final Transport transport;
+  private final Map<TableName, Routes> routes = new ConcurrentHashMap<>();
+  private final Set<WriteBuffer> openBuffers = ConcurrentHashMap.newKeySet();
+  private final Semaphore places = new Semaphore(MAX_OUTSTANDING_CALLS);
+  private final long nonceGroup = new SecureRandom().nextLong();
+  private final AtomicLong lastNonce = new AtomicLong();
+
+  RoutedDatabase(Transport transport) {
+    this.transport = transport;
+  }
+
+  @Override
+  public Admin admin() {
+    return transport.admin(this);
+  }
+
+  @Override
+  public Table table(TableName name) {
+    return new RoutedTable(
+        this,
+        name,
+        routes.computeIfAbsent(name, key -> new Routes(transport, key)),
+        DEFAULT_TIMEOUT);
+  }
+
+  @Override
+  public <T> T run(Function<Deadline, CompletableFuture<T>> attempt) {
+    Deadline retryUntil = Deadline.after(DEFAULT_TIMEOUT);
+    return BasaltException.await(
+        Retries.run(retryUntil, () -> attempt.apply(Deadline.after(ADMIN_TIMEOUT))));
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  Set<WriteBuffer> openBuffers() {
+    return openBuffers;
+  }
+
+  Nonce nonceFor(Write write) {
+    return new Nonce(nonceGroup, write.isSafeToRepeat() ? 0 : lastNonce.incrementAndGet());
+  }
+
+  /**
+   * Starts an asynchronous call once there is a place for it, and returns futures for the caller.
+   */
+  <T> List<CompletableFuture<T>> admit(Supplier<List<CompletableFuture<T>>> call) {
+    places.acquireUninterruptibly();
+    List<CompletableFuture<T>> results = List.of();
+    try {
+      results = call.get();
+      return results.stream().map(Futures::handOver).toList();
+    } finally {
+      Futures.whenDone(
+          CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)),
+          none -> places.release(),
+          cause -> places.release());
+    }
+  }
+
+  @Override
+  public void close() {
+    try (transport) {
+      closeAll(List.copyOf(openBuffers).iterator());
+    }
+  }
+
+  private static void closeAll(Iterator<WriteBuffer> buffers) {
+    BasaltException first = null;
+    while (buffers.hasNext()) {
+      try {
+        buffers.next().close();
+      } catch (BasaltException e) {
+        if (first == null) {
+          first = e;
+        } else {
+          first.addSuppressed(e);
+        }
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+}

@@ -1,0 +1,150 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteBuffer;
+import basalt.api.WriteResult;
+import basalt.wire.client.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A table whose calls go, through the location cache and with retries, to a transport. */
+record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Duration timeout)
+    implements Table {
+  private static final int CELL_OVERHEAD_BYTES = 32;
+
+  @Override
+  public Table withTimeout(Duration newTimeout) {
+    return new RoutedTable(database, name, routes, newTimeout);
+  }
+
+  @Override
+  public Row get(Get get) {
+    return BasaltException.await(startGet(get));
+  }
+
+  @Override
+  public CompletableFuture<Row> getAsync(Get get) {
+    return database.admit(() -> List.of(startGet(get))).get(0);
+  }
+
+  private CompletableFuture<Row> startGet(Get get) {
+    Deadline deadline = Deadline.after(timeout);
+    return Retries.run(
+        deadline,
+        () ->
+            routes.on(
+                get.row(),
+                false,
+                deadline,
+                route -> database.transport().get(route, get, deadline)));
+  }
+
+  @Override
+  public List<CompletableFuture<Row>> getAll(List<Get> gets) {
+    return database.admit(
+        () ->
+            start(
+                gets.stream()
+                    .map(
+                        get ->
+                            new Batch.Item<Get, Row>(
+                                get,
+                                get.row(),
+                                get.row().length(),
+                                Nonce.NONE,
+                                new CompletableFuture<>()))
+                    .toList(),
+                database.transport()::getAll));
+  }
+
+  @Override
+  public WriteResult write(Write write) {
+    return BasaltException.await(startWrites(List.of(write)).get(0));
+  }
+
+  @Override
+  public CompletableFuture<WriteResult> writeAsync(Write write) {
+    return writeAll(List.of(write)).get(0);
+  }
+
+  @Override
+  public List<CompletableFuture<WriteResult>> writeAll(List<Write> writes) {
+    return database.admit(() -> startWrites(writes));
+  }
+
+  /** Returns futures that complete on the transport's threads: fit only to wait for. */
+  List<CompletableFuture<WriteResult>> startWrites(List<Write> writes) {
+    return start(
+        writes.stream()
+            .map(
+                write ->
+                    new Batch.Item<Write, WriteResult>(
+                        write,
+                        rowOf(write),
+                        sizeOf(write),
+                        database.nonceFor(write),
+                        new CompletableFuture<>()))
+            .toList(),
+        database.transport()::writeAll);
+  }
+
+  private <A, T> List<CompletableFuture<T>> start(
+      List<Batch.Item<A, T>> items, Batch.Sender<A, T> sender) {
+    if (!items.isEmpty()) {
+      new Batch<>(routes, timeout, items, sender).start();
+    }
+    return items.stream().map(Batch.Item::result).toList();
+  }
+
+  @Override
+  public WriteBuffer buffer() {
+    return new BufferedWrites(this, database.openBuffers());
+  }
+
+  @Override
+  public RowScanner scan(Scan scan) {
+    return new PagedScanner(new ScanCursor(database.transport(), routes, scan, false), timeout);
+  }
+
+  @Override
+  public RowScanner scanInParts(Scan scan) {
+    return new PagedScanner(new ScanCursor(database.transport(), routes, scan, true), timeout);
+  }
+
+  /** Returns the one row that a write may have. */
+  static Bytes rowOf(Write write) {
+    if (write.mutations().isEmpty() || write.conditions().size() > 1 || !write.isToOneRow()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A write takes one or more mutations and at most one condition, all of one row.");
+    }
+    return write.mutations().get(0).row();
+  }
+
+  static long sizeOf(Write write) {
+    long bytes = 0;
+    for (Mutation mutation : write.mutations()) {
+      bytes += CELL_OVERHEAD_BYTES + mutation.row().length();
+      for (Cell cell : mutation.cells()) {
+        bytes +=
+            CELL_OVERHEAD_BYTES
+                + cell.row().length()
+                + cell.qualifier().length()
+                + cell.value().length();
+      }
+    }
+    return bytes;
+  }
+}

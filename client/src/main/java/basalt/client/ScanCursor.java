@@ -1,0 +1,178 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Route;
+import basalt.wire.client.Transport;
+import basalt.wire.client.Transport.ScanPage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a scan from region to region, and after a failure reopens it where it had got to. One fetch
+ * at a time.
+ */
+final class ScanCursor {
+  private record Opened(Route route, long scannerId) {}
+
+  private final Transport transport;
+  private final Routes routes;
+  private final Scan scan;
+  private final boolean returnsParts;
+
+  /** The keys not yet passed, the unfinished row included. */
+  private KeyRange remaining;
+
+  private int rowsLeft;
+  private long nextCall;
+  private volatile boolean ended;
+  private final AtomicReference<@Nullable Opened> opened = new AtomicReference<>();
+
+  /** The parts of the unfinished row that are being held back. */
+  private final List<Row> heldParts = new ArrayList<>();
+
+  /** The last cell received of a row that may go on. */
+  private @Nullable Cell unfinished;
+
+  ScanCursor(Transport transport, Routes routes, Scan scan, boolean returnsParts) {
+    this.transport = transport;
+    this.routes = routes;
+    this.scan = scan;
+    this.returnsParts = returnsParts;
+    this.remaining = scan.range();
+    this.rowsLeft = scan.limit();
+    this.ended = rowsLeft <= 0 || remaining.isEmpty();
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** Makes one call. It may bring no rows although the scan has not ended. */
+  CompletableFuture<List<Row>> fetch(Deadline deadline) {
+    if (ended) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    Opened current = opened.getAndSet(null);
+    if (current != null) {
+      return Futures.guard(
+              () ->
+                  transport.nextPage(
+                      current.route(), current.scannerId(), nextCall++, rowsLeft, deadline))
+          .whenComplete(
+              (page, failure) -> {
+                if (failure != null) {
+                  routes.report(current.route(), BasaltException.from(failure));
+                  transport.closeScan(current.route(), current.scannerId());
+                }
+              })
+          .thenApply(page -> accept(current.route(), current.scannerId(), page));
+    }
+    nextCall = 0;
+    if (!returnsParts) {
+      // The row is read again whole, so that it is not half old and half new.
+      heldParts.clear();
+      unfinished = null;
+    }
+    return routes.on(
+        scan.reversed() ? remaining.end() : remaining.start(),
+        scan.reversed(),
+        deadline,
+        route ->
+            transport
+                .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), deadline)
+                .thenApply(page -> accept(route, page.scannerId(), page)));
+  }
+
+  private List<Row> accept(Route route, long scannerId, ScanPage page) {
+    List<Row> ready = new ArrayList<>();
+    for (int i = 0; i < page.rows().size(); i++) {
+      Row part = page.rows().get(i);
+      if (unfinished != null && !unfinished.row().equals(part.key())) {
+        finishRow(unfinished.row(), ready);
+      }
+      if (rowsLeft > 0) {
+        addPart(part, ready);
+        if (i + 1 == page.rows().size() && !page.lastRowGoesOn()) {
+          finishRow(part.key(), ready);
+        }
+      }
+    }
+    if (page.isOpen()) {
+      opened.set(new Opened(route, scannerId));
+    } else {
+      finishRegion(route.region().range(), ready);
+    }
+    if (ended || page.endsScan() || rowsLeft == 0 || remaining.isEmpty()) {
+      close();
+    }
+    return ready;
+  }
+
+  private void addPart(Row part, List<Row> ready) {
+    Cell last = unfinished;
+    // A reopened scan sends the unfinished row from its start again.
+    List<Cell> fresh =
+        last == null || !returnsParts
+            ? part.cells()
+            : part.cells().stream()
+                .filter(cell -> Cell.ORDER_IN_ROW.compare(cell, last) > 0)
+                .toList();
+    if (!fresh.isEmpty()) {
+      (returnsParts ? ready : heldParts)
+          .add(fresh.size() == part.cells().size() ? part : new Row(part.key(), fresh));
+      unfinished = fresh.get(fresh.size() - 1);
+      remaining =
+          scan.reversed()
+              ? new KeyRange(remaining.start(), part.key().successor())
+              : new KeyRange(part.key(), remaining.end());
+    }
+  }
+
+  private void finishRow(Bytes key, List<Row> ready) {
+    if (!heldParts.isEmpty()) {
+      ready.add(
+          heldParts.size() == 1
+              ? heldParts.get(0)
+              : new Row(key, heldParts.stream().flatMap(part -> part.cells().stream()).toList()));
+      heldParts.clear();
+    }
+    unfinished = null;
+    rowsLeft--;
+    remaining =
+        scan.reversed()
+            ? new KeyRange(remaining.start(), key)
+            : new KeyRange(key.successor(), remaining.end());
+  }
+
+  private void finishRegion(KeyRange region, List<Row> ready) {
+    if (unfinished != null) {
+      finishRow(unfinished.row(), ready);
+    }
+    Bytes edge = scan.reversed() ? region.start() : region.end();
+    if (edge.isEmpty()) {
+      ended = true;
+    }
+    remaining =
+        scan.reversed()
+            ? new KeyRange(remaining.start(), edge)
+            : new KeyRange(edge, remaining.end());
+  }
+
+  /** Any thread. */
+  void close() {
+    ended = true;
+    Opened current = opened.getAndSet(null);
+    if (current != null) {
+      transport.closeScan(current.route(), current.scannerId());
+    }
+  }
+}

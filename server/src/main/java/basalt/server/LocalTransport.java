@@ -1,0 +1,170 @@
+package basalt.server;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Route;
+import basalt.wire.client.Transport;
+import basalt.wire.data.DataPlane;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * A client's calls, made straight on a node in the same process. Gets and writes run on the
+ * caller's thread.
+ */
+final class LocalTransport implements Transport {
+  private static final long PAGE_BYTES = 1 << 20;
+  private static final long PAGE_MILLIS = 1000;
+
+  private final Admin admin;
+  private final DataPlane data;
+  private final Runnable onClose;
+  private volatile boolean closed;
+
+  LocalTransport(Node node, Runnable onClose) {
+    this.admin = node.admin();
+    this.data = node.data();
+    this.onClose = onClose;
+  }
+
+  @Override
+  public Admin admin(Retrier retrier) {
+    return admin;
+  }
+
+  @Override
+  public CompletableFuture<Route> locate(
+      TableName table, Bytes key, boolean below, Deadline deadline) {
+    if (closed) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The database has been closed.");
+    }
+    if (!admin.table(table).enabled()) {
+      throw table.disabled();
+    }
+    return CompletableFuture.completedFuture(
+        admin.regions(table).stream()
+            .map(RegionLocation::region)
+            .filter(region -> region.range().holds(key, below))
+            .map(region -> Route.to(region, ""))
+            .findFirst()
+            .orElseThrow());
+  }
+
+  @Override
+  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+    return CompletableFuture.completedFuture(read(route, get));
+  }
+
+  private Row read(Route route, Get get) {
+    List<Cell> cells = new ArrayList<>();
+    data.get(route.name(), get, cell -> cells.add(cell.toCell(get.row())), true);
+    return new Row(get.row(), cells);
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<Row>>> getAll(List<Routed<Get>> gets, Deadline deadline) {
+    return CompletableFuture.completedFuture(
+        gets.stream().map(get -> attempt(() -> read(get.route(), get.action()))).toList());
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<WriteResult>>> writeAll(
+      List<Routed<Write>> writes, Deadline deadline) {
+    DataPlane.Writes batch = data.startWrites();
+    List<Outcome<WriteResult>> outcomes =
+        writes.stream()
+            .map(
+                write ->
+                    attempt(
+                        () ->
+                            requireNonNull(
+                                batch.write(
+                                    write.route().name(), write.action(), write.nonce(), true))))
+            .toList();
+    return batch.finish().thenApply(done -> outcomes);
+  }
+
+  private static <T> Outcome<T> attempt(Supplier<T> action) {
+    try {
+      return new Done<>(action.get());
+    } catch (BasaltException e) {
+      return new Failed<>(e);
+    }
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
+    RowCollector rows = new RowCollector();
+    return CompletableFuture.completedFuture(
+        rows.toPage(
+            requireNonNull(data.openScan(route.name(), scan, limits(scan.limit()), rows, true))));
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> nextPage(
+      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
+    RowCollector rows = new RowCollector();
+    return CompletableFuture.supplyAsync(
+        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit), rows)),
+        data.readers());
+  }
+
+  @Override
+  public void closeScan(Route route, long scannerId) {
+    data.closeScan(scannerId);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    onClose.run();
+  }
+
+  private static DataPlane.PageLimits limits(int rows) {
+    return new DataPlane.PageLimits(
+        Integer.MAX_VALUE, rows, Integer.MAX_VALUE, PAGE_BYTES, true, PAGE_MILLIS);
+  }
+
+  private static final class RowCollector implements DataPlane.PageSink {
+    private final List<Row> rows = new ArrayList<>();
+    private final List<Cell> cells = new ArrayList<>();
+    private boolean lastRowGoesOn;
+
+    @Override
+    public void add(CellView cell) {
+      cells.add(cell.toCell(cells.isEmpty() ? cell.copyRow() : cells.get(0).row()));
+    }
+
+    @Override
+    public void endResult(boolean rowGoesOn) {
+      rows.add(new Row(cells.get(0).row(), cells));
+      cells.clear();
+      lastRowGoesOn = rowGoesOn;
+    }
+
+    ScanPage toPage(DataPlane.Page page) {
+      return new ScanPage(
+          page.scannerId(),
+          rows,
+          lastRowGoesOn,
+          page.end().leavesScannerOpen(),
+          page.end() == DataPlane.PageEnd.SCAN_DONE);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package basalt.wire.admin;
+
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.admin.RegionLocation;
+import basalt.wire.Errors;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Directory;
+import basalt.wire.client.RpcClient;
+import basalt.wire.client.Transport;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultRequest;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultResponse;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
+
+/** Blocking, retried calls for {@link RemoteAdmin}. */
+public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier retrier) {
+  <M extends Message> M ask(String method, Message.Builder request, Parser<M> parser) {
+    Message built = request.build();
+    return retrier.run(deadline -> toMaster("MasterService", method, built, parser, deadline));
+  }
+
+  <M extends Message> M askMastersNode(String method, Message.Builder request, Parser<M> parser) {
+    Message built = request.build();
+    return retrier.run(deadline -> toMaster("AdminService", method, built, parser, deadline));
+  }
+
+  private <M extends Message> CompletableFuture<M> toMaster(
+      String service, String method, Message request, Parser<M> parser, Deadline deadline) {
+    return directory
+        .master(deadline)
+        .thenCompose(master -> rpc.ask(master, service, method, request, parser, deadline));
+  }
+
+  /** Makes a change that happens once however often it is sent, and waits for its end. */
+  void change(String method, Message.Builder request, Parser<? extends Message> parser) {
+    request.setField(
+        request.getDescriptorForType().findFieldByName("nonce_group"),
+        ThreadLocalRandom.current().nextLong());
+    request.setField(
+        request.getDescriptorForType().findFieldByName("nonce"),
+        ThreadLocalRandom.current().nextLong() | 1);
+    Message response = ask(method, request, parser);
+    Message poll =
+        GetProcedureResultRequest.newBuilder()
+            .setProcId(
+                (Long)
+                    response.getField(response.getDescriptorForType().findFieldByName("proc_id")))
+            .build();
+    // Basalt has finished before it answers. HBase has only begun.
+    GetProcedureResultResponse result =
+        retrier.run(
+            deadline ->
+                toMaster(
+                        "MasterService",
+                        "getProcedureResult",
+                        poll,
+                        GetProcedureResultResponse.parser(),
+                        deadline)
+                    .thenApply(
+                        state -> {
+                          if (state.getState() == GetProcedureResultResponse.State.RUNNING) {
+                            throw ErrorCode.UNAVAILABLE.exception("%s is still running.", method);
+                          }
+                          return state;
+                        }));
+    if (result.hasException()) {
+      throw Errors.from(
+          result.getException().getGenericException().getClassName(),
+          result.getException().getGenericException().getMessage(),
+          true);
+    }
+  }
+
+  /** Calls the AdminService of whichever server has the region. */
+  <M extends Message> M askServerOf(
+      RegionInfo region, String method, Message.Builder request, Parser<M> parser) {
+    Message built = request.build();
+    return retrier.run(
+        deadline ->
+            directory
+                .scanMeta(Scan.of(new KeyRange(region.name(), region.name().successor())), deadline)
+                .thenCompose(
+                    rows -> {
+                      RegionLocation location =
+                          rows.stream()
+                              .flatMap(row -> MetaReader.toLocation(row).stream())
+                              .findFirst()
+                              .orElseThrow(
+                                  () ->
+                                      ErrorCode.REGION_NOT_FOUND.exception(
+                                          "Region %s does not exist. It may have split or merged.",
+                                          region));
+                      return rpc.ask(
+                          location.server().address(),
+                          "AdminService",
+                          method,
+                          built,
+                          parser,
+                          deadline);
+                    }));
+  }
+
+  List<Row> scanMeta(Scan scan) {
+    return retrier.run(deadline -> directory.scanMeta(scan, deadline));
+  }
+}

@@ -1,0 +1,244 @@
+package basalt.wire.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.wire.CellBlockReader;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.Errors;
+import basalt.wire.rpc.Messages;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to one service of one server, on which any number of calls are in flight. Calls
+ * made during one turn of the network thread leave in one write.
+ */
+final class ClientConnection extends ChannelInboundHandlerAdapter {
+  private static final byte[] PREAMBLE = {'H', 'B', 'a', 's', 0, 80};
+  private static final long EXPIRY_MILLIS = 50;
+
+  private record Pending<M extends Message>(
+      int id,
+      Bytes head,
+      @Nullable CellBlockWriter cells,
+      Parser<M> parser,
+      Deadline deadline,
+      CompletableFuture<Response<M>> future) {
+    void complete(ByteString message, CellBlockReader block) throws IOException {
+      future.complete(
+          new Response<>(parser.parseFrom(Messages.aliasing(message.newCodedInput())), block));
+    }
+  }
+
+  private final String address;
+  private final String service;
+  private final Executor networkThread;
+  private final AtomicInteger lastId = new AtomicInteger();
+  private final Queue<Pending<?>> unsent = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean sendScheduled = new AtomicBoolean();
+  private volatile @Nullable BasaltException failure;
+
+  // Only the network thread touches these.
+  private final Map<Integer, Pending<?>> awaiting = new HashMap<>();
+  private @Nullable Channel channel;
+  private @Nullable Future<?> expiry;
+
+  ClientConnection(String address, String service, Executor networkThread) {
+    this.address = address;
+    this.service = service;
+    this.networkThread = networkThread;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  <M extends Message> CompletableFuture<Response<M>> call(
+      String method,
+      Message request,
+      @Nullable CellBlockWriter cells,
+      Parser<M> parser,
+      Deadline deadline) {
+    int id = lastId.incrementAndGet() & Integer.MAX_VALUE;
+    RPCProtos.RequestHeader.Builder header =
+        RPCProtos.RequestHeader.newBuilder()
+            .setCallId(id)
+            .setMethodName(method)
+            .setRequestParam(true)
+            .setTimeout((int) Math.min(Integer.MAX_VALUE, deadline.remainingMillis()));
+    if (cells != null && cells.size() > 0) {
+      header.setCellBlockMeta(RPCProtos.CellBlockMeta.newBuilder().setLength(cells.size()));
+    }
+    CompletableFuture<Response<M>> future = new CompletableFuture<>();
+    unsent.add(
+        new Pending<>(
+            id,
+            Bytes.wrap(Messages.delimited(header.build(), request)),
+            cells,
+            parser,
+            deadline,
+            future));
+    if (failure != null) {
+      failUnsent(failure);
+    } else if (!sendScheduled.getAndSet(true)) {
+      networkThread.execute(this::send);
+    }
+    return future;
+  }
+
+  void onConnect(ChannelFuture connecting) {
+    if (!connecting.isSuccess()) {
+      fail(
+          new BasaltException(
+              ErrorCode.UNAVAILABLE,
+              "Cannot connect to " + address + ": " + connecting.cause().getMessage(),
+              connecting.cause()));
+      return;
+    }
+    channel = connecting.channel();
+    byte[] header =
+        RPCProtos.ConnectionHeader.newBuilder()
+            .setServiceName(service)
+            .setCellBlockCodecClass("org.apache.hadoop.hbase.codec.KeyValueCodec")
+            .setUserInfo(
+                RPCProtos.UserInformation.newBuilder()
+                    .setEffectiveUser(System.getProperty("user.name")))
+            // HBase answers clients that name no version as it did those before 1.3.
+            .setVersionInfo(
+                HBaseProtos.VersionInfo.newBuilder()
+                    .setVersion("2.6.4")
+                    .setUrl("")
+                    .setRevision("")
+                    .setUser("basalt")
+                    .setDate("")
+                    .setSrcChecksum(""))
+            .build()
+            .toByteArray();
+    write(
+        channel,
+        channel.alloc().ioBuffer().writeBytes(PREAMBLE).writeInt(header.length).writeBytes(header));
+    send();
+  }
+
+  private void send() {
+    sendScheduled.set(false);
+    if (channel == null || failure != null || unsent.isEmpty()) {
+      return;
+    }
+    ByteBuf out = channel.alloc().ioBuffer();
+    for (Pending<?> call = unsent.poll(); call != null; call = unsent.poll()) {
+      CellBlockWriter cells = call.cells();
+      out.writeInt(call.head().length() + (cells == null ? 0 : cells.size()))
+          .writeBytes(call.head().array());
+      if (cells != null) {
+        out.writeBytes(cells.array(), 0, cells.size());
+      }
+      awaiting.put(call.id(), call);
+    }
+    write(channel, out);
+    if (expiry == null) {
+      expiry =
+          channel
+              .eventLoop()
+              .scheduleWithFixedDelay(
+                  this::expire, EXPIRY_MILLIS, EXPIRY_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private static void write(Channel target, ByteBuf bytes) {
+    target.writeAndFlush(bytes).addListener(ChannelFutureListener.FIRE_EXCEPTION_ON_FAILURE);
+  }
+
+  private void expire() {
+    if (awaiting.isEmpty() && expiry != null) {
+      expiry.cancel(false);
+      expiry = null;
+    }
+    for (Pending<?> call :
+        awaiting.values().stream()
+            .filter(open -> open.deadline().remainingMillis() == 0)
+            .toList()) {
+      awaiting.remove(call.id());
+      call.future()
+          .completeExceptionally(
+              ErrorCode.UNAVAILABLE.exception("%s did not answer in time.", address));
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) throws IOException {
+    byte[] frame = (byte[]) message;
+    CodedInputStream in = Messages.aliasing(UnsafeByteOperations.unsafeWrap(frame).newCodedInput());
+    RPCProtos.ResponseHeader header = RPCProtos.ResponseHeader.parseFrom(in.readBytes());
+    Pending<?> call = awaiting.get(header.getCallId());
+    if (header.hasException() && header.getCallId() < 0) {
+      fail(Errors.from(header.getException()));
+    } else if (call != null && header.hasException()) {
+      call.future().completeExceptionally(Errors.from(header.getException()));
+    } else if (call != null) {
+      call.complete(
+          in.readBytes(), new CellBlockReader(frame, in.getTotalBytesRead(), frame.length));
+    }
+    awaiting.remove(header.getCallId());
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    fail(ErrorCode.UNAVAILABLE.exception("The connection to %s was closed.", address));
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    fail(
+        new BasaltException(
+            ErrorCode.UNAVAILABLE,
+            "The connection to " + address + " failed: " + cause.getMessage(),
+            cause));
+  }
+
+  /** Network thread only. Ends the connection and all its calls. */
+  void fail(BasaltException cause) {
+    if (failure != null) {
+      return;
+    }
+    failure = cause;
+    List<Pending<?>> calls = List.copyOf(awaiting.values());
+    awaiting.clear();
+    calls.forEach(call -> call.future().completeExceptionally(cause));
+    failUnsent(cause);
+    if (channel != null) {
+      channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+  }
+
+  private void failUnsent(BasaltException cause) {
+    for (Pending<?> call = unsent.poll(); call != null; call = unsent.poll()) {
+      call.future().completeExceptionally(cause);
+    }
+  }
+}

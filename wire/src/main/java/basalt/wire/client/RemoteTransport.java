@@ -1,0 +1,97 @@
+package basalt.wire.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.api.admin.Admin;
+import basalt.wire.admin.MasterCalls;
+import basalt.wire.admin.RemoteAdmin;
+import basalt.wire.data.DataCalls;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Calls over HBase's RPC, to Basalt or to HBase 2.5 and later. */
+public final class RemoteTransport implements Transport {
+  /** A server that takes longer over a question that needs no disk is taken for gone. */
+  static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
+
+  private final RpcClient rpc = new RpcClient();
+  private final DataCalls data = new DataCalls(rpc);
+  private final Directory directory;
+
+  private RemoteTransport(List<String> addresses) {
+    directory = new Directory(rpc, addresses);
+  }
+
+  /** Tries each {@code host:port} once, and fails unless one of them answers. */
+  public static RemoteTransport connect(List<String> addresses) {
+    RemoteTransport transport = new RemoteTransport(addresses);
+    BasaltException failure =
+        ErrorCode.INVALID_ARGUMENT.exception("Connecting takes at least one address.");
+    for (int i = 0; i < addresses.size(); i++) {
+      try {
+        BasaltException.await(transport.directory.discover(Deadline.after(LOOKUP_TIMEOUT)));
+        return transport;
+      } catch (BasaltException e) {
+        failure = e;
+      }
+    }
+    transport.close();
+    throw failure;
+  }
+
+  @Override
+  public Admin admin(Retrier retrier) {
+    return new RemoteAdmin(new MasterCalls(rpc, directory, retrier));
+  }
+
+  @Override
+  public CompletableFuture<Route> locate(
+      TableName table, Bytes key, boolean below, Deadline deadline) {
+    return directory.locate(table, key, below, deadline.within(LOOKUP_TIMEOUT));
+  }
+
+  @Override
+  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+    return data.get(route, get, deadline);
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<Row>>> getAll(List<Routed<Get>> gets, Deadline deadline) {
+    return data.getAll(gets, deadline);
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<WriteResult>>> writeAll(
+      List<Routed<Write>> writes, Deadline deadline) {
+    return data.writeAll(writes, deadline);
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
+    return data.openScan(route, scan, deadline);
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> nextPage(
+      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
+    return data.nextPage(route, scannerId, callNumber, rowLimit, deadline);
+  }
+
+  @Override
+  public void closeScan(Route route, long scannerId) {
+    data.closeScan(route, scannerId);
+  }
+
+  @Override
+  public void close() {
+    rpc.close();
+  }
+}

@@ -1,0 +1,119 @@
+package basalt.wire.client;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.wire.CellBlockWriter;
+import basalt.wire.Sockets;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.codec.bytes.ByteArrayDecoder;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes calls to any servers, on connections that it opens when first needed and after a failure.
+ */
+public final class RpcClient implements AutoCloseable {
+  private static final int CONNECT_MILLIS = 5_000;
+  private static final int MAX_REPLY_BYTES = Integer.MAX_VALUE - 64;
+
+  private record Peer(String address, String service) {}
+
+  private final EventLoopGroup threads =
+      Sockets.threads(
+          "basalt-client", Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true);
+  private final Map<Peer, ClientConnection> connections = new ConcurrentHashMap<>();
+  private volatile boolean closed;
+
+  /** Sends one call to {@code host:port}. The cells must not change until it completes. */
+  public <M extends Message> CompletableFuture<Response<M>> call(
+      String address,
+      String service,
+      String method,
+      Message request,
+      @Nullable CellBlockWriter cells,
+      Parser<M> parser,
+      Deadline deadline) {
+    if (closed) {
+      return CompletableFuture.failedFuture(
+          ErrorCode.INVALID_ARGUMENT.exception("The connection has been closed."));
+    }
+    Peer peer = new Peer(address, service);
+    ClientConnection connection = connections.get(peer);
+    if (connection == null || connection.hasFailed()) {
+      InetSocketAddress target = resolve(address);
+      connection =
+          connections.compute(
+              peer, (key, old) -> old == null || old.hasFailed() ? connect(key, target) : old);
+    }
+    return connection.call(method, request, cells, parser, deadline);
+  }
+
+  /** Like {@link #call}, for calls that carry no cells. */
+  public <M extends Message> CompletableFuture<M> ask(
+      String address,
+      String service,
+      String method,
+      Message request,
+      Parser<M> parser,
+      Deadline deadline) {
+    return call(address, service, method, request, null, parser, deadline)
+        .thenApply(Response::message);
+  }
+
+  private static InetSocketAddress resolve(String address) {
+    Matcher parts = Pattern.compile("\\[?(.+?)]?:(\\d{1,5})").matcher(address);
+    if (!parts.matches() || Integer.parseInt(parts.group(2)) > 0xFFFF) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "'%s' is not an address. Give it as HOST:PORT.", Bytes.of(address).brief());
+    }
+    return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
+  }
+
+  private ClientConnection connect(Peer peer, InetSocketAddress target) {
+    EventLoop thread = threads.next();
+    ClientConnection connection = new ClientConnection(peer.address(), peer.service(), thread);
+    new Bootstrap()
+        .group(thread)
+        .channel(Sockets.clientChannel())
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
+        .option(ChannelOption.SO_KEEPALIVE, true)
+        .option(ChannelOption.RCVBUF_ALLOCATOR, Sockets.receiveBuffers())
+        .handler(
+            new ChannelInitializer<>() {
+              @Override
+              protected void initChannel(Channel channel) {
+                channel
+                    .pipeline()
+                    .addLast(
+                        new LengthFieldBasedFrameDecoder(
+                            MAX_REPLY_BYTES, 0, Integer.BYTES, 0, Integer.BYTES),
+                        new ByteArrayDecoder(),
+                        connection);
+              }
+            })
+        .connect(target)
+        .addListener(done -> connection.onConnect((ChannelFuture) done));
+    return connection;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    threads.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+  }
+}
