@@ -92,7 +92,10 @@ final class Compactor {
     long early = periodMillis / 1000 * Math.floorMod(state.info.id() * 37, 100);
     return periodMillis > 0
         && state.locked(
-            () -> idle == null && nowMillis - state.lastMajorMillis >= periodMillis - early);
+            () ->
+                idle == null
+                    && nowMillis - Math.max(state.createdMillis, state.lastMajorMillis)
+                        >= periodMillis - early);
   }
 
   /** Whether a compaction of this kind is waiting or under way. */

@@ -15,6 +15,8 @@ import java.util.Optional;
  *
  * @param flushedSequence the last write that the files cover; the log has only later ones to add
  * @param lastStamp the latest time that the server has put on a cell
+ * @param createdMillis when the region was created, or the oldest of those that it came from
+ * @param lastMajorMillis 0 if there has been no major compaction
  * @param settledBelow in this manifest's epoch, files with lower numbers are no longer being
  *     written
  * @param entries newest first within each family
@@ -22,6 +24,7 @@ import java.util.Optional;
 record Manifest(
     long flushedSequence,
     long lastStamp,
+    long createdMillis,
     long lastMajorMillis,
     long settledBelow,
     List<Entry> entries) {
@@ -47,6 +50,7 @@ record Manifest(
   void write(Encoder out) {
     out.putVarint(flushedSequence);
     out.putVarint(lastStamp);
+    out.putVarint(createdMillis);
     out.putVarint(lastMajorMillis);
     out.putVarint(settledBelow);
     out.putList(
@@ -64,6 +68,7 @@ record Manifest(
 
   static Manifest read(Decoder in) {
     return new Manifest(
+        in.getVarint(),
         in.getVarint(),
         in.getVarint(),
         in.getVarint(),

@@ -160,6 +160,7 @@ final class Publisher {
     return new Manifest(
         state.flushedSequence,
         state.lastStamp,
+        state.createdMillis,
         state.lastMajorMillis,
         unsettled.isEmpty() ? nextNumber : unsettled.first(),
         entries);

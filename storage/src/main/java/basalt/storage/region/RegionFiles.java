@@ -88,7 +88,8 @@ public final class RegionFiles {
     return new Manifest(
         sources.stream().mapToLong(Manifest::flushedSequence).max().orElse(0),
         sources.stream().mapToLong(Manifest::lastStamp).max().orElse(0),
-        sources.stream().mapToLong(Manifest::lastMajorMillis).min().orElse(clock.millis()),
+        sources.stream().mapToLong(Manifest::createdMillis).min().orElse(clock.millis()),
+        sources.stream().mapToLong(Manifest::lastMajorMillis).min().orElse(0),
         0,
         entries);
   }

@@ -42,6 +42,7 @@ final class RegionState {
   /** The latest time that the server has put on a cell. */
   long lastStamp;
 
+  final long createdMillis;
   long lastMajorMillis;
 
   /** The oldest segment of writes that are in files, but in no manifest yet. */
@@ -64,6 +65,7 @@ final class RegionState {
     flushedSequence = lastSequence;
     visible.set(lastSequence);
     lastStamp = manifest.lastStamp();
+    createdMillis = manifest.createdMillis();
     lastMajorMillis = manifest.lastMajorMillis();
     for (Manifest.Entry entry : manifest.entries()) {
       slices
