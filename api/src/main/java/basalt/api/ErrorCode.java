@@ -30,7 +30,7 @@ public enum ErrorCode {
   SNAPSHOT_NOT_FOUND(false),
   SNAPSHOT_EXISTS(false),
   SNAPSHOT_FAILED(false),
-  RESTORE_FAILED(false),
+  SNAPSHOT_EXPIRED(false),
   REGION_NOT_FOUND(false),
   SPLIT_REFUSED(false),
   MERGE_REFUSED(false),

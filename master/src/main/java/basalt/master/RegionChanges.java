@@ -22,10 +22,13 @@ public final class RegionChanges {
   public static SplitPolicy requireSplittable(Catalog catalog, RegionInfo region) {
     TableEntry table = tableServing(catalog, region, ErrorCode.SPLIT_REFUSED);
     SplitPolicy policy = SplitPolicy.of(table.schema());
-    if (!catalog.isOn(Switch.SPLIT) || !policy.allowsRequests()) {
+    if (!catalog.isOn(Switch.SPLIT) || !policy.allowsSplits()) {
       throw ErrorCode.SPLIT_REFUSED.exception(
           "Region %s cannot split: %s.",
-          region, policy.allowsRequests() ? "the split switch is off" : "SPLIT_ENABLED is false");
+          region,
+          policy.allowsSplits()
+              ? "the split switch is off"
+              : "its table's SPLIT_ENABLED or SPLIT_POLICY forbids it");
     }
     return policy;
   }

@@ -9,6 +9,9 @@ import basalt.api.schema.TableSchema;
 
 /** The transitions that take, use and delete snapshots. */
 public final class SnapshotChanges {
+  /** An expired snapshot stays this long, so that a restore that just missed it is told why. */
+  private static final long LINGER_MILLIS = 60_000;
+
   private SnapshotChanges() {}
 
   public static Change take(Catalog catalog, Snapshot request, long nowMillis) {
@@ -61,7 +64,7 @@ public final class SnapshotChanges {
     if (catalog.isOn(Switch.SNAPSHOT_CLEANUP)) {
       catalog.snapshots().values().stream()
           .map(SnapshotEntry::snapshot)
-          .filter(snapshot -> snapshot.isExpired(nowMillis))
+          .filter(snapshot -> snapshot.isExpired(nowMillis - LINGER_MILLIS))
           .forEach(snapshot -> edit.removeSnapshot(snapshot.name()));
     }
     return edit.done();
@@ -85,7 +88,7 @@ public final class SnapshotChanges {
   private static SnapshotEntry unexpired(Catalog catalog, String name, long nowMillis) {
     SnapshotEntry entry = entry(catalog, name);
     if (entry.snapshot().isExpired(nowMillis)) {
-      throw ErrorCode.RESTORE_FAILED.exception(
+      throw ErrorCode.SNAPSHOT_EXPIRED.exception(
           "Snapshot %s has passed its TTL of %d seconds.", name, entry.snapshot().ttlSeconds());
     }
     return entry;

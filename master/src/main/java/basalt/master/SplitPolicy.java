@@ -33,8 +33,7 @@ public final class SplitPolicy {
     DELIMITEDKEYPREFIX
   }
 
-  private final boolean allowsRequests;
-  private final boolean automatic;
+  private final boolean allowsSplits;
   private final Optional<Long> maxBytes;
   private final int prefixBytes;
   private final Bytes delimiter;
@@ -44,8 +43,7 @@ public final class SplitPolicy {
     String policy = policyName(options);
     Restriction restriction =
         options.choice(RESTRICTION + ".type", Restriction.class).orElse(Restriction.NONE);
-    allowsRequests = schema.splitEnabled();
-    automatic = allowsRequests && !policy.equals(DISABLED);
+    allowsSplits = schema.splitEnabled() && !policy.equals(DISABLED);
     maxBytes = schema.maxRegionBytes();
     if (restriction == Restriction.KEYPREFIX) {
       prefixBytes = prefixBytes(options, RESTRICTION + ".prefix_length");
@@ -73,11 +71,11 @@ public final class SplitPolicy {
 
   /** Whether a region with this many bytes in store files should split by itself. */
   public boolean isOversized(long storeFileBytes, long defaultMaxBytes) {
-    return automatic && storeFileBytes > maxBytes.orElse(defaultMaxBytes);
+    return allowsSplits && storeFileBytes > maxBytes.orElse(defaultMaxBytes);
   }
 
-  boolean allowsRequests() {
-    return allowsRequests;
+  boolean allowsSplits() {
+    return allowsSplits;
   }
 
   /** Returns the start of the group of rows that must stay in one region with this row. */

@@ -3,6 +3,7 @@ package basalt.master;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.Set;
@@ -33,6 +34,10 @@ public record TableEntry(Layout layout, boolean enabled, Set<Long> unassigned) {
     return layout.regions();
   }
 
+  public TableStatus status() {
+    return new TableStatus(schema(), enabled);
+  }
+
   public boolean isOnline(RegionInfo region) {
     return enabled && !unassigned.contains(region.id());
   }
@@ -42,9 +47,7 @@ public record TableEntry(Layout layout, boolean enabled, Set<Long> unassigned) {
   }
 
   TableEntry requireEnabled() {
-    if (!enabled) {
-      throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name());
-    }
+    status().requireEnabled();
     return this;
   }
 

@@ -100,12 +100,12 @@ class RulesTest {
   }
 
   @Test
-  void theDisabledPolicyStopsOnlySplitsBySize() {
+  void theDisabledPolicyStopsAllSplits() {
     TableSchema schema = PLAIN.with("SPLIT_POLICY", POLICIES + "DisabledRegionSplitPolicy");
     assertThat(SplitPolicy.of(PLAIN).isOversized(11, 10)).isTrue();
     assertThat(SplitPolicy.of(PLAIN.with("MAX_FILESIZE", "11")).isOversized(11, 10)).isFalse();
     assertThat(SplitPolicy.of(schema).isOversized(11, 10)).isFalse();
-    assertThat(boundary(schema, "m")).isEqualTo("m");
+    assertRefused(ErrorCode.SPLIT_REFUSED, "SPLIT_POLICY", () -> boundary(schema, "m"));
     assertRefused(
         ErrorCode.SPLIT_REFUSED,
         "SPLIT_ENABLED",
@@ -145,12 +145,12 @@ class RulesTest {
   void snapshotsExpireUnlessCleanupIsOff() {
     Snapshot brief = new Snapshot("s", PLAIN.name(), Snapshot.Kind.FLUSH, 0, 10, "");
     Catalog catalog = SnapshotChanges.take(create(PLAIN), brief, 1_000).catalog();
-    assertThat(SnapshotChanges.expire(catalog, 10_999).catalog()).isEqualTo(catalog);
-    assertThat(SnapshotChanges.expire(catalog, 11_000).catalog().snapshots()).isEmpty();
+    assertThat(SnapshotChanges.expire(catalog, 70_999).catalog()).isEqualTo(catalog);
+    assertThat(SnapshotChanges.expire(catalog, 71_000).catalog().snapshots()).isEmpty();
     Catalog kept = catalog.setSwitch(Switch.SNAPSHOT_CLEANUP, false).catalog();
-    assertThat(SnapshotChanges.expire(kept, 11_000).catalog()).isEqualTo(kept);
+    assertThat(SnapshotChanges.expire(kept, 71_000).catalog()).isEqualTo(kept);
     assertRefused(
-        ErrorCode.RESTORE_FAILED,
+        ErrorCode.SNAPSHOT_EXPIRED,
         "TTL",
         () -> SnapshotChanges.cloneTo(kept, "s", TableName.of("u"), 11_000));
   }

@@ -38,7 +38,7 @@ public final class Errors {
       case SNAPSHOT_NOT_FOUND -> HBASE + "snapshot.SnapshotDoesNotExistException";
       case SNAPSHOT_EXISTS -> HBASE + "snapshot.SnapshotExistsException";
       case SNAPSHOT_FAILED -> HBASE + "snapshot.SnapshotCreationException";
-      case RESTORE_FAILED -> HBASE + "snapshot.RestoreSnapshotException";
+      case SNAPSHOT_EXPIRED -> HBASE + "snapshot.SnapshotTTLExpiredException";
       case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
       case SPLIT_REFUSED -> HBASE + "client.DoNotRetryRegionException";
       case MERGE_REFUSED -> HBASE + "exceptions.MergeRegionException";

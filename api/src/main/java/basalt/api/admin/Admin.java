@@ -8,6 +8,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Everything but reading and writing cells. Safe for many threads.
@@ -55,6 +56,11 @@ public interface Admin {
 
   /** Replaces a table's schema while it serves. A family left out loses its data for good. */
   void modifyTable(TableSchema schema);
+
+  /** Changes a table's schema. On the master, no other change comes between reading and writing. */
+  default void alterTable(TableName table, UnaryOperator<TableSchema> change) {
+    modifyTable(change.apply(table(table).schema()));
+  }
 
   void addFamily(TableName table, FamilySchema family);
 

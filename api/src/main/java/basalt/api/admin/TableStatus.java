@@ -1,5 +1,6 @@
 package basalt.api.admin;
 
+import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
 
@@ -7,5 +8,12 @@ import basalt.api.schema.TableSchema;
 public record TableStatus(TableSchema schema, boolean enabled) {
   public TableName name() {
     return schema.name();
+  }
+
+  /** Refuses a table that is disabled. */
+  public void requireEnabled() {
+    if (!enabled) {
+      throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name());
+    }
   }
 }

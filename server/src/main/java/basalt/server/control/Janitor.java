@@ -69,9 +69,7 @@ public final class Janitor {
   }
 
   private boolean hasExpiredSnapshot(Catalog catalog) {
-    return catalog.isOn(Switch.SNAPSHOT_CLEANUP)
-        && catalog.snapshots().values().stream()
-            .anyMatch(entry -> entry.snapshot().isExpired(clock.millis()));
+    return !SnapshotChanges.expire(catalog, clock.millis()).catalog().equals(catalog);
   }
 
   private void splitIfOversized(Committer committer, HostedRegions hosted, RegionMetrics metrics) {

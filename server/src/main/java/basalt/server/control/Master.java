@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The {@link Admin} of a node that is master and holds every region. */
@@ -147,7 +148,7 @@ public final class Master implements Admin, AutoCloseable {
   public List<TableStatus> tables() {
     return Stream.concat(
             Stream.of(META_STATUS),
-            committer.catalog().tables().values().stream().map(Master::status))
+            committer.catalog().tables().values().stream().map(TableEntry::status))
         .sorted(Comparator.comparing(TableStatus::name))
         .toList();
   }
@@ -156,7 +157,7 @@ public final class Master implements Admin, AutoCloseable {
   public Optional<TableStatus> findTable(TableName name) {
     return name.equals(TableName.META)
         ? Optional.of(META_STATUS)
-        : Optional.ofNullable(committer.catalog().tables().get(name)).map(Master::status);
+        : Optional.ofNullable(committer.catalog().tables().get(name)).map(TableEntry::status);
   }
 
   @Override
@@ -167,6 +168,11 @@ public final class Master implements Admin, AutoCloseable {
   @Override
   public void modifyTable(TableSchema schema) {
     apply(catalog -> TableChanges.modify(catalog, schema));
+  }
+
+  @Override
+  public void alterTable(TableName table, UnaryOperator<TableSchema> change) {
+    apply(catalog -> TableChanges.modify(catalog, change.apply(catalog.table(table).schema())));
   }
 
   @Override
@@ -344,9 +350,5 @@ public final class Master implements Admin, AutoCloseable {
 
   private RegionLocation location(RegionInfo region, boolean online) {
     return new RegionLocation(region, server, committer.catalog().epoch(), online);
-  }
-
-  private static TableStatus status(TableEntry table) {
-    return new TableStatus(table.schema(), table.enabled());
   }
 }

@@ -86,7 +86,7 @@ class MasterTest {
     node.admin.deleteTable(TABLE);
     node.admin.sweep();
     assertThat(storeFiles()).isNotEmpty();
-    node.clock.advance(60_000);
+    node.clock.advance(120_000);
     node.admin.setSwitch(Switch.BALANCER, false); // Any change wakes the background work.
     await(() -> storeFiles().isEmpty());
     assertThat(node.admin.snapshots()).isEmpty();

@@ -36,7 +36,10 @@ public final class AdminServices {
     procedures.register(master);
     new NamespaceCalls(admin, procedures).register(master);
     new TableCalls(admin, procedures).register(master);
-    new RegionCalls(admin, procedures, members).register(master);
+    new TrackerCalls(admin, procedures).register(master);
+    RegionCalls regions = new RegionCalls(admin, procedures, members);
+    regions.register(master);
+    new NamedProcedureCalls(admin, regions).register(master);
     new SnapshotCalls(admin, procedures).register(master);
     new SwitchCalls(admin).register(master);
     new StatusCalls(admin, members).register(master);

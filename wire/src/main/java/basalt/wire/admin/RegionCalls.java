@@ -9,19 +9,14 @@ import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TableStatus;
 import basalt.wire.rpc.MessageService;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AssignRegionRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AssignRegionResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ExecProcedureRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ExecProcedureResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.FlushTableRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.FlushTableResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsProcedureDoneRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsProcedureDoneResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampForRegionRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampResponse;
@@ -41,8 +36,6 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The methods of MasterService that split, merge, place and flush regions. */
 record RegionCalls(Admin admin, Procedures procedures, Membership members) {
-  private static final String FLUSH_PROCEDURE = "flush-table-proc";
-
   void register(MessageService service) {
     procedures.add(
         service,
@@ -75,8 +68,6 @@ record RegionCalls(Admin admin, Procedures procedures, Membership members) {
             flush(
                 SchemaMessages.decode(request.getTableName()),
                 request.getColumnFamilyList().stream().map(SchemaMessages::bytes).toList()));
-    service.on("ExecProcedure", ExecProcedureRequest.parser(), this::flushByProcedure);
-    service.on("IsProcedureDone", IsProcedureDoneRequest.parser(), RegionCalls::isFlushDone);
     service.on("MoveRegion", MoveRegionRequest.parser(), this::move);
     service.on(
         "AssignRegion",
@@ -107,43 +98,11 @@ record RegionCalls(Admin admin, Procedures procedures, Membership members) {
         request -> lastMajorCompaction(Stream.of(region(request.getRegion()))));
   }
 
-  private void flush(TableName name, List<Bytes> families) {
+  void flush(TableName name, List<Bytes> families) {
     TableStatus table = admin.table(name);
-    if (!table.enabled()) {
-      throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name);
-    }
+    table.requireEnabled();
     families.forEach(table.schema()::requireFamily); // A region's families always flush together.
     admin.flush(admin.regions(name).stream().map(RegionLocation::region).toList());
-  }
-
-  /** How clients before 2.6 flush a table. */
-  private Message flushByProcedure(ExecProcedureRequest request) {
-    HBaseProtos.ProcedureDescription procedure = requireFlush(request.getProcedure());
-    String families = SchemaMessages.configuration(procedure.getConfigurationList()).get("family");
-    flush(
-        TableName.of(procedure.getInstance()),
-        Stream.ofNullable(families)
-            .flatMap(list -> Arrays.stream(list.split(",", -1)))
-            .map(Bytes::of)
-            .toList());
-    return ExecProcedureResponse.newBuilder()
-        .setExpectedTimeout(SnapshotCalls.POLLING_MILLIS)
-        .build();
-  }
-
-  private static Message isFlushDone(IsProcedureDoneRequest request) {
-    requireFlush(request.getProcedure());
-    return IsProcedureDoneResponse.newBuilder().setDone(true).build();
-  }
-
-  private static HBaseProtos.ProcedureDescription requireFlush(
-      HBaseProtos.ProcedureDescription procedure) {
-    if (!procedure.getSignature().equals(FLUSH_PROCEDURE)) {
-      throw ErrorCode.UNSUPPORTED.exception(
-          "Basalt has no procedure '%s', only %s.",
-          Bytes.of(procedure.getSignature()).brief(), FLUSH_PROCEDURE);
-    }
-    return procedure;
   }
 
   /** With one node, the only place to move a region to is where it is. */

@@ -51,8 +51,6 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The methods of MasterService that change, list and describe tables. */
 record TableCalls(Admin admin, Procedures procedures) {
-  private static final String FILE_TRACKER = "hbase.store.file-tracker.impl";
-
   void register(MessageService service) {
     registerChanges(service);
     registerListings(service);
@@ -68,7 +66,7 @@ record TableCalls(Admin admin, Procedures procedures) {
         CreateTableResponse.getDefaultInstance(),
         request ->
             admin.createTable(
-                withTracker(decode(request.getTableSchema())),
+                TrackerCalls.withDefault(decode(request.getTableSchema())),
                 request.getSplitKeysList().stream().map(SchemaMessages::bytes).toList()));
     procedures.add(
         service,
@@ -166,14 +164,7 @@ record TableCalls(Admin admin, Procedures procedures) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Table %s cannot take a descriptor that is named %s.", name, schema.name());
     }
-    admin.modifyTable(withTracker(schema));
-  }
-
-  /** HBase adds this hint to a descriptor that lacks it, and code that compares them expects it. */
-  private static TableSchema withTracker(TableSchema schema) {
-    return schema.options().text(FILE_TRACKER).isPresent()
-        ? schema
-        : schema.with(FILE_TRACKER, "DEFAULT");
+    admin.modifyTable(TrackerCalls.withDefault(schema));
   }
 
   private Message state(GetTableStateRequest request) {
