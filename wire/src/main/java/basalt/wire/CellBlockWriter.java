@@ -27,6 +27,8 @@ public final class CellBlockWriter implements CellSink {
   static final int SIZES_BYTES = 3 * Integer.BYTES;
   static final int KEY_FIXED_BYTES = Short.BYTES + 1 + Long.BYTES + 1;
 
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_BYTES = 256;
   private static final int KEPT_BYTES = 4 << 20;
 
@@ -40,8 +42,8 @@ public final class CellBlockWriter implements CellSink {
     int keySize = KEY_FIXED_BYTES + cell.rowLength + family.length + cell.qualifierLength;
     int at = size;
     int end = Math.addExact(at, SIZES_BYTES + keySize + cell.valueLength);
-    if (end > bytes.length) {
-      bytes = Arrays.copyOf(bytes, Math.max(end, bytes.length + (bytes.length >> 1)));
+    if (end > bytes.length - Long.BYTES) {
+      bytes = Arrays.copyOf(bytes, Math.max(end + Long.BYTES, bytes.length + (bytes.length >> 1)));
     }
     byte[] out = bytes;
     INT.set(out, at, end - at - Integer.BYTES);
@@ -49,17 +51,31 @@ public final class CellBlockWriter implements CellSink {
     INT.set(out, at + 8, cell.valueLength);
     SHORT.set(out, at + SIZES_BYTES, (short) cell.rowLength);
     at += SIZES_BYTES + Short.BYTES;
-    System.arraycopy(cell.row, cell.rowOffset, out, at, cell.rowLength);
+    copyKeyPart(cell.row, cell.rowOffset, out, at, cell.rowLength);
     at += cell.rowLength;
     out[at++] = (byte) family.length;
-    System.arraycopy(family, 0, out, at, family.length);
-    at += family.length;
-    System.arraycopy(cell.qualifier, cell.qualifierOffset, out, at, cell.qualifierLength);
+    for (byte letter : family) {
+      out[at++] = letter;
+    }
+    copyKeyPart(cell.qualifier, cell.qualifierOffset, out, at, cell.qualifierLength);
     at += cell.qualifierLength;
     LONG.set(out, at, cell.timestamp);
     out[at + Long.BYTES] = (byte) cell.type.code();
     System.arraycopy(cell.value, cell.valueOffset, out, at + Long.BYTES + 1, cell.valueLength);
     size = end;
+  }
+
+  /** Copies whole words where that is safe, which for a few bytes beats a call. May overshoot. */
+  private static void copyKeyPart(byte[] from, int offset, byte[] to, int at, int length) {
+    if (length > 3 * Long.BYTES || offset > from.length - 3 * Long.BYTES) {
+      System.arraycopy(from, offset, to, at, length);
+      return;
+    }
+    WORD.set(to, at, (long) WORD.get(from, offset));
+    if (length > Long.BYTES) {
+      WORD.set(to, at + Long.BYTES, (long) WORD.get(from, offset + Long.BYTES));
+      WORD.set(to, at + 2 * Long.BYTES, (long) WORD.get(from, offset + 2 * Long.BYTES));
+    }
   }
 
   public void add(Cell cell) {

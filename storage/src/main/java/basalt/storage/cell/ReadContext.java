@@ -39,6 +39,11 @@ public final class ReadContext {
     return true;
   }
 
+  /** Counts one small piece of work. If this is true, so will {@link #isPauseDue} be. */
+  public boolean isPauseNear() {
+    return --stepsUntilPause <= 0;
+  }
+
   public void countBlock(int bytes) {
     blockBytes += bytes;
   }

@@ -1,5 +1,6 @@
 package basalt.storage.memtable;
 
+import basalt.api.Bytes;
 import basalt.storage.io.Binary;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -16,7 +17,8 @@ final class Arena {
   static final long CAPACITY_BYTES = 1L << 30;
 
   private static final int WORD_BITS = 18;
-  private static final int FIRST_CHUNK_BYTES = 1 << 10;
+  private static final int CACHE_LINE_BYTES = 64;
+  private static final int FIRST_CHUNK_BYTES = 512;
 
   /** With its header, such an array fills one region of a 2 GB G1 heap, and is never copied. */
   private static final int MAX_CHUNK_BYTES = (Integer.BYTES << WORD_BITS) - 64;
@@ -24,31 +26,55 @@ final class Arena {
   private final MemoryBudget budget;
   private volatile byte[][] chunks = new byte[2][];
   private int chunkCount = 1;
-  private int openChunk;
-  private int openChunkBytes;
-  private int openChunkUsed;
   private final AtomicLong allocatedBytes = new AtomicLong();
 
   Arena(MemoryBudget budget) {
     this.budget = budget;
   }
 
-  /** Returns the address of zeroed memory. */
-  int allocate(int bytes) {
-    int size = (bytes + Integer.BYTES - 1) & -Integer.BYTES;
-    if (size > MAX_CHUNK_BYTES / 4) {
-      return addChunk(size) << WORD_BITS;
+  /** A run of allocations that lie next to each other, and so share cache lines and pages. */
+  final class Lane {
+    private int chunk;
+    private int chunkBytes;
+    private int usedBytes;
+
+    /** Returns the address of zeroed memory. */
+    int allocate(int bytes) {
+      int size = (bytes + Integer.BYTES - 1) & -Integer.BYTES;
+      if (size > MAX_CHUNK_BYTES / 4) {
+        return addChunk(size) << WORD_BITS;
+      }
+      if (size > chunkBytes - usedBytes) {
+        chunkBytes =
+            Math.min(MAX_CHUNK_BYTES, Math.max(FIRST_CHUNK_BYTES, 2 * Math.max(size, chunkBytes)));
+        chunk = addChunk(chunkBytes);
+        usedBytes = 0;
+      }
+      int address = chunk << WORD_BITS | usedBytes / Integer.BYTES;
+      usedBytes += size;
+      return address;
     }
-    if (size > openChunkBytes - openChunkUsed) {
-      openChunkBytes =
-          Math.min(
-              MAX_CHUNK_BYTES, Math.max(FIRST_CHUNK_BYTES, 2 * Math.max(size, openChunkBytes)));
-      openChunk = addChunk(openChunkBytes);
-      openChunkUsed = 0;
+  }
+
+  Lane newLane() {
+    return new Lane();
+  }
+
+  /**
+   * Loads the cache lines from some addresses on all at once, where following links would wait for
+   * each in turn. The caller must keep the result, or the compiler drops the loads.
+   */
+  int prefetch(int[] addresses, int bytes) {
+    byte[][] all = chunks;
+    int sum = 0;
+    for (int address : addresses) {
+      byte[] chunk = address == 0 ? Bytes.EMPTY.array() : all[address >>> WORD_BITS];
+      int end = Math.min(chunk.length, offset(address) + bytes);
+      for (int at = offset(address); at < end; at += CACHE_LINE_BYTES) {
+        sum += chunk[at];
+      }
     }
-    int address = openChunk << WORD_BITS | openChunkUsed / Integer.BYTES;
-    openChunkUsed += size;
-    return address;
+    return sum;
   }
 
   private int addChunk(int size) {

@@ -6,6 +6,7 @@ import basalt.api.CellView;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Shared;
 import basalt.storage.cell.StoredCell;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +18,18 @@ public final class Memtable extends Shared {
   /** The size at which a memtable must take no more writes. */
   public static final long MAX_BYTES = Arena.CAPACITY_BYTES;
 
+  /** A smaller one mostly fits the processor's cache, and would make a small file. */
+  private static final long WORTH_SORTING_BYTES = 16 << 20;
+
   private final MemoryBudget budget;
   private final Arena arena;
   private final SkipLists lists;
   private final RowIndex index;
+
+  /** Row keys lie apart from cells, so that searching them stays within the processor's cache. */
+  private final Arena.Lane rowLane;
+
+  private final Arena.Lane cellLane;
   private final KeyNode key = new KeyNode();
   private final VersionNode version = new VersionNode();
 
@@ -31,23 +40,29 @@ public final class Memtable extends Shared {
   private volatile long lastValidSequence = Long.MAX_VALUE;
   private volatile boolean retired;
 
+  /** The rows added, less those that scans have passed. */
+  private final LongAdder unscannedRows = new LongAdder();
+
   public Memtable(MemoryBudget budget) {
     this.budget = budget;
     this.arena = new Arena(budget);
     this.lists = new SkipLists(arena);
     this.index = new RowIndex(arena);
+    this.rowLane = arena.newLane();
+    this.cellLane = arena.newLane();
   }
 
   /** Finds or adds the cell's row, and returns it for {@link #add}. */
   public int openRow(CellView cell) {
     if (rows == 0) {
-      rows = arena.allocate(SkipLists.LIST_BYTES);
+      rows = rowLane.allocate(SkipLists.LIST_BYTES);
     }
     int hash = RowIndex.hash(cell.row, cell.rowOffset, cell.rowLength);
     int row = index.find(key.set(cell.row, cell.rowOffset, cell.rowLength), hash);
     if (row == 0) {
-      row = findOrInsertKey(rows);
+      row = findOrInsertKey(rows, rowLane);
       index.add(hash, row);
+      unscannedRows.increment();
     }
     return row;
   }
@@ -57,19 +72,19 @@ public final class Memtable extends Shared {
       hasMarkers = true;
     }
     key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
-    int versions = KeyNode.childrenOf(findOrInsertKey(KeyNode.childrenOf(row)));
+    int versions = KeyNode.childrenOf(findOrInsertKey(KeyNode.childrenOf(row), cellLane));
     lists.locate(versions, version.set(cell));
-    int node = lists.allocate(versions, VersionNode.nodeBytes(cell));
+    int node = lists.allocate(versions, VersionNode.nodeBytes(cell), cellLane);
     version.write(cell, arena.chunk(node), Arena.offset(node));
-    lists.insert(versions, node);
+    lists.insert(versions, node, cellLane);
   }
 
-  private int findOrInsertKey(int list) {
+  private int findOrInsertKey(int list, Arena.Lane lane) {
     int node = lists.locate(list, key);
     if (node == 0 || !key.matches(arena, node)) {
-      node = lists.allocate(list, key.nodeBytes());
+      node = lists.allocate(list, key.nodeBytes(), lane);
       key.writeTo(arena.chunk(node), Arena.offset(node));
-      lists.insert(list, node);
+      lists.insert(list, node, lane);
     }
     return node;
   }
@@ -97,7 +112,8 @@ public final class Memtable extends Shared {
   }
 
   private MemtableCursor newCursor(long readPoint) {
-    return new MemtableCursor(arena, lists, rows, Math.min(readPoint, lastValidSequence));
+    return new MemtableCursor(
+        arena, lists, rows, Math.min(readPoint, lastValidSequence), unscannedRows);
   }
 
   public boolean isEmpty() {
@@ -106,6 +122,14 @@ public final class Memtable extends Shared {
 
   public boolean hasMarkers() {
     return hasMarkers;
+  }
+
+  /**
+   * Whether scans have spent on this memtable about what a flush would cost. A cached file scans
+   * over twice as fast, since its rows lie in order.
+   */
+  public boolean isWorthSorting() {
+    return sizeBytes() >= WORTH_SORTING_BYTES && unscannedRows.sum() <= 0;
   }
 
   public long sizeBytes() {

@@ -2,20 +2,32 @@ package basalt.storage.memtable;
 
 import basalt.api.Bytes;
 import basalt.storage.cell.CellCursor;
+import java.util.concurrent.atomic.LongAdder;
 
 /** Walks a memtable as it was at one sequence number. It may stop at a row that was empty then. */
 final class MemtableCursor extends CellCursor {
   private static final SkipLists.Probe END = (chunk, nodeOffset) -> true;
 
+  private static final int PREFETCH_ROWS = 8;
+  private static final int WHOLE_ROW_BYTES = 1536;
+  private static final int ONE_CELL_BYTES = 128;
+
   private final Arena arena;
   private final SkipLists lists;
   private final int rows;
   private final long readPoint;
+  private final LongAdder unscannedRows;
   private int rowNode;
   private int columnNode;
   private int versionNode;
+  private boolean readsWholeRows;
+  private int rowsPrefetched;
 
-  MemtableCursor(Arena arena, SkipLists lists, int rows, long readPoint) {
+  @SuppressWarnings("UnusedVariable") // See Arena.prefetch.
+  private int prefetchSink;
+
+  MemtableCursor(Arena arena, SkipLists lists, int rows, long readPoint, LongAdder unscannedRows) {
+    this.unscannedRows = unscannedRows;
     this.arena = arena;
     this.lists = lists;
     this.rows = rows;
@@ -35,7 +47,25 @@ final class MemtableCursor extends CellCursor {
 
   @Override
   public boolean nextRow() {
+    if (--rowsPrefetched < 0) {
+      prefetchRows();
+    }
     return enterRow(lists.next(rowNode));
+  }
+
+  /**
+   * Neighbouring rows lie far apart in memory. Waiting for several at once costs little more than
+   * for one.
+   */
+  private void prefetchRows() {
+    int[] firstColumns = new int[PREFETCH_ROWS];
+    int node = lists.next(rowNode);
+    for (int i = 0; i < PREFETCH_ROWS && node != 0; i++, node = lists.next(node)) {
+      firstColumns[i] = lists.next(KeyNode.childrenOf(node));
+    }
+    prefetchSink += arena.prefetch(firstColumns, readsWholeRows ? WHOLE_ROW_BYTES : ONE_CELL_BYTES);
+    rowsPrefetched = PREFETCH_ROWS - 1;
+    unscannedRows.add(-PREFETCH_ROWS);
   }
 
   boolean enterRow(int node) {
@@ -43,6 +73,7 @@ final class MemtableCursor extends CellCursor {
       return false;
     }
     rowNode = node;
+
     byte[] chunk = arena.chunk(node);
     int offset = Arena.offset(node);
     setRow(chunk, offset + KeyNode.KEY, KeyNode.keyLength(chunk, offset));
@@ -56,7 +87,13 @@ final class MemtableCursor extends CellCursor {
 
   @Override
   public boolean nextColumn() {
-    return enterColumn(lists.next(columnNode));
+    int next = lists.next(columnNode);
+    // Cells written together lie together, and who reads a second column usually reads them all.
+    if (next != 0 && !readsWholeRows) {
+      readsWholeRows = true;
+      prefetchSink += arena.prefetch(new int[] {next}, WHOLE_ROW_BYTES);
+    }
+    return enterColumn(next);
   }
 
   @Override

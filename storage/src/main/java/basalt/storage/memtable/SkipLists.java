@@ -62,17 +62,17 @@ final class SkipLists {
   }
 
   /** Adds a node of any payload, not yet reachable, and returns it. Call after {@link #locate}. */
-  int allocate(int list, int nodeBytes) {
+  int allocate(int list, int nodeBytes, Arena.Lane lane) {
     int size = arena.getInt(list + SIZE);
     pendingHeight =
         size < SHORT_LIST_NODES
             ? 1
             : Math.min(levels(size), 1 + Integer.numberOfTrailingZeros(heights.nextInt()) / 2);
-    return arena.allocate((pendingHeight - 1) * Integer.BYTES + nodeBytes) + pendingHeight - 1;
+    return lane.allocate((pendingHeight - 1) * Integer.BYTES + nodeBytes) + pendingHeight - 1;
   }
 
   /** Links the node last {@link #allocate allocated} in at the place last located. */
-  void insert(int list, int node) {
+  void insert(int list, int node, Arena.Lane lane) {
     for (int level = 0; level < pendingHeight; level++) {
       arena.setInt(node - level, arena.getInt(insertionLinks[level]));
       arena.publish(insertionLinks[level], node);
@@ -80,7 +80,7 @@ final class SkipLists {
     int size = arena.getInt(list + SIZE) + 1;
     arena.setInt(list + SIZE, size);
     if (size == SHORT_LIST_NODES) {
-      arena.publish(list + EXPRESS, arena.allocate(MAX_LEVELS * Integer.BYTES) + MAX_LEVELS - 1);
+      arena.publish(list + EXPRESS, lane.allocate(MAX_LEVELS * Integer.BYTES) + MAX_LEVELS - 1);
     }
   }
 

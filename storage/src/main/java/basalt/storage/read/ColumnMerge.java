@@ -63,6 +63,19 @@ public final class ColumnMerge {
   }
 
   public @Nullable CellCursor nextColumn() {
+    if (liveCount > 1) {
+      return mergeNextColumn();
+    }
+    withVersions = 1;
+    return live[0].nextColumn() ? live[0] : endRow();
+  }
+
+  private @Nullable CellCursor endRow() {
+    liveCount = 0;
+    return pickColumn();
+  }
+
+  private @Nullable CellCursor mergeNextColumn() {
     for (int i = onColumn - 1; i >= 0; i--) {
       if (!live[i].nextColumn()) {
         live[i] = live[--liveCount];

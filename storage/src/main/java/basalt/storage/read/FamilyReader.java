@@ -46,6 +46,11 @@ final class FamilyReader {
   /** Null where the order of cells alone decides: with no markers, and in a raw scan. */
   private final @Nullable Visibility visibility;
 
+  /** The commonest read, for which a column's first cell usually needs only a look at its time. */
+  private final boolean takesNewestOfAll;
+
+  private final long oldestWanted;
+
   private Move move = Move.NONE;
   private Bytes seekQualifier = Bytes.EMPTY;
   private long seekTimestamp;
@@ -85,6 +90,15 @@ final class FamilyReader {
     maxStored = filter == null ? maxReturned : raw ? Integer.MAX_VALUE : family.versions();
     visibility =
         !raw && (source.hasMarkers() || family.newVersionBehavior()) ? Visibility.of(family) : null;
+    takesNewestOfAll =
+        !raw
+            && visibility == null
+            && filter == null
+            && wanted.isEmpty()
+            && maxStored == 1
+            && selection.familyOffset() == 0
+            && selection.familyLimit() == Integer.MAX_VALUE;
+    oldestWanted = Math.max(oldestLive, timeRange.from());
   }
 
   void startRow() {
@@ -100,6 +114,20 @@ final class FamilyReader {
 
   /** Returns the next cell; or null, either at the end of the row or for a pause. */
   @Nullable StoredCell next() {
+    if (!takesNewestOfAll || move != Move.NEXT_COLUMN || context.isPauseNear()) {
+      return nextInGeneral();
+    }
+    StoredCell cell = merge.nextColumn();
+    if (cell != null
+        && cell.timestamp >= oldestWanted
+        && cell.timestamp < timeRange.to()
+        && cell.ttlMillis == Mutation.FOREVER) {
+      return cell;
+    }
+    return judge(enter(cell)) ? cell : nextInGeneral();
+  }
+
+  private @Nullable StoredCell nextInGeneral() {
     while (move != Move.NONE && !context.isPauseDue()) {
       StoredCell cell =
           switch (move) {
@@ -111,11 +139,15 @@ final class FamilyReader {
             case SEEK_VERSION -> orNextColumn(merge.seekVersion(seekTimestamp));
             case NONE -> null;
           };
-      if (cell != null && isLive(cell) && isAdmitted(cell)) {
+      if (judge(cell)) {
         return cell;
       }
     }
     return null;
+  }
+
+  private boolean judge(@Nullable StoredCell cell) {
+    return cell != null && isLive(cell) && isAdmitted(cell);
   }
 
   boolean isRowFinished() {

@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.Selection;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterRun;
+import basalt.api.filter.PageFilter;
 import basalt.api.filter.SeekTarget;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
@@ -34,6 +35,7 @@ public final class RowReader {
   private final FamilyReader[] families;
   private final @Nullable FilterRun filter;
   private final boolean holdsRows;
+  private final long pageRows;
   private final boolean reversed;
   private final ReadContext context;
   private final long maxRowBytes;
@@ -67,7 +69,12 @@ public final class RowReader {
     if (description != null && description.isCostly()) {
       context.beforeBlocking();
     }
-    filter = description == null ? null : description.start(reversed);
+    // On its own a PageFilter only counts rows, which needs no look at their cells.
+    pageRows = description instanceof PageFilter page ? page.rows() : Long.MAX_VALUE;
+    filter =
+        description == null || description instanceof PageFilter
+            ? null
+            : description.start(reversed);
     holdsRows = filter != null && filter.judgesWholeRow();
     held = filter == null ? List.of() : new ArrayList<>();
     copies = filter == null ? List.of() : new ArrayList<>();
@@ -79,6 +86,11 @@ public final class RowReader {
 
   /** Moves on. {@link Step#ROW_END} follows only a row that gave a cell. */
   public Step advance() {
+    Step step = phase == Phase.READING ? readRow() : null;
+    return step != null ? step : advanceInGeneral();
+  }
+
+  private Step advanceInGeneral() {
     while (true) {
       Step step =
           switch (phase) {
@@ -122,12 +134,12 @@ public final class RowReader {
 
   /** Whether the filter has ruled out all later rows, in other regions too. */
   public boolean isFilterDone() {
-    return filter != null && filter.isDone();
+    return filter != null ? filter.isDone() : rowsReturned >= pageRows;
   }
 
   /** Whether the filter must see whole rows, which then are not to be sent in parts either. */
   public boolean holdsRows() {
-    return holdsRows;
+    return holdsRows || pageRows != Long.MAX_VALUE;
   }
 
   public long rowsScanned() {
@@ -168,9 +180,10 @@ public final class RowReader {
       rowHasCells = true;
       return holdsRows ? hold() : Step.CELL;
     }
-    if (!family.isRowFinished()) {
-      return Step.PAUSE;
-    }
+    return family.isRowFinished() ? endFamily(family) : Step.PAUSE;
+  }
+
+  private @Nullable Step endFamily(FamilyReader family) {
     SeekTarget target = family.rowTarget();
     if (target != null) {
       skipTo(target);

@@ -26,4 +26,8 @@ final class Generation {
     }
     return bytes;
   }
+
+  boolean isWorthSorting() {
+    return memtables.values().stream().anyMatch(Memtable::isWorthSorting);
+  }
 }

@@ -10,7 +10,6 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
-import basalt.storage.Engine;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Decoder;
@@ -286,6 +285,7 @@ public final class Region {
         state.locked(
             () ->
                 state.generations.size() > 1
+                    || state.active().isWorthSorting()
                     || (!state.active().isEmpty()
                         && nowMillis - state.active().firstWriteMillis >= MAX_UNFLUSHED_MILLIS));
     if (flusher.failure().isPresent()) {

@@ -23,7 +23,7 @@ final class ScanCall implements DataPlane.PageSink {
   private final ClientProtos.ScanRequest request;
   private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
   private CellBlockWriter cells = Results.scratch();
-  private int resultStart;
+  private boolean isFinalAttempt;
   private int resultCells;
 
   ScanCall(DataPlane plane, Call call) {
@@ -53,7 +53,7 @@ final class ScanCall implements DataPlane.PageSink {
   private void read(long callNumber, boolean mayBlock) {
     response = ClientProtos.ScanResponse.newBuilder();
     cells = Results.scratch();
-    resultStart = 0;
+    isFinalAttempt = mayBlock;
     resultCells = 0;
     DataPlane.PageLimits limits = limits();
     DataPlane.Page page = null;
@@ -116,9 +116,11 @@ final class ScanCall implements DataPlane.PageSink {
     if (call.usesCellBlocks()) {
       response.addCellsPerResult(resultCells).addPartialFlagPerResult(rowGoesOn);
     } else {
-      response.addResults(Results.of(call, cells, resultStart, resultCells).setPartial(rowGoesOn));
+      response.addResults(Results.of(call, cells, 0, resultCells).setPartial(rowGoesOn));
     }
-    resultStart = cells.size();
+    if (isFinalAttempt) {
+      call.spill(cells);
+    }
     resultCells = 0;
   }
 

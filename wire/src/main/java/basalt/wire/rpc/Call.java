@@ -6,7 +6,10 @@ import basalt.api.ErrorCode;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
+import io.netty.buffer.ByteBuf;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
@@ -15,18 +18,21 @@ import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One request. Exactly one of the reply methods or {@link #fail} ends it, on any thread. */
 public final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+  private static final int SPILL_BYTES = 120 << 10;
 
   private final Connection connection;
   private final RPCProtos.RequestHeader header;
   private final byte[] frame;
   private final int messageOffset;
   private final int cellsOffset;
+  private @Nullable List<ByteBuf> spilled;
 
   Call(Connection connection, RPCProtos.RequestHeader header, byte[] frame, int messageOffset) {
     this.connection = connection;
@@ -109,20 +115,58 @@ public final class Call {
   }
 
   public void reply(Message message) {
-    connection.reply(this, new Reply(header.getCallId(), message, Bytes.EMPTY.array(), 0));
+    connection.reply(this, Reply.of(header.getCallId(), message));
   }
 
-  /** Replies with a cell block. The writer is free for reuse when this returns. */
+  /**
+   * Replies with a cell block: what was {@link #spill spilled}, then these. The writer is free for
+   * reuse when this returns.
+   */
   public void reply(Message message, CellBlockWriter cells) {
-    if (cells.size() > 0 && convertsCells()) {
+    if (spilled != null) {
+      List<ByteBuf> block = moveOut(cells);
+      spilled = null;
+      connection.reply(
+          this,
+          new Reply(
+              header.getCallId(),
+              message,
+              cells.array(),
+              0,
+              block.stream().mapToInt(ByteBuf::readableBytes).sum()),
+          block);
+    } else if (cells.size() > 0 && convertsCells()) {
       byte[] block = connection.cellFormat().encode(cells);
-      connection.reply(this, new Reply(header.getCallId(), message, block, block.length));
+      connection.reply(this, new Reply(header.getCallId(), message, block, block.length, 0));
     } else {
-      connection.reply(this, new Reply(header.getCallId(), message, cells.array(), cells.size()));
+      connection.reply(
+          this, new Reply(header.getCallId(), message, cells.array(), cells.size(), 0));
     }
   }
 
+  /**
+   * May move the cells so far into the reply for good, emptying the writer. A long reply is then
+   * built in a buffer small enough to stay in the processor's cache.
+   */
+  public void spill(CellBlockWriter cells) {
+    if (cells.size() >= SPILL_BYTES && usesCellBlocks() && !convertsCells()) {
+      moveOut(cells);
+    }
+  }
+
+  private List<ByteBuf> moveOut(CellBlockWriter cells) {
+    List<ByteBuf> block = spilled == null ? new ArrayList<>() : spilled;
+    spilled = block;
+    block.add(connection.allocate(cells.size()).writeBytes(cells.array(), 0, cells.size()));
+    cells.truncate(0);
+    return block;
+  }
+
   public void fail(Throwable cause) {
+    if (spilled != null) {
+      spilled.forEach(ByteBuf::release);
+      spilled = null;
+    }
     BasaltException failure = BasaltException.from(cause);
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error("{}.{} failed", connection.serviceName(), method(), cause);

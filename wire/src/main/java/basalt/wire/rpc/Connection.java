@@ -15,6 +15,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -114,13 +115,23 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       outbox.add(reply);
       end(call);
     } else {
-      Runnable send = outbox.prepare(reply);
-      submit(
-          () -> {
-            end(call);
-            send.run();
-          });
+      reply(call, reply, List.of());
     }
+  }
+
+  /** Any thread: sends a reply whose cell block goes on in these buffers, and releases them. */
+  void reply(Call call, Reply reply, List<ByteBuf> laterCells) {
+    Runnable send = outbox.prepare(reply, laterCells);
+    submit(
+        () -> {
+          end(call);
+          send.run();
+        });
+  }
+
+  /** Any thread. */
+  ByteBuf allocate(int bytes) {
+    return channel.alloc().ioBuffer(bytes);
   }
 
   private void end(Call call) {
@@ -193,13 +204,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       case CALLS -> {}
       case REGISTRY ->
           sendLast(
-              new Reply(
+              Reply.of(
                   NO_CALL,
                   RegistryProtos.GetConnectionRegistryResponse.newBuilder()
                       .setClusterId(endpoint.clusterId())
-                      .build(),
-                  Bytes.EMPTY.array(),
-                  0));
+                      .build()));
       case SECURITY -> {
         preamble.clear();
         outbox.add(

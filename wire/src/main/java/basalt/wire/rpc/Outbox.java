@@ -2,6 +2,7 @@ package basalt.wire.rpc;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +51,17 @@ final class Outbox {
   /**
    * Any thread: encodes the reply now, and returns the step that sends it on the network thread.
    */
-  Runnable prepare(Reply reply) {
-    ByteBuf frame = channel.alloc().ioBuffer(reply.sizeBytes());
-    reply.writeTo(frame);
+  Runnable prepare(Reply reply, List<ByteBuf> laterCells) {
+    ByteBuf head = channel.alloc().ioBuffer(reply.sizeBytes());
+    reply.writeTo(head);
+    ByteBuf frame =
+        laterCells.isEmpty()
+            ? head
+            : channel
+                .alloc()
+                .compositeDirectBuffer(laterCells.size() + 1)
+                .addComponent(true, head)
+                .addComponents(true, laterCells);
     int size = charge(frame);
     return () -> send(frame, size);
   }

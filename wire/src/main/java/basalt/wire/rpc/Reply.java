@@ -11,9 +11,15 @@ final class Reply {
   private final byte[] messages;
   private final byte[] cells;
   private final int cellBytes;
+  private final int frameBytes;
 
-  Reply(int callId, Message message, byte[] cells, int cellBytes) {
-    this(header(callId, cellBytes), message, cells, cellBytes);
+  /**
+   * Encodes a success.
+   *
+   * @param laterBytes how much of the cell block is not in {@code cells}, and will be sent after
+   */
+  Reply(int callId, Message message, byte[] cells, int cellBytes, int laterBytes) {
+    this(header(callId, cellBytes + laterBytes), message, cells, cellBytes);
   }
 
   private Reply(
@@ -21,6 +27,11 @@ final class Reply {
     this.messages = Messages.delimited(header, message);
     this.cells = cells;
     this.cellBytes = cellBytes;
+    this.frameBytes = messages.length + header.getCellBlockMeta().getLength();
+  }
+
+  static Reply of(int callId, Message message) {
+    return new Reply(callId, message, Bytes.EMPTY.array(), 0, 0);
   }
 
   static Reply failure(int callId, RPCProtos.ExceptionResponse exception) {
@@ -45,6 +56,6 @@ final class Reply {
   }
 
   void writeTo(ByteBuf out) {
-    out.writeInt(messages.length + cellBytes).writeBytes(messages).writeBytes(cells, 0, cellBytes);
+    out.writeInt(frameBytes).writeBytes(messages).writeBytes(cells, 0, cellBytes);
   }
 }
