@@ -2,7 +2,10 @@ package basalt.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +15,8 @@ public final class Bytes implements Comparable<Bytes> {
   public static final Bytes EMPTY = new Bytes(new byte[0]);
 
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int BRIEF_BYTES = 64;
 
   private final byte[] array;
@@ -103,8 +108,23 @@ public final class Bytes implements Comparable<Bytes> {
   /** Compares two slices in the order of keys. */
   public static int compare(
       byte[] left, int leftOffset, int leftLength, byte[] right, int rightOffset, int rightLength) {
-    return Arrays.compareUnsigned(
-        left, leftOffset, leftOffset + leftLength, right, rightOffset, rightOffset + rightLength);
+    // Keys are short, and for those the JDK's comparison spends most of its time setting up.
+    int common = Math.min(leftLength, rightLength);
+    int i = 0;
+    for (; i <= common - Long.BYTES; i += Long.BYTES) {
+      long leftWord = (long) WORD.get(left, leftOffset + i);
+      long rightWord = (long) WORD.get(right, rightOffset + i);
+      if (leftWord != rightWord) {
+        return Long.compareUnsigned(leftWord, rightWord);
+      }
+    }
+    for (; i < common; i++) {
+      int order = Byte.compareUnsigned(left[leftOffset + i], right[rightOffset + i]);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return leftLength - rightLength;
   }
 
   @Override

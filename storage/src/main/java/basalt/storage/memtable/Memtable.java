@@ -32,6 +32,7 @@ public final class Memtable extends Shared {
   private final Arena.Lane cellLane;
   private final KeyNode key = new KeyNode();
   private final VersionNode version = new VersionNode();
+  private int lastColumn;
 
   /** The list of rows, or 0 until the first write. */
   private volatile int rows;
@@ -52,7 +53,7 @@ public final class Memtable extends Shared {
     this.cellLane = arena.newLane();
   }
 
-  /** Finds or adds the cell's row, and returns it for {@link #add}. */
+  /** Finds or adds the cell's row, and returns it for the calls of {@link #add} that follow. */
   public int openRow(CellView cell) {
     if (rows == 0) {
       rows = rowLane.allocate(SkipLists.LIST_BYTES);
@@ -60,10 +61,11 @@ public final class Memtable extends Shared {
     int hash = RowIndex.hash(cell.row, cell.rowOffset, cell.rowLength);
     int row = index.find(key.set(cell.row, cell.rowOffset, cell.rowLength), hash);
     if (row == 0) {
-      row = findOrInsertKey(rows, rowLane);
+      row = findOrInsertKey(rows, rows, rowLane);
       index.add(hash, row);
       unscannedRows.increment();
     }
+    lastColumn = 0;
     return row;
   }
 
@@ -72,15 +74,20 @@ public final class Memtable extends Shared {
       hasMarkers = true;
     }
     key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
-    int versions = KeyNode.childrenOf(findOrInsertKey(KeyNode.childrenOf(row), cellLane));
-    lists.locate(versions, version.set(cell));
+    // A mutation's columns usually come in order.
+    int columns = KeyNode.childrenOf(row);
+    boolean isInOrder =
+        lastColumn != 0 && key.isAfter(arena.chunk(lastColumn), Arena.offset(lastColumn));
+    lastColumn = findOrInsertKey(columns, isInOrder ? lastColumn : columns, cellLane);
+    int versions = KeyNode.childrenOf(lastColumn);
+    lists.locate(versions, versions, version.set(cell));
     int node = lists.allocate(versions, VersionNode.nodeBytes(cell), cellLane);
     version.write(cell, arena.chunk(node), Arena.offset(node));
     lists.insert(versions, node, cellLane);
   }
 
-  private int findOrInsertKey(int list, Arena.Lane lane) {
-    int node = lists.locate(list, key);
+  private int findOrInsertKey(int list, int hint, Arena.Lane lane) {
+    int node = lists.locate(list, hint, key);
     if (node == 0 || !key.matches(arena, node)) {
       node = lists.allocate(list, key.nodeBytes(), lane);
       key.writeTo(arena.chunk(node), Arena.offset(node));

@@ -56,9 +56,23 @@ final class SkipLists {
     return node;
   }
 
-  /** The writer's {@link #firstFrom}: also remembers the place for {@link #insert}. */
-  int locate(int list, Probe probe) {
-    return next(descend(list, probe, insertionLinks));
+  /**
+   * The writer's {@link #firstFrom}: also remembers the place for {@link #insert}.
+   *
+   * @param hint the list's own address, or a node of it that the probe is known to be after
+   */
+  int locate(int list, int hint, Probe probe) {
+    if (arena.getInt(list + EXPRESS) != 0) {
+      return arena.getInt(descend(list, probe, insertionLinks));
+    }
+    int node = hint;
+    int next = arena.getInt(node);
+    while (next != 0 && probe.isAfter(arena.chunk(next), Arena.offset(next))) {
+      node = next;
+      next = arena.getInt(node);
+    }
+    insertionLinks[0] = node;
+    return next;
   }
 
   /** Adds a node of any payload, not yet reachable, and returns it. Call after {@link #locate}. */
