@@ -95,14 +95,14 @@ public final class CellBlockWriter implements CellSink {
   /** Drops the cells added since the block had this size. */
   public void truncate(int earlierSize) {
     size = earlierSize;
+    if (size == 0 && bytes.length > KEPT_BYTES) {
+      bytes = new byte[FIRST_BYTES];
+    }
   }
 
   /** Empties the block for reuse, and lets go of an unusually large array. */
   public void clear() {
-    size = 0;
-    if (bytes.length > KEPT_BYTES) {
-      bytes = new byte[FIRST_BYTES];
-    }
+    truncate(0);
   }
 
   public CellBlockReader reader(int from) {

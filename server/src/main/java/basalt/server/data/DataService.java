@@ -43,11 +43,15 @@ public final class DataService implements DataPlane, AutoCloseable {
   private static final int MAX_WAITING_CALLS = 4096;
   private static final long EXPIRY_MILLIS = 250;
 
+  /** The stock client has given up by then, so a slow filter must not hold a worker longer. */
+  private static final long MAX_GET_MILLIS = 60_000;
+
   private final Engine engine;
   private final RegionDirectory directory;
   private final Clock clock;
   private final DataLimits limits;
   private final Scanners scanners;
+  private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
   private final ScheduledExecutorService expiry =
@@ -59,6 +63,7 @@ public final class DataService implements DataPlane, AutoCloseable {
     this.clock = clock;
     this.limits = limits;
     this.scanners = new Scanners(limits);
+    this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes());
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
         expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
@@ -106,22 +111,26 @@ public final class DataService implements DataPlane, AutoCloseable {
   }
 
   private Found copyRow(RowReader reader, @Nullable CellSink sink, boolean mayBlock) {
-    long maxBytes = mayBlock ? engine.settings().maxRowBytes() : Scanner.MAX_INLINE_BYTES;
+    long startMillis = mayBlock ? clock.millis() : 0;
     long bytes = 0;
     int cells = 0;
-    for (Step step = reader.advance();
-        step == Step.CELL || step == Step.PAUSE;
-        step = reader.advance()) {
-      if (step == Step.CELL) {
-        cells++;
-        if (sink == null) {
-          break;
+    try (ReplyMemory.Claim claim = replyMemory.claim(0, mayBlock)) {
+      for (Step step = reader.advance();
+          step == Step.CELL || step == Step.PAUSE;
+          step = reader.advance()) {
+        if (step == Step.CELL) {
+          cells++;
+          if (sink == null) {
+            break;
+          }
+          bytes += Scanner.sizeOf(reader.cell());
+          claim.growTo(bytes, reader.cell());
+          sink.add(reader.cell());
+        } else if (clock.millis() - startMillis > MAX_GET_MILLIS) {
+          throw ErrorCode.DEADLINE_EXCEEDED.exception(
+              "A get of row '%s' took over %d ms. Scan the row, or simplify the filter.",
+              reader.position().brief(), MAX_GET_MILLIS);
         }
-        bytes += Scanner.sizeOf(reader.cell());
-        if (bytes > maxBytes) {
-          throw mayBlock ? Scanner.tooBig(reader.cell(), maxBytes) : WouldBlock.SIGNAL;
-        }
-        sink.add(reader.cell());
       }
     }
     return new Found(cells, reader.blockBytes());
@@ -180,7 +189,7 @@ public final class DataService implements DataPlane, AutoCloseable {
               region,
               read,
               pageLimits,
-              engine.settings().maxRowBytes());
+              replyMemory);
       Page page = scanner.nextPage(pageLimits, sink, mayBlock);
       if (page.end().leavesScannerOpen()) {
         scanners.add(scanner);

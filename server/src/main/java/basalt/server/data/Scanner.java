@@ -1,10 +1,8 @@
 package basalt.server.data;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.storage.cell.WouldBlock;
 import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
 import basalt.storage.region.Region;
@@ -29,7 +27,7 @@ final class Scanner implements AutoCloseable {
   private final @Nullable Region region;
   private final @Nullable RegionRead read;
   private final PageLimits firstLimits;
-  private final long maxRowBytes;
+  private final ReplyMemory memory;
 
   /** Whether the reader is on a cell that the last page had no room for. */
   private boolean hasLeftOver;
@@ -45,13 +43,13 @@ final class Scanner implements AutoCloseable {
       @Nullable Region region,
       @Nullable RegionRead read,
       PageLimits firstLimits,
-      long maxRowBytes) {
+      ReplyMemory memory) {
     this.id = id;
     this.reader = reader;
     this.region = region;
     this.read = read;
     this.firstLimits = firstLimits;
-    this.maxRowBytes = maxRowBytes;
+    this.memory = memory;
   }
 
   long id() {
@@ -75,16 +73,10 @@ final class Scanner implements AutoCloseable {
     if (mayBlock && read != null) {
       read.allowBlocking();
     }
-    PageEnd end =
-        limits.results() == 0
-            ? PageEnd.FULL
-            : fill(
-                limits,
-                sink,
-                mayBlock
-                    ? Math.max(firstLimits.bytes(), maxRowBytes + firstLimits.bytes())
-                    : MAX_INLINE_BYTES,
-                mayBlock);
+    PageEnd end;
+    try (ReplyMemory.Claim claim = memory.claim(firstLimits.bytes(), mayBlock)) {
+      end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, claim);
+    }
     Page page =
         new Page(
             id,
@@ -99,7 +91,7 @@ final class Scanner implements AutoCloseable {
     return page;
   }
 
-  private PageEnd fill(PageLimits limits, PageSink sink, long refuseAtBytes, boolean mayBlock) {
+  private PageEnd fill(PageLimits limits, PageSink sink, ReplyMemory.Claim claim) {
     long startNanos = System.nanoTime();
     long maxBytes = firstLimits.bytes();
     long splitAtBytes = limits.splitsRows() && !reader.holdsRows() ? maxBytes : Long.MAX_VALUE;
@@ -122,9 +114,7 @@ final class Scanner implements AutoCloseable {
         }
         CellView cell = reader.cell();
         bytes += sizeOf(cell);
-        if (bytes > refuseAtBytes) {
-          throw mayBlock ? tooBig(cell, maxRowBytes) : WouldBlock.SIGNAL;
-        }
+        claim.growTo(bytes, cell);
         sink.add(cell);
         cells++;
       } else if (step == Step.ROW_END) {
@@ -157,13 +147,6 @@ final class Scanner implements AutoCloseable {
         + cell.family.length()
         + cell.qualifierLength
         + cell.valueLength;
-  }
-
-  static BasaltException tooBig(CellView cell, long maxRowBytes) {
-    return ErrorCode.ROW_TOO_BIG.exception(
-        "Row '%s' is over the limit of %d bytes for one reply. Scan it with a batch size, or read"
-            + " fewer columns.",
-        cell.copyRow().brief(), maxRowBytes);
   }
 
   @Override

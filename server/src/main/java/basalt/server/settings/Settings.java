@@ -109,10 +109,10 @@ public final class Settings {
   public static final Setting<Long> ROW_MAX_SIZE =
       declare(
           "row.max.size",
-          "12%",
+          "8%",
           SIZE.between("1kb", "50%"),
-          "The most that a read may hold of one row. Scans that allow partial rows have no such"
-              + " limit.");
+          "The most that a read may hold of one row, and all reads of large rows together. Scans"
+              + " that allow partial rows have no such limit.");
   public static final Setting<Long> RPC_MAX_REQUEST_SIZE =
       declare(
           "rpc.max.request.size",

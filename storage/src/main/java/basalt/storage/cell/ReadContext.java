@@ -3,9 +3,11 @@ package basalt.storage.cell;
 /** How one read may behave, and what it has cost. One thread at a time. */
 public final class ReadContext {
   private static final int STEPS_PER_PAUSE = 4096;
+  private static final int SLOW_STEPS_PER_PAUSE = 8;
 
   private final boolean cacheBlocks;
   private boolean mayBlock;
+  private int stepsPerPause = STEPS_PER_PAUSE;
   private int stepsUntilPause = STEPS_PER_PAUSE;
   private long blockBytes;
 
@@ -29,12 +31,19 @@ public final class ReadContext {
     }
   }
 
+  /** Says that any one step may take long: the read must be able to wait, and pauses often. */
+  public void expectSlowSteps() {
+    beforeBlocking();
+    stepsPerPause = SLOW_STEPS_PER_PAUSE;
+    stepsUntilPause = stepsPerPause;
+  }
+
   /** Counts one small piece of work, and returns true each time that many have been done. */
   public boolean isPauseDue() {
     if (--stepsUntilPause > 0) {
       return false;
     }
-    stepsUntilPause = STEPS_PER_PAUSE;
+    stepsUntilPause = stepsPerPause;
     beforeBlocking();
     return true;
   }

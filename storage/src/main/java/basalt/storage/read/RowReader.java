@@ -67,7 +67,7 @@ public final class RowReader {
     this.maxRowBytes = maxRowBytes;
     Filter description = selection.filter();
     if (description != null && description.isCostly()) {
-      context.beforeBlocking();
+      context.expectSlowSteps();
     }
     // On its own a PageFilter only counts rows, which needs no look at their cells.
     pageRows = description instanceof PageFilter page ? page.rows() : Long.MAX_VALUE;
@@ -120,10 +120,12 @@ public final class RowReader {
   /** Returns false only if the next step is sure to be {@link Step#END}. */
   public boolean hasMoreRows() {
     if (phase == Phase.BETWEEN_ROWS) {
+      // A filter that counts within a row is done only until the next starts.
+      boolean wasDone = isFilterDone();
       if (filter != null) {
         filter.startRow();
       }
-      CellView next = isFilterDone() ? null : rows.nextRow();
+      CellView next = wasDone || isFilterDone() ? null : rows.nextRow();
       if (next != null) {
         row.setRow(next.row, next.rowOffset, next.rowLength);
       }

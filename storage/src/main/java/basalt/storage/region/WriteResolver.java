@@ -61,9 +61,17 @@ final class WriteResolver {
       throw ErrorCode.READ_ONLY.exception("Table %s is read only.", layout.spec().info().table());
     }
     write.conditions().forEach(condition -> layout.checkRow(condition.row()));
+    if (!write.mutations().isEmpty()) {
+      layout.checkRow(write.mutations().get(0).row());
+    }
     long bytes = 0;
     for (Mutation mutation : write.mutations()) {
-      layout.checkRow(mutation.row());
+      if (!layout.spec().info().range().contains(mutation.row())) {
+        // Not WRONG_REGION, which clients retry: no region has both rows.
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "Rows '%s' and '%s' are in different regions, so they cannot change together.",
+            write.mutations().get(0).row().brief(), mutation.row().brief());
+      }
       if (mutation.timestamp() < 0 || mutation.ttlMillis() < 0) {
         throw ErrorCode.INVALID_ARGUMENT.exception(
             "A write to row '%s' has a negative timestamp or TTL.", mutation.row().brief());

@@ -167,8 +167,10 @@ final class MultiCall {
         return false;
       }
       for (int i = 0; i < actions.getActionCount(); i++) {
+        // Table.mutateRow numbers no action, yet looks each result up by its position.
+        Action action = actions.getAction(i);
         ResultOrException.Builder outcome =
-            ResultOrException.newBuilder().setIndex(actions.getAction(i).getIndex());
+            ResultOrException.newBuilder().setIndex(action.hasIndex() ? action.getIndex() : i);
         setResult(
             outcome,
             i == 0

@@ -119,8 +119,8 @@ public final class Call {
   }
 
   /**
-   * Replies with a cell block: what was {@link #spill spilled}, then these. The writer is free for
-   * reuse when this returns.
+   * Replies with a cell block: what was {@link #spill spilled}, then these. The writer is empty and
+   * free for reuse when this returns.
    */
   public void reply(Message message, CellBlockWriter cells) {
     if (spilled != null) {
@@ -142,6 +142,7 @@ public final class Call {
       connection.reply(
           this, new Reply(header.getCallId(), message, cells.array(), cells.size(), 0));
     }
+    cells.clear();
   }
 
   /**
