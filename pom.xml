@@ -24,6 +24,7 @@
     <module>server</module>
     <module>cli</module>
     <module>bench</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>

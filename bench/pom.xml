@@ -20,6 +20,13 @@
       <artifactId>hbase-server</artifactId>
       <version>${hbase.version}</version>
       <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <!-- Only for web pages. Its version range makes Maven ask snapshot repositories. -->
+          <groupId>org.glassfish</groupId>
+          <artifactId>javax.el</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>site.ycsb</groupId>

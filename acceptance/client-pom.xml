@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <!-- Not a build: ClientVersionsIT resolves one HBase client at a time with it. -->
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>basalt</groupId>
+  <artifactId>basalt-acceptance-client</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hbase</groupId>
+      <artifactId>${client.artifact}</artifactId>
+      <version>${client.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,85 @@
+package basalt.acceptance;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureIT {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(
+              location ->
+                  !location.contains("/basalt/bench/") && !location.contains("/basalt/acceptance/"))
+          .importPackages("basalt");
+
+  @Test
+  void modulesDependOnlyOnThoseBelow() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("api")
+        .definedBy("basalt.api..")
+        .layer("storage")
+        .definedBy("basalt.storage..")
+        .layer("wire")
+        .definedBy("basalt.wire..")
+        .layer("master")
+        .definedBy("basalt.master..")
+        .layer("server")
+        .definedBy("basalt.server..")
+        .layer("cli")
+        .definedBy("basalt.cli..")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .whereLayer("storage")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("wire")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("master")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("cli")
+        .mayNotBeAccessedByAnyLayer()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyWireNamesProtobuf() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("basalt.wire..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..protobuf..", "org.apache.hadoop..", "org.apache.hbase..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theApiAndTheMasterDoNoIo() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("basalt.api..", "basalt.master..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void storageUsesNoNetwork() {
+    noClasses()
+        .that()
+        .resideInAPackage("basalt.storage..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.net..", "io.netty..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void nothingFromTheWireLoadsAClass() {
+    noClasses().should().callMethod(Class.class, "forName", String.class).check(PRODUCT);
+  }
+}

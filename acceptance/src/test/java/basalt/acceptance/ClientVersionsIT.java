@@ -1,0 +1,75 @@
+package basalt.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.bench.peer.Checkout;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ClientVersionsIT {
+  @AutoClose private final Node node = new Node();
+
+  @ParameterizedTest
+  @CsvSource({
+    "hbase-client, 2.4.18, ZKConnectionRegistry",
+    "hbase-client, 2.4.18, MasterRegistry",
+    "hbase-client, 2.5.11, ZKConnectionRegistry",
+    "hbase-shaded-client, 2.6.4-hadoop3, ZKConnectionRegistry",
+    "hbase-shaded-client, 2.6.4-hadoop3, RpcConnectionRegistry",
+    "hbase-client, 3.0.0-beta-1, RpcConnectionRegistry"
+  })
+  void anApplicationRunsUnchanged(String artifact, String version, String registry)
+      throws Exception {
+    String classpath =
+        Checkout.file("acceptance/target/test-classes")
+            + File.pathSeparator
+            + jars(artifact, version);
+    String address = "127.0.0.1:" + node.ports().rpc();
+    String output =
+        Program.succeed(
+            Checkout.jdkTool("java"),
+            "-XX:TieredStopAtLevel=1",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "-cp",
+            classpath,
+            SmokeProgram.class.getName(),
+            "hbase.client.registry.impl=org.apache.hadoop.hbase.client." + registry,
+            "hbase.zookeeper.quorum=127.0.0.1:" + node.ports().zooKeeper(),
+            "hbase.client.bootstrap.servers=" + address,
+            "hbase.masters=" + address,
+            "hbase.client.retries.number=3");
+    assertThat(output.lines().filter(line -> line.startsWith("> ")))
+        .containsExactly(
+            "> version " + version,
+            "> regions 2",
+            "> get value of b1",
+            "> increment 5",
+            "> check true",
+            "> reversed [n, c1, b2, b1, a1]",
+            "> fuzzy [a1, b1, c1]",
+            "> async increment 7",
+            "> async scan [a1, a3, b1, b2, b3, c1, n]",
+            "> exists false");
+  }
+
+  private static String jars(String artifact, String version) throws Exception {
+    Path list = Checkout.file("acceptance/target/" + artifact + "-" + version + ".classpath");
+    if (!Files.exists(list)) {
+      Program.succeed(
+          Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+          "-B",
+          "-q",
+          "-f",
+          Checkout.file("acceptance/client-pom.xml").toString(),
+          "-Dclient.artifact=" + artifact,
+          "-Dclient.version=" + version,
+          "-Dmdep.outputFile=" + list,
+          "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath");
+    }
+    return Files.readString(list);
+  }
+}

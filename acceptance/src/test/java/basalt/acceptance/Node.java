@@ -1,0 +1,166 @@
+package basalt.acceptance;
+
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.bench.peer.BareConnection;
+import basalt.bench.peer.Checkout;
+import basalt.bench.peer.Launch;
+import basalt.bench.peer.Ports;
+import basalt.bench.peer.ServerProcess;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
+
+/** A Basalt server for a test: the built jars as a process, with its own folder and ports. */
+public final class Node implements AutoCloseable {
+  public static final byte[] FAMILY = toBytes("f");
+
+  private final List<String> program;
+  private final List<String> settings;
+  private final Path folder;
+  private final Ports ports;
+  private ServerProcess process;
+  private Connection connection;
+  private int starts;
+
+  /** Starts it. Its logs stay under {@code acceptance/target/nodes}. */
+  public Node(String heap, String... settings) {
+    this.settings = List.of(settings);
+    try {
+      String jars =
+          Checkout.file("cli/target/basalt-cli.jar")
+              + File.pathSeparator
+              + Files.readString(Checkout.file("cli/target/classpath"));
+      program =
+          List.of(
+              Checkout.jdkTool("java"),
+              "-Xmx" + heap,
+              "-XX:+ExitOnOutOfMemoryError",
+              "-cp",
+              jars,
+              "basalt.cli.Main");
+      folder =
+          Files.createTempDirectory(
+              Files.createDirectories(Checkout.file("acceptance/target/nodes")), "");
+      ports = Ports.free();
+      start();
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public Node() {
+    this("512m");
+  }
+
+  public void start() throws IOException, InterruptedException {
+    process = new ServerProcess(launch(data(), ports), folder.resolve(++starts + ".log"));
+  }
+
+  Launch launch(Path data, Ports where) {
+    return Launch.basalt(program, data, where, settings);
+  }
+
+  public void kill() throws IOException {
+    process.kill();
+    disconnect();
+  }
+
+  public void stop() throws IOException {
+    disconnect();
+    process.close();
+  }
+
+  ServerProcess process() {
+    return process;
+  }
+
+  Path data() {
+    return folder.resolve("data");
+  }
+
+  Ports ports() {
+    return ports;
+  }
+
+  /** Returns a client that gives up on any call after 30 seconds. It lasts until the next stop. */
+  public Connection connection() throws IOException {
+    if (connection == null) {
+      connection = ConnectionFactory.createConnection(withDeadlines(ports.clientSettings()));
+    }
+    return connection;
+  }
+
+  /** Returns a new client with other settings, given as keys and values. */
+  Connection connect(Map<String, Object> overrides) throws IOException {
+    Configuration client = withDeadlines(ports.clientSettings());
+    overrides.forEach((key, value) -> client.set(key, value.toString()));
+    return ConnectionFactory.createConnection(client);
+  }
+
+  public static Configuration withDeadlines(Configuration client) {
+    client.setInt("hbase.client.operation.timeout", 30_000);
+    client.setInt("hbase.client.scanner.timeout.period", 30_000);
+    client.setInt("hbase.client.retries.number", 8);
+    client.setInt("hbase.client.pause", 20);
+    return client;
+  }
+
+  BareConnection bare() throws IOException {
+    return new BareConnection(ports.rpc(), false);
+  }
+
+  /** Creates a table with the one {@link #FAMILY}. */
+  Table createTable(String name, String... splits) throws IOException {
+    return createTable(
+        TableDescriptorBuilder.newBuilder(TableName.valueOf(name))
+            .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
+            .build(),
+        splits);
+  }
+
+  Table createTable(TableDescriptor table, String... splits) throws IOException {
+    try (Admin admin = connection().getAdmin()) {
+      admin.createTable(table, Bytes.toByteArrays(splits));
+    }
+    return connection().getTable(table.getTableName());
+  }
+
+  byte[] firstRegion(Table table) throws IOException {
+    return table.getRegionLocator().getRegionLocation(new byte[0]).getRegion().getRegionName();
+  }
+
+  private void disconnect() throws IOException {
+    if (connection != null) {
+      connection.close();
+      connection = null;
+    }
+  }
+
+  /** Also fails the test if the server met a fault of its own. */
+  @Override
+  public void close() throws IOException {
+    kill();
+    FileUtil.fullyDelete(data().toFile());
+    for (int start = 1; start <= starts; start++) {
+      assertThat(folder.resolve(start + ".log"))
+          .content()
+          .doesNotContain(" ERROR ", "OutOfMemoryError");
+    }
+  }
+}
