@@ -22,6 +22,7 @@
     <module>client</module>
     <module>master</module>
     <module>server</module>
+    <module>shell</module>
     <module>cli</module>
     <module>bench</module>
     <module>acceptance</module>

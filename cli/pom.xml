@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>basalt</groupId>
+      <artifactId>basalt-shell</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
       <artifactId>basalt-server</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -49,11 +49,6 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
-    </dependency>
-    <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-storage</artifactId>
       <version>${project.version}</version>

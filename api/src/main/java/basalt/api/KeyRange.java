@@ -43,4 +43,23 @@ public record KeyRange(Bytes start, Bytes end) {
         ? end.isEmpty()
         : start.compareTo(key) < 0 && (endsAfter(key) || end.equals(key));
   }
+
+  /**
+   * Returns the keys of a scan that is given as HBase gives it: from a start row to a stop row,
+   * which is the lower of the two if the scan is reversed. An empty row is open.
+   */
+  public static KeyRange between(
+      Bytes startRow,
+      boolean includesStart,
+      Bytes stopRow,
+      boolean includesStop,
+      boolean reversed) {
+    return reversed
+        ? new KeyRange(after(stopRow, !includesStop), after(startRow, includesStart))
+        : new KeyRange(after(startRow, !includesStart), after(stopRow, includesStop));
+  }
+
+  private static Bytes after(Bytes key, boolean isPast) {
+    return isPast && !key.isEmpty() ? key.successor() : key;
+  }
 }

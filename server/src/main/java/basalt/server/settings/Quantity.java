@@ -1,15 +1,13 @@
 package basalt.server.settings;
 
+import basalt.api.Spelling;
 import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** A kind of number, and the units that it can be written in. */
 enum Quantity {
@@ -64,15 +62,6 @@ enum Quantity {
     };
   }
 
-  /** Returns the choice that takes the fewest edits to reach. */
-  static String nearest(String text, Collection<String> choices) {
-    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
-    return choices.stream()
-        .sorted()
-        .min(Comparator.comparing(choice -> distance.apply(text, choice)))
-        .orElseThrow();
-  }
-
   private BigDecimal parse(String text) {
     String refusal = "takes %s, not '%s'.".formatted(example, text);
     Matcher written = WRITTEN.matcher(text.toLowerCase(Locale.ROOT));
@@ -104,6 +93,6 @@ enum Quantity {
     if (alike.isEmpty()) {
       return this == TIME ? "s" : "";
     }
-    return nearest(unit, alike);
+    return Spelling.nearest(unit, alike).orElseThrow();
   }
 }

@@ -6,6 +6,7 @@ import static basalt.server.settings.Quantity.TIME;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.Spelling;
 import basalt.server.data.DataLimits;
 import basalt.storage.StorageSettings;
 import basalt.wire.rpc.RpcLimits;
@@ -161,7 +162,7 @@ public final class Settings {
           if (setting == null) {
             throw ErrorCode.INVALID_ARGUMENT.exception(
                 "There is no setting '%s'. Did you mean %s? All are listed in docs/settings.md.",
-                Bytes.of(key).brief(), Quantity.nearest(key, DECLARED.keySet()));
+                Bytes.of(key).brief(), Spelling.nearest(key, DECLARED.keySet()).orElseThrow());
           }
           setting.parse(text);
         });

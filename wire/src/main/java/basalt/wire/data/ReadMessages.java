@@ -70,13 +70,7 @@ final class ReadMessages {
     boolean includesStart = scan.getIncludeStartRow();
     // Clients older than the flag meant one row by equal keys.
     boolean includesStop = scan.hasIncludeStopRow() ? scan.getIncludeStopRow() : start.equals(stop);
-    return scan.getReversed()
-        ? new KeyRange(after(stop, !includesStop), after(start, includesStart))
-        : new KeyRange(after(start, !includesStart), after(stop, includesStop));
-  }
-
-  private static Bytes after(Bytes key, boolean isPast) {
-    return isPast && !key.isEmpty() ? key.successor() : key;
+    return KeyRange.between(start, includesStart, stop, includesStop, scan.getReversed());
   }
 
   private static Selection.Builder select(

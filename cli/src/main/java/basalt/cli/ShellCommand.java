@@ -1,0 +1,76 @@
+package basalt.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.shell.Shell;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code basalt shell}. */
+@Command(
+    name = "shell",
+    description = "Runs HBase shell commands: typed, from a file, or from standard input.")
+final class ShellCommand implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Mixin Connection connection = new Connection();
+
+  @Option(
+      names = "--format",
+      description = "text, as HBase prints it, or json, one object to a line.")
+  Format format = Format.TEXT;
+
+  @Option(
+      names = {"-n", "--noninteractive"},
+      description = "Reads standard input as a script even on a terminal.")
+  boolean noninteractive;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SCRIPT",
+      description = "A script, which stops at its first error.")
+  @Nullable Path script;
+
+  @Override
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
+  public Integer call() throws IOException {
+    boolean isTerminal = System.console() != null;
+    Shell.Output output =
+        new Shell.Output(
+            new PrintWriter(System.out, false, UTF_8),
+            new PrintWriter(System.err, false, UTF_8),
+            format == Format.JSON,
+            isTerminal,
+            new Main.Version().getVersion()[0]);
+    if (script != null && !Files.isReadable(script)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("Cannot read the script %s.", script);
+    }
+    try (Database database = connection.open()) {
+      Shell shell = new Shell(database, output);
+      if (script == null && isTerminal && !noninteractive) {
+        return shell.converse(Path.of(System.getProperty("user.home"), ".basalt_history"));
+      }
+      try (BufferedReader lines =
+          new BufferedReader(
+              new InputStreamReader(
+                  script == null ? System.in : Files.newInputStream(script), UTF_8.newDecoder()))) {
+        return shell.run(lines);
+      }
+    }
+  }
+}

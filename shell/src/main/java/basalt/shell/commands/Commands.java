@@ -1,0 +1,72 @@
+package basalt.shell.commands;
+
+import static basalt.shell.language.Value.Nil.NIL;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Spelling;
+import basalt.shell.language.Argument;
+import basalt.shell.language.Position;
+import basalt.shell.language.Value;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Every command by name. {@code help.txt} describes them. */
+public final class Commands {
+  private final Map<String, Function<Invocation, Value>> byName = new TreeMap<>();
+
+  public Commands() {
+    GeneralCommands.addTo(this);
+    TableCommands.addTo(this);
+    new ReadCommands().addTo(this);
+    WriteCommands.addTo(this);
+    NamespaceCommands.addTo(this);
+    SnapshotCommands.addTo(this);
+    RegionCommands.addTo(this);
+    SwitchCommands.addTo(this);
+  }
+
+  void add(String name, Function<Invocation, Value> command) {
+    byName.put(name, command);
+  }
+
+  /** Adds a command that has no result. */
+  void addAction(String name, Consumer<Invocation> command) {
+    add(
+        name,
+        call -> {
+          command.accept(call);
+          return NIL;
+        });
+  }
+
+  public Set<String> names() {
+    return Collections.unmodifiableSet(byName.keySet());
+  }
+
+  /** Runs a command and shows its result. A failure points at the argument most likely at fault. */
+  public Value run(String name, List<Argument> arguments, Position position, Session session) {
+    Function<Invocation, Value> command = byName.get(name);
+    if (command == null) {
+      throw position.error(
+          Bytes.of(name).brief()
+              + " is not a command or a variable, and this shell runs no other Ruby."
+              + Spelling.hint(name, names())
+              + " Strings need quotes; help lists the commands.");
+    }
+    Invocation call = new Invocation(name, arguments, position, session);
+    long start = System.nanoTime();
+    try {
+      Value result = command.apply(call);
+      session.printer().finish(name, result, System.nanoTime() - start);
+      return result;
+    } catch (BasaltException e) {
+      throw Diagnosis.of(e, call, arguments);
+    }
+  }
+}

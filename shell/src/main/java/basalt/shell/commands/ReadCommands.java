@@ -1,0 +1,282 @@
+package basalt.shell.commands;
+
+import static basalt.shell.language.Value.Nil.NIL;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.TimeRange;
+import basalt.api.admin.Admin;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterLanguage;
+import basalt.api.filter.FilterList;
+import basalt.api.filter.FirstKeyOnlyFilter;
+import basalt.api.filter.KeyOnlyFilter;
+import basalt.shell.language.Argument;
+import basalt.shell.language.Value;
+import basalt.shell.output.CellStyle;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.Stream;
+
+/** Gets, scans and counts. */
+final class ReadCommands {
+  /** The last few of each list only tune how HBase's client fetches, and change no result. */
+  private static final String COMMON =
+      "COLUMN COLUMNS TIMESTAMP TIMERANGE VERSIONS FILTER MAXLENGTH FORMATTER FORMATTER_CLASS"
+          + " ATTRIBUTES CONSISTENCY";
+
+  private static final String SCAN =
+      COMMON
+          + " STARTROW STOPROW ENDROW ROWPREFIXFILTER LIMIT REVERSED RAW CACHE_BLOCKS CACHE BATCH"
+          + " MAX_RESULT_SIZE ALLOW_PARTIAL_RESULTS READ_TYPE ISOLATION_LEVEL";
+
+  /** As in HBase, a reference's scan with no options keeps the formatters of its last read. */
+  private final Map<Value, Formatters> lastOfReference = new HashMap<>();
+
+  void addTo(Commands commands) {
+    commands.add("get", this::get);
+    commands.add("scan", this::scan);
+    commands.add("count", ReadCommands::count);
+    commands.add("get_counter", ReadCommands::getCounter);
+  }
+
+  private Value get(Invocation call) {
+    Table table = call.table();
+    Bytes key = call.next("a row key").bytes();
+    List<Argument> columns =
+        Stream.generate(call::optional)
+            .takeWhile(Optional::isPresent)
+            .flatMap(column -> column.orElseThrow().flatten().stream())
+            .toList();
+    Keywords keywords = call.keywords(Keywords.names(COMMON));
+    Formatters formatters = formatters(call, keywords, false);
+    Row row = table.get(new Get(key, select(keywords, columns, formatters).build()));
+    call.out().row("COLUMN", "CELL");
+    row.cells().forEach(cell -> show(call, table, cell, formatters.styleOf(cell, false)));
+    return footer(call, row.isEmpty() ? 0 : 1);
+  }
+
+  private Value scan(Invocation call) {
+    Table table = call.table();
+    Keywords keywords = call.keywords(Keywords.names(SCAN));
+    Formatters formatters = formatters(call, keywords, keywords.all().isEmpty());
+    Scan scan = scanOf(keywords, select(keywords, List.of(), formatters));
+    return footer(
+        call,
+        read(
+            call,
+            table,
+            scan,
+            () -> call.out().row("ROW", "COLUMN+CELL"),
+            (part, rows) ->
+                part.cells()
+                    .forEach(cell -> show(call, table, cell, formatters.styleOf(cell, true)))));
+  }
+
+  private Formatters formatters(Invocation call, Keywords keywords, boolean keepsLast) {
+    Formatters formatters = new Formatters(keywords);
+    Value table = call.tableArgument().orElseThrow().value();
+    Formatters last =
+        table instanceof Value.TableReference ? lastOfReference.put(table, formatters) : null;
+    if (keepsLast && last != null) {
+      formatters.addColumnsOf(last);
+    }
+    return formatters;
+  }
+
+  private static Value count(Invocation call) {
+    Table table = call.table();
+    Optional<Argument> bareInterval = call.optional();
+    Keywords keywords = call.keywords(Keywords.names(SCAN + " INTERVAL"));
+    long interval =
+        keywords.get("INTERVAL").or(() -> bareInterval).map(every -> every.count(1)).orElse(1000);
+    // A filter may need to see more than the first cell of a row.
+    Filter filter =
+        filter(keywords)
+            .<Filter>map(own -> FilterList.allOf(own, new KeyOnlyFilter(false)))
+            .orElseGet(() -> FilterList.allOf(new FirstKeyOnlyFilter(), new KeyOnlyFilter(false)));
+    Scan scan =
+        scanOf(
+            keywords,
+            select(keywords, List.of(), new Formatters(keywords))
+                .filter(filter)
+                .cacheBlocks(keywords.flag("CACHE_BLOCKS", false)));
+    AtomicLong reported = new AtomicLong();
+    long rows =
+        read(
+            call,
+            table,
+            scan,
+            () -> {},
+            (part, count) -> {
+              if (count % interval == 0 && reported.getAndSet(count) != count) {
+                call.out()
+                    .line("Current count: " + count + ", row: " + call.out().show(part.key()));
+                call.out().flush();
+              }
+            });
+    call.out().footer(rows);
+    return Value.of(rows);
+  }
+
+  private static Value getCounter(Invocation call) {
+    Table table = call.table();
+    Bytes key = call.next("a row key").bytes();
+    Column column = Column.of(call.last("a column").bytes());
+    Optional<Long> counter =
+        table
+            .get(
+                new Get(
+                    key,
+                    Selection.builder().column(column.family(), column.qualifierOrEmpty()).build()))
+            .cells()
+            .stream()
+            .findFirst()
+            .map(cell -> Formatters.fixed(cell, Long.BYTES).getLong());
+    call.out()
+        .line(
+            counter
+                .map(value -> "COUNTER VALUE = " + value)
+                .orElse("No counter found at specified coordinates"));
+    return counter.map(Value::of).orElse(NIL);
+  }
+
+  /** Passes on each part of each row with the number of rows so far, and returns their total. */
+  static long read(
+      Invocation call, Table table, Scan scan, Runnable header, ObjLongConsumer<Row> visitor) {
+    AtomicLong rows = new AtomicLong();
+    try (RowScanner scanner = table.scanInParts(scan)) {
+      call.session()
+          .whileScanning(
+              scanner,
+              () -> {
+                Iterator<Row> parts = scanner.iterator();
+                boolean hasMore = parts.hasNext();
+                header.run();
+                for (Bytes previous = Bytes.EMPTY; hasMore; hasMore = parts.hasNext()) {
+                  Row part = parts.next();
+                  visitor.accept(part, rows.addAndGet(part.key().equals(previous) ? 0 : 1));
+                  previous = part.key();
+                }
+              });
+    }
+    return rows.get();
+  }
+
+  private static Value footer(Invocation call, long rows) {
+    call.out().footer(rows);
+    return call.hash(Map.of("rows", Value.of(rows)));
+  }
+
+  private static void show(Invocation call, Table table, Cell cell, CellStyle style) {
+    Optional<String> value =
+        style
+            .value()
+            .or(
+                () ->
+                    table.name().equals(TableName.META)
+                        ? metaValue(call.admin(), cell)
+                        : Optional.empty());
+    call.out()
+        .cell(cell, new CellStyle(style.showsRow(), style.keysAsText(), value, style.maxLength()));
+  }
+
+  private static Optional<String> metaValue(Admin admin, Cell cell) {
+    return switch (cell.column()) {
+      case "info:regioninfo" ->
+          admin.findRegion(cell.row()).map(location -> RegionCommands.describe(location.region()));
+      case "info:serverstartcode" -> Optional.of(Long.toString(cell.value().toLong()));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Scan scanOf(Keywords keywords, Selection.Builder selection) {
+    boolean reversed = keywords.flag("REVERSED", false);
+    Bytes start = keywords.get("STARTROW").map(Argument::bytes).orElse(Bytes.EMPTY);
+    Bytes stop =
+        keywords
+            .get("STOPROW")
+            .or(() -> keywords.get("ENDROW"))
+            .map(Argument::bytes)
+            .orElse(Bytes.EMPTY);
+    // As in HBase, equal ends mean that one row.
+    KeyRange range = KeyRange.between(start, true, stop, start.equals(stop), reversed);
+    return new Scan(
+        keywords
+            .get("ROWPREFIXFILTER")
+            .map(prefix -> range.intersect(KeyRange.prefix(prefix.bytes())))
+            .orElse(range),
+        reversed,
+        selection.raw(keywords.flag("RAW", false)).build(),
+        keywords
+            .get("LIMIT")
+            .map(limit -> limit.count(-1))
+            .filter(limit -> limit > 0)
+            .orElse(Integer.MAX_VALUE));
+  }
+
+  private static Selection.Builder select(
+      Keywords keywords, List<Argument> columns, Formatters formatters) {
+    Selection.Builder selection =
+        Selection.builder()
+            .filter(filter(keywords).orElse(null))
+            .cacheBlocks(keywords.flag("CACHE_BLOCKS", true));
+    Stream.concat(
+            columns.stream(),
+            Stream.of("COLUMN", "COLUMNS")
+                .flatMap(key -> keywords.get(key).stream())
+                .flatMap(names -> names.flatten().stream()))
+        .map(formatters::add)
+        .forEach(
+            column ->
+                column
+                    .qualifier()
+                    .ifPresentOrElse(
+                        qualifier -> selection.column(column.family(), qualifier),
+                        () -> selection.family(column.family())));
+    keywords.get("VERSIONS").ifPresent(versions -> selection.versions(versions.count(1)));
+    keywords
+        .get("TIMESTAMP")
+        .ifPresent(
+            timestamp ->
+                selection.timeRange(TimeRange.at(timestamp.number(0, Long.MAX_VALUE - 1))));
+    keywords
+        .get("TIMERANGE")
+        .ifPresent(
+            range -> {
+              List<Argument> ends = range.flatten();
+              if (ends.size() != 2) {
+                throw range.expected("two timestamps, [from, to]");
+              }
+              selection.timeRange(new TimeRange(ends.get(0).number(), ends.get(1).number()));
+            });
+    return selection;
+  }
+
+  private static Optional<Filter> filter(Keywords keywords) {
+    return keywords
+        .get("FILTER")
+        .map(
+            text -> {
+              try {
+                return FilterLanguage.parse(text.bytes());
+              } catch (BasaltException e) {
+                throw text.position().error(e.getMessage());
+              }
+            });
+  }
+}

@@ -1,0 +1,87 @@
+package basalt.shell.commands;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.schema.SplitAlgorithm;
+import basalt.shell.language.Argument;
+import basalt.shell.language.Position;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The split keys of a new table: listed, from a file, or worked out. */
+final class SplitKeys {
+  private static final int MAX_REGIONS = 100_000;
+  private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
+
+  private SplitKeys() {}
+
+  static Optional<List<Bytes>> of(Keywords keywords, Position position) {
+    Optional<Argument> count = keywords.get("NUMREGIONS");
+    Optional<Argument> algorithm = keywords.get("SPLITALGO");
+    if (count.isPresent() != algorithm.isPresent()
+        || Stream.of("SPLITS", "SPLITS_FILE", "NUMREGIONS")
+                .flatMap(key -> keywords.get(key).stream())
+                .count()
+            > 1) {
+      throw position.error("Give SPLITS, or SPLITS_FILE, or both NUMREGIONS and SPLITALGO.");
+    }
+    return keywords
+        .get("SPLITS")
+        .map(keys -> keys.flatten().stream().map(key -> unescape(key.bytes())).toList())
+        .or(() -> keywords.get("SPLITS_FILE").map(SplitKeys::read))
+        .or(
+            () ->
+                algorithm.map(
+                    name ->
+                        named(name).splitKeys((int) count.orElseThrow().number(2, MAX_REGIONS))));
+  }
+
+  /** As in HBase, split keys may spell a byte as {@code \xNN} even in single quotes. */
+  static Bytes unescape(Bytes key) {
+    return Bytes.wrap(
+        ESCAPE
+            .matcher(new String(key.array(), ISO_8859_1))
+            .replaceAll(
+                hex ->
+                    Matcher.quoteReplacement(
+                        Character.toString(Integer.parseInt(hex.group(1), 16))))
+            .getBytes(ISO_8859_1));
+  }
+
+  private static List<Bytes> read(Argument file) {
+    try (Stream<String> lines = Files.lines(Path.of(file.text()))) {
+      return lines
+          .map(line -> line.replaceFirst("^\uFEFF", ""))
+          .filter(line -> !line.isBlank())
+          .limit(MAX_REGIONS)
+          .map(line -> unescape(Bytes.of(line)))
+          .toList();
+    } catch (IOException | UncheckedIOException | InvalidPathException e) {
+      throw file.position()
+          .error(
+              "Cannot read "
+                  + file.text()
+                  + " as UTF-8 text with a key on each line: "
+                  + BasaltException.from(e).getCause());
+    }
+  }
+
+  private static SplitAlgorithm named(Argument name) {
+    return Arrays.stream(SplitAlgorithm.values())
+        .filter(algorithm -> algorithm.hbaseName().equals(name.text().replaceFirst(".*[.$]", "")))
+        .findFirst()
+        .orElseThrow(
+            () -> name.expected("'HexStringSplit', 'DecimalStringSplit' or 'UniformSplit'"));
+  }
+}

@@ -1,0 +1,124 @@
+package basalt.shell.output;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.shell.language.Value;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+
+/** One JSON object to a line: one for each cell that is read, and one for each command's result. */
+public final class JsonPrinter implements Printer {
+  private static final JsonFactory JSON =
+      new JsonFactory()
+          .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+          .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
+
+  private interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
+  private final PrintWriter out;
+
+  public JsonPrinter(PrintWriter out) {
+    this.out = out;
+  }
+
+  @Override
+  public void line(String text) {}
+
+  @Override
+  public void row(String left, String right) {}
+
+  @Override
+  public void print(Bytes text) {
+    object(json -> writeBytes(json, "text", text));
+  }
+
+  @Override
+  public void cell(Cell cell, CellStyle style) {
+    object(
+        json -> {
+          writeBytes(json, "row", cell.row());
+          writeBytes(json, "family", cell.family());
+          writeBytes(json, "qualifier", cell.qualifier());
+          json.writeNumberField("timestamp", cell.timestamp());
+          if (cell.type() == CellType.PUT) {
+            writeBytes(json, "value", style.value().map(Bytes::of).orElse(cell.value()));
+          } else {
+            json.writeStringField("type", TextPrinter.typeName(cell.type()));
+          }
+        });
+  }
+
+  @Override
+  public void finish(String command, Value result, long nanos) {
+    object(
+        json -> {
+          json.writeStringField("command", command);
+          json.writeFieldName("result");
+          write(json, result);
+        });
+  }
+
+  @Override
+  public String show(Bytes bytes) {
+    return bytes.toString();
+  }
+
+  @Override
+  public void flush() {
+    out.flush();
+  }
+
+  private void object(Fields fields) {
+    try (JsonGenerator json = JSON.createGenerator(out)) {
+      json.writeStartObject();
+      fields.write(json);
+      json.writeEndObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    out.println();
+  }
+
+  private static void writeBytes(JsonGenerator json, String name, Bytes bytes) throws IOException {
+    String text = bytes.toText();
+    boolean isText = Bytes.of(text).equals(bytes);
+    json.writeStringField(
+        isText ? name : name + "_base64",
+        isText ? text : Base64.getEncoder().encodeToString(bytes.array()));
+  }
+
+  private static void write(JsonGenerator json, Value value) throws IOException {
+    if (value instanceof Value.Array array) {
+      json.writeStartArray();
+      for (Value item : array.items()) {
+        write(json, item);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Value.Hash hash) {
+      json.writeStartObject();
+      for (Value.Entry entry : hash.entries()) {
+        json.writeFieldName(entry.key().toText());
+        write(json, entry.value().value());
+      }
+      json.writeEndObject();
+    } else if (value instanceof Value.Whole
+        || value instanceof Value.Real
+        || value instanceof Value.Truth) {
+      json.writeRawValue(value.inspect());
+    } else if (value instanceof Value.Nil) {
+      json.writeNull();
+    } else {
+      json.writeString(
+          value instanceof Value.TableReference table
+              ? table.name().toString()
+              : value.toBytes().toText());
+    }
+  }
+}
