@@ -16,6 +16,13 @@
   <dependencies>
     <dependency>
       <groupId>basalt</groupId>
+      <artifactId>basalt-storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
       <artifactId>basalt-bench</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

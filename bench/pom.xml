@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-client</artifactId>
       <version>${hbase.version}</version>

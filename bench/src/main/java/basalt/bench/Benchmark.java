@@ -59,7 +59,7 @@ public final class Benchmark implements Callable<Integer> {
       for (Line line : chosen(Line.class, options.lines)) {
         Path recording = Path.of(data + "-" + line.name().toLowerCase(Locale.ROOT) + ".jfr");
         Meter meter = new Meter(server, options, recording);
-        Sample sample = line.measure(new Trial(connection, table, meter, options));
+        Sample sample = line.measure(new Trial(peer, connection, table, meter, options));
         System.err.printf(Locale.ROOT, "%-7s %-32s %s%n", peer.title, line.title, sample);
         report.add(peer, line, sample);
       }

@@ -26,7 +26,7 @@ final class Fields {
 
   /** Checks that the result is this row, whole and sound. */
   static void check(byte[] row, Result result) {
-    Meter.check(result.size() == PER_ROW, "a row lacks fields or has too many");
+    checkCount(result.size());
     Cell previous = null;
     for (Cell cell : result.rawCells()) {
       Meter.check(CellUtil.matchingRows(cell, row), "a cell is of another row");
@@ -39,6 +39,20 @@ final class Fields {
           "a value was never written to its field");
       previous = cell;
     }
+  }
+
+  static void checkCount(int fields) {
+    Meter.check(fields == PER_ROW, "a row lacks fields or has too many");
+  }
+
+  static void checkValue(byte[] row, byte[] qualifier, byte[] value) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(row);
+    checksum.update(qualifier);
+    checksum.update(value, 0, CHECKED_BYTES);
+    Meter.check(
+        value.length == BYTES && Bytes.toInt(value, CHECKED_BYTES) == (int) checksum.getValue(),
+        "a value was never written to its field");
   }
 
   /** Checks that the rows are sound, in order and not before {@code start}. Returns how many. */

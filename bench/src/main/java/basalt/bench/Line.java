@@ -6,6 +6,7 @@ import java.util.Map;
 enum Line {
   LOAD("load, in batches of 100", 3, 1),
   C("YCSB C: reads", 3, 1),
+  OWN_CLIENT("YCSB C by each one's client", 0, 3),
   PIPELINED("gets pipelined 32 deep", 8, 1),
   SCAN("full scan (rows)", 2, 1),
   FILTER("scan that rejects all (rows)", 4, 1),
@@ -38,6 +39,7 @@ enum Line {
       case C -> YcsbWork.mix(trial, Map.of("read", 1.0));
       case E -> YcsbWork.mix(trial, Map.of("scan", 0.95, "insert", 0.05));
       case F -> YcsbWork.mix(trial, Map.of("read", 0.5, "readmodifywrite", 0.5));
+      case OWN_CLIENT -> OwnClientWork.measure(trial);
       case PIPELINED -> PipelinedGets.measure(trial);
       case SCAN -> ScanWork.everyRow(trial);
       case FILTER -> ScanWork.rejectingEveryRow(trial);

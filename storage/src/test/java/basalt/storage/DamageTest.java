@@ -29,6 +29,21 @@ class DamageTest {
   }
 
   @Test
+  void aSoundBlockInTheWrongPlaceIsReported() throws IOException {
+    TestTable table = filled(FamilySchema.of("f").with("BLOCKSIZE", "1"));
+    table.restart();
+    String path = table.files(".store").get(0);
+    byte[] content = table.disk.content(path);
+    String text = new String(content, ISO_8859_1);
+    int start = text.indexOf("row2") - 1;
+    int size = text.indexOf("row3") - 1 - start;
+    System.arraycopy(content, start, content, start + size, size);
+    table.disk.setContent(path, content);
+    assertThatThrownBy(() -> table.scan(Scan.ALL))
+        .hasMessageContaining("at offset " + (start + size));
+  }
+
+  @Test
   void everyByteOfAManifestIsChecked() throws IOException {
     TestTable table = filled(FamilySchema.of("f"));
     table.flush();

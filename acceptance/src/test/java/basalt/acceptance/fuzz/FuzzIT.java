@@ -26,7 +26,13 @@ class FuzzIT {
   }
 
   @ParameterizedTest
-  @ValueSource(classes = {FilterLanguageTarget.class, RpcTarget.class})
+  @ValueSource(
+      classes = {
+        FilterLanguageTarget.class,
+        RpcTarget.class,
+        LogTarget.class,
+        StoreFileTarget.class
+      })
   void noInputCausesAFault(Class<?> target) throws Exception {
     Path folder = Files.createTempDirectory(Checkout.file("acceptance/target"), "fuzz");
     Files.createDirectory(folder.resolve(CORPUS));

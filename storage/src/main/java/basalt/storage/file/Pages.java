@@ -22,11 +22,13 @@ import org.xerial.snappy.Snappy;
  * The unit in which a store file is checksummed, compressed and cached.
  *
  * <pre>
- * content, perhaps compressed | int content size | byte codec | int CRC32C of all that
+ * content, perhaps compressed | int content size | byte codec | int CRC32C of all that, xor the offset
  * </pre>
  *
- * In memory a page is its plain content, still followed by a trailer's worth of bytes, so that an
- * uncompressed one is never copied.
+ * The offset is in the checksum so that a sound page in the wrong place fails it.
+ *
+ * <p>In memory a page is its plain content, still followed by a trailer's worth of bytes, so that
+ * an uncompressed one is never copied.
  */
 final class Pages {
   static final int TRAILER_BYTES = Integer.BYTES + 1 + Integer.BYTES;
@@ -42,7 +44,9 @@ final class Pages {
     return page.length - TRAILER_BYTES;
   }
 
-  static void write(Encoder content, Compression codec, Encoder out) throws IOException {
+  /** Takes the offset in the file at which the page will lie. */
+  static void write(Encoder content, Compression codec, long offset, Encoder out)
+      throws IOException {
     int start = out.size();
     byte[] packed = codec == Compression.NONE ? null : compress(codec, content.toArray());
     // A small saving is not worth decompressing for.
@@ -54,15 +58,16 @@ final class Pages {
     }
     out.putInt(content.size());
     out.putByte(isPacked ? CODECS.indexOf(codec) : 0);
-    out.putChecksum(start);
+    out.putInt(Binary.checksum(out.array(), start, out.size() - start) ^ Long.hashCode(offset));
   }
 
   /** Checks a page as it was stored, and returns it as it is kept in memory; null if damaged. */
-  static byte @Nullable [] open(byte[] stored) {
+  static byte @Nullable [] open(byte[] stored, long offset) {
     int end = contentBytes(stored);
     if (end < 0
         || Binary.getInt(stored, stored.length - Integer.BYTES)
-            != Binary.checksum(stored, 0, stored.length - Integer.BYTES)) {
+            != (Binary.checksum(stored, 0, stored.length - Integer.BYTES)
+                ^ Long.hashCode(offset))) {
       return null;
     }
     int size = Binary.getInt(stored, end);

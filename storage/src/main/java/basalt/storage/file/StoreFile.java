@@ -181,7 +181,7 @@ public final class StoreFile extends Shared {
       byte[] page =
           size < 0 || offset < 0 || offset + size > sizeBytes
               ? null
-              : Pages.open(Footer.readAt(reader, offset, size));
+              : Pages.open(Footer.readAt(reader, offset, size), offset);
       if (page == null) {
         throw logged(
             FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum"));

@@ -130,7 +130,11 @@ public final class StoreFileWriter implements Closeable {
             cellCount,
             markerCount);
     long rootOffset = position();
-    Pages.write(partitions.finish(Bytes.EMPTY.array()), FamilySchema.Compression.NONE, unwritten);
+    Pages.write(
+        partitions.finish(Bytes.EMPTY.array()),
+        FamilySchema.Compression.NONE,
+        rootOffset,
+        unwritten);
     new Footer(rootOffset, (int) (position() - rootOffset), filtersColumns(), summary)
         .write(unwritten);
     drain();
@@ -170,7 +174,7 @@ public final class StoreFileWriter implements Closeable {
       boolean favoured)
       throws IOException {
     long offset = position();
-    Pages.write(content, codec, unwritten);
+    Pages.write(content, codec, offset, unwritten);
     parent.add(last, offset, (int) (position() - offset));
     // What was just in memory should not have to come back from the disk while there is room.
     if (cacheable && cache.hasRoom()) {
