@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,6 +62,32 @@ class ShellTest {
             .filter(line -> line.startsWith("  "))
             .collect(Collectors.joining("\n"));
     assertThat(run(examples)).contains("1 tables successfully disabled", "0001");
+  }
+
+  @Test
+  void theWebTableExampleRuns() throws IOException {
+    assertThat(run(Files.readString(Path.of("../examples/webtable.hbase"))))
+        .containsSubsequence(
+            "Edition 3", "our friends", "home", "Start here", "Edition 4", "2 row(s)")
+        .doesNotContain("Another site");
+  }
+
+  @Test
+  void theGradesExampleRuns() throws IOException {
+    assertThat(run(Files.readString(Path.of("../examples/grades.hbase"))))
+        .containsSubsequence(
+            "0007|algebra", "0007|history", "2 row(s)", "algebra|0007", "algebra|0012", "2 row(s)");
+  }
+
+  @Test
+  void theManualsScriptsRun() throws IOException {
+    for (String page : List.of("shell", "schema-design")) {
+      Pattern.compile("(?s)```ruby\n(.*?)```")
+          .matcher(Files.readString(Path.of("../docs", page + ".md")))
+          .results()
+          .forEach(block -> run(block.group(1)));
+    }
+    assertThat(out.toString()).contains("sensor-002", "Created table events");
   }
 
   @Test
