@@ -29,6 +29,7 @@ import org.apache.hadoop.hbase.filter.ColumnCountGetFilter;
 import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.RegexStringComparator;
+import org.apache.hadoop.hbase.filter.SingleColumnValueFilter;
 import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.shaded.protobuf.RequestConverter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -39,7 +40,7 @@ import org.junit.jupiter.api.Test;
 class ScannerIT {
   private static final Duration LEASE = Duration.ofSeconds(1);
 
-  @AutoClose private static final Node NODE = new Node("256m", "scan.lease=1s");
+  @AutoClose private static final Node NODE = new Node("128m", "scan.lease=1s");
 
   @Test
   void aLeaseLastsWhileRenewedAndThenExpires() throws Exception {
@@ -106,7 +107,7 @@ class ScannerIT {
   void aRowLargerThanTheHeapStreams() throws Exception {
     int columns = 1_000_000;
     byte[] row = toBytes("wide");
-    byte[] value = new byte[300];
+    byte[] value = new byte[150];
     Table table = NODE.createTable("wide");
     for (int column = 0; column < columns; ) {
       Put put = new Put(row);
@@ -134,6 +135,8 @@ class ScannerIT {
                             new ColumnRangeFilter(toBytes(500_000), true, toBytes(500_010), false)))
                 .size())
         .isEqualTo(10);
+    Filter manyColumns = new ColumnRangeFilter(null, true, toBytes(45_000), false);
+    assertThat(table.get(new Get(row).setFilter(manyColumns)).size()).isEqualTo(45_000);
     // Asked for whole by many at once, it is refused without exhausting the heap.
     List<CompletableFuture<Throwable>> refusals =
         IntStream.range(0, 8)
@@ -156,6 +159,18 @@ class ScannerIT {
     assertThat(Cells.scan(table, new Scan().setFilter(new ColumnCountGetFilter(1))))
         .map(row -> Bytes.toInt(row.value()))
         .containsExactly(0, 1, 3, 4, 5);
+  }
+
+  @Test
+  void aBatchCannotCutARowThatTheFilterJudgesWhole() throws Exception {
+    Table table = NODE.createTable("batched");
+    table.put(Cells.put("row", toBytes(1)).addColumn(Node.FAMILY, toBytes("second"), toBytes(2)));
+    Filter filter =
+        new SingleColumnValueFilter(
+            Node.FAMILY, Cells.QUALIFIER, CompareOperator.EQUAL, toBytes(1));
+    assertThat(Cells.scan(table, new Scan().setBatch(2).setFilter(filter))).hasSize(1);
+    assertThatThrownBy(() -> Cells.scan(table, new Scan().setBatch(1).setFilter(filter)))
+        .hasMessageContaining("Remove the batch size");
   }
 
   private static ClientProtos.ScanResponse open(BareConnection bare, Table table)

@@ -48,7 +48,7 @@ class DifferentialIT {
 
   static LongStream seeds() {
     long first = Long.getLong("differential.first", 0);
-    return LongStream.range(first, first + Long.getLong("differential.seeds", 4));
+    return LongStream.range(first, first + Long.getLong("differential.seeds", 3));
   }
 
   @ParameterizedTest

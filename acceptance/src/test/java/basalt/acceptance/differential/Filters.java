@@ -157,7 +157,8 @@ final class Filters {
       default -> {
         List<Long> stamps = dice.several(6, dice::timestamp);
         boolean seeks = maySkipVersions && dice.oneIn(2);
-        misleadsHbase |= reversed && seeks;
+        // HBase seeks past delete markers too.
+        misleadsHbase |= seeks;
         yield new Drawn(
             new TimestampsFilter(stamps, seeks), cell -> stamps.contains(cell.getTimestamp()));
       }

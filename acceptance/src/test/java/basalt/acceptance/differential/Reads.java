@@ -41,8 +41,8 @@ record Reads(Dice dice, Model model) {
 
   Step scan() throws IOException {
     Scan scan = selection().setReversed(dice.oneIn(3)).setCaching(dice.of(1, 3, 1000));
-    // HBase refuses to combine the two, and loads on demand by default.
-    scan.setLoadColumnFamiliesOnDemand(!scan.isReversed());
+    // On demand, its default, HBase refuses reversed scans, and gains and loses rows in others.
+    scan.setLoadColumnFamiliesOnDemand(false);
     byte[][] bounds = {dice.row(), dice.row()};
     Arrays.sort(
         bounds, scan.isReversed() ? Bytes.BYTES_COMPARATOR.reversed() : Bytes.BYTES_COMPARATOR);

@@ -1,41 +1,19 @@
 package basalt.api.filter;
 
-import basalt.api.CellView;
-
 /** Drops every row in which the wrapped filter does not plainly include each cell. */
 public record SkipFilter(Filter filter) implements Filter {
   @Override
   public FilterRun start(boolean reversed) {
-    FilterRun inner = filter.start(reversed);
-    return new FilterRun() {
-      private boolean rejected;
-
+    return new WrapperRun(filter.start(reversed)) {
       @Override
       public void startRow() {
-        inner.startRow();
-        rejected = false;
-      }
-
-      @Override
-      public Verdict judge(CellView cell) {
-        Verdict verdict = inner.judge(cell);
-        rejected |= verdict != Verdict.INCLUDE;
-        return verdict;
-      }
-
-      @Override
-      public void transform(CellView cell) {
-        inner.transform(cell);
-      }
-
-      @Override
-      public boolean judgesWholeRow() {
-        return true;
+        super.startRow();
+        hasRejected = false;
       }
 
       @Override
       public boolean rejectsRow() {
-        return rejected;
+        return hasRejected;
       }
     };
   }

@@ -92,6 +92,7 @@ class FilterRunTest {
           SingleColumnValueFilter('f', 'a', =, 'binary:y', true, false)   | ra2x ra1y rb2x sa1y sb1z
           SingleColumnValueExcludeFilter('f', 'a', =, 'binary:y')         | sb1z tb1x
           ColumnValueFilter('f', 'a', =, 'binary:y')                      | ra1y sa1y
+          PrefixFilter('r') OR SingleColumnValueFilter('f','b',=,'binary:x') | ra2x ra1y rb2x tb1x
           DependentColumnFilter('f', 'b', true)                           | ra2x sa1y
           SKIP ValueFilter(!=, 'binary:y')                                | tb1x
           WHILE ValueFilter(!=, 'binary:z')                               | ra2x ra1y rb2x sa1y

@@ -104,6 +104,12 @@ final class Scanner implements AutoCloseable {
       Step step = hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
       if (step == Step.CELL) {
+        if (cells == cellsPerResult && reader.holdsRows()) {
+          throw ErrorCode.INVALID_ARGUMENT.exception(
+              "Row '%s' has more cells than the scan's batch of %d, but the filter works on whole"
+                  + " rows. Remove the batch size.",
+              reader.position().brief(), cellsPerResult);
+        }
         if (cells == cellsPerResult || bytes >= splitAtBytes) {
           sink.endResult(true);
           cells = 0;

@@ -130,7 +130,7 @@ final class MultiCall {
       Bytes region, Action action, ResultOrException.Builder outcome, boolean mayBlock) {
     if (action.hasGet()) {
       ClientProtos.Result result =
-          Results.get(plane, region, action.getGet(), call, cells, mayBlock);
+          Results.get(plane, region, action.getGet(), call, cells, cells, mayBlock);
       if (result != null) {
         setResult(outcome, result);
       }

@@ -2,6 +2,7 @@ package basalt.wire.data;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellSink;
 import basalt.api.CellType;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
@@ -55,20 +56,24 @@ final class Results {
     return result;
   }
 
-  /** Runs a get. Returns null, and leaves the block as it was, if it would have had to block. */
+  /**
+   * Runs a get into the sink, which fills the block. Returns null, and leaves the block as it was,
+   * if it would have had to block.
+   */
   static ClientProtos.@Nullable Result get(
       DataPlane plane,
       Bytes region,
       ClientProtos.Get get,
       Call call,
       CellBlockWriter cells,
+      CellSink sink,
       boolean mayBlock) {
     int from = cells.size();
     DataPlane.Found found = null;
     try {
       found =
           plane.get(
-              region, ReadMessages.toGet(get), get.getExistenceOnly() ? null : cells, mayBlock);
+              region, ReadMessages.toGet(get), get.getExistenceOnly() ? null : sink, mayBlock);
     } finally {
       if (found == null) {
         cells.truncate(from);
