@@ -22,6 +22,7 @@
     <module>client</module>
     <module>master</module>
     <module>server</module>
+    <module>cluster</module>
     <module>shell</module>
     <module>cli</module>
     <module>bench</module>
@@ -31,6 +32,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <hadoop.version>3.4.2</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>basalt</groupId>
-      <artifactId>basalt-server</artifactId>
+      <artifactId>basalt-cluster</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

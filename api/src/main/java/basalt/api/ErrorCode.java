@@ -37,8 +37,10 @@ public enum ErrorCode {
   /** The scanner is gone. Open a new one after the last row received. */
   SCANNER_EXPIRED(true),
   SCANNER_OUT_OF_ORDER(true),
-  /** The region has split, merged or closed. Look it up again. */
+  /** The region has moved, split, merged or closed. Look it up again. */
   NOT_SERVING(true),
+  /** This server is not the master. Look the master up again. */
+  NOT_MASTER(true),
   OVERLOADED(true),
   /** A batch's reply was full before this action ran. Send the action again at once. */
   REPLY_FULL(true),

@@ -18,7 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {ServerCommand.class, ShellCommand.class})
+    subcommands = {ServerCommand.class, ClusterCommand.class, ShellCommand.class})
 public final class Main {
   private Main() {}
 

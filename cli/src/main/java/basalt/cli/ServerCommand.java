@@ -1,10 +1,14 @@
 package basalt.cli;
 
-import basalt.api.BasaltException;
+import basalt.api.admin.ServerName;
+import basalt.cluster.ClusterNode;
+import basalt.cluster.local.NodeProcess;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
 import basalt.server.settings.Settings;
+import basalt.storage.Threads;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,14 +21,32 @@ import picocli.CommandLine.Option;
 /** Runs one node until the process is told to stop. */
 @Command(
     name = "server",
-    description = "Runs a database on this machine, listening on loopback.",
+    description = "Runs a database on this machine, or with --zookeeper one node of a cluster.",
     sortOptions = false)
 final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--data",
       paramLabel = "DIR",
-      description = "The data folder. Default: " + Settings.DEFAULT_DATA)
+      description =
+          "The data folder, or in a cluster hdfs://NAMENODE/PATH. Default: "
+              + Settings.DEFAULT_DATA)
   @Nullable String data;
+
+  @Option(
+      names = "--zookeeper",
+      paramLabel = "HOSTS",
+      description = "Joins the cluster of the ZooKeeper ensemble at HOST:PORT,...")
+  @Nullable String zooKeeper;
+
+  @Option(
+      names = "--listen",
+      paramLabel = "ADDRESS",
+      description = "Any but loopback needs --set network.trusted=true. Default: 127.0.0.1")
+  @Nullable String listen;
+
+  /** Lets the cluster command's nodes end with it, even if it is killed. */
+  @Option(names = "--until-input-ends", hidden = true)
+  boolean untilInputEnds;
 
   @Option(
       names = "--zookeeper-port",
@@ -62,18 +84,44 @@ final class ServerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Settings settings = settings();
-    Server server = Server.start(settings);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "basalt-stop"));
-    System.out.printf(
-        "Basalt is ready. Its data is in %s%n"
-            + "Connect an HBase client with hbase.zookeeper.quorum=%s:%d%n"
-            + "or, with the RPC registry, hbase.client.bootstrap.servers=%s%n",
-        settings.get(Settings.DATA).toAbsolutePath().normalize(),
-        server.name().host(),
-        server.zooKeeperPort(),
-        server.name().address());
+    if (untilInputEnds) {
+      Threads.named("input").newThread(ServerCommand::haltAtEndOfInput).start();
+    }
+    if (settings.isClustered()) {
+      ClusterNode node = ClusterNode.start(settings);
+      stopOnSignal(node);
+      node.awaitReady();
+      announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name());
+    } else {
+      Server server = Server.start(settings);
+      stopOnSignal(server);
+      announce(
+          settings.dataFolder().toAbsolutePath().normalize().toString(),
+          server.name().host() + ":" + server.zooKeeperPort(),
+          server.name());
+    }
     Thread.currentThread().join();
     return 0;
+  }
+
+  private static void announce(String data, String quorum, ServerName name) {
+    System.out.printf(
+        "Basalt is ready. Its data is in %s%nConnect an HBase client with"
+            + " hbase.zookeeper.quorum=%s%nor, with the RPC registry, %s%s%n",
+        data, quorum, NodeProcess.ADDRESS_PREFIX, name.address());
+  }
+
+  private static void haltAtEndOfInput() {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      System.err.println(e.getMessage());
+    }
+    Runtime.getRuntime().halt(1);
+  }
+
+  private static void stopOnSignal(AutoCloseable server) {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "basalt-stop"));
   }
 
   /** The file, then {@code --set}, then the named options: the later wins. */
@@ -84,6 +132,8 @@ final class ServerCommand implements Callable<Integer> {
     }
     overrides.forEach((key, value) -> values.put(Settings.normalize(key), value));
     override(values, Settings.DATA, data);
+    override(values, Settings.ZOOKEEPER, zooKeeper);
+    override(values, Settings.LISTEN, listen);
     override(values, Settings.ZOOKEEPER_PORT, zooKeeperPort);
     override(values, Settings.PORT, port);
     override(values, Settings.HTTP_PORT, httpPort);
@@ -99,12 +149,12 @@ final class ServerCommand implements Callable<Integer> {
   }
 
   /** Halts, because only that lets a stop by signal end with the status of the stop itself. */
-  private static void stop(Server server) {
+  private static void stop(AutoCloseable server) {
     try {
       server.close();
       System.out.println("Basalt has stopped.");
       Runtime.getRuntime().halt(0);
-    } catch (BasaltException e) {
+    } catch (Exception e) {
       System.err.println(
           "Basalt did not stop cleanly, and will recover from its log. " + e.getMessage());
       Runtime.getRuntime().halt(1);

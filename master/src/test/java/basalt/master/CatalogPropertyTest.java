@@ -10,10 +10,8 @@ import basalt.api.admin.Snapshot;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,7 +28,7 @@ class CatalogPropertyTest {
     Catalog catalog = Catalog.empty("cluster").nextEpoch();
     Set<Long> regionIdsEver = new HashSet<>();
     Set<Long> familyIdsEver = new HashSet<>();
-    Map<Long, Assignment> node = new HashMap<>();
+
     int accepted = 0;
     for (int step = 0; step < 200; step++) {
       Change change;
@@ -51,12 +49,8 @@ class CatalogPropertyTest {
           };
       catalog.tables().values().forEach(table -> checkCoversEveryKeyOnce(table.layout()));
       catalog.snapshots().values().forEach(snapshot -> checkCoversEveryKeyOnce(snapshot.layout()));
-      runSomeCommands(random, catalog, node);
     }
     assertThat(accepted).isPositive();
-    Reconciler.commands(catalog, node.values()).forEach(command -> run(command, node));
-    assertThat(node.values()).containsExactlyInAnyOrderElementsOf(Reconciler.wanted(catalog));
-    assertThat(Reconciler.commands(catalog, node.values())).isEmpty();
   }
 
   private static void checkChange(Catalog before, Change change, Set<Long> familyIdsEver) {
@@ -93,38 +87,6 @@ class CatalogPropertyTest {
             layout.schema().families().stream()
                 .map(FamilySchema::name)
                 .collect(Collectors.toSet()));
-  }
-
-  /** The node stops at a random command, and repeats others. */
-  private static void runSomeCommands(Random random, Catalog catalog, Map<Long, Assignment> node) {
-    for (Command command : Reconciler.commands(catalog, node.values())) {
-      if (random.nextInt(10) == 0) {
-        return;
-      }
-      for (int times = 1 + random.nextInt(2); times > 0; times--) {
-        run(command, node);
-      }
-      List<RegionInfo> online =
-          node.values().stream().filter(Assignment::online).map(Assignment::region).toList();
-      for (RegionInfo one : online) {
-        assertThat(
-                online.stream()
-                    .filter(
-                        other ->
-                            one.table().equals(other.table())
-                                && one.range().overlaps(other.range()))
-                    .count())
-            .isEqualTo(1);
-      }
-    }
-  }
-
-  private static void run(Command command, Map<Long, Assignment> node) {
-    if (command instanceof Command.Host host) {
-      node.put(host.assignment().region().id(), host.assignment());
-    } else {
-      node.remove(((Command.Release) command).region().id());
-    }
   }
 
   private static Change randomChange(Random random, Catalog catalog) {

@@ -1,52 +1,99 @@
 package basalt.server;
 
-import basalt.api.admin.Admin;
-import basalt.master.Catalog;
-import basalt.server.catalog.CatalogStore;
-import basalt.server.control.Janitor;
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.schema.TableSchema;
+import basalt.server.control.Leadership;
 import basalt.server.control.Master;
 import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
+import basalt.server.data.RegionDirectory;
+import basalt.server.node.HostedRegions;
+import basalt.server.node.LogFolders;
+import basalt.server.node.Peers;
+import basalt.server.node.RemoteNode;
 import basalt.server.settings.Settings;
 import basalt.storage.Engine;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
+import basalt.storage.region.Region;
+import basalt.wire.admin.MetaRows;
 import java.io.IOException;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 
-/** A whole database in this process, with no network of its own. Safe for many threads. */
+/**
+ * One run of one node, with no network of its own. Alone, it is a whole database. Safe for many
+ * threads.
+ */
 public final class Node implements AutoCloseable {
   private final Opened opened;
-  private final String clusterId;
+  private final Coordinator coordinator;
+  private final AtomicLong fileChanges = new AtomicLong();
+  private final HostedRegions hosted;
+  private final Leadership leadership;
   private final Master master;
   private final DataService data;
 
-  private Node(Disk disk, Clock clock, Settings settings, Coordinator coordinator, Opened opened)
+  private Node(
+      Disk disk,
+      Clock clock,
+      Settings settings,
+      Coordinator coordinator,
+      Peers peers,
+      Opened opened)
       throws IOException {
     this.opened = opened;
-    CatalogStore store = new CatalogStore(disk);
-    Catalog catalog = Master.beginEpoch(store);
-    clusterId = catalog.clusterId();
-    Janitor janitor = new Janitor(clock, settings.get(Settings.REGION_MAX_SIZE));
+    this.coordinator = coordinator;
     Engine engine =
         opened.add(
             Engine.open(
-                disk, clock, settings.storage(), Master.specs(catalog), janitor::filesChanged));
-    master = opened.add(new Master(store, catalog, engine, janitor, coordinator.self(), clock));
-    data = opened.add(new DataService(engine, master.directory(), clock, settings.dataLimits()));
-    coordinator.announceMaster(clusterId);
+                disk,
+                clock,
+                settings.storage(),
+                LogFolders.of(coordinator.self()),
+                this::filesChanged));
+    hosted = new HostedRegions(disk, engine, coordinator.self(), fileChanges::get);
+    opened.add(hosted::close);
+    leadership =
+        opened.add(
+            new Leadership(
+                disk,
+                engine.files(),
+                clock,
+                coordinator,
+                hosted,
+                peers,
+                settings.get(Settings.REGION_MAX_SIZE)));
+    master = new Master(leadership, hosted, coordinator, clock);
+    data = opened.add(new DataService(engine, new Directory(), clock, settings.dataLimits()));
+    leadership.start();
   }
 
-  /** Recovers the database on the disk, or creates one. The disk stays the caller's to close. */
+  /**
+   * Recovers the database on a local disk, or creates one. The disk stays the caller's to close.
+   */
   public static Node open(Disk disk, Clock clock, Settings settings, Coordinator coordinator)
       throws IOException {
-    return Opened.opening(opened -> new Node(disk, clock, settings, coordinator, opened));
+    return open(disk, clock, settings, coordinator, Peers.NONE);
+  }
+
+  /** On a shared disk, returns at once: the node serves when a master has given it regions. */
+  public static Node open(
+      Disk disk, Clock clock, Settings settings, Coordinator coordinator, Peers peers)
+      throws IOException {
+    return Opened.opening(opened -> new Node(disk, clock, settings, coordinator, peers, opened));
   }
 
   public String clusterId() {
-    return clusterId;
+    return leadership.clusterId();
   }
 
-  public Admin admin() {
+  /** Its calls are refused unless this node is the master. */
+  public Master admin() {
     return master;
   }
 
@@ -54,8 +101,49 @@ public final class Node implements AutoCloseable {
     return data;
   }
 
+  public HostedRegions regions() {
+    return hosted;
+  }
+
+  /** Returns the methods by which other nodes call this one. */
+  public Map<String, UnaryOperator<Bytes>> peerMethods() {
+    return RemoteNode.methods(coordinator.self(), hosted, leadership::relieve);
+  }
+
+  /** Moves this node's regions to others, as far as there are any to take them. */
+  public void handOver() {
+    leadership.handOver();
+  }
+
   @Override
   public void close() {
     opened.close();
+  }
+
+  private void filesChanged() {
+    fileChanges.incrementAndGet();
+    leadership.filesChanged();
+  }
+
+  private final class Directory implements RegionDirectory {
+    @Override
+    public Region find(Bytes fullOrEncodedName, boolean mayBlock) {
+      return hosted.serving(fullOrEncodedName, mayBlock);
+    }
+
+    @Override
+    public void checkLease() {
+      coordinator.checkLease();
+    }
+
+    @Override
+    public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
+      return leadership.metaRows(range, reversed);
+    }
+
+    @Override
+    public TableSchema metaSchema() {
+      return MetaRows.SCHEMA;
+    }
   }
 }

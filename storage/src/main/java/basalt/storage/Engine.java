@@ -1,26 +1,27 @@
 package basalt.storage;
 
+import basalt.api.BasaltException;
 import basalt.storage.file.BlockCache;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
-import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
-import basalt.storage.region.Manifests;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionFiles;
 import basalt.storage.region.RegionSpec;
 import basalt.storage.region.Resources;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * many threads.
  */
 public final class Engine implements Closeable {
-  private static final String LOG_FOLDER = "log";
+
   private static final int TICKS_PER_ROUND = 5;
 
   private final Map<Long, Region> regions = new ConcurrentHashMap<>();
@@ -39,13 +40,18 @@ public final class Engine implements Closeable {
   private long ticks;
 
   private Engine(
-      Disk disk, Clock clock, StorageSettings settings, Workers workers, Runnable onFilesChanged) {
+      Disk disk,
+      Clock clock,
+      StorageSettings settings,
+      String logFolder,
+      Workers workers,
+      Runnable onFilesChanged) {
     this.workers = workers;
     cache = new BlockCache(settings.cacheBytes());
     Log log =
         new Log(
             disk,
-            LOG_FOLDER,
+            logFolder,
             settings.logSegmentBytes(),
             workers.log(),
             workers.flushes(),
@@ -68,62 +74,61 @@ public final class Engine implements Closeable {
   }
 
   /**
-   * Opens the regions and replays the log into them. They start online.
+   * Starts an engine with no regions.
    *
-   * @param specs every region that may have records in the log; those of others are dropped
+   * @param logFolder never used before. See {@link Disk#beginLog}.
    * @param onFilesChanged called after each flush and compaction, on a thread it must not hold up
    */
   public static Engine open(
-      Disk disk,
-      Clock clock,
-      StorageSettings settings,
-      List<RegionSpec> specs,
-      Runnable onFilesChanged)
+      Disk disk, Clock clock, StorageSettings settings, String logFolder, Runnable onFilesChanged)
       throws IOException {
-    return open(disk, clock, settings, specs, onFilesChanged, new ThreadWorkers());
+    return open(disk, clock, settings, logFolder, onFilesChanged, new ThreadWorkers());
   }
 
   public static Engine open(
       Disk disk,
       Clock clock,
       StorageSettings settings,
-      List<RegionSpec> specs,
+      String logFolder,
       Runnable onFilesChanged,
       Workers workers)
       throws IOException {
-    Engine engine = new Engine(disk, clock, settings, workers, onFilesChanged);
-    try {
-      engine.host(specs);
-      engine.resources.log().recover(engine::replay);
-    } catch (IOException | RuntimeException e) {
-      engine.regions.values().forEach(Region::close);
-      workers.close();
-      throw e;
+    if (!disk.list(logFolder).isEmpty()) {
+      throw new IOException(
+          "The log " + disk.describe(logFolder) + " is an earlier run's. Start again.");
     }
+    Engine engine = new Engine(disk, clock, settings, logFolder, workers, onFilesChanged);
     workers.onEveryTick(engine::tick);
     return engine;
   }
 
-  private void replay(long segment, Decoder record) {
-    Region.replay(regions::get, segment, record);
-    // The heap may be smaller than when the log was written.
-    if (resources.budget().unflushedBytes() > resources.budget().limitBytes()) {
-      regions.values().forEach(Region::flushReplayed);
-    }
-  }
-
   /**
    * Opens those of the regions that are not open yet, online, and gives the others these schemas.
+   *
+   * @param logsOf the folders of the logs that may hold writes to a region, oldest first. They must
+   *     stay while {@link Region#needsFormerLogs}.
+   * @return by region id, why each that could not be opened failed
    */
-  public synchronized void host(List<RegionSpec> specs) throws IOException {
-    Manifests manifests = new Manifests(resources.disk());
+  public synchronized Map<Long, BasaltException> host(
+      List<RegionSpec> specs, Function<RegionSpec, List<String>> logsOf) {
+    List<RegionSpec> closed = new ArrayList<>();
     for (RegionSpec spec : specs) {
       Region region = regions.get(spec.info().id());
       if (region == null) {
-        regions.put(spec.info().id(), Region.open(spec, manifests, resources));
+        closed.add(spec);
       } else {
         region.alter(spec);
       }
+    }
+    Takeover takeover = new Takeover(resources, closed, logsOf);
+    regions.putAll(takeover.opened());
+    return takeover.failures();
+  }
+
+  /** Hosts regions that need no log, and throws if one cannot be opened. */
+  public void host(List<RegionSpec> specs) {
+    for (BasaltException failure : host(specs, spec -> List.of()).values()) {
+      throw failure;
     }
   }
 
@@ -143,9 +148,14 @@ public final class Engine implements Closeable {
     return Collections.unmodifiableCollection(regions.values());
   }
 
-  /** Returns the means to create regions and collect garbage on this engine's disk. */
+  /** Returns the means to create regions on this engine's disk. */
   public RegionFiles files() {
     return new RegionFiles(resources.disk(), resources.clock(), resources.files());
+  }
+
+  /** Whether a region or an open read of this engine uses the store file. */
+  public boolean usesFile(String path) {
+    return resources.files().isInUse(path);
   }
 
   /** Calls back once the writes that joined the commit are done. Call it once for every commit. */
@@ -156,6 +166,10 @@ public final class Engine implements Closeable {
   /** Turns compactions on or off for all regions, and returns the earlier setting. */
   public boolean setCompactionsEnabled(boolean enabled) {
     return resources.compactionsEnabled().getAndSet(enabled);
+  }
+
+  public boolean compactionsEnabled() {
+    return resources.compactionsEnabled().get();
   }
 
   public StorageSettings settings() {

@@ -23,6 +23,7 @@ import basalt.storage.io.LocalDisk;
 import basalt.storage.log.Commit;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionSpec;
+import basalt.storage.region.Sweeper;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ class ConcurrencyTest {
   void rowsChangeAtOnceAndNoIncrementIsLost(@TempDir Path folder) throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (LocalDisk disk = LocalDisk.open(folder)) {
-      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, List.of(), () -> {})) {
+      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, "log/1", () -> {})) {
         engine.files().create(List.of(INFO), List.of());
         engine.host(List.of(spec(1)));
         CompletableFuture<Void> writers =
@@ -58,14 +59,16 @@ class ConcurrencyTest {
                             CompletableFuture.runAsync(
                                 () -> write(engine, new Random(seed)), threads))
                     .toArray(CompletableFuture[]::new));
+        Sweeper sweeper = new Sweeper(disk);
         while (!writers.isDone()) {
           total(engine);
-          engine.files().sweep(List.of(INFO));
+          sweeper.delete(sweeper.find(List.of(INFO), region -> 1));
         }
         writers.get();
         assertThat(engine.region(INFO.id()).stats().flushedSequence()).isPositive();
       }
-      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, List.of(spec(2)), () -> {})) {
+      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, "log/2", () -> {})) {
+        engine.host(List.of(spec(2)));
         // An interrupt must not close the file for everyone else.
         Thread.currentThread().interrupt();
         assertThat(total(engine)).isEqualTo(WRITERS * WRITES_EACH);

@@ -179,7 +179,8 @@ class CrashTest {
         table.engine.regions().forEach(Region::requestFlush);
         table.idle(5);
         sweep();
-      } catch (IOException e) {
+      } catch (BasaltException e) {
+        assertThat(e).hasMessageContaining("power is off");
         assertThat(table.disk.hasLostPower()).isTrue();
       }
       table.cutPower();

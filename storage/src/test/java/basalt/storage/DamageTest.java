@@ -71,7 +71,7 @@ class DamageTest {
     }
     String path = table.files(".log").get(1);
     table.disk.delete(path);
-    table.disk.syncFolder("log");
+    table.disk.syncFolder("log/0");
     assertThatThrownBy(table::cutPower).hasMessageContaining(path).hasMessageContaining("missing");
   }
 

@@ -22,6 +22,7 @@ import basalt.storage.read.Step;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.storage.region.RegionSpec;
+import basalt.storage.region.Sweeper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -48,6 +49,7 @@ final class TestTable implements AutoCloseable {
   private final long seed;
   private TableSchema schema;
   private long lastId = 1;
+  private final List<String> logs = new ArrayList<>();
 
   TestTable(
       long seed, ForgetfulDisk disk, StorageSettings settings, TableSchema schema, String... splits)
@@ -97,7 +99,13 @@ final class TestTable implements AutoCloseable {
 
   void open() throws IOException {
     workers = new ManualWorkers(seed + lastId);
-    engine = Engine.open(disk, clock, settings, specs(), () -> {}, workers);
+    List<String> formerLogs = logs.stream().filter(log -> !disk.list(log).isEmpty()).toList();
+    logs.add("log/" + logs.size());
+    engine = Engine.open(disk, clock, settings, logs.get(logs.size() - 1), () -> {}, workers);
+    for (BasaltException failure : engine.host(specs(), spec -> formerLogs).values()) {
+      engine.regions().forEach(Region::close);
+      throw failure;
+    }
   }
 
   void restart() throws IOException {
@@ -124,7 +132,8 @@ final class TestTable implements AutoCloseable {
   }
 
   void sweep() throws IOException {
-    engine.files().sweep(regions);
+    Sweeper sweeper = new Sweeper(disk);
+    sweeper.delete(sweeper.find(regions, region -> 0));
   }
 
   Region regionOf(Bytes row) {

@@ -45,6 +45,7 @@ public final class Errors {
       case SCANNER_EXPIRED -> HBASE + "UnknownScannerException";
       case SCANNER_OUT_OF_ORDER -> HBASE + "exceptions.OutOfOrderScannerNextException";
       case NOT_SERVING -> HBASE + "NotServingRegionException";
+      case NOT_MASTER -> HBASE + "ipc.ServerNotRunningYetException";
       case OVERLOADED -> HBASE + "RegionTooBusyException";
       case REPLY_FULL -> HBASE + "MultiActionResultTooLarge";
       case UNAVAILABLE -> HBASE + "HBaseIOException";

@@ -96,6 +96,20 @@ public interface Admin {
   /** Takes a region of an enabled table out of service, or puts it back. */
   void setAssigned(RegionInfo region, boolean assigned);
 
+  /** Moves a region that is in service to a server, or with none named to any other. */
+  void move(RegionInfo region, Optional<ServerName> destination);
+
+  /** Evens out the servers' load now, or with a dry run only counts the moves that would. */
+  BalanceResult balance(boolean dryRun);
+
+  /** Gives live servers no more regions until they restart, and if asked moves theirs away. */
+  void decommission(List<ServerName> servers, boolean offload);
+
+  /** Lets a decommissioned server take regions again, and moves these to it. */
+  void recommission(ServerName server, List<RegionInfo> regions);
+
+  List<ServerName> decommissioned();
+
   /** Returns once all that was written to the regions before the call is in store files. */
   void flush(List<RegionInfo> regions);
 

@@ -6,6 +6,7 @@ import basalt.api.RegionInfo;
  * The size and load of one region. Requests are counted from when it opened.
  *
  * @param lastMajorCompactionMillis 0 if there was none
+ * @param locality the share of its files that is stored on its server's machine
  */
 public record RegionMetrics(
     RegionInfo region,
@@ -16,4 +17,5 @@ public record RegionMetrics(
     long reads,
     long writes,
     CompactionState compaction,
-    long lastMajorCompactionMillis) {}
+    long lastMajorCompactionMillis,
+    double locality) {}

@@ -15,6 +15,7 @@ public enum Switch {
   CATALOG_JANITOR(false),
   /** Deleting files that nothing names. */
   CLEANER(false),
+  /** Each server has its own, which is on when the server starts. */
   COMPACTION(false);
 
   private final boolean survivesRestart;

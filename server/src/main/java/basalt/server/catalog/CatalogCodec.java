@@ -7,12 +7,11 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.Namespace;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
-import basalt.api.admin.Switch;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
-import basalt.master.Catalog;
 import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
@@ -25,62 +24,64 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The body of a catalog file. Numbers are varints, text and bytes have a length, lists a count, and
- * enum constants go by name.
+ * The parts of the catalog as bytes. Numbers are varints, text and bytes have a length, lists a
+ * count, and enum constants go by name.
  *
  * <pre>
- * catalog  = clusterId epoch lastId [name configuration] [table] [snapshot] [switch that is off]
- * table    = layout enabled [id of unassigned region]
- * snapshot = name kind createdMillis ttlSeconds owner layout
- * layout   = tableName options [familyName options familyId] [startKey endKey regionId]
- * options  = [key value] configuration
+ * namespace = name configuration
+ * table     = layout enabled [id of unassigned region]
+ * snapshot  = name kind createdMillis ttlSeconds owner layout
+ * layout    = tableName options [familyName options familyId] [startKey endKey regionId]
+ * options   = [key value] configuration
+ * node      = host port startCode
  * </pre>
  */
-final class CatalogCodec {
+public final class CatalogCodec {
   private CatalogCodec() {}
 
-  static void write(Encoder out, Catalog catalog) {
-    out.putText(catalog.clusterId());
-    out.putVarint(catalog.epoch());
-    out.putVarint(catalog.lastId());
-    out.putList(catalog.namespaces().values(), namespace -> writeNamespace(out, namespace));
-    out.putList(catalog.tables().values(), table -> writeTable(out, table));
-    out.putList(catalog.snapshots().values(), snapshot -> writeSnapshot(out, snapshot));
-    out.putList(catalog.switchedOff(), which -> out.putText(which.name()));
+  public static void writeNode(Encoder out, ServerName node) {
+    out.putText(node.host());
+    out.putVarint(node.port());
+    out.putVarint(node.startCode());
   }
 
-  static Catalog read(Decoder in) {
-    return new Catalog(
-        in.getText(),
-        in.getVarint(),
-        in.getVarint(),
-        index(
-            in.getList(() -> new Namespace(in.getText(), readConfiguration(in))), Namespace::name),
-        index(in.getList(() -> readTable(in)), TableEntry::name),
-        index(in.getList(() -> readSnapshot(in)), entry -> entry.snapshot().name()),
-        Set.copyOf(in.getList(() -> Switch.valueOf(in.getText()))));
+  public static ServerName readNode(Decoder in) {
+    return new ServerName(in.getText(), in.getSize(), in.getVarint());
   }
 
-  private static void writeNamespace(Encoder out, Namespace namespace) {
+  public static void writeRegion(Encoder out, RegionInfo region) {
+    out.putBytes(region.range().start());
+    out.putBytes(region.range().end());
+    out.putVarint(region.id());
+  }
+
+  public static RegionInfo readRegion(Decoder in, TableName table) {
+    return new RegionInfo(table, new KeyRange(in.getBytes(), in.getBytes()), in.getVarint());
+  }
+
+  static Namespace readNamespace(Decoder in) {
+    return new Namespace(in.getText(), readConfiguration(in));
+  }
+
+  static void writeNamespace(Encoder out, Namespace namespace) {
     out.putText(namespace.name());
     writeMap(out, namespace.configuration(), out::putText);
   }
 
-  private static void writeTable(Encoder out, TableEntry table) {
+  static void writeTable(Encoder out, TableEntry table) {
     writeLayout(out, table.layout());
     out.putBoolean(table.enabled());
     out.putList(table.unassigned(), out::putVarint);
   }
 
-  private static TableEntry readTable(Decoder in) {
+  static TableEntry readTable(Decoder in) {
     return new TableEntry(readLayout(in), in.getBoolean(), Set.copyOf(in.getList(in::getVarint)));
   }
 
-  private static void writeSnapshot(Encoder out, SnapshotEntry entry) {
+  static void writeSnapshot(Encoder out, SnapshotEntry entry) {
     Snapshot snapshot = entry.snapshot();
     out.putText(snapshot.name());
     out.putText(snapshot.kind().name());
@@ -90,7 +91,7 @@ final class CatalogCodec {
     writeLayout(out, entry.layout());
   }
 
-  private static SnapshotEntry readSnapshot(Decoder in) {
+  static SnapshotEntry readSnapshot(Decoder in) {
     String name = in.getText();
     Snapshot.Kind kind = Snapshot.Kind.valueOf(in.getText());
     long createdMillis = in.getVarint();
@@ -101,7 +102,7 @@ final class CatalogCodec {
         new Snapshot(name, layout.schema().name(), kind, createdMillis, ttlSeconds, owner), layout);
   }
 
-  private static void writeLayout(Encoder out, Layout layout) {
+  public static void writeLayout(Encoder out, Layout layout) {
     out.putText(layout.schema().name().toString());
     writeOptions(out, layout.schema().options());
     out.putList(
@@ -111,16 +112,10 @@ final class CatalogCodec {
           writeOptions(out, family.options());
           out.putVarint(requireNonNull(layout.familyIds().get(family.name())));
         });
-    out.putList(
-        layout.regions(),
-        region -> {
-          out.putBytes(region.range().start());
-          out.putBytes(region.range().end());
-          out.putVarint(region.id());
-        });
+    out.putList(layout.regions(), region -> writeRegion(out, region));
   }
 
-  private static Layout readLayout(Decoder in) {
+  public static Layout readLayout(Decoder in) {
     TableName name = TableName.of(in.getText());
     Options options = readOptions(in);
     Map<Bytes, Long> familyIds = new HashMap<>();
@@ -131,9 +126,7 @@ final class CatalogCodec {
               familyIds.put(family.name(), in.getVarint());
               return family;
             });
-    List<RegionInfo> regions =
-        in.getList(
-            () -> new RegionInfo(name, new KeyRange(in.getBytes(), in.getBytes()), in.getVarint()));
+    List<RegionInfo> regions = in.getList(() -> readRegion(in, name));
     return new Layout(new TableSchema(name, families, options), familyIds, regions);
   }
 
@@ -164,12 +157,6 @@ final class CatalogCodec {
     for (int count = in.getSize(); count > 0; count--) {
       map.put(read.get(), read.get());
     }
-    return map;
-  }
-
-  private static <K, V> SortedMap<K, V> index(List<V> values, Function<V, K> key) {
-    SortedMap<K, V> map = new TreeMap<>();
-    values.forEach(value -> map.put(key.apply(value), value));
     return map;
   }
 }

@@ -5,39 +5,76 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.admin.RegionLocation;
-import basalt.api.admin.ServerName;
 import basalt.master.Catalog;
 import basalt.master.TableEntry;
 import basalt.wire.admin.MetaRows;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One catalog as the rows of {@code hbase:meta}. Immutable, so a scan never sees half a change. */
 public final class MetaTable {
-  public static final MetaTable EMPTY = new MetaTable(new TreeMap<>());
+  public static final MetaTable EMPTY =
+      new MetaTable(
+          new TreeMap<>(),
+          region -> {
+            throw region.table().notFound();
+          },
+          0);
 
   private final NavigableMap<Bytes, TableRows> tables;
 
-  private record TableRows(TableEntry entry, NavigableMap<MetaKey, Supplier<Row>> rows) {}
+  private final Function<RegionInfo, RegionLocation> locations;
 
-  private MetaTable(NavigableMap<Bytes, TableRows> tables) {
+  /**
+   * One table's part.
+   *
+   * @param rows each row's region, or none for the table's own row
+   */
+  private record TableRows(
+      TableEntry entry,
+      NavigableMap<MetaKey, Optional<RegionInfo>> rows,
+      Map<Bytes, RegionInfo> byEncodedName) {}
+
+  private final long timestamp;
+
+  private MetaTable(
+      NavigableMap<Bytes, TableRows> tables,
+      Function<RegionInfo, RegionLocation> locations,
+      long timestamp) {
     this.tables = tables;
+    this.locations = locations;
+    this.timestamp = timestamp;
   }
 
-  /** Returns the view of a later catalog of the same master. Unchanged tables share their rows. */
-  public MetaTable update(Catalog catalog, ServerName server, long nowMillis) {
+  /** Returns the view of a later state. Unchanged tables share their keys. */
+  public MetaTable update(
+      Catalog catalog, Function<RegionInfo, RegionLocation> newLocations, long nowMillis) {
     NavigableMap<Bytes, TableRows> updated = new TreeMap<>();
     for (TableEntry table : catalog.tables().values()) {
       Bytes name = Bytes.of(table.name().toString());
       TableRows old = tables.get(name);
       boolean unchanged = old != null && table.equals(old.entry());
-      updated.put(name, unchanged ? old : rowsOf(table, server, catalog.epoch(), nowMillis));
+      updated.put(name, unchanged ? old : rowsOf(table));
     }
-    return new MetaTable(updated);
+    return new MetaTable(updated, newLocations, nowMillis);
+  }
+
+  public Optional<RegionInfo> findRegion(Bytes fullOrEncodedName) {
+    MetaKey key = MetaKey.of(fullOrEncodedName);
+    return key.id() == null
+        ? tables.values().stream()
+            .flatMap(table -> Stream.ofNullable(table.byEncodedName().get(fullOrEncodedName)))
+            .findFirst()
+        : Optional.ofNullable(tables.get(key.table()))
+            .flatMap(table -> table.rows().getOrDefault(key, Optional.empty()));
   }
 
   /** Returns the rows in a range, whose ends are in meta's own order. */
@@ -53,14 +90,16 @@ public final class MetaTable {
             : tables.subMap(start.table(), true, end.table(), true);
     Iterator<TableRows> remainingTables = directed(covered, reversed);
     return new Iterator<>() {
-      private Iterator<Supplier<Row>> remainingRows = Collections.emptyIterator();
+      private Iterator<Row> remainingRows = Collections.emptyIterator();
 
       @Override
       public boolean hasNext() {
         while (!remainingRows.hasNext() && remainingTables.hasNext()) {
-          NavigableMap<MetaKey, Supplier<Row>> rows =
-              remainingTables.next().rows().tailMap(start, true);
-          remainingRows = directed(end == null ? rows : rows.headMap(end, false), reversed);
+          TableRows table = remainingTables.next();
+          NavigableMap<MetaKey, Optional<RegionInfo>> rows = table.rows().tailMap(start, true);
+          remainingRows =
+              rowsOf(
+                  table.entry(), directed(end == null ? rows : rows.headMap(end, false), reversed));
         }
         return remainingRows.hasNext();
       }
@@ -70,21 +109,37 @@ public final class MetaTable {
         if (!hasNext()) {
           throw new NoSuchElementException();
         }
-        return remainingRows.next().get();
+        return remainingRows.next();
       }
     };
   }
 
-  private static TableRows rowsOf(TableEntry table, ServerName server, long epoch, long timestamp) {
-    NavigableMap<MetaKey, Supplier<Row>> rows = new TreeMap<>();
-    rows.put(
-        MetaKey.of(Bytes.of(table.name().toString())),
-        () -> MetaRows.table(table.name(), table.enabled(), timestamp));
+  private Iterator<Row> rowsOf(TableEntry table, Iterator<Optional<RegionInfo>> regions) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return regions.hasNext();
+      }
+
+      @Override
+      public Row next() {
+        return regions
+            .next()
+            .map(region -> MetaRows.region(locations.apply(region), timestamp))
+            .orElseGet(() -> MetaRows.table(table.name(), table.enabled(), timestamp));
+      }
+    };
+  }
+
+  private static TableRows rowsOf(TableEntry table) {
+    NavigableMap<MetaKey, Optional<RegionInfo>> rows = new TreeMap<>();
+    Map<Bytes, RegionInfo> byEncodedName = new HashMap<>();
+    rows.put(MetaKey.of(Bytes.of(table.name().toString())), Optional.empty());
     for (RegionInfo region : table.regions()) {
-      RegionLocation location = new RegionLocation(region, server, epoch, table.isOnline(region));
-      rows.put(MetaKey.of(region.name()), () -> MetaRows.region(location, timestamp));
+      rows.put(MetaKey.of(region.name()), Optional.of(region));
+      byEncodedName.put(Bytes.of(region.encodedName()), region);
     }
-    return new TableRows(table, rows);
+    return new TableRows(table, rows, byEncodedName);
   }
 
   private static <K, V> Iterator<V> directed(NavigableMap<K, V> map, boolean reversed) {

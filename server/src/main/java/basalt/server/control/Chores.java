@@ -12,17 +12,28 @@ import org.slf4j.LoggerFactory;
 /** Runs one task on its own thread: soon after it is asked for, and at intervals regardless. */
 final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
-  private static final long INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  /** After a run the thread rests this many times as long, so that changes get their turn. */
-  private static final int REST_FACTOR = 4;
-
+  private final String job;
+  private final long intervalNanos;
+  private final int restFactor;
   private final Semaphore requests = new Semaphore(0);
   private final CountDownLatch closed = new CountDownLatch(1);
-  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private volatile CompletableFuture<Boolean> ended = CompletableFuture.completedFuture(true);
+
+  /** A failure that repeats is logged once. */
+  private String lastFailure = "";
+
+  /** After a run the thread rests for that run's time, multiplied by the factor. */
+  Chores(String job, long intervalMillis, int restFactor) {
+    this.job = job;
+    this.intervalNanos = TimeUnit.MILLISECONDS.toNanos(intervalMillis);
+    this.restFactor = restFactor;
+  }
 
   void start(Runnable task) {
-    Threads.named("master").newThread(() -> loop(task)).start();
+    ended = new CompletableFuture<>();
+    Threads.named(job).newThread(() -> loop(task)).start();
   }
 
   /** Never blocks. Requests made while the task runs become one more run. */
@@ -35,9 +46,9 @@ final class Chores implements AutoCloseable {
       while (closed.getCount() > 0) {
         long startNanos = System.nanoTime();
         runOnce(task);
-        long restNanos = Math.min(REST_FACTOR * (System.nanoTime() - startNanos), INTERVAL_NANOS);
+        long restNanos = Math.min(restFactor * (System.nanoTime() - startNanos), MAX_REST_NANOS);
         if (!closed.await(restNanos, TimeUnit.NANOSECONDS)
-            && requests.tryAcquire(INTERVAL_NANOS, TimeUnit.NANOSECONDS)) {
+            && requests.tryAcquire(intervalNanos, TimeUnit.NANOSECONDS)) {
           requests.drainPermits();
         }
       }
@@ -48,21 +59,30 @@ final class Chores implements AutoCloseable {
     }
   }
 
-  private static void runOnce(Runnable task) {
+  private void runOnce(Runnable task) {
     try {
       task.run();
+      lastFailure = "";
     } catch (BasaltException e) {
-      LOG.warn("Background work failed, and will be tried again. {}", e.getMessage());
+      if (closed.getCount() > 0 && !e.getMessage().equals(lastFailure)) {
+        LOG.warn("Background work failed, and will be tried again. {}", e.getMessage());
+      }
+      lastFailure = e.getMessage();
     } catch (RuntimeException e) {
       LOG.error("Background work failed, and will be tried again.", e);
     }
   }
 
+  /** Starts no further run. */
+  void stop() {
+    closed.countDown();
+    request();
+  }
+
   /** Waits for a run in progress. An interrupt would close the file that it was using. */
   @Override
   public void close() {
-    closed.countDown();
-    request();
+    stop();
     ended.join();
   }
 }

@@ -2,63 +2,121 @@ package basalt.server.control;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.Switch;
 import basalt.master.Catalog;
 import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
 import basalt.master.SplitPolicy;
 import basalt.master.TableEntry;
+import basalt.master.placement.Committer;
+import basalt.master.placement.Placement;
+import basalt.server.coordination.Coordinator;
+import basalt.server.node.LogFolders;
+import basalt.server.node.NodeLink;
 import basalt.storage.io.Clock;
+import basalt.storage.io.Disk;
+import basalt.storage.region.Sweeper;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What the master does unasked: it deletes garbage and expired snapshots, and splits by size. */
-public final class Janitor {
+/**
+ * What the master does unasked: it deletes garbage, dead logs and expired snapshots, splits by
+ * size, and balances.
+ */
+final class Janitor {
   private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
+  private static final long INTERVAL_MILLIS = 2000;
 
+  /** After a run the thread rests this many times as long, so that changes get their turn. */
+  private static final int REST_FACTOR = 4;
+
+  private record Garbage(List<String> files, List<String> logs) {}
+
+  private final Disk disk;
   private final Clock clock;
+  private final Coordinator coordinator;
+  private final Links links;
+  private final Mover mover;
   private final long defaultMaxRegionBytes;
-  private final Chores chores = new Chores();
+  private final Sweeper sweeper;
+  private final Chores chores = new Chores("janitor", INTERVAL_MILLIS, REST_FACTOR);
   private final AtomicBoolean filesChanged = new AtomicBoolean(true);
+  private Map<ServerName, Long> fileChanges = Map.of();
 
-  public Janitor(Clock clock, long defaultMaxRegionBytes) {
+  Janitor(
+      Disk disk,
+      Clock clock,
+      Coordinator coordinator,
+      Links links,
+      Mover mover,
+      long defaultMaxRegionBytes) {
+    this.disk = disk;
     this.clock = clock;
+    this.coordinator = coordinator;
+    this.links = links;
+    this.mover = mover;
     this.defaultMaxRegionBytes = defaultMaxRegionBytes;
+    sweeper = new Sweeper(disk);
   }
 
   /** Reports that there may be new garbage or larger regions. Never blocks. */
-  public void filesChanged() {
+  void filesChanged() {
     filesChanged.set(true);
+    wake();
+  }
+
+  void wake() {
     chores.request();
   }
 
-  void start(Committer committer, HostedRegions hosted) {
-    chores.start(() -> run(committer, hosted));
+  void start(Supplier<Optional<Term>> current) {
+    chores.start(() -> current.get().ifPresent(this::run));
   }
 
-  void close() {
-    chores.close();
+  Chores chores() {
+    return chores;
   }
 
-  private void run(Committer committer, HostedRegions hosted) {
-    if (!filesChanged.getAndSet(false) && !hasExpiredSnapshot(committer.catalog())) {
-      return;
+  private void run(Term term) {
+    try {
+      mover.balanceIfDue(term);
+    } finally {
+      Map<ServerName, Long> before = fileChanges;
+      fileChanges = links.askAll(NodeLink::fileChanges);
+      if (filesChanged.getAndSet(false)
+          || !fileChanges.equals(before)
+          || hasExpiredSnapshot(term.catalog())) {
+        tidy(term);
+      }
     }
+  }
+
+  private void tidy(Term term) {
     boolean finished = false;
     try {
-      // This also finishes or undoes a change that failed.
-      committer.apply(catalog -> SnapshotChanges.expire(catalog, clock.millis()));
+      term.committer()
+          .apply(Nonce.NONE, catalog -> SnapshotChanges.expire(catalog, clock.millis()));
       try {
-        hosted.metrics().forEach(metrics -> splitIfOversized(committer, hosted, metrics));
+        links
+            .askAll(NodeLink::status)
+            .values()
+            .forEach(node -> node.regions().forEach(metrics -> splitIfOversized(term, metrics)));
       } finally {
         // Even so: a split may have failed for want of the space that this frees.
-        if (committer.catalog().isOn(Switch.CLEANER)) {
-          committer.sweep();
-        }
+        sweep(term, term.catalog().isOn(Switch.CLEANER));
       }
       finished = true;
     } finally {
@@ -68,23 +126,86 @@ public final class Janitor {
     }
   }
 
+  /** Deletes the logs that no region needs, and perhaps the files that nothing names. */
+  synchronized void sweep(Term term, boolean includeFiles) {
+    Garbage garbage = term.committer().betweenChanges(() -> find(term, includeFiles));
+    // Under a later master, a file that was not known here could be in use.
+    coordinator.checkLease();
+    try {
+      for (String log : garbage.logs()) {
+        LogFolders.delete(disk, log);
+      }
+      sweeper.delete(disk.isShared() ? unread(garbage.files()) : garbage.files());
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+  }
+
+  private Garbage find(Term term, boolean includeFiles) {
+    Committer committer = term.committer();
+    try {
+      // In this order: a node that had a log and is then not live is dead, and gets no new region.
+      List<String> logs = LogFolders.list(disk);
+      logs = LogFolders.except(logs, term.liveNodes().stream());
+      if (!logs.isEmpty()) {
+        logs =
+            LogFolders.except(
+                logs,
+                committer
+                    .state()
+                    .placements()
+                    .all()
+                    .flatMap(one -> Stream.concat(Stream.of(one.node()), one.logs().stream())));
+      }
+      return new Garbage(
+          includeFiles
+              ? sweeper.find(
+                  committer.state().catalog().liveRegions(), region -> epochOf(committer, region))
+              : List.of(),
+          logs);
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+  }
+
+  private static long epochOf(Committer committer, RegionInfo region) {
+    Placement placement = committer.state().placements().find(region.id());
+    return placement == null ? 0 : placement.epoch();
+  }
+
+  /** HDFS, unlike a local disk, takes a deleted file away from those who have it open. */
+  private List<String> unread(List<String> garbage) {
+    if (garbage.isEmpty()) {
+      return garbage;
+    }
+    Set<String> inUse =
+        links.askAll(link -> link.filesInUse(garbage)).values().stream()
+            .flatMap(List::stream)
+            .collect(Collectors.toSet());
+    if (!inUse.isEmpty()) {
+      filesChanged.set(true);
+    }
+    return garbage.stream().filter(path -> !inUse.contains(path)).toList();
+  }
+
   private boolean hasExpiredSnapshot(Catalog catalog) {
     return !SnapshotChanges.expire(catalog, clock.millis()).catalog().equals(catalog);
   }
 
-  private void splitIfOversized(Committer committer, HostedRegions hosted, RegionMetrics metrics) {
+  private void splitIfOversized(Term term, RegionMetrics metrics) {
     RegionInfo region = metrics.region();
-    TableEntry table = committer.catalog().tables().get(region.table());
+    TableEntry table = term.catalog().tables().get(region.table());
     if (table == null
-        || !committer.catalog().isOn(Switch.SPLIT)
+        || !term.catalog().isOn(Switch.SPLIT)
         || !SplitPolicy.of(table.schema())
             .isOversized(metrics.storeFileBytes(), defaultMaxRegionBytes)) {
       return;
     }
     try {
-      Optional<Bytes> middle = hosted.splitPoint(region);
+      Optional<Bytes> middle = term.askOwner(region, link -> link.splitPoint(region));
       if (middle.isPresent()) {
-        committer.apply(catalog -> RegionChanges.split(catalog, region, middle.get()));
+        term.committer()
+            .apply(Nonce.NONE, catalog -> RegionChanges.split(catalog, region, middle.get()));
         LOG.info("Split {}, which had grown to {} bytes", region, metrics.storeFileBytes());
         filesChanged(); // Its halves may be too large as well.
       }

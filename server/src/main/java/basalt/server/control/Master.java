@@ -1,12 +1,13 @@
 package basalt.server.control;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
+import basalt.api.Nonce;
 import basalt.api.RegionInfo;
-import basalt.api.Row;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
+import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.Namespace;
@@ -22,32 +23,30 @@ import basalt.api.schema.TableSchema;
 import basalt.master.Catalog;
 import basalt.master.Change;
 import basalt.master.NamespaceChanges;
-import basalt.master.Reconciler;
 import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableChanges;
 import basalt.master.TableEntry;
-import basalt.server.catalog.CatalogStore;
-import basalt.server.data.RegionDirectory;
-import basalt.storage.Engine;
+import basalt.master.placement.Committer;
+import basalt.master.placement.Placement;
+import basalt.server.coordination.Coordinator;
+import basalt.server.node.HostedRegions;
+import basalt.server.node.NodeLink;
 import basalt.storage.io.Clock;
-import basalt.storage.region.Region;
-import basalt.storage.region.RegionSpec;
 import basalt.wire.admin.MetaRows;
-import java.io.IOException;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** The {@link Admin} of a node that is master and holds every region. */
-public final class Master implements Admin, AutoCloseable {
+/** The {@link Admin} of a node. It refuses every call unless the node is the master. */
+public final class Master implements Admin {
   private static final RegionMetrics META_METRICS =
       new RegionMetrics(
           RegionInfo.META,
@@ -58,75 +57,44 @@ public final class Master implements Admin, AutoCloseable {
           0,
           0,
           CompactionState.NONE,
-          0);
+          0,
+          1);
   private static final TableStatus META_STATUS = new TableStatus(MetaRows.SCHEMA, true);
   private static final Set<Bytes> META_NAMES =
       Set.of(RegionInfo.META.name(), Bytes.of(RegionInfo.META.encodedName()));
 
-  private final Committer committer;
+  private final Leadership leadership;
   private final HostedRegions hosted;
-  private final Janitor janitor;
-  private final ServerName server;
+  private final Coordinator coordinator;
   private final Clock clock;
 
-  /**
-   * Takes over a database.
-   *
-   * @param catalog what {@link #beginEpoch} returned
-   * @param engine opened on the {@link #specs} of that catalog
-   */
-  public Master(
-      CatalogStore store,
-      Catalog catalog,
-      Engine engine,
-      Janitor janitor,
-      ServerName server,
-      Clock clock) {
-    this.hosted = new HostedRegions(engine);
-    this.committer = new Committer(store, catalog, engine.files(), hosted, server, clock);
-    this.janitor = janitor;
-    this.server = server;
+  /** The nonce of the call that a thread is running. {@link Admin}'s methods take none. */
+  private final ThreadLocal<Nonce> nonce = ThreadLocal.withInitial(() -> Nonce.NONE);
+
+  public Master(Leadership leadership, HostedRegions hosted, Coordinator coordinator, Clock clock) {
+    this.leadership = leadership;
+    this.hosted = hosted;
+    this.coordinator = coordinator;
     this.clock = clock;
-    committer.settle();
-    janitor.start(committer, hosted);
   }
 
-  /** Reads the catalog, or makes a new one, and commits its next epoch. */
-  public static Catalog beginEpoch(CatalogStore store) throws IOException {
-    Catalog catalog =
-        store.load().orElseGet(() -> Catalog.empty(UUID.randomUUID().toString())).nextEpoch();
-    store.commit(catalog);
-    return catalog;
-  }
-
-  /** Returns every region that the log may hold data of. */
-  public static List<RegionSpec> specs(Catalog catalog) {
-    return Reconciler.wanted(catalog).stream().map(HostedRegions::spec).toList();
-  }
-
-  /** Returns the view through which data calls find regions and read meta. */
-  public RegionDirectory directory() {
-    return new RegionDirectory() {
-      @Override
-      public Region find(Bytes fullOrEncodedName) {
-        return hosted.serving(fullOrEncodedName);
+  /** Runs a call of this class, unless this master or an earlier one has made that change. */
+  public void once(Nonce callNonce, Runnable call) {
+    nonce.set(callNonce);
+    try {
+      if (committer().state().recentChanges().contains(callNonce)) {
+        apply(catalog -> new Change(catalog, List.of(), List.of(), false));
+      } else {
+        call.run();
       }
-
-      @Override
-      public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
-        return committer.meta().rows(range, reversed);
-      }
-
-      @Override
-      public TableSchema metaSchema() {
-        return MetaRows.SCHEMA;
-      }
-    };
+    } finally {
+      nonce.remove();
+    }
   }
 
   @Override
   public List<Namespace> namespaces() {
-    return List.copyOf(committer.catalog().namespaces().values());
+    return List.copyOf(catalog().namespaces().values());
   }
 
   @Override
@@ -147,17 +115,17 @@ public final class Master implements Admin, AutoCloseable {
   @Override
   public List<TableStatus> tables() {
     return Stream.concat(
-            Stream.of(META_STATUS),
-            committer.catalog().tables().values().stream().map(TableEntry::status))
+            Stream.of(META_STATUS), catalog().tables().values().stream().map(TableEntry::status))
         .sorted(Comparator.comparing(TableStatus::name))
         .toList();
   }
 
   @Override
   public Optional<TableStatus> findTable(TableName name) {
+    Catalog catalog = catalog();
     return name.equals(TableName.META)
         ? Optional.of(META_STATUS)
-        : Optional.ofNullable(committer.catalog().tables().get(name)).map(TableEntry::status);
+        : Optional.ofNullable(catalog.tables().get(name)).map(TableEntry::status);
   }
 
   @Override
@@ -197,9 +165,7 @@ public final class Master implements Admin, AutoCloseable {
 
   @Override
   public void disableTable(TableName table) {
-    Catalog before = apply(catalog -> TableChanges.disable(catalog, table));
-    // Frees memory. Nothing waits for it, so that a table can be dropped on a full disk.
-    hosted.requestFlush(before.table(table).regions());
+    apply(catalog -> TableChanges.disable(catalog, table));
   }
 
   @Override
@@ -214,20 +180,14 @@ public final class Master implements Admin, AutoCloseable {
 
   @Override
   public List<RegionLocation> regions(TableName name) {
-    if (name.equals(TableName.META)) {
-      return List.of(location(RegionInfo.META, true));
-    }
-    TableEntry table = committer.catalog().table(name);
-    return table.regions().stream()
-        .map(region -> location(region, table.isOnline(region)))
-        .toList();
+    Term term = leadership.term();
+    return name.equals(TableName.META) ? List.of(metaLocation(term)) : term.locations(name);
   }
 
   @Override
   public Optional<RegionLocation> findRegion(Bytes name) {
-    return META_NAMES.contains(name)
-        ? Optional.of(location(RegionInfo.META, true))
-        : hosted.find(name).map(held -> location(held.region(), held.online()));
+    Term term = leadership.term();
+    return META_NAMES.contains(name) ? Optional.of(metaLocation(term)) : term.findLocation(name);
   }
 
   @Override
@@ -252,23 +212,76 @@ public final class Master implements Admin, AutoCloseable {
   }
 
   @Override
-  public void flush(List<RegionInfo> regions) {
-    hosted.flushAll(regions);
+  public void move(RegionInfo region, Optional<ServerName> destination) {
+    Term term = leadership.term();
+    if (!region.equals(RegionInfo.META)) {
+      leadership.mover().move(term, region, destination);
+    } else if (!destination.orElse(coordinator.self()).equals(coordinator.self())) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "hbase:meta cannot move: it is always on the master, %s.", coordinator.self());
+    }
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The engine logs a compaction that fails.
+  public BalanceResult balance(boolean dryRun) {
+    return leadership.mover().balance(leadership.term(), dryRun, true);
+  }
+
+  @Override
+  public void decommission(List<ServerName> servers, boolean offload) {
+    leadership.mover().decommission(leadership.term(), servers, offload);
+  }
+
+  @Override
+  public void recommission(ServerName server, List<RegionInfo> regions) {
+    committer().setDecommissioned(List.of(server), false);
+    regions.forEach(region -> move(region, Optional.of(server)));
+  }
+
+  @Override
+  public List<ServerName> decommissioned() {
+    return coordinator.nodes().stream()
+        .filter(committer().state().decommissioned()::contains)
+        .toList();
+  }
+
+  @Override
+  public void flush(List<RegionInfo> regions) {
+    Committer committer = committer();
+    // A region that is gone has handed its data on, or is deleted.
+    Supplier<List<Placement>> present =
+        () ->
+            regions.stream()
+                .flatMap(
+                    region -> Stream.ofNullable(committer.state().placements().find(region.id())))
+                .toList();
+    for (List<Placement> placements = present.get(); ; placements = present.get()) {
+      try {
+        committer.flush(placements);
+        return;
+      } catch (BasaltException e) {
+        if (placements.equals(present.get())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  @Override
   public void compact(RegionInfo region, Optional<Bytes> family, boolean major) {
     if (!region.equals(RegionInfo.META)) {
-      TableStatus table = table(region.table());
-      family.ifPresent(table.schema()::requireFamily);
-      hosted.serving(region).compact(family.orElse(null), major);
+      family.ifPresent(table(region.table()).schema()::requireFamily);
+      BasaltException.await(
+          leadership
+              .links()
+              .tell(
+                  leadership.term().ownerOf(region), link -> link.compact(region, family, major)));
     }
   }
 
   @Override
   public List<Snapshot> snapshots() {
-    return committer.catalog().snapshots().values().stream().map(SnapshotEntry::snapshot).toList();
+    return catalog().snapshots().values().stream().map(SnapshotEntry::snapshot).toList();
   }
 
   @Override
@@ -293,54 +306,81 @@ public final class Master implements Admin, AutoCloseable {
 
   @Override
   public void sweep() {
-    committer.sweep();
+    leadership.janitor().sweep(leadership.term(), true);
   }
 
   @Override
   public boolean isOn(Switch which) {
-    return committer.catalog().isOn(which);
+    Catalog catalog = catalog();
+    return which == Switch.COMPACTION ? hosted.compactionsEnabled() : catalog.isOn(which);
   }
 
   @Override
   public boolean setSwitch(Switch which, boolean on) {
+    if (which == Switch.COMPACTION) {
+      return leadership.term().liveNodes().stream()
+          .map(
+              node ->
+                  BasaltException.await(
+                      leadership.links().ask(node, link -> link.setCompactionsEnabled(on))))
+          .reduce(true, Boolean::logicalAnd);
+    }
     return apply(catalog -> catalog.setSwitch(which, on)).isOn(which);
   }
 
   @Override
   public ClusterMetrics metrics() {
-    Runtime runtime = Runtime.getRuntime();
-    List<RegionMetrics> regions =
-        Stream.concat(Stream.of(META_METRICS), hosted.metrics().stream()).toList();
-    ServerMetrics self =
-        new ServerMetrics(
-            server, runtime.totalMemory() - runtime.freeMemory(), runtime.maxMemory(), regions);
-    return new ClusterMetrics(committer.catalog().clusterId(), server, List.of(self));
+    String clusterId = catalog().clusterId();
+    Map<ServerName, ServerMetrics> statuses = leadership.links().askAll(NodeLink::status);
+    return new ClusterMetrics(
+        clusterId,
+        coordinator.self(),
+        coordinator.nodes().stream()
+            .map(
+                node ->
+                    withMeta(statuses.getOrDefault(node, new ServerMetrics(node, 0, 0, List.of()))))
+            .toList());
+  }
+
+  private ServerMetrics withMeta(ServerMetrics server) {
+    return server.name().equals(coordinator.self())
+        ? new ServerMetrics(
+            server.name(),
+            server.usedHeapBytes(),
+            server.maxHeapBytes(),
+            Stream.concat(Stream.of(META_METRICS), server.regions().stream()).toList())
+        : server;
   }
 
   @Override
   public RegionMetrics regionMetrics(RegionInfo region) {
-    return region.equals(RegionInfo.META) ? META_METRICS : hosted.metrics(region);
+    return region.equals(RegionInfo.META)
+        ? META_METRICS
+        : leadership.term().askOwner(region, link -> link.metrics(region));
   }
 
-  /** Stops the background work. The engine is the caller's to close. */
-  @Override
-  public void close() {
-    janitor.close();
+  private Committer committer() {
+    return leadership.term().committer();
+  }
+
+  private Catalog catalog() {
+    return leadership.term().catalog();
   }
 
   private Catalog apply(Function<Catalog, Change> transition) {
     try {
-      return committer.apply(transition);
+      return committer().apply(nonce.get(), transition);
     } finally {
-      janitor.filesChanged();
+      leadership.filesChanged();
     }
   }
 
   private Bytes middleOf(RegionInfo region) {
-    RegionChanges.requireSplittable(committer.catalog(), region);
+    RegionChanges.requireSplittable(catalog(), region);
     flush(List.of(region));
-    return hosted
-        .splitPoint(region)
+    return leadership
+        .term()
+        .askOwner(region, link -> link.splitPoint(region))
         .orElseThrow(
             () ->
                 ErrorCode.SPLIT_REFUSED.exception(
@@ -348,7 +388,7 @@ public final class Master implements Admin, AutoCloseable {
                     region));
   }
 
-  private RegionLocation location(RegionInfo region, boolean online) {
-    return new RegionLocation(region, server, committer.catalog().epoch(), online);
+  private RegionLocation metaLocation(Term term) {
+    return new RegionLocation(RegionInfo.META, coordinator.self(), term.catalog().epoch(), true);
   }
 }

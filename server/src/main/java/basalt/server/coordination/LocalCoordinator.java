@@ -3,6 +3,7 @@ package basalt.server.coordination;
 import basalt.api.admin.ServerName;
 import basalt.storage.io.Clock;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The coordinator of a node that is alone, and so is master for as long as it runs. */
@@ -22,7 +23,8 @@ public final class LocalCoordinator implements Coordinator {
 
   /** Returns the coordinator of a database that only its own process can reach. */
   public static LocalCoordinator withoutNetwork(Clock clock) {
-    return new LocalCoordinator(new ServerName("localhost", 0, clock.millis()), clusterId -> {});
+    return new LocalCoordinator(
+        new ServerName("localhost", 0, StartCodes.next(clock)), clusterId -> {});
   }
 
   @Override
@@ -39,6 +41,20 @@ public final class LocalCoordinator implements Coordinator {
   public List<ServerName> nodes() {
     return List.of(self);
   }
+
+  @Override
+  public String clusterId() {
+    return UUID.randomUUID().toString();
+  }
+
+  @Override
+  public void checkLease() {}
+
+  @Override
+  public void onChange(Runnable listener) {}
+
+  @Override
+  public void close() {}
 
   @Override
   public void announceMaster(String clusterId) {

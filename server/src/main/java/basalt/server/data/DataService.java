@@ -94,6 +94,15 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   @Override
   public @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock) {
+    try {
+      return read(region, get, sink, mayBlock);
+    } finally {
+      // Also after a failure: to a node that has lost its regions, their files seem to be missing.
+      directory.checkLease();
+    }
+  }
+
+  private @Nullable Found read(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock) {
     if (isMeta(region)) {
       return mayBlock
           ? copyRow(
@@ -103,7 +112,7 @@ public final class DataService implements DataPlane, AutoCloseable {
               true)
           : null;
     }
-    try (RegionRead read = directory.find(region).get(get, mayBlock)) {
+    try (RegionRead read = directory.find(region, mayBlock).get(get, mayBlock)) {
       return copyRow(read.reader(), sink, mayBlock);
     } catch (WouldBlock e) {
       return null;
@@ -153,7 +162,8 @@ public final class DataService implements DataPlane, AutoCloseable {
           throw earlier;
         }
         try {
-          return directory.find(region).write(write, nonce, commit, mayBlock);
+          directory.checkLease();
+          return directory.find(region, mayBlock).write(write, nonce, commit, mayBlock);
         } catch (WouldBlock e) {
           return null;
         } catch (BasaltException e) {
@@ -166,9 +176,19 @@ public final class DataService implements DataPlane, AutoCloseable {
 
       @Override
       public void finish(Consumer<@Nullable BasaltException> callback) {
-        engine.finish(commit, callback::accept);
+        engine.finish(
+            commit, failure -> callback.accept(failure == null ? leaseFailure() : failure));
       }
     };
+  }
+
+  private @Nullable BasaltException leaseFailure() {
+    try {
+      directory.checkLease();
+      return null;
+    } catch (BasaltException e) {
+      return e;
+    }
   }
 
   @Override
@@ -177,10 +197,11 @@ public final class DataService implements DataPlane, AutoCloseable {
     if (isMeta(regionName) && !mayBlock) {
       return null;
     }
+    directory.checkLease();
     long id = scanners.newId();
     Scanner scanner = null;
     try {
-      Region region = isMeta(regionName) ? null : directory.find(regionName);
+      Region region = isMeta(regionName) ? null : directory.find(regionName, mayBlock);
       RegionRead read = region == null ? null : region.scan(scan, mayBlock);
       scanner =
           new Scanner(
@@ -190,7 +211,7 @@ public final class DataService implements DataPlane, AutoCloseable {
               read,
               pageLimits,
               replyMemory);
-      Page page = scanner.nextPage(pageLimits, sink, mayBlock);
+      Page page = readPage(scanner, pageLimits, sink, mayBlock);
       if (page.end().leavesScannerOpen()) {
         scanners.add(scanner);
         scanner = null;
@@ -210,10 +231,18 @@ public final class DataService implements DataPlane, AutoCloseable {
     Scanner scanner = scanners.borrow(scannerId, callNumber);
     Page page = null;
     try {
-      page = scanner.nextPage(pageLimits, sink, true);
+      page = readPage(scanner, pageLimits, sink, true);
       return page;
     } finally {
       scanners.giveBack(scanner, page != null && page.end().leavesScannerOpen());
+    }
+  }
+
+  private Page readPage(Scanner scanner, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
+    try {
+      return scanner.nextPage(pageLimits, sink, mayBlock);
+    } finally {
+      directory.checkLease();
     }
   }
 

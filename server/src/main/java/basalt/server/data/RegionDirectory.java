@@ -9,8 +9,14 @@ import java.util.Iterator;
 
 /** Finds what a request names. Safe for many threads. */
 public interface RegionDirectory {
-  /** Returns a region of this node, or throws NOT_SERVING. Never asked about meta's. */
-  Region find(Bytes fullOrEncodedName);
+  /**
+   * Returns a region of this node, or throws NOT_SERVING. Never asked about meta's. It waits a
+   * moment for one that is opening, or if it may not block says that it would.
+   */
+  Region find(Bytes fullOrEncodedName, boolean mayBlock);
+
+  /** Throws if another node may have taken over this one's regions by now. */
+  void checkLease();
 
   /**
    * Returns the rows of {@code hbase:meta}, in its own order or against it. An inclusive end or

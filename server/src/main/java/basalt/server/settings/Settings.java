@@ -10,6 +10,9 @@ import basalt.api.Spelling;
 import basalt.server.data.DataLimits;
 import basalt.storage.StorageSettings;
 import basalt.wire.rpc.RpcLimits;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Every setting that a server has, and the values of one server. Immutable. */
 public final class Settings {
@@ -26,22 +31,70 @@ public final class Settings {
   public static final String DEFAULT_HTTP_PORT = "16010";
   public static final String DEFAULT_THRIFT_PORT = "9090";
 
+  private static final String HDFS = "hdfs://";
+  private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+)(?::(\\d{1,5}))?");
   private static final Map<String, Setting<?>> DECLARED = new LinkedHashMap<>();
   private static final Function<String, Integer> PORT_NUMBER =
       COUNT.between("0", "65535").andThen(Math::toIntExact);
 
-  public static final Setting<Path> DATA =
+  public static final Setting<String> DATA =
       declare(
           "data",
           DEFAULT_DATA,
-          Settings::folder,
-          "The data folder. It is created if it is missing.");
+          Settings::location,
+          "The data folder, or in a cluster hdfs://NAMENODE/PATH. It is created if it is missing.");
+  public static final Setting<String> ZOOKEEPER =
+      declare(
+          "zookeeper",
+          "",
+          String::strip,
+          "The HOST:PORT,... of a ZooKeeper ensemble, which makes this server a node of a"
+              + " cluster.");
+  public static final Setting<Long> SESSION_TIMEOUT =
+      declare(
+          "zookeeper.session.timeout",
+          "4s",
+          TIME.between("500ms", "600s"),
+          "How long a node may be silent before the others take over its regions.");
+  public static final Setting<Boolean> HDFS_SYNC =
+      declare(
+          "hdfs.sync",
+          "true",
+          Settings::flag,
+          "Whether a write waits for the disks of HDFS (hsync). With false it waits only for the"
+              + " memory of every replica (hflush), as in HBase.");
+  public static final Setting<String> HDFS_CONFIG =
+      declare(
+          "hdfs.config",
+          "",
+          String::strip,
+          "The folder of core-site.xml and hdfs-site.xml, as for NameNode HA. If it is empty,"
+              + " HADOOP_CONF_DIR names it.");
+  public static final Setting<String> LISTEN =
+      declare(
+          "listen",
+          "127.0.0.1",
+          String::strip,
+          "The address that all ports are on. Any but loopback needs network.trusted.");
+  public static final Setting<String> ADVERTISE =
+      declare(
+          "advertise",
+          "",
+          Settings::address,
+          "The HOST or HOST:PORT at which others reach this server, if that is not where it"
+              + " listens.");
+  public static final Setting<Boolean> NETWORK_TRUSTED =
+      declare(
+          "network.trusted",
+          "false",
+          Settings::flag,
+          "Declares that whoever can reach the ports may read and change everything.");
   public static final Setting<Integer> ZOOKEEPER_PORT =
       declare(
           "zookeeper.port",
           DEFAULT_ZOOKEEPER_PORT,
           PORT_NUMBER,
-          "Where HBase clients find the server. With 0 the system picks a port.");
+          "Where HBase clients find a server that is alone. With 0 the system picks a port.");
   public static final Setting<Integer> PORT =
       declare(
           "port",
@@ -186,6 +239,57 @@ public final class Settings {
     return setting.parse(texts.getOrDefault(setting.key(), setting.defaultText()));
   }
 
+  /** Whether the data is on HDFS, which other nodes share. Refuses settings that are half that. */
+  public boolean isClustered() {
+    boolean isOnHdfs = get(DATA).startsWith(HDFS);
+    if (isOnHdfs == get(ZOOKEEPER).isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A node of a cluster needs both --zookeeper HOSTS and --data hdfs://NAMENODE/PATH. A"
+              + " single server needs neither.");
+    }
+    return isOnHdfs;
+  }
+
+  /** Returns the data folder of a server that is alone. */
+  public Path dataFolder() {
+    if (isClustered()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("%s is not a local folder.", get(DATA));
+    }
+    return Path.of(get(DATA));
+  }
+
+  /** Returns the address to listen on, and refuses one that would expose the data unasked. */
+  public InetAddress listenAddress() {
+    InetAddress address;
+    try {
+      address = InetAddress.getByName(get(LISTEN));
+    } catch (UnknownHostException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Setting listen takes an address of this machine, not '%s'.", get(LISTEN));
+    }
+    if (!address.isLoopbackAddress() && !get(NETWORK_TRUSTED)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Listening on %s lets whoever can reach it read and change everything. If the network is"
+              + " trusted, add --set network.trusted=true.",
+          get(LISTEN));
+    }
+    return address;
+  }
+
+  /** Returns where others reach a server that listens here. */
+  public InetSocketAddress advertised(InetAddress listening, int port) throws UnknownHostException {
+    Matcher given = ADDRESS.matcher(get(ADVERTISE));
+    if (given.matches()) {
+      return InetSocketAddress.createUnresolved(
+          given.group(1), given.group(2) == null ? port : Integer.parseInt(given.group(2)));
+    }
+    return InetSocketAddress.createUnresolved(
+        listening.isAnyLocalAddress()
+            ? InetAddress.getLocalHost().getCanonicalHostName()
+            : new InetSocketAddress(listening, port).getHostString(),
+        port);
+  }
+
   public StorageSettings storage() {
     return new StorageSettings(
         get(MEMTABLE_BUDGET),
@@ -221,10 +325,28 @@ public final class Settings {
     return setting;
   }
 
-  private static Path folder(String text) {
-    if (text.isEmpty() || text.contains("://") || text.contains("\0")) {
-      throw new IllegalArgumentException("takes the path of a local folder, not '" + text + "'.");
+  private static String location(String text) {
+    if (text.isEmpty() || (text.contains("://") && !text.startsWith(HDFS)) || text.contains("\0")) {
+      throw new IllegalArgumentException(
+          "takes the path of a local folder or an hdfs:// address, not '" + text + "'.");
     }
-    return Path.of(text);
+    return text;
+  }
+
+  private static String address(String text) {
+    Matcher parts = ADDRESS.matcher(text);
+    if (!text.isEmpty()
+        && (!parts.matches()
+            || (parts.group(2) != null && Integer.parseInt(parts.group(2)) > 0xFFFF))) {
+      throw new IllegalArgumentException("takes HOST or HOST:PORT, not '" + text + "'.");
+    }
+    return text;
+  }
+
+  private static boolean flag(String text) {
+    if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+      throw new IllegalArgumentException("takes true or false, not '" + text + "'.");
+    }
+    return Boolean.parseBoolean(text);
   }
 }

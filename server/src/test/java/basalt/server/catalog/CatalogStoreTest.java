@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import basalt.api.Bytes;
+import basalt.api.Nonce;
 import basalt.api.TableName;
 import basalt.api.admin.Namespace;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.schema.FamilySchema;
@@ -17,10 +19,14 @@ import basalt.master.NamespaceChanges;
 import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
 import basalt.master.TableChanges;
+import basalt.master.placement.ClusterState;
+import basalt.master.placement.Placement;
+import basalt.master.placement.Placements;
 import basalt.storage.io.ForgetfulDisk;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -30,7 +36,7 @@ class CatalogStoreTest {
 
   private final ForgetfulDisk disk = new ForgetfulDisk(1);
   private final CatalogStore store = new CatalogStore(disk);
-  private final Catalog catalog = withOneOfEverything();
+  private final ClusterState catalog = withOneOfEverything();
 
   @Test
   void readsBackEveryField() throws IOException {
@@ -41,8 +47,8 @@ class CatalogStoreTest {
 
   @Test
   void aPowerCutLeavesTheOldCatalogOrTheNew() throws IOException {
-    Catalog next = catalog.nextEpoch();
     for (int seed = 0; seed < 200; seed++) {
+      ClusterState next = seed < 100 ? nextEpoch(catalog) : moved(catalog);
       ForgetfulDisk doomed = new ForgetfulDisk(seed);
       CatalogStore doomedStore = new CatalogStore(doomed);
       doomedStore.commit(catalog);
@@ -55,11 +61,11 @@ class CatalogStoreTest {
 
   @Test
   void keepsCommittingWhileSomethingElseTakesAllFreeSpace() throws IOException {
-    Catalog latest = catalog;
+    ClusterState latest = catalog;
     store.commit(latest);
     for (int i = 0; i < 20; i++) {
       disk.limitFreeBytes(0);
-      latest = latest.nextEpoch();
+      latest = i % 5 == 0 ? nextEpoch(latest) : moved(latest);
       store.commit(latest);
     }
     assertThat(disk.list("catalog")).hasSize(2);
@@ -69,7 +75,7 @@ class CatalogStoreTest {
   @Test
   void reportsAFlippedBitAnywhere() throws IOException {
     store.commit(catalog);
-    String path = "catalog/1.catalog";
+    String path = "catalog/1-1.catalog";
     byte[] sound = disk.content(path);
     for (int offset = 0; offset < sound.length; offset++) {
       disk.flipBit(path, offset);
@@ -84,7 +90,66 @@ class CatalogStoreTest {
     assertThatThrownBy(store::load).hasMessageContaining("no catalog");
   }
 
-  private static Catalog withOneOfEverything() {
+  @Test
+  void aSmallChangeWritesLittleAndOldChangesGo() throws IOException {
+    store.commit(catalog);
+    ClusterState latest = catalog;
+    for (int i = 0; i < 100; i++) {
+      latest = moved(latest);
+      store.commit(latest);
+      assertThat(new CatalogStore(disk).load()).contains(latest);
+    }
+    assertThat(disk.list("catalog")).hasSizeLessThan(40);
+    assertThat(disk.content("catalog/1-101.change").length)
+        .isLessThan(disk.content("catalog/1-100.catalog").length);
+  }
+
+  @Test
+  void reportsAMissingChange() throws IOException {
+    store.commit(catalog);
+    store.commit(moved(catalog));
+    store.commit(moved(moved(catalog)));
+    disk.delete("catalog/1-2.change");
+    assertThatThrownBy(new CatalogStore(disk)::load).hasMessageContaining("missing");
+  }
+
+  @Test
+  void nothingThatAFormerMasterWritesCounts() throws IOException {
+    disk.shared();
+    store.commit(catalog);
+    ClusterState successors = nextEpoch(catalog);
+    new CatalogStore(disk).commit(successors);
+    ClusterState late = catalog;
+    for (int i = 0; i < 50; i++) {
+      late = moved(late);
+      store.commit(late);
+      assertThat(new CatalogStore(disk).load()).contains(successors);
+    }
+    assertThatThrownBy(() -> new CatalogStore(disk).commit(moved(successors)))
+        .as("a rival for the same epoch")
+        .isInstanceOf(IOException.class);
+  }
+
+  private static ClusterState nextEpoch(ClusterState state) {
+    return state.with(state.catalog().nextEpoch());
+  }
+
+  private static ClusterState moved(ClusterState state) {
+    Placement old = state.placements().of(state.catalog().table(TABLE).regions().get(0));
+    Placement next =
+        new Placement(
+            old.region(),
+            new ServerName("b", 2, old.epoch()),
+            old.epoch() + 1,
+            List.of(old.node()));
+    return new ClusterState(
+        state.catalog(),
+        state.placements().with(List.of(next), List.of()),
+        state.decommissioned(),
+        state.recentChanges());
+  }
+
+  private static ClusterState withOneOfEverything() {
     SortedMap<String, String> configuration = new TreeMap<>(Map.of("clé", "värde"));
     Options options = new Options(new TreeMap<>(Map.of(Bytes.of(-1), Bytes.EMPTY)), configuration);
     TableSchema schema =
@@ -98,6 +163,15 @@ class CatalogStoreTest {
     catalog = RegionChanges.setAssigned(catalog, catalog.liveRegions().get(1), false).catalog();
     Snapshot snapshot = new Snapshot("s", TABLE, Snapshot.Kind.SKIPFLUSH, 5, 60, "ada");
     catalog = SnapshotChanges.take(catalog, snapshot, 9).catalog();
-    return catalog.setSwitch(Switch.MERGE, false).catalog();
+    ServerName node = new ServerName("a", 1, 1);
+    List<Placement> placements =
+        catalog.table(TABLE).regions().stream()
+            .map(region -> new Placement(region, node, 1, List.of()))
+            .toList();
+    return new ClusterState(
+        catalog.setSwitch(Switch.MERGE, false).catalog(),
+        Placements.NONE.with(placements, List.of()),
+        Set.of(node),
+        List.of(new Nonce(-1, 2)));
   }
 }

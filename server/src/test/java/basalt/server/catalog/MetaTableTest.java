@@ -7,6 +7,7 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.TableName;
+import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +30,7 @@ class MetaTableTest {
       Stream.of("!", "a", "a!", "a,b").map(Bytes::of).toList();
 
   private final Catalog catalog = catalog();
-  private final MetaTable meta = MetaTable.EMPTY.update(catalog, SERVER, 1);
+  private final MetaTable meta = MetaTable.EMPTY.update(catalog, locations(catalog), 1);
 
   @Test
   void aLookupFindsTheRegionOfAnyRow() {
@@ -76,11 +78,26 @@ class MetaTableTest {
   void aScanKeepsItsCatalogWhileLaterOnesSeeTheChange() {
     Iterator<Row> before = meta.rows(KeyRange.ALL, false);
     Catalog changed = TableChanges.disable(catalog, TableName.of("s")).catalog();
-    Iterator<Row> after = meta.update(changed, SERVER, 2).rows(KeyRange.ALL, false);
+    Iterator<Row> after = meta.update(changed, locations(changed), 2).rows(KeyRange.ALL, false);
     assertThat(after.next().value("table", "state"))
         .isNotEqualTo(before.next().value("table", "state"));
     assertThat(before.next().value("info", "state")).contains(Bytes.of("OPEN"));
     assertThat(after.next().value("info", "state")).contains(Bytes.of("CLOSED"));
+  }
+
+  @Test
+  void findsARegionByEitherName() {
+    for (RegionInfo region : catalog.liveRegions()) {
+      assertThat(meta.findRegion(region.name())).contains(region);
+      assertThat(meta.findRegion(Bytes.of(region.encodedName()))).contains(region);
+    }
+    assertThat(meta.findRegion(Bytes.of("t"))).isEmpty();
+    assertThat(meta.findRegion(Bytes.of("t,,1"))).isEmpty();
+  }
+
+  private static Function<RegionInfo, RegionLocation> locations(Catalog of) {
+    return region ->
+        new RegionLocation(region, SERVER, 1, of.table(region.table()).isOnline(region));
   }
 
   private List<Bytes> keys(KeyRange range, boolean reversed) {

@@ -126,6 +126,10 @@ class MasterTest {
     assertThatThrownBy(node.admin::sweep).hasMessageContaining("I/O");
     catalogSyncsFail.set(false);
     node.admin.sweep();
+    await(
+        () ->
+            node.admin.metrics().servers().get(0).regions().stream()
+                .anyMatch(one -> one.region().equals(parent)));
     node.put(TABLE, "row", "f", "v");
     assertThat(node.regions(TABLE)).containsExactly(parent);
   }

@@ -12,38 +12,35 @@ import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.RegionLocation;
-import basalt.api.admin.ServerName;
-import basalt.master.Catalog;
-import basalt.server.catalog.CatalogStore;
+import basalt.server.Node;
+import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
-import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.storage.io.ManualClock;
-import basalt.storage.log.Commit;
 import basalt.storage.read.Step;
 import basalt.storage.region.RegionRead;
+import basalt.wire.data.DataPlane;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 
-/** A master and its engine on a simulated disk, with plain ways to write and read cells. */
+/** A single node on a simulated disk, with plain ways to write and read cells. */
 final class TestNode implements AutoCloseable {
   final ManualClock clock = new ManualClock();
   final Master admin;
 
-  private final Engine engine;
+  private final Node node;
 
   TestNode(Disk disk) throws IOException {
-    CatalogStore store = new CatalogStore(disk);
-    Catalog catalog = Master.beginEpoch(store);
-    Janitor janitor = new Janitor(clock, Long.MAX_VALUE);
-    Settings settings = Settings.of(Map.of("log.segment.size", "16kb"));
-    engine =
-        Engine.open(disk, clock, settings.storage(), Master.specs(catalog), janitor::filesChanged);
-    admin = new Master(store, catalog, engine, janitor, new ServerName("localhost", 0, 1), clock);
+    node =
+        Node.open(
+            disk,
+            clock,
+            Settings.of(Map.of("log.segment.size", "16kb")),
+            LocalCoordinator.withoutNetwork(clock));
+    admin = node.admin();
   }
 
   List<RegionInfo> regions(TableName table) {
@@ -59,16 +56,9 @@ final class TestNode implements AutoCloseable {
 
   void put(TableName table, String row, String family, String value) {
     Write write = Write.of(Mutation.put(Bytes.of(row)).value(family, "q", Bytes.of(value)).build());
-    Commit commit = new Commit();
-    CompletableFuture<BasaltException> failure = new CompletableFuture<>();
-    try {
-      admin.directory().find(regionOf(table, row).name()).write(write, Nonce.NONE, commit, true);
-    } finally {
-      engine.finish(commit, failure::complete);
-    }
-    if (failure.join() != null) {
-      throw failure.join();
-    }
+    DataPlane.Writes writes = node.data().startWrites();
+    writes.write(regionOf(table, row).name(), write, Nonce.NONE, true);
+    BasaltException.await(writes.finish());
   }
 
   /** Returns the newest values of a table, keyed {@code row/family}. */
@@ -76,7 +66,7 @@ final class TestNode implements AutoCloseable {
     SortedMap<String, String> cells = new TreeMap<>();
     for (RegionInfo region : regions(table)) {
       try (RegionRead read =
-          admin.directory().find(region.name()).scan(Scan.of(region.range()), true)) {
+          node.regions().serving(region.name(), true).scan(Scan.of(region.range()), true)) {
         for (Step step = read.reader().advance();
             step != Step.END;
             step = read.reader().advance()) {
@@ -92,10 +82,9 @@ final class TestNode implements AutoCloseable {
 
   @Override
   public void close() {
-    admin.close();
     try {
-      engine.close();
-    } catch (IOException | BasaltException expectedOnADeadDisk) {
+      node.close();
+    } catch (BasaltException expectedOnADeadDisk) {
       return;
     }
   }

@@ -70,7 +70,7 @@ class SettingsTest {
     "compaction.major.interval, 7days, Did you mean 7d?",
     "compaction.major.interval, 5min, Did you mean 5m?",
     "port, 70000, nearest valid value is 65535",
-    "data, hdfs://name/basalt, local folder",
+    "data, s3://name/basalt, local folder",
     "cache.size, 60%, at most 80%"
   })
   void refusesWithTheNearestValidChoice(String key, String text, String hint) {

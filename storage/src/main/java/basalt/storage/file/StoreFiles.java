@@ -28,6 +28,10 @@ public final class StoreFiles {
                     disk, cache, cache.newFileId(), path, sizeBytes, summary, this::forget));
   }
 
+  public boolean isInUse(String path) {
+    return inUse.containsKey(path);
+  }
+
   public StoreFileWriter create(String path, Family family) throws IOException {
     return new StoreFileWriter(disk, cache, path, family);
   }

@@ -13,6 +13,8 @@ import java.util.List;
  * that was created, renamed or deleted only after {@link #syncFolder}.
  */
 public interface Disk extends Closeable {
+  String FENCED_SUFFIX = ".fenced";
+
   /** Creates a file, and durably any folders above it. Fails if the file exists. */
   Writer create(String path) throws IOException;
 
@@ -34,6 +36,34 @@ public interface Disk extends Closeable {
   void rename(String from, String to) throws IOException;
 
   void syncFolder(String folder) throws IOException;
+
+  /** Whether other processes use this disk too, so that a region's former owner may still run. */
+  default boolean isShared() {
+    return false;
+  }
+
+  /** Prepares the folder of a new log. */
+  default void beginLog(String folder) throws IOException {}
+
+  /** Creates a file in a log's folder. Fails once the log is fenced. */
+  default Writer createInLog(String path) throws IOException {
+    return create(path);
+  }
+
+  /**
+   * Shuts a log's writer out for good: it can no longer create, sync, rename or delete there. Safe
+   * to repeat. On a disk that is not shared the writer has ended, so there is nothing to do.
+   *
+   * @return the folder in which the log now is: the given one, perhaps with {@link #FENCED_SUFFIX}
+   */
+  default String fence(String folder) throws IOException {
+    return folder;
+  }
+
+  /** Returns the share of a file's bytes that this machine holds, as far as known. Never blocks. */
+  default double localShare(String path) {
+    return 1;
+  }
 
   /** Returns the path as an operator would type it, for messages. */
   String describe(String path);

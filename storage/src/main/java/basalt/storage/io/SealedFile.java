@@ -24,11 +24,18 @@ public final class SealedFile {
   /** Like {@link #publish}, but leaves syncing the folder to the caller, who may write several. */
   public static void write(Disk disk, String path, Format format, Consumer<Encoder> body)
       throws IOException {
+    write(disk, path, path + TEMPORARY_SUFFIX, format, body);
+  }
+
+  /** For a name that several processes may race for. Each must have a temporary name of its own. */
+  public static void write(
+      Disk disk, String path, String temporary, Format format, Consumer<Encoder> body)
+      throws IOException {
     Encoder out = new Encoder();
     format.putHeader(out);
     body.accept(out);
     out.putChecksum(0);
-    String temporary = path + TEMPORARY_SUFFIX;
+
     disk.delete(temporary);
     try (Disk.Writer file = disk.create(temporary)) {
       file.append(out.array(), 0, out.size());

@@ -53,7 +53,7 @@ public final class Log {
   private Encoder spare = emptyBatch();
 
   /**
-   * Creates a log, which must {@link #recover} before its first write.
+   * Creates a log in a folder that has never held one.
    *
    * @param executor runs the log's task, and nothing that could delay it
    * @param voidPendingWrites called after a failure, while writes are refused: must see to it that
@@ -69,10 +69,6 @@ public final class Log {
     this.segments = new Segments(disk, folder, segmentBytes, background);
     this.executor = executor;
     this.voidPendingWrites = voidPendingWrites;
-  }
-
-  public void recover(LogReader.Listener listener) throws IOException {
-    segments.recover(listener);
   }
 
   /**

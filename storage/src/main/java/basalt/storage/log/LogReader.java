@@ -2,6 +2,7 @@ package basalt.storage.log;
 
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
+import basalt.storage.io.ReadAhead;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,24 +19,36 @@ public final class LogReader {
   /** Receives the records in the order they were written. */
   @FunctionalInterface
   public interface Listener {
-    void onRecord(long segment, Decoder record);
+    void onRecord(Decoder record);
   }
 
-  /** Where the log ends. Segment 0 means that it is empty. */
-  record End(long segment, long bytes) {}
+  /** Where a segment ends; -1 if only reading it can tell. */
+  private record End(long segment, long bytes) {}
 
   private final Disk disk;
   private final String folder;
 
-  LogReader(Disk disk, String folder) {
+  private LogReader(Disk disk, String folder) {
     this.disk = disk;
     this.folder = folder;
   }
 
-  End replay(Listener listener) throws IOException {
+  /** Reads the log in a folder that {@link Disk#fence} returned. Every reader finds the same. */
+  public static void replay(Disk disk, String folder, Listener listener) throws IOException {
+    new LogReader(disk, folder).replay(listener);
+  }
+
+  private void replay(Listener listener) throws IOException {
     NavigableSet<Long> present = Segments.list(disk, folder);
     if (present.isEmpty()) {
-      return new End(0, 0);
+      return;
+    }
+    if (disk.canOverwrite()) {
+      // A killed process leaves bytes that can be read now, yet would not survive a power cut.
+      try (Disk.Writer last = disk.overwrite(Segments.path(folder, present.last()))) {
+        last.sync();
+      }
+      disk.syncFolder(folder);
     }
     // Each header names the segment before it. One that no header names never held a batch.
     Deque<End> chain = new ArrayDeque<>();
@@ -49,11 +62,9 @@ public final class LogReader {
       throw SegmentHeader.FORMAT.damaged(
           disk.describe(Segments.path(folder, link.segment())), 0, "it is missing");
     }
-    long bytes = 0;
     for (End segment : chain) {
-      bytes = replay(segment.segment(), segment.bytes(), listener);
+      replay(segment.segment(), segment.bytes(), listener);
     }
-    return new End(present.last(), bytes);
   }
 
   private SegmentHeader headerOf(long segment) throws IOException {
@@ -69,9 +80,9 @@ public final class LogReader {
   }
 
   /** Replays a segment up to its known length, or if that is -1 as far as it goes. */
-  private long replay(long segment, long knownBytes, Listener listener) throws IOException {
+  private void replay(long segment, long knownBytes, Listener listener) throws IOException {
     String name = disk.describe(Segments.path(folder, segment));
-    try (Disk.Reader file = disk.open(Segments.path(folder, segment))) {
+    try (Disk.Reader file = ReadAhead.open(disk, Segments.path(folder, segment))) {
       long salt = SegmentHeader.read(file, name).salt();
       long offset = SegmentHeader.BYTES;
       boolean sealed = true;
@@ -91,22 +102,21 @@ public final class LogReader {
           break;
         }
         try {
-          deliver(segment, records, listener);
+          deliver(records, listener);
         } catch (IndexOutOfBoundsException e) {
           throw SegmentHeader.FORMAT.damaged(name, offset, "a record cannot be parsed");
         }
         sealed = records.length == 0;
         offset += Batch.HEADER_BYTES + records.length;
       }
-      return offset;
     }
   }
 
-  private static void deliver(long segment, byte[] records, Listener listener) {
+  private static void deliver(byte[] records, Listener listener) {
     for (Decoder in = new Decoder(records); in.hasMore(); ) {
       int size = in.getSize();
       int start = in.skip(size);
-      listener.onRecord(segment, new Decoder(records, start, start + size));
+      listener.onRecord(new Decoder(records, start, start + size));
     }
   }
 

@@ -56,28 +56,6 @@ final class Segments {
         .collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Replays what an earlier run left. The first write goes to a new segment. */
-  void recover(LogReader.Listener listener) throws IOException {
-    spares.deleteAll();
-    for (long present : list(disk, folder)) {
-      try (Disk.Reader segment = disk.open(path(folder, present))) {
-        finished.put(present, segment.size());
-      }
-    }
-    if (!finished.isEmpty() && disk.canOverwrite()) {
-      // A killed process leaves bytes that can be read now, yet would not survive a power cut.
-      try (Disk.Writer last = disk.overwrite(path(folder, finished.lastKey()))) {
-        last.sync();
-      }
-      disk.syncFolder(folder);
-    }
-    LogReader.End end = new LogReader(disk, folder).replay(listener);
-    finished.remove(end.segment());
-    number = end.segment();
-    lastNumberTried = end.segment();
-    syncedBytes = end.bytes();
-  }
-
   /** Returns a segment that nothing written from now on will precede. */
   long current() {
     return number;
@@ -125,7 +103,7 @@ final class Segments {
         new SegmentHeader(++lastNumberTried, salts.nextLong(), number, syncedBytes);
     String spare = spares.take();
     String temporary = spare == null ? spares.newPath() : spare;
-    Disk.Writer next = spare == null ? disk.create(temporary) : disk.overwrite(temporary);
+    Disk.Writer next = spare == null ? disk.createInLog(temporary) : disk.overwrite(temporary);
     try {
       next.append(header.encode(), 0, SegmentHeader.BYTES);
       next.sync();
@@ -168,6 +146,7 @@ final class Segments {
       spares.recycle(path(folder, segment), false);
     }
     spares.deleteAll();
+    disk.delete(folder);
   }
 
   void closeFile() throws IOException {

@@ -68,7 +68,7 @@ final class Spares {
     }
   }
 
-  /** Deletes every spare, also those of an earlier run. Only while none is being written. */
+  /** Deletes every spare. Only while none is being written. */
   void deleteAll() throws IOException {
     ready.clear();
     for (String name : disk.list(folder)) {

@@ -43,6 +43,11 @@ record FileName(long regionId, long epoch, long number, String suffix)
     return folder + "/" + regionId + "-" + epoch + "-" + number + suffix;
   }
 
+  /** Whether a manifest of the same region shows that this file is no longer being written. */
+  boolean isSettledBy(FileName manifest, long settledBelow) {
+    return epoch < manifest.epoch || (epoch == manifest.epoch && number < settledBelow);
+  }
+
   /** Orders the files of one region, oldest first. */
   @Override
   public int compareTo(FileName other) {

@@ -4,7 +4,6 @@ import basalt.api.RegionInfo;
 import basalt.storage.io.Disk;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +16,8 @@ import java.util.stream.Collectors;
 public final class Manifests {
   /** A region's newest manifest, and all the files that carry the region's id. */
   record Found(FileName name, Manifest manifest, List<FileName> ownFiles) {
-    /** Whether a file of this region cannot be one that is still being written. */
     boolean isSettled(FileName file) {
-      return file.epoch() < name.epoch()
-          || (file.epoch() == name.epoch() && file.number() < manifest.settledBelow());
+      return file.isSettledBy(name, manifest.settledBelow());
     }
   }
 
@@ -33,21 +30,27 @@ public final class Manifests {
 
   Found of(RegionInfo region) throws IOException {
     String folder = FileName.folderOf(region.table());
-    List<FileName> ownFiles = list(folder).getOrDefault(region.id(), List.of());
-    FileName newest =
-        ownFiles.stream()
-            .filter(file -> file.suffix().equals(FileName.MANIFEST))
-            .max(Comparator.naturalOrder())
-            .orElseThrow(
-                () ->
-                    Manifest.FORMAT.damaged(
-                        disk.describe(folder + "/" + region.id() + "-*" + FileName.MANIFEST),
-                        0,
-                        "it is missing"));
+    List<FileName> names = namesOf(region);
+    FileName newest = names.get(names.size() - 1);
     return new Found(
         newest,
         SealedFile.read(disk, newest.pathIn(folder), Manifest.FORMAT, Manifest::read),
-        ownFiles);
+        list(folder).getOrDefault(region.id(), List.of()));
+  }
+
+  /** Returns the names of a region's manifests, oldest first. There is at least one. */
+  List<FileName> namesOf(RegionInfo region) throws IOException {
+    String folder = FileName.folderOf(region.table());
+    List<FileName> names =
+        list(folder).getOrDefault(region.id(), List.of()).stream()
+            .filter(file -> file.suffix().equals(FileName.MANIFEST))
+            .sorted()
+            .toList();
+    if (names.isEmpty()) {
+      throw Manifest.FORMAT.damaged(
+          disk.describe(folder + "/" + region.id() + "-*" + FileName.MANIFEST), 0, "it is missing");
+    }
+    return names;
   }
 
   /** Returns a folder's files by region id. */

@@ -35,16 +35,24 @@ final class Publisher {
 
   // Guarded by the region's lock.
   private final NavigableSet<Long> unsettled = new TreeSet<>();
-  private long nextNumber = 1;
+  private long nextNumber;
 
   private volatile boolean stale;
+  private volatile long publishedSequence;
 
-  Publisher(RegionState state, long epoch, boolean stale) {
+  Publisher(RegionState state, long epoch, long lastNumber, boolean stale) {
     this.state = state;
     this.resources = state.resources;
     this.epoch = epoch;
     this.folder = FileName.folderOf(state.info.table());
     this.stale = stale;
+    nextNumber = lastNumber + 1;
+    publishedSequence = state.flushedSequence;
+  }
+
+  /** Returns the last write that the newest manifest covers. */
+  long publishedSequence() {
+    return publishedSequence;
   }
 
   /** Whether the newest manifest on the disk is behind. */
@@ -140,6 +148,7 @@ final class Publisher {
         stale = true;
         throw e;
       }
+      publishedSequence = draft.manifest().flushedSequence();
       state.change(
           () -> {
             if (state.flushedSequence == draft.manifest().flushedSequence()) {

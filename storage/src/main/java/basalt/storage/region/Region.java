@@ -13,6 +13,7 @@ import basalt.api.WriteResult;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
 import basalt.storage.log.Commit;
 import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
@@ -49,6 +50,9 @@ public final class Region {
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
+  /** The last write that came from a former owner's log. */
+  private volatile long replayedSequence;
+
   private Region(RegionSpec spec, Manifests.Found found, Resources resources) {
     this.resources = resources;
     Layout layout = Layout.of(spec, resources.settings());
@@ -60,7 +64,14 @@ public final class Region {
                 .anyMatch(file -> file.suffix().equals(FileName.STORE) && !found.isSettled(file))
             || found.manifest().entries().stream()
                 .anyMatch(entry -> layout.indexOf(entry.familyId()) < 0);
-    publisher = new Publisher(state, spec.epoch(), hasGarbage);
+    // An attempt that failed may have left files of this epoch.
+    long lastNumber =
+        found.ownFiles().stream()
+            .filter(file -> file.epoch() == spec.epoch())
+            .mapToLong(FileName::number)
+            .max()
+            .orElse(0);
+    publisher = new Publisher(state, spec.epoch(), lastNumber, hasGarbage);
     compactor = new Compactor(state, publisher);
     flusher = new Flusher(state, publisher, compactor::maintain);
   }
@@ -68,7 +79,7 @@ public final class Region {
   public static Region open(RegionSpec spec, Manifests manifests, Resources resources)
       throws IOException {
     Manifests.Found found = manifests.of(spec.info());
-    if (found.name().epoch() >= spec.epoch()) {
+    if (found.name().epoch() > spec.epoch()) {
       throw ErrorCode.NOT_SERVING.exception(
           "Region %s cannot be opened in epoch %d, as it has been in epoch %d.",
           spec.info(), spec.epoch(), found.name().epoch());
@@ -221,6 +232,19 @@ public final class Region {
     }
   }
 
+  /** Returns the share of its files' bytes that are stored on this machine. */
+  public double locality() {
+    double bytes = 0;
+    double localBytes = 0;
+    for (Store store : state.view().stores) {
+      for (Slice slice : store.slices()) {
+        bytes += slice.sizeBytes();
+        localBytes += slice.sizeBytes() * resources.disk().localShare(slice.file().path());
+      }
+    }
+    return bytes == 0 ? 1 : localBytes / bytes;
+  }
+
   public RegionStats stats() {
     return state.locked(
         () -> {
@@ -242,13 +266,33 @@ public final class Region {
 
   // The rest is for the engine.
 
-  /** Applies a record of the log to its region, unless that no longer exists. */
-  public static void replay(LongFunction<@Nullable Region> regions, long segment, Decoder in) {
+  /** Applies a record of a log to its region, and returns whether that is one of these. */
+  public static boolean replay(LongFunction<@Nullable Region> regions, Decoder in) {
     LogRecord record = LogRecord.readHeader(in);
     Region region = regions.apply(record.regionId());
     if (region != null) {
-      region.state.change(() -> region.writer.replay(record, in, segment));
+      region.state.change(() -> region.writer.replay(record, in));
+      region.replayedSequence = record.lastSequence();
     }
+    return region != null;
+  }
+
+  /** Whether an owner of an earlier epoch than this may still be running, and publish late. */
+  static boolean mayHaveRival(Disk disk, long epoch) {
+    return disk.isShared() && epoch > 1;
+  }
+
+  /** Makes sure that no manifest of a former owner counts from now on. Call it before serving. */
+  public void claim() throws IOException {
+    if (mayHaveRival(resources.disk(), spec().epoch())) {
+      publisher.markStale();
+      publisher.publish();
+    }
+  }
+
+  /** Whether some replayed write is in no manifest yet. Such a region flushes by itself. */
+  public boolean needsFormerLogs() {
+    return replayedSequence > publisher.publishedSequence();
   }
 
   public void flushReplayed() {
@@ -292,6 +336,7 @@ public final class Region {
       flusher.request();
     } else if (isDue
         || pinsOldLog
+        || needsFormerLogs()
         || publisher.isStale()
         || state.activeBytes >= state.view().layout.flushBytes()) {
       flusher.requestIfIdle();

@@ -7,24 +7,19 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
+import basalt.storage.io.FileWork;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /**
- * The master's part in storage: it creates regions from the files of others, and deletes what
- * nothing names. Its calls must not overlap each other, and a sweep must not come between a {@link
- * #create} and the moment those regions count as live.
+ * Creates regions from the files of others, for the master. The {@link Sweeper} must not look for
+ * garbage between a {@link #create} and the moment those regions count as live.
  */
 public final class RegionFiles {
   private final Disk disk;
@@ -49,20 +44,23 @@ public final class RegionFiles {
     for (RegionInfo source : sources) {
       byStart.put(source.range().start(), manifests.of(source).manifest());
     }
-    Set<String> folders = new TreeSet<>();
-    for (RegionInfo target : targets) {
-      String folder = FileName.folderOf(target.table());
-      String path = new FileName(target.id(), 0, 0, FileName.MANIFEST).pathIn(folder);
-      // An attempt that crashed before its catalog commit may have used the id.
-      disk.delete(path);
-      SealedFile.write(
-          disk,
-          path,
-          Manifest.FORMAT,
-          derive(target.range(), overlapping(byStart, target.range()))::write);
-      folders.add(folder);
-    }
-    for (String folder : folders) {
+    FileWork.forEach(
+        disk,
+        targets,
+        target -> {
+          String path =
+              new FileName(target.id(), 0, 0, FileName.MANIFEST)
+                  .pathIn(FileName.folderOf(target.table()));
+          // An attempt that crashed before its catalog commit may have used the id.
+          disk.delete(path);
+          SealedFile.write(
+              disk,
+              path,
+              Manifest.FORMAT,
+              derive(target.range(), overlapping(byStart, target.range()))::write);
+        });
+    for (String folder :
+        targets.stream().map(target -> FileName.folderOf(target.table())).distinct().toList()) {
       disk.syncFolder(folder);
     }
   }
@@ -107,48 +105,5 @@ public final class RegionFiles {
     } finally {
       file.release();
     }
-  }
-
-  /**
-   * Deletes superseded manifests, and store files that no live region names and none is writing.
-   *
-   * @param live the regions of all tables and snapshots, as durably committed
-   */
-  public void sweep(Collection<RegionInfo> live) throws IOException {
-    Manifests manifests = new Manifests(disk);
-    Map<Long, Manifests.Found> byId = new HashMap<>();
-    Set<FileName> named = new HashSet<>();
-    for (RegionInfo region : live) {
-      Manifests.Found found = manifests.of(region);
-      byId.put(region.id(), found);
-      named.add(found.name());
-      found.manifest().entries().forEach(entry -> entry.fileName().ifPresent(named::add));
-    }
-    for (String namespace : disk.list(FileName.DATA_FOLDER)) {
-      String namespaceFolder = FileName.DATA_FOLDER + "/" + namespace;
-      for (String table : disk.list(namespaceFolder)) {
-        sweepFolder(namespaceFolder + "/" + table, manifests, byId, named);
-      }
-      disk.delete(namespaceFolder);
-    }
-  }
-
-  private void sweepFolder(
-      String folder, Manifests manifests, Map<Long, Manifests.Found> live, Set<FileName> named)
-      throws IOException {
-    for (List<FileName> ofOneRegion : manifests.list(folder).values()) {
-      for (FileName file : ofOneRegion) {
-        Manifests.Found owner = live.get(file.regionId());
-        boolean isPast =
-            owner == null
-                || (file.suffix().equals(FileName.STORE)
-                    ? owner.isSettled(file)
-                    : file.compareTo(owner.name()) < 0);
-        if (isPast && !named.contains(file)) {
-          disk.delete(file.pathIn(folder));
-        }
-      }
-    }
-    disk.delete(folder);
   }
 }

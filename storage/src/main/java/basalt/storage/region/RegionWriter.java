@@ -130,10 +130,10 @@ final class RegionWriter {
     }
   }
 
-  /** Applies a record from the log at start-up, unless a file has it already. */
-  void replay(LogRecord record, Decoder in, long segment) {
+  /** Applies a record from a former owner's log, unless a file has it already. */
+  void replay(LogRecord record, Decoder in) {
     if (record.lastSequence() > state.lastSequence) {
-      apply(record, in, segment, resources.clock().millis());
+      apply(record, in, resources.log().currentSegment(), resources.clock().millis());
       state.visible.set(record.lastSequence());
     }
   }

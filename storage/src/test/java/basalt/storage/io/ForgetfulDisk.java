@@ -6,10 +6,12 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -25,7 +27,9 @@ public final class ForgetfulDisk implements Disk {
   private final Map<String, File> durableNames = new TreeMap<>();
   private final List<NameChange> unsyncedNames = new ArrayList<>();
   private final Map<Object, String> openHandles = new IdentityHashMap<>();
+  private final Set<String> fencedFolders = new HashSet<>();
   private boolean canOverwrite = true;
+  private boolean isShared;
   private long operations;
   private long powerFailsAt = Long.MAX_VALUE;
   private long faultAt = Long.MAX_VALUE;
@@ -38,6 +42,7 @@ public final class ForgetfulDisk implements Disk {
     int syncedSize;
     int dirtyFrom = Integer.MAX_VALUE;
     int dirtyTo;
+    boolean isFenced;
   }
 
   /** Removes one name, adds another, or both at once. */
@@ -64,6 +69,12 @@ public final class ForgetfulDisk implements Disk {
   public synchronized ForgetfulDisk appendOnly() {
     canOverwrite = false;
     return this;
+  }
+
+  /** Makes this a disk that, like HDFS, several nodes use and that fences logs. */
+  public synchronized ForgetfulDisk shared() {
+    isShared = true;
+    return appendOnly();
   }
 
   /** Returns how many changing operations there have been. */
@@ -214,6 +225,33 @@ public final class ForgetfulDisk implements Disk {
   }
 
   @Override
+  public synchronized boolean isShared() {
+    return isShared;
+  }
+
+  @Override
+  public synchronized Writer createInLog(String path) throws IOException {
+    if (fencedFolders.contains(Disk.folderOf(path))) {
+      throw new NoSuchFileException(path);
+    }
+    return create(path);
+  }
+
+  @Override
+  public synchronized String fence(String folder) {
+    if (!isShared) {
+      return folder;
+    }
+    fencedFolders.add(folder);
+    for (String name : list(folder)) {
+      File file = names.get(folder + "/" + name);
+      file.isFenced = true;
+      change(new NameChange(folder + "/" + name, folder + FENCED_SUFFIX + "/" + name, file));
+    }
+    return folder + FENCED_SUFFIX;
+  }
+
+  @Override
   public String describe(String path) {
     return path;
   }
@@ -277,6 +315,7 @@ public final class ForgetfulDisk implements Disk {
     public void append(byte[] bytes, int offset, int length) throws IOException {
       synchronized (ForgetfulDisk.this) {
         operate();
+        checkNotFenced();
         long room =
             capacityBytes == Long.MAX_VALUE
                 ? length
@@ -299,6 +338,7 @@ public final class ForgetfulDisk implements Disk {
     @Override
     public void sync() throws IOException {
       synchronized (ForgetfulDisk.this) {
+        checkNotFenced();
         try {
           operate();
         } catch (IOException e) {
@@ -324,6 +364,12 @@ public final class ForgetfulDisk implements Disk {
         }
         file.syncedSize = file.size;
         markClean();
+      }
+    }
+
+    private void checkNotFenced() throws IOException {
+      if (file.isFenced) {
+        throw new IOException("The file is fenced");
       }
     }
 

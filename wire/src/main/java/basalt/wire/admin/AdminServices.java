@@ -1,11 +1,13 @@
 package basalt.wire.admin;
 
+import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.admin.Admin;
 import basalt.wire.rpc.MessageService;
 import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetActiveMasterRequest;
@@ -27,25 +29,32 @@ public final class AdminServices {
   /**
    * Returns MasterService, AdminService and ClientMetaService.
    *
+   * @param once runs a change, unless this master or an earlier one has made it under that nonce
    * @param executor runs calls that may wait for the disk or for another change
    */
   public static List<Service> of(
-      Admin admin, Membership members, String clusterId, Executor executor) {
+      Admin admin,
+      BiConsumer<Nonce, Runnable> once,
+      HeldRegions held,
+      Membership members,
+      String clusterId,
+      Executor executor) {
     MessageService master = new MessageService("MasterService", executor);
-    Procedures procedures = new Procedures();
+    Procedures procedures = new Procedures(once);
     procedures.register(master);
     new NamespaceCalls(admin, procedures).register(master);
     new TableCalls(admin, procedures).register(master);
     new TrackerCalls(admin, procedures).register(master);
-    RegionCalls regions = new RegionCalls(admin, procedures, members);
+    RegionCalls regions = new RegionCalls(admin, procedures);
     regions.register(master);
     new NamedProcedureCalls(admin, regions).register(master);
     new SnapshotCalls(admin, procedures).register(master);
+    new PlacementCalls(admin).register(master);
     new SwitchCalls(admin).register(master);
     new StatusCalls(admin, members).register(master);
 
     MessageService node = new MessageService("AdminService", executor);
-    new NodeCalls(admin, members).register(node);
+    new NodeCalls(admin, held, members).register(node);
     return List.of(master, node, registry(members, clusterId));
   }
 

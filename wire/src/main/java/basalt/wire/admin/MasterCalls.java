@@ -14,6 +14,8 @@ import basalt.wire.client.Transport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultResponse;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
@@ -26,9 +28,23 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
     return retrier.run(deadline -> toMaster("MasterService", method, built, parser, deadline));
   }
 
-  <M extends Message> M askMastersNode(String method, Message.Builder request, Parser<M> parser) {
+  <M extends Message> List<M> askEveryNode(
+      String method, Message.Builder request, Parser<M> parser) {
     Message built = request.build();
-    return retrier.run(deadline -> toMaster("AdminService", method, built, parser, deadline));
+    return ask(
+            "GetClusterStatus",
+            MasterProtos.GetClusterStatusRequest.newBuilder()
+                .addOptions(ClusterStatusProtos.Option.SERVERS_NAME),
+            MasterProtos.GetClusterStatusResponse.parser())
+        .getClusterStatus()
+        .getServersNameList()
+        .stream()
+        .map(node -> LocationMessages.decode(node).address())
+        .map(
+            address ->
+                retrier.<M>run(
+                    deadline -> rpc.ask(address, "AdminService", method, built, parser, deadline)))
+        .toList();
   }
 
   private <M extends Message> CompletableFuture<M> toMaster(

@@ -8,7 +8,7 @@ public interface Membership {
   /** Returns the name of this node. */
   ServerName self();
 
-  /** Returns the active master, which also serves {@code hbase:meta}. */
+  /** Returns the active master, which also serves {@code hbase:meta}. Throws if it cannot tell. */
   ServerName master();
 
   /** Returns the live nodes, the master included. */

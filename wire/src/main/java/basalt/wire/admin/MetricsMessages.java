@@ -54,7 +54,7 @@ final class MetricsMessages {
         .setWriteRequestsCount(metrics.writes())
         .setLastMajorCompactionTs(metrics.lastMajorCompactionMillis())
         .setCompactionState(RegionLoad.CompactionState.valueOf(metrics.compaction().name()))
-        .setDataLocality(1)
+        .setDataLocality((float) metrics.locality())
         .build();
   }
 

@@ -8,7 +8,6 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
-import basalt.api.admin.Switch;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +36,11 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.ServerInfo;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
-/** The methods of AdminService, which clients send to the node that holds a region. */
-record NodeCalls(Admin admin, Membership members) {
+/**
+ * The methods of AdminService, which clients send to the node that holds a region. The master also
+ * answers for meta and for whole tables.
+ */
+record NodeCalls(Admin admin, HeldRegions held, Membership members) {
   /** The name of the made-up region by which clients compact a table's large cells. */
   private static final Pattern MOB_REGION =
       Pattern.compile("([^,]+),\\.mob,0\\.\\p{XDigit}{32}\\.");
@@ -71,7 +73,7 @@ record NodeCalls(Admin admin, Membership members) {
         CompactionSwitchRequest.parser(),
         request ->
             CompactionSwitchResponse.newBuilder()
-                .setPrevState(admin.setSwitch(Switch.COMPACTION, request.getEnabled()))
+                .setPrevState(held.setCompactionsEnabled(request.getEnabled()))
                 .build());
     service.on("RollWALWriter", RollWALWriterRequest.parser(), request -> rollLog());
     service.on("GetLogEntries", HBaseProtos.LogRequest.parser(), MetricsMessages::emptyLog);
@@ -85,7 +87,8 @@ record NodeCalls(Admin admin, Membership members) {
     List<RegionInfo> regions = regions(request.getRegion());
     CompactionState state =
         regions.stream()
-            .map(region -> admin.regionMetrics(region).compaction())
+            .map(region -> isHeld(region) ? held.metrics(region) : admin.regionMetrics(region))
+            .map(RegionMetrics::compaction)
             .reduce(CompactionState.NONE, CompactionState::and);
     return GetRegionInfoResponse.newBuilder()
         .setRegionInfo(LocationMessages.encode(regions.get(0)))
@@ -95,13 +98,16 @@ record NodeCalls(Admin admin, Membership members) {
 
   private Message flush(FlushRegionRequest request) {
     List<RegionInfo> regions = regions(request.getRegion());
+    RegionInfo first = regions.get(0);
     if (request.hasFamily()) {
-      admin
-          .table(regions.get(0).table())
-          .schema()
+      (isHeld(first) ? held.schema(first) : admin.table(first.table()).schema())
           .requireFamily(SchemaMessages.bytes(request.getFamily()));
     }
-    admin.flush(regions);
+    if (regions.stream().allMatch(this::isHeld)) {
+      held.flush(regions);
+    } else {
+      admin.flush(regions);
+    }
     return FlushRegionResponse.newBuilder().setLastFlushTime(0).setFlushed(true).build();
   }
 
@@ -109,14 +115,18 @@ record NodeCalls(Admin admin, Membership members) {
     Optional<Bytes> family =
         Optional.of(SchemaMessages.bytes(request.getFamily())).filter(name -> !name.isEmpty());
     for (RegionInfo region : regions(request.getRegion())) {
-      admin.compact(region, family, request.getMajor());
+      if (isHeld(region)) {
+        held.compact(region, family, request.getMajor());
+      } else {
+        admin.compact(region, family, request.getMajor());
+      }
     }
     return CompactRegionResponse.getDefaultInstance();
   }
 
   /** The log rolls by itself. What an operator wants of this call is that old segments can go. */
   private Message rollLog() {
-    admin.flush(localRegions().map(RegionMetrics::region).toList());
+    held.flush(held.metrics().stream().map(RegionMetrics::region).toList());
     return RollWALWriterResponse.getDefaultInstance();
   }
 
@@ -132,13 +142,29 @@ record NodeCalls(Admin admin, Membership members) {
   }
 
   private Stream<RegionMetrics> localRegions() {
-    return admin.metrics().servers().stream()
-        .filter(server -> server.name().equals(members.self()))
-        .flatMap(server -> server.regions().stream());
+    return Stream.concat(
+        isMaster() ? Stream.of(admin.regionMetrics(RegionInfo.META)) : Stream.empty(),
+        held.metrics().stream());
+  }
+
+  private boolean isHeld(RegionInfo region) {
+    return held.find(region.name()).isPresent();
+  }
+
+  private boolean isMaster() {
+    return members.master().equals(members.self());
   }
 
   /** Large cells are in the ordinary store files here, so their region stands for the table's. */
   private List<RegionInfo> regions(HBaseProtos.RegionSpecifier specifier) {
+    Bytes name = SchemaMessages.bytes(specifier.getValue());
+    Optional<RegionInfo> own = held.find(name);
+    if (own.isPresent()) {
+      return List.of(own.get());
+    }
+    if (!isMaster()) {
+      throw ErrorCode.NOT_SERVING.exception("Region %s is not served here.", name.brief());
+    }
     Matcher mob = MOB_REGION.matcher(specifier.getValue().toStringUtf8());
     return mob.matches()
         ? admin.regions(TableName.of(mob.group(1))).stream().map(RegionLocation::region).toList()

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AbortProcedureRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.AbortProcedureResponse;
@@ -32,6 +33,12 @@ final class Procedures {
 
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Nonce, CompletableFuture<Long>> recent = new LinkedHashMap<>();
+
+  private final BiConsumer<Nonce, Runnable> once;
+
+  Procedures(BiConsumer<Nonce, Runnable> once) {
+    this.once = once;
+  }
 
   void register(MessageService service) {
     service.on(
@@ -88,7 +95,7 @@ final class Procedures {
     CompletableFuture<Long> first = claim(nonce, attempt);
     if (first == attempt) {
       try {
-        change.run();
+        once.accept(nonce, change);
         attempt.complete(lastId.incrementAndGet());
       } catch (RuntimeException | Error e) {
         forget(nonce);

@@ -6,7 +6,6 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
-import basalt.api.admin.ServerName;
 import basalt.api.admin.TableStatus;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
@@ -22,8 +21,6 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompa
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MajorCompactionTimestampResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MergeTableRegionsRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MergeTableRegionsResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MoveRegionRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MoveRegionResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.OfflineRegionRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.OfflineRegionResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SplitTableRegionRequest;
@@ -34,8 +31,8 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.UnassignRe
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.UnassignRegionResponse;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
-/** The methods of MasterService that split, merge, place and flush regions. */
-record RegionCalls(Admin admin, Procedures procedures, Membership members) {
+/** The methods of MasterService that split, merge, assign and flush regions. */
+record RegionCalls(Admin admin, Procedures procedures) {
   void register(MessageService service) {
     procedures.add(
         service,
@@ -68,7 +65,7 @@ record RegionCalls(Admin admin, Procedures procedures, Membership members) {
             flush(
                 SchemaMessages.decode(request.getTableName()),
                 request.getColumnFamilyList().stream().map(SchemaMessages::bytes).toList()));
-    service.on("MoveRegion", MoveRegionRequest.parser(), this::move);
+
     service.on(
         "AssignRegion",
         AssignRegionRequest.parser(),
@@ -103,24 +100,6 @@ record RegionCalls(Admin admin, Procedures procedures, Membership members) {
     table.requireEnabled();
     families.forEach(table.schema()::requireFamily); // A region's families always flush together.
     admin.flush(admin.regions(name).stream().map(RegionLocation::region).toList());
-  }
-
-  /** With one node, the only place to move a region to is where it is. */
-  private Message move(MoveRegionRequest request) {
-    RegionInfo region = region(request.getRegion());
-    if (!admin.findRegion(region.name()).map(RegionLocation::online).orElse(false)) {
-      throw ErrorCode.SPLIT_REFUSED.exception(
-          "Region %s is out of service, so it cannot move.", region);
-    }
-    if (request.hasDestServerName()) {
-      ServerName destination = LocationMessages.decode(request.getDestServerName());
-      if (!members.nodes().contains(destination)) {
-        throw ErrorCode.INVALID_ARGUMENT.exception(
-            "Region %s cannot move to %s. The live servers are %s.",
-            region, destination, members.nodes());
-      }
-    }
-    return MoveRegionResponse.getDefaultInstance();
   }
 
   private Message setAssigned(

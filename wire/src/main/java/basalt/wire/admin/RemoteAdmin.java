@@ -11,10 +11,12 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
+import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
@@ -267,6 +269,58 @@ public final class RemoteAdmin implements Admin {
           MasterProtos.UnassignRegionRequest.newBuilder().setRegion(specifier(region)),
           MasterProtos.UnassignRegionResponse.parser());
     }
+  }
+
+  @Override
+  public void move(RegionInfo region, Optional<ServerName> destination) {
+    MasterProtos.MoveRegionRequest.Builder request =
+        MasterProtos.MoveRegionRequest.newBuilder().setRegion(encodedSpecifier(region));
+    destination.ifPresent(server -> request.setDestServerName(LocationMessages.encode(server)));
+    calls.ask("MoveRegion", request, MasterProtos.MoveRegionResponse.parser());
+  }
+
+  @Override
+  public BalanceResult balance(boolean dryRun) {
+    MasterProtos.BalanceResponse response =
+        calls.ask(
+            "Balance",
+            MasterProtos.BalanceRequest.newBuilder().setDryRun(dryRun),
+            MasterProtos.BalanceResponse.parser());
+    return new BalanceResult(
+        response.getBalancerRan(), response.getMovesCalculated(), response.getMovesExecuted());
+  }
+
+  @Override
+  public void decommission(List<ServerName> servers, boolean offload) {
+    calls.ask(
+        "DecommissionRegionServers",
+        MasterProtos.DecommissionRegionServersRequest.newBuilder()
+            .addAllServerName(servers.stream().map(LocationMessages::encode).toList())
+            .setOffload(offload),
+        MasterProtos.DecommissionRegionServersResponse.parser());
+  }
+
+  @Override
+  public void recommission(ServerName server, List<RegionInfo> regions) {
+    calls.ask(
+        "RecommissionRegionServer",
+        MasterProtos.RecommissionRegionServerRequest.newBuilder()
+            .setServerName(LocationMessages.encode(server))
+            .addAllRegion(regions.stream().map(RemoteAdmin::encodedSpecifier).toList()),
+        MasterProtos.RecommissionRegionServerResponse.parser());
+  }
+
+  @Override
+  public List<ServerName> decommissioned() {
+    return calls
+        .ask(
+            "ListDecommissionedRegionServers",
+            MasterProtos.ListDecommissionedRegionServersRequest.newBuilder(),
+            MasterProtos.ListDecommissionedRegionServersResponse.parser())
+        .getServerNameList()
+        .stream()
+        .map(LocationMessages::decode)
+        .toList();
   }
 
   @Override

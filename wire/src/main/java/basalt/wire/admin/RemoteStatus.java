@@ -122,11 +122,12 @@ record RemoteStatus(MasterCalls calls) {
               .getPrevValue();
       case COMPACTION ->
           calls
-              .askMastersNode(
+              .askEveryNode(
                   "CompactionSwitch",
                   AdminProtos.CompactionSwitchRequest.newBuilder().setEnabled(on),
                   AdminProtos.CompactionSwitchResponse.parser())
-              .getPrevState();
+              .stream()
+              .allMatch(AdminProtos.CompactionSwitchResponse::getPrevState);
     };
   }
 
@@ -173,6 +174,7 @@ record RemoteStatus(MasterCalls calls) {
         load.getReadRequestsCount(),
         load.getWriteRequestsCount(),
         CompactionState.valueOf(load.getCompactionState().name()),
-        load.getLastMajorCompactionTs());
+        load.getLastMajorCompactionTs(),
+        load.getDataLocality());
   }
 }

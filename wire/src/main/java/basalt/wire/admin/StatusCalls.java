@@ -27,8 +27,6 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsInMainte
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsInMaintenanceModeResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsMasterRunningRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsMasterRunningResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ListDecommissionedRegionServersRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ListDecommissionedRegionServersResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos;
@@ -43,7 +41,10 @@ record StatusCalls(Admin admin, Membership members) {
     service.on(
         "IsMasterRunning",
         IsMasterRunningRequest.parser(),
-        request -> IsMasterRunningResponse.newBuilder().setIsMasterRunning(true).build());
+        request -> {
+          admin.isOn(Switch.BALANCER); // Only the master answers, and a client then looks for it.
+          return IsMasterRunningResponse.newBuilder().setIsMasterRunning(true).build();
+        });
     service.on(
         "IsMasterInMaintenanceMode",
         IsInMaintenanceModeRequest.parser(),
@@ -56,10 +57,6 @@ record StatusCalls(Admin admin, Membership members) {
                 .addCapabilities(SecurityCapabilitiesResponse.Capability.SIMPLE_AUTHENTICATION)
                 .build());
     service.on("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
-    service.on(
-        "ListDecommissionedRegionServers",
-        ListDecommissionedRegionServersRequest.parser(),
-        request -> ListDecommissionedRegionServersResponse.getDefaultInstance());
     service.on(
         "ListReplicationPeers",
         ReplicationProtos.ListReplicationPeersRequest.parser(),

@@ -3,8 +3,6 @@ package basalt.wire.admin;
 import basalt.api.admin.Admin;
 import basalt.api.admin.Switch;
 import basalt.wire.rpc.MessageService;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.BalanceRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.BalanceResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.EnableCatalogJanitorRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.EnableCatalogJanitorResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsBalancerEnabledRequest;
@@ -41,14 +39,7 @@ record SwitchCalls(Admin admin) {
   void register(MessageService service) {
     registerSetters(service);
     registerGetters(service);
-    // One node is always in balance, and the catalog never holds a split parent.
-    service.on(
-        "Balance",
-        BalanceRequest.parser(),
-        request ->
-            BalanceResponse.newBuilder()
-                .setBalancerRan(request.getDryRun() || admin.isOn(Switch.BALANCER))
-                .build());
+    // The catalog never holds a split parent.
     service.on(
         "RunCatalogScan",
         RunCatalogScanRequest.parser(),

@@ -12,15 +12,22 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ZooKeeperProtos;
 public final class Znodes {
   public static final String PARENT = "/hbase";
 
+  public static final String CLUSTER_ID = PARENT + "/hbaseid";
+
   private Znodes() {}
+
+  /** Returns the content of {@link #CLUSTER_ID}. */
+  public static Bytes clusterId(String id) {
+    return LocationMessages.withMagic(
+        ClusterIdProtos.ClusterId.newBuilder().setClusterId(id).build());
+  }
 
   /** Returns the content of each znode by its path. The master also serves meta. */
   public static Map<String, Bytes> of(String clusterId, ServerName master) {
     HBaseProtos.ServerName server = LocationMessages.encode(master);
     return Map.of(
-        PARENT + "/hbaseid",
-        LocationMessages.withMagic(
-            ClusterIdProtos.ClusterId.newBuilder().setClusterId(clusterId).build()),
+        CLUSTER_ID,
+        clusterId(clusterId),
         PARENT + "/master",
         LocationMessages.withMagic(
             ZooKeeperProtos.Master.newBuilder().setMaster(server).setRpcVersion(0).build()),

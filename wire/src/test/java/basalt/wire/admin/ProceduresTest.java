@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ProceduresTest {
-  private final Procedures procedures = new Procedures();
+  private final Procedures procedures = new Procedures((nonce, change) -> change.run());
   private final AtomicInteger runs = new AtomicInteger();
 
   @Test

@@ -1,0 +1,159 @@
+package basalt.cluster;
+
+import basalt.api.BasaltException;
+import basalt.api.admin.ServerName;
+import basalt.server.ServedNode;
+import basalt.server.coordination.Coordinator;
+import basalt.server.settings.Settings;
+import basalt.storage.Threads;
+import basalt.storage.io.Disk;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A process's part in a cluster. When its session ends, the others take over its regions. It then
+ * drops all that it held, and joins again as a new node on the same port.
+ */
+public final class ClusterNode implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ClusterNode.class);
+  private static final Duration FIRST_CONNECTION = Duration.ofSeconds(15);
+  private static final Duration RETRY = Duration.ofSeconds(1);
+
+  private record Life(ZooKeeperCoordinator session, ServedNode node) {}
+
+  private final Settings settings;
+  private final Disk disk;
+  private final UnaryOperator<Coordinator> decorate;
+  private final String clusterId;
+  private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+  private volatile Life life;
+  private volatile boolean isStopping;
+
+  /** Joins on a disk that becomes this object's to close. A test can come between the parts. */
+  ClusterNode(Settings settings, Disk disk, UnaryOperator<Coordinator> decorate)
+      throws IOException {
+    this.settings = settings;
+    this.disk = disk;
+    this.decorate = decorate;
+    clusterId = ClusterIdentity.of(disk);
+    ZooKeeperCoordinator session = connect();
+    if (!session.awaitConnection(FIRST_CONNECTION)) {
+      session.close();
+      throw new IOException(
+          "Cannot reach ZooKeeper at %s within %d s."
+              .formatted(settings.get(Settings.ZOOKEEPER), FIRST_CONNECTION.toSeconds()));
+    }
+    life = begin(session, settings.get(Settings.PORT));
+    Threads.named("rejoin").newThread(this::rejoinAfterEachSession).start();
+  }
+
+  /** Returns once the node is a member. See also {@link #awaitReady}. */
+  public static ClusterNode start(Settings settings) throws IOException {
+    settings.listenAddress(); // Refuses a bad one before anything is touched.
+    Disk disk = openDisk(settings);
+    try {
+      return new ClusterNode(settings, disk, coordinator -> coordinator);
+    } catch (IOException | RuntimeException e) {
+      disk.close();
+      throw e;
+    }
+  }
+
+  static Disk openDisk(Settings settings) throws IOException {
+    String folder = settings.get(Settings.HDFS_CONFIG);
+    return HdfsDisk.open(
+        settings.get(Settings.DATA),
+        folder.isEmpty() ? System.getenv().getOrDefault("HADOOP_CONF_DIR", "") : folder,
+        settings.get(Settings.HDFS_SYNC));
+  }
+
+  /** Waits until there is a master, and this node holds the regions that it was first given. */
+  public void awaitReady() {
+    ready.join();
+  }
+
+  public ServerName name() {
+    return life.node().name();
+  }
+
+  private ZooKeeperCoordinator connect() {
+    return new ZooKeeperCoordinator(
+        settings.get(Settings.ZOOKEEPER),
+        Math.toIntExact(settings.get(Settings.SESSION_TIMEOUT)),
+        clusterId);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
+  private Life begin(ZooKeeperCoordinator session, int port) throws IOException {
+    try {
+      ServedNode node =
+          ServedNode.start(settings, disk, port, self -> decorate.apply(session.join(self)));
+      node.node().regions().enlisted().thenAccept(ready::complete);
+      return new Life(session, node);
+    } catch (IOException | RuntimeException e) {
+      session.close();
+      throw e;
+    }
+  }
+
+  private void rejoinAfterEachSession() {
+    while (life.session().ended().join() && !isStopping) {
+      LOG.warn(
+          "The ZooKeeper session of {} has ended. It joins again once ZooKeeper answers.", name());
+      while (!isStopping && !tryToRejoin()) {
+        LockSupport.parkNanos(RETRY.toNanos());
+      }
+    }
+  }
+
+  /** The old node stays until ZooKeeper is back, to tell clients what is wrong. */
+  private boolean tryToRejoin() {
+    ZooKeeperCoordinator session = connect();
+    while (!isStopping && !session.awaitConnection(RETRY)) {
+      LOG.debug("ZooKeeper does not answer yet");
+    }
+    synchronized (this) {
+      if (isStopping) {
+        session.close();
+        return false;
+      }
+      retire(life.node());
+      try {
+        life = begin(session, life.node().port());
+        LOG.info("Joined the cluster again, as {}", name());
+        return true;
+      } catch (IOException | BasaltException e) {
+        LOG.warn("Cannot join the cluster yet. {}", e.getMessage());
+        return false;
+      }
+    }
+  }
+
+  /** Its last flush saves unlogged writes, unless its regions have new owners already. */
+  private static void retire(ServedNode node) {
+    try {
+      node.close();
+    } catch (BasaltException e) {
+      LOG.debug("The former node did not end cleanly. What it acknowledged is in its log.", e);
+    }
+  }
+
+  /** Hands the regions over, so that no request fails, and leaves. */
+  @Override
+  public void close() throws IOException {
+    isStopping = true;
+    synchronized (this) {
+      try (disk) {
+        if (!life.session().ended().isDone()) {
+          life.node().node().handOver();
+        }
+        life.node().close();
+      }
+    }
+  }
+}

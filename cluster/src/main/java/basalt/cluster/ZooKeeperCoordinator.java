@@ -1,0 +1,325 @@
+package basalt.cluster;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.admin.ServerName;
+import basalt.server.coordination.Coordinator;
+import basalt.storage.Threads;
+import basalt.wire.admin.Znodes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.api.transaction.CuratorOp;
+import org.apache.curator.framework.state.ConnectionState;
+import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Watcher;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One ZooKeeper session, and the node that lives as long as it does. Each node has an ephemeral,
+ * numbered znode. So one listing tells both who is alive and who is master, and a new master has
+ * seen every node that the last one had.
+ *
+ * <p>A lost connection ends nothing: the session may go on through another server. The lease then
+ * runs out by itself, well before the session can, and returns with the next heartbeat.
+ */
+final class ZooKeeperCoordinator implements Coordinator {
+  private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperCoordinator.class);
+  private static final String NODES = Znodes.PARENT + "/basalt-nodes";
+  private static final Pattern MEMBER = Pattern.compile("(.+),(\\d+),(\\d+)_(\\d+)");
+  private static final int BEATS_PER_SESSION = 8;
+
+  /**
+   * The lease, as a share of the session timeout. The leader, which expires sessions, hears of a
+   * follower's clients only every half tick, at most a quarter of a timeout. So its count may have
+   * begun that long, and one heartbeat's interval, before a write that succeeded.
+   */
+  private static final double LEASE_SHARE = 0.6;
+
+  private final CuratorFramework client;
+  private final String hosts;
+  private final String clusterId;
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("session"));
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+  private final AtomicBoolean nodesAreStale = new AtomicBoolean(true);
+  private final Watcher watcher = event -> refreshSoon();
+  private volatile long leaseEndNanos = System.nanoTime();
+  private volatile List<ServerName> nodes = List.of();
+  private volatile Runnable listener = () -> {};
+
+  // Set by join, before any other thread looks.
+  private ServerName self = new ServerName("", 0, 0);
+  private String path = "";
+  private long sessionId;
+  private long leaseNanos;
+
+  /** Only the session's thread touches it. */
+  private boolean isPaused;
+
+  /** Starts to connect. */
+  ZooKeeperCoordinator(String hosts, int sessionMillis, String clusterId) {
+    this.hosts = hosts;
+    this.clusterId = clusterId;
+    client =
+        CuratorFrameworkFactory.builder()
+            .connectString(hosts)
+            .ensembleTracker(false)
+            .sessionTimeoutMs(sessionMillis)
+            .connectionTimeoutMs(sessionMillis / BEATS_PER_SESSION)
+            .retryPolicy(new RetryNTimes(0, 0))
+            .build();
+    client.start();
+  }
+
+  boolean awaitConnection(Duration timeout) {
+    return ask(
+        () ->
+            client.blockUntilConnected(Math.toIntExact(timeout.toMillis()), TimeUnit.MILLISECONDS));
+  }
+
+  /** Makes the node a member, and starts its heartbeat. Call it once, when connected. */
+  Coordinator join(ServerName name) {
+    self = name;
+    client
+        .getConnectionStateListenable()
+        .addListener(
+            (source, state) -> {
+              if (state == ConnectionState.LOST) {
+                end();
+              }
+            });
+    claimEnsemble();
+    long sentNanos = System.nanoTime();
+    sessionId = currentSession();
+    path =
+        ask(
+            () ->
+                client
+                    .create()
+                    .creatingParentsIfNeeded()
+                    .withMode(CreateMode.EPHEMERAL_SEQUENTIAL)
+                    .forPath(NODES + "/" + name + "_", Bytes.EMPTY.array()));
+    // The server decides the timeout, within limits of its own.
+    int sessionMillis = ask(() -> client.getZookeeperClient().getZooKeeper().getSessionTimeout());
+    leaseNanos = (long) (LEASE_SHARE * TimeUnit.MILLISECONDS.toNanos(sessionMillis));
+    renew(sentNanos);
+    refreshSoon();
+    BasaltException.await(CompletableFuture.runAsync(this::refresh, thread));
+    Threads.repeat(thread, sessionMillis / BEATS_PER_SESSION, this::beat);
+    return this;
+  }
+
+  /** Refuses an ensemble that another cluster uses, or that an HBase does. */
+  private void claimEnsemble() {
+    byte[] own = Znodes.clusterId(clusterId).array();
+    createIfAbsent(Znodes.CLUSTER_ID, own);
+    if (!Arrays.equals(own, ask(() -> client.getData().forPath(Znodes.CLUSTER_ID)))) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The ZooKeeper at %s belongs to a cluster with other data. Check --data. If that cluster"
+              + " is gone for good, delete the znode %s.",
+          hosts, Znodes.PARENT);
+    }
+  }
+
+  private void createIfAbsent(String znode, byte[] content) {
+    ask(
+        () -> {
+          try {
+            return client.create().creatingParentsIfNeeded().forPath(znode, content);
+          } catch (KeeperException.NodeExistsException e) {
+            return znode;
+          }
+        });
+  }
+
+  private void beat() {
+    if (ended.isDone()) {
+      return;
+    }
+    try {
+      long sentNanos = System.nanoTime();
+      ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
+      renew(sentNanos);
+      refresh();
+    } catch (BasaltException e) {
+      if (e.getCause() instanceof KeeperException.NoNodeException) {
+        end();
+      }
+    }
+    boolean wasPaused = isPaused;
+    isPaused = !hasLease();
+    if (isPaused && !wasPaused && !ended.isDone()) {
+      LOG.warn("{}", pause().getMessage());
+    } else if (wasPaused && !isPaused) {
+      LOG.info("ZooKeeper answers again, and service has resumed.");
+    }
+  }
+
+  /**
+   * Curator replaces an expired session unasked. A write in the new one says nothing of the old.
+   */
+  private void renew(long sentNanos) {
+    if (currentSession() == sessionId) {
+      leaseEndNanos = sentNanos + leaseNanos;
+    } else {
+      end();
+    }
+  }
+
+  private long currentSession() {
+    return ask(() -> client.getZookeeperClient().getZooKeeper().getSessionId());
+  }
+
+  private void refreshSoon() {
+    nodesAreStale.set(true);
+    try {
+      thread.execute(this::refreshOrLeaveToNextBeat);
+    } catch (RejectedExecutionException e) {
+      LOG.debug("The session is closed", e);
+    }
+  }
+
+  private void refreshOrLeaveToNextBeat() {
+    try {
+      refresh();
+    } catch (BasaltException e) {
+      LOG.debug("Cannot list the nodes yet", e);
+    }
+  }
+
+  private void refresh() {
+    if (ended.isDone() || !nodesAreStale.getAndSet(false)) {
+      return;
+    }
+    List<String> members;
+    try {
+      members = ask(() -> client.getChildren().usingWatcher(watcher).forPath(NODES));
+    } catch (BasaltException e) {
+      nodesAreStale.set(true);
+      throw e;
+    }
+    nodes =
+        members.stream()
+            .map(MEMBER::matcher)
+            .filter(Matcher::matches)
+            .sorted(Comparator.comparingLong(member -> Long.parseLong(member.group(4))))
+            .map(
+                member ->
+                    new ServerName(
+                        member.group(1),
+                        Integer.parseInt(member.group(2)),
+                        Long.parseLong(member.group(3))))
+            .toList();
+    if (!nodes.contains(self)) {
+      end();
+    }
+    listener.run();
+  }
+
+  private void end() {
+    if (ended.complete(true)) {
+      listener.run();
+    }
+  }
+
+  /** Completes when the session is over, after which this node never serves again. */
+  CompletableFuture<Boolean> ended() {
+    return ended;
+  }
+
+  private boolean hasLease() {
+    return System.nanoTime() - leaseEndNanos < 0 && !ended.isDone();
+  }
+
+  @Override
+  public void checkLease() {
+    if (!hasLease()) {
+      throw pause();
+    }
+  }
+
+  private BasaltException pause() {
+    return ErrorCode.UNAVAILABLE.exception(
+        "Node %s has paused, because it has lost touch with ZooKeeper at %s. It resumes by itself.",
+        self, hosts);
+  }
+
+  @Override
+  public ServerName self() {
+    return self;
+  }
+
+  @Override
+  public ServerName master() {
+    List<ServerName> live = nodes();
+    checkLease();
+    return live.stream().findFirst().orElseThrow(this::pause);
+  }
+
+  @Override
+  public List<ServerName> nodes() {
+    return ended.isDone() ? List.of() : nodes;
+  }
+
+  @Override
+  public String clusterId() {
+    return clusterId;
+  }
+
+  @Override
+  public void onChange(Runnable newListener) {
+    listener = newListener;
+    newListener.run();
+  }
+
+  /** The check makes sure that a former master cannot write over its successor's name. */
+  @Override
+  public void announceMaster(String id) {
+    List<CuratorOp> steps = new ArrayList<>();
+    steps.add(ask(() -> client.transactionOp().check().forPath(path)));
+    Znodes.of(id, self)
+        .forEach(
+            (znode, content) -> {
+              createIfAbsent(znode, content.array());
+              steps.add(
+                  ask(() -> client.transactionOp().setData().forPath(znode, content.array())));
+            });
+    ask(() -> client.transaction().forOperations(steps));
+  }
+
+  private <T> T ask(Callable<T> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      throw new BasaltException(
+          ErrorCode.UNAVAILABLE,
+          "A call to ZooKeeper at " + hosts + " failed: " + e.getMessage(),
+          e);
+    }
+  }
+
+  @Override
+  public void close() {
+    end();
+    thread.shutdown();
+    client.close();
+  }
+}

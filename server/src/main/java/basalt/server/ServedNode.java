@@ -1,0 +1,132 @@
+package basalt.server;
+
+import basalt.api.admin.ServerName;
+import basalt.server.coordination.Coordinator;
+import basalt.server.coordination.StartCodes;
+import basalt.server.node.Peers;
+import basalt.server.settings.Settings;
+import basalt.storage.Threads;
+import basalt.storage.io.Clock;
+import basalt.storage.io.Disk;
+import basalt.wire.admin.AdminServices;
+import basalt.wire.admin.PeerCalls;
+import basalt.wire.data.ClientService;
+import basalt.wire.rpc.RpcServer;
+import basalt.wire.rpc.Service;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** One run of a {@link Node} on its RPC port. */
+public final class ServedNode implements AutoCloseable {
+  /** Changes run one at a time. The other threads keep queries moving while changes wait. */
+  private static final int THREADS = 32;
+
+  private static final int QUEUE_LENGTH = 4096;
+
+  /** Makes a node a member of its cluster, under a name that has never been used. */
+  public interface Joiner {
+    Coordinator join(ServerName self) throws IOException;
+  }
+
+  private final Opened opened;
+  private final ServerName name;
+  private final int port;
+  private final Node node;
+
+  private ServedNode(Settings settings, Disk disk, int wantedPort, Joiner joiner, Opened opened)
+      throws IOException {
+    this.opened = opened;
+    InetAddress address = settings.listenAddress();
+    RpcServer rpc =
+        opened.add(
+            RpcServer.bind(new InetSocketAddress(address, wantedPort), settings.rpcLimits()));
+    port = rpc.address().getPort();
+    InetSocketAddress advertised = settings.advertised(address, port);
+    name =
+        new ServerName(
+            advertised.getHostString(), advertised.getPort(), StartCodes.next(Clock.SYSTEM));
+    Coordinator coordinator = opened.add(joiner.join(name));
+    node =
+        opened.add(
+            Node.open(
+                disk,
+                Clock.SYSTEM,
+                settings,
+                coordinator,
+                disk.isShared() ? peers(opened) : Peers.NONE));
+    List<Service> services =
+        new ArrayList<>(
+            AdminServices.of(
+                node.admin(),
+                node.admin()::once,
+                node.regions(),
+                coordinator,
+                node.clusterId(),
+                threads("admin", opened)));
+    services.add(new ClientService(node.data()));
+    if (disk.isShared()) {
+      // Threads of their own: the admin threads may all be waiting for these very calls.
+      services.add(PeerCalls.service(node.peerMethods(), threads("peer", opened)));
+    }
+    rpc.serve(services, node.clusterId());
+    opened.add(rpc); // Again, so that calls stop before the node does.
+  }
+
+  /** Returns once the node answers calls. A port of 0 is chosen by the system. */
+  public static ServedNode start(Settings settings, Disk disk, int port, Joiner joiner)
+      throws IOException {
+    return Opened.opening(opened -> new ServedNode(settings, disk, port, joiner, opened));
+  }
+
+  public ServerName name() {
+    return name;
+  }
+
+  /** Returns the port that it listens on, which may not be the one in its name. */
+  public int port() {
+    return port;
+  }
+
+  public Node node() {
+    return node;
+  }
+
+  /** Stops serving, flushes, and only then leaves the cluster. The disk stays open. */
+  @Override
+  public void close() {
+    opened.close();
+  }
+
+  private static Peers peers(Opened opened) {
+    PeerCalls calls = opened.add(new PeerCalls());
+    return (node, method, request, timeout) -> calls.call(node.address(), method, request, timeout);
+  }
+
+  private static Executor threads(String job, Opened opened) {
+    ThreadPoolExecutor threads =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(QUEUE_LENGTH),
+            Threads.named(job));
+    threads.allowCoreThreadTimeOut(true);
+    opened.add(() -> drain(threads));
+    return threads;
+  }
+
+  /** Lets changes in progress end. One that does not is as safe to cut off as in a crash. */
+  private static void drain(ExecutorService threads) throws InterruptedException {
+    threads.shutdown();
+    threads.awaitTermination(5, TimeUnit.SECONDS);
+  }
+}

@@ -1,0 +1,220 @@
+package basalt.server.control;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.admin.ServerName;
+import basalt.master.placement.ClusterState;
+import basalt.master.placement.Placement;
+import basalt.master.placement.Report;
+import basalt.server.catalog.CatalogStore;
+import basalt.server.coordination.Coordinator;
+import basalt.server.node.NodeLink;
+import basalt.server.node.Peers;
+import basalt.storage.io.Clock;
+import basalt.storage.io.Disk;
+import basalt.storage.region.RegionFiles;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes this node the master once it is elected, and keeps the master's background work going. */
+public final class Leadership implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
+  private static final long RECONCILE_MILLIS = 1000;
+
+  /**
+   * How long a cluster that starts cold waits for its nodes, so that one does not get everything.
+   */
+  private static final long GATHER_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+  /** How long a stopping node tries to find a master that will take its regions. */
+  private static final long RELIEF_NANOS = TimeUnit.SECONDS.toNanos(15);
+
+  private static final long RELIEF_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  private final Disk disk;
+  private final RegionFiles files;
+  private final Clock clock;
+  private final Coordinator coordinator;
+  private final Links links;
+  private final Janitor janitor;
+  private final Mover mover;
+  private final Chores reconciling = new Chores("master", RECONCILE_MILLIS, 0);
+  private final long startNanos = System.nanoTime();
+  private volatile @Nullable Term term;
+  private boolean isAnnounced;
+
+  public Leadership(
+      Disk disk,
+      RegionFiles files,
+      Clock clock,
+      Coordinator coordinator,
+      NodeLink own,
+      Peers peers,
+      long defaultMaxRegionBytes) {
+    this.disk = disk;
+    this.files = files;
+    this.clock = clock;
+    this.coordinator = coordinator;
+    links = new Links(coordinator, own, peers);
+    mover = new Mover(links, clock);
+    janitor = new Janitor(disk, clock, coordinator, links, mover, defaultMaxRegionBytes);
+  }
+
+  /** A node that is alone is master and serves every region when this returns, or it throws. */
+  public void start() {
+    if (!disk.isShared()) {
+      for (CompletableFuture<Report> answer : lead()) {
+        for (BasaltException failure : BasaltException.await(answer).failures().values()) {
+          throw failure;
+        }
+      }
+    }
+    coordinator.onChange(
+        () -> {
+          links.nodesChanged();
+          reconciling.request();
+          janitor.wake();
+        });
+    reconciling.start(this::lead);
+    janitor.start(() -> Optional.ofNullable(term));
+  }
+
+  private Collection<CompletableFuture<Report>> lead() {
+    if (term == null && coordinator.master().equals(coordinator.self())) {
+      takeOver();
+    }
+    Term current = term;
+    if (current == null) {
+      return List.of();
+    }
+    Collection<CompletableFuture<Report>> answers = current.committer().reconcile();
+    if (!isAnnounced) {
+      coordinator.announceMaster(current.catalog().clusterId());
+      isAnnounced = true;
+    }
+    return answers;
+  }
+
+  private void takeOver() {
+    CatalogStore store = new CatalogStore(disk);
+    ClusterState found;
+    try {
+      found = store.load().orElseGet(() -> ClusterState.empty(coordinator.clusterId()));
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+    if (disk.isShared() && isGathering(found)) {
+      return;
+    }
+    term = new Term(found, store, files, coordinator, links, clock, janitor::filesChanged);
+    janitor.filesChanged();
+    if (disk.isShared()) {
+      LOG.info("{} is now the master", coordinator.self());
+    }
+  }
+
+  private boolean isGathering(ClusterState found) {
+    if (System.nanoTime() - startNanos > GATHER_NANOS) {
+      return false;
+    }
+    Set<ServerName> owners =
+        found.placements().all().map(Placement::node).collect(Collectors.toSet());
+    List<ServerName> live = coordinator.nodes();
+    return live.size() < owners.size() && live.stream().noneMatch(owners::contains);
+  }
+
+  /** Returns the master, or throws if this node is not, or cannot be sure that it still is. */
+  Term term() {
+    Term current = term;
+    if (current == null) {
+      throw ErrorCode.NOT_MASTER.exception("Node %s is not the master.", coordinator.self());
+    }
+    try {
+      coordinator.checkLease();
+    } catch (BasaltException e) {
+      throw new BasaltException(ErrorCode.NOT_MASTER, e.getMessage(), e);
+    }
+    return current;
+  }
+
+  public String clusterId() {
+    Term current = term;
+    return current == null ? coordinator.clusterId() : current.catalog().clusterId();
+  }
+
+  /** Returns the rows of {@code hbase:meta} in a range, if this node is the master. */
+  public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
+    Term current = term;
+    if (current == null) {
+      throw ErrorCode.NOT_SERVING.exception(
+          "Node %s is not the master, which serves hbase:meta.", coordinator.self());
+    }
+    return current.meta().rows(range, reversed);
+  }
+
+  /** Reports that there may be new garbage or larger regions. Never blocks. */
+  public void filesChanged() {
+    janitor.filesChanged();
+  }
+
+  /** As master, moves all regions off a node that is about to stop. */
+  public void relieve(ServerName node) {
+    mover.decommission(term(), List.of(node), true);
+  }
+
+  /** Has the master move all regions off this node. What cannot be moved is left to failover. */
+  public void handOver() {
+    long deadline = System.nanoTime() + RELIEF_NANOS;
+    while (true) {
+      try {
+        ServerName master = coordinator.master();
+        if (master.equals(coordinator.self())) {
+          relieve(master);
+        } else {
+          BasaltException.await(links.askForRelief(master));
+        }
+        return;
+      } catch (BasaltException e) {
+        if (!e.code().isRetriable() || System.nanoTime() - deadline > 0) {
+          LOG.info("Stopping with regions that have not moved. {}", e.getMessage());
+          return;
+        }
+        LockSupport.parkNanos(RELIEF_PAUSE_NANOS);
+      }
+    }
+  }
+
+  Links links() {
+    return links;
+  }
+
+  Janitor janitor() {
+    return janitor;
+  }
+
+  Mover mover() {
+    return mover;
+  }
+
+  @Override
+  public void close() {
+    reconciling.stop();
+    janitor.chores().stop();
+    links.close();
+    reconciling.close();
+    janitor.chores().close();
+  }
+}

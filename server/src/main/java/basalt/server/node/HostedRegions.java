@@ -1,0 +1,317 @@
+package basalt.server.node;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.api.admin.CompactionState;
+import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerMetrics;
+import basalt.api.admin.ServerName;
+import basalt.api.schema.TableSchema;
+import basalt.master.placement.Assignment;
+import basalt.master.placement.Orders;
+import basalt.master.placement.Report;
+import basalt.storage.Engine;
+import basalt.storage.io.Disk;
+import basalt.storage.region.Region;
+import basalt.storage.region.RegionSpec;
+import basalt.storage.region.RegionStats;
+import basalt.wire.admin.HeldRegions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The regions that this node holds, as its last orders say. Safe for many threads. */
+public final class HostedRegions implements NodeLink, HeldRegions {
+  private static final Logger LOG = LoggerFactory.getLogger(HostedRegions.class);
+
+  private record Hosted(Assignment assignment, Region region) {}
+
+  private final Disk disk;
+  private final Engine engine;
+  private final ServerName self;
+  private final LongSupplier fileChanges;
+  private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
+  private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
+  private final Arrivals arrivals = new Arrivals();
+  private final CompletableFuture<Boolean> enlisted = new CompletableFuture<>();
+
+  /** By full name, the regions that were ordered but could not be opened. */
+  private volatile Map<Bytes, BasaltException> unopened = Map.of();
+
+  // Guarded by this.
+  private Orders orders;
+  private boolean isClosed;
+
+  public HostedRegions(Disk disk, Engine engine, ServerName self, LongSupplier fileChanges) {
+    this.disk = disk;
+    this.engine = engine;
+    this.self = self;
+    this.fileChanges = fileChanges;
+    orders = Orders.none(self);
+  }
+
+  /** Completes once the node has carried out its first orders. */
+  public CompletableFuture<Boolean> enlisted() {
+    return enlisted;
+  }
+
+  @Override
+  public synchronized Report obey(Orders received) {
+    if (isClosed) {
+      throw ErrorCode.UNAVAILABLE.exception("Node %s is stopping.", self);
+    }
+    orders = orders.orLater(received);
+    if (!enlisted.isDone()) {
+      beginLog();
+    }
+    orders
+        .superseded(byId.values().stream().map(Hosted::assignment).toList())
+        .forEach(this::release);
+    // Regions that are open come first, so that one that must stop does not wait for a replay.
+    Map<Boolean, List<Assignment>> byOpenness =
+        orders.assignments().stream()
+            .collect(Collectors.partitioningBy(one -> byId.containsKey(one.region().id())));
+    host(
+        requireNonNull(byOpenness.get(true)).stream()
+            .filter(one -> !one.equals(held(one.region()).assignment()))
+            .toList());
+    Map<Long, BasaltException> failures = open(requireNonNull(byOpenness.get(false)));
+    enlisted.complete(true);
+    return new Report(
+        byId.values().stream()
+            .filter(
+                one ->
+                    !one.assignment().placement().logs().isEmpty()
+                        && !one.region().needsFormerLogs())
+            .collect(
+                Collectors.toMap(one -> one.region().info().id(), one -> one.assignment().epoch())),
+        failures);
+  }
+
+  /** Not before the first orders: the master deletes the logs of nodes that it does not know. */
+  private void beginLog() {
+    try {
+      disk.beginLog(LogFolders.of(self));
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+  }
+
+  private Map<Long, BasaltException> open(List<Assignment> assignments) {
+    long startNanos = System.nanoTime();
+    List<CompletableFuture<Boolean>> awaited =
+        assignments.stream().map(one -> arrivals.expect(one.region())).toList();
+    Map<Long, BasaltException> failures = host(assignments);
+    Map<Bytes, BasaltException> failed = new HashMap<>();
+    for (Assignment assignment : assignments) {
+      BasaltException failure = failures.get(assignment.region().id());
+      if (failure != null) {
+        failed.put(assignment.region().name(), failure);
+        if (disk.isShared() && !unopened.containsKey(assignment.region().name())) {
+          LOG.error(
+              "Cannot open {}, and will keep trying. {}",
+              assignment.region(),
+              failure.getMessage());
+        }
+      }
+    }
+    unopened = failed;
+    awaited.forEach(arrival -> arrival.complete(true));
+    long recovered =
+        assignments.stream()
+            .filter(
+                one ->
+                    !one.placement().logs().isEmpty() && !failures.containsKey(one.region().id()))
+            .count();
+    if (disk.isShared() && recovered > 0) {
+      LOG.info(
+          "Took over {} regions in {} ms",
+          recovered,
+          TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+    }
+    return failures;
+  }
+
+  private Map<Long, BasaltException> host(List<Assignment> assignments) {
+    Map<Long, List<String>> logs = new HashMap<>();
+    List<RegionSpec> specs = new ArrayList<>();
+    for (Assignment one : assignments) {
+      specs.add(new RegionSpec(one.region(), one.epoch(), one.schema(), one.familyIds()));
+      logs.put(one.region().id(), one.placement().logs().stream().map(LogFolders::of).toList());
+    }
+    Map<Long, BasaltException> failures =
+        engine.host(specs, spec -> requireNonNull(logs.get(spec.info().id())));
+    for (Assignment assignment : assignments) {
+      Region region = engine.region(assignment.region().id());
+      if (region != null) {
+        boolean stops = region.isOnline() && !assignment.online();
+        region.setOnline(assignment.online());
+        Hosted hosted = new Hosted(assignment, region);
+        byId.put(assignment.region().id(), hosted);
+        namesOf(assignment.region()).forEach(name -> byName.put(name, hosted));
+        if (stops) {
+          // Frees memory. Nothing waits for it, so that a table can be dropped on a full disk.
+          region.requestFlush();
+        }
+      }
+    }
+    return failures;
+  }
+
+  private void release(Assignment assignment) {
+    namesOf(assignment.region()).forEach(byName::remove);
+    byId.remove(assignment.region().id());
+    engine.release(assignment.region().id());
+  }
+
+  /** Waits for orders in progress, and refuses later ones. The engine is the caller's to close. */
+  public synchronized void close() {
+    isClosed = true;
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The opening completes them, or else time does.
+  public void expect(List<RegionInfo> regions) {
+    regions.forEach(arrivals::expect);
+  }
+
+  /** Returns a region in service. Unless it may block, it does not wait for one that is opening. */
+  public Region serving(Bytes fullOrEncodedName, boolean mayBlock) {
+    Hosted hosted = byName.get(fullOrEncodedName);
+    if (hosted == null) {
+      arrivals.await(fullOrEncodedName, mayBlock);
+      hosted = byName.get(fullOrEncodedName);
+    }
+    if (hosted == null || !hosted.assignment().online()) {
+      throw notServing(fullOrEncodedName);
+    }
+    return hosted.region();
+  }
+
+  @Override
+  public Optional<RegionInfo> find(Bytes fullOrEncodedName) {
+    return Optional.ofNullable(byName.get(fullOrEncodedName)).map(hosted -> hosted.region().info());
+  }
+
+  @Override
+  public TableSchema schema(RegionInfo region) {
+    return held(region).assignment().schema();
+  }
+
+  /** Flushes the regions side by side, and waits for them all. */
+  @Override
+  public void flush(List<RegionInfo> regions) {
+    regions.stream()
+        .map(region -> held(region).region().flush())
+        .toList()
+        .forEach(BasaltException::await);
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The engine logs a compaction that fails.
+  public void compact(RegionInfo region, Optional<Bytes> family, boolean major) {
+    family.ifPresent(schema(region)::requireFamily);
+    serving(region.name(), true).compact(family.orElse(null), major);
+  }
+
+  @Override
+  public Optional<Bytes> splitPoint(RegionInfo region) {
+    return serving(region.name(), true).splitPoint();
+  }
+
+  @Override
+  public boolean setCompactionsEnabled(boolean enabled) {
+    return engine.setCompactionsEnabled(enabled);
+  }
+
+  public boolean compactionsEnabled() {
+    return engine.compactionsEnabled();
+  }
+
+  @Override
+  public long fileChanges() {
+    return fileChanges.getAsLong();
+  }
+
+  @Override
+  public List<String> filesInUse(List<String> paths) {
+    return paths.stream().filter(engine::usesFile).toList();
+  }
+
+  @Override
+  public ServerMetrics status() {
+    Runtime runtime = Runtime.getRuntime();
+    return new ServerMetrics(
+        self, runtime.totalMemory() - runtime.freeMemory(), runtime.maxMemory(), metrics());
+  }
+
+  @Override
+  public List<RegionMetrics> metrics() {
+    return byId.values().stream()
+        .filter(hosted -> hosted.assignment().online())
+        .map(hosted -> metricsOf(hosted.region()))
+        .sorted(Comparator.comparingLong(metrics -> metrics.region().id()))
+        .toList();
+  }
+
+  @Override
+  public RegionMetrics metrics(RegionInfo region) {
+    return metricsOf(serving(region.name(), true));
+  }
+
+  private static RegionMetrics metricsOf(Region region) {
+    RegionStats stats = region.stats();
+    CompactionState minor = stats.compactingMinor() ? CompactionState.MINOR : CompactionState.NONE;
+    return new RegionMetrics(
+        region.info(),
+        stats.families(),
+        stats.files(),
+        stats.fileBytes(),
+        stats.memtableBytes(),
+        stats.reads(),
+        stats.writes(),
+        stats.compactingMajor() ? minor.and(CompactionState.MAJOR) : minor,
+        stats.lastMajorCompactionMillis(),
+        region.locality());
+  }
+
+  private Hosted held(RegionInfo region) {
+    Hosted hosted = byId.get(region.id());
+    if (hosted == null) {
+      throw notServing(region.name());
+    }
+    return hosted;
+  }
+
+  private static List<Bytes> namesOf(RegionInfo region) {
+    return List.of(region.name(), Bytes.of(region.encodedName()));
+  }
+
+  private BasaltException notServing(Bytes name) {
+    BasaltException failure = unopened.get(name);
+    return failure != null
+        ? new BasaltException(
+            failure.code(),
+            "Region " + name + " cannot be opened. " + failure.getMessage(),
+            failure)
+        : ErrorCode.NOT_SERVING.exception(
+            "Region %s is not served here. It has moved, split or merged, or its table is disabled"
+                + " or gone.",
+            name);
+  }
+}

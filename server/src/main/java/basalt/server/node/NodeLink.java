@@ -1,0 +1,38 @@
+package basalt.server.node;
+
+import basalt.api.Bytes;
+import basalt.api.RegionInfo;
+import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerMetrics;
+import basalt.master.placement.Orders;
+import basalt.master.placement.Report;
+import java.util.List;
+import java.util.Optional;
+
+/** What the master asks of a node, its own or another. Calls block, and are safe to repeat. */
+public interface NodeLink {
+  /** Returns once the node has carried out these orders, or later ones. */
+  Report obey(Orders orders);
+
+  /** Lets requests for regions that are about to arrive wait for them, rather than be refused. */
+  void expect(List<RegionInfo> regions);
+
+  /** Returns once all that was written before the call is in store files. */
+  void flush(List<RegionInfo> regions);
+
+  void compact(RegionInfo region, Optional<Bytes> family, boolean major);
+
+  Optional<Bytes> splitPoint(RegionInfo region);
+
+  RegionMetrics metrics(RegionInfo region);
+
+  ServerMetrics status();
+
+  /** Returns a number that changes with each flush and compaction. */
+  long fileChanges();
+
+  /** Returns those of the store files that the node is still reading. */
+  List<String> filesInUse(List<String> paths);
+
+  boolean setCompactionsEnabled(boolean enabled);
+}

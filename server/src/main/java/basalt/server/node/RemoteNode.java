@@ -1,0 +1,201 @@
+package basalt.server.node;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
+import basalt.api.admin.RegionMetrics;
+import basalt.api.admin.ServerMetrics;
+import basalt.api.admin.ServerName;
+import basalt.master.placement.Orders;
+import basalt.master.placement.Report;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * The calls between nodes, both ends. A request is the protocol's version, the node that it is
+ * meant for, and then the argument.
+ */
+public final class RemoteNode implements NodeLink {
+  private static final int VERSION = 1;
+  private static final Duration QUICK = Duration.ofSeconds(3);
+  private static final Duration SLOW = Duration.ofSeconds(30);
+  private static final Duration LONG = Duration.ofMinutes(10);
+
+  private record Method<Q, A>(String name, Form<Q> request, Form<A> answer, Duration timeout) {}
+
+  private record Compaction(RegionInfo region, Optional<Bytes> family, boolean major) {}
+
+  private static final Form<Compaction> COMPACTION =
+      new Form<>(
+          (out, compaction) -> {
+            Form.REGION.write(out, compaction.region());
+            Form.BYTES.optional().write(out, compaction.family());
+            out.putBoolean(compaction.major());
+          },
+          in ->
+              new Compaction(
+                  Form.REGION.read(in), Form.BYTES.optional().read(in), in.getBoolean()));
+
+  /** Stands for no argument, or no result. */
+  private static final Form<Boolean> NOTHING = new Form<>((out, none) -> {}, in -> true);
+
+  private static final Method<Orders, Report> OBEY =
+      new Method<>("Obey", Form.ORDERS, Form.REPORT, SLOW);
+  private static final Method<List<RegionInfo>, Boolean> EXPECT =
+      new Method<>("Expect", Form.REGION.list(), NOTHING, QUICK);
+  private static final Method<List<RegionInfo>, Boolean> FLUSH =
+      new Method<>("Flush", Form.REGION.list(), NOTHING, LONG);
+  private static final Method<Compaction, Boolean> COMPACT =
+      new Method<>("Compact", COMPACTION, NOTHING, SLOW);
+  private static final Method<RegionInfo, Optional<Bytes>> SPLIT_POINT =
+      new Method<>("SplitPoint", Form.REGION, Form.BYTES.optional(), SLOW);
+  private static final Method<RegionInfo, RegionMetrics> METRICS =
+      new Method<>("Metrics", Form.REGION, Form.REGION_METRICS, SLOW);
+  private static final Method<Boolean, ServerMetrics> STATUS =
+      new Method<>("Status", NOTHING, Form.SERVER_METRICS, QUICK);
+  private static final Method<Boolean, Long> FILE_CHANGES =
+      new Method<>("FileChanges", NOTHING, Form.NUMBER, QUICK);
+  private static final Method<List<String>, List<String>> FILES_IN_USE =
+      new Method<>("FilesInUse", Form.TEXT.list(), Form.TEXT.list(), QUICK);
+  private static final Method<Boolean, Boolean> SET_COMPACTIONS =
+      new Method<>("SetCompactions", Form.BOOLEAN, Form.BOOLEAN, SLOW);
+  private static final Method<ServerName, Boolean> RELIEVE =
+      new Method<>("Relieve", Form.NODE, NOTHING, LONG);
+
+  private final Peers peers;
+  private final ServerName node;
+
+  public RemoteNode(Peers peers, ServerName node) {
+    this.peers = peers;
+    this.node = node;
+  }
+
+  /**
+   * Returns the answering end, by method name.
+   *
+   * @param relieve has the master move all regions off the given node
+   */
+  public static Map<String, UnaryOperator<Bytes>> methods(
+      ServerName self, NodeLink link, Consumer<ServerName> relieve) {
+    return Map.ofEntries(
+        answer(self, OBEY, link::obey),
+        answer(self, EXPECT, doing(link::expect)),
+        answer(self, FLUSH, doing(link::flush)),
+        answer(self, COMPACT, doing(one -> link.compact(one.region(), one.family(), one.major()))),
+        answer(self, SPLIT_POINT, link::splitPoint),
+        answer(self, METRICS, link::metrics),
+        answer(self, STATUS, none -> link.status()),
+        answer(self, FILE_CHANGES, none -> link.fileChanges()),
+        answer(self, FILES_IN_USE, link::filesInUse),
+        answer(self, SET_COMPACTIONS, link::setCompactionsEnabled),
+        answer(self, RELIEVE, doing(relieve)));
+  }
+
+  private static <Q> Function<Q, Boolean> doing(Consumer<Q> action) {
+    return argument -> {
+      action.accept(argument);
+      return true;
+    };
+  }
+
+  private static <Q, A> Map.Entry<String, UnaryOperator<Bytes>> answer(
+      ServerName self, Method<Q, A> method, Function<Q, A> handler) {
+    return Map.entry(
+        method.name(),
+        request -> {
+          Encoder out = new Encoder();
+          method
+              .answer()
+              .write(out, handler.apply(parse(self, method, new Decoder(request.array()))));
+          return Bytes.wrap(out.toArray());
+        });
+  }
+
+  private static <Q> Q parse(ServerName self, Method<Q, ?> method, Decoder in) {
+    try {
+      int version = in.getSize();
+      if (version != VERSION) {
+        throw ErrorCode.UNSUPPORTED.exception(
+            "Node %s speaks version %d to its peers, not %d.", self, VERSION, version);
+      }
+      ServerName addressee = Form.NODE.read(in);
+      if (!addressee.equals(self)) {
+        throw ErrorCode.UNAVAILABLE.exception("Node %s has restarted as %s.", addressee, self);
+      }
+      return method.request().read(in);
+    } catch (IndexOutOfBoundsException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The %s request is malformed.", method.name());
+    }
+  }
+
+  private <Q, A> A call(Method<Q, A> method, Q argument) {
+    Encoder out = new Encoder();
+    out.putVarint(VERSION);
+    Form.NODE.write(out, node);
+    method.request().write(out, argument);
+    Bytes answer = peers.call(node, method.name(), Bytes.wrap(out.toArray()), method.timeout());
+    return method.answer().read(new Decoder(answer.array()));
+  }
+
+  /** Asks this node, as master, to move all regions off another. */
+  public void relieve(ServerName leaving) {
+    call(RELIEVE, leaving);
+  }
+
+  @Override
+  public Report obey(Orders orders) {
+    return call(OBEY, orders);
+  }
+
+  @Override
+  public void expect(List<RegionInfo> regions) {
+    call(EXPECT, regions);
+  }
+
+  @Override
+  public void flush(List<RegionInfo> regions) {
+    call(FLUSH, regions);
+  }
+
+  @Override
+  public void compact(RegionInfo region, Optional<Bytes> family, boolean major) {
+    call(COMPACT, new Compaction(region, family, major));
+  }
+
+  @Override
+  public Optional<Bytes> splitPoint(RegionInfo region) {
+    return call(SPLIT_POINT, region);
+  }
+
+  @Override
+  public RegionMetrics metrics(RegionInfo region) {
+    return call(METRICS, region);
+  }
+
+  @Override
+  public ServerMetrics status() {
+    return call(STATUS, true);
+  }
+
+  @Override
+  public long fileChanges() {
+    return call(FILE_CHANGES, true);
+  }
+
+  @Override
+  public List<String> filesInUse(List<String> paths) {
+    return call(FILES_IN_USE, paths);
+  }
+
+  @Override
+  public boolean setCompactionsEnabled(boolean enabled) {
+    return call(SET_COMPACTIONS, enabled);
+  }
+}

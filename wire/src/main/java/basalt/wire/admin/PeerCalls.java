@@ -1,0 +1,55 @@
+package basalt.wire.admin;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.RpcClient;
+import basalt.wire.rpc.MessageService;
+import basalt.wire.rpc.Service;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/** Carries the calls between the nodes of a cluster, whose content is the server's business. */
+public final class PeerCalls implements AutoCloseable {
+  private static final String SERVICE = "BasaltPeerService";
+
+  private final RpcClient rpc = new RpcClient();
+
+  public static Service service(Map<String, UnaryOperator<Bytes>> methods, Executor executor) {
+    MessageService service = new MessageService(SERVICE, executor);
+    methods.forEach(
+        (name, method) ->
+            service.on(
+                name,
+                BytesValue.parser(),
+                request -> wrap(method.apply(SchemaMessages.bytes(request.getValue())))));
+    return service;
+  }
+
+  /** Makes one attempt, and waits for its end. */
+  public Bytes call(String address, String method, Bytes request, Duration timeout) {
+    return SchemaMessages.bytes(
+        BasaltException.await(
+                rpc.ask(
+                    address,
+                    SERVICE,
+                    method,
+                    wrap(request),
+                    BytesValue.parser(),
+                    Deadline.after(timeout)))
+            .getValue());
+  }
+
+  private static Message wrap(Bytes bytes) {
+    return BytesValue.of(SchemaMessages.byteString(bytes));
+  }
+
+  @Override
+  public void close() {
+    rpc.close();
+  }
+}
