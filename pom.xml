@@ -24,6 +24,7 @@
     <module>server</module>
     <module>cluster</module>
     <module>shell</module>
+    <module>transfer</module>
     <module>cli</module>
     <module>bench</module>
     <module>acceptance</module>

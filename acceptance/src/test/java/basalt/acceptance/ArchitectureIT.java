@@ -34,7 +34,7 @@ class ArchitectureIT {
         .definedBy("basalt.master..")
         .layer("server")
         .definedBy("basalt.server..")
-        .layer("cli")
+        .layer("transfer").definedBy("basalt.transfer..").layer("cli")
         .definedBy("basalt.cli..")
         .whereLayer("api")
         .mayNotAccessAnyLayer()
@@ -48,7 +48,7 @@ class ArchitectureIT {
         .mayOnlyAccessLayers("api")
         .whereLayer("master")
         .mayOnlyAccessLayers("api")
-        .whereLayer("cli")
+        .whereLayer("transfer").mayOnlyAccessLayers("api", "storage").whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
   }

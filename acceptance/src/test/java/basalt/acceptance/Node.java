@@ -12,6 +12,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -42,18 +44,7 @@ public final class Node implements AutoCloseable {
   public Node(String heap, String... settings) {
     this.settings = List.of(settings);
     try {
-      String jars =
-          Checkout.file("cli/target/basalt-cli.jar")
-              + File.pathSeparator
-              + Files.readString(Checkout.file("cli/target/classpath"));
-      program =
-          List.of(
-              Checkout.jdkTool("java"),
-              "-Xmx" + heap,
-              "-XX:+ExitOnOutOfMemoryError",
-              "-cp",
-              jars,
-              "basalt.cli.Main");
+program = program(heap);
       folder =
           Files.createTempDirectory(
               Files.createDirectories(Checkout.file("acceptance/target/nodes")), "");
@@ -72,7 +63,36 @@ public final class Node implements AutoCloseable {
     process = new ServerProcess(launch(data(), ports), folder.resolve(++starts + ".log"));
   }
 
-  Launch launch(Path data, Ports where) {
+  /** Returns the words that stand for {@code basalt}. */
+static List<String> program(String heap) throws IOException {      String jars =
+          Checkout.file("cli/target/basalt-cli.jar")
+              + File.pathSeparator
+              + Files.readString(Checkout.file("cli/target/classpath"));
+      return
+          List.of(
+              Checkout.jdkTool("java"),
+              "-Xmx" + heap,
+              "-XX:+ExitOnOutOfMemoryError",
+              "-cp",
+              jars,
+              "basalt.cli.Main");
+}
+
+/** Runs a command against this server. */
+Program run(Object... words) throws IOException, InterruptedException {
+List<String> command = new ArrayList<>(program);
+Stream.of(words).map(Object::toString).forEach(command::add);
+command.add("--connect=localhost:" + ports.rpc());
+return Program.run(new ProcessBuilder(command));
+}
+
+String succeed(Object... words) throws IOException, InterruptedException {
+Program ended = run(words);
+assertThat(ended.exitCode()).as(ended.output()).isZero();
+return ended.output();
+}
+
+Launch launch(Path data, Ports where) {
     return Launch.basalt(program, data, where, settings);
   }
 

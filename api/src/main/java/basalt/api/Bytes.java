@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable byte string, ordered by unsigned bytes: a row key, family, qualifier or value. */
@@ -64,6 +65,12 @@ public final class Bytes implements Comparable<Bytes> {
   /** Reads the bytes as UTF-8. */
   public String toText() {
     return new String(array, UTF_8);
+  }
+
+  /** Reads the bytes as UTF-8, if that is what they are. */
+  public Optional<String> asText() {
+    String text = toText();
+    return of(text).equals(this) ? Optional.of(text) : Optional.empty();
   }
 
   /** Reads a counter: exactly eight big-endian bytes. */

@@ -50,6 +50,18 @@ public record Mutation(
                         cell.type() == CellType.DELETE_VERSION && cell.timestamp() == Cell.LATEST));
   }
 
+  /** Returns a mutation of these cells, of which there is at least one, all of one row. */
+  public static Mutation of(Kind kind, List<Cell> cells) {
+    return new Mutation(
+        kind,
+        cells.get(0).row(),
+        cells,
+        Cell.LATEST,
+        Durability.USE_DEFAULT,
+        FOREVER,
+        TimeRange.ALL);
+  }
+
   public static Builder put(Bytes row) {
     return new Builder(Kind.PUT, row);
   }

@@ -56,4 +56,10 @@ public interface Table {
    * Like {@link #scan}, but a large row comes as several with one key, so that memory is bounded.
    */
   RowScanner scanInParts(Scan scan);
+
+  /**
+   * Calls an endpoint on the region that holds the row. It is retried as other calls are, so it
+   * must be safe to repeat.
+   */
+  CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request);
 }

@@ -15,7 +15,9 @@ enum Line {
   F("YCSB F: read, modify, write", 2.5, 1),
   E("YCSB E: short scans", 3, 1),
   COUNTER("increments of one cell", 0, 1),
-  DDL("create and drop 100 regions", 0, 5);
+  DDL("create and drop 100 regions", 0, 5),
+CSV_PUTS("CSV rows by buffered puts", 0, 0),
+CSV_IMPORT("CSV rows by basalt import", 0, 2);
 
   final String title;
 
@@ -31,7 +33,9 @@ enum Line {
     this.rateTarget = rateTarget;
   }
 
-  Sample measure(Trial trial) throws Exception {
+  boolean runsOn(Peer peer) {return peer == Peer.BASALT || (this != CSV_PUTS && this != CSV_IMPORT);}
+
+Sample measure(Trial trial) throws Exception {
     return switch (this) {
       case LOAD -> YcsbWork.load(trial);
       case A -> YcsbWork.mix(trial, Map.of("read", 0.5, "update", 0.5));
@@ -45,6 +49,8 @@ enum Line {
       case FILTER -> ScanWork.rejectingEveryRow(trial);
       case COUNTER -> CounterWork.measure(trial);
       case DDL -> SchemaWork.measure(trial);
+case CSV_PUTS -> ImportWork.byPuts(trial);
+case CSV_IMPORT -> ImportWork.byCommand(trial);
     };
   }
 }

@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.FileSystemException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -18,7 +19,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {ServerCommand.class, ClusterCommand.class, ShellCommand.class})
+    subcommands = {
+      ServerCommand.class,
+      ClusterCommand.class,
+      ShellCommand.class,
+      ImportCommand.class,
+      ExportCommand.class,
+      BackupCommand.class,
+      RestoreCommand.class,
+      InspectCommand.class,
+      VerifyCommand.class
+    })
 public final class Main {
   private Main() {}
 
@@ -54,7 +65,10 @@ public final class Main {
           : CommandLine.ExitCode.SOFTWARE;
     }
     if (failure instanceof IOException) {
-      command.getErr().println(failure.getMessage());
+      // The message of a file system's failure is often the path alone.
+      command
+          .getErr()
+          .println(failure instanceof FileSystemException ? failure : failure.getMessage());
       return CommandLine.ExitCode.SOFTWARE;
     }
     throw failure;

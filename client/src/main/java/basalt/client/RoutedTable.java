@@ -110,6 +110,27 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
   }
 
   @Override
+  public CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request) {
+    Deadline deadline = Deadline.after(timeout);
+    return database
+        .admit(
+            () ->
+                List.of(
+                    Retries.run(
+                        deadline,
+                        () ->
+                            routes.on(
+                                row,
+                                false,
+                                deadline,
+                                route ->
+                                    database
+                                        .transport()
+                                        .invoke(route, row, service, method, request, deadline)))))
+        .get(0);
+  }
+
+  @Override
   public WriteBuffer buffer() {
     return new BufferedWrites(this, database.openBuffers());
   }

@@ -2,10 +2,13 @@ package basalt.master;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.TableName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.schema.TableSchema;
+import java.util.List;
+import java.util.Map;
 
 /** The transitions that take, use and delete snapshots. */
 public final class SnapshotChanges {
@@ -58,6 +61,55 @@ public final class SnapshotChanges {
     return new Edit(catalog).removeSnapshot(snapshot).done();
   }
 
+  /**
+   * Makes an empty snapshot of the source's shape, to take its files in; unless that or the source
+   * is here.
+   */
+  public static Change beginImport(Catalog catalog, SnapshotEntry source, String placeholder) {
+    Edit edit = new Edit(catalog);
+    if (!holds(catalog, source.snapshot()) && !catalog.snapshots().containsKey(placeholder)) {
+      TableSchema schema = source.layout().schema();
+      SchemaRules.check(schema);
+      List<KeyRange> ranges =
+          TableChanges.rangesBetween(
+              source.layout().ranges().stream().skip(1).map(KeyRange::start).toList());
+      edit.put(
+          new SnapshotEntry(
+              imported(source.snapshot(), placeholder),
+              new Layout(
+                  schema,
+                  edit.familyIds(schema, Map.of()),
+                  edit.newRegions(schema.name(), ranges))));
+    }
+    return edit.done();
+  }
+
+  /** Gives the placeholder, which has its files by now, the snapshot's own name. */
+  public static Change finishImport(Catalog catalog, Snapshot source, String placeholder) {
+    Edit edit = new Edit(catalog);
+    if (!holds(catalog, source)) {
+      edit.put(
+          new SnapshotEntry(imported(source, source.name()), entry(catalog, placeholder).layout()));
+    }
+    return edit.removeSnapshot(placeholder).done();
+  }
+
+  /** It has no TTL, which would often have passed already. */
+  private static Snapshot imported(Snapshot source, String name) {
+    return new Snapshot(
+        name, source.table(), source.kind(), source.createdMillis(), 0, source.owner());
+  }
+
+  private static boolean holds(Catalog catalog, Snapshot source) {
+    SnapshotEntry present = catalog.snapshots().get(source.name());
+    if (present != null
+        && !imported(present.snapshot(), source.name()).equals(imported(source, source.name()))) {
+      throw ErrorCode.SNAPSHOT_EXISTS.exception(
+          "Another snapshot is named %s. Delete it first.", source.name());
+    }
+    return present != null;
+  }
+
   /** Deletes the snapshots whose TTL has passed, unless that is switched off. */
   public static Change expire(Catalog catalog, long nowMillis) {
     Edit edit = new Edit(catalog);
@@ -94,7 +146,7 @@ public final class SnapshotChanges {
     return entry;
   }
 
-  private static SnapshotEntry entry(Catalog catalog, String name) {
+  public static SnapshotEntry entry(Catalog catalog, String name) {
     SnapshotEntry entry = catalog.snapshots().get(name);
     if (entry == null) {
       throw ErrorCode.SNAPSHOT_NOT_FOUND.exception(

@@ -95,7 +95,7 @@ public final class TableChanges {
     return schema;
   }
 
-  private static List<KeyRange> rangesBetween(List<Bytes> splitKeys) {
+  static List<KeyRange> rangesBetween(List<Bytes> splitKeys) {
     if (splitKeys.size() >= MAX_INITIAL_REGIONS) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "A table starts with at most %d regions, not %d.",

@@ -126,6 +126,13 @@ final class LocalTransport implements Transport {
   }
 
   @Override
+  public CompletableFuture<Bytes> invoke(
+      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
+    return CompletableFuture.supplyAsync(
+        () -> data.invoke(route.name(), service, method, request), data.writers());
+  }
+
+  @Override
   public void closeScan(Route route, long scannerId) {
     data.closeScan(scannerId);
   }

@@ -4,11 +4,13 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.schema.TableSchema;
+import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
 import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
 import basalt.server.data.RegionDirectory;
+import basalt.server.data.Staging;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
@@ -36,6 +38,7 @@ public final class Node implements AutoCloseable {
   private final HostedRegions hosted;
   private final Leadership leadership;
   private final Master master;
+  private final Backups backups;
   private final DataService data;
 
   private Node(
@@ -69,7 +72,15 @@ public final class Node implements AutoCloseable {
                 peers,
                 settings.get(Settings.REGION_MAX_SIZE)));
     master = new Master(leadership, hosted, coordinator, clock);
-    data = opened.add(new DataService(engine, new Directory(), clock, settings.dataLimits()));
+    backups = opened.add(new Backups(master, disk));
+    data =
+        opened.add(
+            new DataService(
+                engine,
+                new Directory(),
+                new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
+                clock,
+                settings.dataLimits()));
     leadership.start();
   }
 
@@ -139,6 +150,11 @@ public final class Node implements AutoCloseable {
     @Override
     public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
       return leadership.metaRows(range, reversed);
+    }
+
+    @Override
+    public Bytes callBackups(String method, Bytes request) throws IOException {
+      return backups.call(method, request);
     }
 
     @Override

@@ -3,6 +3,7 @@ package basalt.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Executor;
@@ -11,7 +12,7 @@ import java.util.function.BooleanSupplier;
 /** Background work that runs on the test's thread, in an order that a seed picks. */
 public final class ManualWorkers implements Workers {
   private final Random random;
-  private final List<Runnable> waiting = new ArrayList<>();
+  private final List<Runnable> waiting = Collections.synchronizedList(new ArrayList<>());
   private Runnable tick = () -> {};
 
   public ManualWorkers(long seed) {

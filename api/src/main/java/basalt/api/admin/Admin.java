@@ -34,6 +34,13 @@ public interface Admin {
 
   void createNamespace(Namespace namespace);
 
+  /** Creates a namespace, unless it exists. */
+  default void ensureNamespace(String name) {
+    if (namespaces().stream().noneMatch(namespace -> namespace.name().equals(name))) {
+      createNamespace(Namespace.of(name));
+    }
+  }
+
   /** Replaces the namespace's configuration. */
   void modifyNamespace(Namespace namespace);
 
@@ -80,6 +87,14 @@ public interface Admin {
 
   /** Returns a table's regions in key order. */
   List<RegionLocation> regions(TableName table);
+
+  /** Returns the keys at which a table's regions meet, in order. */
+  default List<Bytes> splitKeys(TableName table) {
+    return regions(table).stream()
+        .skip(1)
+        .map(location -> location.region().range().start())
+        .toList();
+  }
 
   /** Finds a region by its full or encoded name. */
   Optional<RegionLocation> findRegion(Bytes name);

@@ -81,7 +81,7 @@ public final class CatalogCodec {
     return new TableEntry(readLayout(in), in.getBoolean(), Set.copyOf(in.getList(in::getVarint)));
   }
 
-  static void writeSnapshot(Encoder out, SnapshotEntry entry) {
+  public static void writeSnapshot(Encoder out, SnapshotEntry entry) {
     Snapshot snapshot = entry.snapshot();
     out.putText(snapshot.name());
     out.putText(snapshot.kind().name());
@@ -91,7 +91,7 @@ public final class CatalogCodec {
     writeLayout(out, entry.layout());
   }
 
-  static SnapshotEntry readSnapshot(Decoder in) {
+  public static SnapshotEntry readSnapshot(Decoder in) {
     String name = in.getText();
     Snapshot.Kind kind = Snapshot.Kind.valueOf(in.getText());
     long createdMillis = in.getVarint();

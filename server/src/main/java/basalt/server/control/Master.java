@@ -363,11 +363,11 @@ public final class Master implements Admin {
     return leadership.term().committer();
   }
 
-  private Catalog catalog() {
+  Catalog catalog() {
     return leadership.term().catalog();
   }
 
-  private Catalog apply(Function<Catalog, Change> transition) {
+  Catalog apply(Function<Catalog, Change> transition) {
     try {
       return committer().apply(nonce.get(), transition);
     } finally {

@@ -13,6 +13,8 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.storage.Engine;
 import basalt.storage.Threads;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Clock;
 import basalt.storage.log.Commit;
@@ -22,6 +24,7 @@ import basalt.storage.read.Step;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,13 +54,17 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final Clock clock;
   private final DataLimits limits;
   private final Scanners scanners;
+  private final Staging staging;
+  private final BulkLoads bulkLoads = new BulkLoads();
   private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
   private final ScheduledExecutorService expiry =
       Executors.newSingleThreadScheduledExecutor(Threads.named("leases"));
 
-  public DataService(Engine engine, RegionDirectory directory, Clock clock, DataLimits limits) {
+  public DataService(
+      Engine engine, RegionDirectory directory, Staging staging, Clock clock, DataLimits limits) {
+    this.staging = staging;
     this.engine = engine;
     this.directory = directory;
     this.clock = clock;
@@ -67,6 +74,7 @@ public final class DataService implements DataPlane, AutoCloseable {
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
         expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
+    Threads.repeat(expiry, EXPIRY_MILLIS, bulkLoads::expire);
   }
 
   private static ExecutorService pool(String job) {
@@ -153,17 +161,12 @@ public final class DataService implements DataPlane, AutoCloseable {
 
       @Override
       public @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock) {
-        if (isMeta(region)) {
-          throw ErrorCode.READ_ONLY.exception(
-              "hbase:meta is read only: it shows the catalog, which only admin calls change.");
-        }
         BasaltException earlier = refusing.isEmpty() ? null : refusing.get(region);
         if (earlier != null) {
           throw earlier;
         }
         try {
-          directory.checkLease();
-          return directory.find(region, mayBlock).write(write, nonce, commit, mayBlock);
+          return findWritable(region, mayBlock).write(write, nonce, commit, mayBlock);
         } catch (WouldBlock e) {
           return null;
         } catch (BasaltException e) {
@@ -261,6 +264,42 @@ public final class DataService implements DataPlane, AutoCloseable {
     return limits.scanLeaseMillis();
   }
 
+  @Override
+  public Bytes invoke(Bytes region, String service, String method, Bytes request) {
+    try {
+      if (service.equals(SnapshotImage.SERVICE) && isMeta(region)) {
+        return directory.callBackups(method, request);
+      }
+      if (!service.equals(PackedRows.SERVICE)) {
+        throw ErrorCode.UNSUPPORTED.exception(
+            "Basalt has no endpoint %s.", Bytes.of(service + "." + method).brief());
+      }
+      bulkLoads.call(findWritable(region, true), method, request);
+      directory.checkLease();
+      return Bytes.EMPTY;
+    } catch (IndexOutOfBoundsException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The request to %s is malformed.", service);
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+  }
+
+  @Override
+  public boolean loadFiles(Bytes region, StagedFiles files) {
+    boolean loaded = staging.load(findWritable(region, true), files);
+    directory.checkLease();
+    return loaded;
+  }
+
+  private Region findWritable(Bytes region, boolean mayBlock) {
+    if (isMeta(region)) {
+      throw ErrorCode.READ_ONLY.exception(
+          "hbase:meta is read only: it shows the catalog, which only admin calls change.");
+    }
+    directory.checkLease();
+    return directory.find(region, mayBlock);
+  }
+
   private static boolean isMeta(Bytes region) {
     return region.equals(META_NAME) || region.equals(META_ENCODED_NAME);
   }
@@ -278,5 +317,6 @@ public final class DataService implements DataPlane, AutoCloseable {
   public void close() {
     List.of(readers, writers, expiry).forEach(ExecutorService::shutdown);
     scanners.closeAll();
+    bulkLoads.close();
   }
 }

@@ -5,6 +5,7 @@ import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.schema.TableSchema;
 import basalt.storage.region.Region;
+import java.io.IOException;
 import java.util.Iterator;
 
 /** Finds what a request names. Safe for many threads. */
@@ -25,4 +26,7 @@ public interface RegionDirectory {
   Iterator<Row> metaRows(KeyRange range, boolean reversed);
 
   TableSchema metaSchema();
+
+  /** Calls the endpoint of {@code hbase:meta} that copies snapshots out and in. */
+  Bytes callBackups(String method, Bytes request) throws IOException;
 }

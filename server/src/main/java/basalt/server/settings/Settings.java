@@ -43,6 +43,13 @@ public final class Settings {
           DEFAULT_DATA,
           Settings::location,
           "The data folder, or in a cluster hdfs://NAMENODE/PATH. It is created if it is missing.");
+  public static final Setting<String> STAGING_FOLDER =
+      declare(
+          "staging.folder",
+          "",
+          Settings::absolutePath,
+          "The only folder from which HBase's bulk load tool may load, on the same file system as"
+              + " the data. By default staging/ in the data folder.");
   public static final Setting<String> ZOOKEEPER =
       declare(
           "zookeeper",
@@ -329,6 +336,13 @@ public final class Settings {
     if (text.isEmpty() || (text.contains("://") && !text.startsWith(HDFS)) || text.contains("\0")) {
       throw new IllegalArgumentException(
           "takes the path of a local folder or an hdfs:// address, not '" + text + "'.");
+    }
+    return text;
+  }
+
+  private static String absolutePath(String text) {
+    if (!text.isEmpty() && !text.matches("(hdfs://[^/]*)?/[^\\x00]*")) {
+      throw new IllegalArgumentException("takes an absolute path, not '" + text + "'.");
     }
     return text;
   }

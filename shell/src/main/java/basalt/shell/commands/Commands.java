@@ -27,6 +27,7 @@ public final class Commands {
     WriteCommands.addTo(this);
     NamespaceCommands.addTo(this);
     SnapshotCommands.addTo(this);
+    PlacementCommands.addTo(this);
     RegionCommands.addTo(this);
     SwitchCommands.addTo(this);
   }

@@ -142,21 +142,14 @@ final class TableCommands {
     call.admin()
         .createTable(
             new TableSchema(name, source.families(), source.options()),
-            keepSplits ? splitKeys(call.admin(), source.name()) : List.of());
+            keepSplits ? call.admin().splitKeys(source.name()) : List.of());
   }
 
   private static Value showSplits(Invocation call) {
     List<String> keys =
-        splitKeys(call.admin(), call.lastTableName()).stream().map(Bytes::toString).toList();
+        call.admin().splitKeys(call.lastTableName()).stream().map(Bytes::toString).toList();
     call.out().line("Total number of splits = " + (keys.size() + 1));
     keys.forEach(call.out()::line);
     return Value.ofTexts(keys);
-  }
-
-  private static List<Bytes> splitKeys(Admin admin, TableName table) {
-    return admin.regions(table).stream()
-        .skip(1)
-        .map(location -> location.region().range().start())
-        .toList();
   }
 }

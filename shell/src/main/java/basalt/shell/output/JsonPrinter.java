@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.Optional;
 
 /** One JSON object to a line: one for each cell that is read, and one for each command's result. */
 public final class JsonPrinter implements Printer {
@@ -87,11 +88,10 @@ public final class JsonPrinter implements Printer {
   }
 
   private static void writeBytes(JsonGenerator json, String name, Bytes bytes) throws IOException {
-    String text = bytes.toText();
-    boolean isText = Bytes.of(text).equals(bytes);
+    Optional<String> text = bytes.asText();
     json.writeStringField(
-        isText ? name : name + "_base64",
-        isText ? text : Base64.getEncoder().encodeToString(bytes.array()));
+        text.isPresent() ? name : name + "_base64",
+        text.orElseGet(() -> Base64.getEncoder().encodeToString(bytes.array())));
   }
 
   private static void write(JsonGenerator json, Value value) throws IOException {

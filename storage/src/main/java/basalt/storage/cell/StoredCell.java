@@ -25,4 +25,27 @@ public class StoredCell extends CellView {
     }
     return type != other.type ? type.code() > other.type.code() : sequence > other.sequence;
   }
+
+  /** Returns a view of the same bytes that does not move with this one. */
+  public final StoredCell copy() {
+    StoredCell copy = new StoredCell();
+    copy.copyFrom(this);
+    copy.sequence = sequence;
+    copy.stamped = stamped;
+    copy.ttlMillis = ttlMillis;
+    return copy;
+  }
+
+  /** Returns one line, without the family, which files do not name. */
+  public final String describe() {
+    return "row='%s' qualifier='%s' timestamp=%s type=%s sequence=%s%s value='%s'"
+        .formatted(
+            copyRow(),
+            copyQualifier(),
+            timestamp,
+            type,
+            sequence,
+            ttlMillis == Mutation.FOREVER ? "" : " ttl=" + ttlMillis,
+            copyValue());
+  }
 }

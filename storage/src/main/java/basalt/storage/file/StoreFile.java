@@ -149,7 +149,7 @@ public final class StoreFile extends Shared {
     return cursor.seekRow(row) || cursor.seekRowBefore(Bytes.EMPTY) ? cursor.offset() : 0;
   }
 
-  private FileCursor uncachedCursor() {
+  FileCursor uncachedCursor() {
     return newCursor(false, false, new ReadContext(true, false));
   }
 

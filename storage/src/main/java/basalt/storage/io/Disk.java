@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -63,6 +64,14 @@ public interface Disk extends Closeable {
   /** Returns the share of a file's bytes that this machine holds, as far as known. Never blocks. */
   default double localShare(String path) {
     return 1;
+  }
+
+  /**
+   * Returns an absolute path without links or dots, as far as it exists. The other methods take it
+   * too.
+   */
+  default String realPath(String absolute) throws IOException {
+    return Path.of(absolute).normalize().toString();
   }
 
   /** Returns the path as an operator would type it, for messages. */

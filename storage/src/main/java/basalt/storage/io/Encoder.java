@@ -117,4 +117,11 @@ public final class Encoder {
       bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, count), bytes.length * 2));
     }
   }
+
+  /** Returns what the writer puts. */
+  public static Bytes encode(Consumer<Encoder> writer) {
+    Encoder out = new Encoder();
+    writer.accept(out);
+    return Bytes.wrap(out.toArray());
+  }
 }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link Disk} in a local folder, which it locks against other processes. */
 public final class LocalDisk implements Disk {
@@ -24,9 +25,9 @@ public final class LocalDisk implements Disk {
   private static final Set<Path> OPEN_ROOTS = ConcurrentHashMap.newKeySet();
 
   private final Path root;
-  private final FileChannel lock;
+  private final @Nullable FileChannel lock;
 
-  private LocalDisk(Path root, FileChannel lock) {
+  private LocalDisk(Path root, @Nullable FileChannel lock) {
     this.root = root;
     this.lock = lock;
   }
@@ -55,6 +56,14 @@ public final class LocalDisk implements Disk {
     }
   }
 
+  /** Opens a folder to read it, without the lock. */
+  public static LocalDisk view(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      throw new IOException(folder + " is not a folder.");
+    }
+    return new LocalDisk(folder.toRealPath(), null);
+  }
+
   @Override
   public Writer create(String path) throws IOException {
     Path file = root.resolve(path);
@@ -75,7 +84,13 @@ public final class LocalDisk implements Disk {
 
   @Override
   public boolean canOverwrite() {
-    return true;
+    return lock != null;
+  }
+
+  @Override
+  public String realPath(String absolute) throws IOException {
+    Path path = Path.of(absolute);
+    return (Files.exists(path) ? path.toRealPath() : path.normalize()).toString();
   }
 
   @Override
@@ -123,7 +138,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public void close() throws IOException {
-    if (lock.isOpen()) {
+    if (lock != null && lock.isOpen()) {
       lock.close();
       OPEN_ROOTS.remove(root);
     }

@@ -38,6 +38,15 @@ public final class LogReader {
     new LogReader(disk, folder).replay(listener);
   }
 
+  public static boolean isSegment(byte[] start) {
+    return SegmentHeader.FORMAT.matches(start);
+  }
+
+  /** Reads one segment as far as it goes. */
+  public static void readSegment(Disk disk, String path, Listener listener) throws IOException {
+    read(disk, path, -1, listener);
+  }
+
   private void replay(Listener listener) throws IOException {
     NavigableSet<Long> present = Segments.list(disk, folder);
     if (present.isEmpty()) {
@@ -63,7 +72,7 @@ public final class LogReader {
           disk.describe(Segments.path(folder, link.segment())), 0, "it is missing");
     }
     for (End segment : chain) {
-      replay(segment.segment(), segment.bytes(), listener);
+      read(disk, Segments.path(folder, segment.segment()), segment.bytes(), listener);
     }
   }
 
@@ -80,9 +89,10 @@ public final class LogReader {
   }
 
   /** Replays a segment up to its known length, or if that is -1 as far as it goes. */
-  private void replay(long segment, long knownBytes, Listener listener) throws IOException {
-    String name = disk.describe(Segments.path(folder, segment));
-    try (Disk.Reader file = ReadAhead.open(disk, Segments.path(folder, segment))) {
+  private static void read(Disk disk, String path, long knownBytes, Listener listener)
+      throws IOException {
+    String name = disk.describe(path);
+    try (Disk.Reader file = ReadAhead.open(disk, path)) {
       long salt = SegmentHeader.read(file, name).salt();
       long offset = SegmentHeader.BYTES;
       boolean sealed = true;

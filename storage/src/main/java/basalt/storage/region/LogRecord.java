@@ -8,6 +8,7 @@ import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.memtable.Memtable;
+import java.util.function.BiConsumer;
 
 /**
  * One atomic write as the log holds it: results, not deltas. A live write reaches the memtables
@@ -66,11 +67,7 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
 
   /** Adds the parts that follow the header to the active memtables, and returns their growth. */
   long apply(Decoder in, RegionView view) {
-    StoredCell cell = new StoredCell();
-    cell.row = in.array();
-    cell.qualifier = in.array();
-    cell.value = in.array();
-    cell.sequence = lastSequence - parts;
+    StoredCell cell = newView(in);
     long growth = 0;
     long openFamily = -1;
     Memtable memtable = null;
@@ -78,9 +75,7 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
     while (in.hasMore()) {
       int flags = in.getByte();
       if (flags == PART) {
-        cell.sequence++;
-        cell.rowLength = in.getSize();
-        cell.rowOffset = in.skip(cell.rowLength);
+        readPart(in, cell);
         openFamily = -1;
         continue;
       }
@@ -99,6 +94,36 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
       }
     }
     return growth + (memtable == null ? 0 : memtable.sizeBytes());
+  }
+
+  /** Passes on the cells that follow the header, each with its family's id. */
+  void forEachCell(Decoder in, BiConsumer<Long, StoredCell> out) {
+    StoredCell cell = newView(in);
+    while (in.hasMore()) {
+      int flags = in.getByte();
+      if (flags == PART) {
+        readPart(in, cell);
+      } else {
+        long familyId = in.getVarint();
+        readCell(in, flags, cell);
+        out.accept(familyId, cell);
+      }
+    }
+  }
+
+  private StoredCell newView(Decoder in) {
+    StoredCell cell = new StoredCell();
+    cell.row = in.array();
+    cell.qualifier = in.array();
+    cell.value = in.array();
+    cell.sequence = lastSequence - parts;
+    return cell;
+  }
+
+  private static void readPart(Decoder in, StoredCell cell) {
+    cell.sequence++;
+    cell.rowLength = in.getSize();
+    cell.rowOffset = in.skip(cell.rowLength);
   }
 
   private void readCell(Decoder in, int flags, StoredCell cell) {

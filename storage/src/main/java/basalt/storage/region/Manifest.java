@@ -47,6 +47,14 @@ record Manifest(
     }
   }
 
+  /**
+   * Returns a manifest of other files, under which the sweeper spares all that bear the region's
+   * id.
+   */
+  Manifest unsettledWith(List<Entry> others) {
+    return new Manifest(flushedSequence, lastStamp, createdMillis, lastMajorMillis, 0, others);
+  }
+
   void write(Encoder out) {
     out.putVarint(flushedSequence);
     out.putVarint(lastStamp);

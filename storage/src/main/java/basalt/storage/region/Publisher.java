@@ -3,6 +3,7 @@ package basalt.storage.region;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.file.StoreFile;
@@ -74,6 +75,21 @@ final class Publisher {
 
     /** Merges a store's memtables and files into one file. Returns false if it was cancelled. */
     boolean write(Store input, Rewriter rewriter, BooleanSupplier isCancelled) throws IOException {
+      RowMerge rows = new RowMerge(false);
+      List<CellCursor> cursors =
+          input
+              .open(KeyRange.ALL, EVERYTHING, Long.MAX_VALUE, new ReadContext(true, false), 0, rows)
+              .cursors();
+      try (StoreFileWriter writer = create(input.family())) {
+        boolean isComplete = rewriter.copy(rows, cursors, writer, isCancelled);
+        if (isComplete) {
+          finish(input.family(), writer);
+        }
+        return isComplete;
+      }
+    }
+
+    StoreFileWriter create(Family family) throws IOException {
       long number =
           state.locked(
               () -> {
@@ -81,24 +97,21 @@ final class Publisher {
                 return nextNumber++;
               });
       numbers.add(number);
-      RowMerge rows = new RowMerge(false);
-      List<CellCursor> cursors =
-          input
-              .open(KeyRange.ALL, EVERYTHING, Long.MAX_VALUE, new ReadContext(true, false), 0, rows)
-              .cursors();
-      try (StoreFileWriter writer =
-          resources
-              .files()
-              .create(
-                  new FileName(state.info.id(), epoch, number, FileName.STORE).pathIn(folder),
-                  input.family())) {
-        boolean isComplete = rewriter.copy(rows, cursors, writer, isCancelled);
-        if (isComplete && !writer.isEmpty()) {
-          StoreFile file = resources.files().finish(writer);
-          slices.put(input.family().id(), new Slice(file, state.info.range(), file.sizeBytes()));
-        }
-        return isComplete;
+      return resources
+          .files()
+          .create(
+              new FileName(state.info.id(), epoch, number, FileName.STORE).pathIn(folder), family);
+    }
+
+    void finish(Family family, StoreFileWriter writer) throws IOException {
+      if (!writer.isEmpty()) {
+        StoreFile file = resources.files().finish(writer);
+        slices.put(family.id(), new Slice(file, state.info.range(), file.sizeBytes()));
       }
+    }
+
+    boolean isInstalled() {
+      return installed;
     }
 
     /** Makes the files' names durable, then runs the change that puts them to use. */

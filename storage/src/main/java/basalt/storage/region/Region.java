@@ -125,6 +125,31 @@ public final class Region {
     return result;
   }
 
+  /** Starts to take sorted cells straight into files. It may block. */
+  public Attachment startAttachment() {
+    checkOnline();
+    Commit commit = new Commit();
+    Attachment attachment =
+        state.locked(
+            () -> {
+              writer.reserve(commit);
+              return new Attachment(state, publisher, flusher, state.lastSequence, state.lastStamp);
+            });
+    CompletableFuture<Attachment> logged = new CompletableFuture<>();
+    resources
+        .log()
+        .finish(
+            commit,
+            failure -> {
+              if (failure == null) {
+                logged.complete(attachment);
+              } else {
+                logged.completeExceptionally(failure);
+              }
+            });
+    return BasaltException.await(logged);
+  }
+
   public RegionRead get(Get get, boolean mayBlock) {
     return read(
         get.selection(),

@@ -39,6 +39,22 @@ final class RegionWriter {
     }
   }
 
+  /**
+   * Logs a write of no cells, which takes a sequence number and a stamp. Call it under the lock.
+   */
+  void reserve(Commit commit) {
+    if (!state.online) {
+      throw state.notServing();
+    }
+    long nowMillis = resources.clock().millis();
+    LogRecord record =
+        new LogRecord(
+            state.info.id(), state.lastSequence + 1, 1, Math.max(nowMillis, state.lastStamp));
+    Encoder out = new Encoder();
+    record.writeHeader(out);
+    logAndApply(record, out, Durability.SYNC_WAL, commit, nowMillis);
+  }
+
   private void lock(boolean mayBlock) {
     if (mayBlock) {
       state.lock.lock();

@@ -86,6 +86,12 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
+  public CompletableFuture<Bytes> invoke(
+      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
+    return data.invoke(route, row, service, method, request, deadline);
+  }
+
+  @Override
   public void closeScan(Route route, long scannerId) {
     data.closeScan(route, scannerId);
   }

@@ -44,6 +44,9 @@ public interface Transport extends AutoCloseable {
   CompletableFuture<ScanPage> nextPage(
       Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline);
 
+  CompletableFuture<Bytes> invoke(
+      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline);
+
   /** Does not wait. If it is lost, the scanner's lease ends it. */
   void closeScan(Route route, long scannerId);
 

@@ -10,6 +10,7 @@ import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.Service;
 import java.util.List;
+import java.util.UUID;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 
@@ -57,6 +58,17 @@ public final class ClientService implements Service {
           call.continueOn(
               plane.readers(),
               () -> execService(call, call.parse(ClientProtos.CoprocessorServiceRequest.parser())));
+      case "PrepareBulkLoad" ->
+          call.reply(
+              ClientProtos.PrepareBulkLoadResponse.newBuilder()
+                  .setBulkToken(UUID.randomUUID().toString())
+                  .build());
+      case "BulkLoadHFile" ->
+          call.continueOn(
+              plane.writers(),
+              () -> loadFiles(call, call.parse(ClientProtos.BulkLoadHFileRequest.parser())));
+      case "CleanupBulkLoad" ->
+          call.reply(ClientProtos.CleanupBulkLoadResponse.getDefaultInstance());
       default -> throw call.unsupported();
     }
   }
@@ -139,5 +151,21 @@ public final class ClientService implements Service {
             .setRegion(request.getRegion())
             .setValue(value)
             .build());
+  }
+
+  private void loadFiles(Call call, ClientProtos.BulkLoadHFileRequest request) {
+    boolean loaded =
+        plane.loadFiles(
+            Protos.bytes(request.getRegion().getValue()),
+            new DataPlane.StagedFiles(
+                request.hasBulkToken() ? request.getBulkToken() : UUID.randomUUID().toString(),
+                request.getFamilyPathList().stream()
+                    .map(
+                        file ->
+                            new DataPlane.StagedFile(
+                                file.getPath(), Protos.bytes(file.getFamily())))
+                    .toList(),
+                request.getCopyFile()));
+    call.reply(ClientProtos.BulkLoadHFileResponse.newBuilder().setLoaded(loaded).build());
   }
 }

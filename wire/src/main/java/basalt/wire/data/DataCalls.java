@@ -2,6 +2,7 @@ package basalt.wire.data;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Get;
 import basalt.api.Mutation;
@@ -110,6 +111,29 @@ public record DataCalls(RpcClient rpc) {
         cells,
         deadline,
         (write, results, applied) -> new WriteResult(applied, results));
+  }
+
+  public CompletableFuture<Bytes> invoke(
+      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
+    Message call =
+        ClientProtos.CoprocessorServiceRequest.newBuilder()
+            .setRegion(Protos.region(route.name()))
+            .setCall(
+                ClientProtos.CoprocessorServiceCall.newBuilder()
+                    .setRow(Protos.byteString(row))
+                    .setServiceName(service)
+                    .setMethodName(method)
+                    .setRequest(Protos.byteString(request)))
+            .build();
+    return rpc.call(
+            route.address(),
+            SERVICE,
+            "ExecService",
+            call,
+            null,
+            ClientProtos.CoprocessorServiceResponse.parser(),
+            deadline)
+        .thenApply(response -> Protos.bytes(response.message().getValue().getValue()));
   }
 
   private interface ResultMaker<A, T> {

@@ -8,6 +8,7 @@ import basalt.api.Nonce;
 import basalt.api.Scan;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -45,6 +46,22 @@ public interface DataPlane {
   void closeScan(long scannerId);
 
   int scanLeaseMillis();
+
+  /** Calls one of Basalt's own endpoints, and may block. */
+  Bytes invoke(Bytes region, String service, String method, Bytes request);
+
+  /** Attaches HFiles, and may block. Returns false if some of their rows are not the region's. */
+  boolean loadFiles(Bytes region, StagedFiles files);
+
+  /** An HFile, where the client says it is. */
+  record StagedFile(String location, Bytes family) {}
+
+  /**
+   * One region's share of a bulk load.
+   *
+   * @param token the same in each retry of one load
+   */
+  record StagedFiles(String token, List<StagedFile> files, boolean keepsFiles) {}
 
   /** The outcome of a get. */
   record Found(int cells, long blockBytes) {}

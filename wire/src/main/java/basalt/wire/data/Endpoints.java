@@ -11,6 +11,7 @@ import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
+import basalt.wire.Protos;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -40,19 +41,22 @@ final class Endpoints {
   HBaseProtos.NameBytesPair call(Bytes region, ClientProtos.CoprocessorServiceCall call) {
     String service = call.getServiceName().replaceFirst("^hbase\\.pb\\.", "");
     try {
-      UnknownFieldSet request = UnknownFieldSet.parseFrom(call.getRequest());
-      UnknownFieldSet response;
-      if (service.equals("MultiRowMutationService") && call.getMethodName().equals("MutateRows")) {
-        response = mutateRows(region, request);
+      String method = call.getMethodName();
+      ByteString response;
+      if (service.equals("MultiRowMutationService") && method.equals("MutateRows")) {
+        response = mutateRows(region, UnknownFieldSet.parseFrom(call.getRequest())).toByteString();
       } else if (service.equals("AggregateService")) {
-        response = Aggregation.run(plane, region, call.getMethodName(), request);
+        response =
+            Aggregation.run(plane, region, method, UnknownFieldSet.parseFrom(call.getRequest()))
+                .toByteString();
       } else {
-        throw ErrorCode.UNSUPPORTED.exception(
-            "Basalt has no endpoint %s.", Bytes.of(service + "." + call.getMethodName()).brief());
+        response =
+            Protos.byteString(
+                plane.invoke(region, service, method, Protos.bytes(call.getRequest())));
       }
       return HBaseProtos.NameBytesPair.newBuilder()
-          .setName(call.getMethodName() + "Response")
-          .setValue(response.toByteString())
+          .setName(method + "Response")
+          .setValue(response)
           .build();
     } catch (InvalidProtocolBufferException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(

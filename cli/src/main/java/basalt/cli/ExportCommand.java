@@ -1,0 +1,79 @@
+package basalt.cli;
+
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.TableName;
+import basalt.transfer.Counts;
+import basalt.transfer.Progress;
+import basalt.transfer.text.Export;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code basalt export}. */
+@Command(name = "export", description = "Writes a table to a file.")
+final class ExportCommand extends Job {
+  @Mixin Connection connection = new Connection();
+
+  @Parameters(index = "0", paramLabel = "TABLE")
+  String table = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "NAME.jsonl for every version and byte, or NAME.csv for a spreadsheet.")
+  Path file = Path.of("");
+
+  @Option(names = "--start", paramLabel = "ROW", description = "The first row.")
+  String start = "";
+
+  @Option(names = "--stop", paramLabel = "ROW", description = "The first row to leave out.")
+  String stop = "";
+
+  @Option(names = "--overwrite", description = "Replaces the file if it exists.")
+  boolean overwrites;
+
+  @Override
+  Counts run(Progress progress) throws IOException {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    if (!name.matches("(?s).*\\.(csv|jsonl|ndjson)")) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "The file's name must end in .jsonl or .csv, which chooses the format.");
+    }
+    if (!overwrites && Files.exists(file)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s exists. Give --overwrite to replace it.", file);
+    }
+    // So that a file under the real name is always complete.
+    Path partial = Path.of(file + ".partial");
+    try (Database database = connection.open()) {
+      Export export =
+          new Export(
+              database.table(TableName.of(table)),
+              new KeyRange(Bytes.of(start), Bytes.of(stop)),
+              progress);
+      Counts counts;
+      try (Writer out = Files.newBufferedWriter(partial)) {
+        counts = name.endsWith(".csv") ? export.toCsv(out) : export.toJsonLines(out);
+      }
+      try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+        written.force(false);
+      }
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      return counts;
+    } finally {
+      Files.deleteIfExists(partial);
+    }
+  }
+}

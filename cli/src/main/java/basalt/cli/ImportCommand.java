@@ -1,0 +1,16 @@
+package basalt.cli;
+
+import picocli.CommandLine.Command;
+
+/** {@code basalt import}. */
+@Command(
+    name = "import",
+    description = "Brings data in. An import can be run again without harm.",
+    subcommands = {
+      TextImportCommand.Csv.class,
+      TextImportCommand.JsonLines.class,
+      JdbcImportCommand.class,
+      HbaseImportCommand.class,
+      HfileImportCommand.class
+    })
+final class ImportCommand {}

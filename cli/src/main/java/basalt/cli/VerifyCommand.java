@@ -1,0 +1,64 @@
+package basalt.cli;
+
+import basalt.api.ErrorCode;
+import basalt.cluster.HdfsDisk;
+import basalt.server.Verification;
+import basalt.server.settings.Settings;
+import basalt.storage.io.Disk;
+import basalt.storage.io.LocalDisk;
+import basalt.transfer.BackupFolder;
+import basalt.transfer.Counts;
+import basalt.transfer.Progress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code basalt verify}. */
+@Command(
+    name = "verify",
+    description = "Checks every checksum of a database, running or not, or of a folder of backups.")
+final class VerifyCommand extends Job {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DIR",
+      description = "A folder, or hdfs://NAMENODE/PATH. By default " + Settings.DEFAULT_DATA + ".")
+  String folder = Settings.DEFAULT_DATA;
+
+  @Option(
+      names = "--hadoop-config",
+      paramLabel = "DIR",
+      description = "Where core-site.xml and hdfs-site.xml are.")
+  String hadoopConfig = "";
+
+  @Override
+  Counts run(Progress progress) throws IOException {
+    List<String> damage = new ArrayList<>();
+    Counts counts;
+    try (Disk disk =
+        folder.startsWith("hdfs://")
+            ? HdfsDisk.open(folder, hadoopConfig, true)
+            : LocalDisk.view(Path.of(folder))) {
+      BackupFolder backups = new BackupFolder(disk, progress);
+      if (backups.snapshots().isEmpty()) {
+        Verification.Report report =
+            Verification.run(disk, files -> progress.count(files, Counts.STORE_FILES));
+        damage.addAll(report.damage());
+        counts =
+            new Counts()
+                .add(Counts.STORE_FILES, report.files())
+                .add("bytes in them", report.bytes());
+      } else {
+        counts = backups.verify(damage::add);
+      }
+    }
+    if (!damage.isEmpty()) {
+      throw ErrorCode.DAMAGED.exception(
+          "%s%nDamaged files: %d", String.join("\n", damage), damage.size());
+    }
+    return counts.add("damaged files", 0);
+  }
+}

@@ -1,0 +1,69 @@
+package basalt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Cell;
+import basalt.api.Database;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.client.Basalt;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs commands in this process, on one data folder. */
+record Commands(Path data) {
+  String succeed(Object... words) {
+    return run(0, words);
+  }
+
+  /** Returns all that the command printed. */
+  String run(int status, Object... words) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text, true);
+    boolean readsFiles = words[0].equals("verify") || words[0].equals("inspect");
+    String[] arguments =
+        Stream.concat(Stream.of(words), readsFiles ? Stream.of() : Stream.of("--data", data))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    int found = Main.commandLine().setOut(out).setErr(out).execute(arguments);
+    assertThat(found).as(text.toString()).isEqualTo(status);
+    return text.toString();
+  }
+
+  void with(Consumer<Database> action) {
+    try (Database database = Basalt.open(data)) {
+      action.accept(database);
+    }
+  }
+
+  /** Returns every version. */
+  List<Cell> cells(String table) {
+    List<Cell> cells = new ArrayList<>();
+    with(
+        database ->
+            database
+                .table(table)
+                .scan(Scan.ALL.select(Selection.builder().versions(Integer.MAX_VALUE).build()))
+                .forEach(row -> cells.addAll(row.cells())));
+    return cells;
+  }
+
+  List<String> lines(String table) {
+    return cells(table).stream()
+        .map(
+            cell ->
+                cell.row().toText()
+                    + " "
+                    + cell.family().toText()
+                    + ":"
+                    + cell.qualifier().toText()
+                    + "="
+                    + cell.value().toText())
+        .toList();
+  }
+}

@@ -1,0 +1,204 @@
+package basalt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Mutation;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TextImportTest {
+  private static final List<String> CLEAN =
+      List.of("007 d:city=Zürich, CH", "007 d:price=1.50", "008 d:price=2");
+
+  @TempDir Path folder;
+  private Commands basalt;
+
+  @BeforeEach
+  void chooseFolder() {
+    basalt = new Commands(folder.resolve("data"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,city,price\n007,\"Zürich, CH\",1.50\n008,,2\n",
+        "\uFEFFid,city,price\r\n007,\"Zürich, CH\",1.50\r\n\r\n,,\r\n008,,2",
+        "Prices, by city\n\nid;city;price\n007;Zürich, CH;1.50\n008;;2\n",
+        "Prices,,\n,,\nid,city,price\n007,\"Zürich, CH\",1.50\n008,,2\n",
+        "sep=\t\nid\t city \tprice\t\n007\tZürich, CH\t1.50\t\n008\t\t2\t\n"
+      })
+  void aFileAsPeopleSaveItGivesTheCleanResult(String content) throws IOException {
+    assertThat(csv(0, content)).contains("records read: 2", "cells written: 3");
+    assertThat(basalt.lines("t")).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void anotherEncodingIsRefusedUntilItIsNamed() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.csv"),
+            "id,city,price\n007,\"Zürich, CH\",1.50\n008,,2\n",
+            StandardCharsets.ISO_8859_1);
+    assertThat(basalt.run(2, "import", "csv", file, "--table", "t"))
+        .contains("not UTF-8", "--encoding");
+    basalt.succeed("import", "csv", file, "--table", "t", "--encoding", "windows-1252");
+    assertThat(basalt.lines("t")).isEqualTo(CLEAN);
+  }
+
+  @Test
+  void aBadRecordIsNamedAndStopsTheImportUnlessItMayBeSkipped() throws IOException {
+    String content = "id,a\n1,\"two\nlines\"\n2,x,y\n,z\n3,w\n";
+    assertThat(csv(2, content)).contains("line 4", "3 fields");
+    basalt.with(database -> assertThat(database.admin().findTable(TableName.of("t"))).isEmpty());
+    assertThat(csv(0, content, "--skip-bad"))
+        .contains("line 4", "line 5", "bad records skipped: 2");
+    assertThat(basalt.lines("t")).containsExactly("1 d:a=two\nlines", "3 d:a=w");
+  }
+
+  @Test
+  void aQuoteLeftOpenDoesNotSwallowTheRest() throws IOException {
+    assertThat(csv(2, "id,a\n1,x\n2,\"y\n3,z\n", "--skip-bad")).contains("line 3", "never closed");
+  }
+
+  @Test
+  void fieldsMapToKeysAndColumnsAndSharedKeysAreCounted() throws IOException {
+    assertThat(
+            csv(
+                0,
+                "Note,Student,Course,Points\nn,7,art,1\nn,7,art,2\nn,7,art,3\nn,8,art,4\n",
+                "--key",
+                "student,course",
+                "--column",
+                "points=g:p",
+                "--column",
+                "note=-"))
+        .contains("same key: 2", "rows written: 2");
+    assertThat(basalt.lines("t")).containsExactly("7|art g:p=3", "8|art g:p=4");
+    assertThat(csv(2, "id,a\n1,2\n", "--key", "idd")).contains("no column 'idd'");
+  }
+
+  @Test
+  void aSecondRunPushesOutNoOlderVersion() throws IOException {
+    basalt.with(
+        database -> {
+          database
+              .admin()
+              .createTable(
+                  TableSchema.of("t", FamilySchema.of("f").with("VERSIONS", "2")), List.of());
+          database
+              .table("t")
+              .write(Mutation.put(Bytes.of("1")).at(1).value("f", "a", Bytes.of("old")));
+        });
+    csv(0, "id,a\n1,new\n");
+    csv(0, "id,a\n1,new\n");
+    assertThat(basalt.lines("t")).containsExactly("1 f:a=new", "1 f:a=old");
+  }
+
+  @Test
+  void aLargeFileGoesStraightIntoStoreFiles() throws IOException {
+    basalt.with(
+        database ->
+            database
+                .admin()
+                .createTable(TableSchema.of("t", FamilySchema.of("f")), List.of(Bytes.of("5"))));
+    Map<String, String> expected = new TreeMap<>();
+    StringBuilder content = new StringBuilder("id,a\n");
+    Random random = new Random(1);
+    for (int i = 0; i < 6000; i++) {
+      String key = "" + random.nextInt(9000);
+      expected.put(key, (i + "x").repeat(i == 5999 ? 400_000 : 200));
+      content.append(key).append(',').append(expected.get(key)).append('\n');
+    }
+    csv(0, content.toString());
+    assertThat(basalt.lines("t"))
+        .isEqualTo(
+            expected.entrySet().stream()
+                .map(row -> row.getKey() + " f:a=" + row.getValue())
+                .toList());
+    assertThat(basalt.cells("t").stream().map(Cell::timestamp).distinct())
+        .hasSizeLessThanOrEqualTo(2);
+  }
+
+  @Test
+  void jsonValuesKeepTheirSpelling() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.jsonl"),
+            "{\"id\":1,\"n\":1.50,\"z\":null,\"f:o\":{\"a\": [1]}}\r\n\n"
+                + "{\"s\":\"\\u00e9\",\"id\":\"2\"}\n"
+                + "{\"id\":\n");
+    assertThat(basalt.run(2, "import", "jsonl", file, "--table", "t")).contains("line 4");
+    basalt.succeed("import", "jsonl", file, "--table", "t", "--skip-bad");
+    assertThat(basalt.lines("t")).containsExactly("1 d:n=1.50", "1 f:o={\"a\": [1]}", "2 d:s=é");
+  }
+
+  @Test
+  void jsonLinesCarryEveryByteAndVersion() {
+    basalt.with(
+        database -> {
+          database
+              .admin()
+              .createTable(
+                  TableSchema.of("t", FamilySchema.of("f").with("VERSIONS", "3")), List.of());
+          Random random = new Random(2);
+          for (int i = 0; i < 300; i++) {
+            byte[] noise = new byte[random.nextInt(4)];
+            random.nextBytes(noise);
+            database
+                .table("t")
+                .writeAsync(
+                    Write.of(
+                        Mutation.put(Bytes.of(-1L - i % 7))
+                            .at(i)
+                            .value(
+                                Bytes.of("f"),
+                                Bytes.of(i % 2 == 0 ? "" : "\n😀"),
+                                Bytes.wrap(noise))
+                            .build()))
+                .join();
+          }
+        });
+    Path file = folder.resolve("out.jsonl");
+    assertThat(basalt.succeed("export", "t", file))
+        .contains("rows exported: 7", "cells exported: 42");
+    assertThat(basalt.run(2, "export", "t", file)).contains("--overwrite");
+    basalt.succeed("import", "jsonl", file, "--table", "copy");
+    assertThat(basalt.cells("copy")).isEqualTo(basalt.cells("t"));
+  }
+
+  @Test
+  void exportedCsvHoldsNoFormula() throws IOException {
+    csv(0, "id,a\n=1+1,@SUM(A1)\nb,-5\nc, +cmd\n");
+    Path file = folder.resolve("out.csv");
+    basalt.succeed("export", "t", file);
+    assertThat(Files.readAllLines(file))
+        .containsExactly(
+            "\uFEFF\"row\",\"d:a\"", "\"'=1+1\",\"'@SUM(A1)\"", "\"b\",\"-5\"", "\"c\",\"' +cmd\"");
+  }
+
+  private String csv(int status, String content, String... options) throws IOException {
+    Path file = Files.writeString(folder.resolve("in.csv"), content);
+    return basalt.run(
+        status,
+        Stream.concat(Stream.of("import", "csv", file, "--table", "t"), Stream.of(options))
+            .toArray());
+  }
+}

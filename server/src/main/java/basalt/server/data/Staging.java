@@ -1,0 +1,107 @@
+package basalt.server.data;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.hfile.HfileMerge;
+import basalt.storage.io.Disk;
+import basalt.storage.region.Attachment;
+import basalt.storage.region.Region;
+import basalt.wire.data.DataPlane;
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The one folder from which the server reads HFiles for HBase's bulk load tool. */
+public final class Staging {
+  private static final Pattern LOCATION = Pattern.compile("(?s)(?:(\\w+):(?://[^/]*)?)?(/.*)");
+  private static final int REMEMBERED_LOADS = 1000;
+
+  private record Request(long region, DataPlane.StagedFiles files) {}
+
+  private final Disk disk;
+  private final String folder;
+
+  /** A large load outlasts the tool's timeout. Its retries wait for the first attempt. */
+  private final AsyncCache<Request, Boolean> loads =
+      Caffeine.newBuilder().maximumSize(REMEMBERED_LOADS).buildAsync();
+
+  /** Takes an absolute path on the disk's file system, or an empty one for the default. */
+  public Staging(Disk disk, String folder) {
+    this.disk = disk;
+    this.folder = folder.isEmpty() ? disk.describe("staging") : folder;
+  }
+
+  /** Attaches the files all at once. Returns false if some rows are not the region's. */
+  boolean load(Region region, DataPlane.StagedFiles files) {
+    CompletableFuture<Boolean> own = new CompletableFuture<>();
+    CompletableFuture<Boolean> earlier =
+        loads.asMap().putIfAbsent(new Request(region.info().id(), files), own);
+    if (earlier != null) {
+      return BasaltException.await(earlier);
+    }
+    try {
+      attach(region, files);
+      own.complete(true);
+      return true;
+    } catch (IOException | RuntimeException e) {
+      BasaltException failure = BasaltException.from(e);
+      loads.asMap().remove(new Request(region.info().id(), files));
+      own.completeExceptionally(failure);
+      if (failure.code() != ErrorCode.WRONG_REGION) {
+        throw failure;
+      }
+      return false;
+    }
+  }
+
+  private void attach(Region region, DataPlane.StagedFiles files) throws IOException {
+    List<String> paths = new ArrayList<>();
+    try (HfileMerge cells = new HfileMerge();
+        Attachment attachment = region.startAttachment()) {
+      for (DataPlane.StagedFile file : files.files()) {
+        try {
+          paths.add(resolve(file.location()));
+          cells.open(disk, paths.get(paths.size() - 1), file.family());
+        } catch (NoSuchFileException | AccessDeniedException e) {
+          throw ErrorCode.INVALID_ARGUMENT.exception(
+              "The server cannot read %s: it is missing, or not readable by the server's user.",
+              file.location());
+        }
+      }
+      for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
+        attachment.add(cell);
+      }
+      attachment.attach();
+    }
+    for (String path : files.keepsFiles() ? List.<String>of() : paths) {
+      disk.delete(path);
+    }
+  }
+
+  private String resolve(String location) throws IOException {
+    Matcher file = LOCATION.matcher(location);
+    Matcher own = LOCATION.matcher(folder);
+    if (file.matches()
+        && own.matches()
+        && (file.group(1) == null || file.group(1).equals("file") != disk.isShared())) {
+      Path staging = Path.of(disk.realPath(own.group(2)));
+      String path = disk.realPath(file.group(2));
+      if (Path.of(path).startsWith(staging)) {
+        return path;
+      }
+    }
+    throw ErrorCode.INVALID_ARGUMENT.exception(
+        "The server reads HFiles only from %s, and %s is not in it. Move the files, change the"
+            + " setting staging.folder, or use 'basalt import hfile'.",
+        folder, location);
+  }
+}

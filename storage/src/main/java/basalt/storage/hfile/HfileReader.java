@@ -1,0 +1,133 @@
+package basalt.storage.hfile;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellType;
+import basalt.api.ErrorCode;
+import basalt.api.Mutation;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.io.Disk;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the cells of an HFile of version 3 in order, holding one block at a time. */
+final class HfileReader {
+  private static final int TTL_TAG = 8;
+
+  /** Cell ACLs, visibility labels in both forms, and references to large cells kept elsewhere. */
+  private static final Set<Integer> REFUSED_TAGS = Set.of(1, 2, 5, 7);
+
+  private final Disk.Reader file;
+  private final String name;
+  private final Trailer trailer;
+  private final boolean hasTags;
+  private final boolean hasSequences;
+  private final boolean compressesTags;
+  private final StoredCell cell = new StoredCell();
+  private long offset;
+  private long nextOffset;
+  private long cellsRead;
+  private @Nullable BlockCells cells;
+
+  HfileReader(Disk.Reader file, String name, Bytes family) {
+    this.file = file;
+    this.name = name;
+    cell.family = family;
+    try {
+      byte[] end = new byte[Trailer.BYTES];
+      offset = Math.max(0, file.size() - end.length);
+      if (file.size() >= end.length) {
+        file.read(offset, end, 0, end.length);
+      }
+      trailer = Trailer.parse(end);
+      offset = trailer.fileInfo();
+      Map<String, Bytes> info =
+          Trailer.parseFileInfo(Block.read(file, offset, trailer.codec()).data().array());
+      hasTags = info.containsKey("hfile.MAX_TAGS_LEN");
+      hasSequences = isSet(info.get("KEY_VALUE_VERSION"));
+      compressesTags = isSet(info.get("hfile.TAGS_COMPRESSED"));
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** Returns a view of the next cell, or null at the end. */
+  @Nullable StoredCell next() {
+    try {
+      while (cells == null || !cells.next()) {
+        if (trailer.cellCount() == 0 || nextOffset > trailer.lastDataBlock()) {
+          if (cellsRead != trailer.cellCount()) {
+            throw new IOException(
+                "it has "
+                    + cellsRead
+                    + " cells, not the "
+                    + trailer.cellCount()
+                    + " that it claims");
+          }
+          return null;
+        }
+        offset = nextOffset;
+        Block block = Block.read(file, offset, trailer.codec());
+        nextOffset = block.next();
+        cells =
+            block.magic().startsWith("DATABLK")
+                ? new BlockCells(block, hasTags, hasSequences)
+                : null;
+      }
+      cellsRead++;
+      view(cells);
+      return cell;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private void view(BlockCells read) throws IOException {
+    byte[] key = read.key;
+    int rowEnd = BlockCells.endOfRow(key);
+    int qualifier = rowEnd + 1 + key[rowEnd];
+    int timestamp = key.length - 1 - Long.BYTES;
+    cell.setRow(key, Short.BYTES, rowEnd - Short.BYTES);
+    cell.setQualifier(
+        key, Objects.checkFromToIndex(qualifier, timestamp, key.length), timestamp - qualifier);
+    cell.timestamp = ByteBuffer.wrap(key).getLong(timestamp);
+    cell.type = CellType.ofCode(key[key.length - 1]);
+    cell.setValue(read.value.array(), read.value.arrayOffset(), read.value.capacity());
+    cell.ttlMillis = Mutation.FOREVER;
+    if (compressesTags && read.tags.hasRemaining()) {
+      throw new IOException("its cells have compressed tags");
+    }
+    for (ByteBuffer tags = read.tags; tags.hasRemaining(); ) {
+      int end = tags.getChar() + tags.position();
+      int type = tags.get();
+      if (REFUSED_TAGS.contains(type)) {
+        throw new IOException(
+            "its cells have ACLs, visibility labels or MOB references, which Basalt does not"
+                + " support");
+      }
+      cell.ttlMillis = type == TTL_TAG ? tags.getLong() : cell.ttlMillis;
+      tags.position(end);
+    }
+  }
+
+  private static boolean isSet(@Nullable Bytes flag) {
+    return flag != null && flag.array()[flag.length() - 1] != 0;
+  }
+
+  private BasaltException unreadable(Exception cause) {
+    return new BasaltException(
+        ErrorCode.INVALID_ARGUMENT,
+        "Cannot read HFile "
+            + name
+            + " at offset "
+            + offset
+            + ": "
+            + (cause instanceof IOException ? cause.getMessage() : "it is malformed")
+            + ".",
+        cause);
+  }
+}

@@ -1,0 +1,187 @@
+package basalt.storage.region;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.storage.cell.Family;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.file.StoreFileWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorted cells that go straight into new store files of a region, past the log and the memtables,
+ * and appear all at once. They count as one write made when this began. One thread at a time.
+ */
+public final class Attachment implements Closeable {
+  private final RegionState state;
+  private final Layout layout;
+  private final Publisher publisher;
+  private final Publisher.Output output;
+  private final Flusher flusher;
+  private final long sequence;
+  private final long stamp;
+  private final Map<Bytes, FamilyFile> files = new HashMap<>();
+  private @Nullable FamilyFile current;
+  private boolean sealed;
+
+  Attachment(RegionState state, Publisher publisher, Flusher flusher, long sequence, long stamp) {
+    this.state = state;
+    this.layout = state.view().layout;
+    this.publisher = publisher;
+    this.output = publisher.newOutput();
+    this.flusher = flusher;
+    this.sequence = sequence;
+    this.stamp = stamp;
+  }
+
+  /**
+   * Adds a cell, and changes the view. Within each family, cells must come in the order of a scan.
+   */
+  public void add(StoredCell cell) throws IOException {
+    if (current == null || !current.family.name().equals(cell.family)) {
+      current = files.get(cell.family);
+    }
+    if (current == null) {
+      current = new FamilyFile(layout.families().get(layout.indexOf(cell.family)));
+      files.put(cell.family, current);
+    }
+    cell.sequence = sequence;
+    cell.stamped = cell.timestamp == Cell.LATEST;
+    cell.timestamp = cell.stamped ? stamp : cell.timestamp;
+    long bytes =
+        (long) cell.rowLength + cell.family.length() + cell.qualifierLength + cell.valueLength;
+    if (sealed
+        || cell.timestamp < 0
+        || cell.ttlMillis < 0
+        || bytes > state.resources.settings().maxCellBytes()
+        || (cell.type.isFamilyMarker() && cell.qualifierLength > 0)) {
+      throw refusal(
+          cell,
+          "is over the limit of "
+              + state.resources.settings().maxCellBytes()
+              + " bytes, or is malformed");
+    }
+    current.add(cell);
+  }
+
+  /** Completes the files. */
+  public void seal() throws IOException {
+    if (!sealed) {
+      sealed = true;
+      for (FamilyFile file : files.values()) {
+        file.finish();
+      }
+    }
+  }
+
+  /** Makes the cells visible and durable. */
+  public void attach() throws IOException {
+    seal();
+    // After a crash the region's sequence must not fall back below that of these cells.
+    BasaltException.await(flusher.flush());
+    output.install(
+        () -> {
+          if (!state.online) {
+            throw state.notServing();
+          }
+          output.slices.forEach(
+              (familyId, slice) -> state.replaceSlices(familyId, List.of(), List.of(slice)));
+        });
+    publisher.publish();
+    if (!output.isInstalled() || state.closed) {
+      throw state.notServing();
+    }
+  }
+
+  /** Deletes the files, unless they have been attached. */
+  @Override
+  public void close() throws IOException {
+    try (output) {
+      for (FamilyFile file : files.values()) {
+        file.writer.close();
+      }
+    }
+  }
+
+  private static BasaltException refusal(CellView cell, String complaint) {
+    return ErrorCode.INVALID_ARGUMENT.exception(
+        "Cell %s of row '%s' %s.", cell.toCell().column(), cell.copyRow().brief(), complaint);
+  }
+
+  /** A scan shows family markers within the empty column, and a file has them before it. */
+  private final class FamilyFile {
+    final Family family;
+    final StoreFileWriter writer;
+    private final StoredCell last = new StoredCell();
+    private final List<StoredCell> heldBack = new ArrayList<>();
+    private boolean startsRow;
+    private boolean afterMarkers;
+
+    FamilyFile(Family family) throws IOException {
+      this.family = family;
+      this.writer = output.create(family);
+    }
+
+    void add(StoredCell cell) throws IOException {
+      int rowOrder = last.rowLength == 0 ? 1 : cell.compareRow(last);
+      int columnOrder =
+          rowOrder != 0
+              ? rowOrder
+              : Bytes.compare(
+                  cell.qualifier,
+                  cell.qualifierOffset,
+                  cell.qualifierLength,
+                  last.qualifier,
+                  last.qualifierOffset,
+                  last.qualifierLength);
+      if (columnOrder < 0 || (columnOrder == 0 && cell.precedes(last))) {
+        throw refusal(cell, "is out of order");
+      }
+      if (columnOrder > 0) {
+        releaseHeldBack();
+      }
+      if (rowOrder > 0) {
+        Bytes row = cell.copyRow();
+        Cell.checkRow(row);
+        layout.checkRow(row);
+        startsRow = true;
+        afterMarkers = false;
+      }
+      if (cell.type.isFamilyMarker()) {
+        write(cell, !afterMarkers);
+        afterMarkers = true;
+      } else if (cell.qualifierLength == 0) {
+        heldBack.add(cell.copy());
+      } else {
+        write(cell, columnOrder > 0);
+      }
+      last.copyFrom(cell);
+      last.sequence = sequence;
+    }
+
+    void finish() throws IOException {
+      releaseHeldBack();
+      output.finish(family, writer);
+    }
+
+    private void releaseHeldBack() throws IOException {
+      for (int i = 0; i < heldBack.size(); i++) {
+        write(heldBack.get(i), i == 0);
+      }
+      heldBack.clear();
+    }
+
+    private void write(StoredCell cell, boolean startsColumn) throws IOException {
+      writer.add(cell, startsRow, startsColumn);
+      startsRow = false;
+    }
+  }
+}

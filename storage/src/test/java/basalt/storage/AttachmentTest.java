@@ -1,0 +1,108 @@
+package basalt.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Scan;
+import basalt.api.schema.FamilySchema;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.region.Attachment;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+class AttachmentTest {
+  private static final Bytes F = Bytes.of("f");
+
+  @Test
+  void aPowerCutLeavesAllOfItOrNone() throws IOException {
+    for (int operations = 0; ; operations++) {
+      TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"));
+      table.put("a", "f", "q", "old");
+      table.disk.losePowerAfter(operations);
+      boolean isAcknowledged =
+          catchThrowable(
+                  () ->
+                      attach(
+                          table,
+                          cell("a", "f", "new"),
+                          cell("a", "g", "new"),
+                          cell("b", "f", "new")))
+              == null;
+      boolean wasCut = table.disk.hasLostPower();
+      table.cutPower();
+      List<String> found = values(table);
+      assertThat(found).isIn(List.of("old"), List.of("new", "new", "new"));
+      assertThat(isAcknowledged && found.size() == 1)
+          .as("lost after %d operations", operations)
+          .isFalse();
+      table.put("a", "f", "q", "newest");
+      assertThat(values(table)).startsWith("newest");
+      if (!wasCut) {
+        return;
+      }
+    }
+  }
+
+  @Test
+  void cellsOutOfOrderAreRefusedAndLeaveNoFile() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      assertThatThrownBy(() -> attach(table, cell("b", "f", "1"), cell("a", "f", "2")))
+          .hasMessageContaining("out of order");
+      assertThat(table.files(".store")).isEmpty();
+      assertThat(values(table)).isEmpty();
+    }
+  }
+
+  @Test
+  void aFamilyMarkerAmongTheEmptyColumnHidesOnlyWhatIsOlder() throws IOException {
+    Bytes row = Bytes.of("a");
+    try (TestTable table = TestTable.of(FamilySchema.of("f").with("VERSIONS", "3"))) {
+      attach(
+          table,
+          new Cell(row, F, Bytes.EMPTY, 9, CellType.PUT, Bytes.of("after")),
+          new Cell(row, F, Bytes.EMPTY, 5, CellType.DELETE_FAMILY, Bytes.EMPTY),
+          new Cell(row, F, Bytes.EMPTY, 1, CellType.PUT, Bytes.of("before")),
+          new Cell(row, F, Bytes.of("q"), 2, CellType.PUT, Bytes.of("before")));
+      assertThat(values(table)).containsExactly("after");
+    }
+  }
+
+  /** On a thread of its own, because it waits for work that only the test's thread runs. */
+  private static void attach(TestTable table, Cell... cells) {
+    CompletableFuture<Void> done =
+        CompletableFuture.runAsync(
+            () -> {
+              try (Attachment attachment = table.regionOf(cells[0].row()).startAttachment()) {
+                for (Cell cell : cells) {
+                  StoredCell view = new StoredCell();
+                  view.pointAt(cell);
+                  attachment.add(view);
+                }
+                attachment.attach();
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+    while (!done.isDone()) {
+      table.workers.settle();
+    }
+    BasaltException.await(done);
+  }
+
+  private static Cell cell(String row, String family, String value) {
+    return new Cell(
+        Bytes.of(row), Bytes.of(family), Bytes.of("q"), Cell.LATEST, CellType.PUT, Bytes.of(value));
+  }
+
+  private static List<String> values(TestTable table) {
+    return table.scan(Scan.ALL).stream().map(cell -> cell.value().toText()).toList();
+  }
+}

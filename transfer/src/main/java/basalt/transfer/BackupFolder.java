@@ -1,0 +1,234 @@
+package basalt.transfer;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.storage.bulk.SnapshotImage;
+import basalt.storage.file.StoreFileCheck;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
+import basalt.storage.io.Encoder;
+import basalt.storage.io.Format;
+import basalt.storage.io.SealedFile;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+/**
+ * A folder of backups: {@code NAME.backup} for each snapshot, and the store files of all in {@code
+ * files/}. A snapshot's own file is written last, so one that is there is complete.
+ */
+public final class BackupFolder {
+  public static final String COPIED = "files copied";
+  public static final String PRESENT = "files that were there already";
+  public static final String BYTES = "bytes copied";
+
+  /**
+   * Its body holds a catalog entry and manifests, so a change of their encoding needs a new version
+   * here too.
+   */
+  private static final Format FORMAT = new Format("Backup", "BBAK", 1);
+
+  private static final String SUFFIX = ".backup";
+  private static final String FILES = "files";
+
+  /** Checking a large file takes a while. */
+  private static final Duration TIMEOUT = Duration.ofMinutes(30);
+
+  private final Disk disk;
+  private final Progress progress;
+
+  public BackupFolder(Disk disk, Progress progress) {
+    this.disk = disk;
+    this.progress = progress;
+  }
+
+  public List<String> snapshots() throws IOException {
+    return disk.list("").stream()
+        .filter(name -> name.endsWith(SUFFIX))
+        .map(name -> name.substring(0, name.length() - SUFFIX.length()))
+        .sorted()
+        .toList();
+  }
+
+  public SnapshotImage image(String snapshot) throws IOException {
+    List<String> known = snapshots();
+    if (!known.contains(snapshot)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s has no backup of a snapshot '%s'. It has: %s.",
+          disk.describe(""), snapshot, known.isEmpty() ? "none" : String.join(", ", known));
+    }
+    return SealedFile.read(disk, snapshot + SUFFIX, FORMAT, SnapshotImage::read);
+  }
+
+  /**
+   * Copies a snapshot here. A file that is here already is checked, and copied only if it is
+   * damaged.
+   */
+  public Counts backUp(Database database, String snapshot) throws IOException {
+    SnapshotImage image =
+        SnapshotImage.read(
+            new Decoder(
+                call(database, SnapshotImage.DESCRIBE, out -> out.putText(snapshot)).array()));
+    boolean isRepeated = snapshots().contains(snapshot);
+    if (isRepeated && !image(snapshot).equals(image)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s has a backup of another snapshot named %s. Use another folder or name.",
+          disk.describe(""), snapshot);
+    }
+    Counts counts = new Counts().add(COPIED, 0).add(PRESENT, 0).add(BYTES, 0);
+    for (SnapshotImage.File file : image.files()) {
+      if (damageOf(file).isEmpty()) {
+        counts.add(PRESENT, 1);
+      } else {
+        download(database, file, counts);
+      }
+    }
+    if (counts.get(COPIED) > 0) {
+      disk.syncFolder(FILES);
+    }
+    if (!isRepeated) {
+      SealedFile.publish(disk, snapshot + SUFFIX, FORMAT, image::write);
+    }
+    return counts;
+  }
+
+  private void download(Database database, SnapshotImage.File file, Counts counts)
+      throws IOException {
+    String temporary = pathOf(file) + SealedFile.TEMPORARY_SUFFIX;
+    disk.delete(temporary);
+    try (Disk.Writer out = disk.create(temporary)) {
+      for (long offset = 0; offset < file.sizeBytes(); offset += SnapshotImage.CHUNK_BYTES) {
+        long from = offset;
+        Bytes chunk =
+            call(
+                database,
+                SnapshotImage.READ,
+                request -> {
+                  request.putText(file.path());
+                  request.putVarint(from);
+                });
+        out.append(chunk.array(), 0, chunk.length());
+        progress.count(counts.add(BYTES, chunk.length()).get(BYTES), BYTES);
+      }
+      out.sync();
+    }
+    try {
+      StoreFileCheck.check(disk, temporary, file.sizeBytes());
+    } catch (BasaltException e) {
+      throw new BasaltException(
+          e.code(),
+          "The copy of the database's "
+              + file.path()
+              + " is not whole. Run 'basalt verify' on the database. "
+              + e.getMessage(),
+          e);
+    }
+    disk.delete(pathOf(file));
+    disk.rename(temporary, pathOf(file));
+    counts.add(COPIED, 1);
+  }
+
+  /**
+   * Puts the snapshot into a database. Files that an interrupted run brought are not sent again.
+   */
+  public Counts restore(Database database, SnapshotImage image) throws IOException {
+    Counts counts = new Counts().add(COPIED, 0).add(PRESENT, 0).add(BYTES, 0);
+    String placeholder = call(database, SnapshotImage.BEGIN, image::write).toText();
+    if (placeholder.isEmpty()) {
+      return counts.add(PRESENT, image.files().size());
+    }
+    for (int i = 0; i < image.files().size(); i++) {
+      int index = i;
+      SnapshotImage.File file = image.files().get(i);
+      Consumer<Encoder> target =
+          out -> {
+            out.putText(placeholder);
+            out.putVarint(index);
+            out.putVarint(file.sizeBytes());
+          };
+      if (call(database, SnapshotImage.CHECK, target).isEmpty()) {
+        upload(database, file, target, counts);
+      } else {
+        counts.add(PRESENT, 1);
+      }
+    }
+    call(database, SnapshotImage.FINISH, image::write);
+    return counts;
+  }
+
+  private void upload(
+      Database database, SnapshotImage.File file, Consumer<Encoder> target, Counts counts)
+      throws IOException {
+    StoreFileCheck.check(disk, pathOf(file), file.sizeBytes());
+    try (Disk.Reader in = disk.open(pathOf(file))) {
+      for (long offset = 0; offset < file.sizeBytes(); offset += SnapshotImage.CHUNK_BYTES) {
+        long from = offset;
+        byte[] chunk =
+            new byte[(int) Math.min(SnapshotImage.CHUNK_BYTES, file.sizeBytes() - offset)];
+        in.read(offset, chunk, 0, chunk.length);
+        call(
+            database,
+            SnapshotImage.WRITE,
+            target.andThen(
+                out -> {
+                  out.putVarint(from);
+                  out.putBytes(Bytes.wrap(chunk));
+                }));
+        progress.count(counts.add(BYTES, chunk.length).get(BYTES), BYTES);
+      }
+    }
+    if (call(database, SnapshotImage.CHECK, target).isEmpty()) {
+      throw ErrorCode.UNAVAILABLE.exception(
+          "%s did not arrive whole, as happens when the master changes. Run this again to go on.",
+          disk.describe(pathOf(file)));
+    }
+    counts.add(COPIED, 1);
+  }
+
+  /** Checks every backup here, and reports each damaged file. */
+  public Counts verify(Consumer<String> onDamage) throws IOException {
+    Map<UUID, SnapshotImage.File> files = new LinkedHashMap<>();
+    for (String snapshot : snapshots()) {
+      try {
+        image(snapshot).files().forEach(file -> files.put(file.identity(), file));
+      } catch (BasaltException e) {
+        onDamage.accept(e.getMessage());
+      }
+    }
+    Counts counts = new Counts().add("backups", snapshots().size());
+    for (SnapshotImage.File file : files.values()) {
+      damageOf(file).ifPresent(onDamage);
+      progress.count(counts.add(Counts.STORE_FILES, 1).get(Counts.STORE_FILES), Counts.STORE_FILES);
+    }
+    return counts;
+  }
+
+  private Optional<String> damageOf(SnapshotImage.File file) throws IOException {
+    try {
+      StoreFileCheck.check(disk, pathOf(file), file.sizeBytes());
+      return Optional.empty();
+    } catch (BasaltException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  private static String pathOf(SnapshotImage.File file) {
+    return FILES + "/" + file.identity() + ".store";
+  }
+
+  private static Bytes call(Database database, String method, Consumer<Encoder> request) {
+    return BasaltException.await(
+        database
+            .table(TableName.META)
+            .withTimeout(TIMEOUT)
+            .invoke(Bytes.EMPTY, SnapshotImage.SERVICE, method, Encoder.encode(request)));
+  }
+}

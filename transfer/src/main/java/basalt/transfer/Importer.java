@@ -1,0 +1,235 @@
+package basalt.transfer;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Mutation;
+import basalt.api.Row;
+import basalt.api.Selection;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteBuffer;
+import basalt.api.admin.TableStatus;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.io.Encoder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/**
+ * Writes records to a table. It reads and sorts them all first, so a bad one stops the import
+ * before anything is written, and those that share a key are merged and counted.
+ */
+public final class Importer implements Closeable {
+  public static final String RECORDS = "records read";
+  public static final String SKIPPED = "bad records skipped";
+  public static final String SHARED_KEYS = "records merged into an earlier one with the same key";
+  public static final String ORPHANS = "child records left out for want of a parent";
+  public static final String ROWS = "rows written";
+  public static final String CELLS = "cells written";
+
+  /** The family of a new table when nothing names one. */
+  private static final Bytes DEFAULT_FAMILY = Bytes.of("d");
+
+  /** Below this, files of their own would cost later reads more than they save. */
+  private static final long BULK_BYTES = 4 << 20;
+
+  private static final int CHECKED_ROWS = 500;
+  private static final int MAX_NOTED_SKIPS = 100;
+
+  private final Database database;
+  private final TableName name;
+  private final boolean skipsBad;
+  private final Progress progress;
+  private final Optional<TableSchema> existing;
+  private final Sorter sorter =
+      new Sorter(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8));
+  private final Set<Bytes> families = new HashSet<>();
+  private final Encoder scratch = new Encoder();
+  private int mostVersions = 1;
+  private long records;
+  private long skipped;
+
+  /** The table is created, with the families that the records have, if it does not exist. */
+  public Importer(Database database, TableName name, boolean skipsBad, Progress progress) {
+    this.database = database;
+    this.name = name;
+    this.skipsBad = skipsBad;
+    this.progress = progress;
+    this.existing = database.admin().findTable(name).map(TableStatus::schema);
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  /** Returns the family for columns that name none. */
+  public Bytes defaultFamily() {
+    List<FamilySchema> known = existing.map(TableSchema::families).orElse(List.of());
+    if (known.size() > 1) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Table %s has the families %s. Choose one with --family.",
+          name, known.stream().map(FamilySchema::name).toList());
+    }
+    return known.isEmpty() ? DEFAULT_FAMILY : known.get(0).name();
+  }
+
+  /** Takes a record's cells, of which there is at least one, and sorts the list. */
+  public void add(List<Cell> cells) throws IOException {
+    add(cells, false);
+  }
+
+  /** Takes a record that is written only if an ordinary one has the same key. */
+  public void addChild(List<Cell> cells) throws IOException {
+    add(cells, true);
+  }
+
+  private void add(List<Cell> cells, boolean isChild) throws IOException {
+    cells.sort(Cell.ORDER_IN_ROW);
+    Cell previous = null;
+    int versions = 0;
+    for (Cell cell : cells) {
+      boolean isSameFamily = previous != null && cell.family().equals(previous.family());
+      if (!isSameFamily && families.add(cell.family())) {
+        existing.ifPresent(schema -> schema.requireFamily(cell.family()));
+      }
+      versions =
+          previous != null && isSameFamily && cell.qualifier().equals(previous.qualifier())
+              ? versions + 1
+              : 1;
+      mostVersions = Math.max(mostVersions, versions);
+      previous = cell;
+    }
+    scratch.truncate(0);
+    PackedRows.write(scratch, cells.get(0).row(), cells, Mutation.FOREVER);
+    scratch.putBoolean(isChild);
+    sorter.add(scratch.toArray());
+    if (++records % 1024 == 0) {
+      progress.count(records, RECORDS);
+    }
+  }
+
+  /** Stops the import, unless bad records are to be skipped. */
+  public void reject(String where, String problem) {
+    if (!skipsBad) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s: %s Nothing was imported. Mend the record, or give --skip-bad.", where, problem);
+    }
+    if (++skipped <= MAX_NOTED_SKIPS) {
+      progress.note(
+          "Skipped "
+              + where
+              + ": "
+              + problem
+              + (skipped == MAX_NOTED_SKIPS ? " Any more are only counted." : ""));
+    }
+  }
+
+  /** Writes what was added. */
+  public Counts finish() throws IOException {
+    if (existing.isEmpty() && !families.isEmpty()) {
+      String versions = Integer.toString(mostVersions);
+      database
+          .admin()
+          .createTable(
+              new TableSchema(
+                  name,
+                  families.stream()
+                      .map(
+                          family ->
+                              new FamilySchema(
+                                  family,
+                                  mostVersions == 1
+                                      ? Options.NONE
+                                      : Options.NONE.with("VERSIONS", versions)))
+                      .toList(),
+                  Options.NONE),
+              List.of());
+      progress.note("Created table " + name + ".");
+    }
+    if (sorter.totalBytes() >= BULK_BYTES) {
+      return BulkLoad.run(database, name, progress, load -> write(row -> row.sendTo(load)));
+    }
+    try (WriteBuffer buffer = database.table(name).buffer()) {
+      return write(row -> buffer.add(Write.of(Mutation.of(Mutation.Kind.PUT, row.cells()))));
+    }
+  }
+
+  private Counts write(Consumer<PackedRow> out) throws IOException {
+    Set<Bytes> versioned =
+        existing.stream()
+            .flatMap(schema -> schema.families().stream())
+            .filter(family -> family.versions() > 1)
+            .map(FamilySchema::name)
+            .filter(families::contains)
+            .collect(Collectors.toSet());
+    RecordMerge merge = new RecordMerge(sorter.sorted());
+    long rows = 0;
+    long cells = 0;
+    for (List<PackedRow> batch = merge.next(CHECKED_ROWS);
+        !batch.isEmpty();
+        batch = merge.next(CHECKED_ROWS)) {
+      for (PackedRow row : versioned.isEmpty() ? batch : withoutUnchanged(batch, versioned)) {
+        out.accept(row);
+        rows++;
+        cells += row.cellCount();
+      }
+      progress.count(rows, ROWS);
+    }
+    Counts counts =
+        new Counts()
+            .add(RECORDS, records + skipped)
+            .add(SKIPPED, skipped)
+            .add(SHARED_KEYS, merge.shared());
+    return (merge.orphans() > 0 ? counts.add(ORPHANS, merge.orphans()) : counts)
+        .add(ROWS, rows)
+        .add(CELLS, cells);
+  }
+
+  /**
+   * Where versions are kept, writing a value again would push out an older one. So a second run
+   * does not.
+   */
+  private List<PackedRow> withoutUnchanged(List<PackedRow> rows, Set<Bytes> versioned) {
+    Selection.Builder selection = Selection.builder().cacheBlocks(false);
+    versioned.forEach(selection::family);
+    List<CompletableFuture<Row>> stored =
+        database
+            .table(name)
+            .getAll(rows.stream().map(row -> new Get(row.key(), selection.build())).toList());
+    List<PackedRow> changed = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Row old = BasaltException.await(stored.get(i));
+      List<Cell> cells =
+          rows.get(i).cells().stream()
+              .filter(
+                  cell ->
+                      cell.timestamp() != Cell.LATEST
+                          || !old.value(cell.family(), cell.qualifier())
+                              .equals(Optional.of(cell.value())))
+              .toList();
+      if (!cells.isEmpty()) {
+        changed.add(PackedRow.of(cells));
+      }
+    }
+    return changed;
+  }
+
+  @Override
+  public void close() throws IOException {
+    sorter.close();
+  }
+}

@@ -1,0 +1,57 @@
+package basalt.transfer;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Mutation;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import java.util.List;
+
+/** One row as {@link PackedRows}, in the first bytes of an array. */
+final class PackedRow {
+  /** A call to the server has a size limit, and a row need not. */
+  private static final int MAX_PART_BYTES = 1 << 20;
+
+  private final byte[] bytes;
+  private final int length;
+
+  PackedRow(byte[] bytes, int length) {
+    this.bytes = bytes;
+    this.length = length;
+  }
+
+  static PackedRow of(List<Cell> cells) {
+    Encoder out = new Encoder();
+    PackedRows.write(out, cells.get(0).row(), cells, Mutation.FOREVER);
+    return new PackedRow(out.array(), out.size());
+  }
+
+  void sendTo(BulkLoad load) {
+    Bytes key = key();
+    if (length <= MAX_PART_BYTES) {
+      load.next(key).putRaw(bytes, 0, length);
+    } else {
+      cells()
+          .forEach(cell -> PackedRows.write(load.next(key), key, List.of(cell), Mutation.FOREVER));
+    }
+  }
+
+  int length() {
+    return length;
+  }
+
+  Bytes key() {
+    return new Decoder(bytes).getBytes();
+  }
+
+  int cellCount() {
+    Decoder in = new Decoder(bytes);
+    in.skip(in.getSize());
+    return in.getSize();
+  }
+
+  List<Cell> cells() {
+    return new PackedRows(new Decoder(bytes, 0, length)).toList();
+  }
+}

@@ -1,0 +1,85 @@
+package basalt.transfer;
+
+import basalt.api.Cell;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns sorted records into rows. Where records with one key have the same column, the later wins.
+ * A record's last byte says whether it is a child.
+ */
+final class RecordMerge {
+  private static final int MAX_BATCH_BYTES = 4 << 20;
+
+  private final Sorter.Cursor records;
+  private Sorter.@Nullable Item ahead;
+  private long shared;
+  private long orphans;
+
+  RecordMerge(Sorter.Cursor records) throws IOException {
+    this.records = records;
+    this.ahead = records.next();
+  }
+
+  long shared() {
+    return shared;
+  }
+
+  long orphans() {
+    return orphans;
+  }
+
+  /** Returns up to this many rows; none at the end. */
+  List<PackedRow> next(int count) throws IOException {
+    List<PackedRow> rows = new ArrayList<>();
+    long bytes = 0;
+    while (ahead != null && rows.size() < count && bytes < MAX_BATCH_BYTES) {
+      Sorter.Item first = ahead;
+      ahead = records.next();
+      PackedRow row =
+          isChild(first) || (ahead != null && ahead.compareKey(first) == 0)
+              ? merge(first)
+              : unwrap(first);
+      if (row != null) {
+        rows.add(row);
+        bytes += row.length();
+      }
+    }
+    return rows;
+  }
+
+  private @Nullable PackedRow merge(Sorter.Item first) throws IOException {
+    NavigableMap<Cell, Cell> cells = new TreeMap<>(Cell.ORDER_IN_ROW);
+    long parents = 0;
+    long children = 0;
+    for (Sorter.Item record = first; record != null; record = nextWithKeyOf(first)) {
+      unwrap(record).cells().forEach(cell -> cells.put(cell, cell));
+      children += isChild(record) ? 1 : 0;
+      parents += isChild(record) ? 0 : 1;
+    }
+    shared += Math.max(0, parents - 1);
+    orphans += parents == 0 ? children : 0;
+    return parents == 0 ? null : PackedRow.of(List.copyOf(cells.values()));
+  }
+
+  private Sorter.@Nullable Item nextWithKeyOf(Sorter.Item first) throws IOException {
+    Sorter.Item next = ahead;
+    if (next == null || next.compareKey(first) != 0) {
+      return null;
+    }
+    ahead = records.next();
+    return next;
+  }
+
+  private static boolean isChild(Sorter.Item record) {
+    return record.bytes[record.bytes.length - 1] != 0;
+  }
+
+  private static PackedRow unwrap(Sorter.Item record) {
+    return new PackedRow(record.bytes, record.bytes.length - 1);
+  }
+}

@@ -1,0 +1,224 @@
+package basalt.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Mutation;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.TableName;
+import basalt.api.TimeRange;
+import basalt.api.Write;
+import basalt.api.WriteBuffer;
+import basalt.api.admin.Admin;
+import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies a table from a live HBase, or another Basalt: its schema, and the versions and delete
+ * markers of a time range. Each keeps its timestamp, so a copy can be repeated, and a later range
+ * catches up.
+ */
+public final class TableCopy {
+  public static final String MARKERS = "delete markers written";
+  public static final String VERIFIED = "cells verified";
+
+  private static final Selection EVERY_VERSION =
+      Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false).build();
+
+  private final Database source;
+  private final TableName sourceName;
+  private final Database target;
+  private final TableName targetName;
+  private final Progress progress;
+
+  public TableCopy(
+      Database source,
+      TableName sourceName,
+      Database target,
+      TableName targetName,
+      Progress progress) {
+    this.source = source;
+    this.sourceName = sourceName;
+    this.target = target;
+    this.targetName = targetName;
+    this.progress = progress;
+  }
+
+  public Counts copy(TimeRange range) {
+    TableSchema schema = source.admin().table(sourceName).schema();
+    createUnlessThere(schema);
+    Set<Bytes> ordered =
+        schema.families().stream()
+            .filter(FamilySchema::newVersionBehavior)
+            .map(FamilySchema::name)
+            .collect(Collectors.toSet());
+    Counts counts = new Counts().add(Importer.ROWS, 0).add(Importer.CELLS, 0).add(MARKERS, 0);
+    copy(raw(range).build(), cell -> true, ordered, counts);
+    if (range.from() > 0) {
+      // A delete of the newest version bears that version's old timestamp, whenever it was made.
+      copy(
+          raw(new TimeRange(0, range.from())).filter(new KeyOnlyFilter(false)).build(),
+          cell -> cell.type() != CellType.PUT,
+          ordered,
+          counts);
+    }
+    return counts;
+  }
+
+  private static Selection.Builder raw(TimeRange range) {
+    return Selection.builder()
+        .raw(true)
+        .versions(Integer.MAX_VALUE)
+        .timeRange(range)
+        .cacheBlocks(false);
+  }
+
+  private void copy(
+      Selection selection, Predicate<Cell> isWanted, Set<Bytes> ordered, Counts counts) {
+    try (RowScanner parts = source.table(sourceName).scanInParts(Scan.ALL.select(selection));
+        WriteBuffer buffer = target.table(targetName).buffer()) {
+      Bytes previous = Bytes.EMPTY;
+      for (Row part : parts) {
+        List<Cell> wanted = part.cells().stream().filter(isWanted).toList();
+        if (!wanted.isEmpty() && !part.key().equals(previous)) {
+          previous = part.key();
+          progress.count(counts.add(Importer.ROWS, 1).get(Importer.ROWS), Importer.ROWS);
+          if (!ordered.isEmpty()) {
+            write(replacement(part.key(), ordered), buffer, counts);
+          }
+        }
+        write(
+            wanted.stream().filter(cell -> !ordered.contains(cell.family())).toList(),
+            buffer,
+            counts);
+      }
+    }
+  }
+
+  /**
+   * Under NEW_VERSION_BEHAVIOR what a marker hides depends on the order of writes, which a scan
+   * does not show. So those families of a changed row are cleared and written again.
+   */
+  private List<Cell> replacement(Bytes row, Set<Bytes> families) {
+    Selection.Builder selection =
+        Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false);
+    families.forEach(selection::family);
+    return Stream.concat(
+            families.stream()
+                .map(
+                    family ->
+                        new Cell(
+                            row,
+                            family,
+                            Bytes.EMPTY,
+                            Cell.LATEST - 1,
+                            CellType.DELETE_FAMILY,
+                            Bytes.EMPTY)),
+            source.table(sourceName).get(new Get(row, selection.build())).cells().stream())
+        .toList();
+  }
+
+  private static void write(List<Cell> cells, WriteBuffer buffer, Counts counts) {
+    Map<Boolean, List<Cell>> byIsPut =
+        cells.stream().collect(Collectors.partitioningBy(cell -> cell.type() == CellType.PUT));
+    List<Mutation> mutations = new ArrayList<>();
+    for (Mutation.Kind kind : List.of(Mutation.Kind.DELETE, Mutation.Kind.PUT)) {
+      List<Cell> ofKind = requireNonNull(byIsPut.get(kind == Mutation.Kind.PUT));
+      counts.add(kind == Mutation.Kind.PUT ? Importer.CELLS : MARKERS, ofKind.size());
+      if (!ofKind.isEmpty()) {
+        mutations.add(Mutation.of(kind, ofKind));
+      }
+    }
+    if (!mutations.isEmpty()) {
+      buffer.add(new Write(mutations, List.of()));
+    }
+  }
+
+  private void createUnlessThere(TableSchema schema) {
+    Admin admin = target.admin();
+    if (admin.findTable(targetName).isPresent()) {
+      return;
+    }
+    admin.ensureNamespace(targetName.namespace());
+    try {
+      admin.createTable(
+          new TableSchema(targetName, schema.families(), schema.options()),
+          source.admin().splitKeys(sourceName));
+    } catch (BasaltException e) {
+      throw new BasaltException(
+          e.code(),
+          e.getMessage()
+              + " Create "
+              + targetName
+              + " with the options you want, then run this again.",
+          e);
+    }
+    progress.note("Created table " + targetName + ".");
+  }
+
+  /**
+   * Compares all visible versions of both tables, and throws at the first that differs. Returns
+   * their number.
+   */
+  public long verify() {
+    long verified = 0;
+    try (RowScanner sourceRows =
+            source.table(sourceName).scanInParts(Scan.ALL.select(EVERY_VERSION));
+        RowScanner targetRows =
+            target.table(targetName).scanInParts(Scan.ALL.select(EVERY_VERSION))) {
+      Iterator<Cell> expected = cells(sourceRows);
+      Iterator<Cell> found = cells(targetRows);
+      while (expected.hasNext() || found.hasNext()) {
+        Cell left = expected.hasNext() ? expected.next() : null;
+        Cell right = found.hasNext() ? found.next() : null;
+        if (!Objects.equals(left, right)) {
+          throw ErrorCode.CONSTRAINT_VIOLATED.exception(
+              "The tables differ after %,d equal cells. The source has %s, and the copy has %s. If"
+                  + " the source is being written, stop that and catch up with --since.",
+              verified, describe(left), describe(right));
+        }
+        if (++verified % 1024 == 0) {
+          progress.count(verified, VERIFIED);
+        }
+      }
+    }
+    return verified;
+  }
+
+  private static Iterator<Cell> cells(RowScanner rows) {
+    return rows.stream().flatMap(row -> row.cells().stream()).iterator();
+  }
+
+  private static String describe(@Nullable Cell cell) {
+    return cell == null
+        ? "no more"
+        : "'"
+            + cell.value().brief()
+            + "' in "
+            + cell.column()
+            + " of row '"
+            + cell.row().brief()
+            + "' at "
+            + cell.timestamp();
+  }
+}

@@ -1,0 +1,138 @@
+package basalt.transfer.text;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.transfer.Importer;
+import basalt.transfer.Layout;
+import basalt.transfer.Mapping;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a CSV file with a header. Values are stored as the text they are; an empty one is no cell.
+ */
+public final class CsvImport {
+  private static final int SAMPLE_CHARACTERS = 256 << 10;
+
+  private final TextFile file;
+  private final Importer importer;
+  private long line;
+
+  private CsvImport(TextFile file, Importer importer) {
+    this.file = file;
+    this.importer = importer;
+  }
+
+  public static void read(
+      TextFile file, Optional<Character> delimiter, Mapping mapping, Importer importer)
+      throws IOException {
+    CsvImport run = new CsvImport(file, importer);
+    try (BufferedReader in = file.open()) {
+      run.read(in, delimiter, mapping);
+    } catch (UncheckedIOException e) {
+      throw file.unreadable(e.getCause(), run.line);
+    } catch (IOException e) {
+      throw file.unreadable(e, run.line);
+    } catch (CsvParseException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s, the record after line %d: a quote is out of place, or a field is too long. Nothing"
+              + " was imported. %s",
+          file.path(), run.line, Objects.requireNonNullElse(e.getCause(), e).getMessage());
+    }
+  }
+
+  private void read(BufferedReader in, Optional<Character> delimiter, Mapping mapping)
+      throws IOException {
+    // A buffered file gives all that is asked for, unless it ends.
+    char[] start = new char[SAMPLE_CHARACTERS];
+    String sample = new String(start, 0, Math.max(0, in.read(start)));
+    CsvShape shape =
+        CsvShape.of(
+            sample,
+            delimiter,
+            Stream.concat(mapping.keyFields().stream(), mapping.columns().keySet().stream())
+                .toList(),
+            file.path().toString());
+    shape
+        .above()
+        .forEach(
+            title ->
+                importer
+                    .progress()
+                    .note(
+                        "Line "
+                            + title.getStartingLineNumber()
+                            + " is above the header, and is not data: "
+                            + Bytes.of(title.getField(0)).brief()));
+    CsvRecord header = shape.header();
+    List<String> names = header.getFields().subList(0, CsvRecords.usedWidth(header));
+    // A column with no name may only be empty, or be the key, as an index that a program wrote is.
+    List<Integer> named =
+        IntStream.range(0, names.size())
+            .filter(
+                i ->
+                    !names.get(i).isBlank()
+                        || (i == 0 && mapping.keyFields().isEmpty() && shape.usesFirstColumn()))
+            .boxed()
+            .toList();
+    Layout layout = new Layout(named.stream().map(names::get).toList(), mapping, importer);
+    for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter());
+        records.hasNext(); ) {
+      CsvRecord record = records.next();
+      line = record.getStartingLineNumber();
+      if (CsvRecords.isUnclosed(record)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "%s: a quote is never closed. Nothing was imported.", file.at(line));
+      }
+      try {
+        if (line > header.getStartingLineNumber()
+            && CsvRecords.usedWidth(record) > 0
+            && !CsvRecords.isEnd(record)) {
+          importer.add(layout.cells(values(record, names, named)));
+        }
+      } catch (Mapping.BadRecord e) {
+        importer.reject(file.at(line), e.getMessage());
+      }
+    }
+  }
+
+  private static List<@Nullable Bytes> values(
+      CsvRecord record, List<String> names, List<Integer> named) throws Mapping.BadRecord {
+    if (record.getFieldCount() < names.size() || CsvRecords.usedWidth(record) > names.size()) {
+      throw new Mapping.BadRecord(
+          "It has "
+              + Math.max(
+                  CsvRecords.usedWidth(record), Math.min(record.getFieldCount(), names.size()))
+              + " fields, and the header has "
+              + names.size()
+              + ".");
+    }
+    if (record.getField(0).equals(names.get(0))
+        && names.size() > 1
+        && record.getFields().subList(0, names.size()).equals(names)) {
+      throw new Mapping.BadRecord("It repeats the header.");
+    }
+    List<@Nullable Bytes> values = new ArrayList<>(named.size());
+    for (int i = 0; i < names.size(); i++) {
+      String text = record.getField(i);
+      if (values.size() < named.size() && named.get(values.size()) == i) {
+        values.add(text.isEmpty() ? null : Bytes.of(text));
+      } else if (!text.isBlank()) {
+        throw new Mapping.BadRecord(
+            "Its field " + (i + 1) + " has a value, but no name in the header.");
+      }
+    }
+    return values;
+  }
+}

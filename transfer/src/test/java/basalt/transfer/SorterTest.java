@@ -1,0 +1,50 @@
+package basalt.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Bytes;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SorterTest {
+  @ParameterizedTest
+  @ValueSource(ints = {200, 5_000, 10_000_000})
+  void sortsAsAStableSortDoes(int memoryBytes) throws IOException {
+    Random random = new Random(memoryBytes);
+    List<Map.Entry<Bytes, Integer>> expected = new ArrayList<>();
+    try (Sorter sorter = new Sorter(memoryBytes)) {
+      for (int i = 0; i < 3000; i++) {
+        byte[] key = new byte[1 + random.nextInt(12)];
+        for (int at = 2; at < key.length; at++) {
+          key[at] = (byte) (random.nextInt(3) - 1);
+        }
+        Map.Entry<Bytes, Integer> record = Map.entry(Bytes.wrap(key), i);
+        expected.add(record);
+        sorter.add(
+            Encoder.encode(
+                    out -> {
+                      out.putBytes(record.getKey());
+                      out.putVarint(record.getValue());
+                    })
+                .array());
+      }
+      expected.sort(Map.Entry.comparingByKey());
+      for (int pass = 0; pass < 2; pass++) {
+        List<Map.Entry<Bytes, Integer>> found = new ArrayList<>();
+        Sorter.Cursor cursor = sorter.sorted();
+        for (Sorter.Item item = cursor.next(); item != null; item = cursor.next()) {
+          Decoder in = new Decoder(item.bytes);
+          found.add(Map.entry(in.getBytes(), in.getSize()));
+        }
+        assertThat(found).isEqualTo(expected);
+      }
+    }
+  }
+}
