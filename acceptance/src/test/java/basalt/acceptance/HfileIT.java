@@ -64,7 +64,9 @@ class HfileIT {
     BulkLoadHFiles tool = BulkLoadHFiles.create(settings);
     write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "outside");
     assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(folder))).hasStackTraceContaining("reads HFiles only from");
-    Path link = Files.createSymbolicLink(Files.createDirectories(NODE.data().resolve("staging")).resolve("link"), folder);
+    // The tool deleted that file when it split it.
+write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "linked");
+Path link = Files.createSymbolicLink(Files.createDirectories(NODE.data().resolve("staging")).resolve("link"), folder);
     assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(link))).hasStackTraceContaining("reads HFiles only from");
     assertThat(Cells.everyVersion(table)).isEmpty();
 

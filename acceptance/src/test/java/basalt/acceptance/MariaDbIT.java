@@ -47,7 +47,7 @@ class MariaDbIT {
       Map<String, byte[]> values = new TreeMap<>();
       row.getFamilyMap(toBytes("d")).forEach((name, value) -> values.put(new String(name, UTF_8), value));
       assertThat(values.remove("raw")).containsExactly(0, 0xFF, 0x80);
-      assertThat(values.entrySet().stream().map(value -> value.getKey() + "=" + new String(value.getValue(), UTF_8))).containsExactly("day=1582-10-10", "empty=", "face=😀", "moment=2026-03-29 02:30:00.120", "price=12345678901234567890.0000000001", "small=7");
+      assertThat(values.entrySet().stream().map(value -> value.getKey() + "=" + new String(value.getValue(), UTF_8))).containsExactly("day=1582-10-10", "empty=", "face=😀", "moment=2026-03-29 02:30:00.120000", "price=12345678901234567890.0000000001", "small=7");
 
       assertThat(node.succeed("import", "jdbc", url + "?user=reader&password=sesame", "--query", "SELECT 'k', 6 * 7 AS answer", "--table", "t")).doesNotContain("sesame");
       assertThat(table.get(new Get(toBytes("k"))).value()).isEqualTo(toBytes("42"));

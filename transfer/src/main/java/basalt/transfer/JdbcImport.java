@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a table or query of a SQL database, and child tables whose rows become columns of their
  * parent's row, all in one transaction. Binary values are stored as they are, NULL as no cell, and
- * all else as the database's own text for it.
+ * all else as the driver's text for it.
  */
 public final class JdbcImport {
   private static final int FETCH_ROWS = 1000;

@@ -8,7 +8,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.region.Attachment;
 import basalt.storage.region.Region;
 import basalt.wire.data.DataPlane;
-import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -31,8 +31,8 @@ public final class Staging {
   private final String folder;
 
   /** A large load outlasts the tool's timeout. Its retries wait for the first attempt. */
-  private final AsyncCache<Request, Boolean> loads =
-      Caffeine.newBuilder().maximumSize(REMEMBERED_LOADS).buildAsync();
+  private final Cache<Request, CompletableFuture<Boolean>> loads =
+      Caffeine.newBuilder().maximumSize(REMEMBERED_LOADS).build();
 
   /** Takes an absolute path on the disk's file system, or an empty one for the default. */
   public Staging(Disk disk, String folder) {
