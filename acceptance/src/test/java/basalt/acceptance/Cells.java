@@ -2,14 +2,14 @@ package basalt.acceptance;
 
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
-import java.util.Arrays;
-import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.Cell;
+import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
@@ -45,15 +45,16 @@ final class Cells {
     return results;
   }
 
-static List<String> everyVersion(Table table) throws IOException {
-try (ResultScanner rows = table.getScanner(new Scan().readAllVersions())) {
-List<String> cells = new ArrayList<>();
-rows.forEach(row -> row.listCells().forEach(cell -> cells.add(describe(cell))));
-return cells;
-}
-}
+  static List<String> everyVersion(Table table) throws IOException {
+    try (ResultScanner rows = table.getScanner(new Scan().readAllVersions())) {
+      List<String> cells = new ArrayList<>();
+      rows.forEach(row -> row.listCells().forEach(cell -> cells.add(describe(cell))));
+      return cells;
+    }
+  }
 
-static String describe(Cell cell) {
-return CellUtil.getCellKeyAsString(cell).replaceFirst("/seqid.*", "/") + Arrays.hashCode(CellUtil.cloneValue(cell));
-}
+  static String describe(Cell cell) {
+    return CellUtil.getCellKeyAsString(cell).replaceFirst("/seqid.*", "/")
+        + Arrays.hashCode(CellUtil.cloneValue(cell));
+  }
 }

@@ -44,18 +44,22 @@ class HfileIT {
 
   @Test
   void everyUsualEncodingAndCodecIsRead() throws Exception {
-    settings.set("hbase.io.compress.zstd.codec", "org.apache.hadoop.hbase.io.compress.zstd.ZstdCodec");
+    settings.set(
+        "hbase.io.compress.zstd.codec", "org.apache.hadoop.hbase.io.compress.zstd.ZstdCodec");
     Compression.Algorithm.ZSTD.reload(settings);
     Table table = createTable("all");
     List<KeyValue> expected = new ArrayList<>();
     for (DataBlockEncoding encoding : DataBlockEncoding.values()) {
       for (String codec : List.of("NONE", "GZ", "SNAPPY", "LZ4", "ZSTD")) {
-        expected.addAll(write(folder, encoding, Compression.Algorithm.valueOf(codec), encoding + codec));
+        expected.addAll(
+            write(folder, encoding, Compression.Algorithm.valueOf(codec), encoding + codec));
       }
     }
     expected.sort(CellComparator.getInstance());
-    assertThat(NODE.succeed("import", "hfile", folder, "--table", "all")).contains("files read: 25");
-    assertThat(Cells.everyVersion(table)).isEqualTo(expected.stream().map(Cells::describe).toList());
+    assertThat(NODE.succeed("import", "hfile", folder, "--table", "all"))
+        .contains("files read: 25");
+    assertThat(Cells.everyVersion(table))
+        .isEqualTo(expected.stream().map(Cells::describe).toList());
   }
 
   @Test
@@ -63,17 +67,23 @@ class HfileIT {
     Table table = createTable("tool");
     BulkLoadHFiles tool = BulkLoadHFiles.create(settings);
     write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "outside");
-    assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(folder))).hasStackTraceContaining("reads HFiles only from");
+    assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(folder)))
+        .hasStackTraceContaining("reads HFiles only from");
     // The tool deleted that file when it split it.
-write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "linked");
-Path link = Files.createSymbolicLink(Files.createDirectories(NODE.data().resolve("staging")).resolve("link"), folder);
-    assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(link))).hasStackTraceContaining("reads HFiles only from");
+    write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "linked");
+    Path link =
+        Files.createSymbolicLink(
+            Files.createDirectories(NODE.data().resolve("staging")).resolve("link"), folder);
+    assertThatThrownBy(() -> tool.bulkLoad(table.getName(), hadoop(link)))
+        .hasStackTraceContaining("reads HFiles only from");
     assertThat(Cells.everyVersion(table)).isEmpty();
 
     Path staged = link.resolveSibling("job");
-    List<KeyValue> expected = write(staged, DataBlockEncoding.FAST_DIFF, Compression.Algorithm.GZ, "staged");
+    List<KeyValue> expected =
+        write(staged, DataBlockEncoding.FAST_DIFF, Compression.Algorithm.GZ, "staged");
     tool.bulkLoad(table.getName(), hadoop(staged));
-    assertThat(Cells.everyVersion(table)).isEqualTo(expected.stream().map(Cells::describe).toList());
+    assertThat(Cells.everyVersion(table))
+        .isEqualTo(expected.stream().map(Cells::describe).toList());
   }
 
   @Test
@@ -83,29 +93,63 @@ Path link = Files.createSymbolicLink(Files.createDirectories(NODE.data().resolve
     byte[] bytes = Files.readAllBytes(folder.resolve("f/bad"));
     bytes[bytes.length / 2] ^= 1;
     Files.write(folder.resolve("f/bad"), bytes);
-    assertThat(NODE.run("import", "hfile", folder, "--table", "damaged").output()).contains("f/bad", "fails its checksum");
+    assertThat(NODE.run("import", "hfile", folder, "--table", "damaged").output())
+        .contains("f/bad", "fails its checksum");
     assertThat(Cells.everyVersion(table)).isEmpty();
   }
 
   private static Table createTable(String name) throws IOException {
-    return NODE.createTable(TableDescriptorBuilder.newBuilder(TableName.valueOf(name)).setColumnFamily(ColumnFamilyDescriptorBuilder.newBuilder(Node.FAMILY).setMaxVersions(99).build()).build(), "3", "7");
+    return NODE.createTable(
+        TableDescriptorBuilder.newBuilder(TableName.valueOf(name))
+            .setColumnFamily(
+                ColumnFamilyDescriptorBuilder.newBuilder(Node.FAMILY).setMaxVersions(99).build())
+            .build(),
+        "3",
+        "7");
   }
 
   /** Returns the cells that a read should see: not those that a marker or their own TTL hides. */
-  private List<KeyValue> write(Path root, DataBlockEncoding encoding, Compression.Algorithm codec, String name) throws IOException {
+  private List<KeyValue> write(
+      Path root, DataBlockEncoding encoding, Compression.Algorithm codec, String name)
+      throws IOException {
     Random random = new Random(name.hashCode());
     SortedSet<KeyValue> cells = new TreeSet<>(CellComparator.getInstance());
     for (int i = 0; i < 1500; i++) {
       byte[] value = new byte[random.nextInt(3) * random.nextInt(i == 0 ? 200_000 : 60)];
       Arrays.fill(value, (byte) random.nextInt(2));
-      cells.add(new KeyValue(toBytes(random.nextInt(200) + name + "x".repeat(i % 50 == 0 ? 300 : 0)), Node.FAMILY, toBytes("qual".substring(random.nextInt(5))), random.nextLong(1L << random.nextInt(1, 60)), value));
+      cells.add(
+          new KeyValue(
+              toBytes(random.nextInt(200) + name + "x".repeat(i % 50 == 0 ? 300 : 0)),
+              Node.FAMILY,
+              toBytes("qual".substring(random.nextInt(5))),
+              random.nextLong(1L << random.nextInt(1, 60)),
+              value));
     }
     List<KeyValue> visible = List.copyOf(cells);
     byte[] hidden = toBytes("hidden" + name);
     cells.add(new KeyValue(hidden, Node.FAMILY, null, 5, KeyValue.Type.DeleteFamily));
     cells.add(new KeyValue(hidden, Node.FAMILY, hidden, 4, hidden));
-    cells.add(new KeyValue(hidden, Node.FAMILY, hidden, 6, hidden, new Tag[] {new ArrayBackedTag(TagType.TTL_TAG_TYPE, toBytes(1000L))}));
-    StoreFileWriter file = new StoreFileWriter.Builder(settings, CacheConfig.DISABLED, FileSystem.getLocal(settings).getRaw()).withFilePath(hadoop(root.resolve("f").resolve(name))).withBloomType(BloomType.ROW).withFileContext(new HFileContextBuilder().withDataBlockEncoding(encoding).withCompression(codec).withIncludesTags(true).withBlockSize(2048).build()).build();
+    cells.add(
+        new KeyValue(
+            hidden,
+            Node.FAMILY,
+            hidden,
+            6,
+            hidden,
+            new Tag[] {new ArrayBackedTag(TagType.TTL_TAG_TYPE, toBytes(1000L))}));
+    StoreFileWriter file =
+        new StoreFileWriter.Builder(
+                settings, CacheConfig.DISABLED, FileSystem.getLocal(settings).getRaw())
+            .withFilePath(hadoop(root.resolve("f").resolve(name)))
+            .withBloomType(BloomType.ROW)
+            .withFileContext(
+                new HFileContextBuilder()
+                    .withDataBlockEncoding(encoding)
+                    .withCompression(codec)
+                    .withIncludesTags(true)
+                    .withBlockSize(2048)
+                    .build())
+            .build();
     for (KeyValue cell : cells) {
       cell.setSequenceId(random.nextInt(1000));
       file.append(cell);

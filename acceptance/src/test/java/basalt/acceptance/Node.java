@@ -13,9 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hbase.TableName;
@@ -44,7 +44,7 @@ public final class Node implements AutoCloseable {
   public Node(String heap, String... settings) {
     this.settings = List.of(settings);
     try {
-program = program(heap);
+      program = program(heap);
       folder =
           Files.createTempDirectory(
               Files.createDirectories(Checkout.file("acceptance/target/nodes")), "");
@@ -64,35 +64,35 @@ program = program(heap);
   }
 
   /** Returns the words that stand for {@code basalt}. */
-static List<String> program(String heap) throws IOException {      String jars =
-          Checkout.file("cli/target/basalt-cli.jar")
-              + File.pathSeparator
-              + Files.readString(Checkout.file("cli/target/classpath"));
-      return
-          List.of(
-              Checkout.jdkTool("java"),
-              "-Xmx" + heap,
-              "-XX:+ExitOnOutOfMemoryError",
-              "-cp",
-              jars,
-              "basalt.cli.Main");
-}
+  static List<String> program(String heap) throws IOException {
+    String jars =
+        Checkout.file("cli/target/basalt-cli.jar")
+            + File.pathSeparator
+            + Files.readString(Checkout.file("cli/target/classpath"));
+    return List.of(
+        Checkout.jdkTool("java"),
+        "-Xmx" + heap,
+        "-XX:+ExitOnOutOfMemoryError",
+        "-cp",
+        jars,
+        "basalt.cli.Main");
+  }
 
-/** Runs a command against this server. */
-Program run(Object... words) throws IOException, InterruptedException {
-List<String> command = new ArrayList<>(program);
-Stream.of(words).map(Object::toString).forEach(command::add);
-command.add("--connect=localhost:" + ports.rpc());
-return Program.run(new ProcessBuilder(command));
-}
+  /** Runs a command against this server. */
+  Program run(Object... words) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(program);
+    Stream.of(words).map(Object::toString).forEach(command::add);
+    command.add("--connect=localhost:" + ports.rpc());
+    return Program.run(new ProcessBuilder(command));
+  }
 
-String succeed(Object... words) throws IOException, InterruptedException {
-Program ended = run(words);
-assertThat(ended.exitCode()).as(ended.output()).isZero();
-return ended.output();
-}
+  String succeed(Object... words) throws IOException, InterruptedException {
+    Program ended = run(words);
+    assertThat(ended.exitCode()).as(ended.output()).isZero();
+    return ended.output();
+  }
 
-Launch launch(Path data, Ports where) {
+  Launch launch(Path data, Ports where) {
     return Launch.basalt(program, data, where, settings);
   }
 

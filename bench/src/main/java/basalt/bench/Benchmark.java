@@ -56,7 +56,8 @@ public final class Benchmark implements Callable<Integer> {
             ConnectionFactory.createConnection(server.ports().clientSettings())) {
       report.addTimeToReady(peer, server.timeToReady());
       UserTable table = new UserTable(connection, "usertable", options);
-      for (Line line : chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
+      for (Line line :
+          chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
         Path recording = Path.of(data + "-" + line.name().toLowerCase(Locale.ROOT) + ".jfr");
         Meter meter = new Meter(server, options, recording);
         Sample sample = line.measure(new Trial(peer, connection, table, meter, options));

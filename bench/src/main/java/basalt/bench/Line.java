@@ -16,8 +16,8 @@ enum Line {
   E("YCSB E: short scans", 3, 1),
   COUNTER("increments of one cell", 0, 1),
   DDL("create and drop 100 regions", 0, 5),
-CSV_PUTS("CSV rows by buffered puts", 0, 0),
-CSV_IMPORT("CSV rows by basalt import", 0, 2);
+  CSV_PUTS("CSV rows by buffered puts", 0, 0),
+  CSV_IMPORT("CSV rows by basalt import", 0, 2);
 
   final String title;
 
@@ -33,9 +33,11 @@ CSV_IMPORT("CSV rows by basalt import", 0, 2);
     this.rateTarget = rateTarget;
   }
 
-  boolean runsOn(Peer peer) {return peer == Peer.BASALT || (this != CSV_PUTS && this != CSV_IMPORT);}
+  boolean runsOn(Peer peer) {
+    return peer == Peer.BASALT || (this != CSV_PUTS && this != CSV_IMPORT);
+  }
 
-Sample measure(Trial trial) throws Exception {
+  Sample measure(Trial trial) throws Exception {
     return switch (this) {
       case LOAD -> YcsbWork.load(trial);
       case A -> YcsbWork.mix(trial, Map.of("read", 0.5, "update", 0.5));
@@ -49,8 +51,8 @@ Sample measure(Trial trial) throws Exception {
       case FILTER -> ScanWork.rejectingEveryRow(trial);
       case COUNTER -> CounterWork.measure(trial);
       case DDL -> SchemaWork.measure(trial);
-case CSV_PUTS -> ImportWork.byPuts(trial);
-case CSV_IMPORT -> ImportWork.byCommand(trial);
+      case CSV_PUTS -> ImportWork.byPuts(trial);
+      case CSV_IMPORT -> ImportWork.byCommand(trial);
     };
   }
 }

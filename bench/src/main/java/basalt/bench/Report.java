@@ -59,16 +59,23 @@ final class Report {
               sample.perSecond(), sample.p99Millis(), sample.cpuMicros()));
     }
     if (line == Line.CSV_IMPORT && samples.containsKey(Line.CSV_PUTS)) {
-text.append(" | over puts: ").append(lead(basaltRate(line) / basaltRate(Line.CSV_PUTS), line.rateTarget));
-} else if (byPeer.size() > 1) { text.append( format( " | %-18s %s", lead(1 / ratio(byPeer, Sample::cpuMicros), line.cpuTarget),
+      text.append(" | over puts: ")
+          .append(lead(basaltRate(line) / basaltRate(Line.CSV_PUTS), line.rateTarget));
+    } else if (byPeer.size() > 1) {
+      text.append(
+          format(
+              " | %-18s %s",
+              lead(1 / ratio(byPeer, Sample::cpuMicros), line.cpuTarget),
               lead(ratio(byPeer, Sample::perSecond), line.rateTarget)));
     }
     return text.toString();
   }
 
-  private double basaltRate(Line line) {return requireNonNull(requireNonNull(samples.get(line)).get(Peer.BASALT)).perSecond();}
+  private double basaltRate(Line line) {
+    return requireNonNull(requireNonNull(samples.get(line)).get(Peer.BASALT)).perSecond();
+  }
 
-private boolean isCompared() {
+  private boolean isCompared() {
     return timesToReady.containsKey(Peer.BASALT) && timesToReady.containsKey(Peer.HBASE);
   }
 

@@ -154,7 +154,10 @@ final class BlockCells {
   }
 
   private int varint() {
-    Decoder digits = new Decoder(in.array(), in.arrayOffset() + in.position(), in.arrayOffset() + in.limit()); int number = digits.getSize(); in.position(digits.position() - in.arrayOffset());
+    Decoder digits =
+        new Decoder(in.array(), in.arrayOffset() + in.position(), in.arrayOffset() + in.limit());
+    int number = digits.getSize();
+    in.position(digits.position() - in.arrayOffset());
     return number;
   }
 }
