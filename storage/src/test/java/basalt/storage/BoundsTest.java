@@ -14,6 +14,9 @@ import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterRun;
+import basalt.api.filter.Verdict;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.storage.cell.WouldBlock;
@@ -141,6 +144,38 @@ class BoundsTest {
       assertThat(table.scan(Scan.ALL)).hasSize(1500);
       hot.forEach(
           get -> assertThat(TestTable.drain(table.regionOf(ROW).get(get, false))).hasSize(1));
+    }
+  }
+
+  @Test
+  void aSlowConditionGivesUpTheRegion() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      Mutation.Builder wide = Mutation.put(ROW);
+      IntStream.range(0, 1000).forEach(i -> wide.value("f", "c" + i, Bytes.of(i)));
+      table.write(wide);
+      Filter slow =
+          new Filter() {
+            @Override
+            public FilterRun start(boolean reversed) {
+              return cell -> {
+                table.clock.advance(100);
+                return Verdict.SKIP;
+              };
+            }
+
+            @Override
+            public boolean isCostly() {
+              return true;
+            }
+          };
+      Write write = Write.of(Mutation.delete(ROW).build());
+      long startMillis = table.clock.millis();
+      assertThatThrownBy(
+              () -> table.write(write.onlyIf(new Condition.Matches(ROW, slow, TimeRange.ALL))))
+          .hasMessageContaining("nothing was written");
+      assertThat(table.clock.millis() - startMillis).isBetween(5000L, 6000L);
+      assertThat(table.get(Get.of(ROW))).hasSize(1000);
+      assertThat(table.write(write).applied()).isTrue();
     }
   }
 

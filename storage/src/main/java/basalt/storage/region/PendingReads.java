@@ -5,12 +5,14 @@ import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.CompareOperator;
 import basalt.api.Condition;
+import basalt.api.ErrorCode;
 import basalt.api.Nonce;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.api.WriteResult;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
+import basalt.storage.io.Clock;
 import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
 import java.util.List;
@@ -22,17 +24,22 @@ import org.jspecify.annotations.Nullable;
  * which is safe because this write is answered only after those, and fails if they do.
  */
 final class PendingReads {
+  /** All other writes to the region wait meanwhile, so this is far less than a get may take. */
+  private static final long MAX_FILTER_MILLIS = 5_000;
+
   /** A cell with what a write that builds on it must know. */
   record Found(Cell cell, boolean stamped, long ttlMillis) {}
 
   private final RegionView view;
   private final boolean mayBlock;
+  private final Clock clock;
   private final long nowMillis;
   private final long maxRowBytes;
 
-  PendingReads(RegionView view, boolean mayBlock, long nowMillis, long maxRowBytes) {
+  PendingReads(RegionView view, boolean mayBlock, Clock clock, long nowMillis, long maxRowBytes) {
     this.view = view;
     this.mayBlock = mayBlock;
+    this.clock = clock;
     this.nowMillis = nowMillis;
     this.maxRowBytes = maxRowBytes;
   }
@@ -113,6 +120,14 @@ final class PendingReads {
         step = reader.advance()) {
       if (step == Step.CELL && ++seen == nth) {
         return reader.cell();
+      }
+      if (step == Step.PAUSE
+          && selection.filter() != null
+          && clock.millis() - nowMillis > MAX_FILTER_MILLIS) {
+        throw ErrorCode.DEADLINE_EXCEEDED.exception(
+            "The condition on row '%s' took over %d ms, so nothing was written. Simplify its"
+                + " filter.",
+            row.brief(), MAX_FILTER_MILLIS);
       }
     }
     return null;

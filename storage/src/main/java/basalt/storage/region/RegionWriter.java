@@ -73,7 +73,8 @@ final class RegionWriter {
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
     PendingReads reads =
-        new PendingReads(view, mayBlock, nowMillis, resources.settings().maxRowBytes());
+        new PendingReads(
+            view, mayBlock, resources.clock(), nowMillis, resources.settings().maxRowBytes());
     boolean hasNonce = nonce.id() != 0 && !write.mutations().isEmpty() && !write.isSafeToRepeat();
     WriteResult earlier =
         hasNonce ? reads.earlierResult(write.mutations().get(0).row(), nonce) : null;
