@@ -48,6 +48,12 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <!-- HBase asks for a range, which makes Maven try every repository that its poms name. -->
+        <groupId>org.glassfish</groupId>
+        <artifactId>javax.el</artifactId>
+        <version>3.0.1-b12</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
