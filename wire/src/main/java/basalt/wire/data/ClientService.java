@@ -1,6 +1,5 @@
 package basalt.wire.data;
 
-import basalt.api.CellSink;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
@@ -82,23 +81,12 @@ public final class ClientService implements Service {
             request.getGet(),
             call,
             cells,
-            mayBlock ? spilling(call, cells) : cells,
             mayBlock);
     if (result == null) {
       call.continueOn(plane.readers(), () -> get(call, request, true));
     } else {
       call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
     }
-  }
-
-  /**
-   * A wide row must not need one great array: a small heap may have the room, but not in one piece.
-   */
-  private static CellSink spilling(Call call, CellBlockWriter cells) {
-    return cell -> {
-      cells.add(cell);
-      call.spill(cells);
-    };
   }
 
   private void mutate(Call call, ClientProtos.MutateRequest request, boolean mayBlock) {

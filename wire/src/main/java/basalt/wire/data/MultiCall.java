@@ -102,7 +102,7 @@ final class MultiCall {
   /** Returns false if an action would have had to block. */
   private boolean runEach(Bytes region, RegionAction actions, boolean mayBlock) {
     while (regionResult.getResultOrExceptionCount() < actions.getActionCount()) {
-      long replyBytes = cells.size() + bytesInMessage;
+      long replyBytes = call.cellBytes(cells) + bytesInMessage;
       if (!mayBlock && (replyBytes > MAX_INLINE_REPLY_BYTES || actionsRun >= MAX_INLINE_ACTIONS)) {
         return false;
       }
@@ -130,7 +130,7 @@ final class MultiCall {
       Bytes region, Action action, ResultOrException.Builder outcome, boolean mayBlock) {
     if (action.hasGet()) {
       ClientProtos.Result result =
-          Results.get(plane, region, action.getGet(), call, cells, cells, mayBlock);
+          Results.get(plane, region, action.getGet(), call, cells, mayBlock);
       if (result != null) {
         setResult(outcome, result);
       }

@@ -11,6 +11,7 @@ import basalt.wire.rpc.Call;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.CellProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,35 +31,43 @@ final class Results {
     return cells;
   }
 
-  /** Describes the cells that were added to the block from an offset on. */
-  static ClientProtos.Result.Builder of(Call call, CellBlockWriter cells, int from, int count) {
+  /** Describes the last cells of the reply. If the client has no codec, they are its only ones. */
+  static ClientProtos.Result.Builder of(Call call, CellBlockWriter cells, int count) {
     if (call.usesCellBlocks()) {
       return ClientProtos.Result.newBuilder().setAssociatedCellCount(count);
     }
-    ClientProtos.Result.Builder result = inline(cells.reader(from).toList());
-    cells.truncate(from);
-    return result;
+    // Held as bytes: as messages, small cells would take several times what the reply has claimed.
+    UnknownFieldSet.Field.Builder field = UnknownFieldSet.Field.newBuilder();
+    call.takeCells(cells, cell -> field.addLengthDelimited(encode(cell).toByteString()));
+    return ClientProtos.Result.newBuilder()
+        .setUnknownFields(
+            UnknownFieldSet.newBuilder()
+                .addField(ClientProtos.Result.CELL_FIELD_NUMBER, field.build())
+                .build());
   }
 
   static ClientProtos.Result.Builder inline(List<Cell> cells) {
     ClientProtos.Result.Builder result = ClientProtos.Result.newBuilder();
     for (Cell cell : cells) {
-      result.addCell(
-          CellProtos.Cell.newBuilder()
-              .setRow(Protos.byteString(cell.row()))
-              .setFamily(Protos.byteString(cell.family()))
-              .setQualifier(Protos.byteString(cell.qualifier()))
-              .setTimestamp(cell.timestamp())
-              .setCellType(CellProtos.CellType.forNumber(cell.type().code()))
-              .setValue(Protos.byteString(cell.value()))
-              .build());
+      result.addCell(encode(cell));
     }
     return result;
   }
 
+  private static CellProtos.Cell encode(Cell cell) {
+    return CellProtos.Cell.newBuilder()
+        .setRow(Protos.byteString(cell.row()))
+        .setFamily(Protos.byteString(cell.family()))
+        .setQualifier(Protos.byteString(cell.qualifier()))
+        .setTimestamp(cell.timestamp())
+        .setCellType(CellProtos.CellType.forNumber(cell.type().code()))
+        .setValue(Protos.byteString(cell.value()))
+        .build();
+  }
+
   /**
-   * Runs a get into the sink, which fills the block. Returns null, and leaves the block as it was,
-   * if it would have had to block.
+   * Runs a get into the reply. Returns null, and leaves the reply as it was, if it would have had
+   * to block.
    */
   static ClientProtos.@Nullable Result get(
       DataPlane plane,
@@ -66,9 +75,9 @@ final class Results {
       ClientProtos.Get get,
       Call call,
       CellBlockWriter cells,
-      CellSink sink,
       boolean mayBlock) {
-    int from = cells.size();
+    int from = call.cellBytes(cells);
+    CellSink sink = mayBlock ? spilling(call, cells) : cells;
     DataPlane.Found found = null;
     try {
       found =
@@ -76,7 +85,7 @@ final class Results {
               region, ReadMessages.toGet(get), get.getExistenceOnly() ? null : sink, mayBlock);
     } finally {
       if (found == null) {
-        cells.truncate(from);
+        call.dropCells(cells, from);
       }
     }
     if (found == null) {
@@ -85,12 +94,19 @@ final class Results {
     ClientProtos.Result.Builder result =
         get.getExistenceOnly()
             ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)
-            : of(call, cells, from, found.cells());
+            : of(call, cells, found.cells());
     if (get.getQueryMetricsEnabled()) {
       result.setMetrics(
           ClientProtos.QueryMetrics.newBuilder().setBlockBytesScanned(found.blockBytes()));
     }
     return result.build();
+  }
+
+  private static CellSink spilling(Call call, CellBlockWriter cells) {
+    return cell -> {
+      cells.add(cell);
+      call.spill(cells);
+    };
   }
 
   /** Reads a result's cells from wherever the server put them. */

@@ -109,6 +109,9 @@ final class ScanCall implements DataPlane.PageSink {
   public void add(CellView cell) {
     cells.add(cell);
     resultCells++;
+    if (isFinalAttempt) {
+      call.spill(cells);
+    }
   }
 
   @Override
@@ -116,10 +119,7 @@ final class ScanCall implements DataPlane.PageSink {
     if (call.usesCellBlocks()) {
       response.addCellsPerResult(resultCells).addPartialFlagPerResult(rowGoesOn);
     } else {
-      response.addResults(Results.of(call, cells, 0, resultCells).setPartial(rowGoesOn));
-    }
-    if (isFinalAttempt) {
-      call.spill(cells);
+      response.addResults(Results.of(call, cells, resultCells).setPartial(rowGoesOn));
     }
     resultCells = 0;
   }

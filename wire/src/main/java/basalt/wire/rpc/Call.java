@@ -2,16 +2,16 @@ package basalt.wire.rpc;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.ErrorCode;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
-import io.netty.buffer.ByteBuf;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.io.OutputStream;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
@@ -25,14 +25,13 @@ import org.slf4j.LoggerFactory;
 /** One request. Exactly one of the reply methods or {@link #fail} ends it, on any thread. */
 public final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
-  private static final int SPILL_BYTES = 120 << 10;
 
   private final Connection connection;
   private final RPCProtos.RequestHeader header;
   private final byte[] frame;
   private final int messageOffset;
   private final int cellsOffset;
-  private @Nullable List<ByteBuf> spilled;
+  private @Nullable Pieces spilled;
 
   Call(Connection connection, RPCProtos.RequestHeader header, byte[] frame, int messageOffset) {
     this.connection = connection;
@@ -115,7 +114,12 @@ public final class Call {
   }
 
   public void reply(Message message) {
-    connection.reply(this, Reply.of(header.getCallId(), message));
+    if (message.getSerializedSize() < Pieces.PIECE_BYTES) {
+      connection.reply(this, Reply.of(header.getCallId(), message));
+    } else {
+      Pieces body = encode(message::writeDelimitedTo);
+      connection.reply(this, Reply.headerOf(header.getCallId(), body.size()), body.buffers());
+    }
   }
 
   /**
@@ -123,51 +127,100 @@ public final class Call {
    * free for reuse when this returns.
    */
   public void reply(Message message, CellBlockWriter cells) {
-    if (spilled != null) {
-      List<ByteBuf> block = moveOut(cells);
+    if (spilled == null && cells.size() == 0) {
+      reply(message);
+    } else if (spilled == null && !convertsCells()) {
+      connection.reply(
+          this, new Reply(header.getCallId(), message, cells.array(), cells.size(), 0));
+    } else {
+      Pieces block = convertsCells() ? convert(moveOut(cells)) : moveOut(cells);
       spilled = null;
       connection.reply(
           this,
-          new Reply(
-              header.getCallId(),
-              message,
-              cells.array(),
-              0,
-              block.stream().mapToInt(ByteBuf::readableBytes).sum()),
-          block);
-    } else if (cells.size() > 0 && convertsCells()) {
-      byte[] block = connection.cellFormat().encode(cells);
-      connection.reply(this, new Reply(header.getCallId(), message, block, block.length, 0));
-    } else {
-      connection.reply(
-          this, new Reply(header.getCallId(), message, cells.array(), cells.size(), 0));
+          new Reply(header.getCallId(), message, cells.array(), 0, block.size()),
+          block.buffers());
     }
     cells.clear();
   }
 
   /**
-   * May move the cells so far into the reply for good, emptying the writer. A long reply is then
-   * built in a buffer small enough to stay in the processor's cache.
+   * May move the cells so far off the heap, emptying the writer. A long reply is then built in a
+   * buffer small enough to stay in the processor's cache, and a wide row needs no great array: a
+   * small heap may have the room, but not in one piece.
    */
   public void spill(CellBlockWriter cells) {
-    if (cells.size() >= SPILL_BYTES && usesCellBlocks() && !convertsCells()) {
+    if (cells.size() >= Pieces.PIECE_BYTES) {
       moveOut(cells);
     }
   }
 
-  private List<ByteBuf> moveOut(CellBlockWriter cells) {
-    List<ByteBuf> block = spilled == null ? new ArrayList<>() : spilled;
+  /** Returns the size of the reply's cells: those spilled, then these. */
+  public int cellBytes(CellBlockWriter cells) {
+    return spilled == null ? cells.size() : spilled.size() + cells.size();
+  }
+
+  /** Drops the cells that were added since {@link #cellBytes} had this value. */
+  public void dropCells(CellBlockWriter cells, int earlierBytes) {
+    if (spilled == null) {
+      cells.truncate(earlierBytes);
+    } else {
+      spilled.truncate(earlierBytes);
+      cells.truncate(earlierBytes - spilled.size());
+    }
+  }
+
+  /** Takes all cells back out of the reply, in order. */
+  public void takeCells(CellBlockWriter cells, Consumer<Cell> taker) {
+    if (spilled != null) {
+      for (byte[] piece : spilled.copies()) {
+        new CellBlockReader(piece, 0, piece.length).toList().forEach(taker);
+      }
+      releaseSpilled();
+    }
+    cells.reader(0).toList().forEach(taker);
+    cells.clear();
+  }
+
+  private Pieces moveOut(CellBlockWriter cells) {
+    Pieces block = spilled == null ? new Pieces(connection) : spilled;
     spilled = block;
-    block.add(connection.allocate(cells.size()).writeBytes(cells.array(), 0, cells.size()));
-    cells.truncate(0);
+    if (cells.size() > 0) {
+      block.write(cells.array(), 0, cells.size());
+      cells.truncate(0);
+    }
     return block;
   }
 
-  public void fail(Throwable cause) {
+  private Pieces convert(Pieces plain) {
+    Pieces converted = encode(out -> connection.cellFormat().encode(plain.copies(), out));
+    releaseSpilled();
+    return converted;
+  }
+
+  private interface Encoding {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private Pieces encode(Encoding encoding) {
+    Pieces pieces = new Pieces(connection);
+    try (OutputStream out = pieces.gathering()) {
+      encoding.writeTo(out);
+    } catch (IOException | RuntimeException | Error e) {
+      pieces.truncate(0);
+      throw BasaltException.from(e);
+    }
+    return pieces;
+  }
+
+  private void releaseSpilled() {
     if (spilled != null) {
-      spilled.forEach(ByteBuf::release);
+      spilled.truncate(0);
       spilled = null;
     }
+  }
+
+  public void fail(Throwable cause) {
+    releaseSpilled();
     BasaltException failure = BasaltException.from(cause);
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error("{}.{} failed", connection.serviceName(), method(), cause);

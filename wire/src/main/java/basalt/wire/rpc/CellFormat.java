@@ -8,14 +8,12 @@ import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -89,18 +87,17 @@ record CellFormat(Codec codec, Compressor compressor) {
     }
   }
 
-  byte[] encode(CellBlockWriter cells) {
-    ByteArrayOutputStream block = new ByteArrayOutputStream();
-    try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(compress(block)))) {
-      if (codec == Codec.CELL) {
-        toCellCodec(cells.reader(0), out);
-      } else {
-        out.write(cells.array(), 0, cells.size());
+  /** Converts a block, given in pieces of whole cells, and closes the target. */
+  void encode(Iterable<byte[]> pieces, OutputStream target) throws IOException {
+    try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(compress(target)))) {
+      for (byte[] piece : pieces) {
+        if (codec == Codec.CELL) {
+          toCellCodec(new CellBlockReader(piece, 0, piece.length), out);
+        } else {
+          out.write(piece);
+        }
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
-    return block.toByteArray();
   }
 
   private InputStream decompress(InputStream in) throws IOException {

@@ -19,19 +19,28 @@ final class Reply {
    * @param laterBytes how much of the cell block is not in {@code cells}, and will be sent after
    */
   Reply(int callId, Message message, byte[] cells, int cellBytes, int laterBytes) {
-    this(header(callId, cellBytes + laterBytes), message, cells, cellBytes);
+    this(header(callId, cellBytes + laterBytes), message, cells, cellBytes, laterBytes);
   }
 
   private Reply(
-      RPCProtos.ResponseHeader header, @Nullable Message message, byte[] cells, int cellBytes) {
+      RPCProtos.ResponseHeader header,
+      @Nullable Message message,
+      byte[] cells,
+      int cellBytes,
+      int laterBytes) {
     this.messages = Messages.delimited(header, message);
     this.cells = cells;
     this.cellBytes = cellBytes;
-    this.frameBytes = messages.length + header.getCellBlockMeta().getLength();
+    this.frameBytes = messages.length + cellBytes + laterBytes;
   }
 
   static Reply of(int callId, Message message) {
     return new Reply(callId, message, Bytes.EMPTY.array(), 0, 0);
+  }
+
+  /** Encodes a success with no cells, whose delimited message will be sent after. */
+  static Reply headerOf(int callId, int messageBytes) {
+    return new Reply(header(callId, 0), null, Bytes.EMPTY.array(), 0, messageBytes);
   }
 
   static Reply failure(int callId, RPCProtos.ExceptionResponse exception) {
@@ -39,6 +48,7 @@ final class Reply {
         RPCProtos.ResponseHeader.newBuilder().setCallId(callId).setException(exception).build(),
         null,
         Bytes.EMPTY.array(),
+        0,
         0);
   }
 

@@ -1,0 +1,64 @@
+package basalt.wire.rpc;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import java.io.BufferedOutputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A long part of a reply, off the heap and in many buffers, so that it needs no great array. */
+final class Pieces extends OutputStream {
+  static final int PIECE_BYTES = 120 << 10;
+
+  private final Connection connection;
+  private final List<ByteBuf> buffers = new ArrayList<>();
+  private int size;
+
+  Pieces(Connection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public void write(int oneByte) {
+    write(new byte[] {(byte) oneByte}, 0, 1);
+  }
+
+  /** Each call makes one piece. */
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    size = Math.addExact(size, length);
+    buffers.add(connection.allocate(length).writeBytes(bytes, offset, length));
+  }
+
+  /** Returns a stream that gathers small writes into pieces. Close it to add the last. */
+  OutputStream gathering() {
+    return new BufferedOutputStream(this, PIECE_BYTES);
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Whoever sends these releases them. */
+  List<ByteBuf> buffers() {
+    return buffers;
+  }
+
+  /** Returns a copy of each piece in turn. */
+  Iterable<byte[]> copies() {
+    return () -> buffers.stream().map(ByteBufUtil::getBytes).iterator();
+  }
+
+  /** Drops and releases what was written since it had this size. */
+  void truncate(int earlierSize) {
+    while (size > earlierSize) {
+      ByteBuf last = buffers.get(buffers.size() - 1);
+      int dropped = Math.min(last.readableBytes(), size - earlierSize);
+      size -= dropped;
+      if (!last.writerIndex(last.writerIndex() - dropped).isReadable()) {
+        buffers.remove(buffers.size() - 1).release();
+      }
+    }
+  }
+}
