@@ -17,7 +17,9 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompareOperator;
+import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
@@ -36,6 +38,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class ScannerIT {
   private static final Duration LEASE = Duration.ofSeconds(1);
@@ -75,6 +78,47 @@ class ScannerIT {
       assertThat(stock.next(100))
           .extracting(row -> Bytes.toInt(row.value()))
           .isEqualTo(IntStream.range(1, 100).boxed().toList());
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void anAsynchronousScannerWithSmallPagesNeverStalls() throws Exception {
+    int rows = 40;
+    Table table =
+        NODE.createTable(
+            "racing", IntStream.range(1, rows).mapToObj("%05d"::formatted).toArray(String[]::new));
+    Cells.fill(table, rows, Bytes::toBytes);
+    try (AsyncConnection async =
+        ConnectionFactory.createAsyncConnection(table.getConfiguration()).get()) {
+      for (int round = 0; round < 50; round++) {
+        try (ResultScanner scanner =
+            async.getTable(table.getName()).getScanner(new Scan().setMaxResultSize(1))) {
+          assertThat(scanner.next(rows + 1)).hasSize(rows);
+        }
+      }
+    }
+  }
+
+  @Test
+  void anOpeningPageLeavesRoomInTheClientsCache() throws Exception {
+    Table table = NODE.createTable("opening");
+    Cells.fill(table, 100, i -> new byte[10_000]);
+    try (BareConnection bare = NODE.bare()) {
+      ClientProtos.ScanResponse opened =
+          bare.call(
+              "Scan",
+              RequestConverter.buildScanRequest(
+                  NODE.firstRegion(table), new Scan().setMaxResultSize(200_000), 100, false),
+              ClientProtos.ScanResponse.parser());
+      assertThat(opened.getResultsCount()).isEqualTo(10);
+      ClientProtos.ScanResponse second =
+          bare.call(
+              "Scan",
+              RequestConverter.buildScanRequest(
+                  opened.getScannerId(), 100, false, 0, false, false, -1),
+              ClientProtos.ScanResponse.parser());
+      assertThat(second.getResultsCount()).isEqualTo(20);
     }
   }
 

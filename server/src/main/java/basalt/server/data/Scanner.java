@@ -32,6 +32,7 @@ final class Scanner implements AutoCloseable {
   /** Whether the reader is on a cell that the last page had no room for. */
   private boolean hasLeftOver;
 
+  private boolean isOpening = true;
   private long reportedScanned;
   private long reportedFiltered;
   private long reportedBlockBytes;
@@ -77,6 +78,7 @@ final class Scanner implements AutoCloseable {
     try (ReplyMemory.Claim claim = memory.claim(firstLimits.bytes(), mayBlock)) {
       end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, claim);
     }
+    isOpening = false;
     Page page =
         new Page(
             id,
@@ -93,7 +95,7 @@ final class Scanner implements AutoCloseable {
 
   private PageEnd fill(PageLimits limits, PageSink sink, ReplyMemory.Claim claim) {
     long startNanos = System.nanoTime();
-    long maxBytes = firstLimits.bytes();
+    long maxBytes = isOpening ? firstLimits.openingBytes() : firstLimits.bytes();
     long splitAtBytes = limits.splitsRows() && !reader.holdsRows() ? maxBytes : Long.MAX_VALUE;
     int cellsPerResult = firstLimits.cellsPerResult();
     int results = 0;

@@ -9,10 +9,20 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MapReduceProtos;
 
-/** One call of a scan: it opens, continues, renews or closes a scanner, and collects the page. */
+/**
+ * One call of a scan: it opens, continues, renews or closes a scanner, and collects the page.
+ *
+ * <p>An opening page is kept well under the size that the client asked for. HBase's asynchronous
+ * scanner hangs for ever if such a page fills its cache and arrives while it is still resuming from
+ * the region before, which a quick server brings about often. Later pages cannot race in that way.
+ */
 final class ScanCall implements DataPlane.PageSink {
   private static final long DEFAULT_PAGE_BYTES = 2 << 20;
   private static final long MAX_PAGE_BYTES = 8 << 20;
+
+  /** Below this page size, one cell may well overfill the page. */
+  private static final long SMALL_PAGE_BYTES = 64 << 10;
+
   private static final long MAX_PAGE_MILLIS = 5_000;
 
   /** An opening call that asks for more rows than this is not even tried on the network thread. */
@@ -92,17 +102,33 @@ final class ScanCall implements DataPlane.PageSink {
         call.timeoutMillis() > 0
             ? Math.min(MAX_PAGE_MILLIS, call.timeoutMillis() / 2)
             : MAX_PAGE_MILLIS;
-    return new DataPlane.PageLimits(
+    int results =
         request.hasNumberOfRows()
             ? Protos.count(request.getNumberOfRows())
-            : request.getCloseScanner() ? 0 : 1,
-        request.getLimitOfRows() > 0 ? request.getLimitOfRows() : Integer.MAX_VALUE,
-        scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
+            : request.getCloseScanner() ? 0 : 1;
+    long bytes =
         scan.getMaxResultSize() > 0
             ? Math.min(MAX_PAGE_BYTES, scan.getMaxResultSize())
-            : DEFAULT_PAGE_BYTES,
+            : DEFAULT_PAGE_BYTES;
+    return new DataPlane.PageLimits(
+        opensEmpty() ? 0 : results,
+        request.getLimitOfRows() > 0 ? request.getLimitOfRows() : Integer.MAX_VALUE,
+        scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
+        bytes,
+        bytes < SMALL_PAGE_BYTES ? bytes : bytes / 2,
         splitsRows,
         splitsRows && request.getClientHandlesHeartbeats() ? millis : Long.MAX_VALUE);
+  }
+
+  /** A client that wants cursors is left out: it expects one with every empty page. */
+  private boolean opensEmpty() {
+    ClientProtos.Scan scan = request.getScan();
+    return scan.getMaxResultSize() > 0
+        && scan.getMaxResultSize() < SMALL_PAGE_BYTES
+        && request.getClientHandlesHeartbeats()
+        && !request.hasScannerId()
+        && !request.getCloseScanner()
+        && !scan.getNeedCursorResult();
   }
 
   @Override
@@ -132,7 +158,7 @@ final class ScanCall implements DataPlane.PageSink {
         .setMoreResults(end != DataPlane.PageEnd.SCAN_DONE)
         .setMoreResultsInRegion(end.leavesScannerOpen());
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
-    if (end == DataPlane.PageEnd.TIME_UP) {
+    if (end == DataPlane.PageEnd.TIME_UP || opensEmpty()) {
       response.setHeartbeatMessage(true);
       if (!page.position().isEmpty()) {
         response.setCursor(
