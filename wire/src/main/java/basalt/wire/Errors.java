@@ -15,7 +15,7 @@ public final class Errors {
   private static final String HBASE = "org.apache.hadoop.hbase.";
   private static final String DO_NOT_RETRY = HBASE + "DoNotRetryIOException";
 
-  private static final Pattern CODE_AT_END = Pattern.compile("(?s)(.*) \\[([A-Z_]+)]");
+  private static final Pattern CODE_AT_END = Pattern.compile("(?s)[\\w.]+: (.*) \\[([A-Z_]+)]");
 
   private Errors() {}
 
@@ -74,9 +74,10 @@ public final class Errors {
         .build();
   }
 
-  // Several codes share one class, so the text ends with the code.
+  // As in HBase it starts with the class, since the client's summary of a batch has only the text.
+  // Several codes share one class, so it ends with the code.
   private static String text(BasaltException failure) {
-    return failure.getMessage() + " [" + failure.code() + "]";
+    return className(failure.code()) + ": " + failure.getMessage() + " [" + failure.code() + "]";
   }
 
   public static BasaltException from(RPCProtos.ExceptionResponse exception) {
