@@ -12,15 +12,21 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Append;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.filter.Filter;
 import org.apache.hadoop.hbase.filter.FilterBase;
 import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
@@ -147,6 +153,38 @@ class BadInputIT {
     }
     assertThat(Cells.get(table, "under")).hasSize(10_000_000);
     assertThat(Cells.get(table, "over")).isNull();
+  }
+
+  @Test
+  void aTableMaySetItsOwnCellLimit() throws IOException {
+    try (Node node = new Node("192m", "cell.max.size=2kb")) {
+      Table strict = tableWithCellLimit(node, 1000);
+      strict.put(Cells.put("row", new byte[900]));
+      assertThatThrownBy(() -> strict.put(Cells.put("row", new byte[1000])))
+          .hasMessageContaining("limit of 1000");
+      Append more =
+          new Append(toBytes("row")).addColumn(Node.FAMILY, Cells.QUALIFIER, new byte[500]);
+      assertThatThrownBy(() -> strict.append(more)).hasMessageContaining("limit of 1000");
+
+      Table unlimited = tableWithCellLimit(node, 0);
+      unlimited.put(Cells.put("row", new byte[3000]));
+      assertThat(unlimited.append(more).value()).hasSize(3500);
+    }
+  }
+
+  private static Table tableWithCellLimit(Node node, int bytes) throws IOException {
+    return node.createTable(
+        TableDescriptorBuilder.newBuilder(TableName.valueOf("limit" + bytes))
+            .setColumnFamily(ColumnFamilyDescriptorBuilder.of(Node.FAMILY))
+            .setValue("hbase.server.keyvalue.maxsize", "" + bytes)
+            .build());
+  }
+
+  @Test
+  void theSummaryOfABatchNamesTheExceptionClass() {
+    Put lost = new Put(toBytes("row")).addColumn(toBytes("none"), Cells.QUALIFIER, toBytes(1));
+    assertThatThrownBy(() -> table.put(List.of(lost)))
+        .hasMessageContaining("NoSuchColumnFamilyException");
   }
 
   @Test

@@ -52,6 +52,7 @@ final class SchemaRules {
     schema.readOnly();
     schema.compactionEnabled();
     schema.flushBytes();
+    schema.maxCellBytes();
     schema.mergeEnabled();
     SplitPolicy.of(schema);
     Options options = schema.options();

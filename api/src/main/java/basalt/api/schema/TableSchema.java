@@ -78,6 +78,13 @@ public record TableSchema(TableName name, List<FamilySchema> families, Options o
         .or(() -> options.number("hbase.hregion.max.filesize", 1, Long.MAX_VALUE));
   }
 
+  /** Returns the size of the largest cell, if the table sets its own. Its 0 means no limit. */
+  public Optional<Integer> maxCellBytes() {
+    return options
+        .number("hbase.server.keyvalue.maxsize", -1, Integer.MAX_VALUE)
+        .map(bytes -> bytes > 0 ? bytes.intValue() : Integer.MAX_VALUE);
+  }
+
   public boolean splitEnabled() {
     return options.flag("SPLIT_ENABLED").orElse(true);
   }

@@ -61,13 +61,10 @@ public final class Attachment implements Closeable {
     if (sealed
         || cell.timestamp < 0
         || cell.ttlMillis < 0
-        || bytes > state.resources.settings().maxCellBytes()
+        || bytes > layout.maxCellBytes()
         || (cell.type.isFamilyMarker() && cell.qualifierLength > 0)) {
       throw refusal(
-          cell,
-          "is over the limit of "
-              + state.resources.settings().maxCellBytes()
-              + " bytes, or is malformed");
+          cell, "is over the limit of " + layout.maxCellBytes() + " bytes, or is malformed");
     }
     current.add(cell);
   }

@@ -23,6 +23,7 @@ record Layout(
     Durability durability,
     boolean readOnly,
     boolean compactionEnabled,
+    int maxCellBytes,
     long flushBytes,
     long majorCompactionMillis) {
   static Layout of(RegionSpec spec, StorageSettings settings) {
@@ -39,6 +40,8 @@ record Layout(
         schema.durability(),
         schema.readOnly(),
         schema.compactionEnabled(),
+        (int)
+            Math.min(schema.maxCellBytes().orElse(settings.maxCellBytes()), Memtable.MAX_BYTES / 2),
         Math.min(schema.flushBytes().orElse(settings.flushBytes()), Memtable.MAX_BYTES / 2),
         schema
             .options()

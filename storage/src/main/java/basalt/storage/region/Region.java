@@ -111,12 +111,7 @@ public final class Region {
   public WriteResult write(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
     checkOnline();
     Layout layout = state.view().layout;
-    resources
-        .throttle()
-        .admit(
-            this,
-            WriteResolver.validate(write, layout, resources.settings().maxCellBytes()),
-            mayBlock);
+    resources.throttle().admit(this, WriteResolver.validate(write, layout), mayBlock);
     WriteResult result = writer.write(write, nonce, commit, mayBlock);
     writes.increment();
     if (state.activeBytes >= layout.flushBytes()) {

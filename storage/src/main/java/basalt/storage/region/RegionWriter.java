@@ -93,13 +93,7 @@ final class RegionWriter {
       return afterPendingWrites(WriteResult.APPLIED, commit);
     }
     WriteResolver resolver =
-        new WriteResolver(
-            write,
-            view.layout,
-            reads,
-            nowMillis,
-            state.lastStamp,
-            resources.settings().maxCellBytes());
+        new WriteResolver(write, view.layout, reads, nowMillis, state.lastStamp);
     WriteResult result = resolver.computeDeltas();
     Encoder out = SCRATCH.get();
     out.truncate(0);

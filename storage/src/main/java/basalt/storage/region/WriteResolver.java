@@ -34,29 +34,21 @@ final class WriteResolver {
   private final Layout layout;
   private final PendingReads reads;
   private final long nowMillis;
-  private final int maxCellBytes;
   private long stamp;
 
   /** The new values of all increments and appends, in the order of their cells. */
   private final List<Resolved> deltas = new ArrayList<>(0);
 
-  WriteResolver(
-      Write write,
-      Layout layout,
-      PendingReads reads,
-      long nowMillis,
-      long lastStamp,
-      int maxCellBytes) {
+  WriteResolver(Write write, Layout layout, PendingReads reads, long nowMillis, long lastStamp) {
     this.write = write;
     this.layout = layout;
     this.reads = reads;
     this.nowMillis = nowMillis;
-    this.maxCellBytes = maxCellBytes;
     this.stamp = Math.max(nowMillis, lastStamp);
   }
 
   /** Refuses a write that no state of the row could make acceptable, and returns its size. */
-  static int validate(Write write, Layout layout, int maxCellBytes) {
+  static int validate(Write write, Layout layout) {
     if (layout.readOnly()) {
       throw ErrorCode.READ_ONLY.exception("Table %s is read only.", layout.spec().info().table());
     }
@@ -81,7 +73,7 @@ final class WriteResolver {
         if (cell.timestamp() < 0 || !cell.row().equals(mutation.row())) {
           throw refusal(cell, "has a negative timestamp, or is not in the row of its mutation");
         }
-        bytes += checkSize(cell, maxCellBytes);
+        bytes += checkSize(cell, layout.maxCellBytes());
       }
     }
     if (bytes > Memtable.MAX_BYTES / 2) {
@@ -200,7 +192,7 @@ final class WriteResolver {
     long timestamp = isExplicit ? delta.timestamp() : old == null ? stamp : timestampAfter(old);
     Cell cell =
         new Cell(delta.row(), delta.family(), delta.qualifier(), timestamp, CellType.PUT, value);
-    checkSize(cell, maxCellBytes);
+    checkSize(cell, layout.maxCellBytes());
     long ttlMillis =
         old == null || mutation.ttlMillis() != Mutation.FOREVER
             ? mutation.ttlMillis()
