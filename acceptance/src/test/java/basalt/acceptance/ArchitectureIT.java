@@ -1,5 +1,7 @@
 package basalt.acceptance;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -36,7 +38,7 @@ class ArchitectureIT {
         .definedBy("basalt.master..")
         .layer("server")
         .definedBy("basalt.server..")
-        .layer("cli")
+        .layer("cluster").definedBy("basalt.cluster..").layer("cli")
         .definedBy("basalt.cli..")
         .whereLayer("api")
         .mayNotAccessAnyLayer()
@@ -52,7 +54,7 @@ class ArchitectureIT {
         .mayOnlyAccessLayers("api")
         .whereLayer("master")
         .mayOnlyAccessLayers("api")
-        .whereLayer("cli")
+        .whereLayer("cluster").mayOnlyBeAccessedByLayers("cli").whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
   }
@@ -64,8 +66,12 @@ class ArchitectureIT {
         .resideOutsideOfPackage("basalt.wire..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..protobuf..", "org.apache.hadoop..", "org.apache.hbase..")
-        .check(PRODUCT);
+        .resideInAnyPackage("..protobuf..", "org.apache.hadoop.hbase..", "org.apache.hbase..").check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheClusterModuleNamesHadoop() {
+    noClasses().that().resideOutsideOfPackage("basalt.cluster..").should().dependOnClassesThat(resideInAPackage("org.apache.hadoop..").and(resideOutsideOfPackage("org.apache.hadoop.hbase.."))).check(PRODUCT);
   }
 
   @Test

@@ -34,6 +34,10 @@ public final class Benchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    if (options.cluster) {
+      new ClusterBenchmark(options).run(chosen(Peer.class, options.peers));
+      return 0;
+    }
     Path folder = Files.createDirectories(Checkout.file("bench/target/run"));
     Report report = new Report();
     for (Peer peer : chosen(Peer.class, options.peers)) {
@@ -59,7 +63,7 @@ public final class Benchmark implements Callable<Integer> {
       for (Line line :
           chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
         Path recording = Path.of(data + "-" + line.name().toLowerCase(Locale.ROOT) + ".jfr");
-        Meter meter = new Meter(server, options, recording);
+        Meter meter = new Meter(List.of(server), options, recording);
         Sample sample = line.measure(new Trial(peer, connection, table, meter, options));
         System.err.printf(Locale.ROOT, "%-7s %-32s %s%n", peer.title, line.title, sample);
         report.add(peer, line, sample);

@@ -82,7 +82,7 @@ final class ImportWork {
   private static Sample measure(Trial trial, Loader loader) throws Exception {
     int rows = 5 * trial.options().rows;
     Path file = generate(rows);
-    String address = "localhost:" + trial.meter().server().ports().rpc();
+    String address = "localhost:" + trial.meter().servers().get(0).ports().rpc();
     try (Database database = Basalt.connect(address)) {
       database.admin().createTable(TableSchema.of(TABLE, FamilySchema.of("f")), List.of());
       AtomicBoolean isDone = new AtomicBoolean();

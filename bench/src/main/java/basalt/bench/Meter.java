@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -19,8 +20,8 @@ import java.util.function.Supplier;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 
-/** Runs work on client threads, and measures it and the server's CPU time meanwhile. */
-record Meter(ServerProcess server, Options options, Path recording) {
+/** Runs work on client threads, and measures it and the servers' CPU time meanwhile. */
+record Meter(List<ServerProcess> servers, Options options, Path recording) {
   private static final int SIGNIFICANT_DIGITS = 3;
 
   /** A server is warm once its JIT compiler works less than this in a second of load. */
@@ -38,9 +39,9 @@ record Meter(ServerProcess server, Options options, Path recording) {
    */
   Sample warmUpAndMeasure(int threads, Step step) throws Exception {
     for (int second = 0; second < options.warmupSeconds; second++) {
-      Optional<Duration> before = CompilerTime.of(server.pid());
+      Optional<Duration> before = compilerTime();
       run(threads, until(1, step));
-      Optional<Duration> after = CompilerTime.of(server.pid());
+      Optional<Duration> after = compilerTime();
       if (second > 0
           && before.isPresent()
           && after.isPresent()
@@ -57,7 +58,7 @@ record Meter(ServerProcess server, Options options, Path recording) {
     Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
     LongAdder operations = new LongAdder();
     Step step = work.get();
-    Duration cpuBefore = server.cpuTime();
+    Duration cpuBefore = cpuTime();
     long start = System.nanoTime();
     run(
         threads,
@@ -71,7 +72,7 @@ record Meter(ServerProcess server, Options options, Path recording) {
           return count;
         });
     long nanos = System.nanoTime() - start;
-    Duration cpu = server.cpuTime().minus(cpuBefore);
+    Duration cpu = cpuTime().minus(cpuBefore);
     profile("JFR.stop", "filename=" + recording);
     double count = operations.doubleValue();
     return new Sample(
@@ -111,6 +112,19 @@ record Meter(ServerProcess server, Options options, Path recording) {
     }
   }
 
+  private Duration cpuTime() {
+    return servers.stream().map(ServerProcess::cpuTime).reduce(Duration.ZERO, Duration::plus);
+  }
+
+  private Optional<Duration> compilerTime() throws IOException {
+    Optional<Duration> sum = Optional.of(Duration.ZERO);
+    for (ServerProcess server : servers) {
+      Optional<Duration> own = CompilerTime.of(server.pid());
+      sum = sum.flatMap(before -> own.map(before::plus));
+    }
+    return sum;
+  }
+
   private static Step until(int seconds, Step step) {
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     return () -> System.nanoTime() - end < 0 ? step.run() : 0;
@@ -118,7 +132,8 @@ record Meter(ServerProcess server, Options options, Path recording) {
 
   private void profile(String command, String argument) throws IOException, InterruptedException {
     if (options.profile) {
-      Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), command, "name=bench", argument);
+      Programs.run(
+          Checkout.jdkTool("jcmd"), "" + servers.get(0).pid(), command, "name=bench", argument);
     }
   }
 }

@@ -19,6 +19,12 @@ final class Options {
       description = "Servers to run; by default all: ${COMPLETION-CANDIDATES}.")
   List<Peer> peers = new ArrayList<>();
 
+  @Option(
+      names = "--cluster",
+      description =
+          "In place of the lines, measure three nodes on HDFS: YCSB C and A, moves and a failover.")
+  boolean cluster;
+
   @Option(names = "--seconds", description = "Seconds measured per line (${DEFAULT-VALUE}).")
   int seconds = 5;
 

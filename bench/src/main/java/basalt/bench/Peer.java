@@ -12,15 +12,9 @@ enum Peer {
   BASALT("Basalt") {
     @Override
     Launch launch(Path data, Options options) throws IOException, InterruptedException {
-      String script = Checkout.file("basalt").toString();
       // Any build happens here, so that it does not count as time to ready.
-      Programs.run(script, "--version");
-      Launch launch = Launch.basalt(List.of(script), data, Ports.free(), options.settings);
-      launch
-          .command()
-          .environment()
-          .put("JAVA_OPTS", HEAP + " " + String.join(" ", options.javaOptions));
-      return launch;
+      Programs.run(Checkout.file("basalt").toString(), "--version");
+      return basalt(data.toString(), options.settings, options);
     }
   },
   HBASE("HBase") {
@@ -30,7 +24,7 @@ enum Peer {
     }
   };
 
-  private static final String HEAP = "-Xmx2g";
+  static final String HEAP = "-Xmx2g";
 
   final String title;
 
@@ -39,4 +33,14 @@ enum Peer {
   }
 
   abstract Launch launch(Path data, Options options) throws IOException, InterruptedException;
+
+  static Launch basalt(String data, List<String> settings, Options options) throws IOException {
+    Launch launch =
+        Launch.basalt(List.of(Checkout.file("basalt").toString()), data, Ports.free(), settings);
+    launch
+        .command()
+        .environment()
+        .put("JAVA_OPTS", HEAP + " " + String.join(" ", options.javaOptions));
+    return launch;
+  }
 }

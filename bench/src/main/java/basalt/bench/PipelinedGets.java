@@ -43,7 +43,8 @@ final class PipelinedGets extends Binding {
   static Sample measure(Trial trial) throws Exception {
     TableName name = trial.table().loaded();
     CoreWorkload workload = trial.table().workload(Map.of("read", 1.0));
-    try (BareConnection socket = new BareConnection(trial.meter().server().ports().rpc(), true)) {
+    try (BareConnection socket =
+        new BareConnection(trial.meter().servers().get(0).ports().rpc(), true)) {
       PipelinedGets gets = new PipelinedGets(trial.connection(), name, socket);
       return trial
           .meter()

@@ -21,8 +21,14 @@ import org.apache.hadoop.conf.Configuration;
 public record Launch(ProcessBuilder command, String readyText, Ports ports) {
   /** Returns Basalt's server, run by {@code program}: the words that stand for {@code basalt}. */
   public static Launch basalt(List<String> program, Path data, Ports ports, List<String> settings) {
+    return basalt(program, data.toString(), ports, settings);
+  }
+
+  /** The same, for data that may be on HDFS. */
+  public static Launch basalt(
+      List<String> program, String data, Ports ports, List<String> settings) {
     List<String> words = new ArrayList<>(program);
-    words.addAll(List.of("server", "--data", data.toString()));
+    words.addAll(List.of("server", "--data", data));
     words.addAll(List.of("--zookeeper-port", "" + ports.zooKeeper(), "--port", "" + ports.rpc()));
     words.addAll(
         List.of("--http-port", "" + ports.auxiliary(), "--thrift-port", "" + ports.thrift()));
@@ -32,6 +38,24 @@ public record Launch(ProcessBuilder command, String readyText, Ports ports) {
 
   /** Returns standalone Apache HBase with its own defaults, bound to loopback. */
   public static Launch hbase(List<String> javaOptions, Path data, Ports ports) throws IOException {
+    return hbase(
+        javaOptions,
+        data,
+        ports,
+        Map.of(),
+        "master.HMaster",
+        "Master has completed initialization");
+  }
+
+  /** Returns one of HBase's programs, named without its root package, with further settings. */
+  public static Launch hbase(
+      List<String> javaOptions,
+      Path data,
+      Ports ports,
+      Map<String, Object> settings,
+      String program,
+      String readyText)
+      throws IOException {
     Configuration site = new Configuration(false);
     Map.ofEntries(
             entry("hbase.rootdir", data.resolve("root").toUri()),
@@ -49,6 +73,7 @@ public record Launch(ProcessBuilder command, String readyText, Ports ports) {
             // A local folder cannot promise what HBase's log asks of HDFS.
             entry("hbase.unsafe.stream.capability.enforce", false))
         .forEach((key, value) -> site.set(key, value.toString()));
+    settings.forEach((key, value) -> site.set(key, value.toString()));
     Path conf = Files.createDirectories(data.resolve("conf"));
     try (OutputStream out = Files.newOutputStream(conf.resolve("hbase-site.xml"))) {
       site.writeXml(out);
@@ -70,7 +95,7 @@ public record Launch(ProcessBuilder command, String readyText, Ports ports) {
     words.add("-Djava.net.preferIPv4Stack=true");
     String jars = Files.readString(Checkout.file("bench/target/classpath"));
     words.addAll(List.of("-cp", conf + File.pathSeparator + jars));
-    words.addAll(List.of("org.apache.hadoop.hbase.master.HMaster", "start"));
-    return new Launch(new ProcessBuilder(words), "Master has completed initialization", ports);
+    words.addAll(List.of("org.apache.hadoop.hbase." + program, "start"));
+    return new Launch(new ProcessBuilder(words), readyText, ports);
   }
 }

@@ -30,7 +30,7 @@ public final class LocalHdfs implements Closeable {
   private final Configuration configuration = new HdfsConfiguration();
   private final Map<Integer, DataNode> dataNodes = new TreeMap<>();
   private final Map<Integer, Integer> dataPorts = new TreeMap<>();
-  private final NameNode nameNode;
+  private NameNode nameNode;
 
   private LocalHdfs(Path folder) throws IOException {
     this.folder = folder;
@@ -83,6 +83,15 @@ public final class LocalHdfs implements Closeable {
   /** Returns the folder of the {@code hdfs-site.xml} for clients. */
   public Path configFolder() {
     return folder;
+  }
+
+  public void stopNameNode() {
+    nameNode.stop();
+  }
+
+  /** Starts it again on the same port. */
+  public void startNameNode() throws IOException {
+    nameNode = new NameNode(configuration);
   }
 
   public void stopDataNode(int number) {

@@ -74,7 +74,7 @@ final class Reconciler {
                       .collect(Collectors.toSet())));
     }
     dead.stream().filter(node -> roster.placementsOn(node).isEmpty()).forEach(roster::forget);
-    live.forEach(roster::enlist);
+
     if (isPauseOver) {
       pause(List.of(), List.of());
     }

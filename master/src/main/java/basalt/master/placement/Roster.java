@@ -21,7 +21,10 @@ import java.util.stream.Stream;
 final class Roster {
   private static final class Post {
     final Map<Long, Placement> placements = new HashMap<>();
-    boolean isOutdated;
+
+    /** A new node is told its orders even if it has no region, so that it knows it has a master. */
+    boolean isOutdated = true;
+
     boolean wasGivenLogs;
     CompletableFuture<Report> answer =
         CompletableFuture.completedFuture(new Report(Map.of(), Map.of()));
@@ -95,7 +98,7 @@ final class Roster {
     paused = regionIds;
   }
 
-  /** Returns the nodes that have had a region under this master, and are not forgotten. */
+  /** Returns the nodes that this master has dealt with, and that are not forgotten. */
   Set<ServerName> nodes() {
     return Collections.unmodifiableSet(posts.keySet());
   }
@@ -103,13 +106,6 @@ final class Roster {
   Collection<Placement> placementsOn(ServerName node) {
     Post post = posts.get(node);
     return post == null ? List.of() : post.placements.values();
-  }
-
-  /** Has a live node told its orders even if it has no region: it may still hold a former one. */
-  void enlist(ServerName node) {
-    if (!posts.containsKey(node)) {
-      post(node).isOutdated = true;
-    }
   }
 
   void forget(ServerName node) {

@@ -53,6 +53,10 @@ final class SimulatedNode {
         : Stream.empty();
   }
 
+  boolean hasHadOrders() {
+    return orders.version() > 0;
+  }
+
   Report obey(Orders received, BooleanSupplier openingFails) {
     orders = orders.orLater(received);
     orders

@@ -111,6 +111,7 @@ final class Simulation {
                 assertThat(held.assignment.schema())
                     .isEqualTo(
                         disk.catalog.catalog().table(held.assignment.region().table()).schema()));
+    assertThat(members()).allMatch(SimulatedNode::hasHadOrders);
     assertThat(disk.catalog.placements().all()).allMatch(placement -> placement.logs().isEmpty());
   }
 

@@ -1,5 +1,6 @@
 package basalt.server.control;
 
+import static basalt.server.control.TestCluster.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,7 +24,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -182,13 +182,6 @@ class MasterTest {
 
   private List<String> storeFiles() {
     return disk.paths().stream().filter(path -> path.endsWith(".store")).toList();
-  }
-
-  private static void await(BooleanSupplier condition) {
-    while (!condition.getAsBoolean()) {
-      assertThat(Thread.interrupted()).as("timed out").isFalse();
-      Thread.yield();
-    }
   }
 
   private Disk withFailingCatalogSyncs() {

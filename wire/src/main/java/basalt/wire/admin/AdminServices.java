@@ -51,7 +51,7 @@ public final class AdminServices {
     new SnapshotCalls(admin, procedures).register(master);
     new PlacementCalls(admin).register(master);
     new SwitchCalls(admin).register(master);
-    new StatusCalls(admin, members).register(master);
+    new StatusCalls(admin, members, clusterId).register(master);
 
     MessageService node = new MessageService("AdminService", executor);
     new NodeCalls(admin, held, members).register(node);

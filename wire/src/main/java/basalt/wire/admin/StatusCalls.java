@@ -3,7 +3,6 @@ package basalt.wire.admin;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.admin.Admin;
-import basalt.api.admin.ClusterMetrics;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
@@ -33,7 +32,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The methods of MasterService that report on the cluster. */
-record StatusCalls(Admin admin, Membership members) {
+record StatusCalls(Admin admin, Membership members, String clusterId) {
   /** Tools choose their calls by this, so it is the release of HBase whose protocol is spoken. */
   private static final String HBASE_VERSION = "2.6.4";
 
@@ -42,7 +41,7 @@ record StatusCalls(Admin admin, Membership members) {
         "IsMasterRunning",
         IsMasterRunningRequest.parser(),
         request -> {
-          admin.isOn(Switch.BALANCER); // Only the master answers, and a client then looks for it.
+          requireMaster();
           return IsMasterRunningResponse.newBuilder().setIsMasterRunning(true).build();
         });
     service.on(
@@ -77,10 +76,15 @@ record StatusCalls(Admin admin, Membership members) {
     service.on("GetLogEntries", HBaseProtos.LogRequest.parser(), MetricsMessages::emptyLog);
   }
 
+  /** Any admin call fails on another node, in a way that makes clients look for the master. */
+  private void requireMaster() {
+    admin.isOn(Switch.BALANCER);
+  }
+
   private Message status(GetClusterStatusRequest request) {
     List<Option> options =
         request.getOptionsCount() == 0 ? List.of(Option.values()) : request.getOptionsList();
-    ClusterMetrics metrics = admin.metrics();
+    requireMaster();
     ClusterStatus.Builder status = ClusterStatus.newBuilder();
     for (Option option : EnumSet.copyOf(options)) {
       switch (option) {
@@ -88,11 +92,11 @@ record StatusCalls(Admin admin, Membership members) {
             status.setHbaseVersion(
                 FSProtos.HBaseVersionFileContent.newBuilder().setVersion(HBASE_VERSION));
         case CLUSTER_ID ->
-            status.setClusterId(
-                ClusterIdProtos.ClusterId.newBuilder().setClusterId(metrics.clusterId()));
-        case MASTER -> status.setMaster(LocationMessages.encode(metrics.master()));
+            status.setClusterId(ClusterIdProtos.ClusterId.newBuilder().setClusterId(clusterId));
+        case MASTER -> status.setMaster(LocationMessages.encode(members.self()));
         case LIVE_SERVERS ->
-            metrics
+            admin
+                .metrics()
                 .servers()
                 .forEach(server -> status.addLiveServers(MetricsMessages.encode(server)));
         case SERVERS_NAME ->

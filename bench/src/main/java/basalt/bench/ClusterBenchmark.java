@@ -1,0 +1,107 @@
+package basalt.bench;
+
+import basalt.bench.peer.Checkout;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+
+/** Measures three nodes of each server in turn, on one ZooKeeper and one HDFS. */
+final class ClusterBenchmark {
+  private static final double CPU_TARGET = 2;
+  private static final double STALL_TARGET_MILLIS = 300;
+  private static final double RECOVERY_TARGET_MILLIS = 2000;
+  private static final double RECOVERY_TARGET = 3;
+
+  private final Options options;
+
+  /** By title, each server's figure. Less is better. */
+  private final Map<String, Map<Peer, Double>> figures = new LinkedHashMap<>();
+
+  private final Map<String, String> targets = new HashMap<>();
+
+  ClusterBenchmark(Options options) {
+    this.options = options;
+  }
+
+  void run(Set<Peer> peers) throws Exception {
+    Path folder = Checkout.file("bench/target/run/cluster");
+    FileUtil.fullyDelete(folder.toFile());
+    Files.createDirectories(folder);
+    Programs.run(Checkout.file("basalt").toString(), "--version");
+    try (SharedServices services = new SharedServices(folder)) {
+      for (Peer peer : peers) {
+        try (Nodes nodes = new Nodes(peer, services, folder, options);
+            Connection connection = ConnectionFactory.createConnection(nodes.clientSettings())) {
+          measure(peer, nodes, connection, folder);
+        }
+      }
+    }
+    print();
+  }
+
+  private void measure(Peer peer, Nodes nodes, Connection connection, Path folder)
+      throws Exception {
+    UserTable table = new UserTable(connection, "usertable", options);
+    Meter meter = new Meter(nodes.processes(), options, folder.resolve(peer.title + ".jfr"));
+    for (Line line : List.of(Line.C, Line.A)) {
+      Sample sample = line.measure(new Trial(peer, connection, table, meter, options));
+      System.err.printf(Locale.ROOT, "%-7s %-32s %s%n", peer.title, line.title, sample);
+      add(peer, line.title + ", CPU us/op", sample.cpuMicros(), "lead " + CPU_TARGET);
+    }
+    try (Admin admin = connection.getAdmin()) {
+      admin.balancerSwitch(false, true);
+    }
+    add(
+        peer,
+        "stall of a move at p99, ms",
+        MoveWork.stallMillis(connection),
+        "at most " + STALL_TARGET_MILLIS);
+    FailoverWork.Outage outage = FailoverWork.measure(nodes, connection);
+    add(
+        peer,
+        "failover past expiry, ms",
+        outage.pastExpiryMillis(),
+        "at most " + RECOVERY_TARGET_MILLIS + ", lead " + RECOVERY_TARGET);
+    add(peer, "failover from the kill, ms", outage.totalMillis(), "under 8000");
+  }
+
+  private void add(Peer peer, String title, double figure, String target) {
+    System.err.printf(Locale.ROOT, "%-7s %-32s %,12.1f%n", peer.title, title, figure);
+    figures.computeIfAbsent(title, absent -> new EnumMap<>(Peer.class)).put(peer, figure);
+    targets.put(title, target);
+  }
+
+  private void print() {
+    System.out.printf(
+        Locale.ROOT,
+        "%n%-34s %10s %10s %7s  %s%n",
+        "three nodes",
+        "Basalt",
+        "HBase",
+        "lead",
+        "target");
+    figures.forEach(
+        (title, byPeer) -> {
+          double ours = byPeer.getOrDefault(Peer.BASALT, Double.NaN);
+          double theirs = byPeer.getOrDefault(Peer.HBASE, Double.NaN);
+          System.out.printf(
+              Locale.ROOT,
+              "%-34s %,10.1f %,10.1f %6.2fx  %s%n",
+              title,
+              ours,
+              theirs,
+              theirs / ours,
+              targets.get(title));
+        });
+  }
+}

@@ -1,0 +1,224 @@
+package basalt.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.SnapshotDescription;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Real processes under faults, while stock clients work. Nothing acknowledged may be lost, no read
+ * be stale, and each row must be linearizable. By default each kind of fault comes once; {@code
+ * -Dfaults=100 -Dseed=N} runs more. The nodes' messages are in {@code target/node-logs}.
+ */
+class FaultIT {
+  private enum Fault {
+    KILL_MASTER,
+    PAUSE,
+    CUT_FROM_ZOOKEEPER,
+    RESTART_DATANODE,
+    RESTART_ZOOKEEPER,
+    RESTART_HDFS,
+    KILL_TWO,
+    CUT_FROM_OTHERS,
+    STOP_AND_START
+  }
+
+  private final long seed = Long.getLong("seed", 1);
+  private final Random random = new Random(seed);
+  private TestedCluster cluster;
+  private Clients clients;
+
+  @Test
+  void everyRowStaysLinearizable(@TempDir Path folder) throws Exception {
+    List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
+    while (faults.size() < Integer.getInteger("faults", 0)) {
+      faults.add(pick(List.of(Fault.values())));
+    }
+    Collections.shuffle(faults, random);
+    History history = run(folder, true, faults);
+    assertThat(history.violations()).as("seed %d", seed).isEmpty();
+    for (History.Kind kind : History.Kind.values()) {
+      assertThat(history.count(one -> one.kind() == kind && one.end() != History.NEVER))
+          .isPositive();
+    }
+  }
+
+  @Test
+  void theCheckerCatchesNodesThatDoNotFence(@TempDir Path folder) throws Exception {
+    assertThat(run(folder, false, List.of(Fault.CUT_FROM_ZOOKEEPER)).violations()).isNotEmpty();
+  }
+
+  private History run(Path folder, boolean fences, List<Fault> faults) throws Exception {
+    try (TestedCluster started = new TestedCluster(folder, fences);
+        Clients working = new Clients(started.zooKeeperPort, seed)) {
+      cluster = started;
+      clients = working;
+      awaitService();
+      for (Fault fault : faults) {
+        System.out.println(LocalTime.now() + " " + fault);
+        inflict(fault);
+        until(
+            "every node is back",
+            () ->
+                cluster.members().size() == cluster.slots.size()
+                    && Set.copyOf(cluster.members()).containsAll(cluster.slots));
+        awaitService();
+        if (fences) {
+          reshape();
+        }
+      }
+      clients.finish();
+      System.out.printf(
+          "%d faults, %d operations, %d writes unanswered. Violations: %s%n",
+          faults.size(),
+          clients.history.count(one -> true),
+          clients.history.count(one -> one.end() == History.NEVER),
+          clients.history.violations());
+      return clients.history;
+    }
+  }
+
+  private void inflict(Fault fault) throws Exception {
+    TestedCluster.Slot node = pick(cluster.slots);
+    long start = System.nanoTime();
+    switch (fault) {
+      case KILL_MASTER -> {
+        node = cluster.members().get(0);
+        node.kill();
+        awaitTakeover(node);
+        restart(List.of(node));
+      }
+      case KILL_TWO -> {
+        // The second dies while it is taking over from the first.
+        node.kill();
+        awaitExpiry(node);
+        until("a survivor is a member", () -> !cluster.members().isEmpty());
+        TestedCluster.Slot second = pick(cluster.members());
+        second.kill();
+        awaitTakeover(second);
+        restart(List.of(node, second));
+      }
+      case PAUSE -> {
+        node.signal("STOP");
+        awaitTakeover(node);
+        node.signal("CONT");
+      }
+      case CUT_FROM_ZOOKEEPER -> {
+        node.toZooKeeper.cut();
+        awaitTakeover(node);
+        for (int round = 0; round < 3; round++) {
+          awaitService();
+        }
+        node.toZooKeeper.mend();
+      }
+      case CUT_FROM_OTHERS -> {
+        cluster.slots.forEach(slot -> slot.fromOthers.cut());
+        until("a call times out", () -> clients.hasBeenToldSince(start, "imeout"));
+        for (TestedCluster.Slot slot : cluster.slots) {
+          slot.fromOthers.mend();
+        }
+      }
+      case RESTART_ZOOKEEPER -> {
+        cluster.stopZooKeeper();
+        until(
+            "a node says why it has paused",
+            () -> clients.hasBeenToldSince(start, "lost touch with ZooKeeper"));
+        cluster.startZooKeeper();
+      }
+      case RESTART_DATANODE -> {
+        int number = random.nextInt(TestedCluster.DATA_NODES);
+        cluster.hdfs.stopDataNode(number);
+        awaitService();
+        cluster.hdfs.startDataNode(number);
+      }
+      case RESTART_HDFS -> {
+        IntStream.range(0, TestedCluster.DATA_NODES).forEach(cluster.hdfs::stopDataNode);
+        cluster.hdfs.stopNameNode();
+        until(
+            "a node says why it refuses writes",
+            () -> clients.hasBeenToldSince(start, "log cannot be written"));
+        cluster.hdfs.startNameNode();
+        for (int number = 0; number < TestedCluster.DATA_NODES; number++) {
+          cluster.hdfs.startDataNode(number);
+        }
+      }
+      case STOP_AND_START -> {
+        node.signal("TERM");
+        assertThat(node.process.exit().join()).isZero();
+        restart(List.of(node));
+      }
+    }
+  }
+
+  /** Splits or merges, and snapshots, so that the next fault also meets shared files. */
+  private void reshape() throws IOException {
+    try (Admin admin = clients.admin()) {
+      List<RegionInfo> regions = admin.getRegions(Clients.TABLE);
+      if (regions.size() > 6) {
+        int first = random.nextInt(regions.size() - 1);
+        admin.mergeRegionsAsync(
+            new byte[][] {
+              regions.get(first).getRegionName(), regions.get(first + 1).getRegionName()
+            },
+            false);
+      } else {
+        admin.split(
+            Clients.TABLE,
+            (random.nextInt(6) + "-d" + Long.toUnsignedString(random.nextLong())).getBytes(UTF_8));
+      }
+      admin.snapshot(
+          new SnapshotDescription("s" + Long.toUnsignedString(random.nextLong()), Clients.TABLE));
+    }
+  }
+
+  private static void restart(List<TestedCluster.Slot> nodes) throws IOException {
+    for (TestedCluster.Slot node : nodes) {
+      node.start();
+    }
+    for (TestedCluster.Slot node : nodes) {
+      node.process.awaitAddress();
+    }
+  }
+
+  private void awaitTakeover(TestedCluster.Slot node) {
+    awaitExpiry(node);
+    awaitService();
+  }
+
+  private static void awaitExpiry(TestedCluster.Slot node) {
+    until("its session expires", () -> !node.isMember());
+  }
+
+  private void awaitService() {
+    long start = System.nanoTime();
+    until("every row takes writes", () -> clients.hasWrittenEveryRowSince(start));
+  }
+
+  private static void until(String what, Callable<Boolean> condition) {
+    await(what)
+        .atMost(Duration.ofSeconds(120))
+        .pollInterval(Duration.ofMillis(20))
+        .dontCatchUncaughtExceptions()
+        .until(condition);
+  }
+
+  private <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

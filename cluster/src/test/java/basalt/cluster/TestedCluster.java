@@ -1,0 +1,144 @@
+package basalt.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.cluster.local.LocalHdfs;
+import basalt.cluster.local.LocalZooKeeper;
+import basalt.cluster.local.NodeProcess;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.retry.RetryForever;
+
+/** Three nodes as processes, each behind links of its own, on a real ZooKeeper and HDFS. */
+final class TestedCluster implements AutoCloseable {
+  static final int DATA_NODES = 3;
+
+  /** The place of one node, which keeps its address when it starts again. */
+  final class Slot {
+    final Link toZooKeeper = new Link(zooKeeperPort);
+    final Link fromOthers;
+    NodeProcess process;
+    private final int port;
+    private final int number;
+
+    Slot(int number) throws IOException {
+      this.number = number;
+      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        port = free.getLocalPort();
+      }
+      fromOthers = new Link(port);
+    }
+
+    void start() throws IOException {
+      process =
+          NodeProcess.start(
+              List.of(
+                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  "-Xmx256m",
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:+UseSerialGC",
+                  "-Dorg.slf4j.simpleLogger.showDateTime=true",
+                  "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
+                  "-Dorg.slf4j.simpleLogger.log.org.apache=error",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  TestedNode.class.getName(),
+                  Boolean.toString(fences),
+                  "zookeeper=" + toZooKeeper.address(),
+                  "zookeeper.session.timeout=2s",
+                  "data=" + hdfs.address() + "/basalt",
+                  "port=" + port,
+                  "advertise=" + fromOthers.address(),
+                  // So that faults also meet flushes, compactions and rolls of the log.
+                  "memtable.flush.size=32kb",
+                  "log.segment.size=32kb"),
+              logs.resolve("node-" + number + ".log"));
+    }
+
+    void signal(String name) throws IOException, InterruptedException {
+      assertThat(
+              new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.handle().pid())
+                  .start()
+                  .waitFor())
+          .isZero();
+    }
+
+    void kill() {
+      process.handle().destroyForcibly();
+      process.exit().join();
+    }
+
+    boolean isMember() throws Exception {
+      return members().contains(this);
+    }
+  }
+
+  final List<Slot> slots = new ArrayList<>();
+  final LocalHdfs hdfs;
+  final int zooKeeperPort;
+  private final Path folder;
+  private final Path logs;
+  private final boolean fences;
+  private final CuratorFramework observer;
+  private LocalZooKeeper zooKeeper;
+
+  TestedCluster(Path folder, boolean fences) throws IOException, InterruptedException {
+    this.folder = folder;
+    this.fences = fences;
+    logs =
+        Files.createTempDirectory(Files.createDirectories(Path.of("target", "node-logs")), "run");
+    zooKeeper = LocalZooKeeper.start(folder.resolve("zookeeper"), 0);
+    zooKeeperPort = zooKeeper.port();
+    observer =
+        CuratorFrameworkFactory.newClient("127.0.0.1:" + zooKeeperPort, new RetryForever(100));
+    observer.start();
+    hdfs = LocalHdfs.start(folder.resolve("hdfs"), DATA_NODES);
+    for (int number = 0; number < 3; number++) {
+      slots.add(new Slot(number));
+      slots.get(number).start();
+    }
+    for (Slot slot : slots) {
+      slot.process.awaitAddress();
+    }
+  }
+
+  /** Returns the nodes that have a session, the master first. */
+  List<Slot> members() throws Exception {
+    return observer.getChildren().forPath("/hbase/basalt-nodes").stream()
+        .sorted(Comparator.comparing(name -> name.substring(name.lastIndexOf('_'))))
+        .flatMap(
+            name ->
+                slots.stream()
+                    .filter(
+                        slot -> name.startsWith(slot.fromOthers.address().replace(':', ',') + ",")))
+        .toList();
+  }
+
+  void stopZooKeeper() throws IOException {
+    zooKeeper.close();
+  }
+
+  void startZooKeeper() throws IOException, InterruptedException {
+    zooKeeper = LocalZooKeeper.start(folder.resolve("zookeeper"), zooKeeperPort);
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Slot slot : slots) {
+      slot.kill();
+      slot.toZooKeeper.close();
+      slot.fromOthers.close();
+    }
+    observer.close();
+    zooKeeper.close();
+    hdfs.close();
+  }
+}
