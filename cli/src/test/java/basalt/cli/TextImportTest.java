@@ -43,7 +43,8 @@ class TextImportTest {
         "\uFEFFid,city,price\r\n007,\"Zürich, CH\",1.50\r\n\r\n,,\r\n008,,2",
         "Prices, by city\n\nid;city;price\n007;Zürich, CH;1.50\n008;;2\n",
         "Prices,,\n,,\nid,city,price\n007,\"Zürich, CH\",1.50\n008,,2\n",
-        "sep=\t\nid\t city \tprice\t\n007\tZürich, CH\t1.50\t\n008\t\t2\t\n"
+        "id, city, price\n007, \"Zürich, CH\", 1.50\n008, , 2\n",
+"sep=\t\nid\t city \tprice\t\n007\tZürich, CH\t1.50\t\n008\t\t2\t\n"
       })
   void aFileAsPeopleSaveItGivesTheCleanResult(String content) throws IOException {
     assertThat(csv(0, content)).contains("records read: 2", "cells written: 3");

@@ -76,7 +76,11 @@ public final class Importer implements Closeable {
     return progress;
   }
 
-  /** Returns the family for columns that name none. */
+  public void noteDefaultKey(String field) {
+progress.note("The row key is the first field, '" + Bytes.of(field).brief() + "'. --key chooses another.");
+}
+
+/** Returns the family for columns that name none. */
   public Bytes defaultFamily() {
     List<FamilySchema> known = existing.map(TableSchema::families).orElse(List.of());
     if (known.size() > 1) {

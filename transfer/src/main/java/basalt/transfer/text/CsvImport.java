@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class CsvImport {
   private static final int SAMPLE_CHARACTERS = 256 << 10;
 
-  private final TextFile file;
+  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand )?(totals?|sum):?\\s*");
+
+private final TextFile file;
   private final Importer importer;
   private long line;
 
@@ -87,7 +90,9 @@ public final class CsvImport {
             .boxed()
             .toList();
     Layout layout = new Layout(named.stream().map(names::get).toList(), mapping, importer);
-    for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter());
+    boolean isSpaced = shape.isSpaced();
+CsvRecord last = header;
+for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter());
         records.hasNext(); ) {
       CsvRecord record = records.next();
       line = record.getStartingLineNumber();
@@ -99,16 +104,18 @@ public final class CsvImport {
         if (line > header.getStartingLineNumber()
             && CsvRecords.usedWidth(record) > 0
             && !CsvRecords.isEnd(record)) {
-          importer.add(layout.cells(values(record, names, named)));
+          importer.add(layout.cells(values(record, names, named, isSpaced)));
+last = record;
         }
       } catch (Mapping.BadRecord e) {
-        importer.reject(file.at(line), e.getMessage());
-      }
-    }
+        importer.reject(file.at(line), e.getMessage()); } }
+if (!last.equals(header) && TOTAL.matcher(last.getField(0)).matches()) {
+importer.progress().note(file.at(last.getStartingLineNumber()) + " looks like a row of totals. It is imported as any other.");
+}
   }
 
   private static List<@Nullable Bytes> values(
-      CsvRecord record, List<String> names, List<Integer> named) throws Mapping.BadRecord {
+      CsvRecord record, List<String> names, List<Integer> named, boolean isSpaced) throws Mapping.BadRecord {
     if (record.getFieldCount() < names.size() || CsvRecords.usedWidth(record) > names.size()) {
       throw new Mapping.BadRecord(
           "It has "
@@ -126,6 +133,7 @@ public final class CsvImport {
     List<@Nullable Bytes> values = new ArrayList<>(named.size());
     for (int i = 0; i < names.size(); i++) {
       String text = record.getField(i);
+text = isSpaced && i > 0 && text.startsWith(" ") ? text.substring(1) : text;
       if (values.size() < named.size() && named.get(values.size()) == i) {
         values.add(text.isEmpty() ? null : Bytes.of(text));
       } else if (!text.isBlank()) {

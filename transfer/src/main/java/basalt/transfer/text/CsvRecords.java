@@ -43,7 +43,7 @@ final class CsvRecords {
         .fieldSeparator(delimiter)
         .allowExtraFields(true)
         .allowMissingFields(true)
-        .trimWhitespacesAroundQuotes(false)
+        .trimWhitespacesAroundQuotes(true)
         .maxBufferSize(MAX_FIELD_CHARACTERS)
         .ofCsvRecord(whole)
         .iterator();

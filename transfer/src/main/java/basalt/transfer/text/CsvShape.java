@@ -37,7 +37,10 @@ record CsvShape(
   private static final Pattern DECLARED = Pattern.compile("(?i)\"?sep=(.)\"?\\R");
 
   static CsvShape of(String sample, Optional<Character> given, List<String> wanted, String file) {
-    Matcher declared = DECLARED.matcher(sample);
+    if (sample.stripLeading().startsWith("{\"")) {
+throw ErrorCode.INVALID_ARGUMENT.exception("%s starts as JSON does. Use 'basalt import jsonl'.", file);
+}
+Matcher declared = DECLARED.matcher(sample);
     String candidates =
         given.map(String::valueOf).orElse(declared.lookingAt() ? declared.group(1) : DELIMITERS);
     List<CsvShape> shapes =
@@ -62,7 +65,12 @@ record CsvShape(
     return best;
   }
 
-  private long score() {
+  /** Whether a blank follows each delimiter, as people type it. Then it is not part of the value. */
+boolean isSpaced() {
+return header.getFieldCount() > 1 && header.getFields().stream().skip(1).allMatch(name -> name.startsWith(" "));
+}
+
+private long score() {
     return header.getFieldCount() > 1 ? agreeing + SAMPLE_RECORDS : agreeing;
   }
 
