@@ -44,7 +44,7 @@ class TextImportTest {
         "Prices, by city\n\nid;city;price\n007;Zürich, CH;1.50\n008;;2\n",
         "Prices,,\n,,\nid,city,price\n007,\"Zürich, CH\",1.50\n008,,2\n",
         "id, city, price\n007, \"Zürich, CH\", 1.50\n008, , 2\n",
-"sep=\t\nid\t city \tprice\t\n007\tZürich, CH\t1.50\t\n008\t\t2\t\n"
+        "sep=\t\nid\t city \tprice\t\n007\tZürich, CH\t1.50\t\n008\t\t2\t\n"
       })
   void aFileAsPeopleSaveItGivesTheCleanResult(String content) throws IOException {
     assertThat(csv(0, content)).contains("records read: 2", "cells written: 3");

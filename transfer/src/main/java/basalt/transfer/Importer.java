@@ -56,7 +56,7 @@ public final class Importer implements Closeable {
   private final Progress progress;
   private final Optional<TableSchema> existing;
   private final Sorter sorter =
-      new Sorter(Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 8));
+      new Sorter(Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16));
   private final Set<Bytes> families = new HashSet<>();
   private final Encoder scratch = new Encoder();
   private int mostVersions = 1;
@@ -77,10 +77,13 @@ public final class Importer implements Closeable {
   }
 
   public void noteDefaultKey(String field) {
-progress.note("The row key is the first field, '" + Bytes.of(field).brief() + "'. --key chooses another.");
-}
+    progress.note(
+        "The row key is the first field, '"
+            + Bytes.of(field).brief()
+            + "'. --key chooses another.");
+  }
 
-/** Returns the family for columns that name none. */
+  /** Returns the family for columns that name none. */
   public Bytes defaultFamily() {
     List<FamilySchema> known = existing.map(TableSchema::families).orElse(List.of());
     if (known.size() > 1) {
@@ -92,16 +95,16 @@ progress.note("The row key is the first field, '" + Bytes.of(field).brief() + "'
   }
 
   /** Takes a record's cells, of which there is at least one, and sorts the list. */
-  public void add(List<Cell> cells) throws IOException {
+  public void add(List<Cell> cells) {
     add(cells, false);
   }
 
   /** Takes a record that is written only if an ordinary one has the same key. */
-  public void addChild(List<Cell> cells) throws IOException {
+  public void addChild(List<Cell> cells) {
     add(cells, true);
   }
 
-  private void add(List<Cell> cells, boolean isChild) throws IOException {
+  private void add(List<Cell> cells, boolean isChild) {
     cells.sort(Cell.ORDER_IN_ROW);
     Cell previous = null;
     int versions = 0;
@@ -120,7 +123,7 @@ progress.note("The row key is the first field, '" + Bytes.of(field).brief() + "'
     scratch.truncate(0);
     PackedRows.write(scratch, cells.get(0).row(), cells, Mutation.FOREVER);
     scratch.putBoolean(isChild);
-    sorter.add(scratch.toArray());
+    sorter.add(scratch);
     if (++records % 1024 == 0) {
       progress.count(records, RECORDS);
     }

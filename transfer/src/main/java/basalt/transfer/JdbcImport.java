@@ -3,7 +3,6 @@ package basalt.transfer;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.ErrorCode;
-import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -41,7 +40,7 @@ public final class JdbcImport {
   public record Child(String table, List<String> parentKey) {}
 
   private interface RecordReader {
-    void read(List<@Nullable Bytes> values) throws Mapping.BadRecord, IOException;
+    void read(List<@Nullable Bytes> values) throws Mapping.BadRecord;
   }
 
   private final Connection connection;
@@ -60,8 +59,7 @@ public final class JdbcImport {
   }
 
   /** Unless the mapping names a key, it is the table's primary key. */
-  public void readTable(String table, Mapping mapping, List<Child> children)
-      throws SQLException, IOException {
+  public void readTable(String table, Mapping mapping, List<Child> children) throws SQLException {
     List<String> key =
         mapping.keyFields().isEmpty()
             ? primaryKey(table, "Name the key's columns with --key.")
@@ -76,8 +74,7 @@ public final class JdbcImport {
     readQuery(selectAll(table), new Mapping(key, mapping.columns(), mapping.family()), linked);
   }
 
-  public void readQuery(String sql, Mapping mapping, List<Child> children)
-      throws SQLException, IOException {
+  public void readQuery(String sql, Mapping mapping, List<Child> children) throws SQLException {
     read(
         sql,
         "the query",
@@ -125,7 +122,7 @@ public final class JdbcImport {
   }
 
   private void read(String sql, String source, Function<List<String>, RecordReader> readerFor)
-      throws SQLException, IOException {
+      throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setFetchSize(FETCH_ROWS);
       try (ResultSet rows = statement.executeQuery(sql)) {

@@ -27,8 +27,10 @@ public final class Layout {
         mapping.keyFields().isEmpty()
             ? List.of(0)
             : mapping.keyFields().stream().map(key -> Mapping.indexOf(names, key)).toList();
-    if (mapping.keyFields().isEmpty()) {importer.noteDefaultKey(names.get(0));}
-Set<Integer> mapped =
+    if (mapping.keyFields().isEmpty()) {
+      importer.noteDefaultKey(names.get(0));
+    }
+    Set<Integer> mapped =
         mapping.columns().keySet().stream()
             .map(name -> Mapping.indexOf(names, name))
             .collect(Collectors.toSet());

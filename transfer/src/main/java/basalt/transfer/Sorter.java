@@ -1,7 +1,11 @@
 package basalt.transfer;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.storage.Threads;
 import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -13,12 +17,11 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,26 +29,20 @@ import org.jspecify.annotations.Nullable;
  * were added in. A record is a varint-sized key, then anything.
  */
 final class Sorter implements Closeable {
-  private static final int RECORD_OVERHEAD_BYTES = 48;
-  private static final int MAX_RUNS = 200;
+  private static final int MERGED_RUNS = 128;
   private static final int BUFFER_BYTES = 64 << 10;
 
-  /** A record, and eight bytes of its key that settle most comparisons without a look at it. */
+  /** One record. */
   static final class Item {
     final byte[] bytes;
     private final int keyOffset;
     private final int keyLength;
-    private long head;
 
     Item(byte[] bytes) {
       Decoder in = new Decoder(bytes);
       this.bytes = bytes;
       this.keyLength = in.getSize();
       this.keyOffset = in.position();
-    }
-
-    Bytes key() {
-      return Bytes.copyOf(bytes, keyOffset, keyLength);
     }
 
     int compareKey(Item other) {
@@ -61,29 +58,54 @@ final class Sorter implements Closeable {
 
   private record Head(Item item, Cursor cursor, int rank) {}
 
-  private final long memoryBytes;
-  private final List<Item> items = new ArrayList<>();
-  private final List<FileChannel> runs = new ArrayList<>();
-  private long heldBytes;
+  /** A sorted file, and how many times its records have been merged. */
+  private record Run(FileChannel file, int level) {}
+
+  private final long bufferBytes;
+
+  /** Oldest first. While a spill is under way, these and the spare are its own. */
+  private final List<Run> runs = new ArrayList<>();
+
+  private SortBuffer spare = new SortBuffer();
+  private SortBuffer filling = new SortBuffer();
+  private CompletableFuture<?> spilling = CompletableFuture.completedFuture(true);
   private long totalBytes;
 
-  Sorter(long memoryBytes) {
-    this.memoryBytes = memoryBytes;
+  /** It holds two buffers of up to 128 MB: one fills while another thread writes the other out. */
+  Sorter(long bufferBytes) {
+    this.bufferBytes = bufferBytes;
   }
 
-  void add(byte[] record) throws IOException {
-    items.add(new Item(record));
-    heldBytes += record.length + RECORD_OVERHEAD_BYTES;
-    totalBytes += record.length;
-    if (heldBytes >= memoryBytes) {
-      boolean mergesAll = runs.size() == MAX_RUNS;
-      FileChannel run = spill(mergesAll ? sorted() : sortedInMemory());
-      if (mergesAll) {
-        close();
+  void add(Encoder record) {
+    totalBytes += record.size();
+    if (filling.sizeBytes() + record.size() > bufferBytes) {
+      BasaltException.await(spilling);
+      SortBuffer full = filling;
+      filling = spare;
+      spare = full;
+      spilling =
+          CompletableFuture.runAsync(
+              () -> spill(full), task -> Threads.named("sort").newThread(task).start());
+    }
+    filling.add(record);
+  }
+
+  private void spill(SortBuffer full) {
+    try {
+      runs.add(new Run(write(full.sorted()), 0));
+      full.clear();
+      while (runs.size() >= MERGED_RUNS
+          && runs.get(runs.size() - MERGED_RUNS).level() == runs.get(runs.size() - 1).level()) {
+        List<Run> alike = runs.subList(runs.size() - MERGED_RUNS, runs.size());
+        Run merged = new Run(write(merge(alike, () -> null)), alike.get(0).level() + 1);
+        close(alike);
+        runs.add(merged);
       }
-      runs.add(run);
-      items.clear();
-      heldBytes = 0;
+    } catch (IOException e) {
+      throw new BasaltException(
+          ErrorCode.UNAVAILABLE,
+          "Cannot sort in " + System.getProperty("java.io.tmpdir") + ": " + e.getMessage(),
+          e);
     }
   }
 
@@ -93,14 +115,16 @@ final class Sorter implements Closeable {
 
   /** Starts a pass over all records. It ends any earlier pass. */
   Cursor sorted() throws IOException {
-    if (runs.isEmpty()) {
-      return sortedInMemory();
-    }
+    BasaltException.await(spilling);
+    return merge(runs, filling.sorted());
+  }
+
+  private static Cursor merge(List<Run> runs, Cursor newest) throws IOException {
     PriorityQueue<Head> heads =
         new PriorityQueue<>(
             Comparator.comparing(Head::item, Item::compareKey).thenComparingInt(Head::rank));
     for (int i = 0; i <= runs.size(); i++) {
-      advance(i < runs.size() ? read(runs.get(i)) : sortedInMemory(), i, heads);
+      advance(i < runs.size() ? read(runs.get(i).file()) : newest, i, heads);
     }
     return () -> {
       Head head = heads.poll();
@@ -119,45 +143,8 @@ final class Sorter implements Closeable {
     }
   }
 
-  private Cursor sortedInMemory() {
-    int shared = sharedPrefixBytes();
-    for (Item item : items) {
-      item.head = 0;
-      for (int i = shared; i < shared + Long.BYTES; i++) {
-        item.head =
-            item.head << Byte.SIZE
-                | (i < item.keyLength ? Byte.toUnsignedLong(item.bytes[item.keyOffset + i]) : 0);
-      }
-    }
-    items.sort(
-        (left, right) ->
-            left.head != right.head
-                ? Long.compareUnsigned(left.head, right.head)
-                : left.compareKey(right));
-    Iterator<Item> each = items.iterator();
-    return () -> each.hasNext() ? each.next() : null;
-  }
-
-  private int sharedPrefixBytes() {
-    int shared = Integer.MAX_VALUE;
-    for (Item item : items) {
-      Item first = items.get(0);
-      int length = Math.min(shared, item.keyLength);
-      int mismatch =
-          Arrays.mismatch(
-              first.bytes,
-              first.keyOffset,
-              first.keyOffset + length,
-              item.bytes,
-              item.keyOffset,
-              item.keyOffset + length);
-      shared = mismatch < 0 ? length : mismatch;
-    }
-    return shared;
-  }
-
   /** The file has no name once it is open, so not even a killed process leaves it behind. */
-  private static FileChannel spill(Cursor records) throws IOException {
+  private static FileChannel write(Cursor records) throws IOException {
     FileChannel run =
         FileChannel.open(
             Files.createTempFile("basalt-sort", null),
@@ -188,8 +175,13 @@ final class Sorter implements Closeable {
 
   @Override
   public void close() throws IOException {
-    for (FileChannel run : runs) {
-      run.close();
+    spilling.handle((done, reportedEarlier) -> true).join();
+    close(runs);
+  }
+
+  private static void close(List<Run> runs) throws IOException {
+    for (Run run : runs) {
+      run.file().close();
     }
     runs.clear();
   }

@@ -27,13 +27,10 @@ class SorterTest {
         }
         Map.Entry<Bytes, Integer> record = Map.entry(Bytes.wrap(key), i);
         expected.add(record);
-        sorter.add(
-            Encoder.encode(
-                    out -> {
-                      out.putBytes(record.getKey());
-                      out.putVarint(record.getValue());
-                    })
-                .array());
+        Encoder out = new Encoder();
+        out.putBytes(record.getKey());
+        out.putVarint(record.getValue());
+        sorter.add(out);
       }
       expected.sort(Map.Entry.comparingByKey());
       for (int pass = 0; pass < 2; pass++) {

@@ -128,7 +128,8 @@ public final class Attachment implements Closeable {
     }
 
     void add(StoredCell cell) throws IOException {
-      int rowOrder = last.rowLength == 0 ? 1 : cell.compareRow(last);
+      boolean isSameKey = cell.row == last.row && cell.rowOffset == last.rowOffset;
+      int rowOrder = last.rowLength == 0 ? 1 : isSameKey ? 0 : cell.compareRow(last);
       int columnOrder =
           rowOrder != 0
               ? rowOrder

@@ -28,7 +28,7 @@ public final class CsvImport {
 
   private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand )?(totals?|sum):?\\s*");
 
-private final TextFile file;
+  private final TextFile file;
   private final Importer importer;
   private long line;
 
@@ -91,8 +91,8 @@ private final TextFile file;
             .toList();
     Layout layout = new Layout(named.stream().map(names::get).toList(), mapping, importer);
     boolean isSpaced = shape.isSpaced();
-CsvRecord last = header;
-for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter());
+    CsvRecord last = header;
+    for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter(), isSpaced);
         records.hasNext(); ) {
       CsvRecord record = records.next();
       line = record.getStartingLineNumber();
@@ -105,17 +105,24 @@ for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter(
             && CsvRecords.usedWidth(record) > 0
             && !CsvRecords.isEnd(record)) {
           importer.add(layout.cells(values(record, names, named, isSpaced)));
-last = record;
+          last = record;
         }
       } catch (Mapping.BadRecord e) {
-        importer.reject(file.at(line), e.getMessage()); } }
-if (!last.equals(header) && TOTAL.matcher(last.getField(0)).matches()) {
-importer.progress().note(file.at(last.getStartingLineNumber()) + " looks like a row of totals. It is imported as any other.");
-}
+        importer.reject(file.at(line), e.getMessage());
+      }
+    }
+    if (!last.equals(header) && TOTAL.matcher(last.getField(0)).matches()) {
+      importer
+          .progress()
+          .note(
+              file.at(last.getStartingLineNumber())
+                  + " looks like a row of totals. It is imported as any other.");
+    }
   }
 
   private static List<@Nullable Bytes> values(
-      CsvRecord record, List<String> names, List<Integer> named, boolean isSpaced) throws Mapping.BadRecord {
+      CsvRecord record, List<String> names, List<Integer> named, boolean isSpaced)
+      throws Mapping.BadRecord {
     if (record.getFieldCount() < names.size() || CsvRecords.usedWidth(record) > names.size()) {
       throw new Mapping.BadRecord(
           "It has "
@@ -133,7 +140,7 @@ importer.progress().note(file.at(last.getStartingLineNumber()) + " looks like a 
     List<@Nullable Bytes> values = new ArrayList<>(named.size());
     for (int i = 0; i < names.size(); i++) {
       String text = record.getField(i);
-text = isSpaced && i > 0 && text.startsWith(" ") ? text.substring(1) : text;
+      text = isSpaced && i > 0 && text.startsWith(" ") ? text.substring(1) : text;
       if (values.size() < named.size() && named.get(values.size()) == i) {
         values.add(text.isEmpty() ? null : Bytes.of(text));
       } else if (!text.isBlank()) {

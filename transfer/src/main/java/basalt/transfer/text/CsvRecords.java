@@ -20,7 +20,7 @@ final class CsvRecords {
 
   private CsvRecords() {}
 
-  static Iterator<CsvRecord> parse(String start, Reader rest, char delimiter) {
+  static Iterator<CsvRecord> parse(String start, Reader rest, char delimiter, boolean isSpaced) {
     Iterator<Reader> pieces = List.of(rest, new StringReader("\n" + END)).iterator();
     Reader whole =
         new Reader() {
@@ -43,7 +43,7 @@ final class CsvRecords {
         .fieldSeparator(delimiter)
         .allowExtraFields(true)
         .allowMissingFields(true)
-        .trimWhitespacesAroundQuotes(true)
+        .trimWhitespacesAroundQuotes(isSpaced)
         .maxBufferSize(MAX_FIELD_CHARACTERS)
         .ofCsvRecord(whole)
         .iterator();

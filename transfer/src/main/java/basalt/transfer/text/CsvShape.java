@@ -38,9 +38,10 @@ record CsvShape(
 
   static CsvShape of(String sample, Optional<Character> given, List<String> wanted, String file) {
     if (sample.stripLeading().startsWith("{\"")) {
-throw ErrorCode.INVALID_ARGUMENT.exception("%s starts as JSON does. Use 'basalt import jsonl'.", file);
-}
-Matcher declared = DECLARED.matcher(sample);
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s starts as JSON does. Use 'basalt import jsonl'.", file);
+    }
+    Matcher declared = DECLARED.matcher(sample);
     String candidates =
         given.map(String::valueOf).orElse(declared.lookingAt() ? declared.group(1) : DELIMITERS);
     List<CsvShape> shapes =
@@ -65,12 +66,15 @@ Matcher declared = DECLARED.matcher(sample);
     return best;
   }
 
-  /** Whether a blank follows each delimiter, as people type it. Then it is not part of the value. */
-boolean isSpaced() {
-return header.getFieldCount() > 1 && header.getFields().stream().skip(1).allMatch(name -> name.startsWith(" "));
-}
+  /**
+   * Whether a blank follows each delimiter, as people type it. Then it is not part of the value.
+   */
+  boolean isSpaced() {
+    return header.getFieldCount() > 1
+        && header.getFields().stream().skip(1).allMatch(name -> name.startsWith(" "));
+  }
 
-private long score() {
+  private long score() {
     return header.getFieldCount() > 1 ? agreeing + SAMPLE_RECORDS : agreeing;
   }
 
@@ -127,7 +131,8 @@ private long score() {
   private static List<CsvRecord> sample(char delimiter, String sample) {
     List<CsvRecord> records = new ArrayList<>();
     try {
-      for (Iterator<CsvRecord> each = CsvRecords.parse(sample, Reader.nullReader(), delimiter);
+      for (Iterator<CsvRecord> each =
+              CsvRecords.parse(sample, Reader.nullReader(), delimiter, true);
           each.hasNext() && records.size() < SAMPLE_RECORDS; ) {
         CsvRecord record = each.next();
         if (!CsvRecords.isEnd(record)

@@ -60,7 +60,8 @@ public final class JsonImport {
           importer.reject(
               file.at(number),
               "It is not one whole JSON object. "
-                  + e.getOriginalMessage().replaceFirst("(?s)(\\s*\\((start marker|for )|: enable |: maybe ).*", "")
+                  + e.getOriginalMessage()
+                      .replaceFirst("(?s)(\\s*\\((start marker|for )|: enable |: maybe ).*", "")
                   + ".");
         }
       }
@@ -79,7 +80,7 @@ public final class JsonImport {
     }
     if (keyFields.isEmpty()) {
       keyFields = fields.keySet().stream().limit(1).toList();
-keyFields.forEach(importer::noteDefaultKey);
+      keyFields.forEach(importer::noteDefaultKey);
     }
     List<Bytes> keyParts = new ArrayList<>();
     for (String key : keyFields) {
