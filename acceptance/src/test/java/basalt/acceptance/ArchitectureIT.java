@@ -38,7 +38,9 @@ class ArchitectureIT {
         .definedBy("basalt.master..")
         .layer("server")
         .definedBy("basalt.server..")
-        .layer("cluster").definedBy("basalt.cluster..").layer("cli")
+        .layer("cluster")
+        .definedBy("basalt.cluster..")
+        .layer("cli")
         .definedBy("basalt.cli..")
         .whereLayer("api")
         .mayNotAccessAnyLayer()
@@ -54,7 +56,9 @@ class ArchitectureIT {
         .mayOnlyAccessLayers("api")
         .whereLayer("master")
         .mayOnlyAccessLayers("api")
-        .whereLayer("cluster").mayOnlyBeAccessedByLayers("cli").whereLayer("cli")
+        .whereLayer("cluster")
+        .mayOnlyBeAccessedByLayers("cli")
+        .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
   }
@@ -66,12 +70,20 @@ class ArchitectureIT {
         .resideOutsideOfPackage("basalt.wire..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..protobuf..", "org.apache.hadoop.hbase..", "org.apache.hbase..").check(PRODUCT);
+        .resideInAnyPackage("..protobuf..", "org.apache.hadoop.hbase..", "org.apache.hbase..")
+        .check(PRODUCT);
   }
 
   @Test
   void onlyTheClusterModuleNamesHadoop() {
-    noClasses().that().resideOutsideOfPackage("basalt.cluster..").should().dependOnClassesThat(resideInAPackage("org.apache.hadoop..").and(resideOutsideOfPackage("org.apache.hadoop.hbase.."))).check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("basalt.cluster..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("org.apache.hadoop..")
+                .and(resideOutsideOfPackage("org.apache.hadoop.hbase..")))
+        .check(PRODUCT);
   }
 
   @Test
