@@ -21,14 +21,6 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
   private static final int SCAN = 2;
   private static final int FIRST_PART = 1;
   private static final int SECOND_PART = 2;
-  private static final DataPlane.PageLimits UNLIMITED =
-      new DataPlane.PageLimits(
-          Integer.MAX_VALUE,
-          Integer.MAX_VALUE,
-          Integer.MAX_VALUE,
-          Long.MAX_VALUE,
-          true,
-          Long.MAX_VALUE);
 
   private enum Method {
     ROWNUM,
@@ -61,8 +53,9 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
     this.secondSum = numbers.zero();
   }
 
+  /** Gives up when the client does, unless the timeout is 0. */
   static UnknownFieldSet run(
-      DataPlane plane, Bytes region, String methodName, UnknownFieldSet request)
+      DataPlane plane, Bytes region, String methodName, UnknownFieldSet request, int timeoutMillis)
       throws InvalidProtocolBufferException {
     Method method =
         Arrays.stream(Method.values())
@@ -85,11 +78,25 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
             method,
             numbers,
             method == Method.MEDIAN && columns.size() > 1 ? columns.get(columns.size() - 1) : null);
+    DataPlane.PageLimits limits =
+        new DataPlane.PageLimits(
+            Integer.MAX_VALUE,
+            Integer.MAX_VALUE,
+            Integer.MAX_VALUE,
+            Long.MAX_VALUE,
+            true,
+            timeoutMillis > 0 ? timeoutMillis : Long.MAX_VALUE);
     try {
-      DataPlane.Page page =
-          requireNonNull(plane.openScan(region, scan, UNLIMITED, aggregation, true));
+      DataPlane.Page page = requireNonNull(plane.openScan(region, scan, limits, aggregation, true));
       while (page.end() == DataPlane.PageEnd.FULL) {
-        page = plane.nextPage(page.scannerId(), -1, UNLIMITED, aggregation);
+        page = plane.nextPage(page.scannerId(), -1, limits, aggregation);
+      }
+      if (page.end() == DataPlane.PageEnd.TIME_UP) {
+        plane.closeScan(page.scannerId());
+        throw ErrorCode.DEADLINE_EXCEEDED.exception(
+            "The aggregate took over the call's %d ms. Narrow the scan, or raise"
+                + " hbase.rpc.timeout.",
+            timeoutMillis);
       }
     } catch (ArithmeticException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(

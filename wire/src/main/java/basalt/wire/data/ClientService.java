@@ -133,7 +133,8 @@ public final class ClientService implements Service {
 
   private void execService(Call call, ClientProtos.CoprocessorServiceRequest request) {
     HBaseProtos.NameBytesPair value =
-        endpoints.call(Protos.bytes(request.getRegion().getValue()), request.getCall());
+        endpoints.call(
+            Protos.bytes(request.getRegion().getValue()), request.getCall(), call.timeoutMillis());
     call.reply(
         ClientProtos.CoprocessorServiceResponse.newBuilder()
             .setRegion(request.getRegion())

@@ -38,7 +38,8 @@ final class Endpoints {
   }
 
   /** Runs a call, which may block, and returns the name and bytes of its response. */
-  HBaseProtos.NameBytesPair call(Bytes region, ClientProtos.CoprocessorServiceCall call) {
+  HBaseProtos.NameBytesPair call(
+      Bytes region, ClientProtos.CoprocessorServiceCall call, int timeoutMillis) {
     String service = call.getServiceName().replaceFirst("^hbase\\.pb\\.", "");
     try {
       String method = call.getMethodName();
@@ -47,7 +48,12 @@ final class Endpoints {
         response = mutateRows(region, UnknownFieldSet.parseFrom(call.getRequest())).toByteString();
       } else if (service.equals("AggregateService")) {
         response =
-            Aggregation.run(plane, region, method, UnknownFieldSet.parseFrom(call.getRequest()))
+            Aggregation.run(
+                    plane,
+                    region,
+                    method,
+                    UnknownFieldSet.parseFrom(call.getRequest()),
+                    timeoutMillis)
                 .toByteString();
       } else {
         response =

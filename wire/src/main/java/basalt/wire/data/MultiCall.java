@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionAction;
@@ -54,6 +55,8 @@ final class MultiCall {
   private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
   private long bytesInMessage;
   private int actionsRun;
+  private long startNanos;
+  private boolean isAbandoned;
 
   MultiCall(DataPlane plane, Endpoints endpoints, Call call) {
     this.plane = plane;
@@ -74,6 +77,7 @@ final class MultiCall {
   }
 
   void run(boolean mayBlock) {
+    startNanos = mayBlock ? System.nanoTime() : 0;
     while (response.getRegionActionResultCount() < request.getRegionActionCount()) {
       RegionAction actions = request.getRegionAction(response.getRegionActionResultCount());
       Bytes region = Protos.bytes(actions.getRegion().getValue());
@@ -110,7 +114,7 @@ final class MultiCall {
       ResultOrException.Builder outcome =
           ResultOrException.newBuilder().setIndex(action.getIndex());
       try {
-        if (replyBytes > MAX_REPLY_BYTES) {
+        if (replyBytes > MAX_REPLY_BYTES || isAbandoned) {
           outcome.setException(REPLY_FULL);
         } else if (!runOne(region, action, outcome, mayBlock)) {
           return false;
@@ -122,8 +126,15 @@ final class MultiCall {
       regionResult.addResultOrException(outcome.build());
       actionCells.remove();
       actionsRun++;
+      // Each read has a deadline, but a batch of slow ones must not hold a worker for their sum.
+      isAbandoned = isAbandoned || (mayBlock && !action.hasMutation() && hasTimedOut());
     }
     return true;
+  }
+
+  private boolean hasTimedOut() {
+    return call.timeoutMillis() > 0
+        && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) > call.timeoutMillis();
   }
 
   private boolean runOne(
@@ -140,7 +151,7 @@ final class MultiCall {
       if (mayBlock) {
         outcome.setServiceResult(
             ClientProtos.CoprocessorServiceResult.newBuilder()
-                .setValue(endpoints.call(region, action.getServiceCall())));
+                .setValue(endpoints.call(region, action.getServiceCall(), call.timeoutMillis())));
       }
       return mayBlock;
     }
