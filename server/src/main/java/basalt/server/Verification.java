@@ -15,6 +15,7 @@ import basalt.storage.log.LogReader;
 import basalt.storage.region.FrozenRegions;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -66,7 +67,7 @@ public final class Verification {
 
   private void pass() throws IOException {
     for (String log : LogFolders.list(disk)) {
-      attempt(() -> LogReader.replay(disk, log, record -> {}));
+      attempt(() -> checkLog(log));
     }
     attempt(
         () -> {
@@ -90,6 +91,22 @@ public final class Verification {
                             .files(catalog.clusterId())));
           }
         });
+  }
+
+  private void checkLog(String folder) throws IOException {
+    if (!disk.isShared()) {
+      LogReader.replay(disk, folder, record -> {});
+      return;
+    }
+    // HDFS does not know the length of the newest segment until its writer is fenced.
+    for (String name :
+        disk.list(folder).stream()
+            .filter(one -> one.endsWith(".log"))
+            .sorted(Comparator.reverseOrder())
+            .skip(1)
+            .toList()) {
+      LogReader.readSegment(disk, folder + "/" + name, record -> {});
+    }
   }
 
   private void checkFiles(List<SnapshotImage.File> files) throws IOException {

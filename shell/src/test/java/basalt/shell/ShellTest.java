@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Database;
 import basalt.api.TableName;
+import basalt.api.admin.RegionLocation;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
@@ -62,6 +63,20 @@ class ShellTest {
             .filter(line -> line.startsWith("  "))
             .collect(Collectors.joining("\n"));
     assertThat(run(examples)).contains("1 tables successfully disabled", "0001");
+  }
+
+  @Test
+  void placementCommandsNameServersAndRegions() {
+    RegionLocation only = database.admin().regions(TableName.of("people")).get(0);
+    assertThat(
+            run(
+                "move '%s', '%s'\ncompact_rs '%s', true\nregioninfo '%s'\nbalancer 'dry_run'"
+                    .formatted(
+                        only.region().encodedName(),
+                        only.server(),
+                        only.server().host(),
+                        only.region().encodedName())))
+        .contains("NAME => 'people,", "Moves calculated: 0");
   }
 
   @Test

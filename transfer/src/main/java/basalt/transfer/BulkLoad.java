@@ -22,7 +22,9 @@ import java.util.concurrent.ThreadLocalRandom;
  * is each told to attach them. Closing it before {@link #attach} discards everything.
  */
 public final class BulkLoad implements AutoCloseable {
-  private static final int CHUNK_BYTES = 1 << 20;
+  /** A larger array would get a region of the heap to itself, which is slow. */
+  private static final int CHUNK_BYTES = 384 << 10;
+
   private static final int ATTEMPTS = 5;
 
   /** One pass over sorted input. */

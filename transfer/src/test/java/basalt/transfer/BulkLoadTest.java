@@ -72,6 +72,16 @@ class BulkLoadTest {
     assertThat(rows()).containsExactly("a", "c", "z");
   }
 
+  @Test
+  void aReadOnlyTableRefusesIt() {
+    database.admin().alterTable(NAME, schema -> schema.with("READONLY", "true"));
+    assertThatThrownBy(
+            () ->
+                BulkLoad.run(
+                    database, NAME, new Progress(notes::add), load -> send(load, "a", "f")))
+        .hasMessageContaining("read only");
+  }
+
   private static boolean send(BulkLoad load, String key, String family) {
     Bytes row = Bytes.of(key);
     PackedRows.write(

@@ -3,6 +3,7 @@ package basalt.server.data;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.storage.Threads;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
@@ -11,7 +12,10 @@ import basalt.storage.region.Region;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,6 +41,10 @@ final class BulkLoads implements AutoCloseable {
     final Attachment attachment;
     final ReentrantLock lock = new ReentrantLock();
     long nextChunk;
+
+    /** A chunk is answered at once, so that the next arrives while this one is written. */
+    CompletableFuture<?> writing = CompletableFuture.completedFuture(true);
+
     volatile Stage stage = Stage.ADDING;
     volatile long usedNanos = System.nanoTime();
 
@@ -47,6 +55,7 @@ final class BulkLoads implements AutoCloseable {
   }
 
   private final Map<Long, Load> loads = new ConcurrentHashMap<>();
+  private final ExecutorService writers = Executors.newCachedThreadPool(Threads.named("bulk"));
 
   /** Each call may be repeated. */
   void call(Region region, String method, Bytes request) throws IOException {
@@ -73,18 +82,17 @@ final class BulkLoads implements AutoCloseable {
   }
 
   private void run(Load load, String method, long chunk, Decoder in, long id) throws IOException {
+    BasaltException.await(load.writing);
     switch (method) {
       case PackedRows.ADD -> {
         if (chunk > load.nextChunk) {
           throw startOver();
         }
-        PackedRows rows = new PackedRows(in);
-        for (StoredCell cell = chunk < load.nextChunk ? null : rows.next();
-            cell != null;
-            cell = rows.next()) {
-          load.attachment.add(cell);
+        if (chunk == load.nextChunk) {
+          load.nextChunk++;
+          load.writing =
+              CompletableFuture.runAsync(() -> write(new PackedRows(in), load.attachment), writers);
         }
-        load.nextChunk = Math.max(load.nextChunk, chunk + 1);
       }
       case PackedRows.SEAL -> {
         load.attachment.seal();
@@ -101,6 +109,18 @@ final class BulkLoads implements AutoCloseable {
       default ->
           throw ErrorCode.UNSUPPORTED.exception(
               "A bulk load has no step '%s'.", Bytes.of(method).brief());
+    }
+  }
+
+  private static void write(PackedRows rows, Attachment attachment) {
+    try {
+      for (StoredCell cell = rows.next(); cell != null; cell = rows.next()) {
+        attachment.add(cell);
+      }
+    } catch (IndexOutOfBoundsException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A chunk of the bulk load is malformed.");
+    } catch (IOException e) {
+      throw BasaltException.from(e);
     }
   }
 
@@ -130,6 +150,7 @@ final class BulkLoads implements AutoCloseable {
   }
 
   private void end(long id, Load load) {
+    load.writing.handle((done, failure) -> true).join();
     try {
       if (loads.remove(id, load) && load.stage != Stage.ATTACHED) {
         load.attachment.close();
@@ -156,5 +177,6 @@ final class BulkLoads implements AutoCloseable {
             load.lock.unlock();
           }
         });
+    writers.shutdown();
   }
 }

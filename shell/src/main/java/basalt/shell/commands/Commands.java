@@ -15,9 +15,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Every command by name. {@code help.txt} describes them. */
 public final class Commands {
+  private static final Pattern LACKING =
+      Pattern.compile(
+          "processlist|normalize|is_in_maintenance_mode|close_region|zk_dump|(wal|hlog)_roll|hbck_chore_run|catalogjanitor_run|trace|rit|clear_(compaction_queues|block_cache)|stop_(master|regionserver)|get_balancer_\\w+|list_(procedures|locks)|grant|revoke|user_permission|update_(all_)?config|\\w*_(deadservers|responses|peers?|replication|quotas?|rsgroups?|labels|auths)(_\\w+)?");
+
   private final Map<String, Function<Invocation, Value>> byName = new TreeMap<>();
 
   public Commands() {
@@ -53,6 +58,12 @@ public final class Commands {
   /** Runs a command and shows its result. A failure points at the argument most likely at fault. */
   public Value run(String name, List<Argument> arguments, Position position, Session session) {
     Function<Invocation, Value> command = byName.get(name);
+    if (command == null && LACKING.matcher(name).matches()) {
+      throw position.error(
+          name
+              + " is a command of HBase for something that Basalt does not have. See"
+              + " docs/compatibility.md.");
+    }
     if (command == null) {
       throw position.error(
           Bytes.of(name).brief()

@@ -21,6 +21,15 @@ final class GeneralCommands {
 
   static void addTo(Commands commands) {
     commands.addAction("help", Help::show);
+    commands.addAction(
+        "table_help",
+        call ->
+            Help.show(
+                new Invocation(
+                    "help",
+                    List.of(new Argument(Value.of("get_table"), call.position())),
+                    call.position(),
+                    call.session())));
     commands.add("status", GeneralCommands::status);
     commands.add("version", call -> say(call, "version", call.session().version()));
     commands.add(

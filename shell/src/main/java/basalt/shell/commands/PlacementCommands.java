@@ -16,6 +16,7 @@ final class PlacementCommands {
 
   static void addTo(Commands commands) {
     commands.addAction("move", PlacementCommands::move);
+    commands.addAction("compact_rs", PlacementCommands::compactServer);
     commands.add("balancer", PlacementCommands::balance);
     commands.addAction("decommission_regionservers", PlacementCommands::decommission);
     commands.addAction(
@@ -33,6 +34,16 @@ final class PlacementCommands {
     Optional<ServerName> destination = call.optional().map(name -> server(call, name));
     call.end();
     call.admin().move(region, destination);
+  }
+
+  private static void compactServer(Invocation call) {
+    ServerName name = server(call, call.next("a server"));
+    boolean isMajor = call.optional().map(Argument::flag).orElse(false);
+    call.end();
+    call.admin().metrics().servers().stream()
+        .filter(server -> server.name().equals(name))
+        .flatMap(server -> server.regions().stream())
+        .forEach(region -> call.admin().compact(region.region(), Optional.empty(), isMajor));
   }
 
   private static Value balance(Invocation call) {

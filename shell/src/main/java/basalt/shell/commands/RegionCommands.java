@@ -28,6 +28,8 @@ final class RegionCommands {
   static void addTo(Commands commands) {
     commands.add("list_regions", RegionCommands::list);
     commands.add("locate_region", RegionCommands::locate);
+    commands.addAction(
+        "regioninfo", call -> call.out().line(describe(region(call, call.last("a region")))));
     commands.addAction("flush", RegionCommands::flush);
     commands.addAction("compact", call -> compact(call, false));
     commands.addAction("major_compact", call -> compact(call, true));

@@ -42,6 +42,7 @@ public final class StoreFileWriter implements Closeable {
   private long writtenBytes;
   private long syncedBytes;
   private boolean finished;
+  private boolean warmsCache = true;
 
   private Bytes firstRow = Bytes.EMPTY;
   private long minPutTimestamp = Long.MAX_VALUE;
@@ -112,6 +113,11 @@ public final class StoreFileWriter implements Closeable {
     hashes[hashCount++] = hash;
   }
 
+  /** For cells that nobody has been reading. */
+  public void bypassCache() {
+    warmsCache = false;
+  }
+
   public boolean isEmpty() {
     return cellCount == 0;
   }
@@ -177,7 +183,7 @@ public final class StoreFileWriter implements Closeable {
     Pages.write(content, codec, offset, unwritten);
     parent.add(last, offset, (int) (position() - offset));
     // What was just in memory should not have to come back from the disk while there is room.
-    if (cacheable && cache.hasRoom()) {
+    if (cacheable && warmsCache && cache.hasRoom()) {
       cache.put(
           new BlockCache.Key(cacheId, offset),
           Arrays.copyOf(content.array(), content.size() + Pages.TRAILER_BYTES),
@@ -186,7 +192,7 @@ public final class StoreFileWriter implements Closeable {
     if (unwritten.size() >= WRITE_BYTES) {
       drain();
       if (writtenBytes - syncedBytes >= SYNC_BYTES) {
-        file.sync();
+        file.startSync();
         syncedBytes = writtenBytes;
       }
     }

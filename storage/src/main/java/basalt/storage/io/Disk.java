@@ -82,6 +82,11 @@ public interface Disk extends Closeable {
     void append(byte[] bytes, int offset, int length) throws IOException;
 
     void sync() throws IOException;
+
+    /** Sends what is written so far on its way to the disk. Only {@link #sync} makes it certain. */
+    default void startSync() throws IOException {
+      sync();
+    }
   }
 
   /** Reads a file that no longer changes. Safe for many threads. */

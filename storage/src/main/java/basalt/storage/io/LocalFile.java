@@ -1,7 +1,9 @@
 package basalt.storage.io;
 
+import basalt.storage.Threads;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.OpenOption;
@@ -10,8 +12,12 @@ import java.nio.file.attribute.FileAttribute;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -25,8 +31,11 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   private static final ExecutorService CALLING_THREAD = new CallingThread();
 
+  private static final Executor SYNCING = Executors.newCachedThreadPool(Threads.named("sync"));
+
   private final AsynchronousFileChannel channel;
   private long writePosition;
+  private CompletableFuture<?> startedSync = CompletableFuture.completedFuture(true);
 
   LocalFile(Path path, Set<OpenOption> options, FileAttribute<?>... attributes) throws IOException {
     channel = AsynchronousFileChannel.open(path, options, CALLING_THREAD, attributes);
@@ -59,7 +68,32 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   @Override
   public void sync() throws IOException {
+    awaitStartedSync();
     channel.force(false);
+  }
+
+  @Override
+  public void startSync() throws IOException {
+    awaitStartedSync();
+    startedSync =
+        CompletableFuture.runAsync(
+            () -> {
+              try {
+                channel.force(false);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            },
+            SYNCING);
+  }
+
+  /** The kernel reports a failed write to one sync only, so that one's outcome must not be lost. */
+  private void awaitStartedSync() throws IOException {
+    try {
+      startedSync.join();
+    } catch (CompletionException e) {
+      throw new IOException(e.getMessage(), e);
+    }
   }
 
   void syncWithMetadata() throws IOException {

@@ -125,6 +125,7 @@ public final class Attachment implements Closeable {
     FamilyFile(Family family) throws IOException {
       this.family = family;
       this.writer = output.create(family);
+      writer.bypassCache();
     }
 
     void add(StoredCell cell) throws IOException {

@@ -78,4 +78,10 @@ record Layout(
           "Row '%s' is outside region %s.", row.brief(), spec.info());
     }
   }
+
+  void checkWritable() {
+    if (readOnly) {
+      throw ErrorCode.READ_ONLY.exception("Table %s is read only.", spec.info().table());
+    }
+  }
 }

@@ -123,6 +123,7 @@ public final class Region {
   /** Starts to take sorted cells straight into files. It may block. */
   public Attachment startAttachment() {
     checkOnline();
+    state.view().layout.checkWritable();
     Commit commit = new Commit();
     Attachment attachment =
         state.locked(

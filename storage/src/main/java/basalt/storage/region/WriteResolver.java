@@ -49,9 +49,7 @@ final class WriteResolver {
 
   /** Refuses a write that no state of the row could make acceptable, and returns its size. */
   static int validate(Write write, Layout layout) {
-    if (layout.readOnly()) {
-      throw ErrorCode.READ_ONLY.exception("Table %s is read only.", layout.spec().info().table());
-    }
+    layout.checkWritable();
     write.conditions().forEach(condition -> layout.checkRow(condition.row()));
     if (!write.mutations().isEmpty()) {
       layout.checkRow(write.mutations().get(0).row());

@@ -3,6 +3,7 @@ package basalt.transfer.text;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.ErrorCode;
 import basalt.transfer.Importer;
 import basalt.transfer.Mapping;
 import basalt.transfer.Mapping.BadRecord;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonImport {
   private static final JsonFactory JSON =
       JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+  private static final int MAX_LINE_CHARACTERS = 64 << 20;
   private static final int MAX_CACHED_FIELDS = 10_000;
 
   private final Mapping mapping;
@@ -48,7 +50,9 @@ public final class JsonImport {
     JsonImport run = new JsonImport(mapping, importer);
     long number = 0;
     try (BufferedReader in = file.open()) {
-      for (String line = in.readLine(); line != null; line = in.readLine()) {
+      for (String line = nextLine(in, file, number + 1);
+          line != null;
+          line = nextLine(in, file, number + 1)) {
         number++;
         try {
           if (!line.isBlank()) {
@@ -68,6 +72,23 @@ public final class JsonImport {
     } catch (IOException e) {
       throw file.unreadable(e, number);
     }
+  }
+
+  /** Looks ahead first, as readLine would hold a file with no line break whole. */
+  private static @Nullable String nextLine(BufferedReader in, TextFile file, long number)
+      throws IOException {
+    for (int limit = 1 << 10; limit <= MAX_LINE_CHARACTERS; limit *= 4) {
+      char[] ahead = new char[limit];
+      in.mark(limit + 1);
+      int count = in.read(ahead);
+      in.reset();
+      if (count < limit || new String(ahead).indexOf('\n') >= 0) {
+        return in.readLine();
+      }
+    }
+    throw ErrorCode.INVALID_ARGUMENT.exception(
+        "%s has over %,d characters. JSON Lines has one object on each line. Nothing was imported.",
+        file.at(number), MAX_LINE_CHARACTERS);
   }
 
   private List<Cell> cells(Map<String, @Nullable String> fields) throws BadRecord, IOException {
