@@ -12,7 +12,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -174,6 +173,12 @@ public final class HdfsDisk implements Disk {
         }
       }
 
+      /** The end of the last block is synced like any other's, so an hsync would only add to it. */
+      @Override
+      public void finish() throws IOException {
+        out.close();
+      }
+
       @Override
       public void close() throws IOException {
         out.close();
@@ -182,9 +187,9 @@ public final class HdfsDisk implements Disk {
   }
 
   /**
-   * Renames the folder, and then recovers the lease of each open segment. That gives its last block
-   * a new generation, so the DataNodes refuse the writer, and fixes a length that includes every
-   * byte whose sync or flush returned.
+   * Renames the folder, and then starts to recover the lease of each open segment. That gives its
+   * last block a new generation, so the DataNodes refuse the writer, and fixes a length that
+   * includes every byte whose sync or flush returned.
    */
   @Override
   public String fence(String folder) throws IOException {
@@ -195,15 +200,10 @@ public final class HdfsDisk implements Disk {
       // Another node came first, or there is no log. Then none that is begun later may count.
       hdfs.mkdirs(resolve(fenced));
     }
-    List<Path> open = new ArrayList<>();
     for (String name : list(fenced)) {
-      Path file = resolve(fenced + "/" + name);
-      if (!name.endsWith(SealedFile.TEMPORARY_SUFFIX) && !hdfs.recoverLease(file)) {
-        open.add(file);
+      if (!name.endsWith(SealedFile.TEMPORARY_SUFFIX)) {
+        hdfs.recoverLease(resolve(fenced + "/" + name));
       }
-    }
-    for (Path file : open) {
-      awaitClosed(file);
     }
     return fenced;
   }
@@ -224,6 +224,9 @@ public final class HdfsDisk implements Disk {
   public Reader open(String path) throws IOException {
     FSDataInputStream in;
     try {
+      if (Disk.folderOf(path).endsWith(FENCED_SUFFIX)) {
+        awaitClosed(resolve(path));
+      }
       in = hdfs.open(resolve(path));
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(describe(path));

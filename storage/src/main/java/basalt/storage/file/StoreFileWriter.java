@@ -144,7 +144,7 @@ public final class StoreFileWriter implements Closeable {
     new Footer(rootOffset, (int) (position() - rootOffset), filtersColumns(), summary)
         .write(unwritten);
     drain();
-    file.sync();
+    file.finish();
     StoreFile result = new StoreFile(disk, cache, cacheId, path, writtenBytes, summary, onDispose);
     result.open(new ReadContext(true, false));
     finished = true;

@@ -52,8 +52,9 @@ public interface Disk extends Closeable {
   }
 
   /**
-   * Shuts a log's writer out for good: it can no longer create, sync, rename or delete there. Safe
-   * to repeat. On a disk that is not shared the writer has ended, so there is nothing to do.
+   * Shuts a log's writer out for good: it can no longer create, rename or delete there, nor sync a
+   * file once {@link #open} has returned it. Safe to repeat. On a disk that is not shared the
+   * writer has ended, so there is nothing to do.
    *
    * @return the folder in which the log now is: the given one, perhaps with {@link #FENCED_SUFFIX}
    */
@@ -85,6 +86,11 @@ public interface Disk extends Closeable {
 
     /** Sends what is written so far on its way to the disk. Only {@link #sync} makes it certain. */
     default void startSync() throws IOException {
+      sync();
+    }
+
+    /** Like {@link #sync}, but nothing more may be appended, which can make it cheaper. */
+    default void finish() throws IOException {
       sync();
     }
   }

@@ -39,7 +39,7 @@ public final class SealedFile {
     disk.delete(temporary);
     try (Disk.Writer file = disk.create(temporary)) {
       file.append(out.array(), 0, out.size());
-      file.sync();
+      file.finish();
     }
     disk.rename(temporary, path);
   }

@@ -1,11 +1,11 @@
 package basalt.storage.log;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.io.ReadAhead;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,9 +21,6 @@ public final class LogReader {
   public interface Listener {
     void onRecord(Decoder record);
   }
-
-  /** Where a segment ends; -1 if only reading it can tell. */
-  private record End(long segment, long bytes) {}
 
   private final Disk disk;
   private final String folder;
@@ -59,21 +56,20 @@ public final class LogReader {
       }
       disk.syncFolder(folder);
     }
-    // Each header names the segment before it. One that no header names never held a batch.
-    Deque<End> chain = new ArrayDeque<>();
-    End link = new End(present.last(), -1);
-    while (present.contains(link.segment())) {
-      chain.push(link);
-      SegmentHeader header = headerOf(link.segment());
-      link = new End(header.previous(), header.previousBytes());
+    headerOf(present.first()); // The loop checks the others.
+    // From the oldest on, so that the wait for the last segment's fence overlaps the reading.
+    for (long segment : present.headSet(present.last())) {
+      // Each header names the segment before it. One that no header names never held a batch.
+      SegmentHeader next = headerOf(requireNonNull(present.higher(segment)));
+      if (next.previous() > segment) {
+        throw SegmentHeader.FORMAT.damaged(
+            disk.describe(Segments.path(folder, next.previous())), 0, "it is missing");
+      }
+      if (next.previous() == segment) {
+        read(disk, Segments.path(folder, segment), next.previousBytes(), listener);
+      }
     }
-    if (present.first() < link.segment()) {
-      throw SegmentHeader.FORMAT.damaged(
-          disk.describe(Segments.path(folder, link.segment())), 0, "it is missing");
-    }
-    for (End segment : chain) {
-      read(disk, Segments.path(folder, segment.segment()), segment.bytes(), listener);
-    }
+    read(disk, Segments.path(folder, present.last()), -1, listener);
   }
 
   private SegmentHeader headerOf(long segment) throws IOException {
