@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Measures three nodes of each server in turn, on one ZooKeeper and one HDFS. */
 final class ClusterBenchmark {
@@ -92,16 +93,21 @@ final class ClusterBenchmark {
         "target");
     figures.forEach(
         (title, byPeer) -> {
-          double ours = byPeer.getOrDefault(Peer.BASALT, Double.NaN);
-          double theirs = byPeer.getOrDefault(Peer.HBASE, Double.NaN);
+          Double ours = byPeer.get(Peer.BASALT);
+          Double theirs = byPeer.get(Peer.HBASE);
+          Double lead = ours == null || theirs == null ? null : theirs / ours;
           System.out.printf(
               Locale.ROOT,
-              "%-34s %,10.1f %,10.1f %6.2fx  %s%n",
+              "%-34s %10s %10s %7s  %s%n",
               title,
-              ours,
-              theirs,
-              theirs / ours,
+              text(ours),
+              text(theirs),
+              text(lead),
               targets.get(title));
         });
+  }
+
+  private static String text(@Nullable Double figure) {
+    return figure == null ? "" : String.format(Locale.ROOT, "%,.1f", figure);
   }
 }

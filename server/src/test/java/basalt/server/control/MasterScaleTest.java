@@ -88,7 +88,7 @@ class MasterScaleTest implements Surroundings {
           "%d nodes, %d regions: %d MB of heap%n", NODES, regions, (usedHeap() - emptyHeap) >> 20);
       held.remove(live.remove(1));
       time("fail a node over", master::reconcile);
-      time("reconcile with nothing to do", master::reconcile);
+      time("ask every heir how its recovery is going", master::reconcile);
 
       List<RegionInfo> ofTable = master.state().catalog().table(TableName.of("t0")).regions();
       ServerName owner = master.state().placements().of(ofTable.get(0)).node();
