@@ -56,21 +56,26 @@ class BoundsTest {
   }
 
   @Test
-void aSmallMemtableIsFlushedOnlyOnceScansHavePaidForIt() throws IOException {
-try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
-table.alter(table.schema().with("MEMSTORE_FLUSHSIZE", "100000000").with("DURABILITY", "SKIP_WAL"));
-for (int i = 0; i < 10_000; i++) {table.put("row" + i, "f", "q", "v".repeat(300));}
-for (int scans = 1; scans <= 7; scans++) {
-table.scan(Scan.ALL);
-table.idle(20);
-if (scans == 5) {assertThat(table.files(".store")).isEmpty();}
-}
-assertThat(table.files(".store")).hasSize(1);
-}
-}
+  void aSmallMemtableIsFlushedOnlyOnceScansHavePaidForIt() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      table.alter(
+          table.schema().with("MEMSTORE_FLUSHSIZE", "100000000").with("DURABILITY", "SKIP_WAL"));
+      for (int i = 0; i < 10_000; i++) {
+        table.put("row" + i, "f", "q", "v".repeat(300));
+      }
+      for (int scans = 1; scans <= 7; scans++) {
+        table.scan(Scan.ALL);
+        table.idle(20);
+        if (scans == 5) {
+          assertThat(table.files(".store")).isEmpty();
+        }
+      }
+      assertThat(table.files(".store")).hasSize(1);
+    }
+  }
 
-@Test
-void aMajorCompactionRunsEachPeriod() throws IOException {
+  @Test
+  void aMajorCompactionRunsEachPeriod() throws IOException {
     try (TestTable table =
         new TestTable(
             1,

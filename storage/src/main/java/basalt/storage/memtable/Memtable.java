@@ -19,12 +19,12 @@ public final class Memtable extends Shared {
   public static final long MAX_BYTES = Arena.CAPACITY_BYTES;
 
   /** A smaller one fits the processor's cache. */
-private static final long MIN_SORTED_BYTES = 2 << 20;
+  private static final long MIN_SORTED_BYTES = 2 << 20;
 
-/** A smaller one makes a small file, which later costs about as much as scanning these rows. */
-private static final long SMALL_FILE_BYTES = 16 << 20;
+  /** A smaller one makes a small file, which later costs about as much as scanning these rows. */
+  private static final long SMALL_FILE_BYTES = 16 << 20;
 
-private static final long SMALL_FILE_COST_ROWS = 50_000;
+  private static final long SMALL_FILE_COST_ROWS = 50_000;
 
   private final MemoryBudget budget;
   private final Arena arena;
@@ -141,7 +141,8 @@ private static final long SMALL_FILE_COST_ROWS = 50_000;
    * over twice as fast, since its rows lie in order.
    */
   public boolean isWorthSorting() {
-    return sizeBytes() >= MIN_SORTED_BYTES && unscannedRows.sum() + (sizeBytes() < SMALL_FILE_BYTES ? SMALL_FILE_COST_ROWS : 0) <= 0;
+    return sizeBytes() >= MIN_SORTED_BYTES
+        && unscannedRows.sum() + (sizeBytes() < SMALL_FILE_BYTES ? SMALL_FILE_COST_ROWS : 0) <= 0;
   }
 
   public long sizeBytes() {
