@@ -22,7 +22,7 @@ import net.jqwik.api.Property;
 class CatalogPropertyTest {
   private static final List<String> FAMILIES = List.of("a", "b", "c");
 
-  @Property(tries = 200)
+  @Property(tries = 200, seed = "1")
   void everyHistoryKeepsTheInvariants(@ForAll long seed) {
     Random random = new Random(seed);
     Catalog catalog = Catalog.empty("cluster").nextEpoch();

@@ -71,6 +71,8 @@ public final class Balancer {
           .thenComparing(bin -> bin.node.address())
           .thenComparingLong(bin -> bin.node.startCode());
 
+  private long steps;
+
   private Balancer(Map<ServerName, List<RegionLoad>> nodes) {
     double bytes = Math.max(LEAST_MEAN_BYTES, mean(nodes, RegionLoad::bytes));
     double requests = Math.max(LEAST_MEAN_REQUESTS, mean(nodes, RegionLoad::requestsPerSecond));
@@ -123,12 +125,18 @@ public final class Balancer {
 
   private void evenOut() {
     double tolerated = TOLERANCE * bins.stream().mapToDouble(bin -> bin.weight).average().orElse(0);
-    narrow(
-        byWeight,
-        (from, to) -> {
-          double gap = from.weight - to.weight;
-          return gap > tolerated && (moveOne(from, to, gap) || swapTwo(from, to, gap));
-        });
+    // A bin that dropped out may have a step again after others', which would be left to a later
+    // plan.
+    long before;
+    do {
+      before = steps;
+      narrow(
+          byWeight,
+          (from, to) -> {
+            double gap = from.weight - to.weight;
+            return gap > tolerated && (moveOne(from, to, gap) || swapTwo(from, to, gap));
+          });
+    } while (steps > before);
   }
 
   /** Repeats a step from the last bin in an order to the first. A bin that has none drops out. */
@@ -177,6 +185,7 @@ public final class Balancer {
   }
 
   private void move(Item item, Bin from, Bin to) {
+    steps++;
     RegionInfo region = item.load().region();
     from.of(region.table()).remove(item);
     from.weight -= item.weight();

@@ -23,7 +23,7 @@ class BalancerTest {
   private final Map<ServerName, List<RegionLoad>> nodes = new LinkedHashMap<>();
   private long lastId;
 
-  @Property(tries = 300)
+  @Property(tries = 2000, seed = "1")
   void spreadsEachTableAndThenRests(@ForAll long seed) {
     Random random = new Random(seed);
     nodes.clear();
@@ -85,18 +85,16 @@ class BalancerTest {
     }
   }
 
-  /** Follows plans, which must run out almost at once. */
+  /** Follows one plan, which must leave nothing to do. */
   private void settle() {
-    for (int round = 0; round < 3; round++) {
-      Map<RegionInfo, ServerName> plan = Balancer.plan(nodes);
-      List<RegionLoad> moving =
-          nodes.values().stream()
-              .flatMap(List::stream)
-              .filter(load -> plan.containsKey(load.region()))
-              .toList();
-      nodes.values().forEach(loads -> loads.removeAll(moving));
-      moving.forEach(load -> nodes.get(plan.get(load.region())).add(load));
-    }
+    Map<RegionInfo, ServerName> plan = Balancer.plan(nodes);
+    List<RegionLoad> moving =
+        nodes.values().stream()
+            .flatMap(List::stream)
+            .filter(load -> plan.containsKey(load.region()))
+            .toList();
+    nodes.values().forEach(loads -> loads.removeAll(moving));
+    moving.forEach(load -> nodes.get(plan.get(load.region())).add(load));
     assertThat(Balancer.plan(nodes)).isEmpty();
   }
 
