@@ -9,6 +9,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.schema.FamilySchema;
@@ -57,8 +58,11 @@ class MasterTest {
     await(
         () ->
             node.admin.metrics().servers().get(0).regions().stream()
-                    .allMatch(region -> region.storeFileBytes() <= 10_000)
-                && node.regions(TABLE).size() > 4);
+                .filter(region -> region.storeFileBytes() <= 10_000)
+                .map(RegionMetrics::region)
+                .toList()
+                .containsAll(node.regions(TABLE)));
+    assertThat(node.regions(TABLE)).hasSizeGreaterThan(4);
     node.admin.setSwitch(Switch.SPLIT, false);
     assertThat(node.cells(TABLE)).isEqualTo(written);
   }
