@@ -132,17 +132,17 @@ class BackupTest {
           database
               .table(NAME)
               .write(Mutation.put(Bytes.of("logged")).at(5).value("f", "q", Bytes.of("\n")));
-          assertThat(inspectAll(".log"))
+          assertThat(inspectAll("log", ".log"))
               .contains("row='logged' qualifier='q' timestamp=5 type=PUT", "value='\\x0A'");
         });
-    assertThat(inspectAll(".store")).contains("value='v29'", "type=DELETE_FAMILY");
-    assertThat(inspectAll(".manifest")).contains("from='r5'");
+    assertThat(inspectAll("data", ".store")).contains("value='v29'", "type=DELETE_FAMILY");
+    assertThat(inspectAll("data", ".manifest")).contains("from='r5'");
     assertThat(source.run(2, "inspect", source.data().resolve("lock")))
         .contains("does not start as");
   }
 
-  private String inspectAll(String suffix) {
-    return files(source.data(), suffix).stream()
+  private String inspectAll(String subfolder, String suffix) {
+    return files(source.data().resolve(subfolder), suffix).stream()
         .map(file -> source.succeed("inspect", file))
         .collect(Collectors.joining());
   }
