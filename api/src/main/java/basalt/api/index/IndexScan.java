@@ -1,0 +1,26 @@
+package basalt.api.index;
+
+import basalt.api.Bytes;
+import basalt.api.Selection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A read of a table's rows in the order of an index.
+ *
+ * @param equal the values of the index's first parts, where null is a missing value
+ * @param lower bounds the value of the next part from below, whichever way that part sorts
+ * @param upper bounds it from above; with either bound, rows that lack the value do not match
+ * @param selection the cells to return of each row; a row with none of them is left out
+ */
+public record IndexScan(
+    String index,
+    List<@Nullable Bytes> equal,
+    @Nullable Bound lower,
+    @Nullable Bound upper,
+    boolean reversed,
+    Selection selection,
+    int limit) {
+  /** One end of a range of values. */
+  public record Bound(Bytes value, boolean inclusive) {}
+}
