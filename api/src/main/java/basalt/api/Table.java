@@ -62,4 +62,24 @@ public interface Table {
    * must be safe to repeat.
    */
   CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request);
+
+  /**
+   * Returns one shard for each region that overlaps the range, clipped to it, by bucket and then by
+   * key. It goes by the location cache, so regions may have split or merged since.
+   */
+  List<Shard> shards(KeyRange range);
+
+  /**
+   * Calls an endpoint on the region that holds the shard's first keys, or with {@code fromEnd} its
+   * last. The answer says which keys it covers. It must be safe to repeat.
+   */
+  CompletableFuture<Shard.Answer> invoke(
+      Shard shard, boolean fromEnd, String service, String method, Bytes request);
+
+  /**
+   * Calls an endpoint on all regions of a range in parallel. The answers, by bucket and then by
+   * key, cover each row exactly once, whatever splits or merges meanwhile.
+   */
+  CompletableFuture<List<Shard.Answer>> invokeAll(
+      KeyRange range, String service, String method, Bytes request);
 }

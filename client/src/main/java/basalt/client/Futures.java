@@ -1,6 +1,7 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
@@ -37,6 +38,15 @@ final class Futures {
             onFailure.accept(BasaltException.from(failure));
           }
         });
+  }
+
+  /** Returns all the results in order, or the first failure as soon as there is one. */
+  static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
+    CompletableFuture<List<T>> all =
+        CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+            .thenApply(none -> futures.stream().map(CompletableFuture::join).toList());
+    futures.forEach(future -> whenDone(future, result -> {}, all::completeExceptionally));
+    return all;
   }
 
   /** Returns a future for a caller, whose callbacks then cannot run on a transport's thread. */

@@ -5,11 +5,13 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
+import basalt.api.Shard;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Write;
@@ -19,6 +21,7 @@ import basalt.wire.client.Deadline;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** A table whose calls go, through the location cache and with retries, to a transport. */
 record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Duration timeout)
@@ -37,7 +40,7 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public CompletableFuture<Row> getAsync(Get get) {
-    return database.admit(() -> List.of(startGet(get))).get(0);
+    return admit(() -> startGet(get));
   }
 
   private CompletableFuture<Row> startGet(Get get) {
@@ -111,23 +114,33 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request) {
-    Deadline deadline = Deadline.after(timeout);
-    return database
-        .admit(
-            () ->
-                List.of(
-                    Retries.run(
-                        deadline,
-                        () ->
-                            routes.on(
-                                row,
-                                false,
-                                deadline,
-                                route ->
-                                    database
-                                        .transport()
-                                        .invoke(route, row, service, method, request, deadline)))))
-        .get(0);
+    return admit(() -> calls(service, method, request).at(row));
+  }
+
+  @Override
+  public List<Shard> shards(KeyRange range) {
+    return BasaltException.await(routes.shards(range, Deadline.after(timeout)));
+  }
+
+  @Override
+  public CompletableFuture<Shard.Answer> invoke(
+      Shard shard, boolean fromEnd, String service, String method, Bytes request) {
+    return admit(() -> calls(service, method, request).one(shard, fromEnd));
+  }
+
+  @Override
+  public CompletableFuture<List<Shard.Answer>> invokeAll(
+      KeyRange range, String service, String method, Bytes request) {
+    return admit(() -> calls(service, method, request).all(range));
+  }
+
+  private ShardCalls calls(String service, String method, Bytes request) {
+    return new ShardCalls(
+        database.transport(), routes, service, method, request, Deadline.after(timeout));
+  }
+
+  private <T> CompletableFuture<T> admit(Supplier<CompletableFuture<T>> call) {
+    return database.admit(() -> List.of(call.get())).get(0);
   }
 
   @Override

@@ -3,10 +3,14 @@ package basalt.client;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Shard;
 import basalt.api.TableName;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
 import basalt.wire.client.Transport;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
@@ -88,6 +92,30 @@ final class Routes {
         },
         mine::completeExceptionally);
     return mine;
+  }
+
+  /** Returns the parts of a range that lie in each region, looking up those that are not cached. */
+  CompletableFuture<List<Shard>> shards(KeyRange range, Deadline deadline) {
+    return addShards(range, new ArrayList<>(), deadline);
+  }
+
+  private CompletableFuture<List<Shard>> addShards(
+      KeyRange range, List<Shard> shards, Deadline deadline) {
+    for (KeyRange rest = range; !rest.isEmpty(); ) {
+      Route route = cached(rest.start(), false);
+      if (route == null) {
+        KeyRange unknown = rest;
+        return Retries.run(deadline, () -> find(unknown.start(), false, deadline))
+            .thenComposeAsync(found -> addShards(unknown, shards, deadline), Futures.STEPS);
+      }
+      KeyRange region = route.region().range();
+      shards.add(new Shard(0, region.intersect(rest)));
+      if (region.end().isEmpty()) {
+        break;
+      }
+      rest = new KeyRange(region.end(), rest.end());
+    }
+    return CompletableFuture.completedFuture(shards);
   }
 
   /** Forgets a route if the failure suggests that it is out of date. */

@@ -14,14 +14,16 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
-import basalt.api.admin.RegionLocation;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
 import basalt.wire.client.Transport;
 import basalt.wire.data.DataPlane;
+import basalt.wire.data.EndpointCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /**
@@ -51,17 +53,14 @@ final class LocalTransport implements Transport {
   @Override
   public CompletableFuture<Route> locate(
       TableName table, Bytes key, boolean below, Deadline deadline) {
-    if (closed) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("The database has been closed.");
-    }
+    checkOpen();
     if (!admin.table(table).enabled()) {
       throw table.disabled();
     }
     return CompletableFuture.completedFuture(
         admin.regions(table).stream()
-            .map(RegionLocation::region)
-            .filter(region -> region.range().holds(key, below))
-            .map(region -> Route.to(region, ""))
+            .filter(location -> location.region().range().holds(key, below))
+            .map(location -> Route.to(location.region(), location.server().address()))
             .findFirst()
             .orElseThrow());
   }
@@ -120,16 +119,14 @@ final class LocalTransport implements Transport {
   public CompletableFuture<ScanPage> nextPage(
       Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
     RowCollector rows = new RowCollector();
-    return CompletableFuture.supplyAsync(
-        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit), rows)),
-        data.readers());
+    return runOn(
+        data.readers(),
+        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit), rows)));
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(
-      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
-    return CompletableFuture.supplyAsync(
-        () -> data.invoke(route.name(), service, method, request), data.writers());
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
+    return runOn(data.endpoints(), () -> data.invoke(route.name(), call));
   }
 
   @Override
@@ -141,6 +138,21 @@ final class LocalTransport implements Transport {
   public void close() {
     closed = true;
     onClose.run();
+  }
+
+  private <T> CompletableFuture<T> runOn(Executor workers, Supplier<T> work) {
+    try {
+      return CompletableFuture.supplyAsync(work, workers);
+    } catch (RejectedExecutionException e) {
+      checkOpen();
+      throw ErrorCode.OVERLOADED.exception("The node has too many calls waiting.");
+    }
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The database has been closed.");
+    }
   }
 
   private static DataPlane.PageLimits limits(int rows) {

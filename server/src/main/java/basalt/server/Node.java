@@ -1,9 +1,12 @@
 package basalt.server;
 
 import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.schema.TableSchema;
+import basalt.client.Basalt;
 import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
@@ -11,6 +14,7 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
 import basalt.server.data.RegionDirectory;
 import basalt.server.data.Staging;
+import basalt.server.extension.EndpointCalls;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
@@ -21,11 +25,15 @@ import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
 import basalt.wire.admin.MetaRows;
+import basalt.wire.client.Transport;
+import basalt.wire.data.EndpointCall;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One run of one node, with no network of its own. Alone, it is a whole database. Safe for many
@@ -40,6 +48,15 @@ public final class Node implements AutoCloseable {
   private final Master master;
   private final Backups backups;
   private final DataService data;
+  private final Peers peers;
+  private final boolean isInCluster;
+  private final EndpointCalls endpoints = new EndpointCalls(this::database);
+
+  /** Guards {@link #database}, which is made when first asked for, and {@link #isClosed}. */
+  private final Object databaseLock = new Object();
+
+  private volatile @Nullable Database database;
+  private boolean isClosed;
 
   private Node(
       Disk disk,
@@ -51,6 +68,8 @@ public final class Node implements AutoCloseable {
       throws IOException {
     this.opened = opened;
     this.coordinator = coordinator;
+    this.peers = peers;
+    isInCluster = disk.isShared();
     Engine engine =
         opened.add(
             Engine.open(
@@ -112,6 +131,38 @@ public final class Node implements AutoCloseable {
     return data;
   }
 
+  /**
+   * Returns the whole database, for code that runs on this node. Do not close it. A get or write of
+   * one of this node's regions runs on the caller's thread, and may block even if it is
+   * asynchronous.
+   */
+  public Database database() {
+    Database known = database;
+    if (known != null) {
+      return known;
+    }
+    synchronized (databaseLock) {
+      if (isClosed) {
+        throw ErrorCode.UNAVAILABLE.exception("Node %s is stopping.", coordinator.self());
+      }
+      known = database;
+      if (known == null) {
+        known =
+            Basalt.over(
+                isInCluster
+                    ? new NodeTransport(coordinator.self().address(), transport(), peers.connect())
+                    : transport());
+        database = known;
+      }
+      return known;
+    }
+  }
+
+  /** Returns a way to call this node from within the process. */
+  public Transport transport() {
+    return new LocalTransport(this, () -> {});
+  }
+
   public HostedRegions regions() {
     return hosted;
   }
@@ -128,7 +179,12 @@ public final class Node implements AutoCloseable {
 
   @Override
   public void close() {
-    opened.close();
+    synchronized (databaseLock) {
+      isClosed = true;
+    }
+    try (opened) {
+      Optional.ofNullable(database).ifPresent(Database::close);
+    }
   }
 
   private void filesChanged() {
@@ -155,6 +211,11 @@ public final class Node implements AutoCloseable {
     @Override
     public Bytes callBackups(String method, Bytes request) throws IOException {
       return backups.call(method, request);
+    }
+
+    @Override
+    public Bytes callEndpoint(Region region, EndpointCall call) {
+      return endpoints.run(region, call);
     }
 
     @Override

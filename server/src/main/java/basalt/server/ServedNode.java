@@ -1,5 +1,6 @@
 package basalt.server;
 
+import basalt.api.Bytes;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.StartCodes;
@@ -10,12 +11,15 @@ import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.wire.admin.AdminServices;
 import basalt.wire.admin.PeerCalls;
+import basalt.wire.client.RemoteTransport;
+import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
 import basalt.wire.rpc.RpcServer;
 import basalt.wire.rpc.Service;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -61,7 +65,7 @@ public final class ServedNode implements AutoCloseable {
                 Clock.SYSTEM,
                 settings,
                 coordinator,
-                disk.isShared() ? peers(opened) : Peers.NONE));
+                disk.isShared() ? peers(name, opened) : Peers.NONE));
     List<Service> services =
         new ArrayList<>(
             AdminServices.of(
@@ -105,9 +109,19 @@ public final class ServedNode implements AutoCloseable {
     opened.close();
   }
 
-  private static Peers peers(Opened opened) {
+  private static Peers peers(ServerName self, Opened opened) {
     PeerCalls calls = opened.add(new PeerCalls());
-    return (node, method, request, timeout) -> calls.call(node.address(), method, request, timeout);
+    return new Peers() {
+      @Override
+      public Bytes call(ServerName node, String method, Bytes request, Duration timeout) {
+        return calls.call(node.address(), method, request, timeout);
+      }
+
+      @Override
+      public Transport connect() {
+        return RemoteTransport.through(self.address());
+      }
+    };
   }
 
   private static Executor threads(String job, Opened opened) {

@@ -24,6 +24,7 @@ import basalt.storage.read.Step;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane;
+import basalt.wire.data.EndpointCall;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -59,6 +60,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
+  private final ElasticPool endpoints = new ElasticPool("endpoint", WORKERS / 2);
   private final ScheduledExecutorService expiry =
       Executors.newSingleThreadScheduledExecutor(Threads.named("leases"));
 
@@ -98,6 +100,11 @@ public final class DataService implements DataPlane, AutoCloseable {
   @Override
   public Executor writers() {
     return writers;
+  }
+
+  @Override
+  public Executor endpoints() {
+    return endpoints;
   }
 
   @Override
@@ -265,22 +272,34 @@ public final class DataService implements DataPlane, AutoCloseable {
   }
 
   @Override
-  public Bytes invoke(Bytes region, String service, String method, Bytes request) {
+  public Bytes invoke(Bytes region, EndpointCall call) {
+    String service = call.service();
     try {
       if (service.equals(SnapshotImage.SERVICE) && isMeta(region)) {
-        return directory.callBackups(method, request);
+        return directory.callBackups(call.method(), call.request());
       }
       if (!service.equals(PackedRows.SERVICE)) {
-        throw ErrorCode.UNSUPPORTED.exception(
-            "Basalt has no endpoint %s.", Bytes.of(service + "." + method).brief());
+        return callEndpoint(region, call);
       }
-      bulkLoads.call(findWritable(region, true), method, request);
+      bulkLoads.call(findWritable(region, true), call.method(), call.request());
       directory.checkLease();
       return Bytes.EMPTY;
     } catch (IndexOutOfBoundsException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception("The request to %s is malformed.", service);
     } catch (IOException e) {
       throw BasaltException.from(e);
+    }
+  }
+
+  private Bytes callEndpoint(Bytes region, EndpointCall call) {
+    if (isMeta(region)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "hbase:meta has no endpoint %s.", Bytes.of(call.service()).brief());
+    }
+    try {
+      return directory.callEndpoint(directory.find(region, true), call);
+    } finally {
+      directory.checkLease();
     }
   }
 
@@ -316,6 +335,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   @Override
   public void close() {
     List.of(readers, writers, expiry).forEach(ExecutorService::shutdown);
+    endpoints.close();
     scanners.closeAll();
     bulkLoads.close();
   }

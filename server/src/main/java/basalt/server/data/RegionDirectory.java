@@ -5,6 +5,7 @@ import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.schema.TableSchema;
 import basalt.storage.region.Region;
+import basalt.wire.data.EndpointCall;
 import java.io.IOException;
 import java.util.Iterator;
 
@@ -29,4 +30,7 @@ public interface RegionDirectory {
 
   /** Calls the endpoint of {@code hbase:meta} that copies snapshots out and in. */
   Bytes callBackups(String method, Bytes request) throws IOException;
+
+  /** Calls an endpoint that ships with Basalt, or one of the region's table. */
+  Bytes callEndpoint(Region region, EndpointCall call);
 }

@@ -11,14 +11,22 @@ import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.Write;
+import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
 import basalt.server.Node;
 import basalt.server.coordination.Coordinator;
+import basalt.server.node.Peers;
 import basalt.server.settings.Settings;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
+import basalt.wire.client.Route;
+import basalt.wire.client.Transport;
 import basalt.wire.data.DataPlane;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -119,11 +127,55 @@ final class TestCluster implements AutoCloseable {
             clock,
             Settings.of(Map.of("log.segment.size", "16kb")),
             member,
-            (node, method, request, timeout) ->
-                member(node).methods.join().get(method).apply(request));
+            new Peers() {
+              @Override
+              public Bytes call(ServerName node, String method, Bytes request, Duration timeout) {
+                return member(node).methods.join().get(method).apply(request);
+              }
+
+              @Override
+              public Transport connect() {
+                return client();
+              }
+            });
     member.methods.complete(member.node.peerMethods());
     await(member.node.regions().enlisted()::isDone);
     return member;
+  }
+
+  /** Passes each call to the node that its route names, or with none to the master. */
+  Transport client() {
+    return proxy(
+        Transport.class,
+        (self, method, arguments) -> {
+          Object first = arguments == null ? null : arguments[0];
+          if (first instanceof Transport.Retrier) {
+            return proxy(Admin.class, (admin, change, values) -> change.invoke(admin(), values));
+          }
+          Object target =
+              first instanceof List<?> batch ? ((Transport.Routed<?>) batch.get(0)).route() : first;
+          Member member =
+              target instanceof Route route
+                  ? all.stream()
+                      .filter(one -> one.name.address().equals(route.address()))
+                      .findFirst()
+                      .orElseThrow()
+                  : live.get(0);
+          return method.invoke(member.node.transport(), arguments);
+        });
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    InvocationHandler unwrapping =
+        (self, method, arguments) -> {
+          try {
+            return handler.invoke(self, method, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getCause();
+          }
+        };
+    return type.cast(
+        Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, unwrapping));
   }
 
   /** Ends a node's session. It goes on running with the view that it had, as after a long pause. */

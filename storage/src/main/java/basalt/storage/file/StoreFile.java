@@ -13,6 +13,7 @@ import basalt.storage.io.Format;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -138,6 +139,19 @@ public final class StoreFile extends Shared {
     cursor.seekOffset((offsetOf(range.start()) + offsetOfEnd(range)) / 2);
     Bytes middle = cursor.copyRow();
     return Optional.of(middle.compareTo(second) > 0 && range.contains(middle) ? middle : second);
+  }
+
+  /** Returns the rows in the middle of so many equal shares of the range's bytes. */
+  public List<Bytes> sampleRows(KeyRange range, int count) {
+    long start = offsetOf(range.start());
+    long bytes = offsetOfEnd(range) - start;
+    FileCursor cursor = uncachedCursor();
+    List<Bytes> rows = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      cursor.seekOffset(start + bytes * (2L * i + 1) / (2L * count));
+      rows.add(cursor.copyRow());
+    }
+    return rows;
   }
 
   private long offsetOfEnd(KeyRange range) {

@@ -39,6 +39,10 @@ final class KeyNode implements SkipLists.Probe {
     return Binary.getInt(chunk, nodeOffset + LENGTH);
   }
 
+  static Bytes copyKey(byte[] chunk, int nodeOffset) {
+    return Bytes.copyOf(chunk, nodeOffset + KEY, keyLength(chunk, nodeOffset));
+  }
+
   @Override
   public boolean isAfter(byte[] chunk, int nodeOffset) {
     return compareTo(chunk, nodeOffset) > 0;

@@ -6,6 +6,8 @@ import basalt.api.CellView;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Shared;
 import basalt.storage.cell.StoredCell;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +123,13 @@ public final class Memtable extends Shared {
     MemtableCursor cursor = newCursor(readPoint);
     cursor.enterRow(node);
     return cursor;
+  }
+
+  /** Returns the keys of up to so many rows, chosen at random. */
+  public List<Bytes> sampleRows(int count) {
+    return Arrays.stream(index.sample(count))
+        .mapToObj(node -> KeyNode.copyKey(arena.chunk(node), Arena.offset(node)))
+        .toList();
   }
 
   private MemtableCursor newCursor(long readPoint) {

@@ -4,6 +4,7 @@ import basalt.storage.io.Binary;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /** Finds a memtable's row by its key without walking the sorted list. One writer, many readers. */
 final class RowIndex {
@@ -36,6 +37,18 @@ final class RowIndex {
         return (int) slot;
       }
     }
+  }
+
+  /**
+   * Returns the nodes of up to so many rows. They lie in order of hash, and so are a fair sample.
+   */
+  int[] sample(int count) {
+    long[] table = slots;
+    return IntStream.range(0, table.length)
+        .map(i -> (int) (long) SLOT.getAcquire(table, i))
+        .filter(node -> node != 0)
+        .limit(count)
+        .toArray();
   }
 
   void add(int hash, int node) {

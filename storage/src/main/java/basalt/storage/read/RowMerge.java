@@ -63,7 +63,10 @@ public final class RowMerge implements RowSource {
 
   @Override
   public void skipTo(Bytes key) {
-    skipTarget = key;
+    Bytes earlier = skipTarget;
+    if (earlier == null || (earlier.compareTo(key) < 0) != reversed) {
+      skipTarget = key;
+    }
   }
 
   private boolean advance(Source source) {
@@ -71,7 +74,14 @@ public final class RowMerge implements RowSource {
     Bytes target = skipTarget;
     boolean found;
     if (!started) {
-      found = seek(cursor, reversed ? source.range.end() : source.range.start());
+      KeyRange range =
+          target == null
+              ? source.range
+              : source.range.intersect(
+                  reversed ? new KeyRange(Bytes.EMPTY, target) : new KeyRange(target, Bytes.EMPTY));
+      found =
+          !(reversed && Bytes.EMPTY.equals(target))
+              && seek(cursor, reversed ? range.end() : range.start());
     } else if (target != null && (cursor.compareRow(target) < 0) != reversed) {
       found = !target.isEmpty() && seek(cursor, target);
     } else if (cursor.onRow) {

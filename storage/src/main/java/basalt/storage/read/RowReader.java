@@ -134,6 +134,11 @@ public final class RowReader {
     return phase != Phase.ENDED;
   }
 
+  /** Between rows, passes over those before the key, or in reverse those that are not below it. */
+  public void skipRowsTo(Bytes key) {
+    rows.skipTo(key);
+  }
+
   /** Whether the filter has ruled out all later rows, in other regions too. */
   public boolean isFilterDone() {
     return filter != null ? filter.isDone() : rowsReturned >= pageRows;

@@ -4,12 +4,14 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.storage.Engine;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Decoder;
@@ -248,6 +250,16 @@ public final class Region {
           .sorted(Comparator.comparingLong(Slice::sizeBytes).reversed())
           .flatMap(slice -> slice.file().middleRow(slice.range()).stream())
           .findFirst();
+    } finally {
+      view.release();
+    }
+  }
+
+  /** Returns keys, in order, that cut a range into at most so many parts of like size. */
+  public List<Bytes> cutPoints(KeyRange range, int parts) {
+    RegionView view = state.acquireView();
+    try {
+      return CutPoints.of(view.userStores(), range, parts);
     } finally {
       view.release();
     }

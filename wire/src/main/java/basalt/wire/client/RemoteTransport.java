@@ -13,6 +13,7 @@ import basalt.api.admin.Admin;
 import basalt.wire.admin.MasterCalls;
 import basalt.wire.admin.RemoteAdmin;
 import basalt.wire.data.DataCalls;
+import basalt.wire.data.EndpointCall;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +29,11 @@ public final class RemoteTransport implements Transport {
 
   private RemoteTransport(List<String> addresses) {
     directory = new Directory(rpc, addresses);
+  }
+
+  /** Returns the transport of a node, which asks its own {@code host:port} where things are. */
+  public static RemoteTransport through(String ownAddress) {
+    return new RemoteTransport(List.of(ownAddress));
   }
 
   /** Tries each {@code host:port} once, and fails unless one of them answers. */
@@ -86,9 +92,8 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(
-      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
-    return data.invoke(route, row, service, method, request, deadline);
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
+    return data.invoke(route, call);
   }
 
   @Override

@@ -10,6 +10,7 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.wire.data.EndpointCall;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -44,8 +45,7 @@ public interface Transport extends AutoCloseable {
   CompletableFuture<ScanPage> nextPage(
       Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline);
 
-  CompletableFuture<Bytes> invoke(
-      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline);
+  CompletableFuture<Bytes> invoke(Route route, EndpointCall call);
 
   /** Does not wait. If it is lost, the scanner's lease ends it. */
   void closeScan(Route route, long scannerId);

@@ -66,13 +66,13 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
                     ErrorCode.UNSUPPORTED.exception(
                         "Basalt has no endpoint AggregateService.%s.",
                         Bytes.of(methodName).brief()));
-    Scan scan = ReadMessages.toScan(ClientProtos.Scan.parseFrom(field(request, SCAN)));
+    Scan scan = ReadMessages.toScan(ClientProtos.Scan.parseFrom(Endpoints.field(request, SCAN)));
     List<Bytes> columns =
         scan.selection().columns().values().stream().findFirst().orElse(List.of());
     Interpreter<?> numbers =
         method == Method.ROWNUM
             ? Interpreter.LONG
-            : Interpreter.named(field(request, INTERPRETER).toStringUtf8());
+            : Interpreter.named(Endpoints.field(request, INTERPRETER).toStringUtf8());
     Aggregation<?> aggregation =
         new Aggregation<>(
             method,
@@ -103,12 +103,6 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
           "The aggregate overflows a long. Use BigDecimalColumnInterpreter.");
     }
     return aggregation.response();
-  }
-
-  private static ByteString field(UnknownFieldSet message, int number) {
-    return message.getField(number).getLengthDelimitedList().stream()
-        .findFirst()
-        .orElse(ByteString.EMPTY);
   }
 
   @Override

@@ -53,10 +53,11 @@ public final class ClientService implements Service {
       case "Mutate" -> mutate(call, call.parse(ClientProtos.MutateRequest.parser()), mayBlock);
       case "Multi" -> new MultiCall(plane, endpoints, call).run(mayBlock);
       case "Scan" -> new ScanCall(plane, call).run(mayBlock);
-      case "ExecService" ->
-          call.continueOn(
-              plane.readers(),
-              () -> execService(call, call.parse(ClientProtos.CoprocessorServiceRequest.parser())));
+      case "ExecService" -> {
+        ClientProtos.CoprocessorServiceRequest request =
+            call.parse(ClientProtos.CoprocessorServiceRequest.parser());
+        call.continueOn(endpoints.executorOf(request.getCall()), () -> execService(call, request));
+      }
       case "PrepareBulkLoad" ->
           call.reply(
               ClientProtos.PrepareBulkLoadResponse.newBuilder()

@@ -113,26 +113,20 @@ public record DataCalls(RpcClient rpc) {
         (write, results, applied) -> new WriteResult(applied, results));
   }
 
-  public CompletableFuture<Bytes> invoke(
-      Route route, Bytes row, String service, String method, Bytes request, Deadline deadline) {
-    Message call =
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
+    Message request =
         ClientProtos.CoprocessorServiceRequest.newBuilder()
             .setRegion(Protos.region(route.name()))
-            .setCall(
-                ClientProtos.CoprocessorServiceCall.newBuilder()
-                    .setRow(Protos.byteString(row))
-                    .setServiceName(service)
-                    .setMethodName(method)
-                    .setRequest(Protos.byteString(request)))
+            .setCall(Endpoints.encode(call, route.region().range().start()))
             .build();
     return rpc.call(
             route.address(),
             SERVICE,
             "ExecService",
-            call,
+            request,
             null,
             ClientProtos.CoprocessorServiceResponse.parser(),
-            deadline)
+            call.deadline())
         .thenApply(response -> Protos.bytes(response.message().getValue().getValue()));
   }
 

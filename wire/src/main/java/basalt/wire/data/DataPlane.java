@@ -27,6 +27,9 @@ public interface DataPlane {
   /** Runs writes that may block, apart from reads so that back-pressure does not delay those. */
   Executor writers();
 
+  /** Runs endpoints, apart from the rest so that heavy ones delay no get or write. */
+  Executor endpoints();
+
   /** Passes a row's cells to the sink; or with no sink, only finds out whether it has any. */
   @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock);
 
@@ -47,8 +50,8 @@ public interface DataPlane {
 
   int scanLeaseMillis();
 
-  /** Calls one of Basalt's own endpoints, and may block. */
-  Bytes invoke(Bytes region, String service, String method, Bytes request);
+  /** Calls an endpoint, and may block. */
+  Bytes invoke(Bytes region, EndpointCall call);
 
   /** Attaches HFiles, and may block. Returns false if some of their rows are not the region's. */
   boolean loadFiles(Bytes region, StagedFiles files);

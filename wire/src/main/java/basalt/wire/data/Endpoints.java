@@ -6,14 +6,18 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Condition;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
+import basalt.wire.client.Deadline;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
@@ -31,10 +35,40 @@ final class Endpoints {
   private static final int CONDITIONS = 5;
   private static final int PROCESSED = 1;
 
+  /** Fields that Basalt's client adds to a call: the ends of the range that it asks about. */
+  private static final int RANGE_START = 100;
+
+  private static final int RANGE_END = 101;
+
+  private static final Duration NO_TIMEOUT = Duration.ofHours(1);
+
   private final DataPlane plane;
 
   Endpoints(DataPlane plane) {
     this.plane = plane;
+  }
+
+  static ClientProtos.CoprocessorServiceCall encode(EndpointCall call, Bytes row) {
+    return ClientProtos.CoprocessorServiceCall.newBuilder()
+        .setRow(Protos.byteString(row))
+        .setServiceName(call.service())
+        .setMethodName(call.method())
+        .setRequest(Protos.byteString(call.request()))
+        .setUnknownFields(
+            UnknownFieldSet.newBuilder()
+                .mergeLengthDelimitedField(RANGE_START, Protos.byteString(call.range().start()))
+                .mergeLengthDelimitedField(RANGE_END, Protos.byteString(call.range().end()))
+                .build())
+        .build();
+  }
+
+  /**
+   * A mutation of several rows is a write like any other, and must not queue behind heavy calls.
+   */
+  Executor executorOf(ClientProtos.CoprocessorServiceCall call) {
+    return call.getServiceName().endsWith("MultiRowMutationService")
+        ? plane.writers()
+        : plane.endpoints();
   }
 
   /** Runs a call, which may block, and returns the name and bytes of its response. */
@@ -58,7 +92,17 @@ final class Endpoints {
       } else {
         response =
             Protos.byteString(
-                plane.invoke(region, service, method, Protos.bytes(call.getRequest())));
+                plane.invoke(
+                    region,
+                    new EndpointCall(
+                        new KeyRange(
+                            Protos.bytes(field(call.getUnknownFields(), RANGE_START)),
+                            Protos.bytes(field(call.getUnknownFields(), RANGE_END))),
+                        service,
+                        method,
+                        Protos.bytes(call.getRequest()),
+                        Deadline.after(
+                            timeoutMillis > 0 ? Duration.ofMillis(timeoutMillis) : NO_TIMEOUT))));
       }
       return HBaseProtos.NameBytesPair.newBuilder()
           .setName(method + "Response")
@@ -101,5 +145,11 @@ final class Endpoints {
 
   private static long number(UnknownFieldSet message, int field) {
     return message.getField(field).getVarintList().stream().findFirst().orElse(0L);
+  }
+
+  static ByteString field(UnknownFieldSet message, int number) {
+    return message.getField(number).getLengthDelimitedList().stream()
+        .findFirst()
+        .orElse(ByteString.EMPTY);
   }
 }

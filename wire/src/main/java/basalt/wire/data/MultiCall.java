@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
@@ -52,6 +53,7 @@ final class MultiCall {
   private final Deque<CellBlockReader> actionCells = new ArrayDeque<>();
 
   private final boolean hasMutations;
+  private final Executor workers;
   private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
   private long bytesInMessage;
   private int actionsRun;
@@ -67,13 +69,16 @@ final class MultiCall {
     // Dealt out first, so that a refused action cannot leave its cells to the next.
     CellBlockReader block = call.cells();
     boolean mutates = false;
+    boolean callsEndpoints = false;
     for (RegionAction region : request.getRegionActionList()) {
       for (Action action : region.getActionList()) {
         actionCells.add(block.take(action.getMutation().getAssociatedCellCount()));
         mutates |= action.hasMutation();
+        callsEndpoints |= action.hasServiceCall();
       }
     }
     hasMutations = mutates;
+    workers = callsEndpoints ? plane.endpoints() : mutates ? plane.writers() : plane.readers();
   }
 
   void run(boolean mayBlock) {
@@ -85,7 +90,7 @@ final class MultiCall {
       if (!(isAtomic
           ? runAtomically(region, actions, mayBlock)
           : runEach(region, actions, mayBlock))) {
-        call.continueOn(hasMutations ? plane.writers() : plane.readers(), () -> run(true));
+        call.continueOn(workers, () -> run(true));
         return;
       }
       response.addRegionActionResult(regionResult.build());

@@ -1,0 +1,78 @@
+package basalt.client;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Shard;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Route;
+import basalt.wire.client.Transport;
+import basalt.wire.data.EndpointCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Calls one method of an endpoint on the regions of a table. */
+record ShardCalls(
+    Transport transport,
+    Routes routes,
+    String service,
+    String method,
+    Bytes request,
+    Deadline deadline) {
+
+  /** Calls the region that holds the shard's first keys, or its last. */
+  CompletableFuture<Shard.Answer> one(Shard shard, boolean fromEnd) {
+    KeyRange range = shard.range();
+    return Retries.run(
+        deadline,
+        () ->
+            routes.on(
+                fromEnd ? range.end() : range.start(),
+                fromEnd,
+                deadline,
+                route ->
+                    send(route, range)
+                        .thenApply(
+                            response ->
+                                new Shard.Answer(
+                                    route.region().range().intersect(range), response))));
+  }
+
+  /** Calls the region that holds the row, for all its keys. */
+  CompletableFuture<Bytes> at(Bytes row) {
+    return Retries.run(
+        deadline, () -> routes.on(row, false, deadline, route -> send(route, KeyRange.ALL)));
+  }
+
+  private CompletableFuture<Bytes> send(Route route, KeyRange range) {
+    return transport.invoke(route, new EndpointCall(range, service, method, request, deadline));
+  }
+
+  /** Calls all regions of the range side by side. */
+  CompletableFuture<List<Shard.Answer>> all(KeyRange range) {
+    return routes
+        .shards(range, deadline)
+        .thenComposeAsync(
+            shards -> {
+              List<CompletableFuture<List<Shard.Answer>>> parts =
+                  shards.stream().map(shard -> cover(shard, new ArrayList<>())).toList();
+              return Futures.all(parts)
+                  .thenApply(answers -> answers.stream().flatMap(List::stream).toList());
+            },
+            Futures.STEPS);
+  }
+
+  /** Goes on after a region that has split, with the keys that it did not answer for. */
+  private CompletableFuture<List<Shard.Answer>> cover(Shard shard, List<Shard.Answer> answers) {
+    return one(shard, false)
+        .thenComposeAsync(
+            answer -> {
+              answers.add(answer);
+              Bytes end = shard.range().end();
+              return answer.range().end().equals(end)
+                  ? CompletableFuture.completedFuture(answers)
+                  : cover(shard.withRange(new KeyRange(answer.range().end(), end)), answers);
+            },
+            Futures.STEPS);
+  }
+}

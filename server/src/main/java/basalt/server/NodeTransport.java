@@ -1,0 +1,78 @@
+package basalt.server;
+
+import basalt.api.Bytes;
+import basalt.api.Get;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.WriteResult;
+import basalt.api.admin.Admin;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Route;
+import basalt.wire.client.Transport;
+import basalt.wire.data.EndpointCall;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A cluster as one of its nodes sees it: its own regions in process, the rest by the network. */
+record NodeTransport(String address, Transport own, Transport others) implements Transport {
+  private Transport to(Route route) {
+    return route.address().equals(address) ? own : others;
+  }
+
+  @Override
+  public Admin admin(Retrier retrier) {
+    return others.admin(retrier);
+  }
+
+  @Override
+  public CompletableFuture<Route> locate(
+      TableName table, Bytes key, boolean below, Deadline deadline) {
+    return others.locate(table, key, below, deadline);
+  }
+
+  @Override
+  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+    return to(route).get(route, get, deadline);
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<Row>>> getAll(List<Routed<Get>> gets, Deadline deadline) {
+    return to(gets.get(0).route()).getAll(gets, deadline);
+  }
+
+  @Override
+  public CompletableFuture<List<Outcome<WriteResult>>> writeAll(
+      List<Routed<Write>> writes, Deadline deadline) {
+    return to(writes.get(0).route()).writeAll(writes, deadline);
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
+    return to(route).openScan(route, scan, deadline);
+  }
+
+  @Override
+  public CompletableFuture<ScanPage> nextPage(
+      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
+    return to(route).nextPage(route, scannerId, callNumber, rowLimit, deadline);
+  }
+
+  @Override
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
+    return to(route).invoke(route, call);
+  }
+
+  @Override
+  public void closeScan(Route route, long scannerId) {
+    to(route).closeScan(route, scannerId);
+  }
+
+  @Override
+  public void close() {
+    try (others) {
+      own.close();
+    }
+  }
+}
