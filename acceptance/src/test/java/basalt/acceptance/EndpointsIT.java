@@ -75,7 +75,7 @@ class EndpointsIT {
     }
   }
 
-  private static MutateRowsRequest.Builder puts(String... rows) throws IOException {
+  static MutateRowsRequest.Builder puts(String... rows) throws IOException {
     MutateRowsRequest.Builder request = MutateRowsRequest.newBuilder();
     for (String row : rows) {
       request.addMutationRequest(ProtobufUtil.toMutation(MutationType.PUT, Cells.put(row, ONE)));

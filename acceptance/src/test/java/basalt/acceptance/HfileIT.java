@@ -87,6 +87,21 @@ class HfileIT {
   }
 
   @Test
+  void bothWaysLoadASaltedTable() throws Exception {
+    Table table = NODE.createSaltedTable("salted", 20);
+    Path staged = NODE.data().resolve("staging/salted");
+    List<KeyValue> expected =
+        new ArrayList<>(
+            write(staged, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "staged"));
+    BulkLoadHFiles.create(settings).bulkLoad(table.getName(), hadoop(staged));
+    expected.addAll(write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "sent"));
+    NODE.succeed("import", "hfile", folder, "--table", "salted");
+    expected.sort(CellComparator.getInstance());
+    assertThat(Cells.everyVersion(table))
+        .isEqualTo(expected.stream().map(Cells::describe).toList());
+  }
+
+  @Test
   void aDamagedFileIsNamedAndNothingIsLoaded() throws Exception {
     Table table = createTable("damaged");
     write(folder, DataBlockEncoding.NONE, Compression.Algorithm.NONE, "bad");

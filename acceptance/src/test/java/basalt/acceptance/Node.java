@@ -154,6 +154,15 @@ public final class Node implements AutoCloseable {
         splits);
   }
 
+  Table createSaltedTable(String name, int buckets) throws IOException {
+    return createTable(
+        TableDescriptorBuilder.newBuilder(TableName.valueOf(name))
+            .setColumnFamily(
+                ColumnFamilyDescriptorBuilder.newBuilder(FAMILY).setMaxVersions(99).build())
+            .setValue("SALT_BUCKETS", Integer.toString(buckets))
+            .build());
+  }
+
   Table createTable(TableDescriptor table, String... splits) throws IOException {
     try (Admin admin = connection().getAdmin()) {
       admin.createTable(table, Bytes.toByteArrays(splits));

@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /** Every failure that Basalt reports. The message names the thing, the cause and any remedy. */
@@ -27,6 +28,9 @@ public final class BasaltException extends RuntimeException {
             || failure instanceof ExecutionException
             || failure instanceof UncheckedIOException)) {
       return from(cause);
+    }
+    if (failure instanceof RejectedExecutionException) {
+      return new BasaltException(ErrorCode.OVERLOADED, "No thread is free. Try again.", failure);
     }
     return failure instanceof IOException
         ? new BasaltException(ErrorCode.UNAVAILABLE, "I/O failed: " + failure, failure)

@@ -2,15 +2,60 @@ package basalt.api;
 
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
 import java.util.HexFormat;
 
 /**
- * One row range of a table.
+ * One row range of a table; in a salted table, the rows of one bucket in that range.
  *
  * @param id unique among all regions there have ever been, and higher for later ones
  */
-public record RegionInfo(TableName table, KeyRange range, long id) {
+public record RegionInfo(TableName table, KeyRange range, long id, Bucket bucket) {
   public static final RegionInfo META = new RegionInfo(TableName.META, KeyRange.ALL, 1);
+
+  /** The order of a table's regions: by bucket, then by key. */
+  public static final Comparator<RegionInfo> ORDER =
+      Comparator.<RegionInfo>comparingInt(region -> region.bucket.index())
+          .thenComparing(region -> region.range.start());
+
+  /** From the comma before a virtual region's id to the end of its name. */
+  private static final int VIRTUAL_TAIL_BYTES = ",0..".length() + 32;
+
+  public RegionInfo(TableName table, KeyRange range, long id) {
+    this(table, range, id, Bucket.NONE);
+  }
+
+  /**
+   * Returns the one region that stock clients are shown of a salted table. No real one has id 0.
+   */
+  public static RegionInfo virtual(TableName table) {
+    return new RegionInfo(table, KeyRange.ALL, 0);
+  }
+
+  /** Whether the full name is that of a {@link #virtual} region. */
+  public static boolean isVirtual(Bytes name) {
+    byte[] bytes = name.array();
+    int tail = bytes.length - VIRTUAL_TAIL_BYTES;
+    return tail > 0
+        && bytes[tail + 1] == '0'
+        && bytes[tail] == ','
+        && bytes[tail + 2] == '.'
+        && bytes[tail - 1] == ',';
+  }
+
+  /** Returns the table of a region's full name. */
+  public static TableName tableOf(Bytes name) {
+    return TableName.of(name.toText().split(",", 2)[0]);
+  }
+
+  public boolean holds(Bytes row) {
+    return range.contains(row) && bucket.holds(row);
+  }
+
+  /** Returns its first key behind its bucket's {@link Bucket#prefix}, as its name has it. */
+  public Bytes sortKey() {
+    return bucket.prefix().concat(range.start());
+  }
 
   /** Returns the name that clients derive: {@code table,startKey,id.encodedName.} */
   public Bytes name() {
@@ -30,7 +75,7 @@ public record RegionInfo(TableName table, KeyRange range, long id) {
   }
 
   private Bytes plainName() {
-    return Bytes.of(table + ",").concat(range.start()).concat(Bytes.of("," + id));
+    return Bytes.of(table + ",").concat(sortKey()).concat(Bytes.of("," + id));
   }
 
   @Override

@@ -37,6 +37,19 @@ public record Selection(
     return new Builder();
   }
 
+  public Selection withFilter(@Nullable Filter other) {
+    return new Selection(
+        columns,
+        timeRange,
+        familyTimeRanges,
+        versions,
+        other,
+        familyLimit,
+        familyOffset,
+        raw,
+        cacheBlocks);
+  }
+
   public TimeRange timeRangeOf(Bytes family) {
     return familyTimeRanges.isEmpty()
         ? timeRange

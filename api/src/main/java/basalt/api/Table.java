@@ -46,6 +46,12 @@ public interface Table {
   /** Sends the writes in batches. Those to one row happen in order. Each has its own outcome. */
   List<CompletableFuture<WriteResult>> writeAll(List<Write> writes);
 
+  /**
+   * Passes on the writes of another client under that client's nonces, so that its repeats are
+   * recognised. All must be of one group.
+   */
+  List<CompletableFuture<WriteResult>> writeAll(List<Write> writes, List<Nonce> nonces);
+
   /** Returns a buffer that turns single writes into batches. */
   WriteBuffer buffer();
 

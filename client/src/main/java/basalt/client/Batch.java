@@ -5,6 +5,7 @@ import basalt.api.Bytes;
 import basalt.api.Nonce;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport.Done;
 import basalt.wire.client.Transport.Failed;
 import basalt.wire.client.Transport.Outcome;
@@ -75,10 +76,11 @@ final class Batch<A, T> {
     // A stable sort by region keeps the actions on each row in order.
     Map<String, Map<Route, List<Item<A, T>>>> byServer = new HashMap<>();
     for (Item<A, T> item : round) {
-      Route route = routes.cached(item.row(), false);
+      Spot spot = Spot.ofRow(item.row());
+      Route route = routes.cached(spot);
       if (route == null) {
         Futures.whenDone(
-            routes.find(item.row(), false, deadline),
+            routes.find(spot, deadline),
             found -> Futures.STEPS.execute(this::attempt),
             cause -> {
               round.forEach(waiting -> fail(waiting, cause));

@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 
-/** Hands out the pages of a {@link ScanCursor}, and fetches each while the last is being read. */
+/** Hands out the pages of a {@link Cursor}, and fetches each while the last is being read. */
 final class PagedScanner implements RowScanner {
-  private final ScanCursor cursor;
+  private final Cursor cursor;
   private final Duration timeout;
   private volatile CompletableFuture<List<Row>> ahead;
   private volatile boolean closed;
 
-  PagedScanner(ScanCursor cursor, Duration timeout) {
+  PagedScanner(Cursor cursor, Duration timeout) {
     this.cursor = cursor;
     this.timeout = timeout;
     ahead = new CompletableFuture<>();

@@ -18,9 +18,12 @@ import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
 import basalt.wire.client.Deadline;
+import basalt.wire.client.Spot;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** A table whose calls go, through the location cache and with retries, to a transport. */
@@ -49,8 +52,7 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
         deadline,
         () ->
             routes.on(
-                get.row(),
-                false,
+                Spot.ofRow(get.row()),
                 deadline,
                 route -> database.transport().get(route, get, deadline)));
   }
@@ -88,20 +90,33 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
     return database.admit(() -> startWrites(writes));
   }
 
+  @Override
+  public List<CompletableFuture<WriteResult>> writeAll(List<Write> writes, List<Nonce> nonces) {
+    if (nonces.size() != writes.size()
+        || nonces.stream().anyMatch(nonce -> nonce.group() != nonces.get(0).group())) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("Each write takes a nonce, and all of one group.");
+    }
+    return database.admit(() -> startWrites(writes, (write, position) -> nonces.get(position)));
+  }
+
   /** Returns futures that complete on the transport's threads: fit only to wait for. */
   List<CompletableFuture<WriteResult>> startWrites(List<Write> writes) {
-    return start(
-        writes.stream()
-            .map(
-                write ->
-                    new Batch.Item<Write, WriteResult>(
-                        write,
-                        rowOf(write),
-                        sizeOf(write),
-                        database.nonceFor(write),
-                        new CompletableFuture<>()))
-            .toList(),
-        database.transport()::writeAll);
+    return startWrites(writes, (write, position) -> database.nonceFor(write));
+  }
+
+  private List<CompletableFuture<WriteResult>> startWrites(
+      List<Write> writes, BiFunction<Write, Integer, Nonce> nonces) {
+    List<Batch.Item<Write, WriteResult>> items = new ArrayList<>(writes.size());
+    for (Write write : writes) {
+      items.add(
+          new Batch.Item<>(
+              write,
+              rowOf(write),
+              sizeOf(write),
+              nonces.apply(write, items.size()),
+              new CompletableFuture<>()));
+    }
+    return start(items, database.transport()::writeAll);
   }
 
   private <A, T> List<CompletableFuture<T>> start(
@@ -150,12 +165,12 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public RowScanner scan(Scan scan) {
-    return new PagedScanner(new ScanCursor(database.transport(), routes, scan, false), timeout);
+    return new PagedScanner(new TableCursor(database.transport(), routes, scan, false), timeout);
   }
 
   @Override
   public RowScanner scanInParts(Scan scan) {
-    return new PagedScanner(new ScanCursor(database.transport(), routes, scan, true), timeout);
+    return new PagedScanner(new TableCursor(database.transport(), routes, scan, true), timeout);
   }
 
   /** Returns the one row that a write may have. */
@@ -172,13 +187,16 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
     for (Mutation mutation : write.mutations()) {
       bytes += CELL_OVERHEAD_BYTES + mutation.row().length();
       for (Cell cell : mutation.cells()) {
-        bytes +=
-            CELL_OVERHEAD_BYTES
-                + cell.row().length()
-                + cell.qualifier().length()
-                + cell.value().length();
+        bytes += sizeOf(cell);
       }
     }
     return bytes;
+  }
+
+  static long sizeOf(Cell cell) {
+    return (long) CELL_OVERHEAD_BYTES
+        + cell.row().length()
+        + cell.qualifier().length()
+        + cell.value().length();
   }
 }

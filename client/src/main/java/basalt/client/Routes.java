@@ -1,13 +1,16 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
 import basalt.api.Shard;
 import basalt.api.TableName;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +24,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The location cache of one table. Safe for many threads. */
 final class Routes {
+  /** For each bucket, the routes by their first key. */
+  private record Cache(int buckets, List<NavigableMap<Bytes, Route>> byBucket) {
+    static Cache of(int buckets) {
+      return new Cache(
+          buckets,
+          Bucket.all(buckets).stream()
+              .<NavigableMap<Bytes, Route>>map(bucket -> new ConcurrentSkipListMap<>())
+              .toList());
+    }
+  }
+
   private final Transport transport;
   private final TableName table;
-  private final NavigableMap<Bytes, Route> byStart = new ConcurrentSkipListMap<>();
+  private volatile Cache cache = Cache.of(0);
 
   /** The look-up under way. Others wait for it, since it often answers their question too. */
   private @Nullable CompletableFuture<Route> lookup;
@@ -33,10 +47,10 @@ final class Routes {
     this.table = table;
   }
 
-  /** Runs an attempt on the region that {@link Transport#locate} describes. */
+  /** Runs an attempt on the region at a spot. */
   <T> CompletableFuture<T> on(
-      Bytes key, boolean below, Deadline deadline, Function<Route, CompletableFuture<T>> attempt) {
-    return find(key, below, deadline)
+      Spot spot, Deadline deadline, Function<Route, CompletableFuture<T>> attempt) {
+    return find(spot, deadline)
         .thenCompose(
             route ->
                 Futures.guard(() -> attempt.apply(route))
@@ -48,18 +62,22 @@ final class Routes {
                         }));
   }
 
-  @Nullable Route cached(Bytes key, boolean below) {
+  @Nullable Route cached(Spot spot) {
+    Cache known = cache;
+    NavigableMap<Bytes, Route> byStart =
+        known.byBucket().get(spot.bucketOf(known.buckets()).index());
+    Bytes key = spot.key();
     Map.Entry<Bytes, Route> entry =
-        !below
+        !spot.below()
             ? byStart.floorEntry(key)
             : key.isEmpty() ? byStart.lastEntry() : byStart.lowerEntry(key);
-    return entry != null && entry.getValue().region().range().holds(key, below)
+    return entry != null && entry.getValue().region().range().holds(key, spot.below())
         ? entry.getValue()
         : null;
   }
 
-  CompletableFuture<Route> find(Bytes key, boolean below, Deadline deadline) {
-    Route known = cached(key, below);
+  CompletableFuture<Route> find(Spot spot, Deadline deadline) {
+    Route known = cached(spot);
     if (known != null) {
       return CompletableFuture.completedFuture(known);
     }
@@ -77,51 +95,86 @@ final class Routes {
           .thenComposeAsync(
               ended ->
                   ended
-                      ? find(key, below, deadline)
+                      ? find(spot, deadline)
                       : CompletableFuture.failedFuture(
                           ErrorCode.UNAVAILABLE.exception(
                               "Looking up a region of %s took too long.", table)),
               Futures.STEPS);
     }
     Futures.whenDone(
-        Futures.guard(() -> transport.locate(table, key, below, deadline)),
+        Futures.guard(() -> transport.locate(table, spot, deadline)),
         route -> {
-          byStart.values().removeIf(old -> old.region().range().overlaps(route.region().range()));
-          byStart.put(route.region().range().start(), route);
+          remember(route);
           mine.complete(route);
         },
         mine::completeExceptionally);
     return mine;
   }
 
+  /** One look-up at a time gets here. */
+  private void remember(Route route) {
+    RegionInfo region = route.region();
+    Cache known = cache;
+    if (known.buckets() != region.bucket().count()) {
+      known = Cache.of(region.bucket().count());
+      cache = known;
+    }
+    NavigableMap<Bytes, Route> byStart = known.byBucket().get(region.bucket().index());
+    byStart.values().removeIf(old -> old.region().range().overlaps(region.range()));
+    byStart.put(region.range().start(), route);
+  }
+
   /** Returns the parts of a range that lie in each region, looking up those that are not cached. */
   CompletableFuture<List<Shard>> shards(KeyRange range, Deadline deadline) {
-    return addShards(range, new ArrayList<>(), deadline);
+    return range.isEmpty()
+        ? CompletableFuture.completedFuture(List.of())
+        : addShards(range, new Shard(0, range), new ArrayList<>(), deadline);
   }
 
   private CompletableFuture<List<Shard>> addShards(
-      KeyRange range, List<Shard> shards, Deadline deadline) {
-    for (KeyRange rest = range; !rest.isEmpty(); ) {
-      Route route = cached(rest.start(), false);
+      KeyRange range, Shard from, List<Shard> shards, Deadline deadline) {
+    Shard rest = from;
+    while (true) {
+      Spot spot = Spot.atEdge(rest.bucket(), rest.range(), false);
+      Route route = cached(spot);
       if (route == null) {
-        KeyRange unknown = rest;
-        return Retries.run(deadline, () -> find(unknown.start(), false, deadline))
-            .thenComposeAsync(found -> addShards(unknown, shards, deadline), Futures.STEPS);
+        Shard unknown = rest;
+        return Retries.run(deadline, () -> find(spot, deadline))
+            .thenComposeAsync(found -> addShards(range, unknown, shards, deadline), Futures.STEPS);
       }
-      KeyRange region = route.region().range();
-      shards.add(new Shard(0, region.intersect(rest)));
-      if (region.end().isEmpty()) {
-        break;
+      int buckets = route.region().bucket().count();
+      if (!shards.isEmpty() && shards.get(0).saltBuckets() != buckets) {
+        return shards(range, deadline);
       }
-      rest = new KeyRange(region.end(), rest.end());
+      KeyRange covered = route.region().range().intersect(rest.range());
+      shards.add(new Shard(rest.bucket(), covered, buckets));
+      if (!covered.end().equals(range.end())) {
+        rest = rest.withRange(new KeyRange(covered.end(), range.end()));
+      } else if (rest.bucket() + 1 < buckets) {
+        rest = new Shard(rest.bucket() + 1, range);
+      } else {
+        return CompletableFuture.completedFuture(shards);
+      }
     }
-    return CompletableFuture.completedFuture(shards);
+  }
+
+  /** Refuses a route into a table that is not salted as the caller took it to be. */
+  static void requireBuckets(Route route, int expected) {
+    if (route.region().bucket().count() != expected) {
+      throw ErrorCode.WRONG_REGION.exception(
+          "Table %s has been replaced by one with other SALT_BUCKETS. Start again.",
+          route.region().table());
+    }
   }
 
   /** Forgets a route if the failure suggests that it is out of date. */
   void report(Route route, BasaltException cause) {
     if (cause.code() == ErrorCode.NOT_SERVING || cause.code() == ErrorCode.UNAVAILABLE) {
-      byStart.remove(route.region().range().start(), route);
+      Cache known = cache;
+      RegionInfo region = route.region();
+      if (known.buckets() == region.bucket().count()) {
+        known.byBucket().get(region.bucket().index()).remove(region.range().start(), route);
+      }
     }
   }
 }

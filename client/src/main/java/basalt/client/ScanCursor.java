@@ -1,13 +1,17 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.wire.client.Deadline;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import basalt.wire.client.Transport.ScanPage;
 import java.util.ArrayList;
@@ -17,14 +21,18 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a scan from region to region, and after a failure reopens it where it had got to. One fetch
- * at a time.
+ * Takes a scan from region to region within one bucket, and after a failure reopens it where it had
+ * got to. One fetch at a time.
  */
-final class ScanCursor {
+final class ScanCursor implements Cursor {
+  /** A node merges buckets for its stock clients, and one huge row must not end it. */
+  private static final long MAX_MERGED_ROW_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
   private record Opened(Route route, long scannerId) {}
 
   private final Transport transport;
   private final Routes routes;
+  private final Bucket bucket;
   private final Scan scan;
   private final boolean returnsParts;
 
@@ -42,7 +50,8 @@ final class ScanCursor {
   /** The last cell received of a row that may go on. */
   private @Nullable Cell unfinished;
 
-  ScanCursor(Transport transport, Routes routes, Scan scan, boolean returnsParts) {
+  ScanCursor(Transport transport, Routes routes, Bucket bucket, Scan scan, boolean returnsParts) {
+    this.bucket = bucket;
     this.transport = transport;
     this.routes = routes;
     this.scan = scan;
@@ -52,12 +61,18 @@ final class ScanCursor {
     this.ended = rowsLeft <= 0 || remaining.isEmpty();
   }
 
-  boolean hasEnded() {
+  @Override
+  public boolean hasEnded() {
     return ended;
   }
 
-  /** Makes one call. It may bring no rows although the scan has not ended. */
-  CompletableFuture<List<Row>> fetch(Deadline deadline) {
+  @Override
+  public CompletableFuture<List<Row>> fetch(Deadline deadline) {
+    return fetch(PageSize.DEFAULT, deadline);
+  }
+
+  /** Makes one call. */
+  CompletableFuture<List<Row>> fetch(PageSize size, Deadline deadline) {
     if (ended) {
       return CompletableFuture.completedFuture(List.of());
     }
@@ -66,7 +81,7 @@ final class ScanCursor {
       return Futures.guard(
               () ->
                   transport.nextPage(
-                      current.route(), current.scannerId(), nextCall++, rowsLeft, deadline))
+                      current.route(), current.scannerId(), nextCall++, rowsLeft, size, deadline))
           .whenComplete(
               (page, failure) -> {
                 if (failure != null) {
@@ -83,13 +98,14 @@ final class ScanCursor {
       unfinished = null;
     }
     return routes.on(
-        scan.reversed() ? remaining.end() : remaining.start(),
-        scan.reversed(),
+        Spot.atEdge(bucket.index(), remaining, scan.reversed()),
         deadline,
-        route ->
-            transport
-                .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), deadline)
-                .thenApply(page -> accept(route, page.scannerId(), page)));
+        route -> {
+          Routes.requireBuckets(route, bucket.count());
+          return transport
+              .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), size, deadline)
+              .thenApply(page -> accept(route, page.scannerId(), page));
+        });
   }
 
   private List<Row> accept(Route route, long scannerId, ScanPage page) {
@@ -114,7 +130,21 @@ final class ScanCursor {
     if (ended || page.endsScan() || rowsLeft == 0 || remaining.isEmpty()) {
       close();
     }
+    if (bucket.isSalted() && heldParts.size() > 1 && heldBytes() > MAX_MERGED_ROW_BYTES) {
+      close();
+      throw ErrorCode.ROW_TOO_BIG.exception(
+          "Row '%s' is over the limit of %d bytes for a scan of a salted table. Scan it in parts,"
+              + " or with a batch size.",
+          heldParts.get(0).key().brief(), MAX_MERGED_ROW_BYTES);
+    }
     return ready;
+  }
+
+  private long heldBytes() {
+    return heldParts.stream()
+        .flatMap(part -> part.cells().stream())
+        .mapToLong(RoutedTable::sizeOf)
+        .sum();
   }
 
   private void addPart(Row part, List<Row> ready) {
@@ -167,8 +197,8 @@ final class ScanCursor {
             : new KeyRange(edge, remaining.end());
   }
 
-  /** Any thread. */
-  void close() {
+  @Override
+  public void close() {
     ended = true;
     Opened current = opened.getAndSet(null);
     if (current != null) {

@@ -1,10 +1,13 @@
 package basalt.client;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Shard;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import basalt.wire.data.EndpointCall;
 import java.util.ArrayList;
@@ -27,29 +30,44 @@ record ShardCalls(
         deadline,
         () ->
             routes.on(
-                fromEnd ? range.end() : range.start(),
-                fromEnd,
+                Spot.atEdge(shard.bucket(), range, fromEnd),
                 deadline,
-                route ->
-                    send(route, range)
-                        .thenApply(
-                            response ->
-                                new Shard.Answer(
-                                    route.region().range().intersect(range), response))));
+                route -> {
+                  if (shard.saltBuckets() != Shard.UNCHECKED) {
+                    Routes.requireBuckets(route, shard.saltBuckets());
+                  }
+                  if (route.region().bucket().index() != shard.bucket()) {
+                    throw ErrorCode.WRONG_REGION.exception(
+                        "Table %s has no bucket %d.", route.region().table(), shard.bucket());
+                  }
+                  return send(route, range)
+                      .thenApply(
+                          response ->
+                              new Shard.Answer(route.region().range().intersect(range), response));
+                }));
   }
 
   /** Calls the region that holds the row, for all its keys. */
   CompletableFuture<Bytes> at(Bytes row) {
     return Retries.run(
-        deadline, () -> routes.on(row, false, deadline, route -> send(route, KeyRange.ALL)));
+        deadline, () -> routes.on(Spot.ofRow(row), deadline, route -> send(route, KeyRange.ALL)));
   }
 
   private CompletableFuture<Bytes> send(Route route, KeyRange range) {
     return transport.invoke(route, new EndpointCall(range, service, method, request, deadline));
   }
 
-  /** Calls all regions of the range side by side. */
+  /** Calls all regions of the range side by side; again if the cache knew an earlier table. */
   CompletableFuture<List<Shard.Answer>> all(KeyRange range) {
+    return allKnown(range)
+        .exceptionallyCompose(
+            failure ->
+                BasaltException.from(failure).code() == ErrorCode.WRONG_REGION
+                    ? allKnown(range)
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  private CompletableFuture<List<Shard.Answer>> allKnown(KeyRange range) {
     return routes
         .shards(range, deadline)
         .thenComposeAsync(

@@ -1,5 +1,6 @@
 package basalt.master;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
@@ -39,11 +40,25 @@ final class Edit {
     lastId = base.lastId();
   }
 
-  List<RegionInfo> newRegions(TableName table, List<KeyRange> ranges) {
+  List<RegionInfo> newRegions(TableName table, Bucket bucket, List<KeyRange> ranges) {
     List<RegionInfo> regions =
-        ranges.stream().map(range -> new RegionInfo(table, range, ++lastId)).toList();
+        ranges.stream().map(range -> new RegionInfo(table, range, ++lastId, bucket)).toList();
     newRegions.addAll(regions);
     return regions;
+  }
+
+  /** Returns the regions of an empty table: these ranges in each of its buckets. */
+  List<RegionInfo> newRegions(TableSchema schema, List<KeyRange> ranges) {
+    return Bucket.all(schema.saltBuckets()).stream()
+        .flatMap(bucket -> newRegions(schema.name(), bucket, ranges).stream())
+        .toList();
+  }
+
+  /** Returns regions with the buckets and ranges of others. */
+  List<RegionInfo> newRegionsLike(TableName table, List<RegionInfo> models) {
+    return models.stream()
+        .flatMap(model -> newRegions(table, model.bucket(), List.of(model.range())).stream())
+        .toList();
   }
 
   /** Returns an id for each family of the schema: the one it has, or else a new one. */

@@ -1,11 +1,10 @@
 package basalt.master;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
-import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.schema.TableSchema;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -14,7 +13,7 @@ import java.util.Map;
  *
  * @param familyIds data is stored under these, not under names, and a new family gets a new one: so
  *     a deleted family's data cannot return with its name
- * @param regions in key order, covering every key once
+ * @param regions in {@link RegionInfo#ORDER}, covering every row once
  */
 public record Layout(TableSchema schema, Map<Bytes, Long> familyIds, List<RegionInfo> regions) {
   public Layout {
@@ -22,8 +21,21 @@ public record Layout(TableSchema schema, Map<Bytes, Long> familyIds, List<Region
     regions = List.copyOf(regions);
   }
 
-  List<KeyRange> ranges() {
-    return regions.stream().map(RegionInfo::range).toList();
+  /** Whether the regions cover every key of every bucket once, in order. */
+  boolean isComplete() {
+    int buckets = schema.saltBuckets();
+    int bucket = 0;
+    Bytes next = Bytes.EMPTY;
+    for (RegionInfo region : regions) {
+      if (!region.bucket().equals(new Bucket(bucket, buckets))
+          || !region.range().start().equals(next)
+          || region.range().isEmpty()) {
+        return false;
+      }
+      next = region.range().end();
+      bucket += next.isEmpty() ? 1 : 0;
+    }
+    return bucket == Math.max(1, buckets) && next.isEmpty();
   }
 
   Layout withRegions(List<RegionInfo> regions) {
@@ -32,8 +44,7 @@ public record Layout(TableSchema schema, Map<Bytes, Long> familyIds, List<Region
 
   /** Returns the region's position, or a negative number if it is not here. */
   int indexOf(RegionInfo region) {
-    int index =
-        Collections.binarySearch(regions, region, Comparator.comparing(r -> r.range().start()));
+    int index = Collections.binarySearch(regions, region, RegionInfo.ORDER);
     return index >= 0 && regions.get(index).equals(region) ? index : -1;
   }
 }

@@ -6,7 +6,6 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.admin.Switch;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,14 +52,14 @@ public final class RegionChanges {
       throw ErrorCode.MERGE_REFUSED.exception(
           "A merge takes at least 2 regions, not %d.", regions.size());
     }
-    List<RegionInfo> parents =
-        regions.stream().sorted(Comparator.comparing(region -> region.range().start())).toList();
+    List<RegionInfo> parents = regions.stream().sorted(RegionInfo.ORDER).toList();
     RegionInfo first = parents.get(0);
     TableEntry table = tableServing(catalog, first, ErrorCode.MERGE_REFUSED);
     int firstIndex = table.layout().indexOf(first);
     for (int i = 1; i < parents.size(); i++) {
       tableServing(catalog, parents.get(i), ErrorCode.MERGE_REFUSED);
-      if (table.layout().indexOf(parents.get(i)) != firstIndex + i) {
+      if (table.layout().indexOf(parents.get(i)) != firstIndex + i
+          || !parents.get(i).bucket().equals(first.bucket())) {
         throw ErrorCode.MERGE_REFUSED.exception(
             "Regions %s and %s cannot merge: they are not neighbours.",
             parents.get(i - 1), parents.get(i));
@@ -108,7 +107,7 @@ public final class RegionChanges {
     int index = table.layout().indexOf(old.get(0));
     List<RegionInfo> regions = new ArrayList<>(table.regions());
     regions.subList(index, index + old.size()).clear();
-    regions.addAll(index, edit.newRegions(table.name(), ranges));
+    regions.addAll(index, edit.newRegions(table.name(), old.get(0).bucket(), ranges));
     return edit.put(table.withLayout(table.layout().withRegions(regions)));
   }
 

@@ -54,6 +54,7 @@ final class SchemaRules {
     schema.flushBytes();
     schema.maxCellBytes();
     schema.mergeEnabled();
+    schema.saltBuckets();
     SplitPolicy.of(schema);
     Options options = schema.options();
     if (options.number("REGION_REPLICATION", 1, Integer.MAX_VALUE).orElse(1L) > 1) {

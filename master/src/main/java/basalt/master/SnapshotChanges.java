@@ -2,12 +2,10 @@ package basalt.master;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
 import basalt.api.TableName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.schema.TableSchema;
-import java.util.List;
 import java.util.Map;
 
 /** The transitions that take, use and delete snapshots. */
@@ -70,16 +68,17 @@ public final class SnapshotChanges {
     if (!holds(catalog, source.snapshot()) && !catalog.snapshots().containsKey(placeholder)) {
       TableSchema schema = source.layout().schema();
       SchemaRules.check(schema);
-      List<KeyRange> ranges =
-          TableChanges.rangesBetween(
-              source.layout().ranges().stream().skip(1).map(KeyRange::start).toList());
+      if (!source.layout().isComplete()) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "The regions of snapshot %s do not cover its table.", source.snapshot().name());
+      }
       edit.put(
           new SnapshotEntry(
               imported(source.snapshot(), placeholder),
               new Layout(
                   schema,
                   edit.familyIds(schema, Map.of()),
-                  edit.newRegions(schema.name(), ranges))));
+                  edit.newRegionsLike(schema.name(), source.layout().regions()))));
     }
     return edit.done();
   }
@@ -134,7 +133,7 @@ public final class SnapshotChanges {
     return new Layout(
         new TableSchema(table, schema.families(), schema.options()),
         layout.familyIds(),
-        edit.newRegions(table, layout.ranges()));
+        edit.newRegionsLike(table, layout.regions()));
   }
 
   private static SnapshotEntry unexpired(Catalog catalog, String name, long nowMillis) {

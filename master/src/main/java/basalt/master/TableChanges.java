@@ -21,8 +21,14 @@ public final class TableChanges {
   public static Change create(Catalog catalog, TableSchema schema, List<Bytes> splitKeys) {
     requireAbsent(catalog, schema.name());
     SchemaRules.check(schema);
+    if (schema.saltBuckets() > 0 && !splitKeys.isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Table %s has SALT_BUCKETS, which gives it a region for each bucket. Leave out the split"
+              + " keys.",
+          schema.name());
+    }
     Edit edit = new Edit(catalog);
-    List<RegionInfo> regions = edit.newRegions(schema.name(), rangesBetween(splitKeys));
+    List<RegionInfo> regions = edit.newRegions(schema, rangesBetween(splitKeys));
     Layout layout = new Layout(schema, edit.familyIds(schema, Map.of()), regions);
     return edit.put(new TableEntry(layout, true)).done();
   }
@@ -30,6 +36,12 @@ public final class TableChanges {
   public static Change modify(Catalog catalog, TableSchema schema) {
     TableEntry table = catalog.table(schema.name());
     SchemaRules.check(schema);
+    if (schema.saltBuckets() != table.schema().saltBuckets()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "SALT_BUCKETS of table %s is %d, and cannot change. Create another table, and copy the"
+              + " rows.",
+          schema.name(), table.schema().saltBuckets());
+    }
     Edit edit = new Edit(catalog);
     Map<Bytes, Long> familyIds = edit.familyIds(schema, table.layout().familyIds());
     return edit.put(table.withLayout(new Layout(schema, familyIds, table.regions()))).done();
@@ -71,7 +83,9 @@ public final class TableChanges {
     Layout layout = catalog.table(name).requireDisabled().layout();
     Edit edit = new Edit(catalog);
     List<RegionInfo> regions =
-        edit.newRegions(name, keepSplits ? layout.ranges() : List.of(KeyRange.ALL));
+        keepSplits
+            ? edit.newRegionsLike(name, layout.regions())
+            : edit.newRegions(layout.schema(), List.of(KeyRange.ALL));
     return edit.put(new TableEntry(layout.withRegions(regions), true)).done();
   }
 
@@ -95,7 +109,7 @@ public final class TableChanges {
     return schema;
   }
 
-  static List<KeyRange> rangesBetween(List<Bytes> splitKeys) {
+  private static List<KeyRange> rangesBetween(List<Bytes> splitKeys) {
     if (splitKeys.size() >= MAX_INITIAL_REGIONS) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "A table starts with at most %d regions, not %d.",

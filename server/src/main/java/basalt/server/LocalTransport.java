@@ -15,10 +15,13 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.wire.client.Deadline;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
+import basalt.wire.data.Endpoints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -41,7 +44,7 @@ final class LocalTransport implements Transport {
 
   LocalTransport(Node node, Runnable onClose) {
     this.admin = node.admin();
-    this.data = node.data();
+    this.data = node.plane();
     this.onClose = onClose;
   }
 
@@ -51,15 +54,14 @@ final class LocalTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Route> locate(
-      TableName table, Bytes key, boolean below, Deadline deadline) {
+  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
     checkOpen();
     if (!admin.table(table).enabled()) {
       throw table.disabled();
     }
     return CompletableFuture.completedFuture(
         admin.regions(table).stream()
-            .filter(location -> location.region().range().holds(key, below))
+            .filter(location -> spot.isIn(location.region()))
             .map(location -> Route.to(location.region(), location.server().address()))
             .findFirst()
             .orElseThrow());
@@ -108,25 +110,32 @@ final class LocalTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
+  public CompletableFuture<ScanPage> openScan(
+      Route route, Scan scan, PageSize size, Deadline deadline) {
     RowCollector rows = new RowCollector();
     return CompletableFuture.completedFuture(
         rows.toPage(
-            requireNonNull(data.openScan(route.name(), scan, limits(scan.limit()), rows, true))));
+            requireNonNull(
+                data.openScan(route.name(), scan, limits(scan.limit(), size), rows, true))));
   }
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
+      Route route,
+      long scannerId,
+      long callNumber,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline) {
     RowCollector rows = new RowCollector();
     return runOn(
-        data.readers(),
-        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit), rows)));
+        data.waitsForOthers(scannerId) ? data.endpoints() : data.readers(),
+        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit, size), rows)));
   }
 
   @Override
   public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
-    return runOn(data.endpoints(), () -> data.invoke(route.name(), call));
+    return runOn(data.endpoints(), () -> new Endpoints(data).call(route.name(), call));
   }
 
   @Override
@@ -155,9 +164,14 @@ final class LocalTransport implements Transport {
     }
   }
 
-  private static DataPlane.PageLimits limits(int rows) {
+  private static DataPlane.PageLimits limits(int rows, PageSize size) {
     return new DataPlane.PageLimits(
-        Integer.MAX_VALUE, rows, Integer.MAX_VALUE, PAGE_BYTES, true, PAGE_MILLIS);
+        size.rows(),
+        rows,
+        Integer.MAX_VALUE,
+        size.bytes() == 0 ? PAGE_BYTES : size.bytes(),
+        true,
+        PAGE_MILLIS);
   }
 
   private static final class RowCollector implements DataPlane.PageSink {

@@ -14,6 +14,7 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
 import basalt.server.data.RegionDirectory;
 import basalt.server.data.Staging;
+import basalt.server.data.VirtualRegions;
 import basalt.server.extension.EndpointCalls;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
@@ -26,6 +27,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
 import basalt.wire.admin.MetaRows;
 import basalt.wire.client.Transport;
+import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.io.IOException;
 import java.util.Iterator;
@@ -48,6 +50,7 @@ public final class Node implements AutoCloseable {
   private final Master master;
   private final Backups backups;
   private final DataService data;
+  private final DataPlane plane;
   private final Peers peers;
   private final boolean isInCluster;
   private final EndpointCalls endpoints = new EndpointCalls(this::database);
@@ -100,6 +103,7 @@ public final class Node implements AutoCloseable {
                 new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
                 clock,
                 settings.dataLimits()));
+    plane = opened.add(new VirtualRegions(data, data, this::database, endpoints));
     leadership.start();
   }
 
@@ -127,8 +131,14 @@ public final class Node implements AutoCloseable {
     return master;
   }
 
+  /** Returns the reads and writes of the real regions, as they are stored. */
   public DataService data() {
     return data;
+  }
+
+  /** Returns the reads and writes as clients get them. */
+  public DataPlane plane() {
+    return plane;
   }
 
   /**

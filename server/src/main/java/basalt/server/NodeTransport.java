@@ -9,7 +9,9 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.wire.client.Deadline;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
+import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import basalt.wire.data.EndpointCall;
 import java.util.List;
@@ -27,9 +29,8 @@ record NodeTransport(String address, Transport own, Transport others) implements
   }
 
   @Override
-  public CompletableFuture<Route> locate(
-      TableName table, Bytes key, boolean below, Deadline deadline) {
-    return others.locate(table, key, below, deadline);
+  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
+    return others.locate(table, spot, deadline);
   }
 
   @Override
@@ -49,14 +50,20 @@ record NodeTransport(String address, Transport own, Transport others) implements
   }
 
   @Override
-  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
-    return to(route).openScan(route, scan, deadline);
+  public CompletableFuture<ScanPage> openScan(
+      Route route, Scan scan, PageSize size, Deadline deadline) {
+    return to(route).openScan(route, scan, size, deadline);
   }
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
-    return to(route).nextPage(route, scannerId, callNumber, rowLimit, deadline);
+      Route route,
+      long scannerId,
+      long callNumber,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline) {
+    return to(route).nextPage(route, scannerId, callNumber, rowLimit, size, deadline);
   }
 
   @Override

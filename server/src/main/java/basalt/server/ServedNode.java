@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.StartCodes;
+import basalt.server.data.ElasticPool;
 import basalt.server.node.Peers;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
@@ -34,6 +35,11 @@ public final class ServedNode implements AutoCloseable {
   private static final int THREADS = 32;
 
   private static final int QUEUE_LENGTH = 4096;
+
+  private static final int BUSY_RELAYS =
+      Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+  private static final int MAX_RELAYS = 128;
+  private static final int MAX_NESTED_RELAYS = 1024;
 
   /** Makes a node a member of its cluster, under a name that has never been used. */
   public interface Joiner {
@@ -70,13 +76,23 @@ public final class ServedNode implements AutoCloseable {
         new ArrayList<>(
             AdminServices.of(
                 node.admin(),
+                () -> node.database().admin(),
                 node.admin()::once,
                 node.regions(),
                 coordinator,
                 node.clusterId(),
                 threads("admin", opened)));
-    services.add(new ClientService(node.data()));
+    services.add(
+        new ClientService(
+            ClientService.NAME,
+            node.plane(),
+            opened.add(new ElasticPool("relay", BUSY_RELAYS, MAX_RELAYS, false))));
     if (disk.isShared()) {
+      services.add(
+          new ClientService(
+              ClientService.NAME_FOR_NODES,
+              node.plane(),
+              opened.add(new ElasticPool("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, true))));
       // Threads of their own: the admin threads may all be waiting for these very calls.
       services.add(PeerCalls.service(node.peerMethods(), threads("peer", opened)));
     }

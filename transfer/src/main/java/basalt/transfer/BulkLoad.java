@@ -1,21 +1,27 @@
 package basalt.transfer;
 
 import basalt.api.BasaltException;
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
 import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.api.admin.RegionLocation;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Encoder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends sorted rows to their regions, which write them into store files. Only when all have theirs
@@ -27,26 +33,31 @@ public final class BulkLoad implements AutoCloseable {
 
   private static final int ATTEMPTS = 5;
 
-  /** One pass over sorted input. */
+  /** Each has a load open on some node, which takes only so many at once. */
+  private static final int BUCKETS_PER_PASS = 8;
+
+  /** One pass over sorted input. A table of many buckets takes several. */
   public interface Pass<T> {
     T send(BulkLoad load) throws IOException;
   }
 
   /** One region's share, and a row by which to reach it. */
-  private record Part(long id, KeyRange range, Bytes row) {}
+  private record Part(long id, Bytes row) {}
 
   private final Table table;
-  private final List<KeyRange> regions;
+  private final List<RegionInfo> regions;
+  private final int buckets;
   private final Deque<Part> parts = new ArrayDeque<>();
-  private final Encoder chunk = new Encoder();
-  private CompletableFuture<Bytes> inFlight = CompletableFuture.completedFuture(Bytes.EMPTY);
-  private int region;
-  private long nextChunk;
+
+  /** Those of the buckets that the current pass sends. */
+  private final Map<Integer, Lane> lanes = new HashMap<>();
+
+  private final Encoder discarded = new Encoder();
 
   private BulkLoad(Database database, TableName name) {
     table = database.table(name).withTimeout(Duration.ofMinutes(10));
-    regions =
-        database.admin().regions(name).stream().map(location -> location.region().range()).toList();
+    regions = database.admin().regions(name).stream().map(RegionLocation::region).toList();
+    buckets = regions.get(0).bucket().count();
   }
 
   /** Runs the pass and attaches what it sent; again if the table's regions changed meanwhile. */
@@ -54,7 +65,10 @@ public final class BulkLoad implements AutoCloseable {
       throws IOException {
     for (int attempt = 1; ; attempt++) {
       try (BulkLoad load = new BulkLoad(database, table)) {
-        T result = pass.send(load);
+        T result = load.send(pass, 0);
+        for (int first = BUCKETS_PER_PASS; first < load.buckets; first += BUCKETS_PER_PASS) {
+          result = load.send(pass, first);
+        }
         load.attach();
         return result;
       } catch (BasaltException e) {
@@ -66,48 +80,78 @@ public final class BulkLoad implements AutoCloseable {
     }
   }
 
+  private <T> T send(Pass<T> pass, int firstBucket) throws IOException {
+    lanes.clear();
+    for (RegionInfo region : regions) {
+      int bucket = region.bucket().index();
+      if (bucket >= firstBucket && bucket < firstBucket + BUCKETS_PER_PASS) {
+        lanes.computeIfAbsent(bucket, index -> new Lane()).ranges.add(region.range());
+      }
+    }
+    T result = pass.send(this);
+    lanes.values().forEach(Lane::seal);
+    return result;
+  }
+
   /** Returns where to write the next row, or part of one, as {@link PackedRows}. */
   public Encoder next(Bytes row) {
-    if (parts.isEmpty() || !parts.getLast().range().endsAfter(row)) {
-      seal();
-      while (!regions.get(region).endsAfter(row)) {
-        region++;
-      }
-      parts.add(new Part(ThreadLocalRandom.current().nextLong(), regions.get(region), row));
-      nextChunk = 0;
-    } else if (chunk.size() >= CHUNK_BYTES) {
-      sendChunk();
+    Lane lane = lanes.get(Bucket.of(row, buckets).index());
+    if (lane != null) {
+      return lane.next(row);
     }
-    if (chunk.size() == 0) {
-      chunk.putLong(parts.getLast().id());
-      chunk.putVarint(nextChunk++);
-    }
-    return chunk;
+    discarded.truncate(0);
+    return discarded;
   }
 
   private void attach() {
-    seal();
     while (!parts.isEmpty()) {
       BasaltException.await(call(parts.getFirst(), PackedRows.ATTACH));
       parts.removeFirst();
     }
   }
 
-  private void seal() {
-    if (!parts.isEmpty()) {
-      sendChunk();
-      BasaltException.await(inFlight);
-      BasaltException.await(call(parts.getLast(), PackedRows.SEAL));
-    }
-  }
+  /** The rows of one bucket, on their way to its regions in turn. */
+  private final class Lane {
+    final Deque<KeyRange> ranges = new ArrayDeque<>();
+    private final Encoder chunk = new Encoder();
+    private CompletableFuture<Bytes> inFlight = CompletableFuture.completedFuture(Bytes.EMPTY);
+    private @Nullable Part part;
+    private long nextChunk;
 
-  // One at a time, so that they arrive in order, while the next is being filled.
-  private void sendChunk() {
-    BasaltException.await(inFlight);
-    inFlight =
-        table.invoke(
-            parts.getLast().row(), PackedRows.SERVICE, PackedRows.ADD, Bytes.wrap(chunk.toArray()));
-    chunk.truncate(0);
+    Encoder next(Bytes row) {
+      if (part == null || !ranges.getFirst().endsAfter(row)) {
+        seal();
+        while (!ranges.getFirst().endsAfter(row)) {
+          ranges.removeFirst();
+        }
+        part = new Part(ThreadLocalRandom.current().nextLong(), row);
+        parts.add(part);
+        nextChunk = 0;
+      } else if (chunk.size() >= CHUNK_BYTES) {
+        sendChunk(part);
+      }
+      if (chunk.size() == 0) {
+        chunk.putLong(part.id());
+        chunk.putVarint(nextChunk++);
+      }
+      return chunk;
+    }
+
+    void seal() {
+      if (part != null) {
+        sendChunk(part);
+        BasaltException.await(inFlight);
+        BasaltException.await(call(part, PackedRows.SEAL));
+      }
+    }
+
+    // One at a time, so that they arrive in order, while the next is being filled.
+    private void sendChunk(Part to) {
+      BasaltException.await(inFlight);
+      inFlight =
+          table.invoke(to.row(), PackedRows.SERVICE, PackedRows.ADD, Bytes.wrap(chunk.toArray()));
+      chunk.truncate(0);
+    }
   }
 
   private CompletableFuture<Bytes> call(Part part, String method) {

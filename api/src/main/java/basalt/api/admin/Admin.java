@@ -1,5 +1,6 @@
 package basalt.api.admin;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -85,13 +86,14 @@ public interface Admin {
   /** Deletes a disabled table. Its snapshots stay. */
   void deleteTable(TableName table);
 
-  /** Returns a table's regions in key order. */
+  /** Returns a table's regions in key order; those of a salted table bucket by bucket. */
   List<RegionLocation> regions(TableName table);
 
-  /** Returns the keys at which a table's regions meet, in order. */
+  /** Returns the keys at which a table's regions meet, in order. A salted table has none. */
   default List<Bytes> splitKeys(TableName table) {
     return regions(table).stream()
         .skip(1)
+        .filter(location -> !location.region().bucket().isSalted())
         .map(location -> location.region().range().start())
         .toList();
   }

@@ -29,4 +29,9 @@ public record ColumnCountGetFilter(int limit) implements Filter {
       }
     };
   }
+
+  @Override
+  public boolean spansRows() {
+    return true;
+  }
 }

@@ -12,4 +12,12 @@ public interface Filter {
   default boolean isCostly() {
     return false;
   }
+
+  /**
+   * Whether what it keeps of a row can depend on earlier rows. In a salted table such a filter runs
+   * after the buckets have been merged.
+   */
+  default boolean spansRows() {
+    return false;
+  }
 }

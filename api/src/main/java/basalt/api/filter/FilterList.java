@@ -41,4 +41,9 @@ public record FilterList(Operator operator, List<Filter> members) implements Fil
   public boolean isCostly() {
     return members.size() > MAX_CHEAP_MEMBERS || members.stream().anyMatch(Filter::isCostly);
   }
+
+  @Override
+  public boolean spansRows() {
+    return members.stream().anyMatch(Filter::spansRows);
+  }
 }

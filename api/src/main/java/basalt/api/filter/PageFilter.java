@@ -34,4 +34,9 @@ public record PageFilter(long rows) implements Filter {
       }
     };
   }
+
+  @Override
+  public boolean spansRows() {
+    return true;
+  }
 }

@@ -22,4 +22,9 @@ public record SkipFilter(Filter filter) implements Filter {
   public boolean isCostly() {
     return filter.isCostly();
   }
+
+  @Override
+  public boolean spansRows() {
+    return filter.spansRows();
+  }
 }

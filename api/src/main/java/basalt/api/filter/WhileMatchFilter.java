@@ -33,4 +33,9 @@ public record WhileMatchFilter(Filter filter) implements Filter {
   public boolean isCostly() {
     return filter.isCostly();
   }
+
+  @Override
+  public boolean spansRows() {
+    return true;
+  }
 }

@@ -1,5 +1,6 @@
 package basalt.api.schema;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.Durability;
 import basalt.api.ErrorCode;
@@ -83,6 +84,11 @@ public record TableSchema(TableName name, List<FamilySchema> families, Options o
     return options
         .number("hbase.server.keyvalue.maxsize", -1, Integer.MAX_VALUE)
         .map(bytes -> bytes > 0 ? bytes.intValue() : Integer.MAX_VALUE);
+  }
+
+  /** Returns the number of buckets that rows are dealt to, or 0 if the table is not salted. */
+  public int saltBuckets() {
+    return options.number("SALT_BUCKETS", 0, Bucket.MAX_COUNT).orElse(0L).intValue();
   }
 
   public boolean splitEnabled() {

@@ -2,6 +2,7 @@ package basalt.server.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
@@ -34,7 +35,8 @@ import java.util.function.Supplier;
  * namespace = name configuration
  * table     = layout enabled [id of unassigned region]
  * snapshot  = name kind createdMillis ttlSeconds owner layout
- * layout    = tableName options [familyName options familyId] [startKey endKey regionId]
+ * layout    = tableName options [familyName options familyId] [region]
+ * region    = startKey endKey regionId bucket bucketCount
  * options   = [key value] configuration
  * node      = host port startCode
  * </pre>
@@ -56,10 +58,16 @@ public final class CatalogCodec {
     out.putBytes(region.range().start());
     out.putBytes(region.range().end());
     out.putVarint(region.id());
+    out.putVarint(region.bucket().index());
+    out.putVarint(region.bucket().count());
   }
 
   public static RegionInfo readRegion(Decoder in, TableName table) {
-    return new RegionInfo(table, new KeyRange(in.getBytes(), in.getBytes()), in.getVarint());
+    return new RegionInfo(
+        table,
+        new KeyRange(in.getBytes(), in.getBytes()),
+        in.getVarint(),
+        new Bucket(in.getSize(), in.getSize()));
   }
 
   static Namespace readNamespace(Decoder in) {

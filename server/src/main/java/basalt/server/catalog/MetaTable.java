@@ -74,7 +74,8 @@ public final class MetaTable {
             .flatMap(table -> Stream.ofNullable(table.byEncodedName().get(fullOrEncodedName)))
             .findFirst()
         : Optional.ofNullable(tables.get(key.table()))
-            .flatMap(table -> table.rows().getOrDefault(key, Optional.empty()));
+            .flatMap(table -> table.rows().getOrDefault(key, Optional.empty()))
+            .filter(region -> !RegionInfo.isVirtual(fullOrEncodedName));
   }
 
   /** Returns the rows in a range, whose ends are in meta's own order. */
@@ -125,16 +126,32 @@ public final class MetaTable {
       public Row next() {
         return regions
             .next()
-            .map(region -> MetaRows.region(locations.apply(region), timestamp))
-            .orElseGet(() -> MetaRows.table(table.name(), table.enabled(), timestamp));
+            .map(region -> MetaRows.region(locate(table, region), timestamp))
+            .orElseGet(
+                () ->
+                    MetaRows.table(
+                        table.name(), table.enabled(), table.schema().saltBuckets(), timestamp));
       }
     };
+  }
+
+  /** A virtual region is served by the node of its table's first region. */
+  private RegionLocation locate(TableEntry table, RegionInfo region) {
+    if (!region.equals(RegionInfo.virtual(table.name()))) {
+      return locations.apply(region);
+    }
+    RegionLocation first = locations.apply(table.regions().get(0));
+    return new RegionLocation(region, first.server(), first.epoch(), table.enabled());
   }
 
   private static TableRows rowsOf(TableEntry table) {
     NavigableMap<MetaKey, Optional<RegionInfo>> rows = new TreeMap<>();
     Map<Bytes, RegionInfo> byEncodedName = new HashMap<>();
     rows.put(MetaKey.of(Bytes.of(table.name().toString())), Optional.empty());
+    if (table.schema().saltBuckets() > 0) {
+      RegionInfo virtual = RegionInfo.virtual(table.name());
+      rows.put(MetaKey.of(virtual.name()), Optional.of(virtual));
+    }
     for (RegionInfo region : table.regions()) {
       rows.put(MetaKey.of(region.name()), Optional.of(region));
       byEncodedName.put(Bytes.of(region.encodedName()), region);

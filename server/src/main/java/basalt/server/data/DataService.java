@@ -21,6 +21,7 @@ import basalt.storage.log.Commit;
 import basalt.storage.read.ListedRows;
 import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
+import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane;
@@ -44,6 +45,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   private static final Bytes META_NAME = RegionInfo.META.name();
   private static final Bytes META_ENCODED_NAME = Bytes.of(RegionInfo.META.encodedName());
   private static final int WORKERS = Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+  private static final int MAX_ENDPOINT_THREADS = 512;
   private static final int MAX_WAITING_CALLS = 4096;
   private static final long EXPIRY_MILLIS = 250;
 
@@ -60,7 +62,8 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
-  private final ElasticPool endpoints = new ElasticPool("endpoint", WORKERS / 2);
+  private final ElasticPool endpoints =
+      new ElasticPool("endpoint", WORKERS / 2, MAX_ENDPOINT_THREADS, false);
   private final ScheduledExecutorService expiry =
       Executors.newSingleThreadScheduledExecutor(Threads.named("leases"));
 
@@ -71,12 +74,27 @@ public final class DataService implements DataPlane, AutoCloseable {
     this.directory = directory;
     this.clock = clock;
     this.limits = limits;
-    this.scanners = new Scanners(limits);
+
     this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes());
+    this.scanners = newScanners(0);
+    Threads.repeat(expiry, EXPIRY_MILLIS, bulkLoads::expire);
+  }
+
+  /** Returns a set of scanners whose leases this service ends. */
+  Scanners newScanners(long idBase) {
+    Scanners leased = new Scanners(limits, idBase);
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
-        expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
-    Threads.repeat(expiry, EXPIRY_MILLIS, bulkLoads::expire);
+        expiry, EXPIRY_MILLIS, () -> leased.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
+    return leased;
+  }
+
+  Staging staging() {
+    return staging;
+  }
+
+  ReplyMemory replyMemory() {
+    return replyMemory;
   }
 
   private static ExecutorService pool(String job) {
@@ -209,43 +227,22 @@ public final class DataService implements DataPlane, AutoCloseable {
     }
     directory.checkLease();
     long id = scanners.newId();
-    Scanner scanner = null;
     try {
       Region region = isMeta(regionName) ? null : directory.find(regionName, mayBlock);
       RegionRead read = region == null ? null : region.scan(scan, mayBlock);
-      scanner =
-          new Scanner(
-              id,
-              read == null ? readMeta(scan) : read.reader(),
-              region,
-              read,
-              pageLimits,
-              replyMemory);
-      Page page = readPage(scanner, pageLimits, sink, mayBlock);
-      if (page.end().leavesScannerOpen()) {
-        scanners.add(scanner);
-        scanner = null;
-      }
-      return page;
+      Steps steps = read == null ? readMeta(scan) : read.reader();
+      return scanners.open(
+          new Scanner(id, steps, region, read, pageLimits, replyMemory),
+          scanner -> readPage(scanner, pageLimits, sink, mayBlock));
     } catch (WouldBlock e) {
       return null;
-    } finally {
-      if (scanner != null) {
-        scanner.close();
-      }
     }
   }
 
   @Override
   public Page nextPage(long scannerId, long callNumber, PageLimits pageLimits, PageSink sink) {
-    Scanner scanner = scanners.borrow(scannerId, callNumber);
-    Page page = null;
-    try {
-      page = readPage(scanner, pageLimits, sink, true);
-      return page;
-    } finally {
-      scanners.giveBack(scanner, page != null && page.end().leavesScannerOpen());
-    }
+    return scanners.read(
+        scannerId, callNumber, scanner -> readPage(scanner, pageLimits, sink, true));
   }
 
   private Page readPage(Scanner scanner, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
@@ -258,7 +255,7 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   @Override
   public void renewScan(long scannerId, long callNumber) {
-    scanners.giveBack(scanners.borrow(scannerId, callNumber), true);
+    scanners.renew(scannerId, callNumber);
   }
 
   @Override

@@ -12,12 +12,18 @@ import java.util.concurrent.atomic.AtomicInteger;
  * few compute at once, but one that waits for a future is replaced meanwhile.
  */
 public final class ElasticPool implements Executor, AutoCloseable {
-  private static final int MAX_THREADS = 512;
+
   private static final int MAX_WAITING_CALLS = 4096;
 
   private final ForkJoinPool pool;
 
-  public ElasticPool(String job, int computingThreads) {
+  /**
+   * Starts no thread yet.
+   *
+   * @param failsWhenFull whether a wait that no thread can stand in for throws {@link
+   *     RejectedExecutionException}, since it might otherwise never end
+   */
+  public ElasticPool(String job, int computingThreads, int maxThreads, boolean failsWhenFull) {
     AtomicInteger count = new AtomicInteger();
     pool =
         new ForkJoinPool(
@@ -31,9 +37,9 @@ public final class ElasticPool implements Executor, AutoCloseable {
             null,
             true,
             0,
-            Math.max(MAX_THREADS, 2 * computingThreads),
+            Math.max(maxThreads, 2 * computingThreads),
             computingThreads,
-            saturated -> true,
+            saturated -> !failsWhenFull,
             1,
             TimeUnit.MINUTES);
   }

@@ -3,8 +3,8 @@ package basalt.server.data;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
+import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane.Page;
@@ -23,7 +23,7 @@ final class Scanner implements AutoCloseable {
   static final int MAX_INLINE_BYTES = 512 << 10;
 
   private final long id;
-  private final RowReader reader;
+  private final Steps reader;
   private final @Nullable Region region;
   private final @Nullable RegionRead read;
   private final PageLimits firstLimits;
@@ -37,10 +37,10 @@ final class Scanner implements AutoCloseable {
   private long reportedFiltered;
   private long reportedBlockBytes;
 
-  /** The region and its read are null for meta, which is not stored. */
+  /** The region and its read are null for meta and for a virtual region, which are not stored. */
   Scanner(
       long id,
-      RowReader reader,
+      Steps reader,
       @Nullable Region region,
       @Nullable RegionRead read,
       PageLimits firstLimits,
@@ -159,6 +159,7 @@ final class Scanner implements AutoCloseable {
 
   @Override
   public void close() {
+    reader.close();
     if (read != null) {
       read.close();
     }

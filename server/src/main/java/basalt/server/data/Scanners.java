@@ -3,12 +3,14 @@ package basalt.server.data;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.ErrorCode;
+import basalt.wire.data.DataPlane.Page;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** The scanners that wait for their next call, each under a lease. Safe for many threads. */
 final class Scanners {
@@ -29,9 +31,11 @@ final class Scanners {
   private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
 
   /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
-  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 62));
+  private final AtomicLong lastId;
 
-  Scanners(DataLimits limits) {
+  /** The ids lie within 2^62 above the base. */
+  Scanners(DataLimits limits, long idBase) {
+    lastId = new AtomicLong(idBase + ThreadLocalRandom.current().nextLong(1L << 61));
     this.limits = limits;
   }
 
@@ -44,12 +48,39 @@ final class Scanners {
     return lastId.incrementAndGet();
   }
 
-  void add(Scanner scanner) {
-    leases.put(scanner.id(), new Lease(scanner));
+  /** Reads a new scanner's first page, and then keeps or closes it. */
+  Page open(Scanner scanner, Function<Scanner, Page> read) {
+    Page page = null;
+    try {
+      page = read.apply(scanner);
+      return page;
+    } finally {
+      if (page != null && page.end().leavesScannerOpen()) {
+        leases.put(scanner.id(), new Lease(scanner));
+      } else {
+        scanner.close();
+      }
+    }
+  }
+
+  /** Reads a later page. */
+  Page read(long id, long callNumber, Function<Scanner, Page> read) {
+    Scanner scanner = borrow(id, callNumber);
+    Page page = null;
+    try {
+      page = read.apply(scanner);
+      return page;
+    } finally {
+      giveBack(scanner, page != null && page.end().leavesScannerOpen());
+    }
+  }
+
+  void renew(long id, long callNumber) {
+    giveBack(borrow(id, callNumber), true);
   }
 
   /** Lends out a scanner for one call. Each success must be followed by {@link #giveBack}. */
-  Scanner borrow(long id, long callNumber) {
+  private Scanner borrow(long id, long callNumber) {
     Lease lease = leases.get(id);
     if (lease != null) {
       synchronized (lease) {
@@ -69,7 +100,7 @@ final class Scanners {
         id, limits.scanLeaseMillis());
   }
 
-  void giveBack(Scanner scanner, boolean staysOpen) {
+  private void giveBack(Scanner scanner, boolean staysOpen) {
     Lease lease = requireNonNull(leases.get(scanner.id()));
     synchronized (lease) {
       lease.busy = false;

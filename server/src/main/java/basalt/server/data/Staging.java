@@ -1,7 +1,9 @@
 package basalt.server.data;
 
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.hfile.HfileMerge;
 import basalt.storage.io.Disk;
@@ -14,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -25,7 +26,7 @@ public final class Staging {
   private static final Pattern LOCATION = Pattern.compile("(?s)(?:(\\w+):(?://[^/]*)?)?(/.*)");
   private static final int REMEMBERED_LOADS = 1000;
 
-  private record Request(long region, DataPlane.StagedFiles files) {}
+  private record Request(Bytes region, DataPlane.StagedFiles files) {}
 
   private final Disk disk;
   private final String folder;
@@ -42,19 +43,32 @@ public final class Staging {
 
   /** Attaches the files all at once. Returns false if some rows are not the region's. */
   boolean load(Region region, DataPlane.StagedFiles files) {
+    return loadOnce(region.info().name(), files, () -> attach(region, files));
+  }
+
+  /** Puts the cells of staged files in place. */
+  interface Load {
+    void run() throws IOException;
+  }
+
+  /** Runs a load unless it is a repeat, and then deletes its files unless they are to be kept. */
+  boolean loadOnce(Bytes region, DataPlane.StagedFiles files, Load load) {
     CompletableFuture<Boolean> own = new CompletableFuture<>();
-    CompletableFuture<Boolean> earlier =
-        loads.asMap().putIfAbsent(new Request(region.info().id(), files), own);
+    CompletableFuture<Boolean> earlier = loads.asMap().putIfAbsent(new Request(region, files), own);
     if (earlier != null) {
       return BasaltException.await(earlier);
     }
     try {
-      attach(region, files);
+      load.run();
+      for (DataPlane.StagedFile file :
+          files.keepsFiles() ? List.<DataPlane.StagedFile>of() : files.files()) {
+        disk.delete(resolve(file.location()));
+      }
       own.complete(true);
       return true;
     } catch (IOException | RuntimeException e) {
       BasaltException failure = BasaltException.from(e);
-      loads.asMap().remove(new Request(region.info().id(), files));
+      loads.asMap().remove(new Request(region, files));
       own.completeExceptionally(failure);
       if (failure.code() != ErrorCode.WRONG_REGION) {
         throw failure;
@@ -64,13 +78,12 @@ public final class Staging {
   }
 
   private void attach(Region region, DataPlane.StagedFiles files) throws IOException {
-    List<String> paths = new ArrayList<>();
+
     try (HfileMerge cells = new HfileMerge();
         Attachment attachment = region.startAttachment()) {
       for (DataPlane.StagedFile file : files.files()) {
         try {
-          paths.add(resolve(file.location()));
-          cells.open(disk, paths.get(paths.size() - 1), file.family());
+          cells.open(disk, resolve(file.location()), file.family());
         } catch (NoSuchFileException | AccessDeniedException e) {
           throw ErrorCode.INVALID_ARGUMENT.exception(
               "The server cannot read %s: it is missing, or not readable by the server's user.",
@@ -78,13 +91,16 @@ public final class Staging {
         }
       }
       for (StoredCell cell = cells.next(); cell != null; cell = cells.next()) {
-        attachment.add(cell);
+        if (files.share().isEmpty() || isIn(files.share().get(), region, cell.copyRow())) {
+          attachment.add(cell);
+        }
       }
       attachment.attach();
     }
-    for (String path : files.keepsFiles() ? List.<String>of() : paths) {
-      disk.delete(path);
-    }
+  }
+
+  private static boolean isIn(KeyRange share, Region region, Bytes row) {
+    return share.contains(row) && region.info().holds(row);
   }
 
   private String resolve(String location) throws IOException {

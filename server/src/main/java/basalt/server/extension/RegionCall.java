@@ -10,10 +10,8 @@ import basalt.api.Scan;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.TableSchema;
-import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
-import basalt.storage.region.Region;
-import basalt.storage.region.RegionRead;
+import basalt.storage.read.Steps;
 import basalt.wire.client.Deadline;
 import java.util.List;
 import java.util.Set;
@@ -23,23 +21,36 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's access to its region. Closing it closes the readers that were left open. */
 final class RegionCall implements RegionAccess, AutoCloseable {
-  private final Region region;
+  /** A real region, or the virtual one of a salted table. */
+  interface Source {
+    TableSchema schema();
+
+    KeyRange range();
+
+    Read read(Scan scan);
+
+    List<Bytes> cutPoints(KeyRange range, int parts);
+  }
+
+  record Read(Steps steps, Runnable closer) {}
+
+  private final Source region;
   private final KeyRange range;
   private final Deadline deadline;
   private final Supplier<Database> database;
   private final Set<Reader> open = ConcurrentHashMap.newKeySet();
   private volatile boolean isOver;
 
-  RegionCall(Region region, KeyRange asked, Deadline deadline, Supplier<Database> database) {
+  RegionCall(Source region, KeyRange asked, Deadline deadline, Supplier<Database> database) {
     this.region = region;
-    this.range = region.info().range().intersect(asked);
+    this.range = region.range().intersect(asked);
     this.deadline = deadline;
     this.database = database;
   }
 
   @Override
   public TableSchema schema() {
-    return region.spec().schema();
+    return region.schema();
   }
 
   @Override
@@ -49,7 +60,7 @@ final class RegionCall implements RegionAccess, AutoCloseable {
 
   @Override
   public CellReader read(Scan scan) {
-    Reader reader = new Reader(region.scan(scan.withRange(range.intersect(scan.range())), true));
+    Reader reader = new Reader(region.read(scan.withRange(range.intersect(scan.range()))));
     open.add(reader);
     try {
       checkTime();
@@ -73,8 +84,8 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   private void checkTime() {
     if (isOver || deadline.remainingMillis() == 0) {
       throw ErrorCode.DEADLINE_EXCEEDED.exception(
-          "A call to region %s is over, or has passed its %d ms.",
-          region.info(), deadline.timeout().toMillis());
+          "A call to a region of %s is over, or has passed its %d ms.",
+          schema().name(), deadline.timeout().toMillis());
     }
   }
 
@@ -85,15 +96,15 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   }
 
   private final class Reader implements CellReader {
-    private final RegionRead read;
-    private final RowReader rows;
+    private final Read read;
+    private final Steps rows;
 
     /** The memory behind a closed read may hold other rows by now. */
     private volatile boolean isClosed;
 
-    Reader(RegionRead read) {
+    Reader(Read read) {
       this.read = read;
-      this.rows = read.reader();
+      this.rows = read.steps();
     }
 
     @Override
@@ -120,7 +131,7 @@ final class RegionCall implements RegionAccess, AutoCloseable {
     public void close() {
       if (open.remove(this)) {
         isClosed = true;
-        read.close();
+        read.closer().run();
       }
     }
   }

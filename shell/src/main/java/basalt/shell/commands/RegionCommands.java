@@ -155,7 +155,7 @@ final class RegionCommands {
     Bytes key = SplitKeys.unescape(call.last("a row key").bytes());
     RegionLocation location =
         call.admin().regions(table).stream()
-            .filter(candidate -> candidate.region().range().contains(key))
+            .filter(candidate -> candidate.region().holds(key))
             .findFirst()
             .orElseThrow();
     call.out().row("HOST", "REGION");

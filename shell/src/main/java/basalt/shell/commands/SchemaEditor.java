@@ -32,7 +32,7 @@ final class SchemaEditor {
               + " COMPACTION_ENABLED SPLIT_ENABLED MERGE_ENABLED SPLIT_POLICY FLUSH_POLICY"
               + " NORMALIZATION_ENABLED NORMALIZER_TARGET_REGION_COUNT"
               + " NORMALIZER_TARGET_REGION_SIZE PRIORITY OWNER REGION_REPLICATION"
-              + " REGION_MEMSTORE_REPLICATION");
+              + " REGION_MEMSTORE_REPLICATION SALT_BUCKETS");
 
   /** Their values are names of constants, which HBase keeps in upper case. */
   private static final Set<String> CHOICES =

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * row in memory unless the filter must see it whole. One thread at a time; after a throw it is of
  * no further use.
  */
-public final class RowReader {
+public final class RowReader implements Steps {
   /** What holding a cell costs besides its bytes. */
   private static final int HELD_CELL_BYTES = 64;
 
@@ -84,7 +84,7 @@ public final class RowReader {
     }
   }
 
-  /** Moves on. {@link Step#ROW_END} follows only a row that gave a cell. */
+  @Override
   public Step advance() {
     Step step = phase == Phase.READING ? readRow() : null;
     return step != null ? step : advanceInGeneral();
@@ -107,17 +107,17 @@ public final class RowReader {
     }
   }
 
-  /** Returns the cell that {@link Step#CELL} announced. It is valid until the next move. */
+  @Override
   public CellView cell() {
     return cell;
   }
 
-  /** Returns the key of the row that the reader has got to. */
+  @Override
   public Bytes position() {
     return row.copyRow();
   }
 
-  /** Returns false only if the next step is sure to be {@link Step#END}. */
+  @Override
   public boolean hasMoreRows() {
     if (phase == Phase.BETWEEN_ROWS) {
       // A filter that counts within a row is done only until the next starts.
@@ -134,30 +134,32 @@ public final class RowReader {
     return phase != Phase.ENDED;
   }
 
-  /** Between rows, passes over those before the key, or in reverse those that are not below it. */
+  @Override
   public void skipRowsTo(Bytes key) {
     rows.skipTo(key);
   }
 
-  /** Whether the filter has ruled out all later rows, in other regions too. */
+  @Override
   public boolean isFilterDone() {
     return filter != null ? filter.isDone() : rowsReturned >= pageRows;
   }
 
-  /** Whether the filter must see whole rows, which then are not to be sent in parts either. */
+  @Override
   public boolean holdsRows() {
     return holdsRows || pageRows != Long.MAX_VALUE;
   }
 
+  @Override
   public long rowsScanned() {
     return rowsScanned;
   }
 
-  /** Returns how many of the rows scanned gave no cell. */
+  @Override
   public long rowsFiltered() {
     return rowsScanned - rowsReturned;
   }
 
+  @Override
   public long blockBytes() {
     return context.blockBytes();
   }

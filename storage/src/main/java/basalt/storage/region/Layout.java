@@ -73,7 +73,7 @@ record Layout(
   }
 
   void checkRow(Bytes row) {
-    if (!spec.info().range().contains(row)) {
+    if (!spec.info().holds(row)) {
       throw ErrorCode.WRONG_REGION.exception(
           "Row '%s' is outside region %s.", row.brief(), spec.info());
     }

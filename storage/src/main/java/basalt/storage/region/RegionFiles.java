@@ -1,5 +1,6 @@
 package basalt.storage.region;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
@@ -12,7 +13,9 @@ import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -40,9 +43,11 @@ public final class RegionFiles {
    */
   public void create(List<RegionInfo> targets, List<RegionInfo> sources) throws IOException {
     Manifests manifests = new Manifests(disk);
-    NavigableMap<Bytes, Manifest> byStart = new TreeMap<>();
+    Map<Bucket, NavigableMap<Bytes, Manifest>> byBucket = new HashMap<>();
     for (RegionInfo source : sources) {
-      byStart.put(source.range().start(), manifests.of(source).manifest());
+      byBucket
+          .computeIfAbsent(source.bucket(), bucket -> new TreeMap<>())
+          .put(source.range().start(), manifests.of(source).manifest());
     }
     FileWork.forEach(
         disk,
@@ -53,6 +58,8 @@ public final class RegionFiles {
                   .pathIn(FileName.folderOf(target.table()));
           // An attempt that crashed before its catalog commit may have used the id.
           disk.delete(path);
+          NavigableMap<Bytes, Manifest> byStart =
+              byBucket.getOrDefault(target.bucket(), new TreeMap<>());
           SealedFile.write(
               disk,
               path,

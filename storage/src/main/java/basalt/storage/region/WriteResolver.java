@@ -56,7 +56,7 @@ final class WriteResolver {
     }
     long bytes = 0;
     for (Mutation mutation : write.mutations()) {
-      if (!layout.spec().info().range().contains(mutation.row())) {
+      if (!layout.spec().info().holds(mutation.row())) {
         // Not WRONG_REGION, which clients retry: no region has both rows.
         throw ErrorCode.INVALID_ARGUMENT.exception(
             "Rows '%s' and '%s' are in different regions, so they cannot change together.",

@@ -29,11 +29,13 @@ public final class AdminServices {
   /**
    * Returns MasterService, AdminService and ClientMetaService.
    *
+   * @param remoteMaster reaches the master when that is another node
    * @param once runs a change, unless this master or an earlier one has made it under that nonce
    * @param executor runs calls that may wait for the disk or for another change
    */
   public static List<Service> of(
       Admin admin,
+      Supplier<Admin> remoteMaster,
       BiConsumer<Nonce, Runnable> once,
       HeldRegions held,
       Membership members,
@@ -54,7 +56,11 @@ public final class AdminServices {
     new StatusCalls(admin, members, clusterId).register(master);
 
     MessageService node = new MessageService("AdminService", executor);
-    new NodeCalls(admin, held, members).register(node);
+    new NodeCalls(
+            () -> members.master().equals(members.self()) ? admin : remoteMaster.get(),
+            held,
+            members)
+        .register(node);
     return List.of(master, node, registry(members, clusterId));
   }
 

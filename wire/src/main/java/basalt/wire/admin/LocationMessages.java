@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
@@ -7,20 +8,54 @@ import basalt.api.RegionInfo;
 import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /** Regions and servers, to and from messages. */
 final class LocationMessages {
   private static final Bytes MAGIC = Bytes.of("PBUF");
 
+  /** A field that Basalt adds to a salted table's region, whose keys then start with its bucket. */
+  private static final int BUCKETS = 100;
+
   private LocationMessages() {}
 
   static RegionInfo decode(HBaseProtos.RegionInfo message) {
+    int buckets =
+        message.getUnknownFields().getField(BUCKETS).getVarintList().stream()
+            .findFirst()
+            .orElse(0L)
+            .intValue();
+    int prefixBytes = buckets == 0 ? 0 : 1;
     return new RegionInfo(
         SchemaMessages.decode(message.getTableName()),
         new KeyRange(
-            SchemaMessages.bytes(message.getStartKey()), SchemaMessages.bytes(message.getEndKey())),
-        message.getRegionId());
+            after(prefixBytes, message.getStartKey()), after(prefixBytes, message.getEndKey())),
+        message.getRegionId(),
+        buckets == 0
+            ? Bucket.NONE
+            : new Bucket(Byte.toUnsignedInt(message.getStartKey().byteAt(0)), buckets));
+  }
+
+  private static Bytes after(int prefixBytes, ByteString key) {
+    return SchemaMessages.bytes(key.substring(Math.min(prefixBytes, key.size())));
+  }
+
+  /** Decodes a region that a call is to change. */
+  static RegionInfo decodeReal(HBaseProtos.RegionInfo message) {
+    RegionInfo region = decode(message);
+    refuseVirtual(region.name());
+    return region;
+  }
+
+  private static void refuseVirtual(Bytes name) {
+    if (RegionInfo.isVirtual(name)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "Region %s stands for all regions of a salted table. Name a real one, with Basalt's shell"
+              + " or client.",
+          name.brief());
+    }
   }
 
   static ServerName decode(HBaseProtos.ServerName message) {
@@ -28,11 +63,19 @@ final class LocationMessages {
   }
 
   static HBaseProtos.RegionInfo encode(RegionInfo region) {
+    Bucket bucket = region.bucket();
+    Bytes end = region.range().end();
     return HBaseProtos.RegionInfo.newBuilder()
+        .setUnknownFields(
+            bucket.isSalted()
+                ? UnknownFieldSet.newBuilder().mergeVarintField(BUCKETS, bucket.count()).build()
+                : UnknownFieldSet.getDefaultInstance())
         .setRegionId(region.id())
         .setTableName(SchemaMessages.encode(region.table()))
-        .setStartKey(SchemaMessages.byteString(region.range().start()))
-        .setEndKey(SchemaMessages.byteString(region.range().end()))
+        .setStartKey(SchemaMessages.byteString(region.sortKey()))
+        .setEndKey(
+            SchemaMessages.byteString(
+                end.isEmpty() ? bucket.prefix().prefixEnd() : bucket.prefix().concat(end)))
         .setOffline(false)
         .setSplit(false)
         .setReplicaId(0)
@@ -62,6 +105,7 @@ final class LocationMessages {
   /** Finds the region that a call names, or fails with the given code. */
   static RegionInfo resolve(Admin admin, HBaseProtos.RegionSpecifier specifier, ErrorCode missing) {
     Bytes name = SchemaMessages.bytes(specifier.getValue());
+    refuseVirtual(name);
     return admin
         .findRegion(name)
         .orElseThrow(

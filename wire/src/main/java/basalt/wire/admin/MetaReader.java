@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
@@ -20,15 +21,18 @@ public final class MetaReader {
 
   private MetaReader() {}
 
-  /** Returns nothing for a table's row, a split parent, or a region that has never had a server. */
+  /**
+   * Returns nothing for a table's row, a split parent, a virtual region, or one that has never had
+   * a server.
+   */
   public static Optional<RegionLocation> toLocation(Row row) {
     Optional<HBaseProtos.RegionInfo> info =
-        row.value("info", "regioninfo")
+        column(row, "regioninfo")
             .map(value -> parse(HBaseProtos.RegionInfo.parser(), value, MAGIC_BYTES))
-            .filter(region -> !region.getSplit());
+            .filter(region -> !region.getSplit() && !RegionInfo.isVirtual(row.key()));
     return info.flatMap(
         region ->
-            row.value("info", "server")
+            column(row, "server")
                 .map(Bytes::toText)
                 .filter(address -> address.contains(":"))
                 .map(
@@ -43,10 +47,7 @@ public final class MetaReader {
                           LocationMessages.decode(region),
                           server,
                           number(row, "seqnumDuringOpen"),
-                          row.value("info", "state")
-                              .map(Bytes::toText)
-                              .orElse("OPEN")
-                              .equals("OPEN"));
+                          column(row, "state").map(Bytes::toText).orElse("OPEN").equals("OPEN"));
                     }));
   }
 
@@ -59,13 +60,22 @@ public final class MetaReader {
                     == HBaseProtos.TableState.State.ENABLED);
   }
 
+  /** Takes the row that is keyed by a table's name. */
+  public static int saltBuckets(Row row) {
+    return (int) number(row, "buckets");
+  }
+
   /** Returns the keys of the rows of a table's regions, in meta's own order. */
   public static KeyRange regionsOf(TableName table) {
     return new KeyRange(Bytes.of(table + ",,"), Bytes.of(table + " ,,"));
   }
 
   private static long number(Row row, String qualifier) {
-    return row.value("info", qualifier).map(Bytes::toLong).orElse(0L);
+    return column(row, qualifier).map(Bytes::toLong).orElse(0L);
+  }
+
+  private static Optional<Bytes> column(Row row, String qualifier) {
+    return row.value("info", qualifier).or(() -> row.value("table", MetaRows.SALTED + qualifier));
   }
 
   private static <M extends Message> M parse(Parser<M> parser, Bytes value, int offset) {

@@ -28,9 +28,16 @@ public final class MetaRows {
               FamilySchema.of(TABLE.toText()))
           .with("IS_META", "true");
 
+  /** Starts the qualifiers, in the family {@code table}, that only salted tables have. */
+  static final String SALTED = "salted.";
+
   private MetaRows() {}
 
-  /** Returns the row that says where a region is. Its key is the region's name. */
+  /**
+   * Returns the row that says where a region is. Its key is the region's name. Those of a salted
+   * table have their columns where stock clients do not look, since they are shown a virtual
+   * region.
+   */
   public static Row region(RegionLocation location, long timestamp) {
     Bytes key = location.region().name();
     ServerName server = location.server();
@@ -42,20 +49,29 @@ public final class MetaRows {
     columns.put("serverstartcode", Bytes.of(server.startCode()));
     columns.put("sn", Bytes.of(server.toString()));
     columns.put("state", Bytes.of(location.online() ? "OPEN" : "CLOSED"));
-    return row(key, INFO, columns, timestamp);
+    return location.region().bucket().isSalted()
+        ? row(key, TABLE, SALTED, columns, timestamp)
+        : row(key, INFO, "", columns, timestamp);
   }
 
   /** Returns the row that says whether a table is enabled. Its key is the table's name. */
-  public static Row table(TableName name, boolean enabled, long timestamp) {
+  public static Row table(TableName name, boolean enabled, int buckets, long timestamp) {
     Bytes state = Bytes.wrap(LocationMessages.tableState(enabled).toByteArray());
-    return row(Bytes.of(name.toString()), TABLE, Map.of("state", state), timestamp);
+    SortedMap<String, Bytes> columns = new TreeMap<>(Map.of("state", state));
+    if (buckets > 0) {
+      columns.put(SALTED + "buckets", Bytes.of(buckets));
+    }
+    return row(Bytes.of(name.toString()), TABLE, "", columns, timestamp);
   }
 
-  private static Row row(Bytes key, Bytes family, Map<String, Bytes> columns, long timestamp) {
+  private static Row row(
+      Bytes key, Bytes family, String prefix, Map<String, Bytes> columns, long timestamp) {
     List<Cell> cells = new ArrayList<>();
     columns.forEach(
         (qualifier, value) ->
-            cells.add(new Cell(key, family, Bytes.of(qualifier), timestamp, CellType.PUT, value)));
+            cells.add(
+                new Cell(
+                    key, family, Bytes.of(prefix + qualifier), timestamp, CellType.PUT, value)));
     return new Row(key, cells);
   }
 }

@@ -11,6 +11,7 @@ import basalt.api.admin.RegionMetrics;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,7 +41,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
  * The methods of AdminService, which clients send to the node that holds a region. The master also
  * answers for meta and for whole tables.
  */
-record NodeCalls(Admin admin, HeldRegions held, Membership members) {
+record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
   /** The name of the made-up region by which clients compact a table's large cells. */
   private static final Pattern MOB_REGION =
       Pattern.compile("([^,]+),\\.mob,0\\.\\p{XDigit}{32}\\.");
@@ -87,11 +88,17 @@ record NodeCalls(Admin admin, HeldRegions held, Membership members) {
     List<RegionInfo> regions = regions(request.getRegion());
     CompactionState state =
         regions.stream()
-            .map(region -> isHeld(region) ? held.metrics(region) : admin.regionMetrics(region))
+            .map(
+                region ->
+                    isHeld(region) ? held.metrics(region) : master.get().regionMetrics(region))
             .map(RegionMetrics::compaction)
             .reduce(CompactionState.NONE, CompactionState::and);
     return GetRegionInfoResponse.newBuilder()
-        .setRegionInfo(LocationMessages.encode(regions.get(0)))
+        .setRegionInfo(
+            LocationMessages.encode(
+                RegionInfo.isVirtual(SchemaMessages.bytes(request.getRegion().getValue()))
+                    ? RegionInfo.virtual(regions.get(0).table())
+                    : regions.get(0)))
         .setCompactionState(GetRegionInfoResponse.CompactionState.valueOf(state.name()))
         .build();
   }
@@ -100,13 +107,13 @@ record NodeCalls(Admin admin, HeldRegions held, Membership members) {
     List<RegionInfo> regions = regions(request.getRegion());
     RegionInfo first = regions.get(0);
     if (request.hasFamily()) {
-      (isHeld(first) ? held.schema(first) : admin.table(first.table()).schema())
+      (isHeld(first) ? held.schema(first) : master.get().table(first.table()).schema())
           .requireFamily(SchemaMessages.bytes(request.getFamily()));
     }
     if (regions.stream().allMatch(this::isHeld)) {
       held.flush(regions);
     } else {
-      admin.flush(regions);
+      master.get().flush(regions);
     }
     return FlushRegionResponse.newBuilder().setLastFlushTime(0).setFlushed(true).build();
   }
@@ -118,7 +125,7 @@ record NodeCalls(Admin admin, HeldRegions held, Membership members) {
       if (isHeld(region)) {
         held.compact(region, family, request.getMajor());
       } else {
-        admin.compact(region, family, request.getMajor());
+        master.get().compact(region, family, request.getMajor());
       }
     }
     return CompactRegionResponse.getDefaultInstance();
@@ -143,7 +150,7 @@ record NodeCalls(Admin admin, HeldRegions held, Membership members) {
 
   private Stream<RegionMetrics> localRegions() {
     return Stream.concat(
-        isMaster() ? Stream.of(admin.regionMetrics(RegionInfo.META)) : Stream.empty(),
+        isMaster() ? Stream.of(master.get().regionMetrics(RegionInfo.META)) : Stream.empty(),
         held.metrics().stream());
   }
 
@@ -162,12 +169,19 @@ record NodeCalls(Admin admin, HeldRegions held, Membership members) {
     if (own.isPresent()) {
       return List.of(own.get());
     }
+    if (RegionInfo.isVirtual(name)) {
+      return regionsOf(RegionInfo.tableOf(name));
+    }
     if (!isMaster()) {
       throw ErrorCode.NOT_SERVING.exception("Region %s is not served here.", name.brief());
     }
     Matcher mob = MOB_REGION.matcher(specifier.getValue().toStringUtf8());
     return mob.matches()
-        ? admin.regions(TableName.of(mob.group(1))).stream().map(RegionLocation::region).toList()
-        : List.of(LocationMessages.resolve(admin, specifier, ErrorCode.NOT_SERVING));
+        ? regionsOf(TableName.of(mob.group(1)))
+        : List.of(LocationMessages.resolve(master.get(), specifier, ErrorCode.NOT_SERVING));
+  }
+
+  private List<RegionInfo> regionsOf(TableName table) {
+    return master.get().regions(table).stream().map(RegionLocation::region).toList();
   }
 }

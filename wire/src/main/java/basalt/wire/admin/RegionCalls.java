@@ -41,7 +41,7 @@ record RegionCalls(Admin admin, Procedures procedures) {
         SplitTableRegionResponse.getDefaultInstance(),
         request ->
             admin.split(
-                LocationMessages.decode(request.getRegionInfo()),
+                LocationMessages.decodeReal(request.getRegionInfo()),
                 Optional.of(SchemaMessages.bytes(request.getSplitRow()))
                     .filter(row -> !row.isEmpty())));
     procedures.add(
@@ -55,7 +55,7 @@ record RegionCalls(Admin admin, Procedures procedures) {
         "TruncateRegion",
         TruncateRegionRequest.parser(),
         TruncateRegionResponse.getDefaultInstance(),
-        request -> admin.truncateRegion(LocationMessages.decode(request.getRegionInfo())));
+        request -> admin.truncateRegion(LocationMessages.decodeReal(request.getRegionInfo())));
     procedures.add(
         service,
         "FlushTable",

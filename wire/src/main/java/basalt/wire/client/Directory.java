@@ -10,6 +10,7 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.wire.admin.MetaReader;
+import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +44,7 @@ public final class Directory {
 
   Directory(RpcClient rpc, List<String> seeds) {
     this.rpc = rpc;
-    this.data = new DataCalls(rpc);
+    this.data = new DataCalls(rpc, ClientService.NAME);
     this.servers = List.copyOf(seeds);
   }
 
@@ -79,37 +80,58 @@ public final class Directory {
             });
   }
 
-  CompletableFuture<Route> locate(TableName table, Bytes key, boolean below, Deadline deadline) {
+  CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
     if (table.equals(TableName.META)) {
       meta = null;
       return meta(deadline);
     }
-    KeyRange all = MetaReader.regionsOf(table);
-    Bytes end =
-        below && key.isEmpty()
-            ? all.end()
-            : Bytes.of(table + ",").concat(key).concat(below ? Bytes.of(",") : LAST_ID);
-    Scan lookup = Scan.of(new KeyRange(all.start(), end)).reverse().withLimit(1);
     return readMeta(
-        route ->
-            data.get(route, Get.of(Bytes.of(table.toString())), deadline)
-                .thenCombine(
-                    data.openScan(route, lookup, deadline),
-                    (state, page) -> {
-                      if (!MetaReader.isEnabled(state).orElseThrow(table::notFound)) {
-                        throw table.disabled();
-                      }
-                      return page.rows().stream()
+        route -> {
+          // Asked for together, since most tables are not salted.
+          CompletableFuture<Transport.ScanPage> unsalted =
+              rowBefore(route, table, spot, 0, deadline);
+          return data.get(route, Get.of(Bytes.of(table.toString())), deadline)
+              .thenCompose(
+                  state -> {
+                    if (!MetaReader.isEnabled(state).orElseThrow(table::notFound)) {
+                      throw table.disabled();
+                    }
+                    int buckets = MetaReader.saltBuckets(state);
+                    return buckets == 0
+                        ? unsalted
+                        : rowBefore(route, table, spot, buckets, deadline);
+                  })
+              .thenApply(
+                  page ->
+                      page.rows().stream()
                           .flatMap(row -> MetaReader.toLocation(row).stream())
-                          .filter(location -> location.region().range().holds(key, below))
+                          .filter(location -> spot.isIn(location.region()))
                           .findFirst()
                           .map(location -> Route.to(location.region(), location.server().address()))
                           .orElseThrow(
                               () ->
                                   ErrorCode.NOT_SERVING.exception(
                                       "No server has row '%s' of table %s just now.",
-                                      key.brief(), table));
-                    }),
+                                      spot.key().brief(), table)));
+        },
+        deadline);
+  }
+
+  /** Reads the row of the last region that starts before the spot. */
+  private CompletableFuture<Transport.ScanPage> rowBefore(
+      Route metaRoute, TableName table, Spot spot, int buckets, Deadline deadline) {
+    Bytes prefix = spot.bucketOf(buckets).prefix();
+    Bytes key =
+        spot.below() && spot.key().isEmpty() ? prefix.prefixEnd() : prefix.concat(spot.key());
+    KeyRange all = MetaReader.regionsOf(table);
+    Bytes end =
+        spot.below() && key.isEmpty()
+            ? all.end()
+            : Bytes.of(table + ",").concat(key).concat(spot.below() ? Bytes.of(",") : LAST_ID);
+    return data.openScan(
+        metaRoute,
+        Scan.of(new KeyRange(all.start(), end)).reverse().withLimit(1),
+        PageSize.DEFAULT,
         deadline);
   }
 
@@ -117,7 +139,7 @@ public final class Directory {
   public CompletableFuture<List<Row>> scanMeta(Scan scan, Deadline deadline) {
     return readMeta(
             route ->
-                data.openScan(route, scan, deadline)
+                data.openScan(route, scan, PageSize.DEFAULT, deadline)
                     .thenCompose(page -> readOn(route, page, 0, new ArrayList<>(), deadline)),
             deadline)
         .thenApply(Directory::joinParts);
@@ -128,7 +150,8 @@ public final class Directory {
     rows.addAll(page.rows());
     return !page.isOpen()
         ? CompletableFuture.completedFuture(rows)
-        : data.nextPage(route, page.scannerId(), callNumber, Integer.MAX_VALUE, deadline)
+        : data.nextPage(
+                route, page.scannerId(), callNumber, Integer.MAX_VALUE, PageSize.DEFAULT, deadline)
             .thenCompose(next -> readOn(route, next, callNumber + 1, rows, deadline));
   }
 

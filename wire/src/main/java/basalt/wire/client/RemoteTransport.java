@@ -12,6 +12,7 @@ import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.wire.admin.MasterCalls;
 import basalt.wire.admin.RemoteAdmin;
+import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
 import basalt.wire.data.EndpointCall;
 import java.time.Duration;
@@ -24,21 +25,22 @@ public final class RemoteTransport implements Transport {
   static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
 
   private final RpcClient rpc = new RpcClient();
-  private final DataCalls data = new DataCalls(rpc);
+  private final DataCalls data;
   private final Directory directory;
 
-  private RemoteTransport(List<String> addresses) {
+  private RemoteTransport(List<String> addresses, String service) {
+    data = new DataCalls(rpc, service);
     directory = new Directory(rpc, addresses);
   }
 
   /** Returns the transport of a node, which asks its own {@code host:port} where things are. */
   public static RemoteTransport through(String ownAddress) {
-    return new RemoteTransport(List.of(ownAddress));
+    return new RemoteTransport(List.of(ownAddress), ClientService.NAME_FOR_NODES);
   }
 
   /** Tries each {@code host:port} once, and fails unless one of them answers. */
   public static RemoteTransport connect(List<String> addresses) {
-    RemoteTransport transport = new RemoteTransport(addresses);
+    RemoteTransport transport = new RemoteTransport(addresses, ClientService.NAME);
     BasaltException failure =
         ErrorCode.INVALID_ARGUMENT.exception("Connecting takes at least one address.");
     for (int i = 0; i < addresses.size(); i++) {
@@ -59,9 +61,8 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Route> locate(
-      TableName table, Bytes key, boolean below, Deadline deadline) {
-    return directory.locate(table, key, below, deadline.within(LOOKUP_TIMEOUT));
+  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
+    return directory.locate(table, spot, deadline.within(LOOKUP_TIMEOUT));
   }
 
   @Override
@@ -81,14 +82,20 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
-    return data.openScan(route, scan, deadline);
+  public CompletableFuture<ScanPage> openScan(
+      Route route, Scan scan, PageSize size, Deadline deadline) {
+    return data.openScan(route, scan, size, deadline);
   }
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
-    return data.nextPage(route, scannerId, callNumber, rowLimit, deadline);
+      Route route,
+      long scannerId,
+      long callNumber,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline) {
+    return data.nextPage(route, scannerId, callNumber, rowLimit, size, deadline);
   }
 
   @Override

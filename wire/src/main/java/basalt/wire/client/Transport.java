@@ -23,11 +23,7 @@ public interface Transport extends AutoCloseable {
   /** Returns the admin calls, each of whose attempts goes through the retrier. */
   Admin admin(Retrier retrier);
 
-  /**
-   * Finds the region that holds a key, or with {@code below} the one that holds the keys just below
-   * it, where an empty key is above all.
-   */
-  CompletableFuture<Route> locate(TableName table, Bytes key, boolean below, Deadline deadline);
+  CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline);
 
   CompletableFuture<Row> get(Route route, Get get, Deadline deadline);
 
@@ -39,11 +35,11 @@ public interface Transport extends AutoCloseable {
       List<Routed<Write>> writes, Deadline deadline);
 
   /** Starts to scan one region, and returns the first page. */
-  CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline);
+  CompletableFuture<ScanPage> openScan(Route route, Scan scan, PageSize size, Deadline deadline);
 
   /** Calls count from 0. The row limit is what is left of the scan's. */
   CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline);
+      Route route, long scannerId, long callNumber, int rowLimit, PageSize size, Deadline deadline);
 
   CompletableFuture<Bytes> invoke(Route route, EndpointCall call);
 

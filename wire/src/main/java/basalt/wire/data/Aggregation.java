@@ -53,10 +53,12 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
     this.secondSum = numbers.zero();
   }
 
-  /** Gives up when the client does, unless the timeout is 0. */
-  static UnknownFieldSet run(
-      DataPlane plane, Bytes region, String methodName, UnknownFieldSet request, int timeoutMillis)
+  /** Gives up when the client does. */
+  static UnknownFieldSet run(DataPlane plane, Bytes region, EndpointCall call)
       throws InvalidProtocolBufferException {
+    String methodName = call.method();
+    UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
+    long timeoutMillis = call.deadline().timeout().toMillis();
     Method method =
         Arrays.stream(Method.values())
             .filter(known -> methodName.equalsIgnoreCase("Get" + known))
@@ -85,9 +87,16 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
             Integer.MAX_VALUE,
             Long.MAX_VALUE,
             true,
-            timeoutMillis > 0 ? timeoutMillis : Long.MAX_VALUE);
+            timeoutMillis);
     try {
-      DataPlane.Page page = requireNonNull(plane.openScan(region, scan, limits, aggregation, true));
+      DataPlane.Page page =
+          requireNonNull(
+              plane.openScan(
+                  region,
+                  scan.withRange(scan.range().intersect(call.range())),
+                  limits,
+                  aggregation,
+                  true));
       while (page.end() == DataPlane.PageEnd.FULL) {
         page = plane.nextPage(page.scannerId(), -1, limits, aggregation);
       }

@@ -9,7 +9,9 @@ import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.Service;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 
@@ -18,23 +20,36 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
  * and moves to a worker only if it would have to wait or is large.
  */
 public final class ClientService implements Service {
+  public static final String NAME = "ClientService";
+
+  /**
+   * Nodes call each other under this name, so that their calls never queue behind those that made
+   * them.
+   */
+  public static final String NAME_FOR_NODES = "BasaltNodeClientService";
+
   /** Parsing more than this would hold up the network thread's other clients. */
   private static final int MAX_INLINE_BYTES = 256 << 10;
 
   private static final ClientProtos.MutateResponse PROCESSED =
       ClientProtos.MutateResponse.newBuilder().setProcessed(true).build();
 
+  private final String name;
+  private final Workers workers;
   private final DataPlane plane;
   private final Endpoints endpoints;
 
-  public ClientService(DataPlane plane) {
+  /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
+  public ClientService(String name, DataPlane plane, Executor relays) {
+    this.name = name;
+    this.workers = new Workers(plane, relays);
     this.plane = plane;
     this.endpoints = new Endpoints(plane);
   }
 
   @Override
   public String name() {
-    return "ClientService";
+    return name;
   }
 
   @Override
@@ -49,24 +64,31 @@ public final class ClientService implements Service {
 
   private void run(Call call, boolean mayBlock) {
     switch (call.method()) {
-      case "Get" -> get(call, call.parse(ClientProtos.GetRequest.parser()), mayBlock);
-      case "Mutate" -> mutate(call, call.parse(ClientProtos.MutateRequest.parser()), mayBlock);
-      case "Multi" -> new MultiCall(plane, endpoints, call).run(mayBlock);
-      case "Scan" -> new ScanCall(plane, call).run(mayBlock);
+      case "Get" -> {
+        ClientProtos.GetRequest request = call.parse(ClientProtos.GetRequest.parser());
+        get(call, request, mayBlock && !workers.isRelayed(request.getRegion()));
+      }
+      case "Mutate" -> {
+        ClientProtos.MutateRequest request = call.parse(ClientProtos.MutateRequest.parser());
+        mutate(call, request, mayBlock && !workers.isRelayed(request.getRegion()));
+      }
+      case "Multi" -> new MultiCall(workers, endpoints, call).start(mayBlock);
+      case "Scan" -> new ScanCall(workers, call).run(mayBlock);
       case "ExecService" -> {
         ClientProtos.CoprocessorServiceRequest request =
             call.parse(ClientProtos.CoprocessorServiceRequest.parser());
-        call.continueOn(endpoints.executorOf(request.getCall()), () -> execService(call, request));
+        call.continueOn(workers.forEndpoint(request), () -> execService(call, request));
       }
       case "PrepareBulkLoad" ->
           call.reply(
               ClientProtos.PrepareBulkLoadResponse.newBuilder()
                   .setBulkToken(UUID.randomUUID().toString())
                   .build());
-      case "BulkLoadHFile" ->
-          call.continueOn(
-              plane.writers(),
-              () -> loadFiles(call, call.parse(ClientProtos.BulkLoadHFileRequest.parser())));
+      case "BulkLoadHFile" -> {
+        ClientProtos.BulkLoadHFileRequest request =
+            call.parse(ClientProtos.BulkLoadHFileRequest.parser());
+        call.continueOn(workers.forWrites(request.getRegion()), () -> loadFiles(call, request));
+      }
       case "CleanupBulkLoad" ->
           call.reply(ClientProtos.CleanupBulkLoadResponse.getDefaultInstance());
       default -> throw call.unsupported();
@@ -84,7 +106,7 @@ public final class ClientService implements Service {
             cells,
             mayBlock);
     if (result == null) {
-      call.continueOn(plane.readers(), () -> get(call, request, true));
+      call.continueOn(workers.forReads(request.getRegion()), () -> get(call, request, true));
     } else {
       call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
     }
@@ -108,7 +130,7 @@ public final class ClientService implements Service {
             new Nonce(request.getNonceGroup(), proto.getNonce()),
             mayBlock);
     if (result == null) {
-      call.continueOn(plane.writers(), () -> mutate(call, request, true));
+      call.continueOn(workers.forWrites(request.getRegion()), () -> mutate(call, request, true));
       return;
     }
     writes.finish(
@@ -155,7 +177,8 @@ public final class ClientService implements Service {
                             new DataPlane.StagedFile(
                                 file.getPath(), Protos.bytes(file.getFamily())))
                     .toList(),
-                request.getCopyFile()));
+                request.getCopyFile(),
+                Optional.empty()));
     call.reply(ClientProtos.BulkLoadHFileResponse.newBuilder().setLoaded(loaded).build());
   }
 }

@@ -14,6 +14,7 @@ import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
 import basalt.wire.client.Deadline;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.Response;
 import basalt.wire.client.Route;
 import basalt.wire.client.RpcClient;
@@ -37,8 +38,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that a client makes to {@link ClientService}, or to HBase's. */
-public record DataCalls(RpcClient rpc) {
-  private static final String SERVICE = "ClientService";
+public record DataCalls(RpcClient rpc, String service) {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
   public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
@@ -49,7 +49,7 @@ public record DataCalls(RpcClient rpc) {
             .build();
     return rpc.call(
             route.address(),
-            SERVICE,
+            service,
             "Get",
             request,
             null,
@@ -121,7 +121,7 @@ public record DataCalls(RpcClient rpc) {
             .build();
     return rpc.call(
             route.address(),
-            SERVICE,
+            service,
             "ExecService",
             request,
             null,
@@ -143,7 +143,7 @@ public record DataCalls(RpcClient rpc) {
       ResultMaker<A, T> maker) {
     return rpc.call(
             actions.get(0).route().address(),
-            SERVICE,
+            service,
             "Multi",
             request,
             cells,
@@ -186,22 +186,34 @@ public record DataCalls(RpcClient rpc) {
             });
   }
 
-  public CompletableFuture<ScanPage> openScan(Route route, Scan scan, Deadline deadline) {
+  public CompletableFuture<ScanPage> openScan(
+      Route route, Scan scan, PageSize size, Deadline deadline) {
+    ClientProtos.Scan message = ReadMessages.encode(scan);
     return scan(
         route,
         ClientProtos.ScanRequest.newBuilder()
             .setRegion(Protos.region(route.name()))
-            .setScan(ReadMessages.encode(scan)),
+            .setScan(
+                size.bytes() == 0
+                    ? message
+                    : message.toBuilder().setMaxResultSize(size.bytes()).build()),
         scan.limit(),
+        size,
         deadline);
   }
 
   public CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, Deadline deadline) {
+      Route route,
+      long scannerId,
+      long callNumber,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline) {
     return scan(
         route,
         ClientProtos.ScanRequest.newBuilder().setScannerId(scannerId).setNextCallSeq(callNumber),
         rowLimit,
+        size,
         deadline);
   }
 
@@ -209,7 +221,7 @@ public record DataCalls(RpcClient rpc) {
   public void closeScan(Route route, long scannerId) {
     rpc.ask(
         route.address(),
-        SERVICE,
+        service,
         "Scan",
         ClientProtos.ScanRequest.newBuilder().setScannerId(scannerId).setCloseScanner(true).build(),
         ClientProtos.ScanResponse.parser(),
@@ -217,15 +229,19 @@ public record DataCalls(RpcClient rpc) {
   }
 
   private CompletableFuture<ScanPage> scan(
-      Route route, ClientProtos.ScanRequest.Builder request, int rowLimit, Deadline deadline) {
+      Route route,
+      ClientProtos.ScanRequest.Builder request,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline) {
     request
-        .setNumberOfRows(Integer.MAX_VALUE)
+        .setNumberOfRows(size.rows())
         .setLimitOfRows(rowLimit)
         .setClientHandlesPartials(true)
         .setClientHandlesHeartbeats(true);
     return rpc.call(
             route.address(),
-            SERVICE,
+            service,
             "Scan",
             request.build(),
             null,

@@ -1,17 +1,22 @@
 package basalt.wire.data;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.CellSink;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Nonce;
 import basalt.api.Scan;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +34,18 @@ public interface DataPlane {
 
   /** Runs endpoints, apart from the rest so that heavy ones delay no get or write. */
   Executor endpoints();
+
+  /**
+   * Whether work on a region may wait for other regions, or run users' code. It must then stay off
+   * the readers and writers, and always says that it would block.
+   */
+  default boolean waitsForOthers(Bytes region) {
+    return false;
+  }
+
+  default boolean waitsForOthers(long scannerId) {
+    return false;
+  }
 
   /** Passes a row's cells to the sink; or with no sink, only finds out whether it has any. */
   @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock);
@@ -63,8 +80,10 @@ public interface DataPlane {
    * One region's share of a bulk load.
    *
    * @param token the same in each retry of one load
+   * @param share if given, the region takes its own rows in this range and passes over all others
    */
-  record StagedFiles(String token, List<StagedFile> files, boolean keepsFiles) {}
+  record StagedFiles(
+      String token, List<StagedFile> files, boolean keepsFiles, Optional<KeyRange> share) {}
 
   /** The outcome of a get. */
   record Found(int cells, long blockBytes) {}
@@ -75,6 +94,14 @@ public interface DataPlane {
    */
   interface Writes {
     @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock);
+
+    /**
+     * Puts a write off until its result is asked for, which may block, so that several can travel
+     * together. Ask for each result once, in order.
+     */
+    default Supplier<WriteResult> queue(Bytes region, Write write, Nonce nonce) {
+      return () -> requireNonNull(write(region, write, nonce, true));
+    }
 
     /** Calls back, briefly and on any thread, once the results may be passed on or have failed. */
     void finish(Consumer<@Nullable BasaltException> callback);

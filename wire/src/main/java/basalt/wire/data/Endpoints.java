@@ -9,6 +9,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
+import basalt.api.RegionInfo;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
@@ -17,7 +18,6 @@ import basalt.wire.client.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
@@ -28,7 +28,9 @@ import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
  * The coprocessor services that stock client code calls, built in for every table. Their own
  * messages are not among the shaded ones, so they are read and written by field number.
  */
-final class Endpoints {
+public final class Endpoints {
+  public static final String MULTI_ROW_SERVICE = "MultiRowMutationService";
+
   private static final int MUTATIONS = 1;
   private static final int NONCE_GROUP = 2;
   private static final int NONCE = 3;
@@ -44,7 +46,7 @@ final class Endpoints {
 
   private final DataPlane plane;
 
-  Endpoints(DataPlane plane) {
+  public Endpoints(DataPlane plane) {
     this.plane = plane;
   }
 
@@ -62,60 +64,41 @@ final class Endpoints {
         .build();
   }
 
-  /**
-   * A mutation of several rows is a write like any other, and must not queue behind heavy calls.
-   */
-  Executor executorOf(ClientProtos.CoprocessorServiceCall call) {
-    return call.getServiceName().endsWith("MultiRowMutationService")
-        ? plane.writers()
-        : plane.endpoints();
-  }
-
   /** Runs a call, which may block, and returns the name and bytes of its response. */
   HBaseProtos.NameBytesPair call(
       Bytes region, ClientProtos.CoprocessorServiceCall call, int timeoutMillis) {
-    String service = call.getServiceName().replaceFirst("^hbase\\.pb\\.", "");
+    return Protos.pair(
+        call.getMethodName() + "Response",
+        call(
+            region,
+            new EndpointCall(
+                new KeyRange(
+                    Protos.bytes(field(call.getUnknownFields(), RANGE_START)),
+                    Protos.bytes(field(call.getUnknownFields(), RANGE_END))),
+                call.getServiceName().replaceFirst("^hbase\\.pb\\.", ""),
+                call.getMethodName(),
+                Protos.bytes(call.getRequest()),
+                Deadline.after(
+                    timeoutMillis > 0 ? Duration.ofMillis(timeoutMillis) : NO_TIMEOUT))));
+  }
+
+  /** Calls one of these services, or else the plane's endpoint. It may block. */
+  public Bytes call(Bytes region, EndpointCall call) {
     try {
-      String method = call.getMethodName();
-      ByteString response;
-      if (service.equals("MultiRowMutationService") && method.equals("MutateRows")) {
-        response = mutateRows(region, UnknownFieldSet.parseFrom(call.getRequest())).toByteString();
-      } else if (service.equals("AggregateService")) {
-        response =
-            Aggregation.run(
-                    plane,
-                    region,
-                    method,
-                    UnknownFieldSet.parseFrom(call.getRequest()),
-                    timeoutMillis)
-                .toByteString();
-      } else {
-        response =
-            Protos.byteString(
-                plane.invoke(
-                    region,
-                    new EndpointCall(
-                        new KeyRange(
-                            Protos.bytes(field(call.getUnknownFields(), RANGE_START)),
-                            Protos.bytes(field(call.getUnknownFields(), RANGE_END))),
-                        service,
-                        method,
-                        Protos.bytes(call.getRequest()),
-                        Deadline.after(
-                            timeoutMillis > 0 ? Duration.ofMillis(timeoutMillis) : NO_TIMEOUT))));
+      if (call.service().equals(MULTI_ROW_SERVICE) && call.method().equals("MutateRows")) {
+        return mutateRows(region, call);
       }
-      return HBaseProtos.NameBytesPair.newBuilder()
-          .setName(method + "Response")
-          .setValue(response)
-          .build();
+      return call.service().equals("AggregateService")
+          ? Bytes.wrap(Aggregation.run(plane, region, call).toByteArray())
+          : plane.invoke(region, call);
     } catch (InvalidProtocolBufferException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The endpoint's request is malformed: %s", e.getMessage());
     }
   }
 
-  private UnknownFieldSet mutateRows(Bytes region, UnknownFieldSet request)
-      throws InvalidProtocolBufferException {
+  private Bytes mutateRows(Bytes region, EndpointCall call) throws InvalidProtocolBufferException {
+    UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
     List<Mutation> mutations = new ArrayList<>();
     for (ByteString mutation : request.getField(MUTATIONS).getLengthDelimitedList()) {
       mutations.add(
@@ -127,6 +110,23 @@ final class Endpoints {
     for (ByteString condition : request.getField(CONDITIONS).getLengthDelimitedList()) {
       conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
     }
+    if (RegionInfo.isVirtual(region)) {
+      // The real region of the first row refuses any row that it does not hold.
+      Bytes first =
+          mutations.stream()
+              .map(Mutation::row)
+              .findFirst()
+              .or(() -> conditions.stream().map(Condition::row).findFirst())
+              .orElse(Bytes.EMPTY);
+      return plane.invoke(
+          region,
+          new EndpointCall(
+              new KeyRange(first, Bytes.EMPTY),
+              call.service(),
+              call.method(),
+              call.request(),
+              call.deadline()));
+    }
     DataPlane.Writes writes = plane.startWrites();
     WriteResult result =
         requireNonNull(
@@ -136,11 +136,11 @@ final class Endpoints {
                 new Nonce(number(request, NONCE_GROUP), number(request, NONCE)),
                 true));
     BasaltException.await(writes.finish());
-    return UnknownFieldSet.newBuilder()
-        .addField(
-            PROCESSED,
-            UnknownFieldSet.Field.newBuilder().addVarint(result.applied() ? 1 : 0).build())
-        .build();
+    return Bytes.wrap(
+        UnknownFieldSet.newBuilder()
+            .mergeVarintField(PROCESSED, result.applied() ? 1 : 0)
+            .build()
+            .toByteArray());
   }
 
   private static long number(UnknownFieldSet message, int field) {

@@ -6,6 +6,7 @@ import basalt.api.Condition;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
+import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
@@ -19,6 +20,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionAction;
@@ -53,15 +55,22 @@ final class MultiCall {
   private final Deque<CellBlockReader> actionCells = new ArrayDeque<>();
 
   private final boolean hasMutations;
-  private final Executor workers;
+  private final boolean hasEndpointCalls;
+  private final Workers workers;
+
+  /** The outcomes of the next actions, which are mutations that were queued to travel together. */
+  private final Deque<Supplier<WriteResult>> queued = new ArrayDeque<>();
+
+  private boolean isRelayed;
   private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
   private long bytesInMessage;
   private int actionsRun;
   private long startNanos;
   private boolean isAbandoned;
 
-  MultiCall(DataPlane plane, Endpoints endpoints, Call call) {
-    this.plane = plane;
+  MultiCall(Workers workers, Endpoints endpoints, Call call) {
+    this.workers = workers;
+    this.plane = workers.plane();
     this.endpoints = endpoints;
     this.call = call;
     this.request = call.parse(ClientProtos.MultiRequest.parser());
@@ -78,10 +87,27 @@ final class MultiCall {
       }
     }
     hasMutations = mutates;
-    workers = callsEndpoints ? plane.endpoints() : mutates ? plane.writers() : plane.readers();
+    hasEndpointCalls = callsEndpoints;
   }
 
-  void run(boolean mayBlock) {
+  void start(boolean mayBlock) {
+    run(mayBlock && !hasEndpointCalls && !waitsForOthers());
+  }
+
+  private boolean waitsForOthers() {
+    return request.getRegionActionList().stream()
+        .anyMatch(actions -> workers.isRelayed(actions.getRegion()));
+  }
+
+  private Executor chooseWorkers() {
+    isRelayed = waitsForOthers();
+    if (hasEndpointCalls) {
+      return plane.endpoints();
+    }
+    return isRelayed ? workers.relays() : hasMutations ? plane.writers() : plane.readers();
+  }
+
+  private void run(boolean mayBlock) {
     startNanos = mayBlock ? System.nanoTime() : 0;
     while (response.getRegionActionResultCount() < request.getRegionActionCount()) {
       RegionAction actions = request.getRegionAction(response.getRegionActionResultCount());
@@ -90,7 +116,7 @@ final class MultiCall {
       if (!(isAtomic
           ? runAtomically(region, actions, mayBlock)
           : runEach(region, actions, mayBlock))) {
-        call.continueOn(workers, () -> run(true));
+        call.continueOn(chooseWorkers(), () -> run(true));
         return;
       }
       response.addRegionActionResult(regionResult.build());
@@ -119,8 +145,10 @@ final class MultiCall {
       ResultOrException.Builder outcome =
           ResultOrException.newBuilder().setIndex(action.getIndex());
       try {
-        if (replyBytes > MAX_REPLY_BYTES || isAbandoned) {
+        if (queued.isEmpty() && (replyBytes > MAX_REPLY_BYTES || isAbandoned)) {
           outcome.setException(REPLY_FULL);
+        } else if (isRelayed && action.hasMutation()) {
+          setResult(outcome, resultOf(nextQueued(region, actions), List.of(action)));
         } else if (!runOne(region, action, outcome, mayBlock)) {
           return false;
         }
@@ -135,6 +163,32 @@ final class MultiCall {
       isAbandoned = isAbandoned || (mayBlock && !action.hasMutation() && hasTimedOut());
     }
     return true;
+  }
+
+  /** Returns the outcome of the next action, which goes on with the mutations that follow it. */
+  private WriteResult nextQueued(Bytes region, RegionAction actions) {
+    if (queued.isEmpty()) {
+      Iterator<CellBlockReader> blocks = actionCells.iterator();
+      actions.getActionList().stream()
+          .skip(regionResult.getResultOrExceptionCount())
+          .takeWhile(Action::hasMutation)
+          .forEachOrdered(action -> queued.add(queue(region, action.getMutation(), blocks.next())));
+    }
+    return queued.remove().get();
+  }
+
+  private Supplier<WriteResult> queue(
+      Bytes region, ClientProtos.MutationProto mutation, CellBlockReader block) {
+    try {
+      return writes.queue(
+          region,
+          Write.of(WriteMessages.toMutation(mutation, block)),
+          new Nonce(request.getNonceGroup(), mutation.getNonce()));
+    } catch (BasaltException malformed) {
+      return () -> {
+        throw malformed;
+      };
+    }
   }
 
   private boolean hasTimedOut() {

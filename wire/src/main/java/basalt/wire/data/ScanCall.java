@@ -28,6 +28,7 @@ final class ScanCall implements DataPlane.PageSink {
   /** An opening call that asks for more rows than this is not even tried on the network thread. */
   private static final int MAX_INLINE_ROWS = 256;
 
+  private final Workers workers;
   private final DataPlane plane;
   private final Call call;
   private final ClientProtos.ScanRequest request;
@@ -36,8 +37,9 @@ final class ScanCall implements DataPlane.PageSink {
   private boolean isFinalAttempt;
   private int resultCells;
 
-  ScanCall(DataPlane plane, Call call) {
-    this.plane = plane;
+  ScanCall(Workers workers, Call call) {
+    this.workers = workers;
+    this.plane = workers.plane();
     this.call = call;
     this.request = call.parse(ClientProtos.ScanRequest.parser());
   }
@@ -56,7 +58,7 @@ final class ScanCall implements DataPlane.PageSink {
     } else if (!request.hasScannerId() && !request.hasScan()) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
     } else {
-      read(callNumber, mayBlock);
+      read(callNumber, mayBlock && !workers.isRelayed(request));
     }
   }
 
@@ -80,7 +82,7 @@ final class ScanCall implements DataPlane.PageSink {
               mayBlock);
     }
     if (page == null) {
-      call.continueOn(plane.readers(), () -> read(callNumber, true));
+      call.continueOn(workers.forScan(request), () -> read(callNumber, true));
       return;
     }
     if (request.getCloseScanner()) {

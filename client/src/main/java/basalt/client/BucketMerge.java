@@ -1,0 +1,219 @@
+package basalt.client;
+
+import basalt.api.Bucket;
+import basalt.api.Bytes;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterList;
+import basalt.api.filter.PageFilter;
+import basalt.api.filter.RowSieve;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.PageSize;
+import basalt.wire.client.Transport;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Scans all buckets of a salted table side by side, and merges their rows into key order. */
+final class BucketMerge implements Cursor {
+  /** What the pages of all buckets hold together. Each bucket may have two. */
+  private static final long PAGES_BYTES = 8 << 20;
+
+  private static final long MIN_PAGE_BYTES = 64 << 10;
+  private static final long MAX_PAGE_BYTES = 1 << 20;
+
+  /** Pages start small and grow, so that a scan that is dropped early has not read much. */
+  private static final int FIRST_PAGES_ROWS = 256;
+
+  private static final int SPARE_ROWS = 4;
+  private static final int PAGE_GROWTH = 4;
+  private static final int MAX_PAGE_ROWS = 1 << 20;
+
+  /** One bucket's rows that have arrived, and the page that is on its way. */
+  private static final class Feed {
+    final ScanCursor cursor;
+    final Deque<Row> rows = new ArrayDeque<>();
+    PageSize pageSize;
+    @Nullable CompletableFuture<List<Row>> ahead;
+    int refillBelow;
+
+    Feed(ScanCursor cursor, PageSize pageSize) {
+      this.cursor = cursor;
+      this.pageSize = pageSize;
+    }
+
+    boolean hasMorePages() {
+      return ahead != null || !cursor.hasEnded();
+    }
+
+    CompletableFuture<List<Row>> request(Deadline deadline) {
+      if (ahead == null) {
+        PageSize size = pageSize;
+        pageSize = new PageSize(Math.min(MAX_PAGE_ROWS, size.rows() * PAGE_GROWTH), size.bytes());
+        ahead = Retries.run(deadline, () -> cursor.fetch(size, deadline));
+      }
+      return ahead;
+    }
+
+    void receive(List<Row> page) {
+      ahead = null;
+      rows.addAll(page);
+      refillBelow = page.size() / 2;
+    }
+  }
+
+  private final List<Feed> feeds;
+  private final PriorityQueue<Feed> ready;
+  private final @Nullable RowSieve sieve;
+  private final boolean returnsParts;
+
+  /** Those that have no row at hand, but may have more. No row can be returned before theirs. */
+  private final List<Feed> drained;
+
+  private int rowsLeft;
+  private Bytes lastKey = Bytes.EMPTY;
+  private volatile boolean ended;
+
+  private BucketMerge(List<Feed> feeds, Scan scan, @Nullable RowSieve sieve, boolean returnsParts) {
+    this.feeds = feeds;
+    this.sieve = sieve;
+    this.returnsParts = returnsParts;
+    drained = new ArrayList<>(feeds);
+    rowsLeft = scan.limit();
+    Comparator<Feed> byKey = Comparator.comparing(feed -> feed.rows.getFirst().key());
+    ready = new PriorityQueue<>(scan.reversed() ? byKey.reversed() : byKey);
+  }
+
+  static Cursor open(
+      Transport transport, Routes routes, int buckets, Scan asked, boolean wantsParts) {
+    Scan scan = pageFilterAsLimit(asked);
+    Selection selection = scan.selection();
+    Filter filter = selection.filter();
+    RowSieve sieve =
+        filter != null && filter.spansRows()
+            ? new RowSieve(selection, filter, scan.reversed())
+            : null;
+    Scan each =
+        sieve == null
+            ? scan
+            : scan.select(RowSieve.unfiltered(selection)).withLimit(Integer.MAX_VALUE);
+    boolean returnsParts = wantsParts && sieve == null;
+    PageSize first =
+        new PageSize(
+            SPARE_ROWS + 2 * Math.min(scan.limit(), FIRST_PAGES_ROWS) / buckets,
+            Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, PAGES_BYTES / buckets)));
+    return new BucketMerge(
+        Bucket.all(buckets).stream()
+            .map(one -> new Feed(new ScanCursor(transport, routes, one, each, returnsParts), first))
+            .toList(),
+        scan,
+        sieve,
+        returnsParts);
+  }
+
+  /**
+   * A PageFilter that sees only rows which are then returned is a limit, and the rest can go down.
+   */
+  private static Scan pageFilterAsLimit(Scan scan) {
+    Filter filter = scan.selection().filter();
+    List<Filter> members =
+        filter instanceof FilterList list && list.operator() == FilterList.Operator.ALL
+            ? list.members()
+            : Stream.ofNullable(filter).toList();
+    for (int i = members.size() - 1; i >= 0; i--) {
+      if (members.get(i) instanceof PageFilter page) {
+        List<Filter> others = new ArrayList<>(members);
+        others.remove(i);
+        Filter rest = others.isEmpty() ? null : new FilterList(FilterList.Operator.ALL, others);
+        return rest != null && rest.spansRows()
+            ? scan
+            : scan.select(scan.selection().withFilter(rest))
+                .withLimit((int) Math.min(scan.limit(), page.rows()));
+      }
+      if (members.get(i).spansRows() || members.get(i).start(scan.reversed()).judgesWholeRow()) {
+        break;
+      }
+    }
+    return scan;
+  }
+
+  @Override
+  public CompletableFuture<List<Row>> fetch(Deadline deadline) {
+    if (ended) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    return Futures.all(drained.stream().map(feed -> feed.request(deadline)).toList())
+        .thenApplyAsync(
+            pages -> {
+              List<Feed> filled = List.copyOf(drained);
+              drained.clear();
+              for (int i = 0; i < filled.size(); i++) {
+                filled.get(i).receive(pages.get(i));
+                file(filled.get(i));
+              }
+              return merge(Deadline.after(deadline.timeout()));
+            },
+            Futures.STEPS);
+  }
+
+  private void file(Feed feed) {
+    if (!feed.rows.isEmpty()) {
+      ready.add(feed);
+    } else if (feed.hasMorePages()) {
+      drained.add(feed);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A feed keeps its own.
+  private List<Row> merge(Deadline deadline) {
+    List<Row> merged = new ArrayList<>();
+    while (!ended && drained.isEmpty() && !ready.isEmpty()) {
+      Feed feed = ready.remove();
+      take(feed.rows.remove(), merged);
+      file(feed);
+    }
+    if (drained.isEmpty() && ready.isEmpty()) {
+      close();
+    }
+    for (Feed feed : feeds) {
+      if (!ended && feed.rows.size() < feed.refillBelow && feed.hasMorePages()) {
+        feed.request(deadline);
+      }
+    }
+    return merged;
+  }
+
+  private void take(Row found, List<Row> merged) {
+    Row row = sieve == null ? found : sieve.sift(found);
+    if (!row.isEmpty()) {
+      rowsLeft -= row.key().equals(lastKey) ? 0 : 1;
+      lastKey = row.key();
+      if (rowsLeft >= 0) {
+        merged.add(row);
+      }
+    }
+    // Only another key shows that a row in parts is complete.
+    if (rowsLeft < (returnsParts ? 0 : 1) || (sieve != null && sieve.isDone())) {
+      close();
+    }
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return ended;
+  }
+
+  @Override
+  public void close() {
+    ended = true;
+    feeds.forEach(feed -> feed.cursor.close());
+  }
+}

@@ -1,0 +1,19 @@
+package basalt.client;
+
+import basalt.api.Row;
+import basalt.wire.client.Deadline;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Fetches the rows of a scan in order. One fetch at a time. */
+interface Cursor {
+  /**
+   * It may bring no rows although the scan has not ended. A failure that may pass can be retried.
+   */
+  CompletableFuture<List<Row>> fetch(Deadline deadline);
+
+  boolean hasEnded();
+
+  /** Any thread. */
+  void close();
+}

@@ -1,0 +1,87 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bucket;
+import basalt.api.ErrorCode;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.wire.client.Deadline;
+import basalt.wire.client.Spot;
+import basalt.wire.client.Transport;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Scans a table in the way that suits it, which is known only once a region has been found. */
+final class TableCursor implements Cursor {
+  private final Transport transport;
+  private final Routes routes;
+  private final Scan scan;
+  private final boolean returnsParts;
+  private volatile @Nullable Cursor cursor;
+  private volatile boolean closed;
+  private boolean hasReturnedRows;
+
+  TableCursor(Transport transport, Routes routes, Scan scan, boolean returnsParts) {
+    this.transport = transport;
+    this.routes = routes;
+    this.scan = scan;
+    this.returnsParts = returnsParts;
+    closed = scan.limit() <= 0 || scan.range().isEmpty();
+  }
+
+  @Override
+  public CompletableFuture<List<Row>> fetch(Deadline deadline) {
+    Cursor current = cursor;
+    if (closed) {
+      return CompletableFuture.completedFuture(List.of());
+    }
+    if (current == null) {
+      return routes
+          .find(Spot.atEdge(0, scan.range(), scan.reversed()), deadline)
+          .thenCompose(
+              route -> {
+                cursor = open(route.region().bucket().count());
+                return fetch(deadline);
+              });
+    }
+    return current
+        .fetch(deadline)
+        .handle(
+            (rows, failure) -> {
+              if (failure == null) {
+                hasReturnedRows |= !rows.isEmpty();
+                return rows;
+              }
+              BasaltException cause = BasaltException.from(failure);
+              if (cause.code() != ErrorCode.WRONG_REGION || hasReturnedRows) {
+                throw cause;
+              }
+              // The cache knew an earlier table of this name, which was salted otherwise.
+              current.close();
+              cursor = null;
+              return List.of();
+            });
+  }
+
+  private Cursor open(int buckets) {
+    return buckets == 0
+        ? new ScanCursor(transport, routes, Bucket.NONE, scan, returnsParts)
+        : BucketMerge.open(transport, routes, buckets, scan, returnsParts);
+  }
+
+  @Override
+  public boolean hasEnded() {
+    Cursor current = cursor;
+    return closed || (current != null && current.hasEnded());
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    Cursor current = cursor;
+    if (current != null) {
+      current.close();
+    }
+  }
+}

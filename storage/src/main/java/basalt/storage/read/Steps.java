@@ -1,0 +1,48 @@
+package basalt.storage.read;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+
+/**
+ * A read in progress, cell by cell. One thread at a time; after a throw it is of no further use.
+ */
+public interface Steps {
+  /** Moves on. {@link Step#ROW_END} follows only a row that gave a cell. */
+  Step advance();
+
+  /** Returns the cell that {@link Step#CELL} announced. It is valid until the next move. */
+  CellView cell();
+
+  /** Returns the key of the row that the reader has got to. */
+  Bytes position();
+
+  /** Returns false only if the next step is sure to be {@link Step#END}. */
+  boolean hasMoreRows();
+
+  /** Between rows, passes over those before the key, or in reverse those that are not below it. */
+  void skipRowsTo(Bytes key);
+
+  /** Whether the filter has ruled out all later rows, in other regions too. */
+  default boolean isFilterDone() {
+    return false;
+  }
+
+  /** Whether the filter must see whole rows, which then are not to be sent in parts either. */
+  default boolean holdsRows() {
+    return false;
+  }
+
+  long rowsScanned();
+
+  /** Returns how many of the rows scanned gave no cell. */
+  default long rowsFiltered() {
+    return 0;
+  }
+
+  default long blockBytes() {
+    return 0;
+  }
+
+  /** Lets go of what it holds of its own. A region's state is held by its {@code RegionRead}. */
+  default void close() {}
+}

@@ -1,0 +1,44 @@
+package basalt.wire.data;
+
+import basalt.wire.Protos;
+import java.util.concurrent.Executor;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
+
+/**
+ * Chooses the threads for work that may block. Work that waits for other regions has threads of its
+ * own: if it could fill a plane's, two nodes could each wait for the other's for ever.
+ */
+record Workers(DataPlane plane, Executor relays) {
+  /** Whether work on the region must not run on a plane's own threads. */
+  boolean isRelayed(HBaseProtos.RegionSpecifier region) {
+    return plane.waitsForOthers(Protos.bytes(region.getValue()));
+  }
+
+  Executor forReads(HBaseProtos.RegionSpecifier region) {
+    return isRelayed(region) ? relays : plane.readers();
+  }
+
+  Executor forWrites(HBaseProtos.RegionSpecifier region) {
+    return isRelayed(region) ? relays : plane.writers();
+  }
+
+  boolean isRelayed(ClientProtos.ScanRequest request) {
+    return request.hasScannerId()
+        ? plane.waitsForOthers(request.getScannerId())
+        : isRelayed(request.getRegion());
+  }
+
+  Executor forScan(ClientProtos.ScanRequest request) {
+    return isRelayed(request) ? relays : plane.readers();
+  }
+
+  /**
+   * A mutation of several rows is a write like any other, and must not queue behind heavy calls.
+   */
+  Executor forEndpoint(ClientProtos.CoprocessorServiceRequest request) {
+    return request.getCall().getServiceName().endsWith(Endpoints.MULTI_ROW_SERVICE)
+        ? forWrites(request.getRegion())
+        : plane.endpoints();
+  }
+}
