@@ -31,6 +31,8 @@ public enum ErrorCode {
   SNAPSHOT_EXISTS(false),
   SNAPSHOT_FAILED(false),
   SNAPSHOT_EXPIRED(false),
+  INDEX_NOT_FOUND(false),
+  INDEX_EXISTS(false),
   REGION_NOT_FOUND(false),
   SPLIT_REFUSED(false),
   MERGE_REFUSED(false),

@@ -3,6 +3,7 @@ package basalt.api;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The cells that a read found in one row, in {@link Cell#ORDER_IN_ROW}. There may be none. */
 public record Row(Bytes key, List<Cell> cells) {
@@ -16,13 +17,19 @@ public record Row(Bytes key, List<Cell> cells) {
 
   /** Returns the newest value of a column. */
   public Optional<Bytes> value(Bytes family, Bytes qualifier) {
+    return Optional.ofNullable(newest(family, qualifier)).map(Cell::value);
+  }
+
+  /** Returns the newest cell of a column, or null. */
+  public @Nullable Cell newest(Bytes family, Bytes qualifier) {
     Cell newest =
         new Cell(key, family, qualifier, Cell.LATEST, CellType.DELETE_FAMILY, Bytes.EMPTY);
     int found = Collections.binarySearch(cells, newest, Cell.ORDER_IN_ROW);
-    return cells.subList(found < 0 ? -found - 1 : found, cells.size()).stream()
-        .findFirst()
-        .filter(cell -> cell.family().equals(family) && cell.qualifier().equals(qualifier))
-        .map(Cell::value);
+    int place = found < 0 ? -found - 1 : found;
+    Cell cell = place < cells.size() ? cells.get(place) : null;
+    return cell != null && cell.family().equals(family) && cell.qualifier().equals(qualifier)
+        ? cell
+        : null;
   }
 
   public Optional<Bytes> value(String family, String qualifier) {

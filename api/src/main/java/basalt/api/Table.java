@@ -1,5 +1,6 @@
 package basalt.api;
 
+import basalt.api.index.IndexScan;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -57,6 +58,13 @@ public interface Table {
 
   /** Starts a scan that returns whole rows. */
   RowScanner scan(Scan scan);
+
+  /**
+   * Starts to read rows in the order of an index. Of the rows that do not change meanwhile, it
+   * returns just those that a full scan would find. It waits, up to the timeout, for an index that
+   * is being built. A filter sees each row by itself.
+   */
+  RowScanner scan(IndexScan scan);
 
   /**
    * Like {@link #scan}, but a large row comes as several with one key, so that memory is bounded.

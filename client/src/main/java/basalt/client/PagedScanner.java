@@ -3,12 +3,11 @@ package basalt.client;
 import basalt.api.BasaltException;
 import basalt.api.Row;
 import basalt.api.RowScanner;
+import basalt.client.index.PageIterator;
 import basalt.wire.client.Deadline;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 
 /** Hands out the pages of a {@link Cursor}, and fetches each while the last is being read. */
@@ -54,25 +53,7 @@ final class PagedScanner implements RowScanner {
 
   @Override
   public Iterator<Row> iterator() {
-    return new Iterator<>() {
-      private Iterator<Row> page = Collections.emptyIterator();
-
-      @Override
-      public boolean hasNext() {
-        if (!closed && !page.hasNext()) {
-          page = take(BasaltException.await(ahead)).iterator();
-        }
-        return !closed && page.hasNext();
-      }
-
-      @Override
-      public Row next() {
-        if (!page.hasNext() && !hasNext()) {
-          throw new NoSuchElementException();
-        }
-        return page.next();
-      }
-    };
+    return new PageIterator(() -> take(BasaltException.await(ahead)), () -> closed);
   }
 
   @Override

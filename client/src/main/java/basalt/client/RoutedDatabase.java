@@ -8,6 +8,7 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.Admin;
+import basalt.client.index.ReadyIndexes;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Transport;
 import java.security.SecureRandom;
@@ -39,6 +40,8 @@ final class RoutedDatabase implements Database, Transport.Retrier {
   private final long nonceGroup = new SecureRandom().nextLong();
   private final AtomicLong lastNonce = new AtomicLong();
 
+  private final ReadyIndexes indexes = new ReadyIndexes(this);
+
   RoutedDatabase(Transport transport) {
     this.transport = transport;
   }
@@ -62,6 +65,10 @@ final class RoutedDatabase implements Database, Transport.Retrier {
     Deadline retryUntil = Deadline.after(DEFAULT_TIMEOUT);
     return BasaltException.await(
         Retries.run(retryUntil, () -> attempt.apply(Deadline.after(ADMIN_TIMEOUT))));
+  }
+
+  ReadyIndexes indexes() {
+    return indexes;
   }
 
   Transport transport() {

@@ -17,6 +17,8 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
+import basalt.api.index.IndexScan;
+import basalt.client.index.IndexScanner;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Spot;
 import java.time.Duration;
@@ -166,6 +168,11 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
   @Override
   public RowScanner scan(Scan scan) {
     return new PagedScanner(new TableCursor(database.transport(), routes, scan, false), timeout);
+  }
+
+  @Override
+  public RowScanner scan(IndexScan scan) {
+    return new IndexScanner(this, scan, database.indexes(), timeout, Futures.STEPS);
   }
 
   @Override

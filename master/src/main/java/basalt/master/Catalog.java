@@ -102,6 +102,13 @@ public record Catalog(
     return table;
   }
 
+  /** Like {@link #table}, but also refuses the table of an index. */
+  TableEntry userTable(TableName name) {
+    TableEntry table = table(name);
+    IndexChanges.refuseIndexTable(name);
+    return table;
+  }
+
   Namespace namespace(String name) {
     Namespace namespace = namespaces.get(name);
     if (namespace == null) {

@@ -61,6 +61,15 @@ final class Edit {
         .toList();
   }
 
+  /** Returns a table as it is by now. */
+  TableEntry table(TableName name) {
+    return Objects.requireNonNull(tables.get(name));
+  }
+
+  long newId() {
+    return ++lastId;
+  }
+
   /** Returns an id for each family of the schema: the one it has, or else a new one. */
   Map<Bytes, Long> familyIds(TableSchema schema, Map<Bytes, Long> existing) {
     Map<Bytes, Long> ids = new HashMap<>();
@@ -77,7 +86,10 @@ final class Edit {
     return this;
   }
 
-  /** Adds or replaces a table, unless that takes its namespace past a quota. */
+  /**
+   * Adds or replaces a table, and those of its indexes, unless that takes its namespace past a
+   * quota.
+   */
   Edit put(TableEntry table) {
     Namespace namespace = base.namespace(table.name().namespace());
     List<TableEntry> siblings = base.tablesIn(namespace.name());
@@ -89,6 +101,7 @@ final class Edit {
         namespace.maxRegions(),
         siblings.stream().mapToLong(sibling -> sibling.regions().size()).sum(),
         table.regions().size() - (old == null ? 0 : old.regions().size()));
+    IndexChanges.follow(this, base, old, table);
     return this;
   }
 
@@ -103,7 +116,7 @@ final class Edit {
   }
 
   Edit removeTable(TableName name) {
-    tables.remove(name);
+    IndexChanges.follow(this, base, tables.remove(name), null);
     return this;
   }
 

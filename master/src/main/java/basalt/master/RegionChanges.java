@@ -78,7 +78,11 @@ public final class RegionChanges {
 
   public static Change truncate(Catalog catalog, RegionInfo region) {
     tableServing(catalog, region, ErrorCode.CONSTRAINT_VIOLATED);
-    return replace(catalog, List.of(region), List.of(region.range())).done();
+    IndexChanges.refuseIndexTable(region.table());
+    Edit edit = replace(catalog, List.of(region), List.of(region.range()));
+    return edit.put(
+            IndexChanges.rebuilding(edit, edit.table(region.table()), index -> !index.local()))
+        .done();
   }
 
   public static Change setAssigned(Catalog catalog, RegionInfo region, boolean assigned) {

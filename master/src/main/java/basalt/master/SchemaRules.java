@@ -3,6 +3,7 @@ package basalt.master;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
@@ -34,6 +35,7 @@ final class SchemaRules {
           "Family '%s' of table %s".formatted(family.name().brief(), schema.name()),
           () -> checkFamily(family));
     }
+    IndexRules.check(schema, IndexDefinition.of(schema));
   }
 
   private static void checkTable(TableSchema schema) {

@@ -5,6 +5,7 @@ import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import java.util.Map;
 
@@ -20,7 +21,7 @@ public final class SnapshotChanges {
       throw ErrorCode.SNAPSHOT_EXISTS.exception("Snapshot %s exists already.", request.name());
     }
     TableEntry table = catalog.tables().get(request.table());
-    if (table == null) {
+    if (table == null || IndexDefinition.isIndexTable(request.table())) {
       throw ErrorCode.SNAPSHOT_FAILED.exception(
           "Snapshot %s cannot be taken: there is no user table %s.",
           request.name(), request.table());
@@ -124,7 +125,9 @@ public final class SnapshotChanges {
   private static Change tableFrom(
       Catalog catalog, SnapshotEntry entry, TableName table, boolean enabled) {
     Edit edit = new Edit(catalog);
-    return edit.put(new TableEntry(copy(edit, entry.layout(), table), enabled))
+    // A snapshot is not of one moment in all its regions, so no entries could be right for it.
+    TableEntry copy = new TableEntry(copy(edit, entry.layout(), table), enabled);
+    return edit.put(IndexChanges.rebuilding(edit, copy, index -> true))
         .doneFrom(entry.layout().regions(), false);
   }
 

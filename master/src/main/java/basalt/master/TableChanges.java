@@ -30,11 +30,13 @@ public final class TableChanges {
     Edit edit = new Edit(catalog);
     List<RegionInfo> regions = edit.newRegions(schema, rangesBetween(splitKeys));
     Layout layout = new Layout(schema, edit.familyIds(schema, Map.of()), regions);
-    return edit.put(new TableEntry(layout, true)).done();
+    return edit.put(IndexChanges.forEmptyTable(edit, new TableEntry(layout, true))).done();
   }
 
-  public static Change modify(Catalog catalog, TableSchema schema) {
-    TableEntry table = catalog.table(schema.name());
+  public static Change modify(Catalog catalog, TableSchema wanted) {
+    TableEntry table = catalog.userTable(wanted.name());
+    Edit edit = new Edit(catalog);
+    TableSchema schema = IndexChanges.carriedOver(edit, table.schema(), wanted);
     SchemaRules.check(schema);
     if (schema.saltBuckets() != table.schema().saltBuckets()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -42,7 +44,6 @@ public final class TableChanges {
               + " rows.",
           schema.name(), table.schema().saltBuckets());
     }
-    Edit edit = new Edit(catalog);
     Map<Bytes, Long> familyIds = edit.familyIds(schema, table.layout().familyIds());
     return edit.put(table.withLayout(new Layout(schema, familyIds, table.regions()))).done();
   }
@@ -70,31 +71,34 @@ public final class TableChanges {
   }
 
   public static Change enable(Catalog catalog, TableName name) {
-    Layout layout = catalog.table(name).requireDisabled().layout();
+    Layout layout = catalog.userTable(name).requireDisabled().layout();
     return new Edit(catalog).put(new TableEntry(layout, true)).done();
   }
 
   public static Change disable(Catalog catalog, TableName name) {
-    Layout layout = catalog.table(name).requireEnabled().layout();
+    Layout layout = catalog.userTable(name).requireEnabled().layout();
     return new Edit(catalog).put(new TableEntry(layout, false)).done();
   }
 
   public static Change truncate(Catalog catalog, TableName name, boolean keepSplits) {
-    Layout layout = catalog.table(name).requireDisabled().layout();
+    Layout layout = catalog.userTable(name).requireDisabled().layout();
     Edit edit = new Edit(catalog);
     List<RegionInfo> regions =
         keepSplits
             ? edit.newRegionsLike(name, layout.regions())
             : edit.newRegions(layout.schema(), List.of(KeyRange.ALL));
-    return edit.put(new TableEntry(layout.withRegions(regions), true)).done();
+    return edit.put(
+            IndexChanges.forEmptyTable(edit, new TableEntry(layout.withRegions(regions), true)))
+        .done();
   }
 
   public static Change delete(Catalog catalog, TableName name) {
-    catalog.table(name).requireDisabled();
+    catalog.userTable(name).requireDisabled();
     return new Edit(catalog).removeTable(name).done();
   }
 
   static void requireAbsent(Catalog catalog, TableName name) {
+    IndexChanges.refuseIndexTable(name);
     if (name.equals(TableName.META) || catalog.tables().containsKey(name)) {
       throw ErrorCode.TABLE_EXISTS.exception("Table %s exists already.", name);
     }

@@ -135,7 +135,8 @@ final class LocalTransport implements Transport {
 
   @Override
   public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
-    return runOn(data.endpoints(), () -> new Endpoints(data).call(route.name(), call));
+    return runOn(
+        data.endpoints(call.service()), () -> new Endpoints(data).call(route.name(), call));
   }
 
   @Override

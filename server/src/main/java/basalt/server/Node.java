@@ -16,6 +16,7 @@ import basalt.server.data.RegionDirectory;
 import basalt.server.data.Staging;
 import basalt.server.data.VirtualRegions;
 import basalt.server.extension.EndpointCalls;
+import basalt.server.index.IndexService;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
@@ -49,6 +50,7 @@ public final class Node implements AutoCloseable {
   private final Leadership leadership;
   private final Master master;
   private final Backups backups;
+  private final IndexService indexes;
   private final DataService data;
   private final DataPlane plane;
   private final Peers peers;
@@ -95,12 +97,14 @@ public final class Node implements AutoCloseable {
                 settings.get(Settings.REGION_MAX_SIZE)));
     master = new Master(leadership, hosted, coordinator, clock);
     backups = opened.add(new Backups(master, disk));
+    indexes = opened.add(new IndexService(engine, this::database, clock, coordinator::checkLease));
     data =
         opened.add(
             new DataService(
                 engine,
                 new Directory(),
                 new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
+                indexes,
                 clock,
                 settings.dataLimits()));
     plane = opened.add(new VirtualRegions(data, data, this::database, endpoints));
@@ -171,6 +175,10 @@ public final class Node implements AutoCloseable {
   /** Returns a way to call this node from within the process. */
   public Transport transport() {
     return new LocalTransport(this, () -> {});
+  }
+
+  public IndexService indexes() {
+    return indexes;
   }
 
   public HostedRegions regions() {

@@ -2,6 +2,7 @@ package basalt.server;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
 import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
@@ -87,10 +88,18 @@ public final class Verification {
             attempt(
                 () ->
                     checkFiles(
-                        FrozenRegions.of(disk, layout.regions(), layout.familyIds().values())
+                        FrozenRegions.of(disk, layout.regions(), familiesOf(layout))
                             .files(catalog.clusterId())));
           }
         });
+  }
+
+  /** A local index has the family whose id is its own, negated. */
+  private static List<Long> familiesOf(Layout layout) {
+    return Stream.concat(
+            layout.familyIds().values().stream(),
+            IndexDefinition.of(layout.schema()).stream().map(index -> -index.id()))
+        .toList();
   }
 
   private void checkLog(String folder) throws IOException {

@@ -8,6 +8,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
+import basalt.storage.region.Indexing;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionFiles;
 import basalt.storage.region.RegionSpec;
@@ -67,6 +68,7 @@ public final class Engine implements Closeable {
             budget,
             new StoreFiles(disk, cache),
             housekeeper,
+            new Indexing(),
             workers.flushes(),
             workers.compactions(),
             new AtomicBoolean(true),
@@ -122,6 +124,7 @@ public final class Engine implements Closeable {
     }
     Takeover takeover = new Takeover(resources, closed, logsOf);
     regions.putAll(takeover.opened());
+    takeover.opened().values().forEach(resources.indexing()::add);
     return takeover.failures();
   }
 
@@ -136,6 +139,7 @@ public final class Engine implements Closeable {
   public synchronized void release(long regionId) {
     Region region = regions.remove(regionId);
     if (region != null) {
+      resources.indexing().remove(region);
       region.close();
     }
   }
@@ -170,6 +174,10 @@ public final class Engine implements Closeable {
 
   public boolean compactionsEnabled() {
     return resources.compactionsEnabled().get();
+  }
+
+  public Indexing indexing() {
+    return resources.indexing();
   }
 
   public StorageSettings settings() {

@@ -22,7 +22,14 @@ public final class Errors {
   /** Returns a class that every 2.x client can load, since an unknown one spoils a whole batch. */
   public static String className(ErrorCode code) {
     return switch (code) {
-      case INVALID_ARGUMENT, UNSUPPORTED, DAMAGED, INTERNAL, READ_ONLY, DEADLINE_EXCEEDED ->
+      case INVALID_ARGUMENT,
+          UNSUPPORTED,
+          DAMAGED,
+          INTERNAL,
+          READ_ONLY,
+          DEADLINE_EXCEEDED,
+          INDEX_NOT_FOUND,
+          INDEX_EXISTS ->
           DO_NOT_RETRY;
       case ROW_TOO_BIG -> HBASE + "client.RowTooBigException";
       case WRONG_REGION -> HBASE + "regionserver.WrongRegionException";

@@ -5,8 +5,12 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.index.IndexDefinition;
+import basalt.api.index.IndexSchema;
+import basalt.api.index.IndexStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -48,7 +52,10 @@ public interface Admin {
   /** Deletes a namespace that has no tables. */
   void deleteNamespace(String name);
 
-  /** Returns all tables in order of name, those of the system namespace included. */
+  /**
+   * Returns all tables in order of name, those of the system namespace included, but not those of
+   * indexes.
+   */
   List<TableStatus> tables();
 
   Optional<TableStatus> findTable(TableName name);
@@ -85,6 +92,27 @@ public interface Admin {
 
   /** Deletes a disabled table. Its snapshots stay. */
   void deleteTable(TableName table);
+
+  /**
+   * Declares an index, which every write keeps from then on. The rows that the table has already
+   * are indexed in the background.
+   */
+  void createIndex(TableName table, IndexSchema index);
+
+  void dropIndex(TableName table, String index);
+
+  /** Returns a table's indexes in order of name. */
+  default List<IndexStatus> indexes(TableName table) {
+    return IndexStatus.of(table(table).schema());
+  }
+
+  /**
+   * Waits until an index is ready. Throws if it cannot become so: because its table is disabled, or
+   * because a row is past its limits.
+   */
+  default void awaitIndex(TableName table, String index) {
+    IndexDefinition.await(this, table, index, ChronoUnit.FOREVER.getDuration());
+  }
 
   /** Returns a table's regions in key order; those of a salted table bucket by bucket. */
   List<RegionLocation> regions(TableName table);

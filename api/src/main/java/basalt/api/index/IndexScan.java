@@ -2,6 +2,7 @@ package basalt.api.index;
 
 import basalt.api.Bytes;
 import basalt.api.Selection;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,34 @@ public record IndexScan(
     boolean reversed,
     Selection selection,
     int limit) {
+  /** Asks for the whole rows whose first parts have these values, where null is a missing one. */
+  public static IndexScan of(String index, @Nullable Bytes... equal) {
+    return new IndexScan(
+        index,
+        Arrays.<@Nullable Bytes>asList(equal.clone()),
+        null,
+        null,
+        false,
+        Selection.ALL,
+        Integer.MAX_VALUE);
+  }
+
+  public IndexScan between(@Nullable Bound lower, @Nullable Bound upper) {
+    return new IndexScan(index, equal, lower, upper, reversed, selection, limit);
+  }
+
+  public IndexScan reverse() {
+    return new IndexScan(index, equal, lower, upper, !reversed, selection, limit);
+  }
+
+  public IndexScan select(Selection selection) {
+    return new IndexScan(index, equal, lower, upper, reversed, selection, limit);
+  }
+
+  public IndexScan withLimit(int limit) {
+    return new IndexScan(index, equal, lower, upper, reversed, selection, limit);
+  }
+
   /** One end of a range of values. */
   public record Bound(Bytes value, boolean inclusive) {}
 }

@@ -1,7 +1,11 @@
 package basalt.api.index;
 
 import basalt.api.Bytes;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A secondary index. It orders rows by the newest visible values of its parts, and then by key. A
@@ -17,6 +21,36 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
     covered = List.copyOf(covered);
   }
 
+  /** Returns a global index on these columns, each ascending. */
+  public static IndexSchema on(String name, Column... columns) {
+    return new IndexSchema(
+        name, Stream.of(columns).map(column -> new Part(column, false)).toList(), List.of(), false);
+  }
+
+  public IndexSchema covering(List<Column> columns) {
+    return new IndexSchema(name, parts, columns, local);
+  }
+
+  public IndexSchema asLocal() {
+    return new IndexSchema(name, parts, covered, true);
+  }
+
+  /** Returns the parts that are columns. */
+  public Stream<Column> indexedColumns() {
+    return parts.stream()
+        .map(Part::source)
+        .filter(Column.class::isInstance)
+        .map(Column.class::cast);
+  }
+
+  /** Returns each indexed or covered column once, in the order of a row's cells. */
+  public List<Column> columns() {
+    return Stream.concat(indexedColumns(), covered.stream())
+        .distinct()
+        .sorted(Comparator.comparing(Column::family).thenComparing(Column::qualifier))
+        .toList();
+  }
+
   /** Values sort as bytes do. A missing one is lower than all, the empty one included. */
   public record Part(Source source, boolean descending) {}
 
@@ -24,7 +58,11 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
   public sealed interface Source {}
 
   /** The value of a column. */
-  public record Column(Bytes family, Bytes qualifier) implements Source {}
+  public record Column(Bytes family, Bytes qualifier) implements Source {
+    public static Column of(String family, String qualifier) {
+      return new Column(Bytes.of(family), Bytes.of(qualifier));
+    }
+  }
 
   /**
    * A field of the row key. One of no bytes counts as missing.
@@ -34,6 +72,29 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
   public record KeyField(List<FieldShape> fields) implements Source {
     public KeyField {
       fields = List.copyOf(fields);
+    }
+
+    /** Returns the field's value in a key, with its bits flipped back if need be; or null. */
+    public @Nullable Bytes valueIn(Bytes row) {
+      byte[] key = row.array();
+      int start = 0;
+      int end = 0;
+      int next = 0;
+      for (FieldShape field : fields) {
+        start = Math.min(next, key.length);
+        end = field.endIn(key, start);
+        next = field.width() == FieldShape.TERMINATED ? end + 1 : end;
+      }
+      if (start == end) {
+        return null;
+      }
+      byte[] value = Arrays.copyOfRange(key, start, end);
+      if (fields.get(fields.size() - 1).inverted()) {
+        for (int i = 0; i < value.length; i++) {
+          value[i] = (byte) ~value[i];
+        }
+      }
+      return Bytes.wrap(value);
     }
   }
 
@@ -49,5 +110,16 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
 
     /** The field is all the rest of the key. */
     public static final int REST = -1;
+
+    private int endIn(byte[] key, int start) {
+      if (width != TERMINATED) {
+        return width == REST ? key.length : start + Math.min(width, key.length - start);
+      }
+      int end = start;
+      while (end < key.length && key[end] != (inverted ? -1 : 0)) {
+        end++;
+      }
+      return end;
+    }
   }
 }

@@ -51,6 +51,7 @@ public final class Leadership implements AutoCloseable {
   private final Links links;
   private final Janitor janitor;
   private final Mover mover;
+  private final IndexBuilds builds = new IndexBuilds();
   private final Chores reconciling = new Chores("master", RECONCILE_MILLIS, 0);
   private final long startNanos = System.nanoTime();
   private volatile @Nullable Term term;
@@ -90,6 +91,7 @@ public final class Leadership implements AutoCloseable {
         });
     reconciling.start(this::lead);
     janitor.start(() -> Optional.ofNullable(term));
+    builds.start(() -> Optional.ofNullable(term));
   }
 
   private Collection<CompletableFuture<Report>> lead() {
@@ -170,6 +172,12 @@ public final class Leadership implements AutoCloseable {
     janitor.filesChanged();
   }
 
+  /** Reports a change that may have left garbage, or an index to build. */
+  void catalogChanged() {
+    filesChanged();
+    builds.chores().request();
+  }
+
   /** As master, moves all regions off a node that is about to stop. */
   public void relieve(ServerName node) {
     mover.decommission(term(), List.of(node), true);
@@ -213,8 +221,10 @@ public final class Leadership implements AutoCloseable {
   public void close() {
     reconciling.stop();
     janitor.chores().stop();
+    builds.chores().stop();
     links.close();
     reconciling.close();
     janitor.chores().close();
+    builds.chores().close();
   }
 }

@@ -18,10 +18,13 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
+import basalt.api.index.IndexDefinition;
+import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.master.Catalog;
 import basalt.master.Change;
+import basalt.master.IndexChanges;
 import basalt.master.NamespaceChanges;
 import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
@@ -115,7 +118,10 @@ public final class Master implements Admin {
   @Override
   public List<TableStatus> tables() {
     return Stream.concat(
-            Stream.of(META_STATUS), catalog().tables().values().stream().map(TableEntry::status))
+            Stream.of(META_STATUS),
+            catalog().tables().values().stream()
+                .map(TableEntry::status)
+                .filter(table -> !IndexDefinition.isIndexTable(table.name())))
         .sorted(Comparator.comparing(TableStatus::name))
         .toList();
   }
@@ -176,6 +182,16 @@ public final class Master implements Admin {
   @Override
   public void deleteTable(TableName table) {
     apply(catalog -> TableChanges.delete(catalog, table));
+  }
+
+  @Override
+  public void createIndex(TableName table, IndexSchema index) {
+    apply(catalog -> IndexChanges.create(catalog, table, index));
+  }
+
+  @Override
+  public void dropIndex(TableName table, String index) {
+    apply(catalog -> IndexChanges.drop(catalog, table, index));
   }
 
   @Override
@@ -371,7 +387,7 @@ public final class Master implements Admin {
     try {
       return committer().apply(nonce.get(), transition);
     } finally {
-      leadership.filesChanged();
+      leadership.catalogChanged();
     }
   }
 

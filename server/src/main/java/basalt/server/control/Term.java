@@ -1,5 +1,7 @@
 package basalt.server.control;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -7,6 +9,7 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
+import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Committer;
@@ -26,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One node's time as master: a {@link Committer} and its surroundings on this node. */
 final class Term implements Surroundings {
@@ -135,7 +139,16 @@ final class Term implements Surroundings {
   @Override
   public void createRegions(List<RegionInfo> targets, List<RegionInfo> sources) {
     try {
-      files.create(targets, sources);
+      // The new index of a cloned or restored table takes nothing from the snapshot.
+      boolean isOfIndex =
+          sources.stream().anyMatch(source -> IndexDefinition.isIndexTable(source.table()));
+      Map<Boolean, List<RegionInfo>> byKin =
+          targets.stream()
+              .collect(
+                  Collectors.partitioningBy(
+                      target -> IndexDefinition.isIndexTable(target.table()) == isOfIndex));
+      files.create(requireNonNull(byKin.get(true)), sources);
+      files.create(requireNonNull(byKin.get(false)), List.of());
     } catch (IOException e) {
       throw BasaltException.from(e);
     }

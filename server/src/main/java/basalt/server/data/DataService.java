@@ -11,6 +11,9 @@ import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.api.index.EntryPage;
+import basalt.server.index.IndexService;
+import basalt.server.index.IndexedWrites;
 import basalt.storage.Engine;
 import basalt.storage.Threads;
 import basalt.storage.bulk.PackedRows;
@@ -58,6 +61,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final DataLimits limits;
   private final Scanners scanners;
   private final Staging staging;
+  private final IndexService indexes;
   private final BulkLoads bulkLoads = new BulkLoads();
   private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
@@ -68,7 +72,13 @@ public final class DataService implements DataPlane, AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Threads.named("leases"));
 
   public DataService(
-      Engine engine, RegionDirectory directory, Staging staging, Clock clock, DataLimits limits) {
+      Engine engine,
+      RegionDirectory directory,
+      Staging staging,
+      IndexService indexes,
+      Clock clock,
+      DataLimits limits) {
+    this.indexes = indexes;
     this.staging = staging;
     this.engine = engine;
     this.directory = directory;
@@ -123,6 +133,11 @@ public final class DataService implements DataPlane, AutoCloseable {
   @Override
   public Executor endpoints() {
     return endpoints;
+  }
+
+  @Override
+  public Executor endpoints(String service) {
+    return service.equals(EntryPage.SERVICE) ? indexes.workers() : endpoints;
   }
 
   @Override
@@ -183,6 +198,7 @@ public final class DataService implements DataPlane, AutoCloseable {
     Commit commit = new Commit();
     return new Writes() {
       private final Map<Bytes, BasaltException> refusing = new HashMap<>();
+      private @Nullable IndexedWrites indexed;
 
       @Override
       public @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock) {
@@ -191,7 +207,12 @@ public final class DataService implements DataPlane, AutoCloseable {
           throw earlier;
         }
         try {
-          return findWritable(region, mayBlock).write(write, nonce, commit, mayBlock);
+          Region target = findWritable(region, mayBlock);
+          if (!target.indexes().hasGlobal() && indexed == null) {
+            return target.write(write, nonce, commit, mayBlock);
+          }
+          indexed = indexed == null ? indexes.startWrites(commit) : indexed;
+          return indexed.write(target, write, nonce, mayBlock);
         } catch (WouldBlock e) {
           return null;
         } catch (BasaltException e) {
@@ -204,6 +225,16 @@ public final class DataService implements DataPlane, AutoCloseable {
 
       @Override
       public void finish(Consumer<@Nullable BasaltException> callback) {
+        if (indexed == null) {
+          finishCommit(callback);
+        } else {
+          indexed.finish(
+              failure ->
+                  finishCommit(failure == null ? callback : later -> callback.accept(failure)));
+        }
+      }
+
+      private void finishCommit(Consumer<@Nullable BasaltException> callback) {
         engine.finish(
             commit, failure -> callback.accept(failure == null ? leaseFailure() : failure));
       }
@@ -294,7 +325,10 @@ public final class DataService implements DataPlane, AutoCloseable {
           "hbase:meta has no endpoint %s.", Bytes.of(call.service()).brief());
     }
     try {
-      return directory.callEndpoint(directory.find(region, true), call);
+      Region target = directory.find(region, true);
+      return call.service().equals(EntryPage.SERVICE)
+          ? indexes.answer(target, call)
+          : directory.callEndpoint(target, call);
     } finally {
       directory.checkLease();
     }

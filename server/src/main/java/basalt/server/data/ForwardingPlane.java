@@ -36,6 +36,11 @@ public abstract class ForwardingPlane implements DataPlane {
   }
 
   @Override
+  public Executor endpoints(String service) {
+    return next.endpoints(service);
+  }
+
+  @Override
   public boolean waitsForOthers(Bytes region) {
     return next.waitsForOthers(region);
   }

@@ -17,6 +17,7 @@ import basalt.master.placement.Report;
 import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
+import basalt.storage.region.RegionIndexes;
 import basalt.storage.region.RegionSpec;
 import basalt.storage.region.RegionStats;
 import basalt.wire.admin.HeldRegions;
@@ -232,6 +233,11 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   @Override
   public Optional<Bytes> splitPoint(RegionInfo region) {
     return serving(region.name(), true).splitPoint();
+  }
+
+  @Override
+  public RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from) {
+    return serving(region.name(), true).indexes().build(index, from);
   }
 
   @Override

@@ -6,6 +6,7 @@ import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
+import basalt.storage.region.RegionIndexes;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +24,9 @@ public interface NodeLink {
   void compact(RegionInfo region, Optional<Bytes> family, boolean major);
 
   Optional<Bytes> splitPoint(RegionInfo region);
+
+  /** Makes an index's entries for some of a region's rows, from a key on. */
+  RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from);
 
   RegionMetrics metrics(RegionInfo region);
 

@@ -10,6 +10,7 @@ import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
+import basalt.storage.region.RegionIndexes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,25 @@ public final class RemoteNode implements NodeLink {
               new Compaction(
                   Form.REGION.read(in), Form.BYTES.optional().read(in), in.getBoolean()));
 
+  private record Build(RegionInfo region, long index, Bytes from) {}
+
+  private static final Form<Build> BUILD =
+      new Form<>(
+          (out, build) -> {
+            Form.REGION.write(out, build.region());
+            out.putVarint(build.index());
+            out.putBytes(build.from());
+          },
+          in -> new Build(Form.REGION.read(in), in.getVarint(), in.getBytes()));
+
+  private static final Form<RegionIndexes.Step> STEP =
+      new Form<>(
+          (out, step) -> {
+            out.putBytes(step.nextRow());
+            out.putLong(Double.doubleToLongBits(step.share()));
+          },
+          in -> new RegionIndexes.Step(in.getBytes(), Double.longBitsToDouble(in.getLong())));
+
   /** Stands for no argument, or no result. */
   private static final Form<Boolean> NOTHING = new Form<>((out, none) -> {}, in -> true);
 
@@ -56,6 +76,8 @@ public final class RemoteNode implements NodeLink {
       new Method<>("Compact", COMPACTION, NOTHING, SLOW);
   private static final Method<RegionInfo, Optional<Bytes>> SPLIT_POINT =
       new Method<>("SplitPoint", Form.REGION, Form.BYTES.optional(), SLOW);
+  private static final Method<Build, RegionIndexes.Step> BUILD_INDEX =
+      new Method<>("BuildIndex", BUILD, STEP, SLOW);
   private static final Method<RegionInfo, RegionMetrics> METRICS =
       new Method<>("Metrics", Form.REGION, Form.REGION_METRICS, SLOW);
   private static final Method<Boolean, ServerMetrics> STATUS =
@@ -90,6 +112,7 @@ public final class RemoteNode implements NodeLink {
         answer(self, FLUSH, doing(link::flush)),
         answer(self, COMPACT, doing(one -> link.compact(one.region(), one.family(), one.major()))),
         answer(self, SPLIT_POINT, link::splitPoint),
+        answer(self, BUILD_INDEX, one -> link.buildIndex(one.region(), one.index(), one.from())),
         answer(self, METRICS, link::metrics),
         answer(self, STATUS, none -> link.status()),
         answer(self, FILE_CHANGES, none -> link.fileChanges()),
@@ -172,6 +195,11 @@ public final class RemoteNode implements NodeLink {
   @Override
   public Optional<Bytes> splitPoint(RegionInfo region) {
     return call(SPLIT_POINT, region);
+  }
+
+  @Override
+  public RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from) {
+    return call(BUILD_INDEX, new Build(region, index, from));
   }
 
   @Override

@@ -114,7 +114,7 @@ final class TestCluster implements AutoCloseable {
   final ForgetfulDisk disk = new ForgetfulDisk(1).shared();
   final List<Member> live = new CopyOnWriteArrayList<>();
   private final List<Member> all = new CopyOnWriteArrayList<>();
-  private final ManualClock clock = new ManualClock();
+  final ManualClock clock = new ManualClock();
 
   Member start() throws IOException {
     Member member = new Member();

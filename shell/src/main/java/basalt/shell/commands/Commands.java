@@ -30,6 +30,7 @@ public final class Commands {
     TableCommands.addTo(this);
     new ReadCommands().addTo(this);
     WriteCommands.addTo(this);
+    IndexCommands.addTo(this);
     NamespaceCommands.addTo(this);
     SnapshotCommands.addTo(this);
     PlacementCommands.addTo(this);

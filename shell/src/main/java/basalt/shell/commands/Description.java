@@ -1,6 +1,7 @@
 package basalt.shell.commands;
 
 import basalt.api.admin.TableStatus;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
@@ -35,7 +36,7 @@ final class Description {
 
   static Value show(Invocation call) {
     TableStatus table = call.admin().table(call.lastTableName());
-    TableSchema schema = table.schema();
+    TableSchema schema = IndexDefinition.replaceAll(table.schema(), List.of());
     Printer out = call.out();
     out.line("Table " + schema.name() + " is " + (table.enabled() ? "ENABLED" : "DISABLED"));
     Map<String, String> attributes = attributes(schema.options());

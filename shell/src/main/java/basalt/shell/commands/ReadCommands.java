@@ -20,9 +20,11 @@ import basalt.api.filter.FilterLanguage;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.FirstKeyOnlyFilter;
 import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.index.IndexScan;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Value;
 import basalt.shell.output.CellStyle;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -31,6 +33,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gets, scans and counts. */
 final class ReadCommands {
@@ -50,6 +53,7 @@ final class ReadCommands {
   void addTo(Commands commands) {
     commands.add("get", this::get);
     commands.add("scan", this::scan);
+    commands.add("scan_index", this::scanIndex);
     commands.add("count", ReadCommands::count);
     commands.add("get_counter", ReadCommands::getCounter);
   }
@@ -75,12 +79,51 @@ final class ReadCommands {
     Keywords keywords = call.keywords(Keywords.names(SCAN));
     Formatters formatters = formatters(call, keywords, keywords.all().isEmpty());
     Scan scan = scanOf(keywords, select(keywords, List.of(), formatters));
+    return showRows(call, table, table.scanInParts(scan), formatters);
+  }
+
+  private Value scanIndex(Invocation call) {
+    Table table = call.table();
+    String index = call.next("an index").text();
+    Keywords keywords = call.keywords(Keywords.names(COMMON + " EQUALS FROM TO LIMIT REVERSED"));
+    Formatters formatters = formatters(call, keywords, false);
+    List<@Nullable Bytes> equal = new ArrayList<>();
+    keywords
+        .get("EQUALS")
+        .ifPresent(
+            values -> {
+              for (Value value :
+                  values.value() instanceof Value.Array array
+                      ? array.items()
+                      : List.of(values.value())) {
+                equal.add(
+                    value instanceof Value.Nil
+                        ? null
+                        : new Argument(value, values.position()).bytes());
+              }
+            });
+    IndexScan scan =
+        new IndexScan(
+            index,
+            equal,
+            keywords
+                .get("FROM")
+                .map(value -> new IndexScan.Bound(value.bytes(), true))
+                .orElse(null),
+            keywords.get("TO").map(value -> new IndexScan.Bound(value.bytes(), false)).orElse(null),
+            keywords.flag("REVERSED", false),
+            select(keywords, List.of(), formatters).build(),
+            limitOf(keywords));
+    return showRows(call, table, table.scan(scan), formatters);
+  }
+
+  private static Value showRows(
+      Invocation call, Table table, RowScanner scanner, Formatters formatters) {
     return footer(
         call,
         read(
             call,
-            table,
-            scan,
+            scanner,
             () -> call.out().row("ROW", "COLUMN+CELL"),
             (part, rows) ->
                 part.cells()
@@ -158,8 +201,13 @@ final class ReadCommands {
   /** Passes on each part of each row with the number of rows so far, and returns their total. */
   static long read(
       Invocation call, Table table, Scan scan, Runnable header, ObjLongConsumer<Row> visitor) {
+    return read(call, table.scanInParts(scan), header, visitor);
+  }
+
+  private static long read(
+      Invocation call, RowScanner scanner, Runnable header, ObjLongConsumer<Row> visitor) {
     AtomicLong rows = new AtomicLong();
-    try (RowScanner scanner = table.scanInParts(scan)) {
+    try (scanner) {
       call.session()
           .whileScanning(
               scanner,
@@ -222,11 +270,15 @@ final class ReadCommands {
             .orElse(range),
         reversed,
         selection.raw(keywords.flag("RAW", false)).build(),
-        keywords
-            .get("LIMIT")
-            .map(limit -> limit.count(-1))
-            .filter(limit -> limit > 0)
-            .orElse(Integer.MAX_VALUE));
+        limitOf(keywords));
+  }
+
+  private static int limitOf(Keywords keywords) {
+    return keywords
+        .get("LIMIT")
+        .map(limit -> limit.count(-1))
+        .filter(limit -> limit > 0)
+        .orElse(Integer.MAX_VALUE);
   }
 
   private static Selection.Builder select(

@@ -41,6 +41,11 @@ public record Family(
         schema.blockCache());
   }
 
+  /** Whether an id is that of a local index, whose keys are not the keys of the region's rows. */
+  public static boolean holdsEntries(long id) {
+    return id < 0;
+  }
+
   /** Returns the lowest timestamp that has not expired. */
   public long oldestLive(long nowMillis) {
     return ttlMillis == Mutation.FOREVER ? Long.MIN_VALUE : nowMillis - ttlMillis;

@@ -1,6 +1,7 @@
 package basalt.storage.compaction;
 
 import basalt.api.CellType;
+import basalt.api.Mutation;
 import basalt.api.schema.FamilySchema.KeepDeleted;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
@@ -89,7 +90,10 @@ public final class Rewriter {
     if (purges) {
       visibility.addMarker(marker);
     }
-    return !isMajor || (!purges && marker.timestamp >= minPutTimestamp);
+    // An index's marker has a TTL: the time for which a put that it hides may still arrive.
+    boolean isAwaitingPuts =
+        marker.ttlMillis != Mutation.FOREVER && marker.expiresAt() >= nowMillis;
+    return !isMajor || isAwaitingPuts || (!purges && marker.timestamp >= minPutTimestamp);
   }
 
   private boolean keepsPut(StoredCell put) {

@@ -82,7 +82,7 @@ public final class StoreFileWriter implements Closeable {
       markerCount++;
     }
     maxTimestamp = Math.max(maxTimestamp, cell.timestamp);
-    expiresAt = Math.max(expiresAt, cell.expiresAt());
+    expiresAt = Math.max(expiresAt, cell.type == CellType.PUT ? cell.expiresAt() : Long.MAX_VALUE);
     last.copyFrom(cell);
   }
 

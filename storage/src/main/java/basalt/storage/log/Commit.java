@@ -19,6 +19,14 @@ public final class Commit {
   private @Nullable Callback callback;
   private volatile @Nullable BasaltException failure;
 
+  /** Throws if one of the writes so far is known to have failed. */
+  public void checkNotFailed() {
+    BasaltException cause = failure;
+    if (cause != null) {
+      throw new BasaltException(cause.code(), cause.getMessage(), cause);
+    }
+  }
+
   void join() {
     outstanding.incrementAndGet();
   }

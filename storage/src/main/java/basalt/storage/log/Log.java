@@ -7,6 +7,7 @@ import basalt.storage.io.Encoder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -106,6 +107,21 @@ public final class Log {
     if (commit.arm(callback)) {
       wake();
     }
+  }
+
+  /** The same, as a future. */
+  public CompletableFuture<Boolean> finish(Commit commit) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    finish(
+        commit,
+        cause -> {
+          if (cause == null) {
+            done.complete(true);
+          } else {
+            done.completeExceptionally(cause);
+          }
+        });
+    return done;
   }
 
   /** Calls back once every write so far is visible and synced, whatever it asked for. */

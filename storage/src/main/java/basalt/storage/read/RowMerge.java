@@ -6,6 +6,7 @@ import basalt.api.KeyRange;
 import basalt.storage.cell.CellCursor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of many cursors, each within its own range, in key order or against it. */
@@ -17,7 +18,10 @@ public final class RowMerge implements RowSource {
     /** The edge of the range that the cursor is heading for, or empty if it cannot pass it. */
     final Bytes bound;
 
-    Source(CellCursor cursor, KeyRange range, Bytes bound) {
+    final @Nullable Predicate<CellView> accepts;
+
+    Source(CellCursor cursor, KeyRange range, Bytes bound, @Nullable Predicate<CellView> accepts) {
+      this.accepts = accepts;
       this.cursor = cursor;
       this.range = range;
       this.bound = bound;
@@ -39,12 +43,21 @@ public final class RowMerge implements RowSource {
    * @param extent a range that all its rows lie in, which may spare checking each against the bound
    */
   public void add(CellCursor cursor, KeyRange range, KeyRange extent) {
+    add(cursor, range, extent, null);
+  }
+
+  /** Adds a cursor of whose rows only those count whose keys pass a test. */
+  public void add(
+      CellCursor cursor, KeyRange range, KeyRange extent, @Nullable Predicate<CellView> accepts) {
     KeyRange both = range.intersect(extent);
     boolean staysInside =
         reversed ? both.start().equals(extent.start()) : both.end().equals(extent.end());
     live.add(
         new Source(
-            cursor, range, staysInside ? Bytes.EMPTY : reversed ? range.start() : range.end()));
+            cursor,
+            range,
+            staysInside ? Bytes.EMPTY : reversed ? range.start() : range.end(),
+            accepts));
   }
 
   @Override
@@ -89,7 +102,23 @@ public final class RowMerge implements RowSource {
     } else {
       return true;
     }
-    return found && (source.bound.isEmpty() || (cursor.compareRow(source.bound) < 0) != reversed);
+    return found
+        && isInside(source)
+        && (source.accepts == null || findAccepted(source, source.accepts));
+  }
+
+  private boolean isInside(Source source) {
+    return source.bound.isEmpty() || (source.cursor.compareRow(source.bound) < 0) != reversed;
+  }
+
+  private boolean findAccepted(Source source, Predicate<CellView> accepts) {
+    while (!accepts.test(source.cursor)) {
+      if (!(reversed ? source.cursor.previousRow() : source.cursor.nextRow())
+          || !isInside(source)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean seek(CellCursor cursor, Bytes key) {

@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,20 +28,30 @@ public final class Attachment implements Closeable {
   private final Publisher publisher;
   private final Publisher.Output output;
   private final Flusher flusher;
+  private final Compactor compactor;
+  private final RegionIndexes indexes;
   private final long sequence;
   private final long stamp;
   private final Map<Bytes, FamilyFile> files = new HashMap<>();
   private @Nullable FamilyFile current;
   private boolean sealed;
 
-  Attachment(RegionState state, Publisher publisher, Flusher flusher, long sequence, long stamp) {
+  /** Call it under the lock, after the write whose number and stamp it is to take. */
+  Attachment(
+      RegionState state,
+      Publisher publisher,
+      Flusher flusher,
+      Compactor compactor,
+      RegionIndexes indexes) {
     this.state = state;
     this.layout = state.view().layout;
     this.publisher = publisher;
     this.output = publisher.newOutput();
     this.flusher = flusher;
-    this.sequence = sequence;
-    this.stamp = stamp;
+    this.compactor = compactor;
+    this.indexes = indexes;
+    this.sequence = state.lastSequence;
+    this.stamp = state.lastStamp;
   }
 
   /**
@@ -82,9 +94,30 @@ public final class Attachment implements Closeable {
   /** Makes the cells visible and durable. */
   public void attach() throws IOException {
     seal();
+    indexes.around(
+        new EntryReader.Staged(sequence, Map.copyOf(output.slices)),
+        this::install,
+        this::majorCompactionEnd);
+    publisher.publish();
+    if (!output.isInstalled() || state.closed) {
+      throw state.notServing();
+    }
+  }
+
+  private CompletableFuture<Boolean> majorCompactionEnd() {
+    return output.isInstalled()
+            && !state.view().layout.indexes().isEmpty()
+            && compactor.isBusy(true)
+        ? compactor.request(List.of(), Compactor.Kind.AS_NEEDED)
+        : CompletableFuture.completedFuture(false);
+  }
+
+  /** Returns false, having changed nothing, if the check fails under the region's lock. */
+  private boolean install(BooleanSupplier check) throws IOException {
     // After a crash the region's sequence must not fall back below that of these cells.
     BasaltException.await(flusher.flush());
     output.install(
+        check,
         () -> {
           if (!state.online) {
             throw state.notServing();
@@ -92,10 +125,7 @@ public final class Attachment implements Closeable {
           output.slices.forEach(
               (familyId, slice) -> state.replaceSlices(familyId, List.of(), List.of(slice)));
         });
-    publisher.publish();
-    if (!output.isInstalled() || state.closed) {
-      throw state.notServing();
-    }
+    return output.isInstalled() || state.closed;
   }
 
   /** Deletes the files, unless they have been attached. */

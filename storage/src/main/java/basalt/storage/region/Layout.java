@@ -5,21 +5,27 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.Bytes;
 import basalt.api.Durability;
 import basalt.api.ErrorCode;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import basalt.storage.StorageSettings;
 import basalt.storage.cell.Family;
 import basalt.storage.memtable.Memtable;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region's schema, parsed once.
  *
- * @param families the user's in order of name, then {@link Nonces#FAMILY}
+ * @param families the user's in order of name, then {@link Nonces#FAMILY}, then those of local
+ *     indexes
  */
 record Layout(
     RegionSpec spec,
     List<Family> families,
+    int userFamilyCount,
+    List<IndexLayout> indexes,
+    boolean hasGlobalIndex,
     Durability durability,
     boolean readOnly,
     boolean compactionEnabled,
@@ -28,6 +34,7 @@ record Layout(
     long majorCompactionMillis) {
   static Layout of(RegionSpec spec, StorageSettings settings) {
     TableSchema schema = spec.schema();
+    List<IndexLayout> indexes = IndexDefinition.of(schema).stream().map(IndexLayout::of).toList();
     return new Layout(
         spec,
         Stream.concat(
@@ -35,8 +42,13 @@ record Layout(
                     .map(
                         family ->
                             Family.of(requireNonNull(spec.familyIds().get(family.name())), family)),
-                Stream.of(Nonces.FAMILY))
+                Stream.concat(
+                    Stream.of(Nonces.FAMILY),
+                    indexes.stream().filter(IndexLayout::isLocal).map(IndexLayout::localFamily)))
             .toList(),
+        schema.families().size(),
+        indexes,
+        !indexes.stream().allMatch(IndexLayout::isLocal),
         schema.durability(),
         schema.readOnly(),
         schema.compactionEnabled(),
@@ -49,8 +61,17 @@ record Layout(
             .orElse(settings.majorCompactionMillis()));
   }
 
-  int userFamilyCount() {
-    return families.size() - 1;
+  @Nullable IndexLayout index(long id) {
+    for (IndexLayout index : indexes) {
+      if (index.id() == id) {
+        return index;
+      }
+    }
+    return null;
+  }
+
+  List<Long> indexIds() {
+    return indexes.stream().map(IndexLayout::id).toList();
   }
 
   int indexOf(Bytes family) {

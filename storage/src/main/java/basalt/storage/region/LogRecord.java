@@ -29,6 +29,10 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
   private static final int OWN_TIMESTAMP = 0x20;
   private static final int HAS_TTL = 0x40;
 
+  LogRecord withMoreParts(int count) {
+    return new LogRecord(regionId, lastSequence + count, parts + count, stamp);
+  }
+
   void writeHeader(Encoder out) {
     out.putVarint(regionId);
     out.putVarint(lastSequence);

@@ -116,12 +116,19 @@ final class Publisher {
 
     /** Makes the files' names durable, then runs the change that puts them to use. */
     void install(Runnable change) throws IOException {
+      install(() -> true, change);
+    }
+
+    /** The same, if a condition holds under the region's lock. */
+    void install(BooleanSupplier condition, Runnable change) throws IOException {
       resources.disk().syncFolder(folder);
       state.change(
           () -> {
-            change.run();
-            installed = true;
-            stale = true;
+            if (condition.getAsBoolean()) {
+              change.run();
+              installed = true;
+              stale = true;
+            }
           });
     }
 

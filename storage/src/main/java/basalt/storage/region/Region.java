@@ -1,7 +1,10 @@
 package basalt.storage.region;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
 import basalt.api.KeyRange;
@@ -14,6 +17,8 @@ import basalt.api.WriteResult;
 import basalt.storage.Engine;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
+import basalt.storage.index.EntryChange;
+import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.log.Commit;
@@ -28,6 +33,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +52,7 @@ public final class Region {
   private final RegionState state;
   private final Resources resources;
   private final RegionWriter writer;
+  private final RegionIndexes indexes;
   private final Publisher publisher;
   private final Compactor compactor;
   private final Flusher flusher;
@@ -59,7 +66,7 @@ public final class Region {
     this.resources = resources;
     Layout layout = Layout.of(spec, resources.settings());
     state = new RegionState(layout, found.manifest(), resources);
-    writer = new RegionWriter(state);
+
     // A new manifest lets the collector have a crash's leftovers and a deleted family's files.
     boolean hasGarbage =
         found.ownFiles().stream()
@@ -74,6 +81,8 @@ public final class Region {
             .max()
             .orElse(0);
     publisher = new Publisher(state, spec.epoch(), lastNumber, hasGarbage);
+    indexes = new RegionIndexes(this, state, publisher);
+    writer = indexes.writer();
     compactor = new Compactor(state, publisher);
     flusher = new Flusher(state, publisher, compactor::maintain);
   }
@@ -111,15 +120,48 @@ public final class Region {
    * Engine#finish}. If this throws, the write has not happened.
    */
   public WriteResult write(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+    return requireNonNull(write(write, nonce, commit, mayBlock, null));
+  }
+
+  /**
+   * Performs a write, or returns null if it must wait for what the preparation now wants. A region
+   * with a global index takes no write without one.
+   */
+  public @Nullable WriteResult write(
+      Write write,
+      Nonce nonce,
+      Commit commit,
+      boolean mayBlock,
+      @Nullable Preparation preparation) {
     checkOnline();
     Layout layout = state.view().layout;
     resources.throttle().admit(this, WriteResolver.validate(write, layout), mayBlock);
-    WriteResult result = writer.write(write, nonce, commit, mayBlock);
-    writes.increment();
-    if (state.activeBytes >= layout.flushBytes()) {
+    WriteResult result = writer.write(write, nonce, commit, mayBlock, preparation);
+    afterWrites(result == null ? 0 : 1);
+    return result;
+  }
+
+  private void afterWrites(int count) {
+    writes.add(count);
+    if (state.activeBytes >= state.view().layout.flushBytes()) {
       flusher.requestIfIdle();
     }
-    return result;
+  }
+
+  public RegionIndexes indexes() {
+    return indexes;
+  }
+
+  public RegionEntries entries() {
+    return new RegionEntries(this, state);
+  }
+
+  /** Stores changes in the table of an index. Returns false if the region is not online. */
+  boolean storeEntries(
+      List<EntryChange> changes, Durability durability, Commit commit, boolean mayBlock) {
+    boolean isStored = writer.storeEntries(changes, durability, commit, mayBlock);
+    afterWrites(isStored ? changes.size() : 0);
+    return isStored;
   }
 
   /** Starts to take sorted cells straight into files. It may block. */
@@ -131,21 +173,10 @@ public final class Region {
         state.locked(
             () -> {
               writer.reserve(commit);
-              return new Attachment(state, publisher, flusher, state.lastSequence, state.lastStamp);
+              return new Attachment(state, publisher, flusher, compactor, indexes);
             });
-    CompletableFuture<Attachment> logged = new CompletableFuture<>();
-    resources
-        .log()
-        .finish(
-            commit,
-            failure -> {
-              if (failure == null) {
-                logged.complete(attachment);
-              } else {
-                logged.completeExceptionally(failure);
-              }
-            });
-    return BasaltException.await(logged);
+    BasaltException.await(resources.log().finish(commit));
+    return attachment;
   }
 
   public RegionRead get(Get get, boolean mayBlock) {
@@ -167,13 +198,17 @@ public final class Region {
 
   /** Reads the part of the scan's range that is in this region. The caller applies its limit. */
   public RegionRead scan(Scan scan, boolean mayBlock) {
+    return scan(scan, mayBlock, view -> view.select(scan.selection()));
+  }
+
+  RegionRead scan(Scan scan, boolean mayBlock, Function<RegionView, List<Store>> stores) {
     return read(
         scan.selection(),
         mayBlock,
         (view, readPoint, context, nowMillis) -> {
           RowMerge rows = new RowMerge(scan.reversed());
           List<FamilySource> sources = new ArrayList<>();
-          for (Store store : view.select(scan.selection())) {
+          for (Store store : stores.apply(view)) {
             sources.add(
                 store.open(scan.range(), scan.selection(), readPoint, context, nowMillis, rows));
           }
@@ -375,6 +410,7 @@ public final class Region {
       flusher.requestIfIdle();
     }
     compactor.maintain();
+    indexes.keeper.flights.dropAbandoned();
   }
 
   /**

@@ -4,6 +4,7 @@ import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
+import basalt.storage.cell.Family;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
@@ -85,7 +86,9 @@ public final class RegionFiles {
     for (Manifest source : sources) {
       for (Manifest.Entry entry : source.entries()) {
         KeyRange shared = entry.range().intersect(range);
-        if (shared.overlaps(entry.summary().rows())) {
+        if (Family.holdsEntries(entry.familyId())
+            ? !shared.isEmpty()
+            : shared.overlaps(entry.summary().rows())) {
           entries.add(shared.equals(entry.range()) ? entry : narrow(entry, shared));
         }
       }
@@ -108,7 +111,7 @@ public final class RegionFiles {
           entry.fileBytes(),
           entry.summary(),
           range,
-          file.bytesIn(range));
+          Family.holdsEntries(entry.familyId()) ? entry.sliceBytes() / 2 : file.bytesIn(range));
     } finally {
       file.release();
     }

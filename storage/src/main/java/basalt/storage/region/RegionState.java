@@ -3,7 +3,9 @@ package basalt.storage.region;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
+import basalt.api.index.EntryFormat;
 import basalt.storage.cell.Family;
+import basalt.storage.index.EntryChange;
 import basalt.storage.log.Watermark;
 import basalt.storage.memtable.Memtable;
 import java.util.ArrayDeque;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -41,6 +44,12 @@ final class RegionState {
 
   /** The latest time that the server has put on a cell. */
   long lastStamp;
+
+  /** The last write that no log has. */
+  long lastUnloggedSequence;
+
+  /** Rises whenever a doubtful entry of an index is stored here. */
+  final AtomicLong doubtsStored = new AtomicLong();
 
   final long createdMillis;
   long lastMajorMillis;
@@ -91,6 +100,15 @@ final class RegionState {
       RegionView current = view;
       if (current.tryRetain()) {
         return current;
+      }
+    }
+  }
+
+  void countDoubts(List<EntryChange> changes) {
+    for (EntryChange change : changes) {
+      if (EntryFormat.DOUBTFUL.equals(change.value())) {
+        doubtsStored.incrementAndGet();
+        return;
       }
     }
   }

@@ -7,9 +7,14 @@ import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.storage.cell.WouldBlock;
+import basalt.storage.index.EntryChange;
+import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.log.Commit;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The write path of a region. The lock is held while a write is logged in memory, never for a sync.
@@ -22,18 +27,27 @@ final class RegionWriter {
   private final RegionState state;
   private final Resources resources;
 
-  RegionWriter(RegionState state) {
+  private final IndexKeeper indexes;
+
+  RegionWriter(RegionState state, IndexKeeper indexes) {
+    this.indexes = indexes;
     this.state = state;
     this.resources = state.resources;
   }
 
-  WriteResult write(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+  /** Returns null if the write must wait for what the preparation wants. */
+  @Nullable WriteResult write(
+      Write write,
+      Nonce nonce,
+      Commit commit,
+      boolean mayBlock,
+      @Nullable Preparation preparation) {
     lock(mayBlock);
     try {
       if (!state.online) {
         throw state.notServing();
       }
-      return writeLocked(write, nonce, commit, mayBlock);
+      return writeLocked(write, nonce, commit, mayBlock, preparation);
     } finally {
       state.lock.unlock();
     }
@@ -46,13 +60,46 @@ final class RegionWriter {
     if (!state.online) {
       throw state.notServing();
     }
+    logEntries(List.of(), change -> 0, Durability.SYNC_WAL, commit);
+  }
+
+  /** Stores changes in the table of an index. Returns false if the region is not online. */
+  boolean storeEntries(
+      List<EntryChange> changes, Durability durability, Commit commit, boolean mayBlock) {
+    lock(mayBlock);
+    try {
+      if (!state.online) {
+        return false;
+      }
+      long familyId = state.view().layout.families().get(0).id();
+      logEntries(changes, change -> familyId, durability, commit);
+      return true;
+    } finally {
+      state.lock.unlock();
+    }
+  }
+
+  /** Logs changes of entries, or with none an empty record. Call it under the lock. */
+  void logEntries(
+      List<EntryChange> changes,
+      ToLongFunction<EntryChange> familyId,
+      Durability durability,
+      Commit commit) {
     long nowMillis = resources.clock().millis();
+    int parts = Math.max(1, changes.size());
     LogRecord record =
         new LogRecord(
-            state.info.id(), state.lastSequence + 1, 1, Math.max(nowMillis, state.lastStamp));
+            state.info.id(),
+            state.lastSequence + parts,
+            parts,
+            Math.max(nowMillis, state.lastStamp));
     Encoder out = new Encoder();
     record.writeHeader(out);
-    logAndApply(record, out, Durability.SYNC_WAL, commit, nowMillis);
+    for (EntryChange change : changes) {
+      EntryRecords.write(record, out, familyId.applyAsLong(change), change, nowMillis);
+    }
+    logAndApply(record, out, durability, commit, nowMillis);
+    state.countDoubts(changes);
   }
 
   private void lock(boolean mayBlock) {
@@ -69,7 +116,12 @@ final class RegionWriter {
     }
   }
 
-  private WriteResult writeLocked(Write write, Nonce nonce, Commit commit, boolean mayBlock) {
+  private @Nullable WriteResult writeLocked(
+      Write write,
+      Nonce nonce,
+      Commit commit,
+      boolean mayBlock,
+      @Nullable Preparation preparation) {
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
     PendingReads reads =
@@ -104,6 +156,12 @@ final class RegionWriter {
               state.lastSequence,
               checkedTimestamp,
               hasNonce ? Nonces.toCell(write.mutations().get(0).row(), nonce, result) : null);
+      if (!view.layout.indexes().isEmpty()) {
+        record = indexes.admit(out, preparation, commit, mayBlock, nowMillis);
+      }
+      if (record == null || (preparation != null && preparation.isRehearsal())) {
+        return null;
+      }
       logAndApply(record, out, durabilityOf(write, view.layout), commit, nowMillis);
     } finally {
       if (out.array().length > KEPT_SCRATCH_BYTES) {
@@ -134,6 +192,9 @@ final class RegionWriter {
               record.lastSequence(),
               commit);
       isLogged = true;
+      if (durability == Durability.SKIP_WAL) {
+        state.lastUnloggedSequence = record.lastSequence();
+      }
     } finally {
       if (!isLogged) {
         voidAfter(previousSequence);
@@ -184,7 +245,8 @@ final class RegionWriter {
   }
 
   private static Durability durabilityOf(Write write, Layout layout) {
-    Durability strongest = Durability.SKIP_WAL;
+    // An entry must never rest on a write that a crash loses while it spares later ones.
+    Durability strongest = layout.indexes().isEmpty() ? Durability.SKIP_WAL : Durability.ASYNC_WAL;
     for (Mutation mutation : write.mutations()) {
       Durability own =
           mutation.durability() == Durability.USE_DEFAULT

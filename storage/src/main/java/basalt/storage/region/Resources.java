@@ -18,6 +18,7 @@ public record Resources(
     MemoryBudget budget,
     StoreFiles files,
     Throttle throttle,
+    Indexing indexing,
     Executor flushes,
     Executor compactions,
     AtomicBoolean compactionsEnabled,

@@ -5,7 +5,8 @@ import basalt.storage.file.StoreFile;
 
 /**
  * The rows of a store file that one region may use. Splits, merges and snapshots share a file by
- * giving each user its own slice.
+ * giving each user its own slice. In a local index's file, the range is that of the rows which the
+ * entries stand for.
  *
  * @param sizeBytes an estimate, unless the slice is the whole file
  */

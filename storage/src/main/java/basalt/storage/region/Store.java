@@ -1,8 +1,10 @@
 package basalt.storage.region;
 
 import basalt.api.Bytes;
+import basalt.api.CellView;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
+import basalt.api.index.EntryKeys;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
@@ -12,12 +14,18 @@ import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What holds one family of a region at one moment. Both lists are newest first. */
 record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
   long fileBytes() {
     return slices.stream().mapToLong(Slice::sizeBytes).sum();
+  }
+
+  /** Returns the store as it would be with one more file. */
+  Store with(Slice newest) {
+    return new Store(family, memtables, Stream.concat(Stream.of(newest), slices.stream()).toList());
   }
 
   /** Returns the cursors that are on one row. */
@@ -72,14 +80,28 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
     }
     for (Slice slice : slices) {
       StoreFile file = slice.file();
-      KeyRange usable = slice.range().intersect(range);
+      boolean holdsEntries = Family.holdsEntries(family.id());
+      KeyRange usable = holdsEntries ? range : slice.range().intersect(range);
       KeyRange extent = file.summary().rows();
       if (usable.overlaps(extent) && matters(file, selection, nowMillis)) {
-        merge.add(named(file.cursor(family, context), cursors), usable, extent);
+        merge.add(
+            named(file.cursor(family, context), cursors),
+            usable,
+            extent,
+            holdsEntries ? entry -> isEntryOf(slice.range(), entry) : null);
         hasMarkers |= file.summary().markerCount() > 0;
       }
     }
     return new FamilySource(family, cursors, hasMarkers);
+  }
+
+  /** Whether an index's entry stands for a row in the range. */
+  static boolean isEntryOf(KeyRange rows, CellView entry) {
+    if (rows.start().isEmpty() && rows.end().isEmpty()) {
+      return true;
+    }
+    int start = EntryKeys.rowOffset(entry.row, entry.rowOffset);
+    return rows.contains(Bytes.copyOf(entry.row, start, entry.rowOffset + entry.rowLength - start));
   }
 
   private CellCursor named(CellCursor cursor, List<CellCursor> cursors) {

@@ -47,6 +47,7 @@ public final class AdminServices {
     new NamespaceCalls(admin, procedures).register(master);
     new TableCalls(admin, procedures).register(master);
     new TrackerCalls(admin, procedures).register(master);
+    new IndexCalls(admin, procedures).register(master);
     RegionCalls regions = new RegionCalls(admin, procedures);
     regions.register(master);
     new NamedProcedureCalls(admin, regions).register(master);

@@ -20,6 +20,7 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
+import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.wire.Protos;
@@ -202,6 +203,16 @@ public final class RemoteAdmin implements Admin {
         "DeleteTable",
         MasterProtos.DeleteTableRequest.newBuilder().setTableName(encode(table)),
         MasterProtos.DeleteTableResponse.parser());
+  }
+
+  @Override
+  public void createIndex(TableName table, IndexSchema index) {
+    IndexCalls.create(calls, table, index);
+  }
+
+  @Override
+  public void dropIndex(TableName table, String index) {
+    IndexCalls.drop(calls, table, index);
   }
 
   @Override

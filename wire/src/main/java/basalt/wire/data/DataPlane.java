@@ -35,6 +35,11 @@ public interface DataPlane {
   /** Runs endpoints, apart from the rest so that heavy ones delay no get or write. */
   Executor endpoints();
 
+  /** Runs the calls of one service. Those that writes wait for must not queue behind the others. */
+  default Executor endpoints(String service) {
+    return endpoints();
+  }
+
   /**
    * Whether work on a region may wait for other regions, or run users' code. It must then stay off
    * the readers and writers, and always says that it would block.

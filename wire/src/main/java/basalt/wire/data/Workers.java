@@ -39,6 +39,6 @@ record Workers(DataPlane plane, Executor relays) {
   Executor forEndpoint(ClientProtos.CoprocessorServiceRequest request) {
     return request.getCall().getServiceName().endsWith(Endpoints.MULTI_ROW_SERVICE)
         ? forWrites(request.getRegion())
-        : plane.endpoints();
+        : plane.endpoints(request.getCall().getServiceName());
   }
 }

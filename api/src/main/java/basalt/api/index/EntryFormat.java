@@ -1,0 +1,142 @@
+package basalt.api.index;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Row;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes and reads the entries of one index. An entry is one cell, whose row is as in {@link
+ * EntryKeys} and whose value is one of:
+ *
+ * <pre>
+ * (empty)   doubtful: the row decides, and the entry is to be looked at again
+ * 01        unconfirmed: the row decides, because it expires or is too large to repeat
+ * 02 cells  confirmed: the row has these cells until it is next written
+ * cell    = 00, if it is missing | 01 timestamp, then unless the key has it: short length, value
+ * </pre>
+ */
+public final class EntryFormat {
+  /** The family of an index's table. An entry's qualifier is empty. */
+  public static final Bytes FAMILY = Bytes.of("e");
+
+  public static final Bytes DOUBTFUL = Bytes.EMPTY;
+  public static final Bytes UNCONFIRMED = Bytes.wrap(new byte[] {1});
+
+  private static final byte CONFIRMED = 2;
+  private static final int MAX_VALUE_BYTES = Short.MAX_VALUE;
+
+  private final IndexSchema index;
+  private final List<IndexSchema.Column> columns;
+
+  /** For each column, the first part that it is, or -1 if it is only covered. */
+  private final int[] partOfColumn;
+
+  /** For each part, its place among the columns, or -1 for a field of the key. */
+  private final int[] columnOfPart;
+
+  public EntryFormat(IndexSchema index) {
+    this.index = index;
+    columns = index.columns();
+    List<IndexSchema.Source> sources =
+        index.parts().stream().map(IndexSchema.Part::source).toList();
+    partOfColumn = columns.stream().mapToInt(sources::indexOf).toArray();
+    columnOfPart =
+        sources.stream()
+            .mapToInt(
+                source -> source instanceof IndexSchema.Column one ? columns.indexOf(one) : -1)
+            .toArray();
+  }
+
+  public IndexSchema schema() {
+    return index;
+  }
+
+  /** Returns {@link IndexSchema#columns}. Other methods take one cell, or null, for each. */
+  public List<IndexSchema.Column> columns() {
+    return columns;
+  }
+
+  /** Whether the column at this place is indexed, and not only covered. */
+  public boolean isIndexed(int column) {
+    return partOfColumn[column] >= 0;
+  }
+
+  /** Returns the key of the entry of a row with these cells, or null if it is not in the index. */
+  public @Nullable Bytes key(Bytes row, List<@Nullable Cell> cells) {
+    List<@Nullable Bytes> values = new ArrayList<>(columnOfPart.length);
+    boolean hasColumn = false;
+    for (int part = 0; part < columnOfPart.length; part++) {
+      if (index.parts().get(part).source() instanceof IndexSchema.KeyField field) {
+        values.add(field.valueIn(row));
+      } else {
+        Cell cell = cells.get(columnOfPart[part]);
+        hasColumn |= cell != null;
+        values.add(cell == null ? null : cell.value());
+      }
+    }
+    return hasColumn ? EntryKeys.encode(index, values, row) : null;
+  }
+
+  /** Returns the value of an entry that vouches for these cells, unless they are too large. */
+  public Bytes confirm(List<@Nullable Cell> cells) {
+    long size = 1L + cells.size();
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      if (cell != null) {
+        size += Long.BYTES + (isIndexed(i) ? 0 : Short.BYTES + cell.value().length());
+      }
+    }
+    if (size > MAX_VALUE_BYTES) {
+      return UNCONFIRMED;
+    }
+    ByteBuffer out = ByteBuffer.allocate((int) size).put(CONFIRMED);
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      out.put((byte) (cell == null ? 0 : 1));
+      if (cell != null) {
+        out.putLong(cell.timestamp());
+        if (!isIndexed(i)) {
+          out.putShort((short) cell.value().length()).put(cell.value().array());
+        }
+      }
+    }
+    return Bytes.wrap(out.array());
+  }
+
+  public static boolean isConfirmed(Bytes value) {
+    return !value.isEmpty() && value.array()[0] == CONFIRMED;
+  }
+
+  /** Returns the row that a confirmed entry vouches for, with the columns at the wanted places. */
+  public Row read(Bytes key, Bytes value, BitSet wanted) {
+    Bytes row = EntryKeys.rowOf(key);
+    List<Cell> cells = new ArrayList<>();
+    ByteBuffer in = ByteBuffer.wrap(value.array()).position(1);
+    for (int i = 0; i < wanted.length(); i++) {
+      if (in.get() != 0) {
+        long timestamp = in.getLong();
+        int length = isIndexed(i) ? 0 : in.getShort();
+        if (wanted.get(i)) {
+          cells.add(
+              new Cell(
+                  row,
+                  columns.get(i).family(),
+                  columns.get(i).qualifier(),
+                  timestamp,
+                  CellType.PUT,
+                  isIndexed(i)
+                      ? EntryKeys.valueOf(key, partOfColumn[i])
+                      : Bytes.copyOf(value.array(), in.position(), length)));
+        }
+        in.position(in.position() + length);
+      }
+    }
+    return new Row(row, cells);
+  }
+}

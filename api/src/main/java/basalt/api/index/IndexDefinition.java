@@ -1,0 +1,135 @@
+package basalt.api.index;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.admin.Admin;
+import basalt.api.admin.TableStatus;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An index as the catalog has it: in the table's option {@code INDEX$name}, which only Basalt
+ * changes.
+ *
+ * <p>An id names one set of entries, and is never used again. Once that set is ready it stays right
+ * for as long as it exists. A change that would spoil it gives the index a new id, and a new build.
+ *
+ * @param build null once the index is ready
+ */
+public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
+  /** The option of an index's own table that names the indexed table. */
+  public static final String INDEXED_TABLE = "INDEX_OF";
+
+  private static final Bytes OPTION_PREFIX = Bytes.of("INDEX$");
+  private static final String TABLE_PREFIX = "index-";
+
+  /**
+   * How far a build has got.
+   *
+   * @param nextRow the rows before this one are done, in this bucket, and those of earlier buckets
+   * @param obstacle what in the data keeps it from going on, or empty
+   */
+  public record Build(int bucket, Bytes nextRow, double progress, String obstacle) {
+    public static final Build START = new Build(0, Bytes.EMPTY, 0, "");
+  }
+
+  /** Returns a table's indexes in order of name. */
+  public static List<IndexDefinition> of(TableSchema table) {
+    List<IndexDefinition> definitions = new ArrayList<>();
+    optionsIn(table.options().attributes())
+        .forEach(
+            (option, value) ->
+                definitions.add(
+                    DefinitionCodec.decode(
+                        option.toText().substring(OPTION_PREFIX.length()), value)));
+    return definitions;
+  }
+
+  /** Returns the index of this name, and refuses one that does not exist. */
+  public static IndexDefinition named(TableSchema table, String name) {
+    return of(table).stream()
+        .filter(index -> index.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ErrorCode.INDEX_NOT_FOUND.exception(
+                    "Table %s has no index %s.", table.name(), Bytes.of(name).brief()));
+  }
+
+  /** Returns the schema with these indexes and no others. */
+  public static TableSchema replaceAll(TableSchema table, List<IndexDefinition> indexes) {
+    SortedMap<Bytes, Bytes> attributes = new TreeMap<>(table.options().attributes());
+    optionsIn(attributes).clear();
+    for (IndexDefinition index : indexes) {
+      attributes.put(OPTION_PREFIX.concat(Bytes.of(index.name())), DefinitionCodec.encode(index));
+    }
+    return new TableSchema(
+        table.name(), table.families(), new Options(attributes, table.options().configuration()));
+  }
+
+  private static SortedMap<Bytes, Bytes> optionsIn(SortedMap<Bytes, Bytes> attributes) {
+    return attributes.subMap(OPTION_PREFIX, OPTION_PREFIX.prefixEnd());
+  }
+
+  /** Returns the table that holds the entries of a global index. */
+  public static TableName tableOf(long id) {
+    return new TableName(TableName.SYSTEM_NAMESPACE, TABLE_PREFIX + id);
+  }
+
+  public static boolean isIndexTable(TableName table) {
+    return table.namespace().equals(TableName.SYSTEM_NAMESPACE)
+        && table.qualifier().startsWith(TABLE_PREFIX);
+  }
+
+  /** Returns the id of the index whose entries a table holds. */
+  public static long idOf(TableName indexTable) {
+    return Long.parseLong(indexTable.qualifier().substring(TABLE_PREFIX.length()));
+  }
+
+  public String name() {
+    return schema.name();
+  }
+
+  public IndexDefinition with(@Nullable Build newBuild) {
+    return new IndexDefinition(id, schema, newBuild);
+  }
+
+  public IndexStatus status() {
+    return new IndexStatus(schema, build == null, build == null ? 1 : build.progress());
+  }
+
+  /** Waits until an index is ready, and returns it. See {@link Admin#awaitIndex}. */
+  public static IndexDefinition await(Admin admin, TableName table, String name, Duration timeout) {
+    long startNanos = System.nanoTime();
+    while (true) {
+      TableStatus status = admin.table(table);
+      IndexDefinition index = named(status.schema(), name);
+      Build build = index.build();
+      if (build == null) {
+        return index;
+      }
+      status.requireEnabled();
+      if (!build.obstacle().isEmpty()) {
+        throw ErrorCode.CONSTRAINT_VIOLATED.exception(
+            "Index %s of table %s cannot be built. %s", name, table, build.obstacle());
+      }
+      Duration waited = Duration.ofNanos(System.nanoTime() - startNanos);
+      if (waited.compareTo(timeout) >= 0 || Thread.currentThread().isInterrupted()) {
+        throw ErrorCode.DEADLINE_EXCEEDED.exception(
+            "Index %s of table %s is still being built: %.0f%% is done.",
+            name, table, 100 * build.progress());
+      }
+      LockSupport.parkNanos(
+          TimeUnit.MILLISECONDS.toNanos(Math.min(200, 1 + waited.toMillis() / 8)));
+    }
+  }
+}

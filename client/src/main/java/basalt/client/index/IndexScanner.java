@@ -1,0 +1,138 @@
+package basalt.client.index;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Table;
+import basalt.api.index.EntryKeys;
+import basalt.api.index.IndexScan;
+import basalt.api.index.IndexSchema;
+import java.time.Duration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of an {@link IndexScan}. Its iterator does all the work on the caller's thread. */
+public final class IndexScanner implements RowScanner {
+  private static final int ROWS_PER_PAGE = 512;
+
+  private final Table table;
+  private final IndexScan scan;
+  private final ReadyIndexes indexes;
+  private final Duration timeout;
+  private final Executor background;
+  private int rowsLeft;
+  private volatile boolean closed;
+  private volatile @Nullable Pass pass;
+  private ReadyIndexes.@Nullable Ready index;
+
+  /** The last entry that has been dealt with. */
+  private @Nullable Bytes position;
+
+  /** A read of one set of entries. Another takes over if the index is built anew meanwhile. */
+  private record Pass(EntrySource entries, RowFetcher rows) {}
+
+  /** The executor runs {@link #nextPage}, which blocks it. */
+  public IndexScanner(
+      Table table, IndexScan scan, ReadyIndexes indexes, Duration timeout, Executor background) {
+    this.table = table;
+    this.scan = scan;
+    this.indexes = indexes;
+    this.timeout = timeout;
+    this.background = background;
+    rowsLeft = scan.limit();
+  }
+
+  @Override
+  public CompletableFuture<List<Row>> nextPage() {
+    return CompletableFuture.supplyAsync(this::readPage, background);
+  }
+
+  @Override
+  public Iterator<Row> iterator() {
+    return new PageIterator(this::readPage, () -> closed);
+  }
+
+  private List<Row> readPage() {
+    while (rowsLeft > 0 && !closed) {
+      ReadyIndexes.Ready used =
+          index != null ? index : indexes.get(table.name(), scan.index(), timeout);
+      index = used;
+      try {
+        Pass current = pass != null ? pass : start(used);
+        pass = current;
+        List<Map.Entry<Bytes, Bytes>> entries = current.entries().next(entriesToRead());
+        if (entries.isEmpty()) {
+          break;
+        }
+        List<Row> rows = current.rows().fetch(entries);
+        position = entries.get(entries.size() - 1).getKey();
+        if (!rows.isEmpty()) {
+          rows = rows.subList(0, Math.min(rowsLeft, rows.size()));
+          rowsLeft -= rows.size();
+          return rows;
+        }
+      } catch (BasaltException e) {
+        endPass();
+        index = successorOf(used, e);
+      }
+    }
+    rowsLeft = 0;
+    endPass();
+    return List.of();
+  }
+
+  /** If the first entries gave too few rows, so may many of the next. */
+  private int entriesToRead() {
+    return position == null ? Math.min(rowsLeft, ROWS_PER_PAGE) : ROWS_PER_PAGE;
+  }
+
+  private Pass start(ReadyIndexes.Ready ready) {
+    IndexSchema schema = ready.format().schema();
+    KeyRange keys = EntryKeys.rangeOf(schema, scan);
+    keys = position == null ? keys : EntrySource.beyond(position, keys, scan.reversed());
+    return new Pass(
+        schema.local()
+            ? new LocalEntries(table, ready.id(), keys, scan.reversed(), rowsLeft)
+            : new GlobalEntries(
+                ready.entries().withTimeout(timeout), keys, scan.reversed(), rowsLeft),
+        new RowFetcher(table, ready.format(), scan.selection()));
+  }
+
+  /** Returns the index to go on with, if a failure came of using one that has been replaced. */
+  private ReadyIndexes.Ready successorOf(ReadyIndexes.Ready used, BasaltException failure) {
+    if (failure.code() == ErrorCode.DEADLINE_EXCEEDED) {
+      throw failure;
+    }
+    ReadyIndexes.Ready current = indexes.lookUp(table.name(), scan.index(), timeout);
+    if (current.id() == used.id()) {
+      throw failure.code() == ErrorCode.TABLE_NOT_ENABLED ? table.name().disabled() : failure;
+    }
+    if (position != null
+        && !current.format().schema().parts().equals(used.format().schema().parts())) {
+      throw ErrorCode.INDEX_NOT_FOUND.exception(
+          "Index %s of table %s was dropped during the scan.", scan.index(), table.name());
+    }
+    return current;
+  }
+
+  private void endPass() {
+    Pass current = pass;
+    pass = null;
+    if (current != null) {
+      current.entries().close();
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    endPass();
+  }
+}

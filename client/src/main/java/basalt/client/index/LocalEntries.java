@@ -1,0 +1,109 @@
+package basalt.client.index;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Shard;
+import basalt.api.Table;
+import basalt.api.index.EntryPage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.concurrent.CompletableFuture;
+
+/** The entries of a local index: those of every region of the table, merged. */
+final class LocalEntries implements EntrySource {
+  /** About how many entries all regions together send at a time. */
+  private static final int MAX_BUFFERED = 16_384;
+
+  private static final int MIN_PAGE = 16;
+
+  /** The entries of some rows. Nothing is held open for it, so it survives splits and moves. */
+  private static final class Feed {
+    Shard shard;
+    KeyRange keys;
+    final Deque<Map.Entry<Bytes, Bytes>> page = new ArrayDeque<>();
+    boolean hasMore;
+
+    Feed(Shard shard, KeyRange keys) {
+      this.shard = shard;
+      this.keys = keys;
+    }
+
+    Bytes head() {
+      return page.getFirst().getKey();
+    }
+  }
+
+  private final Table table;
+  private final long index;
+  private final boolean reversed;
+  private final int maxPage;
+  private final PriorityQueue<Feed> filled;
+  private List<Feed> empty = new ArrayList<>();
+  private int pageSize;
+
+  /** The limit is how many entries are likely to be needed. */
+  LocalEntries(Table table, long index, KeyRange keys, boolean reversed, int limit) {
+    this.table = table;
+    this.index = index;
+    this.reversed = reversed;
+    Comparator<Feed> order = Comparator.comparing(Feed::head);
+    filled = new PriorityQueue<>(reversed ? order.reversed() : order);
+    table.shards(KeyRange.ALL).forEach(shard -> empty.add(new Feed(shard, keys)));
+    maxPage = Math.max(MIN_PAGE, MAX_BUFFERED / empty.size());
+    pageSize = Math.min(limit, maxPage);
+  }
+
+  @Override
+  public List<Map.Entry<Bytes, Bytes>> next(int count) {
+    while (!empty.isEmpty()) {
+      fill();
+    }
+    List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
+    while (entries.size() < count && empty.isEmpty() && !filled.isEmpty()) {
+      Feed first = filled.remove();
+      entries.add(first.page.removeFirst());
+      if (!first.page.isEmpty()) {
+        filled.add(first);
+      } else if (first.hasMore) {
+        empty.add(first);
+        pageSize = Math.min(maxPage, 2 * pageSize);
+      }
+    }
+    return entries;
+  }
+
+  private void fill() {
+    List<Feed> asked = empty;
+    empty = new ArrayList<>();
+    List<CompletableFuture<Shard.Answer>> answers = asked.stream().map(this::ask).toList();
+    for (int i = 0; i < asked.size(); i++) {
+      accept(asked.get(i), BasaltException.await(answers.get(i)));
+    }
+  }
+
+  private CompletableFuture<Shard.Answer> ask(Feed feed) {
+    Bytes request = new EntryPage.Request(index, feed.keys, reversed, pageSize).encode();
+    return table.invoke(feed.shard, false, EntryPage.SERVICE, EntryPage.READ, request);
+  }
+
+  private void accept(Feed feed, Shard.Answer answer) {
+    Bytes end = feed.shard.range().end();
+    if (!answer.range().end().equals(end)) {
+      empty.add(new Feed(feed.shard.withRange(new KeyRange(answer.range().end(), end)), feed.keys));
+      feed.shard = feed.shard.withRange(answer.range());
+    }
+    EntryPage page = EntryPage.decode(answer.response());
+    if (!page.entries().isEmpty()) {
+      feed.page.addAll(page.entries());
+      feed.hasMore = page.hasMore();
+      feed.keys = EntrySource.beyond(feed.page.getLast().getKey(), feed.keys, reversed);
+      filled.add(feed);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package basalt.server.control;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.Nonce;
+import basalt.api.RegionInfo;
+import basalt.api.index.IndexDefinition;
+import basalt.master.IndexChanges;
+import basalt.master.TableEntry;
+import basalt.storage.region.RegionIndexes;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds indexes, as master. It has each table's regions make their entries in order of key, a
+ * little of each index in turn, and notes in the catalog how far it has got, so that any master can
+ * go on from there.
+ */
+final class IndexBuilds {
+  private static final long RETRY_MILLIS = 500;
+  private static final long CHECKPOINT_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private final Chores chores = new Chores("index-builds", RETRY_MILLIS, 0);
+
+  /** By index id, the progress that is not in the catalog yet. */
+  private final Map<Long, Unsaved> unsaved = new HashMap<>();
+
+  private record Unsaved(IndexDefinition.Build build, long sinceNanos) {}
+
+  void start(Supplier<Optional<Term>> current) {
+    chores.start(() -> current.get().ifPresent(this::run));
+  }
+
+  Chores chores() {
+    return chores;
+  }
+
+  private void run(Term term) {
+    Set<Long> building = new HashSet<>();
+    BasaltException failure = null;
+    for (TableEntry table : term.catalog().tables().values()) {
+      for (IndexDefinition index : IndexDefinition.of(table.schema())) {
+        IndexDefinition.Build saved = index.build();
+        if (saved != null && table.enabled()) {
+          building.add(index.id());
+          try {
+            advance(term, table, index.id(), saved);
+          } catch (BasaltException e) {
+            failure = e;
+          }
+        }
+      }
+    }
+    unsaved.keySet().retainAll(building);
+    if (failure != null && !failure.code().isRetriable()) {
+      throw failure;
+    }
+  }
+
+  private void advance(Term term, TableEntry table, long id, IndexDefinition.Build saved) {
+    Unsaved last = unsaved.computeIfAbsent(id, key -> new Unsaved(saved, System.nanoTime()));
+    IndexDefinition.Build next = step(term, table.regions(), id, last.build());
+    if (next == null
+        || !next.obstacle().equals(saved.obstacle())
+        || System.nanoTime() - last.sinceNanos() > CHECKPOINT_NANOS) {
+      term.committer()
+          .apply(Nonce.NONE, catalog -> IndexChanges.advance(catalog, table.name(), id, next));
+      unsaved.remove(id);
+    } else {
+      unsaved.put(id, new Unsaved(next, last.sinceNanos()));
+    }
+    if (next != null && next.obstacle().isEmpty()) {
+      chores.request();
+    }
+  }
+
+  /** Returns the new state of the build, or null if it has ended. */
+  private static IndexDefinition.@Nullable Build step(
+      Term term, List<RegionInfo> regions, long id, IndexDefinition.Build build) {
+    int position =
+        IntStream.range(0, regions.size())
+            .filter(
+                i ->
+                    regions.get(i).bucket().index() == build.bucket()
+                        && regions.get(i).range().contains(build.nextRow()))
+            .findFirst()
+            .orElseThrow();
+    RegionInfo region = regions.get(position);
+    try {
+      RegionIndexes.Step step =
+          term.askOwner(region, link -> link.buildIndex(region, id, build.nextRow()));
+      boolean endsBucket = step.nextRow().isEmpty();
+      return endsBucket && position == regions.size() - 1
+          ? null
+          : new IndexDefinition.Build(
+              build.bucket() + (endsBucket ? 1 : 0),
+              step.nextRow(),
+              Math.max(build.progress(), 0.99 * (position + step.share()) / regions.size()),
+              "");
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.CONSTRAINT_VIOLATED && e.code() != ErrorCode.DAMAGED) {
+        throw e;
+      }
+      return new IndexDefinition.Build(
+          build.bucket(), build.nextRow(), build.progress(), e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,223 @@
+package basalt.server.index;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Shard;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.index.EntryPage;
+import basalt.api.index.IndexDefinition;
+import basalt.storage.index.Courier;
+import basalt.storage.index.EntryChange;
+import basalt.storage.index.Suspects;
+import basalt.storage.io.Clock;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import basalt.storage.region.Region;
+import basalt.wire.data.EndpointCall;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+
+/** The calls that nodes make to keep indexes, both ends. Safe for many threads. */
+final class IndexCalls implements Courier, AutoCloseable {
+  private static final String APPLY = "Apply";
+  private static final String SETTLE = "Settle";
+
+  /** Writers hold a thread while they wait. If this is not enough, their clients try again. */
+  private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  /** A larger call would first queue for a writer's thread, and those may all be waiting for it. */
+  private static final int MAX_CALL_BYTES = 128 << 10;
+
+  private final Supplier<Database> database;
+  private final Clock clock;
+  private final Runnable checkLease;
+  private final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+
+  IndexCalls(Supplier<Database> database, Clock clock, Runnable checkLease) {
+    this.database = database;
+    this.clock = clock;
+    this.checkLease = checkLease;
+  }
+
+  /** Answers a call to a region. */
+  static Bytes answer(Region region, EndpointCall call) {
+    Decoder in = new Decoder(call.request().array());
+    switch (call.method()) {
+      case EntryPage.READ -> {
+        return region
+            .entries()
+            .read(EntryPage.Request.decode(call.request()), call.range())
+            .encode();
+      }
+      case APPLY -> {
+        long index = in.getVarint();
+        long issuedMillis = in.getVarint();
+        if (!IndexDefinition.tableOf(index).equals(region.info().table())) {
+          throw ErrorCode.INVALID_ARGUMENT.exception(
+              "%s is not that index.", region.info().table());
+        }
+        region.entries().apply(in.getList(() -> EntryChange.read(index, in)), issuedMillis);
+      }
+      case SETTLE -> {
+        long index = in.getVarint();
+        region.indexes().settle(in.getList(() -> Suspects.entry(index, in.getBytes())));
+      }
+      default ->
+          throw ErrorCode.UNSUPPORTED.exception(
+              "Indexes have no call '%s'.", Bytes.of(call.method()).brief());
+    }
+    return Bytes.EMPTY;
+  }
+
+  @Override
+  public void deliver(List<EntryChange> changes) {
+    long issuedMillis = clock.millis();
+    // What a node has read counts only if no other had taken over its regions by then.
+    checkLease.run();
+    List<Parcel<?>> parcels = new ArrayList<>();
+    changes.stream()
+        .collect(Collectors.groupingBy(EntryChange::index))
+        .forEach(
+            (index, ofIndex) ->
+                parcels.add(
+                    new Parcel<>(
+                        IndexDefinition.tableOf(index),
+                        APPLY,
+                        ofIndex,
+                        EntryChange::key,
+                        EntryChange::sizeBytes,
+                        (out, some) -> {
+                          out.putVarint(index);
+                          out.putVarint(issuedMillis);
+                          out.putList(some, change -> change.write(out));
+                        })));
+    send(parcels);
+  }
+
+  /** Has the regions of the indexed table settle entries that were found in a global index. */
+  void settle(TableName table, long index, List<Suspects> suspects) {
+    send(
+        List.of(
+            new Parcel<>(
+                table,
+                SETTLE,
+                suspects,
+                suspect -> suspect.of().row(),
+                suspect -> suspect.keys().get(0).length(),
+                (out, some) -> {
+                  out.putVarint(index);
+                  out.putList(some, suspect -> out.putBytes(suspect.keys().get(0)));
+                })));
+  }
+
+  private void send(List<Parcel<?>> parcels) {
+    try {
+      List<CompletableFuture<?>> calls = new ArrayList<>();
+      parcels.forEach(parcel -> parcel.start(calls));
+      await(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
+    } catch (BasaltException e) {
+      // None of these is about the indexed table, and its next try may see another set of indexes.
+      throw switch (e.code()) {
+        case DAMAGED, INTERNAL -> e;
+        default ->
+            new BasaltException(
+                ErrorCode.UNAVAILABLE, "An index is out of reach. " + e.getMessage(), e);
+      };
+    }
+  }
+
+  private void await(CompletableFuture<?> calls) {
+    Runnable abort =
+        () -> calls.completeExceptionally(ErrorCode.UNAVAILABLE.exception("The node is stopping."));
+    aborts.add(abort);
+    try {
+      if (closed) {
+        abort.run();
+      }
+      BasaltException.await(calls);
+    } finally {
+      aborts.remove(abort);
+    }
+  }
+
+  /** Ends all waiting, though not the calls. */
+  @Override
+  public void close() {
+    closed = true;
+    aborts.forEach(Runnable::run);
+  }
+
+  /** Items for one table, each for the region that holds its key. */
+  private final class Parcel<T> {
+    private final Table table;
+    private final String method;
+    private final List<T> items;
+    private final Function<T, Bytes> keyOf;
+    private final ToIntFunction<T> sizeOf;
+    private final BiConsumer<Encoder, List<T>> encoder;
+
+    Parcel(
+        TableName table,
+        String method,
+        List<T> items,
+        Function<T, Bytes> keyOf,
+        ToIntFunction<T> sizeOf,
+        BiConsumer<Encoder, List<T>> encoder) {
+      this.table = database.get().table(table).withTimeout(TIMEOUT);
+      this.method = method;
+      this.items = items.stream().sorted(Comparator.comparing(keyOf)).toList();
+      this.keyOf = keyOf;
+      this.sizeOf = sizeOf;
+      this.encoder = encoder;
+    }
+
+    void start(List<CompletableFuture<?>> calls) {
+      for (Shard shard : table.shards(spanOf(items))) {
+        List<T> own = within(items, shard.range());
+        for (int from = 0, to = 0; from < own.size(); from = to) {
+          for (long bytes = 0; to < own.size() && bytes < MAX_CALL_BYTES; to++) {
+            bytes += sizeOf.applyAsInt(own.get(to));
+          }
+          calls.add(call(shard, own.subList(from, to)));
+        }
+      }
+    }
+
+    /** Goes on after a region that has split, with the items that it did not take. */
+    private CompletableFuture<Boolean> call(Shard shard, List<T> some) {
+      if (some.isEmpty()) {
+        return CompletableFuture.completedFuture(true);
+      }
+      KeyRange span = spanOf(some);
+      Bytes request = Encoder.encode(out -> encoder.accept(out, some));
+      return table
+          .invoke(shard.withRange(span), false, EntryPage.SERVICE, method, request)
+          .thenCompose(
+              answer -> call(shard, within(some, new KeyRange(answer.range().end(), span.end()))));
+    }
+
+    private KeyRange spanOf(List<T> sorted) {
+      return new KeyRange(
+          keyOf.apply(sorted.get(0)), keyOf.apply(sorted.get(sorted.size() - 1)).successor());
+    }
+
+    private List<T> within(List<T> sorted, KeyRange range) {
+      return sorted.stream().filter(item -> range.contains(keyOf.apply(item))).toList();
+    }
+  }
+}

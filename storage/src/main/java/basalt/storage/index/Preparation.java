@@ -1,0 +1,78 @@
+package basalt.storage.index;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.index.EntryKeys;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One write's way through a region that has global indexes. Before a write is stored, each entry
+ * that it touches must be synced as doubtful. If that cannot be done on the spot, the region leaves
+ * the changes here, and the caller delivers them and tries the write again. One thread at a time.
+ */
+public final class Preparation implements AutoCloseable {
+  /** What a row that is never at rest has beyond these is left to the sweep. */
+  static final int MAX_SUSPECTS = 10_000;
+
+  private record Boarded(Flights flights, Flights.Flight flight, Set<Bytes> prepared) {}
+
+  private final Map<IndexedRow, Boarded> boarded = new HashMap<>();
+  private List<EntryChange> wanted = List.of();
+  private boolean isRehearsal;
+
+  /** In a rehearsal the region finds out what the write wants, but does not store it. */
+  public void setRehearsal(boolean rehearsal) {
+    isRehearsal = rehearsal;
+  }
+
+  public boolean isRehearsal() {
+    return isRehearsal;
+  }
+
+  /** Returns what must be delivered before the write is tried again. */
+  public List<EntryChange> wanted() {
+    return wanted;
+  }
+
+  public void markDelivered() {
+    for (EntryChange change : wanted) {
+      requireNonNull(boarded.get(new IndexedRow(change.index(), EntryKeys.rowOf(change.key()))))
+          .prepared()
+          .add(change.key());
+    }
+    wanted = List.of();
+  }
+
+  /** Returns the keys of a row that have been prepared, and not settled since. */
+  public Set<Bytes> prepared(IndexedRow row) {
+    Boarded mine = boarded.get(row);
+    if (mine != null && !mine.flights().isUnderWay(mine.flight())) {
+      boarded.remove(row);
+      return Set.of();
+    }
+    return mine == null ? Set.of() : mine.prepared();
+  }
+
+  /** Asks for changes, and keeps their rows in flight. Call it under the region's lock. */
+  public void want(List<EntryChange> changes, Flights flights) {
+    wanted = changes;
+    for (EntryChange change : changes) {
+      IndexedRow row = new IndexedRow(change.index(), EntryKeys.rowOf(change.key()));
+      boarded.computeIfAbsent(
+          row, key -> new Boarded(flights, flights.board(row), new HashSet<>()));
+      flights.putOff(row, List.of(change.key()));
+    }
+  }
+
+  /** Says that the write has been stored, or never will be. */
+  @Override
+  public void close() {
+    boarded.values().forEach(mine -> mine.flights().leave(mine.flight()));
+    boarded.clear();
+  }
+}

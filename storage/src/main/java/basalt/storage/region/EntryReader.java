@@ -1,0 +1,100 @@
+package basalt.storage.region;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.index.Entry;
+import basalt.storage.index.FamilyOutlook;
+import basalt.storage.index.Outlook;
+import basalt.storage.index.RowEntries;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out the entries of rows under the region's lock. It sees writes that are not synced yet.
+ */
+final class EntryReader {
+  private final RegionView view;
+  private final @Nullable Staged staged;
+  private final boolean hasUnloggedWrites;
+  private final boolean mayBlock;
+  private final long sinceMillis;
+
+  /**
+   * The files of a bulk load, which may be attached at any moment, or never.
+   *
+   * @param slices by family id
+   */
+  record Staged(long sequence, Map<Long, Slice> slices) {}
+
+  EntryReader(
+      RegionView view,
+      @Nullable Staged staged,
+      boolean hasUnloggedWrites,
+      boolean mayBlock,
+      long nowMillis) {
+    this.view = view;
+    this.staged = staged;
+    this.hasUnloggedWrites = hasUnloggedWrites;
+    this.mayBlock = mayBlock;
+    sinceMillis = nowMillis - Entry.CLOCK_SLACK_MILLIS;
+  }
+
+  /** Returns the entries of a row as it will be after these cells, the last first, are written. */
+  List<Entry> entries(IndexLayout index, Bytes row, List<StoredCell> written) {
+    List<Entry> entries = read(index, row, written, Map.of());
+    if (staged == null && !hasUnloggedWrites) {
+      return entries;
+    }
+    return Stream.concat(
+            entries.stream(),
+            staged == null ? Stream.empty() : read(index, row, written, staged.slices()).stream())
+        .map(Entry::key)
+        .distinct()
+        .map(Entry::doubtful)
+        .toList();
+  }
+
+  /** Returns the row's entries now; or null if it is past the limits, and so has none confirmed. */
+  @Nullable List<Entry> presentEntries(IndexLayout index, Bytes row) {
+    try {
+      return entries(index, row, List.of());
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.CONSTRAINT_VIOLATED) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private List<Entry> read(
+      IndexLayout index, Bytes row, List<StoredCell> written, Map<Long, Slice> extra) {
+    ReadContext context = new ReadContext(mayBlock, true);
+    List<Outlook> columns = new ArrayList<>();
+    for (Bytes family : index.families()) {
+      Store store = view.stores.get(view.layout.indexOf(family));
+      Slice slice = extra.get(store.family().id());
+      FamilyOutlook outlook =
+          new FamilyOutlook(
+              store.family(),
+              row,
+              (slice == null ? store : store.with(slice))
+                  .find(row, index.selection(), Long.MAX_VALUE, context, sinceMillis)
+                  .cursors(),
+              written,
+              staged == null ? -1 : staged.sequence(),
+              sinceMillis);
+      for (Bytes qualifier : requireNonNull(index.selection().columns().get(family))) {
+        columns.add(outlook.of(qualifier));
+      }
+    }
+    return RowEntries.of(index.format(), row, columns);
+  }
+}

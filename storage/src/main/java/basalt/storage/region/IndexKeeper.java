@@ -1,0 +1,222 @@
+package basalt.storage.region;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.index.Entry;
+import basalt.storage.index.EntryChange;
+import basalt.storage.index.Flights;
+import basalt.storage.index.IndexedRow;
+import basalt.storage.index.Preparation;
+import basalt.storage.index.Suspects;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import basalt.storage.log.Commit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a region's write path that keeps indexes. It runs under the region's lock.
+ *
+ * <p>The entries of a local index change in the write's own log record. Those of a global index
+ * take three steps, and are safe to read after a crash at any point:
+ *
+ * <ol>
+ *   <li>Prepare: the row's old and new entries are put as doubtful.
+ *   <li>Once that is sure to survive, the write is stored.
+ *   <li>Settle, in the background: the row is read again, and once that state is synced, the
+ *       entries that it needs are confirmed and the others removed.
+ * </ol>
+ */
+final class IndexKeeper {
+  final Flights flights;
+
+  /** Guarded by the region's lock. */
+  EntryReader.@Nullable Staged staged;
+
+  private final RegionState state;
+  private final Publisher publisher;
+  private final Consumer<Suspects> backlog;
+
+  /** What one write does to the entries of one row. */
+  private record Transition(IndexLayout index, Bytes row, List<Entry> before, List<Entry> after) {
+    IndexedRow of() {
+      return new IndexedRow(index.id(), row);
+    }
+
+    List<Bytes> keys() {
+      List<Bytes> keys = keysOf(after);
+      before.stream().map(Entry::key).filter(key -> !keys.contains(key)).forEach(keys::add);
+      return keys;
+    }
+  }
+
+  IndexKeeper(RegionState state, Publisher publisher, Consumer<Suspects> backlog) {
+    this.state = state;
+    this.publisher = publisher;
+    this.backlog = backlog;
+    flights = new Flights(backlog);
+  }
+
+  /** Writes with SKIP_WAL are logged once a table has an index, but may be older than that. */
+  boolean hasUnloggedWrites() {
+    return state.lastUnloggedSequence > publisher.publishedSequence();
+  }
+
+  EntryReader reader(boolean mayBlock, long nowMillis) {
+    return new EntryReader(state.view(), staged, hasUnloggedWrites(), mayBlock, nowMillis);
+  }
+
+  /**
+   * Takes a write that has been encoded, and adds the entries of local indexes to it. Returns its
+   * new header; or null if it must wait for what the preparation now wants.
+   */
+  @Nullable LogRecord admit(
+      Encoder encoded,
+      @Nullable Preparation preparation,
+      Commit commit,
+      boolean mayBlock,
+      long nowMillis) {
+    Decoder in = new Decoder(encoded.array(), 0, encoded.size());
+    LogRecord record = LogRecord.readHeader(in);
+    int bodyOffset = in.position();
+    List<EntryChange> local = new ArrayList<>();
+    List<Transition> global = new ArrayList<>();
+    for (Transition change : transitions(record, in, reader(mayBlock, nowMillis))) {
+      if (change.index().isLocal()) {
+        settle(
+            change.index().id(),
+            change.after(),
+            keysOf(change.before()),
+            record.lastSequence(),
+            local);
+      } else {
+        global.add(change);
+      }
+    }
+    if (!prepare(global, preparation, commit, mayBlock)) {
+      return null;
+    }
+    global.forEach(change -> backlog.accept(new Suspects(change.of(), change.keys())));
+    if (local.isEmpty()) {
+      return record;
+    }
+    state.countDoubts(local);
+    byte[] body = Arrays.copyOfRange(encoded.array(), bodyOffset, encoded.size());
+    LogRecord longer = record.withMoreParts(local.size());
+    encoded.truncate(0);
+    longer.writeHeader(encoded);
+    encoded.putRaw(body, 0, body.length);
+    local.forEach(
+        change -> EntryRecords.write(longer, encoded, -change.index(), change, nowMillis));
+    return longer;
+  }
+
+  /** Adds the changes that leave a row with these entries, and with none of the other keys. */
+  static void settle(
+      long index,
+      List<Entry> entries,
+      Collection<Bytes> keys,
+      long sequence,
+      List<EntryChange> out) {
+    entries.forEach(entry -> out.add(EntryChange.put(index, entry, sequence)));
+    List<Bytes> needed = keysOf(entries);
+    for (Bytes key : keys) {
+      if (!needed.contains(key)) {
+        out.add(EntryChange.remove(index, key, sequence));
+      }
+    }
+  }
+
+  private static List<Bytes> keysOf(List<Entry> entries) {
+    List<Bytes> keys = new ArrayList<>(entries.size() + 1);
+    entries.forEach(entry -> keys.add(entry.key()));
+    return keys;
+  }
+
+  private List<Transition> transitions(LogRecord record, Decoder cells, EntryReader reader) {
+    Layout layout = state.view().layout;
+    Map<IndexedRow, List<StoredCell>> written = new LinkedHashMap<>();
+    record.forEachCell(
+        cells,
+        (familyId, cell) -> {
+          cell.family = layout.families().get(layout.indexOf(familyId)).name();
+          for (IndexLayout index : layout.indexes()) {
+            if (index.isAffectedBy(cell)) {
+              written
+                  .computeIfAbsent(
+                      new IndexedRow(index.id(), cell.copyRow()), row -> new ArrayList<>())
+                  .add(cell.copy());
+            }
+          }
+        });
+    List<Transition> transitions = new ArrayList<>(written.size());
+    written.forEach(
+        (of, ofRow) -> {
+          Collections.reverse(ofRow);
+          IndexLayout index = requireNonNull(layout.index(of.index()));
+          List<Entry> before = reader.presentEntries(index, of.row());
+          List<Entry> after = reader.entries(index, of.row(), ofRow);
+          if (!after.equals(before)) {
+            transitions.add(
+                new Transition(index, of.row(), before == null ? List.of() : before, after));
+          }
+        });
+    return transitions;
+  }
+
+  /** Returns whether the write may be stored now. */
+  private boolean prepare(
+      List<Transition> changes,
+      @Nullable Preparation preparation,
+      Commit commit,
+      boolean mayBlock) {
+    if (preparation == null) {
+      if (changes.isEmpty()) {
+        return true;
+      }
+      throw ErrorCode.OVERLOADED.exception(
+          "Table %s has just been given an index. Try again.", state.info.table());
+    }
+    List<EntryChange> wanted = new ArrayList<>();
+    for (Transition change : changes) {
+      Set<Bytes> prepared = preparation.prepared(change.of());
+      // Since the first attempt the row has been in flight, so nothing has been confirmed.
+      for (Bytes key : prepared.isEmpty() ? change.keys() : keysOf(change.after())) {
+        if (!prepared.contains(key)) {
+          wanted.add(EntryChange.prepare(change.index().id(), key, state.lastSequence));
+        }
+      }
+    }
+    if (!preparation.isRehearsal() && (wanted.isEmpty() || prepareHere(wanted, commit, mayBlock))) {
+      return true;
+    }
+    preparation.want(wanted, flights);
+    return false;
+  }
+
+  /**
+   * Entries for this node's own regions need not be waited for: they come before the write in the
+   * one log, and so are synced if it is.
+   */
+  private boolean prepareHere(List<EntryChange> wanted, Commit commit, boolean mayBlock) {
+    if (!state.resources.indexing().applyHere(wanted, commit, mayBlock)) {
+      return false;
+    }
+    // A log that has failed cannot start again while this lock is held, unless it has told the
+    // commit already. So the write cannot get into a segment that has disowned its entries.
+    state.resources.log().checkWritable();
+    commit.checkNotFailed();
+    return true;
+  }
+}

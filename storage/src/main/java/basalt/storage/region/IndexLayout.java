@@ -1,0 +1,56 @@
+package basalt.storage.region;
+
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.Selection;
+import basalt.api.index.EntryFormat;
+import basalt.api.index.IndexDefinition;
+import basalt.api.index.IndexSchema;
+import basalt.api.schema.FamilySchema;
+import basalt.storage.cell.Family;
+import java.util.List;
+
+/**
+ * One index of a region's table, parsed once.
+ *
+ * @param families those of its columns, in order of name
+ * @param selection its columns
+ */
+record IndexLayout(long id, EntryFormat format, List<Bytes> families, Selection selection) {
+  private static final FamilySchema LOCAL_ENTRIES =
+      FamilySchema.of("").with("BLOOMFILTER", "NONE").with("BLOCKSIZE", "4096");
+
+  static IndexLayout of(IndexDefinition index) {
+    EntryFormat format = new EntryFormat(index.schema());
+    Selection.Builder selection = Selection.builder();
+    format.columns().forEach(column -> selection.column(column.family(), column.qualifier()));
+    return new IndexLayout(
+        index.id(),
+        format,
+        format.columns().stream().map(IndexSchema.Column::family).distinct().toList(),
+        selection.build());
+  }
+
+  boolean isLocal() {
+    return format.schema().local();
+  }
+
+  /** Returns the hidden family in which a local index has its entries. */
+  Family localFamily() {
+    return Family.of(-id, LOCAL_ENTRIES);
+  }
+
+  /** Whether writing the cell can change one of its columns. */
+  boolean isAffectedBy(CellView cell) {
+    List<Bytes> qualifiers = selection.columns().get(cell.family);
+    if (qualifiers == null) {
+      return false;
+    }
+    for (Bytes qualifier : qualifiers) {
+      if (cell.type.isFamilyMarker() || cell.compareQualifier(qualifier) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

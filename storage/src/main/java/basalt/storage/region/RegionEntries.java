@@ -1,0 +1,151 @@
+package basalt.storage.region;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.Durability;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.TableName;
+import basalt.api.index.EntryPage;
+import basalt.api.index.IndexDefinition;
+import basalt.storage.index.EntryChange;
+import basalt.storage.index.Suspects;
+import basalt.storage.log.Commit;
+import basalt.storage.read.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries that a region stores: those of its local indexes, or in an index's own table all its
+ * rows. Calls may block. Safe for many threads.
+ */
+public final class RegionEntries {
+  private static final int MAX_PAGE_BYTES = 1 << 20;
+  private static final int MAX_SWEPT_AT_ONCE = 100_000;
+
+  /**
+   * The doubtful entries among some.
+   *
+   * @param nextKey where to go on, or empty at the end
+   */
+  public record Doubts(List<Suspects> suspects, Bytes nextKey) {}
+
+  private final Region region;
+  private final RegionState state;
+  private final Resources resources;
+
+  RegionEntries(Region region, RegionState state) {
+    this.region = region;
+    this.state = state;
+    this.resources = state.resources;
+  }
+
+  /** Returns the ids of the indexes that have entries here. */
+  public List<Long> indexes() {
+    TableName table = region.info().table();
+    return IndexDefinition.isIndexTable(table)
+        ? List.of(IndexDefinition.idOf(table))
+        : state.view().layout.indexes().stream()
+            .filter(IndexLayout::isLocal)
+            .map(IndexLayout::id)
+            .toList();
+  }
+
+  /**
+   * Stores and syncs those of the changes that are for this region of an index's table.
+   *
+   * @param issuedMillis when they were made, by the clock of the sender
+   */
+  public void apply(List<EntryChange> changes, long issuedMillis) {
+    List<EntryChange> own =
+        changes.stream().filter(change -> region.info().range().contains(change.key())).toList();
+    resources.throttle().admit(region, own.stream().mapToInt(EntryChange::sizeBytes).sum(), true);
+    if (resources.clock().millis() - issuedMillis > EntryRecords.MARKER_LIFE_MILLIS / 2) {
+      throw ErrorCode.DEADLINE_EXCEEDED.exception(
+          "Changes to %s came half an hour late. Do the nodes' clocks agree?",
+          region.info().table());
+    }
+    Commit commit = new Commit();
+    if (!region.storeEntries(own, Durability.SYNC_WAL, commit, true)) {
+      throw ErrorCode.NOT_SERVING.exception("Region %s is not online.", region.info());
+    }
+    BasaltException.await(resources.log().finish(commit));
+  }
+
+  /** Reads the entries of a local index whose rows are in a range. */
+  public EntryPage read(EntryPage.Request request, KeyRange rows) {
+    List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
+    long bytes = 0;
+    try (RegionRead read =
+        scan(
+            request.index(),
+            new Scan(request.keys(), request.reversed(), Selection.ALL, Integer.MAX_VALUE))) {
+      for (CellView entry = next(read); entry != null; entry = next(read)) {
+        if (entries.size() >= request.limit() || bytes >= MAX_PAGE_BYTES) {
+          return new EntryPage(entries, true);
+        }
+        if (Store.isEntryOf(rows, entry)) {
+          entries.add(Map.entry(entry.copyRow(), entry.copyValue()));
+          bytes += entry.rowLength + entry.valueLength;
+        }
+      }
+    }
+    return new EntryPage(entries, false);
+  }
+
+  /** Looks for doubtful entries, from a key on. */
+  public Doubts findDoubts(long index, Bytes from) {
+    List<Suspects> suspects = new ArrayList<>();
+    long bytes = 0;
+    int seen = 0;
+    try (RegionRead read =
+        scan(
+            index,
+            Scan.of(new KeyRange(from, Bytes.EMPTY))
+                .select(Selection.builder().cacheBlocks(false).build()))) {
+      for (CellView entry = next(read); entry != null; entry = next(read)) {
+        if (++seen > MAX_SWEPT_AT_ONCE || bytes >= MAX_PAGE_BYTES) {
+          return new Doubts(suspects, entry.copyRow());
+        }
+        if (entry.valueLength == 0) {
+          Suspects suspect = Suspects.entry(index, entry.copyRow());
+          suspects.add(suspect);
+          bytes += suspect.sizeBytes();
+        }
+      }
+    }
+    return new Doubts(suspects, Bytes.EMPTY);
+  }
+
+  /** Returns a number that changes whenever a doubtful entry is stored. */
+  public long doubtsStored() {
+    return state.doubtsStored.get();
+  }
+
+  private RegionRead scan(long index, Scan scan) {
+    return region.scan(
+        scan,
+        true,
+        view -> {
+          int position =
+              IndexDefinition.isIndexTable(state.info.table()) ? 0 : view.layout.indexOf(-index);
+          if (position < 0) {
+            throw ErrorCode.INDEX_NOT_FOUND.exception("Region %s has no such index.", state.info);
+          }
+          return List.of(view.stores.get(position));
+        });
+  }
+
+  private static @Nullable CellView next(RegionRead read) {
+    Step step = read.reader().advance();
+    while (step != Step.CELL && step != Step.END) {
+      step = read.reader().advance();
+    }
+    return step == Step.CELL ? read.reader().cell() : null;
+  }
+}
