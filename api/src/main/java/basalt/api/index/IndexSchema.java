@@ -105,7 +105,10 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
    * @param inverted whether its bits, and those of its terminator, are flipped
    */
   public record FieldShape(int width, boolean inverted) {
-    /** The field ends at a zero byte, which is not part of it, or at the end of the key. */
+    /**
+     * The field ends at a zero byte, which is not part of it, or at the end of the key. A missing
+     * field is a single zero byte even if it is inverted, as in Phoenix, so that it sorts first.
+     */
     public static final int TERMINATED = 0;
 
     /** The field is all the rest of the key. */
@@ -114,6 +117,9 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
     private int endIn(byte[] key, int start) {
       if (width != TERMINATED) {
         return width == REST ? key.length : start + Math.min(width, key.length - start);
+      }
+      if (start < key.length && key[start] == 0) {
+        return start;
       }
       int end = start;
       while (end < key.length && key[end] != (inverted ? -1 : 0)) {

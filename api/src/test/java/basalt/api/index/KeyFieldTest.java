@@ -37,6 +37,16 @@ class KeyFieldTest {
   }
 
   @Test
+  void anInvertedFieldThatStartsWithZeroIsMissingAndTakesThatByte() {
+    assertThat(field("00", FLIPPED_TEXT)).isNull();
+    assertThat(field("009eff", FLIPPED_TEXT)).isNull();
+    assertThat(field("009eff", FLIPPED_TEXT, FLIPPED_TEXT)).isEqualTo("61");
+    assertThat(field("6100000001", TEXT, FLIPPED_TEXT)).isNull();
+    assertThat(field("6100000001", TEXT, FLIPPED_TEXT, PAIR)).isEqualTo("0001");
+    assertThat(field("000061", FLIPPED_TEXT, FLIPPED_TEXT, REST)).isEqualTo("61");
+  }
+
+  @Test
   void aFieldOfNoBytesIsMissing() {
     assertThat(field("0061", TEXT)).isNull();
     assertThat(field("61", TEXT, PAIR)).isNull();
