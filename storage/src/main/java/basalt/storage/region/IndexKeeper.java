@@ -56,7 +56,11 @@ final class IndexKeeper {
 
     List<Bytes> keys() {
       List<Bytes> keys = keysOf(after);
-      before.stream().map(Entry::key).filter(key -> !keys.contains(key)).forEach(keys::add);
+      for (Entry entry : before) {
+        if (!keys.contains(entry.key())) {
+          keys.add(entry.key());
+        }
+      }
       return keys;
     }
   }

@@ -46,8 +46,8 @@ record IndexLayout(long id, EntryFormat format, List<Bytes> families, Selection 
     if (qualifiers == null) {
       return false;
     }
-    for (Bytes qualifier : qualifiers) {
-      if (cell.type.isFamilyMarker() || cell.compareQualifier(qualifier) == 0) {
+    for (int i = 0; i < qualifiers.size(); i++) {
+      if (cell.type.isFamilyMarker() || cell.compareQualifier(qualifiers.get(i)) == 0) {
         return true;
       }
     }

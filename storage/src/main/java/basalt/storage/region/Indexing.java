@@ -27,6 +27,7 @@ public final class Indexing {
   private static final long MAX_BACKLOG_BYTES = 16 << 20;
 
   private static final int SETTLED_AT_ONCE = 4096;
+  private static final int CHANGES_PER_LOCK = 32;
 
   /** Past this, entries take the way on which writers are slowed. */
   private static final double MAX_PRESSURE = 0.8;
@@ -94,10 +95,14 @@ public final class Indexing {
       }
       targets.add(floor.getValue());
     }
-    for (int i = 0; i < changes.size(); i++) {
-      if (!targets
-          .get(i)
-          .storeEntries(List.of(changes.get(i)), Durability.ASYNC_WAL, commit, mayBlock)) {
+    for (int from = 0, to = 0; from < changes.size(); from = to) {
+      Region target = targets.get(from);
+      while (to < changes.size()
+          && to - from < CHANGES_PER_LOCK
+          && targets.get(to).equals(target)) {
+        to++;
+      }
+      if (!target.storeEntries(changes.subList(from, to), Durability.ASYNC_WAL, commit, mayBlock)) {
         return false;
       }
     }

@@ -133,7 +133,10 @@ public final class RegionIndexes {
       indexes.forEach(index -> batch.add(new Suspects(new IndexedRow(index.id(), row), List.of())));
       bytes += row.length();
     }
-    settle(batch);
+    List<EntryChange> changes = review(batch);
+    if (!changes.isEmpty()) {
+      state.resources.indexing().courier().deliver(changes);
+    }
     return next == null ? Bytes.EMPTY : next.copyRow();
   }
 
@@ -196,6 +199,23 @@ public final class RegionIndexes {
    * regions and indexes that are gone are passed over.
    */
   public void settle(List<Suspects> suspects) {
+    List<EntryChange> changes = review(suspects);
+    // These need no sync: if they are lost, the entries only stay doubtful.
+    Commit commit = new Commit();
+    try {
+      if (!state.resources.indexing().applyHere(changes, commit, true)) {
+        state.resources.indexing().courier().deliver(changes);
+      }
+    } finally {
+      state.resources.log().finish(commit, failure -> {});
+    }
+  }
+
+  /**
+   * Settles local indexes, and returns the changes that global ones need, which rest on synced
+   * rows.
+   */
+  private List<EntryChange> review(List<Suspects> suspects) {
     Map<IndexedRow, Set<Bytes>> byRow = new LinkedHashMap<>();
     for (Suspects ofRow : suspects) {
       byRow.computeIfAbsent(ofRow.of(), row -> new HashSet<>(4)).addAll(ofRow.keys());
@@ -209,21 +229,20 @@ public final class RegionIndexes {
         List<Map.Entry<IndexedRow, Set<Bytes>>> some =
             rows.subList(from, Math.min(rows.size(), from + ROWS_PER_LOCK));
         state.resources.throttle().admit(region, 0, true);
-        global.addAll(state.locked(() -> review(some, commit)));
+        global.addAll(state.locked(() -> reviewLocked(some, commit)));
       }
     } finally {
       synced = state.resources.log().finish(commit);
     }
     BasaltException.await(synced);
-    if (!global.isEmpty()) {
-      state.resources.indexing().courier().deliver(global);
-    }
+    return global;
   }
 
   /**
    * Logs a record, and returns the changes to deliver once it is synced. Call it under the lock.
    */
-  private List<EntryChange> review(List<Map.Entry<IndexedRow, Set<Bytes>>> rows, Commit commit) {
+  private List<EntryChange> reviewLocked(
+      List<Map.Entry<IndexedRow, Set<Bytes>>> rows, Commit commit) {
     if (!state.online) {
       throw state.notServing();
     }
