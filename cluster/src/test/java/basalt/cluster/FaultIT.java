@@ -23,8 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Real processes under faults, while stock clients work. Nothing acknowledged may be lost, no read
- * be stale, and each row must be linearizable. By default each kind of fault comes once; {@code
- * -Dfaults=100 -Dseed=N} runs more. The nodes' messages are in {@code target/node-logs}.
+ * be stale, and each row must be linearizable. Indexes must agree with their table. By default each
+ * kind of fault comes once; {@code -Dfaults=100 -Dseed=N} runs more. The nodes' messages are in
+ * {@code target/node-logs}.
  */
 class FaultIT {
   private enum Fault {
@@ -66,7 +67,8 @@ class FaultIT {
 
   private History run(Path folder, boolean fences, List<Fault> faults) throws Exception {
     try (TestedCluster started = new TestedCluster(folder, fences);
-        Clients working = new Clients(started.zooKeeperPort, seed)) {
+        Clients working = new Clients(started.zooKeeperPort, seed);
+        IndexedClients indexed = fences ? new IndexedClients(started, seed) : null) {
       cluster = started;
       clients = working;
       awaitService();
@@ -81,9 +83,13 @@ class FaultIT {
         awaitService();
         if (fences) {
           reshape();
+          indexed.afterFault();
         }
       }
       clients.finish();
+      if (fences) {
+        assertThat(indexed.finish()).as("seed %d", seed).isEmpty();
+      }
       System.out.printf(
           "%d faults, %d operations, %d writes unanswered. Violations: %s%n",
           faults.size(),

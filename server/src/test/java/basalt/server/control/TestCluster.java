@@ -42,7 +42,7 @@ final class TestCluster implements AutoCloseable {
   final class Member implements Coordinator {
     final ServerName name = new ServerName("host" + all.size(), 1, 1);
     final CompletableFuture<Map<String, UnaryOperator<Bytes>>> methods = new CompletableFuture<>();
-    Node node;
+    volatile Node node;
 
     /** False for a node that wakes from a pause, and has yet to look at its clock. */
     volatile boolean checksLease = true;
@@ -161,6 +161,9 @@ final class TestCluster implements AutoCloseable {
                       .findFirst()
                       .orElseThrow()
                   : live.get(0);
+          if (member.node == null) {
+            throw ErrorCode.UNAVAILABLE.exception("The node is starting.");
+          }
           return method.invoke(member.node.transport(), arguments);
         });
   }
