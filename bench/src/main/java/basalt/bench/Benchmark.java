@@ -38,6 +38,10 @@ public final class Benchmark implements Callable<Integer> {
       new ClusterBenchmark(options).run(chosen(Peer.class, options.peers));
       return 0;
     }
+    if (options.indexes) {
+      IndexBenchmark.run(options);
+      return 0;
+    }
     Path folder = Files.createDirectories(Checkout.file("bench/target/run"));
     Report report = new Report();
     for (Peer peer : chosen(Peer.class, options.peers)) {

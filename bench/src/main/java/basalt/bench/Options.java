@@ -25,6 +25,11 @@ final class Options {
           "In place of the lines, measure three nodes on HDFS: YCSB C and A, moves and a failover.")
   boolean cluster;
 
+  @Option(
+      names = "--indexes",
+      description = "In place of the lines, measure lookups and writes with secondary indexes.")
+  boolean indexes;
+
   @Option(names = "--seconds", description = "Seconds measured per line (${DEFAULT-VALUE}).")
   int seconds = 5;
 
