@@ -6,6 +6,8 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -110,6 +112,15 @@ public final class Bytes implements Comparable<Bytes> {
     byte[] end = Arrays.copyOf(array, length);
     end[length - 1]++;
     return new Bytes(end);
+  }
+
+  /** Returns its MD5 as 32 lower-case hex digits. */
+  String md5Hex() {
+    try {
+      return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(array));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JVM has MD5.", e);
+    }
   }
 
   /** Compares two slices in the order of keys. */

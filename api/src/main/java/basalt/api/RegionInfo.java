@@ -1,9 +1,6 @@
 package basalt.api;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
-import java.util.HexFormat;
 
 /**
  * One row range of a table; in a salted table, the rows of one bucket in that range.
@@ -67,11 +64,7 @@ public record RegionInfo(TableName table, KeyRange range, long id, Bucket bucket
     if (equals(META)) {
       return "1588230740"; // Fixed: clients hash meta's name by an older rule.
     }
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(plainName().array()));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has MD5.", e);
-    }
+    return plainName().md5Hex();
   }
 
   private Bytes plainName() {

@@ -1,7 +1,9 @@
 package basalt.api.schema;
 
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import java.math.BigInteger;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -38,6 +40,18 @@ public enum SplitAlgorithm {
                   case DECIMAL_STRING -> Bytes.of(String.format(Locale.ROOT, "%08d", step * i));
                   case UNIFORM -> Bytes.of(step * i);
                 })
+        .toList();
+  }
+
+  /** Returns the keys that cut a sample of a table's keys, in any order, into equal parts. */
+  public static List<Bytes> splitKeysOf(Collection<Bytes> sample, int regions) {
+    List<Bytes> keys = sample.stream().distinct().sorted().toList();
+    if (regions < 1 || keys.size() < regions) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A sample of %d different keys cannot be cut into %d regions.", keys.size(), regions);
+    }
+    return IntStream.range(1, regions)
+        .mapToObj(i -> keys.get((int) ((long) i * keys.size() / regions)))
         .toList();
   }
 }
