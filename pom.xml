@@ -26,6 +26,7 @@
     <module>shell</module>
     <module>transfer</module>
     <module>cli</module>
+    <module>examples/coprocessors</module>
     <module>bench</module>
     <module>acceptance</module>
   </modules>
@@ -149,7 +150,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=basalt</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=basalt,example</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

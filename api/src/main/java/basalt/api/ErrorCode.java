@@ -13,6 +13,8 @@ public enum ErrorCode {
   DAMAGED(false),
   /** A fault in Basalt itself. */
   INTERNAL(false),
+  /** A coprocessor threw, or took too long. */
+  COPROCESSOR_FAILED(false),
   READ_ONLY(false),
   ROW_TOO_BIG(false),
   WRONG_REGION(false),

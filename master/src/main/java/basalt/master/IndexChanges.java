@@ -127,7 +127,7 @@ public final class IndexChanges {
                 edit.newRegions(schema, List.of(KeyRange.ALL)));
         edit.put(new TableEntry(layout, table.enabled()));
       } else if (present.enabled() != table.enabled()) {
-        edit.put(new TableEntry(present.layout(), table.enabled()));
+        edit.put(present.withEnabled(table.enabled()));
       }
     }
   }

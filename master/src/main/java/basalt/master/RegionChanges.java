@@ -8,6 +8,7 @@ import basalt.api.admin.Switch;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The transitions of regions within a table. */
@@ -34,6 +35,28 @@ public final class RegionChanges {
 
   /** Splits at the row, or at the start of its group if the table keeps prefixes together. */
   public static Change split(Catalog catalog, RegionInfo parent, Bytes row) {
+    return halve(catalog, parent, row).doneFrom(List.of(parent), true);
+  }
+
+  /** Splits at an {@link #allowedBoundary}, and notes that the halves may merge again. */
+  public static Change splitByLoad(Catalog catalog, RegionInfo parent, Bytes boundary) {
+    Edit edit = halve(catalog, parent, boundary);
+    return edit.put(
+            edit.table(parent.table()).withLoadBoundary(parent.bucket().prefix().concat(boundary)))
+        .doneFrom(List.of(parent), true);
+  }
+
+  /** Returns where a split at the row would fall, if the region may split there. */
+  public static Optional<Bytes> allowedBoundary(Catalog catalog, RegionInfo region, Bytes row) {
+    SplitPolicy policy = SplitPolicy.of(catalog.table(region.table()).schema());
+    return Optional.of(policy.boundaryFor(row))
+        .filter(boundary -> catalog.isOn(Switch.SPLIT) && policy.allowsSplits())
+        .filter(
+            boundary ->
+                region.range().contains(boundary) && !boundary.equals(region.range().start()));
+  }
+
+  private static Edit halve(Catalog catalog, RegionInfo parent, Bytes row) {
     Bytes boundary = requireSplittable(catalog, parent).boundaryFor(row);
     KeyRange range = parent.range();
     if (!range.contains(boundary) || boundary.equals(range.start())) {
@@ -44,7 +67,7 @@ public final class RegionChanges {
     checkBoundary(boundary);
     List<KeyRange> halves =
         List.of(new KeyRange(range.start(), boundary), new KeyRange(boundary, range.end()));
-    return replace(catalog, List.of(parent), halves).doneFrom(List.of(parent), true);
+    return replace(catalog, List.of(parent), halves);
   }
 
   public static Change merge(Catalog catalog, List<RegionInfo> regions) {
@@ -93,7 +116,9 @@ public final class RegionChanges {
     } else {
       unassigned.add(region.id());
     }
-    return new Edit(catalog).put(new TableEntry(table.layout(), true, unassigned)).done();
+    return new Edit(catalog)
+        .put(new TableEntry(table.layout(), true, unassigned, table.loadBoundaries()))
+        .done();
   }
 
   static void checkBoundary(Bytes key) {

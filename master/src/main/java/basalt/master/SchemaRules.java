@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.index.IndexDefinition;
+import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
@@ -18,13 +19,6 @@ import java.util.regex.Pattern;
 final class SchemaRules {
   private static final int MAX_FAMILY_NAME_BYTES = Byte.MAX_VALUE;
   private static final Pattern FAMILY_NAME = Pattern.compile("(?!\\.)[^\\p{Cntrl}:\\\\/]+");
-  private static final Pattern COPROCESSOR_KEY = Pattern.compile("(?i)coprocessor\\$\\d+");
-
-  /** Every table has these endpoints, whether or not it names them. */
-  private static final Set<String> BUILT_IN_COPROCESSORS =
-      Set.of(
-          "org.apache.hadoop.hbase.coprocessor.MultiRowMutationEndpoint",
-          "org.apache.hadoop.hbase.coprocessor.AggregateImplementation");
 
   private SchemaRules() {}
 
@@ -64,8 +58,7 @@ final class SchemaRules {
           "Basalt has no region replicas. Set REGION_REPLICATION to 1.");
     }
     refuse(options, "ERASURE_CODING_POLICY", "erasure coding");
-    options.attributes().forEach((key, value) -> checkCoprocessor(key.toText(), value.toText()));
-    options.configuration().forEach(SchemaRules::checkCoprocessor);
+    CoprocessorSpec.allOf(schema);
   }
 
   private static void checkFamily(FamilySchema family) {
@@ -90,21 +83,6 @@ final class SchemaRules {
     family.options().number("REPLICATION_SCOPE", 0, 2);
     refuse(family.options(), "ENCRYPTION", "encryption at rest");
     refuse(family.options(), "ENCRYPTION_KEY", "encryption at rest");
-  }
-
-  /** A coprocessor is written {@code jar|class|priority|arguments}, or as its class alone. */
-  private static void checkCoprocessor(String key, String value) {
-    if (!COPROCESSOR_KEY.matcher(key.strip()).matches()) {
-      return;
-    }
-    String[] parts = value.split("\\|", -1);
-    String className = parts[parts.length > 1 ? 1 : 0].strip();
-    if (!BUILT_IN_COPROCESSORS.contains(className)) {
-      throw ErrorCode.UNSUPPORTED.exception(
-          "Basalt does not run HBase coprocessors such as '%s'. Only MultiRowMutationEndpoint and"
-              + " AggregateImplementation are built in.",
-          className);
-    }
   }
 
   private static void refuse(Options options, String option, String feature) {

@@ -71,13 +71,15 @@ public final class TableChanges {
   }
 
   public static Change enable(Catalog catalog, TableName name) {
-    Layout layout = catalog.userTable(name).requireDisabled().layout();
-    return new Edit(catalog).put(new TableEntry(layout, true)).done();
+    return new Edit(catalog)
+        .put(catalog.userTable(name).requireDisabled().withEnabled(true))
+        .done();
   }
 
   public static Change disable(Catalog catalog, TableName name) {
-    Layout layout = catalog.userTable(name).requireEnabled().layout();
-    return new Edit(catalog).put(new TableEntry(layout, false)).done();
+    return new Edit(catalog)
+        .put(catalog.userTable(name).requireEnabled().withEnabled(false))
+        .done();
   }
 
   public static Change truncate(Catalog catalog, TableName name, boolean keepSplits) {

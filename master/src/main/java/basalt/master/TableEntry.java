@@ -1,25 +1,32 @@
 package basalt.master;
 
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the catalog knows of one table.
  *
  * @param unassigned the ids of regions that an operator took out of service
+ * @param loadBoundaries the {@link RegionInfo#sortKey}s at which load splitting has cut, and may
+ *     join again
  */
-public record TableEntry(Layout layout, boolean enabled, Set<Long> unassigned) {
+public record TableEntry(
+    Layout layout, boolean enabled, Set<Long> unassigned, Set<Bytes> loadBoundaries) {
   public TableEntry {
+    loadBoundaries = Set.copyOf(loadBoundaries);
     unassigned = Set.copyOf(unassigned);
   }
 
   TableEntry(Layout layout, boolean enabled) {
-    this(layout, enabled, Set.of());
+    this(layout, enabled, Set.of(), Set.of());
   }
 
   public TableSchema schema() {
@@ -43,7 +50,25 @@ public record TableEntry(Layout layout, boolean enabled, Set<Long> unassigned) {
   }
 
   TableEntry withLayout(Layout layout) {
-    return new TableEntry(layout, enabled, unassigned);
+    Set<Bytes> remaining =
+        loadBoundaries.isEmpty()
+            ? loadBoundaries
+            : layout.regions().stream()
+                .map(RegionInfo::sortKey)
+                .filter(loadBoundaries::contains)
+                .collect(Collectors.toSet());
+    return new TableEntry(layout, enabled, unassigned, remaining);
+  }
+
+  /** Enabling or disabling also ends any operator's unassignment. */
+  TableEntry withEnabled(boolean isEnabled) {
+    return new TableEntry(layout, isEnabled, Set.of(), loadBoundaries);
+  }
+
+  TableEntry withLoadBoundary(Bytes sortKey) {
+    Set<Bytes> boundaries = new HashSet<>(loadBoundaries);
+    boundaries.add(sortKey);
+    return new TableEntry(layout, enabled, unassigned, boundaries);
   }
 
   TableEntry requireEnabled() {

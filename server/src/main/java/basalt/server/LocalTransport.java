@@ -90,13 +90,10 @@ final class LocalTransport implements Transport {
     DataPlane.Writes batch = data.startWrites();
     List<Outcome<WriteResult>> outcomes =
         writes.stream()
-            .map(
-                write ->
-                    attempt(
-                        () ->
-                            requireNonNull(
-                                batch.write(
-                                    write.route().name(), write.action(), write.nonce(), true))))
+            .map(write -> batch.queue(write.route().name(), write.action(), write.nonce()))
+            .toList()
+            .stream()
+            .map(LocalTransport::attempt)
             .toList();
     return batch.finish().thenApply(done -> outcomes);
   }

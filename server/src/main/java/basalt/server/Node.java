@@ -14,8 +14,13 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
 import basalt.server.data.RegionDirectory;
 import basalt.server.data.Staging;
+import basalt.server.data.TrafficSampler;
 import basalt.server.data.VirtualRegions;
+import basalt.server.extension.Coprocessors;
 import basalt.server.extension.EndpointCalls;
+import basalt.server.extension.Jars;
+import basalt.server.extension.ObservedChanges;
+import basalt.server.extension.ObservedPlane;
 import basalt.server.index.IndexService;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
@@ -31,6 +36,7 @@ import basalt.wire.client.Transport;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +61,7 @@ public final class Node implements AutoCloseable {
   private final DataPlane plane;
   private final Peers peers;
   private final boolean isInCluster;
-  private final EndpointCalls endpoints = new EndpointCalls(this::database);
+  private final EndpointCalls endpoints;
 
   /** Guards {@link #database}, which is made when first asked for, and {@link #isClosed}. */
   private final Object databaseLock = new Object();
@@ -83,19 +89,29 @@ public final class Node implements AutoCloseable {
                 settings.storage(),
                 LogFolders.of(coordinator.self()),
                 this::filesChanged));
-    hosted = new HostedRegions(disk, engine, coordinator.self(), fileChanges::get);
+    Coprocessors coprocessors =
+        opened.add(
+            new Coprocessors(
+                new Jars(disk, settings.get(Settings.COPROCESSOR_FOLDER)),
+                Duration.ofMillis(settings.get(Settings.COPROCESSOR_TIMEOUT)),
+                this::database));
+    endpoints = new EndpointCalls(this::database, coprocessors);
+    TrafficSampler sampler = new TrafficSampler(clock, settings.get(Settings.TRAFFIC_SAMPLING));
+    hosted =
+        new HostedRegions(
+            disk, engine, coordinator.self(), fileChanges::get, sampler, coprocessors);
     opened.add(hosted::close);
     leadership =
         opened.add(
             new Leadership(
-                disk,
-                engine.files(),
-                clock,
-                coordinator,
-                hosted,
-                peers,
-                settings.get(Settings.REGION_MAX_SIZE)));
-    master = new Master(leadership, hosted, coordinator, clock);
+                disk, engine.files(), clock, coordinator, hosted, peers, settings.loadPolicy()));
+    master =
+        new Master(
+            leadership,
+            hosted,
+            coordinator,
+            clock,
+            new ObservedChanges(coprocessors, this::database));
     backups = opened.add(new Backups(master, disk));
     indexes = opened.add(new IndexService(engine, this::database, clock, coordinator::checkLease));
     data =
@@ -105,9 +121,15 @@ public final class Node implements AutoCloseable {
                 new Directory(),
                 new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
                 indexes,
+                sampler,
                 clock,
                 settings.dataLimits()));
-    plane = opened.add(new VirtualRegions(data, data, this::database, endpoints));
+    plane =
+        new VirtualRegions(
+            new ObservedPlane(data, hosted, coprocessors, engine.settings().maxRowBytes()),
+            data,
+            this::database,
+            endpoints);
     leadership.start();
   }
 

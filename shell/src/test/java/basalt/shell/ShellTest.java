@@ -2,6 +2,7 @@ package basalt.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
@@ -19,8 +20,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +68,28 @@ class ShellTest {
             .filter(line -> line.startsWith("  "))
             .collect(Collectors.joining("\n"));
     assertThat(run(examples)).contains("1 tables successfully disabled", "0001");
+  }
+
+  @Test
+  void hotspotsNamesEachKindOfLoadAndItsRemedy() {
+    Random random = new Random(1);
+    Map<String, IntFunction<Integer>> loads =
+        Map.of(
+            "one",
+            i -> i % 5 == 0 ? i : 7,
+            "rising",
+            i -> 1000 + i,
+            "wide",
+            i -> random.nextInt(9000));
+    loads.forEach(
+        (name, keys) -> {
+          run("create '" + name + "', 'f'");
+          IntStream.range(0, 300)
+              .forEach(i -> database.table(name).get(Bytes.of(keys.apply(i).toString())));
+        });
+    assertThat(run("hotspots 'one'")).contains("33% of all requests", "'7' 80%", "Cache it");
+    assertThat(run("hotspots 'rising'")).contains("none stands out", "with SALT_BUCKETS");
+    assertThat(run("hotspots LIMIT => 9")).contains("would halve it", "3 row(s)");
   }
 
   @Test

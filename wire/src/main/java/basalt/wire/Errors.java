@@ -26,6 +26,7 @@ public final class Errors {
           UNSUPPORTED,
           DAMAGED,
           INTERNAL,
+          COPROCESSOR_FAILED,
           READ_ONLY,
           DEADLINE_EXCEEDED,
           INDEX_NOT_FOUND,

@@ -10,6 +10,7 @@ import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -195,6 +196,12 @@ public interface Admin {
   boolean setSwitch(Switch which, boolean on);
 
   ClusterMetrics metrics();
+
+  /**
+   * Returns what the live nodes have sampled of their requests in the last so long, up to an hour,
+   * in no order. {@link RegionTraffic} makes sense of it.
+   */
+  List<TrafficSample> traffic(Duration period);
 
   /** Returns the metrics of a region that is in service. */
   RegionMetrics regionMetrics(RegionInfo region);

@@ -3,7 +3,7 @@ package basalt.api.extension;
 import basalt.api.Bytes;
 
 /** Code that clients call on the regions of a table. One instance serves many threads. */
-public interface Endpoint {
+public interface Endpoint extends Coprocessor {
   /** Returns the name by which clients call it. */
   String name();
 

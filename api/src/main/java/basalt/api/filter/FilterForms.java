@@ -47,6 +47,9 @@ final class FilterForms {
           form(
               "SingleColumnValueExcludeFilter",
               in -> new SingleColumnValueExcludeFilter(in.singleColumnValue())),
+          form(
+              "CustomFilter",
+              in -> new CustomFilter(in.bytes().toText(), in.hasMore() ? in.bytes() : Bytes.EMPTY)),
           form("DependentColumnFilter", FilterForms::dependentColumn));
 
   private static final Map<String, CompareOperator> OPERATORS =

@@ -33,7 +33,7 @@ import java.util.function.Supplier;
  *
  * <pre>
  * namespace = name configuration
- * table     = layout enabled [id of unassigned region]
+ * table     = layout enabled [id of unassigned region] [boundary made by load]
  * snapshot  = name kind createdMillis ttlSeconds owner layout
  * layout    = tableName options [familyName options familyId] [region]
  * region    = startKey endKey regionId bucket bucketCount
@@ -83,10 +83,15 @@ public final class CatalogCodec {
     writeLayout(out, table.layout());
     out.putBoolean(table.enabled());
     out.putList(table.unassigned(), out::putVarint);
+    out.putList(table.loadBoundaries(), out::putBytes);
   }
 
   static TableEntry readTable(Decoder in) {
-    return new TableEntry(readLayout(in), in.getBoolean(), Set.copyOf(in.getList(in::getVarint)));
+    return new TableEntry(
+        readLayout(in),
+        in.getBoolean(),
+        Set.copyOf(in.getList(in::getVarint)),
+        Set.copyOf(in.getList(in::getBytes)));
   }
 
   public static void writeSnapshot(Encoder out, SnapshotEntry entry) {

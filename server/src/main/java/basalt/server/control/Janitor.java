@@ -13,6 +13,7 @@ import basalt.master.SnapshotChanges;
 import basalt.master.SplitPolicy;
 import basalt.master.TableEntry;
 import basalt.master.placement.Committer;
+import basalt.master.placement.LoadPolicy;
 import basalt.master.placement.Placement;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.LogFolders;
@@ -33,8 +34,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the master does unasked: it deletes garbage, dead logs and expired snapshots, splits by
- * size, and balances.
+ * What the master does unasked: it deletes garbage, dead logs and expired snapshots, splits by size
+ * and by load, and balances.
  */
 final class Janitor {
   private static final Logger LOG = LoggerFactory.getLogger(Janitor.class);
@@ -51,6 +52,7 @@ final class Janitor {
   private final Links links;
   private final Mover mover;
   private final long defaultMaxRegionBytes;
+  private final LoadKeeper loadKeeper;
   private final Sweeper sweeper;
   private final Chores chores = new Chores("janitor", INTERVAL_MILLIS, REST_FACTOR);
   private final AtomicBoolean filesChanged = new AtomicBoolean(true);
@@ -62,13 +64,14 @@ final class Janitor {
       Coordinator coordinator,
       Links links,
       Mover mover,
-      long defaultMaxRegionBytes) {
+      LoadPolicy policy) {
     this.disk = disk;
     this.clock = clock;
     this.coordinator = coordinator;
     this.links = links;
     this.mover = mover;
-    this.defaultMaxRegionBytes = defaultMaxRegionBytes;
+    defaultMaxRegionBytes = policy.defaultMaxRegionBytes();
+    loadKeeper = new LoadKeeper(links, mover, clock, policy);
     sweeper = new Sweeper(disk);
   }
 
@@ -86,12 +89,17 @@ final class Janitor {
     chores.start(() -> current.get().ifPresent(this::run));
   }
 
+  LoadKeeper loadKeeper() {
+    return loadKeeper;
+  }
+
   Chores chores() {
     return chores;
   }
 
   private void run(Term term) {
     try {
+      loadKeeper.runIfDue(term);
       mover.balanceIfDue(term);
     } finally {
       Map<ServerName, Long> before = fileChanges;

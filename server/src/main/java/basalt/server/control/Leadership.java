@@ -6,6 +6,7 @@ import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.admin.ServerName;
 import basalt.master.placement.ClusterState;
+import basalt.master.placement.LoadPolicy;
 import basalt.master.placement.Placement;
 import basalt.master.placement.Report;
 import basalt.server.catalog.CatalogStore;
@@ -64,14 +65,14 @@ public final class Leadership implements AutoCloseable {
       Coordinator coordinator,
       NodeLink own,
       Peers peers,
-      long defaultMaxRegionBytes) {
+      LoadPolicy policy) {
     this.disk = disk;
     this.files = files;
     this.clock = clock;
     this.coordinator = coordinator;
     links = new Links(coordinator, own, peers);
     mover = new Mover(links, clock);
-    janitor = new Janitor(disk, clock, coordinator, links, mover, defaultMaxRegionBytes);
+    janitor = new Janitor(disk, clock, coordinator, links, mover, policy);
   }
 
   /** A node that is alone is master and serves every region when this returns, or it throws. */

@@ -18,6 +18,8 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
+import basalt.api.admin.TrafficSample;
+import basalt.api.extension.TableChange.Kind;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
@@ -34,10 +36,12 @@ import basalt.master.TableEntry;
 import basalt.master.placement.Committer;
 import basalt.master.placement.Placement;
 import basalt.server.coordination.Coordinator;
+import basalt.server.extension.ObservedChanges;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.NodeLink;
 import basalt.storage.io.Clock;
 import basalt.wire.admin.MetaRows;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +50,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@link Admin} of a node. It refuses every call unless the node is the master. */
@@ -70,11 +75,18 @@ public final class Master implements Admin {
   private final HostedRegions hosted;
   private final Coordinator coordinator;
   private final Clock clock;
+  private final ObservedChanges observed;
 
   /** The nonce of the call that a thread is running. {@link Admin}'s methods take none. */
   private final ThreadLocal<Nonce> nonce = ThreadLocal.withInitial(() -> Nonce.NONE);
 
-  public Master(Leadership leadership, HostedRegions hosted, Coordinator coordinator, Clock clock) {
+  public Master(
+      Leadership leadership,
+      HostedRegions hosted,
+      Coordinator coordinator,
+      Clock clock,
+      ObservedChanges observed) {
+    this.observed = observed;
     this.leadership = leadership;
     this.hosted = hosted;
     this.coordinator = coordinator;
@@ -136,52 +148,55 @@ public final class Master implements Admin {
 
   @Override
   public void createTable(TableSchema schema, List<Bytes> splitKeys) {
-    apply(catalog -> TableChanges.create(catalog, schema, splitKeys));
+    change(Kind.CREATE, schema.name(), catalog -> TableChanges.create(catalog, schema, splitKeys));
   }
 
   @Override
   public void modifyTable(TableSchema schema) {
-    apply(catalog -> TableChanges.modify(catalog, schema));
+    change(Kind.ALTER, schema.name(), catalog -> TableChanges.modify(catalog, schema));
   }
 
   @Override
   public void alterTable(TableName table, UnaryOperator<TableSchema> change) {
-    apply(catalog -> TableChanges.modify(catalog, change.apply(catalog.table(table).schema())));
+    change(
+        Kind.ALTER,
+        table,
+        catalog -> TableChanges.modify(catalog, change.apply(catalog.table(table).schema())));
   }
 
   @Override
   public void addFamily(TableName table, FamilySchema family) {
-    apply(catalog -> TableChanges.addFamily(catalog, table, family));
+    change(Kind.ALTER, table, catalog -> TableChanges.addFamily(catalog, table, family));
   }
 
   @Override
   public void modifyFamily(TableName table, FamilySchema family) {
-    apply(catalog -> TableChanges.modifyFamily(catalog, table, family));
+    change(Kind.ALTER, table, catalog -> TableChanges.modifyFamily(catalog, table, family));
   }
 
   @Override
   public void deleteFamily(TableName table, Bytes family) {
-    apply(catalog -> TableChanges.deleteFamily(catalog, table, family));
+    change(Kind.ALTER, table, catalog -> TableChanges.deleteFamily(catalog, table, family));
   }
 
   @Override
   public void enableTable(TableName table) {
-    apply(catalog -> TableChanges.enable(catalog, table));
+    change(Kind.ENABLE, table, catalog -> TableChanges.enable(catalog, table));
   }
 
   @Override
   public void disableTable(TableName table) {
-    apply(catalog -> TableChanges.disable(catalog, table));
+    change(Kind.DISABLE, table, catalog -> TableChanges.disable(catalog, table));
   }
 
   @Override
   public void truncateTable(TableName table, boolean keepSplits) {
-    apply(catalog -> TableChanges.truncate(catalog, table, keepSplits));
+    change(Kind.TRUNCATE, table, catalog -> TableChanges.truncate(catalog, table, keepSplits));
   }
 
   @Override
   public void deleteTable(TableName table) {
-    apply(catalog -> TableChanges.delete(catalog, table));
+    change(Kind.DELETE, table, catalog -> TableChanges.delete(catalog, table));
   }
 
   @Override
@@ -307,12 +322,18 @@ public final class Master implements Admin {
 
   @Override
   public void cloneSnapshot(String snapshot, TableName table) {
-    apply(catalog -> SnapshotChanges.cloneTo(catalog, snapshot, table, clock.millis()));
+    change(
+        Kind.CREATE,
+        table,
+        catalog -> SnapshotChanges.cloneTo(catalog, snapshot, table, clock.millis()));
   }
 
   @Override
   public void restoreSnapshot(String snapshot) {
-    apply(catalog -> SnapshotChanges.restore(catalog, snapshot, clock.millis()));
+    change(
+        Kind.RESTORE,
+        snapshot(snapshot).table(),
+        catalog -> SnapshotChanges.restore(catalog, snapshot, clock.millis()));
   }
 
   @Override
@@ -373,6 +394,40 @@ public final class Master implements Admin {
     return region.equals(RegionInfo.META)
         ? META_METRICS
         : leadership.term().askOwner(region, link -> link.metrics(region));
+  }
+
+  @Override
+  public List<TrafficSample> traffic(Duration period) {
+    leadership.term(); // Refuses the call unless this is the master.
+    return leadership.links().askAll(link -> link.traffic(period)).values().stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** Splits and merges by load now, if that is due. It also happens unasked. */
+  void keepLoad() {
+    leadership.janitor().loadKeeper().runIfDue(leadership.term());
+  }
+
+  private void change(Kind kind, TableName table, Function<Catalog, Change> transition) {
+    observed.make(kind, table, transition, this::apply, this::checkCoprocessors);
+  }
+
+  private void checkCoprocessors(TableSchema schema) {
+    coordinator.nodes().stream()
+        .filter(node -> !node.equals(coordinator.self()))
+        .collect(
+            Collectors.toMap(
+                node -> node,
+                node -> leadership.links().tell(node, link -> link.checkCoprocessors(schema))))
+        .forEach(
+            (node, check) -> {
+              try {
+                BasaltException.await(check);
+              } catch (BasaltException e) {
+                throw new BasaltException(e.code(), "On node " + node + ": " + e.getMessage(), e);
+              }
+            });
   }
 
   private Committer committer() {

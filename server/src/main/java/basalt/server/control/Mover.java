@@ -103,6 +103,29 @@ final class Mover {
     }
   }
 
+  /**
+   * Balances by rates that were sampled, which unlike counted ones are known for new regions too.
+   */
+  synchronized void balanceByRates(Term term, Map<Long, Double> perSecond, boolean mayMoveAny) {
+    Map<Long, Traffic> known = new HashMap<>();
+    // No count is that high, so the next one starts afresh and keeps this rate.
+    term.committer()
+        .state()
+        .placements()
+        .all()
+        .forEach(
+            one ->
+                known.put(
+                    one.region().id(),
+                    new Traffic(
+                        one.node(),
+                        Long.MAX_VALUE,
+                        0,
+                        perSecond.getOrDefault(one.region().id(), 0.0))));
+    traffic = known;
+    balance(term, false, mayMoveAny);
+  }
+
   synchronized BalanceResult balance(Term term, boolean dryRun, boolean mayMoveAny) {
     BooleanSupplier isOn = () -> term.catalog().isOn(Switch.BALANCER);
     List<ServerName> nodes = term.committer().candidates();

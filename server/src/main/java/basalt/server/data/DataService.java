@@ -41,6 +41,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs gets, writes and scans on the regions of one node, and on {@code hbase:meta}. */
@@ -52,6 +53,9 @@ public final class DataService implements DataPlane, AutoCloseable {
   private static final int MAX_WAITING_CALLS = 4096;
   private static final long EXPIRY_MILLIS = 250;
 
+  /** Set in the id of each scanner that {@link #waitsForOthers}, and in no other. */
+  private static final long WAITING_SCANNER = 1L << 62;
+
   /** The stock client has given up by then, so a slow filter must not hold a worker longer. */
   private static final long MAX_GET_MILLIS = 60_000;
 
@@ -62,6 +66,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final Scanners scanners;
   private final Staging staging;
   private final IndexService indexes;
+  private final TrafficSampler sampler;
   private final BulkLoads bulkLoads = new BulkLoads();
   private final ReplyMemory replyMemory;
   private final ExecutorService readers = pool("reader");
@@ -76,8 +81,10 @@ public final class DataService implements DataPlane, AutoCloseable {
       RegionDirectory directory,
       Staging staging,
       IndexService indexes,
+      TrafficSampler sampler,
       Clock clock,
       DataLimits limits) {
+    this.sampler = sampler;
     this.indexes = indexes;
     this.staging = staging;
     this.engine = engine;
@@ -86,25 +93,16 @@ public final class DataService implements DataPlane, AutoCloseable {
     this.limits = limits;
 
     this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes());
-    this.scanners = newScanners(0);
-    Threads.repeat(expiry, EXPIRY_MILLIS, bulkLoads::expire);
-  }
-
-  /** Returns a set of scanners whose leases this service ends. */
-  Scanners newScanners(long idBase) {
-    Scanners leased = new Scanners(limits, idBase);
+    this.scanners = new Scanners(limits);
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
-        expiry, EXPIRY_MILLIS, () -> leased.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
-    return leased;
+        expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
+    Threads.repeat(expiry, EXPIRY_MILLIS, sampler::tick);
+    Threads.repeat(expiry, EXPIRY_MILLIS, bulkLoads::expire);
   }
 
   Staging staging() {
     return staging;
-  }
-
-  ReplyMemory replyMemory() {
-    return replyMemory;
   }
 
   private static ExecutorService pool(String job) {
@@ -160,8 +158,15 @@ public final class DataService implements DataPlane, AutoCloseable {
               true)
           : null;
     }
-    try (RegionRead read = directory.find(region, mayBlock).get(get, mayBlock)) {
-      return copyRow(read.reader(), sink, mayBlock);
+    try {
+      Region target = directory.find(region, mayBlock);
+      try (RegionRead read = target.get(get, mayBlock)) {
+        Found found = copyRow(read.reader(), sink, mayBlock);
+        if (sampler.picks()) {
+          sampler.add(target.info(), get.row(), false, found.bytes());
+        }
+        return found;
+      }
     } catch (WouldBlock e) {
       return null;
     }
@@ -190,7 +195,7 @@ public final class DataService implements DataPlane, AutoCloseable {
         }
       }
     }
-    return new Found(cells, reader.blockBytes());
+    return new Found(cells, bytes, reader.blockBytes());
   }
 
   @Override
@@ -208,11 +213,17 @@ public final class DataService implements DataPlane, AutoCloseable {
         }
         try {
           Region target = findWritable(region, mayBlock);
-          if (!target.indexes().hasGlobal() && indexed == null) {
-            return target.write(write, nonce, commit, mayBlock);
+          if (indexed == null && target.indexes().hasGlobal()) {
+            indexed = indexes.startWrites(commit);
           }
-          indexed = indexed == null ? indexes.startWrites(commit) : indexed;
-          return indexed.write(target, write, nonce, mayBlock);
+          WriteResult result =
+              indexed == null
+                  ? target.write(write, nonce, commit, mayBlock)
+                  : indexed.write(target, write, nonce, mayBlock);
+          if (sampler.picks()) {
+            sample(target, write);
+          }
+          return result;
         } catch (WouldBlock e) {
           return null;
         } catch (BasaltException e) {
@@ -239,6 +250,21 @@ public final class DataService implements DataPlane, AutoCloseable {
             commit, failure -> callback.accept(failure == null ? leaseFailure() : failure));
       }
     };
+  }
+
+  private void sample(Region region, Write write) {
+    if (!write.mutations().isEmpty()) {
+      long bytes =
+          write.mutations().stream()
+              .flatMap(mutation -> mutation.cells().stream())
+              .mapToLong(
+                  cell ->
+                      cell.row().length()
+                          + cell.qualifier().length()
+                          + (long) cell.value().length())
+              .sum();
+      sampler.add(region.info(), write.mutations().get(0).row(), true, bytes);
+    }
   }
 
   private @Nullable BasaltException leaseFailure() {
@@ -270,6 +296,24 @@ public final class DataService implements DataPlane, AutoCloseable {
     }
   }
 
+  /**
+   * Opens a scan whose steps may wait for other regions, or run users' code.
+   *
+   * @param region null for a virtual one
+   */
+  public Page openWaitingScan(
+      Supplier<Steps> steps, @Nullable Region region, PageLimits pageLimits, PageSink sink) {
+    long id = scanners.newId() | WAITING_SCANNER;
+    return scanners.open(
+        new Scanner(id, steps.get(), region, null, pageLimits, replyMemory),
+        scanner -> readPage(scanner, pageLimits, sink, true));
+  }
+
+  @Override
+  public boolean waitsForOthers(long scannerId) {
+    return (scannerId & WAITING_SCANNER) != 0;
+  }
+
   @Override
   public Page nextPage(long scannerId, long callNumber, PageLimits pageLimits, PageSink sink) {
     return scanners.read(
@@ -278,7 +322,11 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   private Page readPage(Scanner scanner, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
     try {
-      return scanner.nextPage(pageLimits, sink, mayBlock);
+      Page page = scanner.nextPage(pageLimits, sink, mayBlock);
+      if (sampler.picks()) {
+        scanner.addLastPageTo(sampler);
+      }
+      return page;
     } finally {
       directory.checkLease();
     }
@@ -350,7 +398,7 @@ public final class DataService implements DataPlane, AutoCloseable {
     return directory.find(region, mayBlock);
   }
 
-  private static boolean isMeta(Bytes region) {
+  public static boolean isMeta(Bytes region) {
     return region.equals(META_NAME) || region.equals(META_ENCODED_NAME);
   }
 

@@ -98,13 +98,15 @@ public abstract class ForwardingPlane implements DataPlane {
 
   /** Answers a get from cells that are at hand. */
   protected static Found copy(List<Cell> cells, @Nullable CellSink sink) {
-    if (sink != null) {
-      CellView view = new CellView();
-      for (Cell cell : cells) {
-        view.pointAt(cell);
+    CellView view = new CellView();
+    long bytes = 0;
+    for (Cell cell : cells) {
+      view.pointAt(cell);
+      bytes += Scanner.sizeOf(view);
+      if (sink != null) {
         sink.add(view);
       }
     }
-    return new Found(cells.size(), 0);
+    return new Found(cells.size(), bytes, 0);
   }
 }

@@ -33,11 +33,15 @@ final class Scanner implements AutoCloseable {
   private boolean hasLeftOver;
 
   private boolean isOpening = true;
+  private long pageBytes;
   private long reportedScanned;
   private long reportedFiltered;
   private long reportedBlockBytes;
 
-  /** The region and its read are null for meta and for a virtual region, which are not stored. */
+  /**
+   * The region is null if it is not stored, as meta's is. The read is null unless the steps are
+   * its.
+   */
   Scanner(
       long id,
       Steps reader,
@@ -59,7 +63,7 @@ final class Scanner implements AutoCloseable {
 
   /** Any thread. */
   boolean pinsFlushedMemory() {
-    return read != null && read.pinsFlushedMemory();
+    return read != null ? read.pinsFlushedMemory() : reader.pinsFlushedMemory();
   }
 
   /** Any thread. */
@@ -101,7 +105,7 @@ final class Scanner implements AutoCloseable {
     int results = 0;
     int rows = 0;
     int cells = 0;
-    long bytes = 0;
+    pageBytes = 0;
     while (true) {
       Step step = hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
@@ -112,17 +116,17 @@ final class Scanner implements AutoCloseable {
                   + " rows. Remove the batch size.",
               reader.position().brief(), cellsPerResult);
         }
-        if (cells == cellsPerResult || bytes >= splitAtBytes) {
+        if (cells == cellsPerResult || pageBytes >= splitAtBytes) {
           sink.endResult(true);
           cells = 0;
-          if (++results >= limits.results() || bytes >= maxBytes) {
+          if (++results >= limits.results() || pageBytes >= maxBytes) {
             hasLeftOver = true;
             return PageEnd.FULL;
           }
         }
         CellView cell = reader.cell();
-        bytes += sizeOf(cell);
-        claim.growTo(bytes, cell);
+        pageBytes += sizeOf(cell);
+        claim.growTo(pageBytes, cell);
         sink.add(cell);
         cells++;
       } else if (step == Step.ROW_END) {
@@ -134,7 +138,7 @@ final class Scanner implements AutoCloseable {
         if (++rows >= limits.rows()) {
           return PageEnd.SCAN_DONE;
         }
-        if (results >= limits.results() || bytes >= maxBytes) {
+        if (results >= limits.results() || pageBytes >= maxBytes) {
           return reader.hasMoreRows() ? PageEnd.FULL : PageEnd.REGION_DONE;
         }
       } else if (step == Step.END) {
@@ -146,6 +150,12 @@ final class Scanner implements AutoCloseable {
         }
         return PageEnd.TIME_UP;
       }
+    }
+  }
+
+  void addLastPageTo(TrafficSampler sampler) {
+    if (region != null && reader.rowsScanned() > 0) {
+      sampler.add(region.info(), reader.position(), false, pageBytes);
     }
   }
 

@@ -31,11 +31,9 @@ final class Scanners {
   private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
 
   /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
-  private final AtomicLong lastId;
+  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 61));
 
-  /** The ids lie within 2^62 above the base. */
-  Scanners(DataLimits limits, long idBase) {
-    lastId = new AtomicLong(idBase + ThreadLocalRandom.current().nextLong(1L << 61));
+  Scanners(DataLimits limits) {
     this.limits = limits;
   }
 

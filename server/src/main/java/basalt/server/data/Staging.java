@@ -15,15 +15,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The one folder from which the server reads HFiles for HBase's bulk load tool. */
 public final class Staging {
-  private static final Pattern LOCATION = Pattern.compile("(?s)(?:(\\w+):(?://[^/]*)?)?(/.*)");
   private static final int REMEMBERED_LOADS = 1000;
 
   private record Request(Bytes region, DataPlane.StagedFiles files) {}
@@ -104,20 +100,13 @@ public final class Staging {
   }
 
   private String resolve(String location) throws IOException {
-    Matcher file = LOCATION.matcher(location);
-    Matcher own = LOCATION.matcher(folder);
-    if (file.matches()
-        && own.matches()
-        && (file.group(1) == null || file.group(1).equals("file") != disk.isShared())) {
-      Path staging = Path.of(disk.realPath(own.group(2)));
-      String path = disk.realPath(file.group(2));
-      if (Path.of(path).startsWith(staging)) {
-        return path;
-      }
-    }
-    throw ErrorCode.INVALID_ARGUMENT.exception(
-        "The server reads HFiles only from %s, and %s is not in it. Move the files, change the"
-            + " setting staging.folder, or use 'basalt import hfile'.",
-        folder, location);
+    return new AllowedFolder(disk, folder)
+        .resolve(location)
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.exception(
+                    "The server reads HFiles only from %s, and %s is not in it. Move the files,"
+                        + " change the setting staging.folder, or use 'basalt import hfile'.",
+                    folder, location));
   }
 }

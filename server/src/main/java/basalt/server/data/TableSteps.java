@@ -91,7 +91,7 @@ public final class TableSteps implements Steps {
     } catch (TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw BasaltException.from(e);
+      throw VirtualRegions.forCaller(BasaltException.from(e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw ErrorCode.UNAVAILABLE.exception("The scan was interrupted.");

@@ -16,28 +16,22 @@ import basalt.api.WriteResult;
 import basalt.server.extension.EndpointCalls;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import basalt.storage.read.Steps;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import basalt.wire.data.Endpoints;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers for the one region that a stock client sees of a salted table, by calling the real ones
  * as Basalt's own client does. Any node can, and keeps nothing but open scans.
  */
-public final class VirtualRegions extends ForwardingPlane implements AutoCloseable {
-  /** Set in the ids of these scanners, and in no others. */
-  private static final long SCANNER_MARK = 1L << 62;
-
+public final class VirtualRegions extends ForwardingPlane {
   /** Has a region take its own rows out of staged files. */
   private static final String LOAD_SERVICE = "BasaltStagedFiles";
 
@@ -48,9 +42,7 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
 
   private final Supplier<Database> database;
   private final EndpointCalls endpoints;
-  private final Staging staging;
-  private final ReplyMemory memory;
-  private final Scanners scanners;
+  private final DataService data;
 
   /** Takes the plane that it passes other regions to, which is {@code data} or ends in it. */
   public VirtualRegions(
@@ -58,9 +50,7 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
     super(next);
     this.database = database;
     this.endpoints = endpoints;
-    staging = data.staging();
-    memory = data.replyMemory();
-    scanners = data.newScanners(SCANNER_MARK);
+    this.data = data;
   }
 
   @Override
@@ -68,28 +58,22 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
     return RegionInfo.isVirtual(region) || next.waitsForOthers(region);
   }
 
-  @Override
-  public boolean waitsForOthers(long scannerId) {
-    return isOwn(scannerId) || next.waitsForOthers(scannerId);
-  }
-
-  private static boolean isOwn(long scannerId) {
-    return (scannerId & SCANNER_MARK) != 0;
-  }
-
   private Table tableOf(Bytes region) {
     return database.get().table(RegionInfo.tableOf(region));
   }
 
   /** When this node gives up on a region, the stock client's own retries should go on. */
+  static BasaltException forCaller(BasaltException failure) {
+    return failure.getCause() instanceof BasaltException cause && cause.code().isRetriable()
+        ? new BasaltException(ErrorCode.UNAVAILABLE, failure.getMessage(), failure)
+        : failure;
+  }
+
   private static <T> T relay(Supplier<T> call) {
     try {
       return call.get();
     } catch (BasaltException e) {
-      if (e.getCause() instanceof BasaltException cause && cause.code().isRetriable()) {
-        throw new BasaltException(ErrorCode.UNAVAILABLE, e.getMessage(), e);
-      }
-      throw e;
+      throw forCaller(e);
     }
   }
 
@@ -115,41 +99,12 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
     if (!mayBlock) {
       return null;
     }
-    long id = scanners.newId();
-    Steps rows =
-        new TableSteps(
-            tableOf(region),
-            scan.withLimit(limits.rows()),
-            limits.cellsPerResult() != Integer.MAX_VALUE);
-    return scanners.open(
-        new Scanner(id, rows, null, null, limits, memory),
-        scanner -> relay(() -> scanner.nextPage(limits, sink, true)));
-  }
-
-  @Override
-  public Page nextPage(long scannerId, long callNumber, PageLimits limits, PageSink sink) {
-    return isOwn(scannerId)
-        ? scanners.read(
-            scannerId, callNumber, scanner -> relay(() -> scanner.nextPage(limits, sink, true)))
-        : next.nextPage(scannerId, callNumber, limits, sink);
-  }
-
-  @Override
-  public void renewScan(long scannerId, long callNumber) {
-    if (isOwn(scannerId)) {
-      scanners.renew(scannerId, callNumber);
-    } else {
-      next.renewScan(scannerId, callNumber);
-    }
-  }
-
-  @Override
-  public void closeScan(long scannerId) {
-    if (isOwn(scannerId)) {
-      scanners.close(scannerId);
-    } else {
-      next.closeScan(scannerId);
-    }
+    boolean isBatched = limits.cellsPerResult() != Integer.MAX_VALUE;
+    return data.openWaitingScan(
+        () -> new TableSteps(tableOf(region), scan.withLimit(limits.rows()), isBatched),
+        null,
+        limits,
+        sink);
   }
 
   @Override
@@ -189,10 +144,13 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
                   });
             });
     Table table = tableOf(region).withTimeout(LOAD_TIMEOUT);
-    return staging.loadOnce(
-        region,
-        files,
-        () -> BasaltException.await(table.invokeAll(KeyRange.ALL, LOAD_SERVICE, "Load", request)));
+    return data.staging()
+        .loadOnce(
+            region,
+            files,
+            () ->
+                BasaltException.await(
+                    table.invokeAll(KeyRange.ALL, LOAD_SERVICE, "Load", request)));
   }
 
   private Bytes loadShare(Bytes region, EndpointCall call) {
@@ -212,67 +170,32 @@ public final class VirtualRegions extends ForwardingPlane implements AutoCloseab
     return Bytes.EMPTY;
   }
 
-  @Override
-  public void close() {
-    scanners.closeAll();
-  }
-
   /** Each write keeps its caller's nonce, so that a repeat is known wherever it comes in. */
-  private final class RelayedWrites implements Writes {
-    private final Writes others;
-    private @Nullable Run run;
-
-    /** Writes that go on together, once the result of one is needed. */
-    private final class Run {
-      final Bytes region;
-      final List<Write> writes = new ArrayList<>();
-      final List<Nonce> nonces = new ArrayList<>();
-      List<CompletableFuture<WriteResult>> results = List.of();
-
-      Run(Bytes region) {
-        this.region = region;
-      }
-
-      WriteResult resultAt(int index) {
-        if (results.isEmpty()) {
-          results = tableOf(region).withTimeout(WRITE_TIMEOUT).writeAll(writes, nonces);
-        }
-        return relay(() -> BasaltException.await(results.get(index)));
-      }
-    }
-
+  private final class RelayedWrites extends BatchingWrites {
     RelayedWrites(Writes others) {
-      this.others = others;
+      super(others);
     }
 
     @Override
-    public @Nullable WriteResult write(Bytes region, Write write, Nonce nonce, boolean mayBlock) {
-      if (!RegionInfo.isVirtual(region)) {
-        return others.write(region, write, nonce, mayBlock);
-      }
-      return mayBlock ? queue(region, write, nonce).get() : null;
+    protected boolean takes(Bytes region) {
+      return RegionInfo.isVirtual(region);
     }
 
     @Override
-    public Supplier<WriteResult> queue(Bytes region, Write write, Nonce nonce) {
-      if (!RegionInfo.isVirtual(region)) {
-        return others.queue(region, write, nonce);
-      }
-      Run current =
-          run != null && run.results.isEmpty() && run.region.equals(region) ? run : new Run(region);
-      run = current;
-      int index = current.writes.size();
-      current.writes.add(write);
-      current.nonces.add(
-          nonce.id() != 0 || write.isSafeToRepeat()
-              ? nonce
-              : new Nonce(nonce.group(), ThreadLocalRandom.current().nextLong() | 1));
-      return () -> current.resultAt(index);
-    }
-
-    @Override
-    public void finish(Consumer<@Nullable BasaltException> callback) {
-      others.finish(callback);
+    protected List<Supplier<WriteResult>> perform(
+        Bytes region, List<Write> writes, List<Nonce> given) {
+      List<Nonce> nonces =
+          IntStream.range(0, writes.size())
+              .mapToObj(
+                  i ->
+                      given.get(i).id() != 0 || writes.get(i).isSafeToRepeat()
+                          ? given.get(i)
+                          : new Nonce(
+                              given.get(i).group(), ThreadLocalRandom.current().nextLong() | 1))
+              .toList();
+      return tableOf(region).withTimeout(WRITE_TIMEOUT).writeAll(writes, nonces).stream()
+          .<Supplier<WriteResult>>map(result -> () -> relay(() -> BasaltException.await(result)))
+          .toList();
     }
   }
 }

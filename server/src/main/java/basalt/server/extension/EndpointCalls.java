@@ -6,13 +6,16 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.extension.Endpoint;
+import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
 import basalt.server.data.TableSteps;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.wire.data.EndpointCall;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -30,8 +33,10 @@ public final class EndpointCalls {
   }
 
   private final Supplier<Database> database;
+  private final Coprocessors coprocessors;
 
-  public EndpointCalls(Supplier<Database> database) {
+  public EndpointCalls(Supplier<Database> database, Coprocessors coprocessors) {
+    this.coprocessors = coprocessors;
     this.database = database;
   }
 
@@ -66,6 +71,11 @@ public final class EndpointCalls {
   /** Answers for a whole table as if it were one region, whose rows then all come to this node. */
   public Bytes runOnTable(Table table, EndpointCall call) {
     TableSchema schema = database.get().admin().table(table.name()).schema();
+    if (!CoprocessorSpec.allOf(schema).isEmpty()
+        && !coprocessors.mayObserve(table.name(), chain -> true)) {
+      throw ErrorCode.NOT_SERVING.exception(
+          "This node no longer has a region of %s.", table.name());
+    }
     return run(
         new RegionCall.Source() {
           @Override
@@ -93,14 +103,26 @@ public final class EndpointCalls {
   }
 
   private Bytes run(RegionCall.Source source, EndpointCall call) {
-    Endpoint endpoint = Shipped.BY_NAME.get(call.service());
-    if (endpoint == null) {
-      throw ErrorCode.UNSUPPORTED.exception(
-          "Table %s has no endpoint %s.",
-          source.schema().name(), Bytes.of(call.service() + "." + call.method()).brief());
-    }
     try (RegionCall access = new RegionCall(source, call.range(), call.deadline(), database)) {
-      return endpoint.call(access, call.method(), call.request());
+      Endpoint shipped = Shipped.BY_NAME.get(call.service());
+      if (shipped != null) {
+        return shipped.call(access, call.method(), call.request());
+      }
+      TableName table = source.schema().name();
+      Loaded own =
+          coprocessors
+              .chainOf(table)
+              .endpoint(call.service())
+              .orElseThrow(
+                  () ->
+                      ErrorCode.UNSUPPORTED.exception(
+                          "Table %s has no endpoint %s.",
+                          table, Bytes.of(call.service() + "." + call.method()).brief()));
+      return own.guard()
+          .call(
+              Bytes.of(call.method()).brief(),
+              Duration.ofMillis(call.deadline().remainingMillis()),
+              () -> ((Endpoint) own.instance()).call(access, call.method(), call.request()));
     }
   }
 }

@@ -9,6 +9,7 @@ import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
+import basalt.api.schema.TableSchema;
 import basalt.master.Layout;
 import basalt.master.placement.Assignment;
 import basalt.master.placement.Orders;
@@ -40,6 +41,18 @@ record Form<T>(BiConsumer<Encoder, T> writer, Function<Decoder, T> reader) {
             CatalogCodec.writeRegion(out, region);
           },
           in -> CatalogCodec.readRegion(in, TableName.of(in.getText())));
+
+  /** A schema without its families. */
+  static final Form<TableSchema> TABLE_OPTIONS =
+      new Form<>(
+          (out, schema) ->
+              CatalogCodec.writeLayout(
+                  out,
+                  new Layout(
+                      new TableSchema(schema.name(), List.of(), schema.options()),
+                      Map.of(),
+                      List.of())),
+          in -> CatalogCodec.readLayout(in).schema());
 
   static final Form<BasaltException> FAILURE =
       new Form<>(

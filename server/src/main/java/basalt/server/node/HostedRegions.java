@@ -10,10 +10,12 @@ import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
+import basalt.api.admin.TrafficSample;
 import basalt.api.schema.TableSchema;
 import basalt.master.placement.Assignment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
+import basalt.server.data.TrafficSampler;
 import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
@@ -22,6 +24,7 @@ import basalt.storage.region.RegionSpec;
 import basalt.storage.region.RegionStats;
 import basalt.wire.admin.HeldRegions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -46,6 +49,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final Engine engine;
   private final ServerName self;
   private final LongSupplier fileChanges;
+  private final TrafficSampler sampler;
+  private final Extensions extensions;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
   private final Arrivals arrivals = new Arrivals();
@@ -58,7 +63,15 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private Orders orders;
   private boolean isClosed;
 
-  public HostedRegions(Disk disk, Engine engine, ServerName self, LongSupplier fileChanges) {
+  public HostedRegions(
+      Disk disk,
+      Engine engine,
+      ServerName self,
+      LongSupplier fileChanges,
+      TrafficSampler sampler,
+      Extensions extensions) {
+    this.sampler = sampler;
+    this.extensions = extensions;
     this.disk = disk;
     this.engine = engine;
     this.self = self;
@@ -83,6 +96,12 @@ public final class HostedRegions implements NodeLink, HeldRegions {
     orders
         .superseded(byId.values().stream().map(Hosted::assignment).toList())
         .forEach(this::release);
+    extensions.serve(
+        orders.assignments().stream()
+            .collect(
+                Collectors.toMap(
+                    one -> one.region().table(), Assignment::schema, (first, same) -> first))
+            .values());
     // Regions that are open come first, so that one that must stop does not wait for a replay.
     Map<Boolean, List<Assignment>> byOpenness =
         orders.assignments().stream()
@@ -161,6 +180,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       Region region = engine.region(assignment.region().id());
       if (region != null) {
         boolean stops = region.isOnline() && !assignment.online();
+        region.afterRewrites(rewrite -> extensions.filesRewritten(region, rewrite));
         region.setOnline(assignment.online());
         Hosted hosted = new Hosted(assignment, region);
         byId.put(assignment.region().id(), hosted);
@@ -257,6 +277,16 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   @Override
   public List<String> filesInUse(List<String> paths) {
     return paths.stream().filter(engine::usesFile).toList();
+  }
+
+  @Override
+  public List<TrafficSample> traffic(Duration period) {
+    return sampler.last(period);
+  }
+
+  @Override
+  public void checkCoprocessors(TableSchema schema) {
+    extensions.check(schema);
   }
 
   @Override

@@ -4,9 +4,12 @@ import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
+import basalt.api.admin.TrafficSample;
+import basalt.api.schema.TableSchema;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
 import basalt.storage.region.RegionIndexes;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -39,4 +42,10 @@ public interface NodeLink {
   List<String> filesInUse(List<String> paths);
 
   boolean setCompactionsEnabled(boolean enabled);
+
+  /** Returns the node's samples of its requests in the last so long. */
+  List<TrafficSample> traffic(Duration period);
+
+  /** Refuses a schema whose coprocessors the node could not run. */
+  void checkCoprocessors(TableSchema schema);
 }

@@ -6,6 +6,8 @@ import basalt.api.RegionInfo;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
+import basalt.api.admin.TrafficSample;
+import basalt.api.schema.TableSchema;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
 import basalt.storage.io.Decoder;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -91,6 +94,11 @@ public final class RemoteNode implements NodeLink {
   private static final Method<ServerName, Boolean> RELIEVE =
       new Method<>("Relieve", Form.NODE, NOTHING, LONG);
 
+  private static final Method<Long, Bytes> TRAFFIC =
+      new Method<>("Traffic", Form.NUMBER, Form.BYTES, QUICK);
+  private static final Method<TableSchema, Boolean> CHECK_COPROCESSORS =
+      new Method<>("CheckCoprocessors", Form.TABLE_OPTIONS, NOTHING, LONG);
+
   private final Peers peers;
   private final ServerName node;
 
@@ -118,6 +126,9 @@ public final class RemoteNode implements NodeLink {
         answer(self, FILE_CHANGES, none -> link.fileChanges()),
         answer(self, FILES_IN_USE, link::filesInUse),
         answer(self, SET_COMPACTIONS, link::setCompactionsEnabled),
+        answer(
+            self, TRAFFIC, millis -> TrafficSample.encode(link.traffic(Duration.ofMillis(millis)))),
+        answer(self, CHECK_COPROCESSORS, doing(link::checkCoprocessors)),
         answer(self, RELIEVE, doing(relieve)));
   }
 
@@ -225,5 +236,15 @@ public final class RemoteNode implements NodeLink {
   @Override
   public boolean setCompactionsEnabled(boolean enabled) {
     return call(SET_COMPACTIONS, enabled);
+  }
+
+  @Override
+  public List<TrafficSample> traffic(Duration period) {
+    return TrafficSample.decode(call(TRAFFIC, TimeUnit.MILLISECONDS.convert(period)));
+  }
+
+  @Override
+  public void checkCoprocessors(TableSchema schema) {
+    call(CHECK_COPROCESSORS, schema);
   }
 }

@@ -7,6 +7,7 @@ import static basalt.server.settings.Quantity.TIME;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Spelling;
+import basalt.master.placement.LoadPolicy;
 import basalt.server.data.DataLimits;
 import basalt.storage.StorageSettings;
 import basalt.wire.rpc.RpcLimits;
@@ -50,6 +51,19 @@ public final class Settings {
           Settings::absolutePath,
           "The only folder from which HBase's bulk load tool may load, on the same file system as"
               + " the data. By default staging/ in the data folder.");
+  public static final Setting<String> COPROCESSOR_FOLDER =
+      declare(
+          "coprocessor.folder",
+          "",
+          Settings::absolutePath,
+          "The only folder from which coprocessors are loaded: a local one, or an hdfs:// address"
+              + " on the data's file system. By default coprocessors/ in the data folder.");
+  public static final Setting<Long> COPROCESSOR_TIMEOUT =
+      declare(
+          "coprocessor.timeout",
+          "10s",
+          TIME.between("10ms", "1d"),
+          "How long one call to an observer or a custom filter may take before its request fails.");
   public static final Setting<String> ZOOKEEPER =
       declare(
           "zookeeper",
@@ -161,6 +175,25 @@ public final class Settings {
           "The size of store files past which a region splits, unless its table sets"
               + " MAX_FILESIZE.");
 
+  public static final Setting<Long> LOAD_SPLIT_RATE =
+      declare(
+          "load.split.rate",
+          "500",
+          COUNT.between("0", "1000000000"),
+          "The requests a second from which a node with more than its share has regions split by"
+              + " load. With 0 none are.");
+  public static final Setting<Long> LOAD_MERGE_DELAY =
+      declare(
+          "load.merge.delay",
+          "300s",
+          TIME.between("1s", "3650d"),
+          "How long neighbours that load splitting made must be cold before they merge again.");
+  public static final Setting<Boolean> TRAFFIC_SAMPLING =
+      declare(
+          "traffic.sampling",
+          "true",
+          Settings::flag,
+          "Whether the node samples its requests, for hotspots and for splitting by load.");
   public static final Setting<Long> CELL_MAX_SIZE =
       declare(
           "cell.max.size",
@@ -315,6 +348,10 @@ public final class Settings {
         Math.toIntExact(Math.min(get(RPC_MAX_REQUEST_SIZE), pendingBytes)),
         pendingBytes,
         Math.toIntExact(get(RPC_MAX_CONNECTIONS)));
+  }
+
+  public LoadPolicy loadPolicy() {
+    return new LoadPolicy(get(LOAD_SPLIT_RATE), get(LOAD_MERGE_DELAY), get(REGION_MAX_SIZE));
   }
 
   public DataLimits dataLimits() {

@@ -3,8 +3,10 @@ package basalt.server.extension;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.api.Mutation;
 import basalt.api.Scan;
 import basalt.api.Table;
+import basalt.api.Write;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
@@ -30,8 +32,20 @@ public final class CountingEndpoint implements Endpoint {
               region.cutPoints(4).stream().map(Bytes::toText).collect(Collectors.joining(","));
           case "other" -> region.database().table(request.toText()).get(request).key().toText();
           case "nest" -> nest(region, request.toLong());
+          case "outlast" -> outlast(region, request);
           default -> throw ErrorCode.CONSTRAINT_VIOLATED.exception("No %s here.", method);
         });
+  }
+
+  /** Waits for a write that fails only by overrunning its observer's limit. */
+  private static String outlast(RegionAccess region, Bytes row) {
+    Write write = Write.of(Mutation.put(row).value("f", "q", row).build());
+    return region
+        .database()
+        .table(region.schema().name())
+        .writeAsync(write)
+        .handle((done, e) -> "outlasted " + e)
+        .join();
   }
 
   private static String nest(RegionAccess region, long depth) {

@@ -36,6 +36,7 @@ public final class Commands {
     PlacementCommands.addTo(this);
     RegionCommands.addTo(this);
     SwitchCommands.addTo(this);
+    add("hotspots", Hotspots::show);
   }
 
   void add(String name, Function<Invocation, Value> command) {

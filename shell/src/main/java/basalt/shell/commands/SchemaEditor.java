@@ -42,7 +42,7 @@ final class SchemaEditor {
 
   private static final Set<String> MAPS = Keywords.names("METADATA CONFIGURATION");
   private static final Set<String> SPLITTING =
-      Keywords.names("SPLITS SPLITS_FILE NUMREGIONS SPLITALGO");
+      Keywords.names("SPLITS SPLITS_FILE NUMREGIONS SPLITALGO SAMPLE SAMPLE_FILE");
 
   private final boolean isNew;
   private TableSchema schema;
@@ -76,6 +76,13 @@ final class SchemaEditor {
     if (keys.containsKey("delete") && !isNew) {
       deleteFamilies(
           new Keywords(argument.entries(), Set.of("delete")).get("delete").orElse(argument));
+    } else if (method != null && method.text().equals("table_remove_coprocessor")) {
+      schema =
+          Coprocessors.remove(
+              schema,
+              new Keywords(argument.entries(), Set.of("METHOD", "CLASSNAME"))
+                  .get("CLASSNAME")
+                  .orElseThrow(() -> argument.position().error("This METHOD needs a CLASSNAME.")));
     } else if (method != null && !method.text().equals("table_att")) {
       applyMethod(
           method,
@@ -142,7 +149,9 @@ final class SchemaEditor {
         }
       }
       default ->
-          throw method.expected("'delete', 'table_att', 'table_att_unset' or 'table_conf_unset'");
+          throw method.expected(
+              "'delete', 'table_att', 'table_att_unset', 'table_conf_unset' or"
+                  + " 'table_remove_coprocessor'");
     }
   }
 
@@ -182,7 +191,7 @@ final class SchemaEditor {
                             .filter(free -> !attributes.containsKey(free))
                             .findFirst()
                             .orElseThrow(),
-                        value.bytes());
+                        Coprocessors.specOf(value));
                 default -> {
                   if (FAMILY_OPTIONS.contains(key) || TABLE_OPTIONS.contains(key)) {
                     attributes.put(Bytes.of(key), Bytes.of(normalize(key, value.text())));

@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 /** The split keys of a new table: listed, from a file, or worked out. */
 final class SplitKeys {
   private static final int MAX_REGIONS = 100_000;
+  private static final int MAX_SAMPLE_KEYS = 1_000_000;
   private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
 
   private SplitKeys() {}
@@ -29,22 +30,33 @@ final class SplitKeys {
   static Optional<List<Bytes>> of(Keywords keywords, Position position) {
     Optional<Argument> count = keywords.get("NUMREGIONS");
     Optional<Argument> algorithm = keywords.get("SPLITALGO");
-    if (count.isPresent() != algorithm.isPresent()
-        || Stream.of("SPLITS", "SPLITS_FILE", "NUMREGIONS")
+    Optional<List<Bytes>> listed = keys(keywords, "SPLITS", MAX_REGIONS);
+    Optional<List<Bytes>> sample = keys(keywords, "SAMPLE", MAX_SAMPLE_KEYS);
+    if (count.isPresent() != (algorithm.isPresent() || sample.isPresent())
+        || Stream.of("SPLITS", "SPLITS_FILE", "SPLITALGO", "SAMPLE", "SAMPLE_FILE")
                 .flatMap(key -> keywords.get(key).stream())
                 .count()
             > 1) {
-      throw position.error("Give SPLITS, or SPLITS_FILE, or both NUMREGIONS and SPLITALGO.");
+      throw position.error(
+          "Give SPLITS, or SPLITS_FILE, or both NUMREGIONS and SPLITALGO, SAMPLE or SAMPLE_FILE.");
     }
+    return listed.or(
+        () ->
+            count
+                .map(given -> (int) given.number(2, MAX_REGIONS))
+                .map(
+                    regions ->
+                        sample
+                            .map(keys -> SplitAlgorithm.splitKeysOf(keys, regions))
+                            .orElseGet(() -> named(algorithm.orElseThrow()).splitKeys(regions))));
+  }
+
+  /** Returns the keys that an option lists, or that are in the file of its twin. */
+  private static Optional<List<Bytes>> keys(Keywords keywords, String option, int most) {
     return keywords
-        .get("SPLITS")
+        .get(option)
         .map(keys -> keys.flatten().stream().map(key -> unescape(key.bytes())).toList())
-        .or(() -> keywords.get("SPLITS_FILE").map(SplitKeys::read))
-        .or(
-            () ->
-                algorithm.map(
-                    name ->
-                        named(name).splitKeys((int) count.orElseThrow().number(2, MAX_REGIONS))));
+        .or(() -> keywords.get(option + "_FILE").map(file -> read(file, most)));
   }
 
   /** As in HBase, split keys may spell a byte as {@code \xNN} even in single quotes. */
@@ -59,14 +71,19 @@ final class SplitKeys {
             .getBytes(ISO_8859_1));
   }
 
-  private static List<Bytes> read(Argument file) {
+  private static List<Bytes> read(Argument file, int most) {
     try (Stream<String> lines = Files.lines(Path.of(file.text()))) {
-      return lines
-          .map(line -> line.replaceFirst("^\uFEFF", ""))
-          .filter(line -> !line.isBlank())
-          .limit(MAX_REGIONS)
-          .map(line -> unescape(Bytes.of(line)))
-          .toList();
+      List<Bytes> keys =
+          lines
+              .map(line -> line.replaceFirst("^\uFEFF", ""))
+              .filter(line -> !line.isBlank())
+              .limit(most + 1L)
+              .map(line -> unescape(Bytes.of(line)))
+              .toList();
+      if (keys.size() > most) {
+        throw file.position().error(file.text() + " has more than " + most + " keys.");
+      }
+      return keys;
     } catch (IOException | UncheckedIOException | InvalidPathException e) {
       throw file.position()
           .error(

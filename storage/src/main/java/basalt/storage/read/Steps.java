@@ -45,4 +45,9 @@ public interface Steps {
 
   /** Lets go of what it holds of its own. A region's state is held by its {@code RegionRead}. */
   default void close() {}
+
+  /** Whether it keeps flushed memtables in memory, apart from any read that it was given. */
+  default boolean pinsFlushedMemory() {
+    return false;
+  }
 }

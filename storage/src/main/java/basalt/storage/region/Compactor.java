@@ -122,6 +122,9 @@ final class Compactor {
         }
       }
     }
+    if (rewrote) {
+      state.afterRewrite.accept(Region.Rewrite.COMPACTION);
+    }
     if (failure == null) {
       done.complete(rewrote);
     } else {

@@ -173,6 +173,9 @@ final class Flusher {
     failure = state.closed ? null : cause;
     state.locked(() -> running = false);
     if (cause == null) {
+      if (generations > 0) {
+        state.afterRewrite.accept(Region.Rewrite.FLUSH);
+      }
       afterFlush.run();
       done.complete(generations > 0);
     } else {

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,17 @@ public final class Region {
           spec.info(), spec.epoch(), found.name().epoch());
     }
     return new Region(spec, found, resources);
+  }
+
+  /** A way in which a region gets new files. */
+  public enum Rewrite {
+    FLUSH,
+    COMPACTION
+  }
+
+  /** Sets what is told after each flush and compaction. It must not block. */
+  public void afterRewrites(Consumer<Rewrite> listener) {
+    state.afterRewrite = listener;
   }
 
   public RegionInfo info() {

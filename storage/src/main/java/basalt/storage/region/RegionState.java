@@ -59,6 +59,7 @@ final class RegionState {
 
   volatile long activeBytes;
   volatile boolean online = true;
+  volatile Consumer<Region.Rewrite> afterRewrite = rewrite -> {};
   volatile boolean closed;
 
   /** Newest first, by family id. */

@@ -53,6 +53,7 @@ public final class AdminServices {
     new NamedProcedureCalls(admin, regions).register(master);
     new SnapshotCalls(admin, procedures).register(master);
     new PlacementCalls(admin).register(master);
+    TrafficCalls.register(master, admin);
     new SwitchCalls(admin).register(master);
     new StatusCalls(admin, members, clusterId).register(master);
 

@@ -20,10 +20,12 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
+import basalt.api.admin.TrafficSample;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.wire.Protos;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -428,6 +430,11 @@ public final class RemoteAdmin implements Admin {
   @Override
   public ClusterMetrics metrics() {
     return status.metrics(locations(KeyRange.ALL).map(RegionLocation::region).toList());
+  }
+
+  @Override
+  public List<TrafficSample> traffic(Duration period) {
+    return TrafficCalls.ask(calls, period);
   }
 
   @Override

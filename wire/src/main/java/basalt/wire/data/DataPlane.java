@@ -42,7 +42,7 @@ public interface DataPlane {
 
   /**
    * Whether work on a region may wait for other regions, or run users' code. It must then stay off
-   * the readers and writers, and always says that it would block.
+   * the readers and writers, and says that it would block before it does either.
    */
   default boolean waitsForOthers(Bytes region) {
     return false;
@@ -91,7 +91,7 @@ public interface DataPlane {
       String token, List<StagedFile> files, boolean keepsFiles, Optional<KeyRange> share) {}
 
   /** The outcome of a get. */
-  record Found(int cells, long blockBytes) {}
+  record Found(int cells, long bytes, long blockBytes) {}
 
   /**
    * Writes that are answered together. One thread at a time. Once a write fails for a passing

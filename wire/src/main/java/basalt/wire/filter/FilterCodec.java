@@ -1,6 +1,7 @@
 package basalt.wire.filter;
 
 import basalt.api.ErrorCode;
+import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.SkipFilter;
@@ -42,13 +43,19 @@ public final class FilterCodec {
 
   private FilterCodec() {}
 
-  /** Refuses a filter that is unknown, malformed or deeper than {@link Filter#MAX_DEPTH}. */
+  /**
+   * Refuses a filter that is malformed or deeper than {@link Filter#MAX_DEPTH}. One from outside
+   * HBase's package becomes a {@link CustomFilter}.
+   */
   public static Filter decode(FilterProtos.Filter message) {
     return decode(message, 1);
   }
 
   public static FilterProtos.Filter encode(Filter filter) {
-    Registry.Named named = FILTERS.write(filter);
+    Registry.Named named =
+        filter instanceof CustomFilter custom
+            ? new Registry.Named(custom.name(), Registry.string(custom.argument()))
+            : FILTERS.write(filter);
     return FilterProtos.Filter.newBuilder()
         .setName(named.className())
         .setSerializedFilter(named.serialized())
@@ -61,7 +68,9 @@ public final class FilterCodec {
           "Filters nest more than %d deep. Put them side by side in one FilterList.",
           Filter.MAX_DEPTH);
     }
-    return FILTERS.read(message.getName(), message.getSerializedFilter(), depth);
+    return message.getName().startsWith(Registry.PACKAGE)
+        ? FILTERS.read(message.getName(), message.getSerializedFilter(), depth)
+        : new CustomFilter(message.getName(), Registry.bytes(message.getSerializedFilter()));
   }
 
   private static Filter decodeList(FilterProtos.FilterList message, int depth) {

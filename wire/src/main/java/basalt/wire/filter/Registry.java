@@ -18,7 +18,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
  * HBase class and a serialized message. No name ever loads a class.
  */
 final class Registry<T> {
-  private static final String PACKAGE = "org.apache.hadoop.hbase.filter.";
+  static final String PACKAGE = "org.apache.hadoop.hbase.filter.";
 
   /** Makes a value of its message. Filters nest, so it is told how deep this one lies. */
   @FunctionalInterface

@@ -99,7 +99,8 @@ class FilterCodecTest {
 
   @Test
   void refusesByNameWhatItCannotRead() {
-    assertThatThrownBy(() -> FilterCodec.decode(named("com.example.MyFilter", ByteString.EMPTY)))
+    assertThatThrownBy(
+            () -> FilterCodec.decode(named("com.example.MyFilter", ByteString.EMPTY)).start(false))
         .hasMessageContaining("com.example.MyFilter")
         .isInstanceOfSatisfying(
             BasaltException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.UNSUPPORTED));

@@ -1,0 +1,198 @@
+package basalt.server.extension;
+
+import basalt.api.BasaltException;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.extension.ObservedRegion;
+import basalt.api.schema.CoprocessorSpec;
+import basalt.api.schema.TableSchema;
+import basalt.server.node.Extensions;
+import basalt.storage.Threads;
+import basalt.storage.region.Region;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The coprocessors of the tables that this node serves. Each is loaded by the first request that
+ * needs it, so one that is slow or broken holds up no region's opening. Safe for many threads.
+ */
+public final class Coprocessors implements Extensions, AutoCloseable {
+  private static final int MAX_THREADS = 512;
+
+  /** One coprocessor of one table. It lasts for as long as the table names it in the same way. */
+  private final class Slot {
+    final CoprocessorSpec spec;
+    final Guard guard;
+
+    /** Callers share one attempt at loading, and so each waits for at most one time limit. */
+    private @Nullable CompletableFuture<Loaded> loading;
+
+    private boolean isRetired;
+
+    Slot(TableName table, CoprocessorSpec spec) {
+      this.spec = spec;
+      guard = new Guard("Coprocessor " + spec.className() + " of table " + table, threads, limit);
+    }
+
+    Loaded load() {
+      CompletableFuture<Loaded> mine = new CompletableFuture<>();
+      CompletableFuture<Loaded> current;
+      synchronized (this) {
+        if (isRetired) {
+          throw ErrorCode.UNAVAILABLE.exception("The table's coprocessors have just changed.");
+        }
+        current = loading == null || loading.isCompletedExceptionally() ? mine : loading;
+        loading = current;
+      }
+      if (current == mine) {
+        try {
+          mine.complete(Loaded.start(spec, jars, guard));
+        } catch (RuntimeException e) {
+          mine.completeExceptionally(e);
+        }
+      }
+      return BasaltException.await(current);
+    }
+
+    synchronized CompletableFuture<Boolean> retire() {
+      isRetired = true;
+      return loading == null
+          ? CompletableFuture.completedFuture(true)
+          : loading.thenCompose(Loaded::stop).exceptionally(neverStarted -> false);
+    }
+  }
+
+  /** The coprocessors of one table. */
+  private static final class Attached {
+    private final List<Slot> slots;
+    private volatile @Nullable Chain chain;
+
+    private Attached(List<Slot> slots) {
+      this.slots = slots;
+    }
+
+    /** Throws if any cannot be loaded: a request must not slip past an observer. */
+    Chain load() {
+      Chain known = chain;
+      if (known == null) {
+        known = new Chain(slots.stream().map(Slot::load).toList());
+        chain = known;
+      }
+      return known;
+    }
+  }
+
+  private final Jars jars;
+  private final Duration limit;
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0,
+          MAX_THREADS,
+          1,
+          TimeUnit.MINUTES,
+          new SynchronousQueue<>(),
+          Threads.named("coprocessor"));
+  private final Supplier<Database> database;
+  private final FileNotices notices = new FileNotices(this, threads);
+  private volatile Map<TableName, Attached> tables = Map.of();
+
+  /** Takes the time that one call to a coprocessor may take. */
+  public Coprocessors(Jars jars, Duration limit, Supplier<Database> database) {
+    this.database = database;
+    this.jars = jars;
+    this.limit = limit;
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure to stop is logged.
+  public synchronized void serve(Collection<TableSchema> schemas) {
+    Set<Slot> unused = new HashSet<>();
+    tables.values().forEach(attached -> unused.addAll(attached.slots));
+    Map<TableName, Attached> updated = new HashMap<>();
+    for (TableSchema schema : schemas) {
+      Attached old = tables.get(schema.name());
+      List<Slot> slots =
+          CoprocessorSpec.allOf(schema).stream()
+              .map(
+                  spec ->
+                      Stream.ofNullable(old)
+                          .flatMap(attached -> attached.slots.stream())
+                          .filter(slot -> slot.spec.equals(spec))
+                          .findFirst()
+                          .orElseGet(() -> new Slot(schema.name(), spec)))
+              .toList();
+      slots.forEach(unused::remove);
+      if (!slots.isEmpty()) {
+        updated.put(
+            schema.name(), old != null && old.slots.equals(slots) ? old : new Attached(slots));
+      }
+    }
+    tables = updated;
+    unused.forEach(Slot::retire);
+  }
+
+  /** Whether a table has coprocessors of some kind, or has some that are not loaded yet. */
+  boolean mayObserve(TableName table, Predicate<Chain> observes) {
+    Attached attached = tables.isEmpty() ? null : tables.get(table);
+    Chain chain = attached == null ? null : attached.chain;
+    return attached != null && (chain == null || observes.test(chain));
+  }
+
+  /** Loads a table's coprocessors if need be. */
+  Chain chainOf(TableName table) {
+    Attached attached = tables.get(table);
+    return attached == null ? new Chain(List.of()) : attached.load();
+  }
+
+  ObservedRegion contextOf(Region region) {
+    return new ObservedRegion(region.info(), region.spec().schema(), database.get());
+  }
+
+  @Override
+  public void filesRewritten(Region region, Region.Rewrite rewrite) {
+    notices.post(region, rewrite == Region.Rewrite.FLUSH ? Hook.ON_FLUSH : Hook.ON_COMPACTION);
+  }
+
+  /** Starts an instance apart from those that serve. The caller must stop it. */
+  Loaded startApart(TableName table, CoprocessorSpec spec) {
+    return new Slot(table, spec).load();
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure to stop is logged.
+  public void check(TableSchema schema) {
+    CoprocessorSpec.allOf(schema).forEach(spec -> startApart(schema.name(), spec).stop());
+  }
+
+  /**
+   * The tables keep their coprocessors, so that a late request fails and is not served unobserved.
+   */
+  @Override
+  public synchronized void close() {
+    CompletableFuture<?>[] stopping =
+        tables.values().stream()
+            .flatMap(attached -> attached.slots.stream())
+            .map(Slot::retire)
+            .toArray(CompletableFuture<?>[]::new);
+    threads.shutdown();
+    CompletableFuture.allOf(stopping)
+        .thenApply(stopped -> true)
+        .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+}

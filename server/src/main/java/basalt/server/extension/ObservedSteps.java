@@ -1,0 +1,203 @@
+package basalt.server.extension;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.storage.read.RowReader;
+import basalt.storage.read.Step;
+import basalt.storage.read.Steps;
+import basalt.storage.region.Region;
+import basalt.storage.region.RegionRead;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scan that runs users' code. It reads a batch of rows into copies and has them observed, so code
+ * that overruns holds nothing of a reply.
+ */
+final class ObservedSteps implements Steps {
+  /** What holding a cell costs besides its bytes. */
+  private static final int HELD_CELL_BYTES = 128;
+
+  private static final int BATCH_ROWS = 128;
+  private static final long BATCH_BYTES = 1 << 20;
+  private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final Region region;
+  private final Scan scan;
+  private final Chain.Filtering filtering;
+  private final UnaryOperator<List<Row>> observers;
+  private final long maxRowBytes;
+  private final CellView cell = new CellView();
+
+  /** Held while a batch is read, which may outlast the scan. */
+  private final Semaphore reading = new Semaphore(1);
+
+  private volatile @Nullable RegionRead read;
+  private volatile boolean isClosed;
+
+  // What the reading of batches has got to.
+  private final List<Cell> unfinished = new ArrayList<>();
+  private long unfinishedBytes;
+  private int batchRows;
+  private boolean hasEnded;
+  private boolean isFilterDone;
+
+  private Iterator<Row> batch = Collections.emptyIterator();
+  private @Nullable Iterator<Cell> cells;
+  private Bytes position = Bytes.EMPTY;
+
+  ObservedSteps(
+      Region region,
+      Scan scan,
+      Chain.Filtering filtering,
+      UnaryOperator<List<Row>> observers,
+      long maxRowBytes) {
+    this.region = region;
+    this.scan = scan.select(filtering.selection());
+    this.filtering = filtering;
+    this.observers = observers;
+    this.maxRowBytes = maxRowBytes;
+    batchRows = Math.max(1, Math.min(BATCH_ROWS, scan.limit()));
+  }
+
+  @Override
+  public Step advance() {
+    if (cells == null && !batch.hasNext() && !hasEnded) {
+      List<Row> found = filtering.run(this::readBatch);
+      batch = (found.isEmpty() ? found : observers.apply(found)).iterator();
+      batchRows = Math.min(BATCH_ROWS, 2 * batchRows);
+      if (!batch.hasNext()) {
+        position = requireNonNull(read).reader().position();
+      }
+    }
+    if (cells == null) {
+      if (!batch.hasNext()) {
+        return hasEnded ? Step.END : Step.PAUSE;
+      }
+      Row row = batch.next();
+      position = row.key();
+      cells = row.cells().iterator();
+    }
+    if (!cells.hasNext()) {
+      cells = null;
+      return Step.ROW_END;
+    }
+    cell.pointAt(cells.next());
+    return Step.CELL;
+  }
+
+  private List<Row> readBatch() {
+    if (!reading.tryAcquire()) {
+      throw ErrorCode.SCANNER_EXPIRED.exception("The scanner has been closed.");
+    }
+    try {
+      RegionRead open = read == null ? region.scan(scan, true) : read;
+      read = open;
+      return readRows(open.reader());
+    } finally {
+      reading.release();
+      if (isClosed) {
+        close();
+      }
+    }
+  }
+
+  private List<Row> readRows(RowReader reader) {
+    List<Row> rows = new ArrayList<>();
+    long startNanos = System.nanoTime();
+    for (long bytes = 0; !hasEnded && rows.size() < batchRows && bytes < BATCH_BYTES; ) {
+      Step step = reader.advance();
+      hasEnded = step == Step.END;
+      if (step == Step.CELL) {
+        hold(reader.cell());
+      } else if (step == Step.ROW_END) {
+        rows.add(new Row(unfinished.get(0).row(), unfinished));
+        bytes += unfinishedBytes;
+        unfinished.clear();
+        unfinishedBytes = 0;
+      }
+      if (step != Step.CELL && System.nanoTime() - startNanos > BATCH_NANOS) {
+        break;
+      }
+    }
+    isFilterDone = hasEnded && reader.isFilterDone();
+    return rows;
+  }
+
+  private void hold(CellView found) {
+    unfinished.add(found.toCell(unfinished.isEmpty() ? found.copyRow() : unfinished.get(0).row()));
+    unfinishedBytes += (long) HELD_CELL_BYTES + found.qualifierLength + found.valueLength;
+    if (unfinishedBytes > maxRowBytes) {
+      throw ErrorCode.ROW_TOO_BIG.exception(
+          "A coprocessor must see all of row '%s' at once, but that is over the limit of %d bytes.",
+          found.copyRow().brief(), maxRowBytes);
+    }
+  }
+
+  @Override
+  public CellView cell() {
+    return cell;
+  }
+
+  @Override
+  public Bytes position() {
+    return position;
+  }
+
+  @Override
+  public boolean hasMoreRows() {
+    return batch.hasNext() || !hasEnded;
+  }
+
+  @Override
+  public void skipRowsTo(Bytes key) {
+    throw new UnsupportedOperationException("Only endpoints skip, and they are not observed.");
+  }
+
+  @Override
+  public boolean isFilterDone() {
+    return isFilterDone;
+  }
+
+  @Override
+  public long rowsScanned() {
+    return read == null ? 0 : read.reader().rowsScanned();
+  }
+
+  @Override
+  public long rowsFiltered() {
+    return read == null ? 0 : read.reader().rowsFiltered();
+  }
+
+  @Override
+  public long blockBytes() {
+    return read == null ? 0 : read.reader().blockBytes();
+  }
+
+  @Override
+  public boolean pinsFlushedMemory() {
+    RegionRead open = read;
+    return open != null && open.pinsFlushedMemory();
+  }
+
+  /** If a batch is still being read, its end closes the read. */
+  @Override
+  public void close() {
+    isClosed = true;
+    if (reading.tryAcquire() && read != null) {
+      read.close();
+    }
+  }
+}
