@@ -24,6 +24,9 @@ public final class IndexChanges {
           .with("BLOOMFILTER", "NONE")
           .with("BLOCKSIZE", "4096");
 
+  /** Entries are small and come in no order, so finding their place in a large memtable is slow. */
+  private static final int FLUSH_BYTES = 16 << 20;
+
   private IndexChanges() {}
 
   public static Change create(Catalog catalog, TableName name, IndexSchema index) {
@@ -119,6 +122,7 @@ public final class IndexChanges {
         TableSchema schema =
             new TableSchema(name, List.of(ENTRIES), Options.NONE)
                 .with("READONLY", "true")
+                .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES))
                 .with(IndexDefinition.INDEXED_TABLE, table.name().toString());
         Layout layout =
             new Layout(
