@@ -49,7 +49,6 @@ final class IndexBenchmark {
   private final Options options;
   private final Database database;
   private final Meter meter;
-  private final AtomicLong nextUpdate = new AtomicLong(ROWS);
 
   private IndexBenchmark(Options options, Database database, Meter meter) {
     this.options = options;
@@ -73,11 +72,12 @@ final class IndexBenchmark {
   }
 
   private void measure() throws Exception {
-    // A load cannot warm up on its own table.
+    // Batches cannot warm up on their own table.
     for (List<IndexSchema> indexes :
         List.of(List.of(GLOBAL), List.of(LOCAL), List.<IndexSchema>of())) {
       Table table = create(indexes);
-      load(table, ROWS / 5);
+      load(table, ROWS / 10);
+      updateInBatches(table, ROWS / 10);
       drop(table);
     }
     Table plain = create(List.of());
@@ -89,8 +89,8 @@ final class IndexBenchmark {
                 email ->
                     plain.scan(
                         Scan.ALL.select(Selection.builder().filter(isEqual(email)).build()))));
-    Sample batches = report("no index: updates in batches", update(plain, BATCH_ROWS));
-    Sample singles = report("no index: updates one by one", update(plain, 1));
+    Sample batches = report("no index: updates in batches", updateInBatches(plain, ROWS));
+    Sample singles = report("no index: updates one by one", updateSingly(plain));
     for (IndexSchema index : List.of(GLOBAL, LOCAL)) {
       long startNanos = System.nanoTime();
       add(plain.name(), index);
@@ -117,27 +117,36 @@ final class IndexBenchmark {
           lookUp(email -> table.scan(IndexScan.of(index.name(), email).select(covered))),
           scan,
           LOOKUP_TARGET);
-      compare(title + "updates in batches", update(table, BATCH_ROWS), batches, writeTarget);
-      compare(title + "updates one by one", update(table, 1), singles, writeTarget);
+      compare(title + "updates in batches", updateInBatches(table, ROWS), batches, writeTarget);
+      compare(title + "updates one by one", updateSingly(table), singles, writeTarget);
       drop(table);
     }
   }
 
   private Sample load(Table table, long rows) throws Exception {
-    AtomicLong next = new AtomicLong();
+    return writeBatches(table, 0, rows);
+  }
+
+  /** Each update gives the indexed column of a row a new value, which is the dearest case. */
+  private Sample updateInBatches(Table table, long rows) throws Exception {
+    return writeBatches(table, ROWS, ROWS + rows);
+  }
+
+  private Sample updateSingly(Table table) throws Exception {
+    AtomicLong next = new AtomicLong(2L * ROWS);
+    return meter.warmUpAndMeasure(options.threads, () -> write(table, next.getAndIncrement(), 1));
+  }
+
+  /** The work is fixed, not the time, so that every table meets the same flushes. */
+  private Sample writeBatches(Table table, long from, long to) throws Exception {
+    AtomicLong next = new AtomicLong(from);
     return meter.measure(
         options.threads,
         () ->
             () -> {
               long first = next.getAndAdd(BATCH_ROWS);
-              return first < rows ? write(table, first, BATCH_ROWS) : 0;
+              return first < to ? write(table, first, BATCH_ROWS) : 0;
             });
-  }
-
-  /** Each write gives the indexed column of a row a new value, which is the dearest case. */
-  private Sample update(Table table, int batch) throws Exception {
-    return meter.warmUpAndMeasure(
-        options.threads, () -> write(table, nextUpdate.getAndAdd(batch), batch));
   }
 
   private static Filter isEqual(Bytes email) {
