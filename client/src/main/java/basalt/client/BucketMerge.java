@@ -2,9 +2,11 @@ package basalt.client;
 
 import basalt.api.Bucket;
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.PageFilter;
@@ -97,6 +99,11 @@ final class BucketMerge implements Cursor {
     Scan scan = pageFilterAsLimit(asked);
     Selection selection = scan.selection();
     Filter filter = selection.filter();
+    if (filter != null && filter.spansRows() && CustomFilter.isIn(filter)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "In a salted table, a custom filter cannot be combined with one that depends on earlier"
+              + " rows, other than a PageFilter that comes last.");
+    }
     RowSieve sieve =
         filter != null && filter.spansRows()
             ? new RowSieve(selection, filter, scan.reversed())
@@ -138,7 +145,11 @@ final class BucketMerge implements Cursor {
             : scan.select(scan.selection().withFilter(rest))
                 .withLimit((int) Math.min(scan.limit(), page.rows()));
       }
-      if (members.get(i).spansRows() || members.get(i).start(scan.reversed()).judgesWholeRow()) {
+      Filter later = members.get(i);
+      // Only a server can start a custom filter, so it must be taken to judge whole rows.
+      if (later.spansRows()
+          || CustomFilter.isIn(later)
+          || later.start(scan.reversed()).judgesWholeRow()) {
         break;
       }
     }

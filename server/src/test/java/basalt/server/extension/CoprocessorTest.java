@@ -194,6 +194,16 @@ class CoprocessorTest {
         ErrorCode.UNSUPPORTED, "no filter 'Unruly'", () -> cells(table, Scan.ALL.select(custom)));
     attach(2, spec(Fixtures.Unruly.class, "|"));
     assertThat(cells(table, Scan.ALL.select(custom))).hasSize(9).startsWith("1500 q=1500");
+    Selection alone = custom.withFilter(new CustomFilter("Unruly", Bytes.of("150")));
+    assertThat(cells(table, Scan.ALL.select(alone))).hasSize(9).endsWith("1509 q=1509");
+    if (buckets > 0) {
+      Selection stateful =
+          custom.withFilter(FilterLanguage.parse("WHILE CustomFilter('Unruly', '1')"));
+      assertFails(
+          ErrorCode.UNSUPPORTED,
+          "cannot be combined",
+          () -> cells(table, Scan.ALL.select(stateful)));
+    }
     assertThat(table.get(new Get(row, custom)).cells()).hasSize(1);
     assertThat(table.get(new Get(Bytes.of("1000"), custom)).cells()).isEmpty();
   }
