@@ -38,6 +38,10 @@ public final class Benchmark implements Callable<Integer> {
       new ClusterBenchmark(options).run(chosen(Peer.class, options.peers));
       return 0;
     }
+    if (options.hotSpots != null) {
+      HotSpotBenchmark.run(options.hotSpots, options);
+      return 0;
+    }
     if (options.indexes) {
       IndexBenchmark.run(options);
       return 0;

@@ -125,7 +125,8 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
     return sum;
   }
 
-  private static Step until(int seconds, Step step) {
+  /** Returns a step that has no operations left after so many seconds. */
+  static Step until(int seconds, Step step) {
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
     return () -> System.nanoTime() - end < 0 ? step.run() : 0;
   }

@@ -2,6 +2,7 @@ package basalt.bench;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -29,6 +30,12 @@ final class Options {
       names = "--indexes",
       description = "In place of the lines, measure lookups and writes with secondary indexes.")
   boolean indexes;
+
+  @Option(
+      names = "--hot-spots",
+      paramLabel = "PART",
+      description = "In place of the lines, measure one of: ${COMPLETION-CANDIDATES}.")
+  HotSpotBenchmark.@Nullable Part hotSpots;
 
   @Option(names = "--seconds", description = "Seconds measured per line (${DEFAULT-VALUE}).")
   int seconds = 5;
