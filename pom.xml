@@ -23,6 +23,10 @@
     <module>master</module>
     <module>server</module>
     <module>cluster</module>
+    <module>sql</module>
+    <module>gateway</module>
+    <module>jdbc</module>
+    <module>driver</module>
     <module>shell</module>
     <module>transfer</module>
     <module>cli</module>

@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>basalt</groupId>
+      <artifactId>basalt-gateway</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
       <artifactId>basalt-transfer</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -205,6 +205,9 @@ final class ClusterCommand implements Callable<Integer> {
       System.out.printf(
           "or, with the RPC registry, %s%s%n",
           NodeProcess.ADDRESS_PREFIX, String.join(",", addresses));
+      System.out.printf(
+          "Connect a JDBC client to %s%n",
+          startedNodes().stream().map(NodeProcess::jdbcUrl).collect(Collectors.joining(" or ")));
     }
     System.out.printf("Add a node with: basalt server --port 0 %s%n", String.join(" ", joining));
   }

@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ServerCommand.class,
       ClusterCommand.class,
       ShellCommand.class,
+      SqlCommand.class,
       ImportCommand.class,
       ExportCommand.class,
       BackupCommand.class,

@@ -3,12 +3,14 @@ package basalt.cli;
 import basalt.api.admin.ServerName;
 import basalt.cluster.ClusterNode;
 import basalt.cluster.local.NodeProcess;
+import basalt.gateway.Gateway;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -63,7 +65,10 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--http-port",
       paramLabel = "PORT",
-      description = "Reserved for HTTP. Default: " + Settings.DEFAULT_HTTP_PORT)
+      description =
+          "For JDBC. Default: "
+              + Settings.DEFAULT_HTTP_PORT
+              + ", or any if --port is not the usual one")
   @Nullable String httpPort;
 
   @Option(
@@ -87,28 +92,49 @@ final class ServerCommand implements Callable<Integer> {
     if (untilInputEnds) {
       Threads.named("input").newThread(ServerCommand::haltAtEndOfInput).start();
     }
-    if (settings.isClustered()) {
-      ClusterNode node = ClusterNode.start(settings);
-      stopOnSignal(node);
-      node.awaitReady();
-      announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name());
-    } else {
-      Server server = Server.start(settings);
-      stopOnSignal(server);
-      announce(
-          settings.dataFolder().toAbsolutePath().normalize().toString(),
-          server.name().host() + ":" + server.zooKeeperPort(),
-          server.name());
+    Gateway gateway =
+        Gateway.bind(
+            new InetSocketAddress(settings.listenAddress(), settings.get(Settings.HTTP_PORT)));
+    try {
+      start(settings, gateway);
+    } catch (IOException | RuntimeException e) {
+      gateway.close();
+      throw e;
     }
     Thread.currentThread().join();
     return 0;
   }
 
-  private static void announce(String data, String quorum, ServerName name) {
+  private static void start(Settings settings, Gateway gateway) throws IOException {
+    if (settings.isClustered()) {
+      ClusterNode node = ClusterNode.start(settings);
+      stopOnSignal(gateway, node);
+      node.awaitReady();
+      gateway.serve(node::database, true);
+      announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
+    } else {
+      Server server = Server.start(settings);
+      stopOnSignal(gateway, server);
+      gateway.serve(server::database, false);
+      announce(
+          settings.dataFolder().toAbsolutePath().normalize().toString(),
+          server.name().host() + ":" + server.zooKeeperPort(),
+          server.name(),
+          gateway);
+    }
+  }
+
+  private static void announce(String data, String quorum, ServerName name, Gateway gateway) {
     System.out.printf(
-        "Basalt is ready. Its data is in %s%nConnect an HBase client with"
-            + " hbase.zookeeper.quorum=%s%nor, with the RPC registry, %s%s%n",
-        data, quorum, NodeProcess.ADDRESS_PREFIX, name.address());
+        "Basalt is ready. Its data is in %s%nConnect a JDBC client to %s%s:%d%nConnect an HBase"
+            + " client with hbase.zookeeper.quorum=%s%nor, with the RPC registry, %s%s%n",
+        data,
+        NodeProcess.JDBC_PREFIX,
+        name.host(),
+        gateway.port(),
+        quorum,
+        NodeProcess.ADDRESS_PREFIX,
+        name.address());
   }
 
   private static void haltAtEndOfInput() {
@@ -120,8 +146,8 @@ final class ServerCommand implements Callable<Integer> {
     Runtime.getRuntime().halt(1);
   }
 
-  private static void stopOnSignal(AutoCloseable server) {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server), "basalt-stop"));
+  private static void stopOnSignal(Gateway gateway, AutoCloseable server) {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(gateway, server), "basalt-stop"));
   }
 
   /** The file, then {@code --set}, then the named options: the later wins. */
@@ -138,6 +164,13 @@ final class ServerCommand implements Callable<Integer> {
     override(values, Settings.PORT, port);
     override(values, Settings.HTTP_PORT, httpPort);
     override(values, Settings.THRIFT_PORT, thriftPort);
+    // A server that is kept off the usual port shares its machine with others.
+    if (!values
+        .getOrDefault(Settings.PORT.key(), Settings.DEFAULT_PORT)
+        .equals(Settings.DEFAULT_PORT)) {
+      values.putIfAbsent(Settings.HTTP_PORT.key(), "0");
+      values.putIfAbsent(Settings.THRIFT_PORT.key(), "0");
+    }
     return Settings.of(values);
   }
 
@@ -149,9 +182,11 @@ final class ServerCommand implements Callable<Integer> {
   }
 
   /** Halts, because only that lets a stop by signal end with the status of the stop itself. */
-  private static void stop(AutoCloseable server) {
+  private static void stop(Gateway gateway, AutoCloseable server) {
     try {
-      server.close();
+      try (server) {
+        gateway.close();
+      }
       System.out.println("Basalt has stopped.");
       Runtime.getRuntime().halt(0);
     } catch (Exception e) {

@@ -3,13 +3,10 @@ package basalt.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Database;
-import basalt.api.ErrorCode;
 import basalt.shell.Shell;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -57,20 +54,13 @@ final class ShellCommand implements Callable<Integer> {
             format == Format.JSON,
             isTerminal,
             new Main.Version().getVersion()[0]);
-    if (script != null && !Files.isReadable(script)) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("Cannot read the script %s.", script);
-    }
-    try (Database database = connection.open()) {
+    try (BufferedReader lines = Scripts.open(script);
+        Database database = connection.open()) {
       Shell shell = new Shell(database, output);
       if (script == null && isTerminal && !noninteractive) {
         return shell.converse(Path.of(System.getProperty("user.home"), ".basalt_history"));
       }
-      try (BufferedReader lines =
-          new BufferedReader(
-              new InputStreamReader(
-                  script == null ? System.in : Files.newInputStream(script), UTF_8.newDecoder()))) {
-        return shell.run(lines);
-      }
+      return shell.run(lines);
     }
   }
 }

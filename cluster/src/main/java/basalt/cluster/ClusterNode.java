@@ -1,6 +1,7 @@
 package basalt.cluster;
 
 import basalt.api.BasaltException;
+import basalt.api.Database;
 import basalt.api.admin.ServerName;
 import basalt.server.ServedNode;
 import basalt.server.coordination.Coordinator;
@@ -79,6 +80,11 @@ public final class ClusterNode implements AutoCloseable {
 
   public ServerName name() {
     return life.node().name();
+  }
+
+  /** Returns the database, for code in this process. It is another after each rejoining. */
+  public Database database() {
+    return life.node().node().database();
   }
 
   private ZooKeeperCoordinator connect() {

@@ -6,6 +6,7 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.schema.FamilySchema;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class TableChanges {
     Edit edit = new Edit(catalog);
     TableSchema schema = IndexChanges.carriedOver(edit, table.schema(), wanted);
     SchemaRules.check(schema);
+    SqlOption.checkChange(table.schema(), schema);
     if (schema.saltBuckets() != table.schema().saltBuckets()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "SALT_BUCKETS of table %s is %d, and cannot change. Create another table, and copy the"

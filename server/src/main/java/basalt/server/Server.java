@@ -1,6 +1,7 @@
 package basalt.server;
 
 import basalt.api.BasaltException;
+import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.EmbeddedZooKeeper;
@@ -20,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 /** A database of one node, on its ports. */
 public final class Server implements AutoCloseable {
   private final Opened opened;
-  private final ServerName name;
+  private final ServedNode node;
   private final int zooKeeperPort;
 
   private Server(Settings settings, Opened opened) throws IOException {
@@ -36,18 +37,16 @@ public final class Server implements AutoCloseable {
                 .thenAccept(EmbeddedZooKeeper::close)
                 .exceptionally(reportedBelow -> null)
                 .join());
-    name =
-        opened
-            .add(
-                ServedNode.start(
-                    settings,
-                    disk,
-                    settings.get(Settings.PORT),
-                    self ->
-                        new LocalCoordinator(
-                            self,
-                            clusterId -> BasaltException.await(zooKeeper).serve(clusterId, self))))
-            .name();
+    node =
+        opened.add(
+            ServedNode.start(
+                settings,
+                disk,
+                settings.get(Settings.PORT),
+                self ->
+                    new LocalCoordinator(
+                        self,
+                        clusterId -> BasaltException.await(zooKeeper).serve(clusterId, self))));
     zooKeeperPort = BasaltException.await(zooKeeper).port();
   }
 
@@ -57,7 +56,12 @@ public final class Server implements AutoCloseable {
   }
 
   public ServerName name() {
-    return name;
+    return node.name();
+  }
+
+  /** Returns the database, for code in this process. Do not close it. */
+  public Database database() {
+    return node.node().database();
   }
 
   public int zooKeeperPort() {

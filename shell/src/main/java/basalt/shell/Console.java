@@ -22,13 +22,16 @@ import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Lines from a terminal, with editing, history and completion. */
-final class Console implements Lines, Closeable {
+public final class Console implements Lines, Closeable {
   private final Terminal terminal;
   private final LineReader reader;
   private final Deque<String> pasted = new ArrayDeque<>();
+  private final String name;
   private int line;
 
-  Console(Completer completer, Path historyFile, Runnable onInterrupt) throws IOException {
+  public Console(String name, Completer completer, Path historyFile, Runnable onInterrupt)
+      throws IOException {
+    this.name = name;
     terminal = TerminalBuilder.builder().system(true).encoding(UTF_8).build();
     terminal.handle(Terminal.Signal.INT, signal -> onInterrupt.run());
     DefaultParser words =
@@ -59,7 +62,7 @@ final class Console implements Lines, Closeable {
             List.of(
                 reader
                     .readLine(
-                        String.format(Locale.ROOT, "basalt:%03d%s ", line, continues ? "*" : ">"))
+                        String.format(Locale.ROOT, "%s:%03d%s ", name, line, continues ? "*" : ">"))
                     .split("\\R", -1)));
       }
       return pasted.remove();

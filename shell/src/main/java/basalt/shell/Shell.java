@@ -22,7 +22,6 @@ import basalt.shell.output.TextPrinter;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -64,24 +63,14 @@ public final class Shell {
    * Runs a script up to its first error, which is reported with its line. Returns the exit code.
    */
   public int run(BufferedReader script) {
-    return run(
-        continues -> {
-          try {
-            return script.readLine();
-          } catch (CharacterCodingException e) {
-            throw ErrorCode.INVALID_ARGUMENT.exception(
-                "The script is not UTF-8. Save it as that, and write other bytes as \"\\xNN\".");
-          } catch (IOException e) {
-            throw BasaltException.from(e);
-          }
-        },
-        false);
+    return run(Lines.of(script), false);
   }
 
   /** Reads statements from the terminal until the user leaves. Returns the exit code. */
   public int converse(Path historyFile) throws IOException {
     try (Console console =
-        new Console(new Completion(database, commands.names()), historyFile, this::cancel)) {
+        new Console(
+            "basalt", new Completion(database, commands.names()), historyFile, this::cancel)) {
       printer.line("Basalt shell. Type help for the commands, and exit to leave.");
       printer.flush();
       return run(console, true);

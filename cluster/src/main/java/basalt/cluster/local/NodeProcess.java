@@ -16,11 +16,16 @@ public final class NodeProcess {
   /** The node prints this, and then its address, when it is ready. */
   public static final String ADDRESS_PREFIX = "hbase.client.bootstrap.servers=";
 
+  /** Before that it prints this, and then its HTTP port's address. */
+  public static final String JDBC_PREFIX = "jdbc:basalt://";
+
   private static final int LINES_OF_FAILURE = 10;
 
   private final Process process;
   private final Path log;
   private final CompletableFuture<Optional<String>> address = new CompletableFuture<>();
+
+  private volatile String jdbcUrl = "";
 
   private NodeProcess(Process process, Path log) {
     this.process = process;
@@ -42,6 +47,9 @@ public final class NodeProcess {
   private void readOutput() {
     try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (line.contains(JDBC_PREFIX)) {
+          jdbcUrl = line.substring(line.indexOf(JDBC_PREFIX));
+        }
         int at = line.indexOf(ADDRESS_PREFIX);
         if (at >= 0) {
           address.complete(Optional.of(line.substring(at + ADDRESS_PREFIX.length())));
@@ -66,6 +74,11 @@ public final class NodeProcess {
                   "\n", lines.subList(Math.max(0, lines.size() - LINES_OF_FAILURE), lines.size())));
     }
     return found.get();
+  }
+
+  /** Returns its JDBC URL, once it is ready. */
+  public String jdbcUrl() {
+    return jdbcUrl;
   }
 
   /** Unlike the process itself, its handle can send SIGTERM without closing the node's input. */

@@ -124,7 +124,10 @@ public final class Settings {
           "HBase's RPC, for data and admin calls. With 0 the system picks a port.");
   public static final Setting<Integer> HTTP_PORT =
       declare(
-          "http.port", DEFAULT_HTTP_PORT, PORT_NUMBER, "Reserved for HTTP. Nothing listens on it.");
+          "http.port",
+          DEFAULT_HTTP_PORT,
+          PORT_NUMBER,
+          "For JDBC. If it is not set and `port` is not the default, the system picks one.");
   public static final Setting<Integer> THRIFT_PORT =
       declare(
           "thrift.port",

@@ -8,6 +8,7 @@ import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.api.Spreadsheet;
 import basalt.api.Table;
 import basalt.api.filter.KeyOnlyFilter;
 import basalt.transfer.Counts;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Writes a range of a table as JSON Lines or CSV. */
@@ -41,11 +41,6 @@ public final class Export {
 
   /** As many as a spreadsheet has, less one for the key. */
   private static final int MAX_CSV_COLUMNS = 16_383;
-
-  private static final Pattern FORMULA =
-      Pattern.compile("[\\s\\p{Z}]*[-+=@\uFF1D\uFF0B\uFF0D\uFF20]|[\t\r\n]");
-  private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\t\r\n]]");
 
   private final Table table;
   private final Scan scan;
@@ -105,13 +100,13 @@ public final class Export {
                 columns.keySet().stream()
                     .map(
                         column ->
-                            forSpreadsheet(
+                            Spreadsheet.field(
                                 column.family().concat(Bytes.of(":")).concat(column.qualifier()))))
             .toList());
     try (RowScanner all = table.scan(scan.select(Selection.builder().cacheBlocks(false).build()))) {
       for (Row row : all) {
         List<String> fields = new ArrayList<>(Collections.nCopies(columns.size() + 1, ""));
-        fields.set(0, forSpreadsheet(row.key()));
+        fields.set(0, Spreadsheet.field(row.key()));
         for (Cell cell : row.cells()) {
           Integer index = columns.get(new Mapping.Column(cell.family(), cell.qualifier()));
           if (index == null) {
@@ -120,7 +115,7 @@ public final class Export {
                     + " of a snapshot.",
                 cell.column());
           }
-          fields.set(index, forSpreadsheet(cell.value()));
+          fields.set(index, Spreadsheet.field(cell.value()));
         }
         csv.writeRecord(fields);
         count(row, true);
@@ -152,19 +147,6 @@ public final class Export {
     Map<Mapping.Column, Integer> positions = new LinkedHashMap<>();
     found.forEach(column -> positions.put(column, positions.size() + 1));
     return positions;
-  }
-
-  /**
-   * Binary values are escaped, and text that a spreadsheet would run as a formula gets an
-   * apostrophe.
-   */
-  private static String forSpreadsheet(Bytes bytes) {
-    String text =
-        bytes
-            .asText()
-            .filter(decoded -> !CONTROL.matcher(decoded).find())
-            .orElseGet(bytes::toString);
-    return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
   }
 
   private static void writeBytes(JsonGenerator json, String name, Bytes bytes) throws IOException {

@@ -1,0 +1,48 @@
+package basalt.api.schema;
+
+import basalt.api.ErrorCode;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The option in which a table keeps what SQL knows of it. Each change has the next revision, so
+ * that the master can refuse one that was worked out before another.
+ */
+public record SqlOption(long revision, String definition) {
+  public static final String NAME = "SQL";
+  private static final Pattern FORM = Pattern.compile("(\\d{1,18}):(.*)");
+
+  public static Optional<SqlOption> of(TableSchema schema) {
+    return schema
+        .options()
+        .text(NAME)
+        .map(FORM::matcher)
+        .filter(Matcher::matches)
+        .map(parts -> new SqlOption(Long.parseLong(parts.group(1)), parts.group(2)));
+  }
+
+  public static TableSchema revise(TableSchema schema, String definition) {
+    return schema.with(
+        NAME, (of(schema).map(SqlOption::revision).orElse(0L) + 1) + ":" + definition);
+  }
+
+  public static TableSchema remove(TableSchema schema) {
+    return new TableSchema(schema.name(), schema.families(), schema.options().without(NAME));
+  }
+
+  /** Refuses a new schema that would undo a change to the option. */
+  public static void checkChange(TableSchema old, TableSchema changed) {
+    Optional<SqlOption> before = of(old);
+    Optional<SqlOption> after = of(changed);
+    if (before.isPresent()
+        && after.isPresent()
+        && !before.equals(after)
+        && after.get().revision != before.get().revision + 1) {
+      throw ErrorCode.CONSTRAINT_VIOLATED.exception(
+          "SQL has changed table %s since this schema was read. Read it again, and repeat the"
+              + " change.",
+          old.name());
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package basalt.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.shell.sql.ResultFormat;
+import basalt.shell.sql.SqlShell;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code basalt sql}. */
+@Command(
+    name = "sql",
+    description = "Runs SQL in Phoenix's dialect: typed, from a file, or from standard input.")
+final class SqlCommand implements Callable<Integer> {
+  /** The launcher says where the jar is. */
+  private static final String DRIVER_PROPERTY = "basalt.driver.jar";
+
+  @Mixin Connection connection = new Connection();
+
+  @Option(names = "--format", description = "table, csv, or json, one object to a line.")
+  ResultFormat format = ResultFormat.TABLE;
+
+  @Option(
+      names = {"-e", "--execute"},
+      paramLabel = "SQL",
+      description = "Runs these statements, and no others.")
+  @Nullable String statements;
+
+  @Option(
+      names = {"-n", "--noninteractive"},
+      description = "Reads standard input as a script even on a terminal.")
+  boolean noninteractive;
+
+  @Option(
+      names = "--driver-jar",
+      description = "Prints the path of the JDBC driver, and does nothing else.")
+  boolean printsDriver;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SCRIPT",
+      description = "A script, which stops at its first error.")
+  @Nullable Path script;
+
+  @Override
+  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
+  public Integer call() throws IOException {
+    if (printsDriver) {
+      System.out.println(
+          Optional.ofNullable(System.getProperty(DRIVER_PROPERTY))
+              .orElseThrow(
+                  () ->
+                      ErrorCode.UNSUPPORTED.exception(
+                          "Only the basalt script knows where the driver is.")));
+      return 0;
+    }
+    if (statements != null && script != null) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("Give --execute or a script, not both.");
+    }
+    try (BufferedReader lines =
+            statements == null
+                ? Scripts.open(script)
+                : new BufferedReader(new StringReader(statements));
+        Database database = connection.open()) {
+      SqlShell shell =
+          new SqlShell(
+              database,
+              format,
+              new PrintWriter(System.out, false, UTF_8),
+              new PrintWriter(System.err, false, UTF_8));
+      return script == null && statements == null && System.console() != null && !noninteractive
+          ? shell.converse(Path.of(System.getProperty("user.home"), ".basalt_sql_history"))
+          : shell.run(lines);
+    }
+  }
+}

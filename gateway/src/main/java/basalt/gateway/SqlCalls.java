@@ -1,0 +1,79 @@
+package basalt.gateway;
+
+import basalt.sql.protocol.Conversation;
+import basalt.sql.value.Packer;
+import basalt.sql.value.Unpacker;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import java.util.concurrent.Executor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries the calls of one JDBC connection to a worker, and stays free to hear a cancellation. */
+final class SqlCalls extends SimpleChannelInboundHandler<ByteBuf> {
+  private static final Logger LOG = LoggerFactory.getLogger(SqlCalls.class);
+
+  private final Conversation conversation;
+  private final Executor workers;
+
+  /** A call is running, or its reply has not left. Only the network thread uses it. */
+  private boolean isBusy;
+
+  SqlCalls(Engines engines, Executor workers) {
+    this.conversation = new Conversation(engines::current);
+    this.workers = workers;
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
+    byte[] request = ByteBufUtil.getBytes(frame);
+    if (!conversation.receive(request)) {
+      return;
+    }
+    if (isBusy) {
+      throw Unpacker.malformed();
+    }
+    isBusy = true;
+    workers.execute(
+        () -> {
+          boolean isAnswered = false;
+          try {
+            Packer reply = conversation.answer(request);
+            context.executor().execute(() -> send(reply, context));
+            isAnswered = true;
+          } finally {
+            if (!isAnswered) {
+              context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            }
+          }
+        });
+  }
+
+  private void send(Packer reply, ChannelHandlerContext context) {
+    ByteBuf frame =
+        context
+            .alloc()
+            .ioBuffer(Integer.BYTES + reply.size())
+            .writeInt(reply.size())
+            .writeBytes(reply.array(), 0, reply.size());
+    context
+        .writeAndFlush(frame)
+        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE)
+        .addListener(sent -> isBusy = false);
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    conversation.cancel();
+    workers.execute(conversation::close);
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    LOG.debug("Closing the SQL connection of {}", context.channel().remoteAddress(), cause);
+    context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+  }
+}

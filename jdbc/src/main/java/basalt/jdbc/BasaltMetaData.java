@@ -1,0 +1,316 @@
+package basalt.jdbc;
+
+import static java.util.Objects.requireNonNullElse;
+
+import basalt.sql.syntax.Tokens;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** What the database has and can do. The lists are queries of the schema SYSTEM. */
+final class BasaltMetaData extends AvaticaDatabaseMetaData {
+  private static final String NO_TEXT = "CAST(NULL AS VARCHAR)";
+  private static final String NO_NUMBER = "CAST(NULL AS INTEGER)";
+  private static final String TABLE = NO_TEXT + " TABLE_CAT, TABLE_SCHEM, TABLE_NAME, ";
+
+  /** Null fits all schemas, and the empty string only the default one. */
+  private static final String SCHEMA_IS_LIKE =
+      "(:1 OR TABLE_SCHEM LIKE :2 OR TABLE_SCHEM IS NULL AND (:2 IS NULL OR :2 = '%'))";
+
+  private static final String TABLE_IS =
+      "(:1 OR TABLE_SCHEM IS NOT DISTINCT FROM :2) AND TABLE_NAME = :3";
+
+  private final AvaticaConnection connection;
+
+  BasaltMetaData(AvaticaConnection connection) {
+    super(connection);
+    this.connection = connection;
+  }
+
+  private ResultSet query(String sql, @Nullable Object... parameters) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(i + 1, parameters[i]);
+    }
+    statement.closeOnCompletion();
+    return statement.executeQuery();
+  }
+
+  private static String nulls(String value, String... names) {
+    return Arrays.stream(names).map(name -> value + " " + name).collect(Collectors.joining(", "));
+  }
+
+  private static String all(@Nullable String pattern) {
+    return requireNonNullElse(pattern, "%");
+  }
+
+  @Override
+  public ResultSet getCatalogs() throws SQLException {
+    return query("SELECT " + NO_TEXT + " TABLE_CAT LIMIT 0");
+  }
+
+  @Override
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
+      throws SQLException {
+    return query(
+        "SELECT TABLE_SCHEM, "
+            + NO_TEXT
+            + " TABLE_CATALOG FROM SYSTEM.SCHEMAS WHERE TABLE_SCHEM LIKE ? ORDER BY 1",
+        all(schemas));
+  }
+
+  @Override
+  public ResultSet getTableTypes() throws SQLException {
+    return query("SELECT 'TABLE' TABLE_TYPE UNION ALL SELECT 'VIEW'");
+  }
+
+  @Override
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      String @Nullable [] types)
+      throws SQLException {
+    List<String> wanted = types == null ? List.of("TABLE", "VIEW") : Arrays.asList(types);
+    return query(
+        "SELECT "
+            + TABLE
+            + "TABLE_TYPE, "
+            + nulls(
+                NO_TEXT,
+                "REMARKS",
+                "TYPE_CAT",
+                "TYPE_SCHEM",
+                "TYPE_NAME",
+                "SELF_REFERENCING_COL_NAME",
+                "REF_GENERATION")
+            + ", SALT_BUCKETS FROM SYSTEM.TABLES WHERE "
+            + SCHEMA_IS_LIKE
+            + " AND TABLE_NAME LIKE :3 AND CASE TABLE_TYPE WHEN 'TABLE' THEN :4 ELSE :5 END ORDER"
+            + " BY 4, 2, 3",
+        schemas == null,
+        schemas,
+        all(tables),
+        wanted.contains("TABLE"),
+        wanted.contains("VIEW"));
+  }
+
+  @Override
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemas,
+      @Nullable String tables,
+      @Nullable String columns)
+      throws SQLException {
+    return query(
+        "SELECT "
+            + TABLE
+            + "COLUMN_NAME, DATA_TYPE, TYPE_NAME, COLUMN_SIZE, "
+            + NO_NUMBER
+            + " BUFFER_LENGTH, DECIMAL_DIGITS,"
+            + " 10 NUM_PREC_RADIX, NULLABLE, "
+            + NO_TEXT
+            + " REMARKS, COLUMN_DEF, "
+            + nulls(NO_NUMBER, "SQL_DATA_TYPE", "SQL_DATETIME_SUB", "CHAR_OCTET_LENGTH")
+            + ", ORDINAL_POSITION, CASE NULLABLE WHEN 0 THEN 'NO' ELSE 'YES' END IS_NULLABLE, "
+            + nulls(NO_TEXT, "SCOPE_CATALOG", "SCOPE_SCHEMA", "SCOPE_TABLE")
+            + ", "
+            + NO_NUMBER
+            + " SOURCE_DATA_TYPE, "
+            + nulls("'NO'", "IS_AUTOINCREMENT", "IS_GENERATEDCOLUMN")
+            + ", COLUMN_FAMILY, KEY_SEQ FROM SYSTEM.COLUMNS WHERE "
+            + SCHEMA_IS_LIKE
+            + " AND TABLE_NAME LIKE :3 AND COLUMN_NAME LIKE :4 ORDER BY 2, 3, ORDINAL_POSITION",
+        schemas == null,
+        schemas,
+        all(tables),
+        all(columns));
+  }
+
+  @Override
+  public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, String table)
+      throws SQLException {
+    return query(
+        "SELECT "
+            + TABLE
+            + "COLUMN_NAME, CAST(KEY_SEQ AS SMALLINT) KEY_SEQ, PK_NAME, ASC_OR_DESC FROM"
+            + " SYSTEM.COLUMNS WHERE "
+            + TABLE_IS
+            + " AND KEY_SEQ > 0 ORDER BY COLUMN_NAME",
+        schema == null,
+        schema,
+        table);
+  }
+
+  @Override
+  public ResultSet getIndexInfo(
+      @Nullable String catalog,
+      @Nullable String schema,
+      String table,
+      boolean onlyUnique,
+      boolean approximate)
+      throws SQLException {
+    return query(
+        "SELECT "
+            + TABLE
+            + "TRUE NON_UNIQUE, "
+            + NO_TEXT
+            + " INDEX_QUALIFIER, INDEX_NAME, CAST("
+            + tableIndexOther
+            + " AS SMALLINT) TYPE,"
+            + " CAST(ORDINAL_POSITION AS SMALLINT) ORDINAL_POSITION, COLUMN_NAME, ASC_OR_DESC, "
+            + nulls(NO_NUMBER, "CARDINALITY", "PAGES")
+            + ", "
+            + NO_TEXT
+            + " FILTER_CONDITION FROM SYSTEM.INDEXES WHERE "
+            + TABLE_IS
+            + " AND NOT :4 ORDER BY INDEX_NAME, 8",
+        schema == null,
+        schema,
+        table,
+        onlyUnique);
+  }
+
+  @Override
+  public ResultSet getTypeInfo() throws SQLException {
+    return query(
+        "SELECT TYPE_NAME, DATA_TYPE, PRECISION, "
+            + nulls(NO_TEXT, "LITERAL_PREFIX", "LITERAL_SUFFIX", "CREATE_PARAMS")
+            + ", "
+            + typeNullable
+            + " NULLABLE, TYPE_NAME LIKE '%CHAR' CASE_SENSITIVE, "
+            + typeSearchable
+            + " SEARCHABLE, UNSIGNED_ATTRIBUTE, "
+            + nulls("FALSE", "FIXED_PREC_SCALE", "AUTO_INCREMENT")
+            + ", "
+            + NO_TEXT
+            + " LOCAL_TYPE_NAME, 0 MINIMUM_SCALE,"
+            + " CASE TYPE_NAME WHEN 'DECIMAL' THEN PRECISION ELSE 0 END MAXIMUM_SCALE, "
+            + nulls(NO_NUMBER, "SQL_DATA_TYPE", "SQL_DATETIME_SUB")
+            + ", 10 NUM_PREC_RADIX FROM SYSTEM.TYPES ORDER BY DATA_TYPE, UNSIGNED_ATTRIBUTE");
+  }
+
+  @Override
+  public int getDefaultTransactionIsolation() {
+    return Connection.TRANSACTION_READ_COMMITTED;
+  }
+
+  @Override
+  public boolean supportsTransactionIsolationLevel(int level) {
+    return level == Connection.TRANSACTION_NONE
+        || level == Connection.TRANSACTION_READ_UNCOMMITTED
+        || level == Connection.TRANSACTION_READ_COMMITTED;
+  }
+
+  @Override
+  public boolean nullsAreSortedAtStart() {
+    return true;
+  }
+
+  @Override
+  public boolean nullsAreSortedAtEnd() {
+    return false;
+  }
+
+  @Override
+  public String getSQLKeywords() {
+    return "UPSERT,ILIKE,LIMIT,OFFSET,INCLUDE,SPLIT,DUPLICATE,EXPLAIN";
+  }
+
+  @Override
+  public int getMaxStatementLength() {
+    return Tokens.MAX_CHARACTERS;
+  }
+
+  @Override
+  public boolean supportsAlterTableWithAddColumn() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsAlterTableWithDropColumn() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSubqueriesInQuantifieds() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsBatchUpdates() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenCursorsAcrossCommit() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenCursorsAcrossRollback() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenStatementsAcrossCommit() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsOpenStatementsAcrossRollback() {
+    return true;
+  }
+
+  @Override
+  public boolean isReadOnly() {
+    return false;
+  }
+
+  @Override
+  public boolean dataDefinitionCausesTransactionCommit() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsDifferentTableCorrelationNames() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsConvert() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsANSI92EntryLevelSQL() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsANSI92IntermediateSQL() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsANSI92FullSQL() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInDataManipulation() {
+    return false;
+  }
+
+  @Override
+  public boolean supportsCatalogsInTableDefinitions() {
+    return false;
+  }
+}

@@ -1,0 +1,91 @@
+package basalt.jdbc;
+
+import basalt.sql.Command;
+import basalt.sql.Outcome;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.jspecify.annotations.Nullable;
+
+/** A statement whose text comes with each call. */
+final class BasaltStatement extends AvaticaStatement {
+  private final Runner runner;
+
+  BasaltStatement(
+      BasaltConnection connection, Meta.@Nullable StatementHandle handle, int holdability)
+      throws SQLException {
+    super(connection, handle, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY, holdability);
+    runner = new Runner(connection, this);
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return runner.execute(Command.of(sql), Outcome.Expected.EITHER);
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return runner.query(Command.of(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return runner.update(Command.of(sql));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    checkOpen();
+    runner.addToBatch(Command.of(sql));
+  }
+
+  @Override
+  public void clearBatch() {
+    runner.clearBatch();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return runner.executeBatch();
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() {
+    return runner.result();
+  }
+
+  @Override
+  public int getUpdateCount() {
+    return (int) Math.min(Integer.MAX_VALUE, runner.count());
+  }
+
+  @Override
+  public long getLargeUpdateCount() {
+    return runner.count();
+  }
+
+  @Override
+  public boolean getMoreResults(int current) {
+    runner.dropOutcome();
+    return false;
+  }
+
+  @Override
+  @SuppressWarnings(
+      "UnsynchronizedOverridesSynchronized") // It must not wait for the call that it ends.
+  public void cancel() throws SQLException {
+    runner.cancel();
+  }
+
+  @Override
+  public boolean isClosed() throws SQLException {
+    return closed || connection.isClosed();
+  }
+
+  @Override
+  protected void close_() {
+    super.close_();
+    runner.dropOutcome();
+  }
+}

@@ -1,0 +1,140 @@
+package basalt.jdbc;
+
+import basalt.api.BasaltException;
+import basalt.sql.protocol.Call;
+import basalt.sql.protocol.Mode;
+import basalt.sql.value.Packer;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
+import basalt.sql.value.Unpacker;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the calls of one connection, one at a time. Safe for many threads. */
+final class Client {
+  /** Who makes a call, and can cancel it. */
+  static final class Caller {
+    /** Set by {@link #cancel}, until the caller starts anew. */
+    volatile boolean isCancelled;
+
+    volatile long timeoutMillis;
+  }
+
+  volatile boolean autoCommit;
+  volatile boolean readOnly;
+  volatile String schema = "";
+  volatile int networkTimeoutMillis;
+
+  private final Link link;
+  private final AtomicBoolean isClosed = new AtomicBoolean();
+
+  /** Guards the link's output, and {@link #running}. */
+  private final Object sending = new Object();
+
+  private @Nullable Caller running;
+
+  Client(String url) throws SQLException {
+    try {
+      link = Link.open(url);
+    } catch (IOException | BasaltException e) {
+      throw Failures.of(new SqlFailure(SqlError.CONNECTION, String.valueOf(e.getMessage()), e));
+    }
+  }
+
+  void call(Call call) throws SQLException {
+    call(call, new Caller(), request -> {});
+  }
+
+  /** Returns the fields of the reply. */
+  synchronized Unpacker call(Call call, Caller caller, Consumer<Packer> fields)
+      throws SQLException {
+    if (isClosed()) {
+      throw Failures.of(SqlError.CONNECTION.exception("The connection is closed."));
+    }
+    Packer request =
+        new Mode(autoCommit, readOnly, schema, caller.timeoutMillis)
+            .pack(new Packer().choice(call));
+    fields.accept(request);
+    if (request.size() > Call.MAX_REQUEST_BYTES) {
+      throw Failures.of(
+          SqlError.LIMIT.exception(
+              "A statement with its parameters may take %d MB.", Call.MAX_REQUEST_BYTES >> 20));
+    }
+    Unpacker reply = exchange(request, caller);
+    if (!reply.flag()) {
+      throw Failures.of(SqlFailure.unpack(reply));
+    }
+    return reply;
+  }
+
+  private Unpacker exchange(Packer request, Caller caller) throws SQLException {
+    try {
+      synchronized (sending) {
+        requireWanted(caller);
+        link.send(request);
+        running = caller;
+      }
+      return link.receive(networkTimeoutMillis);
+    } catch (IOException e) {
+      disconnect();
+      throw Failures.of(
+          new SqlFailure(
+              SqlError.CONNECTION,
+              "The connection broke (%s). This call may or may not have taken effect, and uncommitted rows are lost."
+                  .formatted(e),
+              e));
+    } finally {
+      synchronized (sending) {
+        running = null;
+      }
+    }
+  }
+
+  static void requireWanted(Caller caller) throws SQLException {
+    if (caller.isCancelled) {
+      throw Failures.of(SqlError.CANCELLED.exception("The statement was cancelled."));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  void cancel(Caller caller) throws SQLException {
+    synchronized (sending) {
+      caller.isCancelled = true;
+      try {
+        if (running == caller) {
+          link.send(new Packer().choice(Call.CANCEL));
+        }
+      } catch (IOException e) {
+        throw Failures.of(new SqlFailure(SqlError.CONNECTION, "The connection broke: " + e, e));
+      }
+    }
+  }
+
+  boolean isClosed() {
+    return isClosed.get();
+  }
+
+  /** Ends the session, and throws if that drops uncommitted rows. */
+  void close() throws SQLException {
+    try {
+      if (!isClosed()) {
+        call(Call.CLOSE);
+      }
+    } finally {
+      disconnect();
+    }
+  }
+
+  void disconnect() throws SQLException {
+    try {
+      if (!isClosed.getAndSet(true)) {
+        link.close();
+      }
+    } catch (IOException | BasaltException e) {
+      throw Failures.of(SqlFailure.from(e));
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package basalt.jdbc;
+
+import basalt.sql.value.Packer;
+import basalt.sql.value.Unpacker;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+
+/** The way to a session. One thread may send a cancellation while another waits for a reply. */
+interface Link extends Closeable {
+  void send(Packer request) throws IOException;
+
+  /** Waits for the reply, for so long or with 0 for ever. */
+  Unpacker receive(int timeoutMillis) throws IOException;
+
+  /** Opens what a URL names. */
+  static Link open(String url) throws IOException {
+    String place = url.substring(Driver.PREFIX.length());
+    try {
+      if (place.startsWith("file:") && !place.equals("file:")) {
+        return new LocalLink(Path.of(place.substring("file:".length())));
+      }
+      URI address = new URI(place);
+      if (address.getHost() != null
+          && address.getScheme() == null
+          && address.getRawUserInfo() == null
+          && address.getRawQuery() == null
+          && address.getRawPath().length() <= 1) {
+        return new SocketLink(address);
+      }
+    } catch (URISyntaxException | IllegalArgumentException e) {
+      throw new IOException("The URL is malformed.", e);
+    }
+    throw new IOException("A URL is jdbc:basalt://HOST:HTTP_PORT or jdbc:basalt:file:DIR.");
+  }
+}

@@ -1,0 +1,69 @@
+package basalt.jdbc;
+
+import basalt.sql.value.DataType;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlType;
+import java.sql.ResultSetMetaData;
+import java.sql.Types;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.avatica.AvaticaParameter;
+import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Meta;
+
+/** Describes parameters and columns to Avatica. */
+final class Signatures {
+  /** A parameter has the type of whatever it is set to. */
+  private static final AvaticaParameter ANY =
+      new AvaticaParameter(true, 0, 0, Types.OTHER, "ANY", Object.class.getName(), "?");
+
+  /** For a value with no stated limit. */
+  private static final int DISPLAY_SIZE = 40;
+
+  private Signatures() {}
+
+  static Meta.Signature ofStatement(String sql, int parameters) {
+    return new Meta.Signature(
+        List.of(),
+        sql,
+        Collections.nCopies(parameters, ANY),
+        Map.of(),
+        null,
+        Meta.StatementType.SELECT);
+  }
+
+  static Meta.Signature ofResult(List<ResultColumn> columns) {
+    List<ColumnMetaData> described =
+        IntStream.range(0, columns.size()).mapToObj(i -> describe(columns.get(i), i)).toList();
+    return new Meta.Signature(described, "", List.of(), Map.of(), null, Meta.StatementType.SELECT);
+  }
+
+  private static ColumnMetaData describe(ResultColumn column, int position) {
+    SqlType type = column.type();
+    int signAndPoint = type.family().isNumber() ? 2 : 0;
+    return new ColumnMetaData(
+        position,
+        false,
+        type.family() == DataType.Family.TEXT,
+        true,
+        false,
+        column.nullable() ? ResultSetMetaData.columnNullable : ResultSetMetaData.columnNoNulls,
+        type.family().isNumber() && !type.base().isUnsigned(),
+        type.size() == 0 ? DISPLAY_SIZE : type.size() + signAndPoint,
+        column.label(),
+        column.name().isEmpty() ? column.label() : column.name(),
+        column.schema(),
+        type.size(),
+        type.scale(),
+        column.table(),
+        "",
+        ColumnMetaData.scalar(
+            type.base().jdbcType(), type.base().name(), ColumnMetaData.Rep.OBJECT),
+        true,
+        false,
+        false,
+        JavaValues.classOf(type.base()).getName());
+  }
+}

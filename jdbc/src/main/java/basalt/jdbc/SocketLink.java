@@ -1,0 +1,93 @@
+package basalt.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import basalt.api.Bytes;
+import basalt.sql.protocol.Call;
+import basalt.sql.value.Packer;
+import basalt.sql.value.Unpacker;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.sql.DriverManager;
+
+/** A connection to a server's HTTP port, which one request has turned into a stream of messages. */
+final class SocketLink implements Link {
+  private static final int DEFAULT_PORT = 16010;
+  private static final int DEFAULT_CONNECT_SECONDS = 15;
+  private static final int MAX_HEAD_BYTES = 8192;
+
+  private final Socket socket = new Socket();
+  private final DataInputStream in;
+  private final DataOutputStream out;
+
+  SocketLink(URI server) throws IOException {
+    InetSocketAddress address =
+        new InetSocketAddress(
+            server.getHost(), server.getPort() < 0 ? DEFAULT_PORT : server.getPort());
+    String name = server.getHost() + ":" + address.getPort();
+    int millis =
+        1000
+            * (DriverManager.getLoginTimeout() > 0
+                ? DriverManager.getLoginTimeout()
+                : DEFAULT_CONNECT_SECONDS);
+    try {
+      socket.connect(address, millis);
+      socket.setSoTimeout(millis);
+      socket.setTcpNoDelay(true);
+      socket.setKeepAlive(true);
+      in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+      out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+      upgrade(name);
+    } catch (IOException e) {
+      socket.close();
+      throw new IOException(
+          "Cannot connect to %s, which should be a server's HTTP port: %s".formatted(name, e), e);
+    }
+  }
+
+  private void upgrade(String host) throws IOException {
+    out.write(
+        "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: Upgrade\r\nUpgrade: %s\r\n\r\n"
+            .formatted(Call.PATH, host, Call.PROTOCOL)
+            .getBytes(UTF_8));
+    out.flush();
+    StringBuilder head = new StringBuilder();
+    while (head.indexOf("\r\n\r\n", head.length() - 4) < 0 && head.length() < MAX_HEAD_BYTES) {
+      head.append((char) in.readUnsignedByte());
+    }
+    if (!head.toString().startsWith("HTTP/1.1 101 ")) {
+      throw new IOException(
+          "it answered " + Bytes.of(head.toString().lines().findFirst().orElse("")).brief());
+    }
+  }
+
+  @Override
+  public void send(Packer request) throws IOException {
+    out.writeInt(request.size());
+    out.write(request.array(), 0, request.size());
+    out.flush();
+  }
+
+  @Override
+  public Unpacker receive(int timeoutMillis) throws IOException {
+    socket.setSoTimeout(timeoutMillis);
+    int length = in.readInt();
+    if (length < 0 || length > Call.MAX_REPLY_BYTES) {
+      throw new IOException("A reply is malformed.");
+    }
+    byte[] reply = new byte[length];
+    in.readFully(reply);
+    return new Unpacker(reply);
+  }
+
+  @Override
+  public void close() throws IOException {
+    socket.close();
+  }
+}

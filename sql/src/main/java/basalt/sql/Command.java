@@ -1,0 +1,10 @@
+package basalt.sql;
+
+import java.util.List;
+
+/** One statement, with its parameters. */
+public record Command(String sql, List<Parameter> parameters) {
+  public static Command of(String sql) {
+    return new Command(sql, List.of());
+  }
+}

@@ -1,0 +1,146 @@
+package basalt.sql;
+
+import basalt.api.TableName;
+import basalt.api.schema.TableSchema;
+import basalt.sql.access.Hints;
+import basalt.sql.bind.Compilation;
+import basalt.sql.bind.Context;
+import basalt.sql.bind.Query;
+import basalt.sql.bind.QueryBinder;
+import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Explanation;
+import basalt.sql.exec.GivenRows;
+import basalt.sql.exec.Plan;
+import basalt.sql.exec.ValuesPlan;
+import basalt.sql.expr.Expr;
+import basalt.sql.syntax.Statement;
+import basalt.sql.syntax.StatementParser;
+import basalt.sql.syntax.Tokens;
+import basalt.sql.value.DataType;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import basalt.sql.write.Change;
+import basalt.sql.write.Delete;
+import basalt.sql.write.Upsert;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A statement, planned for parameters of some types. Many sessions may run one at once.
+ *
+ * @param tables as the plan knows them
+ * @param advanced the sequences of which it takes a next value
+ * @param plannedNanos when it was planned, if that was by the sizes of tables
+ * @param weight about how many objects it holds
+ */
+record Prepared(
+    Action action,
+    List<SqlType> parameters,
+    int slots,
+    List<TableSchema> tables,
+    boolean usesSequences,
+    Set<TableName> advanced,
+    OptionalLong plannedNanos,
+    int weight) {
+  private static final long SIZES_LIFE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** What running it does. */
+  sealed interface Action {}
+
+  record Read(Plan plan, List<ResultColumn> columns) implements Action {}
+
+  record Write(Change change) implements Action {}
+
+  /** A statement that has no plan. */
+  record Direct(Statement statement) implements Action {}
+
+  static Prepared of(String sql, String schema, List<SqlType> parameters, SqlCatalog catalog) {
+    Tokens tokens = new Tokens(sql);
+    Statement statement = StatementParser.parse(tokens);
+    if (tokens.parameterCount() != parameters.size()) {
+      throw SqlError.PARAMETER.exception(
+          "The statement has %d parameters, and %d are given.",
+          tokens.parameterCount(), parameters.size());
+    }
+    Compilation compilation = new Compilation(catalog, parameters, new Hints(tokens.hints()));
+    Action action = plan(statement, compilation, schema);
+    return new Prepared(
+        action,
+        parameters,
+        compilation.slotCount(),
+        compilation.relations().stream().map(Relation::schema).distinct().toList(),
+        compilation.usesSequences(),
+        compilation.advanced(),
+        compilation.planner().usedSizes()
+            ? OptionalLong.of(System.nanoTime())
+            : OptionalLong.empty(),
+        sql.length() + (int) compilation.spent());
+  }
+
+  private static Action plan(Statement statement, Compilation compilation, String schema) {
+    if (statement instanceof Statement.Query query) {
+      Query bound = QueryBinder.result(new Context(compilation, query.query(), schema));
+      return new Read(
+          compilation.planner().plan(bound.rows(), bound.columns().size()), bound.columns());
+    }
+    if (statement instanceof Statement.Upsert upsert) {
+      return new Write(new Upsert(upsert, compilation, schema));
+    }
+    if (statement instanceof Statement.Delete delete) {
+      return new Write(Delete.of(delete, compilation, schema));
+    }
+    return statement instanceof Statement.Explain explain
+        ? explain(plan(explain.statement(), compilation, schema))
+        : new Direct(statement);
+  }
+
+  private static Read explain(Action action) {
+    if (action instanceof Direct) {
+      throw SqlError.UNSUPPORTED.exception("EXPLAIN takes a query, an UPSERT or a DELETE.");
+    }
+    Function<Execution, Stream<String>> lines =
+        execution ->
+            action instanceof Write write
+                ? Stream.concat(
+                    Stream.of(write.change().toString()),
+                    Explanation.of(write.change().source(), execution).stream()
+                        .map(line -> "    " + line))
+                : Explanation.of(((Read) action).plan(), execution).stream();
+    return new Read(
+        new GivenRows(
+            1,
+            execution ->
+                new ValuesPlan(
+                        1, lines.apply(execution).map(line -> List.of(Expr.of(line))).toList())
+                    .open(execution)),
+        List.of(ResultColumn.of("PLAN", SqlType.VARCHAR)));
+  }
+
+  /** NULL goes with a parameter of any type. */
+  boolean takes(List<Parameter> values) {
+    for (int i = 0; i < Math.min(values.size(), parameters.size()); i++) {
+      if (values.get(i).type() != DataType.NULL
+          && values.get(i).type() != parameters.get(i).base()) {
+        return false;
+      }
+    }
+    return values.size() == parameters.size();
+  }
+
+  boolean isCurrent(SqlCatalog catalog) {
+    for (TableSchema table : tables) {
+      if (!catalog.isCurrent(table)) {
+        return false;
+      }
+    }
+    return plannedNanos.isEmpty()
+        || System.nanoTime() - plannedNanos.getAsLong() < SIZES_LIFE_NANOS;
+  }
+}

@@ -1,0 +1,187 @@
+package basalt.sql.access;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.Table;
+import basalt.api.index.IndexSchema;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Explanation;
+import basalt.sql.exec.Plan;
+import basalt.sql.exec.Rows;
+import basalt.sql.region.StoredRow;
+import basalt.sql.value.Value;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Rows that the client's own calls fetch, with the columns of a {@link StoredRow}. */
+record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<String> description)
+    implements Plan {
+  private static final int GETS_PER_CALL = 512;
+
+  /** Some rows, a page at a time. */
+  interface Fetch {
+    Pages start(Table table, Execution execution);
+  }
+
+  /** Ends with an empty page. */
+  interface Pages {
+    List<Row> next();
+
+    default void close() {}
+  }
+
+  static Fetch scanning(Function<Table, RowScanner> scan) {
+    return (table, execution) -> {
+      RowScanner scanner = scan.apply(table);
+      return new Pages() {
+        @Override
+        public List<Row> next() {
+          return execution.await(scanner.nextPage());
+        }
+
+        @Override
+        public void close() {
+          scanner.close();
+        }
+      };
+    };
+  }
+
+  static FetchPlan ofAllRows(Source source, BitSet needed) {
+    return new FetchPlan(
+        source,
+        needed,
+        List.of(scanning(table -> table.scan(Scan.ALL.select(selectFamilies(source, needed))))),
+        () -> "FETCH ALL ROWS OF " + source.relation);
+  }
+
+  static FetchPlan ofKeys(Source source, BitSet needed, List<KeyRange> points) {
+    List<IndexSchema.Column> cells = source.cells(needed);
+    cells.add(source.relation.table().marker());
+    Selection selection = select(cells);
+    List<Fetch> fetches = new ArrayList<>();
+    for (int start = 0; start < points.size(); start += GETS_PER_CALL) {
+      List<KeyRange> batch = points.subList(start, Math.min(points.size(), start + GETS_PER_CALL));
+      fetches.add(
+          (table, execution) -> {
+            List<Row> rows =
+                get(table, batch.stream().map(KeyRange::start).toList(), selection, execution);
+            Iterator<List<Row>> pages =
+                List.of(withUnmarked(rows, table, source, needed, execution), List.<Row>of())
+                    .iterator();
+            return pages::next;
+          });
+    }
+    return new FetchPlan(
+        source,
+        needed,
+        fetches,
+        () ->
+            "POINT LOOKUP ON %d KEY%s OVER %s"
+                .formatted(points.size(), points.size() == 1 ? "" : "S", source.relation));
+  }
+
+  private static List<Row> get(
+      Table table, List<Bytes> keys, Selection selection, Execution execution) {
+    List<Get> gets =
+        keys.stream()
+            .filter(key -> !key.isEmpty() && key.length() <= Cell.MAX_ROW_BYTES)
+            .map(key -> new Get(key, selection))
+            .toList();
+    return gets.size() == 1
+        ? List.of(table.get(gets.get(0)))
+        : table.getAll(gets).stream().map(execution::await).toList();
+  }
+
+  /** Drops the rows that do not exist. One that another client wrote may have no selected cell. */
+  private static List<Row> withUnmarked(
+      List<Row> rows, Table table, Source source, BitSet needed, Execution execution) {
+    List<Bytes> empty = rows.stream().filter(Row::isEmpty).map(Row::key).toList();
+    if (empty.isEmpty()) {
+      return rows;
+    }
+    Iterator<Row> again = get(table, empty, selectFamilies(source, needed), execution).iterator();
+    return rows.stream()
+        .map(row -> row.isEmpty() ? again.next() : row)
+        .filter(row -> !row.isEmpty())
+        .toList();
+  }
+
+  static Selection select(List<IndexSchema.Column> cells) {
+    Selection.Builder selection = Selection.builder();
+    cells.forEach(cell -> selection.column(cell.family(), cell.qualifier()));
+    return selection.build();
+  }
+
+  private static Selection selectFamilies(Source source, BitSet needed) {
+    Selection.Builder selection = Selection.builder();
+    source.families(needed).forEach(selection::family);
+    return selection.build();
+  }
+
+  static <T> List<T> inOrder(List<T> items, boolean reversed) {
+    List<T> ordered = new ArrayList<>(items);
+    if (reversed) {
+      Collections.reverse(ordered);
+    }
+    return ordered;
+  }
+
+  @Override
+  public int width() {
+    return source.relation.columns().size() + 1;
+  }
+
+  @Override
+  public Rows open(Execution execution) {
+    Table table = execution.database().table(source.relation.stored());
+    StoredRow row = new StoredRow(source.relation.columns(), source.relation.key(), needed);
+    Iterator<Fetch> remaining = fetches.iterator();
+    return new Rows() {
+      private Pages pages = List::of;
+      private Iterator<Row> page = Collections.emptyIterator();
+
+      @Override
+      public boolean next() {
+        while (!page.hasNext()) {
+          page = pages.next().iterator();
+          if (!page.hasNext()) {
+            if (!remaining.hasNext()) {
+              return false;
+            }
+            pages.close();
+            pages = remaining.next().start(table, execution);
+          }
+        }
+        row.pointAt(page.next());
+        return true;
+      }
+
+      @Override
+      public Value get(int index) {
+        return row.get(index);
+      }
+
+      @Override
+      public void close() {
+        pages.close();
+      }
+    };
+  }
+
+  @Override
+  public void explain(Explanation explanation) {
+    explanation.add(description.get(), List.of());
+  }
+}

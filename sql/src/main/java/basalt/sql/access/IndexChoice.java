@@ -1,0 +1,121 @@
+package basalt.sql.access;
+
+import basalt.api.Selection;
+import basalt.api.index.IndexScan;
+import basalt.api.index.IndexSchema;
+import basalt.sql.catalog.Relation;
+import basalt.sql.exec.Plan;
+import basalt.sql.range.IndexProbes;
+import basalt.sql.range.KeySpans;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * An index that a query could read.
+ *
+ * @param covers whether the index holds every column that the query needs
+ */
+record IndexChoice(
+    IndexSchema index, IndexProbes probes, boolean covers, Needs.Direction direction) {
+  /** Returns the index that is better than the primary key, if one is. */
+  static Optional<IndexChoice> best(Needs needs, KeySpans key) {
+    boolean isKeyOrdered = needs.directionOfKey() != Needs.Direction.NEITHER;
+    int keyScore =
+        key.arePoints()
+            ? Integer.MAX_VALUE - 1
+            : score(needs, key.fixedFields(), key.boundFields(), isKeyOrdered, true);
+    return needs.source().indexes.stream()
+        .flatMap(index -> of(needs, index).stream())
+        .filter(choice -> choice.score(needs) > keyScore)
+        .max(Comparator.comparingInt(choice -> choice.score(needs)));
+  }
+
+  private static Optional<IndexChoice> of(Needs needs, IndexSchema index) {
+    Relation relation = needs.source().relation;
+    Set<IndexSchema.Source> held = new HashSet<>(index.covered());
+    index.parts().forEach(part -> held.add(part.source()));
+    // A default, or another client's empty cell, is not where its value would sort.
+    List<Needs.Sorted> sorted =
+        index.parts().stream()
+            .map(
+                part ->
+                    new Needs.Sorted(
+                        relation.columnOf(part.source()), part.descending(), part.descending()))
+            .takeWhile(
+                part ->
+                    part.column() >= 0
+                        && !relation.table().isMapped()
+                        && relation.columns().get(part.column()).fallback().isEmpty())
+            .toList();
+    return IndexProbes.of(relation, index, needs.constraints())
+        .map(
+            probes ->
+                new IndexChoice(
+                    index,
+                    probes,
+                    held.containsAll(needs.source().cells(needs.columns())),
+                    needs.directionOf(sorted, false)));
+  }
+
+  private int score(Needs needs) {
+    if (needs.source().hints.names(index)) {
+      return Integer.MAX_VALUE;
+    }
+    // Looking up the rows of an open range is likely to cost more than a scan.
+    boolean usesRange = probes.range().isNarrow() && (covers || probes.range().isBounded());
+    return score(
+        needs,
+        probes.fixedParts(),
+        probes.fixedParts() + (usesRange ? 1 : 0),
+        direction != Needs.Direction.NEITHER,
+        covers);
+  }
+
+  /** There are no statistics: an equality counts most, then a range, then an order with a limit. */
+  private static int score(Needs needs, int fixed, int bound, boolean isOrdered, boolean covers) {
+    boolean stopsEarly = isOrdered && !needs.order().isEmpty() && needs.limit() < Long.MAX_VALUE;
+    return 4 * (fixed + bound) + (stopsEarly ? 2 : 0) + (covers ? 1 : 0);
+  }
+
+  Plan plan(Needs needs) {
+    Source source = needs.source();
+    boolean reversed = direction == Needs.Direction.BACKWARD;
+    // A row that has none of the selected cells would be left out, but it has an indexed one.
+    List<IndexSchema.Column> cells = source.cells(needs.columns());
+    index.parts().stream()
+        .map(IndexSchema.Part::source)
+        .filter(IndexSchema.Column.class::isInstance)
+        .forEach(column -> cells.add((IndexSchema.Column) column));
+    Selection selection = FetchPlan.select(cells);
+    return new FetchPlan(
+        source,
+        needs.columns(),
+        FetchPlan.inOrder(probes.probes(), reversed).stream()
+            .map(
+                probe ->
+                    FetchPlan.scanning(
+                        table ->
+                            table.scan(
+                                new IndexScan(
+                                    index.name(),
+                                    probe.equal(),
+                                    probe.lower(),
+                                    probe.upper(),
+                                    reversed,
+                                    selection,
+                                    Integer.MAX_VALUE))))
+            .toList(),
+        () ->
+            "%s%s SCAN OVER %s INDEX %s OF %s, %s"
+                .formatted(
+                    reversed ? "REVERSE " : "",
+                    probes.fixedParts() == 0 && !probes.range().isNarrow() ? "FULL" : "RANGE",
+                    index.local() ? "LOCAL" : "GLOBAL",
+                    index.name(),
+                    source.relation,
+                    covers ? "COVERED" : "THEN ITS ROWS"));
+  }
+}

@@ -1,0 +1,177 @@
+package basalt.sql.access;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.sql.exec.Cut;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Explanation;
+import basalt.sql.exec.FilterPlan;
+import basalt.sql.exec.Plan;
+import basalt.sql.exec.Rows;
+import basalt.sql.exec.Subquery;
+import basalt.sql.exec.WantedValues;
+import basalt.sql.expr.Aggregate;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Logic;
+import basalt.sql.expr.Ordering;
+import basalt.sql.expr.Portable;
+import basalt.sql.value.Casts;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A read of one table, which takes in as many of the operators above it as regions can run. The way
+ * to the rows depends on the values of the parameters, so it is chosen when the plan opens.
+ *
+ * @param filter of the table's columns, as are the outputs and aggregates
+ * @param outputs if it {@code isGrouped}, the keys
+ * @param order of the outputs
+ * @param cut only to read less: a plan above applies it
+ */
+public record TableRead(
+    Source source,
+    Expr filter,
+    Map<Integer, WantedValues> wanted,
+    List<Expr> outputs,
+    boolean isGrouped,
+    List<Aggregate> aggregates,
+    List<Ordering> order,
+    Cut cut)
+    implements Plan {
+  public static TableRead of(Source source, List<Expr> outputs) {
+    return new TableRead(
+        source, Expr.Constant.TRUE, Map.of(), outputs, false, List.of(), List.of(), Cut.NONE);
+  }
+
+  @Override
+  public int width() {
+    return outputs.size() + aggregates.size();
+  }
+
+  private boolean isPlain() {
+    return !isGrouped && order.isEmpty() && cut.equals(Cut.NONE);
+  }
+
+  /** Expressions of expressions are not merged, as that could make them grow without bound. */
+  private boolean takes(List<? extends Expr> expressions) {
+    return isPlain()
+        && expressions.stream()
+            .allMatch(expression -> Portable.canBe(expression) && !expression.isVolatile())
+        && Stream.of(outputs, expressions)
+            .anyMatch(list -> list.stream().allMatch(each -> each.operands().isEmpty()));
+  }
+
+  private Expr inline(Expr expression) {
+    return expression.mapColumns(column -> outputs.get(column.index()));
+  }
+
+  @Override
+  public Plan filter(Expr condition) {
+    Map<Boolean, List<Expr>> parts =
+        Logic.AND.split(condition).stream()
+            .collect(Collectors.partitioningBy(part -> takes(List.of(part))));
+    Expr merged = Logic.all(List.of(filter, inline(Logic.all(requireNonNull(parts.get(true))))));
+    Plan read = new TableRead(source, merged, wanted, outputs, isGrouped, aggregates, order, cut);
+    List<Expr> rest = requireNonNull(parts.get(false));
+    return rest.isEmpty() ? read : new FilterPlan(read, Logic.all(rest));
+  }
+
+  @Override
+  public Plan project(List<Expr> newOutputs) {
+    return takes(newOutputs)
+        ? new TableRead(
+            source,
+            filter,
+            wanted,
+            newOutputs.stream().map(this::inline).toList(),
+            false,
+            aggregates,
+            order,
+            cut)
+        : Plan.super.project(newOutputs);
+  }
+
+  @Override
+  public Plan group(List<Expr> keys, List<Aggregate> functions) {
+    return takes(Stream.concat(keys.stream(), functions.stream().map(Aggregate::argument)).toList())
+        ? new TableRead(
+            source,
+            filter,
+            wanted,
+            keys.stream().map(this::inline).toList(),
+            true,
+            functions.stream().map(function -> (Aggregate) inline(function)).toList(),
+            order,
+            cut)
+        : Plan.super.group(keys, functions);
+  }
+
+  @Override
+  public Plan sort(List<Ordering> newOrder, Cut newCut) {
+    return takes(Ordering.keys(newOrder))
+        ? newCut.apply(
+            new TableRead(source, filter, wanted, outputs, false, aggregates, newOrder, newCut))
+        : Plan.super.sort(newOrder, newCut);
+  }
+
+  @Override
+  public Plan wanting(int column, WantedValues values) {
+    if (cut.equals(Cut.NONE)
+        && column < outputs.size()
+        && outputs.get(column) instanceof Expr.Column stored
+        && source.searchable(stored.index()) != null) {
+      Map<Integer, WantedValues> more = new HashMap<>(wanted);
+      more.put(stored.index(), values);
+      return new TableRead(source, filter, more, outputs, isGrouped, aggregates, order, cut);
+    }
+    return this;
+  }
+
+  @Override
+  public Rows open(Execution execution) {
+    return new Reading(this, execution, expression -> Portable.fold(expression, execution))
+        .plan()
+        .open(execution);
+  }
+
+  /**
+   * What only running the query would tell is replaced by a sample, which shows the same way in.
+   */
+  @Override
+  public void explain(Explanation explanation) {
+    Execution execution = explanation.execution();
+    new Reading(this, execution, expression -> Portable.fold(sample(expression), execution))
+        .plan()
+        .explain(explanation);
+    for (int column : wanted.keySet()) {
+      explanation.add(
+          "    NARROWED TO THE VALUES OF %s THAT THE JOIN HOLDS, IF THEY ARE FEW"
+              .formatted(source.columns().get(column)),
+          List.of());
+    }
+    Stream.of(List.of(filter), outputs, aggregates)
+        .flatMap(List::stream)
+        .forEach(explanation::addSubqueries);
+  }
+
+  private static Expr sample(Expr expression) {
+    if (expression instanceof Subquery
+        || (expression instanceof Expr.Slot slot && slot.correlated())) {
+      Value value =
+          switch (expression.type().family()) {
+            case NULL -> Value.NULL;
+            case BOOLEAN -> Value.TRUE;
+            case TEXT, BINARY -> Value.of("?");
+            default ->
+                Casts.cast(Value.of(1), SqlType.INTEGER, expression.type().widened(), new Value());
+          };
+      return new Expr.Constant(value, expression.type());
+    }
+    return expression.mapOperands(TableRead::sample);
+  }
+}

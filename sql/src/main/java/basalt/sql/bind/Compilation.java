@@ -1,0 +1,149 @@
+package basalt.sql.bind;
+
+import basalt.api.TableName;
+import basalt.sql.access.Hints;
+import basalt.sql.access.Source;
+import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Portable;
+import basalt.sql.plan.Planner;
+import basalt.sql.sequence.SequenceValue;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What the parts of one statement share while it is planned. */
+public final class Compilation {
+  /** Views, WITH and BETWEEN repeat their parts, so a short statement can mean a vast one. */
+  private static final long MAX_NODES = 2_000_000;
+
+  private static final int MAX_TABLES = 1000;
+
+  final SqlCatalog catalog;
+  final Planner planner;
+  private final List<SqlType> parameters;
+  private final Map<TableName, Relation> relations = new LinkedHashMap<>();
+  private final Hints hints;
+  private final Set<TableName> advanced = new HashSet<>();
+  private boolean usesSequences;
+  private int slots;
+  private int subqueries;
+  private int tables;
+  private int depth;
+  private long nodes;
+
+  /** The slots are the parameters, then the statement's time, then those of subqueries. */
+  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) {
+    this.catalog = catalog;
+    this.planner = new Planner(catalog.admin());
+    this.parameters = parameters;
+    this.hints = hints;
+    this.slots = parameters.size() + 1;
+  }
+
+  public Planner planner() {
+    return planner;
+  }
+
+  public Relation relation(TableName name) {
+    return relations.computeIfAbsent(name, catalog::get);
+  }
+
+  /** Returns the tables and views that the statement names, in order. */
+  public List<Relation> relations() {
+    return List.copyOf(relations.values());
+  }
+
+  Source source(Relation relation) {
+    if (++tables > MAX_TABLES) {
+      throw SqlError.LIMIT.exception(
+          "The statement reads tables over %d times, counting its views and WITH queries at each"
+              + " use.",
+          MAX_TABLES);
+    }
+    return new Source(relation, hints);
+  }
+
+  public int slotCount() {
+    return slots;
+  }
+
+  /** Returns the sequences of which the statement takes a next value. */
+  public Set<TableName> advanced() {
+    return advanced;
+  }
+
+  public boolean usesSequences() {
+    return usesSequences;
+  }
+
+  Expr sequence(TableName name, boolean isNext) {
+    usesSequences = true;
+    if (isNext) {
+      advanced.add(name);
+    }
+    return new SequenceValue(name, isNext);
+  }
+
+  Expr parameter(int position) {
+    if (position >= parameters.size()) {
+      throw SqlError.PARAMETER.exception("A parameter is not allowed here.");
+    }
+    return new Expr.Slot(position, parameters.get(position), ":" + (position + 1), false);
+  }
+
+  Expr now(SqlType type) {
+    return new Expr.Slot(parameters.size(), type, "NOW()", false);
+  }
+
+  Expr.Slot slotFor(Expr outer) {
+    return new Expr.Slot(slots++, outer.type(), outer.toString(), true);
+  }
+
+  int nextSubquery() {
+    return ++subqueries;
+  }
+
+  public long spent() {
+    return nodes;
+  }
+
+  /** Counts columns and operators, and refuses a statement that has too many. */
+  void spend(long more) {
+    nodes += more;
+    if (nodes > MAX_NODES) {
+      throw SqlError.LIMIT.exception(
+          "The statement has over %d columns and operators, once it is written out in full.",
+          MAX_NODES);
+    }
+  }
+
+  /** Counts one more copy of an expression, for each of so many. */
+  void repeat(Expr expression, long copies) {
+    expression.contains(
+        node -> {
+          spend(copies);
+          return false;
+        });
+  }
+
+  /** Does work that is so many levels further down. */
+  <T> T nested(int levels, Supplier<T> work) {
+    depth += levels;
+    if (depth > Portable.MAX_DEPTH) {
+      throw SqlError.LIMIT.exception(
+          "The statement is nested too deeply. Operators, joins and queries may stand %d deep.",
+          Portable.MAX_DEPTH);
+    }
+    spend(levels);
+    T result = work.get();
+    depth -= levels;
+    return result;
+  }
+}

@@ -1,0 +1,45 @@
+package basalt.sql.bind;
+
+import basalt.sql.syntax.Phrase;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a query stands.
+ *
+ * @param phrase the text that its nodes come from
+ * @param schema in which names of tables are looked up
+ * @param named the queries that WITH has named so far
+ * @param outer its way to the columns of enclosing queries
+ */
+public record Context(
+    Compilation compilation,
+    Phrase phrase,
+    String schema,
+    @Nullable Named named,
+    @Nullable Correlation outer) {
+  /** A query that WITH names, and where that stands. */
+  record Named(String name, List<String> columns, SqlNode query, Context context) {}
+
+  public Context(Compilation compilation, Phrase phrase, String schema) {
+    this(compilation, phrase, schema, null, null);
+  }
+
+  Context naming(String name, List<String> columns, SqlNode query) {
+    return new Context(compilation, phrase, schema, new Named(name, columns, query, this), outer);
+  }
+
+  Context within(@Nullable Correlation correlation) {
+    return new Context(compilation, phrase, schema, named, correlation);
+  }
+
+  Optional<Named> find(String name) {
+    Named candidate = named;
+    while (candidate != null && !candidate.name().equals(name)) {
+      candidate = candidate.context().named();
+    }
+    return Optional.ofNullable(candidate);
+  }
+}

@@ -1,0 +1,112 @@
+package basalt.sql.bind;
+
+import basalt.sql.expr.Arithmetic;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Functions;
+import basalt.sql.expr.Typing;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.jspecify.annotations.Nullable;
+
+/** Binds calls of functions: scalar, aggregate and window. */
+record FunctionCalls(ExprBinder binder) {
+  /** Returns the statement's time, if the name is one for it. */
+  static Optional<Expr> clock(String name, Compilation compilation) {
+    return switch (name) {
+      case "NOW", "CURRENT_DATE" -> Optional.of(compilation.now(SqlType.DATE));
+      case "CURRENT_TIME" -> Optional.of(compilation.now(SqlType.TIME));
+      case "CURRENT_TIMESTAMP" -> Optional.of(compilation.now(SqlType.TIMESTAMP));
+      default -> Optional.empty();
+    };
+  }
+
+  Expr bind(SqlCall whole) {
+    @Nullable SqlNode window = whole.getKind() == SqlKind.OVER ? whole.<SqlNode>operand(1) : null;
+    SqlNode filtered = window == null ? whole : whole.operand(0);
+    SqlNode plain =
+        filtered.getKind() == SqlKind.FILTER ? ((SqlCall) filtered).operand(0) : filtered;
+    if (!(plain instanceof SqlCall call) || call.getKind() != SqlKind.OTHER_FUNCTION) {
+      throw binder.unsupported(whole);
+    }
+    String name = call.getOperator().getName();
+    SqlLiteral quantifier = call.getFunctionQuantifier();
+    boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+    boolean isStar =
+        name.equals("COUNT")
+            && call.operandCount() == 1
+            && call.operand(0) instanceof SqlIdentifier star
+            && star.isStar()
+            && !distinct;
+    List<Expr> arguments = isStar ? List.of(Expr.Constant.TRUE) : binder.all(call.getOperandList());
+    if (!Aggregates.has(name)) {
+      if (distinct || filtered.getKind() == SqlKind.FILTER) {
+        throw SqlError.INVALID.exception(
+            "%s is not an aggregate, so it takes no DISTINCT or FILTER.", name);
+      }
+      return window == null
+          ? scalar(name, arguments)
+          : new Windows(binder, window).function(name, arguments);
+    }
+    requireCount(name, arguments, 1, 1);
+    Expr argument = arguments.get(0);
+    if (filtered.getKind() == SqlKind.FILTER) {
+      argument =
+          Conditionals.choice(
+              List.of(binder.condition(((SqlCall) filtered).operand(1))),
+              List.of(argument, Expr.Constant.NULL));
+    }
+    binder.compilation().repeat(argument, Aggregates.MAX_COPIES);
+    if (window == null) {
+      return Aggregates.ofGroup(name, argument, distinct);
+    }
+    if (distinct || name.equals(Aggregates.COUNT_DISTINCT)) {
+      throw SqlError.UNSUPPORTED.exception("A window function cannot be of DISTINCT values.");
+    }
+    return Aggregates.compose(name, argument, new Windows(binder, window)::aggregate);
+  }
+
+  private Expr scalar(String name, List<Expr> arguments) {
+    Optional<Expr> now = clock(name, binder.compilation());
+    if (now.isPresent()) {
+      requireCount(name, arguments, 0, 0);
+      return now.get();
+    }
+    return switch (name) {
+      case "COALESCE" -> Conditionals.coalesce(requireCount(name, arguments, 1, Integer.MAX_VALUE));
+      case "NULLIF" -> {
+        Expr value = requireCount(name, arguments, 2, 2).get(0);
+        binder.compilation().repeat(value, 1);
+        yield Conditionals.choice(
+            List.of(Typing.compare(Comparing.EQUAL, value, arguments.get(1))),
+            List.of(Expr.Constant.NULL, value));
+      }
+      case "MOD" ->
+          Typing.compute(
+              Arithmetic.REMAINDER, requireCount(name, arguments, 2, 2).get(0), arguments.get(1));
+      default -> {
+        if (Windows.kindOf(name).isPresent()) {
+          throw SqlError.INVALID.exception("%s needs OVER.", name);
+        }
+        yield Functions.call(name, arguments);
+      }
+    };
+  }
+
+  static List<Expr> requireCount(String name, List<Expr> arguments, int least, int most) {
+    if (arguments.size() < least || arguments.size() > most) {
+      throw SqlError.TYPE_MISMATCH.exception(
+          "%s does not take %d argument%s.",
+          name, arguments.size(), arguments.size() == 1 ? "" : "s");
+    }
+    return arguments;
+  }
+}

@@ -1,0 +1,51 @@
+package basalt.sql.bind;
+
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Typing;
+import basalt.sql.plan.Algebra;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A query's rows, and what its columns are called. */
+public record Query(Algebra rows, List<ResultColumn> columns) {
+  /** Returns it with columns of types that hold their values. */
+  Algebra convertedTo(List<SqlType> types) {
+    return rows.project(
+        rows.columns().stream()
+            .map(column -> Typing.convert(column, types.get(column.index())))
+            .toList());
+  }
+
+  Scope scope(List<String> range) {
+    return new Scope(
+        rows.columns().stream()
+            .map(
+                column -> {
+                  ResultColumn description = columns.get(column.index());
+                  return Field.of(
+                      range,
+                      description,
+                      new Expr.Column(column.index(), column.type(), description.label()));
+                })
+            .toList());
+  }
+
+  /** Gives the columns other names, if there are any. */
+  Query renamed(List<String> names) {
+    if (names.isEmpty()) {
+      return this;
+    }
+    if (names.size() != columns.size()) {
+      throw SqlError.INVALID.exception(
+          "There are %d names for the %d columns of a query.", names.size(), columns.size());
+    }
+    return new Query(
+        rows,
+        IntStream.range(0, names.size())
+            .mapToObj(i -> columns.get(i).labelled(names.get(i)))
+            .toList());
+  }
+}

@@ -1,0 +1,180 @@
+package basalt.sql.catalog;
+
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.admin.Admin;
+import basalt.api.admin.Namespace;
+import basalt.api.admin.TableStatus;
+import basalt.api.schema.TableSchema;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/**
+ * Finds tables and views in the database's catalog. Safe for many threads.
+ *
+ * <p>On a cluster, asking the master at every statement would be slow, so an answer holds for a
+ * short lease. A change waits that out before it returns.
+ */
+public final class SqlCatalog {
+  private static final long LEASE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private record Lease(TableSchema schema, long askedNanos) {}
+
+  private final Admin admin;
+  private final boolean leases;
+  private final Map<TableName, Lease> leased = new ConcurrentHashMap<>();
+
+  public SqlCatalog(Admin admin, boolean leases) {
+    this.admin = admin;
+    this.leases = leases;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public Optional<Namespace> findSchema(String schema) {
+    return admin.namespaces().stream()
+        .filter(namespace -> namespace.name().equals(Names.namespace(schema)))
+        .findFirst();
+  }
+
+  public Namespace requireSchema(String schema) {
+    return findSchema(schema)
+        .orElseThrow(
+            () ->
+                SqlError.SCHEMA.exception(
+                    "There is no schema %s.%s",
+                    schema,
+                    Names.hint(schema, admin.namespaces().stream().map(Namespace::name).toList())));
+  }
+
+  /** Creates a namespace, and returns false if it was there. */
+  public boolean ensureSchema(String namespace) {
+    if (findSchema(namespace).isPresent()) {
+      return false;
+    }
+    try {
+      admin.createNamespace(Namespace.of(namespace));
+      return true;
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.NAMESPACE_EXISTS) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  public Optional<Relation> find(TableName name) {
+    Optional<Relation> table =
+        admin.findTable(name).flatMap(status -> relation(name, status.schema()));
+    return table.or(
+        () ->
+            admin.tables().stream()
+                .flatMap(status -> relation(name, status.schema()).stream())
+                .findFirst());
+  }
+
+  public Relation get(TableName name) {
+    return find(name).orElseThrow(() -> missing(name));
+  }
+
+  public SqlFailure missing(TableName name) {
+    if (admin.findTable(name).isPresent()) {
+      return SqlError.NO_TABLE.exception(
+          "Table %s has no SQL columns. Give it some with CREATE VIEW.", Names.print(name));
+    }
+    List<String> known =
+        Stream.concat(
+                all().stream().map(Relation::name), admin.tables().stream().map(TableStatus::name))
+            .map(Names::print)
+            .toList();
+    return SqlError.NO_TABLE.exception(
+        "There is no table %s.%s", Names.print(name), Names.hint(Names.print(name), known));
+  }
+
+  /** Returns all tables and views. */
+  public List<Relation> all() {
+    List<Relation> all = new ArrayList<>();
+    for (TableStatus status : admin.tables()) {
+      definition(status.schema())
+          .ifPresent(
+              table ->
+                  Stream.concat(Stream.of(status.name()), table.views().stream().map(ViewDef::name))
+                      .forEach(
+                          name -> Relation.of(name, status.schema(), table).ifPresent(all::add)));
+    }
+    return all;
+  }
+
+  private static Optional<Relation> relation(TableName name, TableSchema schema) {
+    return definition(schema).flatMap(table -> Relation.of(name, schema, table));
+  }
+
+  /** One table's garbled option must not take SQL from all the others. */
+  private static Optional<TableDef> definition(TableSchema schema) {
+    try {
+      return TableDef.of(schema);
+    } catch (SqlFailure e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the table's schema, which may be as old as a lease. */
+  public Optional<TableSchema> current(TableName table) {
+    if (!leases) {
+      return admin.findTable(table).map(TableStatus::schema);
+    }
+    long now = System.nanoTime();
+    Lease lease = leased.get(table);
+    if (lease != null && holds(lease.askedNanos())) {
+      return Optional.of(lease.schema());
+    }
+    Optional<TableSchema> schema = admin.findTable(table).map(TableStatus::schema);
+    leased.values().removeIf(other -> !holds(other.askedNanos()));
+    schema.ifPresent(found -> leased.put(table, new Lease(found, now)));
+    return schema;
+  }
+
+  public boolean isCurrent(TableSchema schema) {
+    return current(schema.name()).filter(schema::equals).isPresent();
+  }
+
+  /** Refuses a table that has been dropped since, even if another has taken its name. */
+  public void requireSameTable(Relation relation) {
+    if (!isCurrent(relation.schema())
+        && admin
+            .findTable(relation.stored())
+            .flatMap(status -> definition(status.schema()))
+            .filter(table -> table.id() == relation.table().id())
+            .isEmpty()) {
+      throw SqlError.NO_TABLE.exception(
+          "Table %s was dropped before the commit, so nothing was written.",
+          Names.print(relation.stored()));
+    }
+  }
+
+  /** Whether what was true when the database was asked at this time may still be relied on. */
+  public boolean holds(long askedNanos) {
+    return leases && System.nanoTime() - askedNanos < LEASE_NANOS;
+  }
+
+  /** Returns once no node relies on what was true before the call. */
+  public void awaitLeases() {
+    long end = System.nanoTime() + LEASE_NANOS;
+    if (leases || admin.metrics().servers().size() > 1) {
+      for (long left = LEASE_NANOS; left > 0; left = end - System.nanoTime()) {
+        LockSupport.parkNanos(left);
+      }
+    }
+  }
+}

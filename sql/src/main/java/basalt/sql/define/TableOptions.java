@@ -1,0 +1,157 @@
+package basalt.sql.define;
+
+import basalt.api.Bytes;
+import basalt.api.Spelling;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import basalt.sql.syntax.Statement;
+import basalt.sql.value.SqlError;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Phoenix's table options. One that could change a result is honoured or refused. */
+record TableOptions(List<Statement.Option> options) {
+  private static final String DEFAULT_FAMILY = "DEFAULT_COLUMN_FAMILY";
+  private static final String IMMUTABLE = "IMMUTABLE_ROWS";
+
+  private static final Set<String> OF_FAMILIES =
+      Set.of(
+          "VERSIONS",
+          "MIN_VERSIONS",
+          "TTL",
+          "KEEP_DELETED_CELLS",
+          "COMPRESSION",
+          "COMPRESSION_COMPACT",
+          "BLOOMFILTER",
+          "BLOCKSIZE",
+          "BLOCKCACHE",
+          "IN_MEMORY",
+          "DATA_BLOCK_ENCODING",
+          "REPLICATION_SCOPE",
+          "NEW_VERSION_BEHAVIOR",
+          "ENCRYPTION");
+
+  private static final Set<String> OF_TABLES =
+      Set.of(
+          "SALT_BUCKETS",
+          "DURABILITY",
+          "MAX_FILESIZE",
+          "MEMSTORE_FLUSHSIZE",
+          "READONLY",
+          "COMPACTION_ENABLED",
+          "SPLIT_ENABLED",
+          "MERGE_ENABLED",
+          "SPLIT_POLICY",
+          "NORMALIZATION_ENABLED",
+          "REGION_REPLICATION");
+
+  /** They tune what Basalt does not have. */
+  private static final Set<String> WITHOUT_EFFECT =
+      Set.of(
+          IMMUTABLE,
+          "UPDATE_CACHE_FREQUENCY",
+          "COLUMN_ENCODED_BYTES",
+          "IMMUTABLE_STORAGE_SCHEME",
+          "GUIDE_POSTS_WIDTH",
+          "USE_STATS_FOR_PARALLELIZATION",
+          "APPEND_ONLY_SCHEMA",
+          "STORE_NULLS");
+
+  private static final Set<String> ONLY_IF_FALSE = Set.of("TRANSACTIONAL", "MULTI_TENANT");
+
+  Optional<Bytes> defaultFamily() {
+    return value(DEFAULT_FAMILY).map(Bytes::of);
+  }
+
+  boolean isImmutable() {
+    return flag(IMMUTABLE);
+  }
+
+  /** Refuses options that would change a table, where the statement is about a view. */
+  void requireNoEffect() {
+    for (Statement.Option option : options) {
+      if (!WITHOUT_EFFECT.contains(option.name().get(0))
+          && !option.name().get(0).equals(DEFAULT_FAMILY)) {
+        throw SqlError.INVALID.exception(
+            "A view takes no option %s.", String.join(".", option.name()));
+      }
+    }
+  }
+
+  private Optional<String> value(String name) {
+    return options.stream()
+        .filter(option -> option.name().equals(List.of(name)))
+        .map(Statement.Option::value)
+        .reduce((first, last) -> last);
+  }
+
+  private boolean flag(String name) {
+    return value(name).flatMap(value -> Options.NONE.with(name, value).flag(name)).orElse(false);
+  }
+
+  /** An option of one family wins over the same for all. */
+  TableSchema applyTo(TableSchema schema) {
+    TableSchema changed = schema;
+    for (Statement.Option option :
+        options.stream().sorted(Comparator.comparingInt(each -> each.name().size())).toList()) {
+      changed = apply(option, changed);
+    }
+    return changed;
+  }
+
+  private TableSchema apply(Statement.Option option, TableSchema schema) {
+    String name = option.name().get(option.name().size() - 1);
+    if (OF_FAMILIES.contains(name) && option.name().size() <= 2) {
+      String value =
+          name.equals("TTL")
+                  && Set.of("FOREVER", "NONE").contains(option.value().toUpperCase(Locale.ROOT))
+              ? Integer.toString(FamilySchema.FOREVER_SECONDS)
+              : option.value();
+      Optional<Bytes> only =
+          option.name().size() == 2
+              ? Optional.of(Bytes.of(option.name().get(0)))
+              : Optional.empty();
+      only.ifPresent(schema::requireFamily);
+      return new TableSchema(
+          schema.name(),
+          schema.families().stream()
+              .map(
+                  family ->
+                      only.orElse(family.name()).equals(family.name())
+                          ? family.with(name, value)
+                          : family)
+              .toList(),
+          schema.options());
+    }
+    if (option.name().size() > 1) {
+      throw SqlError.INVALID.exception("%s is not an option of a column family.", name);
+    }
+    if (name.equals("DISABLE_WAL")) {
+      return schema.with("DURABILITY", flag(name) ? "SKIP_WAL" : "USE_DEFAULT");
+    }
+    if (ONLY_IF_FALSE.contains(name) && flag(name)) {
+      throw SqlError.UNSUPPORTED.exception(
+          "Basalt has no %s tables. Each row changes atomically, by itself.", name);
+    }
+    if (WITHOUT_EFFECT.contains(name)
+        || ONLY_IF_FALSE.contains(name)
+        || name.equals(DEFAULT_FAMILY)) {
+      return schema;
+    }
+    // A quoted name with small letters is one of HBase's settings, or the user's own.
+    if (!OF_TABLES.contains(name) && name.equals(name.toUpperCase(Locale.ROOT))) {
+      throw SqlError.UNSUPPORTED.exception(
+          "There is no option %s.%s",
+          name,
+          Spelling.hint(
+              name,
+              Stream.of(OF_FAMILIES, OF_TABLES, WITHOUT_EFFECT).flatMap(Set::stream).toList()));
+    }
+    return schema.with(name, option.value());
+  }
+}

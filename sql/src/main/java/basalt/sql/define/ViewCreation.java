@@ -1,0 +1,130 @@
+package basalt.sql.define;
+
+import basalt.api.TableName;
+import basalt.api.admin.TableStatus;
+import basalt.api.schema.TableSchema;
+import basalt.sql.access.Hints;
+import basalt.sql.bind.Compilation;
+import basalt.sql.bind.Context;
+import basalt.sql.bind.QueryBinder;
+import basalt.sql.bind.SystemTables;
+import basalt.sql.bind.Tables;
+import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Names;
+import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.TableDef;
+import basalt.sql.catalog.ViewDef;
+import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.Statement;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** CREATE VIEW: of a table that SQL did not make, of a part of a table, or of any query. */
+record ViewCreation(Editor editor) {
+  void create(Statement.CreateView statement) {
+    TableName name = editor.name(statement.name());
+    if (!editor.isFree(name, statement.ifNew())) {
+      return;
+    }
+    TableOptions options = new TableOptions(statement.options());
+    options.requireNoEffect();
+    Optional<TableSchema> stored = editor.admin().findTable(name).map(TableStatus::schema);
+    if (statement.query().isEmpty()) {
+      TableSchema schema = stored.orElseThrow(() -> editor.catalog().missing(name));
+      editor
+          .admin()
+          .modifyTable(
+              Editor.store(
+                  new TableCreation(editor)
+                      .define(statement.columns(), options, stored, TableDef.Origin.MAPPED_VIEW),
+                  schema));
+      return;
+    }
+    if (stored.isPresent()) {
+      throw SqlError.TABLE_EXISTS.exception("Table %s exists already.", Names.print(name));
+    }
+    if (!statement.columns().key().isEmpty()) {
+      throw SqlError.UNSUPPORTED.exception("A view has the primary key of its table.");
+    }
+    Phrase query = Phrase.query(statement.query());
+    Optional<Phrase.Part> part =
+        query.asPart().filter(found -> isStored(editor.name(found.table())));
+    if (part.isPresent()) {
+      TableName parent = editor.name(part.get().table());
+      add(
+          parent,
+          relation ->
+              ofPart(name, relation, part.get().condition(), statement.columns().columns()));
+    } else if (statement.columns().columns().isEmpty()) {
+      TableName parent = firstTable(query);
+      add(
+          parent,
+          relation ->
+              new ViewDef(name, parent, List.of(), statement.query(), true, editor.schema()));
+    } else {
+      throw SqlError.UNSUPPORTED.exception(
+          "A view can add columns only to SELECT * FROM one table, with or without a WHERE.");
+    }
+  }
+
+  private boolean isStored(TableName name) {
+    return !SystemTables.has(name) && editor.catalog().get(name).query().isEmpty();
+  }
+
+  private void add(TableName parent, Function<Relation, ViewDef> define) {
+    editor.change(
+        parent,
+        relation -> {
+          ViewDef view = define.apply(relation);
+          editor.isFree(view.name(), false);
+          TableDef table =
+              relation
+                  .table()
+                  .with(
+                      relation.table().columns(),
+                      Stream.concat(relation.table().views().stream(), Stream.of(view)).toList());
+          Relation defined = Relation.of(view.name(), relation.schema(), table).orElseThrow();
+          Tables.columns(defined, new Compilation(editor.catalog(), List.of(), Hints.NONE));
+          editor.catalog().ensureSchema(view.name().namespace());
+          return Editor.store(table, relation.schema());
+        });
+  }
+
+  private ViewDef ofPart(
+      TableName name, Relation parent, String condition, List<Statement.ColumnSpec> specs) {
+    List<ColumnDef> columns = new ArrayList<>(parent.columns());
+    for (Statement.ColumnSpec spec : specs) {
+      ColumnDef column = new ColumnSpecs(editor, parent.table().defaultFamily(), false).added(spec);
+      ColumnSpecs.requireNew(column, columns);
+      columns.add(parent.table().place(column));
+    }
+    return new ViewDef(
+        name,
+        parent.name(),
+        columns.subList(parent.columns().size(), columns.size()),
+        condition,
+        false,
+        editor.schema());
+  }
+
+  /** Returns the table or view with which a view of this query is kept. */
+  private TableName firstTable(Phrase query) {
+    Context context = editor.context(query);
+    List<String> labels =
+        QueryBinder.part(context).columns().stream().map(ResultColumn::label).toList();
+    if (Set.copyOf(labels).size() < labels.size()) {
+      throw SqlError.COLUMN_EXISTS.exception(
+          "The columns of a view need different names. Give some with AS.");
+    }
+    return context.compilation().relations().stream()
+        .findFirst()
+        .orElseThrow(() -> SqlError.UNSUPPORTED.exception("A view must read a table."))
+        .name();
+  }
+}

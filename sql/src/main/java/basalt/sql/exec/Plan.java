@@ -1,0 +1,40 @@
+package basalt.sql.exec;
+
+import basalt.sql.expr.Aggregate;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Ordering;
+import java.util.List;
+
+/** An immutable recipe for rows. Many executions may use one at once. */
+public interface Plan {
+  int width();
+
+  /** May do much of the work at once. */
+  Rows open(Execution execution);
+
+  void explain(Explanation explanation);
+
+  /** Returns the rows for which the condition holds. */
+  default Plan filter(Expr condition) {
+    return condition.equals(Expr.Constant.TRUE) ? this : new FilterPlan(this, condition);
+  }
+
+  default Plan project(List<Expr> outputs) {
+    return ProjectPlan.isIdentity(outputs, width()) ? this : new ProjectPlan(this, outputs);
+  }
+
+  /** Returns a row for each group, in order: its keys, then its aggregates. */
+  default Plan group(List<Expr> keys, List<Aggregate> aggregates) {
+    return new GroupPlan(this, keys, aggregates, false);
+  }
+
+  /** Sorts, if there is an order, and then cuts. */
+  default Plan sort(List<Ordering> order, Cut cut) {
+    return cut.apply(order.isEmpty() ? this : new SortPlan(this, order, cut, true));
+  }
+
+  /** Returns a plan that may leave out rows whose column has none of the wanted values. */
+  default Plan wanting(int column, WantedValues wanted) {
+    return this;
+  }
+}

@@ -1,0 +1,218 @@
+package basalt.sql.expr;
+
+import static basalt.sql.expr.ScalarFunction.stateful;
+import static basalt.sql.expr.ScalarFunction.stateless;
+
+import basalt.sql.value.Casts;
+import basalt.sql.value.Decimals;
+import basalt.sql.value.Moments;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.ParsePosition;
+import java.text.SimpleDateFormat;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
+import java.time.temporal.TemporalField;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
+
+/** Functions of dates and times, in UTC. Formats are those of {@link SimpleDateFormat}. */
+final class DateFunctions {
+  private static final BigDecimal DAY_MILLIS = BigDecimal.valueOf(Duration.ofDays(1).toMillis());
+
+  /** Weeks start on Monday, and this was one. */
+  private static final long MONDAY_MILLIS = Duration.ofDays(4).toMillis();
+
+  private DateFunctions() {}
+
+  static List<ScalarFunction> all() {
+    return List.of(
+        field("YEAR", ChronoField.YEAR),
+        field("MONTH", ChronoField.MONTH_OF_YEAR),
+        field("WEEK", IsoFields.WEEK_OF_WEEK_BASED_YEAR),
+        field("DAYOFYEAR", ChronoField.DAY_OF_YEAR),
+        field("DAYOFMONTH", ChronoField.DAY_OF_MONTH),
+        field("DAYOFWEEK", ChronoField.DAY_OF_WEEK),
+        field("HOUR", ChronoField.HOUR_OF_DAY),
+        field("MINUTE", ChronoField.MINUTE_OF_HOUR),
+        field("SECOND", ChronoField.SECOND_OF_MINUTE),
+        rounding("TRUNC", RoundingMode.FLOOR),
+        rounding("FLOOR", RoundingMode.FLOOR),
+        rounding("CEIL", RoundingMode.CEILING),
+        rounding("ROUND", RoundingMode.HALF_UP),
+        parsing("TO_DATE", SqlType.DATE),
+        parsing("TO_TIME", SqlType.TIME),
+        parsing("TO_TIMESTAMP", SqlType.TIMESTAMP),
+        stateful("TO_CHAR", "Mtt", SqlType.VARCHAR, call -> formatting()),
+        stateless("+", "MN", SqlType.DATE, (in, out) -> addDays(in[0], in[1].toDecimal(), out))
+            .keepingType(),
+        stateless("-", "MM", SqlType.DECIMAL, DateFunctions::daysBetween),
+        stateless(
+                "-",
+                "MN",
+                SqlType.DATE,
+                (in, out) -> addDays(in[0], in[1].toDecimal().negate(), out))
+            .keepingType(),
+        stateless(
+                "CONVERT_TZ",
+                "MTT",
+                SqlType.DATE,
+                (in, out) ->
+                    out.setInstant(
+                        utc(in[0])
+                            .atZone(zone(in[1]))
+                            .withZoneSameInstant(zone(in[2]))
+                            .toLocalDateTime()
+                            .toInstant(ZoneOffset.UTC)))
+            .keepingType(),
+        stateless(
+            "TIMEZONE_OFFSET",
+            "TM",
+            SqlType.INTEGER,
+            (in, out) ->
+                out.setLong(
+                    zone(in[0]).getRules().getOffset(in[1].toInstant()).getTotalSeconds() / 60)));
+  }
+
+  private static LocalDateTime utc(Value moment) {
+    return LocalDateTime.ofInstant(moment.toInstant(), ZoneOffset.UTC);
+  }
+
+  private static ZoneId zone(Value name) {
+    return ZoneId.of(name.toText(), ZoneId.SHORT_IDS);
+  }
+
+  private static ScalarFunction field(String name, TemporalField field) {
+    return stateless(name, "M", SqlType.INTEGER, (in, out) -> out.setLong(utc(in[0]).get(field)));
+  }
+
+  private static Value addDays(Value moment, BigDecimal days, Value out) {
+    long millis = days.multiply(DAY_MILLIS).setScale(0, RoundingMode.HALF_UP).longValueExact();
+    return out.setMoment(Math.addExact(moment.number, millis), moment.scale);
+  }
+
+  private static Value daysBetween(Value[] in, Value out) {
+    BigDecimal millis =
+        BigDecimal.valueOf(Math.subtractExact(in[0].number, in[1].number))
+            .add(BigDecimal.valueOf(in[0].scale - in[1].scale, 6));
+    return out.setDecimal(millis.divide(DAY_MILLIS, Decimals.CONTEXT));
+  }
+
+  /** Takes a unit, and how many of it make a step. */
+  private static ScalarFunction rounding(String name, RoundingMode mode) {
+    return stateful(
+            name,
+            "MTi",
+            SqlType.DATE,
+            call -> {
+              LastResult<ChronoUnit> units = new LastResult<>(in -> unit(in[0].toText()));
+              return (in, out) ->
+                  round(in[0], units.of(in, 1, 2), in.length > 2 ? in[2].number : 1, mode, out);
+            })
+        .keepingType();
+  }
+
+  private static ChronoUnit unit(String name) {
+    return switch (name.toUpperCase(Locale.ROOT)) {
+      case "YEAR" -> ChronoUnit.YEARS;
+      case "MONTH" -> ChronoUnit.MONTHS;
+      case "WEEK" -> ChronoUnit.WEEKS;
+      case "DAY" -> ChronoUnit.DAYS;
+      case "HOUR" -> ChronoUnit.HOURS;
+      case "MINUTE" -> ChronoUnit.MINUTES;
+      case "SECOND" -> ChronoUnit.SECONDS;
+      case "MILLISECOND" -> ChronoUnit.MILLIS;
+      default ->
+          throw new IllegalArgumentException(
+              "the unit is YEAR, MONTH, WEEK, DAY, HOUR, MINUTE, SECOND or MILLISECOND");
+    };
+  }
+
+  private static Value round(
+      Value moment, ChronoUnit unit, long count, RoundingMode mode, Value out) {
+    if (count < 1) {
+      throw new IllegalArgumentException("a step is one unit or more");
+    }
+    long floor;
+    long next;
+    if (unit == ChronoUnit.YEARS || unit == ChronoUnit.MONTHS) {
+      long step = Math.multiplyExact(count, unit == ChronoUnit.YEARS ? 12 : 1);
+      long month = Math.floorDiv(utc(moment).getLong(ChronoField.PROLEPTIC_MONTH), step) * step;
+      floor = startOfMonth(month);
+      next = startOfMonth(month + step);
+    } else {
+      long step = Math.multiplyExact(count, unit.getDuration().toMillis());
+      long origin = unit == ChronoUnit.WEEKS ? MONDAY_MILLIS : 0;
+      floor = moment.number - Math.floorMod(moment.number - origin, step);
+      next = Math.addExact(floor, step);
+    }
+    double past = (moment.number - floor) + moment.scale / 1e6;
+    boolean up =
+        mode == RoundingMode.CEILING
+            ? past > 0
+            : mode == RoundingMode.HALF_UP && 2 * past >= next - floor;
+    return out.setMoment(up ? next : floor, 0);
+  }
+
+  private static long startOfMonth(long prolepticMonth) {
+    return Math.multiplyExact(
+        LocalDate.of(0, 1, 1).plusMonths(prolepticMonth).toEpochDay(), DAY_MILLIS.longValue());
+  }
+
+  /** Makes a format of a pattern and, if there is one, a zone. */
+  private static SimpleDateFormat format(Value[] in) {
+    SimpleDateFormat format = new SimpleDateFormat(in[0].toText(), Locale.US);
+    format.setCalendar(
+        new Calendar.Builder()
+            .setCalendarType("iso8601")
+            .setTimeZone(TimeZone.getTimeZone(in.length > 1 ? zone(in[1]) : ZoneOffset.UTC))
+            .setLenient(false)
+            .setInstant(0)
+            .build());
+    format.setLenient(false);
+    return format;
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Phoenix's patterns are those of the old classes.
+  private static ScalarFunction parsing(String name, SqlType type) {
+    return stateful(
+        name,
+        "Ttt",
+        type,
+        call -> {
+          LastResult<SimpleDateFormat> formats = new LastResult<>(DateFunctions::format);
+          return (in, out) -> {
+            if (in.length == 1) {
+              return Casts.cast(in[0], SqlType.VARCHAR, type, out);
+            }
+            String text = in[0].toText();
+            ParsePosition position = new ParsePosition(0);
+            Date date = formats.of(in, 1).parse(text, position);
+            if (date == null || position.getIndex() < text.length()) {
+              throw new IllegalArgumentException("the text is not a date of that pattern");
+            }
+            return out.setMoment(date.getTime(), 0);
+          };
+        });
+  }
+
+  private static ScalarFunction.Body formatting() {
+    LastResult<SimpleDateFormat> formats = new LastResult<>(DateFunctions::format);
+    return (in, out) ->
+        out.setText(
+            in.length == 1
+                ? Moments.format(out.setMoment(in[0].number, 0))
+                : formats.of(in, 1).format(in[0].number));
+  }
+}

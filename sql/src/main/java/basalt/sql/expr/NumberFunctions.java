@@ -1,0 +1,162 @@
+package basalt.sql.expr;
+
+import static basalt.sql.expr.ScalarFunction.stateful;
+import static basalt.sql.expr.ScalarFunction.stateless;
+
+import basalt.sql.value.Casts;
+import basalt.sql.value.DataType;
+import basalt.sql.value.Decimals;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.text.ParsePosition;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleUnaryOperator;
+
+/** Functions of numbers. Formats are those of {@link DecimalFormat}, in no country's style. */
+final class NumberFunctions {
+  private NumberFunctions() {}
+
+  static List<ScalarFunction> all() {
+    return List.of(
+        stateless(
+            "ABS", "I", SqlType.BIGINT, (in, out) -> out.setLong(Math.absExact(in[0].number))),
+        stateless("ABS", "N", SqlType.DECIMAL, NumberFunctions::abs).keepingType(),
+        stateless(
+            "SIGN",
+            "N",
+            SqlType.INTEGER,
+            (in, out) -> out.setLong((long) Math.signum(in[0].toDouble()))),
+        rounding("ROUND", RoundingMode.HALF_UP),
+        rounding("FLOOR", RoundingMode.FLOOR),
+        rounding("TRUNC", RoundingMode.FLOOR),
+        rounding("CEIL", RoundingMode.CEILING),
+        rounding("CEILING", RoundingMode.CEILING),
+        onDouble("SQRT", Math::sqrt),
+        onDouble("CBRT", StrictMath::cbrt),
+        onDouble("EXP", StrictMath::exp),
+        onDouble("LN", StrictMath::log),
+        onDouble("SIN", StrictMath::sin),
+        onDouble("COS", StrictMath::cos),
+        onDouble("TAN", StrictMath::tan),
+        stateless("LOG", "Nn", SqlType.DOUBLE, NumberFunctions::logarithm),
+        stateless(
+            "POWER",
+            "NN",
+            SqlType.DOUBLE,
+            (in, out) -> finite(StrictMath.pow(in[0].toDouble(), in[1].toDouble()), out)),
+        stateless("PI", "", SqlType.DOUBLE, (in, out) -> out.setReal(Math.PI)),
+        stateless(
+            "RAND",
+            "",
+            SqlType.DOUBLE,
+            (in, out) -> out.setReal(ThreadLocalRandom.current().nextDouble())),
+        stateful("TO_CHAR", "Nt", SqlType.VARCHAR, call -> formatting()),
+        stateful("TO_NUMBER", "Tt", SqlType.DECIMAL, call -> parsing()),
+        stateless("TO_NUMBER", "M", SqlType.DECIMAL, (in, out) -> out.setLong(in[0].number)),
+        stateless("$AVG", "NII", SqlType.DECIMAL, NumberFunctions::average),
+        stateless("$VARIANCE", "NNII", SqlType.DOUBLE, NumberFunctions::variance));
+  }
+
+  private static ScalarFunction onDouble(String name, DoubleUnaryOperator function) {
+    return stateless(
+        name,
+        "N",
+        SqlType.DOUBLE,
+        (in, out) -> finite(function.applyAsDouble(in[0].toDouble()), out));
+  }
+
+  private static Value finite(double result, Value out) {
+    if (!Double.isFinite(result)) {
+      throw new ArithmeticException("the result is not a finite number");
+    }
+    return out.setReal(result);
+  }
+
+  private static Value abs(Value[] in, Value out) {
+    if (in[0].kind == Value.Kind.REAL) {
+      return out.setReal(Math.abs(in[0].real));
+    }
+    return in[0].toDouble() < 0 ? Decimals.negate(in[0], out) : in[0];
+  }
+
+  private static Value logarithm(Value[] in, Value out) {
+    double log = StrictMath.log10(in[0].toDouble());
+    return finite(in.length > 1 ? log / StrictMath.log10(in[1].toDouble()) : log, out);
+  }
+
+  private static ScalarFunction rounding(String name, RoundingMode mode) {
+    return new ScalarFunction(
+        name,
+        "Ni",
+        types ->
+            types.get(0).family() == DataType.Family.INTEGER
+                ? SqlType.BIGINT
+                : types.get(0).widened(),
+        call ->
+            (in, out) -> {
+              int most = 4 * Decimals.MAX_EXPONENT;
+              int places = in.length > 1 ? (int) Math.max(-most, Math.min(most, in[1].number)) : 0;
+              BigDecimal number = in[0].toDecimal();
+              BigDecimal rounded = number.setScale(Math.min(places, number.scale()), mode);
+              return in[0].kind == Value.Kind.REAL
+                  ? Casts.cast(finite(rounded.doubleValue(), out), SqlType.DOUBLE, call.type(), out)
+                  : Casts.cast(out.setDecimal(rounded), SqlType.DECIMAL, call.type(), out);
+            },
+        false);
+  }
+
+  private static LastResult<DecimalFormat> formats() {
+    return new LastResult<>(
+        pattern -> {
+          DecimalFormat format =
+              new DecimalFormat(
+                  pattern.length > 0 ? pattern[0].toText() : "#,##0.###",
+                  DecimalFormatSymbols.getInstance(Locale.US));
+          format.setParseBigDecimal(true);
+          return format;
+        });
+  }
+
+  private static ScalarFunction.Body formatting() {
+    LastResult<DecimalFormat> formats = formats();
+    return (in, out) -> out.setText(formats.of(in, 1).format(in[0].toDecimal()));
+  }
+
+  private static ScalarFunction.Body parsing() {
+    LastResult<DecimalFormat> formats = formats();
+    return (in, out) -> {
+      String text = in[0].toText().strip();
+      ParsePosition position = new ParsePosition(0);
+      if (text.length() > 4 * Decimals.MAX_EXPONENT
+          || !(formats.of(in, 1).parse(text, position) instanceof BigDecimal number)
+          || position.getIndex() < text.length()) {
+        throw new IllegalArgumentException("that is not a number");
+      }
+      return out.setDecimal(number);
+    };
+  }
+
+  /** Takes the sum, the count and the declared places. Like Phoenix, it cuts off after four. */
+  private static Value average(Value[] in, Value out) {
+    BigDecimal sum = in[0].toDecimal();
+    int places = Math.max(Math.max(4, (int) in[2].number), sum.stripTrailingZeros().scale());
+    return out.setDecimal(sum.divide(in[1].toDecimal(), places, RoundingMode.DOWN));
+  }
+
+  /** Takes the exact sum and sum of squares, the count, and 1 for a sample or 0 for all. */
+  private static Value variance(Value[] in, Value out) {
+    if (in[2].number <= in[3].number) {
+      return out.setNull();
+    }
+    BigDecimal count = in[2].toDecimal();
+    BigDecimal spread = in[1].toDecimal().multiply(count).subtract(in[0].toDecimal().pow(2));
+    BigDecimal divisor = count.multiply(count.subtract(in[3].toDecimal()));
+    return out.setReal(Math.max(0, spread.divide(divisor, Decimals.CONTEXT).doubleValue()));
+  }
+}

@@ -1,0 +1,193 @@
+package basalt.sql.region;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Shard;
+import basalt.api.Table;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.PackedColumns;
+import basalt.sql.exec.Rows;
+import basalt.sql.value.SqlFailure;
+import basalt.sql.value.Unpacker;
+import basalt.sql.value.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The answers of some shards to a fragment, several of which are being worked out at any time. */
+final class ShardRows implements Rows {
+  private static final int MAX_RANGES_PER_CALL = 2048;
+
+  /** Keys that are still to be read. The ranges are those that overlap the shard. */
+  private static final class Piece {
+    final Shard shard;
+    final List<KeyRange> ranges;
+    final boolean mayCut;
+    @Nullable CompletableFuture<Shard.Answer> call;
+
+    Piece(Shard shard, List<KeyRange> ranges, boolean mayCut) {
+      this.shard = shard;
+      this.ranges = ranges;
+      this.mayCut = mayCut;
+    }
+  }
+
+  private final Table table;
+  private final Fragment fragment;
+  private final Bytes packed;
+  private final Execution execution;
+  private final int maxCalls;
+  private final int pageBytes;
+  private final PackedColumns row;
+
+  /** In the order of the scan. */
+  private final Deque<Piece> pieces = new ArrayDeque<>();
+
+  private final List<Piece> started = new ArrayList<>();
+  private int callsAhead;
+  private Unpacker page = new Unpacker();
+  private int rowsInPage;
+
+  ShardRows(
+      Table table,
+      Fragment fragment,
+      List<Shard> shards,
+      List<KeyRange> ranges,
+      int maxCalls,
+      int pageBytes,
+      Execution execution) {
+    this.table = table;
+    this.fragment = fragment;
+    this.packed = fragment.pack();
+    this.execution = execution;
+    this.maxCalls = maxCalls;
+    this.pageBytes = pageBytes;
+    this.row = new PackedColumns(fragment.width());
+    // With a limit the first page may be enough, so reading ahead starts slowly.
+    this.callsAhead = fragment.streams() && fragment.limit() < Long.MAX_VALUE ? 0 : maxCalls;
+    List<Piece> all = new ArrayList<>();
+    shards.forEach(shard -> addPieces(shard, ranges, true, all));
+    putFirst(all);
+    startCalls(Math.max(1, callsAhead));
+  }
+
+  private static void addPieces(
+      Shard shard, List<KeyRange> ranges, boolean mayCut, List<Piece> into) {
+    KeyRange bounds = shard.range();
+    int found = Collections.binarySearch(ranges, bounds, Comparator.comparing(KeyRange::start));
+    int first = found >= 0 ? found : Math.max(0, -found - 2);
+    first += first < ranges.size() && !ranges.get(first).overlaps(bounds) ? 1 : 0;
+    while (first < ranges.size() && ranges.get(first).overlaps(bounds)) {
+      int end = first + 1;
+      while (end < Math.min(ranges.size(), first + MAX_RANGES_PER_CALL)
+          && bounds.endsAfter(ranges.get(end).start())) {
+        end++;
+      }
+      KeyRange span = new KeyRange(ranges.get(first).start(), ranges.get(end - 1).end());
+      into.add(
+          new Piece(shard.withRange(span.intersect(bounds)), ranges.subList(first, end), mayCut));
+      first = end;
+    }
+  }
+
+  /** Takes pieces in key order. */
+  private void putFirst(List<Piece> more) {
+    for (int i = 0; i < more.size(); i++) {
+      pieces.addFirst(more.get(fragment.reversed() ? i : more.size() - 1 - i));
+    }
+  }
+
+  /** The first piece is always started, since rows in order must come from it. */
+  private void startCalls(int count) {
+    int position = 0;
+    for (Piece piece : pieces) {
+      if (position++ >= count || (position > 1 && started.size() >= count)) {
+        return;
+      }
+      if (piece.call == null) {
+        piece.call =
+            table.invoke(
+                piece.shard,
+                fragment.reversed(),
+                SqlEndpoint.NAME,
+                SqlEndpoint.METHOD,
+                SqlEndpoint.request(packed, piece.ranges, pageBytes, piece.mayCut));
+        started.add(piece);
+      }
+    }
+  }
+
+  @Override
+  public boolean next() {
+    while (rowsInPage == 0) {
+      if (pieces.isEmpty()) {
+        return false;
+      }
+      startCalls(Math.max(1, callsAhead));
+      take(fragment.streams() ? pieces.getFirst() : awaitAny());
+      startCalls(callsAhead);
+      callsAhead = Math.min(maxCalls, 2 * callsAhead + 1);
+    }
+    rowsInPage--;
+    row.read(page);
+    return true;
+  }
+
+  private Piece awaitAny() {
+    return execution.await(
+        CompletableFuture.anyOf(
+                started.stream()
+                    .map(piece -> requireNonNull(piece.call).thenApply(answer -> piece))
+                    .toArray(CompletableFuture<?>[]::new))
+            .thenApply(Piece.class::cast));
+  }
+
+  private void take(Piece piece) {
+    Shard.Answer answer = execution.await(requireNonNull(piece.call));
+    started.remove(piece);
+    pieces.remove(piece);
+    page = new Unpacker(answer.response().array());
+    if (!page.flag()) {
+      throw SqlFailure.unpack(page);
+    }
+    KeyRange asked = piece.shard.range();
+    KeyRange covered = answer.range();
+    List<Piece> more = new ArrayList<>();
+    if (!covered.start().equals(asked.start())) {
+      addPieces(
+          piece.shard.withRange(new KeyRange(asked.start(), covered.start())),
+          piece.ranges,
+          true,
+          more);
+    }
+    for (KeyRange left : page.list(SqlEndpoint::unpack)) {
+      addPieces(piece.shard.withRange(left), piece.ranges, false, more);
+    }
+    if (!covered.end().equals(asked.end())) {
+      addPieces(
+          piece.shard.withRange(new KeyRange(covered.end(), asked.end())),
+          piece.ranges,
+          true,
+          more);
+    }
+    putFirst(more);
+    rowsInPage = page.count();
+  }
+
+  @Override
+  public Value get(int index) {
+    return row.get(index);
+  }
+
+  @Override
+  public void close() {
+    pieces.clear();
+  }
+}

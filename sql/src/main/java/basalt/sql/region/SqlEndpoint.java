@@ -1,0 +1,139 @@
+package basalt.sql.region;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.extension.Endpoint;
+import basalt.api.extension.RegionAccess;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.GivenRows;
+import basalt.sql.exec.PackedColumns;
+import basalt.sql.exec.Rows;
+import basalt.sql.spill.MemoryPool;
+import basalt.sql.value.Packer;
+import basalt.sql.value.SqlFailure;
+import basalt.sql.value.Unpacker;
+import basalt.sql.value.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Runs a {@link Fragment} on a region for a short while. It answers with a page of rows and with
+ * the keys that are left, so a region keeps nothing between calls, and a query that nobody wants
+ * any more just ends.
+ */
+public final class SqlEndpoint implements Endpoint {
+  static final String NAME = "BasaltSql";
+
+  /** The name holds the version of the messages. */
+  static final String METHOD = "read1";
+
+  private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  /** A read that takes longer than this is worth sharing between cores. */
+  private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private static final int PIECES = 2 * Runtime.getRuntime().availableProcessors();
+  private static final long MAX_STATE_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32 / PIECES);
+  private static final MemoryPool UNBOUNDED = new MemoryPool(Long.MAX_VALUE);
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  static Bytes request(Bytes fragment, List<KeyRange> ranges, int pageBytes, boolean mayCut) {
+    return new Packer()
+        .raw(fragment)
+        .list(ranges, SqlEndpoint::pack)
+        .count(pageBytes)
+        .flag(mayCut)
+        .toBytes();
+  }
+
+  /** An answer is a failure; or the ranges left in key order, the number of rows, and the rows. */
+  @Override
+  public Bytes call(RegionAccess region, String method, Bytes request) {
+    if (!method.equals(METHOD)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "This node runs another version of Basalt's SQL than its caller.");
+    }
+    try {
+      return read(region, new Unpacker(request.array()));
+    } catch (SqlFailure e) {
+      Packer out = new Packer().flag(false);
+      e.pack(out);
+      return out.toBytes();
+    }
+  }
+
+  private static Bytes read(RegionAccess region, Unpacker in) {
+    Fragment fragment = Fragment.unpack(in);
+    List<KeyRange> ranges = in.list(SqlEndpoint::unpack);
+    long pageBytes = Math.min(in.count(), MAX_STATE_BYTES);
+    boolean mayCut = in.flag();
+    long deadline = System.nanoTime() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
+    Packer page = new Packer();
+    int count = 0;
+    try (Execution execution =
+        new Execution(region.database(), UNBOUNDED, new Value[0], Execution.Watch.NONE)) {
+      RegionRows source =
+          new RegionRows(
+              region,
+              fragment,
+              ranges,
+              () ->
+                  System.nanoTime() - deadline > 0
+                      || execution.workspace().usedBytes() > MAX_STATE_BYTES);
+      try (Rows rows =
+          fragment
+              .over(new GivenRows(fragment.columns().size() + 1, given -> source))
+              .open(execution)) {
+        while ((page.size() + count < pageBytes || !fragment.streams()) && rows.next()) {
+          PackedColumns.pack(rows, fragment.width(), page);
+          count++;
+        }
+        Optional<KeyRange> left = source.remainder(region.range());
+        boolean cuts =
+            mayCut
+                && (!fragment.streams()
+                    || (page.size() + count < pageBytes && count < fragment.limit()));
+        List<KeyRange> pieces =
+            left.map(range -> cuts ? cut(range, region.cutPoints(PIECES)) : List.of(range))
+                .orElse(List.of());
+        return new Packer()
+            .flag(true)
+            .list(pieces, SqlEndpoint::pack)
+            .count(count)
+            .raw(page.array(), 0, page.size())
+            .toBytes();
+      } finally {
+        source.release();
+      }
+    }
+  }
+
+  private static List<KeyRange> cut(KeyRange range, List<Bytes> points) {
+    List<KeyRange> pieces = new ArrayList<>();
+    Bytes start = range.start();
+    for (Bytes point : points) {
+      if (range.contains(point) && !point.equals(start)) {
+        pieces.add(new KeyRange(start, point));
+        start = point;
+      }
+    }
+    pieces.add(new KeyRange(start, range.end()));
+    return pieces;
+  }
+
+  private static void pack(KeyRange range, Packer out) {
+    out.bytes(range.start()).bytes(range.end());
+  }
+
+  static KeyRange unpack(Unpacker in) {
+    return new KeyRange(in.bytes(), in.bytes());
+  }
+}

@@ -1,0 +1,103 @@
+package basalt.sql.sequence;
+
+import basalt.api.Bytes;
+import basalt.sql.value.Packer;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.Unpacker;
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * The stored state of a sequence.
+ *
+ * @param id changes with its definition, which voids the blocks that were taken before
+ * @param next the first value that no block has; out of bounds once all are used
+ */
+record Sequence(
+    long id, BigInteger next, long increment, long min, long max, long cache, boolean cycles) {
+  private static final int FORMAT_VERSION = 1;
+
+  /** The defaults are Phoenix's. */
+  static Sequence of(Map<String, Long> numbers, boolean cycles) {
+    long increment = numbers.getOrDefault("INCREMENT", 1L);
+    long start = numbers.getOrDefault(increment > 0 ? "MINVALUE" : "MAXVALUE", 1L);
+    Map<String, Long> withStart = new HashMap<>(numbers);
+    withStart.putIfAbsent("START", start);
+    return new Sequence(0, BigInteger.ZERO, 1, Long.MIN_VALUE, Long.MAX_VALUE, 100, cycles)
+        .altered(withStart, Optional.empty());
+  }
+
+  Sequence altered(Map<String, Long> numbers, Optional<Boolean> newCycles) {
+    Sequence altered =
+        new Sequence(
+            ThreadLocalRandom.current().nextLong(),
+            Optional.ofNullable(numbers.get("START")).map(BigInteger::valueOf).orElse(next),
+            numbers.getOrDefault("INCREMENT", increment),
+            numbers.getOrDefault("MINVALUE", min),
+            numbers.getOrDefault("MAXVALUE", max),
+            numbers.getOrDefault("CACHE", cache),
+            newCycles.orElse(cycles));
+    if (altered.increment == 0
+        || altered.cache < 0
+        || altered.min > altered.max
+        || (numbers.containsKey("START") && !altered.hasNext())) {
+      throw SqlError.INVALID.exception(
+          "A sequence needs an INCREMENT that is not 0, a CACHE that is not negative, and a START"
+              + " from MINVALUE to MAXVALUE.");
+    }
+    return altered;
+  }
+
+  boolean hasNext() {
+    return next.compareTo(BigInteger.valueOf(min)) >= 0
+        && next.compareTo(BigInteger.valueOf(max)) <= 0;
+  }
+
+  /** Returns it at its start again, if it has run out and cycles. */
+  Sequence wrapped() {
+    return hasNext() || !cycles ? this : at(BigInteger.valueOf(increment > 0 ? min : max));
+  }
+
+  /** Returns how many values the next block has, given that there is one. */
+  long blockSize() {
+    BigInteger left =
+        BigInteger.valueOf(increment > 0 ? max : min)
+            .subtract(next)
+            .divide(BigInteger.valueOf(increment))
+            .add(BigInteger.ONE);
+    return left.min(BigInteger.valueOf(Math.max(1, cache))).longValue();
+  }
+
+  Sequence advanced(long steps) {
+    return at(next.add(BigInteger.valueOf(steps).multiply(BigInteger.valueOf(increment))));
+  }
+
+  private Sequence at(BigInteger value) {
+    return new Sequence(id, value, increment, min, max, cache, cycles);
+  }
+
+  Bytes pack() {
+    Packer out =
+        new Packer().count(FORMAT_VERSION).number(id).bytes(Bytes.wrap(next.toByteArray()));
+    return out.number(increment).number(min).number(max).number(cache).flag(cycles).toBytes();
+  }
+
+  static Sequence unpack(Bytes stored) {
+    Unpacker in = new Unpacker(stored.array());
+    if (in.count() != FORMAT_VERSION) {
+      throw SqlError.STORAGE.exception(
+          "A sequence is stored in a form that this version of Basalt does not know.");
+    }
+    return new Sequence(
+        in.number(),
+        new BigInteger(in.bytes().array()),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.number(),
+        in.flag());
+  }
+}

@@ -1,0 +1,283 @@
+package basalt.sql.syntax;
+
+import basalt.sql.syntax.Statement.ColumnSpec;
+import basalt.sql.syntax.Statement.KeySpec;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads CREATE, ALTER and DROP. */
+final class DefinitionParser {
+  private final Tokens tokens;
+
+  DefinitionParser(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  Statement parse() {
+    if (tokens.accept("UPDATE", "STATISTICS")) {
+      List<String> table = tokens.dottedName();
+      tokens.position = tokens.size();
+      return new Statement.Refresh(table, Optional.empty());
+    }
+    return switch (tokens.take().text()) {
+      case "CREATE" -> create();
+      case "ALTER" -> alter();
+      default -> drop();
+    };
+  }
+
+  private Statement create() {
+    boolean isImmutable = tokens.accept("IMMUTABLE", "TABLE");
+    if (isImmutable || tokens.accept("TABLE")) {
+      boolean ifNew = ifNew();
+      List<String> name = tokens.dottedName();
+      Statement.Columns columns = columns();
+      List<Statement.Option> options = options();
+      if (isImmutable) {
+        options.add(new Statement.Option(List.of("IMMUTABLE_ROWS"), "true"));
+      }
+      return new Statement.CreateTable(
+          name,
+          ifNew,
+          columns,
+          options,
+          tokens.accept("SPLIT", "ON") ? tokens.parenthesized(this::listedValue) : List.of());
+    }
+    if (tokens.accept("VIEW")) {
+      return view();
+    }
+    if (tokens.accept("SEQUENCE")) {
+      boolean ifNew = ifNew();
+      List<String> name = tokens.dottedName();
+      Map<String, Long> numbers = new HashMap<>();
+      return new Statement.CreateSequence(
+          name, ifNew, numbers, sequenceOptions(numbers).orElse(false));
+    }
+    if (tokens.accept("SCHEMA")) {
+      boolean ifNew = ifNew();
+      return new Statement.CreateSchema(tokens.name(), ifNew);
+    }
+    if (tokens.isAt("UNIQUE")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "An index cannot be UNIQUE: that needs atomicity across rows.");
+    }
+    tokens.accept("UNCOVERED");
+    boolean local = tokens.accept("LOCAL");
+    if (!tokens.accept("INDEX")) {
+      throw tokens.expected("TABLE, VIEW, INDEX, SEQUENCE or SCHEMA");
+    }
+    return index(local);
+  }
+
+  private boolean ifNew() {
+    return tokens.accept("IF", "NOT", "EXISTS");
+  }
+
+  private Phrase listedValue() {
+    return Phrase.expression(tokens, tokens.find(at -> tokens.get(at).is(",")));
+  }
+
+  private Statement view() {
+    boolean ifNew = ifNew();
+    List<String> name = tokens.dottedName();
+    Statement.Columns columns =
+        tokens.isAt("(") ? columns() : new Statement.Columns(List.of(), "", List.of());
+    if (!tokens.accept("AS")) {
+      return new Statement.CreateView(name, ifNew, columns, "", options());
+    }
+    String query = tokens.textUpTo(tokens.size());
+    Phrase.query(tokens, tokens.size());
+    return new Statement.CreateView(name, ifNew, columns, query, List.of());
+  }
+
+  private Statement index(boolean local) {
+    boolean ifNew = ifNew();
+    String name = tokens.name();
+    tokens.expect("ON");
+    List<String> table = tokens.dottedName();
+    List<KeySpec> parts =
+        tokens.parenthesized(
+            () -> {
+              KeySpec part = keyPart();
+              if (!tokens.isAt(",") && !tokens.isAt(")")) {
+                throw SqlError.UNSUPPORTED.exception(
+                    "An index is of plain columns, not of expressions.");
+              }
+              return part;
+            });
+    List<List<String>> covered =
+        tokens.accept("INCLUDE") ? tokens.parenthesized(tokens::dottedName) : List.of();
+    boolean async = tokens.accept("ASYNC");
+    // They tune how Phoenix stores an index, and change no result.
+    options();
+    if (tokens.accept("SPLIT", "ON")) {
+      tokens.parenthesized(this::listedValue);
+    }
+    return new Statement.CreateIndex(name, table, ifNew, local, parts, covered, async);
+  }
+
+  private Statement.Columns columns() {
+    tokens.expect("(");
+    List<ColumnSpec> columns = new ArrayList<>();
+    do {
+      if (!isAtConstraint()) {
+        columns.add(column());
+      }
+    } while (tokens.accept(","));
+    String keyName = tokens.accept("CONSTRAINT") ? tokens.name() : "";
+    List<KeySpec> key =
+        tokens.accept("PRIMARY", "KEY") ? tokens.parenthesized(this::keyPart) : List.of();
+    tokens.expect(")");
+    return new Statement.Columns(columns, keyName, key);
+  }
+
+  private boolean isAtConstraint() {
+    return tokens.isAt("CONSTRAINT") || tokens.isAt("PRIMARY", "KEY", "(");
+  }
+
+  private KeySpec keyPart() {
+    return direction(tokens.dottedName());
+  }
+
+  private KeySpec direction(List<String> column) {
+    KeySpec part = new KeySpec(column, !tokens.accept("ASC") && tokens.accept("DESC"));
+    if (tokens.isAt("ROW_TIMESTAMP")) {
+      throw SqlError.UNSUPPORTED.exception("Basalt has no ROW_TIMESTAMP.");
+    }
+    return part;
+  }
+
+  private ColumnSpec column() {
+    List<String> name = tokens.dottedName();
+    SqlType type = TypeParser.parse(tokens);
+    boolean notNull = false;
+    Optional<KeySpec> key = Optional.empty();
+    Optional<Phrase> fallback = Optional.empty();
+    String fallbackText = "";
+    while (!isAtConstraint()) {
+      if (tokens.accept("NOT", "NULL")) {
+        notNull = true;
+      } else if (tokens.accept("PRIMARY", "KEY")) {
+        key = Optional.of(direction(name));
+      } else if (tokens.accept("DEFAULT")) {
+        int end = tokens.find(at -> tokens.get(at).isAny(",", "PRIMARY", "CONSTRAINT", "NOT"));
+        fallbackText = tokens.textUpTo(end);
+        fallback = Optional.of(Phrase.expression(tokens, end));
+      } else if (!tokens.accept("NULL")) {
+        break;
+      }
+    }
+    return new ColumnSpec(name, type, notNull, key, fallback, fallbackText);
+  }
+
+  private List<Statement.Option> options() {
+    List<Statement.Option> options = new ArrayList<>();
+    while (tokens.peek().isName() && tokens.get(tokens.position + 1).isAny("=", ".")) {
+      List<String> name = tokens.dottedName();
+      tokens.expect("=");
+      String sign = tokens.accept("-") ? "-" : "";
+      if (!tokens.peek().isName()
+          && tokens.peek().kind() != Token.Kind.STRING
+          && tokens.peek().kind() != Token.Kind.NUMBER) {
+        throw tokens.expected("the option's value");
+      }
+      options.add(new Statement.Option(name, sign + tokens.take().text()));
+      tokens.accept(",");
+    }
+    return options;
+  }
+
+  /** Returns whether the sequence cycles, if that is said. */
+  private Optional<Boolean> sequenceOptions(Map<String, Long> numbers) {
+    Optional<Boolean> cycles = Optional.empty();
+    while (true) {
+      if (tokens.peek().isAny("START", "RESTART", "INCREMENT", "MINVALUE", "MAXVALUE", "CACHE")) {
+        String keyword = tokens.take().text();
+        tokens.accept(keyword.equals("INCREMENT") ? "BY" : "WITH");
+        numbers.put(keyword.equals("RESTART") ? "START" : keyword, tokens.integer());
+      } else if (tokens.accept("CYCLE")) {
+        cycles = Optional.of(true);
+      } else if (tokens.accept("NO", "CYCLE")) {
+        cycles = Optional.of(false);
+      } else {
+        return cycles;
+      }
+    }
+  }
+
+  private Statement alter() {
+    if (tokens.accept("SEQUENCE")) {
+      List<String> name = tokens.dottedName();
+      Map<String, Long> numbers = new HashMap<>();
+      return new Statement.AlterSequence(name, numbers, sequenceOptions(numbers));
+    }
+    if (tokens.accept("SCHEMA")) {
+      String name = tokens.name();
+      tokens.expect("SET");
+      return new Statement.AlterSchema(name, options());
+    }
+    if (tokens.accept("INDEX")) {
+      String name = tokens.name();
+      tokens.expect("ON");
+      List<String> table = tokens.dottedName();
+      if (!tokens.accept("REBUILD") && !tokens.accept("ACTIVE") && !tokens.accept("USABLE")) {
+        throw SqlError.UNSUPPORTED.exception(
+            "An index is always kept up to date. To stop that, drop it.");
+      }
+      tokens.accept("ALL");
+      tokens.accept("ASYNC");
+      return new Statement.Refresh(table, Optional.of(name));
+    }
+    boolean isView = isView();
+    List<String> name = tokens.dottedName();
+    if (tokens.accept("ADD")) {
+      tokens.accept("COLUMN");
+      boolean ifNew = ifNew();
+      List<ColumnSpec> added =
+          tokens.isAt("(") ? tokens.parenthesized(this::column) : tokens.commaList(this::column);
+      return new Statement.Alter(name, isView, ifNew, added, List.of(), options());
+    }
+    if (tokens.accept("DROP", "COLUMN")) {
+      boolean ifExists = tokens.accept("IF", "EXISTS");
+      return new Statement.Alter(
+          name, isView, ifExists, List.of(), tokens.commaList(tokens::dottedName), List.of());
+    }
+    List<Statement.Option> options = tokens.accept("SET") ? options() : List.of();
+    if (options.isEmpty()) {
+      throw tokens.expected("ADD, DROP COLUMN or SET with an option");
+    }
+    return new Statement.Alter(name, isView, false, List.of(), List.of(), options);
+  }
+
+  private boolean isView() {
+    if (!tokens.isAt("TABLE") && !tokens.isAt("VIEW")) {
+      throw tokens.expected("TABLE, VIEW, INDEX, SEQUENCE or SCHEMA");
+    }
+    return tokens.take().is("VIEW");
+  }
+
+  private Statement drop() {
+    String kind =
+        tokens.peek().isAny("INDEX", "SEQUENCE", "SCHEMA")
+            ? tokens.take().text()
+            : isView() ? "VIEW" : "TABLE";
+    boolean ifExists = tokens.accept("IF", "EXISTS");
+    return switch (kind) {
+      case "INDEX" -> {
+        String name = tokens.name();
+        tokens.expect("ON");
+        yield new Statement.DropIndex(name, tokens.dottedName(), ifExists);
+      }
+      case "SEQUENCE" -> new Statement.DropSequence(tokens.dottedName(), ifExists);
+      case "SCHEMA" -> new Statement.DropSchema(tokens.name(), ifExists);
+      default ->
+          new Statement.Drop(
+              tokens.dottedName(), kind.equals("VIEW"), ifExists, tokens.accept("CASCADE"));
+    };
+  }
+}

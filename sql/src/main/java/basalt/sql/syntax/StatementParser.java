@@ -1,0 +1,108 @@
+package basalt.sql.syntax;
+
+import basalt.sql.catalog.Names;
+import basalt.sql.value.SqlError;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads one statement. */
+public final class StatementParser {
+  private final Tokens tokens;
+
+  private StatementParser(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  public static Statement parse(Tokens tokens) {
+    StatementParser parser = new StatementParser(tokens);
+    Statement statement =
+        tokens.accept("EXPLAIN") ? new Statement.Explain(parser.statement()) : parser.statement();
+    if (tokens.position < tokens.size()) {
+      throw tokens.expected("the end of the statement");
+    }
+    return statement;
+  }
+
+  private Statement statement() {
+    Token first = tokens.peek();
+    if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
+      return new Statement.Query(Phrase.query(tokens, tokens.size()));
+    }
+    if (tokens.accept("UPSERT")) {
+      return upsert();
+    }
+    if (tokens.accept("DELETE")) {
+      return delete();
+    }
+    if (tokens.accept("USE")) {
+      return new Statement.Use(Names.schema(Names.namespace(tokens.name())));
+    }
+    if (tokens.accept("SHOW", "TABLES") || tokens.accept("SHOW", "SCHEMAS")) {
+      return new Statement.Query(
+          Phrase.query(
+              "SELECT * FROM SYSTEM.%s ORDER BY 1%s"
+                  .formatted(
+                      tokens.get(tokens.position - 1).text(),
+                      tokens.get(tokens.position - 1).is("TABLES") ? ", 2" : "")));
+    }
+    if (first.isAny("CREATE", "ALTER", "DROP") || tokens.isAt("UPDATE", "STATISTICS")) {
+      return new DefinitionParser(tokens).parse();
+    }
+    if (first.isAny("INSERT", "UPDATE", "MERGE")) {
+      throw tokens.error(first, "Rows are written with UPSERT, not");
+    }
+    if (first.isAny("BEGIN", "START", "SAVEPOINT")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "There are no transactions: each row changes atomically, by itself.");
+    }
+    throw tokens.expected("SELECT, UPSERT, DELETE, CREATE, ALTER, DROP or EXPLAIN");
+  }
+
+  private Statement upsert() {
+    tokens.expect("INTO");
+    List<String> table = tokens.dottedName();
+    List<List<String>> columns =
+        tokens.isAt("(") && !tokens.isAt("(", "SELECT")
+            ? tokens.parenthesized(tokens::dottedName)
+            : List.of();
+    boolean isValues = tokens.isAt("VALUES");
+    Phrase source =
+        Phrase.query(
+            tokens,
+            tokens.find(at -> tokens.get(at).is("ON") && tokens.get(at + 1).is("DUPLICATE")));
+    if (!tokens.accept("ON", "DUPLICATE", "KEY")) {
+      return new Statement.Upsert(table, columns, source, Optional.empty());
+    }
+    if (!isValues) {
+      throw SqlError.UNSUPPORTED.exception(
+          "ON DUPLICATE KEY goes with UPSERT VALUES, not with a query.");
+    }
+    if (tokens.accept("IGNORE")) {
+      return new Statement.Upsert(table, columns, source, Optional.of(List.of()));
+    }
+    tokens.expect("UPDATE");
+    return new Statement.Upsert(
+        table, columns, source, Optional.of(tokens.commaList(this::assignment)));
+  }
+
+  private Statement.Assignment assignment() {
+    List<String> column = tokens.dottedName();
+    tokens.expect("=");
+    return new Statement.Assignment(
+        column, Phrase.expression(tokens, tokens.find(at -> tokens.get(at).is(","))));
+  }
+
+  private Statement delete() {
+    int start = tokens.position;
+    tokens.expect("FROM");
+    List<String> table = tokens.dottedName();
+    int other =
+        tokens.find(
+            at -> tokens.get(at).isAny("JOIN", "GROUP", "HAVING", "UNION", "INTERSECT", "EXCEPT"));
+    if (other < tokens.size()) {
+      throw tokens.error(tokens.get(other), "Syntax error");
+    }
+    tokens.position = start;
+    return new Statement.Delete(table, Phrase.query(tokens, tokens.size(), "SELECT *"));
+  }
+}

@@ -1,0 +1,67 @@
+package basalt.sql.syntax;
+
+import basalt.api.Spelling;
+import basalt.sql.value.DataType;
+import basalt.sql.value.Decimals;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the name of a type, and its limits. */
+final class TypeParser {
+  private static final Map<String, DataType> TYPES = new HashMap<>();
+
+  static {
+    EnumSet.complementOf(EnumSet.of(DataType.NULL)).forEach(type -> TYPES.put(type.name(), type));
+    TYPES.putAll(
+        Map.of("INT", DataType.INTEGER, "NUMERIC", DataType.DECIMAL, "REAL", DataType.FLOAT));
+  }
+
+  private TypeParser() {}
+
+  static SqlType parse(Tokens tokens) {
+    Token name = tokens.peek();
+    DataType type = TYPES.get(tokens.name());
+    if (type == null) {
+      throw tokens.error(
+          name,
+          ("There is no such type." + Spelling.hint(name.text(), TYPES.keySet()) + " It is")
+              .strip());
+    }
+    if (type == DataType.DOUBLE) {
+      tokens.accept("PRECISION");
+    }
+    List<Long> limits = tokens.isAt("(") ? tokens.parenthesized(tokens::integer) : List.of();
+    if (tokens.isAt("ARRAY") || tokens.isAt("[")) {
+      throw SqlError.UNSUPPORTED.exception("Basalt has no arrays.");
+    }
+    if (limits.isEmpty()) {
+      return SqlType.of(type);
+    }
+    long precision = limits.get(0);
+    long scale = limits.size() > 1 ? limits.get(1) : 0;
+    boolean isDecimal = type == DataType.DECIMAL;
+    int most =
+        isDecimal
+            ? Decimals.MAX_DIGITS
+            : type == DataType.CHAR || type == DataType.BINARY
+                ? Value.MAX_BYTES
+                : Integer.MAX_VALUE - 1;
+    if (limits.size() > (isDecimal ? 2 : 1)
+        || precision < 1
+        || precision > most
+        || scale < 0
+        || scale > precision) {
+      throw tokens.error(
+          name,
+          "The size of this type is 1 to %d%s,"
+              .formatted(most, isDecimal ? ", with no more places than digits" : ""));
+    }
+    // Phoenix accepts a size for any type, and ignores it where the width is fixed.
+    return type.width() > 0 ? SqlType.of(type) : new SqlType(type, (int) precision, (int) scale);
+  }
+}

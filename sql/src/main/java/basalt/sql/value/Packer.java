@@ -1,0 +1,136 @@
+package basalt.sql.value;
+
+import basalt.api.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.function.BiConsumer;
+
+/** A growing buffer for what {@link Unpacker} reads. */
+public final class Packer {
+  static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private byte[] array = new byte[64];
+  private int size;
+
+  /** Returns the buffer itself, which is valid until the next write. */
+  public byte[] array() {
+    return array;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public Packer truncate(int newSize) {
+    size = newSize;
+    return this;
+  }
+
+  public Packer clear() {
+    return truncate(0);
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(array, size);
+  }
+
+  public Bytes toBytes() {
+    return Bytes.wrap(toArray());
+  }
+
+  /** Flips the bits of all bytes from a position on. */
+  public void invertFrom(int start) {
+    for (int i = start; i < size; i++) {
+      array[i] ^= (byte) 0xFF;
+    }
+  }
+
+  public Packer octet(int value) {
+    reserve(1);
+    array[size++] = (byte) value;
+    return this;
+  }
+
+  public Packer flag(boolean flag) {
+    return octet(flag ? 1 : 0);
+  }
+
+  public Packer choice(Enum<?> choice) {
+    @SuppressWarnings("EnumOrdinal") // The enums that are stored say that they only grow.
+    int position = choice.ordinal();
+    return count(position);
+  }
+
+  /** Writes the low bytes of a number, the highest of them first. */
+  public Packer fixed(long value, int width) {
+    reserve(Long.BYTES);
+    LONG.set(array, size, value << (Byte.SIZE * (Long.BYTES - width)));
+    size += width;
+    return this;
+  }
+
+  /** Writes a number that is not negative, in fewer bytes the smaller it is. */
+  public Packer count(long value) {
+    reserve(10);
+    long rest = value;
+    for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+      array[size++] = (byte) (rest | 0x80);
+    }
+    array[size++] = (byte) rest;
+    return this;
+  }
+
+  public Packer number(long value) {
+    return count((value << 1) ^ (value >> (Long.SIZE - 1)));
+  }
+
+  /** Writes bytes without their length. */
+  public Packer raw(byte[] bytes, int offset, int length) {
+    reserve(length);
+    System.arraycopy(bytes, offset, array, size, length);
+    size += length;
+    return this;
+  }
+
+  public Packer raw(Bytes bytes) {
+    return raw(bytes.array(), 0, bytes.length());
+  }
+
+  public Packer bytes(Bytes bytes) {
+    return count(bytes.length()).raw(bytes);
+  }
+
+  public Packer text(String text) {
+    return bytes(Bytes.of(text));
+  }
+
+  public <T> Packer list(Collection<T> items, BiConsumer<T, Packer> item) {
+    count(items.size());
+    items.forEach(each -> item.accept(each, this));
+    return this;
+  }
+
+  public Packer value(Value value) {
+    choice(value.kind);
+    return switch (value.kind) {
+      case NULL -> this;
+      case BOOLEAN -> flag(value.isTrue());
+      case EXACT, MOMENT -> number(value.number).count(value.scale);
+      case BIG ->
+          bytes(Bytes.wrap(value.toDecimal().unscaledValue().toByteArray()))
+              .count(value.toDecimal().scale());
+      case REAL -> fixed(Double.doubleToLongBits(value.real), Long.BYTES);
+      case BYTES -> count(value.length).raw(value.bytes, value.offset, value.length);
+    };
+  }
+
+  private void reserve(int bytes) {
+    if (array.length - size < bytes) {
+      array = Arrays.copyOf(array, Math.max(Math.addExact(size, bytes), 2 * array.length));
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package basalt.sql.write;
+
+import basalt.api.Bytes;
+import basalt.api.Mutation;
+import basalt.api.Write;
+import basalt.sql.bind.Compilation;
+import basalt.sql.bind.Context;
+import basalt.sql.bind.QueryBinder;
+import basalt.sql.catalog.Names;
+import basalt.sql.catalog.Relation;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Plan;
+import basalt.sql.expr.Columns;
+import basalt.sql.syntax.Statement;
+import basalt.sql.value.Packer;
+import basalt.sql.value.Unpacker;
+
+/** DELETE, whose source gives raw row keys. */
+public record Delete(Relation relation, Plan source) implements Change {
+  public static Delete of(Statement.Delete statement, Compilation compilation, String schema) {
+    Relation relation =
+        Change.writable(compilation.relation(Names.table(statement.table(), schema)));
+    return new Delete(
+        relation,
+        compilation
+            .planner()
+            .plan(QueryBinder.keys(new Context(compilation, statement.rows(), schema)).rows(), 1));
+  }
+
+  @Override
+  public void record(Columns row, Execution execution, Packer out) {
+    out.bytes(Bytes.wrap(row.get(0).toBytes()));
+  }
+
+  @Override
+  public void apply(Unpacker record, Outbox outbox) {
+    outbox.send(relation.stored(), Write.of(Mutation.delete(record.bytes()).build()));
+  }
+
+  @Override
+  public String toString() {
+    return "DELETE FROM " + relation;
+  }
+}

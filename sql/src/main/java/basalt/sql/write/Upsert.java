@@ -1,0 +1,211 @@
+package basalt.sql.write;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import basalt.api.Bytes;
+import basalt.api.CellType;
+import basalt.api.Mutation;
+import basalt.api.Write;
+import basalt.sql.bind.Compilation;
+import basalt.sql.bind.Context;
+import basalt.sql.bind.Query;
+import basalt.sql.bind.QueryBinder;
+import basalt.sql.bind.Tables;
+import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Names;
+import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.TableDef;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Plan;
+import basalt.sql.expr.Columns;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Environment;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Logic;
+import basalt.sql.syntax.Statement;
+import basalt.sql.value.Packer;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SortKeys;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.StoredValues;
+import basalt.sql.value.Unpacker;
+import basalt.sql.value.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** UPSERT. */
+public final class Upsert implements Change {
+  private final Relation relation;
+  private final Plan source;
+
+  /** The columns that the source gives, and then those that a view or a default fills in. */
+  private final List<ColumnDef> columns;
+
+  private final List<SqlType> sourceTypes;
+  private final @Nullable Value[] fixed;
+  private final int[] keyPositions;
+  private final List<ColumnDef> cells;
+  private final @Nullable Merge merge;
+
+  public Upsert(Statement.Upsert statement, Compilation compilation, String schema) {
+    relation = Change.writable(compilation.relation(Names.table(statement.table(), schema)));
+    Query query = QueryBinder.result(new Context(compilation, statement.source(), schema));
+    sourceTypes = query.columns().stream().map(ResultColumn::type).toList();
+    source = compilation.planner().plan(query.rows(), sourceTypes.size());
+    Map<ColumnDef, Value> constants = constants(relation, compilation);
+    Set<ColumnDef> all = given(statement.columns());
+    all.addAll(constants.keySet());
+    all.addAll(relation.key().fields());
+    for (ColumnDef column : relation.columns()) {
+      if (!column.nullable() && column.fallback().isEmpty() && !all.contains(column)) {
+        throw SqlError.CONSTRAINT.exception(
+            "Column %s is NOT NULL, so every UPSERT must give it.", column.name());
+      }
+    }
+    columns = List.copyOf(all);
+    fixed = new Value[columns.size()];
+    Arrays.setAll(
+        fixed,
+        i ->
+            constants.getOrDefault(
+                columns.get(i), i < sourceTypes.size() ? null : columns.get(i).defaultValue()));
+    keyPositions = relation.key().fields().stream().mapToInt(columns::indexOf).toArray();
+    cells = columns.stream().filter(column -> !column.isKey()).toList();
+    merge =
+        statement
+            .updates()
+            .map(updates -> new Merge(relation, updates, constants.keySet(), compilation, schema))
+            .orElse(null);
+  }
+
+  private Set<ColumnDef> given(List<List<String>> names) {
+    List<ColumnDef> given =
+        names.isEmpty() ? relation.columns() : names.stream().map(relation::column).toList();
+    if (names.isEmpty() ? sourceTypes.size() > given.size() : sourceTypes.size() != given.size()) {
+      throw SqlError.INVALID.exception(
+          "The UPSERT has %d values for %d columns.", sourceTypes.size(), given.size());
+    }
+    Set<ColumnDef> distinct = new LinkedHashSet<>();
+    for (int i = 0; i < sourceTypes.size(); i++) {
+      given.get(i).requireTakes(sourceTypes.get(i));
+      if (!distinct.add(given.get(i))) {
+        throw SqlError.INVALID.exception("The UPSERT names column %s twice.", given.get(i).name());
+      }
+    }
+    return distinct;
+  }
+
+  /**
+   * Returns the values that a view's condition fixes, and refuses a view with any other condition.
+   */
+  private static Map<ColumnDef, Value> constants(Relation relation, Compilation compilation) {
+    Map<ColumnDef, Value> constants = new LinkedHashMap<>();
+    for (Expr condition : Logic.AND.split(Tables.condition(relation, compilation))) {
+      List<Expr> sides = new ArrayList<>(condition.operands());
+      sides.sort(Comparator.comparing(Expr::isInvariant));
+      Expr value = condition.is(Comparing.EQUAL) ? sides.get(1) : Expr.Constant.NULL;
+      if (!(condition.is(Comparing.EQUAL) || condition.is(Logic.IS_NULL))
+          || !(sides.get(0) instanceof Expr.Column reference)
+          || !value.isConstant()) {
+        throw SqlError.READ_ONLY.exception(
+            "View %s takes no UPSERT, because %s does not fix a column's value.",
+            relation, condition);
+      }
+      ColumnDef column = relation.columns().get(reference.index());
+      Value constant =
+          column.fit(value.compile(Environment.NONE).evaluate(Columns.NONE), value.type()).copy();
+      if (differ(requireNonNullElse(constants.put(column, constant), constant), constant)) {
+        throw SqlError.READ_ONLY.exception(
+            "View %s takes no UPSERT, because no row can be in it.", relation);
+      }
+    }
+    return constants;
+  }
+
+  private static boolean differ(Value left, Value right) {
+    return !Arrays.equals(SortKeys.of(left), SortKeys.of(right));
+  }
+
+  @Override
+  public Relation relation() {
+    return relation;
+  }
+
+  @Override
+  public Plan source() {
+    return source;
+  }
+
+  @Override
+  public void record(Columns row, Execution execution, Packer out) {
+    Value[] values = new Value[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      Value constant = fixed[i];
+      values[i] =
+          i < sourceTypes.size()
+              ? columns.get(i).fit(row.get(i), sourceTypes.get(i))
+              : requireNonNull(constant);
+      if (constant != null && i < sourceTypes.size() && differ(constant, values[i])) {
+        throw SqlError.CONSTRAINT.exception(
+            "In view %s, %s is %s and cannot be %s.",
+            relation, columns.get(i).name(), constant, values[i]);
+      }
+    }
+    out.bytes(relation.key().encode(field -> values[keyPositions[field]]));
+    for (int i = 0; i < values.length; i++) {
+      if (!columns.get(i).isKey()) {
+        out.bytes(StoredValues.encode(values[i], columns.get(i).type()));
+      }
+    }
+    if (merge != null) {
+      merge.record(execution, out);
+    }
+  }
+
+  @Override
+  public void apply(Unpacker record, Outbox outbox) {
+    Bytes key = record.bytes();
+    Write write = write(relation, key, cells, column -> record.bytes());
+    if (merge == null) {
+      outbox.send(relation.stored(), write);
+    } else {
+      merge.apply(key, write, record, outbox);
+    }
+  }
+
+  /** NULL is no cell; but where that would mean the default, it is an empty one. */
+  static Write write(
+      Relation relation, Bytes key, List<ColumnDef> cells, IntFunction<Bytes> stored) {
+    Mutation.Builder put =
+        Mutation.put(key)
+            .value(relation.table().defaultFamily(), TableDef.MARKER, TableDef.MARKER_VALUE);
+    Mutation.Builder delete = null;
+    for (int i = 0; i < cells.size(); i++) {
+      ColumnDef column = cells.get(i);
+      Bytes value = stored.apply(i);
+      if (value.isEmpty() && column.fallback().isEmpty()) {
+        delete =
+            (delete == null ? Mutation.delete(key) : delete)
+                .marker(CellType.DELETE_COLUMN, column.family(), column.qualifier());
+      } else {
+        put.value(column.family(), column.qualifier(), value);
+      }
+    }
+    return delete == null ? Write.of(put.build()) : Write.of(put.build(), delete.build());
+  }
+
+  @Override
+  public String toString() {
+    return "UPSERT INTO " + relation + (merge == null ? "" : ", ON DUPLICATE KEY");
+  }
+}
