@@ -3,6 +3,7 @@ package basalt.cli;
 import basalt.api.admin.ServerName;
 import basalt.cluster.ClusterNode;
 import basalt.cluster.local.NodeProcess;
+import basalt.gateway.Doorkeeper;
 import basalt.gateway.Gateway;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
@@ -110,12 +111,12 @@ final class ServerCommand implements Callable<Integer> {
       ClusterNode node = ClusterNode.start(settings);
       stopOnSignal(gateway, node);
       node.awaitReady();
-      gateway.serve(node::database, true);
+      gateway.serve(Doorkeeper.open(node::database), true);
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
     } else {
       Server server = Server.start(settings);
       stopOnSignal(gateway, server);
-      gateway.serve(server::database, false);
+      gateway.serve(Doorkeeper.open(server::database), false);
       announce(
           settings.dataFolder().toAbsolutePath().normalize().toString(),
           server.name().host() + ":" + server.zooKeeperPort(),

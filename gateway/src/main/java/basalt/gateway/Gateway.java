@@ -2,7 +2,6 @@ package basalt.gateway;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.api.Database;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -17,12 +16,12 @@ import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -80,9 +79,12 @@ public final class Gateway implements AutoCloseable {
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }
 
-  /** Takes the node's database, which is another after the node has joined its cluster again. */
-  public void serve(Supplier<Database> database, boolean isClusterNode) {
-    engines = new Engines(database, isClusterNode);
+  /** Starts to answer those whom the doorkeeper admits. */
+  public void serve(Doorkeeper doorkeeper, boolean isClusterNode) {
+    Doorkeeper.Credentials none =
+        new Doorkeeper.Credentials(
+            Optional.empty(), List.of(), (InetSocketAddress) listener.localAddress());
+    engines = new Engines(() -> doorkeeper.admit(none).orElseThrow(), isClusterNode);
     listener.config().setAutoRead(true);
   }
 
