@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * got to. One fetch at a time.
  */
 final class ScanCursor implements Cursor {
-  /** A node merges buckets for its stock clients, and one huge row must not end it. */
+  /** A node scans for its salted tables and its gateway, and one huge row must not end it. */
   private static final long MAX_MERGED_ROW_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
   private record Opened(Route route, long scannerId) {}
@@ -130,11 +130,11 @@ final class ScanCursor implements Cursor {
     if (ended || page.endsScan() || rowsLeft == 0 || remaining.isEmpty()) {
       close();
     }
-    if (bucket.isSalted() && heldParts.size() > 1 && heldBytes() > MAX_MERGED_ROW_BYTES) {
+    if (heldParts.size() > 1 && heldBytes() > MAX_MERGED_ROW_BYTES) {
       close();
       throw ErrorCode.ROW_TOO_BIG.exception(
-          "Row '%s' is over the limit of %d bytes for a scan of a salted table. Scan it in parts,"
-              + " or with a batch size.",
+          "Row '%s' is over the limit of %d bytes for a scan of whole rows. Scan it in parts, or"
+              + " with a batch size.",
           heldParts.get(0).key().brief(), MAX_MERGED_ROW_BYTES);
     }
     return ready;

@@ -78,6 +78,10 @@ public final class ClusterNode implements AutoCloseable {
     ready.join();
   }
 
+  public boolean isReady() {
+    return !isStopping && life.node().node().isReady();
+  }
+
   public ServerName name() {
     return life.node().name();
   }

@@ -1,5 +1,6 @@
 package basalt.server;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
@@ -22,6 +23,10 @@ import basalt.server.extension.Jars;
 import basalt.server.extension.ObservedChanges;
 import basalt.server.extension.ObservedPlane;
 import basalt.server.index.IndexService;
+import basalt.server.monitor.Monitor;
+import basalt.server.monitor.RequestTimes;
+import basalt.server.monitor.Scrub;
+import basalt.server.monitor.TimedPlane;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
@@ -97,9 +102,24 @@ public final class Node implements AutoCloseable {
                 this::database));
     endpoints = new EndpointCalls(this::database, coprocessors);
     TrafficSampler sampler = new TrafficSampler(clock, settings.get(Settings.TRAFFIC_SAMPLING));
+    RequestTimes times =
+        new RequestTimes(Duration.ofMillis(settings.get(Settings.SLOW_REQUEST_TIME)));
+    Scrub scrub =
+        opened.add(
+            Scrub.start(
+                disk,
+                engine,
+                settings.get(Settings.SCRUB_INTERVAL),
+                settings.get(Settings.SCRUB_RATE)));
     hosted =
         new HostedRegions(
-            disk, engine, coordinator.self(), fileChanges::get, sampler, coprocessors);
+            disk,
+            engine,
+            coordinator.self(),
+            fileChanges::get,
+            sampler,
+            new Monitor(coordinator.self(), engine, times, scrub),
+            coprocessors);
     opened.add(hosted::close);
     leadership =
         opened.add(
@@ -126,7 +146,9 @@ public final class Node implements AutoCloseable {
                 settings.dataLimits()));
     plane =
         new VirtualRegions(
-            new ObservedPlane(data, hosted, coprocessors, engine.settings().maxRowBytes()),
+            new TimedPlane(
+                new ObservedPlane(data, hosted, coprocessors, engine.settings().maxRowBytes()),
+                times),
             data,
             this::database,
             endpoints);
@@ -150,6 +172,16 @@ public final class Node implements AutoCloseable {
 
   public String clusterId() {
     return leadership.clusterId();
+  }
+
+  /** Whether it has opened the regions that it was first given, and its lease holds. */
+  public boolean isReady() {
+    try {
+      coordinator.checkLease();
+      return hosted.enlisted().isDone();
+    } catch (BasaltException e) {
+      return false;
+    }
   }
 
   /** Its calls are refused unless this node is the master. */

@@ -1,7 +1,9 @@
 package basalt.storage;
 
 import basalt.api.BasaltException;
+import basalt.api.admin.NodeStatus;
 import basalt.storage.file.BlockCache;
+import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
@@ -13,6 +15,7 @@ import basalt.storage.region.Region;
 import basalt.storage.region.RegionFiles;
 import basalt.storage.region.RegionSpec;
 import basalt.storage.region.Resources;
+import basalt.storage.region.Tasks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,6 +26,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +73,7 @@ public final class Engine implements Closeable {
             new StoreFiles(disk, cache),
             housekeeper,
             new Indexing(),
+            new Tasks(),
             workers.flushes(),
             workers.compactions(),
             new AtomicBoolean(true),
@@ -178,6 +183,28 @@ public final class Engine implements Closeable {
 
   public Indexing indexing() {
     return resources.indexing();
+  }
+
+  public Tasks tasks() {
+    return resources.tasks();
+  }
+
+  /** Returns the size of each store file of the open regions, by path. */
+  public Map<String, Long> storeFiles() {
+    return regions.values().stream()
+        .flatMap(Region::storeFiles)
+        .collect(Collectors.toMap(StoreFile::path, StoreFile::sizeBytes, (first, same) -> first));
+  }
+
+  /** Returns those figures that are about memtables and the cache. */
+  public Map<NodeStatus.Figure, Long> figures() {
+    return Map.of(
+        NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
+        NodeStatus.Figure.MEMTABLE_MAX_BYTES, resources.budget().limitBytes(),
+        NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
+        NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
+        NodeStatus.Figure.CACHE_HITS, cache.hits(),
+        NodeStatus.Figure.CACHE_MISSES, cache.misses());
   }
 
   public StorageSettings settings() {

@@ -3,12 +3,14 @@ package basalt.storage;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
+import basalt.api.admin.NodeStatus;
 import basalt.storage.io.FileWork;
 import basalt.storage.log.LogReader;
 import basalt.storage.region.Manifests;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionSpec;
 import basalt.storage.region.Resources;
+import basalt.storage.region.Tasks;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -97,7 +99,10 @@ final class Takeover {
   }
 
   private void replay(String log, Map<Long, Region> regions) {
-    try {
+    try (Tasks.Running task =
+        resources
+            .tasks()
+            .start(NodeStatus.Task.Kind.RECOVERY, regions.size() + " regions from " + log)) {
       LogReader.replay(
           resources.disk(),
           requireNonNull(fencedFolders.get(log)),
@@ -105,7 +110,8 @@ final class Takeover {
             if (Region.replay(regions::get, record) && isMemoryShort()) {
               opened.values().forEach(Region::flushReplayed);
             }
-          });
+          },
+          share -> task.advance(share, 1));
     } catch (IOException | BasaltException e) {
       fail(regions.keySet(), e);
     }

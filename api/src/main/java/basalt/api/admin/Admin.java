@@ -203,6 +203,9 @@ public interface Admin {
    */
   List<TrafficSample> traffic(Duration period);
 
+  /** Returns how each live node is doing, in order of address. */
+  List<NodeStatus> status();
+
   /** Returns the metrics of a region that is in service. */
   RegionMetrics regionMetrics(RegionInfo region);
 }

@@ -11,6 +11,7 @@ import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.Namespace;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
@@ -402,6 +403,11 @@ public final class Master implements Admin {
     return leadership.links().askAll(link -> link.traffic(period)).values().stream()
         .flatMap(List::stream)
         .toList();
+  }
+
+  @Override
+  public List<NodeStatus> status() {
+    return Statuses.of(catalog(), coordinator, leadership.links());
   }
 
   /** Splits and merges by load now, if that is due. It also happens unasked. */

@@ -7,6 +7,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.admin.CompactionState;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
@@ -16,6 +17,7 @@ import basalt.master.placement.Assignment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
 import basalt.server.data.TrafficSampler;
+import basalt.server.monitor.Monitor;
 import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
@@ -50,6 +52,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final ServerName self;
   private final LongSupplier fileChanges;
   private final TrafficSampler sampler;
+  private final Monitor monitor;
   private final Extensions extensions;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
@@ -69,7 +72,9 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       ServerName self,
       LongSupplier fileChanges,
       TrafficSampler sampler,
+      Monitor monitor,
       Extensions extensions) {
+    this.monitor = monitor;
     this.sampler = sampler;
     this.extensions = extensions;
     this.disk = disk;
@@ -287,6 +292,12 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   @Override
   public void checkCoprocessors(TableSchema schema) {
     extensions.check(schema);
+  }
+
+  @Override
+  public NodeStatus report() {
+    return monitor.status(
+        unopened.keySet().stream().map(name -> notServing(name).getMessage()).toList());
   }
 
   @Override

@@ -2,6 +2,7 @@ package basalt.server.node;
 
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.TrafficSample;
@@ -34,6 +35,9 @@ public interface NodeLink {
   RegionMetrics metrics(RegionInfo region);
 
   ServerMetrics status();
+
+  /** Returns what operators are shown of the node. */
+  NodeStatus report();
 
   /** Returns a number that changes with each flush and compaction. */
   long fileChanges();

@@ -3,6 +3,8 @@ package basalt.server.node;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
+import basalt.api.admin.NodeStatus;
+import basalt.api.admin.NodeStatusCodec;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
@@ -85,6 +87,8 @@ public final class RemoteNode implements NodeLink {
       new Method<>("Metrics", Form.REGION, Form.REGION_METRICS, SLOW);
   private static final Method<Boolean, ServerMetrics> STATUS =
       new Method<>("Status", NOTHING, Form.SERVER_METRICS, QUICK);
+  private static final Method<Boolean, Bytes> REPORT =
+      new Method<>("Report", NOTHING, Form.BYTES, QUICK);
   private static final Method<Boolean, Long> FILE_CHANGES =
       new Method<>("FileChanges", NOTHING, Form.NUMBER, QUICK);
   private static final Method<List<String>, List<String>> FILES_IN_USE =
@@ -123,6 +127,7 @@ public final class RemoteNode implements NodeLink {
         answer(self, BUILD_INDEX, one -> link.buildIndex(one.region(), one.index(), one.from())),
         answer(self, METRICS, link::metrics),
         answer(self, STATUS, none -> link.status()),
+        answer(self, REPORT, none -> NodeStatusCodec.encode(List.of(link.report()))),
         answer(self, FILE_CHANGES, none -> link.fileChanges()),
         answer(self, FILES_IN_USE, link::filesInUse),
         answer(self, SET_COMPACTIONS, link::setCompactionsEnabled),
@@ -221,6 +226,11 @@ public final class RemoteNode implements NodeLink {
   @Override
   public ServerMetrics status() {
     return call(STATUS, true);
+  }
+
+  @Override
+  public NodeStatus report() {
+    return NodeStatusCodec.decode(call(REPORT, true)).get(0);
   }
 
   @Override

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Every setting that a server has, and the values of one server. Immutable. */
 public final class Settings {
@@ -127,13 +128,26 @@ public final class Settings {
           "http.port",
           DEFAULT_HTTP_PORT,
           PORT_NUMBER,
-          "For JDBC. If it is not set and `port` is not the default, the system picks one.");
+          "The console, metrics, REST and JDBC. If it is not set and `port` is not the default, the"
+              + " system picks one.");
   public static final Setting<Integer> THRIFT_PORT =
       declare(
           "thrift.port",
           DEFAULT_THRIFT_PORT,
           PORT_NUMBER,
-          "Reserved for Thrift. Nothing listens on it.");
+          "HBase's Thrift 1 API. If it is not set and `port` is not the default, the system picks"
+              + " one.");
+  public static final Setting<List<String>> HTTP_HOSTS =
+      declare(
+          "http.hosts",
+          "",
+          text ->
+              Stream.of(text.split(",", -1))
+                  .map(String::strip)
+                  .filter(name -> !name.isEmpty())
+                  .toList(),
+          "Further names, as NAME,..., by which the HTTP port may be called without TLS. IP"
+              + " addresses, localhost and the names in `listen` and `advertise` always may.");
 
   public static final Setting<Long> MEMTABLE_BUDGET =
       declare(
@@ -241,6 +255,52 @@ public final class Settings {
           "10000",
           COUNT.between("1", "1000000"),
           "The most scanners open at once.");
+
+  public static final Setting<Long> GATEWAY_MAX_CONNECTIONS =
+      declare(
+          "gateway.max.connections",
+          "1000",
+          COUNT.between("1", "100000"),
+          "The most connections to the HTTP port at once, and again to the Thrift port.");
+  public static final Setting<Long> GATEWAY_MAX_SCANNERS =
+      declare(
+          "gateway.max.scanners",
+          "1000",
+          COUNT.between("1", "1000000"),
+          "The most REST and Thrift scanners open at once. One that is unused for twice scan.lease"
+              + " is closed.");
+  public static final Setting<Long> GATEWAY_MAX_MESSAGE_SIZE =
+      declare(
+          "gateway.max.message.size",
+          "32mb",
+          SIZE.between("64kb", "1gb"),
+          "The largest HTTP body, Thrift call or Thrift reply.");
+  public static final Setting<Long> GATEWAY_MEMORY =
+      declare(
+          "gateway.memory",
+          "12%",
+          SIZE.between("1mb", "50%"),
+          "The memory of HTTP and Thrift calls and scanners together, past which callers are told"
+              + " to retry.");
+  public static final Setting<Long> SLOW_REQUEST_TIME =
+      declare(
+          "slow.request.time",
+          "250ms",
+          TIME.between("0", "1d"),
+          "The time from which a request is listed as slow.");
+  public static final Setting<Long> SCRUB_INTERVAL =
+      declare(
+          "scrub.interval",
+          "7d",
+          TIME.between("0", "3650d"),
+          "The time between the starts of two scrubs, which check all store files. The first comes"
+              + " within 10 minutes of the start. With 0 there are none.");
+  public static final Setting<Long> SCRUB_RATE =
+      declare(
+          "scrub.rate",
+          "4mb",
+          SIZE.between("1kb", "1tb"),
+          "How much the scrub reads in a second, before compression.");
 
   public static final Settings DEFAULTS = of(Map.of());
 

@@ -12,6 +12,7 @@ import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.admin.BalanceResult;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
@@ -67,6 +68,13 @@ class ClusterTest {
                 .noneMatch(path -> path.startsWith(LogFolders.of(dead.name))));
     cluster.expire(cluster.live.get(1));
     assertAllAre("1");
+  }
+
+  @Test
+  void theMasterGathersTheStatusOfAllNodes() {
+    List<NodeStatus> nodes = cluster.admin().status();
+    assertThat(nodes).extracting(NodeStatus::isMaster).containsExactly(true, false, false);
+    assertThat(nodes).allMatch(node -> node.regions().size() == 2 && node.problems().isEmpty());
   }
 
   @Test

@@ -26,6 +26,7 @@ public final class Rewriter {
   private final long oldestLive;
   private final long minPutTimestamp;
   private final Visibility visibility;
+  private long cellsRead;
   private int versions;
   private boolean skipsRest;
 
@@ -71,7 +72,12 @@ public final class Rewriter {
     return true;
   }
 
+  public long cellsRead() {
+    return cellsRead;
+  }
+
   private boolean keeps(StoredCell cell) {
+    cellsRead++;
     if (cell.timestamp < oldestLive && family.minVersions() == 0) {
       skipsRest = true;
       return false;

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,8 @@ public final class BlockCache {
   private final Policy.Eviction<Key, byte[]> favouredSize;
   private final Policy.Eviction<Key, byte[]> ordinarySize;
   private final AtomicLong lastFile = new AtomicLong();
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
 
   public BlockCache(long capacityBytes) {
     this.capacityBytes = capacityBytes;
@@ -70,6 +73,19 @@ public final class BlockCache {
     favoured.asMap().keySet().removeIf(key -> key.file() == file);
     ordinary.asMap().keySet().removeIf(key -> key.file() == file);
     rebalance();
+  }
+
+  /** Counts a read that uses the cache. Those of compactions would only blur the ratio. */
+  void count(boolean isHit) {
+    (isHit ? hits : misses).increment();
+  }
+
+  public long hits() {
+    return hits.sum();
+  }
+
+  public long misses() {
+    return misses.sum();
   }
 
   public long sizeBytes() {

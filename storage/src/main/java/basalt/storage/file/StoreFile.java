@@ -180,12 +180,16 @@ public final class StoreFile extends Shared {
       IndexPage index, int number, boolean addToCache, boolean favoured, ReadContext context) {
     BlockCache.Key key = new BlockCache.Key(cacheId, index.pageOffset(number));
     byte[] page = cache.get(key, favoured);
+    boolean isHit = page != null;
     if (page == null) {
       context.beforeBlocking();
       page = readPage(open(context).reader(), key.offset(), index.pageSize(number));
       if (addToCache && (favoured || cache.admitsFrom(context))) {
         cache.put(key, page, favoured);
       }
+    }
+    if (context.cachesBlocks()) {
+      cache.count(isHit);
     }
     return page;
   }

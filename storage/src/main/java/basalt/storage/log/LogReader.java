@@ -7,6 +7,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.io.ReadAhead;
 import java.io.IOException;
 import java.util.NavigableSet;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,7 +33,13 @@ public final class LogReader {
 
   /** Reads the log in a folder that {@link Disk#fence} returned. Every reader finds the same. */
   public static void replay(Disk disk, String folder, Listener listener) throws IOException {
-    new LogReader(disk, folder).replay(listener);
+    replay(disk, folder, listener, share -> {});
+  }
+
+  /** The same, and after each segment tells what share of them is done. */
+  public static void replay(Disk disk, String folder, Listener listener, DoubleConsumer progress)
+      throws IOException {
+    new LogReader(disk, folder).replay(listener, progress);
   }
 
   public static boolean isSegment(byte[] start) {
@@ -44,7 +51,7 @@ public final class LogReader {
     read(disk, path, -1, listener);
   }
 
-  private void replay(Listener listener) throws IOException {
+  private void replay(Listener listener, DoubleConsumer progress) throws IOException {
     NavigableSet<Long> present = Segments.list(disk, folder);
     if (present.isEmpty()) {
       return;
@@ -68,6 +75,7 @@ public final class LogReader {
       if (next.previous() == segment) {
         read(disk, Segments.path(folder, segment), next.previousBytes(), listener);
       }
+      progress.accept((double) present.headSet(segment, true).size() / present.size());
     }
     read(disk, Segments.path(folder, present.last()), -1, listener);
   }

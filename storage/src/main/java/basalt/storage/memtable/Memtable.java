@@ -40,6 +40,7 @@ public final class Memtable extends Shared {
   private final KeyNode key = new KeyNode();
   private final VersionNode version = new VersionNode();
   private int lastColumn;
+  private long cellCount;
 
   /** The list of rows, or 0 until the first write. */
   private volatile int rows;
@@ -77,6 +78,7 @@ public final class Memtable extends Shared {
   }
 
   public void add(int row, StoredCell cell) {
+    cellCount++;
     if (cell.type != CellType.PUT) {
       hasMarkers = true;
     }
@@ -139,6 +141,11 @@ public final class Memtable extends Shared {
 
   public boolean isEmpty() {
     return rows == 0;
+  }
+
+  /** Exact only once it takes no more writes. */
+  public long cellCount() {
+    return cellCount;
   }
 
   public boolean hasMarkers() {

@@ -2,6 +2,7 @@ package basalt.storage.region;
 
 import basalt.api.KeyRange;
 import basalt.api.Selection;
+import basalt.api.admin.NodeStatus;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
@@ -80,13 +81,34 @@ final class Publisher {
           input
               .open(KeyRange.ALL, EVERYTHING, Long.MAX_VALUE, new ReadContext(true, false), 0, rows)
               .cursors();
-      try (StoreFileWriter writer = create(input.family())) {
-        boolean isComplete = rewriter.copy(rows, cursors, writer, isCancelled);
+      double cells = input.cellCount();
+      try (Tasks.Running task = startTask(input);
+          StoreFileWriter writer = create(input.family())) {
+        boolean isComplete =
+            rewriter.copy(
+                rows,
+                cursors,
+                writer,
+                () -> {
+                  task.advance((double) rewriter.cellsRead(), cells);
+                  return isCancelled.getAsBoolean();
+                });
         if (isComplete) {
           finish(input.family(), writer);
         }
         return isComplete;
       }
+    }
+
+    private Tasks.Running startTask(Store input) {
+      return resources
+          .tasks()
+          .start(
+              input.memtables().isEmpty()
+                  ? NodeStatus.Task.Kind.COMPACTION
+                  : NodeStatus.Task.Kind.FLUSH,
+              "%s, family %s, region %s"
+                  .formatted(state.info.table(), input.family().name(), state.info.encodedName()));
     }
 
     StoreFileWriter create(Family family) throws IOException {

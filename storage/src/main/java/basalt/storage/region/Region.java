@@ -14,14 +14,17 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.api.admin.NodeStatus;
 import basalt.storage.Engine;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
+import basalt.storage.file.StoreFile;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.log.Commit;
+import basalt.storage.memtable.Memtable;
 import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import basalt.storage.read.RowReader;
@@ -36,6 +39,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -344,7 +348,29 @@ public final class Region {
         });
   }
 
+  public NodeStatus.Region status() {
+    return new NodeStatus.Region(
+        info().table(),
+        info().id(),
+        reads.sum(),
+        writes.sum(),
+        state.view().userStores().stream()
+            .map(
+                store ->
+                    new NodeStatus.Family(
+                        store.family().name(),
+                        store.slices().size(),
+                        store.fileBytes(),
+                        store.memtables().stream().mapToLong(Memtable::sizeBytes).sum()))
+            .toList());
+  }
+
   // The rest is for the engine.
+
+  /** Returns its files, those of local indexes included. They are not held for the caller. */
+  public Stream<StoreFile> storeFiles() {
+    return state.view().stores.stream().flatMap(store -> store.slices().stream()).map(Slice::file);
+  }
 
   /** Applies a record of a log to its region, and returns whether that is one of these. */
   public static boolean replay(LongFunction<@Nullable Region> regions, Decoder in) {

@@ -19,6 +19,7 @@ public record Resources(
     StoreFiles files,
     Throttle throttle,
     Indexing indexing,
+    Tasks tasks,
     Executor flushes,
     Executor compactions,
     AtomicBoolean compactionsEnabled,

@@ -23,6 +23,19 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
     return slices.stream().mapToLong(Slice::sizeBytes).sum();
   }
 
+  /** An estimate, where a file is shared with other regions. */
+  double cellCount() {
+    return memtables.stream().mapToDouble(memtable -> (double) memtable.cellCount()).sum()
+        + slices.stream()
+            .mapToDouble(
+                slice ->
+                    1.0
+                        * slice.file().summary().cellCount()
+                        * slice.sizeBytes()
+                        / slice.file().sizeBytes())
+            .sum();
+  }
+
   /** Returns the store as it would be with one more file. */
   Store with(Slice newest) {
     return new Store(family, memtables, Stream.concat(Stream.of(newest), slices.stream()).toList());

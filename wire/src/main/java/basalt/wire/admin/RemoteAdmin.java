@@ -14,6 +14,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
 import basalt.api.admin.Namespace;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerName;
@@ -435,6 +436,11 @@ public final class RemoteAdmin implements Admin {
   @Override
   public List<TrafficSample> traffic(Duration period) {
     return TrafficCalls.ask(calls, period);
+  }
+
+  @Override
+  public List<NodeStatus> status() {
+    return TrafficCalls.askStatus(calls);
   }
 
   @Override

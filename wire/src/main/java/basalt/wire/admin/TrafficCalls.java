@@ -1,6 +1,8 @@
 package basalt.wire.admin;
 
 import basalt.api.admin.Admin;
+import basalt.api.admin.NodeStatus;
+import basalt.api.admin.NodeStatusCodec;
 import basalt.api.admin.TrafficSample;
 import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
@@ -10,13 +12,18 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
 import org.apache.hbase.thirdparty.com.google.protobuf.Int64Value;
 
-/** The method that Basalt adds to MasterService for samples of traffic, both ends. */
+/** The methods that Basalt adds to MasterService for traffic and status, both ends. */
 final class TrafficCalls {
   private static final String METHOD = "BasaltTraffic";
+  private static final String STATUS_METHOD = "BasaltStatus";
 
   private TrafficCalls() {}
 
   static void register(MessageService service, Admin admin) {
+    service.on(
+        STATUS_METHOD,
+        BytesValue.parser(),
+        none -> BytesValue.of(Protos.byteString(NodeStatusCodec.encode(admin.status()))));
     service.on(
         METHOD,
         Int64Value.parser(),
@@ -35,5 +42,11 @@ final class TrafficCalls {
                     Int64Value.newBuilder().setValue(TimeUnit.MILLISECONDS.convert(period)),
                     BytesValue.parser())
                 .getValue()));
+  }
+
+  static List<NodeStatus> askStatus(MasterCalls calls) {
+    return NodeStatusCodec.decode(
+        Protos.bytes(
+            calls.ask(STATUS_METHOD, BytesValue.newBuilder(), BytesValue.parser()).getValue()));
   }
 }

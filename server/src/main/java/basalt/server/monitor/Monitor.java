@@ -1,0 +1,62 @@
+package basalt.server.monitor;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.admin.NodeStatus;
+import basalt.api.admin.ServerName;
+import basalt.storage.Engine;
+import basalt.storage.region.Region;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Puts together a node's {@link NodeStatus}. */
+public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub scrub) {
+  /** Takes why each region that should be open is not. */
+  public NodeStatus status(List<String> unopened) {
+    List<Region> regions = List.copyOf(engine.regions());
+    List<String> damage = scrub.damage();
+    Runtime runtime = Runtime.getRuntime();
+    Map<NodeStatus.Figure, Long> figures = new EnumMap<>(engine.figures());
+    figures.put(NodeStatus.Figure.HEAP_USED_BYTES, runtime.totalMemory() - runtime.freeMemory());
+    figures.put(NodeStatus.Figure.HEAP_MAX_BYTES, runtime.maxMemory());
+    figures.put(NodeStatus.Figure.SLOW_REQUESTS, times.slowCount());
+    figures.put(NodeStatus.Figure.SCRUBBED_BYTES, scrub.checkedBytes());
+    figures.put(NodeStatus.Figure.SCRUB_PASSES, scrub.passes());
+    figures.put(NodeStatus.Figure.DAMAGED_FILES, (long) damage.size());
+    List<String> problems = new ArrayList<>(damage);
+    problems.addAll(unopened);
+    regions.forEach(
+        region -> region.flushFailure().ifPresent(failure -> problems.add(failure.getMessage())));
+    return new NodeStatus(
+        self,
+        false,
+        figures,
+        times.latencies(),
+        regions.stream().filter(Region::isOnline).map(Region::status).toList(),
+        engine.tasks().list(),
+        times.slowRequests(name -> tableOf(name, regions)),
+        problems);
+  }
+
+  /** The name is as a client sent it: full, encoded, or nonsense. */
+  private static Optional<TableName> tableOf(Bytes name, List<Region> regions) {
+    String text = name.toText();
+    if (!text.contains(",")) {
+      return regions.stream()
+          .map(Region::info)
+          .filter(region -> region.encodedName().equals(text))
+          .map(RegionInfo::table)
+          .findFirst();
+    }
+    try {
+      return Optional.of(RegionInfo.tableOf(name));
+    } catch (BasaltException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package basalt.server.monitor;
+
+import basalt.api.BasaltException;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.admin.NodeStatus;
+import basalt.storage.Engine;
+import basalt.storage.Threads;
+import basalt.storage.file.StoreFileCheck;
+import basalt.storage.io.Disk;
+import basalt.storage.region.Tasks;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Slowly reads all store files of a node, past the cache, so that damage is found before a reader
+ * meets it. Safe for many threads.
+ */
+public final class Scrub implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Scrub.class);
+
+  /** A node that has just started has better things to do. */
+  private static final long MAX_FIRST_DELAY_MILLIS = Duration.ofMinutes(10).toMillis();
+
+  private static final int STEP_BYTES = 64 << 10;
+  private static final int CELL_OVERHEAD_BYTES = 16;
+
+  private final Disk disk;
+  private final Engine engine;
+  private final long bytesPerSecond;
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private final Map<String, String> damageByPath = new ConcurrentSkipListMap<>();
+  private final AtomicLong checkedBytes = new AtomicLong();
+  private final AtomicLong passes = new AtomicLong();
+
+  /** What has been read since the last pause. Only the scrub's thread uses it. */
+  private long unpaidBytes;
+
+  private Scrub(Disk disk, Engine engine, long bytesPerSecond) {
+    this.disk = disk;
+    this.engine = engine;
+    this.bytesPerSecond = bytesPerSecond;
+  }
+
+  /** With an interval of 0 it never runs. */
+  public static Scrub start(Disk disk, Engine engine, long intervalMillis, long bytesPerSecond) {
+    Scrub scrub = new Scrub(disk, engine, bytesPerSecond);
+    if (intervalMillis > 0) {
+      Threads.named("scrub").newThread(() -> scrub.run(intervalMillis)).start();
+    }
+    return scrub;
+  }
+
+  private void run(long intervalMillis) {
+    long delayNanos =
+        TimeUnit.MILLISECONDS.toNanos(Math.min(intervalMillis, MAX_FIRST_DELAY_MILLIS));
+    while (pause(delayNanos)) {
+      long startNanos = System.nanoTime();
+      pass();
+      delayNanos = TimeUnit.MILLISECONDS.toNanos(intervalMillis) - (System.nanoTime() - startNanos);
+    }
+  }
+
+  private void pass() {
+    Map<String, Long> sizes = engine.storeFiles();
+    damageByPath.keySet().retainAll(sizes.keySet());
+    List<Map.Entry<String, Long>> files = new ArrayList<>(sizes.entrySet());
+    // So that passes which restarts cut short do not always miss the same files.
+    Collections.shuffle(files);
+    long totalBytes = sizes.values().stream().mapToLong(Long::longValue).sum();
+    long doneBytes = 0;
+    try (Tasks.Running task =
+        engine.tasks().start(NodeStatus.Task.Kind.SCRUB, files.size() + " store files")) {
+      for (Map.Entry<String, Long> file : files) {
+        if (!pause(0)) {
+          return;
+        }
+        check(file.getKey(), file.getValue());
+        doneBytes += file.getValue();
+        task.advance((double) doneBytes, (double) totalBytes);
+      }
+    }
+    passes.incrementAndGet();
+  }
+
+  private void check(String path, long sizeBytes) {
+    try {
+      if (engine.usesFile(path)) {
+        StoreFileCheck.read(disk, path, sizeBytes, cell -> pace(path, cell));
+        checkedBytes.addAndGet(sizeBytes);
+        damageByPath.remove(path);
+      }
+    } catch (CancellationException e) {
+      LOG.debug("Left {} unchecked", path);
+    } catch (IOException | RuntimeException e) {
+      report(path, BasaltException.from(e));
+    }
+  }
+
+  /** A file that a compaction has replaced meanwhile may be gone, and is no loss. */
+  private void report(String path, BasaltException failure) {
+    if (!engine.storeFiles().containsKey(path)) {
+      return;
+    }
+    if (failure.code() != ErrorCode.DAMAGED) {
+      LOG.warn("The scrub cannot read {}. {}", disk.describe(path), failure.getMessage());
+    } else if (damageByPath.put(path, failure.getMessage()) == null) {
+      LOG.error("The scrub found damage. {}", failure.getMessage());
+    }
+  }
+
+  private void pace(String path, CellView cell) {
+    unpaidBytes += CELL_OVERHEAD_BYTES + cell.qualifierLength + cell.valueLength;
+    if (unpaidBytes >= STEP_BYTES) {
+      long nanos = TimeUnit.SECONDS.toNanos(unpaidBytes) / bytesPerSecond;
+      unpaidBytes = 0;
+      if (!pause(nanos) || !engine.usesFile(path)) {
+        throw new CancellationException();
+      }
+    }
+  }
+
+  /** Returns false once it is to stop. */
+  private boolean pause(long nanos) {
+    try {
+      return !stopped.await(nanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Returns a message for each damaged file that is still in use. */
+  List<String> damage() {
+    return damageByPath.entrySet().stream()
+        .filter(file -> engine.usesFile(file.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  long checkedBytes() {
+    return checkedBytes.get();
+  }
+
+  long passes() {
+    return passes.get();
+  }
+
+  @Override
+  public void close() {
+    stopped.countDown();
+  }
+}
