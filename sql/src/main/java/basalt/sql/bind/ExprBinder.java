@@ -84,7 +84,7 @@ record ExprBinder(Context context, Scope scope, List<SqlNode> windows) {
       case NOT -> Logic.not(condition(call.operand(0)));
       case CASE -> Conditionals.choice((SqlCase) call, this);
       case CAST -> Typing.cast(bind(call.operand(0)), context.phrase().type(call.operand(1)));
-      case PLUS_PREFIX -> Typing.compute(Arithmetic.MULTIPLY, Expr.of(1), bind(call.operand(0)));
+      case PLUS_PREFIX -> bind(call.operand(0));
       case MINUS_PREFIX -> Typing.compute(Arithmetic.MULTIPLY, Expr.of(-1), bind(call.operand(0)));
       case NEXT_VALUE, CURRENT_VALUE -> sequence(call);
       case OTHER_FUNCTION, FILTER, OVER -> new FunctionCalls(this).bind(call);

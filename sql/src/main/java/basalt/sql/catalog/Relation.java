@@ -51,7 +51,7 @@ public record Relation(
 
   /** Returns the view, if it is one of any query and not a part of its table. */
   public Optional<ViewDef> query() {
-    return views.stream().filter(ViewDef::isQuery).findFirst();
+    return views.stream().filter(ViewDef::isQuery).reduce((parent, child) -> child);
   }
 
   public ColumnDef column(List<String> names) {

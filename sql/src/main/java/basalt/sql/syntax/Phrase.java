@@ -81,16 +81,23 @@ public record Phrase(SqlNode node, Tokens tokens) {
 
   private static String respell(Tokens tokens, int end) {
     StringBuilder text = new StringBuilder("\n".repeat(tokens.position));
-    Deque<Boolean> areCasts = new ArrayDeque<>();
+    // For each open parenthesis: CAST, SELECT if a select list is being read, or nothing.
+    Deque<String> within = new ArrayDeque<>(List.of(""));
     while (tokens.position < end) {
       int index = tokens.position;
       Token token = tokens.take();
       if (token.is("(")) {
-        areCasts.push(tokens.get(index - 1).is("CAST"));
-      } else if (token.is(")")) {
-        areCasts.poll();
+        within.push(tokens.get(index - 1).is("CAST") ? "CAST" : "");
+      } else if (token.is(")") && within.size() > 1) {
+        within.pop();
+      } else if (token.isAny("SELECT", "FROM", "WHERE", "GROUP", "HAVING")
+          && !tokens.get(index - 1).isAny(".", "DISTINCT", "WITHIN")) {
+        // Calcite takes these clauses only after a FROM.
+        boolean lacksFrom = within.pop().equals("SELECT") && !token.isAny("SELECT", "FROM");
+        text.append(lacksFrom ? "FROM (VALUES 0) " : "");
+        within.push(token.is("SELECT") ? "SELECT" : "");
       }
-      if (token.is("AS") && Boolean.TRUE.equals(areCasts.peek())) {
+      if (token.is("AS") && within.getFirst().equals("CAST")) {
         TypeParser.parse(tokens);
         text.append("AS\n\"type\"");
         index++;

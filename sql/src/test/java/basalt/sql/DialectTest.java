@@ -1,0 +1,129 @@
+package basalt.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlError;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DialectTest extends OnDatabase {
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          '' IS NULL, NULL || 'z', 'a' || 1 + 2, ('a' || 1) || 2 * 3 => true|z|a3|a16
+          7 / 2, -7 / 2, 7 % -2, 2147483647 + 1, 10 - 2 - 3, 10 - (2 - 3), (1 + 2) * 3, 2 * (3) + 1 => 3|-3|1|2147483648|5|11|9|7
+          CAST(2.5 AS INTEGER), CAST(-2.5 AS INTEGER), CAST(1.235 AS DECIMAL(5,2)), (('x')) => 3|-3|1.24|x
+          2 NOT IN (1, NULL), 1 IN (1, NULL), (1, 2) IN ((1, NULL), (3, 2)), ABS(NULL) => NULL|true|NULL|NULL
+          NULL IS DISTINCT FROM NULL, 1 IS DISTINCT FROM NULL, NULL IS NOT TRUE, (1 > 2) IS FALSE => false|true|true|true
+          1 > ALL (SELECT 1 WHERE FALSE), NULL > ANY (SELECT 1 WHERE FALSE), 3 > ALL (1, 2) => true|false|true
+          CASE WHEN 1 = 0 THEN 1 / 0 ELSE 5 END, COALESCE(1, 1 / 0), NULLIF(2, 2), MOD(7, 4) => 5|1|NULL|3
+          TO_DATE('2024-03-10 02:30:00') + 0.5, TO_CHAR(1234.5, '#,##0.00'), UPPER('i') => 2024-03-10 14:30:00.000|1,234.50|I
+          AVG(x), STDDEV_POP(x), VAR_SAMP(x), COUNT(*) FILTER (WHERE x > 1) FROM (VALUES 1, 1, 3, 3, 3, 1) t(x) => 2|1.0|1.2|3
+          AVG(x), SUM(DISTINCT x) FROM (VALUES 1, 2, 2) t(x) => 1.6666|3
+          SUM(x) FROM (VALUES 9223372036854775807, 1, -2) t(x) => 9223372036854775806
+          value, year, "select" FROM (VALUES (1, 2, 3)) t(value, year, "select") => 1|2|3
+          x FROM (SELECT 1 x, 2 y) a NATURAL JOIN (SELECT 1 x, 3 z) b => 1
+          * FROM (SELECT 5 y, 1 x) a FULL JOIN (SELECT 2 x) b USING (x) ORDER BY x DESC LIMIT 1 => 2|NULL
+          COUNT(*) FROM (VALUES 1, 1, 1, 2 INTERSECT ALL VALUES 1, 1, 3) => 2
+          COUNT(*) FROM (VALUES 1, 1, 1, 2 EXCEPT ALL VALUES 1, 3) => 3
+          COUNT(*) FROM (VALUES NULL, 1) a(x) JOIN (VALUES NULL, 1) b(x) ON a.x = b.x => 1
+          COUNT(*) FROM (SELECT COUNT(*) c FROM (VALUES 1)) WHERE 1 = 0 => 0
+          COUNT(*) FROM (SELECT RAND() r FROM (VALUES 1, 2, 3)) WHERE r = r => 3
+          x + 1 y FROM (VALUES 1, 2) t(x) WHERE y > 2 GROUP BY y HAVING y < 9 => 3
+          SUM(x) OVER w FROM (VALUES 1, 2) t(x) WINDOW w AS (ORDER BY x DESC) ORDER BY x LIMIT 1 => 3
+          * FROM (WITH a(x) AS (VALUES 1, 2), b AS (SELECT x * 10 y FROM a) SELECT MAX(x + y) FROM a, b) => 22
+          """)
+  void selects(String selected, String row) {
+    assertThat(sql.rows("SELECT " + selected)).containsExactly(row);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT 9223372036854775807 + 1 => OUT_OF_RANGE => does not fit in BIGINT
+          SELECT SUM(x) FROM (VALUES 9223372036854775807, 1) t(x) => OUT_OF_RANGE => does not fit in BIGINT
+          SELECT 1 / 0 => DIVISION_BY_ZERO => divides by zero
+          SELECT CAST('1' AS INTEGER) => TYPE_MISMATCH => TO_NUMBER
+          SELECT TO_DATE('2023-02-29') => BAD_VALUE => 2023-02-29
+          SELECT (VALUES 1, 2) => TOO_MANY_ROWS => more than one row
+          SELECT x FROM (SELECT 1 "x") => NO_COLUMN => differs only by case
+          SELECT x FROM (VALUES (1, 2)) t(x, y) GROUP BY y => GROUPING => neither in GROUP BY
+          SELECT SUM(SUM(1)) => GROUPING => another aggregate
+          SELECT UPER('a') => NO_FUNCTION => Did you mean UPPER
+          SELECT 1 FROM => SYNTAX => line 1
+          SELECT 'open => SYNTAX => not closed
+          SELECT 1; SELECT 2 => SYNTAX => one statement
+          SELECT ? => PARAMETER => 1 parameters
+          INSERT INTO t VALUES (1) => SYNTAX => UPSERT
+          BEGIN => UNSUPPORTED => each row changes atomically
+          CREATE TABLE t (k INTEGER PRIMARY KEY) TRANSACTIONAL = true => UNSUPPORTED => TRANSACTIONAL
+          CREATE TABLE t (k INTEGER PRIMARY KEY) VERSION = 2 => UNSUPPORTED => Did you mean VERSIONS
+          WITH RECURSIVE a AS (SELECT 1) SELECT * FROM a => UNSUPPORTED => RECURSIVE
+          SELECT 1 GROUP BY ROLLUP (1) => NO_FUNCTION => ROLLUP
+          """)
+  void refuses(String statement, SqlError error, String cause) {
+    assertThat(sql.refusal(error, statement)).contains(cause);
+  }
+
+  @Test
+  void labelsAreAliasesOrNamesOrWhatWasWritten() {
+    assertThat(
+            sql.session.describe(
+                Command.of(
+                    "select x, max(x) as \"m\", count(*), avg( x )+1, 'it' from (values 1) t(x)"
+                        + " group by x")))
+        .extracting(ResultColumn::label)
+        .containsExactly("X", "m", "COUNT(1)", "AVG(X) + 1", "'it'");
+  }
+
+  @Test
+  void aStatementPastALimitIsRefused() {
+    sql.refusal(SqlError.LIMIT, "SELECT " + "(".repeat(101) + "1" + ")".repeat(101));
+    sql.refusal(SqlError.LIMIT, "SELECT 1" + " + 1".repeat(500));
+    sql.refusal(SqlError.LIMIT, "SELECT '" + "x".repeat(1 << 20) + "'");
+    sql.refusal(SqlError.LIMIT, "SELECT " + "NULLIF(".repeat(60) + "1" + ", 2)".repeat(60));
+    sql.refusal(
+        SqlError.LIMIT,
+        "SELECT " + "CASE ".repeat(40) + "1" + " WHEN 1 THEN 1 WHEN 2 THEN 2 END".repeat(40));
+    sql.refusal(SqlError.LIMIT, "SELECT LPAD('a', 2000000000)");
+    sql.refusal(SqlError.LIMIT, "SELECT 1 FROM (VALUES 1)" + ", (VALUES 1)".repeat(100));
+    sql.refusal(
+        SqlError.LIMIT,
+        IntStream.range(1, 40)
+            .mapToObj(
+                i ->
+                    ", w%d AS (SELECT * FROM w%2$d UNION ALL SELECT * FROM w%2$d)"
+                        .formatted(i, i - 1))
+            .collect(Collectors.joining("", "WITH w0 AS (SELECT 1)", " SELECT * FROM w39")));
+  }
+
+  @Test
+  void aLargeStatementWithinTheLimitsRuns() {
+    numbers(100, "");
+    String list =
+        IntStream.range(50, 60_050).mapToObj(Integer::toString).collect(Collectors.joining(", "));
+    assertThat(sql.rows("SELECT COUNT(*) FROM n WHERE i IN (" + list + ")")).containsExactly("50");
+    assertThat(sql.rows("SELECT COUNT(*) FROM n WHERE i = 1" + " OR i = 2".repeat(1500)))
+        .containsExactly("2");
+    assertThat(sql.rows("SELECT COUNT(*) FROM (SELECT 1" + " UNION ALL SELECT 1".repeat(999) + ")"))
+        .containsExactly("1000");
+    assertThat(
+            sql.rows(
+                "SELECT x + x x FROM (".repeat(50)
+                    + "SELECT i x FROM n"
+                    + ")".repeat(50)
+                    + " WHERE x = "
+                    + (1L << 49)))
+        .containsExactly("" + (1L << 50));
+  }
+}
