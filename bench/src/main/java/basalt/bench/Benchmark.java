@@ -42,6 +42,11 @@ public final class Benchmark implements Callable<Integer> {
       HotSpotBenchmark.run(options.hotSpots, options);
       return 0;
     }
+    if (options.sql != null) {
+      new SqlBenchmark(options, chosen(SqlWork.class, options.sql))
+          .run(chosen(Peer.class, options.peers));
+      return 0;
+    }
     if (options.indexes) {
       IndexBenchmark.run(options);
       return 0;

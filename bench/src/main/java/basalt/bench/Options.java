@@ -32,6 +32,16 @@ final class Options {
   boolean indexes;
 
   @Option(
+      names = "--sql",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "WORK",
+      description =
+          "In place of the lines, measure SQL beside Phoenix; by default all of:"
+              + " ${COMPLETION-CANDIDATES}.")
+  @Nullable List<SqlWork> sql;
+
+  @Option(
       names = "--hot-spots",
       paramLabel = "PART",
       description = "In place of the lines, measure one of: ${COMPLETION-CANDIDATES}.")

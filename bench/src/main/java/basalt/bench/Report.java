@@ -85,7 +85,7 @@ final class Report {
         / figure.applyAsDouble(requireNonNull(results.get(Peer.HBASE)));
   }
 
-  private static String lead(double ratio, double target) {
+  static String lead(double ratio, double target) {
     String times = format("%5.2fx", ratio);
     return target == 0
         ? times

@@ -47,6 +47,14 @@ public record Launch(ProcessBuilder command, String readyText, Ports ports) {
         "Master has completed initialization");
   }
 
+  /** Returns it with more jars at the start of its class path. */
+  public Launch withJars(String jars) {
+    List<String> words = command.command();
+    int position = words.indexOf("-cp") + 1;
+    words.set(position, jars + File.pathSeparator + words.get(position));
+    return this;
+  }
+
   /** Returns one of HBase's programs, named without its root package, with further settings. */
   public static Launch hbase(
       List<String> javaOptions,

@@ -1,0 +1,157 @@
+package basalt.bench;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+
+/** The SQL benchmark's work on one server, through its own JDBC driver. */
+record SqlClient(Driver driver, String url, Meter meter) {
+  private static final int BATCH_ROWS = 1000;
+  private static final int COMPARED_QUERIES = 100;
+
+  /** Without its option, Phoenix asks for the table's definition at every statement. */
+  private static final String SALES =
+      "CREATE TABLE %s (shop INTEGER NOT NULL, id INTEGER NOT NULL, product INTEGER, units INTEGER,"
+          + " price DECIMAL(8,2), state VARCHAR, code VARCHAR CONSTRAINT pk PRIMARY KEY (shop, id))"
+          + " UPDATE_CACHE_FREQUENCY = 900000 SPLIT ON (250, 500, 750)";
+
+  private interface Use {
+    long run(PreparedStatement statement) throws SQLException;
+  }
+
+  private Connection connect() throws SQLException {
+    return driver.connect(url, new Properties());
+  }
+
+  private void execute(String... statements) throws SQLException {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      connection.setAutoCommit(true);
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /** Fills the tables, and returns what the million rows of SALE took. The copy is the warm-up. */
+  Sample load(boolean withIndex) throws Exception {
+    execute(
+        SALES.formatted("sale"),
+        SALES.formatted("indexed"),
+        "CREATE TABLE product (id INTEGER PRIMARY KEY, kind VARCHAR) UPDATE_CACHE_FREQUENCY ="
+            + " 900000");
+    if (withIndex) {
+      execute(
+          "CREATE INDEX by_code ON indexed (code) INCLUDE (price) UPDATE_CACHE_FREQUENCY = 900000");
+    }
+    upsert("indexed", withIndex ? SqlWork.ROWS : SqlWork.ROWS / 4);
+    execute(
+        IntStream.range(0, SqlWork.PRODUCTS)
+            .mapToObj(id -> "UPSERT INTO product VALUES (%d, 'kind %d')".formatted(id, id % 20))
+            .toArray(String[]::new));
+    return upsert("sale", SqlWork.ROWS);
+  }
+
+  private Sample upsert(String table, int rows) throws Exception {
+    AtomicInteger next = new AtomicInteger();
+    return withStatements(
+        SqlWork.UPSERT.sql.replace("sale", table),
+        statement -> {
+          int first = next.getAndAdd(BATCH_ROWS);
+          if (first >= rows) {
+            return 0;
+          }
+          for (int row = first; row < first + BATCH_ROWS; row++) {
+            SqlWork.UPSERT.bind(statement, row);
+            statement.addBatch();
+          }
+          statement.executeBatch();
+          statement.getConnection().commit();
+          return BATCH_ROWS;
+        },
+        SqlWork.UPSERT.threads,
+        false);
+  }
+
+  Sample measure(SqlWork work) throws Exception {
+    return withStatements(
+        work.sql,
+        statement -> {
+          Meter.check(
+              !answer(work, statement, ThreadLocalRandom.current().nextInt(SqlWork.ROWS)).isEmpty(),
+              work.title + " found no row");
+          return 1;
+        },
+        work.threads,
+        true);
+  }
+
+  /** Returns the rows of some queries, the same on every server. */
+  List<String> answers(SqlWork work) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Connection connection = connect();
+        PreparedStatement statement = connection.prepareStatement(work.sql)) {
+      for (int i = 0; i < (work.sql.contains("?") ? COMPARED_QUERIES : 1); i++) {
+        answer(work, statement, i * 9973).stream()
+            .map(
+                value ->
+                    value instanceof Number
+                        ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+                        : value.toString())
+            .forEach(rows::add);
+      }
+    }
+    return rows;
+  }
+
+  private static List<Object> answer(SqlWork work, PreparedStatement statement, int row)
+      throws SQLException {
+    work.bind(statement, row);
+    List<Object> values = new ArrayList<>();
+    try (ResultSet rows = statement.executeQuery()) {
+      int width = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        for (int column = 1; column <= width; column++) {
+          values.add(rows.getObject(column));
+        }
+      }
+    }
+    return values;
+  }
+
+  /** Each thread has a connection to itself while it runs. */
+  private Sample withStatements(String sql, Use use, int threads, boolean warmsUp)
+      throws Exception {
+    BlockingQueue<PreparedStatement> idle = new ArrayBlockingQueue<>(threads);
+    for (int i = 0; i < threads; i++) {
+      idle.add(connect().prepareStatement(sql));
+    }
+    Meter.Step step =
+        () -> {
+          PreparedStatement statement = idle.remove();
+          try {
+            return use.run(statement);
+          } finally {
+            idle.add(statement);
+          }
+        };
+    Sample sample =
+        warmsUp ? meter.warmUpAndMeasure(threads, step) : meter.measure(threads, () -> step);
+    for (PreparedStatement statement : idle) {
+      statement.getConnection().close();
+    }
+    return sample;
+  }
+}
