@@ -5,18 +5,22 @@ import basalt.cluster.ClusterNode;
 import basalt.cluster.local.NodeProcess;
 import basalt.gateway.Doorkeeper;
 import basalt.gateway.Gateway;
+import basalt.gateway.GatewayLimits;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -67,7 +71,7 @@ final class ServerCommand implements Callable<Integer> {
       names = "--http-port",
       paramLabel = "PORT",
       description =
-          "For JDBC. Default: "
+          "The console, metrics, REST and JDBC. Default: "
               + Settings.DEFAULT_HTTP_PORT
               + ", or any if --port is not the usual one")
   @Nullable String httpPort;
@@ -75,7 +79,10 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--thrift-port",
       paramLabel = "PORT",
-      description = "Reserved for Thrift. Default: " + Settings.DEFAULT_THRIFT_PORT)
+      description =
+          "HBase's Thrift 1 API. Default: "
+              + Settings.DEFAULT_THRIFT_PORT
+              + ", or any if --port is not the usual one")
   @Nullable String thriftPort;
 
   @Option(
@@ -95,7 +102,10 @@ final class ServerCommand implements Callable<Integer> {
     }
     Gateway gateway =
         Gateway.bind(
-            new InetSocketAddress(settings.listenAddress(), settings.get(Settings.HTTP_PORT)));
+            settings.listenAddress(),
+            settings.get(Settings.HTTP_PORT),
+            settings.get(Settings.THRIFT_PORT),
+            limitsOf(settings));
     try {
       start(settings, gateway);
     } catch (IOException | RuntimeException e) {
@@ -110,13 +120,13 @@ final class ServerCommand implements Callable<Integer> {
     if (settings.isClustered()) {
       ClusterNode node = ClusterNode.start(settings);
       stopOnSignal(gateway, node);
+      gateway.serve(Doorkeeper.open(node::database), hostOf(settings, node.name(), node::isReady));
       node.awaitReady();
-      gateway.serve(Doorkeeper.open(node::database), true);
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
     } else {
       Server server = Server.start(settings);
       stopOnSignal(gateway, server);
-      gateway.serve(Doorkeeper.open(server::database), false);
+      gateway.serve(Doorkeeper.open(server::database), hostOf(settings, server.name(), () -> true));
       announce(
           settings.dataFolder().toAbsolutePath().normalize().toString(),
           server.name().host() + ":" + server.zooKeeperPort(),
@@ -125,11 +135,31 @@ final class ServerCommand implements Callable<Integer> {
     }
   }
 
+  private static GatewayLimits limitsOf(Settings settings) {
+    return new GatewayLimits(
+        Math.toIntExact(settings.get(Settings.GATEWAY_MAX_CONNECTIONS)),
+        Math.toIntExact(settings.get(Settings.GATEWAY_MAX_SCANNERS)),
+        Math.toIntExact(settings.get(Settings.GATEWAY_MAX_MESSAGE_SIZE)),
+        settings.get(Settings.GATEWAY_MEMORY),
+        Duration.ofMillis(2 * settings.get(Settings.SCAN_LEASE)),
+        Duration.ofMinutes(1));
+  }
+
+  private static Gateway.Host hostOf(Settings settings, ServerName name, BooleanSupplier isReady) {
+    List<String> names = new ArrayList<>(settings.get(Settings.HTTP_HOSTS));
+    names.addAll(List.of(name.host(), settings.get(Settings.LISTEN)));
+    return new Gateway.Host(settings.isClustered(), isReady, names);
+  }
+
   private static void announce(String data, String quorum, ServerName name, Gateway gateway) {
     System.out.printf(
-        "Basalt is ready. Its data is in %s%nConnect a JDBC client to %s%s:%d%nConnect an HBase"
-            + " client with hbase.zookeeper.quorum=%s%nor, with the RPC registry, %s%s%n",
+        "Basalt is ready. Its data is in %s%nOpen the console at %s%nConnect a Thrift client to"
+            + " %s:%d%nConnect a JDBC client to %s%s:%d%nConnect an HBase client with"
+            + " hbase.zookeeper.quorum=%s%nor, with the RPC registry, %s%s%n",
         data,
+        gateway.url(name.host()),
+        name.host(),
+        gateway.thriftPort(),
         NodeProcess.JDBC_PREFIX,
         name.host(),
         gateway.port(),

@@ -3,41 +3,44 @@ package basalt.gateway;
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.sql.SqlEngine;
-import java.util.Optional;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The SQL engine of a node's present database, which is made when it is first needed. */
+/** The SQL engine of each user's database, which is made when it is first needed. */
 final class Engines implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Engines.class);
 
-  private final Supplier<Database> databases;
-  private final boolean isClusterNode;
-  private @Nullable Database database;
-  private @Nullable SqlEngine engine;
+  /** One that is dropped serves its connections on, and its sequences skip what it holds. */
+  private static final int MAX_ENGINES = 64;
 
-  Engines(Supplier<Database> databases, boolean isClusterNode) {
-    this.databases = databases;
+  private final boolean isClusterNode;
+
+  /** In order of last use. */
+  private final Map<Database, SqlEngine> engines = new LinkedHashMap<>(MAX_ENGINES, 1, true);
+
+  Engines(boolean isClusterNode) {
     this.isClusterNode = isClusterNode;
   }
 
-  synchronized SqlEngine current() {
-    Database present = databases.get();
-    if (engine == null || !present.equals(database)) {
-      database = present;
-      engine = new SqlEngine(present, isClusterNode);
+  synchronized SqlEngine of(Database user) {
+    SqlEngine engine =
+        engines.computeIfAbsent(user, database -> new SqlEngine(database, isClusterNode));
+    if (engines.size() > MAX_ENGINES) {
+      engines.remove(engines.keySet().iterator().next());
     }
     return engine;
   }
 
   @Override
   public synchronized void close() {
-    try {
-      Optional.ofNullable(engine).ifPresent(SqlEngine::close);
-    } catch (BasaltException e) {
-      LOG.warn("Sequences will skip the values that this node held. {}", e.getMessage());
+    for (SqlEngine engine : engines.values()) {
+      try {
+        engine.close();
+      } catch (BasaltException e) {
+        LOG.warn("Sequences will skip the values that this node held. {}", e.getMessage());
+      }
     }
   }
 }

@@ -2,6 +2,9 @@ package basalt.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.gateway.http.Services;
+import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.Scanners;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -11,39 +14,68 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Listens on the HTTP port. What it serves is loaded when it is first asked for. */
+/** Listens on the HTTP and Thrift ports. What they serve is loaded when it is first asked for. */
 public final class Gateway implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
-  private static final int MAX_CONNECTIONS = 1000;
-  private static final int MAX_BODY_BYTES = 64 << 10;
+  private static final long TICK_MILLIS = 250;
+
+  /**
+   * The node that the gateway is part of.
+   *
+   * @param names the host names by which it may be called
+   */
+  public record Host(boolean isInCluster, BooleanSupplier isReady, List<String> names) {}
 
   private final EventLoopGroup network =
       new NioEventLoopGroup(0, new DefaultThreadFactory("basalt-http", true));
 
-  /** A connection has one request running at most, and so that many threads. */
+  /** A connection has one call running at most, and so that many threads. */
   private final ExecutorService workers =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("basalt-http-work", true));
+      Executors.newCachedThreadPool(new DefaultThreadFactory("basalt-gateway", true));
 
-  private final AtomicInteger connections = new AtomicInteger();
+  private final GatewayLimits limits;
+  private final Allowance allowance;
+  private final Scanners scanners;
+  private final Seats seats;
   private final Channel listener;
+  private final ThriftPort thrift;
   private volatile @Nullable Engines engines;
+  private volatile @Nullable Front front;
 
-  private Gateway(InetSocketAddress address) throws IOException {
+  private Gateway(InetAddress address, int httpPort, int thriftPort, GatewayLimits limits)
+      throws IOException {
+    this.limits = limits;
+    allowance = new Allowance(limits.memoryBytes());
+    scanners = new Scanners(allowance, limits.maxScanners(), limits.scannerIdleTime());
+    seats = new Seats("HTTP", limits.maxConnections());
+    try {
+      listener = listen(new InetSocketAddress(address, httpPort));
+      thrift = new ThriftPort(new InetSocketAddress(address, thriftPort));
+    } catch (IOException e) {
+      stopNetwork();
+      throw e;
+    }
+  }
+
+  /** Takes the ports. Clients wait in their queues until {@link #serve}. */
+  public static Gateway bind(
+      InetAddress address, int httpPort, int thriftPort, GatewayLimits limits) throws IOException {
+    return new Gateway(address, httpPort, thriftPort, limits);
+  }
+
+  private Channel listen(InetSocketAddress address) throws IOException {
     ChannelFuture bound =
         new ServerBootstrap()
             .group(network)
@@ -61,57 +93,79 @@ public final class Gateway implements AutoCloseable {
             .bind(address)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      stopNetwork();
-      throw new IOException(
-          "Cannot listen for HTTP on %s:%d: %s. Choose another port with --http-port."
-              .formatted(address.getHostString(), address.getPort(), bound.cause().getMessage()),
-          bound.cause());
+      throw cannotListen("HTTP", address, bound.cause());
     }
-    listener = bound.channel();
+    return bound.channel();
   }
 
-  /** Takes the port. Clients wait in its queue until {@link #serve}. */
-  public static Gateway bind(InetSocketAddress address) throws IOException {
-    return new Gateway(address);
+  static IOException cannotListen(String protocol, InetSocketAddress address, Throwable cause) {
+    return new IOException(
+        "Cannot listen for %s on %s:%d: %s. Choose another port with --%s-port."
+            .formatted(
+                protocol,
+                address.getHostString(),
+                address.getPort(),
+                cause.getMessage(),
+                protocol.toLowerCase(Locale.ROOT)),
+        cause);
   }
 
+  /** Returns the HTTP port. */
   public int port() {
     return ((InetSocketAddress) listener.localAddress()).getPort();
   }
 
+  public int thriftPort() {
+    return thrift.port();
+  }
+
+  /** Returns the console's address, once it is served. */
+  public String url(String host) {
+    return (requireNonNull(front).tls().isPresent() ? "https://" : "http://") + host + ":" + port();
+  }
+
   /** Starts to answer those whom the doorkeeper admits. */
-  public void serve(Doorkeeper doorkeeper, boolean isClusterNode) {
-    Doorkeeper.Credentials none =
-        new Doorkeeper.Credentials(
-            Optional.empty(), List.of(), (InetSocketAddress) listener.localAddress());
-    engines = new Engines(() -> doorkeeper.admit(none).orElseThrow(), isClusterNode);
+  @SuppressWarnings("FutureReturnValueIgnored") // The ticks end with the network's threads.
+  public void serve(Doorkeeper doorkeeper, Host host) {
+    Engines sql = new Engines(host.isInCluster());
+    Front shared =
+        new Front(
+            doorkeeper,
+            doorkeeper.tls(),
+            SiteCheck.of(host.names()),
+            new Services(scanners, sql::of, host.isReady()),
+            allowance,
+            limits,
+            workers);
+    engines = sql;
+    front = shared;
     listener.config().setAutoRead(true);
+    workers.execute(() -> thrift.acceptAll(shared));
+    network.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private void tick() {
+    scanners.expire();
+    thrift.closeStalled(limits.patience());
   }
 
   private void accept(Channel channel) {
-    channel.closeFuture().addListener(closed -> connections.decrementAndGet());
-    if (connections.incrementAndGet() > MAX_CONNECTIONS) {
-      LOG.warn(
-          "Refused {}: there are {} HTTP connections already",
-          channel.remoteAddress(),
-          MAX_CONNECTIONS);
+    if (seats.take()) {
+      channel.closeFuture().addListener(closed -> seats.leave());
+      Requests.serve(channel, requireNonNull(front));
+    } else {
       channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
-      return;
     }
-    channel
-        .pipeline()
-        .addLast(
-            new HttpServerCodec(),
-            new HttpObjectAggregator(MAX_BODY_BYTES),
-            new Requests(requireNonNull(engines), workers));
   }
 
-  /** Closes the port and all connections, and cancels their statements. */
+  /** Closes the ports and all connections, and cancels their statements. */
   @Override
   public void close() {
     listener.close().awaitUninterruptibly();
+    thrift.close();
     stopNetwork();
     workers.shutdown();
+    scanners.close();
     Optional.ofNullable(engines).ifPresent(Engines::close);
   }
 

@@ -1,5 +1,6 @@
 package basalt.gateway;
 
+import basalt.sql.SqlEngine;
 import basalt.sql.protocol.Conversation;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
@@ -9,6 +10,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,8 +24,8 @@ final class SqlCalls extends SimpleChannelInboundHandler<ByteBuf> {
   /** A call is running, or its reply has not left. Only the network thread uses it. */
   private boolean isBusy;
 
-  SqlCalls(Engines engines, Executor workers) {
-    this.conversation = new Conversation(engines::current);
+  SqlCalls(Supplier<SqlEngine> engine, Executor workers) {
+    this.conversation = new Conversation(engine);
     this.workers = workers;
   }
 

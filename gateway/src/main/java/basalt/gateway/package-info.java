@@ -1,4 +1,4 @@
-/** The HTTP port, and what is served through it. */
+/** The HTTP and Thrift ports, and who gets through them. Read {@link Gateway} first. */
 @NullMarked
 package basalt.gateway;
 

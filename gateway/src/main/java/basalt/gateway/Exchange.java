@@ -1,0 +1,124 @@
+package basalt.gateway;
+
+import basalt.api.BasaltException;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.gateway.http.HttpFailure;
+import basalt.gateway.http.Reply;
+import basalt.gateway.http.Request;
+import basalt.gateway.http.Route;
+import basalt.gateway.http.Target;
+import basalt.gateway.rows.Allowance;
+import basalt.sql.SqlEngine;
+import basalt.sql.protocol.Call;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One whole request, and the steps that answer it on a worker. */
+record Exchange(
+    Front front, Channel channel, HttpRequest head, ByteBuf body, Allowance.Claim claim) {
+  private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
+
+  /** What becomes of the connection. */
+  sealed interface Sequel {
+    /** It takes another request, or is closed. */
+    record Http(boolean staysOpen) implements Sequel {}
+
+    record Jdbc(Supplier<SqlEngine> engine) implements Sequel {}
+  }
+
+  Sequel run() {
+    boolean keepsAlive = HttpUtil.isKeepAlive(head);
+    ChannelReply reply = new ChannelReply(channel, front.limits().patience(), keepsAlive);
+    try {
+      try {
+        Target target = Target.parse(head.uri());
+        SiteCheck.checkOrigin(head.headers(), target.path());
+        // No browser lets a page ask for this upgrade, so the driver may use any name.
+        if (target.path().equals(Call.PATH)
+            && Call.PROTOCOL.equals(head.headers().get(HttpHeaderNames.UPGRADE))) {
+          Database user = admit(reply);
+          return new Sequel.Jdbc(() -> front.services().engines().apply(user));
+        }
+        route(target, reply);
+      } catch (RuntimeException e) {
+        report(e, reply);
+      }
+      return new Sequel.Http(keepsAlive);
+    } catch (IOException e) {
+      LOG.debug("Closing {}", channel.remoteAddress(), e);
+      return new Sequel.Http(false);
+    }
+  }
+
+  private void route(Target target, Reply reply) throws IOException {
+    if (front.tls().isEmpty()) {
+      front.sites().checkHost(head.headers());
+    }
+    Routes.Match match =
+        Routes.find(
+            head.method().name().equals("HEAD") ? "GET" : head.method().name(),
+            target.path(),
+            reply);
+    Optional<Database> user = match.route().isOpen() ? Optional.empty() : Optional.of(admit(reply));
+    if (head.headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
+      throw new HttpFailure(415, "A body cannot have a Content-Encoding.");
+    }
+    String host = head.headers().get(HttpHeaderNames.HOST);
+    String url =
+        (host == null ? "" : (front.tls().isPresent() ? "https://" : "http://") + host)
+            + String.join("/", Route.segmentsOf(target.path()));
+    match
+        .route()
+        .handler()
+        .handle(
+            new Request(
+                url,
+                target,
+                match.variables(),
+                head.headers(),
+                body,
+                user::orElseThrow,
+                claim,
+                front.services()),
+            reply);
+  }
+
+  private Database admit(Reply reply) {
+    return front
+        .admit(
+            Optional.ofNullable(head.headers().get(HttpHeaderNames.AUTHORIZATION)),
+            Optional.ofNullable(channel.pipeline().get(SslHandler.class))
+                .map(tls -> tls.engine().getSession()),
+            (InetSocketAddress) channel.remoteAddress())
+        .orElseThrow(
+            () -> {
+              reply.header("WWW-Authenticate", front.doorkeeper().challenge());
+              return new HttpFailure(
+                  401, "This needs a valid password, token or client certificate.");
+            });
+  }
+
+  /** Once a reply has begun, only cutting it off can tell the client that it is not whole. */
+  private void report(RuntimeException cause, ChannelReply reply) throws IOException {
+    if (!(cause instanceof HttpFailure)
+        && BasaltException.from(cause).code() == ErrorCode.INTERNAL) {
+      LOG.error("An HTTP request failed", cause);
+    }
+    if (reply.hasStarted()) {
+      throw new IOException(cause);
+    }
+    HttpFailure failure = HttpFailure.from(cause);
+    reply.text(failure.status(), failure.getMessage());
+  }
+}

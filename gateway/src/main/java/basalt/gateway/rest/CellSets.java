@@ -1,0 +1,59 @@
+package basalt.gateway.rest;
+
+import basalt.api.Cell;
+import basalt.api.Row;
+import basalt.gateway.http.Json;
+import basalt.gateway.http.Reply;
+import basalt.gateway.http.Request;
+import basalt.gateway.rows.Column;
+import basalt.gateway.rows.RowCursor;
+import java.io.IOException;
+import java.util.List;
+
+/** Rows as JSON. */
+final class CellSets {
+  private CellSets() {}
+
+  static Json of(List<Row> rows) {
+    return Json.object().put("Row", Json.array(rows, CellSets::row));
+  }
+
+  /**
+   * Reads as it writes: so many results of up to {@code batch} cells, and {@code maxCells} in all.
+   */
+  static Json of(RowCursor rows, long maxResults, int batch, long maxCells) {
+    return Json.object()
+        .put(
+            "Row",
+            out -> {
+              out.writeStartArray();
+              long cellsLeft = maxCells;
+              for (long left = maxResults; left > 0 && cellsLeft > 0 && rows.hasNext(); left--) {
+                Row row = rows.next((int) Math.min(batch, cellsLeft));
+                cellsLeft -= row.cells().size();
+                row(row).write(out);
+              }
+              out.writeEndArray();
+            });
+  }
+
+  private static Json row(Row row) {
+    return Json.object()
+        .put("key", row.key())
+        .put(
+            "Cell",
+            Json.array(
+                row.cells(),
+                cell ->
+                    Json.object()
+                        .put("column", Column.nameOf(cell))
+                        .put("timestamp", cell.timestamp())
+                        .put("$", cell.value())));
+  }
+
+  static void sendValue(Cell cell, Reply reply) throws IOException {
+    reply
+        .header("X-Timestamp", Long.toString(cell.timestamp()))
+        .send(200, Request.BINARY, out -> out.write(cell.value().array()));
+  }
+}

@@ -1,0 +1,157 @@
+package basalt.gateway.rest;
+
+import basalt.api.Bytes;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.TimeRange;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterLanguage;
+import basalt.gateway.http.HttpFailure;
+import basalt.gateway.http.Reply;
+import basalt.gateway.http.Request;
+import basalt.gateway.http.Target;
+import basalt.gateway.rows.Column;
+import basalt.gateway.rows.RowCursor;
+import basalt.gateway.rows.Tables;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads that take one request: rows, several rows, and scans. */
+final class ReadPages {
+  private ReadPages() {}
+
+  static void get(Request request, Reply reply) throws IOException {
+    RowPath path = RowPath.of(request);
+    if (request.variable("rows").endsWith("*") && path.range().isPresent()) {
+      scan(request, path.range().get(), reply);
+      return;
+    }
+    boolean isBinary = request.negotiate(Request.JSON, Request.BINARY).equals(Request.BINARY);
+    if (isBinary && path.columns().size() != 1) {
+      throw new HttpFailure(
+          400, "Raw bytes are the value of one column. Name one, or accept " + Request.JSON + ".");
+    }
+    Selection selection = select(request, path, List.of()).build();
+    if (path.range().isEmpty()) {
+      Row row =
+          found(
+                  Tables.getAll(
+                      request.table(), List.of(new Get(path.row(), selection)), request.claim()))
+              .get(0);
+      if (isBinary) {
+        CellSets.sendValue(row.cells().get(0), reply);
+      } else {
+        reply.json(CellSets.of(List.of(row)));
+      }
+      return;
+    }
+    try (RowCursor rows =
+        request
+            .services()
+            .scanners()
+            .cursor(request.table(), Scan.of(path.range().get()).select(selection))) {
+      if (!rows.hasNext()) {
+        throw notFound();
+      }
+      if (isBinary) {
+        CellSets.sendValue(rows.next(1).cells().get(0), reply);
+      } else {
+        reply.json(CellSets.of(rows, Long.MAX_VALUE, Integer.MAX_VALUE, Long.MAX_VALUE));
+      }
+    }
+  }
+
+  /** As in HBase, each row is a path of its own, and so is unescaped twice. */
+  static void multiget(Request request, Reply reply) throws IOException {
+    List<Bytes> columns =
+        Stream.of(request.variables().getOrDefault("columns", "").split(",", -1))
+            .filter(column -> !column.isEmpty())
+            .map(Target::decode)
+            .toList();
+    Filter filter = filterOf(request.target());
+    List<Get> gets =
+        request.target().all("row").stream()
+            .map(
+                row -> RowPath.parse(new String(row.array(), StandardCharsets.ISO_8859_1), request))
+            .map(
+                path ->
+                    new Get(path.oneRow(), select(request, path, columns).filter(filter).build()))
+            .toList();
+    RestRoutes.send(
+        request, reply, CellSets.of(found(Tables.getAll(request.table(), gets, request.claim()))));
+  }
+
+  private static Selection.Builder select(Request request, RowPath path, List<Bytes> moreColumns) {
+    return Column.select(Stream.concat(path.columns().stream(), moreColumns.stream()).toList())
+        .timeRange(path.time())
+        .versions(request.target().count("v").orElse(1))
+        .cacheBlocks(request.target().bytes("nocache").isEmpty());
+  }
+
+  private static void scan(Request request, KeyRange prefixed, Reply reply) throws IOException {
+    Target query = request.target();
+    boolean reversed = query.flag("reversed").orElse(false);
+    Bytes start = query.bytes("startrow").orElse(Bytes.EMPTY);
+    Bytes end = query.bytes("endrow").orElse(Bytes.EMPTY);
+    KeyRange range =
+        KeyRange.between(
+            start,
+            query.flag("includeStartRow").orElse(true),
+            end,
+            query.flag("includeStopRow").orElse(start.equals(end)),
+            reversed);
+    Selection selection =
+        Column.select(query.all("column"))
+            .timeRange(
+                new TimeRange(
+                    query.number("starttime", 0, Long.MAX_VALUE).orElse(0L),
+                    query.number("endtime", 0, Long.MAX_VALUE).orElse(Long.MAX_VALUE)))
+            .versions(query.count("maxversions").orElse(1))
+            .cacheBlocks(query.flag("cacheblocks").orElse(true))
+            .filter(filterOf(query))
+            .build();
+    int limit =
+        query.number("limit", 0, Integer.MAX_VALUE).map(Long::intValue).orElse(Integer.MAX_VALUE);
+    int batch =
+        query
+            .number("batchsize", -1, Integer.MAX_VALUE)
+            .filter(cells -> cells > 0)
+            .map(Long::intValue)
+            .orElse(Integer.MAX_VALUE);
+    try (RowCursor rows =
+        request
+            .services()
+            .scanners()
+            .cursor(
+                request.table(), new Scan(range.intersect(prefixed), reversed, selection, limit))) {
+      RestRoutes.send(request, reply, CellSets.of(rows, limit, batch, Long.MAX_VALUE));
+    }
+  }
+
+  private static @Nullable Filter filterOf(Target query) {
+    return query
+        .text("filter_b64")
+        .map(text -> Target.base64("filter_b64", text))
+        .or(() -> query.bytes("filter"))
+        .filter(text -> !text.isEmpty())
+        .map(FilterLanguage::parse)
+        .orElse(null);
+  }
+
+  private static List<Row> found(List<Row> rows) {
+    if (rows.isEmpty()) {
+      throw notFound();
+    }
+    return rows;
+  }
+
+  private static HttpFailure notFound() {
+    return new HttpFailure(404, "Not found");
+  }
+}

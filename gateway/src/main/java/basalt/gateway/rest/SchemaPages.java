@@ -1,0 +1,158 @@
+package basalt.gateway.rest;
+
+import basalt.api.Bytes;
+import basalt.api.TableName;
+import basalt.api.admin.TableStatus;
+import basalt.api.index.IndexDefinition;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.Options;
+import basalt.api.schema.TableSchema;
+import basalt.gateway.http.Json;
+import basalt.gateway.http.JsonInput;
+import basalt.gateway.http.Reply;
+import basalt.gateway.http.Request;
+import basalt.gateway.rows.Tables;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** A table's schema and regions. Changes are made while it serves. */
+final class SchemaPages {
+  private static final String NAME = "name";
+  private static final String FAMILIES = "ColumnSchema";
+
+  private SchemaPages() {}
+
+  static void exists(Request request, Reply reply) throws IOException {
+    request.admin().table(request.tableName());
+    reply.send(200);
+  }
+
+  static void regions(Request request, Reply reply) throws IOException {
+    TableName table = request.tableName();
+    RestRoutes.send(
+        request,
+        reply,
+        Json.object()
+            .put(NAME, table.toString())
+            .put(
+                "Region",
+                Json.array(
+                    Tables.regions(request.admin(), table),
+                    location ->
+                        Json.object()
+                            .put("id", location.region().id())
+                            .put("startKey", location.region().range().start())
+                            .put("endKey", location.region().range().end())
+                            .put("location", location.server().address())
+                            .put(NAME, location.region().toString()))));
+  }
+
+  static void get(Request request, Reply reply) throws IOException {
+    TableSchema schema =
+        IndexDefinition.replaceAll(request.admin().table(request.tableName()).schema(), List.of());
+    RestRoutes.send(
+        request,
+        reply,
+        with(
+                schema.options(),
+                Json.object()
+                    .put("IS_META", Boolean.toString(schema.name().equals(TableName.META))))
+            .put(NAME, schema.name().toString())
+            .put(FAMILIES, Json.array(schema.families(), SchemaPages::family)));
+  }
+
+  private static Json family(FamilySchema family) {
+    Json.Fields defaults =
+        Json.object()
+            .put("VERSIONS", Integer.toString(family.versions()))
+            .put("MIN_VERSIONS", Integer.toString(family.minVersions()))
+            .put("TTL", Integer.toString(FamilySchema.FOREVER_SECONDS))
+            .put("KEEP_DELETED_CELLS", family.keepDeleted().name())
+            .put("COMPRESSION", family.compression().name())
+            .put("BLOOMFILTER", family.bloom().name())
+            .put("BLOCKSIZE", Integer.toString(family.blockBytes()))
+            .put("BLOCKCACHE", Boolean.toString(family.blockCache()))
+            .put("IN_MEMORY", Boolean.toString(family.inMemory()))
+            .put("DATA_BLOCK_ENCODING", "NONE")
+            .put("REPLICATION_SCOPE", "0");
+    return with(family.options(), defaults).put(NAME, family.name().toText());
+  }
+
+  private static Json.Fields with(Options options, Json.Fields fields) {
+    options.attributes().forEach((key, value) -> fields.put(key.toText(), value.toText()));
+    return fields;
+  }
+
+  static void replace(Request request, Reply reply) throws IOException {
+    TableSchema schema = read(request);
+    if (request.admin().findTable(schema.name()).isPresent()) {
+      request.admin().modifyTable(schema);
+    } else {
+      request.admin().createTable(schema, List.of());
+    }
+    reply.header("Location", request.url()).send(201);
+  }
+
+  /** Adds or replaces the families and options that are named, and keeps the others. */
+  static void update(Request request, Reply reply) throws IOException {
+    TableSchema given = read(request);
+    if (request.admin().findTable(given.name()).isEmpty()) {
+      request.admin().createTable(given, List.of());
+      reply.header("Location", request.url()).send(201);
+      return;
+    }
+    request
+        .admin()
+        .alterTable(
+            given.name(),
+            old -> {
+              SortedMap<Bytes, Bytes> attributes = new TreeMap<>(old.options().attributes());
+              attributes.putAll(given.options().attributes());
+              TableSchema changed =
+                  new TableSchema(
+                      old.name(),
+                      old.families(),
+                      new Options(attributes, old.options().configuration()));
+              for (FamilySchema family : given.families()) {
+                changed = changed.withFamily(family);
+              }
+              return changed;
+            });
+    reply.send(200);
+  }
+
+  static void delete(Request request, Reply reply) throws IOException {
+    TableStatus table = request.admin().table(request.tableName());
+    if (table.enabled()) {
+      request.admin().disableTable(table.name());
+    }
+    request.admin().deleteTable(table.name());
+    reply.send(200);
+  }
+
+  private static TableSchema read(Request request) {
+    JsonInput table = request.json();
+    return new TableSchema(
+        request.tableName(),
+        table.list(FAMILIES).stream()
+            .map(family -> new FamilySchema(Bytes.of(family.get(NAME).text()), optionsOf(family)))
+            .toList(),
+        optionsOf(table));
+  }
+
+  private static Options optionsOf(JsonInput object) {
+    SortedMap<Bytes, Bytes> attributes = new TreeMap<>();
+    object
+        .fields()
+        .forEach(
+            (key, value) -> {
+              if (!Set.of(NAME, FAMILIES, "IS_META").contains(key)) {
+                attributes.put(Bytes.of(key), Bytes.of(value.text()));
+              }
+            });
+    return new Options(attributes, new TreeMap<>());
+  }
+}

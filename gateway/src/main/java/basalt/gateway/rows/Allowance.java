@@ -1,0 +1,71 @@
+package basalt.gateway.rows;
+
+import basalt.api.Cell;
+import basalt.api.ErrorCode;
+import basalt.api.Row;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The memory that calls and scanners may hold together. Safe for many threads. */
+public final class Allowance {
+  /** What an object with a small array costs, beyond the array's bytes. */
+  public static final int OBJECT_BYTES = 64;
+
+  /** Claims grow in steps, so that threads seldom meet at the counter. */
+  private static final int STEP_BYTES = 4096;
+
+  private final long limitBytes;
+  private final AtomicLong usedBytes = new AtomicLong();
+
+  public Allowance(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  public Claim claim() {
+    return new Claim();
+  }
+
+  /** The share of one call or scanner. One thread at a time. */
+  public final class Claim implements AutoCloseable {
+    private long neededBytes;
+    private long heldBytes;
+
+    private Claim() {}
+
+    /** Refuses what there is no room for: as OVERLOADED, unless there never could be. */
+    public void add(long bytes) {
+      neededBytes += bytes;
+      if (neededBytes <= heldBytes) {
+        return;
+      }
+      if (neededBytes > limitBytes) {
+        throw ErrorCode.ROW_TOO_BIG.exception(
+            "The call needs more than the %d bytes of gateway.memory. Send or ask for less at"
+                + " once.",
+            limitBytes);
+      }
+      long moreBytes = Math.min(limitBytes, neededBytes + STEP_BYTES) - heldBytes;
+      if (usedBytes.addAndGet(moreBytes) > limitBytes) {
+        usedBytes.addAndGet(-moreBytes);
+        throw ErrorCode.OVERLOADED.exception(
+            "Other calls and scanners hold all of gateway.memory. Try again.");
+      }
+      heldBytes += moreBytes;
+    }
+
+    /** Gives everything back. It can be used again. */
+    @Override
+    public void close() {
+      usedBytes.addAndGet(-heldBytes);
+      heldBytes = 0;
+      neededBytes = 0;
+    }
+  }
+
+  public static long sizeOf(Row row) {
+    long bytes = (long) OBJECT_BYTES + row.key().length();
+    for (Cell cell : row.cells()) {
+      bytes += 2L * OBJECT_BYTES + cell.qualifier().length() + cell.value().length();
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,66 @@
+package basalt.gateway.rows;
+
+import basalt.api.BasaltException;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out the rows of a scan, whole or in parts. It starts at the first read. One thread at a
+ * time.
+ */
+public final class RowCursor implements AutoCloseable {
+  private final Table table;
+  private final Scan scan;
+  private final Allowance.Claim claim;
+  private final long ownBytes;
+  private @Nullable RowScanner scanner;
+  private List<Row> page = List.of();
+  private int nextRow;
+  private int nextCell;
+  private boolean hasEnded;
+
+  RowCursor(Table table, Scan scan, Allowance.Claim claim, long ownBytes) {
+    this.ownBytes = ownBytes;
+    this.table = table;
+    this.scan = scan;
+    this.claim = claim;
+  }
+
+  public boolean hasNext() {
+    if (nextRow == page.size() && !hasEnded) {
+      scanner = scanner == null ? table.scan(scan) : scanner;
+      page = BasaltException.await(scanner.nextPage());
+      nextRow = 0;
+      claim.close();
+      // Twice, for the page that the scanner fetches ahead.
+      claim.add(ownBytes + 2 * page.stream().mapToLong(Allowance::sizeOf).sum());
+      hasEnded = page.isEmpty();
+    }
+    return !hasEnded;
+  }
+
+  /** Returns up to so many cells of one row. Only after {@link #hasNext} has returned true. */
+  public Row next(int maxCells) {
+    Row row = page.get(nextRow);
+    int from = nextCell;
+    int to = (int) Math.min(row.cells().size(), (long) from + maxCells);
+    boolean endsRow = to == row.cells().size();
+    nextRow += endsRow ? 1 : 0;
+    nextCell = endsRow ? 0 : to;
+    return from == 0 && endsRow ? row : new Row(row.key(), row.cells().subList(from, to));
+  }
+
+  @Override
+  public void close() {
+    hasEnded = true;
+    page = List.of();
+    claim.close();
+    if (scanner != null) {
+      scanner.close();
+    }
+  }
+}

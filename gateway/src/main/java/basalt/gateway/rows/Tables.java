@@ -1,0 +1,75 @@
+package basalt.gateway.rows;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.RegionInfo;
+import basalt.api.Row;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.Write;
+import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
+import basalt.api.admin.TableStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Tables as HBase's gateways show them. */
+public final class Tables {
+  private static final int MAX_GETS = 128;
+  private static final long GET_BATCH_BYTES = 1 << 20;
+
+  private Tables() {}
+
+  /** Leaves out the system's tables. */
+  public static List<TableStatus> ofUsers(Admin admin) {
+    return admin.tables().stream()
+        .filter(table -> !table.name().namespace().equals(TableName.SYSTEM_NAMESPACE))
+        .toList();
+  }
+
+  /** A salted table has the one region that stock clients see. */
+  public static List<RegionLocation> regions(Admin admin, TableName table) {
+    List<RegionLocation> regions = admin.regions(table);
+    RegionLocation first = regions.get(0);
+    return first.region().bucket().isSalted()
+        ? List.of(
+            new RegionLocation(
+                RegionInfo.virtual(table), first.server(), first.epoch(), first.online()))
+        : regions;
+  }
+
+  /** As in HBase, a scan that stops where it starts reads that row. */
+  public static KeyRange between(Bytes startRow, Bytes stopRow, boolean reversed) {
+    return KeyRange.between(startRow, true, stopRow, startRow.equals(stopRow), reversed);
+  }
+
+  /** Returns the rows that exist. Batches grow only while rows are small, to keep to the claim. */
+  public static List<Row> getAll(Table table, List<Get> gets, Allowance.Claim claim) {
+    List<Row> rows = new ArrayList<>();
+    long largestBytes = 1;
+    int from = 0;
+    while (from < gets.size()) {
+      long fitting = Math.min(Math.min(MAX_GETS, 4L * from), GET_BATCH_BYTES / largestBytes);
+      int to = (int) Math.min(gets.size(), from + Math.max(1, fitting));
+      for (CompletableFuture<Row> answer : table.getAll(gets.subList(from, to))) {
+        Row row = BasaltException.await(answer);
+        if (!row.isEmpty()) {
+          long bytes = Allowance.sizeOf(row);
+          claim.add(bytes);
+          largestBytes = Math.max(largestBytes, bytes);
+          rows.add(row);
+        }
+      }
+      from = to;
+    }
+    return rows;
+  }
+
+  public static void writeAll(Table table, List<Mutation> mutations) {
+    table.writeAll(mutations.stream().map(Write::of).toList()).forEach(BasaltException::await);
+  }
+}

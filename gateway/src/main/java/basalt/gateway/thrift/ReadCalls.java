@@ -1,0 +1,150 @@
+package basalt.gateway.thrift;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.TimeRange;
+import basalt.api.filter.FilterLanguage;
+import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.Column;
+import basalt.gateway.rows.Scanners;
+import basalt.gateway.rows.Tables;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Gets and scanners. */
+final class ReadCalls {
+  private ReadCalls() {}
+
+  static Answer cells(ThriftCall call, int timestampField, int versionsField) {
+    Struct given = call.arguments();
+    Selection selection =
+        Column.select(List.of(given.bytes(3)))
+            .timeRange(new TimeRange(0, given.findNumber(timestampField).orElse(Long.MAX_VALUE)))
+            .versions(given.findNumber(versionsField).orElse(1L).intValue())
+            .build();
+    return Answer.structs(
+        get(call, List.of(given.bytes(2)), selection).stream()
+            .flatMap(row -> row.cells().stream())
+            .toList(),
+        Answer::cell);
+  }
+
+  static Answer row(ThriftCall call, int columnsField, int timestampField) {
+    return Answer.rows(
+        get(
+            call,
+            List.of(call.arguments().bytes(2)),
+            ThriftCall.select(call.arguments(), columnsField, timestampField).build()),
+        false);
+  }
+
+  static Answer rows(ThriftCall call, int columnsField, int timestampField) {
+    return Answer.rows(
+        get(
+            call,
+            call.arguments().allBytes(2),
+            ThriftCall.select(call.arguments(), columnsField, timestampField).build()),
+        false);
+  }
+
+  private static List<Row> get(ThriftCall call, List<Bytes> rows, Selection selection) {
+    return Tables.getAll(
+        call.table(), rows.stream().map(row -> new Get(row, selection)).toList(), call.claim());
+  }
+
+  static Answer open(ThriftCall call, int stopField, int columnsField, int timestampField) {
+    Struct given = call.arguments();
+    return open(
+        call,
+        Scan.of(Tables.between(given.bytesOrEmpty(2), given.bytesOrEmpty(stopField), false))
+            .select(ThriftCall.select(given, columnsField, timestampField).build()),
+        Integer.MAX_VALUE,
+        false);
+  }
+
+  static Answer openWithPrefix(ThriftCall call) {
+    Struct given = call.arguments();
+    return open(
+        call,
+        Scan.of(KeyRange.prefix(given.bytesOrEmpty(2)))
+            .select(Column.select(given.allBytes(3)).build()),
+        Integer.MAX_VALUE,
+        false);
+  }
+
+  static Answer openWithScan(ThriftCall call) {
+    Struct given = call.arguments().struct(2);
+    boolean reversed = given.flag(9, false);
+    Selection selection =
+        ThriftCall.select(given, 4, 3)
+            .filter(
+                given
+                    .findBytes(6)
+                    .filter(text -> !text.isEmpty())
+                    .map(FilterLanguage::parse)
+                    .orElse(null))
+            .cacheBlocks(given.flag(10, true))
+            .build();
+    return open(
+        call,
+        new Scan(
+            Tables.between(given.bytesOrEmpty(1), given.bytesOrEmpty(2), reversed),
+            reversed,
+            selection,
+            Integer.MAX_VALUE),
+        given
+            .findNumber(7)
+            .map(Long::intValue)
+            .filter(cells -> cells > 0)
+            .orElse(Integer.MAX_VALUE),
+        given.flag(8, false));
+  }
+
+  private static Answer open(ThriftCall call, Scan scan, int batch, boolean sortsColumns) {
+    return Answer.of(
+        call.scanners()
+            .open(
+                call.database(),
+                new Scanners.Spec(call.tableName(), scan, batch, sortsColumns),
+                call.sizeBytes()));
+  }
+
+  /** It never returns fewer than there are, since clients take that for the end. */
+  static Answer next(ThriftCall call, long count) {
+    return call.scanners()
+        .read(
+            call.database(),
+            idOf(call),
+            (spec, cursor) -> {
+              List<Row> rows = new ArrayList<>();
+              while (rows.size() < count && cursor.hasNext()) {
+                Row row = cursor.next(spec.batch());
+                call.claim().add(Allowance.sizeOf(row));
+                rows.add(row);
+              }
+              return Answer.rows(rows, spec.sortsColumns());
+            })
+        .orElseThrow(ReadCalls::unknown);
+  }
+
+  static void close(ThriftCall call) {
+    if (!call.scanners().close(call.database(), idOf(call))) {
+      throw unknown();
+    }
+  }
+
+  private static int idOf(ThriftCall call) {
+    return (int) call.arguments().number(1);
+  }
+
+  private static BasaltException unknown() {
+    return ErrorCode.INVALID_ARGUMENT.exception(
+        "The scanner ID is invalid. It was closed, failed, or went unused for too long.");
+  }
+}

@@ -1,0 +1,41 @@
+package basalt.gateway.thrift;
+
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.Selection;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.TimeRange;
+import basalt.api.admin.Admin;
+import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.Column;
+import basalt.gateway.rows.Scanners;
+import java.util.Map;
+
+/** A call that has been let in, with the database that acts as its caller. */
+record ThriftCall(
+    Struct arguments,
+    Map<String, Bytes> attributes,
+    int sizeBytes,
+    Database database,
+    Scanners scanners,
+    Allowance.Claim claim) {
+  Admin admin() {
+    return database.admin();
+  }
+
+  /** Returns the table that the first argument names. */
+  TableName tableName() {
+    return TableName.of(arguments.bytes(1).toText());
+  }
+
+  Table table() {
+    return database.table(tableName());
+  }
+
+  /** Starts a selection of the columns in one field, before the timestamp in another. */
+  static Selection.Builder select(Struct given, int columnsField, int timestampField) {
+    return Column.select(given.allBytes(columnsField))
+        .timeRange(new TimeRange(0, given.findNumber(timestampField).orElse(Long.MAX_VALUE)));
+  }
+}

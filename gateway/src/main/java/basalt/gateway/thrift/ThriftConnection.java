@@ -1,0 +1,198 @@
+package basalt.gateway.thrift;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.Scanners;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.transport.TTransportException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Answers the calls of one client, on a thread of its own. The first bytes of each call tell
+ * whether it is framed and whether it is compact, and the reply is sent alike.
+ */
+public final class ThriftConnection {
+  private static final Logger LOG = LoggerFactory.getLogger(ThriftConnection.class);
+  private static final int BUFFER_BYTES = 16 << 10;
+  private static final byte COMPACT_MARK = (byte) 0x82;
+
+  /**
+   * What a connection works with.
+   *
+   * @param user returns the caller's database, or refuses
+   * @param onTransfer is told when a call or a reply starts to travel, and when it has arrived
+   */
+  public record Setup(
+      Supplier<Database> user,
+      Scanners scanners,
+      Allowance allowance,
+      int maxCallBytes,
+      Consumer<Boolean> onTransfer) {}
+
+  private record Dialect(boolean isFramed, boolean isCompact) {
+    /** A frame begins with its length. So does the old binary protocol, but then has a name. */
+    static Dialect of(byte[] head) {
+      boolean isFramed =
+          head[0] >= 0
+              && (head[Integer.BYTES] <= 0 || ByteBuffer.wrap(head).getInt() > Byte.MAX_VALUE);
+      return new Dialect(isFramed, head[isFramed ? Integer.BYTES : 0] == COMPACT_MARK);
+    }
+
+    TProtocol over(MessageStream stream) {
+      return isCompact ? new TCompactProtocol(stream) : new TBinaryProtocol(stream);
+    }
+  }
+
+  private record Result(byte type, Answer answer) {
+    static Result fault(int kind, String message) {
+      return new Result(TMessageType.EXCEPTION, Answer.struct(Answer.of(message), Answer.of(kind)));
+    }
+  }
+
+  private final DataInputStream in;
+  private final DataOutputStream out;
+  private final Setup setup;
+
+  public ThriftConnection(InputStream in, OutputStream out, Setup setup) {
+    this.in = new DataInputStream(new BufferedInputStream(in, BUFFER_BYTES));
+    this.out = new DataOutputStream(new BufferedOutputStream(out, BUFFER_BYTES));
+    this.setup = setup;
+  }
+
+  /** Returns when the client has gone, or has been told that its bytes make no sense. */
+  public void serve() throws IOException {
+    try {
+      boolean isInStep = true;
+      while (isInStep && awaitCall()) {
+        try (Allowance.Claim claim = setup.allowance().claim()) {
+          isInStep = answerCall(claim);
+        }
+      }
+    } catch (TException e) {
+      throw new IOException(e);
+    }
+  }
+
+  private boolean awaitCall() throws IOException {
+    setup.onTransfer().accept(false);
+    in.mark(Integer.BYTES + 1);
+    boolean hasCall = in.read() >= 0;
+    in.reset();
+    setup.onTransfer().accept(true);
+    return hasCall;
+  }
+
+  private boolean answerCall(Allowance.Claim claim) throws IOException, TException {
+    byte[] head = new byte[Integer.BYTES + 1];
+    in.readFully(head);
+    in.reset();
+    Dialect dialect = Dialect.of(head);
+    MessageStream stream = new MessageStream(in, out, setup.maxCallBytes(), claim);
+    TProtocol protocol = dialect.over(stream);
+    int frameBytes = dialect.isFramed() ? in.readInt() : 0;
+    TMessage message = new TMessage("", TMessageType.CALL, 0);
+    Struct arguments;
+    try {
+      message = protocol.readMessageBegin();
+      stream.checkSize(frameBytes);
+      arguments = Item.readStruct(protocol, 0, claim);
+      if (dialect.isFramed() && frameBytes != stream.readBytes()) {
+        throw new TException("The frame is not as long as its call.");
+      }
+    } catch (TTransportException e) {
+      throw e;
+    } catch (TException | BasaltException e) {
+      claim.close();
+      send(
+          dialect,
+          message,
+          Result.fault(TApplicationException.PROTOCOL_ERROR, String.valueOf(e.getMessage())),
+          claim);
+      return false;
+    }
+    setup.onTransfer().accept(false);
+    Result result = run(message.name, arguments, stream.readBytes(), claim);
+    setup.onTransfer().accept(true);
+    send(dialect, message, result, claim);
+    return true;
+  }
+
+  private Result run(String name, Struct arguments, int sizeBytes, Allowance.Claim claim) {
+    ThriftMethods.Method method = ThriftMethods.find(name).orElse(null);
+    if (method == null) {
+      return Result.fault(
+          TApplicationException.UNKNOWN_METHOD,
+          "HBase's Thrift 1 API has no method '" + Bytes.of(name).brief() + "'.");
+    }
+    try {
+      ThriftCall call =
+          new ThriftCall(
+              arguments,
+              arguments.attributes(),
+              sizeBytes,
+              setup.user().get(),
+              setup.scanners(),
+              claim);
+      if (call.attributes().containsKey("VISIBILITY") || call.attributes().containsKey("acl")) {
+        throw ErrorCode.UNSUPPORTED.exception(
+            "Basalt does not support visibility labels or cell ACLs.");
+      }
+      return new Result(TMessageType.REPLY, Answer.structFrom(0, method.body().apply(call)));
+    } catch (RuntimeException e) {
+      BasaltException failure = BasaltException.from(e);
+      if (failure.code() == ErrorCode.INTERNAL) {
+        LOG.error("The Thrift call {} failed", name, e);
+      }
+      return method
+          .resultOf(failure)
+          .map(answer -> new Result(TMessageType.REPLY, answer))
+          .orElseGet(
+              () -> Result.fault(TApplicationException.INTERNAL_ERROR, failure.getMessage()));
+    }
+  }
+
+  /** A frame's length is found by a dry run, so that no reply is held twice. */
+  private void send(Dialect dialect, TMessage call, Result result, Allowance.Claim claim)
+      throws IOException, TException {
+    if (dialect.isFramed()) {
+      out.writeInt(
+          Math.toIntExact(
+              write(
+                  dialect,
+                  call,
+                  result,
+                  new MessageStream(in, OutputStream.nullOutputStream(), 0, claim))));
+    }
+    write(dialect, call, result, new MessageStream(in, out, 0, claim));
+    out.flush();
+  }
+
+  private static long write(Dialect dialect, TMessage call, Result result, MessageStream stream)
+      throws TException {
+    TProtocol protocol = dialect.over(stream);
+    protocol.writeMessageBegin(new TMessage(call.name, result.type(), call.seqid));
+    result.answer().writer().write(protocol);
+    protocol.writeMessageEnd();
+    return stream.writtenBytes();
+  }
+}

@@ -1,0 +1,149 @@
+package basalt.gateway.rest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.gateway.Doorkeeper;
+import basalt.gateway.GatewayLimits;
+import basalt.gateway.TestGateway;
+import basalt.gateway.http.Request;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Where Basalt does more than HBase's REST server, or refuses what that ignores. The rest is
+ * compared in acceptance.
+ */
+class RestTest {
+  private static TestGateway test;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    test =
+        new TestGateway(
+            folder,
+            Map.of(),
+            new GatewayLimits(
+                20, 20, 1 << 20, 8 << 20, Duration.ofMinutes(5), Duration.ofMinutes(5)),
+            server -> Doorkeeper.open(server::database));
+  }
+
+  @AfterAll
+  static void stop() {
+    test.close();
+  }
+
+  @Test
+  void anyByteCanBeInAKey() throws Exception {
+    byte[] key = new byte[256];
+    IntStream.range(0, key.length).forEach(i -> key[i] = (byte) i);
+    String escaped = HexFormat.of().withPrefix("%").formatHex(key);
+    assertThat(
+            test.answer(
+                "PUT",
+                "/rest/t/" + escaped + "/f:" + escaped + "/7",
+                "value",
+                "Content-Type",
+                Request.BINARY))
+        .isEqualTo("200");
+
+    assertThat(test.table.get(Bytes.wrap(key)).cells())
+        .containsExactly(
+            new Cell(
+                Bytes.wrap(key),
+                Bytes.of("f"),
+                Bytes.wrap(key),
+                7,
+                CellType.PUT,
+                Bytes.of("value")));
+    assertThat(test.get("/rest/t/" + Base64.getUrlEncoder().encodeToString(key) + "?e=b64").body())
+        .contains(Base64.getEncoder().encodeToString(key));
+    assertThat(test.get("/rest/t/%00%01*").body())
+        .contains(Base64.getEncoder().encodeToString(key));
+  }
+
+  @Test
+  void aScanMayBeLargerThanTheGatewaysMemory() throws Exception {
+    IntStream.range(100, 300).forEach(row -> test.put("big" + row, "v".repeat(99_999)));
+    HttpResponse<String> response = test.get("/rest/t/big*");
+    assertThat(response.body()).hasSizeGreaterThan(200 * 133_332).endsWith("}]}]}");
+    assertThat(test.get("/rest/t/big*?reversed=true&limit=1").body())
+        .contains(Base64.getEncoder().encodeToString("big299".getBytes(UTF_8)));
+  }
+
+  @Test
+  void anIncrementReturnsTheSum() throws Exception {
+    String five = "{\"Row\":[{\"Cell\":[{\"$\":\"NQ==\"}]}]}";
+    test.send("PUT", "/rest/t/counter/f:n?check=increment", five);
+    assertThat(test.answer("PUT", "/rest/t/counter/f:n?check=increment&rr=true", five))
+        .contains(Base64.getEncoder().encodeToString(Bytes.of(10).array()));
+  }
+
+  @Test
+  void aScannerTakesTheFilterLanguageToo() throws Exception {
+    test.put("language1", "no");
+    test.put("language2", "yes");
+    String scanner =
+        test.send("POST", "/rest/t/scanner", "{\"filter\":\"ValueFilter(=, 'binary:yes')\"}")
+            .headers()
+            .firstValue("Location")
+            .orElseThrow();
+    assertThat(test.get(URI.create(scanner).getPath(), "Accept", Request.BINARY).body())
+        .isEqualTo("yes");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          DELETE | /rest/t/a,b          |                            | 400 A write takes one row
+          DELETE | /rest/t/a*           |                            | 400 A write takes one row
+          DELETE | /rest/t/a/f/1,2      |                            | 400 A write takes one timestamp
+          DELETE | /rest/t/a?check=delete |                          | 400 A checked delete
+          DELETE | /rest/t/regions      |                            | 405 This takes GET
+          GET    | /rest/t/a?v=x        |                            | 400 v must be a whole number
+          GET    | /rest/t/a?e=hex      |                            | 400 Keys can be encoded as b64
+          GET    | /rest/t/*?filter=No( |                            | 400
+          GET    | /rest/t/scanner/x    |                            | 404 There is no such scanner
+          PUT    | /rest/t/a            | {"Row":                    | 400 The JSON in the body is malformed
+          PUT    | /rest/t/a            | {} {}                      | 400 In the body there must be one
+          PUT    | /rest/t/a            | {"Rows":[]}                | 400 In the body, 'Rows' is not supported. Did you mean Row?
+          PUT    | /rest/t/a            | {"Row":[{"key":"!"}]}      | 400 key must be Base64
+          PUT    | /rest/t/a            | {"Row":[{"Cell":[{}]}]}    | 400 A cell has no column
+          PUT    | /rest/t/a?check=put  | {"Row":[{}]}               | 400 A check needs
+          PUT    | /rest/t/scanner      | {"labels":["a"]}           | 400 Basalt does not support visibility
+          PUT    | /rest/t/scanner      | {"reversed":true}          | 400 In the body, 'reversed' is not supported
+          PUT    | /rest/none/scanner   | {}                         | 404 Table none does not exist
+          PUT    | /rest/u/schema       | {"ColumnSchema":[{}]}      | 400 Expected an object with 'name'
+          """)
+  void badInputIsRefusedWithItsCause(String method, String path, String body, String answer)
+      throws Exception {
+    assertThat(test.answer(method, path, body == null ? "" : body)).startsWith(answer);
+  }
+
+  @Test
+  void xmlIsRefusedByName() throws Exception {
+    assertThat(test.answer("GET", "/rest/t/schema", "", "Accept", "text/xml"))
+        .isEqualTo("406 This is served only as application/json.");
+    assertThat(test.answer("PUT", "/rest/t/a", "<CellSet/>", "Content-Type", "text/xml"))
+        .startsWith("415")
+        .contains("XML");
+  }
+}

@@ -1,0 +1,161 @@
+package basalt.gateway.thrift;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Bytes;
+import basalt.api.Mutation;
+import basalt.gateway.Doorkeeper;
+import basalt.gateway.GatewayLimits;
+import basalt.gateway.TestGateway;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TType;
+import org.apache.thrift.transport.TIOStreamTransport;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.layered.TFramedTransport;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The port and its limits. What the methods answer is compared with HBase in acceptance. */
+class ThriftTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static TestGateway test;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    test =
+        new TestGateway(
+            folder,
+            Map.of(),
+            new GatewayLimits(20, 5, 1 << 20, 8 << 20, Duration.ofMinutes(5), PATIENCE),
+            server -> Doorkeeper.open(server::database));
+    test.table.write(Mutation.put(Bytes.of("r")).at(5).value("f", "q", Bytes.of("v")));
+  }
+
+  @AfterAll
+  static void stop() {
+    test.close();
+  }
+
+  private static Socket connect() throws IOException {
+    return TestGateway.connect(test.gateway.thriftPort());
+  }
+
+  private static TTransport over(Socket socket) throws Exception {
+    return new TIOStreamTransport(
+        socket.getInputStream(), new BufferedOutputStream(socket.getOutputStream()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "binary,false",
+    "binary,true",
+    "old,false",
+    "old,true",
+    "compact,false",
+    "compact,true"
+  })
+  void speaksEveryProtocolFramedOrNot(String name, boolean isFramed) throws Exception {
+    try (Socket socket = connect()) {
+      TTransport transport = isFramed ? new TFramedTransport(over(socket)) : over(socket);
+      TProtocol protocol =
+          name.equals("compact")
+              ? new TCompactProtocol(transport)
+              : new TBinaryProtocol(transport, false, name.equals("binary"));
+      assertThat(RawThrift.call(protocol, "isTableEnabled", Answer.of("t"))).isEqualTo("{0=1}");
+      assertThat(RawThrift.call(protocol, "get", Answer.of("t"), Answer.of("r"), Answer.of("f:q")))
+          .isEqualTo("{0=[{1=v 2=5}]}");
+    }
+  }
+
+  @Test
+  void aBadCallIsRefusedAndTheConnectionGoesOn() throws Exception {
+    try (Socket socket = connect()) {
+      assertThat(RawThrift.call(socket, "openScanner", "t"))
+          .startsWith("fault")
+          .contains("no method 'openScanner'");
+      assertThat(RawThrift.call(socket, "get", "t")).contains("is missing");
+      assertThat(RawThrift.call(socket, "scannerGet", "t")).contains("wrong type");
+      assertThat(
+              RawThrift.call(
+                  new TBinaryProtocol(over(socket)),
+                  "getRow",
+                  Answer.of("t"),
+                  Answer.of("r"),
+                  Answer.map(TType.STRING, List.of("VISIBILITY"), Bytes::of, Answer::of)))
+          .contains("visibility labels");
+      assertThat(RawThrift.call(socket, "isTableEnabled", "t")).isEqualTo("{0=1}");
+    }
+  }
+
+  @Test
+  void aCallThatIsTooLongOrTooDeepIsRefused() throws Exception {
+    try (Socket socket = connect()) {
+      assertThat(RawThrift.call(socket, "get", "x".repeat(3 << 20)))
+          .startsWith("fault")
+          .contains("gateway.max.message.size");
+    }
+    try (Socket socket = connect()) {
+      Answer deep =
+          Stream.iterate(Answer.struct(), Answer::struct).skip(30).findFirst().orElseThrow();
+      assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "get", deep)).contains("nest");
+    }
+    try (Socket socket = connect()) {
+      Answer many = Answer.structs(Collections.nCopies(500_000, 0), none -> Answer.struct());
+      assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "incrementRows", many))
+          .contains("gateway.memory");
+    }
+  }
+
+  @Test
+  void aWebPageCannotMakeACall() throws IOException {
+    assertThat(
+            TestGateway.exchange(
+                test.gateway.thriftPort(), "POST / HTTP/1.1\r\nHost: localhost\r\n\r\n"))
+        .contains("is not Thrift");
+  }
+
+  @Test
+  void anIdleConnectionOutlastsOneThatStalls() throws Exception {
+    try (Socket idle = connect();
+        Socket unused = connect();
+        Socket stalled = connect()) {
+      RawThrift.call(idle, "getTableNames");
+      stalled.getOutputStream().write(0x80);
+      assertThat(stalled.getInputStream().read()).isEqualTo(-1);
+      assertThat(RawThrift.call(idle, "isTableEnabled", "t")).isEqualTo("{0=1}");
+      assertThat(RawThrift.call(unused, "isTableEnabled", "t")).isEqualTo("{0=1}");
+    }
+  }
+
+  @Test
+  void aReplyThatCannotBeHeldFailsAndEndsItsScanner() throws Exception {
+    IntStream.range(0, 100).forEach(row -> test.put("wide" + row, "v".repeat(100_000)));
+    try (Socket socket = connect()) {
+      TProtocol protocol = new TBinaryProtocol(over(socket));
+      Answer id =
+          Answer.of(
+              Integer.parseInt(
+                  RawThrift.call(socket, "scannerOpen", "t", "wide").replaceAll("\\{0=|}", "")));
+      assertThat(RawThrift.call(protocol, "scannerGetList", id, Answer.of(100)))
+          .startsWith("{1=")
+          .contains("gateway.memory");
+      assertThat(RawThrift.call(protocol, "scannerGet", id)).startsWith("{2=").contains("invalid");
+    }
+  }
+}
