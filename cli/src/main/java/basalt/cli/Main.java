@@ -24,6 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ClusterCommand.class,
       ShellCommand.class,
       SqlCommand.class,
+      StatusCommand.class,
       ImportCommand.class,
       ExportCommand.class,
       BackupCommand.class,

@@ -1,5 +1,6 @@
 package basalt.gateway;
 
+import basalt.gateway.console.ConsoleRoutes;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Reply;
 import basalt.gateway.http.Route;
@@ -25,7 +26,7 @@ public final class Routes {
                       + " gives."));
 
   public static final List<Route> ALL =
-      Stream.of(List.of(JDBC), RestRoutes.ALL).flatMap(List::stream).toList();
+      Stream.of(List.of(JDBC), ConsoleRoutes.ALL, RestRoutes.ALL).flatMap(List::stream).toList();
 
   record Match(Route route, Map<String, String> variables) {}
 

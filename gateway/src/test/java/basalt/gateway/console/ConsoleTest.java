@@ -1,0 +1,108 @@
+package basalt.gateway.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.admin.RegionLocation;
+import basalt.api.admin.ServerName;
+import basalt.api.admin.TrafficSample;
+import basalt.api.schema.FamilySchema;
+import basalt.gateway.TestGateway;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the console's script, Prometheus and an orchestrator are sent. */
+class ConsoleTest {
+  @TempDir Path folder;
+
+  @Test
+  void metricsAreInPrometheusFormat() throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of("slow.request.time", "0"))) {
+      test.database.admin().addFamily(test.table.name(), FamilySchema.of("a\"b"));
+      IntStream.range(0, 3).forEach(row -> test.put("secret" + row, "v"));
+      String node = "{node=\"" + test.server.name().address() + "\"";
+
+      String text = test.get("/metrics").body();
+      assertThat(text.lines())
+          .allMatch(
+              line ->
+                  line.matches(
+                      "# (HELP|TYPE) basalt_\\w+ .+|basalt_\\w+\\{(\\w+=\"([^\"\\\\]|\\\\.)*\",?)+}"
+                          + " [-\\d.E]+"))
+          .doesNotHaveDuplicates()
+          .contains(
+              "basalt_node_up" + node + "} 1",
+              "basalt_request_duration_seconds_count" + node + ",operation=\"write\"} 3",
+              "basalt_request_duration_seconds_bucket"
+                  + node
+                  + ",operation=\"write\",le=\"+Inf\"} 3",
+              "basalt_family_store_files" + node + ",table=\"t\",family=\"a\\\"b\"} 0");
+      assertThat(text).doesNotContain("secret");
+      assertThat(Files.readString(Path.of("../docs/monitoring.md")))
+          .contains(
+              text.lines()
+                  .filter(line -> line.startsWith("# TYPE"))
+                  .map(line -> "`" + line.split(" ")[2] + "`")
+                  .toList());
+    }
+  }
+
+  @Test
+  void aNodeThatIsNotReadyIsStillLive() throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of())) {
+      assertThat(test.answer("GET", "/health/ready", "")).isEqualTo("200 ready");
+      test.isReady = false;
+      assertThat(test.answer("GET", "/health/ready", "")).isEqualTo("503 not ready");
+      assertThat(test.answer("GET", "/health/live", "")).isEqualTo("200 live");
+    }
+  }
+
+  @Test
+  void aKeyAsShownCanBeTypedAgain() {
+    Random random = new Random(1);
+    for (int i = 0; i < 1000; i++) {
+      byte[] key = new byte[random.nextInt(6)];
+      random.nextBytes(key);
+      Bytes bytes = Bytes.wrap(key).concat(Bytes.of(List.of("", "é", "\\x41").get(i % 3)));
+      assertThat(Shown.parse(Bytes.of(Shown.whole(bytes)))).isEqualTo(bytes);
+    }
+  }
+
+  @Test
+  void aHotRangeStandsOutFromAnEvenBackground() {
+    RegionInfo region = new RegionInfo(TableName.of("t"), KeyRange.ALL, 2);
+    List<TrafficSample> samples = new ArrayList<>();
+    for (int key = 0; key < 10_000; key++) {
+      samples.add(
+          new TrafficSample(region, Bytes.of("user%04d".formatted(key)), 59_500, false, 10, 1));
+      samples.add(
+          new TrafficSample(
+              region, Bytes.of("user%04d".formatted(5100 + key % 50)), 0, true, 10, 2));
+    }
+    Function<HeatMap.Measure, List<HeatMap.Band>> map =
+        measure ->
+            HeatMap.of(
+                List.of(new RegionLocation(region, new ServerName("h", 1, 1), 1, true)),
+                samples,
+                Duration.ofMinutes(1),
+                measure);
+
+    assertThat(map.apply(HeatMap.Measure.READS))
+        .hasSize(48)
+        .allMatch(band -> Math.abs(band.sums[0] - 208) <= 2 && band.sums[59] == 0);
+    assertThat(map.apply(HeatMap.Measure.WRITES).get(24).sums[59]).isEqualTo(20_000);
+    assertThat(map.apply(HeatMap.Measure.BYTES).get(24).sums[59]).isEqualTo(200_000);
+  }
+}
