@@ -15,6 +15,8 @@ public enum ErrorCode {
   INTERNAL(false),
   /** A coprocessor threw, or took too long. */
   COPROCESSOR_FAILED(false),
+  /** The caller is not known, or lacks a right that the message names. */
+  ACCESS_DENIED(false),
   READ_ONLY(false),
   ROW_TOO_BIG(false),
   WRONG_REGION(false),
@@ -46,6 +48,8 @@ public enum ErrorCode {
   /** This server is not the master. Look the master up again. */
   NOT_MASTER(true),
   OVERLOADED(true),
+  /** A quota is used up for now. */
+  THROTTLED(true),
   /** A batch's reply was full before this action ran. Send the action again at once. */
   REPLY_FULL(true),
   /** The disk is full or failing, or the server is out of reach. A write may have happened. */

@@ -50,6 +50,19 @@ public record Selection(
         cacheBlocks);
   }
 
+  public Selection withColumns(Map<Bytes, List<Bytes>> others) {
+    return new Selection(
+        Map.copyOf(others),
+        timeRange,
+        familyTimeRanges,
+        versions,
+        filter,
+        familyLimit,
+        familyOffset,
+        raw,
+        cacheBlocks);
+  }
+
   public TimeRange timeRangeOf(Bytes family) {
     return familyTimeRanges.isEmpty()
         ? timeRange

@@ -21,6 +21,15 @@ public record Write(List<Mutation> mutations, List<Condition> conditions) {
     return new Write(mutations, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
   }
 
+  /** Returns the size of its cells' keys, qualifiers and values. */
+  public long sizeBytes() {
+    return mutations.stream()
+        .flatMap(mutation -> mutation.cells().stream())
+        .mapToLong(
+            cell -> cell.row().length() + cell.qualifier().length() + (long) cell.value().length())
+        .sum();
+  }
+
   public boolean isToOneRow() {
     return mutations.size() + conditions.size() <= 1
         || Stream.concat(

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,7 +41,7 @@ final class VerifyCommand extends Job {
     Counts counts;
     try (Disk disk =
         folder.startsWith("hdfs://")
-            ? HdfsDisk.open(folder, hadoopConfig, true)
+            ? HdfsDisk.open(folder, hadoopConfig, true, Optional.empty())
             : LocalDisk.view(Path.of(folder))) {
       BackupFolder backups = new BackupFolder(disk, progress);
       if (backups.snapshots().isEmpty()) {

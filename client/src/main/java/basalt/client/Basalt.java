@@ -4,6 +4,7 @@ import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
+import basalt.wire.security.Login;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -23,7 +24,12 @@ public final class Basalt {
    * @param addresses {@code host:port} of the RPC port (16020 by default) of one or more nodes
    */
   public static Database connect(String... addresses) {
-    return over(RemoteTransport.connect(List.of(addresses)));
+    return connect(Login.NONE, addresses);
+  }
+
+  /** Connects to a server or cluster that uses TLS, and fails at once if it refuses the login. */
+  public static Database connect(Login login, String... addresses) {
+    return over(RemoteTransport.connect(List.of(addresses), login));
   }
 
   /**

@@ -5,6 +5,7 @@ import basalt.api.Database;
 import basalt.api.admin.ServerName;
 import basalt.server.ServedNode;
 import basalt.server.coordination.Coordinator;
+import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
 import basalt.storage.io.Disk;
@@ -28,6 +29,8 @@ public final class ClusterNode implements AutoCloseable {
   private record Life(ZooKeeperCoordinator session, ServedNode node) {}
 
   private final Settings settings;
+  private final NodeKeys keys;
+  private final ZooKeeperLogin login;
   private final Disk disk;
   private final UnaryOperator<Coordinator> decorate;
   private final String clusterId;
@@ -39,6 +42,11 @@ public final class ClusterNode implements AutoCloseable {
   ClusterNode(Settings settings, Disk disk, UnaryOperator<Coordinator> decorate)
       throws IOException {
     this.settings = settings;
+    this.keys = NodeKeys.of(settings);
+    this.login = ZooKeeperLogin.of(settings);
+    if (settings.get(Settings.AUTHENTICATION) && !login.guardsZnodes()) {
+      LOG.warn("Whoever reaches ZooKeeper can stop this cluster. Set zookeeper.login.");
+    }
     this.disk = disk;
     this.decorate = decorate;
     clusterId = ClusterIdentity.of(disk);
@@ -70,7 +78,12 @@ public final class ClusterNode implements AutoCloseable {
     return HdfsDisk.open(
         settings.get(Settings.DATA),
         folder.isEmpty() ? System.getenv().getOrDefault("HADOOP_CONF_DIR", "") : folder,
-        settings.get(Settings.HDFS_SYNC));
+        settings.get(Settings.HDFS_SYNC),
+        settings
+            .kerberosPrincipal()
+            .map(
+                principal ->
+                    new HdfsDisk.Keytab(principal, settings.get(Settings.KERBEROS_KEYTAB))));
   }
 
   /** Waits until there is a master, and this node holds the regions that it was first given. */
@@ -91,18 +104,24 @@ public final class ClusterNode implements AutoCloseable {
     return life.node().node().database();
   }
 
+  /** Returns the node as it is now. It is another after each rejoining. */
+  public ServedNode served() {
+    return life.node();
+  }
+
   private ZooKeeperCoordinator connect() {
     return new ZooKeeperCoordinator(
         settings.get(Settings.ZOOKEEPER),
         Math.toIntExact(settings.get(Settings.SESSION_TIMEOUT)),
-        clusterId);
+        clusterId,
+        login);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
   private Life begin(ZooKeeperCoordinator session, int port) throws IOException {
     try {
       ServedNode node =
-          ServedNode.start(settings, disk, port, self -> decorate.apply(session.join(self)));
+          ServedNode.start(settings, keys, disk, port, self -> decorate.apply(session.join(self)));
       node.node().regions().enlisted().thenAccept(ready::complete);
       return new Life(session, node);
     } catch (IOException | RuntimeException e) {

@@ -8,6 +8,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -32,6 +35,7 @@ import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /**
  * A {@link Disk} in a folder of HDFS. The NameNode makes each change of a name durable before it
@@ -79,17 +83,27 @@ public final class HdfsDisk implements Disk {
     this.syncsLog = syncsLog;
   }
 
+  /** Who a node is to an HDFS that uses Kerberos. */
+  public record Keytab(String principal, String file) {}
+
   /**
    * Opens the folder, and creates it if need be.
    *
    * @param configFolder where {@code core-site.xml} and {@code hdfs-site.xml} are, or empty
    * @param syncsLog false to let a log's sync wait only for the memory of the replicas
+   * @param keytab with none, a secured HDFS is shown the ticket from {@code kinit}
    */
-  public static HdfsDisk open(String address, String configFolder, boolean syncsLog)
+  public static HdfsDisk open(
+      String address, String configFolder, boolean syncsLog, Optional<Keytab> keytab)
       throws IOException {
     Configuration configuration = configuration(configFolder);
     FileSystem hdfs = null;
     try {
+      UserGroupInformation.setConfiguration(configuration);
+      if (keytab.isPresent()) {
+        // Hadoop's client logs in again by itself when the ticket has run out.
+        UserGroupInformation.loginUserFromKeytab(keytab.get().principal(), keytab.get().file());
+      }
       URI uri = URI.create(address);
       hdfs = FileSystem.newInstance(uri, configuration);
       Path root = hdfs.makeQualified(new Path(uri.getPath().isEmpty() ? "/" : uri.getPath()));

@@ -23,12 +23,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.curator.framework.api.ACLProvider;
 import org.apache.curator.framework.api.transaction.CuratorOp;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.data.ACL;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,6 +56,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   private static final double LEASE_SHARE = 0.6;
 
   private final CuratorFramework client;
+  private final ZooKeeperLogin login;
   private final String hosts;
   private final String clusterId;
   private final ScheduledExecutorService thread =
@@ -75,12 +78,26 @@ final class ZooKeeperCoordinator implements Coordinator {
   private boolean isPaused;
 
   /** Starts to connect. */
-  ZooKeeperCoordinator(String hosts, int sessionMillis, String clusterId) {
+  ZooKeeperCoordinator(String hosts, int sessionMillis, String clusterId, ZooKeeperLogin login) {
     this.hosts = hosts;
+    this.login = login;
     this.clusterId = clusterId;
     client =
         CuratorFrameworkFactory.builder()
             .connectString(hosts)
+            .zkClientConfig(login.config())
+            .aclProvider(
+                new ACLProvider() {
+                  @Override
+                  public List<ACL> getDefaultAcl() {
+                    return login.acl();
+                  }
+
+                  @Override
+                  public List<ACL> getAclForPath(String znode) {
+                    return login.acl();
+                  }
+                })
             .ensembleTracker(false)
             .sessionTimeoutMs(sessionMillis)
             .connectionTimeoutMs(sessionMillis / BEATS_PER_SESSION)
@@ -107,6 +124,9 @@ final class ZooKeeperCoordinator implements Coordinator {
               }
             });
     claimEnsemble();
+    if (login.guardsZnodes()) {
+      guardZnodes();
+    }
     long sentNanos = System.nanoTime();
     sessionId = currentSession();
     path =
@@ -136,6 +156,17 @@ final class ZooKeeperCoordinator implements Coordinator {
           "The ZooKeeper at %s belongs to a cluster with other data. Check --data. If that cluster"
               + " is gone for good, delete the znode %s.",
           hosts, Znodes.PARENT);
+    }
+  }
+
+  /** Covers those too that the cluster made before its nodes logged in. */
+  private void guardZnodes() {
+    List<String> znodes = new ArrayList<>(List.of(Znodes.PARENT, NODES));
+    znodes.addAll(Znodes.of(clusterId, self).keySet());
+    for (String znode : znodes) {
+      if (ask(() -> client.checkExists().forPath(znode) != null)) {
+        ask(() -> client.setACL().withACL(login.acl()).forPath(znode));
+      }
     }
   }
 

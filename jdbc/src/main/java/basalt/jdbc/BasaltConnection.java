@@ -28,7 +28,7 @@ final class BasaltConnection extends AvaticaConnection {
       throws SQLException {
     super(driver, factory, url, new Properties());
 
-    client = new Client(url);
+    client = new Client(url, info);
     // The names are Phoenix's.
     client.autoCommit =
         Boolean.parseBoolean(

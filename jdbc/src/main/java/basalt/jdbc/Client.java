@@ -9,6 +9,7 @@ import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +37,11 @@ final class Client {
 
   private @Nullable Caller running;
 
-  Client(String url) throws SQLException {
+  Client(String url, Properties info) throws SQLException {
     try {
-      link = Link.open(url);
+      link = Link.open(url, info);
+    } catch (SqlFailure e) {
+      throw Failures.of(e);
     } catch (IOException | BasaltException e) {
       throw Failures.of(new SqlFailure(SqlError.CONNECTION, String.valueOf(e.getMessage()), e));
     }

@@ -2,11 +2,13 @@ package basalt.jdbc;
 
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
+import basalt.wire.security.Login;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Properties;
 
 /** The way to a session. One thread may send a cancellation while another waits for a reply. */
 interface Link extends Closeable {
@@ -16,7 +18,7 @@ interface Link extends Closeable {
   Unpacker receive(int timeoutMillis) throws IOException;
 
   /** Opens what a URL names. */
-  static Link open(String url) throws IOException {
+  static Link open(String url, Properties info) throws IOException {
     String place = url.substring(Driver.PREFIX.length());
     try {
       if (place.startsWith("file:") && !place.equals("file:")) {
@@ -28,7 +30,7 @@ interface Link extends Closeable {
           && address.getRawUserInfo() == null
           && address.getRawQuery() == null
           && address.getRawPath().length() <= 1) {
-        return new SocketLink(address);
+        return new SocketLink(address, Login.of(info));
       }
     } catch (URISyntaxException | IllegalArgumentException e) {
       throw new IOException("The URL is malformed.", e);

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import basalt.api.Bytes;
 import basalt.sql.protocol.Call;
 import basalt.sql.value.Packer;
+import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
+import basalt.wire.security.Login;
+import basalt.wire.security.Tls;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -15,6 +18,8 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.sql.DriverManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
 
 /** A connection to a server's HTTP port, which one request has turned into a stream of messages. */
 final class SocketLink implements Link {
@@ -22,11 +27,12 @@ final class SocketLink implements Link {
   private static final int DEFAULT_CONNECT_SECONDS = 15;
   private static final int MAX_HEAD_BYTES = 8192;
 
-  private final Socket socket = new Socket();
+  private final Socket plain = new Socket();
+  private final Socket socket;
   private final DataInputStream in;
   private final DataOutputStream out;
 
-  SocketLink(URI server) throws IOException {
+  SocketLink(URI server, Login login) throws IOException {
     InetSocketAddress address =
         new InetSocketAddress(
             server.getHost(), server.getPort() < 0 ? DEFAULT_PORT : server.getPort());
@@ -37,29 +43,48 @@ final class SocketLink implements Link {
                 ? DriverManager.getLoginTimeout()
                 : DEFAULT_CONNECT_SECONDS);
     try {
-      socket.connect(address, millis);
-      socket.setSoTimeout(millis);
-      socket.setTcpNoDelay(true);
-      socket.setKeepAlive(true);
+      plain.connect(address, millis);
+      plain.setSoTimeout(millis);
+      plain.setTcpNoDelay(true);
+      plain.setKeepAlive(true);
+      socket = login.tls().isPresent() ? secure(login.tls().get(), server.getHost()) : plain;
       in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
       out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
-      upgrade(name);
+      upgrade(name, login);
     } catch (IOException e) {
-      socket.close();
+      plain.close();
       throw new IOException(
-          "Cannot connect to %s, which should be a server's HTTP port: %s".formatted(name, e), e);
+          "Cannot connect to %s, which should be a server's HTTP port%s: %s"
+              .formatted(name, login.tls().isPresent() ? " with TLS" : " without TLS", e),
+          e);
     }
   }
 
-  private void upgrade(String host) throws IOException {
+  private Socket secure(SSLContext tls, String host) throws IOException {
+    SSLSocket secured =
+        (SSLSocket) tls.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
+    secured.setSSLParameters(Tls.checkingHost(secured.getSSLParameters()));
+    return secured;
+  }
+
+  private void upgrade(String host, Login login) throws IOException {
     out.write(
-        "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: Upgrade\r\nUpgrade: %s\r\n\r\n"
-            .formatted(Call.PATH, host, Call.PROTOCOL)
+        "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: Upgrade\r\nUpgrade: %s\r\n%s\r\n"
+            .formatted(
+                Call.PATH,
+                host,
+                Call.PROTOCOL,
+                login.authorization().map(secret -> "Authorization: " + secret + "\r\n").orElse(""))
             .getBytes(UTF_8));
     out.flush();
     StringBuilder head = new StringBuilder();
     while (head.indexOf("\r\n\r\n", head.length() - 4) < 0 && head.length() < MAX_HEAD_BYTES) {
       head.append((char) in.readUnsignedByte());
+    }
+    if (head.toString().startsWith("HTTP/1.1 401 ")) {
+      plain.close();
+      throw SqlError.LOGIN.exception(
+          "%s refused the login. Check the properties user and password, token or key.", host);
     }
     if (!head.toString().startsWith("HTTP/1.1 101 ")) {
       throw new IOException(
@@ -88,6 +113,7 @@ final class SocketLink implements Link {
 
   @Override
   public void close() throws IOException {
-    socket.close();
+    // Closing TLS would wait for a write that is stuck.
+    plain.close();
   }
 }

@@ -3,6 +3,7 @@ package basalt.master;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
 import java.util.Collections;
@@ -27,7 +28,8 @@ public record Catalog(
     SortedMap<String, Namespace> namespaces,
     SortedMap<TableName, TableEntry> tables,
     SortedMap<String, SnapshotEntry> snapshots,
-    Set<Switch> switchedOff) {
+    Set<Switch> switchedOff,
+    Policy policy) {
   /** Far more ids than a master can use on changes that it then fails to commit. */
   private static final long IDS_SKIPPED_PER_EPOCH = 1_000_000_000;
 
@@ -43,7 +45,14 @@ public record Catalog(
     SortedMap<String, Namespace> namespaces = new TreeMap<>();
     NamespaceChanges.BUILT_IN.forEach(name -> namespaces.put(name, Namespace.of(name)));
     return new Catalog(
-        clusterId, 0, RegionInfo.META.id(), namespaces, new TreeMap<>(), new TreeMap<>(), Set.of());
+        clusterId,
+        0,
+        RegionInfo.META.id(),
+        namespaces,
+        new TreeMap<>(),
+        new TreeMap<>(),
+        Set.of(),
+        Policy.EMPTY);
   }
 
   /**
@@ -58,13 +67,21 @@ public record Catalog(
         namespaces,
         tables,
         snapshots,
-        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()));
+        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()),
+        policy);
   }
 
   /** Returns this catalog after a change that failed: the same, but its ids are spent. */
   public Catalog afterFailed(Change change) {
     return new Catalog(
-        clusterId, epoch, change.catalog().lastId, namespaces, tables, snapshots, switchedOff);
+        clusterId,
+        epoch,
+        change.catalog().lastId,
+        namespaces,
+        tables,
+        snapshots,
+        switchedOff,
+        policy);
   }
 
   public Change setSwitch(Switch which, boolean on) {

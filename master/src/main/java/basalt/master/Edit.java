@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
 import basalt.api.schema.FamilySchema;
@@ -30,6 +31,7 @@ final class Edit {
   private final Set<Switch> switchedOff;
   private final List<RegionInfo> newRegions = new ArrayList<>();
   private long lastId;
+  private Policy policy;
 
   Edit(Catalog base) {
     this.base = base;
@@ -38,6 +40,7 @@ final class Edit {
     snapshots = new TreeMap<>(base.snapshots());
     switchedOff = new HashSet<>(base.switchedOff());
     lastId = base.lastId();
+    policy = base.policy();
   }
 
   List<RegionInfo> newRegions(TableName table, Bucket bucket, List<KeyRange> ranges) {
@@ -110,6 +113,11 @@ final class Edit {
     return this;
   }
 
+  Edit put(Policy changed) {
+    policy = changed;
+    return this;
+  }
+
   Edit removeNamespace(String name) {
     namespaces.remove(name);
     return this;
@@ -143,7 +151,14 @@ final class Edit {
   Change doneFrom(List<RegionInfo> sources, boolean flush) {
     Catalog next =
         new Catalog(
-            base.clusterId(), base.epoch(), lastId, namespaces, tables, snapshots, switchedOff);
+            base.clusterId(),
+            base.epoch(),
+            lastId,
+            namespaces,
+            tables,
+            snapshots,
+            switchedOff,
+            AccessChanges.pruned(policy, namespaces.keySet(), tables));
     return new Change(next, newRegions, sources, flush);
   }
 

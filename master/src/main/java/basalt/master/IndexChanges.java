@@ -120,10 +120,15 @@ public final class IndexChanges {
       TableEntry present = base.tables().get(name);
       if (present == null) {
         TableSchema schema =
-            new TableSchema(name, List.of(ENTRIES), Options.NONE)
-                .with("READONLY", "true")
-                .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES))
-                .with(IndexDefinition.INDEXED_TABLE, table.name().toString());
+            IndexDefinition.of(table.schema()).stream()
+                .filter(index -> index.id() == IndexDefinition.idOf(name))
+                .findFirst()
+                .orElseThrow()
+                .describe(
+                    new TableSchema(name, List.of(ENTRIES), Options.NONE)
+                        .with("READONLY", "true")
+                        .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES)),
+                    table.name());
         Layout layout =
             new Layout(
                 schema,

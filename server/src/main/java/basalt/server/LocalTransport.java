@@ -43,8 +43,12 @@ final class LocalTransport implements Transport {
   private volatile boolean closed;
 
   LocalTransport(Node node, Runnable onClose) {
-    this.admin = node.admin();
-    this.data = node.plane();
+    this(node.admin(), node.plane(), onClose);
+  }
+
+  LocalTransport(Admin admin, DataPlane data, Runnable onClose) {
+    this.admin = admin;
+    this.data = data;
     this.onClose = onClose;
   }
 

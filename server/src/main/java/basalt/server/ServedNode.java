@@ -1,33 +1,43 @@
 package basalt.server;
 
 import basalt.api.Bytes;
+import basalt.api.Database;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.StartCodes;
 import basalt.server.data.ElasticPool;
 import basalt.server.node.Peers;
+import basalt.server.security.AuditLog;
+import basalt.server.security.Logins;
+import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.wire.admin.AdminServices;
+import basalt.wire.admin.Membership;
 import basalt.wire.admin.PeerCalls;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
+import basalt.wire.rpc.Reception;
 import basalt.wire.rpc.RpcServer;
 import basalt.wire.rpc.Service;
+import basalt.wire.security.Login;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
 
 /** One run of a {@link Node} on its RPC port. */
 public final class ServedNode implements AutoCloseable {
@@ -50,8 +60,10 @@ public final class ServedNode implements AutoCloseable {
   private final ServerName name;
   private final int port;
   private final Node node;
+  private final FrontDesk desk;
 
-  private ServedNode(Settings settings, Disk disk, int wantedPort, Joiner joiner, Opened opened)
+  private ServedNode(
+      Settings settings, NodeKeys keys, Disk disk, int wantedPort, Joiner joiner, Opened opened)
       throws IOException {
     this.opened = opened;
     InetAddress address = settings.listenAddress();
@@ -71,39 +83,56 @@ public final class ServedNode implements AutoCloseable {
                 Clock.SYSTEM,
                 settings,
                 coordinator,
-                disk.isShared() ? peers(name, opened) : Peers.NONE));
-    List<Service> services =
-        new ArrayList<>(
-            AdminServices.of(
-                node.admin(),
-                () -> node.database().admin(),
-                node.admin()::once,
-                node.regions(),
-                coordinator,
-                node.clusterId(),
-                threads("admin", opened)));
-    services.add(
-        new ClientService(
-            ClientService.NAME,
-            node.plane(),
-            opened.add(new ElasticPool("relay", BUSY_RELAYS, MAX_RELAYS, false))));
-    if (disk.isShared()) {
-      services.add(
-          new ClientService(
-              ClientService.NAME_FOR_NODES,
-              node.plane(),
-              opened.add(new ElasticPool("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, true))));
-      // Threads of their own: the admin threads may all be waiting for these very calls.
-      services.add(PeerCalls.service(node.peerMethods(), threads("peer", opened)));
-    }
-    rpc.serve(services, node.clusterId());
+                disk.isShared() ? peers(name, keys.login(), opened) : Peers.NONE));
+    Optional<AuditLog> audit =
+        settings.get(Settings.AUTHENTICATION)
+            ? Optional.of(opened.add(AuditLog.open(settings.auditFile(port))))
+            : Optional.empty();
+    Optional<RemoteTransport> others =
+        disk.isShared()
+            ? Optional.of(opened.add(RemoteTransport.through(name.address(), keys.login())))
+            : Optional.empty();
+    desk =
+        new FrontDesk(
+            keys,
+            audit.map(log -> opened.add(new Logins(keys, node.regions()::policy, log))),
+            new UserViews(node, name.address(), others, audit, settings.get(Settings.ADMINS)),
+            services(coordinator, disk.isShared()));
+    rpc.serve(desk, node.clusterId());
     opened.add(rpc); // Again, so that calls stop before the node does.
   }
 
+  /** Returns what makes a user's services. All users share their threads. */
+  private Function<UserView, List<Service>> services(Membership members, boolean isInCluster) {
+    Executor admin = threads("admin", opened);
+    Executor relays = opened.add(new ElasticPool("relay", BUSY_RELAYS, MAX_RELAYS, false));
+    Executor nested = opened.add(new ElasticPool("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, true));
+    // Threads of their own: the admin threads may all be waiting for these very calls.
+    Executor peer = threads("peer", opened);
+    return view -> {
+      List<Service> services =
+          new ArrayList<>(
+              AdminServices.of(
+                  view.admin(),
+                  () -> view.database().get().admin(),
+                  node.admin()::once,
+                  view.regions(),
+                  members,
+                  node.clusterId(),
+                  admin));
+      services.add(new ClientService(ClientService.NAME, view.plane(), relays));
+      if (isInCluster) {
+        services.add(new ClientService(ClientService.NAME_FOR_NODES, view.plane(), nested));
+        services.add(PeerCalls.service(view.peerMethods(), peer));
+      }
+      return services;
+    };
+  }
+
   /** Returns once the node answers calls. A port of 0 is chosen by the system. */
-  public static ServedNode start(Settings settings, Disk disk, int port, Joiner joiner)
-      throws IOException {
-    return Opened.opening(opened -> new ServedNode(settings, disk, port, joiner, opened));
+  public static ServedNode start(
+      Settings settings, NodeKeys keys, Disk disk, int port, Joiner joiner) throws IOException {
+    return Opened.opening(opened -> new ServedNode(settings, keys, disk, port, joiner, opened));
   }
 
   public ServerName name() {
@@ -119,14 +148,30 @@ public final class ServedNode implements AutoCloseable {
     return node;
   }
 
+  /**
+   * Returns the database that acts as a caller of another port, or none to refuse. It may block.
+   */
+  public Optional<Database> databaseFor(Reception.Caller caller) {
+    return desk.databaseFor(caller);
+  }
+
+  /** Returns what the other ports must speak TLS with, if this one does. */
+  public Optional<SSLContext> tls() {
+    return desk.tls();
+  }
+
+  Reception reception() {
+    return desk;
+  }
+
   /** Stops serving, flushes, and only then leaves the cluster. The disk stays open. */
   @Override
   public void close() {
     opened.close();
   }
 
-  private static Peers peers(ServerName self, Opened opened) {
-    PeerCalls calls = opened.add(new PeerCalls());
+  private static Peers peers(ServerName self, Login login, Opened opened) {
+    PeerCalls calls = opened.add(new PeerCalls(login));
     return new Peers() {
       @Override
       public Bytes call(ServerName node, String method, Bytes request, Duration timeout) {
@@ -135,7 +180,7 @@ public final class ServedNode implements AutoCloseable {
 
       @Override
       public Transport connect() {
-        return RemoteTransport.through(self.address());
+        return RemoteTransport.through(self.address(), login);
       }
     };
   }

@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.EmbeddedZooKeeper;
 import basalt.server.coordination.LocalCoordinator;
+import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
 import basalt.storage.Threads;
 import basalt.storage.io.Disk;
@@ -27,10 +28,11 @@ public final class Server implements AutoCloseable {
   private Server(Settings settings, Opened opened) throws IOException {
     this.opened = opened;
     InetAddress address = settings.listenAddress();
+    NodeKeys keys = NodeKeys.of(settings);
     Disk disk = opened.add(openDisk(settings.dataFolder()));
     // Most of starting is loading classes, so ZooKeeper's load beside the rest.
     CompletableFuture<EmbeddedZooKeeper> zooKeeper =
-        bindZooKeeper(new InetSocketAddress(address, settings.get(Settings.ZOOKEEPER_PORT)));
+        bindZooKeeper(new InetSocketAddress(address, settings.get(Settings.ZOOKEEPER_PORT)), keys);
     opened.add(
         () ->
             zooKeeper
@@ -41,6 +43,7 @@ public final class Server implements AutoCloseable {
         opened.add(
             ServedNode.start(
                 settings,
+                keys,
                 disk,
                 settings.get(Settings.PORT),
                 self ->
@@ -64,6 +67,10 @@ public final class Server implements AutoCloseable {
     return node.node().database();
   }
 
+  public ServedNode served() {
+    return node;
+  }
+
   public int zooKeeperPort() {
     return zooKeeperPort;
   }
@@ -85,11 +92,12 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private static CompletableFuture<EmbeddedZooKeeper> bindZooKeeper(InetSocketAddress address) {
+  private static CompletableFuture<EmbeddedZooKeeper> bindZooKeeper(
+      InetSocketAddress address, NodeKeys keys) {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            return EmbeddedZooKeeper.bind(address);
+            return EmbeddedZooKeeper.bind(address, keys.tls());
           } catch (IOException e) {
             throw new BasaltException(ErrorCode.UNAVAILABLE, String.valueOf(e.getMessage()), e);
           }

@@ -32,6 +32,8 @@ public final class Errors {
           INDEX_NOT_FOUND,
           INDEX_EXISTS ->
           DO_NOT_RETRY;
+      case ACCESS_DENIED -> HBASE + "security.AccessDeniedException";
+      case THROTTLED -> HBASE + "quotas.RpcThrottlingException";
       case ROW_TOO_BIG -> HBASE + "client.RowTooBigException";
       case WRONG_REGION -> HBASE + "regionserver.WrongRegionException";
       case FAMILY_NOT_FOUND -> HBASE + "regionserver.NoSuchColumnFamilyException";

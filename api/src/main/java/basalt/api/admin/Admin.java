@@ -5,6 +5,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.AccessControl;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
@@ -24,6 +25,9 @@ import java.util.function.UnaryOperator;
  * happened.
  */
 public interface Admin {
+  /** Returns the grants, quotas and accounts. */
+  AccessControl access();
+
   /** Returns all namespaces in order of name, the two built-in ones included. */
   List<Namespace> namespaces();
 

@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
+import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 
@@ -20,9 +21,19 @@ public interface RegionAccess {
   /** Reads the part of the scan that lies in {@link #range}. The scan's limit is not applied. */
   CellReader read(Scan scan);
 
+  /**
+   * Reads for an endpoint that will reveal only the rows' keys and these columns. Where {@link
+   * #read(Scan)} leaves out what the caller may not read, this gives every cell, or refuses.
+   */
+  default CellReader read(Scan scan, List<IndexSchema.Column> used) {
+    return read(scan);
+  }
+
   /** Returns keys, in order, that cut {@link #range} into at most so many parts of like size. */
   List<Bytes> cutPoints(int parts);
 
-  /** Returns the whole database, for writes and for other tables. Do not close it. */
+  /**
+   * Returns the whole database, as the caller, for writes and for other tables. Do not close it.
+   */
   Database database();
 }

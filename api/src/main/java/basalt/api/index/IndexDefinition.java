@@ -9,11 +9,14 @@ import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
   /** The option of an index's own table that names the indexed table. */
   public static final String INDEXED_TABLE = "INDEX_OF";
+
+  /** The option of an index's own table that lists the columns whose values it holds, in hex. */
+  private static final String INDEXED_COLUMNS = "INDEX_COLUMNS";
 
   private static final Bytes OPTION_PREFIX = Bytes.of("INDEX$");
   private static final String TABLE_PREFIX = "index-";
@@ -93,6 +99,39 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
   /** Returns the id of the index whose entries a table holds. */
   public static long idOf(TableName indexTable) {
     return Long.parseLong(indexTable.qualifier().substring(TABLE_PREFIX.length()));
+  }
+
+  /** Returns the schema of this index's own table, with the options that say what it holds. */
+  public TableSchema describe(TableSchema entries, TableName indexed) {
+    HexFormat hex = HexFormat.of();
+    return entries
+        .with(INDEXED_TABLE, indexed.toString())
+        .with(
+            INDEXED_COLUMNS,
+            schema.columns().stream()
+                .map(
+                    column ->
+                        hex.formatHex(column.family().array())
+                            + ":"
+                            + hex.formatHex(column.qualifier().array()))
+                .collect(Collectors.joining(",")));
+  }
+
+  /** Takes the schema of an index's own table. */
+  public static TableName indexedTable(TableSchema entries) {
+    return TableName.of(entries.options().text(INDEXED_TABLE).orElseThrow());
+  }
+
+  /** Takes the schema of an index's own table, and returns the indexed and covered columns. */
+  public static List<IndexSchema.Column> indexedColumns(TableSchema entries) {
+    HexFormat hex = HexFormat.of();
+    return Stream.of(entries.options().text(INDEXED_COLUMNS).orElseThrow().split(",", -1))
+        .map(column -> column.split(":", -1))
+        .map(
+            parts ->
+                new IndexSchema.Column(
+                    Bytes.wrap(hex.parseHex(parts[0])), Bytes.wrap(hex.parseHex(parts[1]))))
+        .toList();
   }
 
   public String name() {

@@ -1,5 +1,6 @@
 package basalt.api.schema;
 
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -11,6 +12,16 @@ import java.util.regex.Pattern;
  */
 public record SqlOption(long revision, String definition) {
   public static final String NAME = "SQL";
+
+  /** The endpoint that reads regions for queries. */
+  public static final String ENDPOINT = "BasaltSql";
+
+  /** The column that every upsert writes, so that a row of only NULLs exists. */
+  public static final Bytes MARKER = Bytes.of("_0");
+
+  /** An option that is never stored, and is shown to a user who may read only some columns. */
+  public static final String PARTLY_READABLE = "PARTLY_READABLE";
+
   private static final Pattern FORM = Pattern.compile("(\\d{1,18}):(.*)");
 
   public static Optional<SqlOption> of(TableSchema schema) {

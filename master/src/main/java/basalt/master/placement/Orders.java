@@ -1,6 +1,7 @@
 package basalt.master.placement;
 
 import basalt.api.ErrorCode;
+import basalt.api.access.Policy;
 import basalt.api.admin.ServerName;
 import java.util.Collection;
 import java.util.List;
@@ -15,13 +16,13 @@ import java.util.stream.Collectors;
  * @param version rises with each change under one master
  */
 public record Orders(
-    ServerName node, long masterEpoch, long version, List<Assignment> assignments) {
+    ServerName node, long masterEpoch, long version, List<Assignment> assignments, Policy policy) {
   public Orders {
     assignments = List.copyOf(assignments);
   }
 
   public static Orders none(ServerName node) {
-    return new Orders(node, 0, 0, List.of());
+    return new Orders(node, 0, 0, List.of(), Policy.EMPTY);
   }
 
   /** Returns which of these and newly received orders count. Refuses those of a former master. */

@@ -79,6 +79,9 @@ final class Roster {
         table.regions().forEach(region -> affected.add(next.placements().of(region).node()));
       }
     }
+    if (!next.catalog().policy().equals(state.catalog().policy())) {
+      affected.addAll(posts.keySet());
+    }
     state = next;
     affected.forEach(node -> post(node).isOutdated = true);
     return affected;
@@ -140,7 +143,10 @@ final class Roster {
           post.placements.values().stream().map(this::assignment).toList();
       post.isOutdated = false;
       post.wasGivenLogs = assignments.stream().anyMatch(one -> !one.placement().logs().isEmpty());
-      post.answer = sender.apply(new Orders(node, state.catalog().epoch(), ++version, assignments));
+      post.answer =
+          sender.apply(
+              new Orders(
+                  node, state.catalog().epoch(), ++version, assignments, state.catalog().policy()));
     }
     return post.answer;
   }

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class CatalogStore {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogStore.class);
-  private static final Format FORMAT = new Format("Catalog", "BCAT", 1);
+  private static final Format FORMAT = new Format("Catalog", "BCAT", 2);
   private static final Format RESERVE_FORMAT = new Format("Reserve", "BRSV", 1);
   private static final String FOLDER = "catalog";
   private static final String RESERVE = FOLDER + "/reserve";

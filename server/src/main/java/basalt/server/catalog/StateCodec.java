@@ -2,9 +2,12 @@ package basalt.server.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bytes;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.Policy;
+import basalt.api.access.PolicyCodec;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.Switch;
@@ -33,7 +36,8 @@ import java.util.stream.Collectors;
  * <pre>
  * body      = clusterId epoch lastId [namespace] [switch that is off] [decommissioned node] [nonce]
  *             [table] [name of deleted table] [snapshot] [name of deleted snapshot]
- *             [node] [placement] [id of region that is gone]
+ *             policy [node] [placement] [id of region that is gone]
+ * policy    = the bytes of {@link PolicyCodec}, or none if it has not changed
  * placement = regionId epoch owner [former owner], where a node is its place in the list before
  * </pre>
  */
@@ -67,6 +71,10 @@ final class StateCodec {
         earlier.catalog().snapshots(),
         catalog.snapshots(),
         entry -> CatalogCodec.writeSnapshot(out, entry));
+    out.putBytes(
+        catalog.policy().equals(earlier.catalog().policy())
+            ? Bytes.EMPTY
+            : PolicyCodec.encode(catalog.policy()));
     writePlacements(out, state.placements().since(earlier.placements()));
   }
 
@@ -88,8 +96,13 @@ final class StateCodec {
     in.getList(() -> CatalogCodec.readSnapshot(in))
         .forEach(one -> snapshots.put(one.snapshot().name(), one));
     snapshots.keySet().removeAll(Set.copyOf(in.getList(in::getText)));
+    Bytes changedPolicy = in.getBytes();
+    Policy policy =
+        changedPolicy.isEmpty()
+            ? earlier.catalog().policy()
+            : PolicyCodec.decodePolicy(changedPolicy);
     return new ClusterState(
-        new Catalog(clusterId, epoch, lastId, namespaces, tables, snapshots, switchedOff),
+        new Catalog(clusterId, epoch, lastId, namespaces, tables, snapshots, switchedOff, policy),
         readPlacements(in, earlier.placements(), changedTables),
         decommissioned,
         nonces);

@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.AccessControl;
 import basalt.api.admin.Admin;
 import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
@@ -25,6 +26,7 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.master.AccessChanges;
 import basalt.master.Catalog;
 import basalt.master.Change;
 import basalt.master.IndexChanges;
@@ -109,6 +111,16 @@ public final class Master implements Admin {
   }
 
   @Override
+  public AccessControl access() {
+    return new CatalogAccess(this);
+  }
+
+  /** Returns once every live node has carried out its present orders. */
+  void awaitNodes() {
+    committer().reconcile().forEach(BasaltException::await);
+  }
+
+  @Override
   public List<Namespace> namespaces() {
     return List.copyOf(catalog().namespaces().values());
   }
@@ -149,7 +161,20 @@ public final class Master implements Admin {
 
   @Override
   public void createTable(TableSchema schema, List<Bytes> splitKeys) {
-    change(Kind.CREATE, schema.name(), catalog -> TableChanges.create(catalog, schema, splitKeys));
+    createTable(schema, splitKeys, Optional.empty());
+  }
+
+  /** In the same commit, gives its owner all rights on it. */
+  public void createTable(TableSchema schema, List<Bytes> splitKeys, Optional<String> owner) {
+    create(schema.name(), owner, catalog -> TableChanges.create(catalog, schema, splitKeys));
+  }
+
+  private void create(TableName table, Optional<String> owner, Function<Catalog, Change> creation) {
+    change(
+        Kind.CREATE,
+        table,
+        creation.andThen(
+            made -> owner.map(user -> AccessChanges.withOwner(made, table, user)).orElse(made)));
   }
 
   @Override
@@ -323,10 +348,13 @@ public final class Master implements Admin {
 
   @Override
   public void cloneSnapshot(String snapshot, TableName table) {
-    change(
-        Kind.CREATE,
-        table,
-        catalog -> SnapshotChanges.cloneTo(catalog, snapshot, table, clock.millis()));
+    cloneSnapshot(snapshot, table, Optional.empty());
+  }
+
+  /** In the same commit, gives its owner all rights on the new table. */
+  public void cloneSnapshot(String snapshot, TableName table, Optional<String> owner) {
+    create(
+        table, owner, catalog -> SnapshotChanges.cloneTo(catalog, snapshot, table, clock.millis()));
   }
 
   @Override

@@ -4,10 +4,13 @@ import basalt.api.Bytes;
 import basalt.api.admin.ServerName;
 import basalt.wire.admin.Znodes;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import javax.net.ssl.SSLContext;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
@@ -33,17 +36,23 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   private static final int TICK_MILLIS = 5_000;
 
   private final NIOServerCnxnFactory connections;
+  private final Optional<TlsFront> front;
   private final InMemoryServer server = new InMemoryServer();
 
-  private EmbeddedZooKeeper(NIOServerCnxnFactory connections) {
+  private EmbeddedZooKeeper(NIOServerCnxnFactory connections, Optional<TlsFront> front) {
+    this.front = front;
     this.connections = connections;
     server.setServerCnxnFactory(connections);
     server.startup();
     connections.setZooKeeperServer(server);
   }
 
-  /** Takes the port. Clients wait in its queue until {@link #serve}. */
-  public static EmbeddedZooKeeper bind(InetSocketAddress address) throws IOException {
+  /**
+   * Takes the port. Clients wait until {@link #serve}. With a context, they may speak TLS; but need
+   * not, since HBase's TLS settings leave ZooKeeper out, and the znodes are no secret.
+   */
+  public static EmbeddedZooKeeper bind(InetSocketAddress address, Optional<SSLContext> tls)
+      throws IOException {
     NIOServerCnxnFactory connections =
         new NIOServerCnxnFactory() {
           @Override
@@ -52,7 +61,14 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
           }
         };
     try {
-      connections.configure(address, MAX_CONNECTIONS_PER_HOST);
+      connections.configure(
+          tls.isEmpty() ? address : new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+          MAX_CONNECTIONS_PER_HOST);
+      return new EmbeddedZooKeeper(
+          connections,
+          tls.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new TlsFront(address, tls.get(), connections.getLocalAddress())));
     } catch (IOException e) {
       connections.shutdown();
       throw new IOException(
@@ -60,11 +76,10 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
               .formatted(address.getHostString(), address.getPort(), e.getMessage()),
           e);
     }
-    return new EmbeddedZooKeeper(connections);
   }
 
   public int port() {
-    return connections.getLocalPort();
+    return front.map(TlsFront::port).orElseGet(connections::getLocalPort);
   }
 
   /** Creates the znodes that name the master, and lets clients in. */
@@ -89,6 +104,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
 
   @Override
   public void close() {
+    front.ifPresent(TlsFront::close);
     server.shutdown(true); // Fully: otherwise it looks for a transaction log.
     connections.shutdown();
   }

@@ -8,6 +8,7 @@ import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
+import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Write;
 import basalt.api.WriteResult;
@@ -31,8 +32,11 @@ import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -41,7 +45,9 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Runs gets, writes and scans on the regions of one node, and on {@code hbase:meta}. */
@@ -254,16 +260,7 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   private void sample(Region region, Write write) {
     if (!write.mutations().isEmpty()) {
-      long bytes =
-          write.mutations().stream()
-              .flatMap(mutation -> mutation.cells().stream())
-              .mapToLong(
-                  cell ->
-                      cell.row().length()
-                          + cell.qualifier().length()
-                          + (long) cell.value().length())
-              .sum();
-      sampler.add(region.info(), write.mutations().get(0).row(), true, bytes);
+      sampler.add(region.info(), write.mutations().get(0).row(), true, write.sizeBytes());
     }
   }
 
@@ -403,8 +400,16 @@ public final class DataService implements DataPlane, AutoCloseable {
   }
 
   private RowReader readMeta(Scan scan) {
+    return readMeta(scan, key -> true);
+  }
+
+  /** Reads {@code hbase:meta} as if it had only the rows whose keys pass the test. */
+  public RowReader readMeta(Scan scan, Predicate<Bytes> isShown) {
+    Iterator<Row> rows = directory.metaRows(scan.range(), scan.reversed());
     return ListedRows.read(
-        directory.metaRows(scan.range(), scan.reversed()),
+        StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)
+            .filter(row -> isShown.test(row.key()))
+            .iterator(),
         directory.metaSchema(),
         scan.selection(),
         scan.reversed(),

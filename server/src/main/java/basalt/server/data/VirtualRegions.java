@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VirtualRegions extends ForwardingPlane {
   /** Has a region take its own rows out of staged files. */
-  private static final String LOAD_SERVICE = "BasaltStagedFiles";
+  public static final String LOAD_SERVICE = "BasaltStagedFiles";
 
   /** Well below the stock client's own, so that no write lands after its caller has moved on. */
   private static final Duration WRITE_TIMEOUT = Duration.ofSeconds(10);

@@ -8,6 +8,7 @@ import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.extension.Endpoint;
+import basalt.api.extension.RegionAccess;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
 import basalt.server.data.TableSteps;
@@ -103,7 +104,8 @@ public final class EndpointCalls {
   }
 
   private Bytes run(RegionCall.Source source, EndpointCall call) {
-    try (RegionCall access = new RegionCall(source, call.range(), call.deadline(), database)) {
+    try (RegionCall whole = new RegionCall(source, call.range(), call.deadline(), database)) {
+      RegionAccess access = call.view().apply(whole);
       Endpoint shipped = Shipped.BY_NAME.get(call.service());
       if (shipped != null) {
         return shipped.call(access, call.method(), call.request());

@@ -5,6 +5,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.access.PolicyCodec;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
@@ -121,6 +122,7 @@ record Form<T>(BiConsumer<Encoder, T> writer, Function<Decoder, T> reader) {
                     .collect(Collectors.groupingBy(one -> one.region().table()))
                     .values(),
                 ofTable -> writeAssignments(out, ofTable));
+            out.putBytes(PolicyCodec.encode(orders.policy()));
           },
           in -> {
             ServerName node = NODE.read(in);
@@ -128,9 +130,8 @@ record Form<T>(BiConsumer<Encoder, T> writer, Function<Decoder, T> reader) {
                 node,
                 in.getVarint(),
                 in.getVarint(),
-                in.getList(() -> readAssignments(in, node)).stream()
-                    .flatMap(List::stream)
-                    .toList());
+                in.getList(() -> readAssignments(in, node)).stream().flatMap(List::stream).toList(),
+                PolicyCodec.decodePolicy(in.getBytes()));
           });
 
   void write(Encoder out, T value) {

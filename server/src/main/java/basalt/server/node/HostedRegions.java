@@ -6,6 +6,9 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
+import basalt.api.TableName;
+import basalt.api.access.Policy;
+import basalt.api.access.Quota;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionMetrics;
@@ -38,6 +41,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,6 +65,11 @@ public final class HostedRegions implements NodeLink, HeldRegions {
 
   /** By full name, the regions that were ordered but could not be opened. */
   private volatile Map<Bytes, BasaltException> unopened = Map.of();
+
+  private volatile Map<TableName, TableSchema> schemas = Map.of();
+
+  /** Null before the first orders. It stays the same object until the policy changes. */
+  private volatile @Nullable Policy policy;
 
   // Guarded by this.
   private Orders orders;
@@ -95,18 +104,21 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       throw ErrorCode.UNAVAILABLE.exception("Node %s is stopping.", self);
     }
     orders = orders.orLater(received);
+    if (!orders.policy().equals(policy)) {
+      policy = orders.policy();
+    }
     if (!enlisted.isDone()) {
       beginLog();
     }
     orders
         .superseded(byId.values().stream().map(Hosted::assignment).toList())
         .forEach(this::release);
-    extensions.serve(
+    schemas =
         orders.assignments().stream()
             .collect(
                 Collectors.toMap(
-                    one -> one.region().table(), Assignment::schema, (first, same) -> first))
-            .values());
+                    one -> one.region().table(), Assignment::schema, (first, same) -> first));
+    extensions.serve(schemas.values());
     // Regions that are open come first, so that one that must stop does not wait for a replay.
     Map<Boolean, List<Assignment>> byOpenness =
         orders.assignments().stream()
@@ -237,6 +249,30 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   @Override
   public TableSchema schema(RegionInfo region) {
     return held(region).assignment().schema();
+  }
+
+  /** Returns the schema of a table of which this node has a region. */
+  public Optional<TableSchema> schemaOf(TableName table) {
+    return Optional.ofNullable(schemas.get(table));
+  }
+
+  /** Returns the grants, quotas and accounts, and throws until a master has sent them. */
+  public Policy policy() {
+    Policy known = policy;
+    if (known == null) {
+      throw ErrorCode.UNAVAILABLE.exception("Node %s has not heard from a master yet.", self);
+    }
+    return known;
+  }
+
+  public List<Quota> quotas() {
+    Policy known = policy;
+    return known == null ? List.of() : known.quotas();
+  }
+
+  @Override
+  public void flushAll() {
+    flush(metrics().stream().map(RegionMetrics::region).toList());
   }
 
   /** Flushes the regions side by side, and waits for them all. */

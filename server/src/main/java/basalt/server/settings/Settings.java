@@ -20,9 +20,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every setting that a server has, and the values of one server. Immutable. */
@@ -97,7 +100,8 @@ public final class Settings {
           "listen",
           "127.0.0.1",
           String::strip,
-          "The address that all ports are on. Any but loopback needs network.trusted.");
+          "The address that all ports are on. Any but loopback needs authentication or"
+              + " network.trusted.");
   public static final Setting<String> ADVERTISE =
       declare(
           "advertise",
@@ -111,6 +115,62 @@ public final class Settings {
           "false",
           Settings::flag,
           "Declares that whoever can reach the ports may read and change everything.");
+  public static final Setting<Boolean> AUTHENTICATION =
+      declare(
+          "authentication",
+          "false",
+          Settings::flag,
+          "Whether callers must prove who they are, and may do only what they were granted. It"
+              + " needs tls.key.");
+  public static final Setting<Set<String>> ADMINS =
+      declare(
+          "admins",
+          "",
+          Settings::names,
+          "The users who may do everything, whatever the grants say, with commas between them.");
+  public static final Setting<String> TLS_KEY =
+      declare(
+          "tls.key",
+          "",
+          String::strip,
+          "A PEM file with the node's private key and its certificates. It turns TLS on for every"
+              + " port.");
+  public static final Setting<String> TLS_TRUST =
+      declare(
+          "tls.trust",
+          "",
+          String::strip,
+          "A PEM file with the authorities whose certificates identify users and nodes.");
+  public static final Setting<Set<String>> TLS_NODES =
+      declare(
+          "tls.nodes",
+          "",
+          Settings::names,
+          "The common names in the other nodes' certificates, if they differ from this node's"
+              + " own.");
+  public static final Setting<String> KERBEROS_PRINCIPAL =
+      declare(
+          "kerberos.principal",
+          "",
+          String::strip,
+          "The node's SERVICE/HOST@REALM, for clients, HDFS and ZooKeeper. _HOST stands for this"
+              + " machine.");
+  public static final Setting<String> KERBEROS_KEYTAB =
+      declare("kerberos.keytab", "", String::strip, "The file with that principal's keys.");
+  public static final Setting<String> ZOOKEEPER_LOGIN =
+      declare(
+          "zookeeper.login",
+          "none",
+          Settings::zooKeeperLogin,
+          "How a node logs in to its ensemble: none, kerberos or certificate. After a login, others"
+              + " can only read its znodes.");
+  public static final Setting<String> AUDIT_FILE =
+      declare(
+          "audit.file",
+          "",
+          String::strip,
+          "The audit log. By default audit.log in the data folder, and in a cluster"
+              + " basalt-audit-PORT.log in the working folder.");
   public static final Setting<Integer> ZOOKEEPER_PORT =
       declare(
           "zookeeper.port",
@@ -330,7 +390,27 @@ public final class Settings {
               + " in JAVA_OPTS.",
           MEMTABLE_BUDGET.key(), CACHE_SIZE.key());
     }
+    settings.requireWith(settings.get(AUTHENTICATION), AUTHENTICATION, TLS_KEY);
+
+    settings.requireWith(
+        settings.get(ZOOKEEPER_LOGIN).equals("certificate"), ZOOKEEPER_LOGIN, TLS_KEY);
+    settings.requireWith(
+        settings.get(ZOOKEEPER_LOGIN).equals("kerberos"), ZOOKEEPER_LOGIN, KERBEROS_PRINCIPAL);
+    settings.requireTogether(TLS_KEY, TLS_TRUST);
+    settings.requireTogether(KERBEROS_PRINCIPAL, KERBEROS_KEYTAB);
     return settings;
+  }
+
+  private void requireTogether(Setting<String> one, Setting<String> other) {
+    requireWith(!get(one).isEmpty(), one, other);
+    requireWith(!get(other).isEmpty(), other, one);
+  }
+
+  private void requireWith(boolean isUsed, Setting<?> used, Setting<?> needed) {
+    if (isUsed && get(needed).equals(needed.parse(needed.defaultText()))) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Setting %s needs %s too. See docs/security.md.", used.key(), needed.key());
+    }
   }
 
   /** Returns a key as it is declared, whatever its case and whichever of . - _ parts its words. */
@@ -370,10 +450,11 @@ public final class Settings {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Setting listen takes an address of this machine, not '%s'.", get(LISTEN));
     }
-    if (!address.isLoopbackAddress() && !get(NETWORK_TRUSTED)) {
+    if (!address.isLoopbackAddress() && !get(NETWORK_TRUSTED) && !get(AUTHENTICATION)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "Listening on %s lets whoever can reach it read and change everything. If the network is"
-              + " trusted, add --set network.trusted=true.",
+          "Listening on %s lets whoever can reach it read and change everything. Turn"
+              + " authentication on with 'basalt secure', or if the network is trusted, add --set"
+              + " network.trusted=true.",
           get(LISTEN));
     }
     return address;
@@ -391,6 +472,41 @@ public final class Settings {
             ? InetAddress.getLocalHost().getCanonicalHostName()
             : new InetSocketAddress(listening, port).getHostString(),
         port);
+  }
+
+  /** Returns the local file that a setting names, if it does. */
+  public Optional<Path> file(Setting<String> setting) {
+    return Optional.of(get(setting)).filter(path -> !path.isEmpty()).map(Path::of);
+  }
+
+  public Path auditFile(int port) {
+    return file(AUDIT_FILE)
+        .orElseGet(
+            () ->
+                isClustered()
+                    ? Path.of("basalt-audit-" + port + ".log")
+                    : dataFolder().resolve("audit.log"));
+  }
+
+  /** Returns the node's principal, with this machine's name in place of {@code _HOST}. */
+  public Optional<String> kerberosPrincipal() {
+    String given = get(KERBEROS_PRINCIPAL);
+    try {
+      return Optional.of(
+              given.contains("/_HOST@")
+                  ? given.replace(
+                      "/_HOST@",
+                      "/"
+                          + InetAddress.getLocalHost()
+                              .getCanonicalHostName()
+                              .toLowerCase(Locale.ROOT)
+                          + "@")
+                  : given)
+          .filter(name -> !name.isEmpty());
+    } catch (UnknownHostException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "This machine has no name to put for _HOST: %s", e.getMessage());
+    }
   }
 
   public StorageSettings storage() {
@@ -453,6 +569,21 @@ public final class Settings {
         && (!parts.matches()
             || (parts.group(2) != null && Integer.parseInt(parts.group(2)) > 0xFFFF))) {
       throw new IllegalArgumentException("takes HOST or HOST:PORT, not '" + text + "'.");
+    }
+    return text;
+  }
+
+  private static Set<String> names(String text) {
+    return Stream.of(text.split(",", -1))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static String zooKeeperLogin(String text) {
+    if (!Set.of("none", "kerberos", "certificate").contains(text)) {
+      throw new IllegalArgumentException(
+          "takes none, kerberos or certificate, not '" + text + "'.");
     }
     return text;
   }

@@ -8,6 +8,7 @@ import basalt.api.admin.ServerName;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.zookeeper.CreateMode;
@@ -74,7 +75,8 @@ class EmbeddedZooKeeperTest {
   }
 
   private static EmbeddedZooKeeper start(int port) throws IOException {
-    EmbeddedZooKeeper server = EmbeddedZooKeeper.bind(new InetSocketAddress("127.0.0.1", port));
+    EmbeddedZooKeeper server =
+        EmbeddedZooKeeper.bind(new InetSocketAddress("127.0.0.1", port), Optional.empty());
     server.serve("cluster", MASTER);
     return server;
   }

@@ -33,7 +33,16 @@ final class GeneralCommands {
     commands.add("status", GeneralCommands::status);
     commands.add("version", call -> say(call, "version", call.session().version()));
     commands.add(
-        "whoami", call -> say(call, "user", System.getProperty("user.name") + " (auth:SIMPLE)"));
+        "whoami",
+        call ->
+            say(
+                call,
+                "user",
+                call.admin()
+                    .access()
+                    .user()
+                    .map(user -> user + " (auth:TLS)")
+                    .orElse(System.getProperty("user.name") + " (auth:SIMPLE)")));
     commands.add(
         "list_liveservers",
         call ->

@@ -1,6 +1,7 @@
 package basalt.sql.access;
 
 import basalt.api.KeyRange;
+import basalt.api.schema.SqlOption;
 import basalt.sql.exec.Cut;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -62,7 +63,9 @@ final class Reading {
   }
 
   Plan plan() {
-    if (!source.hints.allowsPushdown()) {
+    // A get or scan leaves out what the user may not read, and so may miss rows. Regions do not.
+    boolean mayFetch = source.relation.schema().options().text(SqlOption.PARTLY_READABLE).isEmpty();
+    if (mayFetch && !source.hints.allowsPushdown()) {
       return finishHere(FetchPlan.ofAllRows(source, needs.columns()), false);
     }
     KeySpans spans = KeySpans.of(source.relation.key(), source.keyPositions, needs.constraints());
@@ -83,7 +86,8 @@ final class Reading {
     }
     Needs.Direction direction = needs.directionOfKey();
     // Another client's keys may go on after the last field.
-    if (spans.arePoints()
+    if (mayFetch
+        && spans.arePoints()
         && (!source.relation.table().isMapped()
             || source.relation.key().takesRest(source.keyPositions.length - 1))) {
       List<KeyRange> points =

@@ -37,7 +37,7 @@ public record TableDef(
   public static final int MAX_COLUMNS = 4096;
 
   /** As in Phoenix, every upsert writes this cell, so that a row of NULLs exists. */
-  public static final Bytes MARKER = Bytes.of("_0");
+  public static final Bytes MARKER = SqlOption.MARKER;
 
   public static final Bytes MARKER_VALUE = Bytes.of("x");
 

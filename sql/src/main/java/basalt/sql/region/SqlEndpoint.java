@@ -5,6 +5,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
+import basalt.api.schema.SqlOption;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.PackedColumns;
@@ -25,7 +26,7 @@ import java.util.concurrent.TimeUnit;
  * any more just ends.
  */
 public final class SqlEndpoint implements Endpoint {
-  static final String NAME = "BasaltSql";
+  static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
   static final String METHOD = "read1";

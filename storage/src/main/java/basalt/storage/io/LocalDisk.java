@@ -3,6 +3,8 @@ package basalt.storage.io;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -44,7 +46,9 @@ public final class LocalDisk implements Disk {
     try {
       FileChannel lock =
           FileChannel.open(
-              root.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+              root.resolve(LOCK_FILE),
+              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+              privately(root, "rw-------"));
       if (lock.tryLock() == null) {
         lock.close();
         throw inUse;
@@ -159,7 +163,8 @@ public final class LocalDisk implements Disk {
     }
   }
 
-  private static FileAttribute<?>[] privately(Path path, String permissions) {
+  /** Returns what creates a file with these POSIX permissions, where there are such. */
+  public static FileAttribute<?>[] privately(Path path, String permissions) {
     return path.getFileSystem().supportedFileAttributeViews().contains("posix")
         ? new FileAttribute<?>[] {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))

@@ -54,6 +54,10 @@ public final class AdminServices {
     new SnapshotCalls(admin, procedures).register(master);
     new PlacementCalls(admin).register(master);
     TrafficCalls.register(master, admin);
+    AccessCalls access = new AccessCalls(admin.access());
+    access.register(master);
+    RemoteAccess.register(master, access);
+    new QuotaCalls(admin.access()).register(master);
     new SwitchCalls(admin).register(master);
     new StatusCalls(admin, members, clusterId).register(master);
 

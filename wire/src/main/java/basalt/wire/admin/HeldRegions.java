@@ -21,6 +21,9 @@ public interface HeldRegions {
   /** Returns once all that was written before the call is in store files. */
   void flush(List<RegionInfo> regions);
 
+  /** Flushes all regions that are in service. */
+  void flushAll();
+
   /** Starts to compact one family, or all. */
   void compact(RegionInfo region, Optional<Bytes> family, boolean major);
 

@@ -133,7 +133,7 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
 
   /** The log rolls by itself. What an operator wants of this call is that old segments can go. */
   private Message rollLog() {
-    held.flush(held.metrics().stream().map(RegionMetrics::region).toList());
+    held.flushAll();
     return RollWALWriterResponse.getDefaultInstance();
   }
 

@@ -6,6 +6,7 @@ import basalt.wire.client.Deadline;
 import basalt.wire.client.RpcClient;
 import basalt.wire.rpc.MessageService;
 import basalt.wire.rpc.Service;
+import basalt.wire.security.Login;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -17,16 +18,15 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 public final class PeerCalls implements AutoCloseable {
   private static final String SERVICE = "BasaltPeerService";
 
-  private final RpcClient rpc = new RpcClient();
+  private final RpcClient rpc;
+
+  public PeerCalls(Login login) {
+    rpc = new RpcClient(login);
+  }
 
   public static Service service(Map<String, UnaryOperator<Bytes>> methods, Executor executor) {
     MessageService service = new MessageService(SERVICE, executor);
-    methods.forEach(
-        (name, method) ->
-            service.on(
-                name,
-                BytesValue.parser(),
-                request -> wrap(method.apply(SchemaMessages.bytes(request.getValue())))));
+    methods.forEach(service::onBytes);
     return service;
   }
 

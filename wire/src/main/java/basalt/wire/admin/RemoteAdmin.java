@@ -10,6 +10,7 @@ import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TableName;
+import basalt.api.access.AccessControl;
 import basalt.api.admin.Admin;
 import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
@@ -47,6 +48,11 @@ public final class RemoteAdmin implements Admin {
   public RemoteAdmin(MasterCalls calls) {
     this.calls = calls;
     this.status = new RemoteStatus(calls);
+  }
+
+  @Override
+  public AccessControl access() {
+    return new RemoteAccess(calls);
   }
 
   @Override

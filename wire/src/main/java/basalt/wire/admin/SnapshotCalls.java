@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.Snapshot;
@@ -58,6 +59,10 @@ record SnapshotCalls(Admin admin, Procedures procedures) {
 
   /** One method serves both: it restores the snapshot's own table, if that exists. */
   private void restoreOrClone(RestoreSnapshotRequest request) {
+    if (request.getRestoreACL() && admin.access().user().isPresent()) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "A snapshot holds no grants, so restoreAcl must be false.");
+    }
     Snapshot snapshot = admin.snapshot(request.getSnapshot().getName());
     TableName table = TableName.of(request.getSnapshot().getTable());
     if (table.equals(snapshot.table()) && admin.findTable(table).isPresent()) {

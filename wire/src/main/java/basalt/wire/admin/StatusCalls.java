@@ -28,6 +28,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsMasterRu
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsMasterRunningResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse.Capability;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
@@ -53,7 +54,10 @@ record StatusCalls(Admin admin, Membership members, String clusterId) {
         SecurityCapabilitiesRequest.parser(),
         request ->
             SecurityCapabilitiesResponse.newBuilder()
-                .addCapabilities(SecurityCapabilitiesResponse.Capability.SIMPLE_AUTHENTICATION)
+                .addAllCapabilities(
+                    admin.access().user().isPresent()
+                        ? List.of(Capability.SECURE_AUTHENTICATION, Capability.AUTHORIZATION)
+                        : List.of(Capability.SIMPLE_AUTHENTICATION))
                 .build());
     service.on("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
     service.on(

@@ -6,13 +6,18 @@ import basalt.api.ErrorCode;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
+import basalt.wire.Protos;
 import basalt.wire.rpc.Messages;
+import basalt.wire.rpc.Reception;
+import basalt.wire.security.Login;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -57,6 +62,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
 
   private final String address;
   private final String service;
+  private final Login login;
   private final Executor networkThread;
   private final AtomicInteger lastId = new AtomicInteger();
   private final Queue<Pending<?>> unsent = new ConcurrentLinkedQueue<>();
@@ -68,7 +74,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
   private @Nullable Channel channel;
   private @Nullable Future<?> expiry;
 
-  ClientConnection(String address, String service, Executor networkThread) {
+  ClientConnection(String address, String service, Login login, Executor networkThread) {
+    this.login = login;
     this.address = address;
     this.service = service;
     this.networkThread = networkThread;
@@ -83,7 +90,8 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
       Message request,
       @Nullable CellBlockWriter cells,
       Parser<M> parser,
-      Deadline deadline) {
+      Deadline deadline,
+      @Nullable String actingFor) {
     int id = lastId.incrementAndGet() & Integer.MAX_VALUE;
     RPCProtos.RequestHeader.Builder header =
         RPCProtos.RequestHeader.newBuilder()
@@ -91,6 +99,9 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             .setMethodName(method)
             .setRequestParam(true)
             .setTimeout((int) Math.min(Integer.MAX_VALUE, deadline.remainingMillis()));
+    if (actingFor != null) {
+      header.addAttribute(Protos.pair(Reception.ACTING_FOR, Bytes.of(actingFor)));
+    }
     if (cells != null && cells.size() > 0) {
       header.setCellBlockMeta(RPCProtos.CellBlockMeta.newBuilder().setLength(cells.size()));
     }
@@ -125,9 +136,13 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
         RPCProtos.ConnectionHeader.newBuilder()
             .setServiceName(service)
             .setCellBlockCodecClass("org.apache.hadoop.hbase.codec.KeyValueCodec")
-            .setUserInfo(
-                RPCProtos.UserInformation.newBuilder()
-                    .setEffectiveUser(System.getProperty("user.name")))
+            .setUserInfo(RPCProtos.UserInformation.newBuilder().setEffectiveUser(login.user()))
+            .addAllAttribute(
+                login
+                    .authorization()
+                    .map(secret -> Protos.pair(Reception.AUTHORIZATION, Bytes.of(secret)))
+                    .stream()
+                    .toList())
             // HBase answers clients that name no version as it did those before 1.3.
             .setVersionInfo(
                 HBaseProtos.VersionInfo.newBuilder()
@@ -213,12 +228,22 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
   }
 
   @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof SslHandshakeCompletionEvent handshake && !handshake.isSuccess()) {
+      exceptionCaught(context, handshake.cause());
+    }
+  }
+
+  @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    // That exception's message is a dump of bytes.
+    String reason =
+        cause instanceof NotSslRecordException || cause.getCause() instanceof NotSslRecordException
+            ? "the server does not speak TLS."
+            : cause.getMessage();
     fail(
         new BasaltException(
-            ErrorCode.UNAVAILABLE,
-            "The connection to " + address + " failed: " + cause.getMessage(),
-            cause));
+            ErrorCode.UNAVAILABLE, "The connection to " + address + " failed: " + reason, cause));
   }
 
   /** Network thread only. Ends the connection and all its calls. */

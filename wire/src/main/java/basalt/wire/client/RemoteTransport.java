@@ -15,6 +15,7 @@ import basalt.wire.admin.RemoteAdmin;
 import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
 import basalt.wire.data.EndpointCall;
+import basalt.wire.security.Login;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,23 +25,33 @@ public final class RemoteTransport implements Transport {
   /** A server that takes longer over a question that needs no disk is taken for gone. */
   static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
 
-  private final RpcClient rpc = new RpcClient();
+  private final RpcClient rpc;
+  private final List<String> addresses;
   private final DataCalls data;
   private final Directory directory;
 
-  private RemoteTransport(List<String> addresses, String service) {
+  private RemoteTransport(RpcClient rpc, List<String> addresses, String service) {
+    this.rpc = rpc;
+    this.addresses = addresses;
     data = new DataCalls(rpc, service);
     directory = new Directory(rpc, addresses);
   }
 
   /** Returns the transport of a node, which asks its own {@code host:port} where things are. */
-  public static RemoteTransport through(String ownAddress) {
-    return new RemoteTransport(List.of(ownAddress), ClientService.NAME_FOR_NODES);
+  public static RemoteTransport through(String ownAddress, Login login) {
+    return new RemoteTransport(
+        new RpcClient(login), List.of(ownAddress), ClientService.NAME_FOR_NODES);
+  }
+
+  /** Returns a transport on a node's connections, which other nodes treat as this user's. */
+  public RemoteTransport actingFor(String user) {
+    return new RemoteTransport(rpc.actingFor(user), addresses, data.service());
   }
 
   /** Tries each {@code host:port} once, and fails unless one of them answers. */
-  public static RemoteTransport connect(List<String> addresses) {
-    RemoteTransport transport = new RemoteTransport(addresses, ClientService.NAME);
+  public static RemoteTransport connect(List<String> addresses, Login login) {
+    RemoteTransport transport =
+        new RemoteTransport(new RpcClient(login), addresses, ClientService.NAME);
     BasaltException failure =
         ErrorCode.INVALID_ARGUMENT.exception("Connecting takes at least one address.");
     for (int i = 0; i < addresses.size(); i++) {

@@ -4,6 +4,8 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Sockets;
+import basalt.wire.security.Login;
+import basalt.wire.security.Tls;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
@@ -33,11 +36,39 @@ public final class RpcClient implements AutoCloseable {
 
   private record Peer(String address, String service) {}
 
-  private final EventLoopGroup threads =
-      Sockets.threads(
-          "basalt-client", Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true);
-  private final Map<Peer, ClientConnection> connections = new ConcurrentHashMap<>();
-  private volatile boolean closed;
+  private final EventLoopGroup threads;
+  private final Map<Peer, ClientConnection> connections;
+  private final AtomicBoolean closed;
+  private final Login login;
+  private final @Nullable String actingFor;
+
+  public RpcClient(Login login) {
+    this(
+        Sockets.threads(
+            "basalt-client", Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true),
+        new ConcurrentHashMap<>(),
+        new AtomicBoolean(),
+        login,
+        null);
+  }
+
+  private RpcClient(
+      EventLoopGroup threads,
+      Map<Peer, ClientConnection> connections,
+      AtomicBoolean closed,
+      Login login,
+      @Nullable String actingFor) {
+    this.closed = closed;
+    this.threads = threads;
+    this.connections = connections;
+    this.login = login;
+    this.actingFor = actingFor;
+  }
+
+  /** Returns a client on the same connections, whose calls a node makes for a user. */
+  public RpcClient actingFor(String user) {
+    return new RpcClient(threads, connections, closed, login, user);
+  }
 
   /** Sends one call to {@code host:port}. The cells must not change until it completes. */
   public <M extends Message> CompletableFuture<Response<M>> call(
@@ -48,7 +79,7 @@ public final class RpcClient implements AutoCloseable {
       @Nullable CellBlockWriter cells,
       Parser<M> parser,
       Deadline deadline) {
-    if (closed) {
+    if (closed.get()) {
       return CompletableFuture.failedFuture(
           ErrorCode.INVALID_ARGUMENT.exception("The connection has been closed."));
     }
@@ -60,7 +91,7 @@ public final class RpcClient implements AutoCloseable {
           connections.compute(
               peer, (key, old) -> old == null || old.hasFailed() ? connect(key, target) : old);
     }
-    return connection.call(method, request, cells, parser, deadline);
+    return connection.call(method, request, cells, parser, deadline, actingFor);
   }
 
   /** Like {@link #call}, for calls that carry no cells. */
@@ -86,7 +117,8 @@ public final class RpcClient implements AutoCloseable {
 
   private ClientConnection connect(Peer peer, InetSocketAddress target) {
     EventLoop thread = threads.next();
-    ClientConnection connection = new ClientConnection(peer.address(), peer.service(), thread);
+    ClientConnection connection =
+        new ClientConnection(peer.address(), peer.service(), login, thread);
     new Bootstrap()
         .group(thread)
         .channel(Sockets.clientChannel())
@@ -97,6 +129,7 @@ public final class RpcClient implements AutoCloseable {
             new ChannelInitializer<>() {
               @Override
               protected void initChannel(Channel channel) {
+                login.tls().ifPresent(tls -> channel.pipeline().addLast(Tls.toServer(tls, target)));
                 channel
                     .pipeline()
                     .addLast(
@@ -113,7 +146,9 @@ public final class RpcClient implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
-    threads.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    if (actingFor == null) {
+      closed.set(true);
+      threads.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
   }
 }

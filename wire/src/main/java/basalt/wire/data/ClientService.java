@@ -10,6 +10,7 @@ import basalt.wire.rpc.Call;
 import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -34,6 +35,17 @@ public final class ClientService implements Service {
   private static final ClientProtos.MutateResponse PROCESSED =
       ClientProtos.MutateResponse.newBuilder().setProcessed(true).build();
 
+  private static final Set<String> METHODS =
+      Set.of(
+          "Get",
+          "Mutate",
+          "Multi",
+          "Scan",
+          "ExecService",
+          "PrepareBulkLoad",
+          "BulkLoadHFile",
+          "CleanupBulkLoad");
+
   private final String name;
   private final Workers workers;
   private final DataPlane plane;
@@ -53,7 +65,13 @@ public final class ClientService implements Service {
   }
 
   @Override
+  public Set<String> methods() {
+    return METHODS;
+  }
+
+  @Override
   public void handle(Call call) {
+
     if (call.sizeBytes() > MAX_INLINE_BYTES || call.convertsCells()) {
       boolean isRead = call.method().equals("Get") || call.method().equals("Scan");
       call.continueOn(isRead ? plane.readers() : plane.writers(), () -> run(call, true));

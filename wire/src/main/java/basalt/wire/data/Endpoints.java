@@ -92,31 +92,20 @@ public final class Endpoints {
           ? Bytes.wrap(Aggregation.run(plane, region, call).toByteArray())
           : plane.invoke(region, call);
     } catch (InvalidProtocolBufferException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The endpoint's request is malformed: %s", e.getMessage());
+      throw malformed(e);
     }
   }
 
   private Bytes mutateRows(Bytes region, EndpointCall call) throws InvalidProtocolBufferException {
     UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
-    List<Mutation> mutations = new ArrayList<>();
-    for (ByteString mutation : request.getField(MUTATIONS).getLengthDelimitedList()) {
-      mutations.add(
-          WriteMessages.toMutation(
-              ClientProtos.MutationProto.parseFrom(mutation),
-              new CellBlockReader(Bytes.EMPTY.array(), 0, 0)));
-    }
-    List<Condition> conditions = new ArrayList<>();
-    for (ByteString condition : request.getField(CONDITIONS).getLengthDelimitedList()) {
-      conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
-    }
+    Write write = writeOf(call);
     if (RegionInfo.isVirtual(region)) {
       // The real region of the first row refuses any row that it does not hold.
       Bytes first =
-          mutations.stream()
+          write.mutations().stream()
               .map(Mutation::row)
               .findFirst()
-              .or(() -> conditions.stream().map(Condition::row).findFirst())
+              .or(() -> write.conditions().stream().map(Condition::row).findFirst())
               .orElse(Bytes.EMPTY);
       return plane.invoke(
           region,
@@ -132,7 +121,7 @@ public final class Endpoints {
         requireNonNull(
             writes.write(
                 region,
-                new Write(mutations, conditions),
+                write,
                 new Nonce(number(request, NONCE_GROUP), number(request, NONCE)),
                 true));
     BasaltException.await(writes.finish());
@@ -141,6 +130,32 @@ public final class Endpoints {
             .mergeVarintField(PROCESSED, result.applied() ? 1 : 0)
             .build()
             .toByteArray());
+  }
+
+  /** Returns what a call to {@link #MULTI_ROW_SERVICE} asks for. */
+  public static Write writeOf(EndpointCall call) {
+    try {
+      UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
+      List<Mutation> mutations = new ArrayList<>();
+      for (ByteString mutation : request.getField(MUTATIONS).getLengthDelimitedList()) {
+        mutations.add(
+            WriteMessages.toMutation(
+                ClientProtos.MutationProto.parseFrom(mutation),
+                new CellBlockReader(Bytes.EMPTY.array(), 0, 0)));
+      }
+      List<Condition> conditions = new ArrayList<>();
+      for (ByteString condition : request.getField(CONDITIONS).getLengthDelimitedList()) {
+        conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
+      }
+      return new Write(mutations, conditions);
+    } catch (InvalidProtocolBufferException e) {
+      throw malformed(e);
+    }
+  }
+
+  private static BasaltException malformed(InvalidProtocolBufferException cause) {
+    return ErrorCode.INVALID_ARGUMENT.exception(
+        "The endpoint's request is malformed: %s", cause.getMessage());
   }
 
   private static long number(UnknownFieldSet message, int field) {

@@ -7,6 +7,7 @@ import basalt.api.ErrorCode;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
+import basalt.wire.Protos;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.Executor;
@@ -46,6 +47,15 @@ public final class Call {
 
   public String method() {
     return header.getMethodName();
+  }
+
+  /** Returns the user for whom the caller says that it makes this call, if it is not itself. */
+  @Nullable String actingFor() {
+    Bytes user =
+        header.getAttributeCount() == 0
+            ? null
+            : Protos.attribute(header.getAttributeList(), Reception.ACTING_FOR);
+    return user == null ? null : user.toText();
   }
 
   public int sizeBytes() {

@@ -3,7 +3,6 @@ package basalt.wire.rpc;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.wire.Errors;
 import io.netty.buffer.ByteBuf;
@@ -12,14 +11,18 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.TooLongFrameException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.SSLHandshakeException;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
@@ -34,7 +37,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Connection extends ChannelInboundHandlerAdapter implements FrameReader.Listener {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
-  private static final int NO_CALL = -1;
+  static final int NO_CALL = -1;
   private static final int MAX_OPEN_CALLS = 1024;
   private static final int MAX_HEADER_BYTES = 1 << 20;
 
@@ -43,6 +46,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   private static final int STALL_TICKS = 60;
   private static final int SHORT_STALL_TICKS = 2;
+
+  /** How long a client may stay without having been let in. */
+  private static final int LOGIN_TICKS = 60;
 
   private final Channel channel;
   private final Endpoint endpoint;
@@ -54,7 +60,12 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private final AtomicBoolean turnScheduled = new AtomicBoolean();
   private final Queue<Runnable> waitingForDrain = new ArrayDeque<>();
 
-  private @Nullable Service service;
+  private @Nullable Visit visit;
+
+  /** Whether the header has been read, and the calls behind it wait for the verdict on it. */
+  private boolean isAtDoor;
+
+  private int strangerTicks;
   private CellFormat cellFormat = CellFormat.DEFAULT;
   private int openCalls;
 
@@ -80,7 +91,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   String serviceName() {
-    return requireNonNull(service).name();
+    return requireNonNull(visit).serviceName();
   }
 
   int maxRequestBytes() {
@@ -179,7 +190,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       for (ByteBuf in = unread.peek(); in != null; in = unread.peek()) {
         if (closing || !in.isReadable()) {
           unread.remove().release();
-        } else if (openCalls >= MAX_OPEN_CALLS || isBacklogged()) {
+        } else if (isAtDoor || openCalls >= MAX_OPEN_CALLS || isBacklogged()) {
           break;
         } else if (preamble.hasRemaining()) {
           readPreamble(in);
@@ -224,13 +235,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   @Override
   public int maxFrameBytes() {
-    return service == null ? MAX_HEADER_BYTES : maxRequestBytes();
+    return visit == null || !visit.isAdmitted() ? MAX_HEADER_BYTES : maxRequestBytes();
   }
 
   @Override
   public void onFrame(byte[] frame) {
     try {
-      if (service == null) {
+      if (visit == null) {
         accept(RPCProtos.ConnectionHeader.parseFrom(frame));
       } else {
         CodedInputStream in = CodedInputStream.newInstance(frame);
@@ -240,7 +251,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
           throw new IOException("its length is " + headerBytes);
         }
         dispatch(
-            service,
+            visit,
             new Call(
                 this,
                 RPCProtos.RequestHeader.parser().parseFrom(frame, offset, headerBytes),
@@ -252,18 +263,28 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The step deals with a failure too.
   private void accept(RPCProtos.ConnectionHeader header) {
     cellFormat = CellFormat.of(header);
-    // Without the service, its calls are refused one by one: clients retry a failed connection.
-    service =
-        endpoint
-            .services()
-            .getOrDefault(
-                header.getServiceName(),
-                new MessageService(Bytes.of(header.getServiceName()).brief(), Runnable::run));
+    CompletableFuture<Visit> verdict = Visit.begin(endpoint.reception(), channel, header);
+    isAtDoor = true;
+    if (verdict.isDone()) {
+      enter(verdict);
+    } else {
+      verdict.whenComplete((found, failure) -> submit(() -> enter(verdict)));
+    }
   }
 
-  private void dispatch(Service target, Call call) {
+  private void enter(CompletableFuture<Visit> verdict) {
+    isAtDoor = false;
+    if (verdict.isCompletedExceptionally()) {
+      close(); // The client tries again.
+    } else {
+      visit = verdict.join();
+    }
+  }
+
+  private void dispatch(Visit target, Call call) {
     dispatching = call;
     if (endpoint.pendingBytes().get() > endpoint.limits().pendingBytes()) {
       call.fail(overloaded());
@@ -281,7 +302,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   public void onRefused(byte[] head, int frameBytes) {
     String tooBig =
         "A request of " + frameBytes + " bytes is over the limit of " + maxFrameBytes() + ".";
-    int callId = service == null ? NO_CALL : callIdOf(head);
+    int callId = visit == null ? NO_CALL : callIdOf(head);
     if (callId == NO_CALL) {
       throw new FatalConnectionException(tooBig);
     }
@@ -324,7 +345,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
    * ticks, not time, spares clients when the whole machine was asleep.
    */
   void tick() {
-    boolean expectsBytes = unread.isEmpty() && (service == null || frames.isInsideFrame());
+    if ((visit != null && visit.isAdmitted()) ? visit.isOver() : ++strangerTicks > LOGIN_TICKS) {
+      close();
+      return;
+    }
+    boolean expectsBytes = unread.isEmpty() && (visit == null || frames.isInsideFrame());
     receiveStallTicks = expectsBytes && !receivedSinceTick ? receiveStallTicks + 1 : 0;
     receivedSinceTick = false;
     long unsent = outbox.unsentBytes();
@@ -349,7 +374,13 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-    if (!(cause instanceof IOException)) {
+    Throwable root =
+        cause instanceof DecoderException && cause.getCause() != null ? cause.getCause() : cause;
+    if (root instanceof SSLHandshakeException) {
+      endpoint
+          .reception()
+          .handshakeFailed(channel.remoteAddress(), "TLS failed: " + root.getMessage());
+    } else if (!(root instanceof IOException || root instanceof TooLongFrameException)) {
       LOG.error("Closing {}", channel.remoteAddress(), cause);
     }
     close();

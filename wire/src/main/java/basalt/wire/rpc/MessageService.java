@@ -1,9 +1,14 @@
 package basalt.wire.rpc;
 
+import basalt.api.Bytes;
+import basalt.wire.Protos;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 
@@ -22,6 +27,20 @@ public final class MessageService implements Service {
   public <Q extends Message> void on(
       String method, Parser<Q> parser, Function<Q, Message> handler) {
     methods.put(method, call -> handler.apply(call.parse(parser)));
+  }
+
+  /** Adds a method of Basalt's own, whose request and answer are bytes. */
+  public void onBytes(String method, UnaryOperator<Bytes> handler) {
+    on(
+        method,
+        BytesValue.parser(),
+        request ->
+            BytesValue.of(Protos.byteString(handler.apply(Protos.bytes(request.getValue())))));
+  }
+
+  @Override
+  public Set<String> methods() {
+    return Set.copyOf(methods.keySet());
   }
 
   @Override

@@ -13,14 +13,17 @@ enum Preamble {
 
   static final int BYTES = 6;
 
-  private static final int SIMPLE_AUTH = 80;
+  // The last byte of these two says how the client authenticates.
+  static final Bytes OF_SIMPLE = Bytes.wrap(new byte[] {'H', 'B', 'a', 's', 0, 80});
+  static final Bytes OF_KERBEROS = Bytes.wrap(new byte[] {'H', 'B', 'a', 's', 0, 81});
+  static final Bytes OF_SECURITY = Bytes.of("Securi");
 
   static Preamble of(byte[] bytes) {
     Bytes preamble = Bytes.wrap(bytes);
     if (preamble.equals(Bytes.of("Regist"))) {
       return REGISTRY;
     }
-    if (preamble.equals(Bytes.of("Securi"))) {
+    if (preamble.equals(OF_SECURITY)) {
       return SECURITY;
     }
     if (!preamble.startsWith(Bytes.of("HBas"))) {
@@ -31,9 +34,12 @@ enum Preamble {
       throw new FatalConnectionException(
           "WrongVersionException", "Basalt speaks RPC version 0, not " + bytes[4] + ".");
     }
-    if (bytes[5] != SIMPLE_AUTH) {
+    if (!preamble.equals(OF_SIMPLE)) {
       throw new FatalConnectionException(
-          "BadAuthException", "Basalt supports only simple authentication.");
+          "BadAuthException",
+          preamble.equals(OF_KERBEROS)
+              ? "This server does not use Kerberos."
+              : "Basalt has no delegation tokens.");
     }
     return CALLS;
   }

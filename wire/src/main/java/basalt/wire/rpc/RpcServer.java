@@ -3,6 +3,7 @@ package basalt.wire.rpc;
 import static java.util.Objects.requireNonNull;
 
 import basalt.wire.Sockets;
+import basalt.wire.security.Tls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -13,11 +14,11 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.util.ResourceLeakDetector;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,8 +79,8 @@ public final class RpcServer implements AutoCloseable {
     return (InetSocketAddress) listener.localAddress();
   }
 
-  public void serve(List<Service> services, String clusterId) {
-    endpoint = Endpoint.of(services, clusterId, limits);
+  public void serve(Reception reception, String clusterId) {
+    endpoint = new Endpoint(reception, clusterId, limits, new AtomicLong(), new AtomicLong());
     listener.config().setAutoRead(true);
     ticker =
         listener
@@ -102,7 +103,13 @@ public final class RpcServer implements AutoCloseable {
       channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
       return;
     }
-    Connection connection = new Connection(channel, requireNonNull(endpoint));
+    Endpoint shared = requireNonNull(endpoint);
+    shared.reception().tls().ifPresent(tls -> channel.pipeline().addLast(Tls.ifSpoken(tls)));
+    shared
+        .reception()
+        .kerberos()
+        .ifPresent(kerberos -> channel.pipeline().addLast(new KerberosHandshake(kerberos, shared)));
+    Connection connection = new Connection(channel, shared);
     connections.put(channel, connection);
     channel.closeFuture().addListener(closed -> connections.remove(channel));
     channel.pipeline().addLast(connection);

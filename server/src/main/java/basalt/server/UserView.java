@@ -1,0 +1,25 @@
+package basalt.server;
+
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.admin.Admin;
+import basalt.wire.admin.HeldRegions;
+import basalt.wire.data.DataPlane;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/**
+ * A node as one user gets it. Every port serves its callers from one of these, and from nothing
+ * else.
+ *
+ * @param admin refuses every call unless the node is the master
+ * @param database the whole database, whose other nodes check the same user
+ * @param peerMethods the calls between nodes
+ */
+record UserView(
+    Admin admin,
+    DataPlane plane,
+    HeldRegions regions,
+    Supplier<Database> database,
+    Map<String, UnaryOperator<Bytes>> peerMethods) {}

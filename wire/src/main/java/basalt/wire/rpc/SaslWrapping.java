@@ -1,0 +1,58 @@
+package basalt.wire.rpc;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.codec.MessageToMessageCodec;
+import java.util.List;
+import javax.security.sasl.SaslException;
+import javax.security.sasl.SaslServer;
+
+/** Signs or encrypts a connection as Kerberos has agreed: in pieces, each after its length. */
+final class SaslWrapping extends MessageToMessageCodec<ByteBuf, ByteBuf> {
+  /** With what wrapping adds, this fits the 64 kB that a peer takes by default. */
+  private static final int PIECE_BYTES = 60 << 10;
+
+  private final SaslServer sasl;
+
+  private SaslWrapping(SaslServer sasl) {
+    this.sasl = sasl;
+  }
+
+  /** The stock client wraps a whole call as one piece. */
+  static void addAfter(ChannelHandlerContext context, SaslServer sasl, int maxRequestBytes) {
+    context
+        .pipeline()
+        .addAfter(context.name(), null, new SaslWrapping(sasl))
+        .addAfter(
+            context.name(),
+            null,
+            new LengthFieldBasedFrameDecoder(
+                maxRequestBytes + PIECE_BYTES, 0, Integer.BYTES, 0, Integer.BYTES));
+  }
+
+  @Override
+  protected void encode(ChannelHandlerContext context, ByteBuf plain, List<Object> out)
+      throws SaslException {
+    ByteBuf pieces =
+        context.alloc().ioBuffer(plain.readableBytes() + plain.readableBytes() / 256 + 256);
+    out.add(pieces);
+    byte[] piece = new byte[Math.min(PIECE_BYTES, plain.readableBytes())];
+    while (plain.isReadable()) {
+      int length = Math.min(piece.length, plain.readableBytes());
+      plain.readBytes(piece, 0, length);
+      byte[] wrapped = sasl.wrap(piece, 0, length);
+      pieces.writeInt(wrapped.length).writeBytes(wrapped);
+    }
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext context, ByteBuf wrapped, List<Object> out)
+      throws SaslException {
+    out.add(
+        Unpooled.wrappedBuffer(
+            sasl.unwrap(ByteBufUtil.getBytes(wrapped), 0, wrapped.readableBytes())));
+  }
+}
