@@ -144,6 +144,7 @@ final class SqlBenchmark {
         Checkout.file("bench/phoenix/pom.xml").toString(),
         "-Dmdep.outputFile=" + list,
         "-DincludeScope=runtime",
+        "-DexcludeArtifactIds=slf4j-reload4j",
         "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath");
     return Files.readString(list);
   }

@@ -53,8 +53,7 @@ record SqlClient(Driver driver, String url, Meter meter) {
         "CREATE TABLE product (id INTEGER PRIMARY KEY, kind VARCHAR) UPDATE_CACHE_FREQUENCY ="
             + " 900000");
     if (withIndex) {
-      execute(
-          "CREATE INDEX by_code ON indexed (code) INCLUDE (price) UPDATE_CACHE_FREQUENCY = 900000");
+      execute("CREATE INDEX by_code ON indexed (code) INCLUDE (price)");
     }
     upsert("indexed", withIndex ? SqlWork.ROWS : SqlWork.ROWS / 4);
     execute(
