@@ -12,6 +12,9 @@ public interface CellReader extends AutoCloseable {
    */
   @Nullable CellView next();
 
+  /** After a cell, passes over the others of its row, and over the null that ends them. */
+  void skipRestOfRow();
+
   /**
    * Between rows, skips those before the key; in a reversed scan, those at or after it. It never
    * goes back.

@@ -123,6 +123,15 @@ final class RegionCall implements RegionAccess, AutoCloseable {
     }
 
     @Override
+    public void skipRestOfRow() {
+      rows.endRowEarly();
+      CellView skipped;
+      do {
+        skipped = next();
+      } while (skipped != null);
+    }
+
+    @Override
     public void skipTo(Bytes row) {
       rows.skipRowsTo(row);
     }

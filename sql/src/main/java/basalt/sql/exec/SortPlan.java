@@ -25,13 +25,17 @@ public record SortPlan(Plan input, List<Ordering> order, Cut cut, boolean maySpi
   public Rows open(Execution execution) {
     int width = width();
     RecordSorter sorter = new RecordSorter(execution.workspace(), cut.end(execution), maySpill);
-    BiConsumer<Columns, Packer> key = Ordering.compile(order, execution);
+    // For the first few rows of many, the first term nearly always settles it.
+    BiConsumer<Columns, Packer> firstTerm = Ordering.compile(order.subList(0, 1), execution);
+    BiConsumer<Columns, Packer> otherTerms =
+        Ordering.compile(order.subList(1, order.size()), execution);
     Packer entry = new Packer();
     try (Rows rows = input.open(execution)) {
       while (rows.next()) {
         execution.tick();
-        key.accept(rows, entry.clear());
+        firstTerm.accept(rows, entry.clear());
         if (sorter.wants(entry)) {
+          otherTerms.accept(rows, entry);
           int keyLength = entry.size();
           sorter.add(PackedColumns.pack(rows, width, entry), keyLength);
         }

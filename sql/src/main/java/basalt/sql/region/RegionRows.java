@@ -82,8 +82,11 @@ final class RegionRows implements Rows {
         break;
       }
       row.start(cell.row, cell.rowOffset, cell.rowLength);
-      for (; cell != null; cell = reader.next()) {
-        row.add(cell);
+      while (cell != null && row.add(cell)) {
+        cell = reader.next();
+      }
+      if (cell != null) {
+        reader.skipRestOfRow();
       }
       if (ranges.size() > 1 && !isInRange()) {
         continue;

@@ -74,8 +74,9 @@ public final class StoredRow implements Columns {
     key.setBytes(row, offset, length);
   }
 
+  /** Returns whether a later cell of the row can be a needed one. */
   @SuppressWarnings("ReferenceEquality") // A store's cells all share one object for their family.
-  void add(CellView cell) {
+  boolean add(CellView cell) {
     for (; nextCell < cells.length; nextCell++) {
       Slot slot = cells[nextCell];
       int order = slot.family == cell.family ? 0 : cell.family.compareTo(slot.family);
@@ -84,17 +85,17 @@ public final class StoredRow implements Columns {
         order = cell.compareQualifier(slot.column.qualifier());
       }
       if (order < 0) {
-        return;
+        return true;
       }
       if (order == 0) {
         slot.bytes = cell.value;
         slot.offset = cell.valueOffset;
         slot.length = cell.valueLength;
         slot.foundAt = rowNumber;
-        nextCell++;
-        return;
+        return ++nextCell < cells.length;
       }
     }
+    return false;
   }
 
   public StoredRow pointAt(Row row) {

@@ -54,11 +54,17 @@ public final class RecordSorter implements AutoCloseable {
     this(workspace, Long.MAX_VALUE, true);
   }
 
-  /** Returns false if an entry with this key could not be among the first. */
-  public boolean wants(Packer key) {
+  /** Returns false if no entry whose key starts like this could be among the first. */
+  public boolean wants(Packer prefix) {
     return threshold == null
-        || Bytes.compare(key.array(), 0, key.size(), threshold.bytes(), 0, threshold.keyLength())
-            < 0;
+        || Bytes.compare(
+                prefix.array(),
+                0,
+                prefix.size(),
+                threshold.bytes(),
+                0,
+                Math.min(prefix.size(), threshold.keyLength()))
+            <= 0;
   }
 
   /** Takes a key with its payload after it. */

@@ -1,6 +1,9 @@
 package basalt.storage.io;
 
 import basalt.api.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,6 +14,9 @@ import java.util.function.Supplier;
  * IndexOutOfBoundsException}, which the reader of a file reports as damage.
  */
 public final class Decoder {
+  private static final VarHandle LITTLE_ENDIAN_LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private byte[] bytes;
   private int position;
   private int end;
@@ -70,6 +76,14 @@ public final class Decoder {
   }
 
   public long getVarint() {
+    if (end - position >= Long.BYTES) {
+      long word = (long) LITTLE_ENDIAN_LONG.get(bytes, position);
+      long lastBytes = ~word & 0x8080808080808080L;
+      if (lastBytes != 0) {
+        position += (Long.numberOfTrailingZeros(lastBytes) + 1) / Byte.SIZE;
+        return gatherSevenBitGroups(word & (lastBytes ^ (lastBytes - 1)));
+      }
+    }
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       int next = getByte();
@@ -78,6 +92,15 @@ public final class Decoder {
         return value;
       }
     }
+  }
+
+  /**
+   * Every row of a block starts with a timestamp of six bytes, which a loop would take one by one.
+   */
+  private static long gatherSevenBitGroups(long word) {
+    long pairs = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
+    long fours = (pairs & 0x00003FFF00003FFFL) | (pairs & 0x3FFF00003FFF0000L) >>> 2;
+    return (fours & 0x000000000FFFFFFFL) | (fours & 0x0FFFFFFF00000000L) >>> 4;
   }
 
   public long getSignedVarint() {

@@ -28,6 +28,7 @@ public final class RowReader implements Steps {
     AT_ROW,
     READING,
     REPLAYING,
+    AT_ROW_END,
     ENDED
   }
 
@@ -99,6 +100,7 @@ public final class RowReader implements Steps {
             case BETWEEN_ROWS ->
                 context.isPauseDue() ? Step.PAUSE : hasMoreRows() ? null : Step.END;
             case AT_ROW -> startRow();
+            case AT_ROW_END -> endRow();
             case ENDED -> Step.END;
           };
       if (step != null) {
@@ -137,6 +139,13 @@ public final class RowReader implements Steps {
   @Override
   public void skipRowsTo(Bytes key) {
     rows.skipTo(key);
+  }
+
+  @Override
+  public void endRowEarly() {
+    if (filter == null && phase == Phase.READING) {
+      phase = Phase.AT_ROW_END;
+    }
   }
 
   @Override

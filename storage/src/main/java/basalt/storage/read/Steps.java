@@ -22,6 +22,9 @@ public interface Steps {
   /** Between rows, passes over those before the key, or in reverse those that are not below it. */
   void skipRowsTo(Bytes key);
 
+  /** After a cell, says that the row's others are not wanted. They may come all the same. */
+  default void endRowEarly() {}
+
   /** Whether the filter has ruled out all later rows, in other regions too. */
   default boolean isFilterDone() {
     return false;
