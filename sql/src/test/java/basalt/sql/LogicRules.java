@@ -14,6 +14,8 @@ final class LogicRules {
   static {
     UNDOING.put("AVG has four places", query -> AVERAGE.matcher(query).replaceAll("AVG($1 0e0 +"));
     UNDOING.put(
+        "CASE and COALESCE have one type", query -> AVERAGE.matcher(query).replaceAll("MIN($1 "));
+    UNDOING.put(
         "NULL is first under DESC", query -> query.replaceAll("(?i)\\bDESC\\b", "DESC NULLS LAST"));
   }
 

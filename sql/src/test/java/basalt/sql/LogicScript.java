@@ -72,7 +72,7 @@ final class LogicScript {
         } catch (SqlFailure e) {
           // What follows would depend on it.
           outcomes.merge("files cut short by a refused statement", 1, Integer::sum);
-          System.out.println("REFUSED " + e.getMessage() + " :: " + parts[0]);
+
           return;
         }
       } else if (applies && head[0].equals("query") && queries++ % stride == 0) {
@@ -130,7 +130,7 @@ final class LogicScript {
       rows = sql.rows(Command.of(query), (value, type) -> value.copy());
     } catch (SqlFailure e) {
       assertThat(e.error()).as("%s: %s", query, e).isNotEqualTo(SqlError.INTERNAL);
-      System.out.println("REFUSED " + e.getMessage() + " :: " + query.replace("\n", " "));
+
       return "refused: " + e.error();
     }
     if (matches(rows, types, sorting, expected)) {
