@@ -22,6 +22,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       ServerCommand.class,
       ClusterCommand.class,
+      SecureCommand.class,
+      UserCommand.class,
       ShellCommand.class,
       SqlCommand.class,
       StatusCommand.class,

@@ -3,7 +3,6 @@ package basalt.cli;
 import basalt.api.admin.ServerName;
 import basalt.cluster.ClusterNode;
 import basalt.cluster.local.NodeProcess;
-import basalt.gateway.Doorkeeper;
 import basalt.gateway.Gateway;
 import basalt.gateway.GatewayLimits;
 import basalt.server.Server;
@@ -48,7 +47,9 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--listen",
       paramLabel = "ADDRESS",
-      description = "Any but loopback needs --set network.trusted=true. Default: 127.0.0.1")
+      description =
+          "Any but loopback needs authentication, or --set network.trusted=true. Default:"
+              + " 127.0.0.1")
   @Nullable String listen;
 
   /** Lets the cluster command's nodes end with it, even if it is killed. */
@@ -120,13 +121,17 @@ final class ServerCommand implements Callable<Integer> {
     if (settings.isClustered()) {
       ClusterNode node = ClusterNode.start(settings);
       stopOnSignal(gateway, node);
-      gateway.serve(Doorkeeper.open(node::database), hostOf(settings, node.name(), node::isReady));
+      gateway.serve(
+          new NodeDoorkeeper(node::served, node.served().tls()),
+          hostOf(settings, node.name(), node::isReady));
       node.awaitReady();
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
     } else {
       Server server = Server.start(settings);
       stopOnSignal(gateway, server);
-      gateway.serve(Doorkeeper.open(server::database), hostOf(settings, server.name(), () -> true));
+      gateway.serve(
+          new NodeDoorkeeper(server::served, server.served().tls()),
+          hostOf(settings, server.name(), () -> true));
       announce(
           settings.dataFolder().toAbsolutePath().normalize().toString(),
           server.name().host() + ":" + server.zooKeeperPort(),

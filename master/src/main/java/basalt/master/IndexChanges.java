@@ -128,7 +128,7 @@ public final class IndexChanges {
                     new TableSchema(name, List.of(ENTRIES), Options.NONE)
                         .with("READONLY", "true")
                         .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES)),
-                    table.name());
+                    table.schema());
         Layout layout =
             new Layout(
                 schema,

@@ -6,6 +6,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.Options;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -102,13 +103,13 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
   }
 
   /** Returns the schema of this index's own table, with the options that say what it holds. */
-  public TableSchema describe(TableSchema entries, TableName indexed) {
+  public TableSchema describe(TableSchema entries, TableSchema indexed) {
     HexFormat hex = HexFormat.of();
     return entries
-        .with(INDEXED_TABLE, indexed.toString())
+        .with(INDEXED_TABLE, indexed.name().toString())
         .with(
             INDEXED_COLUMNS,
-            schema.columns().stream()
+            revealedColumns(indexed).stream()
                 .map(
                     column ->
                         hex.formatHex(column.family().array())
@@ -117,12 +118,21 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
                 .collect(Collectors.joining(",")));
   }
 
+  /** Returns the columns that it takes the right to read. SQL's marker goes with any other. */
+  public List<IndexSchema.Column> revealedColumns(TableSchema indexed) {
+    List<IndexSchema.Column> others =
+        schema.columns().stream()
+            .filter(column -> !column.qualifier().equals(SqlOption.MARKER))
+            .toList();
+    return others.isEmpty() || SqlOption.of(indexed).isEmpty() ? schema.columns() : others;
+  }
+
   /** Takes the schema of an index's own table. */
   public static TableName indexedTable(TableSchema entries) {
     return TableName.of(entries.options().text(INDEXED_TABLE).orElseThrow());
   }
 
-  /** Takes the schema of an index's own table, and returns the indexed and covered columns. */
+  /** Takes the schema of an index's own table, and returns its {@link #revealedColumns}. */
   public static List<IndexSchema.Column> indexedColumns(TableSchema entries) {
     HexFormat hex = HexFormat.of();
     return Stream.of(entries.options().text(INDEXED_COLUMNS).orElseThrow().split(",", -1))

@@ -27,12 +27,15 @@ public final class LocalHdfs implements Closeable {
   private static final int MAX_POLLS = 3000;
 
   private final Path folder;
+  private final Map<String, String> options;
   private final Configuration configuration = new HdfsConfiguration();
   private final Map<Integer, DataNode> dataNodes = new TreeMap<>();
   private final Map<Integer, Integer> dataPorts = new TreeMap<>();
   private NameNode nameNode;
 
-  private LocalHdfs(Path folder) throws IOException {
+  private LocalHdfs(Path folder, Map<String, String> options) throws IOException {
+    this.options = options;
+    options.forEach(configuration::set);
     this.folder = folder;
     DefaultMetricsSystem.setMiniClusterMode(true);
     Path names = folder.resolve("names");
@@ -61,7 +64,13 @@ public final class LocalHdfs implements Closeable {
 
   /** Returns once files can be written. Each DataNode that the folder has had starts again too. */
   public static LocalHdfs start(Path folder, int dataNodeCount) throws IOException {
-    LocalHdfs hdfs = new LocalHdfs(folder.toAbsolutePath());
+    return start(folder, dataNodeCount, Map.of());
+  }
+
+  /** Takes more of Hadoop's options, for the servers and their clients. */
+  public static LocalHdfs start(Path folder, int dataNodeCount, Map<String, String> options)
+      throws IOException {
+    LocalHdfs hdfs = new LocalHdfs(folder.toAbsolutePath(), options);
     try {
       for (int i = 0; i < dataNodeCount || Files.exists(hdfs.blocksFolder(i)); i++) {
         hdfs.startDataNode(i);
@@ -127,6 +136,7 @@ public final class LocalHdfs implements Closeable {
 
   private void writeClientConfig() throws IOException {
     Configuration client = new Configuration(false);
+    options.forEach(client::set);
     client.setInt("dfs.replication", Math.min(MAX_REPLICAS, dataNodes.size()));
     try (OutputStream out = Files.newOutputStream(folder.resolve("hdfs-site.xml"))) {
       client.writeXml(out);

@@ -20,7 +20,7 @@ public final class HttpFailure extends RuntimeException {
     int status =
         switch (cause.code()) {
           case TABLE_NOT_FOUND, FAMILY_NOT_FOUND, NAMESPACE_NOT_FOUND -> 404;
-          case READ_ONLY, NAMESPACE_EXISTS -> 403;
+          case ACCESS_DENIED, READ_ONLY, NAMESPACE_EXISTS -> 403;
           case ROW_TOO_BIG -> 413;
           case INTERNAL, DAMAGED, COPROCESSOR_FAILED -> 500;
           case TABLE_NOT_ENABLED, DEADLINE_EXCEEDED -> 503;

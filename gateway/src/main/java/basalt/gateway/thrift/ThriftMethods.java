@@ -133,6 +133,7 @@ public final class ThriftMethods {
   private static String hbaseName(ErrorCode code) {
     return "org.apache.hadoop.hbase."
         + switch (code) {
+          case ACCESS_DENIED -> "security.AccessDeniedException";
           case TABLE_NOT_FOUND -> "TableNotFoundException";
           case TABLE_EXISTS -> "TableExistsException";
           case TABLE_NOT_ENABLED -> "TableNotEnabledException";

@@ -109,7 +109,7 @@ public record GuardedAdmin(Master master, Rights rights, Set<String> admins) imp
     }
     List<IndexDefinition> readable =
         IndexDefinition.of(schema).stream()
-            .filter(index -> rights.reads(table.name(), index.schema().columns()))
+            .filter(index -> rights.reads(table.name(), index.revealedColumns(schema)))
             .toList();
     return new TableStatus(
         IndexDefinition.replaceAll(schema, readable).with(SqlOption.PARTLY_READABLE, "true"),

@@ -223,8 +223,7 @@ public final class GuardedPlane implements DataPlane {
           .ifPresentOrElse(
               index ->
                   index
-                      .schema()
-                      .columns()
+                      .revealedColumns(rules.schema())
                       .forEach(
                           column ->
                               rules.require(

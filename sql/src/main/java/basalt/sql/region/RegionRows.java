@@ -7,6 +7,7 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.exec.Rows;
 import basalt.sql.expr.Environment;
@@ -19,6 +20,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The rows of one region that pass a fragment's filter, for as long as one call may take. */
@@ -59,7 +61,15 @@ final class RegionRows implements Rows {
     Selection.Builder selection = Selection.builder();
     fragment.families().forEach(selection::family);
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
-    reader = region.read(new Scan(span, fragment.reversed(), selection.build(), Integer.MAX_VALUE));
+    reader =
+        region.read(
+            new Scan(span, fragment.reversed(), selection.build(), Integer.MAX_VALUE),
+            IntStream.range(0, fragment.columns().size())
+                .filter(needed::get)
+                .mapToObj(fragment.columns()::get)
+                .filter(column -> !column.isKey())
+                .map(ColumnDef::cell)
+                .toList());
   }
 
   private static boolean mayBeSlow(Expr node) {

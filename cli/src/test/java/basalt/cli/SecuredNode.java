@@ -1,0 +1,105 @@
+package basalt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.Database;
+import basalt.api.access.Action;
+import basalt.api.access.Grant;
+import basalt.api.access.PolicyChange;
+import basalt.api.access.Scope;
+import basalt.gateway.Gateway;
+import basalt.gateway.GatewayLimits;
+import basalt.server.Server;
+import basalt.server.settings.Settings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/** A server and its gateway, set up by {@code basalt secure}, with the users admin and eve. */
+final class SecuredNode implements AutoCloseable {
+  final Path keys;
+  final Server server;
+  final Gateway gateway;
+
+  /** Acts as a node. */
+  final Database inside;
+
+  SecuredNode(Path folder) throws IOException {
+    keys = folder.resolve("keys");
+    run(0, "secure", keys, "--user", "eve");
+    Map<String, String> settings = ConfigFile.read(keys.resolve("server.properties"));
+    settings.putAll(
+        Map.of(
+            "data",
+            folder.resolve("data").toString(),
+            "port",
+            "0",
+            "zookeeper.port",
+            "0",
+            "slow.request.time",
+            "0"));
+    server = Server.start(Settings.of(settings));
+    inside = server.database();
+    Duration patience = Duration.ofMinutes(5);
+    gateway =
+        Gateway.bind(
+            InetAddress.getLoopbackAddress(),
+            0,
+            0,
+            new GatewayLimits(100, 1000, 1 << 20, 128 << 20, patience, patience));
+    gateway.serve(
+        new NodeDoorkeeper(server::served, server.served().tls()),
+        new Gateway.Host(false, () -> true, List.of()));
+  }
+
+  static String run(int status, Object... words) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text, true);
+    int found =
+        Main.commandLine()
+            .setOut(out)
+            .setErr(out)
+            .execute(Stream.of(words).map(Object::toString).toArray(String[]::new));
+    assertThat(found).as(text.toString()).isEqualTo(status);
+    return text.toString();
+  }
+
+  Path loginFile(String user) {
+    return keys.resolve(user + ".login");
+  }
+
+  /** Trusts the server, and has these keys and values too. */
+  Properties properties(String... pairs) {
+    Properties properties = new Properties();
+    properties.setProperty("trust", keys.resolve("ca.pem").toString());
+    for (int i = 0; i < pairs.length; i += 2) {
+      properties.setProperty(pairs[i], pairs[i + 1]);
+    }
+    return properties;
+  }
+
+  void grantEve(String letters, Scope scope) {
+    inside
+        .admin()
+        .access()
+        .change(new PolicyChange.Give(new Grant("eve", scope, Action.parse(letters)), true));
+  }
+
+  void dropEve() {
+    inside.admin().access().change(new PolicyChange.DropUser("eve"));
+  }
+
+  @Override
+  public void close() {
+    try (server) {
+      gateway.close();
+    }
+  }
+}

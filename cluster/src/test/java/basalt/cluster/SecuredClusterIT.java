@@ -1,0 +1,301 @@
+package basalt.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.Mutation;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.access.Action;
+import basalt.api.access.Grant;
+import basalt.api.access.PolicyChange;
+import basalt.api.access.Scope;
+import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
+import basalt.api.admin.ServerName;
+import basalt.api.index.IndexScan;
+import basalt.api.index.IndexSchema;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
+import basalt.client.Basalt;
+import basalt.cluster.local.LocalHdfs;
+import basalt.cluster.local.LocalZooKeeper;
+import basalt.cluster.local.NodeProcess;
+import basalt.server.security.Logins;
+import basalt.server.settings.Settings;
+import basalt.wire.admin.PeerCalls;
+import basalt.wire.client.RemoteTransport;
+import basalt.wire.security.Login;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.server.NettyServerCnxnFactory;
+import org.apache.zookeeper.server.ServerCnxnFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Nodes with authentication, on an HDFS and a ZooKeeper that need it too. */
+@Timeout(240)
+class SecuredClusterIT {
+  private static final TableName NAME = TableName.of("t");
+  private static final List<Bytes> ROWS = List.of(Bytes.of("a"), Bytes.of("z"));
+
+  @TempDir static Path folder;
+  private static Realm realm;
+
+  @BeforeAll
+  static void start() throws Exception {
+    realm = new Realm(folder.resolve("realm"));
+    Path jaas =
+        Files.writeString(
+            folder.resolve("jaas.conf"),
+            """
+            Server { com.sun.security.auth.module.Krb5LoginModule required useKeyTab=true storeKey=true
+              keyTab="%s" principal="zookeeper/localhost@%s"; };
+            """
+                .formatted(realm.keytab("zookeeper/localhost"), Realm.NAME));
+    Map.of(
+            "java.security.auth.login.config",
+            jaas.toString(),
+            "zookeeper.sasl.client",
+            "false",
+            "zookeeper.authProvider.2",
+            "org.apache.zookeeper.server.auth.X509AuthenticationProvider",
+            "zookeeper.authProvider.1",
+            "org.apache.zookeeper.server.auth.SASLAuthenticationProvider",
+            "zookeeper.ssl.keyStore.location",
+            realm.key("node"),
+            "zookeeper.ssl.trustStore.location",
+            realm.key("ca"))
+        .forEach(System::setProperty);
+  }
+
+  @AfterAll
+  static void stop() throws Exception {
+    realm.close();
+  }
+
+  private static Map<String, String> securedHdfs() throws Exception {
+    String principal = "hdfs/localhost@" + Realm.NAME;
+    String keytab = realm.keytab("hdfs/localhost");
+    return Map.of(
+        "hadoop.security.authentication",
+        "kerberos",
+        "dfs.namenode.kerberos.principal",
+        principal,
+        "dfs.namenode.keytab.file",
+        keytab,
+        "dfs.datanode.kerberos.principal",
+        principal,
+        "dfs.datanode.keytab.file",
+        keytab,
+        "dfs.web.authentication.kerberos.principal",
+        principal,
+        "dfs.block.access.token.enable",
+        "true",
+        "dfs.data.transfer.protection",
+        "privacy",
+        "ignore.secure.ports.for.testing",
+        "true");
+  }
+
+  private static NodeProcess startNode(Map<String, String> settings) throws IOException {
+    Path logs = Files.createDirectories(Path.of("target", "node-logs"));
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Djava.security.krb5.conf=" + realm.config(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                TestedNode.class.getName(),
+                "true"));
+    settings.forEach((key, value) -> command.add(key + "=" + value));
+    return NodeProcess.start(command, Files.createTempFile(logs, "secured", ".log"));
+  }
+
+  @Test
+  void nodesLogInEverywhereAndARevocationHoldsOnAllOfThemAndThroughAFailover() throws Exception {
+    List<NodeProcess> nodes = new ArrayList<>();
+    try (LocalZooKeeper zooKeeper = LocalZooKeeper.start(folder.resolve("zookeeper"), 0);
+        LocalHdfs hdfs = LocalHdfs.start(folder.resolve("hdfs"), 1, securedHdfs())) {
+      Configuration client = new Configuration();
+      securedHdfs().forEach(client::set);
+      org.apache.hadoop.fs.Path data = new org.apache.hadoop.fs.Path(hdfs.address() + "/basalt");
+      FileSystem files = data.getFileSystem(client);
+      files.mkdirs(data, new FsPermission("700"));
+      files.setOwner(data, "basalt", "basalt");
+
+      Map<String, String> settings = realm.nodeSettings();
+      settings.putAll(
+          Map.of(
+              "zookeeper",
+              "localhost:" + zooKeeper.port(),
+              "zookeeper.login",
+              "kerberos",
+              "zookeeper.session.timeout",
+              "20s",
+              "data",
+              data.toString(),
+              "hdfs.config",
+              hdfs.configFolder().toString(),
+              "audit.file",
+              folder.resolve("audit-0").toString()));
+      try {
+        nodes.add(startNode(settings));
+        nodes.get(0).awaitAddress();
+        settings.put("audit.file", folder.resolve("audit-1").toString());
+        nodes.add(startNode(settings));
+        checkRights(nodes);
+        assertReadOnly("127.0.0.1:" + zooKeeper.port());
+        assertThat(files.listStatus(data))
+            .isNotEmpty()
+            .allSatisfy(
+                file -> {
+                  assertThat(file.getOwner()).isEqualTo("basalt");
+                  assertThat(file.getPermission().toString()).endsWith("------");
+                });
+      } finally {
+        nodes.forEach(node -> node.handle().destroyForcibly());
+        nodes.forEach(node -> node.exit().join());
+      }
+    }
+  }
+
+  private static void checkRights(List<NodeProcess> nodes) throws IOException {
+    String second = nodes.get(1).awaitAddress();
+    Login evesLogin = Login.read(realm.authority.addUser("eve"));
+    try (Database root = Basalt.connect(Login.read(realm.authority.loginOf("root")), second);
+        Database eve = Basalt.connect(evesLogin, second);
+        PeerCalls posing =
+            new PeerCalls(new Login(evesLogin.tls(), Logins.NODE, Optional.empty()));
+        RemoteTransport node =
+            RemoteTransport.through(
+                second, new Login(Login.of(nodeKey()).tls(), Logins.NODE, Optional.empty()))) {
+      Admin admin = root.admin();
+      admin.createTable(TableSchema.of("t", FamilySchema.of("f")), List.of(Bytes.of("m")));
+      assertThat(admin.regions(NAME)).map(RegionLocation::server).doesNotHaveDuplicates();
+      admin.createIndex(NAME, IndexSchema.on("i", IndexSchema.Column.of("f", "q")));
+      Grant grant =
+          new Grant("eve", Scope.of(NAME, Bytes.of("f"), Bytes.of("q")), Action.parse("RW"));
+      admin.access().change(new PolicyChange.Give(grant, false));
+      ROWS.forEach(row -> eve.table(NAME).write(Mutation.put(row).value("f", "q", row)));
+      assertThat(eve.table(NAME).scan(IndexScan.of("i")).stream()).hasSize(2);
+      assertDenied(() -> posing.call(second, "Status", Bytes.EMPTY, Duration.ofSeconds(30)));
+
+      // This is how one node's HTTP port reaches another node.
+      Table relayed = Basalt.over(node.actingFor("eve")).table(NAME);
+      ROWS.forEach(row -> assertThat(relayed.get(row).isEmpty()).isFalse());
+      admin
+          .access()
+          .change(new PolicyChange.Revoke(new Grant("eve", grant.scope(), Set.of(Action.READ))));
+      for (Bytes row : ROWS) {
+        assertDenied(() -> eve.table(NAME).get(row));
+        assertDenied(() -> relayed.get(row));
+      }
+
+      nodes.get(0).handle().destroy();
+      nodes.get(0).exit().join();
+      assertThat(admin.access().grants(Scope.of(NAME)))
+          .contains(new Grant("eve", grant.scope(), Set.of(Action.WRITE)));
+      for (Bytes row : ROWS) {
+        eve.table(NAME).write(Mutation.put(row).value("f", "q", row));
+        assertDenied(() -> eve.table(NAME).get(row));
+      }
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(
+              () ->
+                  assertThat(folder.resolve("audit-1"))
+                      .content()
+                      .contains("\"user\":\"eve\",\"action\":\"read\",\"outcome\":\"denied\""));
+    }
+  }
+
+  private static Properties nodeKey() {
+    Properties properties = new Properties();
+    properties.putAll(Map.of("trust", realm.key("ca"), "key", realm.key("node")));
+    return properties;
+  }
+
+  private static void assertDenied(Runnable call) {
+    assertThatThrownBy(call::run).hasMessageContaining("Insufficient permissions for user 'eve'");
+  }
+
+  private static void assertReadOnly(String address) throws Exception {
+
+    try (ZooKeeper client = new ZooKeeper(address, 30_000, event -> {})) {
+      assertThat(client.getData("/hbase/hbaseid", false, null)).isNotEmpty();
+      String member =
+          "/hbase/basalt-nodes/" + client.getChildren("/hbase/basalt-nodes", false).get(0);
+      for (String znode : List.of("/hbase/master", "/hbase/hbaseid", member)) {
+        assertThatThrownBy(() -> client.setData(znode, new byte[0], -1))
+            .isInstanceOf(KeeperException.NoAuthException.class);
+        assertThatThrownBy(() -> client.delete(znode, -1))
+            .isInstanceOf(KeeperException.NoAuthException.class);
+      }
+    }
+  }
+
+  @Test
+  void aCertificateLogsInToZooKeeperAndGuardsTheZnodesOfEarlierRuns() throws Exception {
+    try (LocalZooKeeper zooKeeper = startWithTls()) {
+      String address = "127.0.0.1:" + zooKeeper.port();
+      for (String login : List.of("none", "certificate")) {
+        Settings settings =
+            Settings.of(
+                Map.of(
+                    "zookeeper.login",
+                    login,
+                    "tls.key",
+                    realm.key("node"),
+                    "tls.trust",
+                    realm.key("ca")));
+        try (ZooKeeperCoordinator session =
+            new ZooKeeperCoordinator(address, 30_000, "id", ZooKeeperLogin.of(settings))) {
+          assertThat(session.awaitConnection(Duration.ofSeconds(30))).isTrue();
+          session.join(new ServerName("localhost", 1, login.length())).announceMaster("id");
+          if (login.equals("certificate")) {
+            assertReadOnly(address);
+          }
+        }
+      }
+    }
+  }
+
+  private static LocalZooKeeper startWithTls() throws Exception {
+    Map<String, String> both =
+        Map.of(
+            ServerCnxnFactory.ZOOKEEPER_SERVER_CNXN_FACTORY,
+            NettyServerCnxnFactory.class.getName(),
+            NettyServerCnxnFactory.PORT_UNIFICATION_KEY,
+            "true");
+    both.forEach(System::setProperty);
+    try {
+      return LocalZooKeeper.start(folder.resolve("zookeeper-tls"), 0);
+    } finally {
+      both.keySet().forEach(System::clearProperty);
+    }
+  }
+}
