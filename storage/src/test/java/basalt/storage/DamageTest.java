@@ -6,11 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
+import basalt.storage.io.Disk;
 import basalt.storage.io.ForgetfulDisk;
+import basalt.storage.region.RegionSpec;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,5 +135,32 @@ class DamageTest {
       assertThat(((BasaltException) thrown).code()).isEqualTo(ErrorCode.DAMAGED);
     }
     table.disk = sound;
+  }
+
+  @Test
+  void aFileThatIsSweptAsItIsFinishedIsNotCalledDamaged() throws IOException {
+    TestTable dropped = TestTable.of(FamilySchema.of("f"));
+    Disk sweeping =
+        (Disk)
+            Proxy.newProxyInstance(
+                Disk.class.getClassLoader(),
+                new Class<?>[] {Disk.class},
+                (self, method, arguments) -> {
+                  if (method.getName().equals("open")
+                      && arguments[0].toString().endsWith(".store")) {
+                    throw new NoSuchFileException(arguments[0].toString());
+                  }
+                  return method.invoke(dropped.disk, arguments);
+                });
+    RegionSpec spec = dropped.regionOf(Bytes.of("r")).spec();
+    dropped.engine.close();
+    dropped.workers = new ManualWorkers(1);
+    dropped.engine =
+        Engine.open(
+            sweeping, dropped.clock, TestTable.SMALL, "log/next", () -> {}, dropped.workers);
+    dropped.engine.host(List.of(spec));
+    dropped.put("r", "f", "q", "v");
+
+    assertThatThrownBy(dropped::flush).hasRootCauseInstanceOf(NoSuchFileException.class);
   }
 }

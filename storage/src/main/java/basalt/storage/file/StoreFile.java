@@ -226,10 +226,22 @@ public final class StoreFile extends Shared {
     }
   }
 
+  /** That a new file is gone is no damage: its table may have been dropped while it was written. */
+  void openWritten() throws IOException {
+    opened = read();
+  }
+
   private Opened load() {
-    Disk.Reader reader = null;
     try {
-      reader = disk.open(path);
+      return read();
+    } catch (IOException e) {
+      throw unreadable(e, 0);
+    }
+  }
+
+  private Opened read() throws IOException {
+    Disk.Reader reader = disk.open(path);
+    try {
       if (reader.size() != sizeBytes) {
         throw FORMAT.damaged(
             disk.describe(path),
@@ -244,8 +256,6 @@ public final class StoreFile extends Shared {
               footer.filtersColumns());
       reader = null;
       return result;
-    } catch (IOException e) {
-      throw unreadable(e, 0);
     } finally {
       close(reader);
     }

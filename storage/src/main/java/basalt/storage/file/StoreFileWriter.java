@@ -6,7 +6,6 @@ import basalt.api.CellView;
 import basalt.api.schema.FamilySchema;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
-import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
@@ -146,7 +145,7 @@ public final class StoreFileWriter implements Closeable {
     drain();
     file.finish();
     StoreFile result = new StoreFile(disk, cache, cacheId, path, writtenBytes, summary, onDispose);
-    result.open(new ReadContext(true, false));
+    result.openWritten();
     finished = true;
     return result;
   }
