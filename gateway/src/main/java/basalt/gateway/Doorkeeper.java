@@ -5,7 +5,6 @@ import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 
 /** Decides as whom a request to the HTTP or Thrift port acts. Safe for many threads. */
@@ -24,11 +23,6 @@ public interface Doorkeeper {
     public String toString() {
       return "the credentials of " + peer;
     }
-  }
-
-  /** Lets everyone do everything. The supplier gives the node's present database. */
-  static Doorkeeper open(Supplier<Database> database) {
-    return credentials -> Optional.of(database.get());
   }
 
   /**

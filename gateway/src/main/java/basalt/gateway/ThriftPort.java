@@ -86,7 +86,7 @@ final class ThriftPort implements AutoCloseable {
                       Optional.empty(), session, (InetSocketAddress) plain.getRemoteSocketAddress())
                   .orElseThrow(
                       () ->
-                          ErrorCode.UNSUPPORTED.exception(
+                          ErrorCode.ACCESS_DENIED.exception(
                               "A Thrift client needs a valid client certificate."));
       new ThriftConnection(
               socket.getInputStream(),

@@ -39,7 +39,7 @@ class GatewayTest {
   @TempDir Path folder;
 
   private TestGateway limited(GatewayLimits limits) throws IOException {
-    return new TestGateway(folder, Map.of(), limits, server -> Doorkeeper.open(server::database));
+    return new TestGateway(folder, Map.of(), limits, TestGateway::open);
   }
 
   private static String pathOf(Route route) {

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** A server and its gateway, in the process. It has a table {@code t} with the family {@code f}. */
@@ -37,7 +38,7 @@ public final class TestGateway implements AutoCloseable {
   public HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   public TestGateway(Path folder, Map<String, String> settings) throws IOException {
-    this(folder, settings, ROOMY, server -> Doorkeeper.open(server::database));
+    this(folder, settings, ROOMY, TestGateway::open);
   }
 
   public TestGateway(
@@ -58,6 +59,11 @@ public final class TestGateway implements AutoCloseable {
     gateway = Gateway.bind(InetAddress.getLoopbackAddress(), 0, 0, limits);
     gateway.serve(
         doorkeeper.apply(server), new Gateway.Host(false, () -> isReady, List.of("db.test")));
+  }
+
+  /** Lets everyone do everything. */
+  public static Doorkeeper open(Server server) {
+    return credentials -> Optional.of(server.database());
   }
 
   public String url() {

@@ -37,6 +37,7 @@ import basalt.api.filter.ValueFilter;
 import basalt.api.filter.WhileMatchFilter;
 import basalt.gateway.http.JsonInput;
 import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.Tables;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -54,7 +55,7 @@ final class JsonFilters {
     return text.strip().startsWith("{")
         ? filter(
             JsonInput.parse("the filter", new ByteArrayInputStream(text.getBytes(UTF_8)), claim), 1)
-        : FilterLanguage.parse(text);
+        : Tables.parseFilter(Bytes.of(text), claim);
   }
 
   private static Filter filter(JsonInput given, int depth) {

@@ -13,6 +13,7 @@ import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Reply;
 import basalt.gateway.http.Request;
 import basalt.gateway.http.Target;
+import basalt.gateway.rows.Allowance;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
 import basalt.gateway.rows.Tables;
@@ -74,6 +75,10 @@ final class ReadPages {
             .filter(column -> !column.isEmpty())
             .map(Target::decode)
             .toList();
+    // Each row has a selection of its own.
+    request
+        .claim()
+        .add((long) Allowance.OBJECT_BYTES * columns.size() * request.target().all("row").size());
     Filter filter = filterOf(request.target());
     List<Get> gets =
         request.target().all("row").stream()

@@ -17,7 +17,6 @@ import java.util.concurrent.locks.ReentrantLock;
  * many threads.
  */
 public final class Scanners implements AutoCloseable {
-  private static final int KEPT_PER_REQUEST_BYTE = 8;
 
   /**
    * A scan, and how its rows are to be sent.
@@ -78,7 +77,7 @@ public final class Scanners implements AutoCloseable {
             owner.table(spec.table()),
             spec.scan(),
             allowance.claim(),
-            KEPT_PER_REQUEST_BYTE * requestBytes);
+            Allowance.PARSED_BYTES_PER_BYTE * requestBytes);
     try {
       rows.hasNext();
       return add(new Open(owner, spec, rows));

@@ -13,6 +13,8 @@ import basalt.api.Write;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.TableStatus;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterLanguage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -71,5 +73,11 @@ public final class Tables {
 
   public static void writeAll(Table table, List<Mutation> mutations) {
     table.writeAll(mutations.stream().map(Write::of).toList()).forEach(BasaltException::await);
+  }
+
+  /** Reads the filter language, which takes several times the memory of its text. */
+  public static Filter parseFilter(Bytes text, Allowance.Claim claim) {
+    claim.add(Allowance.PARSED_BYTES_PER_BYTE * text.length());
+    return FilterLanguage.parse(text);
   }
 }

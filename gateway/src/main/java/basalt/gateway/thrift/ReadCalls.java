@@ -9,7 +9,6 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
-import basalt.api.filter.FilterLanguage;
 import basalt.gateway.rows.Allowance;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Scanners;
@@ -87,7 +86,7 @@ final class ReadCalls {
                 given
                     .findBytes(6)
                     .filter(text -> !text.isEmpty())
-                    .map(FilterLanguage::parse)
+                    .map(text -> Tables.parseFilter(text, call.claim()))
                     .orElse(null))
             .cacheBlocks(given.flag(10, true))
             .build();

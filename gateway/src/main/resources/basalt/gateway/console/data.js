@@ -43,7 +43,7 @@ export async function refreshTables(chosen) {
 function timeOf(timestamp) {
   const date = new Date(Number(timestamp));
   const isPlausible = date.getUTCFullYear() > 1990 && date.getUTCFullYear() < 2200;
-  return [data(timestamp), isPlausible ? styled('faint', ` ${date.toISOString()}`) : ''];
+  return [data(timestamp), isPlausible ? html('div', { class: 'faint' }, date.toISOString()) : ''];
 }
 
 async function rows() {

@@ -48,6 +48,9 @@ class BrowserTest {
   private static final String MARKUP =
       "<img src=x onerror=\"document.title='run'\"></td><b>bold</b>&amp;";
 
+  /** For the README's picture, 65 fills the whole heat map. */
+  private static final long PICTURE_SECONDS = Long.getLong("screenshot.seconds", 0);
+
   private static TestGateway test;
   private static ChromeDriver browser;
 
@@ -58,7 +61,7 @@ class BrowserTest {
             folder,
             Map.of(
                 "slow.request.time",
-                System.getProperty("screenshot.slow", "0"),
+                PICTURE_SECONDS > 0 ? "100ms" : "0",
                 "scrub.interval",
                 "1s",
                 "scrub.rate",
@@ -153,8 +156,7 @@ class BrowserTest {
                 .toList());
     open("overview");
 
-    // For the README's picture, -Dscreenshot.seconds=65 fills the whole map.
-    long millis = 1000 * Long.getLong("screenshot.seconds", 0);
+    long millis = 1000 * PICTURE_SECONDS;
     long start = System.currentTimeMillis();
     Random random = new Random(1);
     ScheduledExecutorService load = Executors.newSingleThreadScheduledExecutor();

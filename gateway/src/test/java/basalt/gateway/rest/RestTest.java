@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
-import basalt.gateway.Doorkeeper;
 import basalt.gateway.GatewayLimits;
 import basalt.gateway.TestGateway;
 import basalt.gateway.http.Request;
@@ -41,7 +40,7 @@ class RestTest {
             Map.of(),
             new GatewayLimits(
                 20, 20, 1 << 20, 8 << 20, Duration.ofMinutes(5), Duration.ofMinutes(5)),
-            server -> Doorkeeper.open(server::database));
+            TestGateway::open);
   }
 
   @AfterAll
@@ -136,6 +135,14 @@ class RestTest {
   void badInputIsRefusedWithItsCause(String method, String path, String body, String answer)
       throws Exception {
     assertThat(test.answer(method, path, body == null ? "" : body)).startsWith(answer);
+  }
+
+  @Test
+  void aMultigetOfManyRowsAndColumnsIsRefusedBeforeItIsBuilt() throws Exception {
+    assertThat(
+            test.answer(
+                "GET", "/rest/t/multiget/" + "f:q,".repeat(5000) + "?" + "row=r&".repeat(5000), ""))
+        .startsWith("413");
   }
 
   @Test

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
 import basalt.api.Mutation;
-import basalt.gateway.Doorkeeper;
 import basalt.gateway.GatewayLimits;
 import basalt.gateway.TestGateway;
 import java.io.BufferedOutputStream;
@@ -43,7 +42,7 @@ class ThriftTest {
             folder,
             Map.of(),
             new GatewayLimits(20, 5, 1 << 20, 8 << 20, Duration.ofMinutes(5), PATIENCE),
-            server -> Doorkeeper.open(server::database));
+            TestGateway::open);
     test.table.write(Mutation.put(Bytes.of("r")).at(5).value("f", "q", Bytes.of("v")));
   }
 

@@ -334,7 +334,7 @@ public final class Settings {
           "gateway.max.message.size",
           "32mb",
           SIZE.between("64kb", "1gb"),
-          "The largest HTTP body, Thrift call or Thrift reply.");
+          "The largest HTTP body or Thrift call.");
   public static final Setting<Long> GATEWAY_MEMORY =
       declare(
           "gateway.memory",
