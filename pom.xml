@@ -30,6 +30,7 @@
     <module>shell</module>
     <module>transfer</module>
     <module>cli</module>
+    <module>dist</module>
     <module>examples/coprocessors</module>
     <module>bench</module>
     <module>acceptance</module>

@@ -114,7 +114,7 @@ public final class Node implements AutoCloseable {
     return folder.resolve("data");
   }
 
-  Ports ports() {
+  public Ports ports() {
     return ports;
   }
 

@@ -1,0 +1,172 @@
+package basalt.acceptance.dist;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.acceptance.Node;
+import basalt.acceptance.Program;
+import basalt.bench.peer.ServerProcess;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Driver;
+import java.sql.ResultSet;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Table;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archive works where it is unpacked. */
+class PackageIT {
+  private static final long HALF_OF_HBASE_BYTES = 58_000_000;
+
+  private static Unpacked basalt;
+
+  @TempDir Path work;
+
+  @BeforeAll
+  static void unpack(@TempDir Path folder) throws Exception {
+    basalt = Unpacked.into(folder.resolve("with space"));
+    // A single server must not need it.
+    assertThat(basalt.home().resolve("lib/hdfs").toFile().list()).hasSize(2);
+    FileUtil.fullyDelete(basalt.home().resolve("lib/hdfs").toFile());
+  }
+
+  private Program run(String... words) throws Exception {
+    return Program.run(Unpacked.isolated(new ProcessBuilder(words), work));
+  }
+
+  /** Runs a script in which {@code basalt} is a link on the path. */
+  private String bash(String script) throws Exception {
+    if (Files.notExists(work.resolve("basalt"))) {
+      Files.createSymbolicLink(work.resolve("basalt"), Path.of(basalt.script()));
+    }
+    return Unpacked.succeed(
+        Unpacked.isolated(new ProcessBuilder("bash", "-ec", "PATH=$PWD:$PATH; " + script), work));
+  }
+
+  @Test
+  void theServersJarsTotalUnderHalfOfHbases() {
+    assertThat(
+            Stream.of(basalt.home().resolve("lib").toFile().listFiles())
+                .mapToLong(File::length)
+                .sum())
+        .isLessThan(HALF_OF_HBASE_BYTES);
+  }
+
+  @Test
+  void theServerShellSqlAndDriverWorkAndTheLogIsQuiet() throws Exception {
+    try (ServerProcess server = basalt.serve(work)) {
+      String connect = " --connect localhost:" + server.ports().rpc();
+      assertThat(
+              bash(
+                  "echo \"create 't', 'f'; put 't', 'r', 'f:q', 'v'; flush 't'; get 't', 'r'\" |"
+                      + " basalt shell"
+                      + connect))
+          .contains("value=v");
+      assertThat(
+              bash(
+                  "basalt sql -e 'CREATE TABLE n (id INTEGER PRIMARY KEY); UPSERT INTO n VALUES"
+                      + " (42); SELECT * FROM n'"
+                      + connect))
+          .contains("| 42 |");
+      assertThat(bash("basalt status" + connect))
+          .containsPattern("master.*(?s).*\nt +enabled +1 ")
+          .contains("Basalt is healthy.");
+
+      URL jar = Path.of(bash("basalt sql --driver-jar").strip()).toUri().toURL();
+      try (URLClassLoader alone =
+              new URLClassLoader(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+          java.sql.Connection connection =
+              ServiceLoader.load(Driver.class, alone)
+                  .findFirst()
+                  .orElseThrow()
+                  .connect(
+                      "jdbc:basalt://localhost:" + server.ports().auxiliary(), new Properties());
+          ResultSet rows = connection.createStatement().executeQuery("SELECT id FROM n")) {
+        assertThat(rows.next()).isTrue();
+        assertThat(rows.getInt(1)).isEqualTo(42);
+      }
+    }
+    assertThat(Files.readAllLines(work.resolve("server.log")))
+        .allMatch(line -> line.matches("(Basalt|Open|Connect|or,) .*"))
+        .endsWith("Basalt has stopped.");
+  }
+
+  @Test
+  void clientsReachAServerThroughAForwardedPort() throws Exception {
+    try (Forwarder forwarder = new Forwarder();
+        ServerProcess server = basalt.serve(work, "advertise=localhost:" + forwarder.port())) {
+      forwarder.start(server.ports().rpc());
+      bash(
+          "echo \"create 't', 'f'; put 't', 'r', 'f:q', 'v'\" | basalt shell --connect localhost:"
+              + forwarder.port());
+      try (Connection connection =
+              ConnectionFactory.createConnection(
+                  Node.withDeadlines(server.ports().clientSettings()));
+          Table table = connection.getTable(TableName.valueOf("t"))) {
+        assertThat(table.get(new Get("r".getBytes(UTF_8))).value()).asString().isEqualTo("v");
+        assertThat(table.getRegionLocator().getRegionLocation(new byte[0]).getHostnamePort())
+            .isEqualTo("localhost:" + forwarder.port());
+      }
+    }
+  }
+
+  @Test
+  void theUnitsCommandStartsAServer() throws Exception {
+    Files.createSymbolicLink(work.resolve("basalt"), basalt.home());
+    Files.writeString(
+        work.resolve("basalt.conf"),
+        Files.readString(basalt.home().resolve("share/basalt.conf"))
+            .replace("/var/lib/basalt/", ""));
+    Unpacked.start(
+            lineOf("share/basalt.service", "ExecStart=").replaceAll("/opt/|/etc/", "./"), work)
+        .close();
+    assertThat(work.resolve("data/catalog")).exists();
+  }
+
+  @Test
+  void theImagesCommandIsRefusedOnANetworkThatIsNotTrusted() throws Exception {
+    String[] words = lineOf("Dockerfile", "ENTRYPOINT ").replaceAll("[\\[\\]\"]", "").split(", ");
+    words[0] = words[0].replace("/opt/basalt", basalt.home().toString());
+    Program ended = run(words);
+    assertThat(ended.exitCode()).isEqualTo(2);
+    assertThat(ended.output()).contains("network.trusted");
+  }
+
+  private static String lineOf(String file, String start) throws IOException {
+    return Files.readAllLines(basalt.home().resolve(file)).stream()
+        .filter(line -> line.startsWith(start))
+        .findFirst()
+        .orElseThrow()
+        .substring(start.length());
+  }
+
+  @Test
+  void bashCompletesOptions() throws Exception {
+    assertThat(
+            bash(
+                "set +e; . '"
+                    + basalt.home().resolve("share/basalt.bash")
+                    + "'; COMP_WORDS=(basalt server --thr); COMP_CWORD=2; COMP_LINE='basalt server"
+                    + " --thr'; _complete_basalt; echo $COMPREPLY"))
+        .containsPattern("(?m)^--thrift-port$");
+  }
+
+  @Test
+  void whatThePackageLacksIsNamed() throws Exception {
+    assertThat(run(basalt.script(), "cluster").output()).contains("no HDFS servers");
+    assertThat(run("env", "JAVA_HOME=" + work, basalt.script()).output()).contains("needs Java 17");
+  }
+}

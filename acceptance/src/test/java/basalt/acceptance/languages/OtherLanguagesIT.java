@@ -1,0 +1,123 @@
+package basalt.acceptance.languages;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import basalt.acceptance.Node;
+import basalt.bench.peer.Checkout;
+import basalt.bench.peer.Launch;
+import basalt.bench.peer.Ports;
+import basalt.bench.peer.ServerProcess;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.hbase.thrift.generated.Hbase;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TSocket;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Basalt's REST and Thrift ports answer as HBase's own REST and Thrift servers do. */
+class OtherLanguagesIT {
+  private static final List<String> JAVA_OPTIONS =
+      List.of("-Xmx1g", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  private static final List<ServerProcess> HBASE = new ArrayList<>();
+
+  private static Ports gateways;
+  private static Node node;
+
+  private final Side expected =
+      new Side("http://127.0.0.1:" + gateways.auxiliary(), gateways.thrift());
+  private final Side actual =
+      new Side("http://127.0.0.1:" + node.ports().auxiliary() + "/rest", node.ports().thrift());
+
+  @BeforeAll
+  static void start() throws Exception {
+    node = new Node();
+    Path data = Files.createTempDirectory(Checkout.file("acceptance/target"), "hbase");
+    Ports ports = Ports.free();
+    HBASE.add(new ServerProcess(Launch.hbase(JAVA_OPTIONS, data, ports), data.resolve("log")));
+    gateways = Ports.free();
+    Map<String, Object> settings =
+        Map.of(
+            "hbase.rest.host",
+            "127.0.0.1",
+            "hbase.rest.port",
+            gateways.auxiliary(),
+            "hbase.rest.info.port",
+            -1,
+            "hbase.regionserver.thrift.ipaddress",
+            "127.0.0.1",
+            "hbase.regionserver.thrift.port",
+            gateways.thrift(),
+            "hbase.thrift.info.port",
+            -1);
+    for (String program : List.of("rest.RESTServer", "thrift.ThriftServer")) {
+      Launch launch =
+          Launch.hbase(JAVA_OPTIONS, data.resolve(program), ports, settings, program, "");
+      List<String> words = launch.command().command();
+      int jars = words.indexOf("-cp") + 1;
+      words.set(jars, words.get(jars) + File.pathSeparator + System.getProperty("java.class.path"));
+      HBASE.add(new ServerProcess(launch, data.resolve(program + ".log")));
+    }
+    for (int port : List.of(gateways.auxiliary(), gateways.thrift())) {
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .ignoreExceptions()
+          .untilAsserted(() -> new Socket("127.0.0.1", port).close());
+    }
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    HBASE.forEach(ServerProcess::kill);
+    node.close();
+  }
+
+  private void assertSameTranscripts(String name) throws IOException {
+    Files.write(Checkout.file("acceptance/target/" + name + "-hbase.txt"), expected.transcript);
+    Files.write(Checkout.file("acceptance/target/" + name + "-basalt.txt"), actual.transcript);
+    SoftAssertions.assertSoftly(
+        softly -> {
+          for (int i = 0;
+              i < Math.min(actual.transcript.size(), expected.transcript.size())
+                  && softly.errorsCollected().size() < 10;
+              i++) {
+            softly.assertThat(actual.transcript.get(i)).isEqualTo(expected.transcript.get(i));
+          }
+        });
+    assertThat(actual.transcript).hasSameSizeAs(expected.transcript);
+  }
+
+  @Test
+  void restAnswersAlike() throws Exception {
+    new RestScript(expected).run();
+    new RestScript(actual).run();
+    assertSameTranscripts("rest");
+  }
+
+  @Test
+  void everyThriftMethodAnswersAlike() throws Exception {
+    for (Side side : List.of(expected, actual)) {
+      try (TSocket socket = new TSocket("127.0.0.1", side.thriftPort)) {
+        socket.open();
+        ThriftScript script = new ThriftScript(new Hbase.Client(new TBinaryProtocol(socket)), side);
+        script.run();
+        assertThat(script.called)
+            .containsExactlyInAnyOrderElementsOf(
+                Stream.of(Hbase.Iface.class.getMethods()).map(Method::getName).toList());
+      }
+    }
+    assertSameTranscripts("thrift");
+  }
+}

@@ -1,0 +1,2 @@
+# Completes the commands and options of basalt, in bash and zsh.
+eval "$(basalt generate-completion)"
