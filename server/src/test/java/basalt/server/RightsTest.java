@@ -300,6 +300,10 @@ class RightsTest {
     assertThat(eve.table(TableName.META).scan(Scan.ALL).stream().toList().toString())
         .contains("people")
         .doesNotContain("secret", "boundary");
+    for (String key : List.of("secret", "secret\0", "secreu", "people,z", ",")) {
+      assertThat(eve.table(TableName.META).get(Bytes.of(key)).toString())
+          .doesNotContain("boundary");
+    }
     assertThat(eve.admin().metrics().toString()).contains("people").doesNotContain("secret");
     assertDenied(() -> eve.admin().regions(TableName.of("secret")));
     assertDenied(() -> eve.table("secret").get(ADA));

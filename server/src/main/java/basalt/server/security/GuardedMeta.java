@@ -17,10 +17,13 @@ import java.util.function.Predicate;
 record GuardedMeta(DataService data, Rights rights) {
   private static final String WHAT = "find regions";
 
-  void checkGet(Bytes key) {
+  /** Refuses a region of a forbidden table. Returns false if the key can be that of no row. */
+  boolean admitsGet(Bytes key) {
+    Optional<TableName> table = tableOf(key);
     if (key.toText().contains(",")) {
-      tableOf(key).ifPresent(table -> rights.requireSees(WHAT, table));
+      table.ifPresent(name -> rights.requireSees(WHAT, name));
     }
+    return table.isPresent();
   }
 
   /** Refuses a look-up in one forbidden table, which would otherwise seem not to exist. */

@@ -94,8 +94,7 @@ public final class GuardedPlane implements DataPlane {
   @Override
   public @Nullable Found get(Bytes region, Get get, @Nullable CellSink sink, boolean mayBlock) {
     if (DataService.isMeta(region)) {
-      meta.checkGet(get.row());
-      return next.get(region, get, sink, mayBlock);
+      return meta.admitsGet(get.row()) ? next.get(region, get, sink, mayBlock) : new Found(0, 0, 0);
     }
     ColumnRules rules = rulesOf(region, mayBlock);
     return rules == null

@@ -9,7 +9,6 @@ import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.access.Quota;
-import basalt.api.schema.TableSchema;
 import basalt.server.data.ForwardingPlane;
 import basalt.server.node.HostedRegions;
 import basalt.server.security.Throttles.Allowance;
@@ -19,6 +18,7 @@ import basalt.wire.data.EndpointCall;
 import basalt.wire.data.Endpoints;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +52,12 @@ public final class ThrottledPlane extends ForwardingPlane {
     List<Quota> quotas = hosted.quotas();
     Known current = known.quotas() == quotas ? known : new Known(quotas, new ConcurrentHashMap<>());
     known = current;
+    if (RegionInfo.isVirtual(region) && hosted.schemaOf(RegionInfo.tableOf(region)).isEmpty()) {
+      // It is not remembered, since the caller may have made the name up.
+      return throttles.of(quotas, user, RegionInfo.tableOf(region));
+    }
     return (RegionInfo.isVirtual(region)
-            ? hosted.schemaOf(RegionInfo.tableOf(region)).map(TableSchema::name)
+            ? Optional.of(RegionInfo.tableOf(region))
             : hosted.find(region).map(RegionInfo::table))
         .map(
             table ->
