@@ -2,6 +2,7 @@ package basalt.acceptance.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import basalt.acceptance.Node;
 import basalt.acceptance.Program;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.ResultSet;
+import java.time.Duration;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -102,6 +104,28 @@ class PackageIT {
     assertThat(Files.readAllLines(work.resolve("server.log")))
         .allMatch(line -> line.matches("(Basalt|Open|Connect|or,) .*"))
         .endsWith("Basalt has stopped.");
+  }
+
+  @Test
+  void statusFailsOnceTheScrubHasFoundDamage() throws Exception {
+    try (ServerProcess server = basalt.serve(work, "scrub.interval=50ms")) {
+      String connect = "--connect=localhost:" + server.ports().rpc();
+      bash(
+          "echo \"create 't', 'f'; put 't', 'r', 'f:q', 'v'; flush 't'\" | basalt shell "
+              + connect
+              + "; echo rot >> $(ls basalt-data/data/default/t/*.store)");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(
+              () -> {
+                Program status = run(basalt.script(), "status", connect);
+                assertThat(status.output()).contains(".store is damaged", "needs attention");
+                assertThat(status.exitCode()).isEqualTo(1);
+              });
+    }
+    assertThat(Files.readAllLines(work.resolve("server.log")))
+        .noneMatch(line -> line.startsWith("\t"))
+        .anyMatch(line -> line.contains("The scrub found damage"));
   }
 
   @Test

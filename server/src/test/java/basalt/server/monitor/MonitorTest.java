@@ -6,10 +6,12 @@ import static org.awaitility.Awaitility.await;
 
 import basalt.api.Bytes;
 import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatus.Figure;
 import basalt.api.admin.NodeStatus.Latency;
 import basalt.api.admin.NodeStatus.Operation;
+import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.server.TestDatabase;
@@ -72,6 +74,25 @@ class MonitorTest {
           .allMatch(
               slow -> slow.table().equals(table.name()) && slow.row().toText().equals("row7"));
       assertThat(node.problems()).isEmpty();
+    }
+  }
+
+  @Test
+  void anIndexThatIsNotYetBuiltIsATask() throws IOException {
+    try (TestDatabase test = open(Map.of())) {
+      TableName table = fill(test).name();
+      test.admin.disableTable(table);
+      test.admin.createIndex(table, IndexSchema.on("by_q", IndexSchema.Column.of("f", "q")));
+      assertThat(status(test).tasks())
+          .anyMatch(
+              task ->
+                  task.kind() == NodeStatus.Task.Kind.INDEX_BUILD
+                      && task.subject().equals("index by_q of t"));
+
+      test.admin.enableTable(table);
+      test.admin.awaitIndex(table, "by_q");
+      assertThat(status(test).tasks())
+          .noneMatch(task -> task.kind() == NodeStatus.Task.Kind.INDEX_BUILD);
     }
   }
 
