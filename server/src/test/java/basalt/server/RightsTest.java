@@ -11,7 +11,10 @@ import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
@@ -30,11 +33,14 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.server.extension.CountingEndpoint;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Route;
 import basalt.wire.client.Transport;
+import basalt.wire.data.EndpointCall;
+import basalt.wire.data.Endpoints;
 import basalt.wire.security.Login;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -264,6 +270,58 @@ class RightsTest {
     secured.grant("eve", "W", part("f:a"));
     table.write(put(Bytes.of("bob"), "f:a"));
     assertThat(table.scan(scan).stream()).hasSize(2);
+  }
+
+  @Test
+  void anEndpointActsAsItsCaller() {
+    Table table = create(0);
+    secured.root.table(PEOPLE).write(put(Bytes.of("bob"), "g:a"));
+    secured.admin.createTable(TableSchema.of("secret", FamilySchema.of("f")), List.of());
+    Function<String, String> call =
+        method ->
+            BasaltException.await(
+                    table.invoke(ADA, CountingEndpoint.NAME, method, Bytes.of("secret")))
+                .toText();
+    secured.grant("eve", "X", Scope.of(PEOPLE));
+    assertDenied(() -> call.apply("list"));
+    secured.grant("eve", "R", part("f:a"));
+    assertThat(call.apply("list")).isEqualTo("ada,");
+    assertDenied(() -> call.apply("other"));
+  }
+
+  @Test
+  void theOneRegionThatStockClientsSeeOfASaltedTableIsCheckedToo() {
+    create(3);
+    secured.grant("eve", "R", part("f:a"));
+    String address = secured.server.name().address();
+    Route route = Route.to(RegionInfo.virtual(PEOPLE), address);
+    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+    try (Transport own = RemoteTransport.connect(List.of(address), login)) {
+      assertThat(columnsOf(own.get(route, Get.of(ADA), deadline).join())).containsExactly("f:a");
+      assertThat(own.openScan(route, Scan.ALL, PageSize.DEFAULT, deadline).join().rows())
+          .map(RightsTest::columnsOf)
+          .containsExactly(List.of("f:a"));
+      assertThat(
+              own.writeAll(
+                      List.of(
+                          new Transport.Routed<>(
+                              route, Write.of(put(ADA, "f:a").build()), Nonce.NONE)),
+                      deadline)
+                  .join()
+                  .toString())
+          .contains("It takes WRITE");
+      assertDenied(
+          () ->
+              BasaltException.await(
+                  own.invoke(
+                      route,
+                      new EndpointCall(
+                          KeyRange.ALL,
+                          Endpoints.MULTI_ROW_SERVICE,
+                          "MutateRows",
+                          Bytes.EMPTY,
+                          deadline))));
+    }
   }
 
   @Test
