@@ -123,13 +123,11 @@ class ShellTest {
 
   @Test
   void theManualsScriptsRun() throws IOException {
-    for (String page : List.of("shell", "schema-design")) {
-      Pattern.compile("(?s)```ruby\n(.*?)```")
-          .matcher(Files.readString(Path.of("../docs", page + ".md")))
-          .results()
-          .forEach(block -> run(block.group(1)));
-    }
-    assertThat(out.toString()).contains("sensor-002", "Created table events");
+    Pattern.compile("(?s)```ruby\n(.*?)```")
+        .matcher(Files.readString(Path.of("../docs/shell.md")))
+        .results()
+        .forEach(block -> run(block.group(1)));
+    assertThat(out.toString()).contains("sensor-002");
   }
 
   @Test

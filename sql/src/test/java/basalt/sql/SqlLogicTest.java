@@ -64,7 +64,6 @@ class SqlLogicTest {
   private static boolean isChosen(Path file) {
     Matcher name = FILE.matcher(file.toString());
     return name.matches()
-        && file.toString().matches(System.getProperty("only", ".*"))
         && (name.group(1) == null
             || Integer.parseInt(name.group(1)) < Integer.getInteger("sqllogictest"));
   }
