@@ -1,17 +1,9 @@
 package basalt.bench;
 
-import basalt.bench.peer.Checkout;
-import basalt.bench.peer.ServerProcess;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.hbase.client.Connection;
-import org.apache.hadoop.hbase.client.ConnectionFactory;
 import picocli.CommandLine;
 
 /** Starts each server in turn, runs the chosen lines on it, and prints all side by side. */
@@ -34,53 +26,47 @@ public final class Benchmark implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    Set<Peer> peers = chosen(Peer.class, options.peers);
     if (options.cluster) {
-      new ClusterBenchmark(options).run(chosen(Peer.class, options.peers));
-      return 0;
-    }
-    if (options.hotSpots != null) {
+      new ClusterBenchmark(options).run(peers);
+    } else if (options.hotSpots != null) {
       HotSpotBenchmark.run(options.hotSpots, options);
-      return 0;
-    }
-    if (options.sql != null) {
-      new SqlBenchmark(options, chosen(SqlWork.class, options.sql))
-          .run(chosen(Peer.class, options.peers));
-      return 0;
-    }
-    if (options.indexes) {
+    } else if (options.sql != null) {
+      new SqlBenchmark(options, chosen(SqlWork.class, options.sql)).run(peers);
+    } else if (options.shapes != null) {
+      Shape.compare(chosen(Shape.class, options.shapes), peers, options);
+    } else if (options.indexes) {
       IndexBenchmark.run(options);
-      return 0;
-    }
-    Path folder = Files.createDirectories(Checkout.file("bench/target/run"));
-    Report report = new Report();
-    for (Peer peer : chosen(Peer.class, options.peers)) {
-      Path data = folder.resolve(peer.name().toLowerCase(Locale.ROOT));
-      FileUtil.fullyDelete(data.toFile());
-      try {
-        measure(peer, data, report);
-      } finally {
-        FileUtil.fullyDelete(data.toFile());
+    } else if (options.latency) {
+      LatencyBenchmark.run(options);
+    } else if (options.disk) {
+      DiskBenchmark.run(options);
+    } else if (options.floor) {
+      FloorBenchmark.run(options);
+    } else {
+      Report report = new Report();
+      for (Peer peer : peers) {
+        measure(peer, report);
       }
+      System.out.print(report);
     }
-    System.out.print(report);
     return 0;
   }
 
-  private void measure(Peer peer, Path data, Report report) throws Exception {
-    try (ServerProcess server =
-            new ServerProcess(peer.launch(data, options), Path.of(data + ".log"));
-        Connection connection =
-            ConnectionFactory.createConnection(server.ports().clientSettings())) {
-      report.addTimeToReady(peer, server.timeToReady());
-      UserTable table = new UserTable(connection, "usertable", options);
+  private void measure(Peer peer, Report report) throws Exception {
+    try (Running running = Running.start(peer, options)) {
+      report.addTimeToReady(peer, running.server().timeToReady());
+      report.addMemory("idle memory", 2, peer, running.server().residentBytes("VmRSS"));
+      UserTable table = new UserTable(running.connection(), "usertable", options);
       for (Line line :
           chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
-        Path recording = Path.of(data + "-" + line.name().toLowerCase(Locale.ROOT) + ".jfr");
-        Meter meter = new Meter(List.of(server), options, recording);
-        Sample sample = line.measure(new Trial(peer, connection, table, meter, options));
-        System.err.printf(Locale.ROOT, "%-7s %-32s %s%n", peer.title, line.title, sample);
+        Sample sample =
+            line.measure(
+                new Trial(peer, running.connection(), table, running.meter(line), options));
+        running.print(line.title, sample);
         report.add(peer, line, sample);
       }
+      report.addMemory("peak memory", 1, peer, running.server().residentBytes("VmHWM"));
     }
   }
 

@@ -24,8 +24,8 @@ import org.HdrHistogram.Histogram;
 record Meter(List<ServerProcess> servers, Options options, Path recording) {
   private static final int SIGNIFICANT_DIGITS = 3;
 
-  /** A server is warm once its JIT compiler works less than this in a second of load. */
-  private static final Duration QUIET_COMPILER = Duration.ofMillis(30);
+  /** A server is warm once its JIT compiler works less than this share of the time. */
+  private static final double QUIET_COMPILER_SHARE = 0.03;
 
   /** One call by the client, with its answer checked. Many threads may be in it at once. */
   @FunctionalInterface
@@ -38,18 +38,32 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
    * Warms up, then measures. Each phase lasts its seconds and then finishes the calls under way.
    */
   Sample warmUpAndMeasure(int threads, Step step) throws Exception {
-    for (int second = 0; second < options.warmupSeconds; second++) {
+    warmUp(
+        () -> {
+          run(threads, until(1, step));
+          return 0;
+        });
+    return measure(threads, () -> until(options.seconds, step));
+  }
+
+  /** Repeats a round of work until the servers' compilers are quiet, or the time for that is up. */
+  void warmUp(Step round) throws Exception {
+    long start = System.nanoTime();
+    for (int rounds = 0;
+        System.nanoTime() - start < TimeUnit.SECONDS.toNanos(options.warmupSeconds);
+        rounds++) {
+      long roundStart = System.nanoTime();
       Optional<Duration> before = compilerTime();
-      run(threads, until(1, step));
+      round.run();
       Optional<Duration> after = compilerTime();
-      if (second > 0
+      if (rounds > 0
           && before.isPresent()
           && after.isPresent()
-          && after.get().minus(before.get()).compareTo(QUIET_COMPILER) < 0) {
-        break;
+          && after.get().minus(before.get()).toNanos()
+              < QUIET_COMPILER_SHARE * (System.nanoTime() - roundStart)) {
+        return;
       }
     }
-    return measure(threads, () -> until(options.seconds, step));
   }
 
   /** Measures until no operations are left. */

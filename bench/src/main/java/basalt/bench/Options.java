@@ -42,6 +42,31 @@ final class Options {
   @Nullable List<SqlWork> sql;
 
   @Option(
+      names = "--shapes",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "SHAPE",
+      description =
+          "In place of the lines, measure data that is hard on an LSM tree; by default all of:"
+              + " ${COMPLETION-CANDIDATES}.")
+  @Nullable List<Shape> shapes;
+
+  @Option(
+      names = "--latency",
+      description =
+          "In place of the lines, measure YCSB A's latency at half of HBase's highest rate.")
+  boolean latency;
+
+  @Option(names = "--disk", description = "In place of the lines, measure the size of store files.")
+  boolean disk;
+
+  @Option(
+      names = "--floor",
+      description =
+          "In place of the lines, measure a server that only sends replies of their sizes.")
+  boolean floor;
+
+  @Option(
       names = "--hot-spots",
       paramLabel = "PART",
       description = "In place of the lines, measure one of: ${COMPLETION-CANDIDATES}.")

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.FormatMethod;
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
@@ -17,8 +18,18 @@ final class Report {
   private final Map<Peer, Duration> timesToReady = new EnumMap<>(Peer.class);
   private final Map<Line, Map<Peer, Sample>> samples = new EnumMap<>(Line.class);
 
+  private record Size(String title, double target) {}
+
+  private final Map<Size, Map<Peer, Long>> memory = new LinkedHashMap<>();
+
   void addTimeToReady(Peer peer, Duration time) {
     timesToReady.put(peer, time);
+  }
+
+  void addMemory(String title, double target, Peer peer, long bytes) {
+    memory
+        .computeIfAbsent(new Size(title, target), key -> new EnumMap<>(Peer.class))
+        .put(peer, bytes);
   }
 
   void add(Peer peer, Line line, Sample sample) {
@@ -44,6 +55,16 @@ final class Report {
           format(
               " | %-18s %s", "", lead(1 / ratio(timesToReady, Duration::toMillis), READY_TARGET)));
     }
+    memory.forEach(
+        (size, byPeer) -> {
+          text.append(format("%n%-29s", size.title()));
+          byPeer.values().forEach(bytes -> text.append(format(" | %,9d MB%21s", bytes >> 20, "")));
+          text.append(
+              isCompared()
+                  ? format(
+                      " | %-18s %s", "", lead(1 / ratio(byPeer, Long::doubleValue), size.target()))
+                  : "");
+        });
     return text.toString()
         .lines()
         .map(String::stripTrailing)

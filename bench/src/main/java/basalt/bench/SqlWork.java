@@ -33,7 +33,7 @@ enum SqlWork {
       3,
       4,
       "SELECT shop, id, units FROM sale WHERE shop IN (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) AND id BETWEEN"
-          + " ? AND ?"),
+          + " ? AND ? ORDER BY shop, id"),
   INDEX("index lookup", 3, 8, "SELECT shop, id, price FROM indexed WHERE code = ?"),
   JOIN(
       "join",

@@ -22,6 +22,7 @@ import site.ycsb.workloads.CoreWorkload;
 /** YCSB's table in four regions. It is created and loaded when a line first needs it. */
 final class UserTable {
   static final byte[] FAMILY = Bytes.toBytes("f");
+  static final String USUAL_KEYS = "zipfian";
   private static final int BATCH_ROWS = 100;
 
   /** YCSB's keys are "user" and a random long of mostly 19 digits. These cut them in quarters. */
@@ -31,9 +32,15 @@ final class UserTable {
   private final Connection connection;
   private final TableName name;
   private final Options options;
+  private final int rows;
   private boolean created;
 
   UserTable(Connection connection, String name, Options options) {
+    this(connection, name, options, options.rows);
+  }
+
+  UserTable(Connection connection, String name, Options options, int rows) {
+    this.rows = rows;
     this.connection = connection;
     this.name = TableName.valueOf(name);
     this.options = options;
@@ -72,7 +79,7 @@ final class UserTable {
     }
     created = true;
     CoreWorkload workload = workload(Map.of());
-    AtomicInteger rowsLeft = new AtomicInteger(options.rows);
+    AtomicInteger rowsLeft = new AtomicInteger(rows);
     return () -> {
       int count = Math.max(0, Math.min(BATCH_ROWS, rowsLeft.getAndAdd(-BATCH_ROWS)));
       List<Put> batch = new ArrayList<>();
@@ -103,10 +110,15 @@ final class UserTable {
 
   /** Returns YCSB's generator, with the given share of each kind of operation. */
   CoreWorkload workload(Map<String, Double> shares) throws WorkloadException {
+    return workload(USUAL_KEYS, shares);
+  }
+
+  /** Takes YCSB's name for how keys are drawn. */
+  CoreWorkload workload(String keys, Map<String, Double> shares) throws WorkloadException {
     Properties properties = new Properties();
-    properties.setProperty("recordcount", "" + options.rows);
-    properties.setProperty("operationcount", "" + options.rows);
-    properties.setProperty("requestdistribution", "zipfian");
+    properties.setProperty("recordcount", "" + rows);
+    properties.setProperty("operationcount", "" + rows);
+    properties.setProperty("requestdistribution", keys);
     properties.setProperty("maxscanlength", "100");
     properties.setProperty("readproportion", "0");
     properties.setProperty("updateproportion", "0");

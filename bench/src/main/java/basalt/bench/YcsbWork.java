@@ -5,13 +5,27 @@ import site.ycsb.workloads.CoreWorkload;
 
 /** YCSB's load and its mixes of operations, through the stock client. */
 final class YcsbWork {
+  private static final int WARMUP_ROWS = 200_000;
+
   private YcsbWork() {}
 
-  /** Warms up by loading a table that is then dropped. */
+  /** Warms up by loading tables that are then dropped. */
   static Sample load(Trial trial) throws Exception {
     Options options = trial.options();
-    UserTable scratch = new UserTable(trial.connection(), "warmup", options);
-    UserTable.drop(trial.connection(), scratch.loaded());
+    trial
+        .meter()
+        .warmUp(
+            () -> {
+              UserTable.drop(
+                  trial.connection(),
+                  new UserTable(
+                          trial.connection(),
+                          "warmup",
+                          options,
+                          Math.min(options.rows, WARMUP_ROWS))
+                      .loaded());
+              return 0;
+            });
 
     Meter.Step batch = trial.table().create();
     Sample sample = trial.meter().measure(options.threads, () -> batch);
@@ -21,8 +35,12 @@ final class YcsbWork {
   }
 
   static Sample mix(Trial trial, Map<String, Double> shares) throws Exception {
+    return mix(trial, UserTable.USUAL_KEYS, shares);
+  }
+
+  static Sample mix(Trial trial, String keys, Map<String, Double> shares) throws Exception {
     Binding binding = new Binding(trial.connection(), trial.table().loaded());
-    CoreWorkload workload = trial.table().workload(shares);
+    CoreWorkload workload = trial.table().workload(keys, shares);
     return trial
         .meter()
         .warmUpAndMeasure(

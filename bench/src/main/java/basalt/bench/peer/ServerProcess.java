@@ -56,6 +56,15 @@ public final class ServerProcess implements AutoCloseable {
         .orElseThrow(() -> new IllegalStateException("The server has exited."));
   }
 
+  /** Returns a size from Linux's account of the process: VmRSS now, or VmHWM at its highest. */
+  public long residentBytes(String field) throws IOException {
+    return 1024
+        * Files.readAllLines(Path.of("/proc/" + pid() + "/status")).stream()
+            .filter(line -> line.startsWith(field + ":"))
+            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+            .sum();
+  }
+
   /** Ends it as {@code kill -9} does. */
   public void kill() {
     process.destroyForcibly().onExit().join();

@@ -1,0 +1,52 @@
+package basalt.bench;
+
+import basalt.bench.peer.Checkout;
+import basalt.bench.peer.ServerProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+
+/** A server on an empty folder, and the stock client's connection to it. */
+record Running(Peer peer, Path data, ServerProcess server, Connection connection, Options options)
+    implements AutoCloseable {
+  static Running start(Peer peer, Options options) throws IOException, InterruptedException {
+    Path data =
+        Files.createDirectories(Checkout.file("bench/target/run"))
+            .resolve(peer.name().toLowerCase(Locale.ROOT));
+    FileUtil.fullyDelete(data.toFile());
+    ServerProcess server = new ServerProcess(peer.launch(data, options), Path.of(data + ".log"));
+    return new Running(
+        peer,
+        data,
+        server,
+        ConnectionFactory.createConnection(server.ports().clientSettings()),
+        options);
+  }
+
+  Meter meter(Enum<?> work) {
+    return new Meter(
+        List.of(server),
+        options,
+        Path.of(data + "-" + work.name().toLowerCase(Locale.ROOT) + ".jfr"));
+  }
+
+  void print(String work, Sample sample) {
+    System.err.printf(Locale.ROOT, "%-7s %-32s %s%n", peer.title, work, sample);
+  }
+
+  /** What is on its disk is thrown away, so it need not be flushed. */
+  @Override
+  public void close() throws IOException {
+    try {
+      connection.close();
+    } finally {
+      server.kill();
+      FileUtil.fullyDelete(data.toFile());
+    }
+  }
+}
