@@ -1,9 +1,11 @@
 package basalt.storage.file;
 
 import basalt.storage.cell.ReadContext;
+import basalt.storage.io.Heap;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BlockCache {
   private static final int ENTRY_OVERHEAD_BYTES = 128;
+  private static final int MISSES_PER_CHANCE = 16;
 
   /** Where a page is: in which opening of a file, and at what offset. */
   record Key(long file, long offset) {}
@@ -40,7 +43,8 @@ public final class BlockCache {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
         .maximumWeight(bytes)
-        .<Key, byte[]>weigher((key, page) -> page.length + ENTRY_OVERHEAD_BYTES)
+        .<Key, byte[]>weigher(
+            (key, page) -> (int) Heap.footprint(page.length) + ENTRY_OVERHEAD_BYTES)
         .build();
   }
 
@@ -64,9 +68,15 @@ public final class BlockCache {
     return sizeBytes() < capacityBytes - capacityBytes / 8;
   }
 
-  /** A read that has gone through many blocks is a scan, and gets only the room that is free. */
+  /**
+   * A read that has gone through many blocks is a scan, and gets only the room that is free. Once
+   * there is none, others get a chance: a block that is often wanted is soon in, and the collector
+   * is spared the many that are wanted once.
+   */
   boolean admitsFrom(ReadContext read) {
-    return read.blockBytes() < capacityBytes / 64 || hasRoom();
+    return hasRoom()
+        || (read.blockBytes() < capacityBytes / 64
+            && ThreadLocalRandom.current().nextInt(MISSES_PER_CHANCE) == 0);
   }
 
   void evictFile(long file) {

@@ -37,6 +37,8 @@ public final class StoreFile extends Shared {
 
   private static final Logger LOG = LoggerFactory.getLogger(StoreFile.class);
 
+  private static final int MAX_QUICK_BYTES = 256 << 10;
+
   /** What opening the file yields. */
   record Opened(Disk.Reader reader, IndexPage root, boolean filtersColumns) {}
 
@@ -182,8 +184,14 @@ public final class StoreFile extends Shared {
     byte[] page = cache.get(key, favoured);
     boolean isHit = page != null;
     if (page == null) {
-      context.beforeBlocking();
-      page = readPage(open(context).reader(), key.offset(), index.pageSize(number));
+      Disk.Reader reader = open(context).reader();
+      int size = index.pageSize(number);
+      // Handing the read to another thread costs more than copying a few pages that the system
+      // holds.
+      if (!reader.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
+        context.beforeBlocking();
+      }
+      page = readPage(reader, key.offset(), size);
       if (addToCache && (favoured || cache.admitsFrom(context))) {
         cache.put(key, page, favoured);
       }

@@ -99,6 +99,11 @@ public interface Disk extends Closeable {
   interface Reader extends Closeable {
     long size() throws IOException;
 
+    /** Whether reads have of late come from memory, so that one is unlikely to wait. */
+    default boolean isQuick() {
+      return false;
+    }
+
     /** Reads exactly {@code length} bytes, or throws {@link EOFException}. */
     void read(long position, byte[] into, int offset, int length) throws IOException;
   }

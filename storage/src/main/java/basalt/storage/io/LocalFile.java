@@ -34,6 +34,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
   private static final Executor SYNCING = Executors.newCachedThreadPool(Threads.named("sync"));
 
   private final AsynchronousFileChannel channel;
+  private final ReadPace pace = new ReadPace();
   private long writePosition;
   private CompletableFuture<?> startedSync = CompletableFuture.completedFuture(true);
 
@@ -48,6 +49,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   @Override
   public void read(long position, byte[] into, int offset, int length) throws IOException {
+    long startNanos = System.nanoTime();
     for (int done = 0; done < length; ) {
       int count = result(channel.read(slice(into, offset + done, length - done), position + done));
       if (count < 0) {
@@ -55,6 +57,12 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
       }
       done += count;
     }
+    pace.record(System.nanoTime() - startNanos, length);
+  }
+
+  @Override
+  public boolean isQuick() {
+    return pace.isQuick();
   }
 
   @Override

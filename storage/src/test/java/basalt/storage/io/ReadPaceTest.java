@@ -1,0 +1,44 @@
+package basalt.storage.io;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class ReadPaceTest {
+  private static final int BLOCK_BYTES = 4096;
+  private static final long FROM_MEMORY_NANOS = 3_000;
+  private static final long FROM_DEVICE_NANOS = 200_000;
+
+  private final ReadPace pace = new ReadPace();
+
+  @Test
+  void aFileIsSlowUntilItHasProvedQuick() {
+    assertThat(pace.isQuick()).isFalse();
+    readFromMemory(100);
+    assertThat(pace.isQuick()).isTrue();
+  }
+
+  @Test
+  void oneSlowReadIsForgivenAndTwoAreNot() {
+    readFromMemory(100);
+    pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
+    assertThat(pace.isQuick()).isTrue();
+    pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
+    assertThat(pace.isQuick()).isFalse();
+  }
+
+  @Test
+  void aFileOfWhichATwentiethIsOnTheDeviceStaysSlow() {
+    for (int round = 0; round < 100; round++) {
+      readFromMemory(19);
+      assertThat(pace.isQuick()).isFalse();
+      pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
+    }
+  }
+
+  private void readFromMemory(int times) {
+    for (int read = 0; read < times; read++) {
+      pace.record(FROM_MEMORY_NANOS, BLOCK_BYTES);
+    }
+  }
+}
