@@ -11,6 +11,7 @@ import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
 import basalt.storage.region.Indexing;
+import basalt.storage.region.LargeWrites;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionFiles;
 import basalt.storage.region.RegionSpec;
@@ -72,6 +73,7 @@ public final class Engine implements Closeable {
             budget,
             new StoreFiles(disk, cache),
             housekeeper,
+            new LargeWrites(settings.memtableBytes()),
             new Indexing(),
             new Tasks(),
             workers.flushes(),

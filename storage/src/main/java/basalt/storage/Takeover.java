@@ -103,25 +103,27 @@ final class Takeover {
         resources
             .tasks()
             .start(NodeStatus.Task.Kind.RECOVERY, regions.size() + " regions from " + log)) {
-      LogReader.replay(
-          resources.disk(),
-          requireNonNull(fencedFolders.get(log)),
-          record -> {
-            if (Region.replay(regions::get, record) && isMemoryShort()) {
-              opened.values().forEach(Region::flushReplayed);
-            }
-          },
-          share -> task.advance(share, 1));
+      try (Replay replay =
+          new Replay(regions, resources.budget().limitBytes() / 32, this::flushIfMemoryIsShort)) {
+        LogReader.replay(
+            resources.disk(),
+            requireNonNull(fencedFolders.get(log)),
+            replay::add,
+            share -> task.advance(share, 1));
+        replay.finish();
+      }
     } catch (IOException | BasaltException e) {
       fail(regions.keySet(), e);
     }
   }
 
   /** The share keeps files from being tiny when it is the regions in service that fill memory. */
-  private boolean isMemoryShort() {
+  private void flushIfMemoryIsShort() {
     long limit = resources.budget().limitBytes();
-    return resources.budget().unflushedBytes() > limit
-        && opened.values().stream().mapToLong(Region::activeBytes).sum() > limit / 8;
+    if (resources.budget().unflushedBytes() > limit
+        && opened.values().stream().mapToLong(Region::activeBytes).sum() > limit / 8) {
+      opened.values().forEach(Region::flushReplayed);
+    }
   }
 
   private void claim(Region region) {

@@ -199,6 +199,22 @@ class BoundsTest {
   }
 
   @Test
+  void aRepeatedAppendToALongValueIsAppliedOnceAndAnsweredInFull() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      Bytes tail = Bytes.wrap(new byte[300_000]);
+      Write append = Write.of(Mutation.append(ROW).value("f", "q", tail).build());
+      CompletableFuture<WriteResult> first = table.submit(append, new Nonce(1, 1));
+      table.workers.settle();
+      table.restart();
+      CompletableFuture<WriteResult> repeat = table.submit(append, new Nonce(1, 1));
+      table.workers.settle();
+
+      assertThat(repeat.join()).isEqualTo(first.join());
+      assertThat(table.get(Get.of(ROW))).extracting(Cell::value).containsExactly(tail);
+    }
+  }
+
+  @Test
   void aFailedCheckWaitsForTheWriteThatItRead() throws IOException {
     try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
       Write claim =

@@ -30,7 +30,9 @@ public final class CellBlockWriter implements CellSink {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_BYTES = 256;
-  private static final int KEPT_BYTES = 4 << 20;
+
+  /** Every thread keeps one, and a larger array would take a whole region of a small heap. */
+  private static final int KEPT_BYTES = 448 << 10;
 
   private final CellView scratch = new CellView();
   private byte[] bytes = new byte[FIRST_BYTES];

@@ -36,6 +36,7 @@ public final class Settings {
   public static final String DEFAULT_HTTP_PORT = "16010";
   public static final String DEFAULT_THRIFT_PORT = "9090";
 
+  private static final long IN_FLIGHT_BYTES = 96 << 20;
   private static final String HDFS = "hdfs://";
   private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+)(?::(\\d{1,5}))?");
   private static final Map<String, Setting<?>> DECLARED = new LinkedHashMap<>();
@@ -214,7 +215,8 @@ public final class Settings {
           "memtable.budget",
           "30%",
           SIZE.between("1mb", "70%"),
-          "The memory of all memtables together. Near it, regions flush and writers slow down.");
+          "The memory of all memtables together. Near it, regions flush and writers slow down. The"
+              + " default is of the heap less 96 MB, or of half a heap under 192 MB.");
   public static final Setting<Long> MEMTABLE_FLUSH_SIZE =
       declare(
           "memtable.flush.size",
@@ -224,7 +226,10 @@ public final class Settings {
               + " MEMSTORE_FLUSHSIZE.");
   public static final Setting<Long> CACHE_SIZE =
       declare(
-          "cache.size", "30%", SIZE.between("0", "70%"), "The memory for blocks of store files.");
+          "cache.size",
+          "30%",
+          SIZE.between("0", "70%"),
+          "The memory for blocks of store files. Its default is reckoned in the same way.");
   public static final Setting<Long> LOG_MAX_SIZE =
       declare(
           "log.max.size",
@@ -509,11 +514,22 @@ public final class Settings {
     }
   }
 
+  /**
+   * By default, it is a share of what is left after the requests in flight, which a small heap
+   * feels.
+   */
+  private long shareOfHeap(Setting<Long> setting) {
+    double heap = (double) Runtime.getRuntime().maxMemory();
+    return texts.containsKey(setting.key())
+        ? get(setting)
+        : (long) (get(setting) * Math.max(0.5, 1 - IN_FLIGHT_BYTES / heap));
+  }
+
   public StorageSettings storage() {
     return new StorageSettings(
-        get(MEMTABLE_BUDGET),
+        shareOfHeap(MEMTABLE_BUDGET),
         get(MEMTABLE_FLUSH_SIZE),
-        get(CACHE_SIZE),
+        shareOfHeap(CACHE_SIZE),
         get(LOG_MAX_SIZE),
         get(LOG_SEGMENT_SIZE),
         Math.toIntExact(get(CELL_MAX_SIZE)),

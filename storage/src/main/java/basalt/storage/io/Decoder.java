@@ -37,6 +37,15 @@ public final class Decoder {
     end = to;
   }
 
+  /** Returns one that is at the same place in the same bytes. */
+  public Decoder copy() {
+    return new Decoder(bytes, position, end);
+  }
+
+  public int remaining() {
+    return end - position;
+  }
+
   public byte[] array() {
     return bytes;
   }

@@ -8,6 +8,8 @@ import java.util.function.Consumer;
 /** A growing array that formats are written into. {@link Decoder} reads them back. */
 public final class Encoder {
   private static final int MAX_VARINT_BYTES = 10;
+  private static final int SLACK_BYTES = 256;
+  private static final int MIN_STEP_BYTES = 1 << 20;
 
   private byte[] bytes;
   private int size;
@@ -114,7 +116,15 @@ public final class Encoder {
 
   private void reserve(int count) {
     if (count > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, count), bytes.length * 2));
+      // After one large value comes little, as a rule, for which doubling would be dear.
+      int needed = Math.addExact(size, count);
+      bytes =
+          Arrays.copyOf(
+              bytes,
+              Math.max(
+                  Math.addExact(needed, SLACK_BYTES),
+                  bytes.length
+                      + Math.min(bytes.length, Math.max(bytes.length / 4, MIN_STEP_BYTES))));
     }
   }
 

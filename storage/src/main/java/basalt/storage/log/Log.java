@@ -27,7 +27,11 @@ import org.slf4j.LoggerFactory;
 public final class Log {
   private static final Logger LOG = LoggerFactory.getLogger(Log.class);
   private static final int EAGER_BYTES = 1 << 20;
-  private static final int CONGESTED_BYTES = 8 << 20;
+
+  /** A batch is one array, and a small heap may have no room for a long one in one piece. */
+  private static final int CONGESTED_BYTES =
+      (int) Math.max(EAGER_BYTES, Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 256));
+
   private static final int TICKS_BETWEEN_RESTARTS = 3;
 
   private record Entry(Watermark visible, long sequence, Commit commit) {}

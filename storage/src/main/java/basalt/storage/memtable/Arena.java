@@ -2,6 +2,7 @@ package basalt.storage.memtable;
 
 import basalt.api.Bytes;
 import basalt.storage.io.Binary;
+import basalt.storage.io.Heap;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,8 +21,13 @@ final class Arena {
   private static final int CACHE_LINE_BYTES = 64;
   private static final int FIRST_CHUNK_BYTES = 512;
 
-  /** With its header, such an array fills one region of a 2 GB G1 heap, and is never copied. */
-  private static final int MAX_CHUNK_BYTES = (Integer.BYTES << WORD_BITS) - 64;
+  /**
+   * With its header, such an array fills one region of a 2 GB G1 heap, and is never copied. In a
+   * small heap, arrays that cannot move would leave no gap for a long value, so there they are
+   * shorter.
+   */
+  private static final int MAX_CHUNK_BYTES =
+      (Integer.BYTES << WORD_BITS) / (Runtime.getRuntime().maxMemory() < 1 << 30 ? 4 : 1) - 64;
 
   private final MemoryBudget budget;
   private volatile byte[][] chunks = new byte[2][];
@@ -81,7 +87,7 @@ final class Arena {
     byte[][] grown = chunkCount < chunks.length ? chunks : Arrays.copyOf(chunks, 2 * chunkCount);
     grown[chunkCount] = new byte[size];
     chunks = grown;
-    charge(size);
+    charge(Heap.footprint(size));
     return chunkCount++;
   }
 

@@ -10,6 +10,7 @@ import basalt.storage.cell.Family;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import java.time.Duration;
+import java.util.function.BinaryOperator;
 
 /**
  * The results of recent increments and appends, by nonce. They are cells of a hidden family in the
@@ -25,6 +26,9 @@ final class Nonces {
               .with("BLOOMFILTER", "ROWCOL")
               .with("BLOCKSIZE", "4096"));
 
+  /** A copy of each long value would double the cost of appending to it. */
+  private static final int MAX_KEPT_BYTES = 64 << 10;
+
   private Nonces() {}
 
   static Bytes qualifier(Nonce nonce) {
@@ -39,24 +43,35 @@ final class Nonces {
           out.putBytes(cell.family());
           out.putBytes(cell.qualifier());
           out.putVarint(cell.timestamp());
-          out.putBytes(cell.value());
+          boolean isKept = cell.value().length() <= MAX_KEPT_BYTES;
+          out.putBoolean(isKept);
+          out.putBytes(isKept ? cell.value() : Bytes.EMPTY);
         });
     return new Cell(
         row, FAMILY.name(), qualifier(nonce), Cell.LATEST, CellType.PUT, Bytes.wrap(out.toArray()));
   }
 
-  static WriteResult toResult(Cell stored) {
+  /**
+   * For a value that was too long to keep, the result has the column's present one, as in HBase.
+   */
+  static WriteResult toResult(Cell stored, BinaryOperator<Bytes> presentValue) {
     Decoder in = new Decoder(stored.value().array());
     return new WriteResult(
         true,
         in.getList(
-            () ->
-                new Cell(
-                    stored.row(),
-                    in.getBytes(),
-                    in.getBytes(),
-                    in.getVarint(),
-                    CellType.PUT,
-                    in.getBytes())));
+            () -> {
+              Bytes family = in.getBytes();
+              Bytes qualifier = in.getBytes();
+              long timestamp = in.getVarint();
+              boolean isKept = in.getBoolean();
+              Bytes value = in.getBytes();
+              return new Cell(
+                  stored.row(),
+                  family,
+                  qualifier,
+                  timestamp,
+                  CellType.PUT,
+                  isKept ? value : presentValue.apply(family, qualifier));
+            }));
   }
 }

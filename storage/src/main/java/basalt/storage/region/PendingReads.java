@@ -31,12 +31,20 @@ final class PendingReads {
   record Found(Cell cell, boolean stamped, long ttlMillis) {}
 
   private final RegionView view;
+  private final LargeWrites.Turn turn;
   private final boolean mayBlock;
   private final Clock clock;
   private final long nowMillis;
   private final long maxRowBytes;
 
-  PendingReads(RegionView view, boolean mayBlock, Clock clock, long nowMillis, long maxRowBytes) {
+  PendingReads(
+      RegionView view,
+      LargeWrites.Turn turn,
+      boolean mayBlock,
+      Clock clock,
+      long nowMillis,
+      long maxRowBytes) {
+    this.turn = turn;
     this.view = view;
     this.mayBlock = mayBlock;
     this.clock = clock;
@@ -57,7 +65,14 @@ final class PendingReads {
             Nonces.qualifier(nonce),
             TimeRange.ALL,
             1);
-    return found == null ? null : Nonces.toResult(found.cell());
+    return found == null
+        ? null
+        : Nonces.toResult(
+            found.cell(),
+            (family, qualifier) -> {
+              Found present = version(row, family, qualifier, TimeRange.ALL, 1);
+              return present == null ? Bytes.EMPTY : present.cell().value();
+            });
   }
 
   /**
@@ -96,12 +111,14 @@ final class PendingReads {
             0,
             false,
             true);
-    return nthCell(List.of(store), row, selection, nth) instanceof StoredCell cell
-        ? new Found(
-            new Cell(row, cell.family, qualifier, cell.timestamp, cell.type, cell.copyValue()),
-            cell.stamped,
-            cell.ttlMillis)
-        : null;
+    if (!(nthCell(List.of(store), row, selection, nth) instanceof StoredCell cell)) {
+      return null;
+    }
+    turn.beforeCopying(cell.valueLength);
+    return new Found(
+        new Cell(row, cell.family, qualifier, cell.timestamp, cell.type, cell.copyValue()),
+        cell.stamped,
+        cell.ttlMillis);
   }
 
   private @Nullable CellView nthCell(List<Store> stores, Bytes row, Selection selection, int nth) {

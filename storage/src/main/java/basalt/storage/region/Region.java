@@ -38,7 +38,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -151,8 +150,9 @@ public final class Region {
       @Nullable Preparation preparation) {
     checkOnline();
     Layout layout = state.view().layout;
-    resources.throttle().admit(this, WriteResolver.validate(write, layout), mayBlock);
-    WriteResult result = writer.write(write, nonce, commit, mayBlock, preparation);
+    int bytes = WriteResolver.validate(write, layout);
+    resources.throttle().admit(this, bytes, mayBlock);
+    WriteResult result = writer.write(write, bytes, nonce, commit, mayBlock, preparation);
     afterWrites(result == null ? 0 : 1);
     return result;
   }
@@ -372,15 +372,16 @@ public final class Region {
     return state.view().stores.stream().flatMap(store -> store.slices().stream()).map(Slice::file);
   }
 
-  /** Applies a record of a log to its region, and returns whether that is one of these. */
-  public static boolean replay(LongFunction<@Nullable Region> regions, Decoder in) {
+  /** Returns the id of the region that a record of a log is for, and does not move on. */
+  public static long idOf(Decoder record) {
+    return LogRecord.readHeader(record.copy()).regionId();
+  }
+
+  /** Applies a record from a former owner's log. */
+  public void replay(Decoder in) {
     LogRecord record = LogRecord.readHeader(in);
-    Region region = regions.apply(record.regionId());
-    if (region != null) {
-      region.state.change(() -> region.writer.replay(record, in));
-      region.replayedSequence = record.lastSequence();
-    }
-    return region != null;
+    state.change(() -> writer.replay(record, in));
+    replayedSequence = record.lastSequence();
   }
 
   /** Whether an owner of an earlier epoch than this may still be running, and publish late. */

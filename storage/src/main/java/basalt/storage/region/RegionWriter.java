@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegionWriter {
   private static final int LOCK_SPINS = 500;
-  private static final int KEPT_SCRATCH_BYTES = 1 << 20;
+  private static final int KEPT_SCRATCH_BYTES = 256 << 10;
   private static final ThreadLocal<Encoder> SCRATCH = ThreadLocal.withInitial(Encoder::new);
 
   private final RegionState state;
@@ -38,16 +38,18 @@ final class RegionWriter {
   /** Returns null if the write must wait for what the preparation wants. */
   @Nullable WriteResult write(
       Write write,
+      int bytes,
       Nonce nonce,
       Commit commit,
       boolean mayBlock,
       @Nullable Preparation preparation) {
     lock(mayBlock);
-    try {
+    try (LargeWrites.Turn turn = resources.largeWrites().turn(mayBlock)) {
       if (!state.online) {
         throw state.notServing();
       }
-      return writeLocked(write, nonce, commit, mayBlock, preparation);
+      turn.beforeCopying(bytes);
+      return writeLocked(write, nonce, commit, turn, mayBlock, preparation);
     } finally {
       state.lock.unlock();
     }
@@ -120,13 +122,14 @@ final class RegionWriter {
       Write write,
       Nonce nonce,
       Commit commit,
+      LargeWrites.Turn turn,
       boolean mayBlock,
       @Nullable Preparation preparation) {
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
     PendingReads reads =
         new PendingReads(
-            view, mayBlock, resources.clock(), nowMillis, resources.settings().maxRowBytes());
+            view, turn, mayBlock, resources.clock(), nowMillis, resources.settings().maxRowBytes());
     boolean hasNonce = nonce.id() != 0 && !write.mutations().isEmpty() && !write.isSafeToRepeat();
     WriteResult earlier =
         hasNonce ? reads.earlierResult(write.mutations().get(0).row(), nonce) : null;

@@ -18,6 +18,7 @@ public record Resources(
     MemoryBudget budget,
     StoreFiles files,
     Throttle throttle,
+    LargeWrites largeWrites,
     Indexing indexing,
     Tasks tasks,
     Executor flushes,
