@@ -63,6 +63,10 @@ final class Reading {
   }
 
   Plan plan() {
+    // A region that is asked for no rows would never get any further.
+    if (needs.limit() == 0) {
+      return nothing("IS NEEDED");
+    }
     // A get or scan leaves out what the user may not read, and so may miss rows. Regions do not.
     boolean mayFetch = source.relation.schema().options().text(SqlOption.PARTLY_READABLE).isEmpty();
     if (mayFetch && !source.hints.allowsPushdown()) {
@@ -70,13 +74,7 @@ final class Reading {
     }
     KeySpans spans = KeySpans.of(source.relation.key(), source.keyPositions, needs.constraints());
     if (spans.ranges().isEmpty()) {
-      return finishHere(
-          new FetchPlan(
-              source,
-              needs.columns(),
-              List.of(),
-              () -> "NO ROW OF " + source.relation + " CAN MATCH"),
-          true);
+      return nothing("CAN MATCH");
     }
     Optional<IndexChoice> index =
         source.indexes.isEmpty() ? Optional.empty() : IndexChoice.best(needs, spans);
@@ -96,6 +94,16 @@ final class Reading {
           FetchPlan.ofKeys(source, needs.columns(), points), direction != Needs.Direction.NEITHER);
     }
     return inRegions(spans, direction);
+  }
+
+  private Plan nothing(String reason) {
+    return finishHere(
+        new FetchPlan(
+            source,
+            needs.columns(),
+            List.of(),
+            () -> "NO ROW OF " + source.relation + " " + reason),
+        true);
   }
 
   private Plan finishHere(Plan rows, boolean isOrdered) {

@@ -91,8 +91,10 @@ final class ShardRows implements Rows {
         end++;
       }
       KeyRange span = new KeyRange(ranges.get(first).start(), ranges.get(end - 1).end());
-      into.add(
-          new Piece(shard.withRange(span.intersect(bounds)), ranges.subList(first, end), mayCut));
+      // A view of a view would keep one more list alive for each page.
+      List<KeyRange> own =
+          List.copyOf(end - first == ranges.size() ? ranges : ranges.subList(first, end));
+      into.add(new Piece(shard.withRange(span.intersect(bounds)), own, mayCut));
       first = end;
     }
   }
