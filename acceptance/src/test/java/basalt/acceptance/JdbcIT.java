@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import basalt.bench.peer.Checkout;
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -16,6 +17,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
+import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,6 +28,7 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -252,6 +255,36 @@ class JdbcIT {
     assertThat(state.join()).isEqualTo("57014");
     assertThat(column(statement.executeQuery("SELECT COUNT(*) n FROM t"), "N"))
         .containsExactly("1000");
+  }
+
+  @Test
+  void theOptionalCallsOfFrameworksWork() throws Exception {
+    connection.setAutoCommit(true);
+    statement.setEscapeProcessing(false);
+    statement.setPoolable(true);
+    assertThat(
+            statement.executeUpdate(
+                "UPSERT INTO t VALUES (1, 'a')", Statement.RETURN_GENERATED_KEYS))
+        .isOne();
+    assertThat(statement.getGeneratedKeys().next()).isFalse();
+    try (PreparedStatement query =
+        connection.prepareStatement("SELECT k FROM t WHERE k = ? AND v = ?")) {
+      query.setObject(1, "1", JDBCType.INTEGER);
+      query.setObject(2, new StringBuilder("a"));
+      ResultSet rows = query.executeQuery();
+      assertThat(rows.next()).isTrue();
+      assertThat(rows.getObject(1, int.class)).isOne();
+      assertThat(rows.getObject(1, Number.class)).isEqualTo(1);
+    }
+    for (Method question : DatabaseMetaData.class.getDeclaredMethods()) {
+      if (question.getReturnType() == boolean.class) {
+        assertThat(
+                question.invoke(
+                    connection.getMetaData(),
+                    Collections.nCopies(question.getParameterCount(), 1).toArray()))
+            .isNotNull();
+      }
+    }
   }
 
   @Test

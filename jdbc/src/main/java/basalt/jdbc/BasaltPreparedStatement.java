@@ -13,6 +13,7 @@ import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.SQLType;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.ArrayList;
@@ -145,6 +146,24 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
     runner.dropOutcome();
   }
 
+  /** The escapes in braces are never processed, as in Phoenix. */
+  @Override
+  public void setEscapeProcessing(boolean on) throws SQLException {
+    checkOpen();
+  }
+
+  /** A hint for pools, which need not be taken. */
+  @Override
+  public void setPoolable(boolean on) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return runner.noKeys();
+  }
+
   @Override
   public void clearParameters() throws SQLException {
     checkOpen();
@@ -185,6 +204,17 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
         position,
         value instanceof BigDecimal decimal ? decimal.setScale(scale, RoundingMode.HALF_UP) : value,
         type);
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(position, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setObject(int position, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
+    setObject(position, value, type.getVendorTypeNumber(), scale);
   }
 
   @Override

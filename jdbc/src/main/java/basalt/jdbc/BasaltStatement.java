@@ -41,6 +41,39 @@ final class BasaltStatement extends AvaticaStatement {
   }
 
   @Override
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    return execute(sql);
+  }
+
+  @Override
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  /** The escapes in braces are never processed, as in Phoenix. */
+  @Override
+  public void setEscapeProcessing(boolean on) throws SQLException {
+    checkOpen();
+  }
+
+  /** A hint for pools, which need not be taken. */
+  @Override
+  public void setPoolable(boolean on) throws SQLException {
+    checkOpen();
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return runner.noKeys();
+  }
+
+  @Override
   public void clearBatch() {
     runner.clearBatch();
   }

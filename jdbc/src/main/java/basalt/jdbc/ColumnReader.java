@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
@@ -38,9 +39,14 @@ record ColumnReader(Pages rows, int column, SqlType type) implements Cursor.Acce
   @Override
   public <T> @Nullable T getObject(Class<T> wanted) throws SQLException {
     Value value = rows.read(column);
+    @SuppressWarnings("unchecked") // The class of a primitive has its wrapper as T.
+    Class<T> boxed =
+        wanted.isPrimitive()
+            ? (Class<T>) MethodType.methodType(wanted).wrap().returnType()
+            : wanted;
     return value.isNull()
         ? null
-        : wanted.cast(Failures.checked(() -> JavaValues.toJava(value, type, wanted)));
+        : boxed.cast(Failures.checked(() -> JavaValues.toJava(value, type, boxed)));
   }
 
   private long whole(int bits) throws SQLException {

@@ -26,6 +26,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,7 @@ final class JavaValues {
 
   /** Converts a value that is not NULL. A fraction is cut off for a whole number, as in Java. */
   static Object toJava(Value value, SqlType type, Class<?> wanted) {
-    if (wanted == Object.class) {
+    if (wanted == Object.class || (wanted == Number.class && type.family().isNumber())) {
       return toJava(value, type, classOf(type.base()));
     }
     if (wanted == String.class) {
@@ -159,7 +160,7 @@ final class JavaValues {
     if (object == null) {
       return Parameter.NULL;
     }
-    if (object instanceof String || object instanceof Character) {
+    if (object instanceof CharSequence || object instanceof Character || object instanceof UUID) {
       return Parameter.of(object.toString());
     }
     if (object instanceof Number number) {

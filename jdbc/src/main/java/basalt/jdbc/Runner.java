@@ -13,6 +13,7 @@ import basalt.sql.value.Unpacker;
 import java.sql.BatchUpdateException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -107,6 +108,13 @@ final class Runner {
     return client
         .call(Call.DESCRIBE, new Client.Caller(), request -> Call.pack(command, "", request))
         .list(ResultColumn::unpack);
+  }
+
+  /** No statement generates keys, for which JDBC has an empty result. */
+  ResultSet noKeys() throws SQLException {
+    Statement other = statement.getConnection().createStatement();
+    other.closeOnCompletion();
+    return other.executeQuery("SELECT NULL GENERATED_KEY LIMIT 0");
   }
 
   void addToBatch(Command command) {
