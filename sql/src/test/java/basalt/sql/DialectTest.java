@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DialectTest extends OnDatabase {
   @ParameterizedTest
@@ -26,6 +29,11 @@ class DialectTest extends OnDatabase {
           CASE WHEN 1 = 0 THEN 1 / 0 ELSE 5 END, COALESCE(1, 1 / 0), NULLIF(2, 2), MOD(7, 4) => 5|1|NULL|3
           TO_DATE('2024-03-10 02:30:00') + 0.5, TO_CHAR(1234.5, '#,##0.00'), UPPER('i') => 2024-03-10 14:30:00.000|1,234.50|I
           AVG(x), STDDEV_POP(x), VAR_SAMP(x), COUNT(*) FILTER (WHERE x > 1) FROM (VALUES 1, 1, 3, 3, 3, 1) t(x) => 2|1.0|1.2|3
+          TO_DATE('2024-02-29 10:00:00', NULL, 'GMT+8'), TO_DATE('2024-02-29T10:00Z', '', 'GMT+8'), TO_DATE(NULL, 'yyyy') => 2024-02-29 02:00:00.000|2024-02-29 10:00:00.000|NULL
+          TO_DATE('2024-02'), TO_DATE('2024-02-29 10'), TO_NUMBER('+12'), TO_NUMBER('1.5e+3') => 2024-02-01 00:00:00.000|2024-02-29 10:00:00.000|12|1500
+          ENCODE(12345, 'BASE62'), ENCODE(0, 'BASE62'), ENCODE(-61, 'BASE62'), LOWER('I', 'tr_TR') => 3D7|0|-z|ı
+          SET_BYTE(x'7879', 0, 65) = x'4179', SET_BIT(x'7879', 0, 1) = x'7979', SET_BIT(x'7879', 8, 0) = x'7878' => true|true|true
+          FIRST_VALUE(v) WITHIN GROUP (ORDER BY k), LAST_VALUE(v) WITHIN GROUP (ORDER BY k) FROM (VALUES (NULL, 'a'), (1, 'z'), (2, 'b'), (3, NULL)) t(k, v) => z|b
           AVG(x), SUM(DISTINCT x) FROM (VALUES 1, 2, 2) t(x) => 1.6666|3
           SUM(x) FROM (VALUES 9223372036854775807, 1, -2) t(x) => 9223372036854775806
           value, year, "select" FROM (VALUES (1, 2, 3)) t(value, year, "select") => 1|2|3
@@ -65,6 +73,10 @@ class DialectTest extends OnDatabase {
           SELECT 1; SELECT 2 => SYNTAX => one statement
           SELECT ? => PARAMETER => 1 parameters
           INSERT INTO t VALUES (1) => SYNTAX => UPSERT
+          SELECT SUM(*) => SYNTAX => Only COUNT(*)
+          SELECT GET_BIT(x'01', -1) => BAD_VALUE => GET_BIT
+          UPSERT INTO t (k, x VARCHAR) VALUES (1, 'a') => SYNTAX => no dynamic columns
+          COMMIT => UNSUPPORTED => commit()
           BEGIN => UNSUPPORTED => each row changes atomically
           CREATE TABLE t (k INTEGER PRIMARY KEY) TRANSACTIONAL = true => UNSUPPORTED => TRANSACTIONAL
           CREATE TABLE t (k INTEGER PRIMARY KEY) VERSION = 2 => UNSUPPORTED => Did you mean VERSIONS
@@ -125,5 +137,54 @@ class DialectTest extends OnDatabase {
                     + " WHERE x = "
                     + (1L << 49)))
         .containsExactly("" + (1L << 50));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "SALT_BUCKETS = 4"})
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLimitOfZeroGivesNoRows(String options) {
+    numbers(50, options);
+    for (String query :
+        List.of(
+            "SELECT * FROM n",
+            "SELECT s FROM n ORDER BY i DESC",
+            "SELECT s FROM n ORDER BY s",
+            "SELECT COUNT(*) FROM n",
+            "SELECT DISTINCT m FROM n",
+            "SELECT s FROM n WHERE i = 1",
+            "SELECT i FROM n UNION ALL SELECT m FROM n",
+            "SELECT 1 FROM n a JOIN n b ON a.m = b.i")) {
+      assertThat(sql.rows(query + " LIMIT 0")).as(query).isEmpty();
+      assertThat(sql.rows(query + " LIMIT ?", Sql.of(0))).as(query).isEmpty();
+    }
+    assertThat(sql.run("DELETE FROM n LIMIT 0")).isZero();
+    assertThat(sql.rows("SELECT COUNT(*) FROM (SELECT i FROM n LIMIT 0)")).containsExactly("0");
+  }
+
+  @Test
+  void regionsFindTheFirstAndLastValuesOfGroups() {
+    numbers(50, "SALT_BUCKETS = 4");
+    String query =
+        "SELECT m, FIRST_VALUE(i) WITHIN GROUP (ORDER BY i DESC), LAST_VALUE(i * 0.5) WITHIN GROUP"
+            + " (ORDER BY -i) FROM n WHERE m IN (1, 2) GROUP BY m ORDER BY m";
+    assertThat(sql.rows(query)).containsExactly("1|43|0.5", "2|44|1");
+    assertThat(sql.text("EXPLAIN " + query)).contains("SERVER AGGREGATE");
+    assertThat(sql.rows("SELECT LAST_VALUE(s) WITHIN GROUP (ORDER BY i) FROM n WHERE m > 9"))
+        .containsExactly("NULL");
+  }
+
+  @Test
+  void showTakesASchemaAndAPattern() {
+    sql.run(
+        "CREATE TABLE a.one (k INTEGER PRIMARY KEY)",
+        "CREATE TABLE a.two (k INTEGER PRIMARY KEY)",
+        "CREATE TABLE b.one (k INTEGER PRIMARY KEY)");
+    assertThat(sql.rows("SHOW TABLES LIKE 'O%'")).hasSize(2);
+    assertThat(sql.rows("SHOW TABLES IN a LIKE 'O%'"))
+        .singleElement()
+        .asString()
+        .startsWith("A|ONE|");
+    assertThat(sql.rows("SHOW TABLES LIKE '%x'' OR TRUE --'")).isEmpty();
+    assertThat(sql.rows("SHOW SCHEMAS LIKE 'B'")).containsExactly("B");
   }
 }

@@ -88,6 +88,7 @@ record ExprBinder(Context context, Scope scope, List<SqlNode> windows) {
       case MINUS_PREFIX -> Typing.compute(Arithmetic.MULTIPLY, Expr.of(-1), bind(call.operand(0)));
       case NEXT_VALUE, CURRENT_VALUE -> sequence(call);
       case OTHER_FUNCTION, FILTER, OVER -> new FunctionCalls(this).bind(call);
+      case WITHIN_GROUP -> new FunctionCalls(this).withinGroup(call);
       case EXISTS -> new Subqueries(this).exists(call.operand(0));
       case ROW ->
           throw SqlError.TYPE_MISMATCH.exception(

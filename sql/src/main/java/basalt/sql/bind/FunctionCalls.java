@@ -4,16 +4,20 @@ import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
+import basalt.sql.expr.Ordering;
 import basalt.sql.expr.Typing;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +50,12 @@ record FunctionCalls(ExprBinder binder) {
             && call.operand(0) instanceof SqlIdentifier star
             && star.isStar()
             && !distinct;
+    if (!isStar
+        && call.getOperandList().stream()
+            .anyMatch(operand -> operand instanceof SqlIdentifier all && all.isStar())) {
+      throw SqlError.SYNTAX.exception(
+          "Only COUNT(*) takes a star, and %s does not.", binder.context().phrase().text(call));
+    }
     List<Expr> arguments = isStar ? List.of(Expr.Constant.TRUE) : binder.all(call.getOperandList());
     if (!Aggregates.has(name)) {
       if (distinct || filtered.getKind() == SqlKind.FILTER) {
@@ -72,6 +82,25 @@ record FunctionCalls(ExprBinder binder) {
       throw SqlError.UNSUPPORTED.exception("A window function cannot be of DISTINCT values.");
     }
     return Aggregates.compose(name, argument, new Windows(binder, window)::aggregate);
+  }
+
+  /** Binds FIRST_VALUE or LAST_VALUE of a group. As in Phoenix, they pass over NULL. */
+  Expr withinGroup(SqlCall whole) {
+    SqlCall call = whole.operand(0);
+    String name = call.getOperator().getName();
+    List<Ordering> order = Ending.bind(whole.<SqlNodeList>operand(1), binder::bind);
+    if (!Set.of("FIRST_VALUE", "LAST_VALUE").contains(name) || order.size() != 1) {
+      throw SqlError.UNSUPPORTED.exception(
+          "WITHIN GROUP goes with FIRST_VALUE or LAST_VALUE, and orders by one value.");
+    }
+    Expr value = requireCount(name, binder.all(call.getOperandList()), 1, 1).get(0);
+    Expr ranked = Functions.call("$RANKED", List.of(order.get(0).key(), value));
+    boolean isGreatest = name.equals("LAST_VALUE") != order.get(0).descending();
+    return Functions.call(
+        "$UNRANKED",
+        List.of(
+            Aggregates.ofGroup(isGreatest ? "MAX" : "MIN", ranked, false),
+            new Expr.Constant(Value.NULL, value.type())));
   }
 
   private Expr scalar(String name, List<Expr> arguments) {

@@ -93,6 +93,11 @@ final class DateFunctions {
     return ZoneId.of(name.toText(), ZoneId.SHORT_IDS);
   }
 
+  /** A zone that is left out, or NULL, is UTC. */
+  private static ZoneId zoneAt(Value[] in, int position) {
+    return position < in.length && !in[position].isNull() ? zone(in[position]) : ZoneOffset.UTC;
+  }
+
   private static ScalarFunction field(String name, TemporalField field) {
     return stateless(name, "M", SqlType.INTEGER, (in, out) -> out.setLong(utc(in[0]).get(field)));
   }
@@ -176,7 +181,7 @@ final class DateFunctions {
     format.setCalendar(
         new Calendar.Builder()
             .setCalendarType("iso8601")
-            .setTimeZone(TimeZone.getTimeZone(in.length > 1 ? zone(in[1]) : ZoneOffset.UTC))
+            .setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)))
             .setLenient(false)
             .setInstant(0)
             .build());
@@ -187,24 +192,29 @@ final class DateFunctions {
   @SuppressWarnings("JavaUtilDate") // Phoenix's patterns are those of the old classes.
   private static ScalarFunction parsing(String name, SqlType type) {
     return stateful(
-        name,
-        "Ttt",
-        type,
-        call -> {
-          LastResult<SimpleDateFormat> formats = new LastResult<>(DateFunctions::format);
-          return (in, out) -> {
-            if (in.length == 1) {
-              return Casts.cast(in[0], SqlType.VARCHAR, type, out);
-            }
-            String text = in[0].toText();
-            ParsePosition position = new ParsePosition(0);
-            Date date = formats.of(in, 1).parse(text, position);
-            if (date == null || position.getIndex() < text.length()) {
-              throw new IllegalArgumentException("the text is not a date of that pattern");
-            }
-            return out.setMoment(date.getTime(), 0);
-          };
-        });
+            name,
+            "Ttt",
+            type,
+            call -> {
+              LastResult<SimpleDateFormat> formats = new LastResult<>(DateFunctions::format);
+              return (in, out) -> {
+                if (in[0].isNull()) {
+                  return Value.NULL;
+                }
+                if (in.length == 1 || in[1].isNull()) {
+                  out.setInstant(Moments.parse(in[0].toText(), zoneAt(in, 2)));
+                  return Casts.cast(out, SqlType.TIMESTAMP, type, out);
+                }
+                String text = in[0].toText();
+                ParsePosition position = new ParsePosition(0);
+                Date date = formats.of(in, 1).parse(text, position);
+                if (date == null || position.getIndex() < text.length()) {
+                  throw new IllegalArgumentException("the text is not a date of that pattern");
+                }
+                return out.setMoment(date.getTime(), 0);
+              };
+            })
+        .takingNull();
   }
 
   private static ScalarFunction.Body formatting() {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Finds operations by name. */
 public final class Functions {
   private static final List<ScalarFunction> ALL =
-      Stream.of(TextFunctions.all(), NumberFunctions.all(), DateFunctions.all())
+      Stream.of(TextFunctions.all(), NumberFunctions.all(), DateFunctions.all(), RankedValues.all())
           .flatMap(List::stream)
           .toList();
   private static final Map<String, List<ScalarFunction>> BY_SQL_NAME =

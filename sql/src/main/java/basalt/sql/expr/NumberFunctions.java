@@ -17,9 +17,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
+import java.util.regex.Pattern;
 
 /** Functions of numbers. Formats are those of {@link DecimalFormat}, in no country's style. */
 final class NumberFunctions {
+  private static final Pattern PLUS = Pattern.compile("(?<=^|E)\\+(?=[\\d.])");
+
   private NumberFunctions() {}
 
   static List<ScalarFunction> all() {
@@ -131,7 +134,10 @@ final class NumberFunctions {
   private static ScalarFunction.Body parsing() {
     LastResult<DecimalFormat> formats = formats();
     return (in, out) -> {
-      String text = in[0].toText().strip();
+      String written = in[0].toText().strip();
+      // DecimalFormat knows no plus sign, and only a capital E.
+      String text =
+          in.length > 1 ? written : PLUS.matcher(written.replace('e', 'E')).replaceAll("");
       ParsePosition position = new ParsePosition(0);
       if (text.length() > 4 * Decimals.MAX_EXPONENT
           || !(formats.of(in, 1).parse(text, position) instanceof BigDecimal number)

@@ -11,27 +11,34 @@ import basalt.sql.value.Texts;
 import basalt.sql.value.Value;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Functions of strings. Positions count characters from 1. */
 final class TextFunctions {
   private static final SqlType TEXT = SqlType.VARCHAR;
+  private static final String BASE62 =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
   private TextFunctions() {}
 
   static List<ScalarFunction> all() {
     return List.of(
         stateful("||", "AA", TEXT, TextFunctions::concatenation).takingNull(),
-        onString("UPPER", text -> text.toUpperCase(Locale.ROOT)),
-        onString("LOWER", text -> text.toLowerCase(Locale.ROOT)),
-        onString("REVERSE", text -> new StringBuilder(text).reverse().toString()),
+        casing("UPPER", String::toUpperCase),
+        casing("LOWER", String::toLowerCase),
+        stateless(
+            "REVERSE",
+            "T",
+            TEXT,
+            (in, out) -> out.setText(new StringBuilder(in[0].toText()).reverse().toString())),
         stateless("LENGTH", "T", SqlType.INTEGER, (in, out) -> out.setLong(Texts.length(in[0]))),
         stateless("OCTET_LENGTH", "B", SqlType.INTEGER, (in, out) -> out.setLong(in[0].length)),
         stateless("LTRIM", "T", TEXT, (in, out) -> Texts.trimStart(in[0], out)),
@@ -55,12 +62,32 @@ final class TextFunctions {
             "GET_BIT",
             "BI",
             SqlType.INTEGER,
-            (in, out) -> out.setLong((byteAt(in[0], in[1].number / 8) >> (in[1].number % 8)) & 1)),
+            (in, out) ->
+                out.setLong(
+                    (byteAt(in[0], Math.floorDiv(in[1].number, 8)) >> (in[1].number % 8)) & 1)),
+        stateless(
+            "SET_BYTE",
+            "BII",
+            SqlType.VARBINARY,
+            (in, out) -> withByte(in[0], in[1].number, in[2].number, out)),
+        stateless("SET_BIT", "BII", SqlType.VARBINARY, TextFunctions::withBit),
+        stateless("ENCODE", "IT", TEXT, TextFunctions::encode),
         stateless("DECODE", "TT", SqlType.VARBINARY, TextFunctions::decode));
   }
 
-  private static ScalarFunction onString(String name, UnaryOperator<String> change) {
-    return stateless(name, "T", TEXT, (in, out) -> out.setText(change.apply(in[0].toText())));
+  /** The second argument is a locale, such as tr_TR. */
+  private static ScalarFunction casing(String name, BiFunction<String, Locale, String> change) {
+    return stateless(
+        name,
+        "Tt",
+        TEXT,
+        (in, out) ->
+            out.setText(
+                change.apply(
+                    in[0].toText(),
+                    in.length > 1
+                        ? Locale.forLanguageTag(in[1].toText().replace('_', '-'))
+                        : Locale.ROOT)));
   }
 
   /** NULL is the empty string here. Values of other types join as they are displayed. */
@@ -166,6 +193,32 @@ final class TextFunctions {
 
   private static int byteAt(Value bytes, long position) {
     return bytes.bytes[bytes.offset + (int) Objects.checkIndex(position, bytes.length)];
+  }
+
+  private static Value withByte(Value bytes, long position, long octet, Value out) {
+    byte[] changed = Arrays.copyOfRange(bytes.bytes, bytes.offset, bytes.offset + bytes.length);
+    changed[(int) Objects.checkIndex(position, changed.length)] = (byte) octet;
+    return out.setBytes(changed);
+  }
+
+  private static Value withBit(Value[] in, Value out) {
+    long bit = Objects.checkIndex(in[1].number, (long) Byte.SIZE * in[0].length);
+    long place = bit % Byte.SIZE;
+    long others = byteAt(in[0], bit / Byte.SIZE) & ~(1L << place);
+    return withByte(in[0], bit / Byte.SIZE, others | ((in[2].number & 1) << place), out);
+  }
+
+  private static Value encode(Value[] in, Value out) {
+    if (!in[1].toText().equalsIgnoreCase("BASE62")) {
+      throw new IllegalArgumentException("the format is BASE62");
+    }
+    StringBuilder digits = new StringBuilder();
+    long rest = in[0].number;
+    do {
+      digits.append(BASE62.charAt(Math.abs((int) (rest % BASE62.length()))));
+      rest /= BASE62.length();
+    } while (rest != 0);
+    return out.setText(digits.append(in[0].number < 0 ? "-" : "").reverse().toString());
   }
 
   private static Value decode(Value[] in, Value out) {

@@ -37,19 +37,20 @@ public final class StatementParser {
     if (tokens.accept("USE")) {
       return new Statement.Use(Names.schema(Names.namespace(tokens.name())));
     }
-    if (tokens.accept("SHOW", "TABLES") || tokens.accept("SHOW", "SCHEMAS")) {
-      return new Statement.Query(
-          Phrase.query(
-              "SELECT * FROM SYSTEM.%s ORDER BY 1%s"
-                  .formatted(
-                      tokens.get(tokens.position - 1).text(),
-                      tokens.get(tokens.position - 1).is("TABLES") ? ", 2" : "")));
+    if (tokens.accept("SHOW")) {
+      return show();
     }
     if (first.isAny("CREATE", "ALTER", "DROP") || tokens.isAt("UPDATE", "STATISTICS")) {
       return new DefinitionParser(tokens).parse();
     }
     if (first.isAny("INSERT", "UPDATE", "MERGE")) {
       throw tokens.error(first, "Rows are written with UPSERT, not");
+    }
+    if (first.isAny("COMMIT", "ROLLBACK")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "%s is not a statement. Call the connection's commit() or rollback(); basalt sql commits"
+              + " each statement.",
+          first.text());
     }
     if (first.isAny("BEGIN", "START", "SAVEPOINT")) {
       throw SqlError.UNSUPPORTED.exception(
@@ -58,12 +59,46 @@ public final class StatementParser {
     throw tokens.expected("SELECT, UPSERT, DELETE, CREATE, ALTER, DROP or EXPLAIN");
   }
 
+  private Statement show() {
+    if (tokens.accept("SCHEMAS")) {
+      return new Statement.Query(
+          Phrase.query(
+              "SELECT * FROM SYSTEM.SCHEMAS WHERE TABLE_SCHEM LIKE " + pattern() + " ORDER BY 1"));
+    }
+    if (!tokens.accept("TABLES")) {
+      throw tokens.expected("TABLES or SCHEMAS");
+    }
+    String schema =
+        tokens.accept("IN")
+            ? "TABLE_SCHEM IS NOT DISTINCT FROM "
+                + literal(Names.schema(Names.namespace(tokens.name())))
+            : "TRUE";
+    return new Statement.Query(
+        Phrase.query(
+            "SELECT * FROM SYSTEM.TABLES WHERE %s AND TABLE_NAME LIKE %s ORDER BY 1, 2"
+                .formatted(schema, pattern())));
+  }
+
+  private String pattern() {
+    if (!tokens.accept("LIKE")) {
+      return "'%'";
+    }
+    if (tokens.peek().kind() != Token.Kind.STRING) {
+      throw tokens.expected("a pattern in single quotes");
+    }
+    return literal(tokens.take().text());
+  }
+
+  private static String literal(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
   private Statement upsert() {
     tokens.expect("INTO");
     List<String> table = tokens.dottedName();
     List<List<String>> columns =
         tokens.isAt("(") && !tokens.isAt("(", "SELECT")
-            ? tokens.parenthesized(tokens::dottedName)
+            ? tokens.parenthesized(this::upsertedColumn)
             : List.of();
     boolean isValues = tokens.isAt("VALUES");
     Phrase source =
@@ -83,6 +118,14 @@ public final class StatementParser {
     tokens.expect("UPDATE");
     return new Statement.Upsert(
         table, columns, source, Optional.of(tokens.commaList(this::assignment)));
+  }
+
+  private List<String> upsertedColumn() {
+    List<String> name = tokens.dottedName();
+    if (tokens.peek().isName()) {
+      throw tokens.error(tokens.peek(), "Basalt has no dynamic columns, so expected a comma or )");
+    }
+    return name;
   }
 
   private Statement.Assignment assignment() {

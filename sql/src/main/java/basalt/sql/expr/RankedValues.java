@@ -1,0 +1,45 @@
+package basalt.sql.expr;
+
+import basalt.sql.value.Packer;
+import basalt.sql.value.SortKeys;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Unpacker;
+import basalt.sql.value.Value;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Puts a value behind the sort key of another, so that MIN or MAX picks the first or last value of
+ * a group. The length of the key comes at the end.
+ */
+final class RankedValues {
+  private RankedValues() {}
+
+  static List<ScalarFunction> all() {
+    return List.of(
+        ScalarFunction.stateful("$RANKED", "AA", SqlType.VARBINARY, call -> ranking()),
+        // The second argument is there for its type.
+        new ScalarFunction(
+            "$UNRANKED", "BA", types -> types.get(1), call -> RankedValues::unranked, true));
+  }
+
+  private static ScalarFunction.Body ranking() {
+    Packer ranked = new Packer();
+    return (in, out) -> {
+      SortKeys.append(in[0], ranked.clear());
+      int keyLength = ranked.size();
+      return out.setBytes(ranked.value(in[1]).fixed(keyLength, Integer.BYTES).toArray());
+    };
+  }
+
+  private static Value unranked(Value[] in, Value out) {
+    Value ranked = in[0];
+    if (ranked.isNull()) {
+      return ranked;
+    }
+    int end = ranked.offset + ranked.length - Integer.BYTES;
+    int start = ranked.offset + ByteBuffer.wrap(ranked.bytes).getInt(end);
+    return new Unpacker(Arrays.copyOfRange(ranked.bytes, start, end)).value(out);
+  }
+}
