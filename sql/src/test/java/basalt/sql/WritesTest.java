@@ -36,6 +36,23 @@ class WritesTest extends OnDatabase {
   }
 
   @Test
+  void deletingByKeyRemovesARowThatStillWaits() {
+    sql.run(
+        "CREATE TABLE t (a VARCHAR, k INTEGER NOT NULL, v INTEGER CONSTRAINT pk PRIMARY KEY (a, k"
+            + " DESC)) SALT_BUCKETS = 2",
+        "UPSERT INTO t VALUES ('x', 0, 0)");
+    sql.session.setAutoCommit(false);
+    sql.run("UPSERT INTO t VALUES ('x', 1, 1), ('x', 2, 2), ('x', 3, 3), ('x', 4, 4)");
+    assertThat(sql.run("DELETE FROM t WHERE a = 'x' AND k IN (0, 1, 2, 3, 9) AND k % 5 <> 2"))
+        .isOne();
+    sql.run(
+        "DELETE FROM t WHERE a = 'x' AND k = 4 AND v IS NULL",
+        "UPSERT INTO t (a, k) VALUES ('x', 3)");
+    sql.session.commit();
+    assertThat(sql.rows("SELECT k, v FROM t ORDER BY k")).containsExactly("2|2", "3|NULL", "4|4");
+  }
+
+  @Test
   void aCommitDoesNotWriteToATableThatTookTheNameOfItsOwn() {
     sql.run("CREATE TABLE t (k INTEGER PRIMARY KEY)");
     sql.session.setAutoCommit(false);

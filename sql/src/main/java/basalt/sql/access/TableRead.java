@@ -2,6 +2,11 @@ package basalt.sql.access;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.KeyRange;
+import basalt.api.Row;
+import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Cut;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -11,13 +16,18 @@ import basalt.sql.exec.Rows;
 import basalt.sql.exec.Subquery;
 import basalt.sql.exec.WantedValues;
 import basalt.sql.expr.Aggregate;
+import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Ordering;
 import basalt.sql.expr.Portable;
+import basalt.sql.range.Constraints;
+import basalt.sql.range.KeySpans;
+import basalt.sql.region.StoredRow;
 import basalt.sql.value.Casts;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,6 +140,29 @@ public record TableRead(
       return new TableRead(source, filter, more, outputs, isGrouped, aggregates, order, cut);
     }
     return this;
+  }
+
+  /** Returns the keys that the filter names, if they alone decide it, whether or not they exist. */
+  public Stream<Bytes> namedKeys(Execution execution) {
+    Relation relation = source.relation;
+    Expr folded = Portable.fold(filter, execution);
+    BitSet columns = Expr.columnsOf(List.of(folded));
+    if (!isPlain() || !columns.stream().allMatch(i -> relation.columns().get(i).isKey())) {
+      return Stream.empty();
+    }
+    KeySpans spans =
+        KeySpans.of(
+            relation.key(), source.keyPositions, Constraints.of(folded, source::searchable));
+    StoredRow row = new StoredRow(relation.columns(), relation.key(), columns);
+    Evaluator holds = folded.compile(execution);
+    return spans.ranges().stream()
+        .map(KeyRange::start)
+        .filter(
+            key ->
+                spans.arePoints()
+                    && !key.isEmpty()
+                    && key.length() <= Cell.MAX_ROW_BYTES
+                    && holds.evaluate(row.pointAt(new Row(key, List.of()))).isTrue());
   }
 
   @Override

@@ -3,6 +3,7 @@ package basalt.sql.write;
 import basalt.api.Bytes;
 import basalt.api.Mutation;
 import basalt.api.Write;
+import basalt.sql.access.TableRead;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.QueryBinder;
@@ -14,6 +15,7 @@ import basalt.sql.expr.Columns;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
+import java.util.stream.Stream;
 
 /** DELETE, whose source gives raw row keys. */
 public record Delete(Relation relation, Plan source) implements Change {
@@ -25,6 +27,11 @@ public record Delete(Relation relation, Plan source) implements Change {
         compilation
             .planner()
             .plan(QueryBinder.keys(new Context(compilation, statement.rows(), schema)).rows(), 1));
+  }
+
+  /** Returns the keys that it names in full, which need no read to be found. */
+  Stream<Bytes> namedKeys(Execution execution) {
+    return source instanceof TableRead read ? read.namedKeys(execution) : Stream.empty();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package basalt.sql.write;
 
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.Database;
+import basalt.api.TableName;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Rows;
@@ -14,8 +16,10 @@ import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The rows that a session has changed and not yet written. They go to the disk if they are many.
@@ -30,6 +34,7 @@ public final class Uncommitted implements AutoCloseable {
   private final Records records;
   private final List<Change> changes = new ArrayList<>();
   private final IdentityHashMap<Change, Integer> positions = new IdentityHashMap<>(2);
+  private final Set<TableName> upserted = new HashSet<>();
   private final Packer record = new Packer();
 
   /** The records of statements that failed. */
@@ -47,6 +52,13 @@ public final class Uncommitted implements AutoCloseable {
   /** Takes all the rows of a statement, or if it fails none. Returns how many. */
   public long add(Change change, Rows source, Execution execution) {
     int position = positions.computeIfAbsent(change, this::remember);
+    Set<Bytes> unseen = new HashSet<>();
+    if (!(change instanceof Delete delete)) {
+      upserted.add(change.relation().stored());
+    } else if (upserted.contains(change.relation().stored())) {
+      // As in Phoenix, deleting by key also removes a row that still waits, which no read sees.
+      delete.namedKeys(execution).forEach(unseen::add);
+    }
     int first = records.size();
     boolean isWhole = false;
     try {
@@ -54,9 +66,14 @@ public final class Uncommitted implements AutoCloseable {
         execution.tick();
         change.record(source, execution, record.clear().count(position));
         records.add(record);
+        if (!unseen.isEmpty()) {
+          unseen.remove(Bytes.wrap(source.get(0).toBytes()));
+        }
       }
+      long count = (long) records.size() - first;
+      unseen.forEach(key -> records.add(record.clear().count(position).bytes(key)));
       isWhole = true;
-      return (long) records.size() - first;
+      return count;
     } finally {
       voided.set(first, records.size(), !isWhole);
     }
