@@ -113,4 +113,23 @@ class PlansTest extends OnDatabase {
     }
     assertThat(sql.rows("SELECT COUNT(*), SUM(i) FROM n")).containsExactly("40000|799980000");
   }
+
+  @Test
+  void longValuesAreGroupedSortedAndJoinedInLittleMemory() {
+    numbers(120, "SALT_BUCKETS = 2");
+    MemoryPool memory = new MemoryPool(1);
+    try (Sql poor = new Sql(new SqlEngine(database, false, memory))) {
+      assertThat(poor.rows("SELECT i FROM n ORDER BY LPAD(s, 200000)"))
+          .isEqualTo(sql.rows("SELECT i FROM n ORDER BY LPAD(s, 20)"));
+      assertThat(poor.rows("SELECT LENGTH(MAX(LPAD(s, 400000))) FROM n GROUP BY i"))
+          .hasSize(120)
+          .containsOnly("400000");
+      assertThat(
+              poor.rows(
+                  "SELECT COUNT(*) FROM n a JOIN n b ON LPAD(a.s, 20000) = LPAD(b.s || '0',"
+                      + " 20000)"))
+          .containsExactly("11");
+      assertThat(memory.usedBytes()).isZero();
+    }
+  }
 }

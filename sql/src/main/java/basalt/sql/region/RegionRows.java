@@ -35,7 +35,8 @@ final class RegionRows implements Rows {
   private final CellReader reader;
   private final StoredRow row;
   private final Evaluator filter;
-  private final BooleanSupplier mustStop;
+  private final BooleanSupplier isLate;
+  private final BooleanSupplier isFull;
   private final int rowsPerCheck;
   private int rangesPassed;
   private int rowsUntilCheck;
@@ -44,14 +45,19 @@ final class RegionRows implements Rows {
 
   /** Takes ranges in order, of which there is at least one. */
   RegionRows(
-      RegionAccess region, Fragment fragment, List<KeyRange> ranges, BooleanSupplier mustStop) {
+      RegionAccess region,
+      Fragment fragment,
+      List<KeyRange> ranges,
+      BooleanSupplier isLate,
+      BooleanSupplier isFull) {
     this.fragment = fragment;
     this.ranges = ranges;
-    this.mustStop = mustStop;
+    this.isLate = isLate;
+    this.isFull = isFull;
     BitSet needed = fragment.neededColumns();
     row = new StoredRow(fragment.columns(), new KeyLayout(fragment.columns()), needed);
     filter = fragment.filter().compile(Environment.NONE);
-    // One row can take long, or make much, only in a function or a pattern.
+    // One row can take long only in a function or a pattern.
     boolean isCheap =
         Stream.of(List.of(fragment.filter()), fragment.outputs(), fragment.aggregates())
             .flatMap(List::stream)
@@ -79,9 +85,13 @@ final class RegionRows implements Rows {
 
   @Override
   public boolean next() {
+    // Any one row may be megabytes.
+    if (isFull.getAsBoolean()) {
+      return false;
+    }
     while (!isExhausted) {
       if (rowsUntilCheck-- == 0) {
-        if (mustStop.getAsBoolean()) {
+        if (isLate.getAsBoolean()) {
           return false;
         }
         rowsUntilCheck = rowsPerCheck;

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class ShardRows implements Rows {
   private static final int MAX_RANGES_PER_CALL = 2048;
 
+  /** About what the answers that have been asked for may take together. */
+  private static final long MAX_AHEAD_BYTES = Runtime.getRuntime().maxMemory() / 32;
+
   /** Keys that are still to be read. The ranges are those that overlap the shard. */
   private static final class Piece {
     final Shard shard;
@@ -43,7 +46,7 @@ final class ShardRows implements Rows {
   private final Fragment fragment;
   private final Bytes packed;
   private final Execution execution;
-  private final int maxCalls;
+  private int maxCalls;
   private final int pageBytes;
   private final PackedColumns row;
 
@@ -159,6 +162,8 @@ final class ShardRows implements Rows {
     if (!page.flag()) {
       throw SqlFailure.unpack(page);
     }
+    maxCalls = (int) Math.max(1, Math.min(maxCalls, MAX_AHEAD_BYTES / answer.response().length()));
+    callsAhead = Math.min(callsAhead, maxCalls);
     KeyRange asked = piece.shard.range();
     KeyRange covered = answer.range();
     List<Piece> more = new ArrayList<>();

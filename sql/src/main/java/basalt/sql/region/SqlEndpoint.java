@@ -86,9 +86,8 @@ public final class SqlEndpoint implements Endpoint {
               region,
               fragment,
               ranges,
-              () ->
-                  System.nanoTime() - deadline > 0
-                      || execution.workspace().usedBytes() > MAX_STATE_BYTES);
+              () -> System.nanoTime() - deadline > 0,
+              () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);
       try (Rows rows =
           fragment
               .over(new GivenRows(fragment.columns().size() + 1, given -> source))

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * on the disk. They are all added, then sealed, then looked up.
  */
 public final class KeyedRecords implements AutoCloseable {
+  /** A long key has a page to itself, so keeping it whole would keep them all. */
+  private static final int PAGE_KEY_BYTES = 1024;
+
   private final Workspace workspace;
   private final Workspace.Claim claim;
   private final Unpacker reader = new Unpacker();
@@ -96,7 +99,9 @@ public final class KeyedRecords implements AutoCloseable {
       int pages = records.pageCount();
       records.add(sorted.copyTo(record.clear()));
       if (records.pageCount() > pages) {
-        pageKeys.add(reader.pointAt(record.array(), 0, record.size()).bytes());
+        int length = reader.pointAt(record.array(), 0, record.size()).count();
+        pageKeys.add(
+            Bytes.copyOf(record.array(), reader.position(), Math.min(length, PAGE_KEY_BYTES)));
       }
     }
     records.seal();
@@ -118,19 +123,7 @@ public final class KeyedRecords implements AutoCloseable {
       int number = keys.find(key);
       return number < 0 ? -1 : firstOfKey[number];
     }
-    int page =
-        firstWhere(
-            0,
-            pageKeys.size(),
-            i ->
-                Bytes.compare(
-                        pageKeys.get(i).array(),
-                        0,
-                        pageKeys.get(i).length(),
-                        key.array(),
-                        0,
-                        key.size())
-                    >= 0);
+    int page = firstWhere(0, pageKeys.size(), i -> compareLastOf(i, key) >= 0);
     int position =
         firstWhere(
             records.firstOfPage(page), records.firstOfPage(page + 1), i -> compare(i, key) >= 0);
@@ -148,6 +141,16 @@ public final class KeyedRecords implements AutoCloseable {
   public Unpacker payload(int position) {
     reader.skip(records.get(position, reader).count());
     return reader;
+  }
+
+  private int compareLastOf(int page, Packer key) {
+    Bytes start = pageKeys.get(page);
+    int order =
+        Bytes.compare(
+            start.array(), 0, start.length(), key.array(), 0, Math.min(key.size(), PAGE_KEY_BYTES));
+    return order != 0 || start.length() < PAGE_KEY_BYTES
+        ? order
+        : compare(records.firstOfPage(page + 1) - 1, key);
   }
 
   private int compare(int position, Packer key) {

@@ -40,6 +40,8 @@ public final class RecordSorter implements AutoCloseable {
   private final List<Entry> entries = new ArrayList<>();
   private final List<Records> runs = new ArrayList<>();
   private long entryBytes;
+  private long largestRunBytes;
+  private int largestEntryBytes = 1;
   private @Nullable Entry threshold;
 
   /** Only the first {@code limit} entries will be read. */
@@ -71,6 +73,7 @@ public final class RecordSorter implements AutoCloseable {
   public void add(Packer entry, int keyLength) {
     entries.add(entryOf(entry.toArray(), keyLength));
     entryBytes += ENTRY_BYTES + entry.size();
+    largestEntryBytes = Math.max(largestEntryBytes, entry.size());
     if (entries.size() / 2 > Math.max(limit, 64)) {
       sortEntries();
     } else if (!claim.holds(entryBytes) && maySpill) {
@@ -96,6 +99,7 @@ public final class RecordSorter implements AutoCloseable {
   }
 
   private void spill() {
+    largestRunBytes = Math.max(largestRunBytes, entryBytes);
     sortEntries();
     runs.add(write(entries.iterator()));
     entries.clear();
@@ -124,12 +128,15 @@ public final class RecordSorter implements AutoCloseable {
       return new Sorted(entries.iterator());
     }
     spill();
-    while (runs.size() > MAX_RUNS) {
+    // A merge holds an entry of each run, and its page. That must fit where one run did.
+    int width = (int) Math.max(2, Math.min(MAX_RUNS, largestRunBytes / 2 / largestEntryBytes));
+    while (runs.size() > width) {
       List<Records> merged = new ArrayList<>();
-      for (int i = 0; i < runs.size(); i += MAX_RUNS) {
-        merged.add(write(new Merge(runs.subList(i, Math.min(runs.size(), i + MAX_RUNS)))));
+      while (!runs.isEmpty()) {
+        List<Records> next = runs.subList(0, Math.min(runs.size(), width));
+        merged.add(write(new Merge(next)));
+        next.clear();
       }
-      runs.clear();
       runs.addAll(merged);
     }
     return new Sorted(new Merge(runs));
