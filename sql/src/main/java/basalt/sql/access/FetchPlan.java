@@ -27,7 +27,6 @@ import java.util.function.Supplier;
 /** Rows that the client's own calls fetch, with the columns of a {@link StoredRow}. */
 record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<String> description)
     implements Plan {
-  private static final int GETS_PER_CALL = 512;
 
   /** Some rows, a page at a time. */
   interface Fetch {
@@ -70,23 +69,18 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     List<IndexSchema.Column> cells = source.cells(needed);
     cells.add(source.relation.table().marker());
     Selection selection = select(cells);
-    List<Fetch> fetches = new ArrayList<>();
-    for (int start = 0; start < points.size(); start += GETS_PER_CALL) {
-      List<KeyRange> batch = points.subList(start, Math.min(points.size(), start + GETS_PER_CALL));
-      fetches.add(
-          (table, execution) -> {
-            List<Row> rows =
-                get(table, batch.stream().map(KeyRange::start).toList(), selection, execution);
-            Iterator<List<Row>> pages =
-                List.of(withUnmarked(rows, table, source, needed, execution), List.<Row>of())
-                    .iterator();
-            return pages::next;
-          });
-    }
+    Fetch fetch =
+        (table, execution) ->
+            new PointPages(
+                points,
+                keys ->
+                    withUnmarked(
+                        get(table, keys, selection, execution), table, source, needed, execution),
+                PointPages.PAGE_BYTES);
     return new FetchPlan(
         source,
         needed,
-        fetches,
+        List.of(fetch),
         () ->
             "POINT LOOKUP ON %d KEY%s OVER %s"
                 .formatted(points.size(), points.size() == 1 ? "" : "S", source.relation));
