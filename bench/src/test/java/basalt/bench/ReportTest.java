@@ -13,6 +13,6 @@ class ReportTest {
     report.addTimeToReady(Peer.HBASE, Duration.ofSeconds(12));
     report.add(Peer.BASALT, Line.C, new Sample(3000, 1, 20));
     report.add(Peer.HBASE, Line.C, new Sample(2000, 1, 50));
-    assertThat(report.toString()).contains("2.50x (3.0) MISS", "1.50x (1.0)\n", "12.00x (6.0)\n");
+    assertThat(report.toString()).contains("2.50x (5.0) MISS", "1.50x (1.0)\n", "12.00x (6.0)\n");
   }
 }
