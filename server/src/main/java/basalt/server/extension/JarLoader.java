@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * see only the JDK, Basalt's API and SLF4J, so a jar can bring any version of any library.
  */
 final class JarLoader extends ClassLoader {
-  static final int MAX_BYTES = 128 << 20;
+  static final int MAX_BYTES = (int) Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   /** What an entry costs besides its name and content. */
   private static final int ENTRY_BYTES = 128;
@@ -39,7 +39,7 @@ final class JarLoader extends ClassLoader {
   /** Throws if the bytes are no jar, or unpack to more than {@link #MAX_BYTES}. */
   JarLoader(String name, byte[] jar) throws IOException {
     super(name, ClassLoader.getPlatformClassLoader());
-    int room = (int) Math.min(MAX_BYTES, Runtime.getRuntime().maxMemory() / 8);
+    int room = MAX_BYTES;
     try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(jar))) {
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         byte[] content = in.readNBytes(room);

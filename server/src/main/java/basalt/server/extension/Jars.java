@@ -77,7 +77,7 @@ public final class Jars {
                               + " jar, or change the setting coprocessor.folder.",
                           folder, jar));
       try (Disk.Reader file = allowed.disk().open(path)) {
-        if (file.size() > Math.min(JarLoader.MAX_BYTES, Runtime.getRuntime().maxMemory() / 8)) {
+        if (file.size() > JarLoader.MAX_BYTES) {
           throw new IOException("it is larger than 128 MB, or an eighth of the heap.");
         }
         byte[] bytes = new byte[(int) file.size()];
