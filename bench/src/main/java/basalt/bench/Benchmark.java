@@ -39,6 +39,10 @@ public final class Benchmark implements Callable<Integer> {
       IndexBenchmark.run(options);
     } else if (options.latency) {
       LatencyBenchmark.run(options);
+    } else if (options.sustainedMinutes > 0) {
+      for (Peer peer : peers) {
+        SustainedLoad.run(peer, options);
+      }
     } else if (options.disk) {
       DiskBenchmark.run(options);
     } else if (options.floor) {

@@ -55,9 +55,13 @@ final class DiskBenchmark {
     }
   }
 
-  /** By the servers' own count, which leaves out files that a compaction has replaced. */
   private static long flushedBytes(TableName name, Admin admin) throws IOException {
     admin.flush(name);
+    return storedBytes(name, admin);
+  }
+
+  /** By the servers' own count, which leaves out files that a compaction has replaced. */
+  static long storedBytes(TableName name, Admin admin) throws IOException {
     long megabytes = 0;
     for (ServerName server : admin.getRegionServers()) {
       megabytes +=

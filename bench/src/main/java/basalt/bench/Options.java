@@ -57,6 +57,13 @@ final class Options {
           "In place of the lines, measure YCSB A's latency at half of HBase's highest rate.")
   boolean latency;
 
+  @Option(
+      names = "--sustained",
+      paramLabel = "MINUTES",
+      description =
+          "In place of the lines, write the rows again and again for so long, and then read them.")
+  int sustainedMinutes;
+
   @Option(names = "--disk", description = "In place of the lines, measure the size of store files.")
   boolean disk;
 

@@ -78,6 +78,11 @@ final class UserTable {
       admin.createTable(describe(name), SPLITS);
     }
     created = true;
+    return loader();
+  }
+
+  /** Returns a step that writes each row once, batch by batch. */
+  Meter.Step loader() throws WorkloadException {
     CoreWorkload workload = workload(Map.of());
     AtomicInteger rowsLeft = new AtomicInteger(rows);
     return () -> {

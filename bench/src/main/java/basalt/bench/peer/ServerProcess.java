@@ -58,11 +58,19 @@ public final class ServerProcess implements AutoCloseable {
 
   /** Returns a size from Linux's account of the process: VmRSS now, or VmHWM at its highest. */
   public long residentBytes(String field) throws IOException {
-    return 1024
-        * Files.readAllLines(Path.of("/proc/" + pid() + "/status")).stream()
-            .filter(line -> line.startsWith(field + ":"))
-            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-            .sum();
+    return 1024 * account("status", field);
+  }
+
+  /** Returns how much it has written to files so far. */
+  public long writtenBytes() throws IOException {
+    return account("io", "write_bytes");
+  }
+
+  private long account(String file, String field) throws IOException {
+    return Files.readAllLines(Path.of("/proc", "" + pid(), file)).stream()
+        .filter(line -> line.startsWith(field + ":"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+        .sum();
   }
 
   /** Ends it as {@code kill -9} does. */
