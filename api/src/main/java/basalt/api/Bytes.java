@@ -21,6 +21,7 @@ public final class Bytes implements Comparable<Bytes> {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private static final int BRIEF_BYTES = 64;
+  private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private final byte[] array;
 
@@ -157,7 +158,16 @@ public final class Bytes implements Comparable<Bytes> {
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(array);
+    // Each request looks up its region by a long name, which the JDK would hash byte by byte.
+    long hash = array.length;
+    int i = 0;
+    for (; i <= array.length - Long.BYTES; i += Long.BYTES) {
+      hash = (hash ^ hash >>> Integer.SIZE ^ (long) WORD.get(array, i)) * HASH_MULTIPLIER;
+    }
+    for (; i < array.length; i++) {
+      hash = (hash + array[i]) * HASH_MULTIPLIER;
+    }
+    return Long.hashCode(hash);
   }
 
   /** Like {@link #toString}, but cut to a length that suits an error message. */
