@@ -49,6 +49,10 @@ public final class Log {
 
   private boolean syncWanted;
   private boolean draining;
+
+  /** False while requests are still adding their writes, which then need not be synced in parts. */
+  private boolean isAwaited;
+
   private boolean sealed = true;
   private int ticksSinceWrite;
   private volatile @Nullable BasaltException failure;
@@ -201,6 +205,7 @@ public final class Log {
 
   private void wake() {
     synchronized (this) {
+      isAwaited = true;
       if (draining) {
         return;
       }
@@ -223,10 +228,11 @@ public final class Log {
   private void drain() {
     while (true) {
       synchronized (this) {
-        if (!hasWork()) {
+        if (!isAwaited || !hasWork()) {
           draining = false;
           return;
         }
+        isAwaited = false;
       }
       if (failure == null) {
         commitOpenBatch();

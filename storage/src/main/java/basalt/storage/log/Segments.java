@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Segments {
   private static final Pattern NAME = Pattern.compile("(\\d{1,18})\\.log");
 
+  /** Batches this long share a sync's cost well enough: a spare would only write them twice. */
+  private static final long LONG_BATCH_BYTES = 32 << 10;
+
   private final Disk disk;
   private final String folder;
   private final long segmentBytes;
@@ -33,6 +36,7 @@ final class Segments {
   private volatile long syncedBytes;
   private long lastNumberTried;
   private long salt;
+  private int batches;
   private boolean isPrewritten;
   private boolean askedForSpare;
   private Disk.@Nullable Writer file;
@@ -89,8 +93,11 @@ final class Segments {
     }
     long end = syncedBytes + batch.size();
     syncedBytes = end;
+    batches++;
     // A server that writes next to nothing needs no spare.
-    if (!askedForSpare && end > segmentBytes / (isPrewritten ? 2 : 64)) {
+    if (!askedForSpare
+        && end > segmentBytes / (isPrewritten ? 2 : 64)
+        && batches * LONG_BATCH_BYTES > end) {
       askedForSpare = true;
       spares.replenish();
     }
@@ -124,6 +131,7 @@ final class Segments {
     syncedBytes = SegmentHeader.BYTES;
     isPrewritten = spare != null;
     askedForSpare = false;
+    batches = 0;
     return next;
   }
 
