@@ -50,6 +50,7 @@ public final class ClientService implements Service {
   private final Workers workers;
   private final DataPlane plane;
   private final Endpoints endpoints;
+  private final GetRequests gets = new GetRequests();
 
   /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
   public ClientService(String name, DataPlane plane, Executor relays) {
@@ -83,8 +84,8 @@ public final class ClientService implements Service {
   private void run(Call call, boolean mayBlock) {
     switch (call.method()) {
       case "Get" -> {
-        ClientProtos.GetRequest request = call.parse(ClientProtos.GetRequest.parser());
-        get(call, request, mayBlock && !workers.isRelayed(request.getRegion()));
+        GetRequests.Request request = gets.read(call);
+        get(call, request, mayBlock && !plane.waitsForOthers(request.region()));
       }
       case "Mutate" -> {
         ClientProtos.MutateRequest request = call.parse(ClientProtos.MutateRequest.parser());
@@ -113,18 +114,11 @@ public final class ClientService implements Service {
     }
   }
 
-  private void get(Call call, ClientProtos.GetRequest request, boolean mayBlock) {
+  private void get(Call call, GetRequests.Request request, boolean mayBlock) {
     CellBlockWriter cells = Results.scratch();
-    ClientProtos.Result result =
-        Results.get(
-            plane,
-            Protos.bytes(request.getRegion().getValue()),
-            request.getGet(),
-            call,
-            cells,
-            mayBlock);
+    ClientProtos.Result result = Results.get(plane, request, call, cells, mayBlock);
     if (result == null) {
-      call.continueOn(workers.forReads(request.getRegion()), () -> get(call, request, true));
+      call.continueOn(workers.forReads(request.region()), () -> get(call, request, true));
     } else {
       call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
     }

@@ -1,6 +1,5 @@
 package basalt.wire.data;
 
-import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellSink;
 import basalt.api.CellType;
@@ -71,8 +70,7 @@ final class Results {
    */
   static ClientProtos.@Nullable Result get(
       DataPlane plane,
-      Bytes region,
-      ClientProtos.Get get,
+      GetRequests.Request request,
       Call call,
       CellBlockWriter cells,
       boolean mayBlock) {
@@ -82,7 +80,7 @@ final class Results {
     try {
       found =
           plane.get(
-              region, ReadMessages.toGet(get), get.getExistenceOnly() ? null : sink, mayBlock);
+              request.region(), request.get(), request.existenceOnly() ? null : sink, mayBlock);
     } finally {
       if (found == null) {
         call.dropCells(cells, from);
@@ -92,10 +90,10 @@ final class Results {
       return null;
     }
     ClientProtos.Result.Builder result =
-        get.getExistenceOnly()
+        request.existenceOnly()
             ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)
             : of(call, cells, found.cells());
-    if (get.getQueryMetricsEnabled()) {
+    if (request.wantsMetrics()) {
       result.setMetrics(
           ClientProtos.QueryMetrics.newBuilder().setBlockBytesScanned(found.blockBytes()));
     }

@@ -1,5 +1,6 @@
 package basalt.wire.data;
 
+import basalt.api.Bytes;
 import basalt.wire.Protos;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -15,8 +16,8 @@ record Workers(DataPlane plane, Executor relays) {
     return plane.waitsForOthers(Protos.bytes(region.getValue()));
   }
 
-  Executor forReads(HBaseProtos.RegionSpecifier region) {
-    return isRelayed(region) ? relays : plane.readers();
+  Executor forReads(Bytes region) {
+    return plane.waitsForOthers(region) ? relays : plane.readers();
   }
 
   Executor forWrites(HBaseProtos.RegionSpecifier region) {

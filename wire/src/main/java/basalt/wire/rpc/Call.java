@@ -77,17 +77,29 @@ public final class Call {
     return !connection.cellFormat().isPlain();
   }
 
-  public <Q extends Message> Q parse(Parser<Q> parser) {
+  /** Returns the request's bytes, without copying them. */
+  public ByteString message() {
     try {
       CodedInputStream in =
           UnsafeByteOperations.unsafeWrap(frame, messageOffset, cellsOffset - messageOffset)
               .newCodedInput();
-      ByteString message = in.isAtEnd() ? ByteString.EMPTY : Messages.aliasing(in).readBytes();
-      return Messages.parse(parser, message);
+      return in.isAtEnd() ? ByteString.EMPTY : Messages.aliasing(in).readBytes();
     } catch (IOException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The %s request is malformed: %s", method(), e.getMessage());
+      throw malformed(e);
     }
+  }
+
+  public <Q extends Message> Q parse(Parser<Q> parser) {
+    try {
+      return Messages.parse(parser, message());
+    } catch (IOException e) {
+      throw malformed(e);
+    }
+  }
+
+  private BasaltException malformed(IOException cause) {
+    return ErrorCode.INVALID_ARGUMENT.exception(
+        "The %s request is malformed: %s", method(), cause.getMessage());
   }
 
   public CellBlockReader cells() {
