@@ -30,7 +30,7 @@
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-      <version>3.2.4</version>
+      <version>${caffeine.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -22,30 +22,32 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Far more callers than a small server can take at once. Each is slowed or told to retry. */
 class OverloadIT {
-  private static final int CALLERS = 160;
+
   private static final int CONNECTIONS = 16;
-  private static final int VALUE_BYTES = Integer.getInteger("overload.bytes", 100);
-  private static final int BATCH_ROWS = Math.max(1, 100_000 / VALUE_BYTES);
+  private static final int BATCH_BYTES = 100_000;
   private static final int SECONDS = Integer.getInteger("overload.seconds", 5);
 
   @AutoClose private final Node node = new Node("256m");
 
-  @Test
-  void nothingThatWasAcknowledgedIsLostAndTheServerGoesOn() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"160, 100", "64, 1000000", "16, 9000000"})
+  void nothingThatWasAcknowledgedIsLostAndTheServerGoesOn(int callers, int valueBytes)
+      throws Exception {
     TableName name = node.createTable("flooded").getName();
     List<Connection> connections = new ArrayList<>();
     while (connections.size() < CONNECTIONS) {
       connections.add(node.connect(Map.of("hbase.client.retries.number", "1")));
     }
-    byte[] value = new byte[VALUE_BYTES];
+    byte[] value = new byte[valueBytes];
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS);
     ExecutorService threads = Executors.newCachedThreadPool();
     List<Future<List<String>>> acknowledged = new ArrayList<>();
-    for (int caller = 0; caller < CALLERS; caller++) {
+    for (int caller = 0; caller < callers; caller++) {
       Table table = connections.get(caller % CONNECTIONS).getTable(name);
       String prefix = caller + "/";
       acknowledged.add(threads.submit(() -> flood(table, prefix, value, end)));
@@ -70,18 +72,19 @@ class OverloadIT {
    * Writes and reads until the end, and returns the last row of each batch that was acknowledged.
    */
   private static List<String> flood(Table table, String prefix, byte[] value, long endNanos) {
+    int batchRows = Math.max(1, BATCH_BYTES / value.length);
     List<String> acknowledged = new ArrayList<>();
     for (int batch = 0; System.nanoTime() - endNanos < 0; batch++) {
       String start = prefix + batch + "/";
       List<Put> puts =
-          IntStream.rangeClosed(1, BATCH_ROWS)
+          IntStream.rangeClosed(1, batchRows)
               .mapToObj(row -> Cells.put(start + row, value))
               .toList();
       try {
         table.put(puts);
-        acknowledged.add(start + BATCH_ROWS);
+        acknowledged.add(start + batchRows);
         try (ResultScanner scanner =
-            table.getScanner(new Scan().withStartRow(toBytes(start)).setLimit(BATCH_ROWS))) {
+            table.getScanner(new Scan().withStartRow(toBytes(start)).setLimit(batchRows))) {
           assertThat(scanner.next().value()).hasSameSizeAs(value);
         }
         table.append(

@@ -2,6 +2,7 @@ package basalt.storage;
 
 import basalt.api.BasaltException;
 import basalt.api.admin.NodeStatus;
+import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.BlockCache;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
@@ -73,11 +74,12 @@ public final class Engine implements Closeable {
             budget,
             new StoreFiles(disk, cache),
             housekeeper,
-            new LargeWrites(settings.memtableBytes()),
+            new LargeWrites(settings.memtableBytes(), housekeeper::isMemoryFull),
             new Indexing(),
             new Tasks(),
             workers.flushes(),
             workers.compactions(),
+            new CoreShare(),
             new AtomicBoolean(true),
             onFilesChanged);
   }

@@ -57,16 +57,16 @@ final class Housekeeper implements Throttle {
       relieveMemory();
     }
     double pressure = pressureOn(region);
-    if (pressure < DELAY_AT) {
+    if (pressure < DELAY_AT && !log.isCongested()) {
       return;
     }
     if (!mayBlock) {
       throw WouldBlock.SIGNAL;
     }
-    double severity = (Math.min(1, pressure) - DELAY_AT) / (1 - DELAY_AT);
+    double severity = Math.max(0, Math.min(1, pressure) - DELAY_AT) / (1 - DELAY_AT);
     LockSupport.parkNanos(
         Math.min(MAX_DELAY_NANOS, (long) (severity * severity * bytes * SLOWEST_NANOS_PER_BYTE)));
-    for (int polls = 0; pressureOn(region) >= 1; polls++) {
+    for (int polls = 0; log.isCongested() || pressureOn(region) >= 1; polls++) {
       relieveMemory();
       Optional<BasaltException> stuck =
           regions.stream().map(Region::flushFailure).flatMap(Optional::stream).findAny();
@@ -83,10 +83,12 @@ final class Housekeeper implements Throttle {
     }
   }
 
+  boolean isMemoryFull() {
+    return log.isCongested() || budget.unflushedBytes() >= budget.limitBytes();
+  }
+
   private double pressureOn(Region region) {
-    return log.isCongested()
-        ? 1
-        : Math.max((double) budget.unflushedBytes() / budget.limitBytes(), region.pressure());
+    return Math.max((double) budget.unflushedBytes() / budget.limitBytes(), region.pressure());
   }
 
   /** The periodic work: retries, timed flushes and compactions, and retiring log segments. */

@@ -2,6 +2,7 @@ package basalt.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -21,9 +22,11 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.ForgetfulDisk;
+import basalt.storage.read.Step;
 import basalt.storage.region.RegionRead;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -163,6 +166,26 @@ class BoundsTest {
       assertThat(table.scan(Scan.ALL)).hasSize(1500);
       hot.forEach(
           get -> assertThat(TestTable.drain(table.regionOf(ROW).get(get, false))).hasSize(1));
+    }
+  }
+
+  @Test
+  void aScanHoldsOneLargeValueHoweverManyFilesHaveOne() throws IOException {
+    int valueBytes = 200_000;
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      for (int file = 0; file < 3; file++) {
+        table.put("row", "f", "q", ("" + file).repeat(valueBytes));
+        table.flush();
+      }
+      try (RegionRead read = table.regionOf(ROW).scan(Scan.ALL, true)) {
+        List<Integer> announced = new ArrayList<>();
+        read.reader().beforeLoading(announced::add);
+        assertThat(read.reader().advance()).isEqualTo(Step.CELL);
+        assertThat(read.reader().cell().copyValue()).isEqualTo(Bytes.of("2".repeat(valueBytes)));
+        assertThat(read.reader().heldBytes()).isCloseTo(valueBytes, within(1000L));
+        assertThat(TestTable.drain(read)).isEmpty();
+        assertThat(announced).containsExactly(valueBytes);
+      }
     }
   }
 

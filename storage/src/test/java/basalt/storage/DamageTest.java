@@ -19,15 +19,24 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A flipped bit anywhere is reported with its file and offset, and never returned as data. */
 class DamageTest {
   @ParameterizedTest
-  @ValueSource(strings = {"NONE", "SNAPPY", "LZ4", "ZSTD", "GZ"})
-  void everyByteOfAStoreFileIsChecked(String codec) throws IOException {
+  @CsvSource({
+    "NONE, 150",
+    "SNAPPY, 150",
+    "LZ4, 150",
+    "ZSTD, 150",
+    "GZ, 150",
+    "NONE, 20",
+    "LZ4, 20"
+  })
+  void everyByteOfAStoreFileIsChecked(String codec, String blockBytes) throws IOException {
     TestTable table =
-        filled(FamilySchema.of("f").with("COMPRESSION", codec).with("BLOCKSIZE", "150"));
+        filled(FamilySchema.of("f").with("COMPRESSION", codec).with("BLOCKSIZE", blockBytes));
     table.flush();
     String path = table.files(".store").get(0);
     assertEveryFlipIsReported(table, path, table.disk.content(path).length);
@@ -35,13 +44,14 @@ class DamageTest {
 
   @Test
   void aSoundBlockInTheWrongPlaceIsReported() throws IOException {
-    TestTable table = filled(FamilySchema.of("f").with("BLOCKSIZE", "1"));
+    TestTable table = filled(FamilySchema.of("f").with("BLOCKSIZE", "40"));
     table.restart();
     String path = table.files(".store").get(0);
     byte[] content = table.disk.content(path);
     String text = new String(content, ISO_8859_1);
-    int start = text.indexOf("row2") - 1;
-    int size = text.indexOf("row3") - 1 - start;
+    // The key follows the header of a block of one row, and its own size.
+    int start = text.indexOf("row2") - 5 * Integer.BYTES - 1;
+    int size = text.indexOf("row3") - text.indexOf("row2");
     System.arraycopy(content, start, content, start + size, size);
     table.disk.setContent(path, content);
     assertThatThrownBy(() -> table.scan(Scan.ALL))

@@ -15,6 +15,7 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.storage.cell.CellTally;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
 import basalt.storage.log.Commit;
@@ -218,9 +219,11 @@ final class TestTable implements AutoCloseable {
   static List<Cell> drain(RegionRead read) {
     try (read) {
       List<Cell> cells = new ArrayList<>();
+      CellTally following = new CellTally(cell -> cells.add(cell.toCell()));
       for (Step step = read.reader().advance(); step != Step.END; step = read.reader().advance()) {
         if (step == Step.CELL) {
           cells.add(read.reader().cell().toCell());
+          read.reader().addFollowingCells(following, following.bytes() + cells.size() % 5 * 60);
         }
       }
       return cells;

@@ -79,7 +79,10 @@ public record FamilySchema(Bytes name, Options options) {
 
   /** Returns the size at which blocks are cut. Small blocks make an uncached get cheap. */
   public int blockBytes() {
-    return options.number("BLOCKSIZE", 1, 16 << 20).orElse(16L << 10).intValue();
+    return options
+        .number("BLOCKSIZE", 1, 16 << 20)
+        .orElse(compression() == Compression.NONE ? 8L << 10 : 16L << 10)
+        .intValue();
   }
 
   public boolean inMemory() {

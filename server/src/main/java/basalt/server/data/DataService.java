@@ -19,6 +19,7 @@ import basalt.storage.Engine;
 import basalt.storage.Threads;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.bulk.SnapshotImage;
+import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Clock;
 import basalt.storage.log.Commit;
@@ -31,6 +32,7 @@ import basalt.storage.region.RegionRead;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -58,6 +60,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   private static final int MAX_ENDPOINT_THREADS = 512;
   private static final int MAX_WAITING_CALLS = 4096;
   private static final long EXPIRY_MILLIS = 250;
+  private static final Duration MAX_WAIT_FOR_MEMORY = Duration.ofSeconds(20);
 
   /** Set in the id of each scanner that {@link #waitsForOthers}, and in no other. */
   private static final long WAITING_SCANNER = 1L << 62;
@@ -98,8 +101,8 @@ public final class DataService implements DataPlane, AutoCloseable {
     this.clock = clock;
     this.limits = limits;
 
-    this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes());
-    this.scanners = new Scanners(limits);
+    this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes(), MAX_WAIT_FOR_MEMORY);
+    this.scanners = new Scanners(limits, engine.settings().maxRowBytes());
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
         expiry, EXPIRY_MILLIS, () -> scanners.expire(() -> engine.pinnedBytes() > maxPinnedBytes));
@@ -180,20 +183,17 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   private Found copyRow(RowReader reader, @Nullable CellSink sink, boolean mayBlock) {
     long startMillis = mayBlock ? clock.millis() : 0;
-    long bytes = 0;
-    int cells = 0;
-    try (ReplyMemory.Claim claim = replyMemory.claim(0, mayBlock)) {
+    CellTally tally = new CellTally(sink == null ? cell -> {} : sink);
+    try (ReplyMemory.Claim claim = replyMemory.claim(tally, 0, mayBlock)) {
+      reader.beforeLoading(claim::expect);
       for (Step step = reader.advance();
           step == Step.CELL || step == Step.PAUSE;
           step = reader.advance()) {
         if (step == Step.CELL) {
-          cells++;
           if (sink == null) {
-            break;
+            return new Found(1, 0, reader.blockBytes());
           }
-          bytes += Scanner.sizeOf(reader.cell());
-          claim.growTo(bytes, reader.cell());
-          sink.add(reader.cell());
+          claim.addFrom(reader, Long.MAX_VALUE);
         } else if (clock.millis() - startMillis > MAX_GET_MILLIS) {
           throw ErrorCode.DEADLINE_EXCEEDED.exception(
               "A get of row '%s' took over %d ms. Scan the row, or simplify the filter.",
@@ -201,7 +201,7 @@ public final class DataService implements DataPlane, AutoCloseable {
         }
       }
     }
-    return new Found(cells, bytes, reader.blockBytes());
+    return new Found(tally.cells(), tally.bytes(), reader.blockBytes());
   }
 
   @Override

@@ -6,6 +6,7 @@ import basalt.api.CellSink;
 import basalt.api.CellView;
 import basalt.api.Get;
 import basalt.api.Scan;
+import basalt.storage.cell.CellTally;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.util.List;
@@ -102,7 +103,7 @@ public abstract class ForwardingPlane implements DataPlane {
     long bytes = 0;
     for (Cell cell : cells) {
       view.pointAt(cell);
-      bytes += Scanner.sizeOf(view);
+      bytes += CellTally.sizeOf(view);
       if (sink != null) {
         sink.add(view);
       }

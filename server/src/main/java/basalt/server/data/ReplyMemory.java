@@ -2,22 +2,32 @@ package basalt.server.data;
 
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
-import java.util.concurrent.atomic.AtomicLong;
+import basalt.storage.read.Steps;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds what all reads together hold of large rows while they build their replies. A limit on each
- * would not do: every worker could be at its own at once.
+ * would not do: every worker could be at its own at once. Reads share half a largest row, and wait
+ * when that is taken. One at a time may go beyond it, so that they never all wait for each other.
  */
 final class ReplyMemory {
   private static final long MAX_FREE_BYTES = 4 << 20;
 
   private final long maxRowBytes;
   private final long freeBytes;
-  private final AtomicLong claimedBytes = new AtomicLong();
+  private final Duration patience;
 
-  ReplyMemory(long maxRowBytes) {
+  // Guarded by this.
+  private long claimedBytes;
+  private @Nullable Claim overdrawing;
+
+  ReplyMemory(long maxRowBytes, Duration patience) {
     this.maxRowBytes = maxRowBytes;
+    this.patience = patience;
     freeBytes = Math.min(MAX_FREE_BYTES, maxRowBytes / 16);
   }
 
@@ -25,55 +35,102 @@ final class ReplyMemory {
    * Starts one reply, which may hold {@code pageBytes} of other rows besides its largest. A page
    * without limit is for a sink that keeps nothing, such as an aggregate.
    */
-  Claim claim(long pageBytes, boolean mayBlock) {
+  Claim claim(CellTally reply, long pageBytes, boolean mayBlock) {
     return pageBytes == Long.MAX_VALUE
-        ? new Claim(pageBytes, pageBytes, mayBlock)
-        : new Claim(maxRowBytes + pageBytes, freeBytes, mayBlock);
+        ? new Claim(reply, pageBytes, pageBytes, mayBlock)
+        : new Claim(reply, maxRowBytes + pageBytes, freeBytes, mayBlock);
+  }
+
+  private synchronized void take(Claim claim, long bytes) {
+    long endNanos = System.nanoTime() + patience.toNanos();
+    while (claimedBytes + bytes > maxRowBytes / 2 && overdrawing != claim) {
+      if (overdrawing == null) {
+        overdrawing = claim;
+      } else if (!waitUntil(endNanos)) {
+        throw ErrorCode.OVERLOADED.exception(
+            "Other reads of large rows hold the memory for them. Try again.");
+      }
+    }
+    claimedBytes += bytes;
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
+  private synchronized boolean waitUntil(long endNanos) {
+    long leftNanos = endNanos - System.nanoTime();
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
+      return leftNanos > 0;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  private synchronized void giveBack(Claim claim, long bytes) {
+    claimedBytes -= bytes;
+    if (overdrawing == claim) {
+      overdrawing = null;
+    }
+    notifyAll();
   }
 
   /** The memory of one reply. One thread at a time. */
   final class Claim implements AutoCloseable {
+    private final CellTally reply;
     private final long maxBytes;
     private final boolean mayBlock;
     private long grantedBytes;
     private long chargedBytes;
 
-    private Claim(long maxBytes, long unchargedBytes, boolean mayBlock) {
+    private Claim(CellTally reply, long maxBytes, long unchargedBytes, boolean mayBlock) {
+      this.reply = reply;
       this.maxBytes = maxBytes;
       this.mayBlock = mayBlock;
       grantedBytes = mayBlock ? unchargedBytes : Math.min(maxBytes, Scanner.MAX_INLINE_BYTES);
     }
 
-    /** Throws unless the reply may grow to this size by adding the cell. */
-    void growTo(long bytes, CellView cell) {
-      if (bytes > grantedBytes) {
-        extend(bytes, cell);
-      }
+    /**
+     * Adds the reader's cell to the reply, and any that come with it until the reply has a size.
+     */
+    void addFrom(Steps reader, long untilBytes) {
+      CellView cell = reader.cell();
+      check(reply.bytes() + CellTally.sizeOf(cell), cell);
+      reply.add(cell);
+      reader.addFollowingCells(reply, Math.min(untilBytes, grantedBytes));
+      check(reply.bytes(), cell);
     }
 
-    private void extend(long bytes, CellView cell) {
-      if (!mayBlock) {
-        throw WouldBlock.SIGNAL;
-      }
-      if (bytes > maxBytes) {
+    /** Makes room for a value before it is read from the disk. */
+    void expect(int valueBytes) {
+      growTo(Math.min(maxBytes, reply.bytes() + valueBytes));
+    }
+
+    private void check(long bytes, CellView cell) {
+      if (bytes > maxBytes && mayBlock) {
         throw ErrorCode.ROW_TOO_BIG.exception(
             "Row '%s' is over the limit of %d bytes for one reply. Scan it with a batch size, or"
                 + " read fewer columns.",
             cell.copyRow().brief(), maxRowBytes);
       }
-      grantedBytes = Math.min(maxBytes, bytes + freeBytes);
-      long claimed = claimedBytes.addAndGet(grantedBytes - chargedBytes);
-      chargedBytes = grantedBytes;
-      if (claimed > maxRowBytes && claimed > chargedBytes) {
-        throw ErrorCode.OVERLOADED.exception(
-            "Other reads of large rows hold the memory for them. Try again.");
+      growTo(bytes);
+    }
+
+    private void growTo(long bytes) {
+      if (bytes > grantedBytes) {
+        if (!mayBlock) {
+          throw WouldBlock.SIGNAL;
+        }
+        long wanted = Math.min(maxBytes, bytes + freeBytes);
+        take(this, wanted - chargedBytes);
+        grantedBytes = wanted;
+        chargedBytes = wanted;
       }
     }
 
     @Override
     public void close() {
       if (chargedBytes > 0) {
-        claimedBytes.addAndGet(-chargedBytes);
+        giveBack(this, chargedBytes);
       }
     }
   }

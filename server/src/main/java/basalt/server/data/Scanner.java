@@ -1,8 +1,8 @@
 package basalt.server.data;
 
 import basalt.api.Bytes;
-import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.storage.cell.CellTally;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open scan of one region, which it cuts into pages. One thread at a time. */
 final class Scanner implements AutoCloseable {
-  /** What HBase counts for a cell besides its fields. It is about what one costs the client. */
-  private static final int CELL_OVERHEAD_BYTES = 52;
-
   /** Copying more than this would hold up a network thread. */
   static final int MAX_INLINE_BYTES = 512 << 10;
 
@@ -79,9 +76,15 @@ final class Scanner implements AutoCloseable {
       read.allowBlocking();
     }
     PageEnd end;
-    try (ReplyMemory.Claim claim = memory.claim(firstLimits.bytes(), mayBlock)) {
-      end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, claim);
+    CellTally tally = new CellTally(sink);
+    try (ReplyMemory.Claim claim = memory.claim(tally, firstLimits.bytes(), mayBlock)) {
+      reader.beforeLoading(claim::expect);
+      end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, tally, claim);
+    } finally {
+      // The claim leads to the call, which an idle scanner must not keep in memory.
+      reader.beforeLoading(bytes -> {});
     }
+    pageBytes = tally.bytes();
     isOpening = false;
     Page page =
         new Page(
@@ -97,7 +100,7 @@ final class Scanner implements AutoCloseable {
     return page;
   }
 
-  private PageEnd fill(PageLimits limits, PageSink sink, ReplyMemory.Claim claim) {
+  private PageEnd fill(PageLimits limits, PageSink sink, CellTally tally, ReplyMemory.Claim claim) {
     long startNanos = System.nanoTime();
     long maxBytes = isOpening ? firstLimits.openingBytes() : firstLimits.bytes();
     long splitAtBytes = limits.splitsRows() && !reader.holdsRows() ? maxBytes : Long.MAX_VALUE;
@@ -105,7 +108,6 @@ final class Scanner implements AutoCloseable {
     int results = 0;
     int rows = 0;
     int cells = 0;
-    pageBytes = 0;
     while (true) {
       Step step = hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
@@ -116,19 +118,17 @@ final class Scanner implements AutoCloseable {
                   + " rows. Remove the batch size.",
               reader.position().brief(), cellsPerResult);
         }
-        if (cells == cellsPerResult || pageBytes >= splitAtBytes) {
+        if (cells == cellsPerResult || tally.bytes() >= splitAtBytes) {
           sink.endResult(true);
           cells = 0;
-          if (++results >= limits.results() || pageBytes >= maxBytes) {
+          if (++results >= limits.results() || tally.bytes() >= maxBytes) {
             hasLeftOver = true;
             return PageEnd.FULL;
           }
         }
-        CellView cell = reader.cell();
-        pageBytes += sizeOf(cell);
-        claim.growTo(pageBytes, cell);
-        sink.add(cell);
-        cells++;
+        int before = tally.cells();
+        claim.addFrom(reader, cellsPerResult == Integer.MAX_VALUE ? splitAtBytes : 0);
+        cells += tally.cells() - before;
       } else if (step == Step.ROW_END) {
         if (cells > 0) {
           sink.endResult(false);
@@ -138,7 +138,7 @@ final class Scanner implements AutoCloseable {
         if (++rows >= limits.rows()) {
           return PageEnd.SCAN_DONE;
         }
-        if (results >= limits.results() || pageBytes >= maxBytes) {
+        if (results >= limits.results() || tally.bytes() >= maxBytes) {
           return reader.hasMoreRows() ? PageEnd.FULL : PageEnd.REGION_DONE;
         }
       } else if (step == Step.END) {
@@ -159,12 +159,8 @@ final class Scanner implements AutoCloseable {
     }
   }
 
-  static long sizeOf(CellView cell) {
-    return (long) CELL_OVERHEAD_BYTES
-        + cell.rowLength
-        + cell.family.length()
-        + cell.qualifierLength
-        + cell.valueLength;
+  long heldBytes() {
+    return reader.heldBytes();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.ErrorCode;
 import basalt.wire.data.DataPlane.Page;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,6 +20,10 @@ final class Scanners {
     final Scanner scanner;
     long nextCall;
     long idleSinceNanos = System.nanoTime();
+
+    /** What the scanner is charged while it is idle. */
+    long heldBytes;
+
     boolean busy;
     boolean cancelled;
 
@@ -33,8 +38,13 @@ final class Scanners {
   /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
   private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 61));
 
-  Scanners(DataLimits limits) {
+  private final long maxHeldBytes;
+  private final AtomicLong heldBytes = new AtomicLong();
+
+  /** Takes the most that idle scanners together may hold of store files. */
+  Scanners(DataLimits limits, long maxHeldBytes) {
     this.limits = limits;
+    this.maxHeldBytes = maxHeldBytes;
   }
 
   long newId() {
@@ -54,7 +64,10 @@ final class Scanners {
       return page;
     } finally {
       if (page != null && page.end().leavesScannerOpen()) {
-        leases.put(scanner.id(), new Lease(scanner));
+        Lease lease = new Lease(scanner);
+        charge(lease, scanner.heldBytes());
+        leases.put(scanner.id(), lease);
+        makeRoomFor(lease);
       } else {
         scanner.close();
       }
@@ -89,6 +102,7 @@ final class Scanners {
           }
           lease.nextCall++;
           lease.busy = true;
+          charge(lease, 0);
           return lease.scanner;
         }
       }
@@ -105,8 +119,31 @@ final class Scanners {
       lease.idleSinceNanos = System.nanoTime();
       if (lease.cancelled || !staysOpen) {
         cancel(lease);
+      } else {
+        charge(lease, scanner.heldBytes());
       }
     }
+    makeRoomFor(lease);
+  }
+
+  private void charge(Lease lease, long bytes) {
+    heldBytes.addAndGet(bytes - lease.heldBytes);
+    lease.heldBytes = bytes;
+  }
+
+  /** Closes those that have been idle longest. Clients reopen them after their last row. */
+  private void makeRoomFor(Lease newest) {
+    if (heldBytes.get() <= maxHeldBytes) {
+      return;
+    }
+    record Idle(Lease lease, long nanos) {}
+    long nowNanos = System.nanoTime();
+    leases.values().stream()
+        .filter(lease -> lease != newest && lease.heldBytes > 0)
+        .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
+        .sorted(Comparator.comparingLong(Idle::nanos).reversed())
+        .takeWhile(idle -> heldBytes.get() > maxHeldBytes - maxHeldBytes / 4)
+        .forEachOrdered(idle -> cancel(idle.lease()));
   }
 
   void close(long id) {
@@ -142,6 +179,7 @@ final class Scanners {
     synchronized (lease) {
       lease.cancelled = true;
       if (!lease.busy) {
+        charge(lease, 0);
         leases.remove(lease.scanner.id());
         lease.scanner.close();
       }

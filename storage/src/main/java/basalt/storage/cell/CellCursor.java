@@ -38,6 +38,12 @@ public abstract class CellCursor extends StoredCell {
 
   public abstract boolean nextColumn();
 
+  /**
+   * Moves over following columns and adds each one's first cell, until the tally has a size. It
+   * takes only puts with the current cell's timestamp and no TTL, and may stop at any.
+   */
+  public void addLikeColumns(CellTally tally, long untilBytes) {}
+
   /** Moves to the first column at or after the qualifier, which must lie ahead. */
   public abstract boolean seekColumn(Bytes target);
 

@@ -1,5 +1,7 @@
 package basalt.storage.cell;
 
+import java.util.function.IntConsumer;
+
 /** How one read may behave, and what it has cost. One thread at a time. */
 public final class ReadContext {
   private static final int STEPS_PER_PAUSE = 4096;
@@ -10,6 +12,8 @@ public final class ReadContext {
   private int stepsPerPause = STEPS_PER_PAUSE;
   private int stepsUntilPause = STEPS_PER_PAUSE;
   private long blockBytes;
+  private long heldBytes;
+  private IntConsumer beforeLoading = bytes -> {};
 
   public ReadContext(boolean mayBlock, boolean cacheBlocks) {
     this.mayBlock = mayBlock;
@@ -60,5 +64,23 @@ public final class ReadContext {
   /** Returns the size of the data blocks that the read has looked into. */
   public long blockBytes() {
     return blockBytes;
+  }
+
+  /** Counts memory that the read's cursors take up, or with a negative size let go. */
+  public void hold(long bytes) {
+    heldBytes += bytes;
+  }
+
+  public long heldBytes() {
+    return heldBytes;
+  }
+
+  public void beforeLoading(IntConsumer listener) {
+    beforeLoading = listener;
+  }
+
+  /** Call before reading a large value from the disk. */
+  public void announceLoad(int bytes) {
+    beforeLoading.accept(bytes);
   }
 }

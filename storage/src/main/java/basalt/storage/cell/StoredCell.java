@@ -13,6 +13,12 @@ public class StoredCell extends CellView {
 
   public long ttlMillis = Mutation.FOREVER;
 
+  /** Whether the value is still on the disk, and only its length is known. */
+  public boolean lacksValue;
+
+  /** Call before using a value that the cell may {@link #lacksValue lack}. */
+  public void loadValue() {}
+
   /** Returns the last moment at which the cell's own TTL lets it be read. */
   public final long expiresAt() {
     return ttlMillis > Long.MAX_VALUE - timestamp ? Long.MAX_VALUE : timestamp + ttlMillis;

@@ -62,6 +62,7 @@ public final class Rewriter {
         boolean startsColumn = true;
         for (StoredCell cell = first; cell != null; cell = skipsRest ? null : merge.nextVersion()) {
           if (keeps(cell)) {
+            cell.loadValue();
             out.add(cell, startsRow, startsColumn);
             startsRow = false;
             startsColumn = false;

@@ -2,70 +2,99 @@ package basalt.storage.file;
 
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Heap;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Policy;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The pages of all store files, within one budget. Admission goes by frequency, so a long scan
- * cannot push out what gets use. Index pages and IN_MEMORY families are favoured: they may take
- * three quarters of the budget, and other blocks share what they leave.
+ * Keeps the pages in all {@link PageSlots} within one budget. A clock's hand goes round them, takes
+ * a use from each, and evicts one that has none left. Index pages and IN_MEMORY families are
+ * favoured: they give way only beyond three quarters of the budget.
  */
 public final class BlockCache {
-  private static final int ENTRY_OVERHEAD_BYTES = 128;
+  private static final int PAGE_OVERHEAD_BYTES = 128;
   private static final int MISSES_PER_CHANCE = 16;
 
-  /** Where a page is: in which opening of a file, and at what offset. */
-  record Key(long file, long offset) {}
+  /** Slots that have pages, in the order in which the hand comes to them. */
+  private static final class Ring {
+    final Set<PageSlots<?>> members = new LinkedHashSet<>();
+    long bytes;
+  }
 
   private final long capacityBytes;
-  private final Cache<Key, byte[]> favoured;
-  private final Cache<Key, byte[]> ordinary;
-  private final Policy.Eviction<Key, byte[]> favouredSize;
-  private final Policy.Eviction<Key, byte[]> ordinarySize;
-  private final AtomicLong lastFile = new AtomicLong();
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
+  // Guarded by this.
+  private final Ring favoured = new Ring();
+  private final Ring ordinary = new Ring();
+
+  private volatile long sizeBytes;
+
   public BlockCache(long capacityBytes) {
     this.capacityBytes = capacityBytes;
-    favoured = build(capacityBytes - capacityBytes / 4);
-    ordinary = build(capacityBytes);
-    favouredSize = favoured.policy().eviction().orElseThrow();
-    ordinarySize = ordinary.policy().eviction().orElseThrow();
   }
 
-  private static Cache<Key, byte[]> build(long bytes) {
-    return Caffeine.newBuilder()
-        .executor(Runnable::run)
-        .maximumWeight(bytes)
-        .<Key, byte[]>weigher(
-            (key, page) -> (int) Heap.footprint(page.length) + ENTRY_OVERHEAD_BYTES)
-        .build();
-  }
-
-  long newFileId() {
-    return lastFile.incrementAndGet();
-  }
-
-  byte @Nullable [] get(Key key, boolean isFavoured) {
-    return (isFavoured ? favoured : ordinary).getIfPresent(key);
-  }
-
-  void put(Key key, byte[] page, boolean isFavoured) {
-    (isFavoured ? favoured : ordinary).put(key, page);
-    if (isFavoured) {
-      rebalance();
+  /** Returns the page, or the equal one that another thread put there first. */
+  synchronized <P> P put(PageSlots<P> slots, int slot, P page, int bytes, boolean isFavoured) {
+    P present = slots.get(slot, false);
+    long weight = Heap.footprint(bytes) + PAGE_OVERHEAD_BYTES;
+    if (present != null || weight > capacityBytes / 8) {
+      return present != null ? present : page;
     }
+    while (favoured.bytes + ordinary.bytes + weight > capacityBytes) {
+      advanceHand(favoured.bytes > capacityBytes - capacityBytes / 4 ? favoured : ordinary);
+    }
+    Ring ring = slots.isEmpty() ? isFavoured ? favoured : ordinary : ringOf(slots);
+    ring.members.add(slots);
+    ring.bytes += weight;
+    slots.fill(slot, page, (int) weight);
+    sizeBytes = favoured.bytes + ordinary.bytes;
+    return page;
+  }
+
+  private void advanceHand(Ring ring) {
+    PageSlots<?> slots = ring.members.iterator().next();
+    int victim = slots.nextVictim();
+    if (victim >= 0) {
+      evict(slots, victim);
+    } else {
+      ring.members.remove(slots);
+      ring.members.add(slots);
+    }
+  }
+
+  /** Evicts the pages, and those that they point at. */
+  synchronized void evictAll(PageSlots<?> slots) {
+    for (int slot = 0; slot < slots.length(); slot++) {
+      evict(slots, slot);
+    }
+    sizeBytes = favoured.bytes + ordinary.bytes;
+  }
+
+  private void evict(PageSlots<?> slots, int slot) {
+    Object page = slots.get(slot, false);
+    if (page == null) {
+      return;
+    }
+    Ring ring = ringOf(slots);
+    ring.bytes -= slots.empty(slot);
+    if (slots.isEmpty()) {
+      ring.members.remove(slots);
+    }
+    if (page instanceof Partition partition) {
+      evictAll(partition.pages());
+    }
+  }
+
+  private Ring ringOf(PageSlots<?> slots) {
+    return favoured.members.contains(slots) ? favoured : ordinary;
   }
 
   /** Whether a page that nobody has asked for yet could be added without displacing another. */
   boolean hasRoom() {
-    return sizeBytes() < capacityBytes - capacityBytes / 8;
+    return sizeBytes < capacityBytes - capacityBytes / 8;
   }
 
   /**
@@ -77,12 +106,6 @@ public final class BlockCache {
     return hasRoom()
         || (read.blockBytes() < capacityBytes / 64
             && ThreadLocalRandom.current().nextInt(MISSES_PER_CHANCE) == 0);
-  }
-
-  void evictFile(long file) {
-    favoured.asMap().keySet().removeIf(key -> key.file() == file);
-    ordinary.asMap().keySet().removeIf(key -> key.file() == file);
-    rebalance();
   }
 
   /** Counts a read that uses the cache. Those of compactions would only blur the ratio. */
@@ -99,16 +122,6 @@ public final class BlockCache {
   }
 
   public long sizeBytes() {
-    return favouredSize.weightedSize().orElseThrow() + ordinarySize.weightedSize().orElseThrow();
-  }
-
-  // In steps, because a new maximum makes the cache relearn how much to favour recency.
-  private void rebalance() {
-    long step = Math.max(1, capacityBytes / 64);
-    long left =
-        Math.max(0, capacityBytes - (favouredSize.weightedSize().orElseThrow() / step + 1) * step);
-    if (left != ordinarySize.getMaximum()) {
-      ordinarySize.setMaximum(left);
-    }
+    return sizeBytes;
   }
 }

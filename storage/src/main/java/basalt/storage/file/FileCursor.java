@@ -2,8 +2,12 @@ package basalt.storage.file;
 
 import static basalt.storage.file.BlockBuilder.COLUMN_GOES_ON;
 import static basalt.storage.file.BlockBuilder.COLUMN_WENT_BEFORE;
+import static basalt.storage.file.BlockBuilder.ENTRIES;
+import static basalt.storage.file.BlockBuilder.ENTRY_BYTES;
 import static basalt.storage.file.BlockBuilder.HAS_TTL;
 import static basalt.storage.file.BlockBuilder.JOIN_BITS;
+import static basalt.storage.file.BlockBuilder.OWN_PAGE;
+import static basalt.storage.file.BlockBuilder.PREFIX_LENGTH;
 import static basalt.storage.file.BlockBuilder.ROW_GOES_ON;
 import static basalt.storage.file.BlockBuilder.ROW_WENT_BEFORE;
 import static basalt.storage.file.BlockBuilder.SAME_COLUMN;
@@ -15,37 +19,50 @@ import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.CellTally;
+import basalt.storage.cell.KeyHeads;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Decoder;
 
 /** Walks a store file. Within a row that spans blocks, it seeks by the index. */
 final class FileCursor extends CellCursor {
+  private static final int CACHE_LINE_BYTES = 64;
+  private static final int PREFETCH_ROW_BYTES = 1536;
+  private static final int PREFETCH_BLOCK_BYTES = 16 << 10;
+  private static final int PREFETCH_BLOCK_STRIDE = 1 << 10;
+
+  /** Stands in until the first move. */
+  private static final PageSlots<byte[]> NO_PAGES = new PageSlots<>();
+
   private final StoreFile file;
   private final IndexPage root;
-  private final boolean cacheBlocks;
-  private final boolean favoured;
+  private final StoreFile.Caching caching;
   private final ReadContext context;
 
   /** The unread cells of the current row in the current block. */
   private final Decoder cells = new Decoder(Bytes.EMPTY.array());
 
   private int partitionNumber = -1;
-  private IndexPage partition;
+  private Partition partition;
   private int blockNumber = -1;
   private byte[] block = Bytes.EMPTY.array();
-  private int rowOffsets;
+  private int firstRow;
   private int rowCount;
   private int joins;
   private int rowNumber;
 
-  FileCursor(
-      StoreFile file, IndexPage root, boolean cacheBlocks, boolean favoured, ReadContext context) {
+  /** The stored size of the current value's own page, or 0 if it has none. */
+  private int valuePageBytes;
+
+  @SuppressWarnings("UnusedVariable") // Without it, the compiler would drop the loads.
+  private int prefetchSink;
+
+  FileCursor(StoreFile file, IndexPage root, StoreFile.Caching caching, ReadContext context) {
     this.file = file;
     this.root = root;
-    this.partition = root;
-    this.cacheBlocks = cacheBlocks;
-    this.favoured = favoured;
+    this.partition = new Partition(root, NO_PAGES);
+    this.caching = caching;
     this.context = context;
   }
 
@@ -53,11 +70,13 @@ final class FileCursor extends CellCursor {
   boolean findRow(Bytes key, long hash) {
     CellKey start = CellKey.startOfRow(key);
     enterPartition(root.search(start));
-    if (!partition.mayContain(hash)) {
+    if (!partition.index().mayContain(hash)) {
       return false;
     }
-    enterBlock(partition.search(start));
+    enterBlock(partition.index().search(start));
     enterRow(searchRows(key));
+    // Each cell says where the next is, so without this their cache lines would load in turn.
+    prefetch(Math.min(cells.remaining(), PREFETCH_ROW_BYTES), CACHE_LINE_BYTES);
     return compareRow(key) == 0;
   }
 
@@ -121,6 +140,22 @@ final class FileCursor extends CellCursor {
   }
 
   @Override
+  public void addLikeColumns(CellTally tally, long untilBytes) {
+    if (ttlMillis != Mutation.FOREVER || valuePageBytes != 0) {
+      return;
+    }
+    int like = CellType.PUT.code() | SAME_WRITE | (stamped ? STAMPED : 0);
+    while (cells.hasMore() && block[cells.position()] == like && tally.bytes() < untilBytes) {
+      cells.skip(1);
+      qualifierLength = cells.getSize();
+      qualifierOffset = cells.skip(qualifierLength);
+      valueLength = cells.getSize();
+      valueOffset = cells.skip(valueLength);
+      tally.add(this);
+    }
+  }
+
+  @Override
   public boolean seekColumn(Bytes target) {
     if (crossesEdge(ROW_GOES_ON)
         && jumpTowards(CellKey.startOfColumn(copyRow(), target), ROW_WENT_BEFORE)
@@ -167,7 +202,7 @@ final class FileCursor extends CellCursor {
    * instead.
    */
   private boolean jumpTowards(CellKey key, int join) {
-    if (!partition.endsBefore(blockNumber, key)) {
+    if (!partition.index().endsBefore(blockNumber, key)) {
       return false;
     }
     if (!enterBlockOf(key)) {
@@ -185,8 +220,8 @@ final class FileCursor extends CellCursor {
 
   /** Returns roughly where in the file the current row is. */
   long offset() {
-    return partition.pageOffset(blockNumber)
-        + (long) partition.pageSize(blockNumber) * rowNumber / rowCount;
+    return partition.index().pageOffset(blockNumber)
+        + (long) partition.index().pageSize(blockNumber) * rowNumber / rowCount;
   }
 
   /** Moves to the row that is roughly at an offset in the file. Only its key may be used. */
@@ -195,13 +230,17 @@ final class FileCursor extends CellCursor {
     int number = root.searchOffset(offset);
     enterPartition(
         root.pageOffset(number) <= offset ? Math.min(number + 1, root.count() - 1) : number);
-    enterBlock(partition.searchOffset(offset));
-    long within = Math.max(0, offset - partition.pageOffset(blockNumber));
-    enterRow((int) Math.min(rowCount - 1, within * rowCount / partition.pageSize(blockNumber) + 1));
+    enterBlock(partition.index().searchOffset(offset));
+    long within = Math.max(0, offset - partition.index().pageOffset(blockNumber));
+    enterRow(
+        (int)
+            Math.min(
+                rowCount - 1, within * rowCount / partition.index().pageSize(blockNumber) + 1));
   }
 
   /** Reads the next cell, and returns whether it spelled out its qualifier. */
   private boolean readCell() {
+    dropLargeValue();
     int flags = cells.getByte();
     type = CellType.ofCode(flags & TYPE_MASK);
     stamped = (flags & STAMPED) != 0;
@@ -215,8 +254,41 @@ final class FileCursor extends CellCursor {
     }
     ttlMillis = (flags & HAS_TTL) == 0 ? Mutation.FOREVER : cells.getVarint();
     valueLength = cells.getSize();
-    valueOffset = cells.skip(valueLength);
+    if ((flags & OWN_PAGE) == 0) {
+      valueOffset = cells.skip(valueLength);
+    } else {
+      valuePageBytes = cells.getSize();
+      lacksValue = true;
+      value = Bytes.EMPTY.array();
+      valueOffset = 0;
+    }
     return (flags & SAME_COLUMN) == 0;
+  }
+
+  @Override
+  public void loadValue() {
+    if (lacksValue) {
+      int slot = Partition.slotOfValue(blockNumber);
+      byte[] page = file.cached(partition, slot, context);
+      if (page == null) {
+        context.announceLoad(valueLength);
+        long offset = partition.index().pageOffset(blockNumber) - valuePageBytes;
+        page = file.load(partition, slot, offset, valuePageBytes, caching, context);
+      }
+      context.countBlock(page.length);
+      context.hold(page.length);
+      value = page;
+      lacksValue = false;
+    }
+  }
+
+  private void dropLargeValue() {
+    if (valuePageBytes != 0) {
+      context.hold(-value.length);
+      valuePageBytes = 0;
+      lacksValue = false;
+      value = block;
+    }
   }
 
   private boolean crossesEdge(int join) {
@@ -229,9 +301,13 @@ final class FileCursor extends CellCursor {
   }
 
   private void enterRow(int number) {
+    dropLargeValue();
     rowNumber = number;
-    int entry = rowOffsets + number * Integer.BYTES;
-    cells.reset(block, Binary.getInt(block, entry), Binary.getInt(block, entry + Integer.BYTES));
+    int entry = ENTRIES + number * ENTRY_BYTES;
+    cells.reset(
+        block,
+        firstRow + Binary.getInt(block, entry),
+        firstRow + Binary.getInt(block, entry + ENTRY_BYTES));
     rowLength = cells.getSize();
     rowOffset = cells.skip(rowLength);
     timestamp = 0;
@@ -240,17 +316,26 @@ final class FileCursor extends CellCursor {
 
   /** Returns the block's first row at or after the key. There must be one. */
   private int searchRows(Bytes key) {
+    int prefixLength = Binary.getInt(block, PREFIX_LENGTH);
+    int head = KeyHeads.shortOf(key.array(), 0, key.length(), prefixLength);
     int low = 0;
     for (int high = rowCount - 1; low < high; ) {
       int middle = (low + high) >>> 1;
-      enterRow(middle);
-      if (compareRow(key) < 0) {
+      int other = Binary.getInt(block, ENTRIES + middle * ENTRY_BYTES + Integer.BYTES);
+      if (other < head || (other == head && isRowBefore(middle, key))) {
         low = middle + 1;
       } else {
         high = middle;
       }
     }
-    return low;
+    // Any row has the prefix, and this one is about to be read. A key without it is before all.
+    enterRow(low);
+    return KeyHeads.compareToPrefix(key, block, rowOffset, prefixLength) == 0 ? low : 0;
+  }
+
+  private boolean isRowBefore(int number, Bytes key) {
+    enterRow(number);
+    return compareRow(key) < 0;
   }
 
   private boolean enterBlockOf(CellKey key) {
@@ -259,12 +344,12 @@ final class FileCursor extends CellCursor {
       return false;
     }
     enterPartition(number);
-    enterBlock(partition.search(key));
+    enterBlock(partition.index().search(key));
     return true;
   }
 
   private boolean enterNextBlock() {
-    if (blockNumber + 1 < partition.count()) {
+    if (blockNumber + 1 < partition.index().count()) {
       enterBlock(blockNumber + 1);
     } else if (partitionNumber + 1 < root.count()) {
       enterPartition(partitionNumber + 1);
@@ -273,7 +358,18 @@ final class FileCursor extends CellCursor {
       return false;
     }
     enterRow(0);
+    // Starting on all of the block's pages of memory at once overlaps their address translations.
+    prefetch(
+        Math.min(block.length - cells.position(), PREFETCH_BLOCK_BYTES), PREFETCH_BLOCK_STRIDE);
     return true;
+  }
+
+  private void prefetch(int bytes, int stride) {
+    int sum = 0;
+    for (int at = cells.position(), end = at + bytes; at < end; at += stride) {
+      sum += block[at];
+    }
+    prefetchSink = sum;
   }
 
   private boolean previousBlock() {
@@ -289,7 +385,7 @@ final class FileCursor extends CellCursor {
 
   private void enterLastBlockOf(int number) {
     enterPartition(number);
-    enterBlock(partition.count() - 1);
+    enterBlock(partition.index().count() - 1);
   }
 
   private void enterPartition(int number) {
@@ -304,13 +400,22 @@ final class FileCursor extends CellCursor {
     if (number == blockNumber) {
       return;
     }
-    block = file.page(partition, number, cacheBlocks, favoured, context);
-    context.countBlock(block.length);
+    dropLargeValue();
+    int slot = Partition.slotOfBlock(number);
+    byte[] page = file.cached(partition, slot, context);
+    if (page == null) {
+      IndexPage index = partition.index();
+      page =
+          file.load(
+              partition, slot, index.pageOffset(number), index.pageSize(number), caching, context);
+    }
+    context.countBlock(page.length);
+    context.hold(page.length - block.length);
+    block = page;
     blockNumber = number;
-    int trailer = Pages.contentBytes(block) - Integer.BYTES;
-    joins = Binary.getInt(block, trailer);
+    joins = Binary.getInt(block, 0);
     rowCount = joins >>> JOIN_BITS;
-    rowOffsets = trailer - (rowCount + 1) * Integer.BYTES;
+    firstRow = ENTRIES + rowCount * ENTRY_BYTES + Integer.BYTES;
     row = block;
     qualifier = block;
     value = block;

@@ -3,6 +3,7 @@ package basalt.storage.file;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.KeyHeads;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Encoder;
 
@@ -27,6 +28,11 @@ final class IndexPage {
   private final int filter;
   private final int offsets;
 
+  /** How many bytes all the rows share, and the {@link KeyHeads heads} that follow them. */
+  private final int prefixLength;
+
+  private final long[] heads;
+
   IndexPage(byte[] page) {
     this.page = page;
     int end = Pages.contentBytes(page);
@@ -34,6 +40,17 @@ final class IndexPage {
     filterBytes = Binary.getInt(page, end - 2 * Integer.BYTES);
     filter = end - 2 * Integer.BYTES - filterBytes;
     offsets = filter - count * Integer.BYTES;
+    prefixLength =
+        KeyHeads.sharedLength(
+            page, entry(0) + ROW, rowSize(0), page, entry(count - 1) + ROW, rowSize(count - 1));
+    heads = new long[count];
+    for (int i = 0; i < count; i++) {
+      heads[i] = KeyHeads.of(page, entry(i) + ROW, rowSize(i), prefixLength);
+    }
+  }
+
+  int sizeBytes() {
+    return page.length + count * Long.BYTES;
   }
 
   int count() {
@@ -54,10 +71,16 @@ final class IndexPage {
 
   /** Returns the first page whose last cell is at or after the key, or {@link #count}. */
   int search(CellKey key) {
+    // The first entry starts the page.
+    int side = KeyHeads.compareToPrefix(key.row(), page, ROW, prefixLength);
+    if (side != 0) {
+      return side < 0 ? 0 : count;
+    }
+    long head = KeyHeads.of(key.row().array(), 0, key.row().length(), prefixLength);
     int low = 0;
     for (int high = count; low < high; ) {
       int middle = (low + high) >>> 1;
-      if (endsBefore(middle, key)) {
+      if (heads[middle] < head || (heads[middle] == head && endsBefore(middle, key))) {
         low = middle + 1;
       } else {
         high = middle;
@@ -77,7 +100,7 @@ final class IndexPage {
 
   boolean endsBefore(int index, CellKey key) {
     int row = entry(index) + ROW;
-    int rowSize = Binary.getInt(page, row - Integer.BYTES);
+    int rowSize = rowSize(index);
     int order = Bytes.compare(page, row, rowSize, key.row().array(), 0, key.row().length());
     if (order != 0) {
       return order < 0;
@@ -90,6 +113,10 @@ final class IndexPage {
     return order != 0
         ? order < 0
         : Binary.getLong(page, qualifier + Math.max(0, qualifierSize)) > key.timestamp();
+  }
+
+  private int rowSize(int index) {
+    return Binary.getInt(page, entry(index) + ROW_SIZE);
   }
 
   private int entry(int index) {
@@ -115,12 +142,16 @@ final class IndexPage {
       return entries.size();
     }
 
+    int count() {
+      return offsets.size() / Integer.BYTES;
+    }
+
     /** Returns the page's content. The builder is used up. */
     Encoder finish(byte[] bloomFilter) {
       entries.putRaw(offsets.array(), 0, offsets.size());
       entries.putRaw(bloomFilter, 0, bloomFilter.length);
       entries.putInt(bloomFilter.length);
-      entries.putInt(offsets.size() / Integer.BYTES);
+      entries.putInt(count());
       return entries;
     }
   }

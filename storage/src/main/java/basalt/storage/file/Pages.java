@@ -10,7 +10,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.zip.CRC32C;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4Exception;
@@ -44,21 +47,31 @@ final class Pages {
     return page.length - TRAILER_BYTES;
   }
 
-  /** Takes the offset in the file at which the page will lie. */
-  static void write(Encoder content, Compression codec, long offset, Encoder out)
+  /** Returns the page's size as stored. */
+  static int write(byte[] content, int from, int size, Compression codec, PageOutput out)
       throws IOException {
-    int start = out.size();
-    byte[] packed = codec == Compression.NONE ? null : compress(codec, content.toArray());
+    byte[] packed =
+        codec == Compression.NONE
+            ? content
+            : compress(codec, Arrays.copyOfRange(content, from, from + size));
     // A small saving is not worth decompressing for.
-    boolean isPacked = packed != null && packed.length < content.size() - content.size() / 8;
-    if (packed != null && isPacked) {
-      out.putRaw(packed, 0, packed.length);
-    } else {
-      out.putRaw(content.array(), 0, content.size());
-    }
-    out.putInt(content.size());
-    out.putByte(isPacked ? CODECS.indexOf(codec) : 0);
-    out.putInt(Binary.checksum(out.array(), start, out.size() - start) ^ Long.hashCode(offset));
+    boolean isPacked = codec != Compression.NONE && packed.length < size - size / 8;
+    ByteBuffer body = isPacked ? ByteBuffer.wrap(packed) : ByteBuffer.wrap(content, from, size);
+    Encoder trailer = new Encoder(TRAILER_BYTES);
+    trailer.putInt(size);
+    trailer.putByte(isPacked ? CODECS.indexOf(codec) : 0);
+    CRC32C checksum = new CRC32C();
+    checksum.update(body.duplicate());
+    checksum.update(trailer.array(), 0, trailer.size());
+    trailer.putInt((int) checksum.getValue() ^ Long.hashCode(out.position()));
+    out.put(body.array(), body.position(), body.remaining());
+    out.put(trailer.array(), 0, trailer.size());
+    return body.remaining() + TRAILER_BYTES;
+  }
+
+  /** Returns content as a page is kept in memory. */
+  static byte[] inMemory(Encoder content) {
+    return Arrays.copyOf(content.array(), content.size() + TRAILER_BYTES);
   }
 
   /** Checks a page as it was stored, and returns it as it is kept in memory; null if damaged. */

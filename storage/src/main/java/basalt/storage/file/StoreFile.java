@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
  *
  * <pre>
  * magic and version | partitions | root index | footer
- * partition: data blocks | their index and Bloom filter
+ * partition: data blocks, each perhaps after a large value | their index and Bloom filter
  * </pre>
  *
  * Blocks and indexes are {@link Pages}. Only the root stays in memory; the rest comes through the
@@ -39,12 +39,25 @@ public final class StoreFile extends Shared {
 
   private static final int MAX_QUICK_BYTES = 256 << 10;
 
+  /** What becomes of the blocks that a cursor reads from the disk. */
+  enum Caching {
+    NONE,
+    ORDINARY,
+    FAVOURED;
+
+    static Caching of(Family family, ReadContext context) {
+      return !family.blockCache() || !context.cachesBlocks()
+          ? NONE
+          : family.inMemory() ? FAVOURED : ORDINARY;
+    }
+  }
+
   /** What opening the file yields. */
   record Opened(Disk.Reader reader, IndexPage root, boolean filtersColumns) {}
 
   private final Disk disk;
   private final BlockCache cache;
-  private final long cacheId;
+  private final PageSlots<Partition> partitions;
   private final String path;
   private final long sizeBytes;
   private final FileSummary summary;
@@ -54,14 +67,14 @@ public final class StoreFile extends Shared {
   StoreFile(
       Disk disk,
       BlockCache cache,
-      long cacheId,
+      PageSlots<Partition> partitions,
       String path,
       long sizeBytes,
       FileSummary summary,
       Consumer<StoreFile> onDispose) {
     this.disk = disk;
     this.cache = cache;
-    this.cacheId = cacheId;
+    this.partitions = partitions;
     this.path = path;
     this.sizeBytes = sizeBytes;
     this.summary = summary;
@@ -81,7 +94,7 @@ public final class StoreFile extends Shared {
   }
 
   public CellCursor cursor(Family family, ReadContext context) {
-    return newCursor(family.blockCache() && context.cachesBlocks(), family.inMemory(), context);
+    return newCursor(Caching.of(family, context), context);
   }
 
   /** Returns a cursor that is on the row, or null if the file has none of these columns of it. */
@@ -96,8 +109,7 @@ public final class StoreFile extends Shared {
         && !mayHaveColumns(row, rowHash, qualifiers, context)) {
       return null;
     }
-    FileCursor cursor =
-        newCursor(family.blockCache() && context.cachesBlocks(), family.inMemory(), context);
+    FileCursor cursor = newCursor(Caching.of(family, context), context);
     return cursor.findRow(row, rowHash) ? cursor : null;
   }
 
@@ -115,6 +127,7 @@ public final class StoreFile extends Shared {
     int partition = root.search(column);
     return partition < root.count()
         && partition(partition, context)
+            .index()
             .mayContain(
                 BloomFilter.columnHash(
                     rowHash, column.qualifier().array(), 0, column.columnLength()));
@@ -166,40 +179,52 @@ public final class StoreFile extends Shared {
   }
 
   FileCursor uncachedCursor() {
-    return newCursor(false, false, new ReadContext(true, false));
+    return newCursor(Caching.NONE, new ReadContext(true, false));
   }
 
-  private FileCursor newCursor(boolean cacheBlocks, boolean favoured, ReadContext context) {
-    return new FileCursor(this, open(context).root(), cacheBlocks, favoured, context);
+  private FileCursor newCursor(Caching caching, ReadContext context) {
+    return new FileCursor(this, open(context).root(), caching, context);
   }
 
-  IndexPage partition(int number, ReadContext context) {
-    return new IndexPage(page(open(context).root(), number, true, true, context));
-  }
-
-  /** Returns one of the pages that an index points at. */
-  byte[] page(
-      IndexPage index, int number, boolean addToCache, boolean favoured, ReadContext context) {
-    BlockCache.Key key = new BlockCache.Key(cacheId, index.pageOffset(number));
-    byte[] page = cache.get(key, favoured);
-    boolean isHit = page != null;
-    if (page == null) {
-      Disk.Reader reader = open(context).reader();
-      int size = index.pageSize(number);
-      // Handing the read to another thread costs more than copying a few pages that the system
-      // holds.
-      if (!reader.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
-        context.beforeBlocking();
-      }
-      page = readPage(reader, key.offset(), size);
-      if (addToCache && (favoured || cache.admitsFrom(context))) {
-        cache.put(key, page, favoured);
-      }
+  Partition partition(int number, ReadContext context) {
+    Partition cached = partitions.get(number, true);
+    if (cached != null) {
+      return cached;
     }
-    if (context.cachesBlocks()) {
-      cache.count(isHit);
+    IndexPage root = open(context).root();
+    IndexPage index = new IndexPage(fetch(root.pageOffset(number), root.pageSize(number), context));
+    return cache.put(
+        partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
+  }
+
+  /** Returns a block or a large value, or null if it must be {@link #load loaded}. */
+  byte @Nullable [] cached(Partition partition, int slot, ReadContext context) {
+    byte[] page = partition.pages().get(slot, context.cachesBlocks());
+    if (page != null && context.cachesBlocks()) {
+      cache.count(true);
     }
     return page;
+  }
+
+  byte[] load(
+      Partition partition, int slot, long offset, int size, Caching caching, ReadContext context) {
+    byte[] page = fetch(offset, size, context);
+    if (caching == Caching.FAVOURED || (caching == Caching.ORDINARY && cache.admitsFrom(context))) {
+      cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
+    }
+    if (context.cachesBlocks()) {
+      cache.count(false);
+    }
+    return page;
+  }
+
+  private byte[] fetch(long offset, int size, ReadContext context) {
+    Disk.Reader reader = open(context).reader();
+    // Handing the read to another thread costs more than copying a few cached pages.
+    if (!reader.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
+      context.beforeBlocking();
+    }
+    return readPage(reader, offset, size);
   }
 
   private byte[] readPage(Disk.Reader reader, long offset, int size) {
@@ -227,7 +252,7 @@ public final class StoreFile extends Shared {
     synchronized (this) {
       result = opened;
       if (result == null) {
-        result = load();
+        result = readOrReport();
         opened = result;
       }
       return result;
@@ -239,7 +264,7 @@ public final class StoreFile extends Shared {
     opened = read();
   }
 
-  private Opened load() {
+  private Opened readOrReport() {
     try {
       return read();
     } catch (IOException e) {
@@ -289,7 +314,7 @@ public final class StoreFile extends Shared {
     onDispose.accept(this);
     Opened result = opened;
     if (result != null) {
-      cache.evictFile(cacheId);
+      cache.evictAll(partitions);
       close(result.reader());
     }
   }

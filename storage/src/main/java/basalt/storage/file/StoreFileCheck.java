@@ -42,6 +42,7 @@ public final class StoreFileCheck {
       for (boolean row = cursor.seekRow(Bytes.EMPTY); row; row = cursor.nextRow()) {
         for (boolean column = cursor.firstColumn(); column; column = cursor.nextColumn()) {
           do {
+            cursor.loadValue();
             out.accept(cursor);
           } while (cursor.nextVersion());
         }

@@ -16,10 +16,11 @@ import java.util.function.Consumer;
 
 /** Writes a {@link StoreFile}. Closing it before {@link #finish} deletes the file. */
 public final class StoreFileWriter implements Closeable {
-  private static final int WRITE_BYTES = 256 << 10;
-
-  /** Syncing as it goes keeps a large file from holding up the log's syncs all at once. */
-  private static final int SYNC_BYTES = 8 << 20;
+  /**
+   * A value of this size, or of two blocks, gets a page of its own. A read then holds only those
+   * that it returns, not one for each file that it merges.
+   */
+  private static final int LARGE_VALUE_BYTES = 128 << 10;
 
   private static final int PARTITION_INDEX_BYTES = 8 << 10;
   private static final int PARTITION_KEYS = 16 << 10;
@@ -28,18 +29,18 @@ public final class StoreFileWriter implements Closeable {
   private final BlockCache cache;
   private final String path;
   private final Family family;
-  private final long cacheId;
-  private final Disk.Writer file;
-  private final Encoder unwritten = new Encoder();
+  private final PageOutput file;
+  private final PageSlots<Partition> cachedPartitions = new PageSlots<>();
   private final BlockBuilder block = new BlockBuilder();
   private final IndexPage.Builder partitions = new IndexPage.Builder();
   private final CellView last = new CellView();
   private IndexPage.Builder blocks = new IndexPage.Builder();
+  private PageSlots<byte[]> cachedBlocks = new PageSlots<>();
+  private boolean hasLargeValue;
   private long[] hashes = new long[64];
   private int hashCount;
   private long rowHash;
-  private long writtenBytes;
-  private long syncedBytes;
+
   private boolean finished;
   private boolean warmsCache = true;
 
@@ -55,22 +56,30 @@ public final class StoreFileWriter implements Closeable {
     this.cache = cache;
     this.path = path;
     this.family = family;
-    this.cacheId = cache.newFileId();
-    this.file = disk.create(path);
-    StoreFile.FORMAT.putHeader(unwritten);
+    this.file = new PageOutput(disk.create(path));
+    StoreFile.FORMAT.putHeader(file.unwritten());
   }
 
   /** Adds the next cell in order. The first of a row also starts a column. */
   public void add(StoredCell cell, boolean startsRow, boolean startsColumn) throws IOException {
     // A row may overshoot a little, so that a get of a small row needs only one block.
-    if (block.sizeBytes()
-        >= (startsRow ? family.blockBytes() : family.blockBytes() + family.blockBytes() / 2)) {
+    if (hasLargeValue
+        || block.sizeBytes()
+            >= (startsRow ? family.blockBytes() : family.blockBytes() + family.blockBytes() / 2)) {
       endBlock(!startsRow, !startsColumn);
       if (blocks.sizeBytes() >= PARTITION_INDEX_BYTES || hashCount >= PARTITION_KEYS) {
         endPartition();
       }
     }
-    block.add(cell, startsRow, startsColumn);
+    hasLargeValue = cell.valueLength >= Math.min(LARGE_VALUE_BYTES, 2 * family.blockBytes());
+    block.add(
+        cell,
+        startsRow,
+        startsColumn,
+        hasLargeValue
+            ? Pages.write(
+                cell.value, cell.valueOffset, cell.valueLength, family.compression(), file)
+            : 0);
     addToFilter(cell, startsRow, startsColumn);
     if (cellCount++ == 0) {
       firstRow = cell.copyRow();
@@ -82,7 +91,10 @@ public final class StoreFileWriter implements Closeable {
     }
     maxTimestamp = Math.max(maxTimestamp, cell.timestamp);
     expiresAt = Math.max(expiresAt, cell.type == CellType.PUT ? cell.expiresAt() : Long.MAX_VALUE);
-    last.copyFrom(cell);
+    last.setRow(cell.row, cell.rowOffset, cell.rowLength);
+    last.setQualifier(cell.qualifier, cell.qualifierOffset, cell.qualifierLength);
+    last.timestamp = cell.timestamp;
+    last.type = cell.type;
   }
 
   private void addToFilter(StoredCell cell, boolean startsRow, boolean startsColumn) {
@@ -134,84 +146,60 @@ public final class StoreFileWriter implements Closeable {
             expiresAt,
             cellCount,
             markerCount);
-    long rootOffset = position();
-    Pages.write(
-        partitions.finish(Bytes.EMPTY.array()),
-        FamilySchema.Compression.NONE,
-        rootOffset,
-        unwritten);
-    new Footer(rootOffset, (int) (position() - rootOffset), filtersColumns(), summary)
-        .write(unwritten);
-    drain();
+    long rootOffset = file.position();
+    int rootBytes =
+        writePage(partitions.finish(Bytes.EMPTY.array()), FamilySchema.Compression.NONE);
+    new Footer(rootOffset, rootBytes, filtersColumns(), summary).write(file.unwritten());
     file.finish();
-    StoreFile result = new StoreFile(disk, cache, cacheId, path, writtenBytes, summary, onDispose);
+    StoreFile result =
+        new StoreFile(disk, cache, cachedPartitions, path, file.position(), summary, onDispose);
     result.openWritten();
     finished = true;
     return result;
   }
 
   private void endBlock(boolean rowGoesOn, boolean columnGoesOn) throws IOException {
-    writePage(
-        block.finish(rowGoesOn, columnGoesOn),
-        family.compression(),
-        blocks,
-        family.blockCache(),
-        family.inMemory());
-    block.reset();
+    Encoder content = block.finish(rowGoesOn, columnGoesOn);
+    // What was just in memory should not have to come back from the disk while there is room.
+    if (family.blockCache() && warmsCache && cache.hasRoom()) {
+      byte[] page = Pages.inMemory(content);
+      cache.put(
+          cachedBlocks,
+          Partition.slotOfBlock(blocks.count()),
+          page,
+          page.length,
+          family.inMemory());
+    }
+    blocks.add(last, file.position(), writePage(content, family.compression()));
   }
 
   private void endPartition() throws IOException {
-    writePage(
-        blocks.finish(BloomFilter.build(hashes, hashCount)),
-        FamilySchema.Compression.NONE,
-        partitions,
-        true,
-        true);
+    Encoder content = blocks.finish(BloomFilter.build(hashes, hashCount));
+    if (warmsCache) {
+      IndexPage index = new IndexPage(Pages.inMemory(content));
+      cache.put(
+          cachedPartitions,
+          partitions.count(),
+          new Partition(index, cachedBlocks),
+          index.sizeBytes(),
+          true);
+    }
+    partitions.add(last, file.position(), writePage(content, FamilySchema.Compression.NONE));
     blocks = new IndexPage.Builder();
+    cachedBlocks = new PageSlots<>();
     hashCount = 0;
   }
 
-  private void writePage(
-      Encoder content,
-      FamilySchema.Compression codec,
-      IndexPage.Builder parent,
-      boolean cacheable,
-      boolean favoured)
-      throws IOException {
-    long offset = position();
-    Pages.write(content, codec, offset, unwritten);
-    parent.add(last, offset, (int) (position() - offset));
-    // What was just in memory should not have to come back from the disk while there is room.
-    if (cacheable && warmsCache && cache.hasRoom()) {
-      cache.put(
-          new BlockCache.Key(cacheId, offset),
-          Arrays.copyOf(content.array(), content.size() + Pages.TRAILER_BYTES),
-          favoured);
-    }
-    if (unwritten.size() >= WRITE_BYTES) {
-      drain();
-      if (writtenBytes - syncedBytes >= SYNC_BYTES) {
-        file.startSync();
-        syncedBytes = writtenBytes;
-      }
-    }
-  }
-
-  private long position() {
-    return writtenBytes + unwritten.size();
-  }
-
-  private void drain() throws IOException {
-    file.append(unwritten.array(), 0, unwritten.size());
-    writtenBytes += unwritten.size();
-    unwritten.truncate(0);
+  private int writePage(Encoder content, FamilySchema.Compression codec) throws IOException {
+    return Pages.write(content.array(), 0, content.size(), codec, file);
   }
 
   @Override
   public void close() throws IOException {
     file.close();
     if (!finished) {
-      cache.evictFile(cacheId);
+      cache.evictAll(cachedBlocks);
+      cache.evictAll(cachedPartitions);
       disk.delete(path);
     }
   }

@@ -25,7 +25,7 @@ public final class StoreFiles {
             known != null && known.tryRetain()
                 ? known
                 : new StoreFile(
-                    disk, cache, cache.newFileId(), path, sizeBytes, summary, this::forget));
+                    disk, cache, new PageSlots<>(), path, sizeBytes, summary, this::forget));
   }
 
   public boolean isInUse(String path) {

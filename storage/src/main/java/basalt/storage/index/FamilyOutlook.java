@@ -126,6 +126,7 @@ public final class FamilyOutlook {
       if ((fate == Fate.CLEAR || fate == Fate.COVERED)
           && end > certainEnd
           && !isInShadow(cell, end, source)) {
+        cell.loadValue();
         candidates.add(new Outlook.Candidate(cell.toCell(row), certainEnd, end));
         isDoubtful |= !isCertain;
         certainEnd = isCertain ? end : certainEnd;

@@ -2,7 +2,9 @@ package basalt.storage.memtable;
 
 import basalt.api.Bytes;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.KeyHeads;
 import basalt.storage.io.Binary;
+import java.util.SplittableRandom;
 
 /**
  * The layout of a row or a column in a memtable, and a search for one.
@@ -14,6 +16,9 @@ import basalt.storage.io.Binary;
 final class KeyNode implements SkipLists.Probe {
   private static final int LENGTH = Integer.BYTES + SkipLists.LIST_BYTES;
   static final int KEY = LENGTH + Integer.BYTES;
+
+  /** Unknown outside, so that nobody can choose keys whose hashes collide. */
+  private static final long SEED = new SplittableRandom().nextLong();
 
   private byte[] key = Bytes.EMPTY.array();
   private int offset;
@@ -29,6 +34,24 @@ final class KeyNode implements SkipLists.Probe {
     offset = newOffset;
     length = newLength;
     return this;
+  }
+
+  /** Sets the key sought to a node's own. */
+  KeyNode setTo(Arena arena, int node) {
+    byte[] chunk = arena.chunk(node);
+    return set(chunk, Arena.offset(node) + KEY, keyLength(chunk, Arena.offset(node)));
+  }
+
+  int length() {
+    return length;
+  }
+
+  int hash() {
+    return (int) Binary.hash(SEED, key, offset, length);
+  }
+
+  int head(int prefixLength) {
+    return KeyHeads.shortOf(key, offset, length, prefixLength);
   }
 
   static int childrenOf(int node) {
@@ -48,8 +71,8 @@ final class KeyNode implements SkipLists.Probe {
     return compareTo(chunk, nodeOffset) > 0;
   }
 
-  boolean matches(Arena arena, int node) {
-    return compareTo(arena.chunk(node), Arena.offset(node)) == 0;
+  int compareTo(Arena arena, int node) {
+    return compareTo(arena.chunk(node), Arena.offset(node));
   }
 
   private int compareTo(byte[] chunk, int nodeOffset) {

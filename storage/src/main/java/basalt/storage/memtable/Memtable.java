@@ -1,9 +1,12 @@
 package basalt.storage.memtable;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.Shared;
 import basalt.storage.cell.StoredCell;
 import java.util.Arrays;
@@ -39,11 +42,17 @@ public final class Memtable extends Shared {
   private final Arena.Lane cellLane;
   private final KeyNode key = new KeyNode();
   private final VersionNode version = new VersionNode();
+  private int row;
+  private int rowHash;
+
+  /** Whether the open row is still unknown to readers. */
+  private boolean isRowNew;
+
   private int lastColumn;
   private long cellCount;
 
-  /** The list of rows, or 0 until the first write. */
-  private volatile int rows;
+  /** Null until the first write. */
+  private volatile @Nullable RowOrder order;
 
   private volatile boolean hasMarkers;
   private volatile long lastValidSequence = Long.MAX_VALUE;
@@ -61,48 +70,56 @@ public final class Memtable extends Shared {
     this.cellLane = arena.newLane();
   }
 
-  /** Finds or adds the cell's row, and returns it for the calls of {@link #add} that follow. */
-  public int openRow(CellView cell) {
-    if (rows == 0) {
-      rows = rowLane.allocate(SkipLists.LIST_BYTES);
+  /** Finds or adds the cell's row, for the calls of {@link #add} up to {@link #closeRow}. */
+  public void openRow(CellView cell) {
+    if (order == null) {
+      order = new RowOrder(arena, rowLane);
     }
-    int hash = RowIndex.hash(cell.row, cell.rowOffset, cell.rowLength);
-    int row = index.find(key.set(cell.row, cell.rowOffset, cell.rowLength), hash);
-    if (row == 0) {
-      row = findOrInsertKey(rows, rows, rowLane);
-      index.add(hash, row);
-      unscannedRows.increment();
+    rowHash = key.set(cell.row, cell.rowOffset, cell.rowLength).hash();
+    row = index.find(key, rowHash);
+    isRowNew = row == 0;
+    if (isRowNew) {
+      row = SkipLists.allocate(RowOrder.heightOf(rowHash), key.nodeBytes(), rowLane);
+      key.writeTo(arena.chunk(row), Arena.offset(row));
     }
     lastColumn = 0;
-    return row;
   }
 
-  public void add(int row, StoredCell cell) {
+  public void add(StoredCell cell) {
     cellCount++;
     if (cell.type != CellType.PUT) {
       hasMarkers = true;
     }
-    key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
-    // A mutation's columns usually come in order.
-    int columns = KeyNode.childrenOf(row);
-    boolean isInOrder =
-        lastColumn != 0 && key.isAfter(arena.chunk(lastColumn), Arena.offset(lastColumn));
-    lastColumn = findOrInsertKey(columns, isInOrder ? lastColumn : columns, cellLane);
-    int versions = KeyNode.childrenOf(lastColumn);
+    int versions = KeyNode.childrenOf(findOrInsertColumn(cell));
     lists.locate(versions, versions, version.set(cell));
-    int node = lists.allocate(versions, VersionNode.nodeBytes(cell), cellLane);
+    int node = lists.allocateFor(versions, VersionNode.nodeBytes(cell), cellLane);
     version.write(cell, arena.chunk(node), Arena.offset(node));
-    lists.insert(versions, node, cellLane);
+    lists.insert(versions, node, cellLane, !isRowNew);
   }
 
-  private int findOrInsertKey(int list, int hint, Arena.Lane lane) {
-    int node = lists.locate(list, hint, key);
-    if (node == 0 || !key.matches(arena, node)) {
-      node = lists.allocate(list, key.nodeBytes(), lane);
+  private int findOrInsertColumn(StoredCell cell) {
+    key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
+    int columns = KeyNode.childrenOf(row);
+    // A mutation's columns usually come in order.
+    boolean isInOrder = lastColumn != 0 && key.compareTo(arena, lastColumn) > 0;
+    int node = lists.locate(columns, isInOrder ? lastColumn : columns, key);
+    if (node == 0 || key.compareTo(arena, node) != 0) {
+      node = lists.allocateFor(columns, key.nodeBytes(), cellLane);
       key.writeTo(arena.chunk(node), Arena.offset(node));
-      lists.insert(list, node, lane);
+      lists.insert(columns, node, cellLane, !isRowNew);
     }
+    lastColumn = node;
     return node;
+  }
+
+  public void closeRow() {
+    if (isRowNew) {
+      index.add(rowHash, row);
+      requireNonNull(order).add(row);
+      unscannedRows.increment();
+    }
+    // It points into the write's record, which may be large.
+    key.set(Bytes.EMPTY.array(), 0, 0);
   }
 
   /** Hides for good the cells of later writes, which failed. No more may be added afterwards. */
@@ -111,18 +128,21 @@ public final class Memtable extends Shared {
   }
 
   /** Returns a cursor over the cells up to the sequence number. Only if not {@link #isEmpty}. */
-  public CellCursor cursor(long readPoint) {
-    return newCursor(readPoint);
+  public CellCursor cursor(long readPoint, ReadContext context) {
+    return newCursor(requireNonNull(order).list(context), readPoint);
   }
 
-  /** Returns a cursor that is on the row, or null if the row is not here. */
-  public @Nullable CellCursor find(Bytes row, long readPoint) {
-    int node =
-        isEmpty() ? 0 : index.find(KeyNode.of(row), RowIndex.hash(row.array(), 0, row.length()));
+  /** Returns a cursor that is on the row and cannot leave it, or null if the row is not here. */
+  public @Nullable CellCursor find(Bytes wanted, long readPoint) {
+    if (isEmpty()) {
+      return null;
+    }
+    KeyNode sought = KeyNode.of(wanted);
+    int node = index.find(sought, sought.hash());
     if (node == 0) {
       return null;
     }
-    MemtableCursor cursor = newCursor(readPoint);
+    MemtableCursor cursor = newCursor(0, readPoint);
     cursor.enterRow(node);
     return cursor;
   }
@@ -134,13 +154,13 @@ public final class Memtable extends Shared {
         .toList();
   }
 
-  private MemtableCursor newCursor(long readPoint) {
+  private MemtableCursor newCursor(int rows, long readPoint) {
     return new MemtableCursor(
         arena, lists, rows, Math.min(readPoint, lastValidSequence), unscannedRows);
   }
 
   public boolean isEmpty() {
-    return rows == 0;
+    return order == null;
   }
 
   /** Exact only once it takes no more writes. */

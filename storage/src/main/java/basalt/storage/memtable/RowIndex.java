@@ -1,17 +1,12 @@
 package basalt.storage.memtable;
 
-import basalt.storage.io.Binary;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Finds a memtable's row by its key without walking the sorted list. One writer, many readers. */
 final class RowIndex {
   private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(long[].class);
-
-  /** Unknown outside, so that nobody can choose keys that collide. */
-  private static final long SEED = new SplittableRandom().nextLong();
 
   private final Arena arena;
 
@@ -24,16 +19,13 @@ final class RowIndex {
     this.arena = arena;
   }
 
-  static int hash(byte[] key, int offset, int length) {
-    return (int) Binary.hash(SEED, key, offset, length);
-  }
-
   /** Returns the row's node, or 0. */
   int find(KeyNode key, int hash) {
     long[] table = slots;
     for (int i = hash & (table.length - 1); ; i = (i + 1) & (table.length - 1)) {
       long slot = (long) SLOT.getAcquire(table, i);
-      if (slot == 0 || ((int) (slot >>> Integer.SIZE) == hash && key.matches(arena, (int) slot))) {
+      if (slot == 0
+          || ((int) (slot >>> Integer.SIZE) == hash && key.compareTo(arena, (int) slot) == 0)) {
         return (int) slot;
       }
     }

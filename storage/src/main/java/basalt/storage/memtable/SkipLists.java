@@ -1,5 +1,6 @@
 package basalt.storage.memtable;
 
+import java.lang.invoke.VarHandle;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -75,27 +76,61 @@ final class SkipLists {
     return next;
   }
 
-  /** Adds a node of any payload, not yet reachable, and returns it. Call after {@link #locate}. */
-  int allocate(int list, int nodeBytes, Arena.Lane lane) {
-    int size = arena.getInt(list + SIZE);
-    pendingHeight =
-        size < SHORT_LIST_NODES
-            ? 1
-            : Math.min(levels(size), 1 + Integer.numberOfTrailingZeros(heights.nextInt()) / 2);
-    return lane.allocate((pendingHeight - 1) * Integer.BYTES + nodeBytes) + pendingHeight - 1;
+  /** Returns a list that has all levels from the start. */
+  int newLongList(Arena.Lane lane) {
+    int list = lane.allocate(LIST_BYTES);
+    arena.setInt(list + SIZE, SHORT_LIST_NODES);
+    arena.setInt(list + EXPRESS, allocate(MAX_LEVELS, Integer.BYTES, lane));
+    return list;
   }
 
-  /** Links the node last {@link #allocate allocated} in at the place last located. */
-  void insert(int list, int node, Arena.Lane lane) {
-    for (int level = 0; level < pendingHeight; level++) {
+  /** Returns a number of levels, each a quarter as likely as the one before. */
+  static int heightOf(int randomBits) {
+    return Math.min(MAX_LEVELS, 1 + Integer.numberOfTrailingZeros(randomBits) / 2);
+  }
+
+  static int allocate(int height, int nodeBytes, Arena.Lane lane) {
+    return lane.allocate((height - 1) * Integer.BYTES + nodeBytes) + height - 1;
+  }
+
+  /** Adds a node of any payload, not yet reachable, and returns it. Call after {@link #locate}. */
+  int allocateFor(int list, int nodeBytes, Arena.Lane lane) {
+    int size = arena.getInt(list + SIZE);
+    pendingHeight =
+        size < SHORT_LIST_NODES ? 1 : Math.min(levels(size), heightOf(heights.nextInt()));
+    return allocate(pendingHeight, nodeBytes, lane);
+  }
+
+  /**
+   * Links the node last {@link #allocateFor allocated} in at the place last located.
+   *
+   * @param isShared false if no reader can reach the list yet, which spares a fence
+   */
+  void insert(int list, int node, Arena.Lane lane, boolean isShared) {
+    if (link(list, node, pendingHeight, isShared) == SHORT_LIST_NODES) {
+      arena.publish(list + EXPRESS, allocate(MAX_LEVELS, Integer.BYTES, lane));
+    }
+  }
+
+  /** Links a node of this height into a {@link #newLongList long list}, where last located. */
+  void insertTall(int list, int node, int height) {
+    link(list, node, Math.min(height, levels(arena.getInt(list + SIZE))), true);
+  }
+
+  /** Returns the list's new size. */
+  private int link(int list, int node, int height, boolean isShared) {
+    for (int level = 0; level < height; level++) {
       arena.setInt(node - level, arena.getInt(insertionLinks[level]));
-      arena.publish(insertionLinks[level], node);
+    }
+    if (isShared) {
+      VarHandle.releaseFence();
+    }
+    for (int level = 0; level < height; level++) {
+      arena.setInt(insertionLinks[level], node);
     }
     int size = arena.getInt(list + SIZE) + 1;
     arena.setInt(list + SIZE, size);
-    if (size == SHORT_LIST_NODES) {
-      arena.publish(list + EXPRESS, lane.allocate(MAX_LEVELS * Integer.BYTES) + MAX_LEVELS - 1);
-    }
+    return size;
   }
 
   private int descend(int list, Probe probe, int @Nullable [] links) {

@@ -3,6 +3,7 @@ package basalt.storage.read;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.CellTally;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,13 @@ public final class ColumnMerge {
     }
     withVersions = 1;
     return live[0].nextColumn() ? live[0] : endRow();
+  }
+
+  /** See {@link CellCursor#addLikeColumns}. It adds nothing where there is anything to merge. */
+  void addLikeColumns(CellTally tally, long untilBytes) {
+    if (liveCount == 1) {
+      live[0].addLikeColumns(tally, untilBytes);
+    }
   }
 
   private @Nullable CellCursor endRow() {

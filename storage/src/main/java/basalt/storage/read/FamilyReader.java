@@ -10,6 +10,7 @@ import basalt.api.filter.FilterRun;
 import basalt.api.filter.SeekTarget;
 import basalt.api.filter.Verdict;
 import basalt.api.schema.FamilySchema;
+import basalt.storage.cell.CellTally;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
@@ -121,10 +122,18 @@ final class FamilyReader {
     if (cell != null
         && cell.timestamp >= oldestWanted
         && cell.timestamp < timeRange.to()
-        && cell.ttlMillis == Mutation.FOREVER) {
+        && cell.ttlMillis == Mutation.FOREVER
+        && !cell.lacksValue) {
       return cell;
     }
     return judge(enter(cell)) ? cell : nextInGeneral();
+  }
+
+  /** After a cell, adds those of the following ones that the same verdict holds for. */
+  void addFollowingCells(CellTally tally, long untilBytes) {
+    if (takesNewestOfAll && move == Move.NEXT_COLUMN) {
+      merge.addLikeColumns(tally, untilBytes);
+    }
   }
 
   private @Nullable StoredCell nextInGeneral() {
@@ -256,6 +265,9 @@ final class FamilyReader {
   }
 
   private boolean isAdmitted(StoredCell cell) {
+    if (cell.lacksValue) {
+      cell.loadValue();
+    }
     if (filter != null && !passesFilter(cell, filter)) {
       return false;
     }

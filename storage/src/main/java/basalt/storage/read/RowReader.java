@@ -8,10 +8,12 @@ import basalt.api.filter.Filter;
 import basalt.api.filter.FilterRun;
 import basalt.api.filter.PageFilter;
 import basalt.api.filter.SeekTarget;
+import basalt.storage.cell.CellTally;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,7 @@ public final class RowReader implements Steps {
   private Phase phase = Phase.BETWEEN_ROWS;
   private int familyIndex;
   private int replayIndex;
-  private long heldBytes;
+  private long heldRowBytes;
   private boolean rowHasCells;
   private long rowsScanned;
   private long rowsReturned;
@@ -112,6 +114,23 @@ public final class RowReader implements Steps {
   @Override
   public CellView cell() {
     return cell;
+  }
+
+  @Override
+  public void addFollowingCells(CellTally tally, long untilBytes) {
+    if (phase == Phase.READING) {
+      families[familyIndex].addFollowingCells(tally, untilBytes);
+    }
+  }
+
+  @Override
+  public void beforeLoading(IntConsumer listener) {
+    context.beforeLoading(listener);
+  }
+
+  @Override
+  public long heldBytes() {
+    return context.heldBytes();
   }
 
   @Override
@@ -185,7 +204,7 @@ public final class RowReader implements Steps {
     rowHasCells = false;
     if (holdsRows) {
       held.clear();
-      heldBytes = 0;
+      heldRowBytes = 0;
     }
     return null;
   }
@@ -231,8 +250,8 @@ public final class RowReader implements Steps {
 
   private @Nullable Step hold() {
     held.add(cell);
-    heldBytes += HELD_CELL_BYTES + cell.qualifierLength + cell.valueLength;
-    if (heldBytes > maxRowBytes) {
+    heldRowBytes += HELD_CELL_BYTES + cell.qualifierLength + cell.valueLength;
+    if (heldRowBytes > maxRowBytes) {
       throw ErrorCode.ROW_TOO_BIG.exception(
           "The filter must see all of row '%s' at once, but that is over the limit of %d bytes.",
           position().brief(), maxRowBytes);

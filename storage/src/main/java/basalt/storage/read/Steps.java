@@ -2,6 +2,8 @@ package basalt.storage.read;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
+import basalt.storage.cell.CellTally;
+import java.util.function.IntConsumer;
 
 /**
  * A read in progress, cell by cell. One thread at a time; after a throw it is of no further use.
@@ -12,6 +14,20 @@ public interface Steps {
 
   /** Returns the cell that {@link Step#CELL} announced. It is valid until the next move. */
   CellView cell();
+
+  /**
+   * After a cell, may pass over later ones of its row and add them to the tally, until that has a
+   * size. This is quicker than a step for each.
+   */
+  default void addFollowingCells(CellTally tally, long untilBytes) {}
+
+  /** Sets what is told the size of each large value before it is read. It may wait, or throw. */
+  default void beforeLoading(IntConsumer listener) {}
+
+  /** Returns the size of the blocks and values that it holds while it waits. */
+  default long heldBytes() {
+    return 0;
+  }
 
   /** Returns the key of the row that the reader has got to. */
   Bytes position();

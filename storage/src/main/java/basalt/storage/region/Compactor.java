@@ -1,6 +1,7 @@
 package basalt.storage.region;
 
 import basalt.api.BasaltException;
+import basalt.storage.compaction.CoreShare;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.compaction.TieredPolicy;
 import java.io.IOException;
@@ -181,11 +182,15 @@ final class Compactor {
             .mapToLong(slice -> slice.file().summary().minPutTimestamp())
             .min()
             .orElseThrow();
-    try (Publisher.Output output = publisher.newOutput()) {
+    try (CoreShare.Turn turn = state.resources.compactionCores().take();
+        Publisher.Output output = publisher.newOutput()) {
       if (!output.write(
           input,
           new Rewriter(input.family(), kind == Kind.MAJOR, minPutTimestamp, nowMillis),
-          () -> !state.compactsByItself())) {
+          () -> {
+            turn.beforeRow();
+            return !state.compactsByItself();
+          })) {
         return false;
       }
       output.install(

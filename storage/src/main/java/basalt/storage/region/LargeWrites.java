@@ -2,6 +2,7 @@ package basalt.storage.region;
 
 import basalt.storage.cell.WouldBlock;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 
 /**
  * Lets only a few large writes run at once. Each holds several copies of its cells until it is
@@ -15,7 +16,10 @@ public final class LargeWrites {
 
   private final Semaphore turns;
 
-  public LargeWrites(long memtableBytes) {
+  private final BooleanSupplier isMemoryFull;
+
+  public LargeWrites(long memtableBytes, BooleanSupplier isMemoryFull) {
+    this.isMemoryFull = isMemoryFull;
     turns = new Semaphore((int) Math.max(1, memtableBytes / BYTES_PER_TURN), true);
   }
 
@@ -35,6 +39,10 @@ public final class LargeWrites {
       this.mayBlock = mayBlock;
     }
 
+    /**
+     * Throws {@link WouldBlock} also if the writes before this one have filled the memory. That
+     * must be waited out without the region's lock, which a flush needs.
+     */
     void beforeCopying(int bytes) {
       if (bytes >= LARGE_BYTES && !isTaken) {
         if (!mayBlock) {
@@ -42,6 +50,9 @@ public final class LargeWrites {
         }
         turns.acquireUninterruptibly();
         isTaken = true;
+        if (isMemoryFull.getAsBoolean()) {
+          throw WouldBlock.SIGNAL;
+        }
       }
     }
 

@@ -9,6 +9,7 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.memtable.Memtable;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One atomic write as the log holds it: results, not deltas. A live write reaches the memtables
@@ -75,7 +76,6 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
     long growth = 0;
     long openFamily = -1;
     Memtable memtable = null;
-    int row = 0;
     while (in.hasMore()) {
       int flags = in.getByte();
       if (flags == PART) {
@@ -87,17 +87,28 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
       readCell(in, flags, cell);
       if (familyId != openFamily) {
         openFamily = familyId;
+        growth += closeRow(memtable);
         int index = view.layout.indexOf(familyId);
-        growth += memtable == null ? 0 : memtable.sizeBytes();
         memtable = index < 0 ? null : view.stores.get(index).memtables().get(0);
-        growth -= memtable == null ? 0 : memtable.sizeBytes();
-        row = memtable == null ? 0 : memtable.openRow(cell);
+        if (memtable != null) {
+          growth -= memtable.sizeBytes();
+          memtable.openRow(cell);
+        }
       }
       if (memtable != null) {
-        memtable.add(row, cell);
+        memtable.add(cell);
       }
     }
-    return growth + (memtable == null ? 0 : memtable.sizeBytes());
+    return growth + closeRow(memtable);
+  }
+
+  /** Returns the memtable's size. */
+  private static long closeRow(@Nullable Memtable memtable) {
+    if (memtable == null) {
+      return 0;
+    }
+    memtable.closeRow();
+    return memtable.sizeBytes();
   }
 
   /** Passes on the cells that follow the header, each with its family's id. */

@@ -131,6 +131,7 @@ final class PendingReads {
             new ReadContext(mayBlock, true),
             nowMillis,
             maxRowBytes);
+    reader.beforeLoading(turn::beforeCopying);
     int seen = 0;
     for (Step step = reader.advance();
         step == Step.CELL || step == Step.PAUSE;

@@ -151,10 +151,19 @@ public final class Region {
     checkOnline();
     Layout layout = state.view().layout;
     int bytes = WriteResolver.validate(write, layout);
-    resources.throttle().admit(this, bytes, mayBlock);
-    WriteResult result = writer.write(write, bytes, nonce, commit, mayBlock, preparation);
-    afterWrites(result == null ? 0 : 1);
-    return result;
+    while (true) {
+      resources.throttle().admit(this, bytes, mayBlock);
+      try {
+        WriteResult result = writer.write(write, bytes, nonce, commit, mayBlock, preparation);
+        afterWrites(result == null ? 0 : 1);
+        return result;
+      } catch (WouldBlock e) {
+        // Where it may block, this is a large write that found no room once its turn came.
+        if (!mayBlock) {
+          throw e;
+        }
+      }
+    }
   }
 
   private void afterWrites(int count) {

@@ -1,6 +1,7 @@
 package basalt.storage.region;
 
 import basalt.storage.StorageSettings;
+import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
@@ -23,5 +24,6 @@ public record Resources(
     Tasks tasks,
     Executor flushes,
     Executor compactions,
+    CoreShare compactionCores,
     AtomicBoolean compactionsEnabled,
     Runnable onFilesChanged) {}

@@ -87,7 +87,7 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
     boolean hasMarkers = false;
     for (Memtable memtable : memtables) {
       if (!memtable.isEmpty()) {
-        merge.add(named(memtable.cursor(readPoint), cursors), range, KeyRange.ALL);
+        merge.add(named(memtable.cursor(readPoint, context), cursors), range, KeyRange.ALL);
         hasMarkers |= memtable.hasMarkers();
       }
     }
