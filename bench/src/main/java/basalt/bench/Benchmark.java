@@ -1,9 +1,14 @@
 package basalt.bench;
 
+import java.nio.file.Files;
+import java.util.DoubleSummaryStatistics;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 
 /** Starts each server in turn, runs the chosen lines on it, and prints all side by side. */
@@ -13,6 +18,8 @@ import picocli.CommandLine;
     description =
         "Measures Basalt beside Apache HBase, each with a 2 GB heap and its own defaults.")
 public final class Benchmark implements Callable<Integer> {
+  private static final int IDLE_SECONDS = 6;
+
   @CommandLine.Mixin private final Options options = new Options();
 
   private Benchmark() {}
@@ -45,32 +52,51 @@ public final class Benchmark implements Callable<Integer> {
       }
     } else if (options.disk) {
       DiskBenchmark.run(options);
-    } else if (options.floor) {
-      FloorBenchmark.run(options);
+    } else if (options.yardstick != null) {
+      options.yardstick.compare(options);
+    } else if (options.overload) {
+      Overload.run(options);
+    } else if (options.soakMinutes > 0) {
+      Soak.run(options);
     } else {
-      Report report = new Report();
+      runLines(peers);
+    }
+    return 0;
+  }
+
+  private void runLines(Set<Peer> peers) throws Exception {
+    Map<Line, Double> floors = peers.size() > 1 ? FloorBenchmark.measure(options) : Map.of();
+    Map<Line, DoubleSummaryStatistics> leads = new EnumMap<>(Line.class);
+    for (int run = 0; run < options.runs; run++) {
+      Report report = new Report(floors);
       for (Peer peer : peers) {
         measure(peer, report);
       }
       System.out.print(report);
+      report
+          .cpuLeads()
+          .forEach(
+              (line, lead) ->
+                  leads.computeIfAbsent(line, key -> new DoubleSummaryStatistics()).accept(lead));
     }
-    return 0;
+    Files.writeString(Running.folder("leads.svg"), LeadChart.draw(leads));
   }
 
   private void measure(Peer peer, Report report) throws Exception {
     try (Running running = Running.start(peer, options)) {
       report.addTimeToReady(peer, running.server().timeToReady());
+      TimeUnit.SECONDS.sleep(IDLE_SECONDS);
       report.addMemory("idle memory", 2, peer, running.server().residentBytes("VmRSS"));
       UserTable table = new UserTable(running.connection(), "usertable", options);
       for (Line line :
           chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
-        Sample sample =
-            line.measure(
-                new Trial(peer, running.connection(), table, running.meter(line), options));
+        Sample sample = line.measure(running.trial(table, line));
         running.print(line.title, sample);
         report.add(peer, line, sample);
+        if (line.runsOn(Peer.HBASE)) {
+          report.addMemory("peak memory", 1, peer, running.server().residentBytes("VmHWM"));
+        }
       }
-      report.addMemory("peak memory", 1, peer, running.server().residentBytes("VmHWM"));
     }
   }
 

@@ -1,10 +1,10 @@
 package basalt.bench;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.ConcurrentHistogram;
@@ -21,32 +21,43 @@ final class LatencyBenchmark {
   private static final Map<String, Double> SHARES = Map.of("read", 0.5, "update", 0.5);
   private static final int SECONDS_BETWEEN_COMPACTIONS = 10;
 
+  private static final List<String> COLLECTORS = List.of("G1GC", "ZGC", "ParallelGC");
+
+  private record Result(double perSecond, Latencies latencies) {}
+
   private record Latencies(Histogram reads, Histogram writes) {}
 
   private LatencyBenchmark() {}
 
+  /** Basalt runs on its default collector, and then on each of the others. */
   static void run(Options options) throws Exception {
-    double perSecond = 0;
-    List<Latencies> results = new ArrayList<>();
-    for (Peer peer : List.of(Peer.HBASE, Peer.BASALT)) {
-      try (Running running = Running.start(peer, options)) {
-        UserTable table = new UserTable(running.connection(), "usertable", options);
-        Sample most =
-            YcsbWork.mix(
-                new Trial(peer, running.connection(), table, running.meter(Line.A), options),
-                SHARES);
-        running.print(Line.A.title, most);
-        perSecond = peer == Peer.HBASE ? most.perSecond() / 2 : perSecond;
-        // The first round has the compiler deal with flushes and compactions.
-        atRate(perSecond, SECONDS_BETWEEN_COMPACTIONS, table, running);
-        results.add(
-            atRate(
-                perSecond, Math.max(options.seconds, SECONDS_BETWEEN_COMPACTIONS), table, running));
-      }
+    Result theirs = measure(Peer.HBASE, OptionalDouble.empty(), options);
+    System.out.printf(Locale.ROOT, "At %,.0f calls a second:%n", theirs.perSecond());
+    for (String collector : COLLECTORS) {
+      options.javaOptions.add(0, "-XX:+Use" + collector);
+      Latencies ours =
+          measure(Peer.BASALT, OptionalDouble.of(theirs.perSecond()), options).latencies();
+      options.javaOptions.remove(0);
+      System.out.println(collector);
+      print("reads", ours.reads(), theirs.latencies().reads(), 4);
+      print("writes", ours.writes(), theirs.latencies().writes(), 1);
     }
-    System.out.printf(Locale.ROOT, "At %,.0f calls a second:%n", perSecond);
-    print("reads", results.get(1).reads(), results.get(0).reads(), 4);
-    print("writes", results.get(1).writes(), results.get(0).writes(), 1);
+  }
+
+  /** With no rate, takes half of the server's highest. */
+  private static Result measure(Peer peer, OptionalDouble rate, Options options) throws Exception {
+    try (Running running = Running.start(peer, options)) {
+      UserTable table = new UserTable(running.connection(), "usertable", options);
+      Sample most = YcsbWork.mix(running.trial(table, Line.A), SHARES);
+      running.print(Line.A.title, most);
+      double perSecond = rate.orElse(most.perSecond() / 2);
+      // The first round has the compiler deal with flushes and compactions.
+      atRate(perSecond, SECONDS_BETWEEN_COMPACTIONS, table, running);
+      return new Result(
+          perSecond,
+          atRate(
+              perSecond, Math.max(options.seconds, SECONDS_BETWEEN_COMPACTIONS), table, running));
+    }
   }
 
   private static Latencies atRate(double perSecond, int seconds, UserTable table, Running running)

@@ -68,7 +68,7 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
 
   /** Measures until no operations are left. */
   Sample measure(int threads, Supplier<Step> work) throws Exception {
-    profile("JFR.start", "settings=profile");
+    profile("JFR.start", "settings=profile " + LockWaits.SETTINGS);
     Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
     LongAdder operations = new LongAdder();
     Step step = work.get();
@@ -88,6 +88,9 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
     long nanos = System.nanoTime() - start;
     Duration cpu = cpuTime().minus(cpuBefore);
     profile("JFR.stop", "filename=" + recording);
+    if (options.profile) {
+      System.err.println(LockWaits.describe(recording, nanos));
+    }
     double count = operations.doubleValue();
     return new Sample(
         count * 1e9 / nanos, latencies.getValueAtPercentile(99) / 1e6, cpu.toNanos() / 1e3 / count);

@@ -68,16 +68,34 @@ final class Options {
   boolean disk;
 
   @Option(
-      names = "--floor",
+      names = "--beside",
+      paramLabel = "DATABASE",
       description =
-          "In place of the lines, measure a server that only sends replies of their sizes.")
-  boolean floor;
+          "In place of the lines, measure Basalt beside one of: ${COMPLETION-CANDIDATES}.")
+  @Nullable Yardstick yardstick;
+
+  @Option(
+      names = "--overload",
+      description = "In place of the lines, flood a 256 MB heap, and measure how soon it recovers.")
+  boolean overload;
+
+  @Option(
+      names = "--soak",
+      paramLabel = "MINUTES",
+      description = "In place of the lines, watch memory, files and threads under mixed work.")
+  int soakMinutes;
 
   @Option(
       names = "--hot-spots",
       paramLabel = "PART",
       description = "In place of the lines, measure one of: ${COMPLETION-CANDIDATES}.")
   HotSpotBenchmark.@Nullable Part hotSpots;
+
+  @Option(
+      names = "--runs",
+      description =
+          "Runs of the lines (${DEFAULT-VALUE}). Their chart is bench/target/run/leads.svg.")
+  int runs = 1;
 
   @Option(names = "--seconds", description = "Seconds measured per line (${DEFAULT-VALUE}).")
   int seconds = 5;
@@ -109,7 +127,9 @@ final class Options {
 
   @Option(
       names = "--profile",
-      description = "Record each measured phase with JFR, to bench/target/run/SERVER-LINE.jfr.")
+      description =
+          "Record each measured phase with JFR, to bench/target/run/SERVER-LINE.jfr, and sum its"
+              + " waits for locks.")
   boolean profile;
 
   @Option(
@@ -117,4 +137,10 @@ final class Options {
       usageHelp = true,
       description = "Show this help.")
   boolean help;
+
+  /** Gives Basalt another heap than the usual, unless --jvm does. */
+  Options withHeap(int megabytes) {
+    javaOptions.add(0, "-Xmx" + megabytes + "m");
+    return this;
+  }
 }

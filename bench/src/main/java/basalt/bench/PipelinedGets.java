@@ -23,7 +23,7 @@ import site.ycsb.workloads.CoreWorkload;
 
 /** YCSB's reads on one bare socket: 32 gets go out together, then their replies are read. */
 final class PipelinedGets extends Binding {
-  private static final int DEPTH = 32;
+  static final int DEPTH = 32;
 
   private final BareConnection socket;
   private final NavigableMap<byte[], byte[]> regionNames = new TreeMap<>(Bytes.BYTES_COMPARATOR);

@@ -22,6 +22,22 @@ final class Report {
 
   private final Map<Size, Map<Peer, Long>> memory = new LinkedHashMap<>();
 
+  private final Map<Line, Double> floors;
+
+  /** Takes the microseconds of CPU that a bare server needs, for the lines that have a floor. */
+  Report(Map<Line, Double> floors) {
+    this.floors = floors;
+  }
+
+  /** Returns Basalt's lead on each line that has a target, and that both servers ran. */
+  Map<Line, Double> cpuLeads() {
+    return samples.entrySet().stream()
+        .filter(line -> line.getKey().cpuTarget > 0 && line.getValue().size() > 1)
+        .collect(
+            Collectors.toMap(
+                Map.Entry::getKey, line -> 1 / ratio(line.getValue(), Sample::cpuMicros)));
+  }
+
   void addTimeToReady(Peer peer, Duration time) {
     timesToReady.put(peer, time);
   }
@@ -43,7 +59,7 @@ final class Report {
     text.append(isCompared() ? " | Basalt's lead (target)" : "").append(format("%n%-29s", "work"));
     text.append(
         format(" | %12s %8s %11s", "ops/s", "p99 ms", "CPU us/op").repeat(timesToReady.size()));
-    text.append(isCompared() ? format(" | %-18s %s", "CPU", "rate") : "");
+    text.append(isCompared() ? format(" | %-18s %-18s %s", "CPU", "rate", "floor, CPU us/op") : "");
     samples.forEach((line, byPeer) -> text.append(row(line, byPeer)));
 
     text.append(format("%n%-29s", "time to ready"));
@@ -85,9 +101,10 @@ final class Report {
     } else if (byPeer.size() > 1) {
       text.append(
           format(
-              " | %-18s %s",
+              " | %-18s %-18s %s",
               lead(1 / ratio(byPeer, Sample::cpuMicros), line.cpuTarget),
-              lead(ratio(byPeer, Sample::perSecond), line.rateTarget)));
+              lead(ratio(byPeer, Sample::perSecond), line.rateTarget),
+              floors.containsKey(line) ? format("%.2f", floors.get(line)) : ""));
     }
     return text.toString();
   }
@@ -114,7 +131,7 @@ final class Report {
   }
 
   @FormatMethod
-  private static String format(String pattern, Object... arguments) {
+  static String format(String pattern, Object... arguments) {
     return String.format(Locale.ROOT, pattern, arguments);
   }
 }

@@ -15,9 +15,7 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 record Running(Peer peer, Path data, ServerProcess server, Connection connection, Options options)
     implements AutoCloseable {
   static Running start(Peer peer, Options options) throws IOException, InterruptedException {
-    Path data =
-        Files.createDirectories(Checkout.file("bench/target/run"))
-            .resolve(peer.name().toLowerCase(Locale.ROOT));
+    Path data = folder(peer.name().toLowerCase(Locale.ROOT));
     FileUtil.fullyDelete(data.toFile());
     ServerProcess server = new ServerProcess(peer.launch(data, options), Path.of(data + ".log"));
     return new Running(
@@ -26,6 +24,15 @@ record Running(Peer peer, Path data, ServerProcess server, Connection connection
         server,
         ConnectionFactory.createConnection(server.ports().clientSettings()),
         options);
+  }
+
+  /** Returns a place for what a run leaves. */
+  static Path folder(String name) throws IOException {
+    return Files.createDirectories(Checkout.file("bench/target/run")).resolve(name);
+  }
+
+  Trial trial(UserTable table, Line line) {
+    return new Trial(peer, connection, table, meter(line), options);
   }
 
   Meter meter(Enum<?> work) {

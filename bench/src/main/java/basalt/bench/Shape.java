@@ -112,6 +112,8 @@ enum Shape {
     @Override
     Sample measure(Subject on) throws Exception {
       on.create(HConstants.FOREVER, 2000);
+      // Or the client would still be looking them up, one at a time, when the measuring starts.
+      on.running.connection().getRegionLocator(on.name).getAllRegionLocations();
       return on.repeat(table -> putAndGet(table, key(any(MILLION)), COLUMN));
     }
   },
@@ -218,9 +220,14 @@ enum Shape {
   /** A shape's table on one server. */
   record Subject(Running running, TableName name, Meter meter) {
     private void create(int ttlSeconds, int regions) throws IOException {
+      TableDescriptorBuilder table = TableDescriptorBuilder.newBuilder(name);
+      if (regions > 1 && running.peer() == Peer.HBASE) {
+        // By default it takes 2 MB for each region, and runs out of heap.
+        table.setValue("hbase.hregion.memstore.mslab.enabled", "false");
+      }
       try (Admin admin = running.connection().getAdmin()) {
         admin.createTable(
-            TableDescriptorBuilder.newBuilder(name)
+            table
                 .setColumnFamily(
                     ColumnFamilyDescriptorBuilder.newBuilder(UserTable.FAMILY)
                         .setTimeToLive(ttlSeconds)

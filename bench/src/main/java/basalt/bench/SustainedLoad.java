@@ -1,6 +1,6 @@
 package basalt.bench;
 
-import org.apache.hadoop.hbase.client.Admin;
+import basalt.bench.peer.ServerProcess;
 import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.hadoop.hbase.client.Admin;
 
 /**
  * A load at full speed that outlasts memory. It writes every row, and then writes them all again
@@ -23,9 +23,12 @@ final class SustainedLoad {
   /** The key, and the names and values of ten fields. */
   private static final int ROW_BYTES = 23 + 10 * (6 + 100);
 
+  private static final int SECONDS_BEFORE_CRASH = 10;
+
   private final Running running;
   private final UserTable table;
   private final AtomicLongArray rowsBySecond;
+  private long writtenBeforeBytes;
 
   private SustainedLoad(Running running) {
     this.running = running;
@@ -39,29 +42,26 @@ final class SustainedLoad {
       load.write();
       load.printSteadiness();
       load.read();
+      if (peer == Peer.BASALT) {
+        load.restart();
+      }
     }
   }
 
   private void write() throws Exception {
+    YcsbWork.warmUpLoads(running.trial(table, Line.LOAD));
+    writtenBeforeBytes = running.server().writtenBytes();
     Meter.Step firstPass = table.create();
     long start = System.nanoTime();
     LongAdder rows = new LongAdder();
     measure("each row once", () -> count(firstPass.run(), start, rows), rows);
-    AtomicReference<Meter.Step> pass = new AtomicReference<>(table.loader());
-    measure(
-        "the rows again and again",
-        () -> {
-          long written = 0;
-          while (written == 0 && secondsSince(start) < rowsBySecond.length()) {
-            Meter.Step current = pass.get();
-            written = current.run();
-            if (written == 0) {
-              pass.compareAndSet(current, table.loader());
-            }
-          }
-          return count(written, start, rows);
-        },
-        rows);
+    Meter.Step again = table.endlessLoader();
+    if (secondsSince(start) < rowsBySecond.length()) {
+      measure(
+          "the rows again and again",
+          () -> secondsSince(start) < rowsBySecond.length() ? count(again.run(), start, rows) : 0,
+          rows);
+    }
   }
 
   private long count(long written, long start, LongAdder rows) {
@@ -85,7 +85,7 @@ final class SustainedLoad {
           "after %,d rows: wrote %.2f times their bytes; store files hold %.2f times the live"
               + " bytes",
           rows.sum(),
-          running.server().writtenBytes() / (rows.doubleValue() * ROW_BYTES),
+          (running.server().writtenBytes() - writtenBeforeBytes) / (rows.doubleValue() * ROW_BYTES),
           DiskBenchmark.storedBytes(table.name(), admin) / ((double) options.rows * ROW_BYTES));
     }
   }
@@ -107,17 +107,26 @@ final class SustainedLoad {
 
   private void read() throws Exception {
     for (Line line : List.of(Line.UNIFORM, Line.A)) {
-      running.print(
-          line.title,
-          line.measure(
-              new Trial(
-                  running.peer(),
-                  running.connection(),
-                  table,
-                  running.meter(line),
-                  running.options())));
+      running.print(line.title, line.measure(running.trial(table, line)));
     }
     print("peak memory: %,d MB", running.server().residentBytes("VmHWM") >> 20);
+  }
+
+  /** Kills the server in the middle of a load, and then stops it cleanly. */
+  private void restart() throws Exception {
+    Options options = running.options();
+    print("ready in %d ms with no data", running.server().timeToReady().toMillis());
+    Meter.run(options.threads, Meter.until(SECONDS_BEFORE_CRASH, table.endlessLoader()));
+    running.server().kill();
+    for (String stop : List.of("a crash", "a clean stop")) {
+      try (ServerProcess server =
+          new ServerProcess(
+              running.peer().launch(running.data(), options), Path.of(running.data() + ".log"))) {
+        print(
+            "ready in %d ms after %s, with %d ms of CPU",
+            server.timeToReady().toMillis(), stop, server.cpuTime().toMillis());
+      }
+    }
   }
 
   @FormatMethod

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -82,7 +83,7 @@ final class UserTable {
   }
 
   /** Returns a step that writes each row once, batch by batch. */
-  Meter.Step loader() throws WorkloadException {
+  private Meter.Step loader() throws WorkloadException {
     CoreWorkload workload = workload(Map.of());
     AtomicInteger rowsLeft = new AtomicInteger(rows);
     return () -> {
@@ -102,6 +103,21 @@ final class UserTable {
         table.put(batch);
       }
       return count;
+    };
+  }
+
+  /** Returns a step that writes the rows again and again. */
+  Meter.Step endlessLoader() throws WorkloadException {
+    AtomicReference<Meter.Step> pass = new AtomicReference<>(loader());
+    return () -> {
+      while (true) {
+        Meter.Step current = pass.get();
+        long written = current.run();
+        if (written > 0) {
+          return written;
+        }
+        pass.compareAndSet(current, loader());
+      }
     };
   }
 

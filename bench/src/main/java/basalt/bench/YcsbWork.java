@@ -10,7 +10,7 @@ final class YcsbWork {
   private YcsbWork() {}
 
   /** Warms up by loading tables that are then dropped. */
-  static Sample load(Trial trial) throws Exception {
+  static void warmUpLoads(Trial trial) throws Exception {
     Options options = trial.options();
     trial
         .meter()
@@ -26,9 +26,12 @@ final class YcsbWork {
                       .loaded());
               return 0;
             });
+  }
 
+  static Sample load(Trial trial) throws Exception {
+    warmUpLoads(trial);
     Meter.Step batch = trial.table().create();
-    Sample sample = trial.meter().measure(options.threads, () -> batch);
+    Sample sample = trial.meter().measure(trial.options().threads, () -> batch);
     ScanWork.checkEveryRow(trial);
     trial.table().finishLoad();
     return sample;

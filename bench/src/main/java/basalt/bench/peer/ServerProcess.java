@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A running server. It ends with this JVM at the latest. */
 public final class ServerProcess implements AutoCloseable {
@@ -64,6 +65,13 @@ public final class ServerProcess implements AutoCloseable {
   /** Returns how much it has written to files so far. */
   public long writtenBytes() throws IOException {
     return account("io", "write_bytes");
+  }
+
+  /** Counts what Linux lists of the process: its threads as task, or its open files as fd. */
+  public long count(String list) throws IOException {
+    try (Stream<Path> entries = Files.list(Path.of("/proc", "" + pid(), list))) {
+      return entries.count();
+    }
   }
 
   private long account(String file, String field) throws IOException {

@@ -1,0 +1,61 @@
+package basalt.bench;
+
+import java.util.DoubleSummaryStatistics;
+import java.util.Map;
+
+/** Basalt's lead in CPU on each line that has a target, as an SVG bar chart. */
+final class LeadChart {
+  private static final int WIDTH = 760;
+  private static final int LEFT = 220;
+  private static final int TOP = 44;
+  private static final int ROW = 26;
+  private static final int BARS_WIDTH = 440;
+
+  private LeadChart() {}
+
+  /** Takes the leads of all runs. A bar is their mean, and a line their range. */
+  static String draw(Map<Line, DoubleSummaryStatistics> leads) {
+    double scale =
+        BARS_WIDTH
+            / leads.entrySet().stream()
+                .mapToDouble(lead -> Math.max(lead.getValue().getMax(), lead.getKey().cpuTarget))
+                .max()
+                .orElse(1);
+    StringBuilder svg =
+        new StringBuilder(
+            Report.format(
+                """
+                <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
+                <rect width="100%%" height="100%%" fill="white"/>
+                <text x="12" y="24">HBase's server CPU ÷ Basalt's. Bar: mean. Black line: range of the runs. Red mark: target.</text>
+                """,
+                WIDTH, TOP + ROW * leads.size() + 8));
+    int top = TOP;
+    for (Map.Entry<Line, DoubleSummaryStatistics> entry : leads.entrySet()) {
+      DoubleSummaryStatistics lead = entry.getValue();
+      double target = entry.getKey().cpuTarget;
+      svg.append(
+          Report.format(
+              """
+              <g transform="translate(%d %d)">
+              <text x="-8" y="14" text-anchor="end">%s</text>
+              <rect width="%.0f" height="18" fill="#7fa8c9"/>
+              <path d="M%.0f 9H%.0f" stroke="black"/>
+              <path d="M%.0f -2v22" stroke="#c0392b" stroke-width="2"/>
+              <text x="%.0f" y="14">%.1f×</text>
+              </g>
+              """,
+              LEFT,
+              top,
+              entry.getKey().title,
+              scale * lead.getAverage(),
+              scale * lead.getMin(),
+              scale * lead.getMax(),
+              scale * target,
+              scale * Math.max(lead.getMax(), target) + 8,
+              lead.getAverage()));
+      top += ROW;
+    }
+    return svg.append("</svg>\n").toString();
+  }
+}
