@@ -11,7 +11,6 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Reads what {@link CellBlockWriter} describes, trusting none of its sizes. */
@@ -43,7 +42,13 @@ public final class CellBlockReader {
 
   /** Returns the remaining cells, without using them up. */
   public List<Cell> toList() {
+    return toList(Bytes.EMPTY);
+  }
+
+  /** The same, where cells of this row share its key. */
+  public List<Cell> toList(Bytes likelyRow) {
     CellBlockReader rest = new CellBlockReader(bytes, position, end);
+    rest.row = likelyRow;
     List<Cell> cells = new ArrayList<>();
     while (rest.hasNext()) {
       cells.add(rest.next());
@@ -90,7 +95,7 @@ public final class CellBlockReader {
   }
 
   private Bytes reuse(Bytes previous, int offset, int length) {
-    return Arrays.equals(previous.array(), 0, previous.length(), bytes, offset, offset + length)
+    return Bytes.compare(previous.array(), 0, previous.length(), bytes, offset, length) == 0
         ? previous
         : Bytes.copyOf(bytes, offset, length);
   }

@@ -90,25 +90,34 @@ public final class Memtable extends Shared {
     if (cell.type != CellType.PUT) {
       hasMarkers = true;
     }
-    int versions = KeyNode.childrenOf(findOrInsertColumn(cell));
+    key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
+    int columns = KeyNode.childrenOf(row);
+    // A mutation's columns usually come in order.
+    boolean isInOrder = lastColumn != 0 && key.compareTo(arena, lastColumn) > 0;
+    int column = lists.locate(columns, isInOrder ? lastColumn : columns, key);
+    if (column != 0 && key.compareTo(arena, column) == 0) {
+      addVersion(KeyNode.childrenOf(column), cell);
+    } else {
+      column = addColumn(columns, cell);
+    }
+    lastColumn = column;
+  }
+
+  private void addVersion(int versions, StoredCell cell) {
     lists.locate(versions, versions, version.set(cell));
     int node = lists.allocateFor(versions, VersionNode.nodeBytes(cell), cellLane);
     version.write(cell, arena.chunk(node), Arena.offset(node));
     lists.insert(versions, node, cellLane, !isRowNew);
   }
 
-  private int findOrInsertColumn(StoredCell cell) {
-    key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
-    int columns = KeyNode.childrenOf(row);
-    // A mutation's columns usually come in order.
-    boolean isInOrder = lastColumn != 0 && key.compareTo(arena, lastColumn) > 0;
-    int node = lists.locate(columns, isInOrder ? lastColumn : columns, key);
-    if (node == 0 || key.compareTo(arena, node) != 0) {
-      node = lists.allocateFor(columns, key.nodeBytes(), cellLane);
-      key.writeTo(arena.chunk(node), Arena.offset(node));
-      lists.insert(columns, node, cellLane, !isRowNew);
-    }
-    lastColumn = node;
+  private int addColumn(int columns, StoredCell cell) {
+    int node = lists.allocateFor(columns, key.nodeBytes(), cellLane);
+    int first = cellLane.allocate(VersionNode.nodeBytes(cell));
+    byte[] chunk = arena.chunk(node);
+    key.writeTo(chunk, Arena.offset(node));
+    SkipLists.startWith(chunk, KeyNode.childrenOf(node), first);
+    version.set(cell).write(cell, arena.chunk(first), Arena.offset(first));
+    lists.insert(columns, node, cellLane, !isRowNew);
     return node;
   }
 

@@ -1,5 +1,6 @@
 package basalt.storage.memtable;
 
+import basalt.storage.io.Binary;
 import java.lang.invoke.VarHandle;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,12 @@ final class SkipLists {
     }
     insertionLinks[0] = node;
     return next;
+  }
+
+  /** Gives an empty list in this chunk, which no reader can reach yet, its first node. */
+  static void startWith(byte[] chunk, int list, int node) {
+    Binary.setInt(chunk, Arena.offset(list), node);
+    Binary.setInt(chunk, Arena.offset(list + SIZE), 1);
   }
 
   /** Returns a list that has all levels from the start. */

@@ -44,7 +44,7 @@ final class WriteMessages {
     Bytes row = Protos.bytes(proto.getRow());
     List<Cell> cells =
         block.hasNext()
-            ? block.toList()
+            ? block.toList(row)
             : inlineCells(proto, kind, row, kind == Mutation.Kind.PUT ? timestamp : Cell.LATEST);
     Bytes ttl = Protos.attribute(proto.getAttributeList(), TTL);
     return new Mutation(
