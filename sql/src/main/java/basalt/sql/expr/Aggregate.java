@@ -6,7 +6,6 @@ import java.util.List;
 
 /** An aggregate of the rows of a group or window. Those operators compute it, not an evaluator. */
 public record Aggregate(Accumulator accumulator, Expr argument, boolean distinct) implements Expr {
-  public static final Aggregate COUNT_ROWS = of(Accumulator.COUNT, Expr.Constant.TRUE);
 
   public static Aggregate of(Accumulator accumulator, Expr argument) {
     return new Aggregate(accumulator, argument, false);

@@ -164,10 +164,6 @@ public record Constraints(List<Map<Integer, Intervals>> boxes) {
                     .collect(Collectors.toMap(column -> column, this::on))));
   }
 
-  public boolean isEmpty() {
-    return boxes.isEmpty();
-  }
-
   /** Returns all values that the column can have. */
   public Intervals on(int column) {
     if (boxes.size() == 1) {

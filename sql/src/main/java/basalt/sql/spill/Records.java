@@ -73,10 +73,7 @@ public final class Records implements AutoCloseable {
   }
 
   public void add(Packer record) {
-    add(record.array(), 0, record.size());
-  }
 
-  void add(byte[] bytes, int offset, int length) {
     if (size == Integer.MAX_VALUE) {
       throw SqlError.LIMIT.exception("A statement can hold at most %d rows.", size);
     }
@@ -84,7 +81,7 @@ public final class Records implements AutoCloseable {
       tailStarts = Arrays.copyOf(tailStarts, 2 * tailStarts.length);
     }
     tailStarts[size++ - tailFirst] = tail.size();
-    if (tail.count(length).raw(bytes, offset, length).size() >= PAGE_BYTES) {
+    if (tail.count(record.size()).raw(record.array(), 0, record.size()).size() >= PAGE_BYTES) {
       seal();
     }
   }

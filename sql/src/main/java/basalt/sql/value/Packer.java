@@ -25,13 +25,9 @@ public final class Packer {
     return size;
   }
 
-  public Packer truncate(int newSize) {
-    size = newSize;
-    return this;
-  }
-
   public Packer clear() {
-    return truncate(0);
+    size = 0;
+    return this;
   }
 
   public byte[] toArray() {
