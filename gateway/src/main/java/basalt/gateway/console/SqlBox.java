@@ -26,15 +26,12 @@ final class SqlBox {
   private SqlBox() {}
 
   static void run(Request request, Reply reply) throws IOException {
-    String sql = request.json().allowOnly("sql").get("sql").text().strip();
+    String sql = request.json().allowOnly("sql").get("sql").text();
     Stopwatch watch = new Stopwatch();
     watch.limit(TIMEOUT.toMillis());
     try (Session session = request.services().engines().apply(request.database()).open(watch)) {
       session.setAutoCommit(true);
-      Outcome outcome =
-          session.execute(
-              Command.of(sql.endsWith(";") ? sql.substring(0, sql.length() - 1) : sql),
-              Outcome.Expected.EITHER);
+      Outcome outcome = session.execute(Command.of(sql), Outcome.Expected.EITHER);
       reply.json(
           outcome instanceof Cursor cursor
               ? read(cursor, request.claim())

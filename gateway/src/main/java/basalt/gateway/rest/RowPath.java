@@ -70,11 +70,11 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
     return new TimeRange(ends.size() == 2 ? ends.get(0) : 0, ends.get(ends.size() - 1));
   }
 
-  /** Returns the row of a write. */
+  /** Returns the row of a write, or one of a multiget. */
   Bytes oneRow() {
     if (range.isPresent()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "A write takes one row. Write a comma in a key as %%2C, and a star as %%2A.");
+          "This takes a row, not a range. Write a comma in a key as %%2C, and a star as %%2A.");
     }
     return row;
   }

@@ -112,11 +112,12 @@ class RestTest {
       delimiter = '|',
       textBlock =
           """
-          DELETE | /rest/t/a,b          |                            | 400 A write takes one row
-          DELETE | /rest/t/a*           |                            | 400 A write takes one row
+          DELETE | /rest/t/a,b          |                            | 400 This takes a row, not a range
+          DELETE | /rest/t/a*           |                            | 400 This takes a row, not a range
           DELETE | /rest/t/a/f/1,2      |                            | 400 A write takes one timestamp
           DELETE | /rest/t/a?check=delete |                          | 400 A checked delete
           DELETE | /rest/t/regions      |                            | 405 This takes GET
+          GET    | /rest/t/multiget?row=a* |                         | 400 This takes a row, not a range
           GET    | /rest/t/a?v=x        |                            | 400 v must be a whole number
           GET    | /rest/t/a?e=hex      |                            | 400 Keys can be encoded as b64
           GET    | /rest/t/*?filter=No( |                            | 400
