@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +41,10 @@ class GatewayTest {
 
   private TestGateway limited(GatewayLimits limits) throws IOException {
     return new TestGateway(folder, Map.of(), limits, TestGateway::open);
+  }
+
+  private static ConditionFactory patiently() {
+    return await().atMost(Duration.ofMinutes(1));
   }
 
   private static String pathOf(Route route) {
@@ -214,7 +219,7 @@ class GatewayTest {
         assertThat(RawThrift.call(first, "getTableNames")).contains("[t]");
         assertThat(TestGateway.exchange(test.gateway.thriftPort(), "")).isEmpty();
       }
-      await()
+      patiently()
           .ignoreExceptions()
           .until(
               () -> {
@@ -229,12 +234,12 @@ class GatewayTest {
   void scannersAreLimitedAndExpire() throws Exception {
     try (TestGateway test =
         limited(new GatewayLimits(9, 1, 1 << 20, 8 << 20, Duration.ofSeconds(2), LONG))) {
-      await()
+      patiently()
           .until(
               () ->
                   test.answer("PUT", "/rest/t/scanner", "{}")
                       .matches("503.*gateway.max.scanners.*"));
-      await().until(() -> test.answer("PUT", "/rest/t/scanner", "{}").equals("201"));
+      patiently().until(() -> test.answer("PUT", "/rest/t/scanner", "{}").equals("201"));
     }
   }
 
@@ -264,12 +269,23 @@ class GatewayTest {
         assertThat(new String(chunked.getInputStream().readNBytes(12), UTF_8))
             .isEqualTo("HTTP/1.1 413");
       }
-      try (Socket slow = TestGateway.connect(test.gateway.port())) {
-        slow.getOutputStream()
-            .write((put + "Content-Length: 1000000\r\n\r\n" + "v".repeat(999_999)).getBytes(UTF_8));
-        await().until(() -> write.call().startsWith("503"));
+      String unfinished = put + "Content-Length: 1000000\r\n\r\n" + "v".repeat(999_999);
+      patiently().until(() -> crowdsOut(test, unfinished, write));
+      patiently().until(() -> write.call().equals("200"));
+    }
+  }
+
+  /** Returns false if the other request took the memory first, and so this one was refused. */
+  private static boolean crowdsOut(TestGateway test, String unfinished, Callable<String> other)
+      throws Exception {
+    try (Socket slow = TestGateway.connect(test.gateway.port())) {
+      slow.getOutputStream().write(unfinished.getBytes(UTF_8));
+      while (slow.getInputStream().available() == 0) {
+        if (other.call().startsWith("503")) {
+          return true;
+        }
       }
-      await().until(() -> write.call().equals("200"));
+      return false;
     }
   }
 

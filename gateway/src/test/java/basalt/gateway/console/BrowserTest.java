@@ -259,7 +259,7 @@ class BrowserTest {
   }
 
   private static void run(String sql, String expected) {
-    find("textarea").clear();
+    eventually(() -> find("textarea").clear());
     find("textarea").sendKeys(sql);
     find("#sql-form button").click();
     awaitText("#sql-result", expected);

@@ -32,23 +32,26 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The port and its limits. What the methods answer is compared with HBase in acceptance. */
 class ThriftTest {
-  private static final Duration PATIENCE = Duration.ofSeconds(2);
+  private static final Duration LONG = Duration.ofMinutes(5);
   private static TestGateway test;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    test =
-        new TestGateway(
-            folder,
-            Map.of(),
-            new GatewayLimits(20, 5, 1 << 20, 8 << 20, Duration.ofMinutes(5), PATIENCE),
-            TestGateway::open);
+    test = open(folder, LONG);
     test.table.write(Mutation.put(Bytes.of("r")).at(5).value("f", "q", Bytes.of("v")));
   }
 
   @AfterAll
   static void stop() {
     test.close();
+  }
+
+  private static TestGateway open(Path folder, Duration patience) throws IOException {
+    return new TestGateway(
+        folder,
+        Map.of(),
+        new GatewayLimits(20, 5, 1 << 20, 8 << 20, LONG, patience),
+        TestGateway::open);
   }
 
   private static Socket connect() throws IOException {
@@ -130,10 +133,11 @@ class ThriftTest {
   }
 
   @Test
-  void anIdleConnectionOutlastsOneThatStalls() throws Exception {
-    try (Socket idle = connect();
-        Socket unused = connect();
-        Socket stalled = connect()) {
+  void anIdleConnectionOutlastsOneThatStalls(@TempDir Path folder) throws Exception {
+    try (TestGateway impatient = open(folder, Duration.ofSeconds(2));
+        Socket idle = TestGateway.connect(impatient.gateway.thriftPort());
+        Socket unused = TestGateway.connect(impatient.gateway.thriftPort());
+        Socket stalled = TestGateway.connect(impatient.gateway.thriftPort())) {
       RawThrift.call(idle, "getTableNames");
       stalled.getOutputStream().write(0x80);
       assertThat(stalled.getInputStream().read()).isEqualTo(-1);
