@@ -125,6 +125,19 @@ class BoundsTest {
   }
 
   @Test
+  void theBlockSizeThatStockClientsSendUnaskedGivesSmallBlocks() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f").with("BLOCKSIZE", "65536"))) {
+      for (int i = 0; i < 100; i++) {
+        table.put("row" + i, "f", "q", "v".repeat(1000));
+      }
+      table.flush();
+      RegionRead read = table.regionOf(ROW).get(Get.of(Bytes.of("row0")), true);
+      assertThat(TestTable.drain(read)).hasSize(1);
+      assertThat(read.reader().blockBytes()).isBetween(8000L, 10_000L);
+    }
+  }
+
+  @Test
   void readsSkipFilesByBloomFilterAndTimeRange() throws IOException {
     try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
       for (int i = 0; i < 400; i += 2) {

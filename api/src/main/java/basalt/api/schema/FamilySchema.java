@@ -5,6 +5,9 @@ import basalt.api.Mutation;
 
 /** A column family. Each typed accessor refuses a value that makes no sense. */
 public record FamilySchema(Bytes name, Options options) {
+  /** HBase's default, which its clients send unasked. It leaves the size to the server. */
+  public static final int USUAL_BLOCK_BYTES = 64 << 10;
+
   /** The TTL, in seconds, that stands for none. */
   public static final int FOREVER_SECONDS = Integer.MAX_VALUE;
 
@@ -77,12 +80,8 @@ public record FamilySchema(Bytes name, Options options) {
     return options.choice("BLOOMFILTER", Bloom.class).orElse(Bloom.ROW);
   }
 
-  /** Returns the size at which blocks are cut. Small blocks make an uncached get cheap. */
   public int blockBytes() {
-    return options
-        .number("BLOCKSIZE", 1, 16 << 20)
-        .orElse(compression() == Compression.NONE ? 8L << 10 : 16L << 10)
-        .intValue();
+    return options.number("BLOCKSIZE", 1, 16 << 20).map(Long::intValue).orElse(USUAL_BLOCK_BYTES);
   }
 
   public boolean inMemory() {

@@ -36,7 +36,7 @@ public record Family(
         schema.newVersionBehavior(),
         schema.compression(),
         schema.bloom(),
-        schema.blockBytes(),
+        blockBytesOf(schema),
         schema.inMemory(),
         schema.blockCache());
   }
@@ -54,5 +54,13 @@ public record Family(
   public static BasaltException notFound(Bytes family, TableName table) {
     return ErrorCode.FAMILY_NOT_FOUND.exception(
         "Column family %s does not exist in table %s.", family.brief(), table);
+  }
+
+  /** Small blocks make an uncached get cheap. Compression needs larger ones. */
+  private static int blockBytesOf(FamilySchema schema) {
+    if (schema.blockBytes() != FamilySchema.USUAL_BLOCK_BYTES) {
+      return schema.blockBytes();
+    }
+    return schema.compression() == FamilySchema.Compression.NONE ? 8 << 10 : 16 << 10;
   }
 }
