@@ -39,6 +39,7 @@ final class FileCursor extends CellCursor {
   private final IndexPage root;
   private final StoreFile.Caching caching;
   private final ReadContext context;
+  private final PageSource source;
 
   /** The unread cells of the current row in the current block. */
   private final Decoder cells = new Decoder(Bytes.EMPTY.array());
@@ -58,9 +59,11 @@ final class FileCursor extends CellCursor {
   @SuppressWarnings("UnusedVariable") // Without it, the compiler would drop the loads.
   private int prefetchSink;
 
-  FileCursor(StoreFile file, IndexPage root, StoreFile.Caching caching, ReadContext context) {
+  FileCursor(StoreFile file, StoreFile.Caching caching, ReadContext context) {
+    StoreFile.Opened opened = file.open(context);
     this.file = file;
-    this.root = root;
+    this.root = opened.root();
+    this.source = new PageSource(opened.reader(), file.sizeBytes(), context);
     this.partition = new Partition(root, NO_PAGES);
     this.caching = caching;
     this.context = context;
@@ -273,13 +276,19 @@ final class FileCursor extends CellCursor {
       if (page == null) {
         context.announceLoad(valueLength);
         long offset = partition.index().pageOffset(blockNumber) - valuePageBytes;
-        page = file.load(partition, slot, offset, valuePageBytes, caching, context);
+        page = load(slot, offset, valuePageBytes);
       }
       context.countBlock(page.length);
       context.hold(page.length);
       value = page;
       lacksValue = false;
     }
+  }
+
+  private byte[] load(int slot, long offset, int size) {
+    byte[] page = file.fetch(source.readerFor(offset), offset, size, context);
+    file.offer(partition, slot, page, caching, context);
+    return page;
   }
 
   private void dropLargeValue() {
@@ -405,9 +414,7 @@ final class FileCursor extends CellCursor {
     byte[] page = file.cached(partition, slot, context);
     if (page == null) {
       IndexPage index = partition.index();
-      page =
-          file.load(
-              partition, slot, index.pageOffset(number), index.pageSize(number), caching, context);
+      page = load(slot, index.pageOffset(number), index.pageSize(number));
     }
     context.countBlock(page.length);
     context.hold(page.length - block.length);

@@ -94,7 +94,7 @@ public final class StoreFile extends Shared {
   }
 
   public CellCursor cursor(Family family, ReadContext context) {
-    return newCursor(Caching.of(family, context), context);
+    return new FileCursor(this, Caching.of(family, context), context);
   }
 
   /** Returns a cursor that is on the row, or null if the file has none of these columns of it. */
@@ -109,7 +109,7 @@ public final class StoreFile extends Shared {
         && !mayHaveColumns(row, rowHash, qualifiers, context)) {
       return null;
     }
-    FileCursor cursor = newCursor(Caching.of(family, context), context);
+    FileCursor cursor = new FileCursor(this, Caching.of(family, context), context);
     return cursor.findRow(row, rowHash) ? cursor : null;
   }
 
@@ -179,11 +179,7 @@ public final class StoreFile extends Shared {
   }
 
   FileCursor uncachedCursor() {
-    return newCursor(Caching.NONE, new ReadContext(true, false));
-  }
-
-  private FileCursor newCursor(Caching caching, ReadContext context) {
-    return new FileCursor(this, open(context).root(), caching, context);
+    return new FileCursor(this, Caching.NONE, new ReadContext(true, false));
   }
 
   Partition partition(int number, ReadContext context) {
@@ -191,13 +187,16 @@ public final class StoreFile extends Shared {
     if (cached != null) {
       return cached;
     }
-    IndexPage root = open(context).root();
-    IndexPage index = new IndexPage(fetch(root.pageOffset(number), root.pageSize(number), context));
+    Opened file = open(context);
+    IndexPage root = file.root();
+    IndexPage index =
+        new IndexPage(
+            fetch(file.reader(), root.pageOffset(number), root.pageSize(number), context));
     return cache.put(
         partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
   }
 
-  /** Returns a block or a large value, or null if it must be {@link #load loaded}. */
+  /** Returns a block or a large value, or null if it is not cached. */
   byte @Nullable [] cached(Partition partition, int slot, ReadContext context) {
     byte[] page = partition.pages().get(slot, context.cachesBlocks());
     if (page != null && context.cachesBlocks()) {
@@ -206,25 +205,23 @@ public final class StoreFile extends Shared {
     return page;
   }
 
-  byte[] load(
-      Partition partition, int slot, long offset, int size, Caching caching, ReadContext context) {
-    byte[] page = fetch(offset, size, context);
+  /** Reads a page that is not cached. */
+  byte[] fetch(Disk.Reader from, long offset, int size, ReadContext context) {
+    // Handing the read to another thread costs more than copying a few cached pages.
+    if (!from.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
+      context.beforeBlocking();
+    }
+    return readPage(from, offset, size);
+  }
+
+  /** Gives the cache a page that it lacked. */
+  void offer(Partition partition, int slot, byte[] page, Caching caching, ReadContext context) {
     if (caching == Caching.FAVOURED || (caching == Caching.ORDINARY && cache.admitsFrom(context))) {
       cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
     }
     if (context.cachesBlocks()) {
       cache.count(false);
     }
-    return page;
-  }
-
-  private byte[] fetch(long offset, int size, ReadContext context) {
-    Disk.Reader reader = open(context).reader();
-    // Handing the read to another thread costs more than copying a few cached pages.
-    if (!reader.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
-      context.beforeBlocking();
-    }
-    return readPage(reader, offset, size);
   }
 
   private byte[] readPage(Disk.Reader reader, long offset, int size) {

@@ -12,16 +12,17 @@ public final class ReadAhead implements Disk.Reader {
   private long windowStart;
   private long windowEnd;
 
-  private ReadAhead(Disk.Reader file) throws IOException {
+  /** Takes the file's size, and how much of it to read at once. */
+  public ReadAhead(Disk.Reader file, long size, int windowBytes) {
     this.file = file;
-    size = file.size();
-    window = new byte[(int) Math.min(size, WINDOW_BYTES)];
+    this.size = size;
+    window = new byte[(int) Math.min(size, windowBytes)];
   }
 
   public static Disk.Reader open(Disk disk, String path) throws IOException {
     Disk.Reader file = disk.open(path);
     try {
-      return new ReadAhead(file);
+      return new ReadAhead(file, file.size(), WINDOW_BYTES);
     } catch (IOException e) {
       file.close();
       throw e;
