@@ -78,6 +78,10 @@ public final class DataService implements DataPlane, AutoCloseable {
   private final TrafficSampler sampler;
   private final BulkLoads bulkLoads = new BulkLoads();
   private final ReplyMemory replyMemory;
+
+  /** A waiting scan must not hold memory that the reads which it waits for need. */
+  private final ReplyMemory waitingScansMemory;
+
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
   private final ElasticPool endpoints =
@@ -102,6 +106,7 @@ public final class DataService implements DataPlane, AutoCloseable {
     this.limits = limits;
 
     this.replyMemory = new ReplyMemory(engine.settings().maxRowBytes(), MAX_WAIT_FOR_MEMORY);
+    this.waitingScansMemory = new ReplyMemory(engine.settings().maxRowBytes(), MAX_WAIT_FOR_MEMORY);
     this.scanners = new Scanners(limits, engine.settings().maxRowBytes());
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     Threads.repeat(
@@ -302,7 +307,7 @@ public final class DataService implements DataPlane, AutoCloseable {
       Supplier<Steps> steps, @Nullable Region region, PageLimits pageLimits, PageSink sink) {
     long id = scanners.newId() | WAITING_SCANNER;
     return scanners.open(
-        new Scanner(id, steps.get(), region, null, pageLimits, replyMemory),
+        new Scanner(id, steps.get(), region, null, pageLimits, waitingScansMemory),
         scanner -> readPage(scanner, pageLimits, sink, true));
   }
 

@@ -287,8 +287,8 @@ public final class Settings {
           "row.max.size",
           "8%",
           SIZE.between("1kb", "50%"),
-          "The most that a read may hold of one row, and all reads of large rows together. Scans"
-              + " that allow partial rows have no such limit.");
+          "The most that a read may hold of one row; scans that allow partial rows have no such"
+              + " limit. It is also the most that idle scanners together hold of files.");
   public static final Setting<Long> RPC_MAX_REQUEST_SIZE =
       declare(
           "rpc.max.request.size",
