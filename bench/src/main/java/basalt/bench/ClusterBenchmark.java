@@ -35,7 +35,7 @@ final class ClusterBenchmark {
   }
 
   void run(Set<Peer> peers) throws Exception {
-    Path folder = Checkout.file("bench/target/run/cluster");
+    Path folder = Running.folder("cluster");
     FileUtil.fullyDelete(folder.toFile());
     Files.createDirectories(folder);
     Programs.run(Checkout.file("basalt").toString(), "--version");

@@ -19,7 +19,7 @@ final class HotSpotBenchmark {
   private HotSpotBenchmark() {}
 
   static void run(Part part, Options options) throws Exception {
-    Path folder = Checkout.file("bench/target/run/hot-spots");
+    Path folder = Running.folder("hot-spots");
     FileUtil.fullyDelete(folder.toFile());
     Files.createDirectories(folder);
     Programs.run(Checkout.file("basalt").toString(), "--version");

@@ -113,7 +113,7 @@ final class ImportWork {
   }
 
   private static Path generate(int rows) throws IOException {
-    Path file = Checkout.file("bench/target/run/import.csv");
+    Path file = Running.folder("import.csv");
     SplittableRandom random = new SplittableRandom(1);
     String letters =
         random.ints(1 << 20, 'a', 'z').mapToObj(Character::toString).collect(Collectors.joining());

@@ -17,10 +17,8 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
-import basalt.bench.peer.Checkout;
 import basalt.bench.peer.ServerProcess;
 import basalt.client.Basalt;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
@@ -57,7 +55,7 @@ final class IndexBenchmark {
   }
 
   static void run(Options options) throws Exception {
-    Path data = Files.createDirectories(Checkout.file("bench/target/run")).resolve("indexes");
+    Path data = Running.folder("indexes");
     FileUtil.fullyDelete(data.toFile());
     try (ServerProcess server =
             new ServerProcess(Peer.BASALT.launch(data, options), Path.of(data + ".log"));

@@ -49,7 +49,7 @@ final class LockWaits {
     String type = event.getEventType().getName();
     RecordedClass blocker = type.equals("jdk.ThreadPark") ? event.getClass("parkedClass") : null;
     return type.equals("jdk.JavaMonitorEnter")
-        || (blocker != null && blocker.getName().endsWith("Sync"));
+        || (blocker != null && blocker.getName().contains("Lock$"));
   }
 
   private static String placeOf(RecordedEvent wait) {

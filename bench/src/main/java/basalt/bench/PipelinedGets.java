@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.bench.peer.BareConnection;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
@@ -40,7 +42,20 @@ final class PipelinedGets extends Binding {
     }
   }
 
+  /** HBase now and then leaves a pipelined call unanswered, so it gets a second try. */
   static Sample measure(Trial trial) throws Exception {
+    try {
+      return measureOnce(trial);
+    } catch (ExecutionException e) {
+      if (trial.peer() != Peer.HBASE || !(e.getCause() instanceof SocketTimeoutException)) {
+        throw e;
+      }
+      System.err.println("HBase did not answer a call. The line starts again.");
+      return measureOnce(trial);
+    }
+  }
+
+  private static Sample measureOnce(Trial trial) throws Exception {
     TableName name = trial.table().loaded();
     CoreWorkload workload = trial.table().workload(Map.of("read", 1.0));
     try (BareConnection socket =

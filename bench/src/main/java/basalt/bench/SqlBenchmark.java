@@ -38,9 +38,7 @@ final class SqlBenchmark {
 
   void run(Set<Peer> peers) throws Exception {
     for (Peer peer : peers) {
-      Path data =
-          Files.createDirectories(Checkout.file("bench/target/run"))
-              .resolve("sql-" + peer.name().toLowerCase(Locale.ROOT));
+      Path data = Running.folder("sql-" + peer.name().toLowerCase(Locale.ROOT));
       FileUtil.fullyDelete(data.toFile());
       try {
         measure(peer, data);

@@ -1,5 +1,7 @@
 package basalt.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,7 +113,7 @@ final class UserTable {
     AtomicReference<Meter.Step> pass = new AtomicReference<>(loader());
     return () -> {
       while (true) {
-        Meter.Step current = pass.get();
+        Meter.Step current = requireNonNull(pass.get());
         long written = current.run();
         if (written > 0) {
           return written;
