@@ -117,20 +117,25 @@ class CrashIT {
     Table table = node.createTable("laptop");
     table.put(Cells.put("before", toBytes(1)));
     String pid = "" + node.process().pid();
-    int timeoutMillis = 1000 * Integer.getInteger("suspend.seconds", 3);
-    try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), node.ports().rpc())) {
-      Program.succeed("sh", "-c", "kill -STOP " + pid);
-      probe.setSoTimeout(timeoutMillis);
-      probe.getOutputStream().write(toBytes("Regist"));
-      assertThatThrownBy(() -> probe.getInputStream().read())
-          .isInstanceOf(SocketTimeoutException.class);
-      Program.succeed("sh", "-c", "kill -CONT " + pid);
-    }
+    Duration silence = Duration.ofSeconds(Integer.getInteger("suspend.seconds", 3));
+    Program.succeed("sh", "-c", "kill -STOP " + pid);
+    // The signal may take a while to reach every thread.
+    await().atMost(silence.plusMinutes(1)).untilAsserted(() -> assertSilentFor(silence));
+    Program.succeed("sh", "-c", "kill -CONT " + pid);
 
     table.put(Cells.put("after", toBytes(2)));
     node.createTable("awake");
     try (Connection fresh = node.connect(Map.of())) {
       assertThat(Cells.scan(fresh.getTable(table.getName()), new Scan())).hasSize(2);
+    }
+  }
+
+  private void assertSilentFor(Duration silence) throws IOException {
+    try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), node.ports().rpc())) {
+      probe.setSoTimeout(Math.toIntExact(silence.toMillis()));
+      probe.getOutputStream().write(toBytes("Regist"));
+      assertThatThrownBy(() -> probe.getInputStream().read())
+          .isInstanceOf(SocketTimeoutException.class);
     }
   }
 

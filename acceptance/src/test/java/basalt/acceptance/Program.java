@@ -21,9 +21,13 @@ public record Program(int exitCode, String output) {
   }
 
   /** Returns the output of a program that must succeed. */
+  public static String succeed(ProcessBuilder command) throws IOException, InterruptedException {
+    Program ended = run(command);
+    assertThat(ended.exitCode).as("%s%n%s", command.command(), ended.output).isZero();
+    return ended.output;
+  }
+
   static String succeed(String... words) throws IOException, InterruptedException {
-    Program program = run(new ProcessBuilder(words));
-    assertThat(program.exitCode).as(program.output).isZero();
-    return program.output;
+    return succeed(new ProcessBuilder(words));
   }
 }

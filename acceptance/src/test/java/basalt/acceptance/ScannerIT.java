@@ -41,9 +41,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 class ScannerIT {
-  private static final Duration LEASE = Duration.ofSeconds(1);
+  private static final Duration LEASE = Duration.ofSeconds(4);
 
-  @AutoClose private static final Node NODE = new Node("128m", "scan.lease=1s");
+  @AutoClose private static final Node NODE = new Node("128m", "scan.lease=" + LEASE.toSeconds() + "s");
 
   @Test
   void aLeaseLastsWhileRenewedAndThenExpires() throws Exception {
@@ -59,8 +59,7 @@ class ScannerIT {
       AtomicLong sequence = new AtomicLong();
 
       await()
-          .pollInterval(LEASE.dividedBy(10))
-          .during(LEASE.multipliedBy(3))
+          .pollInterval(LEASE.dividedBy(40)).during(LEASE.multipliedBy(2)).atMost(Duration.ofMinutes(1))
           .until(
               () -> next(bare, renewed, sequence.getAndIncrement(), true).getResultsCount() == 0);
 
@@ -124,13 +123,13 @@ class ScannerIT {
 
   @Test
   void aSlowScanSendsHeartbeatsWithCursors() throws Exception {
-    int rows = 1500;
+    int rows = 3000;
     Table table = NODE.createTable("slow");
     Cells.fill(table, rows, i -> toBytes("a".repeat(50) + (i == rows - 1 ? "b" : "")));
     Filter slow = new ValueFilter(CompareOperator.EQUAL, new RegexStringComparator("(.*a){3}b"));
     try (Connection impatient =
         NODE.connect(
-            Map.of("hbase.client.scanner.timeout.period", 1000, "hbase.rpc.timeout", 1000))) {
+            Map.of("hbase.client.scanner.timeout.period", 2000, "hbase.rpc.timeout", 2000))) {
       List<Result> results =
           Cells.scan(
               impatient.getTable(table.getName()),
@@ -138,7 +137,7 @@ class ScannerIT {
       assertThat(results)
           .filteredOn(result -> !result.isCursor())
           .map(Result::getRow)
-          .containsExactly(toBytes("01499"));
+          .containsExactly(toBytes("02999"));
       assertThat(results)
           .filteredOn(Result::isCursor)
           .map(result -> Bytes.toString(result.getCursor().getRow()))

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import basalt.api.Database;
+import basalt.api.TableName;
+import basalt.client.Basalt;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -127,7 +130,10 @@ class FaultIT {
       }
       case CUT_FROM_ZOOKEEPER -> {
         node.toZooKeeper.cut();
-        awaitTakeover(node);
+awaitTakeover(node);
+if (!cluster.fences) {
+  awaitHeirs(node);
+}
         for (int round = 0; round < 3; round++) {
           awaitService();
         }
@@ -205,6 +211,19 @@ class FaultIT {
   private void awaitTakeover(TestedCluster.Slot node) {
     awaitExpiry(node);
     awaitService();
+  }
+
+  /** A node that does not fence goes on serving, so service says nothing of its heirs. */
+  private void awaitHeirs(TestedCluster.Slot node) throws Exception {
+    TableName table = TableName.of(Clients.TABLE.getNameAsString());
+    try (Database database = Basalt.connect(cluster.members().get(0).fromOthers.address())) {
+      until("the others serve every region", () ->
+          database.admin().status().stream()
+              .filter(other -> !other.name().address().equals(node.fromOthers.address()))
+              .flatMap(other -> other.regions().stream())
+              .filter(region -> region.table().equals(table))
+              .count() == database.admin().regions(table).size());
+    }
   }
 
   private static void awaitExpiry(TestedCluster.Slot node) {

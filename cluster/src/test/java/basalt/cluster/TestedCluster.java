@@ -26,18 +26,20 @@ final class TestedCluster implements AutoCloseable {
     final Link toZooKeeper = new Link(zooKeeperPort);
     final Link fromOthers;
     NodeProcess process;
-    private final int port;
     private final int number;
+
+    /** Keeps the node's port from the links, whose own the system picks, until the node starts. */
+    private final ServerSocket reserved = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+
+    private final int port = reserved.getLocalPort();
 
     Slot(int number) throws IOException {
       this.number = number;
-      try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        port = free.getLocalPort();
-      }
       fromOthers = new Link(port);
     }
 
     void start() throws IOException {
+ reserved.close();
       process =
           NodeProcess.start(
               List.of(
@@ -84,9 +86,10 @@ final class TestedCluster implements AutoCloseable {
   final List<Slot> slots = new ArrayList<>();
   final LocalHdfs hdfs;
   final int zooKeeperPort;
+ final boolean fences;
   private final Path folder;
   private final Path logs;
-  private final boolean fences;
+  
   private final CuratorFramework observer;
   private LocalZooKeeper zooKeeper;
 
@@ -102,9 +105,8 @@ final class TestedCluster implements AutoCloseable {
     observer.start();
     hdfs = LocalHdfs.start(folder.resolve("hdfs"), DATA_NODES);
     for (int number = 0; number < 3; number++) {
-      slots.add(new Slot(number));
-      slots.get(number).start();
-    }
+      slots.add(new Slot(number)); }
+ for (Slot slot : slots) { slot.start(); }
     for (Slot slot : slots) {
       slot.process.awaitAddress();
     }

@@ -82,7 +82,8 @@ import org.junit.jupiter.api.io.TempDir;
  * server and by reflection, so a new one fails here until it has a rule.
  */
 class EntryPointTest {
-  private static final Bytes ROW = Bytes.of("ada");
+  /** Answers are searched for it, so it must not be hex digits, which a random id may hold. */
+  private static final Bytes ROW = Bytes.of("amy");
   private static final Mutation PUT =
       Mutation.put(ROW).value("f", "hidden", Bytes.of("hush")).build();
   private static final Map<Role, Login> LOGINS = new EnumMap<>(Role.class);
@@ -267,7 +268,7 @@ class EntryPointTest {
             .as("%s by %s: %s", entry, role, failure)
             .isNotEqualTo(ErrorCode.INTERNAL);
         // It may repeat what the caller named.
-        answer = failure.getMessage().replace(TABLE.toString(), "").replace("ada", "");
+        answer = failure.getMessage().replace(TABLE.toString(), "").replace("amy", "");
         if (failure.code() != ErrorCode.ACCESS_DENIED) {
           passed.add(role);
         }
@@ -276,7 +277,7 @@ class EntryPointTest {
         softly
             .assertThat(answer)
             .as("%s by %s", entry, role)
-            .doesNotContain("ledger", "boundary", "ada");
+            .doesNotContain("ledger", "boundary", "amy");
       }
       if (role != Role.READER && role != Role.ROOT) {
         softly.assertThat(answer).as("%s by %s", entry, role).doesNotContain("hush");

@@ -148,7 +148,7 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
       case "dst_sft" -> "DEFAULT";
       case "family" -> "f";
       case "column_family", "column_qualifier" -> "";
-      case "row" -> "ada";
+      case "row" -> "amy";
       default -> "other";
     };
   }

@@ -211,7 +211,7 @@ class ManualIT {
         Unpacked.isolated(new ProcessBuilder("bash", "-o", "pipefail", "-c", line), work);
     command.environment().putAll(exported);
     command.environment().put("PORT", Integer.toString(server.ports().rpc()));
-    Unpacked.succeed(
+    Program.succeed(
         command.redirectInput(Files.writeString(work.resolve("input"), input).toFile()));
   }
 }

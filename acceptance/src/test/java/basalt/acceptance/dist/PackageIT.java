@@ -54,7 +54,7 @@ class PackageIT {
     if (Files.notExists(work.resolve("basalt"))) {
       Files.createSymbolicLink(work.resolve("basalt"), Path.of(basalt.script()));
     }
-    return Unpacked.succeed(
+    return Program.succeed(
         Unpacked.isolated(new ProcessBuilder("bash", "-ec", "PATH=$PWD:$PATH; " + script), work));
   }
 

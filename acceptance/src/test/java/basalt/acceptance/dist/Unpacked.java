@@ -21,8 +21,7 @@ record Unpacked(Path home) {
 
   static Unpacked into(Path folder) throws IOException, InterruptedException {
     String name = "basalt-" + System.getProperty("basalt.version");
-    succeed(
-        new ProcessBuilder(
+    Program.succeed(new ProcessBuilder(
             "tar",
             "-xzf",
             Checkout.file("dist/target/" + name + ".tar.gz").toString(),
@@ -69,11 +68,5 @@ record Unpacked(Path home) {
         new Launch(
             isolated(new ProcessBuilder("sh", "-c", script), directory), "Basalt is ready", ports),
         directory.resolve("other.log"));
-  }
-
-  static String succeed(ProcessBuilder command) throws IOException, InterruptedException {
-    Program ended = Program.run(command);
-    assertThat(ended.exitCode()).as("%s%n%s", command.command(), ended.output()).isZero();
-    return ended.output();
   }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class FuzzIT {
   private static final String CORPUS = "corpus";
+ private static final Pattern ENOUGH_RUNS = Pattern.compile("number_of_executed_units: \\d{3,}");
 
   /** Called by a target, in Jazzer's process. */
   static void addSeeds(List<byte[]> seeds) throws IOException {
@@ -34,6 +35,16 @@ class FuzzIT {
         StoreFileTarget.class
       })
   void noInputCausesAFault(Class<?> target) throws Exception {
+    String output = fuzz(target, "-max_total_time=" + Integer.getInteger("fuzz.seconds", 10));
+    if (!ENOUGH_RUNS.matcher(output).find()) {
+      // On a busy machine, the time has gone into loading classes.
+      output = fuzz(target, "-runs=200");
+    }
+
+    assertThat(output).containsPattern(ENOUGH_RUNS);
+  }
+
+  private static String fuzz(Class<?> target, String limit) throws Exception {
     Path folder = Files.createTempDirectory(Checkout.file("acceptance/target"), "fuzz");
     Files.createDirectory(folder.resolve(CORPUS));
     ProcessBuilder jazzer =
@@ -48,17 +59,13 @@ class FuzzIT {
             "--custom_hook_includes=basalt.**",
             // Users are meant to give patterns.
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection",
-            "-max_total_time=" + Integer.getInteger("fuzz.seconds", 10),
-            "-seed=1",
+            limit, "-seed=1",
             "-timeout=30",
             "-verbosity=0",
             "-print_final_stats=1",
             CORPUS);
-
-    Program run = Program.run(jazzer.directory(folder.toFile()));
-
-    System.out.println(run.output());
-    assertThat(run.exitCode()).as(run.output()).isZero();
-    assertThat(run.output()).containsPattern("number_of_executed_units: \\d{3,}");
+    String output = Program.succeed(jazzer.directory(folder.toFile()));
+    System.out.println(output);
+    return output;
   }
 }

@@ -16,9 +16,7 @@ class HappyBaseIT {
   private static String python(String... arguments) throws Exception {
     ProcessBuilder command = new ProcessBuilder(System.getenv("BASALT_TEST_HAPPYBASE"));
     command.command().addAll(List.of(arguments));
-    Program ended = Program.run(command);
-    assertThat(ended.exitCode()).as(ended.output()).isZero();
-    return ended.output();
+    return Program.succeed(command);
   }
 
   @Test

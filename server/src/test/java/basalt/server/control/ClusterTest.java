@@ -108,6 +108,9 @@ class ClusterTest {
     cluster.admin().flush(List.of(region));
     cluster.expire(sleeper);
     assertAllAre("1");
+    // A sweep in the background would take the compaction's new file away from it.
+    cluster.admin().setSwitch(Switch.CLEANER, false);
+    cluster.admin().sweep();
 
     sleeper.node.regions().serving(region.name(), true).compact(null, true).join();
     cluster.admin().sweep();

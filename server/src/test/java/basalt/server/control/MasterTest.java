@@ -143,14 +143,14 @@ class MasterTest {
     SortedMap<String, String> written = fill(400);
     node.put(TABLE, "unflushed", "f", "v");
     written.put("unflushed/f", "v");
-    disk.limitFreeBytes(0);
+    // So full that the old log segments, which go in the background, leave no room either.
+    disk.limitFreeBytes(-disk.usedBytes());
     assertThatThrownBy(
             () -> node.admin.split(node.regions(TABLE).get(0), Optional.of(Bytes.of("r2"))))
         .hasMessageContaining("No space");
     assertThat(node.cells(TABLE)).isEqualTo(written);
-    node.admin.disableTable(TABLE);
-    node.admin.deleteTable(TABLE);
-    await(() -> storeFiles().isEmpty());
+    disk.limitFreeBytes(0);
+node.admin.disableTable(TABLE); node.admin.deleteTable(TABLE); await(() -> storeFiles().isEmpty());
   }
 
   @Test

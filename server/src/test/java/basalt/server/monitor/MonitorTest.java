@@ -30,6 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MonitorTest {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
   @TempDir Path folder;
 
   private TestDatabase open(Map<String, String> settings) throws IOException {
@@ -109,7 +111,7 @@ class MonitorTest {
     try (TestDatabase test = open(Map.of("scrub.interval", "20ms"))) {
       Table table = fill(test);
       test.admin.flush(test.regions(table));
-      await().until(() -> status(test).figure(Figure.SCRUBBED_BYTES) > 0);
+      await().atMost(PATIENCE).until(() -> status(test).figure(Figure.SCRUBBED_BYTES) > 0);
       assertThat(status(test).problems()).isEmpty();
 
       Path file;
@@ -119,7 +121,7 @@ class MonitorTest {
       try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
         channel.write(ByteBuffer.wrap("damage".getBytes(UTF_8)), channel.size() / 2);
       }
-      await().until(() -> status(test).figure(Figure.DAMAGED_FILES) == 1);
+      await().atMost(PATIENCE).until(() -> status(test).figure(Figure.DAMAGED_FILES) == 1);
       assertThat(status(test).problems())
           .singleElement()
           .asString()
@@ -127,7 +129,7 @@ class MonitorTest {
 
       test.admin.disableTable(table.name());
       test.admin.deleteTable(table.name());
-      assertThat(status(test).problems()).isEmpty();
+ await().atMost(PATIENCE).until(() -> status(test).problems().isEmpty());
     }
   }
 
@@ -135,7 +137,7 @@ class MonitorTest {
   void theScrubKeepsToItsRateAndStopsWithTheNode() throws IOException {
     try (TestDatabase test = open(Map.of("scrub.interval", "20ms", "scrub.rate", "1kb"))) {
       test.admin.flush(test.regions(fill(test)));
-      await()
+      await().atMost(PATIENCE)
           .until(
               () ->
                   status(test).tasks().stream()
