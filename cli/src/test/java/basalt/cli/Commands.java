@@ -21,15 +21,16 @@ record Commands(Path data) {
     return run(0, words);
   }
 
-  /** Returns all that the command printed. */
   String run(int status, Object... words) {
+    boolean readsFiles = words[0].equals("verify") || words[0].equals("inspect");
+    return execute(status, readsFiles ? words : Stream.concat(Stream.of(words), Stream.of("--data", data)).toArray());
+  }
+
+  /** Runs a command just as it is given, and returns all that it printed. */
+  static String execute(int status, Object... words) {
     StringWriter text = new StringWriter();
     PrintWriter out = new PrintWriter(text, true);
-    boolean readsFiles = words[0].equals("verify") || words[0].equals("inspect");
-    String[] arguments =
-        Stream.concat(Stream.of(words), readsFiles ? Stream.of() : Stream.of("--data", data))
-            .map(Object::toString)
-            .toArray(String[]::new);
+    String[] arguments = Stream.of(words).map(Object::toString).toArray(String[]::new);
     int found = Main.commandLine().setOut(out).setErr(out).execute(arguments);
     assertThat(found).as(text.toString()).isEqualTo(status);
     return text.toString();

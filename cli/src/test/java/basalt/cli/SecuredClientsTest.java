@@ -60,7 +60,7 @@ class SecuredClientsTest {
   }
 
   private static String user(int status, String caller, String... words) {
-    return SecuredNode.run(
+    return Commands.execute(
         status,
         Stream.of(
                 List.of("user"),
@@ -121,13 +121,13 @@ class SecuredClientsTest {
                   assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                       .endsWith("------"));
     }
-    assertThat(SecuredNode.run(2, "secure", node.keys)).contains("already");
-    assertThat(SecuredNode.run(2, "secure", node.keys, "--user", "eve")).contains("already");
-    assertThat(SecuredNode.run(2, "secure", node.keys, "--user", "basalt-node"))
+    assertThat(Commands.execute(2, "secure", node.keys)).contains("already");
+    assertThat(Commands.execute(2, "secure", node.keys, "--user", "eve")).contains("already");
+    assertThat(Commands.execute(2, "secure", node.keys, "--user", "basalt-node"))
         .contains("cannot name");
-    assertThat(SecuredNode.run(2, "secure", node.keys, "--hosts", "a;b"))
+    assertThat(Commands.execute(2, "secure", node.keys, "--hosts", "a;b"))
         .contains("not a host's name");
-    SecuredNode.run(0, "secure", node.keys, "--hosts", "db1.example,10.0.0.11");
+    Commands.execute(0, "secure", node.keys, "--hosts", "db1.example,10.0.0.11");
     assertThat(KeyFile.read(node.keys.resolve("node.pem")).chain().get(0).toString())
         .contains("db1.example", "10.0.0.11", "localhost");
   }

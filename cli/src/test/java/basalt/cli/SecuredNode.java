@@ -33,7 +33,7 @@ final class SecuredNode implements AutoCloseable {
 
   SecuredNode(Path folder) throws IOException {
     keys = folder.resolve("keys");
-    run(0, "secure", keys, "--user", "eve");
+    Commands.execute(0, "secure", keys, "--user", "eve");
     Map<String, String> settings = ConfigFile.read(keys.resolve("server.properties"));
     settings.putAll(
         Map.of(
@@ -57,18 +57,6 @@ final class SecuredNode implements AutoCloseable {
     gateway.serve(
         new NodeDoorkeeper(server::served, server.served().tls()),
         new Gateway.Host(false, () -> true, List.of()));
-  }
-
-  static String run(int status, Object... words) {
-    StringWriter text = new StringWriter();
-    PrintWriter out = new PrintWriter(text, true);
-    int found =
-        Main.commandLine()
-            .setOut(out)
-            .setErr(out)
-            .execute(Stream.of(words).map(Object::toString).toArray(String[]::new));
-    assertThat(found).as(text.toString()).isEqualTo(status);
-    return text.toString();
   }
 
   Path loginFile(String user) {

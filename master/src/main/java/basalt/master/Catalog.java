@@ -114,7 +114,7 @@ public record Catalog(
     }
     TableEntry table = tables.get(name);
     if (table == null) {
-      throw ErrorCode.TABLE_NOT_FOUND.exception("Table %s does not exist.", name);
+      throw name.notFound();
     }
     return table;
   }

@@ -84,7 +84,7 @@ public final class Importer implements Closeable {
   }
 
   /** Returns the family for columns that name none. */
-  public Bytes defaultFamily() {
+  Bytes defaultFamily() {
     List<FamilySchema> known = existing.map(TableSchema::families).orElse(List.of());
     if (known.size() > 1) {
       throw ErrorCode.INVALID_ARGUMENT.exception(

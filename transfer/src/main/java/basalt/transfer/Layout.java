@@ -52,7 +52,7 @@ public final class Layout {
     presence =
         new Mapping.Column(
             valueFields.isEmpty()
-                ? mapping.family().map(Bytes::of).orElseGet(importer::defaultFamily)
+                ? mapping.defaultFamily(importer)
                 : valueFields.get(0).getValue().family(),
             Bytes.EMPTY);
   }

@@ -86,7 +86,12 @@ public record Mapping(
     return Optional.of(
         (given.isPresent() || family.isEmpty()) && parts.matches()
             ? new Column(Bytes.of(parts.group(1)), Bytes.of(parts.group(2)))
-            : new Column(family.map(Bytes::of).orElseGet(importer::defaultFamily), Bytes.of(name)));
+            : new Column(defaultFamily(importer), Bytes.of(name)));
+  }
+
+  /** Returns the family of the fields that name none. */
+  public Bytes defaultFamily(Importer importer) {
+    return family.map(Bytes::of).orElseGet(importer::defaultFamily);
   }
 
   /** Joins the parts of a key. */

@@ -47,9 +47,7 @@ public record Scope(String namespace, String table, Bytes family, Bytes qualifie
         && (qualifier.isEmpty() || qualifier.equals(other.qualifier));
   }
 
-  public boolean overlaps(Scope other) {
-    return covers(other) || other.covers(this);
-  }
+  
 
   @Override
   public String toString() {

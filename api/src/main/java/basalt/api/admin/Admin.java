@@ -68,7 +68,7 @@ public interface Admin {
   /** Like {@link #findTable}, but refuses a table that does not exist. */
   default TableStatus table(TableName name) {
     return findTable(name)
-        .orElseThrow(() -> ErrorCode.TABLE_NOT_FOUND.exception("Table %s does not exist.", name));
+        .orElseThrow(name::notFound);
   }
 
   /** Creates an enabled table with a region boundary at each of the keys, given in any order. */

@@ -13,7 +13,7 @@ public record TableStatus(TableSchema schema, boolean enabled) {
   /** Refuses a table that is disabled. */
   public void requireEnabled() {
     if (!enabled) {
-      throw ErrorCode.TABLE_NOT_ENABLED.exception("Table %s is disabled.", name());
+      throw name().disabled();
     }
   }
 }

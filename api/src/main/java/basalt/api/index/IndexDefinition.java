@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
   /** The option of an index's own table that names the indexed table. */
-  public static final String INDEXED_TABLE = "INDEX_OF";
+  private static final String INDEXED_TABLE = "INDEX_OF";
 
   /** The option of an index's own table that lists the columns whose values it holds, in hex. */
   private static final String INDEXED_COLUMNS = "INDEX_COLUMNS";

@@ -56,18 +56,14 @@ public final class Backups implements Closeable {
   public Bytes call(String method, Bytes request) throws IOException {
     Catalog catalog = master.catalog();
     Decoder in = new Decoder(request.array());
-    String placeholder =
-        method.equals(SnapshotImage.BEGIN) || method.equals(SnapshotImage.FINISH)
-            ? PLACEHOLDER_PREFIX + UUID.nameUUIDFromBytes(request.array())
-            : "";
     return switch (method) {
       case SnapshotImage.DESCRIBE -> Encoder.encode(describe(catalog, in.getText())::write);
       case SnapshotImage.READ -> read(in.getText(), in.getVarint());
-      case SnapshotImage.BEGIN -> begin(entryOf(SnapshotImage.read(in)), placeholder);
+      case SnapshotImage.BEGIN -> begin(entryOf(SnapshotImage.read(in)), placeholderOf(request));
       case SnapshotImage.CHECK -> check(incomingPath(catalog, in), in.getVarint());
       case SnapshotImage.WRITE ->
           write(incomingPath(catalog, in), in.getVarint(), in.getVarint(), in.getBytes());
-      case SnapshotImage.FINISH -> finish(catalog, SnapshotImage.read(in), placeholder);
+      case SnapshotImage.FINISH -> finish(catalog, SnapshotImage.read(in), placeholderOf(request));
       default ->
           throw ErrorCode.UNSUPPORTED.exception(
               "A backup has no step '%s'.", Bytes.of(method).brief());
@@ -167,6 +163,11 @@ public final class Backups implements Closeable {
     }
     master.apply(current -> SnapshotChanges.finishImport(current, source.snapshot(), placeholder));
     return Bytes.EMPTY;
+  }
+
+  /** The same for each attempt to restore one image. */
+  private static String placeholderOf(Bytes image) {
+    return PLACEHOLDER_PREFIX + UUID.nameUUIDFromBytes(image.array());
   }
 
   private static SnapshotEntry entryOf(SnapshotImage image) {

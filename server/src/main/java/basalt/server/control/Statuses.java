@@ -32,7 +32,7 @@ final class Statuses {
       for (IndexDefinition index : IndexDefinition.of(table.schema())) {
         IndexDefinition.Build build = index.build();
         if (build != null) {
-          String subject = "index " + index.status().schema().name() + " of " + table.name();
+          String subject = "index " + index.name() + " of " + table.name();
           builds.add(
               new NodeStatus.Task(NodeStatus.Task.Kind.INDEX_BUILD, subject, 0, build.progress()));
           if (!build.obstacle().isEmpty()) {

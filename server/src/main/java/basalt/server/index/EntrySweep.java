@@ -86,9 +86,7 @@ final class EntrySweep {
 
   private void settle(Region region, long index, List<Suspects> suspects) {
     if (IndexDefinition.isIndexTable(region.info().table())) {
-      Options options = region.spec().schema().options();
-      calls.settle(
-          TableName.of(options.text(IndexDefinition.INDEXED_TABLE).orElseThrow()), index, suspects);
+      calls.settle(IndexDefinition.indexedTable(region.spec().schema()), index, suspects);
     } else {
       region.indexes().settle(suspects);
     }

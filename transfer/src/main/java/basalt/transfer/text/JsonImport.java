@@ -34,6 +34,7 @@ public final class JsonImport {
       JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
   private static final int MAX_LINE_CHARACTERS = 64 << 20;
   private static final int MAX_CACHED_FIELDS = 10_000;
+  private static final Pattern TIMESTAMP = Pattern.compile("\\d{1,19}");
 
   private final Mapping mapping;
   private final Importer importer;
@@ -134,7 +135,7 @@ public final class JsonImport {
         cells.isEmpty()
             ? List.of(
                 new Mapping.Column(
-                        mapping.family().map(Bytes::of).orElseGet(importer::defaultFamily),
+                        mapping.defaultFamily(importer),
                         Bytes.EMPTY)
                     .cell(row, Bytes.EMPTY))
             : cells.values());
@@ -153,7 +154,7 @@ public final class JsonImport {
       for (json.nextToken(); json.nextToken() == JsonToken.START_OBJECT; ) {
         Map<String, @Nullable String> cell = object(json, array);
         String timestamp = String.valueOf(cell.get("timestamp"));
-        if (!timestamp.matches("\\d{1,19}") || new BigInteger(timestamp).bitLength() >= Long.SIZE) {
+        if (!TIMESTAMP.matcher(timestamp).matches() || new BigInteger(timestamp).bitLength() >= Long.SIZE) {
           throw new BadRecord("A cell's timestamp is not a whole number from 0 up.");
         }
         cells.add(

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -39,7 +40,7 @@ final class LocationMessages {
   }
 
   private static Bytes after(int prefixBytes, ByteString key) {
-    return SchemaMessages.bytes(key.substring(Math.min(prefixBytes, key.size())));
+    return Protos.bytes(key.substring(Math.min(prefixBytes, key.size())));
   }
 
   /** Decodes a region that a call is to change. */
@@ -72,9 +73,9 @@ final class LocationMessages {
                 : UnknownFieldSet.getDefaultInstance())
         .setRegionId(region.id())
         .setTableName(SchemaMessages.encode(region.table()))
-        .setStartKey(SchemaMessages.byteString(region.sortKey()))
+        .setStartKey(Protos.byteString(region.sortKey()))
         .setEndKey(
-            SchemaMessages.byteString(
+            Protos.byteString(
                 end.isEmpty() ? bucket.prefix().prefixEnd() : bucket.prefix().concat(end)))
         .setOffline(false)
         .setSplit(false)
@@ -104,7 +105,7 @@ final class LocationMessages {
 
   /** Finds the region that a call names, or fails with the given code. */
   static RegionInfo resolve(Admin admin, HBaseProtos.RegionSpecifier specifier, ErrorCode missing) {
-    Bytes name = SchemaMessages.bytes(specifier.getValue());
+    Bytes name = Protos.bytes(specifier.getValue());
     refuseVirtual(name);
     return admin
         .findRegion(name)

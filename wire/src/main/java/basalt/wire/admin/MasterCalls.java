@@ -25,7 +25,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier retrier) {
   <M extends Message> M ask(String method, Message.Builder request, Parser<M> parser) {
     Message built = request.build();
-    return retrier.run(deadline -> toMaster("MasterService", method, built, parser, deadline));
+    return retrier.run(deadline -> toMaster(method, built, parser, deadline));
   }
 
   <M extends Message> List<M> askEveryNode(
@@ -47,11 +47,10 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
         .toList();
   }
 
-  private <M extends Message> CompletableFuture<M> toMaster(
-      String service, String method, Message request, Parser<M> parser, Deadline deadline) {
+  private <M extends Message> CompletableFuture<M> toMaster(String method, Message request, Parser<M> parser, Deadline deadline) {
     return directory
         .master(deadline)
-        .thenCompose(master -> rpc.ask(master, service, method, request, parser, deadline));
+        .thenCompose(master -> rpc.ask(master, "MasterService", method, request, parser, deadline));
   }
 
   /** Makes a change that happens once however often it is sent, and waits for its end. */
@@ -73,9 +72,7 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
     GetProcedureResultResponse result =
         retrier.run(
             deadline ->
-                toMaster(
-                        "MasterService",
-                        "getProcedureResult",
+                toMaster("getProcedureResult",
                         poll,
                         GetProcedureResultResponse.parser(),
                         deadline)

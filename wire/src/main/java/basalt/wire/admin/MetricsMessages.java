@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.admin.RegionMetrics;
@@ -42,9 +43,7 @@ final class MetricsMessages {
   static RegionLoad encode(RegionMetrics metrics) {
     return RegionLoad.newBuilder()
         .setRegionSpecifier(
-            HBaseProtos.RegionSpecifier.newBuilder()
-                .setType(HBaseProtos.RegionSpecifier.RegionSpecifierType.REGION_NAME)
-                .setValue(SchemaMessages.byteString(metrics.region().name())))
+            Protos.region(metrics.region().name()))
         .setStores(metrics.families())
         .setStorefiles(metrics.storeFiles())
         .setStorefileSizeMB(megabytes(metrics.storeFileBytes()))
@@ -58,7 +57,7 @@ final class MetricsMessages {
         .build();
   }
 
-  /** Basalt records no slow calls or balancer runs. Nor does HBase by default, and it says this. */
+  /** Basalt keeps none of these logs. Nor does HBase by default, and it then answers the same. */
   static Message emptyLog(HBaseProtos.LogRequest request) {
     String className = request.getLogClassName();
     Message log = EMPTY_LOGS.get(className.substring(className.lastIndexOf('$') + 1));

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -96,7 +97,7 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
     return GetRegionInfoResponse.newBuilder()
         .setRegionInfo(
             LocationMessages.encode(
-                RegionInfo.isVirtual(SchemaMessages.bytes(request.getRegion().getValue()))
+                RegionInfo.isVirtual(Protos.bytes(request.getRegion().getValue()))
                     ? RegionInfo.virtual(regions.get(0).table())
                     : regions.get(0)))
         .setCompactionState(GetRegionInfoResponse.CompactionState.valueOf(state.name()))
@@ -108,7 +109,7 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
     RegionInfo first = regions.get(0);
     if (request.hasFamily()) {
       (isHeld(first) ? held.schema(first) : master.get().table(first.table()).schema())
-          .requireFamily(SchemaMessages.bytes(request.getFamily()));
+          .requireFamily(Protos.bytes(request.getFamily()));
     }
     if (regions.stream().allMatch(this::isHeld)) {
       held.flush(regions);
@@ -120,7 +121,7 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
 
   private Message compact(CompactRegionRequest request) {
     Optional<Bytes> family =
-        Optional.of(SchemaMessages.bytes(request.getFamily())).filter(name -> !name.isEmpty());
+        Optional.of(Protos.bytes(request.getFamily())).filter(name -> !name.isEmpty());
     for (RegionInfo region : regions(request.getRegion())) {
       if (isHeld(region)) {
         held.compact(region, family, request.getMajor());
@@ -164,7 +165,7 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
 
   /** Large cells are in the ordinary store files here, so their region stands for the table's. */
   private List<RegionInfo> regions(HBaseProtos.RegionSpecifier specifier) {
-    Bytes name = SchemaMessages.bytes(specifier.getValue());
+    Bytes name = Protos.bytes(specifier.getValue());
     Optional<RegionInfo> own = held.find(name);
     if (own.isPresent()) {
       return List.of(own.get());

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.wire.client.Deadline;
@@ -32,7 +33,7 @@ public final class PeerCalls implements AutoCloseable {
 
   /** Makes one attempt, and waits for its end. */
   public Bytes call(String address, String method, Bytes request, Duration timeout) {
-    return SchemaMessages.bytes(
+    return Protos.bytes(
         BasaltException.await(
                 rpc.ask(
                     address,
@@ -45,7 +46,7 @@ public final class PeerCalls implements AutoCloseable {
   }
 
   private static Message wrap(Bytes bytes) {
-    return BytesValue.of(SchemaMessages.byteString(bytes));
+    return BytesValue.of(Protos.byteString(bytes));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -42,7 +43,7 @@ record RegionCalls(Admin admin, Procedures procedures) {
         request ->
             admin.split(
                 LocationMessages.decodeReal(request.getRegionInfo()),
-                Optional.of(SchemaMessages.bytes(request.getSplitRow()))
+                Optional.of(Protos.bytes(request.getSplitRow()))
                     .filter(row -> !row.isEmpty())));
     procedures.add(
         service,
@@ -64,7 +65,7 @@ record RegionCalls(Admin admin, Procedures procedures) {
         request ->
             flush(
                 SchemaMessages.decode(request.getTableName()),
-                request.getColumnFamilyList().stream().map(SchemaMessages::bytes).toList()));
+                request.getColumnFamilyList().stream().map(Protos::bytes).toList()));
 
     service.on(
         "AssignRegion",

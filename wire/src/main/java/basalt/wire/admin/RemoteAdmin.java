@@ -1,6 +1,6 @@
 package basalt.wire.admin;
 
-import static basalt.wire.admin.SchemaMessages.byteString;
+import static basalt.wire.Protos.byteString;
 import static basalt.wire.admin.SchemaMessages.encode;
 
 import basalt.api.Bytes;
@@ -136,7 +136,7 @@ public final class RemoteAdmin implements Admin {
         "CreateTable",
         MasterProtos.CreateTableRequest.newBuilder()
             .setTableSchema(encode(schema))
-            .addAllSplitKeys(splitKeys.stream().sorted().map(SchemaMessages::byteString).toList()),
+            .addAllSplitKeys(splitKeys.stream().sorted().map(Protos::byteString).toList()),
         MasterProtos.CreateTableResponse.parser());
   }
 

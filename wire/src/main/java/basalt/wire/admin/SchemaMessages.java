@@ -1,5 +1,8 @@
 package basalt.wire.admin;
 
+import static basalt.wire.Protos.byteString;
+import static basalt.wire.Protos.bytes;
+
 import basalt.api.Bytes;
 import basalt.api.TableName;
 import basalt.api.admin.Namespace;
@@ -72,14 +75,6 @@ public final class SchemaMessages {
         .setName(ByteString.copyFromUtf8(namespace.name()))
         .addAllConfiguration(pairs(namespace.configuration()))
         .build();
-  }
-
-  static Bytes bytes(ByteString bytes) {
-    return Bytes.wrap(bytes.toByteArray());
-  }
-
-  static ByteString byteString(Bytes bytes) {
-    return UnsafeByteOperations.unsafeWrap(bytes.array());
   }
 
   static SortedMap<String, String> configuration(List<HBaseProtos.NameStringPair> pairs) {

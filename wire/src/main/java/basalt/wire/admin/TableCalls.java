@@ -2,6 +2,7 @@ package basalt.wire.admin;
 
 import static basalt.wire.admin.SchemaMessages.decode;
 
+import basalt.wire.Protos;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
@@ -67,7 +68,7 @@ record TableCalls(Admin admin, Procedures procedures) {
         request ->
             admin.createTable(
                 TrackerCalls.withDefault(decode(request.getTableSchema())),
-                request.getSplitKeysList().stream().map(SchemaMessages::bytes).toList()));
+                request.getSplitKeysList().stream().map(Protos::bytes).toList()));
     procedures.add(
         service,
         "ModifyTable",
@@ -96,7 +97,7 @@ record TableCalls(Admin admin, Procedures procedures) {
         DeleteColumnResponse.getDefaultInstance(),
         request ->
             admin.deleteFamily(
-                decode(request.getTableName()), SchemaMessages.bytes(request.getColumnName())));
+                decode(request.getTableName()), Protos.bytes(request.getColumnName())));
     procedures.add(
         service,
         "EnableTable",

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
@@ -57,7 +58,7 @@ record TrackerCalls(Admin admin, Procedures procedures) {
   }
 
   private void setOnFamily(ModifyColumnStoreFileTrackerRequest request) {
-    Bytes name = SchemaMessages.bytes(request.getFamily());
+    Bytes name = Protos.bytes(request.getFamily());
     admin.alterTable(
         checked(request.getTableName(), request.getDstSft()),
         schema -> {

@@ -20,10 +20,7 @@ final class TrafficCalls {
   private TrafficCalls() {}
 
   static void register(MessageService service, Admin admin) {
-    service.on(
-        STATUS_METHOD,
-        BytesValue.parser(),
-        none -> BytesValue.of(Protos.byteString(NodeStatusCodec.encode(admin.status()))));
+    service.onBytes(STATUS_METHOD, none -> NodeStatusCodec.encode(admin.status()));
     service.on(
         METHOD,
         Int64Value.parser(),

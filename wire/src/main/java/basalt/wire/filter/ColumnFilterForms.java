@@ -1,8 +1,9 @@
 package basalt.wire.filter;
 
-import static basalt.wire.filter.Registry.bytes;
-import static basalt.wire.filter.Registry.string;
+import static basalt.wire.Protos.bytes;
+import static basalt.wire.Protos.byteString;
 
+import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.filter.ColumnCountGetFilter;
 import basalt.api.filter.ColumnPaginationFilter;
@@ -49,7 +50,7 @@ final class ColumnFilterForms {
         (message, depth) -> new ColumnPrefixFilter(bytes(message.getPrefix())),
         filter ->
             FilterProtos.ColumnPrefixFilter.newBuilder()
-                .setPrefix(string(filter.prefix()))
+                .setPrefix(byteString(filter.prefix()))
                 .build());
     filters.add(
         MultipleColumnPrefixFilter.class,
@@ -119,11 +120,11 @@ final class ColumnFilterForms {
   private static FilterProtos.ColumnRangeFilter encodeRange(ColumnRangeFilter filter) {
     FilterProtos.ColumnRangeFilter.Builder message =
         FilterProtos.ColumnRangeFilter.newBuilder()
-            .setMinColumn(string(filter.min()))
+            .setMinColumn(byteString(filter.min()))
             .setMinColumnInclusive(filter.includesMin())
             .setMaxColumnInclusive(filter.includesMax());
     Bytes max = filter.max();
-    return (max == null ? message : message.setMaxColumn(string(max))).build();
+    return (max == null ? message : message.setMaxColumn(byteString(max))).build();
   }
 
   private static FilterProtos.ColumnPaginationFilter encodePage(ColumnPaginationFilter filter) {
@@ -131,14 +132,14 @@ final class ColumnFilterForms {
         FilterProtos.ColumnPaginationFilter.newBuilder().setLimit(filter.limit());
     return filter.firstQualifier().isEmpty()
         ? message.setOffset(filter.offset()).build()
-        : message.setColumnOffset(string(filter.firstQualifier())).build();
+        : message.setColumnOffset(byteString(filter.firstQualifier())).build();
   }
 
   private static List<Bytes> decodeAll(List<ByteString> strings) {
-    return strings.stream().map(Registry::bytes).toList();
+    return strings.stream().map(Protos::bytes).toList();
   }
 
   private static List<ByteString> encodeAll(List<Bytes> all) {
-    return all.stream().map(Registry::string).toList();
+    return all.stream().map(Protos::byteString).toList();
   }
 }

@@ -1,7 +1,7 @@
 package basalt.wire.filter;
 
-import static basalt.wire.filter.Registry.bytes;
-import static basalt.wire.filter.Registry.string;
+import static basalt.wire.Protos.bytes;
+import static basalt.wire.Protos.byteString;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Bytes;
@@ -54,7 +54,7 @@ public final class ComparisonCodec {
             new Operand.BinaryComponent(bytes(message.getValue()), message.getOffset()),
         operand ->
             BinaryComponentComparator.newBuilder()
-                .setValue(string(operand.value()))
+                .setValue(byteString(operand.value()))
                 .setOffset(operand.position())
                 .build());
     OPERANDS.add(
@@ -154,7 +154,7 @@ public final class ComparisonCodec {
   }
 
   private static ByteArrayComparable comparable(Bytes value) {
-    return ByteArrayComparable.newBuilder().setValue(string(value)).build();
+    return ByteArrayComparable.newBuilder().setValue(byteString(value)).build();
   }
 
   private static Charset charset(String name) {

@@ -1,5 +1,6 @@
 package basalt.wire.filter;
 
+import basalt.wire.Protos;
 import basalt.api.ErrorCode;
 import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
@@ -54,7 +55,7 @@ public final class FilterCodec {
   public static FilterProtos.Filter encode(Filter filter) {
     Registry.Named named =
         filter instanceof CustomFilter custom
-            ? new Registry.Named(custom.name(), Registry.string(custom.argument()))
+            ? new Registry.Named(custom.name(), Protos.byteString(custom.argument()))
             : FILTERS.write(filter);
     return FilterProtos.Filter.newBuilder()
         .setName(named.className())
@@ -70,7 +71,7 @@ public final class FilterCodec {
     }
     return message.getName().startsWith(Registry.PACKAGE)
         ? FILTERS.read(message.getName(), message.getSerializedFilter(), depth)
-        : new CustomFilter(message.getName(), Registry.bytes(message.getSerializedFilter()));
+        : new CustomFilter(message.getName(), Protos.bytes(message.getSerializedFilter()));
   }
 
   private static Filter decodeList(FilterProtos.FilterList message, int depth) {

@@ -66,14 +66,6 @@ final class Registry<T> {
     return writer.apply(value);
   }
 
-  static Bytes bytes(ByteString bytes) {
-    return Bytes.wrap(bytes.toByteArray());
-  }
-
-  static ByteString string(Bytes bytes) {
-    return UnsafeByteOperations.unsafeWrap(bytes.array());
-  }
-
   private BasaltException unknown(String className) {
     return ErrorCode.UNSUPPORTED.exception(
         "Basalt has no %s '%.200s'. It has those that come with the HBase client.",

@@ -1,7 +1,7 @@
 package basalt.wire.filter;
 
-import static basalt.wire.filter.Registry.bytes;
-import static basalt.wire.filter.Registry.string;
+import static basalt.wire.Protos.bytes;
+import static basalt.wire.Protos.byteString;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -40,7 +40,7 @@ final class RowFilterForms {
         FilterProtos.PrefixFilter.parser(),
         (message, depth) -> new PrefixFilter(bytes(message.getPrefix())),
         filter ->
-            FilterProtos.PrefixFilter.newBuilder().setPrefix(string(filter.prefix())).build());
+            FilterProtos.PrefixFilter.newBuilder().setPrefix(byteString(filter.prefix())).build());
     filters.add(
         InclusiveStopFilter.class,
         FilterProtos.InclusiveStopFilter.class,
@@ -48,7 +48,7 @@ final class RowFilterForms {
         (message, depth) -> new InclusiveStopFilter(bytes(message.getStopRowKey())),
         filter ->
             FilterProtos.InclusiveStopFilter.newBuilder()
-                .setStopRowKey(string(filter.lastRow()))
+                .setStopRowKey(byteString(filter.lastRow()))
                 .build());
     filters.add(
         PageFilter.class,
@@ -105,9 +105,9 @@ final class RowFilterForms {
 
   private static FilterProtos.RowRange encodeRange(KeyRange range) {
     return FilterProtos.RowRange.newBuilder()
-        .setStartRow(string(range.start()))
+        .setStartRow(byteString(range.start()))
         .setStartRowInclusive(true)
-        .setStopRow(string(range.end()))
+        .setStopRow(byteString(range.end()))
         .build();
   }
 
@@ -139,8 +139,8 @@ final class RowFilterForms {
       mask[i] = mask[i] == 0 ? FIXED : HOLE;
     }
     return HBaseProtos.BytesBytesPair.newBuilder()
-        .setFirst(string(template.key()))
-        .setSecond(string(Bytes.wrap(mask)))
+        .setFirst(byteString(template.key()))
+        .setSecond(byteString(Bytes.wrap(mask)))
         .build();
   }
 }

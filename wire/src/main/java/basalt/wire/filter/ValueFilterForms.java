@@ -1,7 +1,7 @@
 package basalt.wire.filter;
 
-import static basalt.wire.filter.Registry.bytes;
-import static basalt.wire.filter.Registry.string;
+import static basalt.wire.Protos.bytes;
+import static basalt.wire.Protos.byteString;
 
 import basalt.api.filter.ColumnValueFilter;
 import basalt.api.filter.DependentColumnFilter;
@@ -44,8 +44,8 @@ final class ValueFilterForms {
                 ComparisonCodec.decode(message.getCompareOp(), message.getComparator())),
         filter ->
             FilterProtos.ColumnValueFilter.newBuilder()
-                .setFamily(string(filter.family()))
-                .setQualifier(string(filter.qualifier()))
+                .setFamily(byteString(filter.family()))
+                .setQualifier(byteString(filter.qualifier()))
                 .setCompareOp(ComparisonCodec.encode(filter.comparison().operator()))
                 .setComparator(ComparisonCodec.encode(filter.comparison().operand()))
                 .build());
@@ -79,8 +79,8 @@ final class ValueFilterForms {
                     : null),
         filter ->
             FilterProtos.DependentColumnFilter.newBuilder()
-                .setColumnFamily(string(filter.family()))
-                .setColumnQualifier(string(filter.qualifier()))
+                .setColumnFamily(byteString(filter.family()))
+                .setColumnQualifier(byteString(filter.qualifier()))
                 .setDropDependentColumn(filter.dropReference())
                 .setCompareFilter(ComparisonCodec.encode(filter.comparison()))
                 .build());
@@ -98,8 +98,8 @@ final class ValueFilterForms {
 
   private static FilterProtos.SingleColumnValueFilter encodeSingle(SingleColumnValueFilter filter) {
     return FilterProtos.SingleColumnValueFilter.newBuilder()
-        .setColumnFamily(string(filter.family()))
-        .setColumnQualifier(string(filter.qualifier()))
+        .setColumnFamily(byteString(filter.family()))
+        .setColumnQualifier(byteString(filter.qualifier()))
         .setCompareOp(ComparisonCodec.encode(filter.comparison().operator()))
         .setComparator(ComparisonCodec.encode(filter.comparison().operand()))
         .setFilterIfMissing(filter.filterIfMissing())
