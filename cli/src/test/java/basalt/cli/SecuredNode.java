@@ -1,7 +1,5 @@
 package basalt.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import basalt.api.Database;
 import basalt.api.access.Action;
 import basalt.api.access.Grant;
@@ -12,15 +10,12 @@ import basalt.gateway.GatewayLimits;
 import basalt.server.Server;
 import basalt.server.settings.Settings;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Stream;
 
 /** A server and its gateway, set up by {@code basalt secure}, with the users admin and eve. */
 final class SecuredNode implements AutoCloseable {

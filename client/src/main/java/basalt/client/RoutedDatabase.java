@@ -33,6 +33,9 @@ final class RoutedDatabase implements Database, Transport.Retrier {
 
   private static final int MAX_OUTSTANDING_CALLS = 4096;
 
+  /** On a node, the callers of the HTTP port choose the names, which need not exist. */
+  private static final int MAX_CACHED_TABLES = 10_000;
+
   private final Transport transport;
   private final Map<TableName, Routes> routes = new ConcurrentHashMap<>();
   private final Set<WriteBuffer> openBuffers = ConcurrentHashMap.newKeySet();
@@ -53,6 +56,9 @@ final class RoutedDatabase implements Database, Transport.Retrier {
 
   @Override
   public Table table(TableName name) {
+    if (routes.size() > MAX_CACHED_TABLES) {
+      routes.clear();
+    }
     return new RoutedTable(
         this,
         name,

@@ -2,6 +2,10 @@ package basalt.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.KeyRange;
+import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -11,6 +15,8 @@ import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class NodeTest {
@@ -48,6 +54,21 @@ class NodeTest {
       node.admin().disableTable(schema.name());
       node.admin().deleteTable(schema.name());
       assertThat(node.admin().findTable(schema.name())).isEmpty();
+    }
+  }
+
+  @Test
+  void namesOfTablesThatDoNotExistDoNotPileUpInTheLocationCache() throws IOException {
+    try (Node node = open()) {
+      Database database = node.database();
+      database.admin().createTable(TableSchema.of("t", FamilySchema.of("f")), List.of());
+      assertThat(database.table("t").shards(KeyRange.ALL)).hasSize(1);
+      database.admin().split(database.admin().regions(TableName.of("t")).get(0).region(), Optional.of(Bytes.of("m")));
+      assertThat(database.table("t").shards(KeyRange.ALL)).as("from the cache").hasSize(1);
+
+      IntStream.range(0, 20_000).forEach(i -> database.table("missing" + i));
+
+      assertThat(database.table("t").shards(KeyRange.ALL)).as("looked up again").hasSize(2);
     }
   }
 

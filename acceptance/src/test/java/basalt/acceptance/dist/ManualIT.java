@@ -2,6 +2,7 @@ package basalt.acceptance.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.acceptance.Program;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.api.admin.TableStatus;

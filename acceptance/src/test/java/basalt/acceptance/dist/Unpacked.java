@@ -1,7 +1,5 @@
 package basalt.acceptance.dist;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import basalt.acceptance.Program;
 import basalt.bench.peer.Checkout;
 import basalt.bench.peer.Launch;

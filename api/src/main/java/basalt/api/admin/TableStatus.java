@@ -1,6 +1,5 @@
 package basalt.api.admin;
 
-import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
 

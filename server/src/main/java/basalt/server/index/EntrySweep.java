@@ -2,9 +2,7 @@ package basalt.server.index;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.TableName;
 import basalt.api.index.IndexDefinition;
-import basalt.api.schema.Options;
 import basalt.storage.index.Suspects;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionEntries;

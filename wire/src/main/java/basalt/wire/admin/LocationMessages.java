@@ -1,6 +1,5 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -8,6 +7,7 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
+import basalt.wire.Protos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;

@@ -1,10 +1,10 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
+import basalt.wire.Protos;
 import java.util.Map;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.SlowLogResponses;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.LiveServerInfo;

@@ -1,6 +1,5 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -9,6 +8,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
+import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.wire.Protos;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.RpcClient;
 import basalt.wire.rpc.MessageService;

@@ -1,6 +1,5 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -8,6 +7,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.TableStatus;
+import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Optional;

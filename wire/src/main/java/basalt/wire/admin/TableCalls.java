@@ -2,13 +2,13 @@ package basalt.wire.admin;
 
 import static basalt.wire.admin.SchemaMessages.decode;
 
-import basalt.wire.Protos;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.TableStatus;
 import basalt.api.filter.NamePattern;
 import basalt.api.schema.TableSchema;
+import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.function.Predicate;

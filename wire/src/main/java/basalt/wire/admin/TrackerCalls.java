@@ -1,6 +1,5 @@
 package basalt.wire.admin;
 
-import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
@@ -9,6 +8,7 @@ import basalt.api.admin.TableStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.SortedMap;
 import java.util.TreeMap;

@@ -69,8 +69,7 @@ public final class Directory {
     return ask(
             "GetActiveMaster",
             RegistryProtos.GetActiveMasterRequest.getDefaultInstance(),
-            RegistryProtos.GetActiveMasterResponse.parser(),
-            deadline)
+            RegistryProtos.GetActiveMasterResponse.parser(), deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
         .thenApply(
             response -> {
               if (!response.hasServerName()) {
@@ -174,8 +173,7 @@ public final class Directory {
         : ask(
                 "GetMetaRegionLocations",
                 RegistryProtos.GetMetaRegionLocationsRequest.getDefaultInstance(),
-                RegistryProtos.GetMetaRegionLocationsResponse.parser(),
-                deadline)
+                RegistryProtos.GetMetaRegionLocationsResponse.parser(), deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
             .thenApply(
                 response -> {
                   Route found =
@@ -207,8 +205,7 @@ public final class Directory {
             SERVICE,
             method,
             request,
-            parser,
-            deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
+            parser, deadline)
         .whenComplete(
             (response, failure) -> {
               if (failure != null) {

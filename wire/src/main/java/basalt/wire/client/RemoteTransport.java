@@ -25,6 +25,9 @@ public final class RemoteTransport implements Transport {
   /** A server that takes longer over a question that needs no disk is taken for gone. */
   static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
 
+  /** The first call is not retried, and also waits for classes to load, for TLS and for a login. */
+  private static final Duration FIRST_CALL_TIMEOUT = Duration.ofSeconds(20);
+
   private final RpcClient rpc;
   private final List<String> addresses;
   private final DataCalls data;
@@ -56,7 +59,7 @@ public final class RemoteTransport implements Transport {
         ErrorCode.INVALID_ARGUMENT.exception("Connecting takes at least one address.");
     for (int i = 0; i < addresses.size(); i++) {
       try {
-        BasaltException.await(transport.directory.discover(Deadline.after(LOOKUP_TIMEOUT)));
+        BasaltException.await(transport.directory.discover(Deadline.after(FIRST_CALL_TIMEOUT)));
         return transport;
       } catch (BasaltException e) {
         failure = e;

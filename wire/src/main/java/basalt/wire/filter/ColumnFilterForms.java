@@ -1,9 +1,8 @@
 package basalt.wire.filter;
 
-import static basalt.wire.Protos.bytes;
 import static basalt.wire.Protos.byteString;
+import static basalt.wire.Protos.bytes;
 
-import basalt.wire.Protos;
 import basalt.api.Bytes;
 import basalt.api.filter.ColumnCountGetFilter;
 import basalt.api.filter.ColumnPaginationFilter;
@@ -16,6 +15,7 @@ import basalt.api.filter.FirstKeyValueMatchingQualifiersFilter;
 import basalt.api.filter.MultipleColumnPrefixFilter;
 import basalt.api.filter.QualifierFilter;
 import basalt.api.filter.TimestampsFilter;
+import basalt.wire.Protos;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.FilterProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;

@@ -1,7 +1,7 @@
 package basalt.wire.filter;
 
-import static basalt.wire.Protos.bytes;
 import static basalt.wire.Protos.byteString;
+import static basalt.wire.Protos.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Bytes;

@@ -1,12 +1,12 @@
 package basalt.wire.filter;
 
-import basalt.wire.Protos;
 import basalt.api.ErrorCode;
 import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.SkipFilter;
 import basalt.api.filter.WhileMatchFilter;
+import basalt.wire.Protos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.FilterProtos;
 
 /** Translates between filters and HBase's messages. */

@@ -1,7 +1,6 @@
 package basalt.wire.filter;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,7 +10,6 @@ import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
-import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
 
 /**
  * The filters, or the comparators, that may be named on the wire. Each travels as the name of its

@@ -1,7 +1,7 @@
 package basalt.wire.filter;
 
-import static basalt.wire.Protos.bytes;
 import static basalt.wire.Protos.byteString;
+import static basalt.wire.Protos.bytes;
 
 import basalt.api.filter.ColumnValueFilter;
 import basalt.api.filter.DependentColumnFilter;
