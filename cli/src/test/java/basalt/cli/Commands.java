@@ -23,7 +23,9 @@ record Commands(Path data) {
 
   String run(int status, Object... words) {
     boolean readsFiles = words[0].equals("verify") || words[0].equals("inspect");
-    return execute(status, readsFiles ? words : Stream.concat(Stream.of(words), Stream.of("--data", data)).toArray());
+    return execute(
+        status,
+        readsFiles ? words : Stream.concat(Stream.of(words), Stream.of("--data", data)).toArray());
   }
 
   /** Runs a command just as it is given, and returns all that it printed. */

@@ -130,10 +130,10 @@ class FaultIT {
       }
       case CUT_FROM_ZOOKEEPER -> {
         node.toZooKeeper.cut();
-awaitTakeover(node);
-if (!cluster.fences) {
-  awaitHeirs(node);
-}
+        awaitTakeover(node);
+        if (!cluster.fences) {
+          awaitHeirs(node);
+        }
         for (int round = 0; round < 3; round++) {
           awaitService();
         }
@@ -217,12 +217,15 @@ if (!cluster.fences) {
   private void awaitHeirs(TestedCluster.Slot node) throws Exception {
     TableName table = TableName.of(Clients.TABLE.getNameAsString());
     try (Database database = Basalt.connect(cluster.members().get(0).fromOthers.address())) {
-      until("the others serve every region", () ->
-          database.admin().status().stream()
-              .filter(other -> !other.name().address().equals(node.fromOthers.address()))
-              .flatMap(other -> other.regions().stream())
-              .filter(region -> region.table().equals(table))
-              .count() == database.admin().regions(table).size());
+      until(
+          "the others serve every region",
+          () ->
+              database.admin().status().stream()
+                      .filter(other -> !other.name().address().equals(node.fromOthers.address()))
+                      .flatMap(other -> other.regions().stream())
+                      .filter(region -> region.table().equals(table))
+                      .count()
+                  == database.admin().regions(table).size());
     }
   }
 

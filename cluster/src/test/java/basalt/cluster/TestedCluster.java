@@ -39,7 +39,7 @@ final class TestedCluster implements AutoCloseable {
     }
 
     void start() throws IOException {
- reserved.close();
+      reserved.close();
       process =
           NodeProcess.start(
               List.of(
@@ -86,10 +86,10 @@ final class TestedCluster implements AutoCloseable {
   final List<Slot> slots = new ArrayList<>();
   final LocalHdfs hdfs;
   final int zooKeeperPort;
- final boolean fences;
+  final boolean fences;
   private final Path folder;
   private final Path logs;
-  
+
   private final CuratorFramework observer;
   private LocalZooKeeper zooKeeper;
 
@@ -105,8 +105,11 @@ final class TestedCluster implements AutoCloseable {
     observer.start();
     hdfs = LocalHdfs.start(folder.resolve("hdfs"), DATA_NODES);
     for (int number = 0; number < 3; number++) {
-      slots.add(new Slot(number)); }
- for (Slot slot : slots) { slot.start(); }
+      slots.add(new Slot(number));
+    }
+    for (Slot slot : slots) {
+      slot.start();
+    }
     for (Slot slot : slots) {
       slot.process.awaitAddress();
     }

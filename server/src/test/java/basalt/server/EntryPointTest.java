@@ -84,6 +84,7 @@ import org.junit.jupiter.api.io.TempDir;
 class EntryPointTest {
   /** Answers are searched for it, so it must not be hex digits, which a random id may hold. */
   private static final Bytes ROW = Bytes.of("amy");
+
   private static final Mutation PUT =
       Mutation.put(ROW).value("f", "hidden", Bytes.of("hush")).build();
   private static final Map<Role, Login> LOGINS = new EnumMap<>(Role.class);

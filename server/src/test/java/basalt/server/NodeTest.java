@@ -63,7 +63,11 @@ class NodeTest {
       Database database = node.database();
       database.admin().createTable(TableSchema.of("t", FamilySchema.of("f")), List.of());
       assertThat(database.table("t").shards(KeyRange.ALL)).hasSize(1);
-      database.admin().split(database.admin().regions(TableName.of("t")).get(0).region(), Optional.of(Bytes.of("m")));
+      database
+          .admin()
+          .split(
+              database.admin().regions(TableName.of("t")).get(0).region(),
+              Optional.of(Bytes.of("m")));
       assertThat(database.table("t").shards(KeyRange.ALL)).as("from the cache").hasSize(1);
 
       IntStream.range(0, 20_000).forEach(i -> database.table("missing" + i));

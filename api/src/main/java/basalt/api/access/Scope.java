@@ -47,8 +47,6 @@ public record Scope(String namespace, String table, Bytes family, Bytes qualifie
         && (qualifier.isEmpty() || qualifier.equals(other.qualifier));
   }
 
-  
-
   @Override
   public String toString() {
     if (table.isEmpty()) {

@@ -67,8 +67,7 @@ public interface Admin {
 
   /** Like {@link #findTable}, but refuses a table that does not exist. */
   default TableStatus table(TableName name) {
-    return findTable(name)
-        .orElseThrow(name::notFound);
+    return findTable(name).orElseThrow(name::notFound);
   }
 
   /** Creates an enabled table with a region boundary at each of the keys, given in any order. */

@@ -150,7 +150,9 @@ class MasterTest {
         .hasMessageContaining("No space");
     assertThat(node.cells(TABLE)).isEqualTo(written);
     disk.limitFreeBytes(0);
-node.admin.disableTable(TABLE); node.admin.deleteTable(TABLE); await(() -> storeFiles().isEmpty());
+    node.admin.disableTable(TABLE);
+    node.admin.deleteTable(TABLE);
+    await(() -> storeFiles().isEmpty());
   }
 
   @Test

@@ -135,9 +135,7 @@ public final class JsonImport {
     return new ArrayList<>(
         cells.isEmpty()
             ? List.of(
-                new Mapping.Column(
-                        mapping.defaultFamily(importer),
-                        Bytes.EMPTY)
+                new Mapping.Column(mapping.defaultFamily(importer), Bytes.EMPTY)
                     .cell(row, Bytes.EMPTY))
             : cells.values());
   }
@@ -155,7 +153,8 @@ public final class JsonImport {
       for (json.nextToken(); json.nextToken() == JsonToken.START_OBJECT; ) {
         Map<String, @Nullable String> cell = object(json, array);
         String timestamp = String.valueOf(cell.get("timestamp"));
-        if (!TIMESTAMP.matcher(timestamp).matches() || new BigInteger(timestamp).bitLength() >= Long.SIZE) {
+        if (!TIMESTAMP.matcher(timestamp).matches()
+            || new BigInteger(timestamp).bitLength() >= Long.SIZE) {
           throw new BadRecord("A cell's timestamp is not a whole number from 0 up.");
         }
         cells.add(

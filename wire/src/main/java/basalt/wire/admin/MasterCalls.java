@@ -47,7 +47,8 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
         .toList();
   }
 
-  private <M extends Message> CompletableFuture<M> toMaster(String method, Message request, Parser<M> parser, Deadline deadline) {
+  private <M extends Message> CompletableFuture<M> toMaster(
+      String method, Message request, Parser<M> parser, Deadline deadline) {
     return directory
         .master(deadline)
         .thenCompose(master -> rpc.ask(master, "MasterService", method, request, parser, deadline));
@@ -72,10 +73,7 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
     GetProcedureResultResponse result =
         retrier.run(
             deadline ->
-                toMaster("getProcedureResult",
-                        poll,
-                        GetProcedureResultResponse.parser(),
-                        deadline)
+                toMaster("getProcedureResult", poll, GetProcedureResultResponse.parser(), deadline)
                     .thenApply(
                         state -> {
                           if (state.getState() == GetProcedureResultResponse.State.RUNNING) {

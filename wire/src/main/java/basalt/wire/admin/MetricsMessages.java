@@ -42,8 +42,7 @@ final class MetricsMessages {
 
   static RegionLoad encode(RegionMetrics metrics) {
     return RegionLoad.newBuilder()
-        .setRegionSpecifier(
-            Protos.region(metrics.region().name()))
+        .setRegionSpecifier(Protos.region(metrics.region().name()))
         .setStores(metrics.families())
         .setStorefiles(metrics.storeFiles())
         .setStorefileSizeMB(megabytes(metrics.storeFileBytes()))

@@ -43,8 +43,7 @@ record RegionCalls(Admin admin, Procedures procedures) {
         request ->
             admin.split(
                 LocationMessages.decodeReal(request.getRegionInfo()),
-                Optional.of(Protos.bytes(request.getSplitRow()))
-                    .filter(row -> !row.isEmpty())));
+                Optional.of(Protos.bytes(request.getSplitRow())).filter(row -> !row.isEmpty())));
     procedures.add(
         service,
         "MergeTableRegions",

@@ -69,7 +69,8 @@ public final class Directory {
     return ask(
             "GetActiveMaster",
             RegistryProtos.GetActiveMasterRequest.getDefaultInstance(),
-            RegistryProtos.GetActiveMasterResponse.parser(), deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
+            RegistryProtos.GetActiveMasterResponse.parser(),
+            deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
         .thenApply(
             response -> {
               if (!response.hasServerName()) {
@@ -173,7 +174,8 @@ public final class Directory {
         : ask(
                 "GetMetaRegionLocations",
                 RegistryProtos.GetMetaRegionLocationsRequest.getDefaultInstance(),
-                RegistryProtos.GetMetaRegionLocationsResponse.parser(), deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
+                RegistryProtos.GetMetaRegionLocationsResponse.parser(),
+                deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
             .thenApply(
                 response -> {
                   Route found =
@@ -205,7 +207,8 @@ public final class Directory {
             SERVICE,
             method,
             request,
-            parser, deadline)
+            parser,
+            deadline)
         .whenComplete(
             (response, failure) -> {
               if (failure != null) {
