@@ -43,7 +43,8 @@ import org.junit.jupiter.api.Timeout;
 class ScannerIT {
   private static final Duration LEASE = Duration.ofSeconds(4);
 
-  @AutoClose private static final Node NODE = new Node("128m", "scan.lease=" + LEASE.toSeconds() + "s");
+  @AutoClose
+  private static final Node NODE = new Node("128m", "scan.lease=" + LEASE.toSeconds() + "s");
 
   @Test
   void aLeaseLastsWhileRenewedAndThenExpires() throws Exception {
@@ -59,7 +60,9 @@ class ScannerIT {
       AtomicLong sequence = new AtomicLong();
 
       await()
-          .pollInterval(LEASE.dividedBy(40)).during(LEASE.multipliedBy(2)).atMost(Duration.ofMinutes(1))
+          .pollInterval(LEASE.dividedBy(40))
+          .during(LEASE.multipliedBy(2))
+          .atMost(Duration.ofMinutes(1))
           .until(
               () -> next(bare, renewed, sequence.getAndIncrement(), true).getResultsCount() == 0);
 

@@ -19,7 +19,8 @@ record Unpacked(Path home) {
 
   static Unpacked into(Path folder) throws IOException, InterruptedException {
     String name = "basalt-" + System.getProperty("basalt.version");
-    Program.succeed(new ProcessBuilder(
+    Program.succeed(
+        new ProcessBuilder(
             "tar",
             "-xzf",
             Checkout.file("dist/target/" + name + ".tar.gz").toString(),

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class FuzzIT {
   private static final String CORPUS = "corpus";
- private static final Pattern ENOUGH_RUNS = Pattern.compile("number_of_executed_units: \\d{3,}");
+  private static final Pattern ENOUGH_RUNS = Pattern.compile("number_of_executed_units: \\d{3,}");
 
   /** Called by a target, in Jazzer's process. */
   static void addSeeds(List<byte[]> seeds) throws IOException {
@@ -60,7 +60,8 @@ class FuzzIT {
             "--custom_hook_includes=basalt.**",
             // Users are meant to give patterns.
             "--disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection",
-            limit, "-seed=1",
+            limit,
+            "-seed=1",
             "-timeout=30",
             "-verbosity=0",
             "-print_final_stats=1",
