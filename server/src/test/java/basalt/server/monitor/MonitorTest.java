@@ -61,7 +61,7 @@ class MonitorTest {
       NodeStatus node = status(test);
       assertThat(node.isMaster()).isTrue();
       assertThat(node.figures()).containsOnlyKeys(Figure.values());
-      assertThat(node.figure(Figure.CACHE_HITS)).isGreaterThanOrEqualTo(199);
+      assertThat(node.figure(Figure.CACHE_HITS)).as("one block for each get").isEqualTo(200);
       assertThat(
               node.latencies().stream()
                   .collect(Collectors.toMap(Latency::operation, Latency::requests)))
