@@ -20,6 +20,7 @@ import basalt.api.filter.FilterRun;
 import basalt.api.filter.Verdict;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.read.Step;
@@ -179,6 +180,50 @@ class BoundsTest {
       assertThat(table.scan(Scan.ALL)).hasSize(1500);
       hot.forEach(
           get -> assertThat(TestTable.drain(table.regionOf(ROW).get(get, false))).hasSize(1));
+    }
+  }
+
+  @Test
+  void filesThatScansKeepMergingBecomeOne() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      for (int file = 0; file < 2; file++) {
+        Mutation.Builder wide = Mutation.put(ROW);
+        IntStream.range(0, 10_000).forEach(i -> wide.value("f", "c" + i, Bytes.of(i)));
+        table.write(wide);
+        table.flush();
+      }
+      for (int read = 0; read < 110; read++) {
+        table.get(Get.of(ROW));
+      }
+      List<Cell> before = table.scan(Scan.ALL);
+      table.idle(10);
+      assertThat(table.regionOf(ROW).stats().files()).isEqualTo(2);
+      for (int read = 0; read < 110; read++) {
+        table.scan(Scan.ALL);
+      }
+      table.idle(10);
+      assertThat(table.regionOf(ROW).stats().files()).isEqualTo(1);
+      assertThat(table.scan(Scan.ALL)).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void aRowOfLonePutsIsReadAtOnceFromMemoryOrFileDespiteMarkersElsewhere() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"))) {
+      table.write(Mutation.put(ROW).value("f", "a", ROW).value("f", "b", ROW).value("g", "c", ROW));
+      table.write(Mutation.delete(Bytes.of("other")));
+      for (int round = 0; round < 2; round++) {
+        List<String> columns = new ArrayList<>();
+        try (RegionRead read = table.regionOf(ROW).get(Get.of(ROW), true)) {
+          CellTally tally =
+              new CellTally(cell -> columns.add(cell.family + ":" + cell.copyQualifier()));
+          assertThat(read.reader().addNextRow(tally, 100)).isFalse();
+          assertThat(read.reader().addNextRow(tally, 1000)).isTrue();
+          assertThat(read.reader().advance()).isEqualTo(Step.END);
+        }
+        assertThat(columns).containsExactly("f:a", "f:b", "g:c");
+        table.flush();
+      }
     }
   }
 

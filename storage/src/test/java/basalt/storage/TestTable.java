@@ -220,7 +220,14 @@ final class TestTable implements AutoCloseable {
     try (read) {
       List<Cell> cells = new ArrayList<>();
       CellTally following = new CellTally(cell -> cells.add(cell.toCell()));
-      for (Step step = read.reader().advance(); step != Step.END; step = read.reader().advance()) {
+      for (Step step = Step.ROW_END; step != Step.END; ) {
+        // The limits vary, so that the quick ways of reading mix with the others.
+        if (step == Step.ROW_END
+            && read.reader()
+                .addNextRow(following, following.bytes() + (cells.size() + 3) % 4 * 300)) {
+          continue;
+        }
+        step = read.reader().advance();
         if (step == Step.CELL) {
           cells.add(read.reader().cell().toCell());
           read.reader().addFollowingCells(following, following.bytes() + cells.size() % 5 * 60);

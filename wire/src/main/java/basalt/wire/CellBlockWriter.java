@@ -2,7 +2,9 @@ package basalt.wire;
 
 import basalt.api.Cell;
 import basalt.api.CellSink;
+import basalt.api.CellType;
 import basalt.api.CellView;
+import basalt.api.FlatRow;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -31,6 +33,9 @@ public final class CellBlockWriter implements CellSink {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int FIRST_BYTES = 256;
 
+  /** Keys are copied in whole words, which may run this far past a cell. */
+  private static final int OVERSHOOT_BYTES = 4 * Long.BYTES;
+
   /** Every thread keeps one, and a larger array would take a whole region of a small heap. */
   private static final int KEPT_BYTES = 448 << 10;
 
@@ -44,27 +49,86 @@ public final class CellBlockWriter implements CellSink {
     int keySize = KEY_FIXED_BYTES + cell.rowLength + family.length + cell.qualifierLength;
     int at = size;
     int end = Math.addExact(at, SIZES_BYTES + keySize + cell.valueLength);
-    if (end > bytes.length - Long.BYTES) {
-      bytes = Arrays.copyOf(bytes, Math.max(end + Long.BYTES, bytes.length + (bytes.length >> 1)));
+    byte[] out = roomUpTo(end);
+    putSizes(out, at, keySize, cell.valueLength);
+    at = putRowAndFamily(out, at + SIZES_BYTES, cell.row, cell.rowOffset, cell.rowLength, family);
+    copyKeyPart(cell.qualifier, cell.qualifierOffset, out, at, cell.qualifierLength);
+    at = putTimeAndType(out, at + cell.qualifierLength, cell.timestamp, cell.type);
+    System.arraycopy(cell.value, cell.valueOffset, out, at, cell.valueLength);
+    size = end;
+  }
+
+  /** All keys of the row start alike, and that part is kept in registers if it fits four. */
+  @Override
+  public void addAll(FlatRow row) {
+    byte[] family = row.family.array();
+    int keyBytes = KEY_FIXED_BYTES + row.rowLength + family.length;
+    int at = size;
+    byte[] out =
+        roomUpTo(
+            Math.toIntExact(at + (long) row.count * (SIZES_BYTES + keyBytes) + row.fieldBytes));
+    int shared = at + SIZES_BYTES;
+    int sharedBytes =
+        putRowAndFamily(out, shared, row.row, row.rowOffset, row.rowLength, family) - shared;
+    long first = (long) WORD.get(out, shared);
+    long second = (long) WORD.get(out, shared + Long.BYTES);
+    long third = (long) WORD.get(out, shared + 2 * Long.BYTES);
+    long fourth = (long) WORD.get(out, shared + 3 * Long.BYTES);
+    byte[] from = row.array;
+    for (int i = 0, count = row.count; i < count; i++) {
+      int qualifierOffset = row.qualifierOffset(i);
+      int qualifierLength = row.qualifierLength(i);
+      int valueOffset = row.valueOffset(i);
+      int valueLength = row.valueLength(i);
+      long timestamp = row.timestamp(i);
+      putSizes(out, at, keyBytes + qualifierLength, valueLength);
+      at += SIZES_BYTES;
+      if (sharedBytes <= OVERSHOOT_BYTES) {
+        WORD.set(out, at, first);
+        WORD.set(out, at + Long.BYTES, second);
+        WORD.set(out, at + 2 * Long.BYTES, third);
+        WORD.set(out, at + 3 * Long.BYTES, fourth);
+      } else {
+        System.arraycopy(out, shared, out, at, sharedBytes);
+      }
+      at += sharedBytes;
+      copyKeyPart(from, qualifierOffset, out, at, qualifierLength);
+      at = putTimeAndType(out, at + qualifierLength, timestamp, CellType.PUT);
+      System.arraycopy(from, valueOffset, out, at, valueLength);
+      at += valueLength;
     }
-    byte[] out = bytes;
-    INT.set(out, at, end - at - Integer.BYTES);
-    INT.set(out, at + 4, keySize);
-    INT.set(out, at + 8, cell.valueLength);
-    SHORT.set(out, at + SIZES_BYTES, (short) cell.rowLength);
-    at += SIZES_BYTES + Short.BYTES;
-    copyKeyPart(cell.row, cell.rowOffset, out, at, cell.rowLength);
-    at += cell.rowLength;
+    size = at;
+  }
+
+  private byte[] roomUpTo(int end) {
+    if (end > bytes.length - OVERSHOOT_BYTES) {
+      bytes =
+          Arrays.copyOf(bytes, Math.max(end + OVERSHOOT_BYTES, bytes.length + (bytes.length >> 1)));
+    }
+    return bytes;
+  }
+
+  private static void putSizes(byte[] out, int at, int keySize, int valueSize) {
+    LONG.set(out, at, (long) (2 * Integer.BYTES + keySize + valueSize) << Integer.SIZE | keySize);
+    INT.set(out, at + Long.BYTES, valueSize);
+  }
+
+  private static int putRowAndFamily(
+      byte[] out, int start, byte[] row, int offset, int length, byte[] family) {
+    SHORT.set(out, start, (short) length);
+    copyKeyPart(row, offset, out, start + Short.BYTES, length);
+    int at = start + Short.BYTES + length;
     out[at++] = (byte) family.length;
     for (byte letter : family) {
       out[at++] = letter;
     }
-    copyKeyPart(cell.qualifier, cell.qualifierOffset, out, at, cell.qualifierLength);
-    at += cell.qualifierLength;
-    LONG.set(out, at, cell.timestamp);
-    out[at + Long.BYTES] = (byte) cell.type.code();
-    System.arraycopy(cell.value, cell.valueOffset, out, at + Long.BYTES + 1, cell.valueLength);
-    size = end;
+    return at;
+  }
+
+  private static int putTimeAndType(byte[] out, int at, long timestamp, CellType type) {
+    LONG.set(out, at, timestamp);
+    out[at + Long.BYTES] = (byte) type.code();
+    return at + Long.BYTES + 1;
   }
 
   /** Copies whole words where that is safe, which for a few bytes beats a call. May overshoot. */

@@ -100,14 +100,11 @@ public abstract class ForwardingPlane implements DataPlane {
   /** Answers a get from cells that are at hand. */
   protected static Found copy(List<Cell> cells, @Nullable CellSink sink) {
     CellView view = new CellView();
-    long bytes = 0;
+    CellTally tally = new CellTally(sink == null ? ignored -> {} : sink);
     for (Cell cell : cells) {
       view.pointAt(cell);
-      bytes += CellTally.sizeOf(view);
-      if (sink != null) {
-        sink.add(view);
-      }
+      tally.add(view);
     }
-    return new Found(cells.size(), bytes, 0);
+    return new Found(tally.cells(), tally.bytes(), 0);
   }
 }

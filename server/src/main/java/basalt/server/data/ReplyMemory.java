@@ -100,6 +100,11 @@ final class ReplyMemory {
       check(reply.bytes(), cell);
     }
 
+    /** See {@link Steps#addNextRow}. It takes no row for which more memory must be claimed. */
+    boolean addRowFrom(Steps reader, long maxReplyBytes) {
+      return reader.addNextRow(reply, Math.min(maxReplyBytes, Math.min(maxBytes, grantedBytes)));
+    }
+
     /** Makes room for a value before it is read from the disk. */
     void expect(int valueBytes) {
       growTo(Math.min(maxBytes, reply.bytes() + valueBytes));

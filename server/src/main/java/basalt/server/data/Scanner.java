@@ -29,6 +29,7 @@ final class Scanner implements AutoCloseable {
   /** Whether the reader is on a cell that the last page had no room for. */
   private boolean hasLeftOver;
 
+  private boolean isBetweenRows = true;
   private boolean isOpening = true;
   private long pageBytes;
   private long reportedScanned;
@@ -109,8 +110,13 @@ final class Scanner implements AutoCloseable {
     int rows = 0;
     int cells = 0;
     while (true) {
-      Step step = hasLeftOver ? Step.CELL : reader.advance();
+      boolean isWhole =
+          isBetweenRows
+              && cellsPerResult == Integer.MAX_VALUE
+              && claim.addRowFrom(reader, splitAtBytes);
+      Step step = isWhole ? Step.ROW_END : hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
+      isBetweenRows = step == Step.ROW_END;
       if (step == Step.CELL) {
         if (cells == cellsPerResult && reader.holdsRows()) {
           throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -130,7 +136,7 @@ final class Scanner implements AutoCloseable {
         claim.addFrom(reader, cellsPerResult == Integer.MAX_VALUE ? splitAtBytes : 0);
         cells += tally.cells() - before;
       } else if (step == Step.ROW_END) {
-        if (cells > 0) {
+        if (isWhole || cells > 0) {
           sink.endResult(false);
           results++;
           cells = 0;

@@ -2,6 +2,7 @@ package basalt.storage.cell;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
+import basalt.api.FlatRow;
 
 /**
  * Walks one memtable or file: rows, the columns of a row, the versions of a column. The cursor is
@@ -43,6 +44,14 @@ public abstract class CellCursor extends StoredCell {
    * takes only puts with the current cell's timestamp and no TTL, and may stop at any.
    */
   public void addLikeColumns(CellTally tally, long untilBytes) {}
+
+  /**
+   * Before any column move, describes the whole row without moving. It takes only rows in which
+   * each column is one put, in a range of time and with no TTL, and may decline any.
+   */
+  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+    return false;
+  }
 
   /** Moves to the first column at or after the qualifier, which must lie ahead. */
   public abstract boolean seekColumn(Bytes target);

@@ -2,6 +2,7 @@ package basalt.storage.cell;
 
 import basalt.api.CellSink;
 import basalt.api.CellView;
+import basalt.api.FlatRow;
 
 /** Passes the cells of a reply on, and counts them. One thread at a time. */
 public final class CellTally {
@@ -22,6 +23,19 @@ public final class CellTally {
         + cell.family.length()
         + cell.qualifierLength
         + cell.valueLength;
+  }
+
+  public static long sizeOf(FlatRow row) {
+    return (long) row.count * (CELL_OVERHEAD_BYTES + row.rowLength + row.family.length())
+        + row.fieldBytes;
+  }
+
+  public void add(FlatRow row) {
+    if (row.count > 0) {
+      bytes += sizeOf(row);
+      cells += row.count;
+      sink.addAll(row);
+    }
   }
 
   public void add(CellView cell) {

@@ -17,6 +17,7 @@ import static basalt.storage.file.BlockBuilder.TYPE_MASK;
 
 import basalt.api.Bytes;
 import basalt.api.CellType;
+import basalt.api.FlatRow;
 import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.CellTally;
@@ -24,25 +25,28 @@ import basalt.storage.cell.KeyHeads;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
+import basalt.storage.io.Prefetch;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a store file. Within a row that spans blocks, it seeks by the index. */
 final class FileCursor extends CellCursor {
-  private static final int CACHE_LINE_BYTES = 64;
-  private static final int PREFETCH_ROW_BYTES = 1536;
-  private static final int PREFETCH_BLOCK_BYTES = 16 << 10;
-  private static final int PREFETCH_BLOCK_STRIDE = 1 << 10;
-
-  /** Stands in until the first move. */
-  private static final PageSlots<byte[]> NO_PAGES = new PageSlots<>();
+  private static final int PREFETCH_BLOCKS = 4;
+  private static final int PUT = CellType.PUT.code();
 
   private final StoreFile file;
   private final IndexPage root;
   private final StoreFile.Caching caching;
   private final ReadContext context;
-  private final PageSource source;
+  private final Disk.Reader reader;
 
   /** The unread cells of the current row in the current block. */
   private final Decoder cells = new Decoder(Bytes.EMPTY.array());
+
+  private final Decoder ahead = new Decoder(Bytes.EMPTY.array());
+
+  /** Null until a page is not in the cache. */
+  private @Nullable PageSource source;
 
   private int partitionNumber = -1;
   private Partition partition;
@@ -52,19 +56,20 @@ final class FileCursor extends CellCursor {
   private int rowCount;
   private int joins;
   private int rowNumber;
+  private int blocksPrefetched;
 
   /** The stored size of the current value's own page, or 0 if it has none. */
   private int valuePageBytes;
 
-  @SuppressWarnings("UnusedVariable") // Without it, the compiler would drop the loads.
+  @SuppressWarnings("UnusedVariable") // See Prefetch.
   private int prefetchSink;
 
   FileCursor(StoreFile file, StoreFile.Caching caching, ReadContext context) {
     StoreFile.Opened opened = file.open(context);
     this.file = file;
-    this.root = opened.root();
-    this.source = new PageSource(opened.reader(), file.sizeBytes(), context);
-    this.partition = new Partition(root, NO_PAGES);
+    this.root = opened.root().index();
+    this.reader = opened.reader();
+    this.partition = opened.root();
     this.caching = caching;
     this.context = context;
   }
@@ -79,7 +84,8 @@ final class FileCursor extends CellCursor {
     enterBlock(partition.index().search(start));
     enterRow(searchRows(key));
     // Each cell says where the next is, so without this their cache lines would load in turn.
-    prefetch(Math.min(cells.remaining(), PREFETCH_ROW_BYTES), CACHE_LINE_BYTES);
+    prefetchSink =
+        Prefetch.lines(block, cells.position(), Math.min(cells.remaining(), Prefetch.ROW_BYTES));
     return compareRow(key) == 0;
   }
 
@@ -147,7 +153,7 @@ final class FileCursor extends CellCursor {
     if (ttlMillis != Mutation.FOREVER || valuePageBytes != 0) {
       return;
     }
-    int like = CellType.PUT.code() | SAME_WRITE | (stamped ? STAMPED : 0);
+    int like = PUT | SAME_WRITE | (stamped ? STAMPED : 0);
     while (cells.hasMore() && block[cells.position()] == like && tally.bytes() < untilBytes) {
       cells.skip(1);
       qualifierLength = cells.getSize();
@@ -156,6 +162,45 @@ final class FileCursor extends CellCursor {
       valueOffset = cells.skip(valueLength);
       tally.add(this);
     }
+  }
+
+  @Override
+  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+    if (crossesEdge(ROW_GOES_ON)) {
+      return false;
+    }
+    byte[] bytes = block;
+    flat.start(this, bytes);
+    // This is the innermost loop of most reads. It keeps its place in a register, not a Decoder.
+    long time = 0;
+    for (int at = cells.position(), end = at + cells.remaining(); at < end; ) {
+      int flags = bytes[at];
+      int nameLength = bytes[at + 1];
+      if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
+        return false;
+      }
+      int nameOffset = at + 2;
+      at = nameOffset + nameLength;
+      int length = bytes[at];
+      if ((flags & SAME_WRITE) == 0 || length < 0) {
+        ahead.reset(bytes, at, end);
+        if ((flags & SAME_WRITE) == 0) {
+          time += ahead.getSignedVarint();
+          ahead.getVarint();
+        }
+        length = ahead.getSize();
+        at = ahead.position();
+      } else {
+        at++;
+      }
+      if (time < fromTime
+          || time >= toTime
+          || !flat.add(nameOffset, nameLength, time, at, length)) {
+        return false;
+      }
+      at += length;
+    }
+    return true;
   }
 
   @Override
@@ -286,6 +331,9 @@ final class FileCursor extends CellCursor {
   }
 
   private byte[] load(int slot, long offset, int size) {
+    if (source == null) {
+      source = new PageSource(reader, file.sizeBytes(), context);
+    }
     byte[] page = file.fetch(source.readerFor(offset), offset, size, context);
     file.offer(partition, slot, page, caching, context);
     return page;
@@ -358,27 +406,35 @@ final class FileCursor extends CellCursor {
   }
 
   private boolean enterNextBlock() {
-    if (blockNumber + 1 < partition.index().count()) {
-      enterBlock(blockNumber + 1);
-    } else if (partitionNumber + 1 < root.count()) {
+    int number = blockNumber + 1;
+    if (number == partition.index().count()) {
+      if (partitionNumber + 1 == root.count()) {
+        return false;
+      }
       enterPartition(partitionNumber + 1);
-      enterBlock(0);
-    } else {
-      return false;
+      number = 0;
     }
+    if (--blocksPrefetched < 0) {
+      prefetchBlocks(number);
+    }
+    enterBlock(number);
     enterRow(0);
-    // Starting on all of the block's pages of memory at once overlaps their address translations.
-    prefetch(
-        Math.min(block.length - cells.position(), PREFETCH_BLOCK_BYTES), PREFETCH_BLOCK_STRIDE);
     return true;
   }
 
-  private void prefetch(int bytes, int stride) {
+  /** Cached blocks lie far apart in memory. Waiting for several costs little more than for one. */
+  private void prefetchBlocks(int first) {
     int sum = 0;
-    for (int at = cells.position(), end = at + bytes; at < end; at += stride) {
-      sum += block[at];
+    for (int number = first; number < first + PREFETCH_BLOCKS; number++) {
+      byte[] page = partition.pages().get(Partition.slotOfBlock(number), false);
+      sum += page == null ? 0 : page.length;
+    }
+    for (int number = first; number < first + PREFETCH_BLOCKS; number++) {
+      byte[] page = partition.pages().get(Partition.slotOfBlock(number), false);
+      sum += page == null ? 0 : Prefetch.start(page);
     }
     prefetchSink = sum;
+    blocksPrefetched = PREFETCH_BLOCKS - 1;
   }
 
   private boolean previousBlock() {

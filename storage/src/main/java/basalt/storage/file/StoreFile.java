@@ -52,8 +52,8 @@ public final class StoreFile extends Shared {
     }
   }
 
-  /** What opening the file yields. */
-  record Opened(Disk.Reader reader, IndexPage root, boolean filtersColumns) {}
+  /** What opening the file yields. The root has no pages of its own in the cache. */
+  record Opened(Disk.Reader reader, Partition root, boolean filtersColumns) {}
 
   private final Disk disk;
   private final BlockCache cache;
@@ -123,7 +123,7 @@ public final class StoreFile extends Shared {
   }
 
   private boolean mayHaveColumn(CellKey column, long rowHash, ReadContext context) {
-    IndexPage root = open(context).root();
+    IndexPage root = open(context).root().index();
     int partition = root.search(column);
     return partition < root.count()
         && partition(partition, context)
@@ -188,7 +188,7 @@ public final class StoreFile extends Shared {
       return cached;
     }
     Opened file = open(context);
-    IndexPage root = file.root();
+    IndexPage root = file.root().index();
     IndexPage index =
         new IndexPage(
             fetch(file.reader(), root.pageOffset(number), root.pageSize(number), context));
@@ -279,11 +279,9 @@ public final class StoreFile extends Shared {
             "it has " + reader.size() + " bytes, not " + sizeBytes);
       }
       Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
+      IndexPage root = new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes()));
       Opened result =
-          new Opened(
-              reader,
-              new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes())),
-              footer.filtersColumns());
+          new Opened(reader, new Partition(root, new PageSlots<>()), footer.filtersColumns());
       reader = null;
       return result;
     } finally {

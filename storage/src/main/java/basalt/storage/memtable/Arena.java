@@ -1,8 +1,8 @@
 package basalt.storage.memtable;
 
-import basalt.api.Bytes;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Heap;
+import basalt.storage.io.Prefetch;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,7 +18,7 @@ final class Arena {
   static final long CAPACITY_BYTES = 1L << 30;
 
   private static final int WORD_BITS = 18;
-  private static final int CACHE_LINE_BYTES = 64;
+
   private static final int FIRST_CHUNK_BYTES = 512;
 
   /**
@@ -66,21 +66,9 @@ final class Arena {
     return new Lane();
   }
 
-  /**
-   * Loads the cache lines from some addresses on all at once, where following links would wait for
-   * each in turn. The caller must keep the result, or the compiler drops the loads.
-   */
-  int prefetch(int[] addresses, int bytes) {
-    byte[][] all = chunks;
-    int sum = 0;
-    for (int address : addresses) {
-      byte[] chunk = address == 0 ? Bytes.EMPTY.array() : all[address >>> WORD_BITS];
-      int end = Math.min(chunk.length, offset(address) + bytes);
-      for (int at = offset(address); at < end; at += CACHE_LINE_BYTES) {
-        sum += chunk[at];
-      }
-    }
-    return sum;
+  /** See {@link Prefetch}. The address may be 0. */
+  int prefetch(int address, int bytes) {
+    return address == 0 ? 0 : Prefetch.lines(chunk(address), offset(address), bytes);
   }
 
   private int addChunk(int size) {
@@ -103,6 +91,10 @@ final class Arena {
 
   byte[] chunk(int address) {
     return chunks[address >>> WORD_BITS];
+  }
+
+  static boolean shareChunk(int address, int other) {
+    return (address ^ other) >>> WORD_BITS == 0;
   }
 
   static int offset(int address) {

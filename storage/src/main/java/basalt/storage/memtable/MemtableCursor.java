@@ -1,7 +1,11 @@
 package basalt.storage.memtable;
 
 import basalt.api.Bytes;
+import basalt.api.CellType;
+import basalt.api.FlatRow;
+import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.io.Prefetch;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Walks a memtable as it was at one sequence number. It may stop at a row that was empty then. */
@@ -9,7 +13,7 @@ final class MemtableCursor extends CellCursor {
   private static final SkipLists.Probe END = (chunk, nodeOffset) -> true;
 
   private static final int PREFETCH_ROWS = 8;
-  private static final int WHOLE_ROW_BYTES = 1536;
+
   private static final int ONE_CELL_BYTES = 128;
 
   private final Arena arena;
@@ -23,7 +27,7 @@ final class MemtableCursor extends CellCursor {
   private boolean readsWholeRows;
   private int rowsPrefetched;
 
-  @SuppressWarnings("UnusedVariable") // See Arena.prefetch.
+  @SuppressWarnings("UnusedVariable") // See Prefetch.
   private int prefetchSink;
 
   MemtableCursor(Arena arena, SkipLists lists, int rows, long readPoint, LongAdder unscannedRows) {
@@ -63,7 +67,9 @@ final class MemtableCursor extends CellCursor {
     for (int i = 0; i < PREFETCH_ROWS && node != 0; i++, node = lists.next(node)) {
       firstColumns[i] = lists.next(KeyNode.childrenOf(node));
     }
-    prefetchSink += arena.prefetch(firstColumns, readsWholeRows ? WHOLE_ROW_BYTES : ONE_CELL_BYTES);
+    for (int column : firstColumns) {
+      prefetchSink += arena.prefetch(column, readsWholeRows ? Prefetch.ROW_BYTES : ONE_CELL_BYTES);
+    }
     rowsPrefetched = PREFETCH_ROWS - 1;
     unscannedRows.add(-PREFETCH_ROWS);
   }
@@ -88,12 +94,51 @@ final class MemtableCursor extends CellCursor {
   @Override
   public boolean nextColumn() {
     int next = lists.next(columnNode);
-    // Cells written together lie together, and who reads a second column usually reads them all.
+    // Who reads a second column usually reads them all.
     if (next != 0 && !readsWholeRows) {
-      readsWholeRows = true;
-      prefetchSink += arena.prefetch(new int[] {next}, WHOLE_ROW_BYTES);
+      prefetchRow(next);
     }
     return enterColumn(next);
+  }
+
+  /** Cells written together lie together. */
+  private void prefetchRow(int column) {
+    readsWholeRows = true;
+    prefetchSink += arena.prefetch(column, Prefetch.ROW_BYTES);
+  }
+
+  @Override
+  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+    int first = lists.next(KeyNode.childrenOf(rowNode));
+    if (!readsWholeRows) {
+      prefetchRow(first);
+    }
+    byte[] chunk = arena.chunk(first);
+    flat.start(this, chunk);
+    for (int column = first; column != 0; column = lists.next(column)) {
+      int node = lists.next(KeyNode.childrenOf(column));
+      if (!Arena.shareChunk(first, column)
+          || !Arena.shareChunk(first, node)
+          || lists.next(node) != 0) {
+        return false;
+      }
+      int name = Arena.offset(column);
+      VersionNode.read(chunk, Arena.offset(node), this);
+      if (type != CellType.PUT
+          || ttlMillis != Mutation.FOREVER
+          || sequence > readPoint
+          || timestamp < fromTime
+          || timestamp >= toTime
+          || !flat.add(
+              name + KeyNode.KEY,
+              KeyNode.keyLength(chunk, name),
+              timestamp,
+              valueOffset,
+              valueLength)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -2,6 +2,7 @@ package basalt.storage.read;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.FlatRow;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.CellTally;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ public final class ColumnMerge {
   private int withVersions;
 
   private boolean markersComeFirst = true;
+  private long mergedColumns;
 
   public ColumnMerge(List<CellCursor> sources) {
     this.sources = sources;
@@ -78,12 +80,34 @@ public final class ColumnMerge {
     }
   }
 
+  /** See {@link CellCursor#flattenRow}. It declines where there is anything to merge. */
+  boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+    CellCursor only = null;
+    for (int i = 0; i < sources.size(); i++) {
+      CellCursor source = sources.get(i);
+      if (source.onRow) {
+        if (only != null) {
+          return false;
+        }
+        only = source;
+      }
+    }
+    flat.clear();
+    return only == null || only.flattenRow(flat, fromTime, toTime);
+  }
+
   private @Nullable CellCursor endRow() {
     liveCount = 0;
     return pickColumn();
   }
 
+  /** Returns how many columns it has had to look for in several cursors. */
+  long mergedColumns() {
+    return mergedColumns;
+  }
+
   private @Nullable CellCursor mergeNextColumn() {
+    mergedColumns++;
     for (int i = onColumn - 1; i >= 0; i--) {
       if (!live[i].nextColumn()) {
         live[i] = live[--liveCount];

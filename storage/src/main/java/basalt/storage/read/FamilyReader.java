@@ -1,8 +1,11 @@
 package basalt.storage.read;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
+import basalt.api.FlatRow;
 import basalt.api.Mutation;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
@@ -47,11 +50,15 @@ final class FamilyReader {
   /** Null where the order of cells alone decides: with no markers, and in a raw scan. */
   private final @Nullable Visibility visibility;
 
+  /** Whether a row of lone puts is wanted whole, if their times are right. */
+  private final boolean takesFlatRows;
+
   /** The commonest read, for which a column's first cell usually needs only a look at its time. */
   private final boolean takesNewestOfAll;
 
   private final long oldestWanted;
 
+  private @Nullable FlatRow flat;
   private Move move = Move.NONE;
   private Bytes seekQualifier = Bytes.EMPTY;
   private long seekTimestamp;
@@ -91,14 +98,15 @@ final class FamilyReader {
     maxStored = filter == null ? maxReturned : raw ? Integer.MAX_VALUE : family.versions();
     visibility =
         !raw && (source.hasMarkers() || family.newVersionBehavior()) ? Visibility.of(family) : null;
-    takesNewestOfAll =
+    takesFlatRows =
         !raw
-            && visibility == null
+            && !family.newVersionBehavior()
             && filter == null
             && wanted.isEmpty()
-            && maxStored == 1
+            && maxStored > 0
             && selection.familyOffset() == 0
             && selection.familyLimit() == Integer.MAX_VALUE;
+    takesNewestOfAll = takesFlatRows && visibility == null && maxStored == 1;
     oldestWanted = Math.max(oldestLive, timeRange.from());
   }
 
@@ -136,6 +144,24 @@ final class FamilyReader {
     }
   }
 
+  /**
+   * Before a row is started, returns all that the read wants of it; or null, if that takes steps.
+   */
+  @Nullable FlatRow flattenRow() {
+    if (!takesFlatRows) {
+      return null;
+    }
+    if (flat == null) {
+      flat = new FlatRow();
+    }
+    return merge.flattenRow(flat, oldestWanted, timeRange.to()) ? flat : null;
+  }
+
+  /** Adds the row that was last flattened. */
+  void addFlatRow(CellTally tally) {
+    tally.add(requireNonNull(flat));
+  }
+
   private @Nullable StoredCell nextInGeneral() {
     while (move != Move.NONE && !context.isPauseDue()) {
       StoredCell cell =
@@ -157,6 +183,10 @@ final class FamilyReader {
 
   private boolean judge(@Nullable StoredCell cell) {
     return cell != null && isLive(cell) && isAdmitted(cell);
+  }
+
+  long mergedColumns() {
+    return merge.mergedColumns();
   }
 
   boolean isRowFinished() {

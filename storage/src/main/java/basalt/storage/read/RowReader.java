@@ -3,6 +3,7 @@ package basalt.storage.read;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.api.FlatRow;
 import basalt.api.Selection;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterRun;
@@ -124,6 +125,30 @@ public final class RowReader implements Steps {
   }
 
   @Override
+  public boolean addNextRow(CellTally tally, long maxBytes) {
+    if (filter != null || context.isPauseNear() || !hasMoreRows() || phase != Phase.AT_ROW) {
+      return false;
+    }
+    long bytes = 0;
+    for (FamilyReader family : families) {
+      FlatRow flat = family.flattenRow();
+      if (flat == null) {
+        return false;
+      }
+      bytes += CellTally.sizeOf(flat);
+    }
+    if (bytes == 0 || bytes > maxBytes - tally.bytes()) {
+      return false;
+    }
+    for (FamilyReader family : families) {
+      family.addFlatRow(tally);
+    }
+    rowHasCells = true;
+    endRow();
+    return true;
+  }
+
+  @Override
   public void beforeLoading(IntConsumer listener) {
     context.beforeLoading(listener);
   }
@@ -190,6 +215,15 @@ public final class RowReader implements Steps {
   @Override
   public long blockBytes() {
     return context.blockBytes();
+  }
+
+  /** Returns how many columns it has had to look for in several memtables or files. */
+  public long mergedColumns() {
+    long sum = 0;
+    for (FamilyReader family : families) {
+      sum += family.mergedColumns();
+    }
+    return sum;
   }
 
   private @Nullable Step startRow() {

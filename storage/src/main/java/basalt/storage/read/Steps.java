@@ -21,6 +21,14 @@ public interface Steps {
    */
   default void addFollowingCells(CellTally tally, long untilBytes) {}
 
+  /**
+   * Between rows, may add all of the next one to the tally, if that stays within a size. This takes
+   * the place of all the row's steps, its end too, and is the quickest way to read.
+   */
+  default boolean addNextRow(CellTally tally, long maxBytes) {
+    return false;
+  }
+
   /** Sets what is told the size of each large value before it is read. It may wait, or throw. */
   default void beforeLoading(IntConsumer listener) {}
 

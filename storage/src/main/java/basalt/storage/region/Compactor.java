@@ -18,6 +18,10 @@ import org.slf4j.LoggerFactory;
 final class Compactor {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final long RETRY_MILLIS = 10_000;
+  private static final int MERGES_PER_REWRITTEN_CELL = 2;
+
+  /** Fewer cost less than a new file and its manifest. */
+  private static final int MIN_MERGES = 1 << 20;
 
   /** How much to merge. A later constant does all that an earlier one would. */
   enum Kind {
@@ -76,6 +80,12 @@ final class Compactor {
       request(view.stores, Kind.MAJOR);
       return;
     }
+    List<Store> scattered =
+        view.userStores().stream().filter(store -> store.slices().size() > 1).toList();
+    if (isWorthGathering(scattered, view.mergedColumns.sum())) {
+      request(scattered, Kind.MINOR);
+      return;
+    }
     List<Store> needy =
         view.stores.stream()
             .filter(
@@ -86,6 +96,17 @@ final class Compactor {
     if (!needy.isEmpty()) {
       request(needy, Kind.AS_NEEDED);
     }
+  }
+
+  /**
+   * Whether scans have spent about as much on merging as a rewrite would cost. The count starts
+   * again with each flush, so a region that is mostly written never gets there.
+   */
+  private static boolean isWorthGathering(List<Store> stores, long mergedColumns) {
+    return mergedColumns >= MIN_MERGES
+        && !stores.isEmpty()
+        && mergedColumns
+            >= MERGES_PER_REWRITTEN_CELL * stores.stream().mapToDouble(Store::cellCount).sum();
   }
 
   // Up to a tenth early, so that regions created together do not all compact together.

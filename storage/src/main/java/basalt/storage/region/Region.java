@@ -207,6 +207,7 @@ public final class Region {
   public RegionRead get(Get get, boolean mayBlock) {
     return read(
         get.selection(),
+        false,
         mayBlock,
         (view, readPoint, context, nowMillis) -> {
           view.layout.checkRow(get.row());
@@ -229,6 +230,7 @@ public final class Region {
   RegionRead scan(Scan scan, boolean mayBlock, Function<RegionView, List<Store>> stores) {
     return read(
         scan.selection(),
+        true,
         mayBlock,
         (view, readPoint, context, nowMillis) -> {
           RowMerge rows = new RowMerge(scan.reversed());
@@ -252,7 +254,7 @@ public final class Region {
     RowReader start(RegionView view, long readPoint, ReadContext context, long nowMillis);
   }
 
-  private RegionRead read(Selection selection, boolean mayBlock, ReadPlan plan) {
+  private RegionRead read(Selection selection, boolean isScan, boolean mayBlock, ReadPlan plan) {
     checkOnline();
     // The view comes first. The other way round, a flush in between could drop a version for the
     // sake of a newer one that this read may not see.
@@ -264,7 +266,8 @@ public final class Region {
           new RegionRead(
               plan.start(view, state.visible.get(), context, resources.clock().millis()),
               context,
-              view);
+              view,
+              isScan);
       reads.increment();
       return read;
     } finally {

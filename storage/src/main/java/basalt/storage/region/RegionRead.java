@@ -9,9 +9,11 @@ public final class RegionRead implements AutoCloseable {
   private final RowReader reader;
   private final ReadContext context;
   private final RegionView view;
+  private final boolean isScan;
   private boolean closed;
 
-  RegionRead(RowReader reader, ReadContext context, RegionView view) {
+  RegionRead(RowReader reader, ReadContext context, RegionView view, boolean isScan) {
+    this.isScan = isScan;
     this.reader = reader;
     this.context = context;
     this.view = view;
@@ -37,6 +39,9 @@ public final class RegionRead implements AutoCloseable {
   public void close() {
     if (!closed) {
       closed = true;
+      if (isScan) {
+        view.mergedColumns.add(reader.mergedColumns());
+      }
       view.release();
     }
   }

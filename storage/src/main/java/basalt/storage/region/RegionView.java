@@ -11,6 +11,7 @@ import basalt.storage.read.SingleRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
 /** The memtables and files of a region at one moment. Holding it keeps them all readable. */
@@ -19,6 +20,9 @@ final class RegionView extends Shared {
 
   /** In the order of the layout's families. */
   final List<Store> stores;
+
+  /** What scans have spent on merging these memtables and files. */
+  final LongAdder mergedColumns = new LongAdder();
 
   RegionView(Layout layout, List<Store> stores) {
     this.layout = layout;

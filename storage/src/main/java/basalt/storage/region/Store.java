@@ -85,13 +85,15 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
       RowMerge merge) {
     List<CellCursor> cursors = new ArrayList<>(memtables.size() + slices.size());
     boolean hasMarkers = false;
-    for (Memtable memtable : memtables) {
+    for (int i = 0; i < memtables.size(); i++) {
+      Memtable memtable = memtables.get(i);
       if (!memtable.isEmpty()) {
         merge.add(named(memtable.cursor(readPoint, context), cursors), range, KeyRange.ALL);
         hasMarkers |= memtable.hasMarkers();
       }
     }
-    for (Slice slice : slices) {
+    for (int i = 0; i < slices.size(); i++) {
+      Slice slice = slices.get(i);
       StoreFile file = slice.file();
       boolean holdsEntries = Family.holdsEntries(family.id());
       KeyRange usable = holdsEntries ? range : slice.range().intersect(range);

@@ -2,6 +2,7 @@ package basalt.wire.data;
 
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.api.FlatRow;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
@@ -136,7 +137,17 @@ final class ScanCall implements DataPlane.PageSink {
   @Override
   public void add(CellView cell) {
     cells.add(cell);
-    resultCells++;
+    afterAdding(1);
+  }
+
+  @Override
+  public void addAll(FlatRow row) {
+    cells.addAll(row);
+    afterAdding(row.count);
+  }
+
+  private void afterAdding(int count) {
+    resultCells += count;
     if (isFinalAttempt) {
       call.spill(cells);
     }
