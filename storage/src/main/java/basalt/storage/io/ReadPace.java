@@ -10,15 +10,18 @@ final class ReadPace {
 
   private static final int TRUSTED = 32;
 
-  /** So one slow read, as when a thread is preempted, is forgiven, and one in twenty is not. */
+  /** So one slow read in a hundred is forgiven, and one in twenty is not. */
   private static final int PENALTY = TRUSTED;
+
+  /** On a busy machine threads are preempted in bursts, and such reads look slow too. */
+  private static final int MAX_CREDIT = TRUSTED + 6 * PENALTY;
 
   private int credit;
 
   void record(long nanos, int bytes) {
     if (nanos > QUICK_NANOS + bytes) {
       credit = Math.max(0, credit - PENALTY);
-    } else if (credit < TRUSTED + PENALTY) {
+    } else if (credit < MAX_CREDIT) {
       credit++;
     }
   }

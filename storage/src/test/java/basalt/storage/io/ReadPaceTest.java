@@ -19,9 +19,11 @@ class ReadPaceTest {
   }
 
   @Test
-  void oneSlowReadIsForgivenAndTwoAreNot() {
-    readFromMemory(100);
-    pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
+  void sixSlowReadsInARowAreForgivenAndSevenAreNot() {
+    readFromMemory(1000);
+    for (int read = 0; read < 6; read++) {
+      pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
+    }
     assertThat(pace.isQuick()).isTrue();
     pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
     assertThat(pace.isQuick()).isFalse();
