@@ -13,7 +13,6 @@ import java.io.OutputStream;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
@@ -28,33 +27,30 @@ public final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
 
   private final Connection connection;
-  private final RPCProtos.RequestHeader header;
+  private final CallHeader header;
   private final byte[] frame;
   private final int messageOffset;
   private final int cellsOffset;
   private @Nullable Pieces spilled;
 
-  Call(Connection connection, RPCProtos.RequestHeader header, byte[] frame, int messageOffset) {
+  Call(Connection connection, CallHeader header, byte[] frame, int messageOffset) {
     this.connection = connection;
     this.header = header;
     this.frame = frame;
     this.messageOffset = messageOffset;
-    this.cellsOffset = frame.length - header.getCellBlockMeta().getLength();
+    this.cellsOffset = frame.length - header.cellBytes();
     if (cellsOffset < messageOffset || cellsOffset > frame.length) {
       throw new FatalConnectionException("A call's cell block is larger than the call.");
     }
   }
 
   public String method() {
-    return header.getMethodName();
+    return header.method();
   }
 
   /** Returns the user for whom the caller says that it makes this call, if it is not itself. */
   @Nullable String actingFor() {
-    Bytes user =
-        header.getAttributeCount() == 0
-            ? null
-            : Protos.attribute(header.getAttributeList(), Reception.ACTING_FOR);
+    Bytes user = Protos.attribute(header.attributes(), Reception.ACTING_FOR);
     return user == null ? null : user.toText();
   }
 
@@ -64,7 +60,7 @@ public final class Call {
 
   /** Returns how long the client will wait, or 0 if it did not say. */
   public int timeoutMillis() {
-    return header.getTimeout();
+    return header.timeoutMillis();
   }
 
   /** Whether the client takes cells in a block after the message, rather than inside it. */
@@ -137,10 +133,10 @@ public final class Call {
 
   public void reply(Message message) {
     if (message.getSerializedSize() < Pieces.PIECE_BYTES) {
-      connection.reply(this, Reply.of(header.getCallId(), message));
+      connection.reply(this, Reply.of(header.callId(), message));
     } else {
       Pieces body = encode(message::writeDelimitedTo);
-      connection.reply(this, Reply.headerOf(header.getCallId(), body.size()), body.buffers());
+      connection.reply(this, Reply.headerOf(header.callId(), body.size()), body.buffers());
     }
   }
 
@@ -152,14 +148,13 @@ public final class Call {
     if (spilled == null && cells.size() == 0) {
       reply(message);
     } else if (spilled == null && !convertsCells()) {
-      connection.reply(
-          this, new Reply(header.getCallId(), message, cells.array(), cells.size(), 0));
+      connection.reply(this, new Reply(header.callId(), message, cells.array(), cells.size(), 0));
     } else {
       Pieces block = convertsCells() ? convert(moveOut(cells)) : moveOut(cells);
       spilled = null;
       connection.reply(
           this,
-          new Reply(header.getCallId(), message, cells.array(), 0, block.size()),
+          new Reply(header.callId(), message, cells.array(), 0, block.size()),
           block.buffers());
     }
     cells.clear();
@@ -247,7 +242,7 @@ public final class Call {
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error("{}.{} failed", connection.serviceName(), method(), cause);
     }
-    connection.reply(this, Reply.failure(header.getCallId(), Errors.toResponse(failure)));
+    connection.reply(this, Reply.failure(header.callId(), Errors.toResponse(failure)));
   }
 
   void run(Runnable step) {

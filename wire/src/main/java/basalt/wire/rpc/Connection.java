@@ -253,10 +253,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
         dispatch(
             visit,
             new Call(
-                this,
-                RPCProtos.RequestHeader.parser().parseFrom(frame, offset, headerBytes),
-                frame,
-                offset + headerBytes));
+                this, CallHeader.read(frame, offset, headerBytes), frame, offset + headerBytes));
       }
     } catch (IOException e) {
       throw new FatalConnectionException("A header is malformed: " + e.getMessage());
