@@ -27,6 +27,9 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
   /** A server is warm once its JIT compiler works less than this share of the time. */
   private static final double QUIET_COMPILER_SHARE = 0.03;
 
+  /** The compiler works in bursts, so one quiet second proves little. */
+  private static final Duration QUIET_TIME = Duration.ofSeconds(4);
+
   /** One call by the client, with its answer checked. Many threads may be in it at once. */
   @FunctionalInterface
   interface Step {
@@ -49,19 +52,18 @@ record Meter(List<ServerProcess> servers, Options options, Path recording) {
   /** Repeats a round of work until the servers' compilers are quiet, or the time for that is up. */
   void warmUp(Step round) throws Exception {
     long start = System.nanoTime();
+    long busyAt = start;
     for (int rounds = 0;
-        System.nanoTime() - start < TimeUnit.SECONDS.toNanos(options.warmupSeconds);
+        System.nanoTime() - start < TimeUnit.SECONDS.toNanos(options.warmupSeconds)
+            && (rounds < 2 || System.nanoTime() - busyAt < QUIET_TIME.toNanos());
         rounds++) {
       long roundStart = System.nanoTime();
       Optional<Duration> before = compilerTime();
       round.run();
-      Optional<Duration> after = compilerTime();
-      if (rounds > 0
-          && before.isPresent()
-          && after.isPresent()
-          && after.get().minus(before.get()).toNanos()
-              < QUIET_COMPILER_SHARE * (System.nanoTime() - roundStart)) {
-        return;
+      Optional<Duration> spent = compilerTime().flatMap(after -> before.map(after::minus));
+      if (spent.isEmpty()
+          || spent.get().toNanos() >= QUIET_COMPILER_SHARE * (System.nanoTime() - roundStart)) {
+        busyAt = System.nanoTime();
       }
     }
   }
