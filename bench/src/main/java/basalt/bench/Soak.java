@@ -60,7 +60,7 @@ final class Soak {
     try (Admin admin = running.connection().getAdmin()) {
       admin.createTable(UserTable.describe(SCRATCH));
     }
-    System.out.println("minute  live heap MB  resident MB  threads  open files  files  disk MB");
+    System.out.println("minute  cache MB  memtables MB  other heap MB  resident MB  threads  open files  files  disk MB");
     long start = System.nanoTime();
     for (int second = 1; second <= seconds; second++) {
       AtomicInteger left = new AtomicInteger(CALLS_PER_SECOND);
@@ -68,11 +68,12 @@ final class Soak {
           running.options().threads,
           () -> left.decrementAndGet() >= 0 && mix.doTransaction(binding, null) ? 1 : 0);
       changeScratchRows();
-      if (second % SECONDS_BETWEEN_CHORES == 0) {
-        doChores();
-      }
+      // Before the chores, whose flush would change the memory while it is being read.
       if (second % (seconds / SAMPLES) == 0) {
         sample(second / 60.0);
+      }
+      if (second % SECONDS_BETWEEN_CHORES == 0) {
+        doChores();
       }
       TimeUnit.NANOSECONDS.sleep(start + TimeUnit.SECONDS.toNanos(second) - System.nanoTime());
     }
@@ -102,32 +103,38 @@ final class Soak {
       visitor.getTable(table.name()).getScanner(new Scan().setCaching(1)).next();
       UserTable.drop(visitor, new UserTable(visitor, "passing", running.options(), 100).loaded());
     }
-    HttpRequest scrape =
-        HttpRequest.newBuilder(URI.create("http://localhost:" + ports.auxiliary() + "/metrics"))
-            .build();
-    Meter.check(
-        http.send(scrape, HttpResponse.BodyHandlers.ofString()).body().contains("basalt_"),
-        "the metrics are missing");
+    Meter.check(scrape().contains("basalt_"), "the metrics are missing");
   }
 
-  /** Flushes first, so that the size of the memtables does not hide a trend. */
+  private String scrape() throws IOException, InterruptedException {
+    URI metrics = URI.create("http://localhost:" + running.server().ports().auxiliary() + "/metrics");
+    return http.send(HttpRequest.newBuilder(metrics).build(), HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  private static double megabytes(String metrics, String name) {
+    Matcher line = Pattern.compile("(?m)^basalt_" + name + "_bytes\\S* (\\S+)$").matcher(metrics);
+    Meter.check(line.find(), "the metrics lack " + name);
+    return Double.parseDouble(line.group(1)) / (1 << 20);
+  }
+
+  /** The cache and the memtables rise and fall within their budgets. A leak shows in the rest. */
   private void sample(double minute) throws Exception {
-    try (Admin admin = running.connection().getAdmin()) {
-      admin.flush(table.name());
-      admin.flush(SCRATCH);
-    }
+    
     ServerProcess server = running.server();
     Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.run");
     Matcher heap =
         USED_HEAP.matcher(
             Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.heap_info"));
     Meter.check(heap.find(), "the JVM does not tell its heap");
+    String metrics = scrape();
+    double cache = megabytes(metrics, "cache_used");
+    double memtables = megabytes(metrics, "memtable_used") + megabytes(metrics, "memtable_pinned");
     Collection<File> files = FileUtils.listFiles(running.data().toFile(), null, true);
     System.out.printf(
         Locale.ROOT,
-        "%6.1f  %12.1f  %11d  %7d  %10d  %5d  %7d%n",
+        "%6.1f  %8.1f  %12.1f  %13.1f  %11d  %7d  %10d  %5d  %7d%n",
         minute,
-        Long.parseLong(heap.group(1)) / 1024.0,
+        cache, memtables, Long.parseLong(heap.group(1)) / 1024.0 - cache - memtables,
         server.residentBytes("VmRSS") >> 20,
         server.count("task"),
         server.count("fd"),

@@ -205,6 +205,7 @@ public final class Engine implements Closeable {
     return Map.of(
         NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
         NodeStatus.Figure.MEMTABLE_MAX_BYTES, resources.budget().limitBytes(),
+        NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
         NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
         NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
         NodeStatus.Figure.CACHE_HITS, cache.hits(),

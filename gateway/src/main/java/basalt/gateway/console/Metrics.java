@@ -97,6 +97,7 @@ final class Metrics {
           case HEAP_MAX_BYTES -> "Limit of the heap.";
           case MEMTABLE_USED_BYTES -> "Memory of writes that are not yet flushed.";
           case MEMTABLE_MAX_BYTES -> "Limit of all memtables.";
+          case MEMTABLE_PINNED_BYTES -> "Memory of flushed memtables that open scans still read.";
           case CACHE_USED_BYTES -> "Memory of cached blocks.";
           case CACHE_MAX_BYTES -> "Limit of the cache.";
           case CACHE_HITS -> "Blocks that reads found in the cache.";
