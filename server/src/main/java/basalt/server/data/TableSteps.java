@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableSteps implements Steps {
   private static final long PAUSE_MILLIS = 100;
 
+  /** What holding a cell costs besides its bytes. */
+  private static final long HELD_CELL_BYTES = 128;
+
   private final RowScanner scanner;
   private final boolean reversed;
   private final boolean comesInParts;
@@ -36,6 +39,7 @@ public final class TableSteps implements Steps {
   private boolean isInRow;
   private boolean hasEnded;
   private long rows;
+  private long pageBytes;
 
   /** A row that comes in parts takes little memory, but a failover may change it between them. */
   public TableSteps(Table table, Scan scan, boolean comesInParts) {
@@ -87,6 +91,12 @@ public final class TableSteps implements Steps {
       awaited = null;
       hasEnded = arrived.isEmpty();
       page = arrived.iterator();
+      pageBytes = 0;
+      for (Row row : arrived) {
+        for (Cell held : row.cells()) {
+          pageBytes += HELD_CELL_BYTES + held.qualifier().length() + held.value().length();
+        }
+      }
       return true;
     } catch (TimeoutException e) {
       return false;
@@ -118,6 +128,11 @@ public final class TableSteps implements Steps {
     if (skipTarget == null || (skipTarget.compareTo(target) < 0) != reversed) {
       skipTarget = target;
     }
+  }
+
+  @Override
+  public long heldBytes() {
+    return pageBytes;
   }
 
   @Override

@@ -50,6 +50,7 @@ final class ObservedSteps implements Steps {
   // What the reading of batches has got to.
   private final List<Cell> unfinished = new ArrayList<>();
   private long unfinishedBytes;
+  private long batchBytes;
   private int batchRows;
   private boolean hasEnded;
   private boolean isFilterDone;
@@ -117,14 +118,15 @@ final class ObservedSteps implements Steps {
   private List<Row> readRows(RowReader reader) {
     List<Row> rows = new ArrayList<>();
     long startNanos = System.nanoTime();
-    for (long bytes = 0; !hasEnded && rows.size() < batchRows && bytes < BATCH_BYTES; ) {
+    batchBytes = 0;
+    while (!hasEnded && rows.size() < batchRows && batchBytes < BATCH_BYTES) {
       Step step = reader.advance();
       hasEnded = step == Step.END;
       if (step == Step.CELL) {
         hold(reader.cell());
       } else if (step == Step.ROW_END) {
         rows.add(new Row(unfinished.get(0).row(), unfinished));
-        bytes += unfinishedBytes;
+        batchBytes += unfinishedBytes;
         unfinished.clear();
         unfinishedBytes = 0;
       }
@@ -184,6 +186,11 @@ final class ObservedSteps implements Steps {
   @Override
   public long blockBytes() {
     return read == null ? 0 : read.reader().blockBytes();
+  }
+
+  @Override
+  public long heldBytes() {
+    return (read == null ? 0 : read.reader().heldBytes()) + batchBytes + unfinishedBytes;
   }
 
   @Override
