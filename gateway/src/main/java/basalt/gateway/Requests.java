@@ -15,7 +15,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -215,8 +214,7 @@ final class Requests extends SimpleChannelInboundHandler<HttpObject> {
     context
         .pipeline()
         .addLast(
-            new LengthFieldBasedFrameDecoder(
-                Call.MAX_REQUEST_BYTES + Integer.BYTES, 0, Integer.BYTES, 0, Integer.BYTES),
+            new SqlFrames(front.allowance(), front.limits().patience()),
             new SqlCalls(engine, front.workers()))
         .remove(this)
         .remove(FlowControlHandler.class);

@@ -5,7 +5,6 @@ import basalt.sql.protocol.Conversation;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -15,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Carries the calls of one JDBC connection to a worker, and stays free to hear a cancellation. */
-final class SqlCalls extends SimpleChannelInboundHandler<ByteBuf> {
+final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private static final Logger LOG = LoggerFactory.getLogger(SqlCalls.class);
 
   private final Conversation conversation;
@@ -30,28 +29,49 @@ final class SqlCalls extends SimpleChannelInboundHandler<ByteBuf> {
   }
 
   @Override
-  protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) {
-    byte[] request = ByteBufUtil.getBytes(frame);
-    if (!conversation.receive(request)) {
-      return;
+  protected void channelRead0(ChannelHandlerContext context, SqlFrames.Frame frame) {
+    if (frame instanceof SqlFrames.Refused refused) {
+      becomeBusy();
+      send(Conversation.refusal(refused.cause()), context);
+    } else if (frame instanceof SqlFrames.Whole whole) {
+      boolean isHandedOver = false;
+      try {
+        if (conversation.receive(whole.request())) {
+          becomeBusy();
+          workers.execute(() -> answer(whole, context));
+          isHandedOver = true;
+        }
+      } finally {
+        if (!isHandedOver) {
+          whole.claim().close();
+        }
+      }
     }
+  }
+
+  private void becomeBusy() {
     if (isBusy) {
       throw Unpacker.malformed();
     }
     isBusy = true;
-    workers.execute(
-        () -> {
-          boolean isAnswered = false;
-          try {
-            Packer reply = conversation.answer(request);
-            context.executor().execute(() -> send(reply, context));
-            isAnswered = true;
-          } finally {
-            if (!isAnswered) {
-              context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
-            }
-          }
-        });
+  }
+
+  private void answer(SqlFrames.Whole frame, ChannelHandlerContext context) {
+    boolean isAnswered = false;
+    try {
+      Packer reply;
+      try {
+        reply = conversation.answer(frame.request());
+      } finally {
+        frame.claim().close();
+      }
+      context.executor().execute(() -> send(reply, context));
+      isAnswered = true;
+    } finally {
+      if (!isAnswered) {
+        context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+      }
+    }
   }
 
   private void send(Packer reply, ChannelHandlerContext context) {

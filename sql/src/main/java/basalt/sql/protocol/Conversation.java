@@ -79,6 +79,13 @@ public final class Conversation implements AutoCloseable {
     return out;
   }
 
+  /** Returns the answer to a request that could not be taken in. */
+  public static Packer refusal(RuntimeException cause) {
+    Packer out = new Packer();
+    report(cause, out.flag(false));
+    return out;
+  }
+
   private static void report(RuntimeException cause, Packer out) {
     SqlFailure failure = SqlFailure.from(cause);
     if (failure.error() == SqlError.INTERNAL) {
