@@ -220,6 +220,10 @@ class JdbcIT {
             stateOf(() -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE)))
         .isEqualTo("0A000");
     assertThat(stateOf(connection::setSavepoint)).isEqualTo("0A000");
+    statement.execute("CREATE TABLE blobs (k INTEGER PRIMARY KEY, v VARBINARY)");
+    PreparedStatement oversized = connection.prepareStatement("UPSERT INTO blobs VALUES (1, ?)");
+    oversized.setBytes(1, new byte[11 << 20]);
+    assertThat(stateOf(oversized::executeUpdate)).isEqualTo("54000");
     assertThat(
             stateOf(
                 () ->

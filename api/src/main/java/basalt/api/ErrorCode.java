@@ -19,6 +19,8 @@ public enum ErrorCode {
   ACCESS_DENIED(false),
   READ_ONLY(false),
   ROW_TOO_BIG(false),
+  /** A cell, or an atomic write, is over the limit that the message names. */
+  WRITE_TOO_BIG(false),
   WRONG_REGION(false),
   DEADLINE_EXCEEDED(false),
   FAMILY_NOT_FOUND(false),

@@ -28,6 +28,7 @@ public final class Errors {
           INTERNAL,
           COPROCESSOR_FAILED,
           READ_ONLY,
+          WRITE_TOO_BIG,
           DEADLINE_EXCEEDED,
           INDEX_NOT_FOUND,
           INDEX_EXISTS ->

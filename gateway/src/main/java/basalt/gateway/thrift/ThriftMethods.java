@@ -37,7 +37,9 @@ public final class ThriftMethods {
         return Optional.of(Answer.structFrom(ALREADY_EXISTS, Answer.struct(message)));
       }
       return Optional.of(
-          failure.code() == ErrorCode.INVALID_ARGUMENT && failures == Failures.IO_AND_ARGUMENT
+          (failure.code() == ErrorCode.INVALID_ARGUMENT
+                      || failure.code() == ErrorCode.WRITE_TOO_BIG)
+                  && failures == Failures.IO_AND_ARGUMENT
               ? Answer.structFrom(ILLEGAL_ARGUMENT, Answer.struct(Answer.of(failure.getMessage())))
               : Answer.structFrom(
                   IO_ERROR, Answer.struct(message, Answer.of(failure.code().isRetriable()))));

@@ -75,7 +75,7 @@ final class WriteResolver {
       }
     }
     if (bytes > Memtable.MAX_BYTES / 2) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
+      throw ErrorCode.WRITE_TOO_BIG.exception(
           "An atomic write of %d bytes is over the limit of %d.", bytes, Memtable.MAX_BYTES / 2);
     }
     return (int) bytes;
@@ -236,7 +236,9 @@ final class WriteResolver {
             + cell.qualifier().length()
             + cell.value().length();
     if (bytes > maxCellBytes) {
-      throw refusal(cell, "has " + bytes + " bytes, which exceeds the limit of " + maxCellBytes);
+      throw ErrorCode.WRITE_TOO_BIG.exception(
+          "Cell %s of row '%s' has %d bytes, which exceeds the limit of %d.",
+          cell.column(), cell.row().brief(), bytes, maxCellBytes);
     }
     return bytes;
   }
