@@ -1,5 +1,6 @@
 package basalt.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.invoke.MethodHandles;
@@ -11,6 +12,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable byte string, ordered by unsigned bytes: a row key, family, qualifier or value. */
@@ -20,6 +23,7 @@ public final class Bytes implements Comparable<Bytes> {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
   private static final int BRIEF_BYTES = 64;
   private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
@@ -168,6 +172,18 @@ public final class Bytes implements Comparable<Bytes> {
       hash = (hash + array[i]) * HASH_MULTIPLIER;
     }
     return Long.hashCode(hash);
+  }
+
+  /** Returns it with each {@code \xNN} turned into that byte, which undoes {@link #toString}. */
+  public Bytes unescaped() {
+    return new Bytes(
+        ESCAPE
+            .matcher(new String(array, ISO_8859_1))
+            .replaceAll(
+                hex ->
+                    Matcher.quoteReplacement(
+                        Character.toString(HexFormat.fromHexDigits(hex.group(1)))))
+            .getBytes(ISO_8859_1));
   }
 
   /** Like {@link #toString}, but cut to a length that suits an error message. */

@@ -60,7 +60,9 @@ final class Soak {
     try (Admin admin = running.connection().getAdmin()) {
       admin.createTable(UserTable.describe(SCRATCH));
     }
-    System.out.println("minute  cache MB  memtables MB  other heap MB  resident MB  threads  open files  files  disk MB");
+    System.out.println(
+        "minute  cache MB  memtables MB  other heap MB  resident MB  threads  open files  files "
+            + " disk MB");
     long start = System.nanoTime();
     for (int second = 1; second <= seconds; second++) {
       AtomicInteger left = new AtomicInteger(CALLS_PER_SECOND);
@@ -107,8 +109,10 @@ final class Soak {
   }
 
   private String scrape() throws IOException, InterruptedException {
-    URI metrics = URI.create("http://localhost:" + running.server().ports().auxiliary() + "/metrics");
-    return http.send(HttpRequest.newBuilder(metrics).build(), HttpResponse.BodyHandlers.ofString()).body();
+    URI metrics =
+        URI.create("http://localhost:" + running.server().ports().auxiliary() + "/metrics");
+    return http.send(HttpRequest.newBuilder(metrics).build(), HttpResponse.BodyHandlers.ofString())
+        .body();
   }
 
   private static double megabytes(String metrics, String name) {
@@ -119,7 +123,7 @@ final class Soak {
 
   /** The cache and the memtables rise and fall within their budgets. A leak shows in the rest. */
   private void sample(double minute) throws Exception {
-    
+
     ServerProcess server = running.server();
     Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.run");
     Matcher heap =
@@ -134,7 +138,9 @@ final class Soak {
         Locale.ROOT,
         "%6.1f  %8.1f  %12.1f  %13.1f  %11d  %7d  %10d  %5d  %7d%n",
         minute,
-        cache, memtables, Long.parseLong(heap.group(1)) / 1024.0 - cache - memtables,
+        cache,
+        memtables,
+        Long.parseLong(heap.group(1)) / 1024.0 - cache - memtables,
         server.residentBytes("VmRSS") >> 20,
         server.count("task"),
         server.count("fd"),

@@ -1,5 +1,6 @@
 package basalt.storage;
 
+import basalt.storage.compaction.CoreShare;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -15,7 +16,7 @@ final class ThreadWorkers implements Workers {
   private static final Logger LOG = LoggerFactory.getLogger(ThreadWorkers.class);
 
   /** Two, so that one long flush or compaction does not hold up all others. */
-  private static final int THREADS = Math.max(2, Runtime.getRuntime().availableProcessors() / 4);
+  private static final int THREADS = Math.max(2, CoreShare.CORES);
 
   private final ExecutorService log = Executors.newSingleThreadExecutor(Threads.named("log"));
   private final ExecutorService flushes =

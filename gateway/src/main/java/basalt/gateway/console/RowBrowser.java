@@ -44,7 +44,7 @@ final class RowBrowser {
                     .orElse(null))
             .build();
     KeyRange range =
-        new KeyRange(Shown.parse(query.bytes("start").orElse(Bytes.EMPTY)), Bytes.EMPTY);
+        new KeyRange(query.bytes("start").orElse(Bytes.EMPTY).unescaped(), Bytes.EMPTY);
     List<Json> rows = new ArrayList<>();
     try (RowCursor cursor =
         request

@@ -1,15 +1,13 @@
 package basalt.gateway.console;
 
 import basalt.api.Bytes;
-import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names, keys and values as the console shows them. */
 final class Shown {
   private static final int MAX_CHARACTERS = 2000;
-  private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
+
   private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\\\]");
 
   private Shown() {}
@@ -18,7 +16,10 @@ final class Shown {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  /** Returns printable text as it is, and other bytes with escapes. {@link #parse} undoes it. */
+  /**
+   * Returns printable text as it is, and other bytes with escapes. {@link Bytes#unescaped} undoes
+   * it.
+   */
   static String whole(Bytes bytes) {
     return bytes
         .asText()
@@ -33,16 +34,5 @@ final class Shown {
 
   static String cut(String text) {
     return text.length() > MAX_CHARACTERS ? text.substring(0, MAX_CHARACTERS) + "…" : text;
-  }
-
-  static Bytes parse(Bytes typed) {
-    String text =
-        ESCAPE
-            .matcher(new String(typed.array(), StandardCharsets.ISO_8859_1))
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(escape.group(1), 16))));
-    return Bytes.wrap(text.getBytes(StandardCharsets.ISO_8859_1));
   }
 }

@@ -3,6 +3,7 @@ package basalt.gateway.rows;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.ColumnName;
 import basalt.api.CompareOperator;
 import basalt.api.Condition;
 import basalt.api.ErrorCode;
@@ -12,20 +13,13 @@ import basalt.api.TimeRange;
 import java.util.Collection;
 import java.util.Optional;
 
-/** A column written {@code family:qualifier}, or with no colon a whole family. */
+/** What a request does with a {@link ColumnName}. */
 public record Column(Bytes family, Optional<Bytes> qualifier) {
   private static final Bytes COLON = Bytes.of(":");
 
   public static Column parse(Bytes text) {
-    byte[] bytes = text.array();
-    for (int i = 0; i < bytes.length; i++) {
-      if (bytes[i] == ':') {
-        return new Column(
-            Bytes.copyOf(bytes, 0, i),
-            Optional.of(Bytes.copyOf(bytes, i + 1, bytes.length - i - 1)));
-      }
-    }
-    return new Column(text, Optional.empty());
+    ColumnName name = ColumnName.parse(text);
+    return new Column(name.family(), name.qualifier());
   }
 
   public static Bytes nameOf(Cell cell) {

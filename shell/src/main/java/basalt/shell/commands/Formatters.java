@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.ColumnName;
 import basalt.api.ErrorCode;
 import basalt.shell.language.Argument;
 import basalt.shell.output.CellStyle;
@@ -31,7 +32,7 @@ final class Formatters {
   private static final Pattern SUFFIX =
       Pattern.compile("(?s)([^:]*:.*):(?:c\\(([\\w.]+)\\)\\.)?(\\w+)");
 
-  private final Map<Column, String> byColumn = new HashMap<>();
+  private final Map<ColumnName, String> byColumn = new HashMap<>();
   private final Optional<String> general;
   private final int maxLength;
 
@@ -47,13 +48,13 @@ final class Formatters {
   }
 
   /** Notes the formatter at the end of a column's name, if there is one, and returns the column. */
-  Column add(Argument name) {
+  ColumnName add(Argument name) {
     Matcher parts = SUFFIX.matcher(new String(name.bytes().array(), ISO_8859_1));
     if (!parts.matches() || (parts.group(2) == null && !NAMES.contains(parts.group(3)))) {
-      return Column.of(name.bytes());
+      return ColumnName.parse(name.bytes());
     }
     checkClass(Objects.requireNonNullElse(parts.group(2), BYTES_CLASS), name);
-    Column column = Column.of(Bytes.wrap(parts.group(1).getBytes(ISO_8859_1)));
+    ColumnName column = ColumnName.parse(Bytes.wrap(parts.group(1).getBytes(ISO_8859_1)));
     byColumn.put(column, checkName(parts.group(3), name));
     return column;
   }
@@ -64,7 +65,8 @@ final class Formatters {
 
   CellStyle styleOf(Cell cell, boolean showsRow) {
     Optional<String> name =
-        Optional.ofNullable(byColumn.get(new Column(cell.family(), Optional.of(cell.qualifier()))))
+        Optional.ofNullable(
+                byColumn.get(new ColumnName(cell.family(), Optional.of(cell.qualifier()))))
             .or(() -> general);
     return new CellStyle(
         showsRow,

@@ -1,6 +1,7 @@
 package basalt.shell.commands;
 
 import basalt.api.Bytes;
+import basalt.api.ColumnName;
 import basalt.api.TableName;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
@@ -65,7 +66,7 @@ final class IndexCommands {
   }
 
   private static IndexSchema.Column column(Argument argument) {
-    Column column = Column.of(argument.bytes());
+    ColumnName column = ColumnName.parse(argument.bytes());
     return new IndexSchema.Column(
         column.family(),
         column.qualifier().orElseThrow(() -> argument.expected("a column, as 'family:qualifier'")));

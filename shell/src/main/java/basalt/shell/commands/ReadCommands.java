@@ -5,6 +5,7 @@ import static basalt.shell.language.Value.Nil.NIL;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.ColumnName;
 import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Row;
@@ -179,7 +180,7 @@ final class ReadCommands {
   private static Value getCounter(Invocation call) {
     Table table = call.table();
     Bytes key = call.next("a row key").bytes();
-    Column column = Column.of(call.last("a column").bytes());
+    ColumnName column = ColumnName.parse(call.last("a column").bytes());
     Optional<Long> counter =
         table
             .get(

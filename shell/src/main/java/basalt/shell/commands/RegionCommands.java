@@ -74,7 +74,7 @@ final class RegionCommands {
   }
 
   private static Optional<RegionInfo> find(Invocation call, Argument name) {
-    return call.admin().findRegion(SplitKeys.unescape(name.bytes())).map(RegionLocation::region);
+    return call.admin().findRegion(name.bytes().unescaped()).map(RegionLocation::region);
   }
 
   /** Takes the name of a region, or of a table for all its regions. */
@@ -152,7 +152,7 @@ final class RegionCommands {
 
   private static Value locate(Invocation call) {
     TableName table = call.tableName();
-    Bytes key = SplitKeys.unescape(call.last("a row key").bytes());
+    Bytes key = call.last("a row key").bytes().unescaped();
     RegionLocation location =
         call.admin().regions(table).stream()
             .filter(candidate -> candidate.region().holds(key))

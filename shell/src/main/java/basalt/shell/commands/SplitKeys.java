@@ -1,7 +1,5 @@
 package basalt.shell.commands;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.schema.SplitAlgorithm;
@@ -15,15 +13,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The split keys of a new table: listed, from a file, or worked out. */
 final class SplitKeys {
   private static final int MAX_REGIONS = 100_000;
   private static final int MAX_SAMPLE_KEYS = 1_000_000;
-  private static final Pattern ESCAPE = Pattern.compile("\\\\x(\\p{XDigit}{2})");
 
   private SplitKeys() {}
 
@@ -51,24 +46,15 @@ final class SplitKeys {
                             .orElseGet(() -> named(algorithm.orElseThrow()).splitKeys(regions))));
   }
 
-  /** Returns the keys that an option lists, or that are in the file of its twin. */
+  /**
+   * Returns the keys that an option lists, or that are in the file of its twin. As in HBase, they
+   * may spell a byte as {@code \xNN} even in single quotes.
+   */
   private static Optional<List<Bytes>> keys(Keywords keywords, String option, int most) {
     return keywords
         .get(option)
-        .map(keys -> keys.flatten().stream().map(key -> unescape(key.bytes())).toList())
+        .map(keys -> keys.flatten().stream().map(key -> key.bytes().unescaped()).toList())
         .or(() -> keywords.get(option + "_FILE").map(file -> read(file, most)));
-  }
-
-  /** As in HBase, split keys may spell a byte as {@code \xNN} even in single quotes. */
-  static Bytes unescape(Bytes key) {
-    return Bytes.wrap(
-        ESCAPE
-            .matcher(new String(key.array(), ISO_8859_1))
-            .replaceAll(
-                hex ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(hex.group(1), 16))))
-            .getBytes(ISO_8859_1));
   }
 
   private static List<Bytes> read(Argument file, int most) {
@@ -78,7 +64,7 @@ final class SplitKeys {
               .map(line -> line.replaceFirst("^\uFEFF", ""))
               .filter(line -> !line.isBlank())
               .limit(most + 1L)
-              .map(line -> unescape(Bytes.of(line)))
+              .map(line -> Bytes.of(line).unescaped())
               .toList();
       if (keys.size() > most) {
         throw file.position().error(file.text() + " has more than " + most + " keys.");

@@ -3,6 +3,7 @@ package basalt.shell.commands;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.ColumnName;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Scan;
@@ -37,7 +38,7 @@ final class WriteCommands {
   private static void put(Invocation call) {
     Table table = call.table();
     Mutation.Builder put = Mutation.put(call.next("a row key").bytes());
-    Column column = column(call);
+    ColumnName column = column(call);
     Argument value = call.next("a value");
     write(
         call,
@@ -80,7 +81,7 @@ final class WriteCommands {
   }
 
   private static WriteResult write(
-      Invocation call, Table table, Mutation.Builder mutation, Column column, Bytes value) {
+      Invocation call, Table table, Mutation.Builder mutation, ColumnName column, Bytes value) {
     call.keywords(OPTIONS)
         .get("TTL")
         .ifPresent(millis -> mutation.ttl(Duration.ofMillis(millis.number(0, Long.MAX_VALUE))));
@@ -90,7 +91,7 @@ final class WriteCommands {
   private static void delete(Invocation call) {
     Table table = call.table();
     Mutation.Builder delete = Mutation.delete(call.next("a row key").bytes());
-    Column column = column(call);
+    ColumnName column = column(call);
     long timestamp = timestamp(call);
     call.keywords(Set.of("ATTRIBUTES"));
     table.write(
@@ -107,8 +108,8 @@ final class WriteCommands {
   private static void deleteAll(Invocation call) {
     Table table = call.table();
     Argument rows = call.next("a row key or a ROWPREFIXFILTER");
-    Optional<Column> column =
-        call.optional().map(Argument::bytes).filter(name -> !name.isEmpty()).map(Column::of);
+    Optional<ColumnName> column =
+        call.optional().map(Argument::bytes).filter(name -> !name.isEmpty()).map(ColumnName::parse);
     long timestamp = timestamp(call);
     call.keywords(Set.of("ATTRIBUTES"));
     Function<Bytes, Mutation.Builder> deleteOf =
@@ -146,8 +147,8 @@ final class WriteCommands {
     }
   }
 
-  private static Column column(Invocation call) {
-    return Column.of(call.next("a column, as 'family:qualifier'").bytes());
+  private static ColumnName column(Invocation call) {
+    return ColumnName.parse(call.next("a column, as 'family:qualifier'").bytes());
   }
 
   private static long timestamp(Invocation call) {

@@ -7,10 +7,11 @@ import java.util.concurrent.Semaphore;
  * there are more they take short turns, and a long one does not hold up the others.
  */
 public final class CoreShare {
+  public static final int CORES = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
+
   private static final int ROWS_PER_TURN = 8192;
 
-  private final Semaphore cores =
-      new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true);
+  private final Semaphore cores = new Semaphore(CORES, true);
 
   /** Waits for a core. */
   public Turn take() {
