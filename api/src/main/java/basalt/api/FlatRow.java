@@ -3,8 +3,8 @@ package basalt.api;
 import java.util.Arrays;
 
 /**
- * The puts of one row and family, as slices of one array. Passing these on together costs about
- * half as much as a {@link CellView} for each. Its owner reuses it. Never write into the arrays.
+ * The puts of one row and family, as slices of one array. Passing these on together costs less than
+ * a {@link CellView} for each. Its owner reuses it. Never write into the arrays.
  */
 public final class FlatRow {
   private static final int FIRST_CELLS = 12;

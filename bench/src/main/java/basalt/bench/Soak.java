@@ -123,7 +123,6 @@ final class Soak {
 
   /** The cache and the memtables rise and fall within their budgets. A leak shows in the rest. */
   private void sample(double minute) throws Exception {
-
     ServerProcess server = running.server();
     Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.run");
     Matcher heap =

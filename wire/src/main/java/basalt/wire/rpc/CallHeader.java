@@ -10,7 +10,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.ExtensionRegistryLite;
 import org.apache.hbase.thirdparty.com.google.protobuf.WireFormat;
 
-/** What the server uses of a request's header. Its message would cost a get a twentieth more. */
+/** What the server uses of a request's header. Building its whole message costs more. */
 record CallHeader(
     int callId, String method, int cellBytes, int timeoutMillis, List<NameBytesPair> attributes) {
   private static final int DELIMITED = WireFormat.WIRETYPE_LENGTH_DELIMITED;
