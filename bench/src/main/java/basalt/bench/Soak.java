@@ -62,7 +62,7 @@ final class Soak {
     }
     System.out.println(
         "minute  cache MB  memtables MB  other heap MB  resident MB  threads  open files  files "
-            + " disk MB");
+            + " log MB  stores MB");
     long start = System.nanoTime();
     for (int second = 1; second <= seconds; second++) {
       AtomicInteger left = new AtomicInteger(CALLS_PER_SECOND);
@@ -135,7 +135,7 @@ final class Soak {
     Collection<File> files = FileUtils.listFiles(running.data().toFile(), null, true);
     System.out.printf(
         Locale.ROOT,
-        "%6.1f  %8.1f  %12.1f  %13.1f  %11d  %7d  %10d  %5d  %7d%n",
+        "%6.1f  %8.1f  %12.1f  %13.1f  %11d  %7d  %10d  %5d  %6d  %9d%n",
         minute,
         cache,
         memtables,
@@ -144,6 +144,15 @@ final class Soak {
         server.count("task"),
         server.count("fd"),
         files.size(),
-        files.stream().mapToLong(File::length).sum() >> 20);
+        megabytesOf(files, ".log"),
+        megabytesOf(files, ".store"));
+  }
+
+  private static long megabytesOf(Collection<File> files, String suffix) {
+    return files.stream()
+            .filter(file -> file.getName().endsWith(suffix))
+            .mapToLong(File::length)
+            .sum()
+        >> 20;
   }
 }

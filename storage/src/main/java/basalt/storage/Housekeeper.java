@@ -22,8 +22,14 @@ import org.slf4j.LoggerFactory;
 final class Housekeeper implements Throttle {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
 
-  /** The share of the budget at which the largest regions start to flush. */
+  /** The share of the budget at which the largest regions flush, however small they are. */
   private static final double FLUSH_AT = 0.7;
+
+  /** The share at which one large region flushes ahead of the others. */
+  private static final double STAGGER_AT = 0.5;
+
+  /** The share that makes a region large. */
+  private static final double LARGE = 0.1;
 
   /** The pressure from which writes are delayed: at first not at all, by 1 as much as possible. */
   private static final double DELAY_AT = 0.85;
@@ -114,17 +120,25 @@ final class Housekeeper implements Throttle {
       return;
     }
     try {
-      long threshold = (long) (FLUSH_AT * budget.limitBytes());
-      relieveAtBytes = Math.max(threshold, budget.unflushedBytes() + budget.limitBytes() / 64);
-      if (budget.unflushedBytes() >= threshold) {
-        flushLargestDownTo(threshold - budget.limitBytes() / 16);
+      long used = budget.unflushedBytes();
+      relieveAtBytes = Math.max(bytesOf(STAGGER_AT), used + budget.limitBytes() / 64);
+      if (used >= bytesOf(FLUSH_AT)) {
+        flushLargest(bytesOf(FLUSH_AT) - budget.limitBytes() / 16, 0);
+      } else if (used >= bytesOf(STAGGER_AT)) {
+        // Regions that fill at one pace would otherwise all flush at once, and take every core.
+        flushLargest(bytesOf(STAGGER_AT), bytesOf(LARGE));
       }
     } finally {
       relieving.unlock();
     }
   }
 
-  private void flushLargestDownTo(long targetBytes) {
+  private long bytesOf(double share) {
+    return (long) (share * budget.limitBytes());
+  }
+
+  /** Flushes regions of at least a size, until those left hold no more than the target. */
+  private void flushLargest(long targetBytes, long leastBytes) {
     record Candidate(Region region, long bytes) {}
     List<Candidate> candidates =
         regions.stream()
@@ -132,9 +146,12 @@ final class Housekeeper implements Throttle {
             .sorted(Comparator.comparingLong(Candidate::bytes).reversed())
             .toList();
     long staying = candidates.stream().mapToLong(Candidate::bytes).sum();
-    for (int i = 0; i < candidates.size() && staying > targetBytes; i++) {
-      candidates.get(i).region().requestFlush();
-      staying -= candidates.get(i).bytes();
+    for (Candidate candidate : candidates) {
+      if (staying <= targetBytes || candidate.bytes() < leastBytes) {
+        return;
+      }
+      candidate.region().requestFlush();
+      staying -= candidate.bytes();
     }
   }
 }

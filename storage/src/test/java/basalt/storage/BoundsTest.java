@@ -32,6 +32,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an engine holds, and how much a read touches, stay within their bounds. */
 class BoundsTest {
@@ -75,6 +77,25 @@ class BoundsTest {
         }
       }
       assertThat(table.files(".store")).hasSize(1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4, 1", "20, 0"})
+  void largeRegionsThatFillTogetherFlushOneAtATime(int regions, int flushed) throws IOException {
+    long budget = 32 << 20;
+    try (TestTable table =
+        new TestTable(
+            1,
+            new ForgetfulDisk(1),
+            new StorageSettings(budget, budget, 1 << 20, 1 << 30, 1 << 20, 1 << 20, 1 << 20, 0),
+            TableSchema.of("t", FamilySchema.of("f")).with("DURABILITY", "SKIP_WAL"),
+            IntStream.range(1, regions).mapToObj(i -> "" + (100 + i)).toArray(String[]::new))) {
+      for (int i = 0; i < 0.55 * budget / 4000; i++) {
+        table.put((100 + i % regions) + "-" + i, "f", "q", "v".repeat(4000));
+      }
+      table.idle(1);
+      assertThat(table.files(".store")).hasSize(flushed);
     }
   }
 
