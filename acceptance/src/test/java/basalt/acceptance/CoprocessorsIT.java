@@ -13,19 +13,11 @@ import basalt.api.extension.Observer;
 import basalt.api.filter.Filter;
 import basalt.api.filter.Verdict;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
-import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.filter.FilterBase;
 import org.junit.jupiter.api.AutoClose;
@@ -73,34 +65,13 @@ class CoprocessorsIT {
 
   @BeforeAll
   static void packJar() throws IOException {
-    Path file = Files.createDirectories(NODE.data().resolve("coprocessors")).resolve("app.jar");
-    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(file))) {
-      for (Class<?> type : List.of(ForHbase.class, Ported.class)) {
-        String entry = type.getName().replace('.', '/') + ".class";
-        jar.putNextEntry(new ZipEntry(entry));
-        try (InputStream code = type.getResourceAsStream("/" + entry)) {
-          code.transferTo(jar);
-        }
-      }
-    }
-  }
-
-  private static void attach(Table table, Class<?> type) throws IOException {
-    try (Admin admin = NODE.connection().getAdmin()) {
-      admin.modifyTable(
-          TableDescriptorBuilder.newBuilder(table.getDescriptor())
-              .setCoprocessor(
-                  CoprocessorDescriptorBuilder.newBuilder(type.getName())
-                      .setJarPath("app.jar")
-                      .build())
-              .build());
-    }
+    NODE.packCoprocessors(ForHbase.class, Ported.class);
   }
 
   @Test
   void oneBuiltForHbaseIsRefusedWithThePortingNotes() throws IOException {
     Table table = NODE.createTable("unported");
-    assertThatThrownBy(() -> attach(table, ForHbase.class))
+    assertThatThrownBy(() -> NODE.attach(table, ForHbase.class))
         .isInstanceOf(DoNotRetryIOException.class)
         .hasMessageContaining("porting notes in docs/coprocessors.md");
     assertThat(table.getDescriptor().getCoprocessorDescriptors()).isEmpty();
@@ -112,7 +83,7 @@ class CoprocessorsIT {
   @ValueSource(ints = {0, 3})
   void aFaultFailsOneActionAndAFilterIsFoundByItsClassName(int buckets) throws IOException {
     Table table = NODE.createSaltedTable("ported" + buckets, buckets);
-    attach(table, Ported.class);
+    NODE.attach(table, Ported.class);
     assertThatThrownBy(() -> table.put(put("bad", toBytes("keep"))))
         .isInstanceOf(DoNotRetryIOException.class)
         .hasMessageContaining("a bug");

@@ -10,12 +10,15 @@ import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hbase.TableName;
@@ -23,6 +26,7 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.CoprocessorDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -31,6 +35,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** A Basalt server for a test: the built jars as a process, with its own folder and ports. */
 public final class Node implements AutoCloseable {
   public static final byte[] FAMILY = toBytes("f");
+  private static final String JAR = "app.jar";
 
   private final List<String> program;
   private final List<String> settings;
@@ -152,6 +157,32 @@ public final class Node implements AutoCloseable {
             .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
             .build(),
         splits);
+  }
+
+  /** Puts classes of the tests into the server's one jar of coprocessors. */
+  void packCoprocessors(Class<?>... types) throws IOException {
+    Path file = Files.createDirectories(data().resolve("coprocessors")).resolve(JAR);
+    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(file))) {
+      for (Class<?> type : types) {
+        String entry = type.getName().replace('.', '/') + ".class";
+        jar.putNextEntry(new ZipEntry(entry));
+        try (InputStream code = type.getResourceAsStream("/" + entry)) {
+          code.transferTo(jar);
+        }
+      }
+    }
+  }
+
+  void attach(Table table, Class<?> coprocessor) throws IOException {
+    try (Admin admin = connection().getAdmin()) {
+      admin.modifyTable(
+          TableDescriptorBuilder.newBuilder(table.getDescriptor())
+              .setCoprocessor(
+                  CoprocessorDescriptorBuilder.newBuilder(coprocessor.getName())
+                      .setJarPath(JAR)
+                      .build())
+              .build());
+    }
   }
 
   Table createSaltedTable(String name, int buckets) throws IOException {

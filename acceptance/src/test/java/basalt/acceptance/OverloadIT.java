@@ -3,6 +3,11 @@ package basalt.acceptance;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.Cell;
+import basalt.api.Mutation;
+import basalt.api.Row;
+import basalt.api.extension.ObservedRegion;
+import basalt.api.extension.Observer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +18,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
-import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.Get;
@@ -34,38 +38,131 @@ class OverloadIT {
 
   @AutoClose private final Node node = new Node("256m");
 
+  /** The ways by which a request reaches its region. */
+  enum Route {
+    DIRECT,
+    SALTED,
+    OBSERVED
+  }
+
+  /** Has every read and put pass through it. */
+  public static final class Onlooker implements Observer {
+    @Override
+    public List<Mutation> prePut(ObservedRegion region, Mutation put) {
+      return List.of(put);
+    }
+
+    @Override
+    public List<Cell> postGet(ObservedRegion region, Row row) {
+      return row.cells();
+    }
+
+    @Override
+    public List<Cell> postScan(ObservedRegion region, Row row) {
+      return row.cells();
+    }
+  }
+
+  private interface Caller<T> {
+    List<T> callUntil(long endNanos, Table table, int number) throws IOException;
+  }
+
   @ParameterizedTest
-  @CsvSource({"160, 100", "64, 1000000", "16, 9000000"})
-  void nothingThatWasAcknowledgedIsLostAndTheServerGoesOn(int callers, int valueBytes)
+  @CsvSource({
+    "DIRECT, 160, 100",
+    "DIRECT, 64, 1000000",
+    "DIRECT, 16, 9000000",
+    "SALTED, 160, 100",
+    "SALTED, 64, 1000000",
+    "SALTED, 16, 9000000",
+    "OBSERVED, 64, 1000000",
+    "OBSERVED, 16, 9000000"
+  })
+  void nothingThatWasAcknowledgedIsLostAndTheServerGoesOn(Route route, int callers, int valueBytes)
       throws Exception {
-    TableName name = node.createTable("flooded").getName();
+    Table table = createTable(route);
+    byte[] value = new byte[valueBytes];
+    List<String> rows =
+        callAtOnce(callers, table, (end, own, number) -> flood(own, number + "/", value, end));
+
+    table.put(Cells.put("after", value));
+    assertThat(rows).isNotEmpty();
+    assertThat(table.exists(rows.stream().map(row -> new Get(toBytes(row))).toList()))
+        .containsOnly(true);
+  }
+
+  /** Their requests are tiny, so the limit on calls in progress does not hold them back. */
+  @ParameterizedTest
+  @CsvSource({
+    "DIRECT, 9000000",
+    "SALTED, 1000000",
+    "SALTED, 9000000",
+    "OBSERVED, 1000000",
+    "OBSERVED, 9000000"
+  })
+  void readersOfLargeValuesTakeTurns(Route route, int valueBytes) throws Exception {
+    Table table = createTable(route);
+    int rows = 100_000_000 / valueBytes;
+    for (int row = 0; row < rows; row++) {
+      table.put(Cells.put("" + row, new byte[valueBytes]));
+    }
+    List<Integer> sizes =
+        callAtOnce(64, table, (end, own, number) -> read(own, toBytes("" + number % rows), end));
+
+    assertThat(sizes).isNotEmpty().containsOnly(valueBytes);
+    assertThat(Cells.get(table, "0")).hasSize(valueBytes);
+  }
+
+  private Table createTable(Route route) throws IOException {
+    Table table =
+        route == Route.SALTED ? node.createSaltedTable("flooded", 4) : node.createTable("flooded");
+    if (route == Route.OBSERVED) {
+      node.packCoprocessors(Onlooker.class);
+      node.attach(table, Onlooker.class);
+    }
+    return table;
+  }
+
+  private <T> List<T> callAtOnce(int callers, Table table, Caller<T> caller) throws Exception {
     List<Connection> connections = new ArrayList<>();
     while (connections.size() < CONNECTIONS) {
       connections.add(node.connect(Map.of("hbase.client.retries.number", "1")));
     }
-    byte[] value = new byte[valueBytes];
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS);
     ExecutorService threads = Executors.newCachedThreadPool();
-    List<Future<List<String>>> acknowledged = new ArrayList<>();
-    for (int caller = 0; caller < callers; caller++) {
-      Table table = connections.get(caller % CONNECTIONS).getTable(name);
-      String prefix = caller + "/";
-      acknowledged.add(threads.submit(() -> flood(table, prefix, value, end)));
+    List<Future<List<T>>> calls = new ArrayList<>();
+    while (calls.size() < callers) {
+      int number = calls.size();
+      Table own = connections.get(number % CONNECTIONS).getTable(table.getName());
+      calls.add(threads.submit(() -> caller.callUntil(end, own, number)));
     }
-    List<String> rows = new ArrayList<>();
-    for (Future<List<String>> ofCaller : acknowledged) {
-      rows.addAll(ofCaller.get());
+    List<T> results = new ArrayList<>();
+    for (Future<List<T>> call : calls) {
+      results.addAll(call.get());
     }
     threads.shutdown();
     for (Connection connection : connections) {
       connection.close();
     }
+    return results;
+  }
 
-    Table table = node.connection().getTable(name);
-    table.put(Cells.put("after", value));
-    assertThat(rows).isNotEmpty();
-    assertThat(table.exists(rows.stream().map(row -> new Get(toBytes(row))).toList()))
-        .containsOnly(true);
+  /** Gets and scans until the end, and returns the size of each value that came. */
+  private static List<Integer> read(Table table, byte[] row, long endNanos) {
+    List<Integer> sizes = new ArrayList<>();
+    while (System.nanoTime() - endNanos < 0) {
+      try (ResultScanner scanner = table.getScanner(new Scan().withStartRow(row))) {
+        sizes.add(table.get(new Get(row)).value().length);
+        sizes.add(scanner.next().value().length);
+      } catch (IOException toldToRetry) {
+        assertAsksForRetry(toldToRetry);
+      }
+    }
+    return sizes;
+  }
+
+  private static void assertAsksForRetry(IOException failure) {
+    assertThat(failure).isNotInstanceOf(DoNotRetryIOException.class);
   }
 
   /**
@@ -90,9 +187,7 @@ class OverloadIT {
         table.append(
             new Append(toBytes(start + 1)).addColumn(Node.FAMILY, Cells.QUALIFIER, new byte[1]));
       } catch (IOException toldToRetry) {
-        assertThat(toldToRetry)
-            .as("a failure that asks for no retry")
-            .isNotInstanceOf(DoNotRetryIOException.class);
+        assertAsksForRetry(toldToRetry);
       }
     }
     return acknowledged;

@@ -13,6 +13,8 @@ public record Cell(
   public static final long LATEST = Long.MAX_VALUE;
   public static final int MAX_ROW_BYTES = Short.MAX_VALUE;
 
+  private static final long OBJECT_BYTES = 128;
+
   /** The order of cells within a row: by family and qualifier, then newest first. */
   public static final Comparator<Cell> ORDER_IN_ROW =
       Comparator.comparing(Cell::family)
@@ -27,6 +29,11 @@ public record Cell(
           "A row key takes 1 to %d bytes, but '%s' has %d.",
           MAX_ROW_BYTES, row.brief(), row.length());
     }
+  }
+
+  /** Returns roughly the memory that it takes, apart from its row key, which cells share. */
+  public long heapBytes() {
+    return OBJECT_BYTES + qualifier.length() + value.length();
   }
 
   /** Returns {@code family:qualifier}, for messages. */

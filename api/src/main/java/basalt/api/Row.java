@@ -7,12 +7,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells that a read found in one row, in {@link Cell#ORDER_IN_ROW}. There may be none. */
 public record Row(Bytes key, List<Cell> cells) {
+  private static final long OBJECT_BYTES = 64;
+
   public Row {
     cells = List.copyOf(cells);
   }
 
   public boolean isEmpty() {
     return cells.isEmpty();
+  }
+
+  /** Returns roughly the memory that it takes. */
+  public long heapBytes() {
+    long bytes = OBJECT_BYTES + key.length();
+    for (Cell cell : cells) {
+      bytes += cell.heapBytes();
+    }
+    return bytes;
+  }
+
+  /** Returns roughly the memory that rows take together. */
+  public static long heapBytes(List<Row> rows) {
+    return rows.stream().mapToLong(Row::heapBytes).sum();
   }
 
   /** Returns the newest value of a column. */

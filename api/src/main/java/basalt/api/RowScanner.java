@@ -13,6 +13,14 @@ public interface RowScanner extends Iterable<Row>, AutoCloseable {
   /** Returns the next rows, or none at the end. Ask again only after the future completes. */
   CompletableFuture<List<Row>> nextPage();
 
+  /**
+   * Returns roughly the memory that it needs besides the page ahead. A scan of a salted table holds
+   * rows of every bucket.
+   */
+  default long mergeBytes() {
+    return 0;
+  }
+
   /** Returns the rows as a stream, closing which closes the scanner. */
   default Stream<Row> stream() {
     return StreamSupport.stream(spliterator(), false).onClose(this::close);

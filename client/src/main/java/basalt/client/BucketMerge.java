@@ -10,67 +10,34 @@ import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.PageFilter;
+import basalt.api.filter.RandomRowFilter;
 import basalt.api.filter.RowSieve;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Transport;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Scans all buckets of a salted table side by side, and merges their rows into key order. */
+/**
+ * Scans all buckets of a salted table side by side, and merges their rows into key order. A large
+ * row that comes before its turn is dropped and later read again, so only one is held at a time.
+ */
 final class BucketMerge implements Cursor {
   /** What the pages of all buckets hold together. Each bucket may have two. */
-  private static final long PAGES_BYTES = 8 << 20;
+  private static final long PAGES_BYTES = Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 128);
 
-  private static final long MIN_PAGE_BYTES = 64 << 10;
+  private static final long MIN_PAGE_BYTES = PAGES_BYTES / 128;
   private static final long MAX_PAGE_BYTES = 1 << 20;
 
   /** Pages start small and grow, so that a scan that is dropped early has not read much. */
   private static final int FIRST_PAGES_ROWS = 256;
 
   private static final int SPARE_ROWS = 4;
-  private static final int PAGE_GROWTH = 4;
-  private static final int MAX_PAGE_ROWS = 1 << 20;
-
-  /** One bucket's rows that have arrived, and the page that is on its way. */
-  private static final class Feed {
-    final ScanCursor cursor;
-    final Deque<Row> rows = new ArrayDeque<>();
-    PageSize pageSize;
-    @Nullable CompletableFuture<List<Row>> ahead;
-    int refillBelow;
-
-    Feed(ScanCursor cursor, PageSize pageSize) {
-      this.cursor = cursor;
-      this.pageSize = pageSize;
-    }
-
-    boolean hasMorePages() {
-      return ahead != null || !cursor.hasEnded();
-    }
-
-    CompletableFuture<List<Row>> request(Deadline deadline) {
-      if (ahead == null) {
-        PageSize size = pageSize;
-        pageSize = new PageSize(Math.min(MAX_PAGE_ROWS, size.rows() * PAGE_GROWTH), size.bytes());
-        ahead = Retries.run(deadline, () -> cursor.fetch(size, deadline));
-      }
-      return ahead;
-    }
-
-    void receive(List<Row> page) {
-      ahead = null;
-      rows.addAll(page);
-      refillBelow = page.size() / 2;
-    }
-  }
 
   private final List<Feed> feeds;
   private final PriorityQueue<Feed> ready;
@@ -82,6 +49,7 @@ final class BucketMerge implements Cursor {
 
   private int rowsLeft;
   private Bytes lastKey = Bytes.EMPTY;
+  private volatile long mergeBytes;
   private volatile boolean ended;
 
   private BucketMerge(List<Feed> feeds, Scan scan, @Nullable RowSieve sieve, boolean returnsParts) {
@@ -90,7 +58,7 @@ final class BucketMerge implements Cursor {
     this.returnsParts = returnsParts;
     drained = new ArrayList<>(feeds);
     rowsLeft = scan.limit();
-    Comparator<Feed> byKey = Comparator.comparing(feed -> feed.rows.getFirst().key());
+    Comparator<Feed> byKey = Comparator.comparing(Feed::nextKey);
     ready = new PriorityQueue<>(scan.reversed() ? byKey.reversed() : byKey);
   }
 
@@ -117,9 +85,17 @@ final class BucketMerge implements Cursor {
         new PageSize(
             SPARE_ROWS + 2 * Math.min(scan.limit(), FIRST_PAGES_ROWS) / buckets,
             Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, PAGES_BYTES / buckets)));
+    // A row that was let through by chance might not be when it is read again.
+    boolean readsOnce =
+        filter != null && sieve == null && filter.includes(RandomRowFilter.class::isInstance);
     return new BucketMerge(
         Bucket.all(buckets).stream()
-            .map(one -> new Feed(new ScanCursor(transport, routes, one, each, returnsParts), first))
+            .map(
+                one ->
+                    new Feed(
+                        new ScanCursor(transport, routes, one, each, returnsParts),
+                        first,
+                        readsOnce))
             .toList(),
         scan,
         sieve,
@@ -170,13 +146,16 @@ final class BucketMerge implements Cursor {
                 filled.get(i).receive(pages.get(i));
                 file(filled.get(i));
               }
+              mergeBytes =
+                  2 * feeds.stream().mapToLong(Feed::pageBytes).sum()
+                      + feeds.stream().mapToLong(Feed::putOffBytes).max().orElse(0);
               return merge(Deadline.after(deadline.timeout()));
             },
             Futures.STEPS);
   }
 
   private void file(Feed feed) {
-    if (!feed.rows.isEmpty()) {
+    if (feed.knowsNextKey()) {
       ready.add(feed);
     } else if (feed.hasMorePages()) {
       drained.add(feed);
@@ -188,14 +167,17 @@ final class BucketMerge implements Cursor {
     List<Row> merged = new ArrayList<>();
     while (!ended && drained.isEmpty() && !ready.isEmpty()) {
       Feed feed = ready.remove();
-      take(feed.rows.remove(), merged);
+      Row row = feed.take();
+      if (row != null) {
+        take(row, merged);
+      }
       file(feed);
     }
     if (drained.isEmpty() && ready.isEmpty()) {
       close();
     }
     for (Feed feed : feeds) {
-      if (!ended && feed.rows.size() < feed.refillBelow && feed.hasMorePages()) {
+      if (!ended && feed.isRunningLow()) {
         feed.request(deadline);
       }
     }
@@ -223,8 +205,13 @@ final class BucketMerge implements Cursor {
   }
 
   @Override
+  public long mergeBytes() {
+    return ended ? 0 : mergeBytes;
+  }
+
+  @Override
   public void close() {
     ended = true;
-    feeds.forEach(feed -> feed.cursor.close());
+    feeds.forEach(Feed::close);
   }
 }

@@ -14,6 +14,11 @@ interface Cursor {
 
   boolean hasEnded();
 
+  /** See {@link basalt.api.RowScanner#mergeBytes}. Any thread. */
+  default long mergeBytes() {
+    return 0;
+  }
+
   /** Any thread. */
   void close();
 }

@@ -57,6 +57,11 @@ final class PagedScanner implements RowScanner {
   }
 
   @Override
+  public long mergeBytes() {
+    return cursor.mergeBytes();
+  }
+
+  @Override
   public void close() {
     closed = true;
     cursor.close();

@@ -30,6 +30,14 @@ final class ScanCursor implements Cursor {
 
   private record Opened(Route route, long scannerId) {}
 
+  /** Decides whether a row may be kept now, given the memory that it has taken so far. */
+  interface Room {
+    boolean takes(Bytes key, long bytes);
+  }
+
+  /** A row that found no room. The next fetch starts with it. */
+  record PutOff(Bytes key, long bytes) {}
+
   private final Transport transport;
   private final Routes routes;
   private final Bucket bucket;
@@ -50,6 +58,8 @@ final class ScanCursor implements Cursor {
   /** The last cell received of a row that may go on. */
   private @Nullable Cell unfinished;
 
+  private @Nullable PutOff putOff;
+
   ScanCursor(Transport transport, Routes routes, Bucket bucket, Scan scan, boolean returnsParts) {
     this.bucket = bucket;
     this.transport = transport;
@@ -68,11 +78,17 @@ final class ScanCursor implements Cursor {
 
   @Override
   public CompletableFuture<List<Row>> fetch(Deadline deadline) {
-    return fetch(PageSize.DEFAULT, deadline);
+    return fetch(PageSize.DEFAULT, (key, bytes) -> true, deadline);
   }
 
-  /** Makes one call. */
-  CompletableFuture<List<Row>> fetch(PageSize size, Deadline deadline) {
+  /** Returns the row that the last fetch left out, if any. */
+  @Nullable PutOff putOff() {
+    return putOff;
+  }
+
+  /** Makes one call. Only a page's last row can exceed its size, so only that asks for room. */
+  CompletableFuture<List<Row>> fetch(PageSize size, Room room, Deadline deadline) {
+    putOff = null;
     if (ended) {
       return CompletableFuture.completedFuture(List.of());
     }
@@ -89,7 +105,7 @@ final class ScanCursor implements Cursor {
                   transport.closeScan(current.route(), current.scannerId());
                 }
               })
-          .thenApply(page -> accept(current.route(), current.scannerId(), page));
+          .thenApply(page -> accept(current.route(), current.scannerId(), page, room));
     }
     nextCall = 0;
     if (!returnsParts) {
@@ -104,16 +120,26 @@ final class ScanCursor implements Cursor {
           Routes.requireBuckets(route, bucket.count());
           return transport
               .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), size, deadline)
-              .thenApply(page -> accept(route, page.scannerId(), page));
+              .thenApply(page -> accept(route, page.scannerId(), page, room));
         });
   }
 
-  private List<Row> accept(Route route, long scannerId, ScanPage page) {
+  private List<Row> accept(Route route, long scannerId, ScanPage page, Room room) {
     List<Row> ready = new ArrayList<>();
+    PutOff tooLarge = lastRowIfTooLarge(page, room);
     for (int i = 0; i < page.rows().size(); i++) {
       Row part = page.rows().get(i);
       if (unfinished != null && !unfinished.row().equals(part.key())) {
         finishRow(unfinished.row(), ready);
+      }
+      if (rowsLeft > 0 && tooLarge != null && tooLarge.key().equals(part.key())) {
+        if (page.isOpen()) {
+          transport.closeScan(route, scannerId);
+        }
+        putOff = tooLarge;
+        heldParts.clear();
+        resumeAt(part.key());
+        return ready;
       }
       if (rowsLeft > 0) {
         addPart(part, ready);
@@ -140,11 +166,28 @@ final class ScanCursor implements Cursor {
     return ready;
   }
 
+  private @Nullable PutOff lastRowIfTooLarge(ScanPage page, Room room) {
+    if (page.rows().isEmpty()) {
+      return null;
+    }
+    Row last = page.rows().get(page.rows().size() - 1);
+    boolean goesOnFromHeld = !heldParts.isEmpty() && heldParts.get(0).key().equals(last.key());
+    long bytes = last.heapBytes() + (goesOnFromHeld ? Row.heapBytes(heldParts) : 0);
+    return room.takes(last.key(), bytes) ? null : new PutOff(last.key(), bytes);
+  }
+
   private long heldBytes() {
     return heldParts.stream()
         .flatMap(part -> part.cells().stream())
         .mapToLong(RoutedTable::sizeOf)
         .sum();
+  }
+
+  private void resumeAt(Bytes key) {
+    remaining =
+        scan.reversed()
+            ? new KeyRange(remaining.start(), key.successor())
+            : new KeyRange(key, remaining.end());
   }
 
   private void addPart(Row part, List<Row> ready) {
@@ -160,10 +203,7 @@ final class ScanCursor implements Cursor {
       (returnsParts ? ready : heldParts)
           .add(fresh.size() == part.cells().size() ? part : new Row(part.key(), fresh));
       unfinished = fresh.get(fresh.size() - 1);
-      remaining =
-          scan.reversed()
-              ? new KeyRange(remaining.start(), part.key().successor())
-              : new KeyRange(part.key(), remaining.end());
+      resumeAt(part.key());
     }
   }
 

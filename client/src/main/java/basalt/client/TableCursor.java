@@ -77,6 +77,12 @@ final class TableCursor implements Cursor {
   }
 
   @Override
+  public long mergeBytes() {
+    Cursor current = cursor;
+    return current == null ? 0 : current.mergeBytes();
+  }
+
+  @Override
   public void close() {
     closed = true;
     Cursor current = cursor;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import basalt.api.BasaltException;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.Database;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -135,6 +137,47 @@ class SaltedTableTest {
           .containsExactlyInAnyOrderElementsOf(
               rows(plain, Scan.ALL).stream().map(row -> row.key().toText()).toList());
     }
+  }
+
+  /** With 128 buckets a row above 64 kB is put off until its turn, and may span pages. */
+  @ParameterizedTest
+  @EnumSource
+  void scansLargeRowsLikeAPlainTableButHoldsOnlyOne(TestDatabase.Mode mode) throws IOException {
+    Random random = new Random(mode.ordinal());
+    try (TestDatabase test = new TestDatabase(mode, folder)) {
+      Table plain = test.create(schema("plain", 0));
+      Table salted = test.create(schema("salted", 128));
+      fill(random, plain, salted);
+      for (int i = 0; i < 400; i++) {
+        byte[] value = new byte[random.nextBoolean() ? 30_000 : 100_000];
+        random.nextBytes(value);
+        Mutation put =
+            Mutation.put(key(random.nextInt(250)))
+                .at(1)
+                .value("f", "b" + i % 5, Bytes.wrap(value))
+                .build();
+        List.of(plain, salted).forEach(table -> table.write(Write.of(put)));
+      }
+      for (int i = 0; i < 25; i++) {
+        Scan scan = randomScan(random);
+        List<Row> expected = rows(plain, scan);
+        assertThat(rows(salted, scan).equals(expected)).as("%s", scan).isTrue();
+        try (Stream<Row> parts = salted.scanInParts(scan).stream()) {
+          assertThat(cellsOf(parts).equals(cellsOf(expected.stream())))
+              .as("%s in parts", scan)
+              .isTrue();
+        }
+      }
+      try (RowScanner scanner = salted.scan(Scan.ALL)) {
+        assertThat(scanner.nextPage().join()).isNotEmpty();
+        assertThat(scanner.mergeBytes())
+            .isBetween(100_000L, Row.heapBytes(rows(plain, Scan.ALL)) / 3);
+      }
+    }
+  }
+
+  private static List<Cell> cellsOf(Stream<Row> rows) {
+    return rows.flatMap(row -> row.cells().stream()).toList();
   }
 
   @Test

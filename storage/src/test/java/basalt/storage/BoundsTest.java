@@ -1,5 +1,6 @@
 package basalt.storage;
 
+import static basalt.api.admin.NodeStatus.Figure.MEMTABLE_USED_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -91,7 +92,7 @@ class BoundsTest {
             new StorageSettings(budget, budget, 1 << 20, 1 << 30, 1 << 20, 1 << 20, 1 << 20, 0),
             TableSchema.of("t", FamilySchema.of("f")).with("DURABILITY", "SKIP_WAL"),
             IntStream.range(1, regions).mapToObj(i -> "" + (100 + i)).toArray(String[]::new))) {
-      for (int i = 0; i < 0.55 * budget / 4000; i++) {
+      for (int i = 0; table.engine.figures().get(MEMTABLE_USED_BYTES) < 0.52 * budget; i++) {
         table.put((100 + i % regions) + "-" + i, "f", "q", "v".repeat(4000));
       }
       table.idle(1);

@@ -24,11 +24,7 @@ public record CustomFilter(String name, Bytes argument) implements Filter {
   }
 
   public static boolean isIn(@Nullable Filter filter) {
-    return filter instanceof CustomFilter
-        || (filter instanceof FilterList list
-            && list.members().stream().anyMatch(CustomFilter::isIn))
-        || (filter instanceof SkipFilter skip && isIn(skip.filter()))
-        || (filter instanceof WhileMatchFilter match && isIn(match.filter()));
+    return filter != null && filter.includes(CustomFilter.class::isInstance);
   }
 
   /** Only the filter that replaces it can run. */

@@ -1,5 +1,7 @@
 package basalt.api.filter;
 
+import java.util.function.Predicate;
+
 /** An immutable description of which rows and cells a read keeps. */
 public interface Filter {
   /** How deep filters may nest within lists and wrappers. A lone filter has depth 1. */
@@ -19,5 +21,10 @@ public interface Filter {
    */
   default boolean spansRows() {
     return false;
+  }
+
+  /** Whether this filter, or any that it wraps or lists, passes a test. */
+  default boolean includes(Predicate<Filter> test) {
+    return test.test(this);
   }
 }

@@ -2,6 +2,7 @@ package basalt.api.filter;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Keeps what all of its members keep, or what any does. An empty list keeps everything. Order
@@ -40,6 +41,11 @@ public record FilterList(Operator operator, List<Filter> members) implements Fil
   @Override
   public boolean isCostly() {
     return members.size() > MAX_CHEAP_MEMBERS || members.stream().anyMatch(Filter::isCostly);
+  }
+
+  @Override
+  public boolean includes(Predicate<Filter> test) {
+    return test.test(this) || members.stream().anyMatch(member -> member.includes(test));
   }
 
   @Override

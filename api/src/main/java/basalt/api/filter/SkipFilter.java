@@ -1,5 +1,7 @@
 package basalt.api.filter;
 
+import java.util.function.Predicate;
+
 /** Drops every row in which the wrapped filter does not plainly include each cell. */
 public record SkipFilter(Filter filter) implements Filter {
   @Override
@@ -21,6 +23,11 @@ public record SkipFilter(Filter filter) implements Filter {
   @Override
   public boolean isCostly() {
     return filter.isCostly();
+  }
+
+  @Override
+  public boolean includes(Predicate<Filter> test) {
+    return test.test(this) || filter.includes(test);
   }
 
   @Override

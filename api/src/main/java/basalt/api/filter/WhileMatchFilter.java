@@ -1,6 +1,7 @@
 package basalt.api.filter;
 
 import basalt.api.CellView;
+import java.util.function.Predicate;
 
 /** Ends the read of a region at the first row or cell that the wrapped filter does not include. */
 public record WhileMatchFilter(Filter filter) implements Filter {
@@ -32,6 +33,11 @@ public record WhileMatchFilter(Filter filter) implements Filter {
   @Override
   public boolean isCostly() {
     return filter.isCostly();
+  }
+
+  @Override
+  public boolean includes(Predicate<Filter> test) {
+    return test.test(this) || filter.includes(test);
   }
 
   @Override

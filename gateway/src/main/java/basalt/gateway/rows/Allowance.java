@@ -1,8 +1,6 @@
 package basalt.gateway.rows;
 
-import basalt.api.Cell;
 import basalt.api.ErrorCode;
-import basalt.api.Row;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The memory that calls and scanners may hold together. Safe for many threads. */
@@ -62,13 +60,5 @@ public final class Allowance {
       heldBytes = 0;
       neededBytes = 0;
     }
-  }
-
-  public static long sizeOf(Row row) {
-    long bytes = (long) OBJECT_BYTES + row.key().length();
-    for (Cell cell : row.cells()) {
-      bytes += 2L * OBJECT_BYTES + cell.qualifier().length() + cell.value().length();
-    }
-    return bytes;
   }
 }

@@ -37,7 +37,7 @@ public final class RowCursor implements AutoCloseable {
       nextRow = 0;
       claim.close();
       // Twice, for the page that the scanner fetches ahead.
-      claim.add(ownBytes + 2 * page.stream().mapToLong(Allowance::sizeOf).sum());
+      claim.add(ownBytes + 2 * Row.heapBytes(page) + scanner.mergeBytes());
       hasEnded = page.isEmpty();
     }
     return !hasEnded;

@@ -60,7 +60,7 @@ public final class Tables {
       for (CompletableFuture<Row> answer : table.getAll(gets.subList(from, to))) {
         Row row = BasaltException.await(answer);
         if (!row.isEmpty()) {
-          long bytes = Allowance.sizeOf(row);
+          long bytes = row.heapBytes();
           claim.add(bytes);
           largestBytes = Math.max(largestBytes, bytes);
           rows.add(row);

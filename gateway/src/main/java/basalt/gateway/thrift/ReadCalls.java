@@ -9,7 +9,6 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
-import basalt.gateway.rows.Allowance;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Scanners;
 import basalt.gateway.rows.Tables;
@@ -124,7 +123,7 @@ final class ReadCalls {
               List<Row> rows = new ArrayList<>();
               while (rows.size() < count && cursor.hasNext()) {
                 Row row = cursor.next(spec.batch());
-                call.claim().add(Allowance.sizeOf(row));
+                call.claim().add(row.heapBytes());
                 rows.add(row);
               }
               return Answer.rows(rows, spec.sortsColumns());

@@ -82,6 +82,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   /** A waiting scan must not hold memory that the reads which it waits for need. */
   private final ReplyMemory waitingScansMemory;
 
+  private final MergeTurns merges = new MergeTurns();
   private final ExecutorService readers = pool("reader");
   private final ExecutorService writers = pool("writer");
   private final ElasticPool endpoints =
@@ -327,7 +328,10 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   private Page readPage(Scanner scanner, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
     try {
-      Page page = scanner.nextPage(pageLimits, sink, mayBlock);
+      Page page =
+          scanner.mergesBuckets()
+              ? merges.run(() -> scanner.nextPage(pageLimits, sink, true))
+              : scanner.nextPage(pageLimits, sink, mayBlock);
       if (sampler.picks()) {
         scanner.addLastPageTo(sampler);
       }

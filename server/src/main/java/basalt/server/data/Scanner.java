@@ -55,6 +55,10 @@ final class Scanner implements AutoCloseable {
     this.memory = memory;
   }
 
+  boolean mergesBuckets() {
+    return reader instanceof TableSteps;
+  }
+
   long id() {
     return id;
   }

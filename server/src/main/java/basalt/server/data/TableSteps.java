@@ -24,13 +24,14 @@ import org.jspecify.annotations.Nullable;
 public final class TableSteps implements Steps {
   private static final long PAUSE_MILLIS = 100;
 
-  /** What holding a cell costs besides its bytes. */
-  private static final long HELD_CELL_BYTES = 128;
-
-  private final RowScanner scanner;
-  private final boolean reversed;
+  private final Table table;
+  private final Scan scan;
   private final boolean comesInParts;
   private final CellView cell = new CellView();
+
+  /** Null until the first step, so that a scan which awaits its turn holds nothing. */
+  private @Nullable RowScanner scanner;
+
   private @Nullable CompletableFuture<List<Row>> awaited;
   private Iterator<Row> page = Collections.emptyIterator();
   private Iterator<Cell> cells = Collections.emptyIterator();
@@ -43,8 +44,8 @@ public final class TableSteps implements Steps {
 
   /** A row that comes in parts takes little memory, but a failover may change it between them. */
   public TableSteps(Table table, Scan scan, boolean comesInParts) {
-    this.scanner = comesInParts ? table.scanInParts(scan) : table.scan(scan);
-    this.reversed = scan.reversed();
+    this.table = table;
+    this.scan = scan;
     this.comesInParts = comesInParts;
   }
 
@@ -59,7 +60,7 @@ public final class TableSteps implements Steps {
         return endRow();
       }
       if (cells.hasNext()) {
-        isInRow = skipTarget == null || (key.compareTo(skipTarget) < 0) == reversed;
+        isInRow = skipTarget == null || (key.compareTo(skipTarget) < 0) == scan.reversed();
         cells = isInRow ? cells : Collections.emptyIterator();
       } else if (page.hasNext()) {
         Row part = page.next();
@@ -84,6 +85,9 @@ public final class TableSteps implements Steps {
   }
 
   private boolean awaitPage() {
+    if (scanner == null) {
+      scanner = comesInParts ? table.scanInParts(scan) : table.scan(scan);
+    }
     CompletableFuture<List<Row>> next = awaited == null ? scanner.nextPage() : awaited;
     awaited = next;
     try {
@@ -91,12 +95,7 @@ public final class TableSteps implements Steps {
       awaited = null;
       hasEnded = arrived.isEmpty();
       page = arrived.iterator();
-      pageBytes = 0;
-      for (Row row : arrived) {
-        for (Cell held : row.cells()) {
-          pageBytes += HELD_CELL_BYTES + held.qualifier().length() + held.value().length();
-        }
-      }
+      pageBytes = Row.heapBytes(arrived);
       return true;
     } catch (TimeoutException e) {
       return false;
@@ -125,14 +124,15 @@ public final class TableSteps implements Steps {
 
   @Override
   public void skipRowsTo(Bytes target) {
-    if (skipTarget == null || (skipTarget.compareTo(target) < 0) != reversed) {
+    if (skipTarget == null || (skipTarget.compareTo(target) < 0) != scan.reversed()) {
       skipTarget = target;
     }
   }
 
   @Override
   public long heldBytes() {
-    return pageBytes;
+    // Twice, for the page that the scanner fetches ahead.
+    return 2 * pageBytes + (scanner == null ? 0 : scanner.mergeBytes());
   }
 
   @Override
@@ -142,6 +142,8 @@ public final class TableSteps implements Steps {
 
   @Override
   public void close() {
-    scanner.close();
+    if (scanner != null) {
+      scanner.close();
+    }
   }
 }

@@ -44,6 +44,9 @@ public final class VirtualRegions extends ForwardingPlane {
   private final EndpointCalls endpoints;
   private final DataService data;
 
+  /** Apart from those of scans, which an endpoint would keep waiting for long. */
+  private final MergeTurns endpointMerges = new MergeTurns();
+
   /** Takes the plane that it passes other regions to, which is {@code data} or ends in it. */
   public VirtualRegions(
       DataPlane next, DataService data, Supplier<Database> database, EndpointCalls endpoints) {
@@ -123,7 +126,7 @@ public final class VirtualRegions extends ForwardingPlane {
                         .withTimeout(WRITE_TIMEOUT)
                         .invoke(
                             call.range().start(), call.service(), call.method(), call.request()))
-                : endpoints.runOnTable(table, call));
+                : endpointMerges.run(() -> endpoints.runOnTable(table, call)));
   }
 
   /** Every region reads all the files, since any of them may have rows of every bucket. */

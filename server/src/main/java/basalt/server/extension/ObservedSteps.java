@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * that overruns holds nothing of a reply.
  */
 final class ObservedSteps implements Steps {
-  /** What holding a cell costs besides its bytes. */
-  private static final int HELD_CELL_BYTES = 128;
-
   private static final int BATCH_ROWS = 128;
   private static final long BATCH_BYTES = 1 << 20;
   private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -139,8 +136,9 @@ final class ObservedSteps implements Steps {
   }
 
   private void hold(CellView found) {
-    unfinished.add(found.toCell(unfinished.isEmpty() ? found.copyRow() : unfinished.get(0).row()));
-    unfinishedBytes += (long) HELD_CELL_BYTES + found.qualifierLength + found.valueLength;
+    Cell copy = found.toCell(unfinished.isEmpty() ? found.copyRow() : unfinished.get(0).row());
+    unfinished.add(copy);
+    unfinishedBytes += copy.heapBytes();
     if (unfinishedBytes > maxRowBytes) {
       throw ErrorCode.ROW_TOO_BIG.exception(
           "A coprocessor must see all of row '%s' at once, but that is over the limit of %d bytes.",
