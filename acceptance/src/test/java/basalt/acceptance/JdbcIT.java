@@ -73,9 +73,13 @@ class JdbcIT {
   @BeforeAll
   static void start() throws IOException {
     node = new Node();
+    driver = loadDriver();
+  }
+
+  static Driver loadDriver() throws IOException {
     ClassLoader loader =
         new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-    driver = ServiceLoader.load(Driver.class, loader).findFirst().orElseThrow();
+    return ServiceLoader.load(Driver.class, loader).findFirst().orElseThrow();
   }
 
   @AfterAll

@@ -36,6 +36,12 @@ public interface Table {
   /** Sends the gets in batches. Each has its own outcome, at its own position. */
   List<CompletableFuture<Row>> getAll(List<Get> gets);
 
+  /**
+   * Returns a row for each get, in order, empty ones included. It reads them only as they are
+   * wanted, a few megabytes at a time, so together they may be of any size.
+   */
+  RowScanner getEach(List<Get> gets);
+
   WriteResult write(Write write);
 
   default WriteResult write(Mutation.Builder mutation) {

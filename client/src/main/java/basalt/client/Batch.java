@@ -2,6 +2,7 @@ package basalt.client;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import basalt.api.Nonce;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
@@ -38,10 +39,17 @@ final class Batch<A, T> {
     CompletableFuture<List<Outcome<T>>> send(List<Routed<A>> actions, Deadline deadline);
   }
 
+  /** What becomes of the actions that a full reply has no room for. */
+  enum WhenFull {
+    ASK_AGAIN,
+    FAIL
+  }
+
   private final Routes routes;
   private final Duration timeout;
   private final Sender<A, T> sender;
   private final List<Item<A, T>> items;
+  private final WhenFull whenFull;
 
   // Steps run one after another, each started by the end of the last.
   private int next;
@@ -50,7 +58,13 @@ final class Batch<A, T> {
   private int failures;
   private volatile @Nullable BasaltException passingFailure;
 
-  Batch(Routes routes, Duration timeout, List<Item<A, T>> items, Sender<A, T> sender) {
+  Batch(
+      Routes routes,
+      Duration timeout,
+      List<Item<A, T>> items,
+      Sender<A, T> sender,
+      WhenFull whenFull) {
+    this.whenFull = whenFull;
     this.routes = routes;
     this.timeout = timeout;
     this.items = items;
@@ -134,7 +148,9 @@ final class Batch<A, T> {
   }
 
   private void fail(Item<A, T> item, BasaltException cause) {
-    if (cause.code().isRetriable()) {
+    if (cause.code() == ErrorCode.REPLY_FULL
+        ? whenFull == WhenFull.ASK_AGAIN
+        : cause.code().isRetriable()) {
       passingFailure = cause;
     } else {
       item.result().completeExceptionally(cause);

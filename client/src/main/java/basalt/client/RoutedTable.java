@@ -61,20 +61,29 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public List<CompletableFuture<Row>> getAll(List<Get> gets) {
-    return database.admit(
-        () ->
-            start(
-                gets.stream()
-                    .map(
-                        get ->
-                            new Batch.Item<Get, Row>(
-                                get,
-                                get.row(),
-                                get.row().length(),
-                                Nonce.NONE,
-                                new CompletableFuture<>()))
-                    .toList(),
-                database.transport()::getAll));
+    return database.admit(() -> startGets(gets, Batch.WhenFull.ASK_AGAIN));
+  }
+
+  @Override
+  public RowScanner getEach(List<Get> gets) {
+    return new GetScanner(
+        List.copyOf(gets),
+        some ->
+            some.size() == 1
+                ? List.of(startGet(some.get(0)))
+                : startGets(some, Batch.WhenFull.FAIL));
+  }
+
+  private List<CompletableFuture<Row>> startGets(List<Get> gets, Batch.WhenFull whenFull) {
+    return start(
+        gets.stream()
+            .map(
+                get ->
+                    new Batch.Item<Get, Row>(
+                        get, get.row(), get.row().length(), Nonce.NONE, new CompletableFuture<>()))
+            .toList(),
+        database.transport()::getAll,
+        whenFull);
   }
 
   @Override
@@ -118,13 +127,13 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
               nonces.apply(write, items.size()),
               new CompletableFuture<>()));
     }
-    return start(items, database.transport()::writeAll);
+    return start(items, database.transport()::writeAll, Batch.WhenFull.ASK_AGAIN);
   }
 
   private <A, T> List<CompletableFuture<T>> start(
-      List<Batch.Item<A, T>> items, Batch.Sender<A, T> sender) {
+      List<Batch.Item<A, T>> items, Batch.Sender<A, T> sender, Batch.WhenFull whenFull) {
     if (!items.isEmpty()) {
-      new Batch<>(routes, timeout, items, sender).start();
+      new Batch<>(routes, timeout, items, sender, whenFull).start();
     }
     return items.stream().map(Batch.Item::result).toList();
   }

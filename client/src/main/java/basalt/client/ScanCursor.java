@@ -17,6 +17,7 @@ import basalt.wire.client.Transport.ScanPage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class ScanCursor implements Cursor {
   /** A node scans for its salted tables and its gateway, and one huge row must not end it. */
   private static final long MAX_MERGED_ROW_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
+  /** What all scans of this process hold of large rows whose next part is on its way. */
+  private static final AtomicLong GROWING_BYTES = new AtomicLong();
+
+  private static final long LARGE_ROW_BYTES = 512 << 10;
 
   private record Opened(Route route, long scannerId) {}
 
@@ -94,10 +100,7 @@ final class ScanCursor implements Cursor {
     }
     Opened current = opened.getAndSet(null);
     if (current != null) {
-      return Futures.guard(
-              () ->
-                  transport.nextPage(
-                      current.route(), current.scannerId(), nextCall++, rowsLeft, size, deadline))
+      return requestNextPage(current, size, deadline)
           .whenComplete(
               (page, failure) -> {
                 if (failure != null) {
@@ -122,6 +125,26 @@ final class ScanCursor implements Cursor {
               .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), size, deadline)
               .thenApply(page -> accept(route, page.scannerId(), page, room));
         });
+  }
+
+  /** A scan that finds no room for its row fails for now, and so starts that row again later. */
+  private CompletableFuture<ScanPage> requestNextPage(
+      Opened scanner, PageSize size, Deadline deadline) {
+    long held = heldBytes();
+    long growing = held < LARGE_ROW_BYTES ? 0 : held;
+    long others = GROWING_BYTES.getAndAdd(growing);
+    return Futures.guard(
+            () -> {
+              if (growing > 0 && others > 0 && others + growing > MAX_MERGED_ROW_BYTES) {
+                heldParts.clear();
+                unfinished = null;
+                throw ErrorCode.OVERLOADED.exception(
+                    "Other scans of large rows hold the memory for them.");
+              }
+              return transport.nextPage(
+                  scanner.route(), scanner.scannerId(), nextCall++, rowsLeft, size, deadline);
+            })
+        .whenComplete((page, failure) -> GROWING_BYTES.addAndGet(-growing));
   }
 
   private List<Row> accept(Route route, long scannerId, ScanPage page, Room room) {

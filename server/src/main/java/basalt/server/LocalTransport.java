@@ -23,6 +23,7 @@ import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import basalt.wire.data.Endpoints;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -84,8 +85,20 @@ final class LocalTransport implements Transport {
 
   @Override
   public CompletableFuture<List<Outcome<Row>>> getAll(List<Routed<Get>> gets, Deadline deadline) {
-    return CompletableFuture.completedFuture(
-        gets.stream().map(get -> attempt(() -> read(get.route(), get.action()))).toList());
+    List<Outcome<Row>> outcomes = new ArrayList<>(gets.size());
+    for (long bytes = 0; bytes < PAGE_BYTES && outcomes.size() < gets.size(); ) {
+      Routed<Get> get = gets.get(outcomes.size());
+      Outcome<Row> outcome = attempt(() -> read(get.route(), get.action()));
+      bytes += outcome instanceof Done<Row> done ? done.result().heapBytes() : 0;
+      outcomes.add(outcome);
+    }
+    if (outcomes.size() < gets.size()) {
+      outcomes.addAll(
+          Collections.nCopies(
+              gets.size() - outcomes.size(),
+              new Failed<>(ErrorCode.REPLY_FULL.exception("The reply is full."))));
+    }
+    return CompletableFuture.completedFuture(outcomes);
   }
 
   @Override

@@ -11,6 +11,8 @@ import basalt.api.index.EntryKeys;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The rows of an {@link IndexScan}. Its iterator does all the work on the caller's thread. */
 public final class IndexScanner implements RowScanner {
   private static final int ROWS_PER_PAGE = 512;
+  private static final long PAGE_BYTES = 1 << 20;
 
   private final Table table;
   private final IndexScan scan;
@@ -34,6 +37,11 @@ public final class IndexScanner implements RowScanner {
 
   /** The last entry that has been dealt with. */
   private @Nullable Bytes position;
+
+  /** The entries that have been read but not dealt with, and a row for each. */
+  private Iterator<Map.Entry<Bytes, Bytes>> entries = Collections.emptyIterator();
+
+  private Iterator<Row> fetched = Collections.emptyIterator();
 
   /** A read of one set of entries. Another takes over if the index is built anew meanwhile. */
   private record Pass(EntrySource entries, RowFetcher rows) {}
@@ -67,25 +75,44 @@ public final class IndexScanner implements RowScanner {
       try {
         Pass current = pass != null ? pass : start(used);
         pass = current;
-        List<Map.Entry<Bytes, Bytes>> entries = current.entries().next(entriesToRead());
-        if (entries.isEmpty()) {
-          break;
+        if (!entries.hasNext()) {
+          List<Map.Entry<Bytes, Bytes>> next = current.entries().next(entriesToRead());
+          if (next.isEmpty()) {
+            break;
+          }
+          entries = next.iterator();
+          fetched = current.rows().fetch(next);
         }
-        List<Row> rows = current.rows().fetch(entries);
-        position = entries.get(entries.size() - 1).getKey();
+        List<Row> rows = takeRows();
         if (!rows.isEmpty()) {
-          rows = rows.subList(0, Math.min(rowsLeft, rows.size()));
-          rowsLeft -= rows.size();
           return rows;
         }
       } catch (BasaltException e) {
         endPass();
+        entries = Collections.emptyIterator();
         index = successorOf(used, e);
       }
     }
     rowsLeft = 0;
     endPass();
     return List.of();
+  }
+
+  /** Moves the position only if it succeeds. */
+  private List<Row> takeRows() {
+    List<Row> rows = new ArrayList<>();
+    Bytes reached = position;
+    for (long bytes = 0; entries.hasNext() && rows.size() < rowsLeft && bytes < PAGE_BYTES; ) {
+      reached = entries.next().getKey();
+      Row row = fetched.next();
+      if (!row.isEmpty()) {
+        rows.add(row);
+        bytes += row.heapBytes();
+      }
+    }
+    position = reached;
+    rowsLeft -= rows.size();
+    return rows;
   }
 
   /** If the first entries gave too few rows, so may many of the next. */

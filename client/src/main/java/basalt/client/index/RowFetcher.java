@@ -1,6 +1,5 @@
 package basalt.client.index;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Get;
@@ -70,51 +69,41 @@ final class RowFetcher {
         : qualifiers.isEmpty() || qualifiers.contains(qualifier);
   }
 
-  /** Returns, in order, the rows of those entries that are right and have a selected cell. */
-  List<Row> fetch(List<Map.Entry<Bytes, Bytes>> entries) {
-    List<Bytes> unknown = new ArrayList<>();
-    for (Map.Entry<Bytes, Bytes> entry : entries) {
-      if (covered == null || !EntryFormat.isConfirmed(entry.getValue())) {
-        unknown.add(entry.getKey());
-      }
-    }
-    Iterator<Row> read = (unknown.isEmpty() ? List.<Row>of() : read(unknown)).iterator();
-    List<Row> rows = new ArrayList<>(entries.size());
-    for (Map.Entry<Bytes, Bytes> entry : entries) {
-      Row row =
-          covered != null && EntryFormat.isConfirmed(entry.getValue())
-              ? format.read(entry.getKey(), entry.getValue(), covered)
-              : read.next();
-      if (!row.isEmpty()) {
-        rows.add(row);
-      }
-    }
-    return rows;
-  }
-
-  /** Returns a row for each key, which is empty if the entry is wrong. */
-  private List<Row> read(List<Bytes> keys) {
+  /**
+   * Returns a row for each entry, read only as it is wanted. It is empty if the entry is wrong, or
+   * the row has no selected cell.
+   */
+  Iterator<Row> fetch(List<Map.Entry<Bytes, Bytes>> entries) {
     boolean isPlain = isPlain();
-    Selection check = withIndexedColumns(isPlain ? selection : null);
+    List<Bytes> unknown =
+        entries.stream().filter(entry -> !isCovered(entry)).map(Map.Entry::getKey).toList();
+    Selection check =
+        unknown.isEmpty() ? selection : withIndexedColumns(isPlain ? selection : null);
     List<Get> gets = new ArrayList<>();
-    for (Bytes key : keys) {
+    for (Bytes key : unknown) {
       Bytes row = EntryKeys.rowOf(key);
       gets.add(new Get(row, check));
       if (!isPlain) {
         gets.add(new Get(row, selection));
       }
     }
-    Iterator<Row> found =
-        gets.size() == 1
-            ? List.of(table.get(gets.get(0))).iterator()
-            : table.getAll(gets).stream().map(BasaltException::await).iterator();
-    List<Row> rows = new ArrayList<>(keys.size());
-    for (Bytes key : keys) {
-      Row checked = found.next();
-      Row row = !isPlain ? found.next() : check.equals(selection) ? checked : trimmed(checked);
-      rows.add(key.equals(keyOf(checked)) ? row : new Row(row.key(), List.of()));
-    }
-    return rows;
+    Iterator<Row> found = table.getEach(gets).iterator();
+    return entries.stream()
+        .map(
+            entry -> {
+              if (covered != null && isCovered(entry)) {
+                return format.read(entry.getKey(), entry.getValue(), covered);
+              }
+              Row checked = found.next();
+              Row row =
+                  !isPlain ? found.next() : check.equals(selection) ? checked : trimmed(checked);
+              return entry.getKey().equals(keyOf(checked)) ? row : new Row(row.key(), List.of());
+            })
+        .iterator();
+  }
+
+  private boolean isCovered(Map.Entry<Bytes, Bytes> entry) {
+    return covered != null && EntryFormat.isConfirmed(entry.getValue());
   }
 
   /** Adds the indexed columns to a plain selection, or to none. */

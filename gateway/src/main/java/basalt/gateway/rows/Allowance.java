@@ -1,7 +1,14 @@
 package basalt.gateway.rows;
 
+import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.api.Row;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** The memory that calls and scanners may hold together. Safe for many threads. */
 public final class Allowance {
@@ -14,11 +21,18 @@ public final class Allowance {
   /** Claims grow in steps, so that threads seldom meet at the counter. */
   private static final int STEP_BYTES = 4096;
 
+  private static final long BYTES_PER_FIRST_PAGE = 8 << 20;
+
+  /** A scan that takes longer is searching, not gathering, and must not hold up the others. */
+  private static final long MAX_TURN_SECONDS = 2;
+
+  private final Semaphore firstPages;
   private final long limitBytes;
   private final AtomicLong usedBytes = new AtomicLong();
 
   public Allowance(long limitBytes) {
     this.limitBytes = limitBytes;
+    firstPages = new Semaphore((int) Math.max(2, limitBytes / BYTES_PER_FIRST_PAGE), true);
   }
 
   public Claim claim() {
@@ -51,6 +65,21 @@ public final class Allowance {
             "Other calls and scanners hold all of gateway.memory. Try again.");
       }
       heldBytes += moreBytes;
+    }
+
+    /** Reads a scan's first page. Nothing can be claimed for it yet, so only a few come at once. */
+    List<Row> awaitFirstPage(Supplier<CompletableFuture<List<Row>>> start) {
+      CompletableFuture<List<Row>> page;
+      firstPages.acquireUninterruptibly();
+      try {
+        page = start.get();
+        page.handle((rows, failure) -> true)
+            .completeOnTimeout(true, MAX_TURN_SECONDS, TimeUnit.SECONDS)
+            .join();
+      } finally {
+        firstPages.release();
+      }
+      return BasaltException.await(page);
     }
 
     /** Gives everything back. It can be used again. */

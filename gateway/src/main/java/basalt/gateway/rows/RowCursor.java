@@ -1,11 +1,14 @@
 package basalt.gateway.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Table;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +35,22 @@ public final class RowCursor implements AutoCloseable {
 
   public boolean hasNext() {
     if (nextRow == page.size() && !hasEnded) {
-      scanner = scanner == null ? table.scan(scan) : scanner;
-      page = BasaltException.await(scanner.nextPage());
+      page =
+          scanner == null
+              ? claim.awaitFirstPage(this::start)
+              : BasaltException.await(scanner.nextPage());
       nextRow = 0;
       claim.close();
       // Twice, for the page that the scanner fetches ahead.
-      claim.add(ownBytes + 2 * Row.heapBytes(page) + scanner.mergeBytes());
+      claim.add(ownBytes + 2 * Row.heapBytes(page) + requireNonNull(scanner).mergeBytes());
       hasEnded = page.isEmpty();
     }
     return !hasEnded;
+  }
+
+  private CompletableFuture<List<Row>> start() {
+    scanner = table.scan(scan);
+    return scanner.nextPage();
   }
 
   /** Returns up to so many cells of one row. Only after {@link #hasNext} has returned true. */

@@ -17,12 +17,9 @@ import basalt.api.filter.Filter;
 import basalt.api.filter.FilterLanguage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Tables as HBase's gateways show them. */
 public final class Tables {
-  private static final int MAX_GETS = 128;
-  private static final long GET_BATCH_BYTES = 1 << 20;
 
   private Tables() {}
 
@@ -49,24 +46,14 @@ public final class Tables {
     return KeyRange.between(startRow, true, stopRow, startRow.equals(stopRow), reversed);
   }
 
-  /** Returns the rows that exist. Batches grow only while rows are small, to keep to the claim. */
+  /** Returns the rows that exist. */
   public static List<Row> getAll(Table table, List<Get> gets, Allowance.Claim claim) {
     List<Row> rows = new ArrayList<>();
-    long largestBytes = 1;
-    int from = 0;
-    while (from < gets.size()) {
-      long fitting = Math.min(Math.min(MAX_GETS, 4L * from), GET_BATCH_BYTES / largestBytes);
-      int to = (int) Math.min(gets.size(), from + Math.max(1, fitting));
-      for (CompletableFuture<Row> answer : table.getAll(gets.subList(from, to))) {
-        Row row = BasaltException.await(answer);
-        if (!row.isEmpty()) {
-          long bytes = row.heapBytes();
-          claim.add(bytes);
-          largestBytes = Math.max(largestBytes, bytes);
-          rows.add(row);
-        }
+    for (Row row : table.getEach(gets)) {
+      if (!row.isEmpty()) {
+        claim.add(row.heapBytes());
+        rows.add(row);
       }
-      from = to;
     }
     return rows;
   }

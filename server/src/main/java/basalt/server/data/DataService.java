@@ -65,6 +65,9 @@ public final class DataService implements DataPlane, AutoCloseable {
   /** Set in the id of each scanner that {@link #waitsForOthers}, and in no other. */
   private static final long WAITING_SCANNER = 1L << 62;
 
+  /** Set in the id of each scanner that merges a salted table's buckets. */
+  private static final long MERGING_SCANNER = 1L << 61;
+
   /** The stock client has given up by then, so a slow filter must not hold a worker longer. */
   private static final long MAX_GET_MILLIS = 60_000;
 
@@ -305,11 +308,24 @@ public final class DataService implements DataPlane, AutoCloseable {
   /**
    * Opens a scan whose steps may wait for other regions, or run users' code.
    *
-   * @param region null for a virtual one
+   * @param region null for one that is not stored
    */
   public Page openWaitingScan(
       Supplier<Steps> steps, @Nullable Region region, PageLimits pageLimits, PageSink sink) {
-    long id = scanners.newId() | WAITING_SCANNER;
+    return open(WAITING_SCANNER, steps, region, pageLimits, sink);
+  }
+
+  Page openMergingScan(Supplier<Steps> steps, PageLimits pageLimits, PageSink sink) {
+    return merges.run(() -> open(WAITING_SCANNER | MERGING_SCANNER, steps, null, pageLimits, sink));
+  }
+
+  private Page open(
+      long kind,
+      Supplier<Steps> steps,
+      @Nullable Region region,
+      PageLimits pageLimits,
+      PageSink sink) {
+    long id = scanners.newId() | kind;
     return scanners.open(
         new Scanner(id, steps.get(), region, null, pageLimits, waitingScansMemory),
         scanner -> readPage(scanner, pageLimits, sink, true));
@@ -322,16 +338,17 @@ public final class DataService implements DataPlane, AutoCloseable {
 
   @Override
   public Page nextPage(long scannerId, long callNumber, PageLimits pageLimits, PageSink sink) {
-    return scanners.read(
-        scannerId, callNumber, scanner -> readPage(scanner, pageLimits, sink, true));
+    Supplier<Page> read =
+        () ->
+            scanners.read(
+                scannerId, callNumber, scanner -> readPage(scanner, pageLimits, sink, true));
+    // It stays idle until its turn, so what it holds is counted and can be taken from it.
+    return (scannerId & MERGING_SCANNER) != 0 ? merges.run(read) : read.get();
   }
 
   private Page readPage(Scanner scanner, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
     try {
-      Page page =
-          scanner.mergesBuckets()
-              ? merges.run(() -> scanner.nextPage(pageLimits, sink, true))
-              : scanner.nextPage(pageLimits, sink, mayBlock);
+      Page page = scanner.nextPage(pageLimits, sink, mayBlock);
       if (sampler.picks()) {
         scanner.addLastPageTo(sampler);
       }

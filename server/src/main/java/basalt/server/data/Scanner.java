@@ -55,10 +55,6 @@ final class Scanner implements AutoCloseable {
     this.memory = memory;
   }
 
-  boolean mergesBuckets() {
-    return reader instanceof TableSteps;
-  }
-
   long id() {
     return id;
   }

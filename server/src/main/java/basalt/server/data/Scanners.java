@@ -36,7 +36,7 @@ final class Scanners {
   private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
 
   /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
-  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 61));
+  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 60));
 
   private final long maxHeldBytes;
   private final AtomicLong heldBytes = new AtomicLong();

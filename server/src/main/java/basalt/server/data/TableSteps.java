@@ -24,14 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class TableSteps implements Steps {
   private static final long PAUSE_MILLIS = 100;
 
-  private final Table table;
-  private final Scan scan;
+  private final RowScanner scanner;
+  private final boolean reversed;
   private final boolean comesInParts;
   private final CellView cell = new CellView();
-
-  /** Null until the first step, so that a scan which awaits its turn holds nothing. */
-  private @Nullable RowScanner scanner;
-
   private @Nullable CompletableFuture<List<Row>> awaited;
   private Iterator<Row> page = Collections.emptyIterator();
   private Iterator<Cell> cells = Collections.emptyIterator();
@@ -44,8 +40,8 @@ public final class TableSteps implements Steps {
 
   /** A row that comes in parts takes little memory, but a failover may change it between them. */
   public TableSteps(Table table, Scan scan, boolean comesInParts) {
-    this.table = table;
-    this.scan = scan;
+    this.scanner = comesInParts ? table.scanInParts(scan) : table.scan(scan);
+    this.reversed = scan.reversed();
     this.comesInParts = comesInParts;
   }
 
@@ -60,7 +56,7 @@ public final class TableSteps implements Steps {
         return endRow();
       }
       if (cells.hasNext()) {
-        isInRow = skipTarget == null || (key.compareTo(skipTarget) < 0) == scan.reversed();
+        isInRow = skipTarget == null || (key.compareTo(skipTarget) < 0) == reversed;
         cells = isInRow ? cells : Collections.emptyIterator();
       } else if (page.hasNext()) {
         Row part = page.next();
@@ -85,9 +81,6 @@ public final class TableSteps implements Steps {
   }
 
   private boolean awaitPage() {
-    if (scanner == null) {
-      scanner = comesInParts ? table.scanInParts(scan) : table.scan(scan);
-    }
     CompletableFuture<List<Row>> next = awaited == null ? scanner.nextPage() : awaited;
     awaited = next;
     try {
@@ -124,7 +117,7 @@ public final class TableSteps implements Steps {
 
   @Override
   public void skipRowsTo(Bytes target) {
-    if (skipTarget == null || (skipTarget.compareTo(target) < 0) != scan.reversed()) {
+    if (skipTarget == null || (skipTarget.compareTo(target) < 0) != reversed) {
       skipTarget = target;
     }
   }
@@ -132,7 +125,7 @@ public final class TableSteps implements Steps {
   @Override
   public long heldBytes() {
     // Twice, for the page that the scanner fetches ahead.
-    return 2 * pageBytes + (scanner == null ? 0 : scanner.mergeBytes());
+    return 2 * pageBytes + scanner.mergeBytes();
   }
 
   @Override
@@ -142,8 +135,6 @@ public final class TableSteps implements Steps {
 
   @Override
   public void close() {
-    if (scanner != null) {
-      scanner.close();
-    }
+    scanner.close();
   }
 }

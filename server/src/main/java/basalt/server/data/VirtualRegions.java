@@ -103,9 +103,8 @@ public final class VirtualRegions extends ForwardingPlane {
       return null;
     }
     boolean isBatched = limits.cellsPerResult() != Integer.MAX_VALUE;
-    return data.openWaitingScan(
+    return data.openMergingScan(
         () -> new TableSteps(tableOf(region), scan.withLimit(limits.rows()), isBatched),
-        null,
         limits,
         sink);
   }

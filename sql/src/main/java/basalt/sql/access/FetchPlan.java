@@ -1,8 +1,5 @@
 package basalt.sql.access;
 
-import basalt.api.Bytes;
-import basalt.api.Cell;
-import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -15,6 +12,7 @@ import basalt.sql.exec.Explanation;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.Rows;
 import basalt.sql.region.StoredRow;
+import basalt.sql.spill.PageMemory.Account.Hold;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -28,6 +26,8 @@ import java.util.function.Supplier;
 record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<String> description)
     implements Plan {
 
+  static final long PAGE_BYTES = 1 << 20;
+
   /** Some rows, a page at a time. */
   interface Fetch {
     Pages start(Table table, Execution execution);
@@ -36,6 +36,11 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
   /** Ends with an empty page. */
   interface Pages {
     List<Row> next();
+
+    /** Returns the memory to set aside before the first page is read. */
+    default long likelyBytes() {
+      return PAGE_BYTES;
+    }
 
     default void close() {}
   }
@@ -72,11 +77,7 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     Fetch fetch =
         (table, execution) ->
             new PointPages(
-                points,
-                keys ->
-                    withUnmarked(
-                        get(table, keys, selection, execution), table, source, needed, execution),
-                PointPages.PAGE_BYTES);
+                table, points, selection, () -> selectFamilies(source, needed), execution);
     return new FetchPlan(
         source,
         needed,
@@ -84,32 +85,6 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
         () ->
             "POINT LOOKUP ON %d KEY%s OVER %s"
                 .formatted(points.size(), points.size() == 1 ? "" : "S", source.relation));
-  }
-
-  private static List<Row> get(
-      Table table, List<Bytes> keys, Selection selection, Execution execution) {
-    List<Get> gets =
-        keys.stream()
-            .filter(key -> !key.isEmpty() && key.length() <= Cell.MAX_ROW_BYTES)
-            .map(key -> new Get(key, selection))
-            .toList();
-    return gets.size() == 1
-        ? List.of(table.get(gets.get(0)))
-        : table.getAll(gets).stream().map(execution::await).toList();
-  }
-
-  /** Drops the rows that do not exist. One that another client wrote may have no selected cell. */
-  private static List<Row> withUnmarked(
-      List<Row> rows, Table table, Source source, BitSet needed, Execution execution) {
-    List<Bytes> empty = rows.stream().filter(Row::isEmpty).map(Row::key).toList();
-    if (empty.isEmpty()) {
-      return rows;
-    }
-    Iterator<Row> again = get(table, empty, selectFamilies(source, needed), execution).iterator();
-    return rows.stream()
-        .map(row -> row.isEmpty() ? again.next() : row)
-        .filter(row -> !row.isEmpty())
-        .toList();
   }
 
   static Selection select(List<IndexSchema.Column> cells) {
@@ -145,17 +120,31 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     return new Rows() {
       private Pages pages = List::of;
       private Iterator<Row> page = Collections.emptyIterator();
+      private Hold hold = execution.reservePage(0);
+      private long pageBytes;
+
+      private void readPage() {
+        page = Collections.emptyIterator();
+        hold.release();
+        hold = execution.reservePage(pageBytes);
+        List<Row> rows = pages.next();
+        pageBytes = Row.heapBytes(rows);
+        hold.resize(pageBytes);
+        execution.expectRows(pageBytes, rows.size());
+        page = rows.iterator();
+      }
 
       @Override
       public boolean next() {
         while (!page.hasNext()) {
-          page = pages.next().iterator();
+          readPage();
           if (!page.hasNext()) {
             if (!remaining.hasNext()) {
               return false;
             }
             pages.close();
             pages = remaining.next().start(table, execution);
+            pageBytes = pages.likelyBytes();
           }
         }
         row.pointAt(page.next());
@@ -169,6 +158,7 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
 
       @Override
       public void close() {
+        hold.release();
         pages.close();
       }
     };

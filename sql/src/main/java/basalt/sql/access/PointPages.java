@@ -1,52 +1,88 @@
 package basalt.sql.access;
 
-import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Selection;
+import basalt.api.Table;
+import basalt.sql.exec.Execution;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Gets rows by their keys, as many at a time as the sizes of those before suggest will fit. */
+/**
+ * Gets rows by their keys, and drops those that do not exist. One that another client wrote may
+ * have no selected cell, so empty ones are read again with a wider selection.
+ */
 final class PointPages implements FetchPlan.Pages {
-  static final long PAGE_BYTES = Runtime.getRuntime().maxMemory() / 8;
-  private static final int MAX_GETS = 512;
+  private final Table table;
+  private final Supplier<Selection> wider;
+  private final Execution execution;
+  private final RowScanner scanner;
+  private final boolean isSingle;
+  private Iterator<Row> page = Collections.emptyIterator();
+  private Iterator<Row> readAgain = Collections.emptyIterator();
 
-  /** What a row is taken to need until one has been seen. */
-  private static final long GUESSED_ROW_BYTES = 1 << 20;
+  PointPages(
+      Table table,
+      List<KeyRange> points,
+      Selection selection,
+      Supplier<Selection> wider,
+      Execution execution) {
+    this.table = table;
+    this.wider = wider;
+    this.execution = execution;
+    isSingle = points.size() == 1;
+    List<Get> gets = new ArrayList<>(points.size());
+    for (KeyRange point : points) {
+      if (!point.start().isEmpty() && point.start().length() <= Cell.MAX_ROW_BYTES) {
+        gets.add(new Get(point.start(), selection));
+      }
+    }
+    scanner = table.getEach(gets);
+  }
 
-  private final List<KeyRange> points;
-  private final Function<List<Bytes>, List<Row>> get;
-  private final long pageBytes;
-  private int position;
-  private long largestRowBytes;
-
-  PointPages(List<KeyRange> points, Function<List<Bytes>, List<Row>> get, long pageBytes) {
-    this.points = points;
-    this.get = get;
-    this.pageBytes = pageBytes;
+  @Override
+  public long likelyBytes() {
+    return isSingle ? 0 : FetchPlan.PAGE_BYTES;
   }
 
   @Override
   public List<Row> next() {
-    List<Row> rows = List.of();
-    while (rows.isEmpty() && position < points.size()) {
-      long fitting = pageBytes / (largestRowBytes == 0 ? GUESSED_ROW_BYTES : largestRowBytes);
-      int start = position;
-      position = Math.min(points.size(), start + (int) Math.max(1, Math.min(MAX_GETS, fitting)));
-      rows = get.apply(points.subList(start, position).stream().map(KeyRange::start).toList());
-    }
-    if (position < points.size()) {
-      rows.forEach(this::measure);
+    List<Row> rows = new ArrayList<>();
+    long againBytes = 0;
+    while (againBytes < FetchPlan.PAGE_BYTES && (page.hasNext() || (rows.isEmpty() && fetch()))) {
+      Row row = page.next();
+      if (row.isEmpty()) {
+        row = readAgain.next();
+        againBytes += row.isEmpty() ? 0 : row.heapBytes();
+      }
+      if (!row.isEmpty()) {
+        rows.add(row);
+      }
     }
     return rows;
   }
 
-  private void measure(Row row) {
-    long bytes = row.key().length();
-    for (Cell cell : row.cells()) {
-      bytes += cell.value().length();
+  private boolean fetch() {
+    page = Collections.emptyIterator();
+    List<Row> found = execution.await(scanner.nextPage());
+    page = found.iterator();
+    if (found.stream().anyMatch(Row::isEmpty)) {
+      Selection selection = wider.get();
+      readAgain =
+          table
+              .getEach(
+                  found.stream()
+                      .filter(Row::isEmpty)
+                      .map(row -> new Get(row.key(), selection))
+                      .toList())
+              .iterator();
     }
-    largestRowBytes = Math.max(largestRowBytes, bytes);
+    return page.hasNext();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import basalt.api.Database;
 import basalt.sql.expr.Environment;
 import basalt.sql.spill.MemoryPool;
+import basalt.sql.spill.PageMemory;
 import basalt.sql.spill.Workspace;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
@@ -21,13 +22,17 @@ import java.util.function.Supplier;
 public final class Execution implements Environment, AutoCloseable {
   private static final int ROWS_PER_CHECK = 1024;
   private static final long POLL_MILLIS = 20;
+  private static final long LARGE_ROW_BYTES = 256 << 10;
+  private static final int KEPT_ROWS = 4;
 
   private final Database database;
   private final Workspace workspace;
+  private final PageMemory.Account pages = PageMemory.OF_PROCESS.open();
   private final Value[] slots;
   private final Watch watch;
   private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
   final IdentityHashMap<WantedValues, List<Value>> wanted = new IdentityHashMap<>(2);
+  private long keptBytes;
   private int rowsUntilCheck = ROWS_PER_CHECK;
 
   /** Says when a statement must stop. */
@@ -47,6 +52,30 @@ public final class Execution implements Environment, AutoCloseable {
 
   public Database database() {
     return database;
+  }
+
+  public PageMemory.Account pages() {
+    return pages;
+  }
+
+  /** Waits for room for a page, unless the statement must stop. */
+  public PageMemory.Account.Hold reservePage(long bytes) {
+    return pages.reserve(bytes, watch::check);
+  }
+
+  /**
+   * Takes note of a page that has been read. Operators keep a few rows that they cannot spill, so
+   * room for large ones is set aside until the statement ends.
+   */
+  public void expectRows(long pageBytes, int rows) {
+    long rowBytes = pageBytes / Math.max(1, rows);
+    if (rowBytes >= LARGE_ROW_BYTES) {
+      long wantedBytes = Math.min(pages.capacityBytes(), KEPT_ROWS * rowBytes);
+      if (wantedBytes >= keptBytes + LARGE_ROW_BYTES) {
+        reservePage(wantedBytes - keptBytes);
+        keptBytes = wantedBytes;
+      }
+    }
   }
 
   public Workspace workspace() {
@@ -99,6 +128,7 @@ public final class Execution implements Environment, AutoCloseable {
 
   @Override
   public void close() {
+    pages.close();
     workspace.close();
   }
 }

@@ -1,5 +1,6 @@
 package basalt.sql.exec;
 
+import basalt.api.Bytes;
 import basalt.sql.expr.Columns;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
@@ -27,6 +28,13 @@ public final class PackedColumns implements Columns {
       in.value(value);
     }
     return this;
+  }
+
+  /** Lets go of the bytes that it last read. */
+  public void clear() {
+    for (Value value : values) {
+      value.setBytes(Bytes.EMPTY.array()).setNull();
+    }
   }
 
   @Override

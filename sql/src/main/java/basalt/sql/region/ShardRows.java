@@ -9,6 +9,7 @@ import basalt.api.Table;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.PackedColumns;
 import basalt.sql.exec.Rows;
+import basalt.sql.spill.PageMemory.Account.Hold;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ final class ShardRows implements Rows {
     final Shard shard;
     final List<KeyRange> ranges;
     final boolean mayCut;
-    @Nullable CompletableFuture<Shard.Answer> call;
+    @Nullable CompletableFuture<Arrival> call;
 
     Piece(Shard shard, List<KeyRange> ranges, boolean mayCut) {
       this.shard = shard;
@@ -41,6 +43,9 @@ final class ShardRows implements Rows {
       this.mayCut = mayCut;
     }
   }
+
+  /** An answer, unless there was no room for its bytes. */
+  private record Arrival(Shard.@Nullable Answer answer, @Nullable Hold hold, int bytes) {}
 
   private final Table table;
   private final Fragment fragment;
@@ -56,6 +61,7 @@ final class ShardRows implements Rows {
   private final List<Piece> started = new ArrayList<>();
   private int callsAhead;
   private Unpacker page = new Unpacker();
+  private @Nullable Hold pageHold;
   private int rowsInPage;
 
   ShardRows(
@@ -116,28 +122,62 @@ final class ShardRows implements Rows {
       if (position++ >= count || (position > 1 && started.size() >= count)) {
         return;
       }
-      if (piece.call == null) {
-        piece.call =
-            table.invoke(
-                piece.shard,
-                fragment.reversed(),
-                SqlEndpoint.NAME,
-                SqlEndpoint.METHOD,
-                SqlEndpoint.request(packed, piece.ranges, pageBytes, piece.mayCut));
+      if (piece.call == null && (position == 1 || execution.pages().mayReadAhead())) {
+        piece.call = ask(piece).thenApply(this::admit);
         started.add(piece);
       }
+    }
+  }
+
+  private CompletableFuture<Shard.Answer> ask(Piece piece) {
+    return table.invoke(
+        piece.shard,
+        fragment.reversed(),
+        SqlEndpoint.NAME,
+        SqlEndpoint.METHOD,
+        SqlEndpoint.request(packed, piece.ranges, pageBytes, piece.mayCut));
+  }
+
+  /** Any thread. */
+  private Arrival admit(Shard.Answer answer) {
+    int bytes = answer.response().length();
+    Hold hold = execution.pages().tryHold(bytes);
+    return new Arrival(hold == null ? null : answer, hold, bytes);
+  }
+
+  /** A region keeps nothing between calls, so an answer that was dropped can be asked for again. */
+  private Shard.Answer awaitAnswer(Piece piece) {
+    Arrival arrival = execution.await(requireNonNull(piece.call));
+    pageHold = arrival.hold();
+    if (arrival.answer() != null) {
+      return arrival.answer();
+    }
+    Hold reserved = execution.reservePage(arrival.bytes());
+    pageHold = reserved;
+    Shard.Answer answer = execution.await(ask(piece));
+    reserved.resize(answer.response().length());
+    return answer;
+  }
+
+  private void dropPage() {
+    if (pageHold != null) {
+      page = new Unpacker();
+      row.clear();
+      pageHold.release();
+      pageHold = null;
     }
   }
 
   @Override
   public boolean next() {
     while (rowsInPage == 0) {
+      dropPage();
       if (pieces.isEmpty()) {
         return false;
       }
       startCalls(Math.max(1, callsAhead));
       take(fragment.streams() ? pieces.getFirst() : awaitAny());
-      startCalls(callsAhead);
+      startCalls(execution.pages().mayReadAhead() ? callsAhead : 0);
       callsAhead = Math.min(maxCalls, 2 * callsAhead + 1);
     }
     rowsInPage--;
@@ -155,7 +195,7 @@ final class ShardRows implements Rows {
   }
 
   private void take(Piece piece) {
-    Shard.Answer answer = execution.await(requireNonNull(piece.call));
+    Shard.Answer answer = awaitAnswer(piece);
     started.remove(piece);
     pieces.remove(piece);
     page = new Unpacker(answer.response().array());
@@ -186,6 +226,7 @@ final class ShardRows implements Rows {
     }
     putFirst(more);
     rowsInPage = page.count();
+    execution.expectRows(page.remaining(), rowsInPage);
   }
 
   @Override
@@ -194,7 +235,14 @@ final class ShardRows implements Rows {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // A call that failed holds nothing.
   public void close() {
+    dropPage();
+    for (Piece piece : started) {
+      requireNonNull(piece.call)
+          .thenAccept(arrival -> Optional.ofNullable(arrival.hold()).ifPresent(Hold::release));
+    }
+    started.clear();
     pieces.clear();
   }
 }

@@ -33,6 +33,7 @@ public final class SqlFailure extends RuntimeException {
           case UNSUPPORTED -> SqlError.UNSUPPORTED;
           case DEADLINE_EXCEEDED -> SqlError.TIMEOUT;
           case ROW_TOO_BIG, WRITE_TOO_BIG -> SqlError.LIMIT;
+          case OVERLOADED -> SqlError.OVERLOADED;
           case ACCESS_DENIED -> SqlError.DENIED;
           case READ_ONLY -> SqlError.READ_ONLY;
           case INDEX_NOT_FOUND -> SqlError.NO_INDEX;
