@@ -86,7 +86,7 @@ final class EntryRules {
       rules(
           rule(ANYONE, "name withTimeout"),
           rule(ANY_RIGHT, "shards"),
-          rule(SOME_READ, "get getAsync getAll scan scanInParts"),
+          rule(SOME_READ, "get getAsync getAll getEach scan scanInParts"),
           rule(READERS, "scan(IndexScan)"),
           rule(WRITERS, "write writeAsync writeAll buffer"),
           rule(EXECUTORS, "invoke invokeAll"));
