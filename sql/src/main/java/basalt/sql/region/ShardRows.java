@@ -159,10 +159,8 @@ final class ShardRows implements Rows {
     return answer;
   }
 
-  private void dropPage() {
+  private void releasePage() {
     if (pageHold != null) {
-      page = new Unpacker();
-      row.clear();
       pageHold.release();
       pageHold = null;
     }
@@ -171,10 +169,13 @@ final class ShardRows implements Rows {
   @Override
   public boolean next() {
     while (rowsInPage == 0) {
-      dropPage();
+      releasePage();
       if (pieces.isEmpty()) {
         return false;
       }
+      // The wait for the next page may be long, and this one is no longer counted.
+      page = new Unpacker();
+      row.clear();
       startCalls(Math.max(1, callsAhead));
       take(fragment.streams() ? pieces.getFirst() : awaitAny());
       startCalls(execution.pages().mayReadAhead() ? callsAhead : 0);
@@ -237,7 +238,7 @@ final class ShardRows implements Rows {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // A call that failed holds nothing.
   public void close() {
-    dropPage();
+    releasePage();
     for (Piece piece : started) {
       requireNonNull(piece.call)
           .thenAccept(arrival -> Optional.ofNullable(arrival.hold()).ifPresent(Hold::release));
