@@ -20,10 +20,12 @@ import basalt.server.data.BatchingWrites;
 import basalt.server.data.DataService;
 import basalt.server.data.ForwardingPlane;
 import basalt.server.node.HostedRegions;
+import basalt.storage.cell.CellTally;
 import basalt.storage.region.Region;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class ObservedPlane extends ForwardingPlane {
   private final HostedRegions hosted;
   private final Coprocessors coprocessors;
   private final long maxRowBytes;
+  private final ObservedMemory memory;
 
   public ObservedPlane(
       DataService data, HostedRegions hosted, Coprocessors coprocessors, long maxRowBytes) {
@@ -46,6 +49,7 @@ public final class ObservedPlane extends ForwardingPlane {
     this.hosted = hosted;
     this.coprocessors = coprocessors;
     this.maxRowBytes = maxRowBytes;
+    memory = new ObservedMemory(maxRowBytes);
   }
 
   /**
@@ -89,13 +93,23 @@ public final class ObservedPlane extends ForwardingPlane {
             get.selection(),
             (observer, current) -> observer.preGet(context, new Get(get.row(), current)));
     Chain.Filtering filtering = chain.makeFilters(selection, region.info());
-    Row row = filtering.run(() -> read(name, new Get(get.row(), filtering.selection())));
-    return copy(chain.afterRead(Hook.POST_GET, context, List.of(row)).get(0).cells(), sink);
+    try (ObservedMemory.Share share = memory.open()) {
+      Row row = filtering.run(() -> read(name, new Get(get.row(), filtering.selection()), share));
+      return copy(chain.afterRead(Hook.POST_GET, context, List.of(row)).get(0).cells(), sink);
+    }
   }
 
-  private Row read(Bytes region, Get get) {
+  private Row read(Bytes region, Get get, ObservedMemory.Share share) {
     List<Cell> cells = new ArrayList<>();
-    next.get(region, get, cell -> cells.add(cell.toCell(get.row())), true);
+    AtomicLong bytes = new AtomicLong();
+    next.get(
+        region,
+        get,
+        cell -> {
+          share.hold(bytes.addAndGet(CellTally.sizeOf(cell)));
+          cells.add(cell.toCell(get.row()));
+        },
+        true);
     return new Row(get.row(), cells);
   }
 
@@ -132,7 +146,8 @@ public final class ObservedPlane extends ForwardingPlane {
                 scan.withLimit(limits.rows()),
                 filtering,
                 rows -> chain.afterRead(Hook.POST_SCAN, context, rows),
-                maxRowBytes),
+                maxRowBytes,
+                memory.open()),
         region,
         limits,
         sink);

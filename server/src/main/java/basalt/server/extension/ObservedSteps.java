@@ -36,6 +36,7 @@ final class ObservedSteps implements Steps {
   private final Chain.Filtering filtering;
   private final UnaryOperator<List<Row>> observers;
   private final long maxRowBytes;
+  private final ObservedMemory.Share memory;
   private final CellView cell = new CellView();
 
   /** Held while a batch is read, which may outlast the scan. */
@@ -61,7 +62,9 @@ final class ObservedSteps implements Steps {
       Scan scan,
       Chain.Filtering filtering,
       UnaryOperator<List<Row>> observers,
-      long maxRowBytes) {
+      long maxRowBytes,
+      ObservedMemory.Share memory) {
+    this.memory = memory;
     this.region = region;
     this.scan = scan.select(filtering.selection());
     this.filtering = filtering;
@@ -73,6 +76,7 @@ final class ObservedSteps implements Steps {
   @Override
   public Step advance() {
     if (cells == null && !batch.hasNext() && !hasEnded) {
+      batch = Collections.emptyIterator();
       List<Row> found = filtering.run(this::readBatch);
       batch = (found.isEmpty() ? found : observers.apply(found)).iterator();
       batchRows = Math.min(BATCH_ROWS, 2 * batchRows);
@@ -116,6 +120,8 @@ final class ObservedSteps implements Steps {
     List<Row> rows = new ArrayList<>();
     long startNanos = System.nanoTime();
     batchBytes = 0;
+    makeRoomFor(0);
+    reader.beforeLoading(this::makeRoomFor);
     while (!hasEnded && rows.size() < batchRows && batchBytes < BATCH_BYTES) {
       Step step = reader.advance();
       hasEnded = step == Step.END;
@@ -135,7 +141,12 @@ final class ObservedSteps implements Steps {
     return rows;
   }
 
+  private void makeRoomFor(int valueBytes) {
+    memory.hold(batchBytes + unfinishedBytes + valueBytes);
+  }
+
   private void hold(CellView found) {
+    makeRoomFor(found.valueLength);
     Cell copy = found.toCell(unfinished.isEmpty() ? found.copyRow() : unfinished.get(0).row());
     unfinished.add(copy);
     unfinishedBytes += copy.heapBytes();
@@ -201,6 +212,7 @@ final class ObservedSteps implements Steps {
   @Override
   public void close() {
     isClosed = true;
+    memory.close();
     if (reading.tryAcquire() && read != null) {
       read.close();
     }

@@ -1,0 +1,56 @@
+package basalt.server.extension;
+
+import basalt.api.ErrorCode;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bounds the copies of rows that reads hold for users' code. It refuses and never waits, since that
+ * code may itself be waiting for the read that asks. Safe for many threads.
+ */
+final class ObservedMemory {
+  /**
+   * Shares grow in steps, and the first is not counted, so small reads never meet at the counter.
+   */
+  private static final long STEP_BYTES = 128 << 10;
+
+  private final long limitBytes;
+  private final AtomicLong usedBytes = new AtomicLong();
+
+  /** Idle scanners together may hold a largest row, which leaves room for one more. */
+  ObservedMemory(long maxRowBytes) {
+    limitBytes = 2 * maxRowBytes;
+  }
+
+  Share open() {
+    return new Share();
+  }
+
+  /** The memory of one get or scan. Code that overruns may go on asking after it is closed. */
+  final class Share implements AutoCloseable {
+    private long heldBytes;
+    private boolean isClosed;
+
+    private Share() {}
+
+    /** Sets how much it needs now. A read that is alone is never refused. */
+    synchronized void hold(long bytes) {
+      long growth = (isClosed ? 0 : bytes / STEP_BYTES * STEP_BYTES) - heldBytes;
+      if (growth == 0) {
+        return;
+      }
+      long used = usedBytes.addAndGet(growth);
+      if (growth > 0 && used > limitBytes && used > heldBytes + growth) {
+        usedBytes.addAndGet(-growth);
+        throw ErrorCode.OVERLOADED.exception(
+            "Other reads hold the memory for rows that coprocessors see. Try again.");
+      }
+      heldBytes += growth;
+    }
+
+    @Override
+    public synchronized void close() {
+      isClosed = true;
+      hold(0);
+    }
+  }
+}
