@@ -26,6 +26,7 @@ import site.ycsb.workloads.CoreWorkload;
 /** YCSB's reads on one bare socket: 32 gets go out together, then their replies are read. */
 final class PipelinedGets extends Binding {
   static final int DEPTH = 32;
+  private static final int HBASE_TRIES = 5;
 
   private final BareConnection socket;
   private final NavigableMap<byte[], byte[]> regionNames = new TreeMap<>(Bytes.BYTES_COMPARATOR);
@@ -42,16 +43,17 @@ final class PipelinedGets extends Binding {
     }
   }
 
-  /** HBase now and then leaves a pipelined call unanswered, so it gets a second try. */
+  /** HBase now and then leaves a pipelined call unanswered, so it gets more tries. */
   static Sample measure(Trial trial) throws Exception {
-    try {
-      return measureOnce(trial);
-    } catch (ExecutionException e) {
-      if (trial.peer() != Peer.HBASE || !(e.getCause() instanceof SocketTimeoutException)) {
-        throw e;
+    for (int triesLeft = trial.peer() == Peer.HBASE ? HBASE_TRIES : 1; ; ) {
+      try {
+        return measureOnce(trial);
+      } catch (ExecutionException e) {
+        if (--triesLeft == 0 || !(e.getCause() instanceof SocketTimeoutException)) {
+          throw e;
+        }
+        System.err.println("HBase did not answer a call. The line starts again.");
       }
-      System.err.println("HBase did not answer a call. The line starts again.");
-      return measureOnce(trial);
     }
   }
 
