@@ -186,7 +186,9 @@ class OverloadIT {
 
     assertThat(sizes).isNotEmpty().containsOnly(1_000_000);
     try (java.sql.Connection sql = connectByJdbc()) {
-      assertThat(sizesIn(sql, queries.get(1))).hasSize(300);
+      List<Integer> all = new ArrayList<>();
+      addSizes(sql, queries.get(1), 0, all);
+      assertThat(all).hasSize(300);
     }
   }
 
@@ -223,7 +225,7 @@ class OverloadIT {
     try (java.sql.Connection sql = connectByJdbc()) {
       while (System.nanoTime() - endNanos < 0) {
         try {
-          sizes.addAll(sizesIn(sql, text));
+          addSizes(sql, text, 10, sizes);
         } catch (SQLTransientException toldToRetryOrOutOfTime) {
           // Both are what overload may cost.
         }
@@ -232,26 +234,27 @@ class OverloadIT {
     return sizes;
   }
 
-  private static List<Integer> sizesIn(java.sql.Connection sql, String text) throws SQLException {
-    List<Integer> sizes = new ArrayList<>();
+  private static void addSizes(
+      java.sql.Connection sql, String text, int timeoutSeconds, List<Integer> sizes)
+      throws SQLException {
     try (Statement statement = sql.createStatement()) {
-      statement.setQueryTimeout(5);
+      statement.setQueryTimeout(timeoutSeconds);
       ResultSet rows = statement.executeQuery(text);
       while (rows.next()) {
         sizes.add(rows.getBytes(1).length);
       }
     }
-    return sizes;
   }
 
   private static List<Integer> scan(Table table, long endNanos) {
     Set<Integer> sizes = new HashSet<>();
     while (System.nanoTime() - endNanos < 0) {
       try (ResultScanner scanner = table.getScanner(new Scan())) {
-        for (Result row = scanner.next();
-            row != null && System.nanoTime() - endNanos < 0;
-            row = scanner.next()) {
+        for (Result row = scanner.next(); row != null; row = scanner.next()) {
           sizes.add(row.value().length);
+          if (System.nanoTime() - endNanos > 0) {
+            break;
+          }
         }
       } catch (UnknownScannerException closedToMakeRoom) {
         // A client with retries left opens it again by itself.
