@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,21 +131,23 @@ final class ScanCursor implements Cursor {
   /** A scan that finds no room for its row fails for now, and so starts that row again later. */
   private CompletableFuture<ScanPage> requestNextPage(
       Opened scanner, PageSize size, Deadline deadline) {
+    Supplier<CompletableFuture<ScanPage>> call =
+        () ->
+            transport.nextPage(
+                scanner.route(), scanner.scannerId(), nextCall++, rowsLeft, size, deadline);
     long held = heldBytes();
-    long growing = held < LARGE_ROW_BYTES ? 0 : held;
-    long others = GROWING_BYTES.getAndAdd(growing);
-    return Futures.guard(
-            () -> {
-              if (growing > 0 && others > 0 && others + growing > MAX_MERGED_ROW_BYTES) {
-                heldParts.clear();
-                unfinished = null;
-                throw ErrorCode.OVERLOADED.exception(
-                    "Other scans of large rows hold the memory for them.");
-              }
-              return transport.nextPage(
-                  scanner.route(), scanner.scannerId(), nextCall++, rowsLeft, size, deadline);
-            })
-        .whenComplete((page, failure) -> GROWING_BYTES.addAndGet(-growing));
+    if (held < LARGE_ROW_BYTES) {
+      return Futures.guard(call);
+    }
+    long others = GROWING_BYTES.getAndAdd(held);
+    if (others > 0 && others + held > MAX_MERGED_ROW_BYTES) {
+      GROWING_BYTES.addAndGet(-held);
+      heldParts.clear();
+      unfinished = null;
+      return CompletableFuture.failedFuture(
+          ErrorCode.OVERLOADED.exception("Other scans of large rows hold the memory for them."));
+    }
+    return Futures.guard(call).whenComplete((page, failure) -> GROWING_BYTES.addAndGet(-held));
   }
 
   private List<Row> accept(Route route, long scannerId, ScanPage page, Room room) {
