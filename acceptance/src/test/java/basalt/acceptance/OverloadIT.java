@@ -51,7 +51,7 @@ class OverloadIT {
 
   private static final int CONNECTIONS = 16;
   private static final int BATCH_BYTES = 100_000;
-  private static final int SECONDS = Integer.getInteger("overload.seconds", 3);
+  private static final int SECONDS = Integer.getInteger("overload.seconds", 5);
 
   private static Driver driver;
 
