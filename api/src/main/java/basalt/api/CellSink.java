@@ -1,17 +1,15 @@
 package basalt.api;
 
+import org.jspecify.annotations.Nullable;
+
 /** Takes the cells of a read as they are found. */
 @FunctionalInterface
 public interface CellSink {
   /** The view is valid only during the call. */
   void add(CellView cell);
 
-  /** Takes a row's cells in one family. They too are valid only during the call. */
-  default void addAll(FlatRow row) {
-    CellView cell = new CellView();
-    for (int i = 0; i < row.count; i++) {
-      row.show(i, cell);
-      add(cell);
-    }
+  /** Returns a quicker way to the same place, if there is one. */
+  default @Nullable FlatSink flat() {
+    return null;
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.api.FlatSink;
 import basalt.api.Get;
 import basalt.api.Row;
 import basalt.api.Scan;
@@ -14,6 +14,7 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.storage.cell.CellList;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
@@ -78,9 +79,9 @@ final class LocalTransport implements Transport {
   }
 
   private Row read(Route route, Get get) {
-    List<Cell> cells = new ArrayList<>();
-    data.get(route.name(), get, cell -> cells.add(cell.toCell(get.row())), true);
-    return new Row(get.row(), cells);
+    CellList found = new CellList();
+    data.get(route.name(), get, found, true);
+    return new Row(get.row(), found.cells());
   }
 
   @Override
@@ -191,18 +192,23 @@ final class LocalTransport implements Transport {
 
   private static final class RowCollector implements DataPlane.PageSink {
     private final List<Row> rows = new ArrayList<>();
-    private final List<Cell> cells = new ArrayList<>();
+    private final CellList result = new CellList();
     private boolean lastRowGoesOn;
 
     @Override
     public void add(CellView cell) {
-      cells.add(cell.toCell(cells.isEmpty() ? cell.copyRow() : cells.get(0).row()));
+      result.add(cell);
     }
 
     @Override
-    public void endResult(boolean rowGoesOn) {
-      rows.add(new Row(cells.get(0).row(), cells));
-      cells.clear();
+    public FlatSink flat() {
+      return result;
+    }
+
+    @Override
+    public void endResult(int cells, boolean rowGoesOn) {
+      rows.add(new Row(result.cells().get(0).row(), result.cells()));
+      result.truncate(0);
       lastRowGoesOn = rowGoesOn;
     }
 

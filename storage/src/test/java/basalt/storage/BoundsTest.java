@@ -21,6 +21,7 @@ import basalt.api.filter.FilterRun;
 import basalt.api.filter.Verdict;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.storage.cell.CellList;
 import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.ForgetfulDisk;
@@ -235,15 +236,14 @@ class BoundsTest {
       table.write(Mutation.put(ROW).value("f", "a", ROW).value("f", "b", ROW).value("g", "c", ROW));
       table.write(Mutation.delete(Bytes.of("other")));
       for (int round = 0; round < 2; round++) {
-        List<String> columns = new ArrayList<>();
+        CellList found = new CellList();
         try (RegionRead read = table.regionOf(ROW).get(Get.of(ROW), true)) {
-          CellTally tally =
-              new CellTally(cell -> columns.add(cell.family + ":" + cell.copyQualifier()));
+          CellTally tally = new CellTally(found);
           assertThat(read.reader().addNextRow(tally, 100)).isFalse();
           assertThat(read.reader().addNextRow(tally, 1000)).isTrue();
           assertThat(read.reader().advance()).isEqualTo(Step.END);
         }
-        assertThat(columns).containsExactly("f:a", "f:b", "g:c");
+        assertThat(found.cells()).map(Cell::column).containsExactly("f:a", "f:b", "g:c");
         table.flush();
       }
     }

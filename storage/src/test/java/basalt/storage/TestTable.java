@@ -15,6 +15,7 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.storage.cell.CellList;
 import basalt.storage.cell.CellTally;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
@@ -218,8 +219,9 @@ final class TestTable implements AutoCloseable {
 
   static List<Cell> drain(RegionRead read) {
     try (read) {
-      List<Cell> cells = new ArrayList<>();
-      CellTally following = new CellTally(cell -> cells.add(cell.toCell()));
+      CellList found = new CellList();
+      List<Cell> cells = found.cells();
+      CellTally following = new CellTally(found);
       for (Step step = Step.ROW_END; step != Step.END; ) {
         // The limits vary, so that the quick ways of reading mix with the others.
         if (step == Step.ROW_END

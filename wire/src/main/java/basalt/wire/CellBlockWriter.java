@@ -1,10 +1,9 @@
 package basalt.wire;
 
 import basalt.api.Cell;
-import basalt.api.CellSink;
 import basalt.api.CellType;
 import basalt.api.CellView;
-import basalt.api.FlatRow;
+import basalt.api.FlatSink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -19,7 +18,7 @@ import java.util.Arrays;
  * value
  * </pre>
  */
-public final class CellBlockWriter implements CellSink {
+public final class CellBlockWriter implements FlatSink {
   static final VarHandle SHORT =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
   static final VarHandle INT =
@@ -43,6 +42,14 @@ public final class CellBlockWriter implements CellSink {
   private byte[] bytes = new byte[FIRST_BYTES];
   private int size;
 
+  // The row and family that start the keys of the next puts.
+  private int prefixOffset;
+  private int prefixBytes;
+  private long first;
+  private long second;
+  private long third;
+  private long fourth;
+
   @Override
   public void add(CellView cell) {
     byte[] family = cell.family.array();
@@ -58,46 +65,47 @@ public final class CellBlockWriter implements CellSink {
     size = end;
   }
 
-  /** All keys of the row start alike, and that part is kept in registers if it fits four. */
+  /** Writes the prefix where the first cell will have it, and keeps its first four words. */
   @Override
-  public void addAll(FlatRow row) {
-    byte[] family = row.family.array();
-    int keyBytes = KEY_FIXED_BYTES + row.rowLength + family.length;
+  public void startPuts(CellView key) {
+    byte[] family = key.family.array();
+    int at = size + SIZES_BYTES;
+    byte[] out = roomUpTo(Math.addExact(at, KEY_FIXED_BYTES + key.rowLength + family.length));
+    prefixOffset = at;
+    prefixBytes = putRowAndFamily(out, at, key.row, key.rowOffset, key.rowLength, family) - at;
+    first = (long) WORD.get(out, at);
+    second = (long) WORD.get(out, at + Long.BYTES);
+    third = (long) WORD.get(out, at + 2 * Long.BYTES);
+    fourth = (long) WORD.get(out, at + 3 * Long.BYTES);
+  }
+
+  @Override
+  public void addPut(
+      byte[] fields,
+      int qualifierOffset,
+      int qualifierLength,
+      long timestamp,
+      int valueOffset,
+      int valueLength) {
+    int keySize = prefixBytes + qualifierLength + Long.BYTES + 1;
     int at = size;
-    byte[] out =
-        roomUpTo(
-            Math.toIntExact(at + (long) row.count * (SIZES_BYTES + keyBytes) + row.fieldBytes));
-    int shared = at + SIZES_BYTES;
-    int sharedBytes =
-        putRowAndFamily(out, shared, row.row, row.rowOffset, row.rowLength, family) - shared;
-    long first = (long) WORD.get(out, shared);
-    long second = (long) WORD.get(out, shared + Long.BYTES);
-    long third = (long) WORD.get(out, shared + 2 * Long.BYTES);
-    long fourth = (long) WORD.get(out, shared + 3 * Long.BYTES);
-    byte[] from = row.array;
-    for (int i = 0, count = row.count; i < count; i++) {
-      int qualifierOffset = row.qualifierOffset(i);
-      int qualifierLength = row.qualifierLength(i);
-      int valueOffset = row.valueOffset(i);
-      int valueLength = row.valueLength(i);
-      long timestamp = row.timestamp(i);
-      putSizes(out, at, keyBytes + qualifierLength, valueLength);
-      at += SIZES_BYTES;
-      if (sharedBytes <= OVERSHOOT_BYTES) {
-        WORD.set(out, at, first);
-        WORD.set(out, at + Long.BYTES, second);
-        WORD.set(out, at + 2 * Long.BYTES, third);
-        WORD.set(out, at + 3 * Long.BYTES, fourth);
-      } else {
-        System.arraycopy(out, shared, out, at, sharedBytes);
-      }
-      at += sharedBytes;
-      copyKeyPart(from, qualifierOffset, out, at, qualifierLength);
-      at = putTimeAndType(out, at + qualifierLength, timestamp, CellType.PUT);
-      System.arraycopy(from, valueOffset, out, at, valueLength);
-      at += valueLength;
+    int end = Math.addExact(at, SIZES_BYTES + keySize + valueLength);
+    byte[] out = roomUpTo(end);
+    size = end;
+    putSizes(out, at, keySize, valueLength);
+    at += SIZES_BYTES;
+    if (prefixBytes <= OVERSHOOT_BYTES) {
+      WORD.set(out, at, first);
+      WORD.set(out, at + Long.BYTES, second);
+      WORD.set(out, at + 2 * Long.BYTES, third);
+      WORD.set(out, at + 3 * Long.BYTES, fourth);
+    } else {
+      System.arraycopy(out, prefixOffset, out, at, prefixBytes);
     }
-    size = at;
+    at += prefixBytes;
+    copyKeyPart(fields, qualifierOffset, out, at, qualifierLength);
+    at = putTimeAndType(out, at + qualifierLength, timestamp, CellType.PUT);
+    System.arraycopy(fields, valueOffset, out, at, valueLength);
   }
 
   private byte[] roomUpTo(int end) {
@@ -154,11 +162,12 @@ public final class CellBlockWriter implements CellSink {
     return bytes;
   }
 
+  @Override
   public int size() {
     return size;
   }
 
-  /** Drops the cells added since the block had this size. */
+  @Override
   public void truncate(int earlierSize) {
     size = earlierSize;
     if (size == 0 && bytes.length > KEPT_BYTES) {

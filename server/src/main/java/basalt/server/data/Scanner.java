@@ -110,6 +110,7 @@ final class Scanner implements AutoCloseable {
     int rows = 0;
     int cells = 0;
     while (true) {
+      int before = tally.cells();
       boolean isWhole =
           isBetweenRows
               && cellsPerResult == Integer.MAX_VALUE
@@ -125,19 +126,19 @@ final class Scanner implements AutoCloseable {
               reader.position().brief(), cellsPerResult);
         }
         if (cells == cellsPerResult || tally.bytes() >= splitAtBytes) {
-          sink.endResult(true);
+          sink.endResult(cells, true);
           cells = 0;
           if (++results >= limits.results() || tally.bytes() >= maxBytes) {
             hasLeftOver = true;
             return PageEnd.FULL;
           }
         }
-        int before = tally.cells();
         claim.addFrom(reader, cellsPerResult == Integer.MAX_VALUE ? splitAtBytes : 0);
         cells += tally.cells() - before;
       } else if (step == Step.ROW_END) {
-        if (isWhole || cells > 0) {
-          sink.endResult(false);
+        cells += tally.cells() - before;
+        if (cells > 0) {
+          sink.endResult(cells, false);
           results++;
           cells = 0;
         }
@@ -152,7 +153,7 @@ final class Scanner implements AutoCloseable {
         return results == 0 && reader.isFilterDone() ? PageEnd.SCAN_DONE : PageEnd.REGION_DONE;
       } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= limits.millis()) {
         if (cells > 0) {
-          sink.endResult(true);
+          sink.endResult(cells, true);
         }
         return PageEnd.TIME_UP;
       }

@@ -173,9 +173,9 @@ public final class ThrottledPlane extends ForwardingPlane {
     }
 
     @Override
-    public void endResult(boolean rowGoesOn) {
+    public void endResult(int cells, boolean rowGoesOn) {
       if (next instanceof PageSink page) {
-        page.endResult(rowGoesOn);
+        page.endResult(cells, rowGoesOn);
       }
     }
   }

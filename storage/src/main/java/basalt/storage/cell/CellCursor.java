@@ -2,7 +2,6 @@ package basalt.storage.cell;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
-import basalt.api.FlatRow;
 
 /**
  * Walks one memtable or file: rows, the columns of a row, the versions of a column. The cursor is
@@ -46,10 +45,10 @@ public abstract class CellCursor extends StoredCell {
   public void addLikeColumns(CellTally tally, long untilBytes) {}
 
   /**
-   * Before any column move, describes the whole row without moving. It takes only rows in which
-   * each column is one put, in a range of time and with no TTL, and may decline any.
+   * Before any column move, adds the whole row without moving. It takes only rows in which each
+   * column is one put, in a range of time and with no TTL, and may give up on any half way.
    */
-  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
     return false;
   }
 

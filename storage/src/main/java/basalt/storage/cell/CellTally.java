@@ -1,20 +1,35 @@
 package basalt.storage.cell;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.CellSink;
 import basalt.api.CellView;
-import basalt.api.FlatRow;
+import basalt.api.FlatSink;
+import org.jspecify.annotations.Nullable;
 
 /** Passes the cells of a reply on, and counts them. One thread at a time. */
 public final class CellTally {
   /** What HBase counts for a cell besides its fields. It is about what one costs the client. */
   private static final int CELL_OVERHEAD_BYTES = 52;
 
+  /** Bounds the work that is lost when a row is taken back. */
+  private static final int MAX_FLAT_BYTES = 64 << 10;
+
   private final CellSink sink;
+  private final @Nullable FlatSink flat;
   private long bytes;
   private int cells;
 
+  // Of the flat row that is being added.
+  private int sizeBefore;
+  private long bytesBefore;
+  private int cellsBefore;
+  private long limitBytes;
+  private int keyBytes;
+
   public CellTally(CellSink sink) {
     this.sink = sink;
+    this.flat = sink.flat();
   }
 
   public static long sizeOf(CellView cell) {
@@ -25,17 +40,51 @@ public final class CellTally {
         + cell.valueLength;
   }
 
-  public static long sizeOf(FlatRow row) {
-    return (long) row.count * (CELL_OVERHEAD_BYTES + row.rowLength + row.family.length())
-        + row.fieldBytes;
+  public boolean takesFlatRows() {
+    return flat != null;
   }
 
-  public void add(FlatRow row) {
-    if (row.count > 0) {
-      bytes += sizeOf(row);
-      cells += row.count;
-      sink.addAll(row);
+  /** Starts a row that may be taken back, and that must leave the reply within a size. */
+  public void startFlatRow(long maxBytes) {
+    sizeBefore = requireNonNull(flat).size();
+    bytesBefore = bytes;
+    cellsBefore = cells;
+    limitBytes = Math.min(maxBytes, bytes + MAX_FLAT_BYTES);
+  }
+
+  /** See {@link FlatSink#startPuts}. */
+  public void startPuts(CellView key) {
+    keyBytes = CELL_OVERHEAD_BYTES + key.rowLength + key.family.length();
+    requireNonNull(flat).startPuts(key);
+  }
+
+  /** Returns false if the row has become too large. */
+  public boolean addPut(
+      byte[] fields,
+      int qualifierOffset,
+      int qualifierLength,
+      long timestamp,
+      int valueOffset,
+      int valueLength) {
+    bytes += (long) keyBytes + qualifierLength + valueLength;
+    if (bytes > limitBytes) {
+      return false;
     }
+    cells++;
+    requireNonNull(flat)
+        .addPut(fields, qualifierOffset, qualifierLength, timestamp, valueOffset, valueLength);
+    return true;
+  }
+
+  /** Keeps the row if it is whole and has cells, or else takes it back. Returns which it did. */
+  public boolean endFlatRow(boolean isWhole) {
+    if (isWhole && cells > cellsBefore) {
+      return true;
+    }
+    requireNonNull(flat).truncate(sizeBefore);
+    bytes = bytesBefore;
+    cells = cellsBefore;
+    return false;
   }
 
   public void add(CellView cell) {

@@ -17,7 +17,6 @@ import static basalt.storage.file.BlockBuilder.TYPE_MASK;
 
 import basalt.api.Bytes;
 import basalt.api.CellType;
-import basalt.api.FlatRow;
 import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.CellTally;
@@ -165,12 +164,12 @@ final class FileCursor extends CellCursor {
   }
 
   @Override
-  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
     if (crossesEdge(ROW_GOES_ON)) {
       return false;
     }
     byte[] bytes = block;
-    flat.start(this, bytes);
+    tally.startPuts(this);
     // This is the innermost loop of most reads. It keeps its place in a register, not a Decoder.
     long time = 0;
     for (int at = cells.position(), end = at + cells.remaining(); at < end; ) {
@@ -195,7 +194,7 @@ final class FileCursor extends CellCursor {
       }
       if (time < fromTime
           || time >= toTime
-          || !flat.add(nameOffset, nameLength, time, at, length)) {
+          || !tally.addPut(bytes, nameOffset, nameLength, time, at, length)) {
         return false;
       }
       at += length;

@@ -2,9 +2,9 @@ package basalt.storage.memtable;
 
 import basalt.api.Bytes;
 import basalt.api.CellType;
-import basalt.api.FlatRow;
 import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
+import basalt.storage.cell.CellTally;
 import basalt.storage.io.Prefetch;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -108,13 +108,13 @@ final class MemtableCursor extends CellCursor {
   }
 
   @Override
-  public boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
     int first = lists.next(KeyNode.childrenOf(rowNode));
     if (!readsWholeRows) {
       prefetchRow(first);
     }
     byte[] chunk = arena.chunk(first);
-    flat.start(this, chunk);
+    tally.startPuts(this);
     for (int column = first; column != 0; column = lists.next(column)) {
       int node = lists.next(KeyNode.childrenOf(column));
       if (!Arena.shareChunk(first, column)
@@ -129,7 +129,8 @@ final class MemtableCursor extends CellCursor {
           || sequence > readPoint
           || timestamp < fromTime
           || timestamp >= toTime
-          || !flat.add(
+          || !tally.addPut(
+              chunk,
               name + KeyNode.KEY,
               KeyNode.keyLength(chunk, name),
               timestamp,

@@ -2,7 +2,6 @@ package basalt.storage.read;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.FlatRow;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.CellTally;
 import java.util.ArrayList;
@@ -80,8 +79,8 @@ public final class ColumnMerge {
     }
   }
 
-  /** See {@link CellCursor#flattenRow}. It declines where there is anything to merge. */
-  boolean flattenRow(FlatRow flat, long fromTime, long toTime) {
+  /** See {@link CellCursor#addFlatRow}. It declines where there is anything to merge. */
+  boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
     CellCursor only = null;
     for (int i = 0; i < sources.size(); i++) {
       CellCursor source = sources.get(i);
@@ -92,8 +91,7 @@ public final class ColumnMerge {
         only = source;
       }
     }
-    flat.clear();
-    return only == null || only.flattenRow(flat, fromTime, toTime);
+    return only == null || only.addFlatRow(tally, fromTime, toTime);
   }
 
   private @Nullable CellCursor endRow() {

@@ -1,11 +1,8 @@
 package basalt.storage.read;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
-import basalt.api.FlatRow;
 import basalt.api.Mutation;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
@@ -58,7 +55,6 @@ final class FamilyReader {
 
   private final long oldestWanted;
 
-  private @Nullable FlatRow flat;
   private Move move = Move.NONE;
   private Bytes seekQualifier = Bytes.EMPTY;
   private long seekTimestamp;
@@ -144,22 +140,13 @@ final class FamilyReader {
     }
   }
 
-  /**
-   * Before a row is started, returns all that the read wants of it; or null, if that takes steps.
-   */
-  @Nullable FlatRow flattenRow() {
-    if (!takesFlatRows) {
-      return null;
-    }
-    if (flat == null) {
-      flat = new FlatRow();
-    }
-    return merge.flattenRow(flat, oldestWanted, timeRange.to()) ? flat : null;
+  boolean takesFlatRows() {
+    return takesFlatRows;
   }
 
-  /** Adds the row that was last flattened. */
-  void addFlatRow(CellTally tally) {
-    tally.add(requireNonNull(flat));
+  /** Before a row is started, adds all that the read wants of it, unless that takes steps. */
+  boolean addFlatRow(CellTally tally) {
+    return merge.addFlatRow(tally, oldestWanted, timeRange.to());
   }
 
   private @Nullable StoredCell nextInGeneral() {

@@ -3,7 +3,6 @@ package basalt.storage.read;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.api.FlatRow;
 import basalt.api.Selection;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterRun;
@@ -39,6 +38,7 @@ public final class RowReader implements Steps {
   private final FamilyReader[] families;
   private final @Nullable FilterRun filter;
   private final boolean holdsRows;
+  private final boolean takesFlatRows;
   private final long pageRows;
   private final boolean reversed;
   private final ReadContext context;
@@ -83,9 +83,12 @@ public final class RowReader implements Steps {
     held = filter == null ? List.of() : new ArrayList<>();
     copies = filter == null ? List.of() : new ArrayList<>();
     families = new FamilyReader[sources.size()];
+    boolean areFlat = filter == null;
     for (int i = 0; i < families.length; i++) {
       families[i] = new FamilyReader(sources.get(i), selection, filter, context, nowMillis);
+      areFlat &= families[i].takesFlatRows();
     }
+    takesFlatRows = areFlat;
   }
 
   @Override
@@ -126,22 +129,20 @@ public final class RowReader implements Steps {
 
   @Override
   public boolean addNextRow(CellTally tally, long maxBytes) {
-    if (filter != null || context.isPauseNear() || !hasMoreRows() || phase != Phase.AT_ROW) {
+    if (!takesFlatRows
+        || !tally.takesFlatRows()
+        || context.isPauseNear()
+        || !hasMoreRows()
+        || phase != Phase.AT_ROW) {
       return false;
     }
-    long bytes = 0;
-    for (FamilyReader family : families) {
-      FlatRow flat = family.flattenRow();
-      if (flat == null) {
-        return false;
-      }
-      bytes += CellTally.sizeOf(flat);
+    tally.startFlatRow(maxBytes);
+    boolean isWhole = true;
+    for (int i = 0; isWhole && i < families.length; i++) {
+      isWhole = families[i].addFlatRow(tally);
     }
-    if (bytes == 0 || bytes > maxBytes - tally.bytes()) {
+    if (!tally.endFlatRow(isWhole)) {
       return false;
-    }
-    for (FamilyReader family : families) {
-      family.addFlatRow(tally);
     }
     rowHasCells = true;
     endRow();

@@ -136,7 +136,7 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
   }
 
   @Override
-  public void endResult(boolean rowGoesOn) {
+  public void endResult(int cells, boolean rowGoesOn) {
     rows++;
     if (method == Method.STD) {
       secondSum = numbers.add().apply(secondSum, numbers.multiply().apply(rowSum, rowSum));

@@ -50,7 +50,6 @@ public final class ClientService implements Service {
   private final Workers workers;
   private final DataPlane plane;
   private final Endpoints endpoints;
-  private final GetRequests gets = new GetRequests();
 
   /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
   public ClientService(String name, DataPlane plane, Executor relays) {
@@ -84,7 +83,7 @@ public final class ClientService implements Service {
   private void run(Call call, boolean mayBlock) {
     switch (call.method()) {
       case "Get" -> {
-        GetRequests.Request request = gets.read(call);
+        GetRequest request = call.read(GetRequest::read);
         get(call, request, mayBlock && !plane.waitsForOthers(request.region()));
       }
       case "Mutate" -> {
@@ -114,7 +113,7 @@ public final class ClientService implements Service {
     }
   }
 
-  private void get(Call call, GetRequests.Request request, boolean mayBlock) {
+  private void get(Call call, GetRequest request, boolean mayBlock) {
     CellBlockWriter cells = Results.scratch();
     ClientProtos.Result result = Results.get(plane, request, call, cells, mayBlock);
     if (result == null) {

@@ -128,7 +128,7 @@ public interface DataPlane {
 
   /** Takes the results of a scan. A result is a row, or part of one. */
   interface PageSink extends CellSink {
-    void endResult(boolean rowGoesOn);
+    void endResult(int cells, boolean rowGoesOn);
   }
 
   /**

@@ -200,8 +200,7 @@ final class MultiCall {
       Bytes region, Action action, ResultOrException.Builder outcome, boolean mayBlock) {
     if (action.hasGet()) {
       ClientProtos.Result result =
-          Results.get(
-              plane, GetRequests.Request.of(region, action.getGet()), call, cells, mayBlock);
+          Results.get(plane, GetRequest.of(region, action.getGet()), call, cells, mayBlock);
       if (result != null) {
         setResult(outcome, result);
       }

@@ -61,16 +61,17 @@ final class ReadMessages {
     if (scan.hasFilter()) {
       selection.filter(FilterCodec.decode(scan.getFilter()));
     }
-    return new Scan(rangeOf(scan), scan.getReversed(), selection.build(), Integer.MAX_VALUE);
+    return toScan(
+        scan, Protos.bytes(scan.getStartRow()), Protos.bytes(scan.getStopRow()), selection.build());
   }
 
-  private static KeyRange rangeOf(ClientProtos.Scan scan) {
-    Bytes start = Protos.bytes(scan.getStartRow());
-    Bytes stop = Protos.bytes(scan.getStopRow());
+  /** Takes only the direction from the message, and which ends are included. */
+  static Scan toScan(ClientProtos.Scan scan, Bytes start, Bytes stop, Selection selection) {
     boolean includesStart = scan.getIncludeStartRow();
     // Clients older than the flag meant one row by equal keys.
     boolean includesStop = scan.hasIncludeStopRow() ? scan.getIncludeStopRow() : start.equals(stop);
-    return KeyRange.between(start, includesStart, stop, includesStop, scan.getReversed());
+    KeyRange range = KeyRange.between(start, includesStart, stop, includesStop, scan.getReversed());
+    return new Scan(range, scan.getReversed(), selection, Integer.MAX_VALUE);
   }
 
   private static Selection.Builder select(

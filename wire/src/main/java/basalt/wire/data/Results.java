@@ -69,11 +69,7 @@ final class Results {
    * to block.
    */
   static ClientProtos.@Nullable Result get(
-      DataPlane plane,
-      GetRequests.Request request,
-      Call call,
-      CellBlockWriter cells,
-      boolean mayBlock) {
+      DataPlane plane, GetRequest request, Call call, CellBlockWriter cells, boolean mayBlock) {
     int from = call.cellBytes(cells);
     CellSink sink = mayBlock ? spilling(call, cells) : cells;
     DataPlane.Found found = null;

@@ -2,7 +2,7 @@ package basalt.wire.data;
 
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.api.FlatRow;
+import basalt.api.FlatSink;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
@@ -32,135 +32,116 @@ final class ScanCall implements DataPlane.PageSink {
   private final Workers workers;
   private final DataPlane plane;
   private final Call call;
-  private final ClientProtos.ScanRequest request;
+  private final ScanRequest request;
   private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
   private CellBlockWriter cells = Results.scratch();
   private boolean isFinalAttempt;
-  private int resultCells;
 
   ScanCall(Workers workers, Call call) {
     this.workers = workers;
     this.plane = workers.plane();
     this.call = call;
-    this.request = call.parse(ClientProtos.ScanRequest.parser());
+    this.request = call.read(ScanRequest::read);
   }
 
   void run(boolean mayBlock) {
-    long callNumber = request.hasNextCallSeq() ? request.getNextCallSeq() : -1;
-    if (request.hasScannerId() && request.getRenew()) {
-      plane.renewScan(request.getScannerId(), callNumber);
-      call.reply(
-          response.setScannerId(request.getScannerId()).setTtl(plane.scanLeaseMillis()).build());
-    } else if (request.hasScannerId()
-        && request.getCloseScanner()
-        && request.getNumberOfRows() == 0) {
-      plane.closeScan(request.getScannerId());
-      call.reply(response.setScannerId(request.getScannerId()).setMoreResults(false).build());
-    } else if (!request.hasScannerId() && !request.hasScan()) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
+    if (request.hasScannerId && request.renews) {
+      plane.renewScan(request.scannerId, request.callNumber);
+      call.reply(response.setScannerId(request.scannerId).setTtl(plane.scanLeaseMillis()).build());
+    } else if (request.hasScannerId && request.closes && request.results <= 0) {
+      plane.closeScan(request.scannerId);
+      call.reply(response.setScannerId(request.scannerId).setMoreResults(false).build());
     } else {
-      read(callNumber, mayBlock && !workers.isRelayed(request));
+      read(mayBlock && !workers.isRelayed(request));
     }
   }
 
-  private void read(long callNumber, boolean mayBlock) {
+  private void read(boolean mayBlock) {
     response = ClientProtos.ScanResponse.newBuilder();
     cells = Results.scratch();
     isFinalAttempt = mayBlock;
-    resultCells = 0;
     DataPlane.PageLimits limits = limits();
     DataPlane.Page page = null;
-    if (request.hasScannerId()) {
+    if (request.hasScannerId) {
       // A scanner cannot start again from the beginning, so it never runs where it might have to.
-      page = mayBlock ? plane.nextPage(request.getScannerId(), callNumber, limits, this) : null;
+      page = mayBlock ? plane.nextPage(request.scannerId, request.callNumber, limits, this) : null;
+    } else if (request.scan == null) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
     } else if (mayBlock || looksShort(limits)) {
-      page =
-          plane.openScan(
-              Protos.bytes(request.getRegion().getValue()),
-              ReadMessages.toScan(request.getScan()),
-              limits,
-              this,
-              mayBlock);
+      page = plane.openScan(request.region, request.scan, limits, this, mayBlock);
     }
     if (page == null) {
-      call.continueOn(workers.forScan(request), () -> read(callNumber, true));
+      call.continueOn(workers.forScan(request), () -> read(true));
       return;
     }
-    if (request.getCloseScanner()) {
+    if (request.closes) {
       plane.closeScan(page.scannerId());
     }
     reply(page);
   }
 
   private boolean looksShort(DataPlane.PageLimits limits) {
-    ClientProtos.Scan scan = request.getScan();
-    return Math.min(limits.results(), limits.rows()) <= MAX_INLINE_ROWS
-        || (scan.hasStartRow() && scan.hasStopRow());
+    return Math.min(limits.results(), limits.rows()) <= MAX_INLINE_ROWS || request.isBounded();
   }
 
   private DataPlane.PageLimits limits() {
-    ClientProtos.Scan scan = request.getScan();
-    boolean splitsRows = request.getClientHandlesPartials();
+    ClientProtos.Scan scan = request.options;
+    boolean splitsRows = request.takesPartials;
     long millis =
         call.timeoutMillis() > 0
             ? Math.min(MAX_PAGE_MILLIS, call.timeoutMillis() / 2)
             : MAX_PAGE_MILLIS;
-    int results =
-        request.hasNumberOfRows()
-            ? Protos.count(request.getNumberOfRows())
-            : request.getCloseScanner() ? 0 : 1;
+    int results = request.results >= 0 ? request.results : request.closes ? 0 : 1;
     long bytes =
         scan.getMaxResultSize() > 0
             ? Math.min(MAX_PAGE_BYTES, scan.getMaxResultSize())
             : DEFAULT_PAGE_BYTES;
     return new DataPlane.PageLimits(
         opensEmpty() ? 0 : results,
-        request.getLimitOfRows() > 0 ? request.getLimitOfRows() : Integer.MAX_VALUE,
+        request.rowLimit,
         scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
         bytes,
         bytes < SMALL_PAGE_BYTES ? bytes : bytes / 2,
         splitsRows,
-        splitsRows && request.getClientHandlesHeartbeats() ? millis : Long.MAX_VALUE);
+        splitsRows && request.takesHeartbeats ? millis : Long.MAX_VALUE);
   }
 
   /** A client that wants cursors is left out: it expects one with every empty page. */
   private boolean opensEmpty() {
-    ClientProtos.Scan scan = request.getScan();
+    ClientProtos.Scan scan = request.options;
     return scan.getMaxResultSize() > 0
         && scan.getMaxResultSize() < SMALL_PAGE_BYTES
-        && request.getClientHandlesHeartbeats()
-        && !request.hasScannerId()
-        && !request.getCloseScanner()
+        && request.takesHeartbeats
+        && !request.hasScannerId
+        && !request.closes
         && !scan.getNeedCursorResult();
   }
 
   @Override
   public void add(CellView cell) {
     cells.add(cell);
-    afterAdding(1);
+    spillIfFinal();
   }
 
   @Override
-  public void addAll(FlatRow row) {
-    cells.addAll(row);
-    afterAdding(row.count);
+  public FlatSink flat() {
+    return cells;
   }
 
-  private void afterAdding(int count) {
-    resultCells += count;
+  private void spillIfFinal() {
     if (isFinalAttempt) {
       call.spill(cells);
     }
   }
 
   @Override
-  public void endResult(boolean rowGoesOn) {
+  public void endResult(int resultCells, boolean rowGoesOn) {
+    spillIfFinal();
     if (call.usesCellBlocks()) {
       response.addCellsPerResult(resultCells).addPartialFlagPerResult(rowGoesOn);
     } else {
       response.addResults(Results.of(call, cells, resultCells).setPartial(rowGoesOn));
     }
-    resultCells = 0;
   }
 
   private void reply(DataPlane.Page page) {
@@ -178,14 +159,14 @@ final class ScanCall implements DataPlane.PageSink {
             ClientProtos.Cursor.newBuilder().setRow(Protos.byteString(page.position())));
       }
     }
-    if (request.getTrackScanMetrics()) {
+    if (request.wantsMetrics) {
       response.setScanMetrics(
           MapReduceProtos.ScanMetrics.newBuilder()
               .addMetrics(metric("ROWS_SCANNED", page.rowsScanned()))
               .addMetrics(metric("ROWS_FILTERED", page.rowsFiltered()))
               .addMetrics(metric("BLOCK_BYTES_SCANNED", page.blockBytes())));
     }
-    if (request.getScan().getQueryMetricsEnabled()) {
+    if (request.options.getQueryMetricsEnabled()) {
       int results = response.getCellsPerResultCount() + response.getResultsCount();
       for (int i = 0; i < results; i++) {
         response.addQueryMetrics(

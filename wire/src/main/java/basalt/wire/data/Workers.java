@@ -24,13 +24,13 @@ record Workers(DataPlane plane, Executor relays) {
     return isRelayed(region) ? relays : plane.writers();
   }
 
-  boolean isRelayed(ClientProtos.ScanRequest request) {
-    return request.hasScannerId()
-        ? plane.waitsForOthers(request.getScannerId())
-        : isRelayed(request.getRegion());
+  boolean isRelayed(ScanRequest request) {
+    return request.hasScannerId
+        ? plane.waitsForOthers(request.scannerId)
+        : plane.waitsForOthers(request.region);
   }
 
-  Executor forScan(ClientProtos.ScanRequest request) {
+  Executor forScan(ScanRequest request) {
     return isRelayed(request) ? relays : plane.readers();
   }
 

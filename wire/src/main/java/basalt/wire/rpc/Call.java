@@ -13,11 +13,8 @@ import java.io.OutputStream;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
-import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
-import org.apache.hbase.thirdparty.com.google.protobuf.CodedInputStream;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
-import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,21 +70,18 @@ public final class Call {
     return !connection.cellFormat().isPlain();
   }
 
-  /** Returns the request's bytes, without copying them. */
-  public ByteString message() {
-    try {
-      CodedInputStream in =
-          UnsafeByteOperations.unsafeWrap(frame, messageOffset, cellsOffset - messageOffset)
-              .newCodedInput();
-      return in.isAtEnd() ? ByteString.EMPTY : Messages.aliasing(in).readBytes();
-    } catch (IOException e) {
-      throw malformed(e);
-    }
+  public <Q extends Message> Q parse(Parser<Q> parser) {
+    return read(fields -> Messages.parse(parser, fields.rest()));
   }
 
-  public <Q extends Message> Q parse(Parser<Q> parser) {
+  /** Reads a message field by field. */
+  public interface Reader<Q> {
+    Q read(Fields message) throws IOException;
+  }
+
+  public <Q> Q read(Reader<Q> reader) {
     try {
-      return Messages.parse(parser, message());
+      return reader.read(Fields.ofDelimited(frame, messageOffset, cellsOffset));
     } catch (IOException e) {
       throw malformed(e);
     }

@@ -244,16 +244,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       if (visit == null) {
         accept(RPCProtos.ConnectionHeader.parseFrom(frame));
       } else {
-        CodedInputStream in = CodedInputStream.newInstance(frame);
-        int headerBytes = in.readRawVarint32();
-        int offset = in.getTotalBytesRead();
-        if (headerBytes < 0 || headerBytes > Math.min(MAX_HEADER_BYTES, frame.length - offset)) {
-          throw new IOException("its length is " + headerBytes);
+        Fields header = Fields.ofDelimited(frame, 0, frame.length);
+        if (frame.length == 0 || header.remaining() > MAX_HEADER_BYTES) {
+          throw new IOException("its length is " + header.remaining());
         }
-        dispatch(
-            visit,
-            new Call(
-                this, CallHeader.read(frame, offset, headerBytes), frame, offset + headerBytes));
+        dispatch(visit, new Call(this, CallHeader.read(header), frame, header.end()));
       }
     } catch (IOException e) {
       throw new FatalConnectionException("A header is malformed: " + e.getMessage());

@@ -1,0 +1,133 @@
+package basalt.wire.rpc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import basalt.api.Bytes;
+import java.io.IOException;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.apache.hbase.thirdparty.com.google.protobuf.WireFormat;
+
+/**
+ * Walks the fields of an untrusted message in place. For the commonest calls, building protobuf's
+ * objects would cost as much as answering.
+ */
+public final class Fields {
+  /** A field's tag is its number times this, plus {@link #DELIMITED} unless it is a varint. */
+  public static final int TAG = 8;
+
+  public static final int DELIMITED = WireFormat.WIRETYPE_LENGTH_DELIMITED;
+
+  private static final int MAX_VARINT_SHIFT = 63;
+
+  private final byte[] array;
+  private final int end;
+  private int start;
+  private int position;
+  private int tag;
+
+  /** A varint's value, or the length of a delimited field. */
+  private long number;
+
+  public Fields(byte[] array, int from, int to) {
+    this.array = array;
+    this.position = from;
+    this.end = to;
+  }
+
+  /** Takes a message that follows its size, or no bytes for an empty one. */
+  static Fields ofDelimited(byte[] array, int from, int to) throws IOException {
+    Fields outer = new Fields(array, from, to);
+    outer.skip(from == to ? 0 : outer.readVarint());
+    return outer.asMessage();
+  }
+
+  /** Moves to the next field, if there is one. */
+  public boolean next() throws IOException {
+    if (position == end) {
+      return false;
+    }
+    start = position;
+    tag = (int) readVarint();
+    if (WireFormat.getTagFieldNumber(tag) == 0) {
+      throw new IOException("it has a field with no number");
+    }
+    switch (WireFormat.getTagWireType(tag)) {
+      case WireFormat.WIRETYPE_VARINT -> number = readVarint();
+      case DELIMITED -> skip(readVarint());
+      case WireFormat.WIRETYPE_FIXED32 -> skip(Integer.BYTES);
+      case WireFormat.WIRETYPE_FIXED64 -> skip(Long.BYTES);
+      default -> throw new IOException("it has a kind of field that no request does");
+    }
+    return true;
+  }
+
+  private long readVarint() throws IOException {
+    long value = 0;
+    for (int shift = 0; shift <= MAX_VARINT_SHIFT && position < end; shift += 7) {
+      byte next = array[position++];
+      value |= (next & 0x7FL) << shift;
+      if (shift < MAX_VARINT_SHIFT ? next >= 0 : next == 1) {
+        return value;
+      }
+    }
+    throw new IOException("a number in it is cut short or too long");
+  }
+
+  private void skip(long length) throws IOException {
+    if (length < 0 || length > end - position) {
+      throw new IOException("a field runs past its end");
+    }
+    number = length;
+    position += (int) length;
+  }
+
+  public int tag() {
+    return tag;
+  }
+
+  public long asLong() {
+    return number;
+  }
+
+  public int asInt() {
+    return (int) number;
+  }
+
+  public boolean asFlag() {
+    return number != 0;
+  }
+
+  public Bytes asBytes() {
+    return Bytes.copyOf(array, position - asInt(), asInt());
+  }
+
+  String asText() {
+    return new String(array, position - asInt(), asInt(), UTF_8);
+  }
+
+  public Fields asMessage() {
+    return new Fields(array, position - asInt(), position);
+  }
+
+  /** Returns the offset in the array at which the message ends. */
+  int end() {
+    return end;
+  }
+
+  /** Returns the size of the fields that follow. */
+  public int remaining() {
+    return end - position;
+  }
+
+  /** Returns the fields that follow, without copying them. */
+  ByteString rest() {
+    return UnsafeByteOperations.unsafeWrap(array, position, remaining());
+  }
+
+  /** Copies the field with its tag, and returns where the copy ends. */
+  public int copyTo(byte[] target, int at) {
+    System.arraycopy(array, start, target, at, position - start);
+    return at + position - start;
+  }
+}
