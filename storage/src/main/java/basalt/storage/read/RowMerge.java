@@ -33,6 +33,12 @@ public final class RowMerge implements RowSource {
   private boolean started;
   private @Nullable Bytes skipTarget;
 
+  /** The source of the current row, if there is only one. It usually has the next row too. */
+  private @Nullable Source soleLeader;
+
+  /** The other cursor whose row comes first, if the leader is alone. */
+  private @Nullable CellCursor runnerUp;
+
   public RowMerge(boolean reversed) {
     this.reversed = reversed;
   }
@@ -62,11 +68,22 @@ public final class RowMerge implements RowSource {
 
   @Override
   public @Nullable CellView nextRow() {
+    Source leader = soleLeader;
+    if (leader == null || skipTarget != null) {
+      return advanceAll();
+    }
+    if (!step(leader)) {
+      drop(leader);
+    } else if (runnerUp == null || order(leader.cursor, runnerUp) < 0) {
+      return leader.cursor;
+    }
+    return markLeaders();
+  }
+
+  private @Nullable CellView advanceAll() {
     for (int i = live.size() - 1; i >= 0; i--) {
-      Source source = live.get(i);
-      if (!advance(source)) {
-        source.cursor.onRow = false;
-        live.remove(i);
+      if (!advance(live.get(i))) {
+        drop(live.get(i));
       }
     }
     started = true;
@@ -97,14 +114,23 @@ public final class RowMerge implements RowSource {
               && seek(cursor, reversed ? range.end() : range.start());
     } else if (target != null && (cursor.compareRow(target) < 0) != reversed) {
       found = !target.isEmpty() && seek(cursor, target);
-    } else if (cursor.onRow) {
-      found = reversed ? cursor.previousRow() : cursor.nextRow();
     } else {
-      return true;
+      return !cursor.onRow || step(source);
     }
-    return found
-        && isInside(source)
-        && (source.accepts == null || findAccepted(source, source.accepts));
+    return found && settle(source);
+  }
+
+  private boolean step(Source source) {
+    return (reversed ? source.cursor.previousRow() : source.cursor.nextRow()) && settle(source);
+  }
+
+  private boolean settle(Source source) {
+    return isInside(source) && (source.accepts == null || findAccepted(source, source.accepts));
+  }
+
+  private void drop(Source source) {
+    source.cursor.onRow = false;
+    live.remove(source);
   }
 
   private boolean isInside(Source source) {
@@ -125,21 +151,34 @@ public final class RowMerge implements RowSource {
     return reversed ? cursor.seekRowBefore(key) : cursor.seekRow(key);
   }
 
+  private int order(CellCursor cursor, CellCursor other) {
+    return reversed ? other.compareRow(cursor) : cursor.compareRow(other);
+  }
+
   private @Nullable CellView markLeaders() {
-    CellCursor leader = null;
+    Source leader = null;
+    CellCursor second = null;
+    boolean isTied = false;
     int firstLeader = 0;
     for (int i = 0; i < live.size(); i++) {
       CellCursor cursor = live.get(i).cursor;
-      int order =
-          leader == null ? -1 : reversed ? leader.compareRow(cursor) : cursor.compareRow(leader);
+      int order = leader == null ? -1 : order(cursor, leader.cursor);
       cursor.onRow = order <= 0;
       if (order < 0) {
-        leader = cursor;
+        second = leader == null ? null : leader.cursor;
+        leader = live.get(i);
+        isTied = false;
         for (; firstLeader < i; firstLeader++) {
           live.get(firstLeader).cursor.onRow = false;
         }
+      } else if (order == 0) {
+        isTied = true;
+      } else if (!isTied && (second == null || order(cursor, second) < 0)) {
+        second = cursor;
       }
     }
-    return leader;
+    soleLeader = isTied ? null : leader;
+    runnerUp = second;
+    return leader == null ? null : leader.cursor;
   }
 }

@@ -6,6 +6,7 @@ import basalt.api.FlatSink;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
+import basalt.wire.rpc.FieldWriter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MapReduceProtos;
@@ -29,12 +30,19 @@ final class ScanCall implements DataPlane.PageSink {
   /** An opening call that asks for more rows than this is not even tried on the network thread. */
   private static final int MAX_INLINE_ROWS = 256;
 
+  private static final int USUAL_MESSAGE_BYTES = 512;
+
   private final Workers workers;
   private final DataPlane plane;
   private final Call call;
   private final ScanRequest request;
   private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
   private CellBlockWriter cells = Results.scratch();
+
+  /** The fields of the response that describe the results in its cell block. */
+  private FieldWriter sizes = new FieldWriter(0);
+
+  private int results;
   private boolean isFinalAttempt;
 
   ScanCall(Workers workers, Call call) {
@@ -58,6 +66,8 @@ final class ScanCall implements DataPlane.PageSink {
 
   private void read(boolean mayBlock) {
     response = ClientProtos.ScanResponse.newBuilder();
+    sizes = new FieldWriter(USUAL_MESSAGE_BYTES);
+    results = 0;
     cells = Results.scratch();
     isFinalAttempt = mayBlock;
     DataPlane.PageLimits limits = limits();
@@ -91,13 +101,13 @@ final class ScanCall implements DataPlane.PageSink {
         call.timeoutMillis() > 0
             ? Math.min(MAX_PAGE_MILLIS, call.timeoutMillis() / 2)
             : MAX_PAGE_MILLIS;
-    int results = request.results >= 0 ? request.results : request.closes ? 0 : 1;
+    int wanted = request.results >= 0 ? request.results : request.closes ? 0 : 1;
     long bytes =
         scan.getMaxResultSize() > 0
             ? Math.min(MAX_PAGE_BYTES, scan.getMaxResultSize())
             : DEFAULT_PAGE_BYTES;
     return new DataPlane.PageLimits(
-        opensEmpty() ? 0 : results,
+        opensEmpty() ? 0 : wanted,
         request.rowLimit,
         scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
         bytes,
@@ -137,8 +147,11 @@ final class ScanCall implements DataPlane.PageSink {
   @Override
   public void endResult(int resultCells, boolean rowGoesOn) {
     spillIfFinal();
+    results++;
     if (call.usesCellBlocks()) {
-      response.addCellsPerResult(resultCells).addPartialFlagPerResult(rowGoesOn);
+      sizes
+          .number(ClientProtos.ScanResponse.CELLS_PER_RESULT_FIELD_NUMBER, resultCells)
+          .flag(ClientProtos.ScanResponse.PARTIAL_FLAG_PER_RESULT_FIELD_NUMBER, rowGoesOn);
     } else {
       response.addResults(Results.of(call, cells, resultCells).setPartial(rowGoesOn));
     }
@@ -167,14 +180,17 @@ final class ScanCall implements DataPlane.PageSink {
               .addMetrics(metric("BLOCK_BYTES_SCANNED", page.blockBytes())));
     }
     if (request.options.getQueryMetricsEnabled()) {
-      int results = response.getCellsPerResultCount() + response.getResultsCount();
       for (int i = 0; i < results; i++) {
         response.addQueryMetrics(
             ClientProtos.QueryMetrics.newBuilder()
                 .setBlockBytesScanned(i == 0 ? page.blockBytes() : 0));
       }
     }
-    call.reply(response.build(), cells);
+    if (call.usesCellBlocks()) {
+      call.reply(sizes.fieldsOf(response.build()), cells);
+    } else {
+      call.reply(response.build());
+    }
   }
 
   private static HBaseProtos.NameInt64Pair metric(String name, long value) {

@@ -141,7 +141,14 @@ public final class Call {
   public void reply(Message message, CellBlockWriter cells) {
     if (spilled == null && cells.size() == 0) {
       reply(message);
-    } else if (spilled == null && !convertsCells()) {
+    } else {
+      reply(new FieldWriter(message), cells);
+    }
+  }
+
+  /** The same, for a message that is small beside its cells. */
+  public void reply(FieldWriter message, CellBlockWriter cells) {
+    if (spilled == null && (cells.size() == 0 || !convertsCells())) {
       connection.reply(this, new Reply(header.callId(), message, cells.array(), cells.size(), 0));
     } else {
       Pieces block = convertsCells() ? convert(moveOut(cells)) : moveOut(cells);

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * write. It counts what the client has yet to read, so that work for such a client can wait.
  */
 final class Outbox {
-  private static final int GATHER_BYTES = 128 << 10;
   private static final int BACKLOG_BYTES = 4 << 20;
 
   private final Channel channel;
@@ -43,7 +42,7 @@ final class Outbox {
       flush();
     }
     if (gathered == null) {
-      gathered = channel.alloc().ioBuffer(Math.max(size, GATHER_BYTES));
+      gathered = GatherBuffers.take(channel.alloc(), size);
     }
     reply.writeTo(gathered);
   }

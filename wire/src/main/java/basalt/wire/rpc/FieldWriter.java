@@ -1,0 +1,74 @@
+package basalt.wire.rpc;
+
+import java.util.Arrays;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+
+/** Writes the messages of the commonest replies without building them. See {@link Fields}. */
+public final class FieldWriter {
+  private static final int MAX_VARINT_BYTES = 10;
+
+  private byte[] bytes;
+  private int size;
+
+  public FieldWriter(int expectedBytes) {
+    bytes = new byte[expectedBytes + 2 * MAX_VARINT_BYTES];
+  }
+
+  /** Starts with a message's fields. */
+  public FieldWriter(Message message) {
+    bytes = message.toByteArray();
+    size = bytes.length;
+  }
+
+  public FieldWriter number(int field, long value) {
+    return varint((long) field * Fields.TAG).varint(value);
+  }
+
+  public FieldWriter flag(int field, boolean value) {
+    return number(field, value ? 1 : 0);
+  }
+
+  public FieldWriter message(int field, FieldWriter message) {
+    return varint((long) field * Fields.TAG + Fields.DELIMITED).delimited(message);
+  }
+
+  public FieldWriter fieldsOf(Message message) {
+    return append(new FieldWriter(message));
+  }
+
+  /** Adds a message after its size. */
+  FieldWriter delimited(FieldWriter message) {
+    return varint(message.size).append(message);
+  }
+
+  private FieldWriter append(FieldWriter other) {
+    reserve(other.size);
+    System.arraycopy(other.bytes, 0, bytes, size, other.size);
+    size += other.size;
+    return this;
+  }
+
+  private FieldWriter varint(long value) {
+    reserve(MAX_VARINT_BYTES);
+    long rest = value;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      bytes[size++] = (byte) (rest | 0x80);
+    }
+    bytes[size++] = (byte) rest;
+    return this;
+  }
+
+  private void reserve(int more) {
+    if (bytes.length - size < more) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(size, more), size + (size >> 1)));
+    }
+  }
+
+  byte[] array() {
+    return bytes;
+  }
+
+  int size() {
+    return size;
+  }
+}
