@@ -1,32 +1,30 @@
 package basalt.storage.io;
 
 /**
- * Tells by the time that reads take whether a file is in the system's cache, which Java cannot ask.
- * Safe for many threads: a lost update only makes it a little late.
+ * Tells by the time that reads take whether a file is mostly in the system's cache, which Java
+ * cannot ask. Safe for many threads: a lost update only makes it a little late.
  */
 final class ReadPace {
-  /** A copy from memory takes well under this, and a read from any device longer. */
-  private static final long QUICK_NANOS = 50_000;
+  /**
+   * Reads are quick if their mean is under this: about what it takes to hand one to another thread
+   * and back. So a quick device may serve one read in ten, and a slow one one in forty.
+   */
+  private static final long QUICK_NANOS = 25_000;
 
-  private static final int TRUSTED = 32;
-
-  /** So one slow read in a hundred is forgiven, and one in twenty is not. */
-  private static final int PENALTY = TRUSTED;
+  /** The credit from which a file counts as quick, and the most that one read can lose. */
+  private static final long TRUSTED_NANOS = 40 * QUICK_NANOS;
 
   /** On a busy machine threads are preempted in bursts, and such reads look slow too. */
-  private static final int MAX_CREDIT = TRUSTED + 6 * PENALTY;
+  private static final long MAX_CREDIT_NANOS = 7 * TRUSTED_NANOS;
 
-  private int credit;
+  private int creditNanos;
 
   void record(long nanos, int bytes) {
-    if (nanos > QUICK_NANOS + bytes) {
-      credit = Math.max(0, credit - PENALTY);
-    } else if (credit < MAX_CREDIT) {
-      credit++;
-    }
+    long spare = Math.max(-TRUSTED_NANOS, Math.min(QUICK_NANOS, QUICK_NANOS + bytes - nanos));
+    creditNanos = (int) Math.max(0, Math.min(MAX_CREDIT_NANOS, creditNanos + spare));
   }
 
   boolean isQuick() {
-    return credit >= TRUSTED;
+    return creditNanos >= TRUSTED_NANOS;
   }
 }

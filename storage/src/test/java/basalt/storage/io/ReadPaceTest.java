@@ -1,5 +1,9 @@
 package basalt.storage.io;
 
+import org.junit.jupiter.params.provider.CsvSource;
+
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -7,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class ReadPaceTest {
   private static final int BLOCK_BYTES = 4096;
   private static final long FROM_MEMORY_NANOS = 3_000;
-  private static final long FROM_DEVICE_NANOS = 200_000;
+  private static final long FROM_DEVICE_NANOS = 5_000_000;
+  private static final long FROM_FLASH_NANOS = 200_000;
 
   private final ReadPace pace = new ReadPace();
 
@@ -30,12 +35,22 @@ class ReadPaceTest {
   }
 
   @Test
-  void aFileOfWhichATwentiethIsOnTheDeviceStaysSlow() {
+  void aFileOfWhichATwentiethIsOnASlowDeviceStaysSlow() {
     for (int round = 0; round < 100; round++) {
       readFromMemory(19);
       assertThat(pace.isQuick()).isFalse();
       pace.record(FROM_DEVICE_NANOS, BLOCK_BYTES);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, false", "4, false", "19, true"})
+  void flashMayServeAFewOfAQuickFilesReads(int othersForEach, boolean isQuick) {
+    for (int round = 0; round < 100; round++) {
+      readFromMemory(othersForEach);
+      pace.record(FROM_FLASH_NANOS, BLOCK_BYTES);
+    }
+    assertThat(pace.isQuick()).isEqualTo(isQuick);
   }
 
   private void readFromMemory(int times) {
