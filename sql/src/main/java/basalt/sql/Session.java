@@ -138,6 +138,7 @@ public final class Session implements AutoCloseable {
     if (action instanceof Prepared.Write write) {
       try (execution;
           Rows rows = open(write.change().source(), prepared, execution)) {
+        execution.expectRows(command.parameterBytes(), 1);
         uncommitted = uncommitted == null ? new Uncommitted(engine.memory) : uncommitted;
         return new Outcome.Count(uncommitted.add(write.change(), rows, execution));
       }
@@ -173,7 +174,10 @@ public final class Session implements AutoCloseable {
     try (Uncommitted rows = uncommitted) {
       uncommitted = null;
       if (rows != null && rows.rows() > 0) {
-        rows.commit(engine.database, engine.catalog, watch);
+        try (Execution turn = new Execution(engine.database, engine.memory, new Value[0], watch)) {
+          turn.expectRows(rows.largestRowBytes(), 1);
+          rows.commit(engine.database, engine.catalog, watch);
+        }
       }
     } catch (RuntimeException e) {
       throw SqlFailure.from(e);

@@ -113,7 +113,7 @@ public enum Membership implements Operation {
       for (int i = 0; i < values.length; i++) {
         values[i] = operands[first + i].evaluate(row);
         isWhole &= !values[i].isNull();
-        SortKeys.append(values[i], key);
+        SortKeys.appendAnySize(values[i], key);
       }
       return isWhole;
     }

@@ -92,12 +92,14 @@ public final class Records implements AutoCloseable {
     if (page.count == 0) {
       return;
     }
+    long pageBytes = tail.size() + (long) Integer.BYTES * page.count;
+    spills = spills || !claim.holds(residentBytes + pageBytes);
     if (spills) {
+      claim.holds(residentBytes);
       page.extent = workspace.write(tail.array(), tail.size());
     } else {
       page.contents = new Contents(tail.toArray(), Arrays.copyOf(tailStarts, page.count));
-      residentBytes += tail.size() + (long) Integer.BYTES * page.count;
-      spills = !claim.holds(residentBytes);
+      residentBytes += pageBytes;
     }
     pages.add(page);
     tail = new Packer();

@@ -21,6 +21,9 @@ public final class Workspace implements AutoCloseable {
   /** So that a runaway join cannot fill the disk. */
   private static final long MAX_FILE_BYTES = 16L << 30;
 
+  /** The JDK copies through a native buffer of each transfer's size, and keeps it per thread. */
+  private static final int MAX_TRANSFER_BYTES = 256 << 10;
+
   private final MemoryPool pool;
   private long usedBytes;
   private @Nullable FileChannel file;
@@ -78,9 +81,8 @@ public final class Workspace implements AutoCloseable {
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
       }
-      ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
-      while (buffer.hasRemaining()) {
-        file.write(buffer, fileBytes + buffer.position());
+      for (int done = 0; done < length; ) {
+        done += file.write(slice(bytes, done, length), fileBytes + done);
       }
     } catch (IOException e) {
       throw new SqlFailure(SqlError.STORAGE, "Cannot write a temporary file: " + e, e);
@@ -91,19 +93,23 @@ public final class Workspace implements AutoCloseable {
   }
 
   byte[] read(Extent extent) {
-    ByteBuffer buffer = ByteBuffer.allocate(extent.length());
+    byte[] bytes = new byte[extent.length()];
     try {
-      int count = 0;
-      while (buffer.hasRemaining() && count >= 0) {
-        count = requireNonNull(file).read(buffer, extent.position() + buffer.position());
+      for (int done = 0, count = 0; done < bytes.length && count >= 0; done += count) {
+        count =
+            requireNonNull(file).read(slice(bytes, done, bytes.length), extent.position() + done);
       }
     } catch (IOException e) {
       throw new SqlFailure(SqlError.STORAGE, "Cannot read a temporary file: " + e, e);
     }
-    if (checksum(buffer.array(), extent.length()) != extent.checksum()) {
+    if (checksum(bytes, extent.length()) != extent.checksum()) {
       throw SqlError.STORAGE.exception("A temporary file is damaged. Check the disk.");
     }
-    return buffer.array();
+    return bytes;
+  }
+
+  private static ByteBuffer slice(byte[] bytes, int from, int to) {
+    return ByteBuffer.wrap(bytes, from, Math.min(to - from, MAX_TRANSFER_BYTES));
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -126,7 +126,9 @@ public final class Packer {
 
   private void reserve(int bytes) {
     if (array.length - size < bytes) {
-      array = Arrays.copyOf(array, Math.max(Math.addExact(size, bytes), 2 * array.length));
+      // With some to spare, or the few bytes that follow a large value would double it.
+      array =
+          Arrays.copyOf(array, Math.max(Math.addExact(size, bytes + bytes / 16), 2 * array.length));
     }
   }
 }

@@ -16,11 +16,14 @@ public final class SortKeys {
   private static final int HUGE_POSITIVE = 3;
   private static final int NULL_LAST = 0xFF;
 
+  /** A sort holds about a dozen copies of its longest value at once. */
+  private static final long MAX_VALUE_BYTES = Runtime.getRuntime().maxMemory() / 128;
+
   private SortKeys() {}
 
   public static byte[] of(Value value) {
     Packer out = new Packer();
-    append(value, out);
+    appendAnySize(value, out);
     return out.toArray();
   }
 
@@ -38,6 +41,17 @@ public final class SortKeys {
 
   /** Appends in ascending order, with NULL first. */
   public static void append(Value value, Packer out) {
+    if (value.kind == Value.Kind.BYTES && value.length > MAX_VALUE_BYTES) {
+      throw SqlError.LIMIT.exception(
+          "A value of %d bytes is too large to sort, group or join by. The limit is %d, a 128th of"
+              + " the heap. Use a part of it, or a larger heap.",
+          value.length, MAX_VALUE_BYTES);
+    }
+    appendAnySize(value, out);
+  }
+
+  /** The same, for a key that is only compared with a statement's own values. */
+  public static void appendAnySize(Value value, Packer out) {
     switch (value.kind) {
       case NULL -> out.octet(NULL_FIRST);
       case BOOLEAN -> out.octet(PLAIN).flag(value.isTrue());

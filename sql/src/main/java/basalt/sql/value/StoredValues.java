@@ -26,7 +26,8 @@ public final class StoredValues {
       return Bytes.EMPTY;
     }
     if (value.kind == Value.Kind.BYTES) {
-      byte[] bytes = Arrays.copyOf(value.toBytes(), Math.max(value.length, type.width()));
+      byte[] bytes = new byte[Math.max(value.length, type.width())];
+      System.arraycopy(value.bytes, value.offset, bytes, 0, value.length);
       Arrays.fill(bytes, value.length, bytes.length, (byte) ' ');
       return Bytes.wrap(bytes);
     }

@@ -35,10 +35,11 @@ public final class Uncommitted implements AutoCloseable {
   private final List<Change> changes = new ArrayList<>();
   private final IdentityHashMap<Change, Integer> positions = new IdentityHashMap<>(2);
   private final Set<TableName> upserted = new HashSet<>();
-  private final Packer record = new Packer();
 
   /** The records of statements that failed. */
   private final BitSet voided = new BitSet();
+
+  private int largestRowBytes;
 
   public Uncommitted(MemoryPool memory) {
     workspace = new Workspace(memory);
@@ -60,12 +61,14 @@ public final class Uncommitted implements AutoCloseable {
       delete.namedKeys(execution).forEach(unseen::add);
     }
     int first = records.size();
+    Packer record = new Packer();
     boolean isWhole = false;
     try {
       while (source.next()) {
         execution.tick();
         change.record(source, execution, record.clear().count(position));
         records.add(record);
+        largestRowBytes = Math.max(largestRowBytes, record.size());
         if (!unseen.isEmpty()) {
           unseen.remove(Bytes.wrap(source.get(0).toBytes()));
         }
@@ -77,6 +80,10 @@ public final class Uncommitted implements AutoCloseable {
     } finally {
       voided.set(first, records.size(), !isWhole);
     }
+  }
+
+  public int largestRowBytes() {
+    return largestRowBytes;
   }
 
   private int remember(Change change) {
