@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.thrift.TBaseHelper;
+import java.util.function.Consumer;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TField;
 import org.apache.thrift.protocol.TList;
@@ -34,26 +34,24 @@ sealed interface Item
   /** Of a type that the API does not use. */
   record Skipped() implements Item {}
 
-  static Item read(TProtocol in, byte type, int depth, Allowance.Claim claim) throws TException {
+  static Item read(TProtocol in, byte type, int depth, MessageStream stream) throws TException {
     if (depth > MAX_DEPTH) {
       throw new TProtocolException(
           TProtocolException.DEPTH_LIMIT, "Values nest more than " + MAX_DEPTH + " deep.");
     }
-    claim.add(Allowance.OBJECT_BYTES);
     return switch (type) {
       case TType.BOOL -> new Whole(in.readBool() ? 1 : 0);
       case TType.BYTE -> new Whole(in.readByte());
       case TType.I16 -> new Whole(in.readI16());
       case TType.I32 -> new Whole(in.readI32());
       case TType.I64 -> new Whole(in.readI64());
-      case TType.STRING ->
-          new Binary(Bytes.wrap(TBaseHelper.byteBufferToByteArray(in.readBinary())));
-      case TType.STRUCT -> readStruct(in, depth, claim);
+      case TType.STRING -> new Binary(stream.readBinary(in));
+      case TType.STRUCT -> readStruct(in, depth, stream);
       case TType.LIST -> {
         TList list = in.readListBegin();
         List<Item> values = new ArrayList<>();
         for (int i = 0; i < list.size; i++) {
-          values.add(read(in, list.elemType, depth + 1, claim));
+          keep(read(in, list.elemType, depth + 1, stream), values::add, stream);
         }
         in.readListEnd();
         yield new Items(values);
@@ -62,8 +60,8 @@ sealed interface Item
         TMap map = in.readMapBegin();
         Pairs pairs = new Pairs(new ArrayList<>(), new ArrayList<>());
         for (int i = 0; i < map.size; i++) {
-          pairs.keys().add(read(in, map.keyType, depth + 1, claim));
-          pairs.values().add(read(in, map.valueType, depth + 1, claim));
+          keep(read(in, map.keyType, depth + 1, stream), pairs.keys()::add, stream);
+          keep(read(in, map.valueType, depth + 1, stream), pairs.values()::add, stream);
         }
         in.readMapEnd();
         yield pairs;
@@ -75,16 +73,23 @@ sealed interface Item
     };
   }
 
-  static Struct readStruct(TProtocol in, int depth, Allowance.Claim claim) throws TException {
+  static Struct readStruct(TProtocol in, int depth, MessageStream stream) throws TException {
     Map<Integer, Item> fields = new TreeMap<>();
     in.readStructBegin();
     for (TField field = in.readFieldBegin();
         field.type != TType.STOP;
         field = in.readFieldBegin()) {
-      fields.put((int) field.id, read(in, field.type, depth + 1, claim));
+      int id = field.id;
+      keep(read(in, field.type, depth + 1, stream), item -> fields.put(id, item), stream);
       in.readFieldEnd();
     }
     in.readStructEnd();
     return new Struct(fields);
+  }
+
+  private static void keep(Item item, Consumer<Item> holder, MessageStream stream) {
+    if (stream.keeps(Allowance.OBJECT_BYTES)) {
+      holder.accept(item);
+    }
   }
 }

@@ -1,22 +1,38 @@
 package basalt.gateway.thrift;
 
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.gateway.rows.Allowance;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import org.apache.thrift.TBaseHelper;
 import org.apache.thrift.TConfiguration;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
+import org.jspecify.annotations.Nullable;
 
-/** The bytes of one call and its reply. It refuses a call that is too long before reading it. */
+/**
+ * The bytes of one call and its reply. It refuses a call that is too long before reading it. One
+ * for which there is no memory is read to its end and not kept, so the connection can go on.
+ */
 final class MessageStream extends TTransport {
+  /** A name or list that announces no more than this may be read with no memory for it. */
+  private static final int SMALL_BYTES = 64 << 10;
+
   private final InputStream in;
   private final OutputStream out;
   private final int maxBytes;
   private final Allowance.Claim claim;
   private int readBytes;
   private long writtenBytes;
+  private boolean isBeforeBinary;
+  private @Nullable BasaltException refusal;
 
   MessageStream(InputStream in, OutputStream out, int maxBytes, Allowance.Claim claim) {
     this.in = in;
@@ -33,11 +49,60 @@ final class MessageStream extends TTransport {
     return writtenBytes;
   }
 
+  /** Returns why the call has not been kept, if it has not. */
+  @Nullable BasaltException refusal() {
+    return refusal;
+  }
+
+  /** Claims memory for a part of the call. Returns false if the call is not being kept. */
+  boolean keeps(long bytes) {
+    if (refusal == null) {
+      try {
+        claim.add(bytes);
+      } catch (BasaltException e) {
+        refusal = e;
+        claim.close();
+      }
+    }
+    return refusal == null;
+  }
+
+  /** Returns nothing if the call is not being kept. */
+  Bytes readBinary(TProtocol protocol) throws TException {
+    isBeforeBinary = true;
+    try {
+      return Bytes.wrap(TBaseHelper.byteBufferToByteArray(protocol.readBinary()));
+    } catch (BasaltException e) {
+      if (isBeforeBinary) {
+        throw e;
+      }
+      return Bytes.EMPTY;
+    } finally {
+      isBeforeBinary = false;
+    }
+  }
+
   /** The protocol calls this before it makes room for a string or a list. */
   @Override
-  public void checkReadBytesAvailable(long bytes) {
+  public void checkReadBytesAvailable(long bytes) throws TTransportException {
     checkSize(readBytes + bytes);
-    claim.add(bytes);
+    if (keeps(bytes) || (bytes <= SMALL_BYTES && !isBeforeBinary)) {
+      return;
+    }
+    if (isBeforeBinary) {
+      skip((int) bytes);
+      isBeforeBinary = false;
+    }
+    throw requireNonNull(refusal);
+  }
+
+  private void skip(int bytes) throws TTransportException {
+    try {
+      in.skipNBytes(bytes);
+      readBytes += bytes;
+    } catch (IOException e) {
+      throw new TTransportException(e);
+    }
   }
 
   void checkSize(long bytes) {

@@ -115,7 +115,7 @@ public final class ThriftConnection {
     try {
       message = protocol.readMessageBegin();
       stream.checkSize(frameBytes);
-      arguments = Item.readStruct(protocol, 0, claim);
+      arguments = Item.readStruct(protocol, 0, stream);
       if (dialect.isFramed() && frameBytes != stream.readBytes()) {
         throw new TException("The frame is not as long as its call.");
       }
@@ -131,13 +131,13 @@ public final class ThriftConnection {
       return false;
     }
     setup.onTransfer().accept(false);
-    Result result = run(message.name, arguments, stream.readBytes(), claim);
+    Result result = run(message.name, arguments, stream, claim);
     setup.onTransfer().accept(true);
     send(dialect, message, result, claim);
     return true;
   }
 
-  private Result run(String name, Struct arguments, int sizeBytes, Allowance.Claim claim) {
+  private Result run(String name, Struct arguments, MessageStream stream, Allowance.Claim claim) {
     ThriftMethods.Method method = ThriftMethods.find(name).orElse(null);
     if (method == null) {
       return Result.fault(
@@ -145,11 +145,15 @@ public final class ThriftConnection {
           "HBase's Thrift 1 API has no method '" + Bytes.of(name).brief() + "'.");
     }
     try {
+      BasaltException refusal = stream.refusal();
+      if (refusal != null) {
+        throw refusal;
+      }
       ThriftCall call =
           new ThriftCall(
               arguments,
               arguments.attributes(),
-              sizeBytes,
+              stream.readBytes(),
               setup.user().get(),
               setup.scanners(),
               claim);

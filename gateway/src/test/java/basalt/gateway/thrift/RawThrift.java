@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.gateway.rows.Allowance;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,7 +39,16 @@ public final class RawThrift {
     protocol.getTransport().flush();
     TMessage reply = protocol.readMessageBegin();
     assertThat(reply.seqid).isEqualTo(7);
-    String result = show(Item.readStruct(protocol, 0, new Allowance(1 << 30).claim()));
+    String result =
+        show(
+            Item.readStruct(
+                protocol,
+                0,
+                new MessageStream(
+                    InputStream.nullInputStream(),
+                    OutputStream.nullOutputStream(),
+                    0,
+                    new Allowance(1 << 30).claim())));
     protocol.readMessageEnd();
     return reply.type == TMessageType.EXCEPTION ? "fault " + result : result;
   }

@@ -121,6 +121,7 @@ class ThriftTest {
       Answer many = Answer.structs(Collections.nCopies(500_000, 0), none -> Answer.struct());
       assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "incrementRows", many))
           .contains("gateway.memory");
+      assertThat(RawThrift.call(socket, "isTableEnabled", "t")).isEqualTo("{0=1}");
     }
   }
 
