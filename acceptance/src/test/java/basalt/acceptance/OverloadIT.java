@@ -4,31 +4,20 @@ import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Cell;
+import basalt.api.Database;
 import basalt.api.Mutation;
 import basalt.api.Row;
+import basalt.api.TableName;
 import basalt.api.extension.ObservedRegion;
 import basalt.api.extension.Observer;
+import basalt.api.index.IndexSchema;
+import basalt.client.Basalt;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.sql.Driver;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.SQLTransientException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.UnknownScannerException;
@@ -41,7 +30,6 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,22 +39,16 @@ class OverloadIT {
 
   private static final int CONNECTIONS = 16;
   private static final int BATCH_BYTES = 100_000;
-  private static final int SECONDS = Integer.getInteger("overload.seconds", 5);
-
-  private static Driver driver;
+  private static final String KEY_COLUMN = "z";
 
   @AutoClose private final Node node = new Node("256m");
-
-  @BeforeAll
-  static void loadDriver() throws IOException {
-    driver = JdbcIT.loadDriver();
-  }
 
   /** The ways by which a request reaches its region. */
   enum Route {
     DIRECT,
     SALTED,
-    OBSERVED
+    OBSERVED,
+    INDEXED
   }
 
   /** Has every read and put pass through it. */
@@ -87,10 +69,6 @@ class OverloadIT {
     }
   }
 
-  private interface Caller<T> {
-    List<T> callUntil(long endNanos, int number) throws Exception;
-  }
-
   private interface TableCaller<T> {
     List<T> callUntil(long endNanos, Table table, int number) throws IOException;
   }
@@ -104,7 +82,10 @@ class OverloadIT {
     "SALTED, 64, 1000000",
     "SALTED, 16, 9000000",
     "OBSERVED, 64, 1000000",
-    "OBSERVED, 16, 9000000"
+    "OBSERVED, 16, 9000000",
+    "INDEXED, 160, 100",
+    "INDEXED, 64, 1000000",
+    "INDEXED, 16, 9000000"
   })
   void nothingThatWasAcknowledgedIsLostAndTheServerGoesOn(Route route, int callers, int valueBytes)
       throws Exception {
@@ -158,94 +139,6 @@ class OverloadIT {
     assertThat(Cells.get(table, "0")).hasSize(10);
   }
 
-  @Test
-  void queriesOfLargeValuesTakeTurns() throws Exception {
-    try (java.sql.Connection sql = connectByJdbc();
-        Statement statement = sql.createStatement()) {
-      sql.setAutoCommit(true);
-      statement.execute("CREATE TABLE t (k INTEGER PRIMARY KEY, g INTEGER, v VARBINARY)");
-      statement.execute("CREATE INDEX i ON t (g)");
-      try (PreparedStatement upsert = sql.prepareStatement("UPSERT INTO t VALUES (?, 1, ?)")) {
-        for (int k = 0; k < 300; k++) {
-          upsert.setInt(1, k);
-          upsert.setBytes(2, new byte[1_000_000]);
-          upsert.execute();
-        }
-      }
-    }
-    List<String> queries =
-        List.of(
-            "SELECT v FROM t",
-            "SELECT /*+ INDEX(t i) */ v FROM t WHERE g = 1",
-            "SELECT v FROM t WHERE k IN (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)",
-            "SELECT v FROM t ORDER BY g, k DESC LIMIT 3",
-            "SELECT MAX(v) FROM t GROUP BY k % 5",
-            "SELECT a.v FROM t a JOIN t b ON a.k = b.g + b.k AND a.v = b.v");
-    List<Integer> sizes =
-        callAtOnce(64, (end, number) -> query(queries.get(number % queries.size()), end));
-
-    assertThat(sizes).isNotEmpty().containsOnly(1_000_000);
-    try (java.sql.Connection sql = connectByJdbc()) {
-      List<Integer> all = new ArrayList<>();
-      addSizes(sql, queries.get(1), 0, all);
-      assertThat(all).hasSize(300);
-    }
-  }
-
-  /** A small column after the large one has the row arrive in two parts. */
-  @Test
-  void restScansOfLargeRowsTakeTurns() throws Exception {
-    Table table = node.createTable("flooded");
-    for (int row = 0; row < 12; row++) {
-      table.put(
-          Cells.put("" + row, new byte[9_000_000])
-              .addColumn(Node.FAMILY, toBytes("z"), new byte[1]));
-    }
-    HttpClient http = HttpClient.newHttpClient();
-    HttpRequest scan =
-        HttpRequest.newBuilder(
-                URI.create(
-                    "http://localhost:%d/rest/flooded/*?limit=1"
-                        .formatted(node.ports().auxiliary())))
-            .build();
-    List<Integer> statuses =
-        callAtOnce(
-            64, (end, number) -> List.of(http.send(scan, BodyHandlers.discarding()).statusCode()));
-
-    assertThat(statuses).isSubsetOf(200, 503);
-    assertThat(http.send(scan, BodyHandlers.discarding()).statusCode()).isEqualTo(200);
-  }
-
-  private java.sql.Connection connectByJdbc() throws SQLException {
-    return driver.connect("jdbc:basalt://localhost:" + node.ports().auxiliary(), new Properties());
-  }
-
-  private List<Integer> query(String text, long endNanos) throws SQLException {
-    List<Integer> sizes = new ArrayList<>();
-    try (java.sql.Connection sql = connectByJdbc()) {
-      while (System.nanoTime() - endNanos < 0) {
-        try {
-          addSizes(sql, text, 10, sizes);
-        } catch (SQLTransientException toldToRetryOrOutOfTime) {
-          // Both are what overload may cost.
-        }
-      }
-    }
-    return sizes;
-  }
-
-  private static void addSizes(
-      java.sql.Connection sql, String text, int timeoutSeconds, List<Integer> sizes)
-      throws SQLException {
-    try (Statement statement = sql.createStatement()) {
-      statement.setQueryTimeout(timeoutSeconds);
-      ResultSet rows = statement.executeQuery(text);
-      while (rows.next()) {
-        sizes.add(rows.getBytes(1).length);
-      }
-    }
-  }
-
   private static List<Integer> scan(Table table, long endNanos) {
     Set<Integer> sizes = new HashSet<>();
     while (System.nanoTime() - endNanos < 0) {
@@ -256,8 +149,6 @@ class OverloadIT {
             break;
           }
         }
-      } catch (UnknownScannerException closedToMakeRoom) {
-        // A client with retries left opens it again by itself.
       } catch (IOException toldToRetry) {
         assertAsksForRetry(toldToRetry);
       }
@@ -271,6 +162,16 @@ class OverloadIT {
     if (route == Route.OBSERVED) {
       node.packCoprocessors(Onlooker.class);
       node.attach(table, Onlooker.class);
+    } else if (route == Route.INDEXED) {
+      try (Database database = Basalt.connect("localhost:" + node.ports().rpc())) {
+        TableName name = database.table("flooded").name();
+        IndexSchema.Column key = IndexSchema.Column.of("f", KEY_COLUMN);
+        List<IndexSchema.Column> covered = List.of(IndexSchema.Column.of("f", "q"));
+        database.admin().createIndex(name, IndexSchema.on("global", key).covering(covered));
+        database
+            .admin()
+            .createIndex(name, IndexSchema.on("local", key).covering(covered).asLocal());
+      }
     }
     return table;
   }
@@ -281,28 +182,13 @@ class OverloadIT {
       connections.add(node.connect(Map.of("hbase.client.retries.number", "1")));
     }
     List<T> results =
-        callAtOnce(
+        Flood.of(
             callers,
             (end, number) ->
                 caller.callUntil(
                     end, connections.get(number % CONNECTIONS).getTable(table.getName()), number));
     for (Connection connection : connections) {
       connection.close();
-    }
-    return results;
-  }
-
-  private static <T> List<T> callAtOnce(int callers, Caller<T> caller) throws Exception {
-    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(SECONDS);
-    ExecutorService threads = Executors.newCachedThreadPool();
-    List<Future<List<T>>> calls =
-        IntStream.range(0, callers)
-            .mapToObj(number -> threads.submit(() -> caller.callUntil(end, number)))
-            .toList();
-    threads.shutdown();
-    List<T> results = new ArrayList<>();
-    for (Future<List<T>> call : calls) {
-      results.addAll(call.get());
     }
     return results;
   }
@@ -321,8 +207,11 @@ class OverloadIT {
     return sizes;
   }
 
+  /** A client with retries left opens a scanner again by itself, if it was closed to make room. */
   private static void assertAsksForRetry(IOException failure) {
-    assertThat(failure).isNotInstanceOf(DoNotRetryIOException.class);
+    if (!(failure instanceof UnknownScannerException)) {
+      assertThat(failure).isNotInstanceOf(DoNotRetryIOException.class);
+    }
   }
 
   /**
@@ -335,7 +224,10 @@ class OverloadIT {
       String start = prefix + batch + "/";
       List<Put> puts =
           IntStream.rangeClosed(1, batchRows)
-              .mapToObj(row -> Cells.put(start + row, value))
+              .mapToObj(
+                  row ->
+                      Cells.put(start + row, value)
+                          .addColumn(Node.FAMILY, toBytes(KEY_COLUMN), toBytes(row)))
               .toList();
       try {
         table.put(puts);
