@@ -35,7 +35,7 @@ final class Soak {
   private static final int SECONDS_BETWEEN_CHORES = 20;
   private static final int SAMPLES = 12;
   private static final int SCRATCH_ROWS = 1000;
-  private static final Pattern USED_HEAP = Pattern.compile("used (\\d+)K");
+  private static final Pattern LIVE_HEAP = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");
   private static final TableName SCRATCH = TableName.valueOf("scratch");
 
   private final Running running;
@@ -124,10 +124,10 @@ final class Soak {
   /** The cache and the memtables rise and fall within their budgets. A leak shows in the rest. */
   private void sample(double minute) throws Exception {
     ServerProcess server = running.server();
-    Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.run");
+    // This collects and counts in one pause, so that no later garbage is taken for live.
     Matcher heap =
-        USED_HEAP.matcher(
-            Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.heap_info"));
+        LIVE_HEAP.matcher(
+            Programs.run(Checkout.jdkTool("jcmd"), "" + server.pid(), "GC.class_histogram"));
     Meter.check(heap.find(), "the JVM does not tell its heap");
     String metrics = scrape();
     double cache = megabytes(metrics, "cache_used");
@@ -139,7 +139,7 @@ final class Soak {
         minute,
         cache,
         memtables,
-        Long.parseLong(heap.group(1)) / 1024.0 - cache - memtables,
+        Double.parseDouble(heap.group(1)) / (1 << 20) - cache - memtables,
         server.residentBytes("VmRSS") >> 20,
         server.count("task"),
         server.count("fd"),
