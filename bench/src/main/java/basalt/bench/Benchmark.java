@@ -18,7 +18,7 @@ import picocli.CommandLine;
     description =
         "Measures Basalt beside Apache HBase, each with a 2 GB heap and its own defaults.")
 public final class Benchmark implements Callable<Integer> {
-  private static final int IDLE_SECONDS = 6;
+  private static final int IDLE_SECONDS = 12;
 
   @CommandLine.Mixin private final Options options = new Options();
 

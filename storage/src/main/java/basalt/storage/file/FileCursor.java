@@ -82,9 +82,6 @@ final class FileCursor extends CellCursor {
     }
     enterBlock(partition.index().search(start));
     enterRow(searchRows(key));
-    // Each cell says where the next is, so without this their cache lines would load in turn.
-    prefetchSink =
-        Prefetch.lines(block, cells.position(), Math.min(cells.remaining(), Prefetch.ROW_BYTES));
     return compareRow(key) == 0;
   }
 
@@ -359,11 +356,7 @@ final class FileCursor extends CellCursor {
   private void enterRow(int number) {
     dropLargeValue();
     rowNumber = number;
-    int entry = ENTRIES + number * ENTRY_BYTES;
-    cells.reset(
-        block,
-        firstRow + Binary.getInt(block, entry),
-        firstRow + Binary.getInt(block, entry + ENTRY_BYTES));
+    cells.reset(block, startOf(number), startOf(number + 1));
     rowLength = cells.getSize();
     rowOffset = cells.skip(rowLength);
     timestamp = 0;
@@ -377,8 +370,19 @@ final class FileCursor extends CellCursor {
     int low = 0;
     for (int high = rowCount - 1; low < high; ) {
       int middle = (low + high) >>> 1;
-      int other = Binary.getInt(block, ENTRIES + middle * ENTRY_BYTES + Integer.BYTES);
-      if (other < head || (other == head && isRowBefore(middle, key))) {
+      if (headOf(middle) < head) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    // This is usually the row. Each cell says where the next is, so its lines would load in turn.
+    int start = startOf(low);
+    prefetchSink =
+        Prefetch.lines(block, start, Math.min(startOf(low + 1) - start, Prefetch.ROW_BYTES));
+    for (int high = rowCount - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (headOf(middle) == head && isRowBefore(middle, key)) {
         low = middle + 1;
       } else {
         high = middle;
@@ -387,6 +391,14 @@ final class FileCursor extends CellCursor {
     // Any row has the prefix, and this one is about to be read. A key without it is before all.
     enterRow(low);
     return KeyHeads.compareToPrefix(key, block, rowOffset, prefixLength) == 0 ? low : 0;
+  }
+
+  private int headOf(int number) {
+    return Binary.getInt(block, ENTRIES + number * ENTRY_BYTES + Integer.BYTES);
+  }
+
+  private int startOf(int number) {
+    return firstRow + Binary.getInt(block, ENTRIES + number * ENTRY_BYTES);
   }
 
   private boolean isRowBefore(int number, Bytes key) {

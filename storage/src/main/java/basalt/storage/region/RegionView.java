@@ -10,7 +10,7 @@ import basalt.storage.read.RowReader;
 import basalt.storage.read.SingleRow;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
@@ -36,14 +36,22 @@ final class RegionView extends Shared {
 
   /** Returns the stores that a read names, in order of name. */
   List<Store> select(Selection selection) {
-    Set<Bytes> names = selection.columns().keySet();
-    if (names.isEmpty()) {
+    Map<Bytes, List<Bytes>> columns = selection.columns();
+    if (columns.isEmpty()) {
       return userStores();
     }
-    if (names.size() == 1) {
-      return List.of(stores.get(layout.indexOf(names.iterator().next())));
+    // Most reads name one family, and asking for that makes no garbage.
+    if (columns.size() == 1) {
+      for (int i = 0; i < layout.userFamilyCount(); i++) {
+        if (columns.containsKey(stores.get(i).family().name())) {
+          return List.of(stores.get(i));
+        }
+      }
     }
-    return names.stream().sorted().map(name -> stores.get(layout.indexOf(name))).toList();
+    return columns.keySet().stream()
+        .sorted()
+        .map(name -> stores.get(layout.indexOf(name)))
+        .toList();
   }
 
   /** Starts a read of one row of some of the stores. */

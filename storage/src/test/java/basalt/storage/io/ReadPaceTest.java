@@ -1,12 +1,10 @@
 package basalt.storage.io;
 
-import org.junit.jupiter.params.provider.CsvSource;
-
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadPaceTest {
   private static final int BLOCK_BYTES = 4096;

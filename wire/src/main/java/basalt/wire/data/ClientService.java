@@ -7,6 +7,7 @@ import basalt.api.WriteResult;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
+import basalt.wire.rpc.FieldWriter;
 import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.Optional;
@@ -115,10 +116,17 @@ public final class ClientService implements Service {
 
   private void get(Call call, GetRequest request, boolean mayBlock) {
     CellBlockWriter cells = Results.scratch();
-    ClientProtos.Result result = Results.get(plane, request, call, cells, mayBlock);
-    if (result == null) {
+    DataPlane.Found found = Results.read(plane, request, call, cells, mayBlock);
+    if (found == null) {
       call.continueOn(workers.forReads(request.region()), () -> get(call, request, true));
+    } else if (call.usesCellBlocks() && !request.existenceOnly() && !request.wantsMetrics()) {
+      FieldWriter result =
+          new FieldWriter(0)
+              .number(ClientProtos.Result.ASSOCIATED_CELL_COUNT_FIELD_NUMBER, found.cells());
+      call.reply(
+          new FieldWriter(0).message(ClientProtos.GetResponse.RESULT_FIELD_NUMBER, result), cells);
     } else {
+      ClientProtos.Result result = Results.describe(found, request, call, cells);
       call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
     }
   }

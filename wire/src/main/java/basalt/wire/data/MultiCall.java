@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionAction;
@@ -41,6 +42,12 @@ final class MultiCall {
   private static final int ERROR_BYTES = 256;
   private static final HBaseProtos.NameBytesPair REPLY_FULL =
       Errors.toPair(ErrorCode.REPLY_FULL.exception("The reply is full."));
+
+  /** The outcomes of writes that return nothing, by their index. Most batches have no others. */
+  private static final List<ResultOrException> PLAIN_OUTCOMES =
+      IntStream.range(0, MAX_INLINE_ACTIONS)
+          .mapToObj(index -> outcomeOf(index, ClientProtos.Result.getDefaultInstance()))
+          .toList();
 
   private final DataPlane plane;
   private final Endpoints endpoints;
@@ -142,21 +149,24 @@ final class MultiCall {
         return false;
       }
       Action action = actions.getAction(regionResult.getResultOrExceptionCount());
-      ResultOrException.Builder outcome =
-          ResultOrException.newBuilder().setIndex(action.getIndex());
+      ResultOrException outcome;
       try {
         if (queued.isEmpty() && (replyBytes > MAX_REPLY_BYTES || isAbandoned)) {
-          outcome.setException(REPLY_FULL);
+          outcome = failureOf(action, REPLY_FULL);
         } else if (isRelayed && action.hasMutation()) {
-          setResult(outcome, resultOf(nextQueued(region, actions), List.of(action)));
-        } else if (!runOne(region, action, outcome, mayBlock)) {
-          return false;
+          outcome =
+              counted(action.getIndex(), resultOf(nextQueued(region, actions), List.of(action)));
+        } else {
+          outcome = runOne(region, action, mayBlock);
         }
       } catch (BasaltException e) {
-        outcome.setException(Errors.toPair(e));
+        outcome = failureOf(action, Errors.toPair(e));
         bytesInMessage += ERROR_BYTES;
       }
-      regionResult.addResultOrException(outcome.build());
+      if (outcome == null) {
+        return false;
+      }
+      regionResult.addResultOrException(outcome);
       actionCells.remove();
       actionsRun++;
       // Each read has a deadline, but a batch of slow ones must not hold a worker for their sum.
@@ -196,29 +206,30 @@ final class MultiCall {
         && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) > call.timeoutMillis();
   }
 
-  private boolean runOne(
-      Bytes region, Action action, ResultOrException.Builder outcome, boolean mayBlock) {
+  /** Returns null if the action would have had to block. */
+  private @Nullable ResultOrException runOne(Bytes region, Action action, boolean mayBlock) {
     if (action.hasGet()) {
-      ClientProtos.Result result =
-          Results.get(plane, GetRequest.of(region, action.getGet()), call, cells, mayBlock);
-      if (result != null) {
-        setResult(outcome, result);
-      }
-      return result != null;
+      GetRequest get = GetRequest.of(region, action.getGet());
+      DataPlane.Found found = Results.read(plane, get, call, cells, mayBlock);
+      return found == null
+          ? null
+          : counted(action.getIndex(), Results.describe(found, get, call, cells));
     }
     if (action.hasServiceCall()) {
-      if (mayBlock) {
-        outcome.setServiceResult(
+      return mayBlock ? callEndpoint(region, action) : null;
+    }
+    List<Action> alone = List.of(action);
+    WriteResult result = write(region, alone, List.of(), mayBlock);
+    return result == null ? null : counted(action.getIndex(), resultOf(result, alone));
+  }
+
+  private ResultOrException callEndpoint(Bytes region, Action action) {
+    return ResultOrException.newBuilder()
+        .setIndex(action.getIndex())
+        .setServiceResult(
             ClientProtos.CoprocessorServiceResult.newBuilder()
-                .setValue(endpoints.call(region, action.getServiceCall(), call.timeoutMillis())));
-      }
-      return mayBlock;
-    }
-    WriteResult result = write(region, List.of(action), List.of(), mayBlock);
-    if (result != null) {
-      setResult(outcome, resultOf(result, List.of(action)));
-    }
-    return result != null;
+                .setValue(endpoints.call(region, action.getServiceCall(), call.timeoutMillis())))
+        .build();
   }
 
   private boolean runAtomically(Bytes region, RegionAction actions, boolean mayBlock) {
@@ -239,14 +250,12 @@ final class MultiCall {
       for (int i = 0; i < actions.getActionCount(); i++) {
         // Table.mutateRow numbers no action, yet looks each result up by its position.
         Action action = actions.getAction(i);
-        ResultOrException.Builder outcome =
-            ResultOrException.newBuilder().setIndex(action.hasIndex() ? action.getIndex() : i);
-        setResult(
-            outcome,
-            i == 0
-                ? resultOf(result, actions.getActionList())
-                : ClientProtos.Result.getDefaultInstance());
-        regionResult.addResultOrException(outcome.build());
+        regionResult.addResultOrException(
+            counted(
+                action.hasIndex() ? action.getIndex() : i,
+                i == 0
+                    ? resultOf(result, actions.getActionList())
+                    : ClientProtos.Result.getDefaultInstance()));
       }
       regionResult.setProcessed(result.applied());
       response.setProcessed(result.applied());
@@ -287,8 +296,19 @@ final class MultiCall {
         : ClientProtos.Result.getDefaultInstance();
   }
 
-  private void setResult(ResultOrException.Builder outcome, ClientProtos.Result result) {
-    outcome.setResult(result);
-    bytesInMessage += result.getSerializedSize();
+  private ResultOrException counted(int index, ClientProtos.Result result) {
+    int bytes = result.getSerializedSize();
+    bytesInMessage += bytes;
+    return bytes == 0 && index >= 0 && index < PLAIN_OUTCOMES.size()
+        ? PLAIN_OUTCOMES.get(index)
+        : outcomeOf(index, result);
+  }
+
+  private static ResultOrException outcomeOf(int index, ClientProtos.Result result) {
+    return ResultOrException.newBuilder().setIndex(index).setResult(result).build();
+  }
+
+  private static ResultOrException failureOf(Action action, HBaseProtos.NameBytesPair error) {
+    return ResultOrException.newBuilder().setIndex(action.getIndex()).setException(error).build();
   }
 }

@@ -7,6 +7,7 @@ import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
+import io.netty.util.concurrent.FastThreadLocal;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.CellProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -18,8 +19,13 @@ import org.jspecify.annotations.Nullable;
  * inside.
  */
 final class Results {
-  private static final ThreadLocal<CellBlockWriter> SCRATCH =
-      ThreadLocal.withInitial(CellBlockWriter::new);
+  private static final FastThreadLocal<CellBlockWriter> SCRATCH =
+      new FastThreadLocal<>() {
+        @Override
+        protected CellBlockWriter initialValue() {
+          return new CellBlockWriter();
+        }
+      };
 
   private Results() {}
 
@@ -68,7 +74,7 @@ final class Results {
    * Runs a get into the reply. Returns null, and leaves the reply as it was, if it would have had
    * to block.
    */
-  static ClientProtos.@Nullable Result get(
+  static DataPlane.@Nullable Found read(
       DataPlane plane, GetRequest request, Call call, CellBlockWriter cells, boolean mayBlock) {
     int from = call.cellBytes(cells);
     CellSink sink = mayBlock ? spilling(call, cells) : cells;
@@ -82,9 +88,12 @@ final class Results {
         call.dropCells(cells, from);
       }
     }
-    if (found == null) {
-      return null;
-    }
+    return found;
+  }
+
+  /** Describes the get that was last read into the reply. */
+  static ClientProtos.Result describe(
+      DataPlane.Found found, GetRequest request, Call call, CellBlockWriter cells) {
     ClientProtos.Result.Builder result =
         request.existenceOnly()
             ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)
