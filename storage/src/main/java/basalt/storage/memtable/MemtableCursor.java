@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.LongAdder;
 final class MemtableCursor extends CellCursor {
   private static final SkipLists.Probe END = (chunk, nodeOffset) -> true;
 
-  private static final int PREFETCH_ROWS = 8;
+  private static final int MAX_PREFETCH_ROWS = 8;
 
   private static final int ONE_CELL_BYTES = 128;
 
@@ -26,6 +26,9 @@ final class MemtableCursor extends CellCursor {
   private int versionNode;
   private boolean readsWholeRows;
   private int rowsPrefetched;
+
+  /** It starts small: most of a short scan's rows are usually in files. */
+  private int rowsToPrefetch = 1;
 
   @SuppressWarnings("UnusedVariable") // See Prefetch.
   private int prefetchSink;
@@ -62,16 +65,18 @@ final class MemtableCursor extends CellCursor {
    * for one.
    */
   private void prefetchRows() {
-    int[] firstColumns = new int[PREFETCH_ROWS];
+    int count = rowsToPrefetch;
+    rowsToPrefetch = Math.min(MAX_PREFETCH_ROWS, 2 * count);
+    int[] firstColumns = new int[count];
     int node = lists.next(rowNode);
-    for (int i = 0; i < PREFETCH_ROWS && node != 0; i++, node = lists.next(node)) {
+    for (int i = 0; i < count && node != 0; i++, node = lists.next(node)) {
       firstColumns[i] = lists.next(KeyNode.childrenOf(node));
     }
     for (int column : firstColumns) {
       prefetchSink += arena.prefetch(column, readsWholeRows ? Prefetch.ROW_BYTES : ONE_CELL_BYTES);
     }
-    rowsPrefetched = PREFETCH_ROWS - 1;
-    unscannedRows.add(-PREFETCH_ROWS);
+    rowsPrefetched = count - 1;
+    unscannedRows.add(-count);
   }
 
   boolean enterRow(int node) {

@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What holds one family of a region at one moment. Both lists are newest first. */
 record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
+  Store {
+    // One class of list for any size, or a new file would make the JIT compile all reads again.
+    memtables = memtables.stream().toList();
+    slices = slices.stream().toList();
+  }
+
   long fileBytes() {
     return slices.stream().mapToLong(Slice::sizeBytes).sum();
   }
