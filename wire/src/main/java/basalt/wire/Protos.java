@@ -3,8 +3,6 @@ package basalt.wire;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TimeRange;
-import basalt.wire.rpc.Fields;
-import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
@@ -13,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Conversions that many kinds of message share. */
 public final class Protos {
-  private static final int REGION_NAME =
-      HBaseProtos.RegionSpecifier.VALUE_FIELD_NUMBER * Fields.TAG + Fields.DELIMITED;
-
   private Protos() {}
 
   public static Bytes bytes(ByteString bytes) {
@@ -68,20 +63,6 @@ public final class Protos {
         .setType(HBaseProtos.RegionSpecifier.RegionSpecifierType.REGION_NAME)
         .setValue(byteString(name))
         .build();
-  }
-
-  /** Reads what {@link #region} makes. */
-  public static Bytes regionName(Fields specifier) throws IOException {
-    Bytes name = null;
-    while (specifier.next()) {
-      if (specifier.tag() == REGION_NAME) {
-        name = specifier.asBytes();
-      }
-    }
-    if (name == null) {
-      throw new IOException("its region has no name");
-    }
-    return name;
   }
 
   public static HBaseProtos.NameBytesPair pair(String name, Bytes value) {

@@ -64,8 +64,8 @@ public final class Execution implements Environment, AutoCloseable {
   }
 
   /**
-   * Takes note of a page that has been read. Operators keep a few rows that they cannot spill, so
-   * room for large ones is set aside until the statement ends.
+   * Takes note of rows that have been read, or are to be written. Operators keep a few rows that
+   * they cannot spill, so room for large ones is set aside until the statement ends.
    */
   public void expectRows(long pageBytes, int rows) {
     long rowBytes = pageBytes / Math.max(1, rows);

@@ -5,7 +5,6 @@ import static basalt.wire.rpc.Fields.TAG;
 
 import basalt.api.Bytes;
 import basalt.api.Get;
-import basalt.wire.Protos;
 import basalt.wire.rpc.Fields;
 import basalt.wire.rpc.Messages;
 import java.io.IOException;
@@ -18,7 +17,7 @@ record GetRequest(Bytes region, Get get, boolean existenceOnly, boolean wantsMet
   private static final int GET = ClientProtos.GetRequest.GET_FIELD_NUMBER * TAG + DELIMITED;
   private static final int ROW = ClientProtos.Get.ROW_FIELD_NUMBER * TAG + DELIMITED;
 
-  /** Protobuf wants a row, and the last one in a message counts. */
+  /** A shape has no row, and protobuf refuses a get without one. */
   private static final ByteString ANY_ROW =
       ClientProtos.Get.newBuilder().setRow(ByteString.copyFromUtf8("?")).build().toByteString();
 
@@ -39,7 +38,7 @@ record GetRequest(Bytes region, Get get, boolean existenceOnly, boolean wantsMet
     int shapeBytes = 0;
     while (request.next()) {
       if (request.tag() == REGION) {
-        region = Protos.regionName(request.asMessage());
+        region = ReadMessages.toRegionName(request.asMessage());
       } else if (request.tag() == GET) {
         for (Fields get = request.asMessage(); get.next(); ) {
           if (get.tag() == ROW) {

@@ -8,6 +8,8 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.wire.Protos;
 import basalt.wire.filter.FilterCodec;
+import basalt.wire.rpc.Fields;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -18,8 +20,23 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 /** Gets and scans, to and from their messages. */
 final class ReadMessages {
   private static final String RAW = "_raw_";
+  private static final int REGION_NAME =
+      HBaseProtos.RegionSpecifier.VALUE_FIELD_NUMBER * Fields.TAG + Fields.DELIMITED;
 
   private ReadMessages() {}
+
+  static Bytes toRegionName(Fields specifier) throws IOException {
+    Bytes name = null;
+    while (specifier.next()) {
+      if (specifier.tag() == REGION_NAME) {
+        name = specifier.asBytes();
+      }
+    }
+    if (name == null) {
+      throw new IOException("its region has no name");
+    }
+    return name;
+  }
 
   static Get toGet(ClientProtos.Get get) {
     if (get.getClosestRowBefore()) {

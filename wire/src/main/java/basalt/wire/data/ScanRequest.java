@@ -95,7 +95,7 @@ final class ScanRequest {
 
   private void take(Fields field) throws IOException {
     switch (field.tag()) {
-      case REGION -> region = Protos.regionName(field.asMessage());
+      case REGION -> region = ReadMessages.toRegionName(field.asMessage());
       case SCANNER_ID -> {
         hasScannerId = true;
         scannerId = field.asLong();
