@@ -10,7 +10,6 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors.FieldDescript
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 import org.apache.hbase.thirdparty.com.google.protobuf.WireFormat;
-import org.jspecify.annotations.Nullable;
 
 /** Parses untrusted messages without copying their bytes. */
 public final class Messages {
@@ -32,23 +31,19 @@ public final class Messages {
   }
 
   /** Returns the messages, each after its varint size. */
-  public static byte[] delimited(Message first, @Nullable Message second) {
-    byte[] bytes = new byte[delimitedSize(first, second)];
+  public static byte[] delimited(Message first, Message second) {
+    byte[] bytes =
+        new byte
+            [CodedOutputStream.computeMessageSizeNoTag(first)
+                + CodedOutputStream.computeMessageSizeNoTag(second)];
     CodedOutputStream out = CodedOutputStream.newInstance(bytes);
     try {
       out.writeMessageNoTag(first);
-      if (second != null) {
-        out.writeMessageNoTag(second);
-      }
+      out.writeMessageNoTag(second);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return bytes;
-  }
-
-  private static int delimitedSize(Message first, @Nullable Message second) {
-    return CodedOutputStream.computeMessageSizeNoTag(first)
-        + (second == null ? 0 : CodedOutputStream.computeMessageSizeNoTag(second));
   }
 
   public static CodedInputStream aliasing(CodedInputStream in) {
