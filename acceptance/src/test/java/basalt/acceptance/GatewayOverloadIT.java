@@ -2,6 +2,7 @@ package basalt.acceptance;
 
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.URI;
@@ -130,6 +131,10 @@ class GatewayOverloadIT {
       List<Integer> all = new ArrayList<>();
       addSizes(sql, fits ? queries.get(0) : "SELECT v FROM t", 0, all);
       assertThat(all).hasSize(60_000_000 / valueBytes).containsOnly(valueBytes);
+      if (!fits) {
+        assertThatThrownBy(() -> addSizes(sql, queries.get(0), 0, all))
+            .hasMessageContaining("128th of the heap");
+      }
     }
   }
 

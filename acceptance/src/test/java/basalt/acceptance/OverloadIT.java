@@ -39,7 +39,7 @@ class OverloadIT {
 
   private static final int CONNECTIONS = 16;
   private static final int BATCH_BYTES = 100_000;
-  private static final String KEY_COLUMN = "z";
+  private static final String KEY_COLUMN = "a";
 
   @AutoClose private final Node node = new Node("256m");
 
@@ -92,7 +92,8 @@ class OverloadIT {
     Table table = createTable(route);
     byte[] value = new byte[valueBytes];
     List<String> rows =
-        callAtOnce(callers, table, (end, own, number) -> flood(own, number + "/", value, end));
+        callAtOnce(
+            callers, table, (end, own, number) -> flood(route, own, number + "/", value, end));
 
     table.put(Cells.put("after", value));
     assertThat(rows).isNotEmpty();
@@ -149,6 +150,8 @@ class OverloadIT {
             break;
           }
         }
+      } catch (UnknownScannerException closedToMakeRoom) {
+        // A client with retries left opens it again by itself.
       } catch (IOException toldToRetry) {
         assertAsksForRetry(toldToRetry);
       }
@@ -207,34 +210,32 @@ class OverloadIT {
     return sizes;
   }
 
-  /** A client with retries left opens a scanner again by itself, if it was closed to make room. */
   private static void assertAsksForRetry(IOException failure) {
-    if (!(failure instanceof UnknownScannerException)) {
-      assertThat(failure).isNotInstanceOf(DoNotRetryIOException.class);
-    }
+    assertThat(failure).isNotInstanceOf(DoNotRetryIOException.class);
   }
 
   /**
    * Writes and reads until the end, and returns the last row of each batch that was acknowledged.
    */
-  private static List<String> flood(Table table, String prefix, byte[] value, long endNanos) {
+  private static List<String> flood(
+      Route route, Table table, String prefix, byte[] value, long endNanos) {
     int batchRows = Math.max(1, BATCH_BYTES / value.length);
     List<String> acknowledged = new ArrayList<>();
     for (int batch = 0; System.nanoTime() - endNanos < 0; batch++) {
       String start = prefix + batch + "/";
       List<Put> puts =
           IntStream.rangeClosed(1, batchRows)
-              .mapToObj(
-                  row ->
-                      Cells.put(start + row, value)
-                          .addColumn(Node.FAMILY, toBytes(KEY_COLUMN), toBytes(row)))
+              .mapToObj(row -> Cells.put(start + row, value))
               .toList();
+      if (route == Route.INDEXED) {
+        puts.forEach(put -> put.addColumn(Node.FAMILY, toBytes(KEY_COLUMN), put.getRow()));
+      }
       try {
         table.put(puts);
         acknowledged.add(start + batchRows);
         try (ResultScanner scanner =
             table.getScanner(new Scan().withStartRow(toBytes(start)).setLimit(batchRows))) {
-          assertThat(scanner.next().value()).hasSameSizeAs(value);
+          assertThat(scanner.next().getValue(Node.FAMILY, Cells.QUALIFIER)).hasSameSizeAs(value);
         }
         table.append(
             new Append(toBytes(start + 1)).addColumn(Node.FAMILY, Cells.QUALIFIER, new byte[1]));
