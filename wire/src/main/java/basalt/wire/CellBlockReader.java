@@ -1,20 +1,26 @@
 package basalt.wire;
 
-import static basalt.wire.CellBlockWriter.INT;
 import static basalt.wire.CellBlockWriter.KEY_FIXED_BYTES;
-import static basalt.wire.CellBlockWriter.LONG;
-import static basalt.wire.CellBlockWriter.SHORT;
 import static basalt.wire.CellBlockWriter.SIZES_BYTES;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Reads what {@link CellBlockWriter} describes, trusting none of its sizes. */
 public final class CellBlockReader {
+  private static final VarHandle SHORT =
+      MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private final byte[] bytes;
   private final int end;
   private int position;

@@ -4,7 +4,6 @@ import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
-import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.FieldWriter;
@@ -51,6 +50,7 @@ public final class ClientService implements Service {
   private final Workers workers;
   private final DataPlane plane;
   private final Endpoints endpoints;
+  private final int scanLeaseMillis;
 
   /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
   public ClientService(String name, DataPlane plane, Executor relays) {
@@ -58,6 +58,7 @@ public final class ClientService implements Service {
     this.workers = new Workers(plane, relays);
     this.plane = plane;
     this.endpoints = new Endpoints(plane);
+    this.scanLeaseMillis = plane.scanLeaseMillis();
   }
 
   @Override
@@ -92,7 +93,7 @@ public final class ClientService implements Service {
         mutate(call, request, mayBlock && !workers.isRelayed(request.getRegion()));
       }
       case "Multi" -> new MultiCall(workers, endpoints, call).start(mayBlock);
-      case "Scan" -> new ScanCall(workers, call).run(mayBlock);
+      case "Scan" -> new ScanCall(workers, call, scanLeaseMillis).run(mayBlock);
       case "ExecService" -> {
         ClientProtos.CoprocessorServiceRequest request =
             call.parse(ClientProtos.CoprocessorServiceRequest.parser());
@@ -115,19 +116,18 @@ public final class ClientService implements Service {
   }
 
   private void get(Call call, GetRequest request, boolean mayBlock) {
-    CellBlockWriter cells = Results.scratch();
-    DataPlane.Found found = Results.read(plane, request, call, cells, mayBlock);
+    DataPlane.Found found = Results.read(plane, request, call.briefReplyCells(), mayBlock);
     if (found == null) {
+      call.dropReplyCells();
       call.continueOn(workers.forReads(request.region()), () -> get(call, request, true));
     } else if (call.usesCellBlocks() && !request.existenceOnly() && !request.wantsMetrics()) {
       FieldWriter result =
           new FieldWriter(0)
               .number(ClientProtos.Result.ASSOCIATED_CELL_COUNT_FIELD_NUMBER, found.cells());
-      call.reply(
-          new FieldWriter(0).message(ClientProtos.GetResponse.RESULT_FIELD_NUMBER, result), cells);
+      call.reply(new FieldWriter(0).message(ClientProtos.GetResponse.RESULT_FIELD_NUMBER, result));
     } else {
-      ClientProtos.Result result = Results.describe(found, request, call, cells);
-      call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build(), cells);
+      ClientProtos.Result result = Results.describe(found, request, call);
+      call.reply(ClientProtos.GetResponse.newBuilder().setResult(result).build());
     }
   }
 

@@ -9,7 +9,6 @@ import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
-import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
@@ -54,7 +53,6 @@ final class MultiCall {
   private final Call call;
   private final ClientProtos.MultiRequest request;
   private final DataPlane.Writes writes;
-  private final CellBlockWriter cells = new CellBlockWriter();
   private final ClientProtos.MultiResponse.Builder response =
       ClientProtos.MultiResponse.newBuilder();
 
@@ -134,9 +132,9 @@ final class MultiCall {
           if (failure != null) {
             call.fail(failure);
           } else if (hasMutations) {
-            call.continueOnNetworkThread(() -> call.reply(response.build(), cells));
+            call.continueOnNetworkThread(() -> call.reply(response.build()));
           } else {
-            call.reply(response.build(), cells);
+            call.reply(response.build());
           }
         });
   }
@@ -144,7 +142,7 @@ final class MultiCall {
   /** Returns false if an action would have had to block. */
   private boolean runEach(Bytes region, RegionAction actions, boolean mayBlock) {
     while (regionResult.getResultOrExceptionCount() < actions.getActionCount()) {
-      long replyBytes = call.cellBytes(cells) + bytesInMessage;
+      long replyBytes = call.replyCells().size() + bytesInMessage;
       if (!mayBlock && (replyBytes > MAX_INLINE_REPLY_BYTES || actionsRun >= MAX_INLINE_ACTIONS)) {
         return false;
       }
@@ -210,10 +208,8 @@ final class MultiCall {
   private @Nullable ResultOrException runOne(Bytes region, Action action, boolean mayBlock) {
     if (action.hasGet()) {
       GetRequest get = GetRequest.of(region, action.getGet());
-      DataPlane.Found found = Results.read(plane, get, call, cells, mayBlock);
-      return found == null
-          ? null
-          : counted(action.getIndex(), Results.describe(found, get, call, cells));
+      DataPlane.Found found = Results.read(plane, get, call.replyCells(), mayBlock);
+      return found == null ? null : counted(action.getIndex(), Results.describe(found, get, call));
     }
     if (action.hasServiceCall()) {
       return mayBlock ? callEndpoint(region, action) : null;

@@ -1,13 +1,11 @@
 package basalt.wire.data;
 
 import basalt.api.Cell;
-import basalt.api.CellSink;
 import basalt.api.CellType;
 import basalt.wire.CellBlockReader;
-import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
-import io.netty.util.concurrent.FastThreadLocal;
+import basalt.wire.rpc.ReplyCells;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.CellProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -19,31 +17,16 @@ import org.jspecify.annotations.Nullable;
  * inside.
  */
 final class Results {
-  private static final FastThreadLocal<CellBlockWriter> SCRATCH =
-      new FastThreadLocal<>() {
-        @Override
-        protected CellBlockWriter initialValue() {
-          return new CellBlockWriter();
-        }
-      };
-
   private Results() {}
 
-  /** Returns this thread's cell block, emptied. Reply with it before anything else runs here. */
-  static CellBlockWriter scratch() {
-    CellBlockWriter cells = SCRATCH.get();
-    cells.clear();
-    return cells;
-  }
-
   /** Describes the last cells of the reply. If the client has no codec, they are its only ones. */
-  static ClientProtos.Result.Builder of(Call call, CellBlockWriter cells, int count) {
+  static ClientProtos.Result.Builder of(Call call, int count) {
     if (call.usesCellBlocks()) {
       return ClientProtos.Result.newBuilder().setAssociatedCellCount(count);
     }
     // Held as bytes: as messages, small cells would take several times what the reply has claimed.
     UnknownFieldSet.Field.Builder field = UnknownFieldSet.Field.newBuilder();
-    call.takeCells(cells, cell -> field.addLengthDelimited(encode(cell).toByteString()));
+    call.replyCells().drain(cell -> field.addLengthDelimited(encode(cell).toByteString()));
     return ClientProtos.Result.newBuilder()
         .setUnknownFields(
             UnknownFieldSet.newBuilder()
@@ -75,41 +58,32 @@ final class Results {
    * to block.
    */
   static DataPlane.@Nullable Found read(
-      DataPlane plane, GetRequest request, Call call, CellBlockWriter cells, boolean mayBlock) {
-    int from = call.cellBytes(cells);
-    CellSink sink = mayBlock ? spilling(call, cells) : cells;
+      DataPlane plane, GetRequest request, ReplyCells cells, boolean mayBlock) {
+    int from = cells.size();
     DataPlane.Found found = null;
     try {
       found =
           plane.get(
-              request.region(), request.get(), request.existenceOnly() ? null : sink, mayBlock);
+              request.region(), request.get(), request.existenceOnly() ? null : cells, mayBlock);
     } finally {
       if (found == null) {
-        call.dropCells(cells, from);
+        cells.truncate(from);
       }
     }
     return found;
   }
 
   /** Describes the get that was last read into the reply. */
-  static ClientProtos.Result describe(
-      DataPlane.Found found, GetRequest request, Call call, CellBlockWriter cells) {
+  static ClientProtos.Result describe(DataPlane.Found found, GetRequest request, Call call) {
     ClientProtos.Result.Builder result =
         request.existenceOnly()
             ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)
-            : of(call, cells, found.cells());
+            : of(call, found.cells());
     if (request.wantsMetrics()) {
       result.setMetrics(
           ClientProtos.QueryMetrics.newBuilder().setBlockBytesScanned(found.blockBytes()));
     }
     return result.build();
-  }
-
-  private static CellSink spilling(Call call, CellBlockWriter cells) {
-    return cell -> {
-      cells.add(cell);
-      call.spill(cells);
-    };
   }
 
   /** Reads a result's cells from wherever the server put them. */

@@ -3,7 +3,6 @@ package basalt.wire.data;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.FlatSink;
-import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.FieldWriter;
@@ -36,16 +35,16 @@ final class ScanCall implements DataPlane.PageSink {
   private final DataPlane plane;
   private final Call call;
   private final ScanRequest request;
+  private final int leaseMillis;
   private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
-  private CellBlockWriter cells = Results.scratch();
 
   /** The fields of the response that describe the results in its cell block. */
   private FieldWriter sizes = new FieldWriter(0);
 
   private int results;
-  private boolean isFinalAttempt;
 
-  ScanCall(Workers workers, Call call) {
+  ScanCall(Workers workers, Call call, int leaseMillis) {
+    this.leaseMillis = leaseMillis;
     this.workers = workers;
     this.plane = workers.plane();
     this.call = call;
@@ -55,7 +54,7 @@ final class ScanCall implements DataPlane.PageSink {
   void run(boolean mayBlock) {
     if (request.hasScannerId && request.renews) {
       plane.renewScan(request.scannerId, request.callNumber);
-      call.reply(response.setScannerId(request.scannerId).setTtl(plane.scanLeaseMillis()).build());
+      call.reply(response.setScannerId(request.scannerId).setTtl(leaseMillis).build());
     } else if (request.hasScannerId && request.closes && request.results <= 0) {
       plane.closeScan(request.scannerId);
       call.reply(response.setScannerId(request.scannerId).setMoreResults(false).build());
@@ -68,8 +67,6 @@ final class ScanCall implements DataPlane.PageSink {
     response = ClientProtos.ScanResponse.newBuilder();
     sizes = new FieldWriter(USUAL_MESSAGE_BYTES);
     results = 0;
-    cells = Results.scratch();
-    isFinalAttempt = mayBlock;
     DataPlane.PageLimits limits = limits();
     DataPlane.Page page = null;
     if (request.hasScannerId) {
@@ -81,6 +78,7 @@ final class ScanCall implements DataPlane.PageSink {
       page = plane.openScan(request.region, request.scan, limits, this, mayBlock);
     }
     if (page == null) {
+      call.dropReplyCells();
       call.continueOn(workers.forScan(request), () -> read(true));
       return;
     }
@@ -129,31 +127,23 @@ final class ScanCall implements DataPlane.PageSink {
 
   @Override
   public void add(CellView cell) {
-    cells.add(cell);
-    spillIfFinal();
+    flat().add(cell);
   }
 
   @Override
   public FlatSink flat() {
-    return cells;
-  }
-
-  private void spillIfFinal() {
-    if (isFinalAttempt) {
-      call.spill(cells);
-    }
+    return call.briefReplyCells();
   }
 
   @Override
   public void endResult(int resultCells, boolean rowGoesOn) {
-    spillIfFinal();
     results++;
     if (call.usesCellBlocks()) {
       sizes
           .number(ClientProtos.ScanResponse.CELLS_PER_RESULT_FIELD_NUMBER, resultCells)
           .flag(ClientProtos.ScanResponse.PARTIAL_FLAG_PER_RESULT_FIELD_NUMBER, rowGoesOn);
     } else {
-      response.addResults(Results.of(call, cells, resultCells).setPartial(rowGoesOn));
+      response.addResults(Results.of(call, resultCells).setPartial(rowGoesOn));
     }
   }
 
@@ -161,7 +151,7 @@ final class ScanCall implements DataPlane.PageSink {
     DataPlane.PageEnd end = page.end();
     response
         .setScannerId(page.scannerId())
-        .setTtl(plane.scanLeaseMillis())
+        .setTtl(leaseMillis)
         .setMoreResults(end != DataPlane.PageEnd.SCAN_DONE)
         .setMoreResultsInRegion(end.leavesScannerOpen());
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
@@ -187,7 +177,7 @@ final class ScanCall implements DataPlane.PageSink {
       }
     }
     if (call.usesCellBlocks()) {
-      call.reply(sizes.fieldsOf(response.build()), cells);
+      call.reply(sizes.fieldsOf(response.build()));
     } else {
       call.reply(response.build());
     }

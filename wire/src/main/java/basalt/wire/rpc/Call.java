@@ -2,17 +2,16 @@ package basalt.wire.rpc;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.Cell;
 import basalt.api.ErrorCode;
 import basalt.wire.CellBlockReader;
-import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
+import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Consumer;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +27,7 @@ public final class Call {
   private final byte[] frame;
   private final int messageOffset;
   private final int cellsOffset;
-  private @Nullable Pieces spilled;
+  private @Nullable ReplyCells replyCells;
 
   Call(Connection connection, CallHeader header, byte[] frame, int messageOffset) {
     this.connection = connection;
@@ -125,94 +124,53 @@ public final class Call {
     connection.submit(() -> run(step));
   }
 
+  /** Returns the cells that the reply will carry. */
+  public ReplyCells replyCells() {
+    return replyCells(false);
+  }
+
+  /** The same, for a caller that replies or drops them before it lets go of this thread. */
+  public ReplyCells briefReplyCells() {
+    return replyCells(true);
+  }
+
+  private ReplyCells replyCells(boolean isBrief) {
+    if (replyCells == null) {
+      replyCells = new ReplyCells(connection.pool(), isBrief && connection.isOnNetworkThread());
+    }
+    return replyCells;
+  }
+
+  public void dropReplyCells() {
+    if (replyCells != null) {
+      replyCells.truncate(0);
+      replyCells = null;
+    }
+  }
+
   public void reply(Message message) {
-    if (message.getSerializedSize() < Pieces.PIECE_BYTES) {
-      connection.reply(this, Reply.of(header.callId(), message));
+    if (message.getSerializedSize() < Pieces.PIECE_BYTES
+        || (replyCells != null && replyCells.size() > 0)) {
+      reply(new FieldWriter(message));
     } else {
-      Pieces body = encode(message::writeDelimitedTo);
-      connection.reply(this, Reply.headerOf(header.callId(), body.size()), body.buffers());
-    }
-  }
-
-  /**
-   * Replies with a cell block: what was {@link #spill spilled}, then these. The writer is empty and
-   * free for reuse when this returns.
-   */
-  public void reply(Message message, CellBlockWriter cells) {
-    if (spilled == null && cells.size() == 0) {
-      reply(message);
-    } else {
-      reply(new FieldWriter(message), cells);
-    }
-  }
-
-  /** The same, for a message that is small beside its cells. */
-  public void reply(FieldWriter message, CellBlockWriter cells) {
-    if (spilled == null && (cells.size() == 0 || !convertsCells())) {
-      connection.reply(this, new Reply(header.callId(), message, cells.array(), cells.size(), 0));
-    } else {
-      Pieces block = convertsCells() ? convert(moveOut(cells)) : moveOut(cells);
-      spilled = null;
+      dropReplyCells();
       connection.reply(
           this,
-          new Reply(header.callId(), message, cells.array(), 0, block.size()),
-          block.buffers());
-    }
-    cells.clear();
-  }
-
-  /**
-   * May move the cells so far off the heap, emptying the writer. A long reply is then built in a
-   * buffer small enough to stay in the processor's cache, and a wide row needs no great array: a
-   * small heap may have the room, but not in one piece.
-   */
-  public void spill(CellBlockWriter cells) {
-    if (cells.size() >= Pieces.PIECE_BYTES) {
-      moveOut(cells);
+          Reply.ofLongMessage(header.callId(), encode(message::writeDelimitedTo).takeBuffers()));
     }
   }
 
-  /** Returns the size of the reply's cells: those spilled, then these. */
-  public int cellBytes(CellBlockWriter cells) {
-    return spilled == null ? cells.size() : spilled.size() + cells.size();
-  }
-
-  /** Drops the cells that were added since {@link #cellBytes} had this value. */
-  public void dropCells(CellBlockWriter cells, int earlierBytes) {
-    if (spilled == null) {
-      cells.truncate(earlierBytes);
-    } else {
-      spilled.truncate(earlierBytes);
-      cells.truncate(earlierBytes - spilled.size());
-    }
-  }
-
-  /** Takes all cells back out of the reply, in order. */
-  public void takeCells(CellBlockWriter cells, Consumer<Cell> taker) {
-    if (spilled != null) {
-      for (byte[] piece : spilled.copies()) {
-        new CellBlockReader(piece, 0, piece.length).toList().forEach(taker);
-      }
-      releaseSpilled();
-    }
-    cells.reader(0).toList().forEach(taker);
-    cells.clear();
-  }
-
-  private Pieces moveOut(CellBlockWriter cells) {
-    Pieces block = spilled == null ? new Pieces(connection) : spilled;
-    spilled = block;
-    if (cells.size() > 0) {
-      block.write(cells.array(), 0, cells.size());
-      cells.truncate(0);
-    }
-    return block;
-  }
-
-  private Pieces convert(Pieces plain) {
-    Pieces converted = encode(out -> connection.cellFormat().encode(plain.copies(), out));
-    releaseSpilled();
-    return converted;
+  /** The same, for a message that is short, or small beside its cells. */
+  public void reply(FieldWriter message) {
+    ReplyCells cells = replyCells;
+    List<ByteBuf> block =
+        cells == null
+            ? List.of()
+            : cells.size() == 0 || !convertsCells()
+                ? cells.takeBuffers()
+                : encode(out -> connection.cellFormat().encode(cells.copies(), out)).takeBuffers();
+    dropReplyCells();
+    connection.reply(this, Reply.of(header.callId(), message, block));
   }
 
   private interface Encoding {
@@ -220,7 +178,7 @@ public final class Call {
   }
 
   private Pieces encode(Encoding encoding) {
-    Pieces pieces = new Pieces(connection);
+    Pieces pieces = new Pieces(connection.pool());
     try (OutputStream out = pieces.gathering()) {
       encoding.writeTo(out);
     } catch (IOException | RuntimeException | Error e) {
@@ -230,15 +188,8 @@ public final class Call {
     return pieces;
   }
 
-  private void releaseSpilled() {
-    if (spilled != null) {
-      spilled.truncate(0);
-      spilled = null;
-    }
-  }
-
   public void fail(Throwable cause) {
-    releaseSpilled();
+    dropReplyCells();
     BasaltException failure = BasaltException.from(cause);
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error("{}.{} failed", connection.serviceName(), method(), cause);

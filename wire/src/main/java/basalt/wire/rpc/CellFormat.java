@@ -132,7 +132,7 @@ record CellFormat(Codec codec, Compressor compressor) {
               readField(in, block.length)));
       in.skipNBytes(Long.BYTES);
     }
-    return cells.reader(0);
+    return cells.reader();
   }
 
   private static Bytes readField(DataInputStream in, int maxBytes) throws IOException {

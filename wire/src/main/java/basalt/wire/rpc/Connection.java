@@ -6,6 +6,7 @@ import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.wire.Errors;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -16,7 +17,6 @@ import io.netty.handler.codec.TooLongFrameException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -122,27 +122,27 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   /** Any thread. */
   void reply(Call call, Reply reply) {
-    if (channel.eventLoop().inEventLoop() && flushIsDue) {
+    if (isOnNetworkThread() && flushIsDue) {
       outbox.add(reply);
       end(call);
     } else {
-      reply(call, reply, List.of());
+      Runnable add = outbox.prepare(reply);
+      submit(
+          () -> {
+            end(call);
+            add.run();
+          });
     }
   }
 
-  /** Any thread: sends a reply whose cell block goes on in these buffers, and releases them. */
-  void reply(Call call, Reply reply, List<ByteBuf> laterCells) {
-    Runnable send = outbox.prepare(reply, laterCells);
-    submit(
-        () -> {
-          end(call);
-          send.run();
-        });
+  /** Any thread. */
+  boolean isOnNetworkThread() {
+    return channel.eventLoop().inEventLoop();
   }
 
   /** Any thread. */
-  ByteBuf allocate(int bytes) {
-    return channel.alloc().ioBuffer(bytes);
+  ByteBufAllocator pool() {
+    return channel.alloc();
   }
 
   private void end(Call call) {

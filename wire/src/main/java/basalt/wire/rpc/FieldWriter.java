@@ -21,7 +21,9 @@ public final class FieldWriter {
   }
 
   public FieldWriter number(int field, long value) {
-    return varint((long) field * Fields.TAG).varint(value);
+    reserve(2 * MAX_VARINT_BYTES);
+    size = putVarint(putVarint(size, (long) field * Fields.TAG), value);
+    return this;
   }
 
   public FieldWriter flag(int field, boolean value) {
@@ -50,12 +52,18 @@ public final class FieldWriter {
 
   private FieldWriter varint(long value) {
     reserve(MAX_VARINT_BYTES);
+    size = putVarint(size, value);
+    return this;
+  }
+
+  private int putVarint(int from, long value) {
+    int at = from;
     long rest = value;
     for (; rest >>> 7 != 0; rest >>>= 7) {
-      bytes[size++] = (byte) (rest | 0x80);
+      bytes[at++] = (byte) (rest | 0x80);
     }
-    bytes[size++] = (byte) rest;
-    return this;
+    bytes[at] = (byte) rest;
+    return at + 1;
   }
 
   private void reserve(int more) {

@@ -70,7 +70,7 @@ final class KerberosHandshake extends ByteToMessageDecoder {
               RPCProtos.SecurityPreamableResponse.newBuilder()
                   .setServerPrincipal(kerberos.principal())
                   .build())
-          .writeTo(reply);
+          .moveTo(reply);
       send(context, reply);
     } else {
       context.pipeline().remove(this);

@@ -13,11 +13,18 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
   private static final int BACKLOG_BYTES = 4 << 20;
 
+  /** A reply up to this size is copied to join others. A longer one leaves in its own buffers. */
+  private static final int MAX_GATHERED_BYTES = 16 << 10;
+
+  /** Replies leave before the turn ends once they have this size, while they are in the cache. */
+  private static final int EAGER_BYTES = 96 << 10;
+
   private final Channel channel;
   private final AtomicLong serverUnsentBytes;
   private final Runnable onDrained;
   private final AtomicLong unsentBytes = new AtomicLong();
   private @Nullable ByteBuf gathered;
+  private long unflushedBytes;
 
   Outbox(Channel channel, AtomicLong serverUnsentBytes, Runnable onDrained) {
     this.channel = channel;
@@ -35,34 +42,32 @@ final class Outbox {
     return unsentBytes.get();
   }
 
-  /** Network thread only. The reply leaves at the next {@link #flush}. */
+  /** Network thread only. The reply leaves by the next {@link #flush}. */
   void add(Reply reply) {
     int size = reply.sizeBytes();
+    if (size > MAX_GATHERED_BYTES) {
+      prepare(reply).run();
+      return;
+    }
     if (gathered != null && gathered.writableBytes() < size) {
       flush();
     }
     if (gathered == null) {
-      gathered = GatherBuffers.take(channel.alloc(), size);
+      gathered = ThreadBuffers.take(channel.alloc(), size);
     }
-    reply.writeTo(gathered);
+    reply.moveTo(gathered);
   }
 
-  /**
-   * Any thread: encodes the reply now, and returns the step that sends it on the network thread.
-   */
-  Runnable prepare(Reply reply, List<ByteBuf> laterCells) {
-    ByteBuf head = channel.alloc().ioBuffer(reply.sizeBytes());
-    reply.writeTo(head);
-    ByteBuf frame =
-        laterCells.isEmpty()
-            ? head
-            : channel
-                .alloc()
-                .compositeDirectBuffer(laterCells.size() + 1)
-                .addComponent(true, head)
-                .addComponents(true, laterCells);
-    int size = charge(frame);
-    return () -> send(frame, size);
+  /** Any thread: counts the reply now, and returns the step that adds it on the network thread. */
+  Runnable prepare(Reply reply) {
+    List<ByteBuf> frame = reply.toBuffers(channel.alloc());
+    frame.forEach(this::charge);
+    return () -> {
+      frame.forEach(this::write);
+      if (unflushedBytes >= EAGER_BYTES) {
+        flush();
+      }
+    };
   }
 
   /** Network thread only. */
@@ -70,20 +75,26 @@ final class Outbox {
     ByteBuf frames = gathered;
     if (frames != null) {
       gathered = null;
-      send(frames, charge(frames));
+      charge(frames);
+      write(frames);
+    }
+    if (unflushedBytes > 0) {
+      unflushedBytes = 0;
+      channel.flush();
     }
   }
 
   // By capacity, since that is what a client that does not read makes us hold.
-  private int charge(ByteBuf frames) {
-    unsentBytes.addAndGet(frames.capacity());
-    serverUnsentBytes.addAndGet(frames.capacity());
-    return frames.capacity();
+  private void charge(ByteBuf buffer) {
+    unsentBytes.addAndGet(buffer.capacity());
+    serverUnsentBytes.addAndGet(buffer.capacity());
   }
 
-  private void send(ByteBuf frames, int charged) {
+  private void write(ByteBuf buffer) {
+    int charged = buffer.capacity();
+    unflushedBytes += buffer.readableBytes();
     channel
-        .writeAndFlush(frames)
+        .write(buffer)
         .addListener(
             sent -> {
               serverUnsentBytes.addAndGet(-charged);

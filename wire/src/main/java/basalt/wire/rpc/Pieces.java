@@ -1,6 +1,7 @@
 package basalt.wire.rpc;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
@@ -11,12 +12,12 @@ import java.util.List;
 final class Pieces extends OutputStream {
   static final int PIECE_BYTES = 120 << 10;
 
-  private final Connection connection;
-  private final List<ByteBuf> buffers = new ArrayList<>();
+  private final ByteBufAllocator pool;
+  private List<ByteBuf> buffers = List.of();
   private int size;
 
-  Pieces(Connection connection) {
-    this.connection = connection;
+  Pieces(ByteBufAllocator pool) {
+    this.pool = pool;
   }
 
   @Override
@@ -27,8 +28,20 @@ final class Pieces extends OutputStream {
   /** Each call makes one piece. */
   @Override
   public void write(byte[] bytes, int offset, int length) {
-    size = Math.addExact(size, length);
-    buffers.add(connection.allocate(length).writeBytes(bytes, offset, length));
+    add(pool.directBuffer(length, length).writeBytes(bytes, offset, length));
+  }
+
+  /** Takes over a buffer. */
+  void add(ByteBuf piece) {
+    if (!piece.isReadable()) {
+      piece.release();
+      return;
+    }
+    if (buffers.isEmpty()) {
+      buffers = new ArrayList<>(2);
+    }
+    buffers.add(piece);
+    size = Math.addExact(size, piece.readableBytes());
   }
 
   /** Returns a stream that gathers small writes into pieces. Close it to add the last. */
@@ -40,9 +53,12 @@ final class Pieces extends OutputStream {
     return size;
   }
 
-  /** Whoever sends these releases them. */
-  List<ByteBuf> buffers() {
-    return buffers;
+  /** Gives up its buffers to whoever sends them. */
+  List<ByteBuf> takeBuffers() {
+    List<ByteBuf> taken = buffers;
+    buffers = List.of();
+    size = 0;
+    return taken;
   }
 
   /** Returns a copy of each piece in turn. */

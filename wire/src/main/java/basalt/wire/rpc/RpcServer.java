@@ -12,6 +12,7 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.ResourceLeakDetector;
+import io.netty.util.internal.PlatformDependent;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
@@ -35,6 +36,10 @@ public final class RpcServer implements AutoCloseable {
   private @Nullable Future<?> ticker;
 
   private RpcServer(InetSocketAddress address, RpcLimits limits) throws IOException {
+    if (!PlatformDependent.hasUnsafe()) {
+      throw new IOException(
+          "Basalt needs sun.misc.Unsafe: " + PlatformDependent.getUnsafeUnavailabilityCause());
+    }
     this.limits = limits;
     ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     int cores = Runtime.getRuntime().availableProcessors();

@@ -1,0 +1,174 @@
+package basalt.wire.rpc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.CellView;
+import basalt.wire.CellBlockWriter;
+import io.netty.buffer.AbstractByteBufAllocator;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The model is {@link CellBlockWriter}, whose every write the JVM checks. */
+class ReplyCellsTest {
+  private static final int GUARD_BYTES = 64;
+  private static final byte GUARD = 0x5A;
+
+  private final Random random = new Random(1);
+  private final List<ByteBuf> allocated = new ArrayList<>();
+
+  /** Puts each buffer between bytes that must stay as they are. */
+  private final ByteBufAllocator guarded =
+      new AbstractByteBufAllocator(true) {
+        @Override
+        protected ByteBuf newHeapBuffer(int capacity, int maxCapacity) {
+          throw new AssertionError("Replies are built off the heap.");
+        }
+
+        @Override
+        protected ByteBuf newDirectBuffer(int capacity, int maxCapacity) {
+          byte[] filling = new byte[capacity + 2 * GUARD_BYTES];
+          Arrays.fill(filling, GUARD);
+          ByteBuf whole = Unpooled.directBuffer(filling.length).writeBytes(filling);
+          allocated.add(whole);
+          return whole.retainedSlice(GUARD_BYTES, capacity).clear();
+        }
+
+        @Override
+        public boolean isDirectBufferPooled() {
+          return false;
+        }
+      };
+
+  @AfterEach
+  void noBufferIsOverrunOrLeaked() {
+    byte[] guard = new byte[GUARD_BYTES];
+    Arrays.fill(guard, GUARD);
+    for (ByteBuf whole : allocated) {
+      assertThat(ByteBufUtil.getBytes(whole, 0, GUARD_BYTES)).isEqualTo(guard);
+      assertThat(ByteBufUtil.getBytes(whole, whole.capacity() - GUARD_BYTES, GUARD_BYTES))
+          .isEqualTo(guard);
+      assertThat(whole.release()).isTrue();
+    }
+    allocated.clear();
+  }
+
+  @Test
+  void aFrameHoldsTheRowsThatWereNotTakenBack() {
+    for (int round = 0; round < 1500; round++) {
+      ReplyCells cells = new ReplyCells(guarded, false);
+      CellBlockWriter model = new CellBlockWriter();
+      for (int rows = random.nextInt(8); rows > 0; rows--) {
+        List<Cell> row = addAnyRow(cells);
+        if (random.nextInt(4) == 0) {
+          cells.truncate(model.size());
+        } else {
+          row.forEach(model::add);
+        }
+        assertThat(cells.size()).isEqualTo(model.size());
+      }
+      FieldWriter message = new FieldWriter(0);
+      for (int fields = random.nextInt(800); fields > 0; fields--) {
+        message.flag(1, true);
+      }
+      List<ByteBuf> block = List.of(Unpooled.wrappedBuffer(model.array(), 0, model.size()));
+      assertThat(frameOf(Reply.of(round, message, cells.takeBuffers()), round % 2 == 0))
+          .isEqualTo(frameOf(Reply.of(round, message, block), true));
+      noBufferIsOverrunOrLeaked();
+    }
+  }
+
+  @Test
+  void drainedCellsAreThoseAdded() {
+    ReplyCells cells = new ReplyCells(guarded, false);
+    List<Cell> added = new ArrayList<>();
+    while (cells.size() < 1 << 20) {
+      added.addAll(addAnyRow(cells));
+    }
+    List<Cell> drained = new ArrayList<>();
+    cells.drain(drained::add);
+    assertThat(drained).isEqualTo(added);
+    assertThat(cells.size()).isZero();
+  }
+
+  @Test
+  void aSliceOutsideItsArrayIsRefusedAndAddsNothing() {
+    ReplyCells cells = new ReplyCells(guarded, false);
+    CellView key = new CellView();
+    key.setRow(new byte[3], 0, 3);
+    byte[] array = new byte[200];
+    int[][] slices = {{-1, 4}, {197, 4}, {0, -1}, {100, 101}, {Integer.MAX_VALUE, 2}, {0, 5000}};
+    for (int[] slice : slices) {
+      cells.startPuts(key);
+      assertThatThrownBy(() -> cells.addPut(array, slice[0], slice[1], 0, 0, 1))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+      assertThatThrownBy(() -> cells.addPut(array, 0, 1, 0, slice[0], slice[1]))
+          .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+    assertThatThrownBy(() -> cells.truncate(1)).isInstanceOf(IndexOutOfBoundsException.class);
+    assertThat(cells.takeBuffers()).isEmpty();
+  }
+
+  private byte[] frameOf(Reply reply, boolean isCopied) {
+    ByteBuf frame = Unpooled.buffer();
+    int size = reply.sizeBytes();
+    if (isCopied) {
+      reply.moveTo(frame);
+    } else {
+      for (ByteBuf buffer : reply.toBuffers(guarded)) {
+        frame.writeBytes(buffer);
+        buffer.release();
+      }
+    }
+    assertThat(frame.readableBytes()).isEqualTo(size);
+    return ByteBufUtil.getBytes(frame);
+  }
+
+  private List<Cell> addAnyRow(ReplyCells cells) {
+    byte[] array = new byte[random.nextInt(10) == 0 ? 6000 : random.nextBoolean() ? 60 : 300];
+    random.nextBytes(array);
+    CellView view = new CellView();
+    int rowOffset = random.nextInt(array.length);
+    view.setRow(array, rowOffset, 1 + random.nextInt(array.length - rowOffset));
+    view.family = Bytes.of("f".repeat(1 + random.nextInt(6)));
+    boolean isFlat = random.nextBoolean();
+    if (isFlat) {
+      cells.startPuts(view);
+    }
+    List<Cell> added = new ArrayList<>();
+    for (int count = random.nextInt(30); count > 0; count--) {
+      int name = random.nextInt(array.length);
+      int nameLength = random.nextInt(Math.min(40, array.length - name) + 1);
+      int value = random.nextInt(array.length);
+      int valueLength = random.nextInt(array.length - value + 1);
+      Cell cell =
+          new Cell(
+              view.copyRow(),
+              view.family,
+              Bytes.copyOf(array, name, nameLength),
+              random.nextLong(Long.MAX_VALUE),
+              isFlat ? CellType.PUT : CellType.DELETE_COLUMN,
+              Bytes.copyOf(array, value, valueLength));
+      if (isFlat) {
+        cells.addPut(array, name, nameLength, cell.timestamp(), value, valueLength);
+      } else {
+        CellView whole = new CellView();
+        whole.pointAt(cell);
+        cells.add(whole);
+      }
+      added.add(cell);
+    }
+    return added;
+  }
+}
