@@ -30,7 +30,7 @@ final class ScanWork {
   }
 
   static long checkEveryRow(Trial trial) throws IOException {
-    return scan(trial, new Scan(), trial.options().rows);
+    return scan(trial, new Scan(), trial.table().rowCount());
   }
 
   private static long scan(Trial trial, Scan scan, int expectedRows) throws IOException {
@@ -40,6 +40,6 @@ final class ScanWork {
           Fields.checkAll(new byte[0], scanner) == expectedRows,
           "a scan has the wrong number of rows");
     }
-    return trial.options().rows;
+    return trial.table().rowCount();
   }
 }

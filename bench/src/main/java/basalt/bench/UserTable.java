@@ -18,6 +18,8 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
+import site.ycsb.ByteIterator;
+import site.ycsb.Status;
 import site.ycsb.WorkloadException;
 import site.ycsb.measurements.Measurements;
 import site.ycsb.workloads.CoreWorkload;
@@ -36,6 +38,7 @@ final class UserTable {
   private final TableName name;
   private final Options options;
   private final int rows;
+  private final AtomicInteger insertedRows = new AtomicInteger();
   private boolean created;
 
   UserTable(Connection connection, String name, Options options) {
@@ -131,6 +134,22 @@ final class UserTable {
     }
   }
 
+  /** Returns how many rows it has: those loaded, and those that mixes have inserted since. */
+  int rowCount() {
+    return rows + insertedRows.get();
+  }
+
+  /** Returns a binding that counts its inserts, so that the next mix's keys come after them. */
+  Binding binding() throws Exception {
+    return new Binding(connection, loaded()) {
+      @Override
+      public Status insert(String table, String key, Map<String, ByteIterator> values) {
+        insertedRows.incrementAndGet();
+        return super.insert(table, key, values);
+      }
+    };
+  }
+
   /** Returns YCSB's generator, with the given share of each kind of operation. */
   CoreWorkload workload(Map<String, Double> shares) throws WorkloadException {
     return workload(USUAL_KEYS, shares);
@@ -139,7 +158,7 @@ final class UserTable {
   /** Takes YCSB's name for how keys are drawn. */
   CoreWorkload workload(String keys, Map<String, Double> shares) throws WorkloadException {
     Properties properties = new Properties();
-    properties.setProperty("recordcount", "" + rows);
+    properties.setProperty("recordcount", "" + rowCount());
     properties.setProperty("operationcount", "" + rows);
     properties.setProperty("requestdistribution", keys);
     properties.setProperty("maxscanlength", "100");

@@ -42,7 +42,7 @@ final class YcsbWork {
   }
 
   static Sample mix(Trial trial, String keys, Map<String, Double> shares) throws Exception {
-    Binding binding = new Binding(trial.connection(), trial.table().loaded());
+    Binding binding = trial.table().binding();
     CoreWorkload workload = trial.table().workload(keys, shares);
     return trial
         .meter()
