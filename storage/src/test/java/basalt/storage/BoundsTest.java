@@ -9,6 +9,7 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Condition;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Scan;
@@ -227,6 +228,46 @@ class BoundsTest {
       table.idle(10);
       assertThat(table.regionOf(ROW).stats().files()).isEqualTo(1);
       assertThat(table.scan(Scan.ALL)).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void filesThatShortScansKeepSeekingInAreMerged() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      for (String file : List.of("1", "2")) {
+        table.put("a" + file, "f", "q", file);
+        table.put("z" + file, "f", "q", file);
+        table.flush();
+      }
+      Scan inOneFile = Scan.of(new KeyRange(Bytes.of("z2"), Bytes.EMPTY));
+      Scan inBoth = Scan.of(new KeyRange(Bytes.of("z1"), Bytes.of("z2")));
+      for (Scan scan : List.of(inOneFile, inBoth)) {
+        for (int i = 0; i < 5000; i++) {
+          assertThat(table.scan(scan)).hasSize(1);
+        }
+        table.idle(10);
+        assertThat(table.regionOf(ROW).stats().files()).isEqualTo(scan.equals(inBoth) ? 1 : 2);
+      }
+    }
+  }
+
+  @Test
+  void getsThatOverlapOnOneThreadEachKeepTheirOwnUncachedBlock() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
+      for (String row : List.of("a", "b", "c")) {
+        table.put(row, "f", "q", row.repeat(9000));
+      }
+      table.flush();
+      table.restart();
+      Selection uncached = Selection.builder().cacheBlocks(false).build();
+      RegionRead first = table.regionOf(ROW).get(new Get(Bytes.of("a"), uncached), true);
+      List<Cell> during = table.get(new Get(Bytes.of("b"), uncached));
+      List<Cell> around = TestTable.drain(first);
+      List<Cell> after = table.get(new Get(Bytes.of("c"), uncached));
+
+      assertThat(List.of(around, during, after))
+          .map(cells -> cells.get(0).value().toText())
+          .containsExactly("a".repeat(9000), "b".repeat(9000), "c".repeat(9000));
     }
   }
 

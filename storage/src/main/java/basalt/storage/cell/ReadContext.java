@@ -1,6 +1,7 @@
 package basalt.storage.cell;
 
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** How one read may behave, and what it has cost. One thread at a time. */
 public final class ReadContext {
@@ -13,6 +14,8 @@ public final class ReadContext {
   private int stepsUntilPause = STEPS_PER_PAUSE;
   private long blockBytes;
   private long heldBytes;
+  private boolean mayBorrow;
+  private @Nullable SpareBlock borrowed;
   private IntConsumer beforeLoading = bytes -> {};
 
   public ReadContext(boolean mayBlock, boolean cacheBlocks) {
@@ -55,6 +58,29 @@ public final class ReadContext {
   /** Counts one small piece of work. If this is true, so will {@link #isPauseDue} be. */
   public boolean isPauseNear() {
     return --stepsUntilPause <= 0;
+  }
+
+  /** Promises that {@link #end} comes soon, and that no view of a cell is used after it. */
+  public void allowBorrowing() {
+    mayBorrow = true;
+  }
+
+  /** Returns an array for a block that only this read will see. It may be longer, and not clear. */
+  public byte[] arrayForBlock(int bytes) {
+    if (!mayBorrow || bytes > SpareBlock.BYTES) {
+      return new byte[bytes];
+    }
+    mayBorrow = false;
+    borrowed = SpareBlock.borrow();
+    return borrowed == null ? new byte[bytes] : borrowed.array;
+  }
+
+  public void end() {
+    mayBorrow = false;
+    if (borrowed != null) {
+      borrowed.giveBack();
+      borrowed = null;
+    }
   }
 
   public void countBlock(int bytes) {

@@ -19,6 +19,12 @@ public final class TieredPolicy {
   /** A file below this size is always worth merging. */
   private static final long SMALL_BYTES = 1 << 20;
 
+  /** Rewriting this much costs about what a scan's seek in one cached file does. */
+  private static final long BYTES_PER_SEEK = 1 << 10;
+
+  /** What a new file and its manifest cost, in the same terms. */
+  private static final long BYTES_PER_REWRITE = 4 << 20;
+
   /** The files at positions {@code from} up to, but not including, {@code to}. */
   public record Run(int from, int to) {}
 
@@ -42,7 +48,20 @@ public final class TieredPolicy {
         .min(Comparator.comparingLong(run -> total(sizes, run.from(), run.to())));
   }
 
-  private static long total(long[] sizes, int from, int to) {
-    return Arrays.stream(sizes, from, to).sum();
+  /**
+   * Picks the newest files, if scans have spent as much on seeking in each of them as merging them
+   * costs. A file's seeks are those that had to go on to an older file.
+   */
+  public static Optional<Run> chooseForScans(long[] sizes, long[] seeks) {
+    for (int to = Math.min(sizes.length, MAX_FILES); to >= 2; to--) {
+      if (total(seeks, 0, to - 1) * BYTES_PER_SEEK >= total(sizes, 0, to) + BYTES_PER_REWRITE) {
+        return Optional.of(new Run(0, to));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static long total(long[] values, int from, int to) {
+    return Arrays.stream(values, from, to).sum();
   }
 }

@@ -31,6 +31,10 @@ import org.jspecify.annotations.Nullable;
 /** Walks a store file. Within a row that spans blocks, it seeks by the index. */
 final class FileCursor extends CellCursor {
   private static final int PREFETCH_BLOCKS = 4;
+
+  /** Of a block that is read straight through, the processor fetches the rest by itself. */
+  private static final int PREFETCH_HEAD_BYTES = 512;
+
   private static final int PUT = CellType.PUT.code();
 
   private final StoreFile file;
@@ -56,6 +60,7 @@ final class FileCursor extends CellCursor {
   private int joins;
   private int rowNumber;
   private int blocksPrefetched;
+  private boolean readsWholeRows;
 
   /** The stored size of the current value's own page, or 0 if it has none. */
   private int valuePageBytes;
@@ -165,6 +170,7 @@ final class FileCursor extends CellCursor {
     if (crossesEdge(ROW_GOES_ON)) {
       return false;
     }
+    readsWholeRows = true;
     byte[] bytes = block;
     tally.startPuts(this);
     // This is the innermost loop of most reads. It keeps its place in a register, not a Decoder.
@@ -317,7 +323,7 @@ final class FileCursor extends CellCursor {
       if (page == null) {
         context.announceLoad(valueLength);
         long offset = partition.index().pageOffset(blockNumber) - valuePageBytes;
-        page = load(slot, offset, valuePageBytes);
+        page = load(slot, offset, valuePageBytes, false);
       }
       context.countBlock(page.length);
       context.hold(page.length);
@@ -326,12 +332,16 @@ final class FileCursor extends CellCursor {
     }
   }
 
-  private byte[] load(int slot, long offset, int size) {
+  private byte[] load(int slot, long offset, int size, boolean isBlock) {
     if (source == null) {
       source = new PageSource(reader, file.sizeBytes(), context);
     }
-    byte[] page = file.fetch(source.readerFor(offset), offset, size, context);
-    file.offer(partition, slot, page, caching, context);
+    boolean isKept = file.admits(caching, context);
+    byte[] page = file.fetch(source.readerFor(offset), offset, size, isBlock && !isKept, context);
+    file.countMiss(context);
+    if (isKept) {
+      file.keep(partition, slot, page, caching);
+    }
     return page;
   }
 
@@ -442,7 +452,9 @@ final class FileCursor extends CellCursor {
     }
     for (int number = first; number < first + PREFETCH_BLOCKS; number++) {
       byte[] page = partition.pages().get(Partition.slotOfBlock(number), false);
-      sum += page == null ? 0 : Prefetch.start(page);
+      if (page != null) {
+        sum += readsWholeRows ? Prefetch.lines(page, 0, PREFETCH_HEAD_BYTES) : Prefetch.start(page);
+      }
     }
     prefetchSink = sum;
     blocksPrefetched = PREFETCH_BLOCKS - 1;
@@ -481,15 +493,16 @@ final class FileCursor extends CellCursor {
     byte[] page = file.cached(partition, slot, context);
     if (page == null) {
       IndexPage index = partition.index();
-      page = load(slot, index.pageOffset(number), index.pageSize(number));
+      page = load(slot, index.pageOffset(number), index.pageSize(number), true);
     }
-    context.countBlock(page.length);
     context.hold(page.length - block.length);
     block = page;
     blockNumber = number;
     joins = Binary.getInt(block, 0);
     rowCount = joins >>> JOIN_BITS;
     firstRow = ENTRIES + rowCount * ENTRY_BYTES + Integer.BYTES;
+    // A borrowed array is longer than its block.
+    context.countBlock(startOf(rowCount) + Pages.TRAILER_BYTES);
     row = block;
     qualifier = block;
     value = block;

@@ -74,13 +74,16 @@ final class Pages {
     return Arrays.copyOf(content.array(), content.size() + TRAILER_BYTES);
   }
 
-  /** Checks a page as it was stored, and returns it as it is kept in memory; null if damaged. */
-  static byte @Nullable [] open(byte[] stored, long offset) {
-    int end = contentBytes(stored);
+  /**
+   * Checks a page that starts an array, and returns it as it is kept in memory; null if damaged. An
+   * uncompressed one is that array.
+   */
+  static byte @Nullable [] open(byte[] stored, int storedBytes, long offset) {
+    int end = storedBytes - TRAILER_BYTES;
+    int checked = storedBytes - Integer.BYTES;
     if (end < 0
-        || Binary.getInt(stored, stored.length - Integer.BYTES)
-            != (Binary.checksum(stored, 0, stored.length - Integer.BYTES)
-                ^ Long.hashCode(offset))) {
+        || Binary.getInt(stored, checked)
+            != (Binary.checksum(stored, 0, checked) ^ Long.hashCode(offset))) {
       return null;
     }
     int size = Binary.getInt(stored, end);

@@ -16,7 +16,9 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,6 +64,7 @@ public final class StoreFile extends Shared {
   private final long sizeBytes;
   private final FileSummary summary;
   private final Consumer<StoreFile> onDispose;
+  private final LongAdder sharedSeeks = new LongAdder();
   private volatile @Nullable Opened opened;
 
   StoreFile(
@@ -91,6 +94,15 @@ public final class StoreFile extends Shared {
 
   public FileSummary summary() {
     return summary;
+  }
+
+  /** Counts a scan that had to seek in an older file of the store too. */
+  public void countSharedSeek() {
+    sharedSeeks.increment();
+  }
+
+  public long sharedSeeks() {
+    return sharedSeeks.sum();
   }
 
   public CellCursor cursor(Family family, ReadContext context) {
@@ -191,7 +203,7 @@ public final class StoreFile extends Shared {
     IndexPage root = file.root().index();
     IndexPage index =
         new IndexPage(
-            fetch(file.reader(), root.pageOffset(number), root.pageSize(number), context));
+            fetch(file.reader(), root.pageOffset(number), root.pageSize(number), false, context));
     return cache.put(
         partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
   }
@@ -205,31 +217,39 @@ public final class StoreFile extends Shared {
     return page;
   }
 
-  /** Reads a page that is not cached. */
-  byte[] fetch(Disk.Reader from, long offset, int size, ReadContext context) {
+  /** Reads a page that is not cached, into an array of its size or, by the read's leave, longer. */
+  byte[] fetch(Disk.Reader from, long offset, int size, boolean mayBorrow, ReadContext context) {
     // Handing the read to another thread costs more than copying a few cached pages.
     if (!from.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
       context.beforeBlocking();
     }
-    return readPage(from, offset, size);
+    return readPage(from, offset, size, mayBorrow ? context::arrayForBlock : byte[]::new);
   }
 
-  /** Gives the cache a page that it lacked. */
-  void offer(Partition partition, int slot, byte[] page, Caching caching, ReadContext context) {
-    if (caching == Caching.FAVOURED || (caching == Caching.ORDINARY && cache.admitsFrom(context))) {
-      cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
-    }
+  /** Whether the cache wants the page that a read is about to fetch. */
+  boolean admits(Caching caching, ReadContext context) {
+    return caching == Caching.FAVOURED
+        || (caching == Caching.ORDINARY && cache.admitsFrom(context));
+  }
+
+  void keep(Partition partition, int slot, byte[] page, Caching caching) {
+    cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
+  }
+
+  void countMiss(ReadContext context) {
     if (context.cachesBlocks()) {
       cache.count(false);
     }
   }
 
-  private byte[] readPage(Disk.Reader reader, long offset, int size) {
+  private byte[] readPage(Disk.Reader reader, long offset, int size, IntFunction<byte[]> arrays) {
     try {
-      byte[] page =
-          size < 0 || offset < 0 || offset + size > sizeBytes
-              ? null
-              : Pages.open(Footer.readAt(reader, offset, size), offset);
+      byte[] page = null;
+      if (size >= 0 && offset >= 0 && offset + size <= sizeBytes) {
+        byte[] stored = arrays.apply(size);
+        reader.read(offset, stored, 0, size);
+        page = Pages.open(stored, size, offset);
+      }
       if (page == null) {
         throw logged(
             FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum"));
@@ -279,7 +299,8 @@ public final class StoreFile extends Shared {
             "it has " + reader.size() + " bytes, not " + sizeBytes);
       }
       Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
-      IndexPage root = new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes()));
+      IndexPage root =
+          new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes(), byte[]::new));
       Opened result =
           new Opened(reader, new Partition(root, new PageSlots<>()), footer.filtersColumns());
       reader = null;

@@ -245,10 +245,14 @@ final class Compactor {
                   || slices.stream().anyMatch(slice -> slice.sizeBytes() < slice.file().sizeBytes())
               ? slices
               : List.of();
-      case AS_NEEDED ->
-          TieredPolicy.choose(slices.stream().mapToLong(Slice::sizeBytes).toArray())
-              .map(run -> slices.subList(run.from(), run.to()))
-              .orElse(List.of());
+      case AS_NEEDED -> {
+        long[] sizes = slices.stream().mapToLong(Slice::sizeBytes).toArray();
+        long[] seeks = slices.stream().mapToLong(slice -> slice.file().sharedSeeks()).toArray();
+        yield TieredPolicy.choose(sizes)
+            .or(() -> TieredPolicy.chooseForScans(sizes, seeks))
+            .map(run -> slices.subList(run.from(), run.to()))
+            .orElse(List.of());
+      }
     };
   }
 

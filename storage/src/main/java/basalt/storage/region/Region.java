@@ -211,6 +211,7 @@ public final class Region {
         mayBlock,
         (view, readPoint, context, nowMillis) -> {
           view.layout.checkRow(get.row());
+          context.allowBorrowing();
           return RegionView.readRow(
               view.select(get.selection()),
               get.row(),
@@ -260,8 +261,8 @@ public final class Region {
     // sake of a newer one that this read may not see.
     RegionView view = state.acquireView();
     RegionRead read = null;
+    ReadContext context = new ReadContext(mayBlock, selection.cacheBlocks());
     try {
-      ReadContext context = new ReadContext(mayBlock, selection.cacheBlocks());
       read =
           new RegionRead(
               plan.start(view, state.visible.get(), context, resources.clock().millis()),
@@ -272,6 +273,7 @@ public final class Region {
       return read;
     } finally {
       if (read == null) {
+        context.end();
         view.release();
       }
     }

@@ -42,6 +42,7 @@ public final class RegionRead implements AutoCloseable {
       if (isScan) {
         view.mergedColumns.add(reader.mergedColumns());
       }
+      context.end();
       view.release();
     }
   }

@@ -98,6 +98,7 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
         hasMarkers |= memtable.hasMarkers();
       }
     }
+    StoreFile newer = null;
     for (int i = 0; i < slices.size(); i++) {
       Slice slice = slices.get(i);
       StoreFile file = slice.file();
@@ -111,6 +112,10 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
             extent,
             holdsEntries ? entry -> isEntryOf(slice.range(), entry) : null);
         hasMarkers |= file.summary().markerCount() > 0;
+        if (newer != null) {
+          newer.countSharedSeek();
+        }
+        newer = file;
       }
     }
     return new FamilySource(family, cursors, hasMarkers);
