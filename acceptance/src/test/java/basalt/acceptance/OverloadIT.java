@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.StreamSupport;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.UnknownScannerException;
 import org.apache.hadoop.hbase.client.Append;
@@ -29,6 +30,7 @@ import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.filter.RandomRowFilter;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,6 +140,19 @@ class OverloadIT {
 
     assertThat(sizes).isNotEmpty().containsOnly(10);
     assertThat(Cells.get(table, "0")).hasSize(10);
+  }
+
+  @Test
+  void aRandomSampleOfManyBucketsHoldsOneLargeRowAtATime() throws IOException {
+    Table table = node.createSaltedTable("flooded", 64);
+    for (int row = 0; row < 64; row++) {
+      table.put(Cells.put("" + row, new byte[5_000_000]));
+    }
+    try (ResultScanner scanner = table.getScanner(new Scan().setFilter(new RandomRowFilter(1)))) {
+      assertThat(StreamSupport.stream(scanner.spliterator(), false).map(row -> row.value().length))
+          .hasSize(64)
+          .containsOnly(5_000_000);
+    }
   }
 
   private static List<Integer> scan(Table table, long endNanos) {

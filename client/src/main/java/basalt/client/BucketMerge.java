@@ -10,7 +10,6 @@ import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.PageFilter;
-import basalt.api.filter.RandomRowFilter;
 import basalt.api.filter.RowSieve;
 import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
@@ -70,7 +69,7 @@ final class BucketMerge implements Cursor {
     if (filter != null && filter.spansRows() && CustomFilter.isIn(filter)) {
       throw ErrorCode.UNSUPPORTED.exception(
           "In a salted table, a custom filter cannot be combined with one that depends on earlier"
-              + " rows, other than a PageFilter that comes last.");
+              + " rows or on chance, other than a PageFilter that comes last.");
     }
     RowSieve sieve =
         filter != null && filter.spansRows()
@@ -85,17 +84,9 @@ final class BucketMerge implements Cursor {
         new PageSize(
             SPARE_ROWS + 2 * Math.min(scan.limit(), FIRST_PAGES_ROWS) / buckets,
             Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, PAGES_BYTES / buckets)));
-    // A row that was let through by chance might not be when it is read again.
-    boolean readsOnce =
-        filter != null && sieve == null && filter.includes(RandomRowFilter.class::isInstance);
     return new BucketMerge(
         Bucket.all(buckets).stream()
-            .map(
-                one ->
-                    new Feed(
-                        new ScanCursor(transport, routes, one, each, returnsParts),
-                        first,
-                        readsOnce))
+            .map(one -> new Feed(new ScanCursor(transport, routes, one, each, returnsParts), first))
             .toList(),
         scan,
         sieve,

@@ -32,11 +32,10 @@ final class Feed {
   /** The last key whose turn has come. */
   private Bytes dueKey = Bytes.EMPTY;
 
-  Feed(ScanCursor cursor, PageSize pageSize, boolean keepsLargeRows) {
+  Feed(ScanCursor cursor, PageSize pageSize) {
     this.cursor = cursor;
     this.pageSize = pageSize;
-    maxEarlyRowBytes =
-        keepsLargeRows ? Long.MAX_VALUE : Math.max(SMALL_ROW_BYTES, pageSize.bytes());
+    maxEarlyRowBytes = Math.max(SMALL_ROW_BYTES, pageSize.bytes());
   }
 
   boolean hasMorePages() {

@@ -16,8 +16,8 @@ public interface Filter {
   }
 
   /**
-   * Whether what it keeps of a row can depend on earlier rows. In a salted table such a filter runs
-   * after the buckets have been merged.
+   * Whether what it keeps of a row can depend on earlier rows, or on chance. In a salted table such
+   * a filter runs after the buckets have been merged.
    */
   default boolean spansRows() {
     return false;

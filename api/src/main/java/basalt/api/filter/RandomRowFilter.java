@@ -5,6 +5,12 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Keeps each row with this probability. */
 public record RandomRowFilter(float chance) implements Filter {
+  /** A bucket's large row may be read twice, and must not be drawn for twice. */
+  @Override
+  public boolean spansRows() {
+    return true;
+  }
+
   @Override
   public FilterRun start(boolean reversed) {
     return new RowGate() {

@@ -187,8 +187,8 @@ final class Chain {
     Filter made = factory.create(custom.argument());
     if (region.bucket().isSalted() && made.spansRows()) {
       throw ErrorCode.UNSUPPORTED.exception(
-          "Filter %s depends on earlier rows, but in a salted table it would see one bucket at a"
-              + " time.",
+          "Filter %s depends on earlier rows or on chance, but in a salted table it would see one"
+              + " bucket at a time.",
           custom.name());
     }
     return made;
