@@ -25,6 +25,11 @@ final class MessageStream extends TTransport {
   /** A name or list that announces no more than this may be read with no memory for it. */
   private static final int SMALL_BYTES = 64 << 10;
 
+  /** Takes the protocol past a value that it was about to make room for. */
+  private static final class Skipped extends TTransportException {
+    private static final long serialVersionUID = 1;
+  }
+
   private final InputStream in;
   private final OutputStream out;
   private final int maxBytes;
@@ -72,10 +77,7 @@ final class MessageStream extends TTransport {
     isBeforeBinary = true;
     try {
       return Bytes.wrap(TBaseHelper.byteBufferToByteArray(protocol.readBinary()));
-    } catch (BasaltException e) {
-      if (isBeforeBinary) {
-        throw e;
-      }
+    } catch (Skipped e) {
       return Bytes.EMPTY;
     } finally {
       isBeforeBinary = false;
@@ -86,14 +88,16 @@ final class MessageStream extends TTransport {
   @Override
   public void checkReadBytesAvailable(long bytes) throws TTransportException {
     checkSize(readBytes + bytes);
-    if (keeps(bytes) || (bytes <= SMALL_BYTES && !isBeforeBinary)) {
+    if (keeps(bytes)) {
       return;
     }
     if (isBeforeBinary) {
       skip((int) bytes);
-      isBeforeBinary = false;
+      throw new Skipped();
     }
-    throw requireNonNull(refusal);
+    if (bytes > SMALL_BYTES) {
+      throw requireNonNull(refusal);
+    }
   }
 
   private void skip(int bytes) throws TTransportException {
