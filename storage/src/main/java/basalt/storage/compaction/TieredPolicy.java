@@ -19,11 +19,14 @@ public final class TieredPolicy {
   /** A file below this size is always worth merging. */
   private static final long SMALL_BYTES = 1 << 20;
 
-  /** Rewriting this much costs about what a scan's seek in one cached file does. */
-  private static final long BYTES_PER_SEEK = 1 << 10;
+  /**
+   * Rewriting this much costs about half of a scan's seek in one cached file. Not all of it is
+   * saved, since the next flush adds a file again.
+   */
+  private static final long BYTES_PER_SEEK = 256;
 
   /** What a new file and its manifest cost, in the same terms. */
-  private static final long BYTES_PER_REWRITE = 4 << 20;
+  private static final long BYTES_PER_REWRITE = 1 << 20;
 
   /** The files at positions {@code from} up to, but not including, {@code to}. */
   public record Run(int from, int to) {}
@@ -49,7 +52,7 @@ public final class TieredPolicy {
   }
 
   /**
-   * Picks the newest files, if scans have spent as much on seeking in each of them as merging them
+   * Picks the newest files, if scans have spent more on seeking in each of them than merging them
    * costs. A file's seeks are those that had to go on to an older file.
    */
   public static Optional<Run> chooseForScans(long[] sizes, long[] seeks) {
