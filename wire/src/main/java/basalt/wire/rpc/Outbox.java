@@ -2,6 +2,7 @@ package basalt.wire.rpc;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,10 @@ final class Outbox {
         .write(buffer)
         .addListener(
             sent -> {
+              // After a part of a frame is lost, the client would take what follows for the rest.
+              if (!sent.isSuccess()) {
+                channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+              }
               serverUnsentBytes.addAndGet(-charged);
               long before = unsentBytes.getAndAdd(-charged);
               if (before > BACKLOG_BYTES && before - charged <= BACKLOG_BYTES) {
