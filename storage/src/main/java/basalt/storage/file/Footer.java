@@ -54,7 +54,7 @@ record Footer(long rootOffset, int rootBytes, boolean filtersColumns, FileSummar
     return new Footer(in.getVarint(), in.getSize(), in.getBoolean(), FileSummary.read(in));
   }
 
-  static byte[] readAt(Disk.Reader file, long offset, int size) throws IOException {
+  private static byte[] readAt(Disk.Reader file, long offset, int size) throws IOException {
     byte[] bytes = new byte[size];
     file.read(offset, bytes, 0, size);
     return bytes;

@@ -162,15 +162,16 @@ public final class Call {
 
   /** The same, for a message that is short, or small beside its cells. */
   public void reply(FieldWriter message) {
-    ReplyCells cells = replyCells;
-    List<ByteBuf> block =
-        cells == null
-            ? List.of()
-            : cells.size() == 0 || !convertsCells()
-                ? cells.takeBuffers()
-                : encode(out -> connection.cellFormat().encode(cells.copies(), out)).takeBuffers();
+    List<ByteBuf> block = replyCells == null ? List.of() : inClientsFormat(replyCells);
     dropReplyCells();
     connection.reply(this, Reply.of(header.callId(), message, block));
+  }
+
+  private List<ByteBuf> inClientsFormat(ReplyCells cells) {
+    if (cells.size() == 0 || !convertsCells()) {
+      return cells.takeBuffers();
+    }
+    return encode(out -> connection.cellFormat().encode(cells.copies(), out)).takeBuffers();
   }
 
   private interface Encoding {

@@ -66,8 +66,8 @@ public final class ReplyCells implements FlatSink {
 
   @Override
   public void add(CellView cell) {
-    long keySize = (long) KEY_FIXED_BYTES + cell.rowLength + cell.family.length();
-    keySize += cell.qualifierLength;
+    long keySize =
+        (long) KEY_FIXED_BYTES + cell.rowLength + cell.family.length() + cell.qualifierLength;
     checkSizes(cell.rowLength | cell.qualifierLength | cell.valueLength);
     long at =
         putSizes(reserve(SIZES_BYTES + keySize + cell.valueLength), keySize, cell.valueLength);
