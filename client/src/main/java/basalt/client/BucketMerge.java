@@ -66,13 +66,13 @@ final class BucketMerge implements Cursor {
     Scan scan = pageFilterAsLimit(asked);
     Selection selection = scan.selection();
     Filter filter = selection.filter();
-    if (filter != null && filter.spansRows() && CustomFilter.isIn(filter)) {
+    if (filter != null && filter.needsMergedRows() && CustomFilter.isIn(filter)) {
       throw ErrorCode.UNSUPPORTED.exception(
           "In a salted table, a custom filter cannot be combined with one that depends on earlier"
               + " rows or on chance, other than a PageFilter that comes last.");
     }
     RowSieve sieve =
-        filter != null && filter.spansRows()
+        filter != null && filter.needsMergedRows()
             ? new RowSieve(selection, filter, scan.reversed())
             : null;
     Scan each =
@@ -107,14 +107,14 @@ final class BucketMerge implements Cursor {
         List<Filter> others = new ArrayList<>(members);
         others.remove(i);
         Filter rest = others.isEmpty() ? null : new FilterList(FilterList.Operator.ALL, others);
-        return rest != null && rest.spansRows()
+        return rest != null && rest.needsMergedRows()
             ? scan
             : scan.select(scan.selection().withFilter(rest))
                 .withLimit((int) Math.min(scan.limit(), page.rows()));
       }
       Filter later = members.get(i);
       // Only a server can start a custom filter, so it must be taken to judge whole rows.
-      if (later.spansRows()
+      if (later.needsMergedRows()
           || CustomFilter.isIn(later)
           || later.start(scan.reversed()).judgesWholeRow()) {
         break;

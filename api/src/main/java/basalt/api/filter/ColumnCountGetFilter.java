@@ -31,7 +31,7 @@ public record ColumnCountGetFilter(int limit) implements Filter {
   }
 
   @Override
-  public boolean spansRows() {
+  public boolean needsMergedRows() {
     return true;
   }
 }

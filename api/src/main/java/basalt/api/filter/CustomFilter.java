@@ -24,7 +24,11 @@ public record CustomFilter(String name, Bytes argument) implements Filter {
   }
 
   public static boolean isIn(@Nullable Filter filter) {
-    return filter != null && filter.includes(CustomFilter.class::isInstance);
+    return filter instanceof CustomFilter
+        || (filter instanceof FilterList list
+            && list.members().stream().anyMatch(CustomFilter::isIn))
+        || (filter instanceof SkipFilter skip && isIn(skip.filter()))
+        || (filter instanceof WhileMatchFilter match && isIn(match.filter()));
   }
 
   /** Only the filter that replaces it can run. */

@@ -1,7 +1,5 @@
 package basalt.api.filter;
 
-import java.util.function.Predicate;
-
 /** An immutable description of which rows and cells a read keeps. */
 public interface Filter {
   /** How deep filters may nest within lists and wrappers. A lone filter has depth 1. */
@@ -19,12 +17,7 @@ public interface Filter {
    * Whether what it keeps of a row can depend on earlier rows, or on chance. In a salted table such
    * a filter runs after the buckets have been merged.
    */
-  default boolean spansRows() {
+  default boolean needsMergedRows() {
     return false;
-  }
-
-  /** Whether this filter, or any that it wraps or lists, passes a test. */
-  default boolean includes(Predicate<Filter> test) {
-    return test.test(this);
   }
 }

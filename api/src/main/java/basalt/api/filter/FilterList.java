@@ -2,7 +2,6 @@ package basalt.api.filter;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Predicate;
 
 /**
  * Keeps what all of its members keep, or what any does. An empty list keeps everything. Order
@@ -44,12 +43,7 @@ public record FilterList(Operator operator, List<Filter> members) implements Fil
   }
 
   @Override
-  public boolean includes(Predicate<Filter> test) {
-    return test.test(this) || members.stream().anyMatch(member -> member.includes(test));
-  }
-
-  @Override
-  public boolean spansRows() {
-    return members.stream().anyMatch(Filter::spansRows);
+  public boolean needsMergedRows() {
+    return members.stream().anyMatch(Filter::needsMergedRows);
   }
 }

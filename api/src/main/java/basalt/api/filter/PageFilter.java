@@ -36,7 +36,7 @@ public record PageFilter(long rows) implements Filter {
   }
 
   @Override
-  public boolean spansRows() {
+  public boolean needsMergedRows() {
     return true;
   }
 }

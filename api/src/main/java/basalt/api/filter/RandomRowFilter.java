@@ -7,7 +7,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public record RandomRowFilter(float chance) implements Filter {
   /** A bucket's large row may be read twice, and must not be drawn for twice. */
   @Override
-  public boolean spansRows() {
+  public boolean needsMergedRows() {
     return true;
   }
 

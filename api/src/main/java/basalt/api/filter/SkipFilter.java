@@ -1,7 +1,5 @@
 package basalt.api.filter;
 
-import java.util.function.Predicate;
-
 /** Drops every row in which the wrapped filter does not plainly include each cell. */
 public record SkipFilter(Filter filter) implements Filter {
   @Override
@@ -26,12 +24,7 @@ public record SkipFilter(Filter filter) implements Filter {
   }
 
   @Override
-  public boolean includes(Predicate<Filter> test) {
-    return test.test(this) || filter.includes(test);
-  }
-
-  @Override
-  public boolean spansRows() {
-    return filter.spansRows();
+  public boolean needsMergedRows() {
+    return filter.needsMergedRows();
   }
 }

@@ -1,7 +1,6 @@
 package basalt.api.filter;
 
 import basalt.api.CellView;
-import java.util.function.Predicate;
 
 /** Ends the read of a region at the first row or cell that the wrapped filter does not include. */
 public record WhileMatchFilter(Filter filter) implements Filter {
@@ -36,12 +35,7 @@ public record WhileMatchFilter(Filter filter) implements Filter {
   }
 
   @Override
-  public boolean includes(Predicate<Filter> test) {
-    return test.test(this) || filter.includes(test);
-  }
-
-  @Override
-  public boolean spansRows() {
+  public boolean needsMergedRows() {
     return true;
   }
 }

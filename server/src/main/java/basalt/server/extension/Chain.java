@@ -185,7 +185,7 @@ final class Chain {
 
   private static Filter make(FilterFactory factory, CustomFilter custom, RegionInfo region) {
     Filter made = factory.create(custom.argument());
-    if (region.bucket().isSalted() && made.spansRows()) {
+    if (region.bucket().isSalted() && made.needsMergedRows()) {
       throw ErrorCode.UNSUPPORTED.exception(
           "Filter %s depends on earlier rows or on chance, but in a salted table it would see one"
               + " bucket at a time.",
