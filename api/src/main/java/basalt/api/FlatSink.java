@@ -17,6 +17,14 @@ public interface FlatSink extends CellSink {
       int valueOffset,
       int valueLength);
 
+  /**
+   * After {@link #addPut}, may add the first puts of a run, and then moves the run past them.
+   * Returns how many it added.
+   */
+  default int addPuts(PutRun run) {
+    return 0;
+  }
+
   /** Returns how much it holds, in a unit of its own. */
   int size();
 

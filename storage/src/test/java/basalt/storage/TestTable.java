@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellView;
 import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
@@ -221,7 +222,7 @@ final class TestTable implements AutoCloseable {
     try (read) {
       CellList found = new CellList();
       List<Cell> cells = found.cells();
-      CellTally following = new CellTally(found);
+      CellTally following = new CellTally(new RunTaker(found));
       for (Step step = Step.ROW_END; step != Step.END; ) {
         // The limits vary, so that the quick ways of reading mix with the others.
         if (step == Step.ROW_END
@@ -231,10 +232,18 @@ final class TestTable implements AutoCloseable {
         }
         step = read.reader().advance();
         if (step == Step.CELL) {
-          cells.add(read.reader().cell().toCell());
+          following.add(read.reader().cell());
           read.reader().addFollowingCells(following, following.bytes() + cells.size() % 5 * 60);
         }
       }
+      CellTally oneByOne = new CellTally(cell -> {});
+      CellView view = new CellView();
+      for (Cell cell : cells) {
+        view.pointAt(cell);
+        oneByOne.add(view);
+      }
+      assertThat(following.cells()).isEqualTo(cells.size());
+      assertThat(following.bytes()).isEqualTo(oneByOne.bytes());
       return cells;
     }
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.CellSink;
 import basalt.api.CellView;
 import basalt.api.FlatSink;
+import basalt.api.PutRun;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the cells of a reply on, and counts them. One thread at a time. */
@@ -74,6 +75,15 @@ public final class CellTally {
     requireNonNull(flat)
         .addPut(fields, qualifierOffset, qualifierLength, timestamp, valueOffset, valueLength);
     return true;
+  }
+
+  /** See {@link FlatSink#addPuts}. Returns false if the row has become too large. */
+  public boolean addPuts(PutRun run) {
+    int from = run.position;
+    int count = requireNonNull(flat).addPuts(run);
+    cells += count;
+    bytes += (long) count * (keyBytes - PutRun.FRAMING_BYTES) + run.position - from;
+    return bytes <= limitBytes;
   }
 
   /** Keeps the row if it is whole and has cells, or else takes it back. Returns which it did. */

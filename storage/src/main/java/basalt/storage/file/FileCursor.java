@@ -18,6 +18,7 @@ import static basalt.storage.file.BlockBuilder.TYPE_MASK;
 import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.Mutation;
+import basalt.api.PutRun;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.CellTally;
 import basalt.storage.cell.KeyHeads;
@@ -47,6 +48,8 @@ final class FileCursor extends CellCursor {
   private final Decoder cells = new Decoder(Bytes.EMPTY.array());
 
   private final Decoder ahead = new Decoder(Bytes.EMPTY.array());
+
+  private final PutRun run = new PutRun();
 
   /** Null until a page is not in the cache. */
   private @Nullable PageSource source;
@@ -173,9 +176,10 @@ final class FileCursor extends CellCursor {
     readsWholeRows = true;
     byte[] bytes = block;
     tally.startPuts(this);
-    // This is the innermost loop of most reads. It keeps its place in a register, not a Decoder.
+    int end = cells.position() + cells.remaining();
+    run.end = end;
     long time = 0;
-    for (int at = cells.position(), end = at + cells.remaining(); at < end; ) {
+    for (int at = cells.position(); at < end; ) {
       int flags = bytes[at];
       int nameLength = bytes[at + 1];
       if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
@@ -200,7 +204,13 @@ final class FileCursor extends CellCursor {
           || !tally.addPut(bytes, nameOffset, nameLength, time, at, length)) {
         return false;
       }
-      at += length;
+      run.position = at + length;
+      run.marker = flags | SAME_WRITE;
+      run.timestamp = time;
+      if (!tally.addPuts(run)) {
+        return false;
+      }
+      at = run.position;
     }
     return true;
   }
@@ -323,7 +333,7 @@ final class FileCursor extends CellCursor {
       if (page == null) {
         context.announceLoad(valueLength);
         long offset = partition.index().pageOffset(blockNumber) - valuePageBytes;
-        page = load(slot, offset, valuePageBytes, false);
+        page = load(slot, offset, valuePageBytes);
       }
       context.countBlock(page.length);
       context.hold(page.length);
@@ -332,17 +342,11 @@ final class FileCursor extends CellCursor {
     }
   }
 
-  private byte[] load(int slot, long offset, int size, boolean isBlock) {
+  private byte[] load(int slot, long offset, int size) {
     if (source == null) {
       source = new PageSource(reader, file.sizeBytes(), context);
     }
-    boolean isKept = file.admits(caching, context);
-    byte[] page = file.fetch(source.readerFor(offset), offset, size, isBlock && !isKept, context);
-    file.countMiss(context);
-    if (isKept) {
-      file.keep(partition, slot, page, caching);
-    }
-    return page;
+    return file.load(source.readerFor(offset), partition, slot, offset, size, caching, context);
   }
 
   private void dropLargeValue() {
@@ -493,7 +497,7 @@ final class FileCursor extends CellCursor {
     byte[] page = file.cached(partition, slot, context);
     if (page == null) {
       IndexPage index = partition.index();
-      page = load(slot, index.pageOffset(number), index.pageSize(number), true);
+      page = load(slot, index.pageOffset(number), index.pageSize(number));
     }
     context.hold(page.length - block.length);
     block = page;
@@ -506,5 +510,6 @@ final class FileCursor extends CellCursor {
     row = block;
     qualifier = block;
     value = block;
+    run.array = block;
   }
 }

@@ -9,4 +9,8 @@ record Partition(IndexPage index, PageSlots<byte[]> pages) {
   static int slotOfValue(int block) {
     return 2 * block + 1;
   }
+
+  static boolean isBlock(int slot) {
+    return slot % 2 == 0;
+  }
 }

@@ -201,9 +201,10 @@ public final class StoreFile extends Shared {
     }
     Opened file = open(context);
     IndexPage root = file.root().index();
+    int size = root.pageSize(number);
+    checkMayRead(file.reader(), size, context);
     IndexPage index =
-        new IndexPage(
-            fetch(file.reader(), root.pageOffset(number), root.pageSize(number), false, context));
+        new IndexPage(readPage(file.reader(), root.pageOffset(number), size, byte[]::new));
     return cache.put(
         partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
   }
@@ -217,28 +218,40 @@ public final class StoreFile extends Shared {
     return page;
   }
 
-  /** Reads a page that is not cached, into an array of its size or, by the read's leave, longer. */
-  byte[] fetch(Disk.Reader from, long offset, int size, boolean mayBorrow, ReadContext context) {
-    // Handing the read to another thread costs more than copying a few cached pages.
-    if (!from.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
-      context.beforeBlocking();
-    }
-    return readPage(from, offset, size, mayBorrow ? context::arrayForBlock : byte[]::new);
-  }
-
-  /** Whether the cache wants the page that a read is about to fetch. */
-  boolean admits(Caching caching, ReadContext context) {
-    return caching == Caching.FAVOURED
-        || (caching == Caching.ORDINARY && cache.admitsFrom(context));
-  }
-
-  void keep(Partition partition, int slot, byte[] page, Caching caching) {
-    cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
-  }
-
-  void countMiss(ReadContext context) {
+  /**
+   * Reads a block or a large value that is not cached, and offers it to the cache. A block that is
+   * not kept may come in a longer array, if the read allows that.
+   */
+  byte[] load(
+      Disk.Reader from,
+      Partition partition,
+      int slot,
+      long offset,
+      int size,
+      Caching caching,
+      ReadContext context) {
+    boolean isKept =
+        caching == Caching.FAVOURED || (caching == Caching.ORDINARY && cache.admitsFrom(context));
+    checkMayRead(from, size, context);
+    byte[] page =
+        readPage(
+            from,
+            offset,
+            size,
+            isKept || !Partition.isBlock(slot) ? byte[]::new : context::arrayForBlock);
     if (context.cachesBlocks()) {
       cache.count(false);
+    }
+    if (isKept) {
+      cache.put(partition.pages(), slot, page, page.length, caching == Caching.FAVOURED);
+    }
+    return page;
+  }
+
+  /** Handing a read to another thread costs more than copying a few pages that the system has. */
+  private static void checkMayRead(Disk.Reader from, int size, ReadContext context) {
+    if (!from.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
+      context.beforeBlocking();
     }
   }
 

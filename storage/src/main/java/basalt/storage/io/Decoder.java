@@ -32,7 +32,10 @@ public final class Decoder {
   }
 
   public void reset(byte[] newBytes, int from, int to) {
-    bytes = newBytes;
+    // Storing a reference costs the collector's barrier, and a cursor comes here for each row.
+    if (bytes != newBytes) {
+      bytes = newBytes;
+    }
     position = from;
     end = to;
   }

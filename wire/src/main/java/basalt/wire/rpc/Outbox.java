@@ -3,6 +3,7 @@ package basalt.wire.rpc;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,11 @@ final class Outbox {
   private final Runnable onDrained;
   private final AtomicLong unsentBytes = new AtomicLong();
   private @Nullable ByteBuf gathered;
+  private List<ByteBuf> unflushed = new ArrayList<>();
   private long unflushedBytes;
+
+  /** How many buffers Netty has yet to send. */
+  private int queued;
 
   Outbox(Channel channel, AtomicLong serverUnsentBytes, Runnable onDrained) {
     this.channel = channel;
@@ -54,7 +59,7 @@ final class Outbox {
       flush();
     }
     if (gathered == null) {
-      gathered = ThreadBuffers.take(channel.alloc(), size);
+      gathered = ThreadBuffers.REPLIES.take(channel.alloc(), size);
     }
     reply.moveTo(gathered);
   }
@@ -64,7 +69,7 @@ final class Outbox {
     List<ByteBuf> frame = reply.toBuffers(channel.alloc());
     frame.forEach(this::charge);
     return () -> {
-      frame.forEach(this::write);
+      frame.forEach(this::hold);
       if (unflushedBytes >= EAGER_BYTES) {
         flush();
       }
@@ -77,12 +82,33 @@ final class Outbox {
     if (frames != null) {
       gathered = null;
       charge(frames);
-      write(frames);
+      hold(frames);
     }
-    if (unflushedBytes > 0) {
-      unflushedBytes = 0;
+    if (unflushed.isEmpty()) {
+      return;
+    }
+    List<ByteBuf> buffers = unflushed;
+    unflushed = new ArrayList<>();
+    unflushedBytes = 0;
+    if (queued == 0) {
+      DirectWrites.attempt(channel, buffers);
+    }
+    for (ByteBuf buffer : buffers) {
+      if (buffer.isReadable()) {
+        queue(buffer);
+      } else {
+        discharge(buffer.capacity());
+        buffer.release();
+      }
+    }
+    if (queued > 0) {
       channel.flush();
     }
+  }
+
+  private void hold(ByteBuf buffer) {
+    unflushed.add(buffer);
+    unflushedBytes += buffer.readableBytes();
   }
 
   // By capacity, since that is what a client that does not read makes us hold.
@@ -91,22 +117,27 @@ final class Outbox {
     serverUnsentBytes.addAndGet(buffer.capacity());
   }
 
-  private void write(ByteBuf buffer) {
+  private void discharge(int bytes) {
+    serverUnsentBytes.addAndGet(-bytes);
+    long before = unsentBytes.getAndAdd(-bytes);
+    if (before > BACKLOG_BYTES && before - bytes <= BACKLOG_BYTES) {
+      onDrained.run();
+    }
+  }
+
+  private void queue(ByteBuf buffer) {
     int charged = buffer.capacity();
-    unflushedBytes += buffer.readableBytes();
+    queued++;
     channel
         .write(buffer)
         .addListener(
             sent -> {
+              queued--;
               // After a part of a frame is lost, the client would take what follows for the rest.
               if (!sent.isSuccess()) {
                 channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
               }
-              serverUnsentBytes.addAndGet(-charged);
-              long before = unsentBytes.getAndAdd(-charged);
-              if (before > BACKLOG_BYTES && before - charged <= BACKLOG_BYTES) {
-                onDrained.run();
-              }
+              discharge(charged);
             });
   }
 }

@@ -4,7 +4,6 @@ import static basalt.wire.CellBlockWriter.KEY_FIXED_BYTES;
 import static basalt.wire.CellBlockWriter.SIZES_BYTES;
 import static io.netty.util.internal.PlatformDependent.BIG_ENDIAN_NATIVE_ORDER;
 import static io.netty.util.internal.PlatformDependent.copyMemory;
-import static io.netty.util.internal.PlatformDependent.getLong;
 import static io.netty.util.internal.PlatformDependent.putByte;
 import static io.netty.util.internal.PlatformDependent.putInt;
 import static io.netty.util.internal.PlatformDependent.putLong;
@@ -15,6 +14,7 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.api.FlatSink;
+import basalt.api.PutRun;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import io.netty.buffer.ByteBuf;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * very buffers that the socket takes, each of which holds whole cells. One thread at a time.
  *
  * <p>It writes by address, so its own checks are the only ones: {@link #reserve} before a cell, and
- * {@link #copy} for each source.
+ * {@link Strides#copy} for each source.
  */
 public final class ReplyCells implements FlatSink {
   /** Left free before the first cell, for the start of the frame. Enough for a page of 256 rows. */
@@ -37,11 +37,16 @@ public final class ReplyCells implements FlatSink {
 
   private static final int FIRST_PIECE_BYTES = 4 << 10;
 
-  /** Short fields are copied in steps of this size, the last of which may run past the cell. */
-  private static final int STRIDE_BYTES = 4 * Long.BYTES;
+  private static final int TIME_AND_TYPE_BYTES = Long.BYTES + 1;
 
-  /** Beyond this, a call of the JVM's own copying pays. */
-  private static final int MAX_SHORT_BYTES = 4 * STRIDE_BYTES;
+  /** A longer row and family are copied by a call. */
+  private static final int MAX_SHORT_PREFIX_BYTES = 2 * Strides.BYTES;
+
+  /** The most that a put which is taken from a run has, here or there, besides its prefix. */
+  private static final int MAX_RUN_PUT_BYTES =
+      SIZES_BYTES + Strides.BYTES + TIME_AND_TYPE_BYTES + Strides.MAX_SHORT_BYTES;
+
+  private static final int PUT = CellType.PUT.code();
 
   private final ByteBufAllocator pool;
   private final boolean usesThreadBuffers;
@@ -71,9 +76,11 @@ public final class ReplyCells implements FlatSink {
     checkSizes(cell.rowLength | cell.qualifierLength | cell.valueLength);
     long at =
         putSizes(reserve(SIZES_BYTES + keySize + cell.valueLength), keySize, cell.valueLength);
-    at = copyName(cell.qualifier, cell.qualifierOffset, cell.qualifierLength, putPrefix(at, cell));
-    at = putTimeAndType(at, cell.timestamp, cell.type);
-    next = copy(cell.value, cell.valueOffset, cell.valueLength, at);
+    at =
+        Strides.copy(
+            cell.qualifier, cell.qualifierOffset, cell.qualifierLength, putPrefix(at, cell));
+    at = putTimeAndType(at, cell.timestamp, cell.type.code());
+    next = Strides.copy(cell.value, cell.valueOffset, cell.valueLength, at);
   }
 
   @Override
@@ -97,38 +104,60 @@ public final class ReplyCells implements FlatSink {
       int valueOffset,
       int valueLength) {
     checkSizes(qualifierLength | valueLength);
-    long keySize = (long) prefixBytes + qualifierLength + Long.BYTES + 1;
+    long keySize = (long) prefixBytes + qualifierLength + TIME_AND_TYPE_BYTES;
     long at = putSizes(reserve(SIZES_BYTES + keySize + valueLength), keySize, valueLength);
     if (prefixAt == 0) {
       CellView key = requireNonNull(prefix);
       checkSizes(key.rowLength | (prefixBytes - prefixBytesOf(key)));
       putPrefix(at, key);
       prefixAt = at;
+    } else if (prefixBytes > MAX_SHORT_PREFIX_BYTES) {
+      copyMemory(prefixAt, at, prefixBytes);
     } else {
-      repeatPrefix(at);
+      Strides.repeat(prefixAt, prefixBytes, at);
     }
-    at = copyName(fields, qualifierOffset, qualifierLength, at + prefixBytes);
-    next = copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, CellType.PUT));
+    at = Strides.copy(fields, qualifierOffset, qualifierLength, at + prefixBytes);
+    next = Strides.copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, PUT));
   }
 
-  private void repeatPrefix(long to) {
-    long from = prefixAt;
-    if (prefixBytes > STRIDE_BYTES) {
-      copyMemory(from, to, prefixBytes);
-      return;
+  /**
+   * The innermost loop of most reads. It stops at any put that would need a call, since even a rare
+   * one makes the compiler move the loop's variables out of registers.
+   */
+  @Override
+  public int addPuts(PutRun run) {
+    long prefixFrom = prefixAt;
+    int prefixLength = prefixBytes;
+    if (prefixFrom == 0 || prefixLength > MAX_SHORT_PREFIX_BYTES) {
+      return 0;
     }
-    long first = getLong(from);
-    long second = getLong(from + Long.BYTES);
-    long third = getLong(from + 2 * Long.BYTES);
-    long fourth = getLong(from + 3 * Long.BYTES);
-    putWords(to, first, second, third, fourth);
-  }
-
-  private static void putWords(long at, long first, long second, long third, long fourth) {
-    putLong(at, first);
-    putLong(at + Long.BYTES, second);
-    putLong(at + 2 * Long.BYTES, third);
-    putLong(at + 3 * Long.BYTES, fourth);
+    byte[] puts = run.array;
+    int marker = run.marker;
+    long timestamp = run.timestamp;
+    int from = run.position;
+    int end = Math.min(run.end, Strides.endOfShortIn(puts) - MAX_RUN_PUT_BYTES);
+    long at = next;
+    long last = limit - prefixLength - MAX_RUN_PUT_BYTES;
+    int count = 0;
+    for (; from < end && at <= last && puts[from] == marker; count++) {
+      int nameLength = puts[from + 1];
+      if (nameLength < 0 || nameLength > Strides.BYTES) {
+        break;
+      }
+      int value = from + PutRun.FRAMING_BYTES + nameLength;
+      int valueLength = puts[value - 1];
+      if (valueLength < 0) {
+        break;
+      }
+      at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength);
+      at = Strides.repeat(prefixFrom, prefixLength, at);
+      at = Strides.copyName(puts, from + 2, nameLength, at);
+      at = Strides.copyShort(puts, value, valueLength, putTimeAndType(at, timestamp, PUT));
+      from = value + valueLength;
+    }
+    next = at;
+    run.position = from;
+    return count;
   }
 
   private static void checkSizes(int sizes) {
@@ -149,15 +178,18 @@ public final class ReplyCells implements FlatSink {
   private void startPiece(long cellBytes) {
     closePiece();
     int headRoom = full.size() == 0 ? HEAD_ROOM_BYTES : 0;
-    int needed = Math.toIntExact(full.size() + cellBytes + headRoom + STRIDE_BYTES) - full.size();
+    int needed = Math.toIntExact(full.size() + cellBytes + headRoom + Strides.BYTES) - full.size();
     int wanted =
-        Math.max(needed, Math.min(ThreadBuffers.BYTES, Math.max(FIRST_PIECE_BYTES, full.size())));
+        Math.max(
+            needed, Math.min(ThreadBuffers.REPLY_BYTES, Math.max(FIRST_PIECE_BYTES, full.size())));
     ByteBuf piece =
-        usesThreadBuffers ? ThreadBuffers.take(pool, needed) : pool.directBuffer(wanted, wanted);
+        usesThreadBuffers
+            ? ThreadBuffers.REPLIES.take(pool, needed)
+            : pool.directBuffer(wanted, wanted);
     open = piece.setIndex(headRoom, headRoom);
     start = piece.memoryAddress() + headRoom;
     next = start;
-    limit = start + piece.writableBytes() - STRIDE_BYTES;
+    limit = start + piece.writableBytes() - Strides.BYTES;
   }
 
   private void closePiece() {
@@ -180,7 +212,7 @@ public final class ReplyCells implements FlatSink {
   private static long putPrefix(long from, CellView key) {
     short rowSize = (short) key.rowLength;
     putShort(from, BIG_ENDIAN_NATIVE_ORDER ? rowSize : Short.reverseBytes(rowSize));
-    long at = copy(key.row, key.rowOffset, key.rowLength, from + Short.BYTES);
+    long at = Strides.copy(key.row, key.rowOffset, key.rowLength, from + Short.BYTES);
     byte[] family = key.family.array();
     putByte(at++, (byte) family.length);
     for (byte letter : family) {
@@ -189,52 +221,14 @@ public final class ReplyCells implements FlatSink {
     return at;
   }
 
-  private static long putTimeAndType(long at, long timestamp, CellType type) {
+  private static long putTimeAndType(long at, long timestamp, int type) {
     putBigEndian(at, timestamp);
-    putByte(at + Long.BYTES, (byte) type.code());
-    return at + Long.BYTES + 1;
+    putByte(at + Long.BYTES, (byte) type);
+    return at + TIME_AND_TYPE_BYTES;
   }
 
   private static void putBigEndian(long at, long value) {
     putLong(at, BIG_ENDIAN_NATIVE_ORDER ? value : Long.reverseBytes(value));
-  }
-
-  /** Most qualifiers fit in a word. */
-  private static long copyName(byte[] from, int offset, int length, long to) {
-    if (length > Long.BYTES || offset < 0 || offset > from.length - Long.BYTES) {
-      return copy(from, offset, length, to);
-    }
-    putLong(to, getLong(from, offset));
-    return to + length;
-  }
-
-  /** Takes a length that is not negative, and returns the address after the copy. */
-  private static long copy(byte[] from, int offset, int length, long to) {
-    long end = to + length;
-    if (length > MAX_SHORT_BYTES || offset < 0 || offset > from.length - length - STRIDE_BYTES) {
-      copyMemory(from, Objects.checkFromIndexSize(offset, length, from.length), to, length);
-      return end;
-    }
-    copyStride(from, offset, to);
-    if (length > STRIDE_BYTES) {
-      copyStride(from, offset + STRIDE_BYTES, to + STRIDE_BYTES);
-      if (length > 2 * STRIDE_BYTES) {
-        copyStride(from, offset + 2 * STRIDE_BYTES, to + 2 * STRIDE_BYTES);
-        if (length > 3 * STRIDE_BYTES) {
-          copyStride(from, offset + 3 * STRIDE_BYTES, to + 3 * STRIDE_BYTES);
-        }
-      }
-    }
-    return end;
-  }
-
-  private static void copyStride(byte[] from, int offset, long to) {
-    putWords(
-        to,
-        getLong(from, offset),
-        getLong(from, offset + Long.BYTES),
-        getLong(from, offset + 2 * Long.BYTES),
-        getLong(from, offset + 3 * Long.BYTES));
   }
 
   @Override

@@ -51,7 +51,7 @@ public final class RpcServer implements AutoCloseable {
             .option(ChannelOption.AUTO_READ, false)
             .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.SO_KEEPALIVE, true)
-            .childOption(ChannelOption.RCVBUF_ALLOCATOR, Sockets.receiveBuffers())
+            .childOption(ChannelOption.RCVBUF_ALLOCATOR, new ReceiveBuffers())
             .childHandler(
                 new ChannelInitializer<>() {
                   @Override

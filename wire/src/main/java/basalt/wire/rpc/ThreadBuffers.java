@@ -7,15 +7,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The buffers in which network threads build replies. Netty's pool keeps none this large for a
- * thread, and a socket nearly always takes one whole at once, so each thread reuses its last few.
+ * Buffers that each network thread reuses. One is nearly always free again within the turn that
+ * took it, and finding it here costs a fraction of asking Netty's pool.
  */
 final class ThreadBuffers {
-  static final int BYTES = 128 << 10;
-
+  static final int REPLY_BYTES = 128 << 10;
+  static final int REQUEST_BYTES = 16 << 10;
+  static final ThreadBuffers REPLIES = new ThreadBuffers(REPLY_BYTES);
+  static final ThreadBuffers REQUESTS = new ThreadBuffers(REQUEST_BYTES);
   private static final int MAX_KEPT = 6;
 
-  private static final FastThreadLocal<List<ByteBuf>> KEPT =
+  private final int keptBytes;
+  private final FastThreadLocal<List<ByteBuf>> keptByThread =
       new FastThreadLocal<>() {
         @Override
         protected List<ByteBuf> initialValue() {
@@ -28,20 +31,22 @@ final class ThreadBuffers {
         }
       };
 
-  private ThreadBuffers() {}
+  private ThreadBuffers(int keptBytes) {
+    this.keptBytes = keptBytes;
+  }
 
-  /** Returns an empty buffer with room for at least so much. Whoever sends it releases it. */
-  static ByteBuf take(ByteBufAllocator pool, int bytes) {
-    if (bytes > BYTES) {
+  /** Returns an empty buffer with room for at least so much. Whoever uses it up releases it. */
+  ByteBuf take(ByteBufAllocator pool, int bytes) {
+    if (bytes > keptBytes) {
       return pool.directBuffer(bytes, bytes);
     }
-    List<ByteBuf> kept = KEPT.get();
+    List<ByteBuf> kept = keptByThread.get();
     for (int i = 0; i < kept.size(); i++) {
       if (kept.get(i).refCnt() == 1) {
         return kept.get(i).clear().retain();
       }
     }
-    ByteBuf buffer = pool.directBuffer(BYTES, BYTES);
+    ByteBuf buffer = pool.directBuffer(keptBytes, keptBytes);
     if (kept.size() == MAX_KEPT) {
       kept.remove(0).release();
     }

@@ -7,12 +7,14 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.CellView;
+import basalt.api.PutRun;
 import basalt.wire.CellBlockWriter;
 import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,6 +27,7 @@ class ReplyCellsTest {
   private static final int GUARD_BYTES = 64;
   private static final byte GUARD = 0x5A;
 
+  private int putsTakenFromRuns;
   private final Random random = new Random(1);
   private final List<ByteBuf> allocated = new ArrayList<>();
 
@@ -70,7 +73,7 @@ class ReplyCellsTest {
       ReplyCells cells = new ReplyCells(guarded, false);
       CellBlockWriter model = new CellBlockWriter();
       for (int rows = random.nextInt(8); rows > 0; rows--) {
-        List<Cell> row = addAnyRow(cells);
+        List<Cell> row = random.nextInt(3) == 0 ? addRun(cells) : addAnyRow(cells);
         if (random.nextInt(4) == 0) {
           cells.truncate(model.size());
         } else {
@@ -87,6 +90,7 @@ class ReplyCellsTest {
           .isEqualTo(frameOf(Reply.of(round, message, block), true));
       noBufferIsOverrunOrLeaked();
     }
+    assertThat(putsTakenFromRuns).isGreaterThan(10_000);
   }
 
   @Test
@@ -170,5 +174,62 @@ class ReplyCellsTest {
       added.add(cell);
     }
     return added;
+  }
+
+  /** Adds a row as a store file does: a put alone, then what the reply takes of those after it. */
+  private List<Cell> addRun(ReplyCells cells) {
+    Bytes row = anyBytes(1 + random.nextInt(70));
+    PutRun run = new PutRun();
+    run.marker = 4;
+    run.timestamp = random.nextLong(Long.MAX_VALUE);
+    List<Cell> added = new ArrayList<>();
+    List<Integer> starts = new ArrayList<>();
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    for (int count = 1 + random.nextInt(60); count > 0; count--) {
+      Bytes name = anyBytes(random.nextInt(random.nextInt(20) == 0 ? 256 : 36));
+      Bytes value = anyBytes(random.nextInt(136));
+      boolean isAlike = random.nextInt(20) > 0;
+      long timestamp = isAlike ? run.timestamp : 0;
+      added.add(new Cell(row, Bytes.of("f"), name, timestamp, CellType.PUT, value));
+      starts.add(packed.size());
+      packed.write(isAlike ? run.marker : 0);
+      for (Bytes field : List.of(name, value)) {
+        packed.write(field.length());
+        packed.writeBytes(field.array());
+      }
+    }
+    run.end = packed.size();
+    starts.add(run.end);
+    // What follows the run looks like more of it.
+    packed.writeBytes(Arrays.copyOf(packed.toByteArray(), random.nextInt(400)));
+    run.array = packed.toByteArray();
+
+    CellView key = new CellView();
+    key.pointAt(added.get(0));
+    cells.startPuts(key);
+    for (int i = 0; i < added.size(); ) {
+      Cell cell = added.get(i);
+      int name = starts.get(i++) + 2;
+      int nameLength = cell.qualifier().length();
+      cells.addPut(
+          run.array,
+          name,
+          nameLength,
+          cell.timestamp(),
+          name + nameLength + 1,
+          cell.value().length());
+      run.position = starts.get(i);
+      int taken = cells.addPuts(run);
+      putsTakenFromRuns += taken;
+      i += taken;
+      assertThat(run.position).isEqualTo(starts.get(i));
+    }
+    return added;
+  }
+
+  private Bytes anyBytes(int length) {
+    byte[] bytes = new byte[length];
+    random.nextBytes(bytes);
+    return Bytes.wrap(bytes);
   }
 }
