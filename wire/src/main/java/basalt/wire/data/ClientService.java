@@ -152,25 +152,38 @@ public final class ClientService implements Service {
       call.continueOn(workers.forWrites(request.getRegion()), () -> mutate(call, request, true));
       return;
     }
-    writes.finish(
-        failure ->
-            call.continueOnNetworkThread(
-                () -> {
-                  if (failure != null) {
-                    call.fail(failure);
-                  } else if (result.applied() && !mutation.kind().isDelta()) {
-                    call.reply(PROCESSED);
-                  } else {
-                    ClientProtos.MutateResponse.Builder response =
-                        ClientProtos.MutateResponse.newBuilder().setProcessed(result.applied());
-                    if (result.applied()) {
-                      response.setResult(
-                          Results.inline(
-                              WriteMessages.wantsResults(proto) ? result.cells() : List.of()));
-                    }
-                    call.reply(response.build());
-                  }
-                }));
+    Runnable finish =
+        () ->
+            writes.finish(
+                failure ->
+                    call.continueOnNetworkThread(
+                        () -> {
+                          if (failure != null) {
+                            call.fail(failure);
+                          } else {
+                            call.reply(responseTo(proto, mutation, result));
+                          }
+                        }));
+    if (mayBlock) {
+      finish.run();
+    } else {
+      // The writes that arrived together all join the log's batch first, and so share one sync.
+      call.continueOnNetworkThread(finish);
+    }
+  }
+
+  private static ClientProtos.MutateResponse responseTo(
+      ClientProtos.MutationProto request, Mutation mutation, WriteResult result) {
+    if (result.applied() && !mutation.kind().isDelta()) {
+      return PROCESSED;
+    }
+    ClientProtos.MutateResponse.Builder response =
+        ClientProtos.MutateResponse.newBuilder().setProcessed(result.applied());
+    if (result.applied()) {
+      response.setResult(
+          Results.inline(WriteMessages.wantsResults(request) ? result.cells() : List.of()));
+    }
+    return response.build();
   }
 
   private void execService(Call call, ClientProtos.CoprocessorServiceRequest request) {
