@@ -9,6 +9,7 @@ import basalt.wire.rpc.FieldWriter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MapReduceProtos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a scan: it opens, continues, renews or closes a scanner, and collects the page.
@@ -36,10 +37,12 @@ final class ScanCall implements DataPlane.PageSink {
   private final Call call;
   private final ScanRequest request;
   private final int leaseMillis;
-  private ClientProtos.ScanResponse.Builder response = ClientProtos.ScanResponse.newBuilder();
 
-  /** The fields of the response that describe the results in its cell block. */
-  private FieldWriter sizes = new FieldWriter(0);
+  /** The fields that every page has. */
+  private FieldWriter usual = new FieldWriter(0);
+
+  /** Any others. Most pages have none, and then no message is built. */
+  private ClientProtos.ScanResponse.@Nullable Builder unusual;
 
   private int results;
 
@@ -54,18 +57,18 @@ final class ScanCall implements DataPlane.PageSink {
   void run(boolean mayBlock) {
     if (request.hasScannerId && request.renews) {
       plane.renewScan(request.scannerId, request.callNumber);
-      call.reply(response.setScannerId(request.scannerId).setTtl(leaseMillis).build());
+      call.reply(unusual().setScannerId(request.scannerId).setTtl(leaseMillis).build());
     } else if (request.hasScannerId && request.closes && request.results <= 0) {
       plane.closeScan(request.scannerId);
-      call.reply(response.setScannerId(request.scannerId).setMoreResults(false).build());
+      call.reply(unusual().setScannerId(request.scannerId).setMoreResults(false).build());
     } else {
       read(mayBlock && !workers.isRelayed(request));
     }
   }
 
   private void read(boolean mayBlock) {
-    response = ClientProtos.ScanResponse.newBuilder();
-    sizes = new FieldWriter(USUAL_MESSAGE_BYTES);
+    unusual = null;
+    usual = new FieldWriter(USUAL_MESSAGE_BYTES);
     results = 0;
     DataPlane.PageLimits limits = limits();
     DataPlane.Page page = null;
@@ -139,48 +142,61 @@ final class ScanCall implements DataPlane.PageSink {
   public void endResult(int resultCells, boolean rowGoesOn) {
     results++;
     if (call.usesCellBlocks()) {
-      sizes
+      usual
           .number(ClientProtos.ScanResponse.CELLS_PER_RESULT_FIELD_NUMBER, resultCells)
           .flag(ClientProtos.ScanResponse.PARTIAL_FLAG_PER_RESULT_FIELD_NUMBER, rowGoesOn);
     } else {
-      response.addResults(Results.of(call, resultCells).setPartial(rowGoesOn));
+      unusual().addResults(Results.of(call, resultCells).setPartial(rowGoesOn));
     }
   }
 
   private void reply(DataPlane.Page page) {
     DataPlane.PageEnd end = page.end();
-    response
-        .setScannerId(page.scannerId())
-        .setTtl(leaseMillis)
-        .setMoreResults(end != DataPlane.PageEnd.SCAN_DONE)
-        .setMoreResultsInRegion(end.leavesScannerOpen());
+    usual
+        .number(ClientProtos.ScanResponse.SCANNER_ID_FIELD_NUMBER, page.scannerId())
+        .number(ClientProtos.ScanResponse.TTL_FIELD_NUMBER, leaseMillis)
+        .flag(
+            ClientProtos.ScanResponse.MORE_RESULTS_FIELD_NUMBER, end != DataPlane.PageEnd.SCAN_DONE)
+        .flag(
+            ClientProtos.ScanResponse.MORE_RESULTS_IN_REGION_FIELD_NUMBER, end.leavesScannerOpen());
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
     if (end == DataPlane.PageEnd.TIME_UP || opensEmpty()) {
-      response.setHeartbeatMessage(true);
+      unusual().setHeartbeatMessage(true);
       if (!page.position().isEmpty()) {
-        response.setCursor(
-            ClientProtos.Cursor.newBuilder().setRow(Protos.byteString(page.position())));
+        unusual()
+            .setCursor(ClientProtos.Cursor.newBuilder().setRow(Protos.byteString(page.position())));
       }
     }
     if (request.wantsMetrics) {
-      response.setScanMetrics(
-          MapReduceProtos.ScanMetrics.newBuilder()
-              .addMetrics(metric("ROWS_SCANNED", page.rowsScanned()))
-              .addMetrics(metric("ROWS_FILTERED", page.rowsFiltered()))
-              .addMetrics(metric("BLOCK_BYTES_SCANNED", page.blockBytes())));
+      unusual()
+          .setScanMetrics(
+              MapReduceProtos.ScanMetrics.newBuilder()
+                  .addMetrics(metric("ROWS_SCANNED", page.rowsScanned()))
+                  .addMetrics(metric("ROWS_FILTERED", page.rowsFiltered()))
+                  .addMetrics(metric("BLOCK_BYTES_SCANNED", page.blockBytes())));
     }
     if (request.options.getQueryMetricsEnabled()) {
       for (int i = 0; i < results; i++) {
-        response.addQueryMetrics(
-            ClientProtos.QueryMetrics.newBuilder()
-                .setBlockBytesScanned(i == 0 ? page.blockBytes() : 0));
+        unusual()
+            .addQueryMetrics(
+                ClientProtos.QueryMetrics.newBuilder()
+                    .setBlockBytesScanned(i == 0 ? page.blockBytes() : 0));
       }
     }
-    if (call.usesCellBlocks()) {
-      call.reply(sizes.fieldsOf(response.build()));
+    if (unusual == null) {
+      call.reply(usual);
+    } else if (call.usesCellBlocks()) {
+      call.reply(usual.fieldsOf(unusual.build()));
     } else {
-      call.reply(response.build());
+      call.reply(usual.addTo(unusual).build());
     }
+  }
+
+  private ClientProtos.ScanResponse.Builder unusual() {
+    if (unusual == null) {
+      unusual = ClientProtos.ScanResponse.newBuilder();
+    }
+    return unusual;
   }
 
   private static HBaseProtos.NameInt64Pair metric(String name, long value) {

@@ -1,6 +1,8 @@
 package basalt.wire.rpc;
 
+import java.io.UncheckedIOException;
 import java.util.Arrays;
+import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** Writes the messages of the commonest replies without building them. See {@link Fields}. */
@@ -36,6 +38,15 @@ public final class FieldWriter {
 
   public FieldWriter fieldsOf(Message message) {
     return append(new FieldWriter(message));
+  }
+
+  /** Sets its fields in a message that is being built. */
+  public Message.Builder addTo(Message.Builder message) {
+    try {
+      return message.mergeFrom(bytes, 0, size);
+    } catch (InvalidProtocolBufferException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Adds a message after its size. */
