@@ -48,6 +48,22 @@ public final class Allowance {
 
     /** Refuses what there is no room for: as OVERLOADED, unless there never could be. */
     public void add(long bytes) {
+      addWithin(limitBytes, bytes);
+    }
+
+    /**
+     * Holds this much in place of what it held, for a scan's later page. Its reply may have begun,
+     * and then it cannot be told to retry. So it may go a quarter past the limit.
+     */
+    void replaceWith(long bytes) {
+      long keptBytes = Math.min(heldBytes, bytes);
+      usedBytes.addAndGet(keptBytes - heldBytes);
+      heldBytes = keptBytes;
+      neededBytes = 0;
+      addWithin(limitBytes + limitBytes / 4, bytes);
+    }
+
+    private void addWithin(long maxUsedBytes, long bytes) {
       neededBytes += bytes;
       if (neededBytes <= heldBytes) {
         return;
@@ -59,7 +75,7 @@ public final class Allowance {
             limitBytes);
       }
       long moreBytes = Math.min(limitBytes, neededBytes + STEP_BYTES) - heldBytes;
-      if (usedBytes.addAndGet(moreBytes) > limitBytes) {
+      if (usedBytes.addAndGet(moreBytes) > maxUsedBytes) {
         usedBytes.addAndGet(-moreBytes);
         throw ErrorCode.OVERLOADED.exception(
             "Other calls and scanners hold all of gateway.memory. Try again.");

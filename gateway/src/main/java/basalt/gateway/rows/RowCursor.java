@@ -35,17 +35,23 @@ public final class RowCursor implements AutoCloseable {
 
   public boolean hasNext() {
     if (nextRow == page.size() && !hasEnded) {
-      page =
-          scanner == null
-              ? claim.awaitFirstPage(this::start)
-              : BasaltException.await(scanner.nextPage());
+      page = List.of();
       nextRow = 0;
-      claim.close();
-      // Twice, for the page that the scanner fetches ahead.
-      claim.add(ownBytes + 2 * Row.heapBytes(page) + requireNonNull(scanner).mergeBytes());
+      if (scanner == null) {
+        page = claim.awaitFirstPage(this::start);
+        claim.add(heldBytes());
+      } else {
+        page = BasaltException.await(scanner.nextPage());
+        claim.replaceWith(heldBytes());
+      }
       hasEnded = page.isEmpty();
     }
     return !hasEnded;
+  }
+
+  /** The page counts twice, for the one that the scanner fetches ahead. */
+  private long heldBytes() {
+    return ownBytes + 2 * Row.heapBytes(page) + requireNonNull(scanner).mergeBytes();
   }
 
   private CompletableFuture<List<Row>> start() {

@@ -48,7 +48,7 @@ sealed interface Item
       case TType.STRING -> new Binary(stream.readBinary(in));
       case TType.STRUCT -> readStruct(in, depth, stream);
       case TType.LIST -> {
-        TList list = in.readListBegin();
+        TList list = stream.readStart(in::readListBegin);
         List<Item> values = new ArrayList<>();
         for (int i = 0; i < list.size; i++) {
           keep(read(in, list.elemType, depth + 1, stream), values::add, stream);
@@ -57,7 +57,7 @@ sealed interface Item
         yield new Items(values);
       }
       case TType.MAP -> {
-        TMap map = in.readMapBegin();
+        TMap map = stream.readStart(in::readMapBegin);
         Pairs pairs = new Pairs(new ArrayList<>(), new ArrayList<>());
         for (int i = 0; i < map.size; i++) {
           keep(read(in, map.keyType, depth + 1, stream), pairs.keys()::add, stream);

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * for which there is no memory is read to its end and not kept, so the connection can go on.
  */
 final class MessageStream extends TTransport {
-  /** A name or list that announces no more than this may be read with no memory for it. */
+  /** A name that announces no more than this may be read with no memory for it. */
   private static final int SMALL_BYTES = 64 << 10;
 
   /** Takes the protocol past a value that it was about to make room for. */
@@ -37,6 +37,7 @@ final class MessageStream extends TTransport {
   private int readBytes;
   private long writtenBytes;
   private boolean isBeforeBinary;
+  private boolean isBeforeItems;
   private @Nullable BasaltException refusal;
 
   MessageStream(InputStream in, OutputStream out, int maxBytes, Allowance.Claim claim) {
@@ -84,11 +85,26 @@ final class MessageStream extends TTransport {
     }
   }
 
+  /** Reads the start of a list or map. */
+  interface Start<T> {
+    T read() throws TException;
+  }
+
+  /** However many items it announces, they claim their memory one by one. */
+  <T> T readStart(Start<T> start) throws TException {
+    isBeforeItems = true;
+    try {
+      return start.read();
+    } finally {
+      isBeforeItems = false;
+    }
+  }
+
   /** The protocol calls this before it makes room for a string or a list. */
   @Override
   public void checkReadBytesAvailable(long bytes) throws TTransportException {
     checkSize(readBytes + bytes);
-    if (keeps(bytes)) {
+    if (isBeforeItems || keeps(bytes)) {
       return;
     }
     if (isBeforeBinary) {

@@ -119,7 +119,7 @@ class ThriftTest {
     }
     try (Socket socket = connect()) {
       Answer many = Answer.structs(Collections.nCopies(500_000, 0), none -> Answer.struct());
-      assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "incrementRows", many))
+      assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "incrementRows", many, many))
           .contains("gateway.memory");
       assertThat(RawThrift.call(socket, "isTableEnabled", "t")).isEqualTo("{0=1}");
     }
