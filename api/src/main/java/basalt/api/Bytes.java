@@ -133,21 +133,43 @@ public final class Bytes implements Comparable<Bytes> {
       byte[] left, int leftOffset, int leftLength, byte[] right, int rightOffset, int rightLength) {
     // Keys are short, and for those the JDK's comparison spends most of its time setting up.
     int common = Math.min(leftLength, rightLength);
-    int i = 0;
-    for (; i <= common - Long.BYTES; i += Long.BYTES) {
+    int order =
+        common < Long.BYTES
+            ? compareShort(left, leftOffset, right, rightOffset, common)
+            : compareWords(left, leftOffset, right, rightOffset, common);
+    return order != 0 ? order : leftLength - rightLength;
+  }
+
+  /** The last word may overlap the one before, which was equal. */
+  private static int compareWords(
+      byte[] left, int leftOffset, byte[] right, int rightOffset, int length) {
+    int last = length - Long.BYTES;
+    for (int i = 0; ; i = Math.min(last, i + Long.BYTES)) {
       long leftWord = (long) WORD.get(left, leftOffset + i);
       long rightWord = (long) WORD.get(right, rightOffset + i);
-      if (leftWord != rightWord) {
+      if (leftWord != rightWord || i == last) {
         return Long.compareUnsigned(leftWord, rightWord);
       }
     }
-    for (; i < common; i++) {
+  }
+
+  private static int compareShort(
+      byte[] left, int leftOffset, byte[] right, int rightOffset, int length) {
+    if (length > 0
+        && leftOffset <= left.length - Long.BYTES
+        && rightOffset <= right.length - Long.BYTES) {
+      int excessBits = Long.SIZE - length * Byte.SIZE;
+      return Long.compare(
+          (long) WORD.get(left, leftOffset) >>> excessBits,
+          (long) WORD.get(right, rightOffset) >>> excessBits);
+    }
+    for (int i = 0; i < length; i++) {
       int order = Byte.compareUnsigned(left[leftOffset + i], right[rightOffset + i]);
       if (order != 0) {
         return order;
       }
     }
-    return leftLength - rightLength;
+    return 0;
   }
 
   @Override

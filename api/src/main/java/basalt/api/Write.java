@@ -23,11 +23,13 @@ public record Write(List<Mutation> mutations, List<Condition> conditions) {
 
   /** Returns the size of its cells' keys, qualifiers and values. */
   public long sizeBytes() {
-    return mutations.stream()
-        .flatMap(mutation -> mutation.cells().stream())
-        .mapToLong(
-            cell -> cell.row().length() + cell.qualifier().length() + (long) cell.value().length())
-        .sum();
+    long bytes = 0;
+    for (Mutation mutation : mutations) {
+      for (Cell cell : mutation.cells()) {
+        bytes += cell.row().length() + cell.qualifier().length() + (long) cell.value().length();
+      }
+    }
+    return bytes;
   }
 
   public boolean isToOneRow() {

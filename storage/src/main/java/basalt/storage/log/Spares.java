@@ -18,7 +18,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Spares {
   private static final Logger LOG = LoggerFactory.getLogger(Spares.class);
-  private static final int MAX_KEPT = 4;
+
+  /** A flush frees many segments at once, and a load soon needs as many again. */
+  private static final int MAX_KEPT = 16;
+
   private static final int ZERO_BYTES = 256 << 10;
 
   private final Disk disk;

@@ -30,7 +30,10 @@ final class KeyNode implements SkipLists.Probe {
 
   /** Sets the key sought. The length may be {@link CellCursor#MARKER_COLUMN}. */
   KeyNode set(byte[] newKey, int newOffset, int newLength) {
-    key = newKey;
+    // A memtable's own is old, and storing a reference in it costs the collector's full barrier.
+    if (key != newKey) {
+      key = newKey;
+    }
     offset = newOffset;
     length = newLength;
     return this;
