@@ -81,16 +81,12 @@ final class FileCursor extends CellCursor {
     this.context = context;
   }
 
-  /** Moves to exactly this row, which is not past the file's last. Asks the Bloom filter first. */
-  boolean findRow(Bytes key, long hash) {
-    CellKey start = CellKey.startOfRow(key);
-    enterPartition(root.search(start));
-    if (!partition.index().mayContain(hash)) {
-      return false;
-    }
+  /** Moves to exactly this row, given the partition in which it would start. */
+  boolean findRow(CellKey start, int partitionOfRow) {
+    enterPartition(partitionOfRow);
     enterBlock(partition.index().search(start));
-    enterRow(searchRows(key));
-    return compareRow(key) == 0;
+    enterRow(searchRows(start.row()));
+    return compareRow(start.row()) == 0;
   }
 
   @Override

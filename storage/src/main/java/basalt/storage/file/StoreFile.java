@@ -109,20 +109,29 @@ public final class StoreFile extends Shared {
     return new FileCursor(this, Caching.of(family, context), context);
   }
 
+  /** Returns the partition in which a row would start, or -1 if the row is outside the file. */
+  public int partitionOf(SoughtRow row, ReadContext context) {
+    Bytes key = row.start.row();
+    return key.compareTo(summary.firstRow()) < 0 || key.compareTo(summary.lastRow()) > 0
+        ? -1
+        : open(context).root().index().search(row.start);
+  }
+
+  /** Asks the Bloom filter of the row's {@link #partitionOf partition}. */
+  public boolean mayHave(SoughtRow row, int partition, ReadContext context) {
+    return partition(partition, context).index().mayContain(row.hash);
+  }
+
   /** Returns a cursor that is on the row, or null if the file has none of these columns of it. */
   public @Nullable CellCursor find(
-      Bytes row, List<Bytes> qualifiers, Family family, ReadContext context) {
-    if (row.compareTo(summary.firstRow()) < 0 || row.compareTo(summary.lastRow()) > 0) {
-      return null;
-    }
-    long rowHash = BloomFilter.rowHash(row.array(), 0, row.length());
+      SoughtRow row, int partition, List<Bytes> qualifiers, Family family, ReadContext context) {
     if (!qualifiers.isEmpty()
         && open(context).filtersColumns()
-        && !mayHaveColumns(row, rowHash, qualifiers, context)) {
+        && !mayHaveColumns(row.start.row(), row.hash, qualifiers, context)) {
       return null;
     }
     FileCursor cursor = new FileCursor(this, Caching.of(family, context), context);
-    return cursor.findRow(row, rowHash) ? cursor : null;
+    return cursor.findRow(row.start, partition) ? cursor : null;
   }
 
   private boolean mayHaveColumns(

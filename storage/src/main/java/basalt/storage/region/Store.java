@@ -8,6 +8,7 @@ import basalt.api.index.EntryKeys;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
+import basalt.storage.file.SoughtRow;
 import basalt.storage.file.StoreFile;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.FamilySource;
@@ -56,16 +57,31 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
       Memtable memtable = memtables.get(i);
       hasMarkers |= addFound(memtable.find(row, readPoint), cursors) && memtable.hasMarkers();
     }
-    for (int i = 0; i < slices.size(); i++) {
+    if (slices.isEmpty()) {
+      return new FamilySource(family, cursors, hasMarkers);
+    }
+    SoughtRow sought = new SoughtRow(row);
+    int[] partitions = new int[slices.size()];
+    for (int i = 0; i < partitions.length; i++) {
       Slice slice = slices.get(i);
-      StoreFile file = slice.file();
-      if (slice.range().contains(row) && matters(file, selection, nowMillis)) {
-        List<Bytes> qualifiers =
-            selection.filter() == null
-                ? selection.columns().getOrDefault(family.name(), List.of())
-                : List.of();
+      boolean isUsable = slice.range().contains(row) && matters(slice.file(), selection, nowMillis);
+      partitions[i] = isUsable ? slice.file().partitionOf(sought, context) : -1;
+    }
+    // Each filter is a wait for memory. In a short loop of their own, the waits overlap.
+    for (int i = 0; i < partitions.length; i++) {
+      if (partitions[i] >= 0 && !slices.get(i).file().mayHave(sought, partitions[i], context)) {
+        partitions[i] = -1;
+      }
+    }
+    List<Bytes> qualifiers =
+        selection.filter() == null
+            ? selection.columns().getOrDefault(family.name(), List.of())
+            : List.of();
+    for (int i = 0; i < partitions.length; i++) {
+      if (partitions[i] >= 0) {
+        StoreFile file = slices.get(i).file();
         hasMarkers |=
-            addFound(file.find(row, qualifiers, family, context), cursors)
+            addFound(file.find(sought, partitions[i], qualifiers, family, context), cursors)
                 && file.summary().markerCount() > 0;
       }
     }
