@@ -71,6 +71,16 @@ public class CellView {
         qualifier, qualifierOffset, qualifierLength, other.array(), 0, other.length());
   }
 
+  public final int compareQualifier(CellView other) {
+    return Bytes.compare(
+        qualifier,
+        qualifierOffset,
+        qualifierLength,
+        other.qualifier,
+        other.qualifierOffset,
+        other.qualifierLength);
+  }
+
   public final Bytes copyRow() {
     return Bytes.copyOf(row, rowOffset, rowLength);
   }

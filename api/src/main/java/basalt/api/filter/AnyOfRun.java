@@ -1,6 +1,5 @@
 package basalt.api.filter;
 
-import basalt.api.Bytes;
 import basalt.api.CellView;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -96,15 +95,7 @@ final class AnyOfRun extends ListRun {
     if (verdict == Verdict.SEEK) {
       return target != null && SeekOrder.isAhead(target, cell, reversed);
     }
-    return stride(verdict) > 1
-        || Bytes.compare(
-                cell.qualifier,
-                cell.qualifierOffset,
-                cell.qualifierLength,
-                previous.qualifier,
-                previous.qualifierOffset,
-                previous.qualifierLength)
-            == 0;
+    return stride(verdict) > 1 || cell.compareQualifier(previous) == 0;
   }
 
   @Override

@@ -59,16 +59,7 @@ public final class HfileMerge implements Closeable {
     StoredCell right = rightHead.cell();
     int order = left.compareRow(right);
     order = order != 0 ? order : left.family.compareTo(right.family);
-    order =
-        order != 0
-            ? order
-            : Bytes.compare(
-                left.qualifier,
-                left.qualifierOffset,
-                left.qualifierLength,
-                right.qualifier,
-                right.qualifierOffset,
-                right.qualifierLength);
+    order = order != 0 ? order : left.compareQualifier(right);
     return order != 0 ? order : left.precedes(right) ? -1 : 1;
   }
 }

@@ -161,16 +161,7 @@ public final class Attachment implements Closeable {
     void add(StoredCell cell) throws IOException {
       boolean isSameKey = cell.row == last.row && cell.rowOffset == last.rowOffset;
       int rowOrder = last.rowLength == 0 ? 1 : isSameKey ? 0 : cell.compareRow(last);
-      int columnOrder =
-          rowOrder != 0
-              ? rowOrder
-              : Bytes.compare(
-                  cell.qualifier,
-                  cell.qualifierOffset,
-                  cell.qualifierLength,
-                  last.qualifier,
-                  last.qualifierOffset,
-                  last.qualifierLength);
+      int columnOrder = rowOrder != 0 ? rowOrder : cell.compareQualifier(last);
       if (columnOrder < 0 || (columnOrder == 0 && cell.precedes(last))) {
         throw refusal(cell, "is out of order");
       }
