@@ -18,8 +18,7 @@ public interface FlatSink extends CellSink {
       int valueLength);
 
   /**
-   * After {@link #addPut}, may add the first puts of a run, and then moves the run past them.
-   * Returns how many it added.
+   * May add the first puts of a run, and then moves the run past them. Returns how many it added.
    */
   default int addPuts(PutRun run) {
     return 0;

@@ -1,20 +1,30 @@
 package basalt.api;
 
 /**
- * Puts of one row and timestamp that follow each other in an array. The run stops at its end, or at
- * the first cell that does not have this form:
+ * Puts of one row that follow each other in an array, as a store file has them. The run stops at
+ * its end, or at the first cell that is outside its times or does not have this form:
  *
  * <pre>
- * byte marker | byte size, below 128 | qualifier | byte size, below 128 | value
+ * byte flags | byte size | qualifier | timestamp and sequence, unless SAME_WRITE | byte size | value
  * </pre>
+ *
+ * The flags are the code of a put, perhaps with the two below. Sizes are under 128. The timestamp
+ * and sequence are signed varints, each the difference from the put before.
  */
 public final class PutRun {
-  /** What a put takes besides its qualifier and value. */
-  public static final int FRAMING_BYTES = 3;
+  public static final int STAMPED = 0x10;
+  public static final int SAME_WRITE = 0x40;
 
   public byte[] array = Bytes.EMPTY.array();
   public int position;
   public int end;
-  public int marker;
+
+  /** That of the put before the position, or 0. */
   public long timestamp;
+
+  public long fromTime;
+  public long toTime;
+
+  /** The size of the qualifiers and values that were last taken. */
+  public int takenBytes;
 }

@@ -1,9 +1,11 @@
 package basalt.storage;
 
+import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.api.FlatSink;
 import basalt.api.PutRun;
 import basalt.storage.cell.CellList;
+import basalt.storage.io.Decoder;
 
 /** Takes a varying part of each run of puts, as a reply does whose buffers fill up. */
 record RunTaker(CellList list) implements FlatSink {
@@ -11,16 +13,35 @@ record RunTaker(CellList list) implements FlatSink {
   public int addPuts(PutRun run) {
     int most = list.size() % 5;
     int count = 0;
-    for (; count < most && run.position < run.end; count++) {
-      int nameLength = run.array[run.position + 1];
-      int value = run.position + PutRun.FRAMING_BYTES + nameLength;
-      if (run.array[run.position] != run.marker || nameLength < 0 || run.array[value - 1] < 0) {
-        break;
-      }
-      addPut(run.array, run.position + 2, nameLength, run.timestamp, value, run.array[value - 1]);
-      run.position = value + run.array[value - 1];
+    run.takenBytes = 0;
+    while (count < most && run.position < run.end && addFirst(run)) {
+      count++;
     }
     return count;
+  }
+
+  private boolean addFirst(PutRun run) {
+    Decoder in = new Decoder(run.array, run.position, run.end);
+    int flags = in.getByte();
+    if ((flags & ~(PutRun.STAMPED | PutRun.SAME_WRITE)) != CellType.PUT.code()) {
+      return false;
+    }
+    int nameLength = in.getSize();
+    int name = in.skip(nameLength);
+    long time = run.timestamp;
+    if ((flags & PutRun.SAME_WRITE) == 0) {
+      time += in.getSignedVarint();
+      in.getSignedVarint();
+    }
+    int length = in.getSize();
+    if (time < run.fromTime || time >= run.toTime) {
+      return false;
+    }
+    addPut(run.array, name, nameLength, time, in.skip(length), length);
+    run.position = in.position();
+    run.timestamp = time;
+    run.takenBytes += nameLength + length;
+    return true;
   }
 
   @Override

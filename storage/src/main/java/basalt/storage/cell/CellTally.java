@@ -79,10 +79,11 @@ public final class CellTally {
 
   /** See {@link FlatSink#addPuts}. Returns false if the row has become too large. */
   public boolean addPuts(PutRun run) {
-    int from = run.position;
     int count = requireNonNull(flat).addPuts(run);
-    cells += count;
-    bytes += (long) count * (keyBytes - PutRun.FRAMING_BYTES) + run.position - from;
+    if (count > 0) {
+      cells += count;
+      bytes += (long) count * keyBytes + run.takenBytes;
+    }
     return bytes <= limitBytes;
   }
 

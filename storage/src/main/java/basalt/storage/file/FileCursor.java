@@ -170,45 +170,43 @@ final class FileCursor extends CellCursor {
       return false;
     }
     readsWholeRows = true;
-    byte[] bytes = block;
     tally.startPuts(this);
-    int end = cells.position() + cells.remaining();
-    run.end = end;
-    long time = 0;
-    for (int at = cells.position(); at < end; ) {
-      int flags = bytes[at];
-      int nameLength = bytes[at + 1];
-      if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
+    run.position = cells.position();
+    run.end = cells.position() + cells.remaining();
+    run.timestamp = 0;
+    run.fromTime = fromTime;
+    run.toTime = toTime;
+    while (tally.addPuts(run)) {
+      if (run.position < run.end && !addNextPut(tally)) {
         return false;
       }
-      int nameOffset = at + 2;
-      at = nameOffset + nameLength;
-      int length = bytes[at];
-      if ((flags & SAME_WRITE) == 0 || length < 0) {
-        ahead.reset(bytes, at, end);
-        if ((flags & SAME_WRITE) == 0) {
-          time += ahead.getSignedVarint();
-          ahead.getVarint();
-        }
-        length = ahead.getSize();
-        at = ahead.position();
-      } else {
-        at++;
+      if (run.position >= run.end) {
+        return true;
       }
-      if (time < fromTime
-          || time >= toTime
-          || !tally.addPut(bytes, nameOffset, nameLength, time, at, length)) {
-        return false;
-      }
-      run.position = at + length;
-      run.marker = flags | SAME_WRITE;
-      run.timestamp = time;
-      if (!tally.addPuts(run)) {
-        return false;
-      }
-      at = run.position;
     }
-    return true;
+    return false;
+  }
+
+  /** Adds the cell at which the reply has left the run, if it is a lone put that is wanted. */
+  private boolean addNextPut(CellTally tally) {
+    byte[] bytes = block;
+    int flags = bytes[run.position];
+    int nameLength = bytes[run.position + 1];
+    if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
+      return false;
+    }
+    int nameOffset = run.position + 2;
+    ahead.reset(bytes, nameOffset + nameLength, run.end);
+    if ((flags & SAME_WRITE) == 0) {
+      run.timestamp += ahead.getSignedVarint();
+      ahead.getVarint();
+    }
+    int length = ahead.getSize();
+    int offset = ahead.position();
+    run.position = offset + length;
+    return run.timestamp >= run.fromTime
+        && run.timestamp < run.toTime
+        && tally.addPut(bytes, nameOffset, nameLength, run.timestamp, offset, length);
   }
 
   @Override

@@ -1,9 +1,7 @@
 package basalt.storage.io;
 
 import basalt.api.Bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import basalt.api.VarintWord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,9 +12,6 @@ import java.util.function.Supplier;
  * IndexOutOfBoundsException}, which the reader of a file reports as damage.
  */
 public final class Decoder {
-  private static final VarHandle LITTLE_ENDIAN_LONG =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
   private byte[] bytes;
   private int position;
   private int end;
@@ -89,11 +84,10 @@ public final class Decoder {
 
   public long getVarint() {
     if (end - position >= Long.BYTES) {
-      long word = (long) LITTLE_ENDIAN_LONG.get(bytes, position);
-      long lastBytes = ~word & 0x8080808080808080L;
-      if (lastBytes != 0) {
-        position += (Long.numberOfTrailingZeros(lastBytes) + 1) / Byte.SIZE;
-        return gatherSevenBitGroups(word & (lastBytes ^ (lastBytes - 1)));
+      long word = VarintWord.at(bytes, position);
+      if (VarintWord.sizeOf(word) <= Long.BYTES) {
+        position += VarintWord.sizeOf(word);
+        return VarintWord.valueOf(word);
       }
     }
     long value = 0;
@@ -106,18 +100,8 @@ public final class Decoder {
     }
   }
 
-  /**
-   * Every row of a block starts with a timestamp of six bytes, which a loop would take one by one.
-   */
-  private static long gatherSevenBitGroups(long word) {
-    long pairs = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
-    long fours = (pairs & 0x00003FFF00003FFFL) | (pairs & 0x3FFF00003FFF0000L) >>> 2;
-    return (fours & 0x000000000FFFFFFFL) | (fours & 0x0FFFFFFF00000000L) >>> 4;
-  }
-
   public long getSignedVarint() {
-    long zigzag = getVarint();
-    return zigzag >>> 1 ^ -(zigzag & 1);
+    return VarintWord.signed(getVarint());
   }
 
   /** Reads a varint that is a length or a count. */

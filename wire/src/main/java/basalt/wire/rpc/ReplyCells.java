@@ -15,6 +15,7 @@ import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.api.FlatSink;
 import basalt.api.PutRun;
+import basalt.api.VarintWord;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import io.netty.buffer.ByteBuf;
@@ -42,7 +43,7 @@ public final class ReplyCells implements FlatSink {
   /** A longer row and family are copied by a call. */
   private static final int MAX_SHORT_PREFIX_BYTES = 2 * Strides.BYTES;
 
-  /** The most that a put which is taken from a run has, here or there, besides its prefix. */
+  /** The most that a put from a run takes besides its prefix. In the run it takes less. */
   private static final int MAX_RUN_PUT_BYTES =
       SIZES_BYTES + Strides.BYTES + TIME_AND_TYPE_BYTES + Strides.MAX_SHORT_BYTES;
 
@@ -107,10 +108,7 @@ public final class ReplyCells implements FlatSink {
     long keySize = (long) prefixBytes + qualifierLength + TIME_AND_TYPE_BYTES;
     long at = putSizes(reserve(SIZES_BYTES + keySize + valueLength), keySize, valueLength);
     if (prefixAt == 0) {
-      CellView key = requireNonNull(prefix);
-      checkSizes(key.rowLength | (prefixBytes - prefixBytesOf(key)));
-      putPrefix(at, key);
-      prefixAt = at;
+      prefixAt = putFirstPrefix(at);
     } else if (prefixBytes > MAX_SHORT_PREFIX_BYTES) {
       copyMemory(prefixAt, at, prefixBytes);
     } else {
@@ -120,43 +118,75 @@ public final class ReplyCells implements FlatSink {
     next = Strides.copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, PUT));
   }
 
+  /** Returns the address that it is given. */
+  private long putFirstPrefix(long at) {
+    CellView key = requireNonNull(prefix);
+    checkSizes(key.rowLength | (prefixBytes - prefixBytesOf(key)));
+    putPrefix(at, key);
+    return at;
+  }
+
+  @Override
+  public int addPuts(PutRun run) {
+    long first = next;
+    long last = limit - prefixBytes - MAX_RUN_PUT_BYTES;
+    if (first > last || prefixBytes > MAX_SHORT_PREFIX_BYTES) {
+      return 0;
+    }
+    long prefixFrom = prefixAt == 0 ? putFirstPrefix(first + SIZES_BYTES) : prefixAt;
+    int count = copyPuts(run, prefixFrom, last);
+    if (count > 0) {
+      prefixAt = prefixFrom;
+      run.takenBytes =
+          (int) (next - first) - count * (SIZES_BYTES + prefixBytes + TIME_AND_TYPE_BYTES);
+    }
+    return count;
+  }
+
   /**
    * The innermost loop of most reads. It stops at any put that would need a call, since even a rare
    * one makes the compiler move the loop's variables out of registers.
    */
-  @Override
-  public int addPuts(PutRun run) {
-    long prefixFrom = prefixAt;
+  private int copyPuts(PutRun run, long prefixFrom, long last) {
     int prefixLength = prefixBytes;
-    if (prefixFrom == 0 || prefixLength > MAX_SHORT_PREFIX_BYTES) {
-      return 0;
-    }
     byte[] puts = run.array;
-    int marker = run.marker;
     long timestamp = run.timestamp;
     int from = run.position;
     int end = Math.min(run.end, Strides.endOfShortIn(puts) - MAX_RUN_PUT_BYTES);
     long at = next;
-    long last = limit - prefixLength - MAX_RUN_PUT_BYTES;
     int count = 0;
-    for (; from < end && at <= last && puts[from] == marker; count++) {
+    for (; from < end && at <= last; count++) {
+      int flags = puts[from] & ~PutRun.STAMPED;
       int nameLength = puts[from + 1];
-      if (nameLength < 0 || nameLength > Strides.BYTES) {
+      if ((flags & ~PutRun.SAME_WRITE) != PUT || nameLength < 0 || nameLength > Strides.BYTES) {
         break;
       }
-      int value = from + PutRun.FRAMING_BYTES + nameLength;
-      int valueLength = puts[value - 1];
-      if (valueLength < 0) {
+      int size = from + 2 + nameLength;
+      long time = timestamp;
+      if (flags == PUT) {
+        long word = VarintWord.at(puts, size);
+        int timeBytes = VarintWord.sizeOf(word);
+        int sequenceBytes = VarintWord.sizeOf(VarintWord.at(puts, size + timeBytes));
+        if (timeBytes > Long.BYTES || sequenceBytes > Long.BYTES) {
+          break;
+        }
+        time += VarintWord.signed(VarintWord.valueOf(word));
+        size += timeBytes + sequenceBytes;
+      }
+      int valueLength = puts[size];
+      if (valueLength < 0 || time < run.fromTime || time >= run.toTime) {
         break;
       }
+      timestamp = time;
       at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength);
       at = Strides.repeat(prefixFrom, prefixLength, at);
       at = Strides.copyName(puts, from + 2, nameLength, at);
-      at = Strides.copyShort(puts, value, valueLength, putTimeAndType(at, timestamp, PUT));
-      from = value + valueLength;
+      at = Strides.copyShort(puts, size + 1, valueLength, putTimeAndType(at, time, PUT));
+      from = size + 1 + valueLength;
     }
     next = at;
     run.position = from;
+    run.timestamp = timestamp;
     return count;
   }
 

@@ -176,55 +176,91 @@ class ReplyCellsTest {
     return added;
   }
 
-  /** Adds a row as a store file does: a put alone, then what the reply takes of those after it. */
+  /** A cell in a run's array, and whether a reply may take it from there. */
+  private record Packed(Cell cell, int start, boolean isInRun) {}
+
+  /**
+   * Adds a row as a store file does: what the reply takes of the run, then a put alone, in turn.
+   */
   private List<Cell> addRun(ReplyCells cells) {
-    Bytes row = anyBytes(1 + random.nextInt(70));
     PutRun run = new PutRun();
-    run.marker = 4;
-    run.timestamp = random.nextLong(Long.MAX_VALUE);
-    List<Cell> added = new ArrayList<>();
-    List<Integer> starts = new ArrayList<>();
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    run.fromTime = 10;
+    run.toTime = Long.MAX_VALUE - 10;
+    List<Packed> puts = pack(run);
+    CellView key = new CellView();
+    key.pointAt(puts.get(0).cell());
+    cells.startPuts(key);
+    for (int i = 0; i < puts.size(); ) {
+      run.position = puts.get(i).start();
+      run.timestamp = i == 0 ? 0 : puts.get(i - 1).cell().timestamp();
+      List<Packed> taken = puts.subList(i, i + cells.addPuts(run));
+      putsTakenFromRuns += taken.size();
+      i += taken.size();
+      assertThat(run.position).isEqualTo(i == puts.size() ? run.end : puts.get(i).start());
+      if (!taken.isEmpty()) {
+        assertThat(taken).allMatch(Packed::isInRun);
+        assertThat(run.timestamp).isEqualTo(puts.get(i - 1).cell().timestamp());
+        assertThat(run.takenBytes)
+            .isEqualTo(taken.stream().mapToInt(put -> fieldsOf(put.cell()).length).sum());
+      }
+      if (i < puts.size()) {
+        Cell cell = puts.get(i++).cell();
+        int name = cell.qualifier().length();
+        cells.addPut(fieldsOf(cell), 0, name, cell.timestamp(), name, cell.value().length());
+      }
+    }
+    return puts.stream().map(Packed::cell).toList();
+  }
+
+  private static byte[] fieldsOf(Cell cell) {
+    return cell.qualifier().concat(cell.value()).array();
+  }
+
+  private List<Packed> pack(PutRun run) {
+    Bytes row = anyBytes(1 + random.nextInt(70));
+    List<Packed> puts = new ArrayList<>();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    long time = 0;
     for (int count = 1 + random.nextInt(60); count > 0; count--) {
       Bytes name = anyBytes(random.nextInt(random.nextInt(20) == 0 ? 256 : 36));
       Bytes value = anyBytes(random.nextInt(136));
-      boolean isAlike = random.nextInt(20) > 0;
-      long timestamp = isAlike ? run.timestamp : 0;
-      added.add(new Cell(row, Bytes.of("f"), name, timestamp, CellType.PUT, value));
-      starts.add(packed.size());
-      packed.write(isAlike ? run.marker : 0);
-      for (Bytes field : List.of(name, value)) {
-        packed.write(field.length());
-        packed.writeBytes(field.array());
+      int start = out.size();
+      int strangeFlag = random.nextInt(20) == 0 ? 0x80 >> 2 * random.nextInt(2) : 0;
+      int sameWrite = random.nextBoolean() ? PutRun.SAME_WRITE : 0;
+      out.write(CellType.PUT.code() | strangeFlag | sameWrite | random.nextInt(2) * PutRun.STAMPED);
+      writeVarint(name.length(), out);
+      out.writeBytes(name.array());
+      if (sameWrite == 0) {
+        long step = (random.nextInt(30) == 0 ? run.toTime : anyNumber()) - time;
+        time += step;
+        writeVarint(step << 1 ^ step >> 63, out);
+        writeVarint(anyNumber(), out);
       }
+      writeVarint(value.length(), out);
+      out.writeBytes(value.array());
+      puts.add(
+          new Packed(
+              new Cell(row, Bytes.of("f"), name, time, CellType.PUT, value),
+              start,
+              strangeFlag == 0 && time >= run.fromTime && time < run.toTime));
     }
-    run.end = packed.size();
-    starts.add(run.end);
+    run.end = out.size();
     // What follows the run looks like more of it.
-    packed.writeBytes(Arrays.copyOf(packed.toByteArray(), random.nextInt(400)));
-    run.array = packed.toByteArray();
+    out.writeBytes(Arrays.copyOf(out.toByteArray(), random.nextInt(400)));
+    run.array = out.toByteArray();
+    return puts;
+  }
 
-    CellView key = new CellView();
-    key.pointAt(added.get(0));
-    cells.startPuts(key);
-    for (int i = 0; i < added.size(); ) {
-      Cell cell = added.get(i);
-      int name = starts.get(i++) + 2;
-      int nameLength = cell.qualifier().length();
-      cells.addPut(
-          run.array,
-          name,
-          nameLength,
-          cell.timestamp(),
-          name + nameLength + 1,
-          cell.value().length());
-      run.position = starts.get(i);
-      int taken = cells.addPuts(run);
-      putsTakenFromRuns += taken;
-      i += taken;
-      assertThat(run.position).isEqualTo(starts.get(i));
+  private long anyNumber() {
+    return random.nextLong() >>> (1 + random.nextInt(63));
+  }
+
+  private static void writeVarint(long value, ByteArrayOutputStream out) {
+    long rest = value;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      out.write((int) rest | 0x80);
     }
-    return added;
+    out.write((int) rest);
   }
 
   private Bytes anyBytes(int length) {
