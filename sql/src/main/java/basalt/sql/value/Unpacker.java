@@ -3,6 +3,7 @@ package basalt.sql.value;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Bytes;
+import basalt.api.VarintWord;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -95,7 +96,7 @@ public final class Unpacker {
 
   public long number() {
     long folded = longCount();
-    return (folded >>> 1) ^ -(folded & 1);
+    return VarintWord.signed(folded);
   }
 
   public Bytes bytes() {

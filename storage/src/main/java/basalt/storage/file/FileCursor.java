@@ -189,14 +189,13 @@ final class FileCursor extends CellCursor {
 
   /** Adds the cell at which the reply has left the run, if it is a lone put that is wanted. */
   private boolean addNextPut(CellTally tally) {
-    byte[] bytes = block;
-    int flags = bytes[run.position];
-    int nameLength = bytes[run.position + 1];
+    int flags = block[run.position];
+    int nameLength = block[run.position + 1];
     if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
       return false;
     }
     int nameOffset = run.position + 2;
-    ahead.reset(bytes, nameOffset + nameLength, run.end);
+    ahead.reset(block, nameOffset + nameLength, run.end);
     if ((flags & SAME_WRITE) == 0) {
       run.timestamp += ahead.getSignedVarint();
       ahead.getVarint();
@@ -206,7 +205,7 @@ final class FileCursor extends CellCursor {
     run.position = offset + length;
     return run.timestamp >= run.fromTime
         && run.timestamp < run.toTime
-        && tally.addPut(bytes, nameOffset, nameLength, run.timestamp, offset, length);
+        && tally.addPut(block, nameOffset, nameLength, run.timestamp, offset, length);
   }
 
   @Override

@@ -152,18 +152,13 @@ public final class ClientService implements Service {
       call.continueOn(workers.forWrites(request.getRegion()), () -> mutate(call, request, true));
       return;
     }
+    Runnable reply = () -> call.reply(responseTo(proto, mutation, result));
     Runnable finish =
         () ->
             writes.finish(
                 failure ->
                     call.continueOnNetworkThread(
-                        () -> {
-                          if (failure != null) {
-                            call.fail(failure);
-                          } else {
-                            call.reply(responseTo(proto, mutation, result));
-                          }
-                        }));
+                        failure == null ? reply : () -> call.fail(failure)));
     if (mayBlock) {
       finish.run();
     } else {

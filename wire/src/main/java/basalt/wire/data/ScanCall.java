@@ -57,10 +57,18 @@ final class ScanCall implements DataPlane.PageSink {
   void run(boolean mayBlock) {
     if (request.hasScannerId && request.renews) {
       plane.renewScan(request.scannerId, request.callNumber);
-      call.reply(unusual().setScannerId(request.scannerId).setTtl(leaseMillis).build());
+      call.reply(
+          ClientProtos.ScanResponse.newBuilder()
+              .setScannerId(request.scannerId)
+              .setTtl(leaseMillis)
+              .build());
     } else if (request.hasScannerId && request.closes && request.results <= 0) {
       plane.closeScan(request.scannerId);
-      call.reply(unusual().setScannerId(request.scannerId).setMoreResults(false).build());
+      call.reply(
+          ClientProtos.ScanResponse.newBuilder()
+              .setScannerId(request.scannerId)
+              .setMoreResults(false)
+              .build());
     } else {
       read(mayBlock && !workers.isRelayed(request));
     }
