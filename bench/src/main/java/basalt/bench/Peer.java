@@ -6,6 +6,7 @@ import basalt.bench.peer.Ports;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** A server that the benchmark can measure. */
 enum Peer {
@@ -20,11 +21,22 @@ enum Peer {
   HBASE("HBase") {
     @Override
     Launch launch(Path data, Options options) throws IOException {
-      return Launch.hbase(List.of(HEAP), data, Ports.free());
+      return Launch.hbase(
+          List.of(HEAP),
+          data,
+          Ports.free(),
+          options.sustainedMinutes > 0 ? PROMPT_CLEANING : Map.of());
     }
   };
 
   static final String HEAP = "-Xmx2g";
+
+  /** By default HBase keeps spent files and logs for up to 20 minutes, which fills the disk. */
+  private static final Map<String, Object> PROMPT_CLEANING =
+      Map.of(
+          "hbase.master.cleaner.interval", 30_000,
+          "hbase.master.hfilecleaner.ttl", 30_000,
+          "hbase.master.logcleaner.ttl", 30_000);
 
   final String title;
 

@@ -155,9 +155,7 @@ final class SqlBenchmark {
             Ports.free(),
             Map.of(
                 "hbase.regionserver.wal.codec",
-                "org.apache.hadoop.hbase.regionserver.wal.IndexedWALEditCodec"),
-            "master.HMaster",
-            "Master has completed initialization")
+                "org.apache.hadoop.hbase.regionserver.wal.IndexedWALEditCodec"))
         .withJars(jars);
   }
 }

@@ -5,9 +5,14 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
@@ -24,6 +29,7 @@ final class SustainedLoad {
   private static final int ROW_BYTES = 23 + 10 * (6 + 100);
 
   private static final int SECONDS_BEFORE_CRASH = 10;
+  private static final int SECONDS_BETWEEN_READINGS = 10;
 
   private final Running running;
   private final UserTable table;
@@ -56,11 +62,40 @@ final class SustainedLoad {
     LongAdder rows = new LongAdder();
     measure("each row once", () -> count(firstPass.run(), start, rows), rows);
     Meter.Step again = table.endlessLoader();
-    if (secondsSince(start) < rowsBySecond.length()) {
-      measure(
-          "the rows again and again",
-          () -> secondsSince(start) < rowsBySecond.length() ? count(again.run(), start, rows) : 0,
-          rows);
+    if (secondsSince(start) >= rowsBySecond.length()) {
+      return;
+    }
+    // Files swell and shrink with compactions, so one reading at the end would be luck.
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    List<Future<Double>> readings = new ArrayList<>();
+    for (int second = secondsSince(start);
+        second < rowsBySecond.length();
+        second += SECONDS_BETWEEN_READINGS) {
+      readings.add(
+          timer.schedule(this::spaceRatio, second - secondsSince(start), TimeUnit.SECONDS));
+    }
+    timer.shutdown();
+    measure(
+        "the rows again and again",
+        () -> secondsSince(start) < rowsBySecond.length() ? count(again.run(), start, rows) : 0,
+        rows);
+    printSpace(readings);
+  }
+
+  private void printSpace(List<Future<Double>> readings) throws Exception {
+    DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
+    for (Future<Double> reading : readings) {
+      ratios.accept(reading.get());
+    }
+    print(
+        "meanwhile store files held %.2f times the live bytes on average, and %.2f at most",
+        ratios.getAverage(), ratios.getMax());
+  }
+
+  private double spaceRatio() throws IOException {
+    try (Admin admin = running.connection().getAdmin()) {
+      return DiskBenchmark.storedBytes(table.name(), admin)
+          / ((double) running.options().rows * ROW_BYTES);
     }
   }
 
@@ -80,14 +115,11 @@ final class SustainedLoad {
   private void measure(String title, Meter.Step step, LongAdder rows) throws Exception {
     Options options = running.options();
     running.print(title, running.meter(Line.LOAD).measure(options.threads, () -> step));
-    try (Admin admin = running.connection().getAdmin()) {
-      print(
-          "after %,d rows: wrote %.2f times their bytes; store files hold %.2f times the live"
-              + " bytes",
-          rows.sum(),
-          (running.server().writtenBytes() - writtenBeforeBytes) / (rows.doubleValue() * ROW_BYTES),
-          DiskBenchmark.storedBytes(table.name(), admin) / ((double) options.rows * ROW_BYTES));
-    }
+    print(
+        "after %,d rows: wrote %.2f times their bytes; store files hold %.2f times the live bytes",
+        rows.sum(),
+        (running.server().writtenBytes() - writtenBeforeBytes) / (rows.doubleValue() * ROW_BYTES),
+        spaceRatio());
   }
 
   private void printSteadiness() throws IOException {

@@ -38,11 +38,18 @@ public record Launch(ProcessBuilder command, String readyText, Ports ports) {
 
   /** Returns standalone Apache HBase with its own defaults, bound to loopback. */
   public static Launch hbase(List<String> javaOptions, Path data, Ports ports) throws IOException {
+    return hbase(javaOptions, data, ports, Map.of());
+  }
+
+  /** The same, with further settings. */
+  public static Launch hbase(
+      List<String> javaOptions, Path data, Ports ports, Map<String, Object> settings)
+      throws IOException {
     return hbase(
         javaOptions,
         data,
         ports,
-        Map.of(),
+        settings,
         "master.HMaster",
         "Master has completed initialization");
   }
