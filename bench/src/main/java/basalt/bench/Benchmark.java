@@ -34,29 +34,30 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Set<Peer> peers = chosen(Peer.class, options.peers);
-    if (options.cluster) {
+    Mode mode = options.mode;
+    if (mode.cluster) {
       new ClusterBenchmark(options).run(peers);
-    } else if (options.hotSpots != null) {
-      HotSpotBenchmark.run(options.hotSpots, options);
-    } else if (options.sql != null) {
-      new SqlBenchmark(options, chosen(SqlWork.class, options.sql)).run(peers);
-    } else if (options.shapes != null) {
-      Shape.compare(chosen(Shape.class, options.shapes), peers, options);
-    } else if (options.indexes) {
+    } else if (mode.hotSpots != null) {
+      HotSpotBenchmark.run(mode.hotSpots, options);
+    } else if (mode.sql != null) {
+      new SqlBenchmark(options, chosen(SqlWork.class, mode.sql)).run(peers);
+    } else if (mode.shapes != null) {
+      Shape.compare(chosen(Shape.class, mode.shapes), peers, options);
+    } else if (mode.indexes) {
       IndexBenchmark.run(options);
-    } else if (options.latency) {
+    } else if (mode.latency) {
       LatencyBenchmark.run(options);
-    } else if (options.sustainedMinutes > 0) {
+    } else if (mode.sustainedMinutes > 0) {
       for (Peer peer : peers) {
         SustainedLoad.run(peer, options);
       }
-    } else if (options.disk) {
+    } else if (mode.disk) {
       DiskBenchmark.run(options);
-    } else if (options.yardstick != null) {
-      options.yardstick.compare(options);
-    } else if (options.overload) {
+    } else if (mode.yardstick != null) {
+      mode.yardstick.compare(options);
+    } else if (mode.overload) {
       Overload.run(options);
-    } else if (options.soakMinutes > 0) {
+    } else if (mode.soakMinutes > 0) {
       Soak.run(options);
     } else {
       runLines(peers);
@@ -89,7 +90,9 @@ public final class Benchmark implements Callable<Integer> {
       report.addMemory("idle memory", 2, peer, running.server().residentBytes("VmRSS"));
       UserTable table = new UserTable(running.connection(), "usertable", options);
       for (Line line :
-          chosen(Line.class, options.lines).stream().filter(one -> one.runsOn(peer)).toList()) {
+          chosen(Line.class, options.mode.lines).stream()
+              .filter(one -> one.runsOn(peer))
+              .toList()) {
         Sample sample = line.measure(running.trial(table, line));
         running.print(line.title, sample);
         report.add(peer, line, sample);

@@ -2,16 +2,13 @@ package basalt.bench;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The command line of {@code bench/run}. */
 final class Options {
-  @Parameters(
-      paramLabel = "LINE",
-      description = "Lines to run; by default all: ${COMPLETION-CANDIDATES}.")
-  List<Line> lines = new ArrayList<>();
+  @ArgGroup(heading = "What to run, one of:%n")
+  Mode mode = new Mode();
 
   @Option(
       names = "--only",
@@ -19,77 +16,6 @@ final class Options {
       split = ",",
       description = "Servers to run; by default all: ${COMPLETION-CANDIDATES}.")
   List<Peer> peers = new ArrayList<>();
-
-  @Option(
-      names = "--cluster",
-      description =
-          "In place of the lines, measure three nodes on HDFS: YCSB C and A, moves and a failover.")
-  boolean cluster;
-
-  @Option(
-      names = "--indexes",
-      description = "In place of the lines, measure lookups and writes with secondary indexes.")
-  boolean indexes;
-
-  @Option(
-      names = "--sql",
-      arity = "0..*",
-      split = ",",
-      paramLabel = "WORK",
-      description =
-          "In place of the lines, measure SQL beside Phoenix; by default all of:"
-              + " ${COMPLETION-CANDIDATES}.")
-  @Nullable List<SqlWork> sql;
-
-  @Option(
-      names = "--shapes",
-      arity = "0..*",
-      split = ",",
-      paramLabel = "SHAPE",
-      description =
-          "In place of the lines, measure data that is hard on an LSM tree; by default all of:"
-              + " ${COMPLETION-CANDIDATES}.")
-  @Nullable List<Shape> shapes;
-
-  @Option(
-      names = "--latency",
-      description =
-          "In place of the lines, measure YCSB A's latency at half of HBase's highest rate.")
-  boolean latency;
-
-  @Option(
-      names = "--sustained",
-      paramLabel = "MINUTES",
-      description =
-          "In place of the lines, write the rows again and again for so long, and then read them.")
-  int sustainedMinutes;
-
-  @Option(names = "--disk", description = "In place of the lines, measure the size of store files.")
-  boolean disk;
-
-  @Option(
-      names = "--beside",
-      paramLabel = "DATABASE",
-      description =
-          "In place of the lines, measure Basalt beside one of: ${COMPLETION-CANDIDATES}.")
-  @Nullable Yardstick yardstick;
-
-  @Option(
-      names = "--overload",
-      description = "In place of the lines, flood a 256 MB heap, and measure how soon it recovers.")
-  boolean overload;
-
-  @Option(
-      names = "--soak",
-      paramLabel = "MINUTES",
-      description = "In place of the lines, watch memory, files and threads under mixed work.")
-  int soakMinutes;
-
-  @Option(
-      names = "--hot-spots",
-      paramLabel = "PART",
-      description = "In place of the lines, measure one of: ${COMPLETION-CANDIDATES}.")
-  HotSpotBenchmark.@Nullable Part hotSpots;
 
   @Option(
       names = "--runs",

@@ -25,7 +25,7 @@ enum Peer {
           List.of(HEAP),
           data,
           Ports.free(),
-          options.sustainedMinutes > 0 ? PROMPT_CLEANING : Map.of());
+          options.mode.sustainedMinutes > 0 ? PROMPT_CLEANING : Map.of());
     }
   };
 

@@ -49,7 +49,7 @@ final class Soak {
 
   static void run(Options options) throws Exception {
     try (Running running = Running.start(Peer.BASALT, options.withHeap(Overload.HEAP_MEGABYTES))) {
-      new Soak(running).work(60 * options.soakMinutes);
+      new Soak(running).work(60 * options.mode.soakMinutes);
     }
   }
 

@@ -39,7 +39,7 @@ final class SustainedLoad {
   private SustainedLoad(Running running) {
     this.running = running;
     table = new UserTable(running.connection(), "usertable", running.options());
-    rowsBySecond = new AtomicLongArray(60 * running.options().sustainedMinutes);
+    rowsBySecond = new AtomicLongArray(60 * running.options().mode.sustainedMinutes);
   }
 
   static void run(Peer peer, Options options) throws Exception {
