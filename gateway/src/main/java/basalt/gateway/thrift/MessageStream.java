@@ -30,14 +30,20 @@ final class MessageStream extends TTransport {
     private static final long serialVersionUID = 1;
   }
 
+  /** What the protocol is about to read. */
+  private enum Ahead {
+    NAME,
+    BINARY,
+    ITEMS
+  }
+
   private final InputStream in;
   private final OutputStream out;
   private final int maxBytes;
   private final Allowance.Claim claim;
   private int readBytes;
   private long writtenBytes;
-  private boolean isBeforeBinary;
-  private boolean isBeforeItems;
+  private Ahead ahead = Ahead.NAME;
   private @Nullable BasaltException refusal;
 
   MessageStream(InputStream in, OutputStream out, int maxBytes, Allowance.Claim claim) {
@@ -75,13 +81,13 @@ final class MessageStream extends TTransport {
 
   /** Returns nothing if the call is not being kept. */
   Bytes readBinary(TProtocol protocol) throws TException {
-    isBeforeBinary = true;
+    ahead = Ahead.BINARY;
     try {
       return Bytes.wrap(TBaseHelper.byteBufferToByteArray(protocol.readBinary()));
     } catch (Skipped e) {
       return Bytes.EMPTY;
     } finally {
-      isBeforeBinary = false;
+      ahead = Ahead.NAME;
     }
   }
 
@@ -92,11 +98,11 @@ final class MessageStream extends TTransport {
 
   /** However many items it announces, they claim their memory one by one. */
   <T> T readStart(Start<T> start) throws TException {
-    isBeforeItems = true;
+    ahead = Ahead.ITEMS;
     try {
       return start.read();
     } finally {
-      isBeforeItems = false;
+      ahead = Ahead.NAME;
     }
   }
 
@@ -104,10 +110,10 @@ final class MessageStream extends TTransport {
   @Override
   public void checkReadBytesAvailable(long bytes) throws TTransportException {
     checkSize(readBytes + bytes);
-    if (isBeforeItems || keeps(bytes)) {
+    if (ahead == Ahead.ITEMS || keeps(bytes)) {
       return;
     }
-    if (isBeforeBinary) {
+    if (ahead == Ahead.BINARY) {
       skip((int) bytes);
       throw new Skipped();
     }
