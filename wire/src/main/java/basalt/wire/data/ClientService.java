@@ -1,8 +1,5 @@
 package basalt.wire.data;
 
-import basalt.api.Mutation;
-import basalt.api.Nonce;
-import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Call;
@@ -89,8 +86,8 @@ public final class ClientService implements Service {
         get(call, request, mayBlock && !plane.waitsForOthers(request.region()));
       }
       case "Mutate" -> {
-        ClientProtos.MutateRequest request = call.parse(ClientProtos.MutateRequest.parser());
-        mutate(call, request, mayBlock && !workers.isRelayed(request.getRegion()));
+        MutateRequest request = readMutate(call);
+        mutate(call, request, mayBlock && !plane.waitsForOthers(request.region()));
       }
       case "Multi" -> new MultiCall(workers, endpoints, call).start(mayBlock);
       case "Scan" -> new ScanCall(workers, call, scanLeaseMillis).run(mayBlock);
@@ -107,7 +104,9 @@ public final class ClientService implements Service {
       case "BulkLoadHFile" -> {
         ClientProtos.BulkLoadHFileRequest request =
             call.parse(ClientProtos.BulkLoadHFileRequest.parser());
-        call.continueOn(workers.forWrites(request.getRegion()), () -> loadFiles(call, request));
+        call.continueOn(
+            workers.forWrites(Protos.bytes(request.getRegion().getValue())),
+            () -> loadFiles(call, request));
       }
       case "CleanupBulkLoad" ->
           call.reply(ClientProtos.CleanupBulkLoadResponse.getDefaultInstance());
@@ -131,28 +130,25 @@ public final class ClientService implements Service {
     }
   }
 
-  private void mutate(Call call, ClientProtos.MutateRequest request, boolean mayBlock) {
-    ClientProtos.MutationProto proto = request.getMutation();
-    Mutation mutation =
-        WriteMessages.toMutation(proto, call.cells().take(proto.getAssociatedCellCount()));
-    Write write =
-        WriteMessages.toWrite(
-            List.of(mutation),
-            request.hasCondition()
-                ? List.of(WriteMessages.toCondition(request.getCondition()))
-                : List.of());
+  private static MutateRequest readMutate(Call call) {
+    // Only protobuf's way limits the number of fields.
+    MutateRequest plain =
+        call.sizeBytes() > MAX_INLINE_BYTES ? null : call.read(MutateRequest::readPlainPut);
+    return plain != null
+        ? plain
+        : MutateRequest.of(call.parse(ClientProtos.MutateRequest.parser()), call.cells());
+  }
+
+  private void mutate(Call call, MutateRequest request, boolean mayBlock) {
     DataPlane.Writes writes = plane.startWrites();
-    WriteResult result =
-        writes.write(
-            Protos.bytes(request.getRegion().getValue()),
-            write,
-            new Nonce(request.getNonceGroup(), proto.getNonce()),
-            mayBlock);
+    WriteResult result = writes.write(request.region(), request.write(), request.nonce(), mayBlock);
     if (result == null) {
-      call.continueOn(workers.forWrites(request.getRegion()), () -> mutate(call, request, true));
+      // It is read again, so that it holds no more than its frame while it waits.
+      call.continueOn(
+          workers.forWrites(request.region()), () -> mutate(call, readMutate(call), true));
       return;
     }
-    Runnable reply = () -> call.reply(responseTo(proto, mutation, result));
+    Runnable reply = () -> call.reply(responseTo(request, result));
     Runnable finish =
         () ->
             writes.finish(
@@ -167,16 +163,14 @@ public final class ClientService implements Service {
     }
   }
 
-  private static ClientProtos.MutateResponse responseTo(
-      ClientProtos.MutationProto request, Mutation mutation, WriteResult result) {
-    if (result.applied() && !mutation.kind().isDelta()) {
+  private static ClientProtos.MutateResponse responseTo(MutateRequest request, WriteResult result) {
+    if (result.applied() && !request.write().mutations().get(0).kind().isDelta()) {
       return PROCESSED;
     }
     ClientProtos.MutateResponse.Builder response =
         ClientProtos.MutateResponse.newBuilder().setProcessed(result.applied());
     if (result.applied()) {
-      response.setResult(
-          Results.inline(WriteMessages.wantsResults(request) ? result.cells() : List.of()));
+      response.setResult(Results.inline(request.wantsResults() ? result.cells() : List.of()));
     }
     return response.build();
   }

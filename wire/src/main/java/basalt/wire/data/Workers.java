@@ -20,8 +20,8 @@ record Workers(DataPlane plane, Executor relays) {
     return plane.waitsForOthers(region) ? relays : plane.readers();
   }
 
-  Executor forWrites(HBaseProtos.RegionSpecifier region) {
-    return isRelayed(region) ? relays : plane.writers();
+  Executor forWrites(Bytes region) {
+    return plane.waitsForOthers(region) ? relays : plane.writers();
   }
 
   boolean isRelayed(ScanRequest request) {
@@ -39,7 +39,7 @@ record Workers(DataPlane plane, Executor relays) {
    */
   Executor forEndpoint(ClientProtos.CoprocessorServiceRequest request) {
     return request.getCall().getServiceName().endsWith(Endpoints.MULTI_ROW_SERVICE)
-        ? forWrites(request.getRegion())
+        ? forWrites(Protos.bytes(request.getRegion().getValue()))
         : plane.endpoints(request.getCall().getServiceName());
   }
 }

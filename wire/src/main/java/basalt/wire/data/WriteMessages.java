@@ -139,7 +139,7 @@ final class WriteMessages {
     };
   }
 
-  private static Durability toDurability(MutationProto.Durability durability) {
+  static Durability toDurability(MutationProto.Durability durability) {
     return switch (durability) {
       case USE_DEFAULT -> Durability.USE_DEFAULT;
       case SKIP_WAL -> Durability.SKIP_WAL;

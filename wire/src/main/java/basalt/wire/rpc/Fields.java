@@ -62,6 +62,11 @@ public final class Fields {
     return true;
   }
 
+  /** Moves to the next field only if it has this tag, which must be under 128. */
+  public boolean nextIs(int expectedTag) throws IOException {
+    return position < end && array[position] == expectedTag && next();
+  }
+
   private long readVarint() throws IOException {
     long value = 0;
     for (int shift = 0; shift <= MAX_VARINT_SHIFT && position < end; shift += 7) {

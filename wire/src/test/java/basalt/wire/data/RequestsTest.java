@@ -9,6 +9,7 @@ import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Fields;
 import java.io.IOException;
@@ -17,12 +18,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MutationProto;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 import org.junit.jupiter.api.Test;
 
-/** Gets and scans are read field by field. Protobuf's own parser is the model. */
-class ReadRequestsTest {
+/** Gets, scans and plain puts are read field by field. Protobuf's own parser is the model. */
+class RequestsTest {
   private final Random random = new Random(1);
 
   private interface Reading {
@@ -31,12 +33,33 @@ class ReadRequestsTest {
 
   @Test
   void getsAreReadAsProtobufReadsThem() throws IOException {
-    compare(this::someGet, bytes -> GetRequest.read(fields(bytes)), ReadRequestsTest::parsedGet);
+    compare(this::someGet, bytes -> GetRequest.read(fields(bytes)), RequestsTest::parsedGet);
   }
 
   @Test
   void scansAreReadAsProtobufReadsThem() throws IOException {
-    compare(this::someScan, ReadRequestsTest::readScan, ReadRequestsTest::parsedScan);
+    compare(this::someScan, RequestsTest::readScan, RequestsTest::parsedScan);
+  }
+
+  @Test
+  void putsAreReadAsProtobufReadsThem() throws IOException {
+    compare(
+        () -> somePut().build().toByteString(),
+        bytes -> {
+          MutateRequest plain = MutateRequest.readPlainPut(fields(bytes));
+          return plain != null ? plain : parsedPut(bytes);
+        },
+        RequestsTest::parsedPut);
+  }
+
+  @Test
+  void theStockClientsPutIsPlainUnlessItHasAnAttribute() throws IOException {
+    ClientProtos.MutateRequest.Builder put = somePut();
+    byte[] plain = put.build().toByteArray();
+    assertThat(MutateRequest.readPlainPut(fields(plain))).isEqualTo(parsedPut(plain));
+
+    put.getMutationBuilder().addAttribute(Protos.pair("_ttl", Bytes.of(1000L)));
+    assertThat(MutateRequest.readPlainPut(fields(put.build().toByteArray()))).isNull();
   }
 
   @Test
@@ -110,6 +133,36 @@ class ReadRequestsTest {
   private static GetRequest parsedGet(byte[] message) throws IOException {
     ClientProtos.GetRequest request = ClientProtos.GetRequest.parseFrom(message);
     return GetRequest.of(Protos.bytes(request.getRegion().getValue()), request.getGet());
+  }
+
+  private ClientProtos.MutateRequest.Builder somePut() {
+    MutationProto.Builder put =
+        MutationProto.newBuilder()
+            .setRow(Protos.byteString(Bytes.of("row" + random.nextInt(2000))))
+            .setMutateType(MutationProto.MutationType.PUT)
+            .setTimestamp(someTime())
+            .setDurability(MutationProto.Durability.forNumber(random.nextInt(5)));
+    for (int families = random.nextInt(1, 3); families > 0; families--) {
+      MutationProto.ColumnValue.Builder columns =
+          put.addColumnValueBuilder().setFamily(ByteString.copyFromUtf8("family" + families));
+      for (int cells = random.nextInt(1, 4); cells > 0; cells--) {
+        columns
+            .addQualifierValueBuilder()
+            .setQualifier(Protos.byteString(someKey()))
+            .setValue(ByteString.copyFromUtf8("v".repeat(random.nextInt(20))))
+            .setTimestamp(someTime());
+      }
+    }
+    return ClientProtos.MutateRequest.newBuilder().setRegion(someRegion()).setMutation(put);
+  }
+
+  private long someTime() {
+    return random.nextBoolean() ? Long.MAX_VALUE : random.nextInt(1000);
+  }
+
+  private static MutateRequest parsedPut(byte[] message) throws IOException {
+    return MutateRequest.of(
+        ClientProtos.MutateRequest.parseFrom(message), new CellBlockReader(message, 0, 0));
   }
 
   private ByteString someScan() {
