@@ -174,7 +174,7 @@ public final class Bytes implements Comparable<Bytes> {
 
   @Override
   public int compareTo(Bytes other) {
-    return Arrays.compareUnsigned(array, other.array);
+    return compare(array, 0, array.length, other.array, 0, other.array.length);
   }
 
   @Override
