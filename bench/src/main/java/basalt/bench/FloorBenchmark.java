@@ -101,8 +101,9 @@ public final class FloorBenchmark {
         }
         bytes += sizes.reply();
       }
-      if (bytes > 0) {
-        context.writeAndFlush(zeros.retainedSlice(0, bytes), context.voidPromise());
+      for (; bytes > 0; bytes -= zeros.capacity()) {
+        context.writeAndFlush(
+            zeros.retainedSlice(0, Math.min(bytes, zeros.capacity())), context.voidPromise());
       }
     }
   }
@@ -129,20 +130,22 @@ public final class FloorBenchmark {
   }
 
   private Map<Line, Double> measureAll() throws Exception {
-    double get = cost(1, reading(1));
+    // Callers who share a connection share the server's wake-ups, which cost more than a get.
+    int callers = meter.options().threads;
+    double get = cost(callers, 1, reading(1));
     return Map.of(
         Line.LOAD,
-        cost(1, writing(BATCH_ROWS)) / BATCH_ROWS,
+        cost(1, 1, writing(BATCH_ROWS)) / BATCH_ROWS,
         Line.C,
         get,
         Line.UNIFORM,
         get,
         Line.PIPELINED,
-        cost(PipelinedGets.DEPTH, reading(1)),
+        cost(1, PipelinedGets.DEPTH, reading(1)),
         Line.SCAN,
-        cost(1, reading(PAGE_ROWS)) / PAGE_ROWS,
+        cost(1, 1, reading(PAGE_ROWS)) / PAGE_ROWS,
         Line.E,
-        0.95 * cost(1, reading(SHORT_SCAN_ROWS)) + 0.05 * cost(1, writing(1)));
+        0.95 * cost(callers, 1, reading(SHORT_SCAN_ROWS)) + 0.05 * cost(1, 1, writing(1)));
   }
 
   private static Sizes reading(int rows) {
@@ -153,8 +156,8 @@ public final class FloorBenchmark {
     return new Sizes(rows * ROW_BYTES, rows * LOGGED_ROW_BYTES, SMALL_BYTES);
   }
 
-  /** Returns the cost of a request, when so many are sent together. */
-  private double cost(int requests, Sizes sizes) throws Exception {
+  /** Returns the cost of a request, when each of the callers sends so many together. */
+  private double cost(int callers, int requests, Sizes sizes) throws Exception {
     ByteBuffer sent = ByteBuffer.allocate(requests * sizes.request());
     for (int i = 0; i < requests; i++) {
       sent.position(i * sizes.request());
@@ -164,11 +167,16 @@ public final class FloorBenchmark {
     DataInputStream in = new DataInputStream(socket.getInputStream());
     Meter.Step exchange =
         () -> {
-          socket.getOutputStream().write(sent.array());
-          in.readFully(received);
+          synchronized (sent) {
+            socket.getOutputStream().write(sent.array());
+          }
+          // All replies are alike, so a caller takes the next.
+          synchronized (received) {
+            in.readFully(received);
+          }
           return requests;
         };
-    Meter.run(1, Meter.until(MEASURED_SECONDS, exchange));
-    return meter.measure(1, () -> Meter.until(MEASURED_SECONDS, exchange)).cpuMicros();
+    Meter.run(callers, Meter.until(MEASURED_SECONDS, exchange));
+    return meter.measure(callers, () -> Meter.until(MEASURED_SECONDS, exchange)).cpuMicros();
   }
 }
