@@ -5,6 +5,8 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -35,6 +37,7 @@ final class SustainedLoad {
   private final UserTable table;
   private final AtomicLongArray rowsBySecond;
   private long writtenBeforeBytes;
+  private LocalTime startTime = LocalTime.MIN;
 
   private SustainedLoad(Running running) {
     this.running = running;
@@ -59,6 +62,7 @@ final class SustainedLoad {
     writtenBeforeBytes = running.server().writtenBytes();
     Meter.Step firstPass = table.create();
     long start = System.nanoTime();
+    startTime = LocalTime.now(ZoneId.systemDefault());
     LongAdder rows = new LongAdder();
     measure("each row once", () -> count(firstPass.run(), start, rows), rows);
     Meter.Step again = table.endlessLoader();
@@ -129,12 +133,17 @@ final class SustainedLoad {
         LongStream.of(rates).mapToObj(Long::toString).toList());
     Arrays.sort(rates);
     long median = rates[rates.length / 2];
+    List<LocalTime> slow =
+        IntStream.range(0, rates.length)
+            .filter(second -> 2 * rowsBySecond.get(second) < median)
+            .mapToObj(startTime::plusSeconds)
+            .toList();
     print(
         "rows a second: median %,d, lowest %,d; %d of %d seconds below half the median (none)",
-        median,
-        rates[0],
-        LongStream.of(rates).filter(rate -> 2 * rate < median).count(),
-        rates.length);
+        median, rates[0], slow.size(), rates.length);
+    if (!slow.isEmpty()) {
+      print("they began at %s; see %s.log", slow, running.data());
+    }
   }
 
   private void read() throws Exception {
@@ -153,7 +162,8 @@ final class SustainedLoad {
     for (String stop : List.of("a crash", "a clean stop")) {
       try (ServerProcess server =
           new ServerProcess(
-              running.peer().launch(running.data(), options), Path.of(running.data() + ".log"))) {
+              running.peer().launch(running.data(), options),
+              Path.of(running.data() + "-restart.log"))) {
         print(
             "ready in %d ms after %s, with %d ms of CPU",
             server.timeToReady().toMillis(), stop, server.cpuTime().toMillis());
