@@ -1,7 +1,7 @@
 package basalt.bench;
 
 import java.nio.file.Files;
-import java.util.DoubleSummaryStatistics;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class Benchmark implements Callable<Integer> {
 
   private void runLines(Set<Peer> peers) throws Exception {
     Map<Line, Double> floors = peers.size() > 1 ? FloorBenchmark.measure(options) : Map.of();
-    Map<Line, DoubleSummaryStatistics> leads = new EnumMap<>(Line.class);
+    Map<Line, List<Double>> leads = new EnumMap<>(Line.class);
     for (int run = 0; run < options.runs; run++) {
       Report report = new Report(floors);
       for (Peer peer : peers) {
@@ -76,9 +76,7 @@ public final class Benchmark implements Callable<Integer> {
       System.out.print(report);
       report
           .cpuLeads()
-          .forEach(
-              (line, lead) ->
-                  leads.computeIfAbsent(line, key -> new DoubleSummaryStatistics()).accept(lead));
+          .forEach((line, lead) -> leads.computeIfAbsent(line, key -> new ArrayList<>()).add(lead));
     }
     Files.writeString(Running.folder("leads.svg"), LeadChart.draw(leads));
   }

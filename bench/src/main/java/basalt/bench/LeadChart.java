@@ -1,6 +1,7 @@
 package basalt.bench;
 
-import java.util.DoubleSummaryStatistics;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 
 /** Basalt's lead in CPU on each line that has a target, as an SVG bar chart. */
@@ -13,12 +14,13 @@ final class LeadChart {
 
   private LeadChart() {}
 
-  /** Takes the leads of all runs. A bar is their mean, and a line their range. */
-  static String draw(Map<Line, DoubleSummaryStatistics> leads) {
+  /** Takes the leads of all runs. A bar is their median, and a line their range. */
+  static String draw(Map<Line, List<Double>> leads) {
     double scale =
         BARS_WIDTH
             / leads.entrySet().stream()
-                .mapToDouble(lead -> Math.max(lead.getValue().getMax(), lead.getKey().cpuTarget))
+                .mapToDouble(
+                    lead -> Math.max(Collections.max(lead.getValue()), lead.getKey().cpuTarget))
                 .max()
                 .orElse(1);
     StringBuilder svg =
@@ -27,12 +29,14 @@ final class LeadChart {
                 """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
                 <rect width="100%%" height="100%%" fill="white"/>
-                <text x="12" y="24">HBase's server CPU ÷ Basalt's. Bar: mean. Black line: range of the runs. Red mark: target.</text>
+                <text x="12" y="24">HBase's server CPU ÷ Basalt's. Bar: median. Black line: range of the runs. Red mark: target.</text>
                 """,
                 WIDTH, TOP + ROW * leads.size() + 8));
     int top = TOP;
-    for (Map.Entry<Line, DoubleSummaryStatistics> entry : leads.entrySet()) {
-      DoubleSummaryStatistics lead = entry.getValue();
+    for (Map.Entry<Line, List<Double>> entry : leads.entrySet()) {
+      List<Double> sorted = entry.getValue().stream().sorted().toList();
+      int last = sorted.size() - 1;
+      double median = (sorted.get(last / 2) + sorted.get(last - last / 2)) / 2;
       double target = entry.getKey().cpuTarget;
       svg.append(
           Report.format(
@@ -48,12 +52,12 @@ final class LeadChart {
               LEFT,
               top,
               entry.getKey().title,
-              scale * lead.getAverage(),
-              scale * lead.getMin(),
-              scale * lead.getMax(),
+              scale * median,
+              scale * sorted.get(0),
+              scale * sorted.get(last),
               scale * target,
-              scale * Math.max(lead.getMax(), target) + 8,
-              lead.getAverage()));
+              scale * Math.max(sorted.get(last), target) + 8,
+              median));
       top += ROW;
     }
     return svg.append("</svg>\n").toString();
