@@ -132,11 +132,14 @@ public final class ClientService implements Service {
 
   private static MutateRequest readMutate(Call call) {
     // Only protobuf's way limits the number of fields.
-    MutateRequest plain =
-        call.sizeBytes() > MAX_INLINE_BYTES ? null : call.read(MutateRequest::readPlainPut);
-    return plain != null
-        ? plain
-        : MutateRequest.of(call.parse(ClientProtos.MutateRequest.parser()), call.cells());
+    boolean isSmall = call.sizeBytes() <= MAX_INLINE_BYTES;
+    return call.read(
+        fields -> {
+          MutateRequest plain = isSmall ? MutateRequest.readPlainPut(fields) : null;
+          return plain != null
+              ? plain
+              : MutateRequest.of(call.parse(ClientProtos.MutateRequest.parser()), call.cells());
+        });
   }
 
   private void mutate(Call call, MutateRequest request, boolean mayBlock) {

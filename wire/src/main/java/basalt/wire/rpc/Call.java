@@ -74,11 +74,11 @@ public final class Call {
   }
 
   /** Reads a message field by field. */
-  public interface Reader<Q extends @Nullable Object> {
+  public interface Reader<Q> {
     Q read(Fields message) throws IOException;
   }
 
-  public <Q extends @Nullable Object> Q read(Reader<Q> reader) {
+  public <Q> Q read(Reader<Q> reader) {
     try {
       return reader.read(Fields.ofDelimited(frame, messageOffset, cellsOffset));
     } catch (IOException e) {
