@@ -27,7 +27,7 @@ final class Mode {
       arity = "0..*",
       split = ",",
       paramLabel = "WORK",
-      description = "Measure SQL beside Phoenix; by default all of:" + " ${COMPLETION-CANDIDATES}.")
+      description = "Measure SQL beside Phoenix; by default all of: ${COMPLETION-CANDIDATES}.")
   @Nullable List<SqlWork> sql;
 
   @Option(

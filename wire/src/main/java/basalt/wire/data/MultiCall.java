@@ -101,7 +101,7 @@ final class MultiCall {
 
   private boolean waitsForOthers() {
     return request.getRegionActionList().stream()
-        .anyMatch(actions -> workers.isRelayed(actions.getRegion()));
+        .anyMatch(actions -> plane.waitsForOthers(Protos.bytes(actions.getRegion().getValue())));
   }
 
   private Executor chooseWorkers() {

@@ -4,18 +4,12 @@ import basalt.api.Bytes;
 import basalt.wire.Protos;
 import java.util.concurrent.Executor;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 
 /**
  * Chooses the threads for work that may block. Work that waits for other regions has threads of its
  * own: if it could fill a plane's, two nodes could each wait for the other's for ever.
  */
 record Workers(DataPlane plane, Executor relays) {
-  /** Whether work on the region must not run on a plane's own threads. */
-  boolean isRelayed(HBaseProtos.RegionSpecifier region) {
-    return plane.waitsForOthers(Protos.bytes(region.getValue()));
-  }
-
   Executor forReads(Bytes region) {
     return plane.waitsForOthers(region) ? relays : plane.readers();
   }
