@@ -79,6 +79,7 @@ public final class Engine implements Closeable {
             new Tasks(),
             workers.flushes(),
             workers.compactions(),
+            workers.backlogs(),
             new CoreShare(),
             new AtomicBoolean(true),
             onFilesChanged);

@@ -31,13 +31,6 @@ final class Housekeeper implements Throttle {
   /** The share that makes a region large. */
   private static final double LARGE = 0.1;
 
-  /** The pressure from which writes are delayed: at first not at all, by 1 as much as possible. */
-  private static final double DELAY_AT = 0.85;
-
-  /** The longest delay makes one writer this slow. */
-  private static final long SLOWEST_NANOS_PER_BYTE = 200;
-
-  private static final long MAX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final int MAX_POLLS = 1500;
 
@@ -45,6 +38,7 @@ final class Housekeeper implements Throttle {
   private final Log log;
   private final MemoryBudget budget;
   private final long maxLogBytes;
+  private final Pace pace = new Pace(System.nanoTime());
   private final ReentrantLock relieving = new ReentrantLock();
 
   /** The memory in use at which to look again for regions to flush. */
@@ -62,23 +56,13 @@ final class Housekeeper implements Throttle {
     if (budget.unflushedBytes() >= relieveAtBytes) {
       relieveMemory();
     }
-    double pressure = pressureOn(region);
-    if (pressure < DELAY_AT && !log.isCongested()) {
-      return;
-    }
-    if (!mayBlock) {
-      throw WouldBlock.SIGNAL;
-    }
-    double severity = Math.max(0, Math.min(1, pressure) - DELAY_AT) / (1 - DELAY_AT);
-    LockSupport.parkNanos(
-        Math.min(MAX_DELAY_NANOS, (long) (severity * severity * bytes * SLOWEST_NANOS_PER_BYTE)));
-    for (int polls = 0; log.isCongested() || pressureOn(region) >= 1; polls++) {
-      relieveMemory();
-      Optional<BasaltException> stuck =
-          regions.stream().map(Region::flushFailure).flatMap(Optional::stream).findAny();
-      if (stuck.isPresent()) {
-        throw ErrorCode.UNAVAILABLE.exception(
-            "Writes are refused until memory can be flushed. %s", stuck.get().getMessage());
+    for (int polls = 0; !tryAdmit(region, bytes); polls++) {
+      if (!mayBlock) {
+        throw WouldBlock.SIGNAL;
+      }
+      if (isMemoryFull() || region.pressure() == 1) {
+        relieveMemory();
+        checkFlushes();
       }
       if (polls == MAX_POLLS) {
         throw ErrorCode.OVERLOADED.exception(
@@ -89,12 +73,26 @@ final class Housekeeper implements Throttle {
     }
   }
 
-  boolean isMemoryFull() {
-    return log.isCongested() || budget.unflushedBytes() >= budget.limitBytes();
+  private boolean tryAdmit(Region region, int bytes) {
+    double pressure =
+        Math.max(
+            Throttle.memoryPressure(budget.unflushedBytes(), budget.limitBytes()),
+            region.pressure());
+    return !log.isCongested()
+        && (pressure == 0 || (pressure < 1 && pace.tryTake(bytes, pressure, System.nanoTime())));
   }
 
-  private double pressureOn(Region region) {
-    return Math.max((double) budget.unflushedBytes() / budget.limitBytes(), region.pressure());
+  private void checkFlushes() {
+    Optional<BasaltException> stuck =
+        regions.stream().map(Region::flushFailure).flatMap(Optional::stream).findAny();
+    if (stuck.isPresent()) {
+      throw ErrorCode.UNAVAILABLE.exception(
+          "Writes are refused until memory can be flushed. %s", stuck.get().getMessage());
+    }
+  }
+
+  boolean isMemoryFull() {
+    return log.isCongested() || budget.unflushedBytes() >= budget.limitBytes();
   }
 
   /** The periodic work: retries, timed flushes and compactions, and retiring log segments. */

@@ -23,6 +23,8 @@ final class ThreadWorkers implements Workers {
       Executors.newFixedThreadPool(THREADS, Threads.named("flush"));
   private final ExecutorService compactions =
       Executors.newFixedThreadPool(THREADS, Threads.named("compaction"));
+  private final ExecutorService backlogs =
+      Executors.newFixedThreadPool(CoreShare.CORES, Threads.named("backlog"));
   private final ScheduledExecutorService ticks =
       Executors.newSingleThreadScheduledExecutor(Threads.named("tick"));
   private final AtomicInteger unfinished = new AtomicInteger(1);
@@ -44,6 +46,11 @@ final class ThreadWorkers implements Workers {
   }
 
   @Override
+  public Executor backlogs() {
+    return counting(backlogs);
+  }
+
+  @Override
   public void onEveryTick(Runnable task) {
     Threads.repeat(ticks, TICK_MILLIS, () -> counting(Runnable::run).execute(task));
   }
@@ -53,7 +60,7 @@ final class ThreadWorkers implements Workers {
     ticks.shutdown();
     leave();
     finished.join();
-    List.of(log, flushes, compactions).forEach(ExecutorService::shutdown);
+    List.of(log, flushes, compactions, backlogs).forEach(ExecutorService::shutdown);
   }
 
   private Executor counting(Executor threads) {

@@ -12,6 +12,9 @@ public interface Workers extends AutoCloseable {
 
   Executor compactions();
 
+  /** For the short merges that must not queue behind long ones. */
+  Executor backlogs();
+
   /** Runs the task about every {@link #TICK_MILLIS}, never twice at once. */
   void onEveryTick(Runnable task);
 

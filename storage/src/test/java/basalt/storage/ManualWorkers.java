@@ -35,6 +35,11 @@ public final class ManualWorkers implements Workers {
   }
 
   @Override
+  public Executor backlogs() {
+    return waiting::add;
+  }
+
+  @Override
   public void onEveryTick(Runnable task) {
     tick = task;
   }

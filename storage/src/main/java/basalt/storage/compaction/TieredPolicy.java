@@ -16,6 +16,11 @@ public final class TieredPolicy {
   /** Past this many files, reads suffer enough to merge some whatever their sizes. */
   private static final int CROWDED_FILES = 12;
 
+  /** From this many files, the newest do not wait for a long merge to end, or for a turn. */
+  private static final int BACKLOG_FILES = 20;
+
+  private static final int MIN_BACKLOG_RUN = 8;
+
   /** A file below this size is always worth merging. */
   private static final long SMALL_BYTES = 1 << 20;
 
@@ -49,6 +54,27 @@ public final class TieredPolicy {
     return IntStream.rangeClosed(0, sizes.length - MIN_FILES)
         .mapToObj(from -> new Run(from, from + MIN_FILES))
         .min(Comparator.comparingLong(run -> total(sizes, run.from(), run.to())));
+  }
+
+  /**
+   * Picks among the newest files of a store that has far too many, to be rid of each for the fewest
+   * bytes rewritten.
+   *
+   * @param newest how many of the files may be picked
+   */
+  public static Optional<Run> chooseBacklog(long[] sizes, int newest) {
+    if (sizes.length < BACKLOG_FILES) {
+      return Optional.empty();
+    }
+    return IntStream.range(0, newest)
+        .boxed()
+        .flatMap(
+            from ->
+                IntStream.rangeClosed(from + MIN_BACKLOG_RUN, Math.min(newest, from + MAX_FILES))
+                    .mapToObj(to -> new Run(from, to)))
+        .min(
+            Comparator.comparingLong(
+                run -> total(sizes, run.from(), run.to()) / (run.to() - run.from() - 1)));
   }
 
   /**

@@ -1,20 +1,20 @@
 package basalt.storage.region;
 
 import basalt.api.BasaltException;
-import basalt.storage.compaction.CoreShare;
-import basalt.storage.compaction.Rewriter;
+import basalt.storage.cell.Family;
 import basalt.storage.compaction.TieredPolicy;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Merges a region's files, one family at a time, while reads and writes go on. */
+/** Decides which of a region's files are merged, and when. */
 final class Compactor {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final long RETRY_MILLIS = 10_000;
@@ -34,6 +34,8 @@ final class Compactor {
 
   private final RegionState state;
   private final Publisher publisher;
+  private final Merger merger;
+  private final AtomicBoolean isBacklogQueued = new AtomicBoolean();
 
   // Guarded by the region's lock.
   private final Map<Long, Kind> requests = new LinkedHashMap<>();
@@ -45,6 +47,7 @@ final class Compactor {
   Compactor(RegionState state, Publisher publisher) {
     this.state = state;
     this.publisher = publisher;
+    merger = new Merger(state, publisher);
   }
 
   /** Completes once no request is left, with whether any file was rewritten. */
@@ -63,7 +66,7 @@ final class Compactor {
               return idle;
             });
     if (done == fresh) {
-      state.resources.compactions().execute(() -> drain(fresh));
+      queue(fresh, false, null);
     }
     return done;
   }
@@ -76,6 +79,11 @@ final class Compactor {
       return;
     }
     RegionView view = state.view();
+    if (state.locked(() -> idle != null)
+        && view.stores.stream().anyMatch(merger::hasBacklog)
+        && !isBacklogQueued.getAndSet(true)) {
+      state.resources.backlogs().execute(this::mergeBacklogs);
+    }
     if (isMajorDue(view.layout.majorCompactionMillis(), nowMillis)) {
       request(view.stores, Kind.MAJOR);
       return;
@@ -90,8 +98,7 @@ final class Compactor {
         view.stores.stream()
             .filter(
                 store ->
-                    !expired(store, nowMillis).isEmpty()
-                        || !choose(store, Kind.AS_NEEDED).isEmpty())
+                    !store.expired(nowMillis).isEmpty() || !choose(store, Kind.AS_NEEDED).isEmpty())
             .toList();
     if (!needy.isEmpty()) {
       request(needy, Kind.AS_NEEDED);
@@ -122,118 +129,92 @@ final class Compactor {
 
   /** Whether a compaction of this kind is waiting or under way. */
   boolean isBusy(boolean major) {
-    return state.locked(
-        () ->
-            Stream.concat(requests.values().stream(), Stream.ofNullable(running))
-                .anyMatch(kind -> (kind == Kind.MAJOR) == major));
+    return (!major && isBacklogQueued.get())
+        || state.locked(
+            () ->
+                Stream.concat(requests.values().stream(), Stream.ofNullable(running))
+                    .anyMatch(kind -> (kind == Kind.MAJOR) == major));
   }
 
-  private void drain(CompletableFuture<Boolean> done) {
-    boolean rewrote = false;
-    BasaltException failure = null;
-    for (Map.Entry<Long, Kind> next = state.locked(this::take);
-        next != null;
-        next = state.locked(this::take)) {
-      try {
-        rewrote |= state.compactsByItself() && compact(next.getKey(), next.getValue());
-      } catch (IOException | RuntimeException | Error e) {
-        failure = BasaltException.from(e);
-        failedAtMillis = state.resources.clock().millis();
-        if (!state.closed) {
-          LOG.error("Cannot compact region {}: {}", state.info, failure.getMessage());
-        }
-      }
+  /** A region queues anew for each merge, so that a busy one cannot keep a thread from others. */
+  private void queue(
+      CompletableFuture<Boolean> done, boolean rewrote, @Nullable BasaltException failure) {
+    state.resources.compactions().execute(() -> serve(done, rewrote, failure));
+  }
+
+  private void serve(
+      CompletableFuture<Boolean> done, boolean rewrote, @Nullable BasaltException failure) {
+    boolean merged = false;
+    BasaltException lastFailure = failure;
+    Map.Entry<Long, Kind> next = state.locked(this::take);
+    try {
+      merged = next != null && state.compactsByItself() && compact(next.getKey(), next.getValue());
+    } catch (IOException | RuntimeException | Error e) {
+      lastFailure = noteFailure(e);
     }
-    if (rewrote) {
-      state.afterRewrite.accept(Region.Rewrite.COMPACTION);
-    }
-    if (failure == null) {
-      done.complete(rewrote);
+    if (state.locked(this::endTurn)) {
+      queue(done, rewrote || merged, lastFailure);
+    } else if (lastFailure == null) {
+      done.complete(rewrote || merged);
     } else {
-      done.completeExceptionally(failure);
+      done.completeExceptionally(lastFailure);
     }
   }
 
   private Map.@Nullable Entry<Long, Kind> take() {
     Long familyId = requests.keySet().stream().findFirst().orElse(null);
     running = familyId == null ? null : requests.remove(familyId);
-    if (familyId == null || running == null) {
-      idle = null;
-      return null;
-    }
-    return Map.entry(familyId, running);
+    return familyId == null || running == null ? null : Map.entry(familyId, running);
+  }
+
+  /** Returns whether any request is left. */
+  private boolean endTurn() {
+    running = null;
+    idle = requests.isEmpty() ? null : idle;
+    return idle != null;
   }
 
   private boolean compact(long familyId, Kind kind) throws IOException {
     long nowMillis = state.resources.clock().millis();
-    dropExpired(familyId, nowMillis);
-    boolean rewrote = false;
-    while (mergeOnce(familyId, rewrote ? Kind.AS_NEEDED : kind, nowMillis)) {
-      rewrote = true;
-      publisher.publish();
-    }
+    boolean merged =
+        merger.mergeInTurn(familyId, store -> choose(store, kind), kind == Kind.MAJOR, nowMillis);
     if (kind == Kind.MAJOR && state.compactsByItself()) {
       state.change(() -> state.lastMajorMillis = nowMillis);
       publisher.markStale();
     }
-    publisher.publish();
-    return rewrote;
-  }
-
-  private void dropExpired(long familyId, long nowMillis) {
-    state.change(
-        () -> {
-          int index = state.view().layout.indexOf(familyId);
-          List<Slice> expired =
-              index < 0 ? List.of() : expired(state.view().stores.get(index), nowMillis);
-          if (!expired.isEmpty()) {
-            state.replaceSlices(familyId, expired, List.of());
-            publisher.markStale();
-          }
-        });
-  }
-
-  private boolean mergeOnce(long familyId, Kind kind, long nowMillis) throws IOException {
-    Store input = retainInput(familyId, kind);
-    if (input == null) {
-      return false;
+    publish(merged);
+    if (merged) {
+      maintain();
     }
-    long minPutTimestamp =
-        input.slices().stream()
-            .mapToLong(slice -> slice.file().summary().minPutTimestamp())
-            .min()
-            .orElseThrow();
-    try (CoreShare.Turn turn = state.resources.compactionCores().take();
-        Publisher.Output output = publisher.newOutput()) {
-      if (!output.write(
-          input,
-          new Rewriter(input.family(), kind == Kind.MAJOR, minPutTimestamp, nowMillis),
-          () -> {
-            turn.beforeRow();
-            return !state.compactsByItself();
-          })) {
-        return false;
+    return merged;
+  }
+
+  private void mergeBacklogs() {
+    try {
+      for (Family family : state.view().layout.families()) {
+        publish(merger.mergeBacklog(family.id(), state.resources.clock().millis()));
       }
-      output.install(
-          () -> state.replaceSlices(familyId, input.slices(), List.copyOf(output.slices.values())));
-      return true;
+    } catch (IOException | RuntimeException | Error e) {
+      noteFailure(e);
     } finally {
-      RegionState.release(input.slices());
+      isBacklogQueued.set(false);
     }
   }
 
-  // Holds the files, not a view, which would keep memtables in memory for as long as this takes.
-  private @Nullable Store retainInput(long familyId, Kind kind) {
-    return state.locked(
-        () -> {
-          int index = state.closed ? -1 : state.view().layout.indexOf(familyId);
-          Store store = index < 0 ? null : state.view().stores.get(index);
-          List<Slice> chosen = store == null ? List.of() : choose(store, kind);
-          chosen.forEach(slice -> slice.file().retain());
-          return store == null || chosen.isEmpty()
-              ? null
-              : new Store(store.family(), List.of(), chosen);
-        });
+  private void publish(boolean merged) throws IOException {
+    publisher.publish();
+    if (merged) {
+      state.afterRewrite.accept(Region.Rewrite.COMPACTION);
+    }
+  }
+
+  private BasaltException noteFailure(Throwable cause) {
+    BasaltException failure = BasaltException.from(cause);
+    failedAtMillis = state.resources.clock().millis();
+    if (!state.closed) {
+      LOG.error("Cannot compact region {}: {}", state.info, failure.getMessage());
+    }
+    return failure;
   }
 
   private static List<Slice> choose(Store store, Kind kind) {
@@ -246,19 +227,13 @@ final class Compactor {
               ? slices
               : List.of();
       case AS_NEEDED -> {
-        long[] sizes = slices.stream().mapToLong(Slice::sizeBytes).toArray();
+        long[] sizes = store.fileSizes();
         long[] seeks = slices.stream().mapToLong(slice -> slice.file().sharedSeeks()).toArray();
         yield TieredPolicy.choose(sizes)
             .or(() -> TieredPolicy.chooseForScans(sizes, seeks))
-            .map(run -> slices.subList(run.from(), run.to()))
+            .map(store::slices)
             .orElse(List.of());
       }
     };
-  }
-
-  private static List<Slice> expired(Store store, long nowMillis) {
-    return store.slices().stream()
-        .filter(slice -> slice.file().summary().hasExpired(store.family(), nowMillis))
-        .toList();
   }
 }

@@ -29,9 +29,6 @@ public final class Indexing {
   private static final int SETTLED_AT_ONCE = 4096;
   private static final int CHANGES_PER_LOCK = 32;
 
-  /** Past this, entries take the way on which writers are slowed. */
-  private static final double MAX_PRESSURE = 0.8;
-
   private record Unsettled(RegionIndexes region, Suspects suspects) {}
 
   /** The regions of index tables that are here, by index and by start key. */
@@ -90,7 +87,8 @@ public final class Indexing {
       Map.Entry<Bytes, Region> floor = regions == null ? null : regions.floorEntry(change.key());
       if (floor == null
           || !floor.getValue().info().range().endsAfter(change.key())
-          || floor.getValue().pressure() > MAX_PRESSURE) {
+          // Under pressure, entries take the way on which writers are slowed.
+          || floor.getValue().pressure() > 0) {
         return false;
       }
       targets.add(floor.getValue());

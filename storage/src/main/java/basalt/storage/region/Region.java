@@ -479,7 +479,7 @@ public final class Region {
     return state.activeBytes;
   }
 
-  /** Returns how near the region is to limits of its own, at which it is 1. */
+  /** Returns the {@link Throttle#pressure} of the region's own limits. */
   public double pressure() {
     return state.pressure();
   }

@@ -28,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  * lock of all its rows, and ends with a new view for readers, who take no lock.
  */
 final class RegionState {
-  /** The number of files in one family at which writes wait for compaction. */
+  /** The numbers of files in one family from which writes are slowed, and wait for compaction. */
+  private static final int SLOWING_FILES = 24;
+
   private static final int BLOCKING_FILES = 48;
 
   final RegionInfo info;
@@ -143,12 +145,12 @@ final class RegionState {
     return online && view.layout.compactionEnabled() && resources.compactionsEnabled().get();
   }
 
-  /** Returns how near the region is to its own limits, at which it is 1. */
+  /** Returns the {@link Throttle#pressure} of the region's own limits. */
   double pressure() {
     return Math.max(
-        (double) activeBytes / Memtable.MAX_BYTES,
-        mostFiles > BLOCKING_FILES / 2 && compactsByItself()
-            ? (double) mostFiles / BLOCKING_FILES
+        Throttle.memoryPressure(activeBytes, Memtable.MAX_BYTES),
+        mostFiles > SLOWING_FILES && compactsByItself()
+            ? Throttle.pressure(mostFiles, SLOWING_FILES, BLOCKING_FILES)
             : 0);
   }
 

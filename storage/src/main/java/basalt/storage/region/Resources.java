@@ -24,6 +24,7 @@ public record Resources(
     Tasks tasks,
     Executor flushes,
     Executor compactions,
+    Executor backlogs,
     CoreShare compactionCores,
     AtomicBoolean compactionsEnabled,
     Runnable onFilesChanged) {}

@@ -8,6 +8,7 @@ import basalt.api.index.EntryKeys;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
+import basalt.storage.compaction.TieredPolicy;
 import basalt.storage.file.SoughtRow;
 import basalt.storage.file.StoreFile;
 import basalt.storage.memtable.Memtable;
@@ -28,6 +29,20 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
 
   long fileBytes() {
     return slices.stream().mapToLong(Slice::sizeBytes).sum();
+  }
+
+  long[] fileSizes() {
+    return slices.stream().mapToLong(Slice::sizeBytes).toArray();
+  }
+
+  List<Slice> slices(TieredPolicy.Run run) {
+    return slices.subList(run.from(), run.to());
+  }
+
+  List<Slice> expired(long nowMillis) {
+    return slices.stream()
+        .filter(slice -> slice.file().summary().hasExpired(family, nowMillis))
+        .toList();
   }
 
   /** An estimate, where a file is shared with other regions. */

@@ -31,6 +31,7 @@ public final class ForgetfulDisk implements Disk {
   private boolean canOverwrite = true;
   private boolean isShared;
   private long operations;
+  private Runnable beforeNextStoreFile = () -> {};
   private long powerFailsAt = Long.MAX_VALUE;
   private long faultAt = Long.MAX_VALUE;
   private long capacityBytes = Long.MAX_VALUE;
@@ -94,6 +95,11 @@ public final class ForgetfulDisk implements Disk {
   /** Lets this many more changing operations through, then fails just one. */
   public synchronized void failOnceAfter(long count) {
     faultAt = operations + count;
+  }
+
+  /** Runs a task in the middle of whatever next creates a store file. */
+  public synchronized void beforeNextStoreFile(Runnable task) {
+    beforeNextStoreFile = task;
   }
 
   /** Leaves room for this many more bytes. */
@@ -162,6 +168,11 @@ public final class ForgetfulDisk implements Disk {
 
   @Override
   public synchronized Writer create(String path) throws IOException {
+    if (path.endsWith(".store")) {
+      Runnable task = beforeNextStoreFile;
+      beforeNextStoreFile = () -> {};
+      task.run();
+    }
     operate();
     if (names.containsKey(path)) {
       throw new FileAlreadyExistsException(path);

@@ -1,0 +1,127 @@
+package basalt.storage.region;
+
+import basalt.storage.compaction.CoreShare;
+import basalt.storage.compaction.Rewriter;
+import basalt.storage.compaction.TieredPolicy;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces neighbouring files of a region by one, while reads and writes go on. Two merges may run
+ * at once, on different files: one in its turn, and one of the backlog that grows meanwhile.
+ */
+final class Merger {
+  private final RegionState state;
+  private final Publisher publisher;
+
+  /** Held while a backlog is merged, so that nothing else picks its files. */
+  private final Object picking = new Object();
+
+  /** The files of the merge that has its turn. Guarded by the region's lock. */
+  private List<Slice> taken = List.of();
+
+  Merger(RegionState state, Publisher publisher) {
+    this.state = state;
+    this.publisher = publisher;
+  }
+
+  /**
+   * Drops a family's expired files, and merges those that are then picked. Returns false if none
+   * were, or compactions were stopped. One call at a time.
+   */
+  boolean mergeInTurn(
+      long familyId, Function<Store, List<Slice>> pick, boolean isMajor, long nowMillis)
+      throws IOException {
+    Store input;
+    synchronized (picking) {
+      dropExpired(familyId, nowMillis);
+      input = retain(familyId, store -> taken = pick.apply(store));
+    }
+    if (input == null) {
+      return false;
+    }
+    try (CoreShare.Turn turn = state.resources.compactionCores().take()) {
+      return merge(input, isMajor, nowMillis, turn::beforeRow);
+    } finally {
+      state.change(() -> taken = List.of());
+    }
+  }
+
+  boolean hasBacklog(Store store) {
+    return state.locked(() -> !backlog(store).isEmpty());
+  }
+
+  /** Waits for no core: writers would otherwise soon have to wait for it. */
+  boolean mergeBacklog(long familyId, long nowMillis) throws IOException {
+    synchronized (picking) {
+      Store input = retain(familyId, this::backlog);
+      return input != null && merge(input, false, nowMillis, () -> {});
+    }
+  }
+
+  private List<Slice> backlog(Store store) {
+    int newer = (int) store.slices().stream().takeWhile(slice -> !taken.contains(slice)).count();
+    return TieredPolicy.chooseBacklog(store.fileSizes(), newer)
+        .map(store::slices)
+        .orElse(List.of());
+  }
+
+  private void dropExpired(long familyId, long nowMillis) {
+    state.change(
+        () -> {
+          Store store = storeOf(familyId);
+          List<Slice> expired = store == null ? List.of() : store.expired(nowMillis);
+          if (!expired.isEmpty()) {
+            state.replaceSlices(familyId, expired, List.of());
+            publisher.markStale();
+          }
+        });
+  }
+
+  // Holds the files, not a view, which would keep memtables in memory for as long as a merge takes.
+  private @Nullable Store retain(long familyId, Function<Store, List<Slice>> pick) {
+    return state.locked(
+        () -> {
+          Store store = storeOf(familyId);
+          List<Slice> picked = store == null ? List.of() : pick.apply(store);
+          picked.forEach(slice -> slice.file().retain());
+          return store == null || picked.isEmpty()
+              ? null
+              : new Store(store.family(), List.of(), picked);
+        });
+  }
+
+  private @Nullable Store storeOf(long familyId) {
+    int index = state.closed ? -1 : state.view().layout.indexOf(familyId);
+    return index < 0 ? null : state.view().stores.get(index);
+  }
+
+  private boolean merge(Store input, boolean isMajor, long nowMillis, Runnable beforeRow)
+      throws IOException {
+    long minPutTimestamp =
+        input.slices().stream()
+            .mapToLong(slice -> slice.file().summary().minPutTimestamp())
+            .min()
+            .orElseThrow();
+    try (Publisher.Output output = publisher.newOutput()) {
+      if (!output.write(
+          input,
+          new Rewriter(input.family(), isMajor, minPutTimestamp, nowMillis),
+          () -> {
+            beforeRow.run();
+            return !state.compactsByItself();
+          })) {
+        return false;
+      }
+      output.install(
+          () ->
+              state.replaceSlices(
+                  input.family().id(), input.slices(), List.copyOf(output.slices.values())));
+      return true;
+    } finally {
+      RegionState.release(input.slices());
+    }
+  }
+}
