@@ -65,10 +65,13 @@ final class SustainedLoad {
     startTime = LocalTime.now(ZoneId.systemDefault());
     LongAdder rows = new LongAdder();
     measure("each row once", () -> count(firstPass.run(), start, rows), rows);
-    Meter.Step again = table.endlessLoader();
-    if (secondsSince(start) >= rowsBySecond.length()) {
-      return;
+    if (secondsSince(start) < rowsBySecond.length()) {
+      writeAgain(start, rows);
     }
+  }
+
+  private void writeAgain(long start, LongAdder rows) throws Exception {
+    Meter.Step again = table.endlessLoader();
     // Files swell and shrink with compactions, so one reading at the end would be luck.
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     List<Future<Double>> readings = new ArrayList<>();
