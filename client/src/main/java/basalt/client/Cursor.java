@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 interface Cursor {
   /**
    * It may bring no rows although the scan has not ended. A failure that may pass can be retried.
+   * The list may decode a row each time that it is asked for.
    */
   CompletableFuture<List<Row>> fetch(Deadline deadline);
 

@@ -59,11 +59,12 @@ final class Feed {
 
   void receive(List<Row> page) {
     ahead = null;
-    rows.addAll(page);
+    List<Row> decoded = List.copyOf(page);
+    rows.addAll(decoded);
     putOff = cursor.putOff();
     refillBelow = page.size() / 2;
     pageBytes =
-        page.stream().mapToLong(Row::heapBytes).filter(bytes -> bytes <= maxEarlyRowBytes).sum();
+        decoded.stream().mapToLong(Row::heapBytes).filter(bytes -> bytes <= maxEarlyRowBytes).sum();
   }
 
   boolean knowsNextKey() {

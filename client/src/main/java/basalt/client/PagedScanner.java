@@ -48,7 +48,7 @@ final class PagedScanner implements RowScanner {
 
   @Override
   public CompletableFuture<List<Row>> nextPage() {
-    return Futures.handOver(ahead).thenApply(this::take);
+    return Futures.handOver(ahead).thenApply(rows -> List.copyOf(take(rows)));
   }
 
   @Override

@@ -151,26 +151,28 @@ final class ScanCursor implements Cursor {
   }
 
   private List<Row> accept(Route route, long scannerId, ScanPage page, Room room) {
-    List<Row> ready = new ArrayList<>();
-    PutOff tooLarge = lastRowIfTooLarge(page, room);
-    for (int i = 0; i < page.rows().size(); i++) {
-      Row part = page.rows().get(i);
-      if (unfinished != null && !unfinished.row().equals(part.key())) {
-        finishRow(unfinished.row(), ready);
-      }
-      if (rowsLeft > 0 && tooLarge != null && tooLarge.key().equals(part.key())) {
-        if (page.isOpen()) {
-          transport.closeScan(route, scannerId);
-        }
-        putOff = tooLarge;
-        heldParts.clear();
-        resumeAt(part.key());
-        return ready;
-      }
+    ReadyRows ready = new ReadyRows();
+    List<Row> parts = page.rows();
+    if (parts.size() > 1) {
+      acceptAllButLast(parts, ready);
+    }
+    if (!parts.isEmpty()) {
+      Row last = parts.get(parts.size() - 1);
+      finishRowBefore(last, ready);
       if (rowsLeft > 0) {
-        addPart(part, ready);
-        if (i + 1 == page.rows().size() && !page.lastRowGoesOn()) {
-          finishRow(part.key(), ready);
+        long bytes = last.heapBytes() + Row.heapBytes(heldParts);
+        if (!room.takes(last.key(), bytes)) {
+          if (page.isOpen()) {
+            transport.closeScan(route, scannerId);
+          }
+          putOff = new PutOff(last.key(), bytes);
+          heldParts.clear();
+          resumeAt(last.key());
+          return ready;
+        }
+        addPart(last, ready);
+        if (!page.lastRowGoesOn()) {
+          finishRow(last.key(), ready);
         }
       }
     }
@@ -192,14 +194,24 @@ final class ScanCursor implements Cursor {
     return ready;
   }
 
-  private @Nullable PutOff lastRowIfTooLarge(ScanPage page, Room room) {
-    if (page.rows().isEmpty()) {
-      return null;
+  /** The last part will say where the scan has got to, so those between need not be looked at. */
+  private void acceptAllButLast(List<Row> parts, ReadyRows ready) {
+    Row first = parts.get(0);
+    finishRowBefore(first, ready);
+    if (rowsLeft > 0) {
+      addPart(first, ready);
+      finishRow(first.key(), ready);
+      int between = Math.min(parts.size() - 2, rowsLeft);
+      ready.addRun(parts.subList(1, 1 + between));
+      rowsLeft -= between;
     }
-    Row last = page.rows().get(page.rows().size() - 1);
-    boolean goesOnFromHeld = !heldParts.isEmpty() && heldParts.get(0).key().equals(last.key());
-    long bytes = last.heapBytes() + (goesOnFromHeld ? Row.heapBytes(heldParts) : 0);
-    return room.takes(last.key(), bytes) ? null : new PutOff(last.key(), bytes);
+  }
+
+  /** A row that might have gone on has ended if the next part is of another. */
+  private void finishRowBefore(Row next, List<Row> ready) {
+    if (unfinished != null && !unfinished.row().equals(next.key())) {
+      finishRow(unfinished.row(), ready);
+    }
   }
 
   private long heldBytes() {

@@ -67,8 +67,9 @@ public interface Transport extends AutoCloseable {
   record Failed<T>(BasaltException cause) implements Outcome<T> {}
 
   /**
-   * Some rows of a scan. A row may come in several parts with one key.
+   * Some rows of a scan. The first and the last may be parts of rows.
    *
+   * @param rows may decode a row each time that it is asked for
    * @param lastRowGoesOn whether the next page may have more of the last row
    * @param isOpen whether the scanner has more pages
    * @param endsScan whether no later region need be asked

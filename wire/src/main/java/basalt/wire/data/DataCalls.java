@@ -24,7 +24,6 @@ import basalt.wire.client.Transport.Outcome;
 import basalt.wire.client.Transport.Routed;
 import basalt.wire.client.Transport.ScanPage;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -252,11 +251,7 @@ public record DataCalls(RpcClient rpc, String service) {
 
   private static ScanPage toPage(Response<ClientProtos.ScanResponse> response) {
     ClientProtos.ScanResponse message = response.message();
-    List<Row> rows = new ArrayList<>();
-    for (int count : message.getCellsPerResultList()) {
-      List<Cell> cells = response.cells().take(count).toList();
-      rows.add(new Row(cells.get(0).row(), cells));
-    }
+    List<Row> rows = new EncodedRows(message.getCellsPerResultList(), response.cells());
     boolean endsScan = message.hasMoreResults() && !message.getMoreResults();
     boolean isOpen = !endsScan && message.getMoreResultsInRegion();
     return new ScanPage(
