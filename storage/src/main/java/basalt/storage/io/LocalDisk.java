@@ -28,6 +28,7 @@ public final class LocalDisk implements Disk {
 
   private final Path root;
   private final @Nullable FileChannel lock;
+  private final GradualDeletes deletes = new GradualDeletes(GradualDeletes.PACED);
 
   private LocalDisk(Path root, @Nullable FileChannel lock) {
     this.root = root;
@@ -99,7 +100,14 @@ public final class LocalDisk implements Disk {
 
   @Override
   public Reader open(String path) throws IOException {
-    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.READ));
+    Path file = root.resolve(path);
+    Runnable onClose = deletes.keepWhole(file);
+    try {
+      return new LocalFile(file, Set.of(StandardOpenOption.READ), onClose);
+    } catch (IOException | RuntimeException e) {
+      onClose.run();
+      throw e;
+    }
   }
 
   @Override
@@ -115,7 +123,7 @@ public final class LocalDisk implements Disk {
   public void delete(String path) throws IOException {
     Path target = root.resolve(path);
     if (!Files.isDirectory(target)) {
-      Files.deleteIfExists(target);
+      deletes.delete(target);
       return;
     }
     synchronized (this) {
@@ -142,6 +150,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public void close() throws IOException {
+    deletes.finish();
     if (lock != null && lock.isOpen()) {
       lock.close();
       OPEN_ROOTS.remove(root);

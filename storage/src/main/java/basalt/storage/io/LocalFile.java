@@ -34,11 +34,18 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
   private static final Executor SYNCING = Executors.newCachedThreadPool(Threads.named("sync"));
 
   private final AsynchronousFileChannel channel;
+  private final Runnable onClose;
   private final ReadPace pace = new ReadPace();
   private long writePosition;
   private CompletableFuture<?> startedSync = CompletableFuture.completedFuture(true);
 
   LocalFile(Path path, Set<OpenOption> options, FileAttribute<?>... attributes) throws IOException {
+    this(path, options, () -> {}, attributes);
+  }
+
+  LocalFile(Path path, Set<OpenOption> options, Runnable onClose, FileAttribute<?>... attributes)
+      throws IOException {
+    this.onClose = onClose;
     channel = AsynchronousFileChannel.open(path, options, CALLING_THREAD, attributes);
   }
 
@@ -110,7 +117,11 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   @Override
   public void close() throws IOException {
-    channel.close();
+    try {
+      channel.close();
+    } finally {
+      onClose.run();
+    }
   }
 
   private static ByteBuffer slice(byte[] bytes, int offset, int length) {
