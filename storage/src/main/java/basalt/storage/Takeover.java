@@ -122,7 +122,7 @@ final class Takeover {
     long limit = resources.budget().limitBytes();
     if (resources.budget().unflushedBytes() > limit
         && opened.values().stream().mapToLong(Region::activeBytes).sum() > limit / 8) {
-      opened.values().forEach(Region::flushReplayed);
+      opened.values().forEach(Region::spillReplayed);
     }
   }
 

@@ -22,6 +22,7 @@ import java.util.function.BooleanSupplier;
 public final class Rewriter {
   private final Family family;
   private final boolean isMajor;
+  private final boolean keepsAll;
   private final long nowMillis;
   private final long oldestLive;
   private final long minPutTimestamp;
@@ -36,12 +37,24 @@ public final class Rewriter {
    * @param minPutTimestamp in a major compaction, the lowest of any put: kept markers below it go
    */
   public Rewriter(Family family, boolean isMajor, long minPutTimestamp, long nowMillis) {
+    // In write order, what is hidden depends on every write, and some are in other files.
+    this(family, isMajor, family.newVersionBehavior() && !isMajor, minPutTimestamp, nowMillis);
+  }
+
+  private Rewriter(
+      Family family, boolean isMajor, boolean keepsAll, long minPutTimestamp, long nowMillis) {
     this.family = family;
+    this.keepsAll = keepsAll;
     this.isMajor = isMajor;
     this.minPutTimestamp = minPutTimestamp;
     this.nowMillis = nowMillis;
     this.oldestLive = family.oldestLive(nowMillis);
     this.visibility = Visibility.of(family);
+  }
+
+  /** Returns one that leaves nothing out. */
+  public static Rewriter keepingAll(Family family) {
+    return new Rewriter(family, false, true, 0, 0);
   }
 
   /** Copies what is worth keeping. Returns false if it stopped early because it was told to. */
@@ -83,11 +96,7 @@ public final class Rewriter {
       skipsRest = true;
       return false;
     }
-    if (family.newVersionBehavior() && !isMajor) {
-      // What is hidden depends on every write in order, and some of those are in other files.
-      return true;
-    }
-    return cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell);
+    return keepsAll || (cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell));
   }
 
   private boolean keepsMarker(StoredCell marker) {

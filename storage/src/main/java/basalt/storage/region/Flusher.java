@@ -111,15 +111,6 @@ final class Flusher {
             });
   }
 
-  /** Flushes on this thread what has been replayed, while nothing else uses the region. */
-  void flushReplayed() {
-    state.change(state::freeze);
-    BasaltException cause = tryWrite(state.generations.size() - 1);
-    if (cause != null) {
-      throw cause;
-    }
-  }
-
   private @Nullable BasaltException tryWrite(int generations) {
     try {
       RegionView view = state.acquireView();

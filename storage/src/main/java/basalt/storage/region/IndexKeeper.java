@@ -2,9 +2,11 @@ package basalt.storage.region;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.storage.cell.StoredCell;
+import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Flights;
@@ -14,6 +16,7 @@ import basalt.storage.index.Suspects;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.log.Commit;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -77,8 +80,26 @@ final class IndexKeeper {
     return state.lastUnloggedSequence > publisher.publishedSequence();
   }
 
+  /**
+   * Throws {@link WouldBlock} while a crash could still undo a flush, compaction or load, as those
+   * can change what a row shows. Call {@link #publishFiles} then, and try again.
+   */
   EntryReader reader(boolean mayBlock, long nowMillis) {
+    if (publisher.isStale()) {
+      throw WouldBlock.SIGNAL;
+    }
     return new EntryReader(state.view(), staged, hasUnloggedWrites(), mayBlock, nowMillis);
+  }
+
+  /** Call it without the lock. */
+  void publishFiles() {
+    try {
+      if (!state.view().layout.indexes().isEmpty()) {
+        publisher.publish();
+      }
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
   }
 
   /**
@@ -171,7 +192,8 @@ final class IndexKeeper {
           IndexLayout index = requireNonNull(layout.index(of.index()));
           List<Entry> before = reader.presentEntries(index, of.row());
           List<Entry> after = reader.entries(index, of.row(), ofRow);
-          if (!after.equals(before)) {
+          // During a bulk load all count as doubtful, though those stored may still be confirmed.
+          if (!after.equals(before) || staged != null) {
             transitions.add(
                 new Transition(index, of.row(), before == null ? List.of() : before, after));
           }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -39,7 +40,8 @@ final class Publisher {
   private final NavigableSet<Long> unsettled = new TreeSet<>();
   private long nextNumber;
 
-  private volatile boolean stale;
+  private final AtomicLong changes = new AtomicLong();
+  private volatile long publishedChanges;
   private volatile long publishedSequence;
 
   Publisher(RegionState state, long epoch, long lastNumber, boolean stale) {
@@ -47,7 +49,7 @@ final class Publisher {
     this.resources = state.resources;
     this.epoch = epoch;
     this.folder = FileName.folderOf(state.info.table());
-    this.stale = stale;
+    changes.set(stale ? 1 : 0);
     nextNumber = lastNumber + 1;
     publishedSequence = state.flushedSequence;
   }
@@ -57,13 +59,13 @@ final class Publisher {
     return publishedSequence;
   }
 
-  /** Whether the newest manifest on the disk is behind. */
+  /** Whether the newest manifest that is sure to be on the disk is behind. */
   boolean isStale() {
-    return stale;
+    return publishedChanges != changes.get();
   }
 
   void markStale() {
-    stale = true;
+    changes.incrementAndGet();
   }
 
   /** New store files, which the garbage collector leaves alone until this is closed. */
@@ -149,7 +151,7 @@ final class Publisher {
             if (condition.getAsBoolean()) {
               change.run();
               installed = true;
-              stale = true;
+              markStale();
             }
           });
     }
@@ -172,24 +174,23 @@ final class Publisher {
 
   /** Brings the manifest up to date, after which the log need no longer hold what was flushed. */
   void publish() throws IOException {
-    record Draft(Manifest manifest, long number) {}
+    record Draft(Manifest manifest, long number, long changes) {}
     synchronized (publishing) {
       Draft draft =
           state.locked(
-              () -> stale && !state.closed ? new Draft(takeManifest(), nextNumber++) : null);
+              () ->
+                  isStale() && !state.closed
+                      ? new Draft(takeManifest(), nextNumber++, changes.get())
+                      : null);
       if (draft == null) {
         return;
       }
-      try {
-        SealedFile.publish(
-            resources.disk(),
-            new FileName(state.info.id(), epoch, draft.number(), FileName.MANIFEST).pathIn(folder),
-            Manifest.FORMAT,
-            draft.manifest()::write);
-      } catch (IOException | RuntimeException e) {
-        stale = true;
-        throw e;
-      }
+      SealedFile.publish(
+          resources.disk(),
+          new FileName(state.info.id(), epoch, draft.number(), FileName.MANIFEST).pathIn(folder),
+          Manifest.FORMAT,
+          draft.manifest()::write);
+      publishedChanges = draft.changes();
       publishedSequence = draft.manifest().flushedSequence();
       state.change(
           () -> {
@@ -202,7 +203,6 @@ final class Publisher {
   }
 
   private Manifest takeManifest() {
-    stale = false;
     List<Manifest.Entry> entries =
         state.view().stores.stream()
             .flatMap(

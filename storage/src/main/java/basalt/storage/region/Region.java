@@ -60,6 +60,7 @@ public final class Region {
   private final Publisher publisher;
   private final Compactor compactor;
   private final Flusher flusher;
+  private final Spill spill;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
@@ -89,6 +90,7 @@ public final class Region {
     writer = indexes.writer();
     compactor = new Compactor(state, publisher);
     flusher = new Flusher(state, publisher, compactor::maintain);
+    spill = new Spill(state, publisher);
   }
 
   public static Region open(RegionSpec spec, Manifests manifests, Resources resources)
@@ -158,10 +160,11 @@ public final class Region {
         afterWrites(result == null ? 0 : 1);
         return result;
       } catch (WouldBlock e) {
-        // Where it may block, this is a large write that found no room once its turn came.
         if (!mayBlock) {
           throw e;
         }
+        // A large write found no room once its turn came, or entries must wait for a manifest.
+        indexes.keeper.publishFiles();
       }
     }
   }
@@ -403,8 +406,9 @@ public final class Region {
     return disk.isShared() && epoch > 1;
   }
 
-  /** Makes sure that no manifest of a former owner counts from now on. Call it before serving. */
+  /** Ends the replay, after which no manifest of a former owner counts. Call it before serving. */
   public void claim() throws IOException {
+    spill.finish();
     if (mayHaveRival(resources.disk(), spec().epoch())) {
       publisher.markStale();
       publisher.publish();
@@ -416,8 +420,15 @@ public final class Region {
     return replayedSequence > publisher.publishedSequence();
   }
 
-  public void flushReplayed() {
-    flusher.flushReplayed();
+  /** Frees the memory that replayed writes take. */
+  public void spillReplayed() {
+    try {
+      spill.writeMemtables();
+    } catch (IOException e) {
+      BasaltException cause = BasaltException.from(e);
+      throw new BasaltException(
+          cause.code(), "Cannot flush region " + state.info + ": " + cause.getMessage(), e);
+    }
   }
 
   public void alter(RegionSpec spec) {

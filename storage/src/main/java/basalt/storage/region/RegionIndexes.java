@@ -9,6 +9,7 @@ import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.IndexedRow;
@@ -229,13 +230,23 @@ public final class RegionIndexes {
         List<Map.Entry<IndexedRow, Set<Bytes>>> some =
             rows.subList(from, Math.min(rows.size(), from + ROWS_PER_LOCK));
         state.resources.throttle().admit(region, 0, true);
-        global.addAll(state.locked(() -> reviewLocked(some, commit)));
+        global.addAll(onPublishedFiles(() -> reviewLocked(some, commit)));
       }
     } finally {
       synced = state.resources.log().finish(commit);
     }
     BasaltException.await(synced);
     return global;
+  }
+
+  private <T> T onPublishedFiles(Supplier<T> underLock) {
+    while (true) {
+      try {
+        return state.locked(underLock);
+      } catch (WouldBlock e) {
+        keeper.publishFiles();
+      }
+    }
   }
 
   /**

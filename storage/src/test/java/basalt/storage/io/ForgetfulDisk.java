@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * A disk in memory that keeps no promise it does not have to. At a power cut each unsynced sector
@@ -31,7 +32,8 @@ public final class ForgetfulDisk implements Disk {
   private boolean canOverwrite = true;
   private boolean isShared;
   private long operations;
-  private Runnable beforeNextStoreFile = () -> {};
+  private final AtomicReference<Runnable> beforeNextStoreFile = new AtomicReference<>(() -> {});
+  private boolean refusesManifests;
   private long powerFailsAt = Long.MAX_VALUE;
   private long faultAt = Long.MAX_VALUE;
   private long capacityBytes = Long.MAX_VALUE;
@@ -98,8 +100,13 @@ public final class ForgetfulDisk implements Disk {
   }
 
   /** Runs a task in the middle of whatever next creates a store file. */
-  public synchronized void beforeNextStoreFile(Runnable task) {
-    beforeNextStoreFile = task;
+  public void beforeNextStoreFile(Runnable task) {
+    beforeNextStoreFile.set(task);
+  }
+
+  /** Lets no region publish its files, until the next boot. */
+  public synchronized void refuseManifests() {
+    refusesManifests = true;
   }
 
   /** Leaves room for this many more bytes. */
@@ -167,11 +174,16 @@ public final class ForgetfulDisk implements Disk {
   }
 
   @Override
-  public synchronized Writer create(String path) throws IOException {
+  public Writer create(String path) throws IOException {
     if (path.endsWith(".store")) {
-      Runnable task = beforeNextStoreFile;
-      beforeNextStoreFile = () -> {};
-      task.run();
+      beforeNextStoreFile.getAndSet(() -> {}).run();
+    }
+    return createNow(path);
+  }
+
+  private synchronized Writer createNow(String path) throws IOException {
+    if (refusesManifests && path.contains(".manifest")) {
+      throw new IOException("Input/output error");
     }
     operate();
     if (names.containsKey(path)) {
