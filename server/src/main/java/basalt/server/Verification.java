@@ -2,6 +2,7 @@ package basalt.server;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
 import basalt.master.Layout;
@@ -14,10 +15,13 @@ import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Disk;
 import basalt.storage.log.LogReader;
 import basalt.storage.region.FrozenRegions;
+import basalt.storage.region.Manifests;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +48,8 @@ public final class Verification {
   private final Disk disk;
   private final LongConsumer onFile;
   private final Map<String, Long> whole = new HashMap<>();
+  private final Set<String> wholeLogs = new HashSet<>();
+  private final Set<RegionInfo> wholeRegions = new HashSet<>();
   private final Set<String> damage = new LinkedHashSet<>();
 
   private Verification(Disk disk, LongConsumer onFile) {
@@ -54,44 +60,59 @@ public final class Verification {
   /** Tells the consumer how many store files are done. */
   public static Report run(Disk disk, LongConsumer onFile) throws IOException {
     Verification run = new Verification(disk, onFile);
-    run.pass();
-    if (!run.damage.isEmpty()) {
-      // A running server may have replaced a file meanwhile. Real damage is there again.
+    // A running server replaces files meanwhile. Real damage is found alike in the next pass.
+    Set<String> earlier;
+    do {
+      earlier = Set.copyOf(run.damage);
       run.damage.clear();
       run.pass();
-    }
+    } while (!earlier.containsAll(run.damage));
     return new Report(
         run.whole.size(),
         run.whole.values().stream().mapToLong(Long::longValue).sum(),
         List.copyOf(run.damage));
   }
 
+  /** Leaves out what an earlier pass found whole, so that passes end even on a busy server. */
   private void pass() throws IOException {
     for (String log : LogFolders.list(disk)) {
-      attempt(() -> checkLog(log));
+      if (!wholeLogs.contains(log) && attempt(() -> checkLog(log))) {
+        wholeLogs.add(log);
+      }
     }
-    attempt(
-        () -> {
-          Catalog catalog =
-              new CatalogStore(disk)
-                  .load()
-                  .orElseThrow(
-                      () ->
-                          ErrorCode.INVALID_ARGUMENT.exception(
-                              "%s holds neither a database nor backups.", disk.describe("")))
-                  .catalog();
-          for (Layout layout :
-              Stream.concat(
-                      catalog.tables().values().stream().map(TableEntry::layout),
-                      catalog.snapshots().values().stream().map(SnapshotEntry::layout))
-                  .toList()) {
-            attempt(
-                () ->
-                    checkFiles(
-                        FrozenRegions.of(disk, layout.regions(), familiesOf(layout))
-                            .files(catalog.clusterId())));
-          }
-        });
+    attempt(() -> checkRegions(loadCatalog()));
+  }
+
+  private Catalog loadCatalog() throws IOException {
+    return new CatalogStore(disk)
+        .load()
+        .orElseThrow(
+            () ->
+                ErrorCode.INVALID_ARGUMENT.exception(
+                    "%s holds neither a database nor backups.", disk.describe("")))
+        .catalog();
+  }
+
+  private void checkRegions(Catalog catalog) throws IOException {
+    for (Layout layout :
+        Stream.concat(
+                catalog.tables().values().stream().map(TableEntry::layout),
+                catalog.snapshots().values().stream().map(SnapshotEntry::layout))
+            .toList()) {
+      Manifests manifests = new Manifests(disk);
+      for (RegionInfo region : layout.regions()) {
+        if (!wholeRegions.contains(region)) {
+          attempt(
+              () -> {
+                FrozenRegions frozen =
+                    FrozenRegions.of(manifests, List.of(region), familiesOf(layout));
+                if (checkFiles(frozen.files(catalog.clusterId()))) {
+                  wholeRegions.add(region);
+                }
+              });
+        }
+      }
+    }
   }
 
   /** A local index has the family whose id is its own, negated. */
@@ -118,29 +139,35 @@ public final class Verification {
     }
   }
 
-  private void checkFiles(List<SnapshotImage.File> files) throws IOException {
+  private boolean checkFiles(List<SnapshotImage.File> files) throws IOException {
+    boolean areWhole = true;
     for (SnapshotImage.File file : files) {
-      if (!whole.containsKey(file.path())) {
-        attempt(
-            () -> {
-              StoreFileCheck.check(disk, file.path(), file.sizeBytes());
-              whole.put(file.path(), file.sizeBytes());
-              onFile.accept(whole.size());
-            });
-      }
+      areWhole &= whole.containsKey(file.path()) || attempt(() -> checkFile(file));
     }
+    return areWhole;
   }
 
-  private void attempt(Check check) throws IOException {
+  private void checkFile(SnapshotImage.File file) throws IOException {
+    StoreFileCheck.check(disk, file.path(), file.sizeBytes());
+    whole.put(file.path(), file.sizeBytes());
+    onFile.accept(whole.size());
+  }
+
+  /** Returns false if the check threw for damage, which is then noted. */
+  private boolean attempt(Check check) throws IOException {
     try {
       check.run();
+      return true;
     } catch (NoSuchFileException e) {
       damage.add(e.getFile() + " is missing.");
+    } catch (EOFException e) {
+      damage.add("A file shrank while it was read: " + e.getMessage());
     } catch (BasaltException e) {
       if (e.code() != ErrorCode.DAMAGED) {
         throw e;
       }
       damage.add(e.getMessage());
     }
+    return false;
   }
 }

@@ -15,6 +15,7 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.region.FrozenRegions;
+import basalt.storage.region.Manifests;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -73,7 +74,8 @@ public final class Backups implements Closeable {
   private SnapshotImage describe(Catalog catalog, String name) throws IOException {
     SnapshotEntry entry = SnapshotChanges.entry(catalog, name);
     FrozenRegions regions =
-        FrozenRegions.of(disk, entry.layout().regions(), entry.layout().familyIds().values());
+        FrozenRegions.of(
+            new Manifests(disk), entry.layout().regions(), entry.layout().familyIds().values());
     return new SnapshotImage(
         name,
         entry.snapshot().table(),

@@ -61,6 +61,11 @@ final class TestNode implements AutoCloseable {
     BasaltException.await(writes.finish());
   }
 
+  /** Returns once a major compaction is done. */
+  void compact(RegionInfo region) {
+    node.regions().serving(region.name(), true).compact(null, true).join();
+  }
+
   /** Returns the newest values of a table, keyed {@code row/family}. */
   SortedMap<String, String> cells(TableName table) {
     SortedMap<String, String> cells = new TreeMap<>();

@@ -38,9 +38,8 @@ public final class FrozenRegions {
   }
 
   /** Reads the newest manifests. Files of other families than these are left out. */
-  public static FrozenRegions of(Disk disk, List<RegionInfo> regions, Collection<Long> familyIds)
-      throws IOException {
-    Manifests stored = new Manifests(disk);
+  public static FrozenRegions of(
+      Manifests stored, List<RegionInfo> regions, Collection<Long> familyIds) throws IOException {
     List<Manifest> manifests = new ArrayList<>();
     for (RegionInfo region : regions) {
       Manifest manifest = stored.of(region).manifest();
