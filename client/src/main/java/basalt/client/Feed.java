@@ -59,12 +59,14 @@ final class Feed {
 
   void receive(List<Row> page) {
     ahead = null;
-    List<Row> decoded = List.copyOf(page);
-    rows.addAll(decoded);
+    pageBytes = 0;
+    for (Row row : page) {
+      rows.add(row);
+      long bytes = row.heapBytes();
+      pageBytes += bytes <= maxEarlyRowBytes ? bytes : 0;
+    }
     putOff = cursor.putOff();
     refillBelow = page.size() / 2;
-    pageBytes =
-        decoded.stream().mapToLong(Row::heapBytes).filter(bytes -> bytes <= maxEarlyRowBytes).sum();
   }
 
   boolean knowsNextKey() {

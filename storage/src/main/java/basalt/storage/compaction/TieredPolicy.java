@@ -56,6 +56,11 @@ public final class TieredPolicy {
         .min(Comparator.comparingLong(run -> total(sizes, run.from(), run.to())));
   }
 
+  /** Whether {@link #chooseBacklog} would pick any of so many files. */
+  public static boolean hasBacklog(int files, int newest) {
+    return files >= BACKLOG_FILES && newest >= MIN_BACKLOG_RUN;
+  }
+
   /**
    * Picks among the newest files of a store that has far too many, to be rid of each for the fewest
    * bytes rewritten.
@@ -63,7 +68,7 @@ public final class TieredPolicy {
    * @param newest how many of the files may be picked
    */
   public static Optional<Run> chooseBacklog(long[] sizes, int newest) {
-    if (sizes.length < BACKLOG_FILES) {
+    if (!hasBacklog(sizes.length, newest)) {
       return Optional.empty();
     }
     return IntStream.range(0, newest)

@@ -8,6 +8,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,8 +68,9 @@ final class GradualDeletes {
   /** Does nothing if the file is not there. */
   void delete(Path file) throws IOException {
     try {
-      long bytes = shrinkableBytes(file);
-      if (bytes <= STEP_BYTES || !tryHold(file, bytes)) {
+      long bytes =
+          Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS).size();
+      if (bytes <= STEP_BYTES || !mayShrink(file) || !tryHold(file, bytes)) {
         Files.delete(file);
       }
     } catch (NoSuchFileException e) {
@@ -76,16 +78,11 @@ final class GradualDeletes {
     }
   }
 
-  /** A link, or a file with a second name, leads to bytes that somebody still wants. */
-  private static long shrinkableBytes(Path file) throws IOException {
-    if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      return 0;
-    }
-    Map<String, Object> facts =
-        Files.readAttributes(file, "unix:isRegularFile,nlink", LinkOption.NOFOLLOW_LINKS);
-    return facts.equals(Map.of("isRegularFile", true, "nlink", 1)) && Files.isWritable(file)
-        ? Files.size(file)
-        : 0;
+  /** A file with a second name has bytes that somebody still wants. */
+  private static boolean mayShrink(Path file) throws IOException {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix")
+        && Files.getAttribute(file, "unix:nlink").equals(1)
+        && Files.isWritable(file);
   }
 
   private synchronized boolean tryHold(Path file, long bytes) throws IOException {

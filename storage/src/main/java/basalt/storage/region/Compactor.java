@@ -32,6 +32,13 @@ final class Compactor {
     MAJOR
   }
 
+  /** The merges from a first request until none is left, which run one after another. */
+  private static final class Spell {
+    final CompletableFuture<Boolean> done = new CompletableFuture<>();
+    boolean rewrote;
+    @Nullable BasaltException failure;
+  }
+
   private final RegionState state;
   private final Publisher publisher;
   private final Merger merger;
@@ -52,7 +59,7 @@ final class Compactor {
 
   /** Completes once no request is left, with whether any file was rewritten. */
   CompletableFuture<Boolean> request(List<Store> stores, Kind kind) {
-    CompletableFuture<Boolean> fresh = new CompletableFuture<>();
+    Spell fresh = new Spell();
     CompletableFuture<Boolean> done =
         state.locked(
             () -> {
@@ -62,11 +69,11 @@ final class Compactor {
                           store.family().id(),
                           kind,
                           (old, other) -> old.compareTo(other) > 0 ? old : other));
-              idle = idle == null ? fresh : idle;
+              idle = idle == null ? fresh.done : idle;
               return idle;
             });
-    if (done == fresh) {
-      queue(fresh, false, null);
+    if (done == fresh.done) {
+      queue(fresh);
     }
     return done;
   }
@@ -137,27 +144,24 @@ final class Compactor {
   }
 
   /** A region queues anew for each merge, so that a busy one cannot keep a thread from others. */
-  private void queue(
-      CompletableFuture<Boolean> done, boolean rewrote, @Nullable BasaltException failure) {
-    state.resources.compactions().execute(() -> serve(done, rewrote, failure));
+  private void queue(Spell spell) {
+    state.resources.compactions().execute(() -> serve(spell));
   }
 
-  private void serve(
-      CompletableFuture<Boolean> done, boolean rewrote, @Nullable BasaltException failure) {
-    boolean merged = false;
-    BasaltException lastFailure = failure;
+  private void serve(Spell spell) {
     Map.Entry<Long, Kind> next = state.locked(this::take);
     try {
-      merged = next != null && state.compactsByItself() && compact(next.getKey(), next.getValue());
+      spell.rewrote |=
+          next != null && state.compactsByItself() && compact(next.getKey(), next.getValue());
     } catch (IOException | RuntimeException | Error e) {
-      lastFailure = noteFailure(e);
+      spell.failure = noteFailure(e);
     }
     if (state.locked(this::endTurn)) {
-      queue(done, rewrote || merged, lastFailure);
-    } else if (lastFailure == null) {
-      done.complete(rewrote || merged);
+      queue(spell);
+    } else if (spell.failure == null) {
+      spell.done.complete(spell.rewrote);
     } else {
-      done.completeExceptionally(lastFailure);
+      spell.done.completeExceptionally(spell.failure);
     }
   }
 

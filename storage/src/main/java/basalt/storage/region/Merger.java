@@ -50,7 +50,7 @@ final class Merger {
   }
 
   boolean hasBacklog(Store store) {
-    return state.locked(() -> !backlog(store).isEmpty());
+    return TieredPolicy.hasBacklog(store.slices().size(), state.locked(() -> countUntaken(store)));
   }
 
   /** Waits for no core: writers would otherwise soon have to wait for it. */
@@ -62,10 +62,14 @@ final class Merger {
   }
 
   private List<Slice> backlog(Store store) {
-    int newer = (int) store.slices().stream().takeWhile(slice -> !taken.contains(slice)).count();
-    return TieredPolicy.chooseBacklog(store.fileSizes(), newer)
+    return TieredPolicy.chooseBacklog(store.fileSizes(), countUntaken(store))
         .map(store::slices)
         .orElse(List.of());
+  }
+
+  /** Counts the files that are newer than any which the merge in turn has. */
+  private int countUntaken(Store store) {
+    return (int) store.slices().stream().takeWhile(slice -> !taken.contains(slice)).count();
   }
 
   private void dropExpired(long familyId, long nowMillis) {
