@@ -31,6 +31,9 @@ final class Housekeeper implements Throttle {
   /** The share that makes a region large. */
   private static final double LARGE = 0.1;
 
+  /** The share by which memory changes before writers look again for regions to flush. */
+  private static final double LOOK_EVERY = 1.0 / 64;
+
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final int MAX_POLLS = 1500;
 
@@ -41,8 +44,8 @@ final class Housekeeper implements Throttle {
   private final Pace pace = new Pace(System.nanoTime());
   private final ReentrantLock relieving = new ReentrantLock();
 
-  /** The memory in use at which to look again for regions to flush. */
-  private volatile long relieveAtBytes;
+  /** The memory that was in use at the last look for regions to flush. */
+  private volatile long lookedAtBytes;
 
   Housekeeper(Collection<Region> regions, Log log, MemoryBudget budget, long maxLogBytes) {
     this.regions = regions;
@@ -53,7 +56,9 @@ final class Housekeeper implements Throttle {
 
   @Override
   public void admit(Region region, int bytes, boolean mayBlock) {
-    if (budget.unflushedBytes() >= relieveAtBytes) {
+    long used = budget.unflushedBytes();
+    // A fall counts too: after a flush, the next must not wait for the old peak to be passed.
+    if (used >= bytesOf(STAGGER_AT) && Math.abs(used - lookedAtBytes) >= bytesOf(LOOK_EVERY)) {
       relieveMemory();
     }
     for (int polls = 0; !tryAdmit(region, bytes); polls++) {
@@ -119,7 +124,7 @@ final class Housekeeper implements Throttle {
     }
     try {
       long used = budget.unflushedBytes();
-      relieveAtBytes = Math.max(bytesOf(STAGGER_AT), used + budget.limitBytes() / 64);
+      lookedAtBytes = used;
       if (used >= bytesOf(FLUSH_AT)) {
         flushLargest(bytesOf(FLUSH_AT) - budget.limitBytes() / 16, 0);
       } else if (used >= bytesOf(STAGGER_AT)) {

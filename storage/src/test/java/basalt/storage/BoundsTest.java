@@ -37,10 +37,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an engine holds, and how much a read touches, stay within their bounds. */
 class BoundsTest {
   private static final Bytes ROW = Bytes.of("row");
+  private static final long BUDGET = 32 << 20;
 
   @Test
   void anIdleRegionIsFlushedSoThatOldSegmentsCanGo() throws IOException {
@@ -86,20 +88,44 @@ class BoundsTest {
   @ParameterizedTest
   @CsvSource({"4, 1", "20, 0"})
   void largeRegionsThatFillTogetherFlushOneAtATime(int regions, int flushed) throws IOException {
-    long budget = 32 << 20;
-    try (TestTable table =
-        new TestTable(
-            1,
-            new ForgetfulDisk(1),
-            new StorageSettings(budget, budget, 1 << 20, 1 << 30, 1 << 20, 1 << 20, 1 << 20, 0),
-            TableSchema.of("t", FamilySchema.of("f")).with("DURABILITY", "SKIP_WAL"),
-            IntStream.range(1, regions).mapToObj(i -> "" + (100 + i)).toArray(String[]::new))) {
-      for (int i = 0; table.engine.figures().get(MEMTABLE_USED_BYTES) < 0.52 * budget; i++) {
-        table.put((100 + i % regions) + "-" + i, "f", "q", "v".repeat(4000));
+    try (TestTable table = sharingOneBudget(regions)) {
+      for (int i = 0; usedShare(table) < 0.52; i++) {
+        putInTurn(table, i);
       }
       table.idle(1);
       assertThat(table.files(".store")).hasSize(flushed);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4, 20})
+  void writersNeedNoTickToStayClearOfTheMemoryThatSlowsThem(int regions) throws IOException {
+    try (TestTable table = sharingOneBudget(regions)) {
+      for (int i = 0; i < 20_000; i++) {
+        putInTurn(table, i);
+        table.workers.settle();
+        assertThat(usedShare(table)).isLessThan(regions == 20 ? 0.75 : 0.55);
+      }
+    }
+  }
+
+  private static TestTable sharingOneBudget(int regions) throws IOException {
+    return new TestTable(
+        1,
+        new ForgetfulDisk(1),
+        new StorageSettings(BUDGET, BUDGET, 1 << 20, 1 << 30, 1 << 20, 1 << 20, 1 << 20, 0),
+        TableSchema.of("t", FamilySchema.of("f"))
+            .with("DURABILITY", "SKIP_WAL")
+            .with("COMPACTION_ENABLED", "false"),
+        IntStream.range(1, regions).mapToObj(i -> "" + (100 + i)).toArray(String[]::new));
+  }
+
+  private static void putInTurn(TestTable table, int turn) {
+    table.put((100 + turn % table.regions.size()) + "-" + turn, "f", "q", "v".repeat(4000));
+  }
+
+  private static double usedShare(TestTable table) {
+    return (double) table.engine.figures().get(MEMTABLE_USED_BYTES) / BUDGET;
   }
 
   @Test
