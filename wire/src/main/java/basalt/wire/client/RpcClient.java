@@ -13,8 +13,6 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
-import io.netty.handler.codec.bytes.ByteArrayDecoder;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RpcClient implements AutoCloseable {
   private static final int CONNECT_MILLIS = 5_000;
-  private static final int MAX_REPLY_BYTES = Integer.MAX_VALUE - 64;
 
   private record Peer(String address, String service) {}
 
@@ -130,13 +127,7 @@ public final class RpcClient implements AutoCloseable {
               @Override
               protected void initChannel(Channel channel) {
                 login.tls().ifPresent(tls -> channel.pipeline().addLast(Tls.toServer(tls, target)));
-                channel
-                    .pipeline()
-                    .addLast(
-                        new LengthFieldBasedFrameDecoder(
-                            MAX_REPLY_BYTES, 0, Integer.BYTES, 0, Integer.BYTES),
-                        new ByteArrayDecoder(),
-                        connection);
+                channel.pipeline().addLast(new ReplyFrames(), connection);
               }
             })
         .connect(target)
