@@ -59,6 +59,12 @@
       <version>11.8.1</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <build>

@@ -8,6 +8,7 @@ import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -16,8 +17,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Basalt by its own client, in a table of four regions. */
+/** Basalt by its own client, in a new table of four regions. */
 final class BasaltStore implements RowStore {
+  private static final TableName NAME = TableName.of("rows");
   private static final Bytes FAMILY = Bytes.of("f");
   private static final List<Bytes> QUALIFIERS =
       IntStream.range(0, NumberedRows.FIELDS).mapToObj(field -> Bytes.of("field" + field)).toList();
@@ -27,12 +29,16 @@ final class BasaltStore implements RowStore {
 
   BasaltStore(Database database) {
     this.database = database;
+    if (database.admin().findTable(NAME).isPresent()) {
+      database.admin().disableTable(NAME);
+      database.admin().deleteTable(NAME);
+    }
     database
         .admin()
         .createTable(
-            TableSchema.of("rows", FamilySchema.of(FAMILY.toText())),
+            TableSchema.of(NAME.toString(), FamilySchema.of(FAMILY.toText())),
             LongStream.of(1, 2, 3).mapToObj(quarter -> Bytes.of(quarter << 62)).toList());
-    table = database.table("rows");
+    table = database.table(NAME);
   }
 
   @Override
@@ -46,7 +52,11 @@ final class BasaltStore implements RowStore {
       }
       writes.add(Write.of(put.build()));
     }
-    table.writeAll(writes).forEach(BasaltException::await);
+    if (count == 1) {
+      table.write(writes.get(0));
+    } else {
+      table.writeAll(writes).forEach(BasaltException::await);
+    }
   }
 
   @Override

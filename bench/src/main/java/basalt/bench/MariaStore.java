@@ -16,7 +16,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A table of InnoDB, with a connection for each client thread. */
+/** A new table of InnoDB, with a connection for each client thread. */
 final class MariaStore implements RowStore {
   private static final int FETCH_ROWS = 1000;
 
@@ -39,12 +39,12 @@ final class MariaStore implements RowStore {
             .mapToObj(field -> ", field" + field + " VARBINARY(100)")
             .collect(Collectors.joining());
     run(
-        "CREATE TABLE t (k BINARY(8) PRIMARY KEY" + fields + ") ENGINE = InnoDB",
+        "CREATE OR REPLACE TABLE t (k BINARY(8) PRIMARY KEY" + fields + ") ENGINE = InnoDB",
         PreparedStatement::executeUpdate);
   }
 
-  /** Its files go through the system's cache, as Basalt's do. It syncs each commit by default. */
-  static Launch launch(Path folder, int memoryMegabytes) throws IOException {
+  /** By default it syncs each commit, and bypasses the system's cache. */
+  static Launch launch(Path folder, int memoryMegabytes, boolean isCached) throws IOException {
     Ports ports = Ports.free();
     return new Launch(
         new ProcessBuilder(
@@ -53,7 +53,7 @@ final class MariaStore implements RowStore {
             "" + ports.rpc(),
             "--innodb-buffer-pool-size=" + memoryMegabytes + "M",
             "--innodb-log-file-size=512M",
-            "--innodb-flush-method=fsync"),
+            "--innodb-flush-method=" + (isCached ? "fsync" : "O_DIRECT")),
         "ready for connections",
         ports);
   }

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.fs.FileUtil;
@@ -43,35 +44,14 @@ enum Yardstick {
   MARIADB("MariaDB", 10) {
     @Override
     Map<String, Sample> measure(boolean isBasalt, Path folder, Options options) throws Exception {
-      FileUtil.fullyDelete(folder.toFile());
-      Launch launch =
-          isBasalt
-              ? Peer.BASALT.launch(folder, options.withHeap(SERVER_MEGABYTES))
-              : MariaStore.launch(folder, SERVER_MEGABYTES);
-      int port = launch.ports().rpc();
-      ServerProcess server = new ServerProcess(launch, Path.of(folder + ".log"));
-      try (RowStore store =
-          isBasalt
-              ? new BasaltStore(Basalt.connect("localhost:" + port))
-              : new MariaStore(port, options.threads)) {
-        Meter meter = new Meter(List.of(server), options, Path.of(folder + ".jfr"));
-        Map<String, Sample> samples = new LinkedHashMap<>();
-        samples.put("load", load(store, options.threads, meter));
-        samples.put("gets", get(store, options.threads, meter));
-        samples.put("scan", scan(store, 1, meter));
-        AtomicLong next = new AtomicLong(options.rows);
-        samples.put(
-            "load, a row at a time",
-            meter.warmUpAndMeasure(
-                options.threads,
-                () -> {
-                  store.put(next.getAndIncrement(), 1);
-                  return 1;
-                }));
-        return samples;
-      } finally {
-        server.kill();
-      }
+      return measureServer(isBasalt, true, folder, options);
+    }
+  },
+  /** The same, where the system has no memory to cache their files in. */
+  MARIADB_UNCACHED("MariaDB", 10) {
+    @Override
+    Map<String, Sample> measure(boolean isBasalt, Path folder, Options options) throws Exception {
+      return measureServer(isBasalt, false, folder, options);
     }
   };
 
@@ -110,6 +90,55 @@ enum Yardstick {
                   sample.perSecond() / other.perSecond(),
                   work.startsWith("load") ? writeTarget : 1));
         });
+  }
+
+  private static Map<String, Sample> measureServer(
+      boolean isBasalt, boolean isCached, Path folder, Options options) throws Exception {
+    FileUtil.fullyDelete(folder.toFile());
+    Launch launch =
+        isBasalt
+            ? Peer.BASALT.launch(folder, options.withHeap(SERVER_MEGABYTES))
+            : MariaStore.launch(folder, SERVER_MEGABYTES, isCached);
+    int port = launch.ports().rpc();
+    ServerProcess server = new ServerProcess(launch, Path.of(folder + ".log"));
+    Callable<RowStore> emptyTable =
+        () ->
+            isBasalt
+                ? new BasaltStore(Basalt.connect("localhost:" + port))
+                : new MariaStore(port, options.threads);
+    try (CacheEviction eviction = new CacheEviction()) {
+      if (isBasalt && !isCached) {
+        eviction.start(folder.resolve("data"));
+      }
+      Meter meter = new Meter(List.of(server), options, Path.of(folder + ".jfr"));
+      // A load cannot warm the compiler up on its own table.
+      try (RowStore store = emptyTable.call()) {
+        load(store, options.threads, meter);
+      }
+      try (RowStore store = emptyTable.call()) {
+        return measureTable(store, meter);
+      }
+    } finally {
+      server.kill();
+    }
+  }
+
+  private static Map<String, Sample> measureTable(RowStore store, Meter meter) throws Exception {
+    int threads = meter.options().threads;
+    Map<String, Sample> samples = new LinkedHashMap<>();
+    samples.put("load", load(store, threads, meter));
+    samples.put("gets", get(store, threads, meter));
+    samples.put("scan", scan(store, 1, meter));
+    AtomicLong next = new AtomicLong(meter.options().rows);
+    samples.put(
+        "load, a row at a time",
+        meter.warmUpAndMeasure(
+            threads,
+            () -> {
+              store.put(next.getAndIncrement(), 1);
+              return 1;
+            }));
+    return samples;
   }
 
   private static Sample load(RowStore store, int threads, Meter meter) throws Exception {
