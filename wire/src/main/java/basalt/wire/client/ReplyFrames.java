@@ -16,6 +16,9 @@ final class ReplyFrames extends ByteToMessageDecoder {
   /** A page of a scan fits. Past this, memory follows what arrives: the length may be garbage. */
   static final int TRUSTED_BYTES = 4 << 20;
 
+  /** Nothing longer is sure to fit an array. */
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 64 - Integer.BYTES;
+
   private static final int BETWEEN_FRAMES = -1;
 
   private int length = BETWEEN_FRAMES;
@@ -43,7 +46,7 @@ final class ReplyFrames extends ByteToMessageDecoder {
   }
 
   private void begin(int claimedLength) {
-    if (claimedLength < 0) {
+    if (claimedLength < 0 || claimedLength > MAX_BYTES) {
       throw new CorruptedFrameException("a reply has the length " + claimedLength + ".");
     }
     frame = new byte[Math.min(claimedLength, TRUSTED_BYTES)];

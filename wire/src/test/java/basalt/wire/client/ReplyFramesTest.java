@@ -56,4 +56,10 @@ class ReplyFramesTest {
     assertThatThrownBy(() -> channel.writeInbound(Unpooled.copyInt(-5)))
         .hasMessage("a reply has the length -5.");
   }
+
+  @Test
+  void aLengthThatNoArrayHoldsIsRefused() {
+    assertThatThrownBy(() -> channel.writeInbound(Unpooled.copyInt(Integer.MAX_VALUE)))
+        .hasMessage("a reply has the length 2147483647.");
+  }
 }
