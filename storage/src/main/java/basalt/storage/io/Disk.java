@@ -93,6 +93,21 @@ public interface Disk extends Closeable {
     default void finish() throws IOException {
       sync();
     }
+
+    /**
+     * Whether a new file would have more replicas than this one has left. Any thread may ask, and
+     * it never blocks.
+     */
+    default boolean lacksReplicas() {
+      return false;
+    }
+  }
+
+  /** A write failed because one replica did. The same bytes can go to a new file at once. */
+  final class ReplicaLostException extends IOException {
+    public ReplicaLostException(String message) {
+      super(message);
+    }
   }
 
   /** Reads a file that no longer changes. Safe for many threads. */

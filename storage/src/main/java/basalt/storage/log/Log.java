@@ -222,7 +222,7 @@ public final class Log {
   }
 
   private boolean isSealDue() {
-    return !sealed && ticksSinceWrite > 1;
+    return (!sealed && ticksSinceWrite > 1) || segments.lacksReplicas();
   }
 
   private void drain() {

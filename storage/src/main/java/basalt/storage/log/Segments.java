@@ -23,6 +23,9 @@ final class Segments {
   /** Batches this long share a sync's cost well enough: a spare would only write them twice. */
   private static final long LONG_BATCH_BYTES = 32 << 10;
 
+  /** One for each replica that a segment usually has. */
+  private static final int MAX_ATTEMPTS = 3;
+
   private final Disk disk;
   private final String folder;
   private final long segmentBytes;
@@ -39,7 +42,7 @@ final class Segments {
   private int batches;
   private boolean isPrewritten;
   private boolean askedForSpare;
-  private Disk.@Nullable Writer file;
+  private volatile Disk.@Nullable Writer file;
 
   Segments(Disk disk, String folder, long segmentBytes, Executor background) {
     this.disk = disk;
@@ -77,12 +80,37 @@ final class Segments {
     return 0;
   }
 
+  /**
+   * Whether the segment should end even if the log is idle: only a closed file is re-replicated.
+   */
+  boolean lacksReplicas() {
+    Disk.Writer open = file;
+    return open != null && open.lacksReplicas();
+  }
+
   /** Writes and syncs a batch. After a failure the segment is never written again. */
   void write(Encoder batch) throws IOException {
-    Disk.Writer target =
-        file == null || syncedBytes >= segmentBytes || (!isPrewritten && spares.hasOne())
-            ? roll()
-            : file;
+    for (int attempt = 1; ; attempt++) {
+      try {
+        writeOnce(batch);
+        return;
+      } catch (Disk.ReplicaLostException e) {
+        // The next segment's header disowns whatever this attempt left.
+        if (attempt == MAX_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void writeOnce(Encoder batch) throws IOException {
+    Disk.Writer target = file;
+    if (target == null
+        || syncedBytes >= segmentBytes
+        || (!isPrewritten && spares.hasOne())
+        || target.lacksReplicas()) {
+      target = roll();
+    }
     Batch.writeHeader(batch, syncedBytes, salt);
     try {
       target.append(batch.array(), 0, batch.size());
