@@ -143,12 +143,27 @@ final class ThriftScript {
     return new Mutation(false, column, bytes(value), true);
   }
 
+  /** No put is of a column that is also deleted: only Basalt keeps the order of those two. */
   private List<Mutation> changes() {
-    return some(
-        () ->
-            random.nextInt(6) == 0
-                ? new Mutation(true, columnOrFamily(), null, true)
-                : put(pick(COLUMNS), "v" + random.nextInt(10)).setWriteToWAL(random.nextBoolean()));
+    List<Mutation> changes =
+        some(
+            () ->
+                random.nextInt(6) == 0
+                    ? new Mutation(true, columnOrFamily(), null, true)
+                    : put(pick(COLUMNS), "v" + random.nextInt(10))
+                        .setWriteToWAL(random.nextBoolean()));
+    return changes.stream()
+        .filter(
+            put ->
+                put.isDelete
+                    || changes.stream()
+                        .noneMatch(
+                            delete ->
+                                delete.isDelete
+                                    && (delete.column.equals(put.column)
+                                        || (delete.column.remaining() == 1
+                                            && delete.getColumn()[0] == put.getColumn()[0]))))
+        .toList();
   }
 
   void run() throws Exception {

@@ -55,7 +55,7 @@ public record Column(Bytes family, Optional<Bytes> qualifier) {
         row, family, requireQualifier(), CompareOperator.EQUAL, value, TimeRange.ALL);
   }
 
-  private Bytes requireQualifier() {
+  public Bytes requireQualifier() {
     return qualifier.orElseThrow(
         () ->
             ErrorCode.INVALID_ARGUMENT.exception(

@@ -1,99 +1,58 @@
 package basalt.gateway.thrift;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Tables;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Puts, deletes, counters and appends. */
 final class WriteCalls {
   private WriteCalls() {}
 
-  /** As in HBase the deletes come first, but here both happen at once. */
   static void mutateRow(ThriftCall call, int timestampField) {
     Struct given = call.arguments();
-    List<Mutation> mutations =
-        Stream.of(true, false)
-            .flatMap(
-                deletes ->
-                    mutationOf(call, given.bytes(2), given.structs(3), deletes, timestampField)
-                        .stream())
-            .toList();
-    if (!mutations.isEmpty()) {
-      call.table().write(new Write(mutations, List.of()));
-    }
+    new RowChanges(given.bytes(2), given.findNumber(timestampField).orElse(Cell.LATEST))
+        .addAll(given.structs(3))
+        .toWrite(call)
+        .ifPresent(call.table()::write);
   }
 
-  /** As in HBase, all puts come before all deletes. */
   static void mutateRows(ThriftCall call, int timestampField) {
-    Tables.writeAll(
-        call.table(),
-        Stream.of(false, true)
-            .flatMap(
-                deletes ->
-                    call.arguments().structs(2).stream()
-                        .flatMap(
-                            batch ->
-                                mutationOf(
-                                    call, batch.bytes(1), batch.structs(2), deletes, timestampField)
-                                    .stream()))
-            .toList());
+    long timestamp = call.arguments().findNumber(timestampField).orElse(Cell.LATEST);
+    Map<Bytes, RowChanges> rows = new LinkedHashMap<>();
+    for (Struct batch : call.arguments().structs(2)) {
+      rows.computeIfAbsent(batch.bytes(1), row -> new RowChanges(row, timestamp))
+          .addAll(batch.structs(2));
+    }
+    call.table()
+        .writeAll(rows.values().stream().flatMap(row -> row.toWrite(call).stream()).toList())
+        .forEach(BasaltException::await);
   }
 
   static Answer checkAndPut(ThriftCall call) {
     Struct given = call.arguments();
+    if (given.struct(6).flag(1, false)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("checkAndPut takes a put, not a delete.");
+    }
     Bytes row = given.bytes(2);
-    Mutation put =
-        mutationOf(call, row, List.of(given.struct(6)), false, Struct.NONE)
-            .orElseThrow(
-                () ->
-                    ErrorCode.INVALID_ARGUMENT.exception("checkAndPut takes a put, not a delete."));
+    Write put =
+        new RowChanges(row, Cell.LATEST)
+            .addAll(List.of(given.struct(6)))
+            .toWrite(call)
+            .orElseThrow();
     return Answer.of(
         call.table()
-            .write(
-                Write.of(put)
-                    .onlyIf(Column.parse(given.bytes(3)).holds(row, given.bytesOrEmpty(5))))
+            .write(put.onlyIf(Column.parse(given.bytes(3)).holds(row, given.bytesOrEmpty(5))))
             .applied());
-  }
-
-  /** Gathers either the deletes or the puts of a row. It is logged if any of them is to be. */
-  private static Optional<Mutation> mutationOf(
-      ThriftCall call, Bytes row, List<Struct> changes, boolean deletes, int timestampField) {
-    List<Struct> chosen =
-        changes.stream().filter(change -> change.flag(1, false) == deletes).toList();
-    if (chosen.isEmpty()) {
-      return Optional.empty();
-    }
-    Mutation.Builder mutation =
-        (deletes ? Mutation.delete(row) : Mutation.put(row))
-            .at(call.arguments().findNumber(timestampField).orElse(Cell.LATEST))
-            .durability(
-                chosen.stream().anyMatch(change -> change.flag(4, true))
-                    ? Durability.SYNC_WAL
-                    : Durability.SKIP_WAL);
-    for (Struct change : chosen) {
-      Column column = Column.parse(change.bytes(2));
-      if (deletes) {
-        column.addMarker(mutation);
-      } else {
-        column.addValue(mutation, change.bytesOrEmpty(3));
-      }
-    }
-    Bytes ttl = call.attributes().get("_ttl");
-    return Optional.of(
-        (ttl == null || deletes ? mutation : mutation.ttl(Duration.ofMillis(ttl.toLong())))
-            .build());
   }
 
   static void delete(ThriftCall call, int columnField, int timestampField) {

@@ -11,9 +11,13 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -29,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The port and its limits. What the methods answer is compared with HBase in acceptance. */
 class ThriftTest {
@@ -160,6 +165,60 @@ class ThriftTest {
           .startsWith("{1=")
           .contains("gateway.memory");
       assertThat(RawThrift.call(protocol, "scannerGet", id)).startsWith("{2=").contains("invalid");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mutateRow", "mutateRowTs", "mutateRows", "mutateRowsTs"})
+  void putsAndDeletesHappenAsTheyWereSent(String method) throws Exception {
+    Random random = new Random(1);
+    Answer time = method.endsWith("Ts") ? Answer.of(7L) : Answer.NOTHING;
+    try (Socket socket = connect()) {
+      TProtocol protocol = new TBinaryProtocol(over(socket));
+      for (int round = 0; round < 100; round++) {
+        Bytes row = Bytes.of(method + round);
+        Map<String, String> model = new TreeMap<>(Map.of("f:a", "old", "f:b", "old"));
+        test.table.write(
+            Mutation.put(row)
+                .at(6)
+                .value("f", "a", Bytes.of("old"))
+                .at(7)
+                .value("f", "b", Bytes.of("old")));
+        List<Answer> changes = new ArrayList<>();
+        for (int i = random.nextInt(6); i > 0; i--) {
+          String column = List.of("f:a", "f:b", "f:c", "f").get(random.nextInt(4));
+          boolean deletes = column.equals("f") || random.nextBoolean();
+          changes.add(Answer.struct(Answer.of(deletes), Answer.of(column), Answer.of("v" + i)));
+          if (deletes) {
+            model.keySet().removeIf(name -> name.startsWith(column));
+          } else {
+            model.put(column, "v" + i);
+          }
+        }
+        Function<List<Answer>, Answer> list = some -> Answer.structs(some, change -> change);
+        int cut = random.nextInt(changes.size() + 1);
+        Answer batches =
+            Answer.structs(
+                List.of(changes.subList(0, cut), changes.subList(cut, changes.size())),
+                some -> Answer.struct(Answer.of(row), list.apply(some)));
+
+        assertThat(
+                method.startsWith("mutateRows")
+                    ? RawThrift.call(protocol, method, Answer.of("t"), batches, time)
+                    : RawThrift.call(
+                        protocol,
+                        method,
+                        Answer.of("t"),
+                        Answer.of(row),
+                        list.apply(changes),
+                        time))
+            .isEqualTo("{}");
+
+        assertThat(test.table.get(row).cells())
+            .as("round %d", round)
+            .map(cell -> Map.entry(cell.column(), cell.value().toText()))
+            .containsExactlyElementsOf(model.entrySet());
+      }
     }
   }
 }
