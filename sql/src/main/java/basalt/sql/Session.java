@@ -58,6 +58,11 @@ public final class Session implements AutoCloseable {
     schema = name;
   }
 
+  /** Returns what CURRENT VALUE gives for each sequence. A change of the map changes that. */
+  public Map<TableName, Long> sequenceValues() {
+    return sequenceValues;
+  }
+
   public Outcome execute(Command command, Outcome.Expected expected) {
     return guarded(
         () -> {

@@ -1,10 +1,13 @@
 package basalt.gateway.console;
 
 import basalt.api.BasaltException;
+import basalt.api.TableName;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
+import basalt.gateway.http.JsonInput;
 import basalt.gateway.http.Reply;
 import basalt.gateway.http.Request;
+import basalt.gateway.http.Target;
 import basalt.gateway.rows.Allowance;
 import basalt.sql.Command;
 import basalt.sql.Cursor;
@@ -17,8 +20,12 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** Runs one statement, with autocommit, and sends the first rows of its result. */
+/**
+ * Runs one statement, with autocommit, and sends the first rows of its result. The server keeps no
+ * session: each answer has the session's state, which the page sends with its next statement.
+ */
 final class SqlBox {
   private static final int MAX_ROWS = 1000;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -26,16 +33,26 @@ final class SqlBox {
   private SqlBox() {}
 
   static void run(Request request, Reply reply) throws IOException {
-    String sql = request.json().allowOnly("sql").get("sql").text();
+    JsonInput body = request.json().allowOnly("sql", "session");
+    Optional<JsonInput> state = body.find("session");
     Stopwatch watch = new Stopwatch();
     watch.limit(TIMEOUT.toMillis());
     try (Session session = request.services().engines().apply(request.database()).open(watch)) {
       session.setAutoCommit(true);
-      Outcome outcome = session.execute(Command.of(sql), Outcome.Expected.EITHER);
-      reply.json(
+      state.ifPresent(given -> restore(given, session));
+      Outcome outcome =
+          session.execute(Command.of(body.get("sql").text()), Outcome.Expected.EITHER);
+      if (state.isEmpty() && !session.schema().isEmpty()) {
+        throw new HttpFailure(
+            400,
+            "USE would be forgotten, as this request has no \"session\". Write SCHEMA.TABLE, or"
+                + " send \"session\": {} and then the session of each answer.");
+      }
+      Json.Fields answer =
           outcome instanceof Cursor cursor
               ? read(cursor, request.claim())
-              : Json.object().put("changed", ((Outcome.Count) outcome).rows()));
+              : Json.object().put("changed", ((Outcome.Count) outcome).rows());
+      reply.json(state.isEmpty() ? answer : answer.put("session", stateOf(session)));
     } catch (SqlFailure e) {
       if (e.getCause() instanceof BasaltException cause) {
         throw cause;
@@ -44,7 +61,37 @@ final class SqlBox {
     }
   }
 
-  private static Json read(Cursor cursor, Allowance.Claim claim) {
+  private static void restore(JsonInput state, Session session) {
+    state.allowOnly("schema", "sequences");
+    session.setSchema(state.find("schema").map(JsonInput::text).orElse(""));
+    for (JsonInput sequence : state.list("sequences")) {
+      session
+          .sequenceValues()
+          .put(
+              TableName.of(sequence.get("name").text()),
+              Target.number(
+                  "A sequence's value",
+                  sequence.get("value").text(),
+                  Long.MIN_VALUE,
+                  Long.MAX_VALUE));
+    }
+  }
+
+  /** The values are text, since JavaScript's numbers would round them. */
+  private static Json stateOf(Session session) {
+    return Json.object()
+        .put("schema", session.schema())
+        .put(
+            "sequences",
+            Json.array(
+                List.copyOf(session.sequenceValues().entrySet()),
+                sequence ->
+                    Json.object()
+                        .put("name", sequence.getKey().toString())
+                        .put("value", sequence.getValue().toString())));
+  }
+
+  private static Json.Fields read(Cursor cursor, Allowance.Claim claim) {
     try (cursor) {
       List<Json> rows = new ArrayList<>();
       while (rows.size() < MAX_ROWS && cursor.next()) {

@@ -84,9 +84,14 @@ byId('row-list').addEventListener('click', ({ target }) => {
   }
 });
 
+// What USE and NEXT VALUE have left behind. The server keeps none of it.
+let session = {};
+
 async function runSql() {
   const started = performance.now();
-  const result = await ask('sql', { sql: sqlForm.elements.sql.value });
+  const result = await ask('sql', { sql: sqlForm.elements.sql.value, session });
+  session = result.session;
+  byId('sql-schema').textContent = session.schema || 'DEFAULT';
   const took = `in ${Math.round(performance.now() - started)} ms`;
   const many = (number) => `${number} row${number === 1 ? '' : 's'}`;
   if (!result.columns) return note(`${many(result.changed)} changed ${took}.`);

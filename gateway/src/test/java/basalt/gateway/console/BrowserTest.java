@@ -256,6 +256,11 @@ class BrowserTest {
     run("SELECT * FROM \"<b>\"", "<b>");
     run("SELECT id, note AS \"<b>x</b>\" FROM notes", MARKUP);
     shoot("sql");
+    run("CREATE TABLE s1.notes (id INTEGER PRIMARY KEY)", "0 rows changed");
+    run("UPSERT INTO s1.notes VALUES (1), (2)", "2 rows changed");
+    run("USE s1", "0 rows changed");
+    awaitText("#sql-schema", "S1");
+    run("DELETE FROM notes", "2 rows changed");
   }
 
   private static void run(String sql, String expected) {

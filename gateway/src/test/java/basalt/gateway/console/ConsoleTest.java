@@ -105,4 +105,30 @@ class ConsoleTest {
     assertThat(map.apply(HeatMap.Measure.WRITES).get(24).sums[59]).isEqualTo(20_000);
     assertThat(map.apply(HeatMap.Measure.BYTES).get(24).sums[59]).isEqualTo(200_000);
   }
+
+  @Test
+  void aSessionsStateTravelsWithItsRequestsOrUseIsRefused() throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of())) {
+      for (String sql :
+          List.of(
+              "CREATE SEQUENCE s1.n START WITH 7", "CREATE TABLE s1.o (k INTEGER PRIMARY KEY)")) {
+        assertThat(test.answer("POST", "/console/sql", "{\"sql\":\"" + sql + "\"}"))
+            .isEqualTo("200 {\"changed\":0}");
+      }
+      assertThat(test.answer("POST", "/console/sql", "{\"sql\":\"USE s1\"}"))
+          .startsWith("400 USE would be forgotten");
+
+      String answer = "{\"session\":{}}";
+      for (String sql :
+          List.of(
+              "USE s1",
+              "UPSERT INTO o VALUES (NEXT VALUE FOR n)",
+              "SELECT k + CURRENT VALUE FOR n FROM o")) {
+        String session = answer.substring(answer.indexOf("\"session\""));
+        answer = test.answer("POST", "/console/sql", "{\"sql\":\"" + sql + "\"," + session);
+        assertThat(answer).startsWith("200");
+      }
+      assertThat(answer).contains("[[\"14\"]]");
+    }
+  }
 }
