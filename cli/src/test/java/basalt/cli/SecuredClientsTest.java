@@ -134,13 +134,7 @@ class SecuredClientsTest {
 
   @Test
   void aPasswordOrATokenOpensHttpAndJdbc() throws Exception {
-    InputStream terminal = System.in;
-    System.setIn(new ByteArrayInputStream("correct horse\n".getBytes(UTF_8)));
-    try {
-      user(0, "admin", "password", "bob");
-    } finally {
-      System.setIn(terminal);
-    }
+    setPassword("bob", "correct horse");
     String token = user(0, "admin", "token", "bob").strip();
     user(0, "admin", "groups", "bob", "staff", "sales");
     assertThat(user(0, "admin", "list")).contains("bob password token @staff @sales");
@@ -285,6 +279,50 @@ class SecuredClientsTest {
       }
       assertThat(ask(admin, "SELECT a, b FROM %s ORDER BY k".formatted(name)))
           .isEqualTo("[22, 11, null, 21, 30, null, null, 41, 50, null]");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"password", "token"})
+  void aJdbcConnectionEndsWithTheSecretThatOpenedIt(String kind) throws SQLException {
+    String token = user(0, "admin", "token", "cy").strip();
+    setPassword("cy", "first secret");
+    try (Connection byPassword = jdbc(node.properties("user", "cy", "password", "first secret"));
+        Connection byToken = jdbc(node.properties("token", token))) {
+      Connection ended = kind.equals("token") ? byToken : byPassword;
+      assertThat(ask(ended, "SELECT 1")).isEqualTo("[1]");
+      if (kind.equals("token")) {
+        user(0, "admin", "token", "cy");
+      } else {
+        setPassword("cy", "second secret");
+      }
+
+      assertThat(ask(ended, "SELECT 1")).isEqualTo("28000");
+      assertThat(ended.isClosed()).isTrue();
+      assertThat(ask(kind.equals("token") ? byPassword : byToken, "SELECT 1")).isEqualTo("[1]");
+    }
+  }
+
+  @Test
+  void aToolThatCommitsOnlyWhereTheDriverSaysSoLosesNoRow() throws SQLException {
+    try (Connection admin = jdbc("admin")) {
+      ask(admin, "CREATE TABLE kept (k INTEGER PRIMARY KEY)");
+      admin.setAutoCommit(false);
+      ask(admin, "UPSERT INTO kept VALUES (1)");
+      if (admin.getMetaData().supportsTransactions()) {
+        admin.commit();
+      }
+      assertThat(ask(admin, "SELECT k FROM kept")).isEqualTo("[1]");
+    }
+  }
+
+  private static void setPassword(String user, String password) {
+    InputStream terminal = System.in;
+    System.setIn(new ByteArrayInputStream((password + "\n").getBytes(UTF_8)));
+    try {
+      user(0, "admin", "password", user);
+    } finally {
+      System.setIn(terminal);
     }
   }
 }

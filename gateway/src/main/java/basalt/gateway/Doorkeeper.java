@@ -27,7 +27,8 @@ public interface Doorkeeper {
 
   /**
    * Returns the database that acts as the caller, or none to refuse. It is called on a worker for
-   * each HTTP request and each Thrift call, and once for a JDBC connection.
+   * each HTTP request and each Thrift call, and for a JDBC connection, which with a password or
+   * token is checked again at each call.
    *
    * <p>One user's databases must be equal, and different users' must not: scanners and SQL engines
    * belong to the database that made them. The gateway never closes one.

@@ -20,6 +20,7 @@ import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +35,8 @@ record Exchange(
     /** It takes another request, or is closed. */
     record Http(boolean staysOpen) implements Sequel {}
 
-    record Jdbc(Supplier<SqlEngine> engine) implements Sequel {}
+    /** It carries SQL, for as long as the login that opened it holds. */
+    record Jdbc(Supplier<SqlEngine> engine, BooleanSupplier isLoginValid) implements Sequel {}
   }
 
   Sequel run() {
@@ -48,7 +50,11 @@ record Exchange(
         if (target.path().equals(Call.PATH)
             && Call.PROTOCOL.equals(head.headers().get(HttpHeaderNames.UPGRADE))) {
           Database user = admit(reply);
-          return new Sequel.Jdbc(() -> front.services().engines().apply(user));
+          // Only a password or token can be withdrawn.
+          boolean hasSecret = head.headers().contains(HttpHeaderNames.AUTHORIZATION);
+          return new Sequel.Jdbc(
+              () -> front.services().engines().apply(user),
+              () -> !hasSecret || caller().isPresent());
         }
         route(target, reply);
       } catch (RuntimeException e) {
@@ -94,13 +100,16 @@ record Exchange(
             reply);
   }
 
+  private Optional<Database> caller() {
+    return front.admit(
+        Optional.ofNullable(head.headers().get(HttpHeaderNames.AUTHORIZATION)),
+        Optional.ofNullable(channel.pipeline().get(SslHandler.class))
+            .map(tls -> tls.engine().getSession()),
+        (InetSocketAddress) channel.remoteAddress());
+  }
+
   private Database admit(Reply reply) {
-    return front
-        .admit(
-            Optional.ofNullable(head.headers().get(HttpHeaderNames.AUTHORIZATION)),
-            Optional.ofNullable(channel.pipeline().get(SslHandler.class))
-                .map(tls -> tls.engine().getSession()),
-            (InetSocketAddress) channel.remoteAddress())
+    return caller()
         .orElseThrow(
             () -> {
               reply.header("WWW-Authenticate", front.doorkeeper().challenge());

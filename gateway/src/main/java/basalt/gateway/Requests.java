@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.rows.Allowance;
-import basalt.sql.SqlEngine;
 import basalt.sql.protocol.Call;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -38,7 +37,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
 
@@ -196,14 +194,14 @@ final class Requests extends SimpleChannelInboundHandler<HttpObject> {
       return;
     }
     if (sequel instanceof Exchange.Sequel.Jdbc jdbc) {
-      upgrade(context, jdbc.engine());
+      upgrade(context, jdbc);
     } else {
       startTimeout(context);
     }
     context.channel().config().setAutoRead(true);
   }
 
-  private void upgrade(ChannelHandlerContext context, Supplier<SqlEngine> engine) {
+  private void upgrade(ChannelHandlerContext context, Exchange.Sequel.Jdbc jdbc) {
     FullHttpResponse response =
         new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.SWITCHING_PROTOCOLS);
     response
@@ -215,7 +213,7 @@ final class Requests extends SimpleChannelInboundHandler<HttpObject> {
         .pipeline()
         .addLast(
             new SqlFrames(front.allowance(), front.limits().patience()),
-            new SqlCalls(engine, front.workers()))
+            new SqlCalls(jdbc, front.workers()))
         .remove(this)
         .remove(FlowControlHandler.class);
     context.pipeline().remove(HttpServerCodec.class);

@@ -1,15 +1,15 @@
 package basalt.gateway;
 
-import basalt.sql.SqlEngine;
 import basalt.sql.protocol.Conversation;
 import basalt.sql.value.Packer;
+import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,13 +18,15 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private static final Logger LOG = LoggerFactory.getLogger(SqlCalls.class);
 
   private final Conversation conversation;
+  private final BooleanSupplier isLoginValid;
   private final Executor workers;
 
   /** A call is running, or its reply has not left. Only the network thread uses it. */
   private boolean isBusy;
 
-  SqlCalls(Supplier<SqlEngine> engine, Executor workers) {
-    this.conversation = new Conversation(engine);
+  SqlCalls(Exchange.Sequel.Jdbc jdbc, Executor workers) {
+    this.conversation = new Conversation(jdbc.engine());
+    this.isLoginValid = jdbc.isLoginValid();
     this.workers = workers;
   }
 
@@ -61,7 +63,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
     try {
       Packer reply;
       try {
-        reply = conversation.answer(frame.request());
+        reply = isLoginValid.getAsBoolean() ? conversation.answer(frame.request()) : logOut();
       } finally {
         frame.claim().close();
       }
@@ -72,6 +74,14 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
         context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
       }
     }
+  }
+
+  private Packer logOut() {
+    conversation.close();
+    return Conversation.refusal(
+        SqlError.LOGIN.exception(
+            "The password or token of this connection is no longer valid, and any uncommitted rows"
+                + " are lost. Connect again."));
   }
 
   private void send(Packer reply, ChannelHandlerContext context) {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection. As in Phoenix, it starts with autocommit off, and rows wait until the commit. */
 final class BasaltConnection extends AvaticaConnection {
   private static final String ROW_BY_ROW =
-      "Basalt has no transactions: each row changes atomically, by itself, when it is committed.";
+      "In Basalt each row changes atomically, by itself, when it is committed.";
 
   final Client client;
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;

@@ -197,6 +197,12 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
             + ", 10 NUM_PREC_RADIX FROM SYSTEM.TYPES ORDER BY DATA_TYPE, UNSIGNED_ATTRIBUTE");
   }
 
+  /** Rows wait for commit(), so a tool must call it. A commit is atomic only row by row. */
+  @Override
+  public boolean supportsTransactions() {
+    return true;
+  }
+
   @Override
   public int getDefaultTransactionIsolation() {
     return Connection.TRANSACTION_READ_COMMITTED;

@@ -68,7 +68,11 @@ final class Client {
     }
     Unpacker reply = exchange(request, caller);
     if (!reply.flag()) {
-      throw Failures.of(SqlFailure.unpack(reply));
+      SqlFailure failure = SqlFailure.unpack(reply);
+      if (failure.error() == SqlError.LOGIN) {
+        disconnect();
+      }
+      throw Failures.of(failure);
     }
     return reply;
   }
