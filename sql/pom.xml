@@ -88,6 +88,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-server</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>

@@ -68,7 +68,8 @@ public interface Table {
   /**
    * Starts to read rows in the order of an index. Of the rows that do not change meanwhile, it
    * returns just those that a full scan would find. It waits, up to the timeout, for an index that
-   * is being built. A filter sees each row by itself.
+   * is being built. A filter sees each row by itself. An index of every row, read with a plain
+   * selection of all its indexed columns, also gives the rows that have no selected cell.
    */
   RowScanner scan(IndexScan scan);
 

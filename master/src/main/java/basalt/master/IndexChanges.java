@@ -1,5 +1,6 @@
 package basalt.master;
 
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The transitions of indexes, and what other changes of a table mean for its indexes. */
@@ -62,6 +64,16 @@ public final class IndexChanges {
     return edit.done();
   }
 
+  /** Has an index built anew in another form, if it is still there. */
+  public static Change replace(Catalog catalog, TableName name, long id, IndexSchema schema) {
+    TableEntry table = catalog.tables().get(name);
+    Edit edit = new Edit(catalog);
+    if (table != null) {
+      edit.put(mapIndexes(table, index -> index.id() == id ? toBuild(edit, schema) : index));
+    }
+    return edit.done();
+  }
+
   /** Gives a table that starts with no rows new indexes like those it names, which are ready. */
   static TableEntry forEmptyTable(Edit edit, TableEntry table) {
     return mapIndexes(table, index -> toBuild(edit, index.schema()).with(null));
@@ -83,8 +95,11 @@ public final class IndexChanges {
     List<IndexDefinition> kept = new ArrayList<>();
     for (IndexDefinition index : IndexDefinition.of(old)) {
       IndexSchema schema = index.schema();
-      if (schema.columns().stream()
-          .map(IndexSchema.Column::family)
+      Stream<Bytes> others =
+          old.families().stream()
+              .map(FamilySchema::name)
+              .filter(family -> schema.everyRow() && changed.family(family).isPresent());
+      if (Stream.concat(schema.columns().stream().map(IndexSchema.Column::family), others)
           .allMatch(
               family ->
                   old.family(family)
@@ -118,25 +133,29 @@ public final class IndexChanges {
     }
     for (TableName name : wanted) {
       TableEntry present = base.tables().get(name);
+      TableSchema schema =
+          IndexDefinition.of(table.schema()).stream()
+              .filter(index -> index.id() == IndexDefinition.idOf(name))
+              .findFirst()
+              .orElseThrow()
+              .describe(
+                  new TableSchema(name, List.of(ENTRIES), Options.NONE)
+                      .with("READONLY", "true")
+                      .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES)),
+                  table.schema());
       if (present == null) {
-        TableSchema schema =
-            IndexDefinition.of(table.schema()).stream()
-                .filter(index -> index.id() == IndexDefinition.idOf(name))
-                .findFirst()
-                .orElseThrow()
-                .describe(
-                    new TableSchema(name, List.of(ENTRIES), Options.NONE)
-                        .with("READONLY", "true")
-                        .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES)),
-                    table.schema());
         Layout layout =
             new Layout(
                 schema,
                 edit.familyIds(schema, Map.of()),
                 edit.newRegions(schema, List.of(KeyRange.ALL)));
         edit.put(new TableEntry(layout, table.enabled()));
-      } else if (present.enabled() != table.enabled()) {
-        edit.put(present.withEnabled(table.enabled()));
+      } else if (present.enabled() != table.enabled()
+          || IndexDefinition.isObserved(present.schema()) != IndexDefinition.isObserved(schema)) {
+        edit.put(
+            present
+                .withLayout(new Layout(schema, present.layout().familyIds(), present.regions()))
+                .withEnabled(table.enabled()));
       }
     }
   }

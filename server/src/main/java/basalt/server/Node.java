@@ -99,6 +99,7 @@ public final class Node implements AutoCloseable {
             new Coprocessors(
                 new Jars(disk, settings.get(Settings.COPROCESSOR_FOLDER)),
                 Duration.ofMillis(settings.get(Settings.COPROCESSOR_TIMEOUT)),
+                engine.settings().maxRowBytes(),
                 this::database));
     endpoints = new EndpointCalls(this::database, coprocessors);
     TrafficSampler sampler = new TrafficSampler(clock, settings.get(Settings.TRAFFIC_SAMPLING));
@@ -146,9 +147,7 @@ public final class Node implements AutoCloseable {
                 settings.dataLimits()));
     plane =
         new VirtualRegions(
-            new TimedPlane(
-                new ObservedPlane(data, hosted, coprocessors, engine.settings().maxRowBytes()),
-                times),
+            new TimedPlane(new ObservedPlane(data, hosted, coprocessors), times),
             data,
             this::database,
             endpoints);

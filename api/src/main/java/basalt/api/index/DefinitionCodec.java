@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,21 +19,29 @@ import java.util.stream.Stream;
  * A definition as the text of an option: Base64 of these fields, as {@link DataOutput} writes them.
  *
  * <pre>
- * definition = version id local [descending source] [column] building build
+ * definition = version id local [descending source] [column] building build more
+ * more       = in version 2 only: everyRow, and for each part emptyIsMissing isBoolean paddedWidth
  * build      = bucket nextRow progress obstacle
  * source     = true column | false [width inverted]
  * column     = family qualifier
  * </pre>
  */
 final class DefinitionCodec {
-  private static final int VERSION = 1;
+  /** For an index that needs no more, so that every client can read it. */
+  private static final int PLAIN_VERSION = 1;
+
+  private static final int VERSION = 2;
 
   private DefinitionCodec() {}
 
   static Bytes encode(IndexDefinition index) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(bytes)) {
-      out.writeByte(VERSION);
+      boolean isPlain =
+          !index.schema().everyRow()
+              && index.schema().parts().stream()
+                  .allMatch(part -> part.form().equals(IndexSchema.Form.AS_IT_IS));
+      out.writeByte(isPlain ? PLAIN_VERSION : VERSION);
       out.writeLong(index.id());
       out.writeBoolean(index.schema().local());
       out.writeInt(index.schema().parts().size());
@@ -52,10 +61,22 @@ final class DefinitionCodec {
         out.writeDouble(build.progress());
         writeBytes(out, Bytes.of(build.obstacle()));
       }
+      if (!isPlain) {
+        writeMore(out, index.schema());
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return Bytes.wrap(Base64.getEncoder().encode(bytes.toByteArray()));
+  }
+
+  private static void writeMore(DataOutput out, IndexSchema index) throws IOException {
+    out.writeBoolean(index.everyRow());
+    for (IndexSchema.Part part : index.parts()) {
+      out.writeBoolean(part.form().emptyIsMissing());
+      out.writeBoolean(part.form().isBoolean());
+      out.writeInt(part.form().paddedWidth());
+    }
   }
 
   private static void writeSource(DataOutput out, IndexSchema.Source source) throws IOException {
@@ -84,7 +105,8 @@ final class DefinitionCodec {
   static IndexDefinition decode(String name, Bytes text) {
     try {
       ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(text.array()));
-      if (in.get() != VERSION) {
+      int version = in.get();
+      if (version != PLAIN_VERSION && version != VERSION) {
         throw new IllegalArgumentException("unknown version");
       }
       long id = in.getLong();
@@ -92,17 +114,29 @@ final class DefinitionCodec {
       IndexSchema schema =
           new IndexSchema(
               name, readList(in, () -> readPart(in)), readList(in, () -> readColumn(in)), local);
-      return new IndexDefinition(
-          id,
-          schema,
+      IndexDefinition.Build build =
           in.get() == 0
               ? null
               : new IndexDefinition.Build(
-                  in.getInt(), readBytes(in), in.getDouble(), readBytes(in).toText()));
+                  in.getInt(), readBytes(in), in.getDouble(), readBytes(in).toText());
+      return new IndexDefinition(id, version == VERSION ? readMore(in, schema) : schema, build);
     } catch (IllegalArgumentException | BufferUnderflowException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The option INDEX$%s does not define an index. Use createIndex.", Bytes.of(name).brief());
     }
+  }
+
+  private static IndexSchema readMore(ByteBuffer in, IndexSchema plain) {
+    boolean everyRow = in.get() != 0;
+    List<IndexSchema.Part> parts = new ArrayList<>();
+    for (IndexSchema.Part part : plain.parts()) {
+      parts.add(
+          new IndexSchema.Part(
+              part.source(),
+              part.descending(),
+              new IndexSchema.Form(in.get() != 0, in.get() != 0, in.getInt())));
+    }
+    return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow);
   }
 
   private static IndexSchema.Part readPart(ByteBuffer in) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * (empty)   doubtful: the row decides, and the entry is to be looked at again
- * 01        unconfirmed: the row decides, because it expires or is too large to repeat
+ * 01        unconfirmed: the row decides, because it expires, or the entry cannot repeat its cells
  * 02 cells  confirmed: the row has these cells until it is next written
  * cell    = 00, if it is missing | 01 timestamp, then unless the key has it: short length, value
  * </pre>
@@ -67,28 +67,46 @@ public final class EntryFormat {
     return partOfColumn[column] >= 0;
   }
 
-  /** Returns the key of the entry of a row with these cells, or null if it is not in the index. */
-  public @Nullable Bytes key(Bytes row, List<@Nullable Cell> cells) {
-    List<@Nullable Bytes> values = new ArrayList<>(columnOfPart.length);
-    boolean hasColumn = false;
-    for (int part = 0; part < columnOfPart.length; part++) {
-      if (index.parts().get(part).source() instanceof IndexSchema.KeyField field) {
-        values.add(field.valueIn(row));
-      } else {
-        Cell cell = cells.get(columnOfPart[part]);
-        hasColumn |= cell != null;
-        values.add(cell == null ? null : cell.value());
+  /** Whether one of these cells is of an indexed column. */
+  public boolean hasIndexedCell(List<@Nullable Cell> cells) {
+    for (int column : columnOfPart) {
+      if (column >= 0 && cells.get(column) != null) {
+        return true;
       }
     }
-    return hasColumn ? EntryKeys.encode(index, values, row) : null;
+    return false;
   }
 
-  /** Returns the value of an entry that vouches for these cells, unless they are too large. */
+  /**
+   * Returns the key of the entry of a row with these cells, or null if it cannot be in the index.
+   */
+  public @Nullable Bytes key(Bytes row, List<@Nullable Cell> cells) {
+    if (!index.everyRow() && !hasIndexedCell(cells)) {
+      return null;
+    }
+    List<@Nullable Bytes> values = new ArrayList<>(columnOfPart.length);
+    for (int i = 0; i < columnOfPart.length; i++) {
+      IndexSchema.Part part = index.parts().get(i);
+      if (part.source() instanceof IndexSchema.KeyField field) {
+        values.add(field.valueIn(row));
+      } else {
+        Cell cell = cells.get(columnOfPart[i]);
+        values.add(cell == null ? null : part.form().of(cell.value()));
+      }
+    }
+    return EntryKeys.encode(index, values, row);
+  }
+
+  /** Returns the value of an entry that vouches for these cells, if it can repeat them exactly. */
   public Bytes confirm(List<@Nullable Cell> cells) {
     long size = 1L + cells.size();
     for (int i = 0; i < cells.size(); i++) {
       Cell cell = cells.get(i);
       if (cell != null) {
+        if (isIndexed(i)
+            && !cell.value().equals(index.parts().get(partOfColumn[i]).form().of(cell.value()))) {
+          return UNCONFIRMED;
+        }
         size += Long.BYTES + (isIndexed(i) ? 0 : Short.BYTES + cell.value().length());
       }
     }

@@ -20,6 +20,13 @@ public record EntryPage(List<Map.Entry<Bytes, Bytes>> entries, boolean hasMore) 
   /** The method that answers a {@link Request} with a page. */
   public static final String READ = "Read";
 
+  /** Returns the same entries, none of which can answer for its row. */
+  public EntryPage unconfirmed() {
+    return new EntryPage(
+        entries.stream().map(entry -> Map.entry(entry.getKey(), EntryFormat.UNCONFIRMED)).toList(),
+        hasMore);
+  }
+
   /** Asks for the first or last entries in a range of entries' keys. */
   public record Request(long index, KeyRange keys, boolean reversed, int limit) {
     public Bytes encode() {

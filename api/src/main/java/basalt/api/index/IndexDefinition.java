@@ -5,6 +5,7 @@ import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.TableStatus;
+import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.Options;
 import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
@@ -35,6 +36,9 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
 
   /** The option of an index's own table that lists the columns whose values it holds, in hex. */
   private static final String INDEXED_COLUMNS = "INDEX_COLUMNS";
+
+  /** The option of an index's own table that says whether the indexed one has coprocessors. */
+  private static final String OBSERVED = "INDEX_OBSERVED";
 
   private static final Bytes OPTION_PREFIX = Bytes.of("INDEX$");
   private static final String TABLE_PREFIX = "index-";
@@ -107,6 +111,7 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
     HexFormat hex = HexFormat.of();
     return entries
         .with(INDEXED_TABLE, indexed.name().toString())
+        .with(OBSERVED, Boolean.toString(!CoprocessorSpec.allOf(indexed).isEmpty()))
         .with(
             INDEXED_COLUMNS,
             revealedColumns(indexed).stream()
@@ -125,6 +130,11 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
             .filter(column -> !column.qualifier().equals(SqlOption.MARKER))
             .toList();
     return others.isEmpty() || SqlOption.of(indexed).isEmpty() ? schema.columns() : others;
+  }
+
+  /** Whether a table holds entries whose rows must be read, so that observers see them. */
+  public static boolean isObserved(TableSchema entries) {
+    return isIndexTable(entries.name()) && entries.options().flag(OBSERVED).orElse(false);
   }
 
   /** Takes the schema of an index's own table. */

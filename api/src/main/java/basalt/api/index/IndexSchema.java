@@ -9,13 +9,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A secondary index. It orders rows by the newest visible values of its parts, and then by key. A
- * row is in it if it has at least one of the indexed columns.
+ * row is in it if it has at least one of the indexed columns, or with {@code everyRow} any cell.
  *
  * @param parts of which at least one is a column
  * @param covered further columns that the index can return without a look at the row
  * @param local whether it is kept with each region, and not in a table of its own
  */
-public record IndexSchema(String name, List<Part> parts, List<Column> covered, boolean local) {
+public record IndexSchema(
+    String name, List<Part> parts, List<Column> covered, boolean local, boolean everyRow) {
+  public IndexSchema(String name, List<Part> parts, List<Column> covered, boolean local) {
+    this(name, parts, covered, local, false);
+  }
+
   public IndexSchema {
     parts = List.copyOf(parts);
     covered = List.copyOf(covered);
@@ -28,11 +33,11 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
   }
 
   public IndexSchema covering(List<Column> columns) {
-    return new IndexSchema(name, parts, columns, local);
+    return new IndexSchema(name, parts, columns, local, everyRow);
   }
 
   public IndexSchema asLocal() {
-    return new IndexSchema(name, parts, covered, true);
+    return new IndexSchema(name, parts, covered, true, everyRow);
   }
 
   /** Returns the parts that are columns. */
@@ -52,7 +57,42 @@ public record IndexSchema(String name, List<Part> parts, List<Column> covered, b
   }
 
   /** Values sort as bytes do. A missing one is lower than all, the empty one included. */
-  public record Part(Source source, boolean descending) {}
+  public record Part(Source source, boolean descending, Form form) {
+    public Part(Source source, boolean descending) {
+      this(source, descending, Form.AS_IT_IS);
+    }
+  }
+
+  /**
+   * Gives one key to the cells that a reader takes for one value, whichever client wrote them.
+   *
+   * @param isBoolean whether any byte but zero is 1
+   * @param paddedWidth unless it is 0, spaces fill the value up to it, and only spaces are no bytes
+   */
+  public record Form(boolean emptyIsMissing, boolean isBoolean, int paddedWidth) {
+    public static final Form AS_IT_IS = new Form(false, false, 0);
+
+    /** Returns null for a value that counts as missing. */
+    public @Nullable Bytes of(Bytes value) {
+      Bytes formed = paddedWidth > 0 ? padded(value) : value;
+      if (isBoolean && formed.length() == 1 && formed.array()[0] != 0) {
+        return Bytes.wrap(new byte[] {1});
+      }
+      return emptyIsMissing && formed.isEmpty() ? null : formed;
+    }
+
+    private Bytes padded(Bytes value) {
+      // A longer key is refused all the same.
+      int width = Math.min(paddedWidth, EntryKeys.MAX_BYTES);
+      int length = value.length();
+      while (length > 0 && value.array()[length - 1] == ' ') {
+        length--;
+      }
+      byte[] padded = Arrays.copyOf(value.array(), length == 0 ? 0 : Math.max(length, width));
+      Arrays.fill(padded, length, padded.length, (byte) ' ');
+      return Bytes.wrap(padded);
+    }
+  }
 
   /** Where a part's value comes from. */
   public sealed interface Source {}

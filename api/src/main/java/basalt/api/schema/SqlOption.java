@@ -16,6 +16,9 @@ public record SqlOption(long revision, String definition) {
   /** The endpoint that reads regions for queries. */
   public static final String ENDPOINT = "BasaltSql";
 
+  /** A method of that endpoint. Its answer is empty unless the table's reads have observers. */
+  public static final String READ_OBSERVERS = "readObservers";
+
   /** The column that every upsert writes, so that a row of only NULLs exists. */
   public static final Bytes MARKER = Bytes.of("_0");
 

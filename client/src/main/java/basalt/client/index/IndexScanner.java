@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class IndexScanner implements RowScanner {
   /** The entries that have been read but not dealt with, and a row for each. */
   private Iterator<Map.Entry<Bytes, Bytes>> entries = Collections.emptyIterator();
 
-  private Iterator<Row> fetched = Collections.emptyIterator();
+  private Iterator<Optional<Row>> fetched = Collections.emptyIterator();
 
   /** A read of one set of entries. Another takes over if the index is built anew meanwhile. */
   private record Pass(EntrySource entries, RowFetcher rows) {}
@@ -104,10 +105,10 @@ public final class IndexScanner implements RowScanner {
     Bytes reached = position;
     for (long bytes = 0; entries.hasNext() && rows.size() < rowsLeft && bytes < PAGE_BYTES; ) {
       reached = entries.next().getKey();
-      Row row = fetched.next();
-      if (!row.isEmpty()) {
-        rows.add(row);
-        bytes += row.heapBytes();
+      Optional<Row> row = fetched.next();
+      if (row.isPresent()) {
+        rows.add(row.get());
+        bytes += row.get().heapBytes();
       }
     }
     position = reached;

@@ -7,6 +7,7 @@ import basalt.api.Row;
 import basalt.api.Selection;
 import basalt.api.Table;
 import basalt.api.TimeRange;
+import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.index.EntryFormat;
 import basalt.api.index.EntryKeys;
 import basalt.api.index.IndexSchema;
@@ -15,6 +16,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * row is read, and counts only if its newest cells give the entry's key.
  */
 final class RowFetcher {
+  private static final Selection ANY_CELL =
+      Selection.builder().familyLimit(1).filter(new KeyOnlyFilter(false)).build();
+
   private final Table table;
   private final EntryFormat format;
   private final Selection selection;
@@ -70,21 +75,27 @@ final class RowFetcher {
   }
 
   /**
-   * Returns a row for each entry, read only as it is wanted. It is empty if the entry is wrong, or
-   * the row has no selected cell.
+   * Returns a row for each entry, read only as it is wanted. There is none if the entry is wrong,
+   * or the row has no selected cell and is not asked for even so.
    */
-  Iterator<Row> fetch(List<Map.Entry<Bytes, Bytes>> entries) {
+  Iterator<Optional<Row>> fetch(List<Map.Entry<Bytes, Bytes>> entries) {
     boolean isPlain = isPlain();
-    List<Bytes> unknown =
-        entries.stream().filter(entry -> !isCovered(entry)).map(Map.Entry::getKey).toList();
+    List<Map.Entry<Bytes, Bytes>> unknown =
+        entries.stream().filter(entry -> !isCovered(entry)).toList();
     Selection check =
         unknown.isEmpty() ? selection : withIndexedColumns(isPlain ? selection : null);
+    boolean givesEmptyRows = format.schema().everyRow() && isPlain && check.equals(selection);
+    // A read of an earlier time can find cells of a row that no longer exists.
+    boolean checksExistence = givesEmptyRows || (format.schema().everyRow() && !isPlain);
     List<Get> gets = new ArrayList<>();
-    for (Bytes key : unknown) {
-      Bytes row = EntryKeys.rowOf(key);
+    for (Map.Entry<Bytes, Bytes> entry : unknown) {
+      Bytes row = EntryKeys.rowOf(entry.getKey());
       gets.add(new Get(row, check));
       if (!isPlain) {
         gets.add(new Get(row, selection));
+      }
+      if (checksExistence && fitsEmptyRow(entry)) {
+        gets.add(new Get(row, ANY_CELL));
       }
     }
     Iterator<Row> found = table.getEach(gets).iterator();
@@ -92,14 +103,27 @@ final class RowFetcher {
         .map(
             entry -> {
               if (covered != null && isCovered(entry)) {
-                return format.read(entry.getKey(), entry.getValue(), covered);
+                return Optional.of(format.read(entry.getKey(), entry.getValue(), covered))
+                    .filter(row -> !row.isEmpty());
               }
               Row checked = found.next();
               Row row =
                   !isPlain ? found.next() : check.equals(selection) ? checked : trimmed(checked);
-              return entry.getKey().equals(keyOf(checked)) ? row : new Row(row.key(), List.of());
+              boolean isWanted =
+                  checksExistence && fitsEmptyRow(entry)
+                      ? !found.next().isEmpty() && (givesEmptyRows || !row.isEmpty())
+                      : !row.isEmpty();
+              return isWanted && entry.getKey().equals(keyOf(checked))
+                  ? Optional.of(row)
+                  : Optional.<Row>empty();
             })
         .iterator();
+  }
+
+  /** Whether the entry is the one of a row that has none of the indexed columns. */
+  private boolean fitsEmptyRow(Map.Entry<Bytes, Bytes> entry) {
+    return !EntryFormat.isConfirmed(entry.getValue())
+        && entry.getKey().equals(keyOf(new Row(EntryKeys.rowOf(entry.getKey()), List.of())));
   }
 
   private boolean isCovered(Map.Entry<Bytes, Bytes> entry) {

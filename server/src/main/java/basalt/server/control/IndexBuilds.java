@@ -5,6 +5,9 @@ import basalt.api.ErrorCode;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.index.IndexDefinition;
+import basalt.api.index.IndexSchema;
+import basalt.api.index.IndexUpgrade;
+import basalt.api.schema.SqlOption;
 import basalt.master.IndexChanges;
 import basalt.master.TableEntry;
 import basalt.storage.region.RegionIndexes;
@@ -13,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -33,6 +37,9 @@ final class IndexBuilds {
   /** By index id, the progress that is not in the catalog yet. */
   private final Map<Long, Unsaved> unsaved = new HashMap<>();
 
+  /** The ids of the indexes that are known to need no upgrade. */
+  private final Set<Long> upToDate = new HashSet<>();
+
   private record Unsaved(IndexDefinition.Build build, long sinceNanos) {}
 
   void start(Supplier<Optional<Term>> current) {
@@ -44,12 +51,14 @@ final class IndexBuilds {
   }
 
   private void run(Term term) {
+    Set<Long> all = new HashSet<>();
     Set<Long> building = new HashSet<>();
     BasaltException failure = null;
     for (TableEntry table : term.catalog().tables().values()) {
       for (IndexDefinition index : IndexDefinition.of(table.schema())) {
+        all.add(index.id());
         IndexDefinition.Build saved = index.build();
-        if (saved != null && table.enabled()) {
+        if (!upgrade(term, table, index) && saved != null && table.enabled()) {
           building.add(index.id());
           try {
             advance(term, table, index.id(), saved);
@@ -60,9 +69,35 @@ final class IndexBuilds {
       }
     }
     unsaved.keySet().retainAll(building);
+    upToDate.retainAll(all);
     if (failure != null && !failure.code().isRetriable()) {
       throw failure;
     }
+  }
+
+  /** Replaces an index that SQL of an earlier release made, and returns whether it did. */
+  private boolean upgrade(Term term, TableEntry table, IndexDefinition index) {
+    IndexSchema stored = index.schema();
+    if (stored.everyRow()
+        || upToDate.contains(index.id())
+        || SqlOption.of(table.schema()).isEmpty()) {
+      return false;
+    }
+    IndexSchema current =
+        ServiceLoader.load(IndexUpgrade.class, IndexUpgrade.class.getClassLoader())
+            .findFirst()
+            .map(upgrade -> upgrade.current(table.schema(), stored))
+            .orElse(stored);
+    if (current.equals(stored)) {
+      upToDate.add(index.id());
+      return false;
+    }
+    term.committer()
+        .apply(
+            Nonce.NONE,
+            catalog -> IndexChanges.replace(catalog, table.name(), index.id(), current));
+    chores.request();
+    return true;
   }
 
   private void advance(Term term, TableEntry table, long id, IndexDefinition.Build saved) {

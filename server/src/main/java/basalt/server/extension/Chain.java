@@ -41,6 +41,10 @@ final class Chain {
     return observesWrites;
   }
 
+  boolean observesReads() {
+    return !Collections.disjoint(hooks, EnumSet.range(Hook.PRE_GET, Hook.POST_SCAN));
+  }
+
   boolean has(Hook hook) {
     return hooks.contains(hook);
   }

@@ -5,6 +5,7 @@ import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.extension.ObservedRegion;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
 import basalt.server.node.Extensions;
@@ -24,6 +25,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +99,8 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     }
   }
 
+  final long maxRowBytes;
+  final ObservedMemory memory;
   private final Jars jars;
   private final Duration limit;
   private final ExecutorService threads =
@@ -110,9 +114,12 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   private final Supplier<Database> database;
   private final FileNotices notices = new FileNotices(this, threads);
   private volatile Map<TableName, Attached> tables = Map.of();
+  private volatile Set<TableName> observedIndexes = Set.of();
 
   /** Takes the time that one call to a coprocessor may take. */
-  public Coprocessors(Jars jars, Duration limit, Supplier<Database> database) {
+  public Coprocessors(Jars jars, Duration limit, long maxRowBytes, Supplier<Database> database) {
+    this.maxRowBytes = maxRowBytes;
+    this.memory = new ObservedMemory(maxRowBytes);
     this.database = database;
     this.jars = jars;
     this.limit = limit;
@@ -143,6 +150,11 @@ public final class Coprocessors implements Extensions, AutoCloseable {
       }
     }
     tables = updated;
+    observedIndexes =
+        schemas.stream()
+            .filter(IndexDefinition::isObserved)
+            .map(TableSchema::name)
+            .collect(Collectors.toUnmodifiableSet());
     unused.forEach(Slot::retire);
   }
 
@@ -151,6 +163,15 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     Attached attached = tables.isEmpty() ? null : tables.get(table);
     Chain chain = attached == null ? null : attached.chain;
     return attached != null && (chain == null || observes.test(chain));
+  }
+
+  boolean hasObservedIndexes() {
+    return !observedIndexes.isEmpty();
+  }
+
+  /** Whether a table holds the global index of one that has coprocessors. */
+  boolean isObservedIndex(TableName table) {
+    return observedIndexes.contains(table);
   }
 
   /** Loads a table's coprocessors if need be. */

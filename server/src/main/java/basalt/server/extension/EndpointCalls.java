@@ -10,6 +10,7 @@ import basalt.api.TableName;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.CoprocessorSpec;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import basalt.server.data.TableSteps;
 import basalt.storage.read.Steps;
@@ -43,6 +44,16 @@ public final class EndpointCalls {
 
   /** Answers for those of the call's keys that the region holds. It may block. */
   public Bytes run(Region region, EndpointCall call) {
+    TableName table = region.info().table();
+    // SQL's reads are a client's, which only happen to run in the region.
+    boolean isObserved =
+        call.service().equals(SqlOption.ENDPOINT)
+            && coprocessors.mayObserve(table, Chain::observesReads)
+            && coprocessors.chainOf(table).observesReads();
+    if (call.service().equals(SqlOption.ENDPOINT)
+        && call.method().equals(SqlOption.READ_OBSERVERS)) {
+      return isObserved ? Bytes.of("yes") : Bytes.EMPTY;
+    }
     return run(
         new RegionCall.Source() {
           @Override
@@ -57,6 +68,11 @@ public final class EndpointCalls {
 
           @Override
           public RegionCall.Read read(Scan scan) {
+            if (isObserved) {
+              // A query may want few rows, so the first batch is small.
+              Steps steps = ObservedScan.start(coprocessors, region, scan).steps(1);
+              return new RegionCall.Read(steps, steps::close);
+            }
             RegionRead read = region.scan(scan, true);
             return new RegionCall.Read(read.reader(), read::close);
           }

@@ -16,6 +16,8 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.extension.ObservedRegion;
 import basalt.api.filter.CustomFilter;
+import basalt.api.filter.Filter;
+import basalt.api.filter.KeyOnlyFilter;
 import basalt.server.data.BatchingWrites;
 import basalt.server.data.DataService;
 import basalt.server.data.ForwardingPlane;
@@ -39,17 +41,12 @@ public final class ObservedPlane extends ForwardingPlane {
   private final DataService data;
   private final HostedRegions hosted;
   private final Coprocessors coprocessors;
-  private final long maxRowBytes;
-  private final ObservedMemory memory;
 
-  public ObservedPlane(
-      DataService data, HostedRegions hosted, Coprocessors coprocessors, long maxRowBytes) {
+  public ObservedPlane(DataService data, HostedRegions hosted, Coprocessors coprocessors) {
     super(data);
     this.data = data;
     this.hosted = hosted;
     this.coprocessors = coprocessors;
-    this.maxRowBytes = maxRowBytes;
-    memory = new ObservedMemory(maxRowBytes);
   }
 
   /**
@@ -93,7 +90,7 @@ public final class ObservedPlane extends ForwardingPlane {
             get.selection(),
             (observer, current) -> observer.preGet(context, new Get(get.row(), current)));
     Chain.Filtering filtering = chain.makeFilters(selection, region.info());
-    try (ObservedMemory.Share share = memory.open()) {
+    try (ObservedMemory.Share share = coprocessors.memory.open()) {
       Row row = filtering.run(() -> read(name, new Get(get.row(), filtering.selection()), share));
       return copy(chain.afterRead(Hook.POST_GET, context, List.of(row)).get(0).cells(), sink);
     }
@@ -116,6 +113,17 @@ public final class ObservedPlane extends ForwardingPlane {
   @Override
   public @Nullable Page openScan(
       Bytes name, Scan scan, PageLimits limits, PageSink sink, boolean mayBlock) {
+    if (coprocessors.hasObservedIndexes()
+        && hosted
+            .find(name)
+            .filter(region -> coprocessors.isObservedIndex(region.table()))
+            .isPresent()) {
+      // An entry with no value is doubtful, so the client gets its row, which observers see.
+      Filter asked = scan.selection().filter();
+      Selection keys =
+          scan.selection().withFilter(asked != null ? asked : new KeyOnlyFilter(false));
+      return next.openScan(name, scan.select(keys), limits, sink, mayBlock);
+    }
     if (!concerns(
         name,
         chain ->
@@ -128,29 +136,10 @@ public final class ObservedPlane extends ForwardingPlane {
       return null;
     }
     Region region = hosted.serving(name, true);
-    Chain chain = coprocessors.chainOf(region.info().table());
-    ObservedRegion context = coprocessors.contextOf(region);
-    Selection selection =
-        chain.beforeRead(
-            Hook.PRE_SCAN,
-            scan.selection(),
-            (observer, current) -> observer.preScan(context, scan.select(current)));
-    Chain.Filtering filtering = chain.makeFilters(selection, region.info());
-    if (filtering.guard() == null && !chain.has(Hook.POST_SCAN)) {
-      return next.openScan(name, scan.select(selection), limits, sink, true);
-    }
-    return data.openWaitingScan(
-        () ->
-            new ObservedSteps(
-                region,
-                scan.withLimit(limits.rows()),
-                filtering,
-                rows -> chain.afterRead(Hook.POST_SCAN, context, rows),
-                maxRowBytes,
-                memory.open()),
-        region,
-        limits,
-        sink);
+    ObservedScan observed = ObservedScan.start(coprocessors, region, scan);
+    return observed.runsCodeOnRows()
+        ? data.openWaitingScan(() -> observed.steps(limits.rows()), region, limits, sink)
+        : next.openScan(name, observed.scan(), limits, sink, true);
   }
 
   @Override

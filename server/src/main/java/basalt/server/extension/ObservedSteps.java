@@ -56,6 +56,7 @@ final class ObservedSteps implements Steps {
   private Iterator<Row> batch = Collections.emptyIterator();
   private @Nullable Iterator<Cell> cells;
   private Bytes position = Bytes.EMPTY;
+  private @Nullable Bytes skipTarget;
 
   ObservedSteps(
       Region region,
@@ -90,6 +91,9 @@ final class ObservedSteps implements Steps {
       }
       Row row = batch.next();
       position = row.key();
+      if (isSkipped(position)) {
+        return Step.PAUSE;
+      }
       cells = row.cells().iterator();
     }
     if (!cells.hasNext()) {
@@ -122,6 +126,9 @@ final class ObservedSteps implements Steps {
     batchBytes = 0;
     makeRoomFor(0);
     reader.beforeLoading(this::makeRoomFor);
+    if (skipTarget != null) {
+      reader.skipRowsTo(skipTarget);
+    }
     while (!hasEnded && rows.size() < batchRows && batchBytes < BATCH_BYTES) {
       Step step = reader.advance();
       hasEnded = step == Step.END;
@@ -174,7 +181,13 @@ final class ObservedSteps implements Steps {
 
   @Override
   public void skipRowsTo(Bytes key) {
-    throw new UnsupportedOperationException("Only endpoints skip, and they are not observed.");
+    if (!isSkipped(key)) {
+      skipTarget = key;
+    }
+  }
+
+  private boolean isSkipped(Bytes key) {
+    return skipTarget != null && (key.compareTo(skipTarget) < 0) != scan.reversed();
   }
 
   @Override

@@ -55,6 +55,12 @@ final class IndexMoves {
           IndexSchema.Column.of("f", "b"),
           IndexSchema.Column.of("f", ""),
           IndexSchema.Column.of("g", "a"));
+  private static final List<IndexSchema.Form> FORMS =
+      List.of(
+          IndexSchema.Form.AS_IT_IS,
+          IndexSchema.Form.AS_IT_IS,
+          new IndexSchema.Form(true, true, 0),
+          new IndexSchema.Form(false, false, 2));
   private static final IndexSchema.KeyField DIGIT =
       new IndexSchema.KeyField(
           List.of(new IndexSchema.FieldShape(1, false), new IndexSchema.FieldShape(1, true)));
@@ -272,14 +278,14 @@ final class IndexMoves {
   IndexSchema index() {
     List<IndexSchema.Part> parts = new ArrayList<>();
     for (int i = random.nextInt(2); i >= 0; i--) {
-      parts.add(new IndexSchema.Part(pick(COLUMNS), random.nextBoolean()));
+      parts.add(new IndexSchema.Part(pick(COLUMNS), random.nextBoolean(), pick(FORMS)));
     }
     if (random.nextInt(4) == 0) {
       parts.add(random.nextInt(2), new IndexSchema.Part(DIGIT, random.nextBoolean()));
     }
     List<IndexSchema.Column> covered =
         Stream.generate(() -> pick(COLUMNS)).limit(random.nextInt(3)).toList();
-    return new IndexSchema(indexName(), parts, covered, random.nextBoolean());
+    return new IndexSchema(indexName(), parts, covered, random.nextBoolean(), random.nextBoolean());
   }
 
   private FamilySchema family(String name) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.Bytes;
 import basalt.api.Row;
 import basalt.api.Scan;
+import basalt.api.Selection;
 import basalt.api.Table;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What a read through an index must give: the rows of a full scan, filtered and sorted here. */
 public final class IndexOracle {
@@ -53,15 +53,28 @@ public final class IndexOracle {
     return table.scan(Scan.ALL).stream()
         .filter(row -> matches(index, scan, row))
         .sorted(scan.reversed() ? order.reversed() : order)
-        .flatMap(row -> Stream.ofNullable(selected.get(row.key())))
+        .map(row -> selected.getOrDefault(row.key(), new Row(row.key(), List.of())))
+        .filter(row -> !row.isEmpty() || givesEmptyRows(index, scan.selection()))
         .limit(scan.limit())
         .toList();
   }
 
+  private static boolean givesEmptyRows(IndexSchema index, Selection selection) {
+    return index.everyRow()
+        && index
+            .indexedColumns()
+            .allMatch(
+                one -> {
+                  List<Bytes> named = selection.columns().get(one.family());
+                  return named != null && (named.isEmpty() || named.contains(one.qualifier()));
+                });
+  }
+
   private static boolean matches(IndexSchema index, IndexScan scan, Row row) {
-    if (index
-        .indexedColumns()
-        .allMatch(one -> row.value(one.family(), one.qualifier()).isEmpty())) {
+    if (!index.everyRow()
+        && index
+            .indexedColumns()
+            .allMatch(one -> row.value(one.family(), one.qualifier()).isEmpty())) {
       return false;
     }
     for (int i = 0; i < scan.equal().size(); i++) {
@@ -82,7 +95,7 @@ public final class IndexOracle {
 
   private static Bytes valueOf(IndexSchema.Part part, Row row) {
     return part.source() instanceof IndexSchema.Column column
-        ? row.value(column.family(), column.qualifier()).orElse(null)
+        ? row.value(column.family(), column.qualifier()).map(part.form()::of).orElse(null)
         : ((IndexSchema.KeyField) part.source()).valueIn(row.key());
   }
 }

@@ -66,18 +66,16 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     return new FetchPlan(
         source,
         needed,
-        List.of(scanning(table -> table.scan(Scan.ALL.select(selectFamilies(source, needed))))),
+        List.of(scanning(table -> table.scan(Scan.ALL))),
         () -> "FETCH ALL ROWS OF " + source.relation);
   }
 
-  static FetchPlan ofKeys(Source source, BitSet needed, List<KeyRange> points) {
+  static FetchPlan ofKeys(
+      Source source, BitSet needed, List<KeyRange> points, boolean getsWholeRows) {
     List<IndexSchema.Column> cells = source.cells(needed);
     cells.add(source.relation.table().marker());
-    Selection selection = select(cells);
-    Fetch fetch =
-        (table, execution) ->
-            new PointPages(
-                table, points, selection, () -> selectFamilies(source, needed), execution);
+    Selection selection = getsWholeRows ? Selection.ALL : select(cells);
+    Fetch fetch = (table, execution) -> new PointPages(table, points, selection, execution);
     return new FetchPlan(
         source,
         needed,
@@ -90,12 +88,6 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
   static Selection select(List<IndexSchema.Column> cells) {
     Selection.Builder selection = Selection.builder();
     cells.forEach(cell -> selection.column(cell.family(), cell.qualifier()));
-    return selection.build();
-  }
-
-  private static Selection selectFamilies(Source source, BitSet needed) {
-    Selection.Builder selection = Selection.builder();
-    source.families(needed).forEach(selection::family);
     return selection.build();
   }
 

@@ -7,6 +7,7 @@ import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Plan;
 import basalt.sql.range.IndexProbes;
 import basalt.sql.range.KeySpans;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -37,19 +38,18 @@ record IndexChoice(
     Relation relation = needs.source().relation;
     Set<IndexSchema.Source> held = new HashSet<>(index.covered());
     index.parts().forEach(part -> held.add(part.source()));
-    // A default, or another client's empty cell, is not where its value would sort.
-    List<Needs.Sorted> sorted =
-        index.parts().stream()
-            .map(
-                part ->
-                    new Needs.Sorted(
-                        relation.columnOf(part.source()), part.descending(), part.descending()))
-            .takeWhile(
-                part ->
-                    part.column() >= 0
-                        && !relation.table().isMapped()
-                        && relation.columns().get(part.column()).fallback().isEmpty())
-            .toList();
+    // A default is not where its value would sort, nor without its form is another client's cell.
+    List<Needs.Sorted> sorted = new ArrayList<>();
+    for (IndexSchema.Part part : index.parts()) {
+      int position = relation.columnOf(part.source());
+      if (position < 0
+          || relation.table().isMapped()
+          || !relation.columns().get(position).fallback().isEmpty()
+          || !relation.columns().get(position).indexForm().equals(part.form())) {
+        break;
+      }
+      sorted.add(new Needs.Sorted(position, part.descending(), part.descending()));
+    }
     return IndexProbes.of(relation, index, needs.constraints())
         .map(
             probes ->
@@ -83,7 +83,7 @@ record IndexChoice(
   Plan plan(Needs needs) {
     Source source = needs.source();
     boolean reversed = direction == Needs.Direction.BACKWARD;
-    // A row that has none of the selected cells would be left out, but it has an indexed one.
+    // With all indexed columns selected, no row is left out for want of a selected cell.
     List<IndexSchema.Column> cells = source.cells(needs.columns());
     index.parts().stream()
         .map(IndexSchema.Part::source)

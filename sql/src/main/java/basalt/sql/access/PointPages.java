@@ -12,29 +12,24 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 
 /**
  * Gets rows by their keys, and drops those that do not exist. One that another client wrote may
- * have no selected cell, so empty ones are read again with a wider selection.
+ * have no selected cell, so empty ones are read again whole.
  */
 final class PointPages implements FetchPlan.Pages {
   private final Table table;
-  private final Supplier<Selection> wider;
+
   private final Execution execution;
   private final RowScanner scanner;
   private final boolean isSingle;
   private Iterator<Row> page = Collections.emptyIterator();
   private Iterator<Row> readAgain = Collections.emptyIterator();
 
-  PointPages(
-      Table table,
-      List<KeyRange> points,
-      Selection selection,
-      Supplier<Selection> wider,
-      Execution execution) {
+  PointPages(Table table, List<KeyRange> points, Selection selection, Execution execution) {
+
     this.table = table;
-    this.wider = wider;
+
     this.execution = execution;
     isSingle = points.size() == 1;
     List<Get> gets = new ArrayList<>(points.size());
@@ -73,14 +68,10 @@ final class PointPages implements FetchPlan.Pages {
     List<Row> found = execution.await(scanner.nextPage());
     page = found.iterator();
     if (found.stream().anyMatch(Row::isEmpty)) {
-      Selection selection = wider.get();
+
       readAgain =
           table
-              .getEach(
-                  found.stream()
-                      .filter(Row::isEmpty)
-                      .map(row -> new Get(row.key(), selection))
-                      .toList())
+              .getEach(found.stream().filter(Row::isEmpty).map(row -> Get.of(row.key())).toList())
               .iterator();
     }
     return page.hasNext();

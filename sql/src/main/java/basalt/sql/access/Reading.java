@@ -1,7 +1,6 @@
 package basalt.sql.access;
 
 import basalt.api.KeyRange;
-import basalt.api.schema.SqlOption;
 import basalt.sql.exec.Cut;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -34,11 +33,13 @@ final class Reading {
   private final UnaryOperator<Expr> fold;
   private final Expr filter;
   private final Needs needs;
+  private final boolean isObserved;
 
   Reading(TableRead read, Execution execution, UnaryOperator<Expr> fold) {
     this.read = read;
     this.source = read.source();
     this.fold = fold;
+    this.isObserved = source.isObserved(execution);
     this.filter = fold.apply(read.filter());
     BitSet columns = Expr.columnsOf(read.outputs());
     filter.addColumnsTo(columns);
@@ -68,7 +69,7 @@ final class Reading {
       return nothing("IS NEEDED");
     }
     // A get or scan leaves out what the user may not read, and so may miss rows. Regions do not.
-    boolean mayFetch = source.relation.schema().options().text(SqlOption.PARTLY_READABLE).isEmpty();
+    boolean mayFetch = source.relation.isWhollyReadable();
     if (mayFetch && !source.hints.allowsPushdown()) {
       return finishHere(FetchPlan.ofAllRows(source, needs.columns()), false);
     }
@@ -77,7 +78,7 @@ final class Reading {
       return nothing("CAN MATCH");
     }
     Optional<IndexChoice> index =
-        source.indexes.isEmpty() ? Optional.empty() : IndexChoice.best(needs, spans);
+        source.indexes.isEmpty() || isObserved ? Optional.empty() : IndexChoice.best(needs, spans);
     if (index.isPresent()) {
       return finishHere(
           index.get().plan(needs), index.get().direction() != Needs.Direction.NEITHER);
@@ -91,7 +92,8 @@ final class Reading {
       List<KeyRange> points =
           FetchPlan.inOrder(spans.ranges(), direction == Needs.Direction.BACKWARD);
       return finishHere(
-          FetchPlan.ofKeys(source, needs.columns(), points), direction != Needs.Direction.NEITHER);
+          FetchPlan.ofKeys(source, needs.columns(), points, isObserved),
+          direction != Needs.Direction.NEITHER);
     }
     return inRegions(spans, direction);
   }
@@ -131,7 +133,6 @@ final class Reading {
     Fragment fragment =
         new Fragment(
             source.relation.columns(),
-            source.families(needs.columns()),
             SkipScan.of(source.keyPositions, needs.constraints(), spans),
             direction == Needs.Direction.BACKWARD,
             filter,

@@ -3,8 +3,11 @@ package basalt.sql.access;
 import basalt.api.Bytes;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
+import basalt.api.schema.CoprocessorSpec;
+import basalt.api.schema.SqlOption;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
+import basalt.sql.exec.Execution;
 import basalt.sql.expr.Expr;
 import basalt.sql.value.DataType;
 import basalt.sql.value.SqlType;
@@ -12,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table or view as one statement reads it, with all that can be worked out in advance. */
@@ -26,6 +28,7 @@ public final class Source {
 
   private final BitSet searchable = new BitSet();
   private final BitSet leading = new BitSet();
+  private volatile @Nullable Boolean observed;
 
   public Source(Relation relation, Hints hints) {
     this.relation = relation;
@@ -92,14 +95,28 @@ public final class Source {
     return keyPositions.length == 1 && keyPositions[0] == position;
   }
 
-  /** Returns the families that show which rows exist and hold the columns. None is all. */
-  List<Bytes> families(BitSet needed) {
-    return relation.table().isMapped()
-        ? List.of()
-        : Stream.concat(Stream.of(relation.table().marker()), cells(needed).stream())
-            .map(IndexSchema.Column::family)
-            .distinct()
-            .toList();
+  /**
+   * Whether observers change what is read, so that neither an index nor a part of a row will do.
+   */
+  boolean isObserved(Execution execution) {
+    Boolean known = observed;
+    if (known == null) {
+      known =
+          !CoprocessorSpec.allOf(relation.schema()).isEmpty()
+              && !execution
+                  .await(
+                      execution
+                          .database()
+                          .table(relation.stored())
+                          .invoke(
+                              Bytes.EMPTY,
+                              SqlOption.ENDPOINT,
+                              SqlOption.READ_OBSERVERS,
+                              Bytes.EMPTY))
+                  .isEmpty();
+      observed = known;
+    }
+    return known;
   }
 
   List<IndexSchema.Column> cells(BitSet needed) {

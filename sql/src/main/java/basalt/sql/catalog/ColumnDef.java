@@ -41,6 +41,16 @@ public record ColumnDef(
     return new IndexSchema.Column(family, qualifier);
   }
 
+  /** Returns the form in which each of its values has one key in an index. */
+  public IndexSchema.Form indexForm() {
+    return isKey()
+        ? IndexSchema.Form.AS_IT_IS
+        : new IndexSchema.Form(
+            fallback.isEmpty(),
+            type.base() == DataType.BOOLEAN,
+            type.base() == DataType.CHAR ? type.width() : 0);
+  }
+
   public ColumnDef withQualifier(Bytes newQualifier) {
     return new ColumnDef(
         name,

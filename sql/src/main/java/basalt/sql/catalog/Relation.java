@@ -2,6 +2,7 @@ package basalt.sql.catalog;
 
 import basalt.api.TableName;
 import basalt.api.index.IndexSchema;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -43,6 +44,11 @@ public record Relation(
 
   public TableName stored() {
     return schema.name();
+  }
+
+  /** Whether the user may read all columns. If not, a get or scan may miss whole rows. */
+  public boolean isWhollyReadable() {
+    return schema.options().text(SqlOption.PARTLY_READABLE).isEmpty();
   }
 
   public boolean isView() {

@@ -121,7 +121,7 @@ public final class SqlCatalog {
   }
 
   /** One table's garbled option must not take SQL from all the others. */
-  private static Optional<TableDef> definition(TableSchema schema) {
+  static Optional<TableDef> definition(TableSchema schema) {
     try {
       return TableDef.of(schema);
     } catch (SqlFailure e) {

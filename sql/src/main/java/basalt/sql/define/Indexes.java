@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
 import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.IndexForms;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
@@ -17,7 +18,8 @@ import java.util.Set;
 /** SQL's indexes, which are the database's own. */
 record Indexes(Editor editor) {
   /**
-   * The marker is the last part, so that a row whose indexed columns are all NULL has an entry too.
+   * The marker is the last part, so that a row of SQL's whose indexed columns are all NULL has an
+   * entry that can answer by itself.
    */
   void create(Statement.CreateIndex statement) {
     Relation relation = stored(statement.table());
@@ -50,7 +52,10 @@ record Indexes(Editor editor) {
         .admin()
         .createIndex(
             relation.stored(),
-            new IndexSchema(statement.name(), parts, covered, statement.local()));
+            new IndexForms()
+                .current(
+                    relation.schema(),
+                    new IndexSchema(statement.name(), parts, covered, statement.local())));
     try {
       if (!statement.async()) {
         editor.admin().awaitIndex(relation.stored(), statement.name());

@@ -37,10 +37,8 @@ public record IndexProbes(List<Probe> probes, int fixedParts, Intervals range) {
   /** Returns nothing if some of the rows may not be in the index. */
   public static Optional<IndexProbes> of(
       Relation relation, IndexSchema index, Constraints constraints) {
-    boolean hasAllRows =
-        !relation.table().isMapped()
-            && index.parts().stream()
-                .anyMatch(part -> part.source().equals(relation.table().marker()));
+    // Whether a row with no indexed cell exists, only one who may read all columns can tell.
+    boolean hasAllRows = index.everyRow() && relation.isWhollyReadable();
     List<Probe> probes = List.of(new Probe(List.of(), null, null));
     int fixed = 0;
     Intervals range = Intervals.ALL;
@@ -51,10 +49,14 @@ public record IndexProbes(List<Probe> probes, int fixedParts, Intervals range) {
         break;
       }
       ColumnDef column = relation.columns().get(position);
+      IndexSchema.Form form = column.indexForm();
+      if (!part.form().equals(form) && (form.isBoolean() || form.paddedWidth() > 0)) {
+        break;
+      }
       hasAllRows |= !column.isKey() && !values.contains(column.fallback());
       List<Probe> longer = new ArrayList<>();
       for (Probe probe : probes) {
-        List<Probe> next = extend(probe, column, values, relation.table().isMapped());
+        List<Probe> next = extend(probe, column, values, part.form());
         if (part.descending()) {
           Collections.reverse(next);
         }
@@ -72,13 +74,13 @@ public record IndexProbes(List<Probe> probes, int fixedParts, Intervals range) {
 
   /** A missing cell stands for the default, and an empty one for NULL. */
   private static List<Probe> extend(
-      Probe probe, ColumnDef column, Intervals values, boolean isMapped) {
+      Probe probe, ColumnDef column, Intervals values, IndexSchema.Form form) {
     List<Probe> next = new ArrayList<>();
     Bytes ifMissing = column.isKey() ? Bytes.EMPTY : column.fallback();
     if (values.contains(ifMissing)) {
       next.add(probe.then(null));
     }
-    if (values.contains(Bytes.EMPTY) && (isMapped || !ifMissing.isEmpty())) {
+    if (values.contains(Bytes.EMPTY) && !column.isKey() && !form.emptyIsMissing()) {
       next.add(probe.then(Bytes.EMPTY));
     }
     for (Interval interval : values.intersect(Intervals.NOT_NULL).list()) {

@@ -64,12 +64,11 @@ final class RegionRows implements Rows {
             .noneMatch(expression -> expression.contains(RegionRows::mayBeSlow));
     rowsPerCheck = isCheap ? ROWS_PER_CHECK : 4;
     rowsUntilCheck = rowsPerCheck;
-    Selection.Builder selection = Selection.builder();
-    fragment.families().forEach(selection::family);
+    // A cell of any family makes a row: other clients need not write the marker.
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
     reader =
         region.read(
-            new Scan(span, fragment.reversed(), selection.build(), Integer.MAX_VALUE),
+            new Scan(span, fragment.reversed(), Selection.ALL, Integer.MAX_VALUE),
             IntStream.range(0, fragment.columns().size())
                 .filter(needed::get)
                 .mapToObj(fragment.columns()::get)

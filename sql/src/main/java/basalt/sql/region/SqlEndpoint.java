@@ -29,7 +29,7 @@ public final class SqlEndpoint implements Endpoint {
   static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
-  static final String METHOD = "read1";
+  static final String METHOD = "read2";
 
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 

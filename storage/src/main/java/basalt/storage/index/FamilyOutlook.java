@@ -1,8 +1,10 @@
 package basalt.storage.index;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Mutation;
 import basalt.storage.cell.CellCursor;
@@ -11,6 +13,9 @@ import basalt.storage.cell.StoredCell;
 import basalt.storage.compaction.Rewriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +62,9 @@ public final class FamilyOutlook {
     abstract @Nullable StoredCell open(Bytes qualifier);
 
     abstract @Nullable StoredCell next();
+
+    /** Returns the first column that has not been opened, in a walk through all of them. */
+    abstract @Nullable Bytes nextQualifier();
   }
 
   private final Family family;
@@ -96,8 +104,29 @@ public final class FamilyOutlook {
     familyMarkers = markers.size();
   }
 
+  /** Reads columns until one is sure to stay. Call it in place of {@link #of}. */
+  public Presence presence() {
+    Presence presence = Presence.NONE;
+    while (!presence.equals(Presence.LASTING)) {
+      Bytes first = null;
+      for (Source source : sources) {
+        Bytes next = source.nextQualifier();
+        first = first == null || (next != null && next.compareTo(first) < 0) ? next : first;
+      }
+      if (first == null) {
+        break;
+      }
+      presence = presence.or(read(first, false).presence());
+    }
+    return presence;
+  }
+
   /** Reads a column. Call it in order of qualifier. */
   public Outlook of(Bytes qualifier) {
+    return read(qualifier, true);
+  }
+
+  private Outlook read(Bytes qualifier, boolean wantsValues) {
     markers.subList(familyMarkers, markers.size()).clear();
     for (Source source : sources) {
       source.head = source.open(qualifier);
@@ -126,8 +155,7 @@ public final class FamilyOutlook {
       if ((fate == Fate.CLEAR || fate == Fate.COVERED)
           && end > certainEnd
           && !isInShadow(cell, end, source)) {
-        cell.loadValue();
-        candidates.add(new Outlook.Candidate(cell.toCell(row), certainEnd, end));
+        candidates.add(new Outlook.Candidate(copy(cell, qualifier, wantsValues), certainEnd, end));
         isDoubtful |= !isCertain;
         certainEnd = isCertain ? end : certainEnd;
         if (isClear && end > source.shadowEnd) {
@@ -147,6 +175,14 @@ public final class FamilyOutlook {
       candidates.add(new Outlook.Candidate(null, certainEnd, Mutation.FOREVER));
     }
     return new Outlook(candidates, isDoubtful);
+  }
+
+  private Cell copy(StoredCell put, Bytes qualifier, boolean wantsValue) {
+    if (!wantsValue) {
+      return new Cell(row, family.name(), qualifier, put.timestamp, put.type, Bytes.EMPTY);
+    }
+    put.loadValue();
+    return put.toCell(row);
   }
 
   private @Nullable Source leader() {
@@ -249,12 +285,24 @@ public final class FamilyOutlook {
     @Nullable StoredCell next() {
       return cursor.nextVersion() ? cursor : null;
     }
+
+    @Override
+    @Nullable Bytes nextQualifier() {
+      if (isEntered) {
+        hasColumn = cursor.nextColumn();
+        isEntered = false;
+      }
+      return hasColumn ? cursor.copyQualifier() : null;
+    }
   }
 
   private final class Written extends Source {
     private final List<StoredCell> cells;
     private final List<StoredCell> column = new ArrayList<>();
     private int position;
+
+    /** In a walk through all columns, the cells of those that are still to come. */
+    private @Nullable NavigableMap<Bytes, List<StoredCell>> ahead;
 
     Written(List<StoredCell> cells) {
       this.cells = cells;
@@ -268,10 +316,11 @@ public final class FamilyOutlook {
     @Override
     @Nullable StoredCell open(Bytes qualifier) {
       column.clear();
-      for (StoredCell cell : cells) {
-        if (!cell.type.isFamilyMarker()
-            && cell.family.equals(family.name())
-            && cell.compareQualifier(qualifier) == 0) {
+      for (StoredCell cell :
+          ahead == null
+              ? cells
+              : requireNonNullElse(ahead.remove(qualifier), List.<StoredCell>of())) {
+        if (isOfColumn(cell) && cell.compareQualifier(qualifier) == 0) {
           column.add(cell);
         }
       }
@@ -283,6 +332,23 @@ public final class FamilyOutlook {
     @Override
     @Nullable StoredCell next() {
       return position < column.size() ? column.get(position++) : null;
+    }
+
+    @Override
+    @Nullable Bytes nextQualifier() {
+      if (ahead == null) {
+        ahead =
+            cells.stream()
+                .filter(this::isOfColumn)
+                .collect(
+                    Collectors.groupingBy(
+                        StoredCell::copyQualifier, TreeMap::new, Collectors.toList()));
+      }
+      return ahead.isEmpty() ? null : ahead.firstKey();
+    }
+
+    private boolean isOfColumn(StoredCell cell) {
+      return !cell.type.isFamilyMarker() && cell.family.equals(family.name());
     }
   }
 }

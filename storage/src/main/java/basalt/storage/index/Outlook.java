@@ -15,6 +15,16 @@ public record Outlook(List<Candidate> candidates, boolean isDoubtful) {
   /** A version, or with null none, that can be the newest only from one time up to another. */
   record Candidate(@Nullable Cell cell, long fromMillis, long untilMillis) {}
 
+  Presence presence() {
+    Presence presence = Presence.NONE;
+    for (Candidate candidate : candidates) {
+      if (candidate.cell() != null) {
+        presence = presence.or(new Presence(candidate.untilMillis(), isDoubtful));
+      }
+    }
+    return presence;
+  }
+
   /** Whether only a write can change the column. */
   boolean isStable() {
     return !isDoubtful && candidates.size() == 1;

@@ -1,5 +1,7 @@
 package basalt.storage.index;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +28,13 @@ public final class RowEntries {
   private final List<Outlook> columns;
   private final List<@Nullable Cell> chosen;
   private final Map<Bytes, Long> untilByKey = new LinkedHashMap<>();
+  private final Supplier<Presence> presenceOfRow;
+  private @Nullable Presence presence;
   private int combinations;
 
-  private RowEntries(EntryFormat format, Bytes row, List<Outlook> columns) {
+  private RowEntries(
+      EntryFormat format, Bytes row, List<Outlook> columns, Supplier<Presence> presenceOfRow) {
+    this.presenceOfRow = presenceOfRow;
     this.format = format;
     this.row = row;
     this.columns = columns;
@@ -39,9 +46,11 @@ public final class RowEntries {
    * Returns the entries, or throws CONSTRAINT_VIOLATED if they are too long or too many.
    *
    * @param columns one for each of {@link EntryFormat#columns}
+   * @param presence asked only by an index of every row, for a row that may have no indexed cell
    */
-  public static List<Entry> of(EntryFormat format, Bytes row, List<Outlook> columns) {
-    return new RowEntries(format, row, columns).list();
+  public static List<Entry> of(
+      EntryFormat format, Bytes row, List<Outlook> columns, Supplier<Presence> presence) {
+    return new RowEntries(format, row, columns, presence).list();
   }
 
   private List<Entry> list() {
@@ -51,13 +60,14 @@ public final class RowEntries {
       isStable &= column.isStable();
       isDoubtful |= column.isDoubtful();
     }
-    if (isStable) {
-      Bytes key = chosenKey();
-      return key == null
-          ? List.of()
-          : List.of(new Entry(key, format.confirm(chosen), Mutation.FOREVER));
+    if (isStable && format.hasIndexedCell(chosen)) {
+      return List.of(new Entry(chosenKey(), format.confirm(chosen), Mutation.FOREVER));
+    }
+    if (isStable && !format.schema().everyRow()) {
+      return List.of();
     }
     combine(0, Long.MIN_VALUE, Mutation.FOREVER);
+    isDoubtful |= presence != null && presence.isDoubtful();
     Bytes value = isDoubtful ? EntryFormat.DOUBTFUL : EntryFormat.UNCONFIRMED;
     List<Entry> entries = new ArrayList<>();
     untilByKey.forEach((key, untilMillis) -> entries.add(new Entry(key, value, untilMillis)));
@@ -78,9 +88,9 @@ public final class RowEntries {
                 + " entries, as so many versions may yet be uncovered. Compact"
                 + " the table, or put the indexed columns anew");
       }
-      Bytes key = chosenKey();
-      if (key != null) {
-        untilByKey.merge(key, untilMillis, Math::max);
+      long end = format.hasIndexedCell(chosen) ? untilMillis : Math.min(untilMillis, endOfRow());
+      if (fromMillis < end) {
+        untilByKey.merge(chosenKey(), end, Math::max);
       }
       return;
     }
@@ -94,9 +104,17 @@ public final class RowEntries {
     }
   }
 
-  private @Nullable Bytes chosenKey() {
-    Bytes key = format.key(row, chosen);
-    if (key != null && key.length() > EntryKeys.MAX_BYTES) {
+  /** Returns until when the row is in the index without an indexed cell. */
+  private long endOfRow() {
+    if (presence == null) {
+      presence = format.schema().everyRow() ? presenceOfRow.get() : Presence.NONE;
+    }
+    return presence.untilMillis();
+  }
+
+  private Bytes chosenKey() {
+    Bytes key = requireNonNull(format.key(row, chosen));
+    if (key.length() > EntryKeys.MAX_BYTES) {
       throw refusal(
           "a key of "
               + key.length()

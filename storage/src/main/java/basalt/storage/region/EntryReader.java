@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.Selection;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.index.Entry;
 import basalt.storage.index.FamilyOutlook;
 import basalt.storage.index.Outlook;
+import basalt.storage.index.Presence;
 import basalt.storage.index.RowEntries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,24 +80,37 @@ final class EntryReader {
   private List<Entry> read(
       IndexLayout index, Bytes row, List<StoredCell> written, Map<Long, Slice> extra) {
     ReadContext context = new ReadContext(mayBlock, true);
-    List<Outlook> columns = new ArrayList<>();
-    for (Bytes family : index.families()) {
-      Store store = view.stores.get(view.layout.indexOf(family));
-      Slice slice = extra.get(store.family().id());
-      FamilyOutlook outlook =
-          new FamilyOutlook(
+    BiFunction<Store, Selection, FamilyOutlook> open =
+        (store, selection) -> {
+          Slice slice = extra.get(store.family().id());
+          return new FamilyOutlook(
               store.family(),
               row,
               (slice == null ? store : store.with(slice))
-                  .find(row, index.selection(), Long.MAX_VALUE, context, sinceMillis)
+                  .find(row, selection, Long.MAX_VALUE, context, sinceMillis)
                   .cursors(),
               written,
               staged == null ? -1 : staged.sequence(),
               sinceMillis);
+        };
+    List<Outlook> columns = new ArrayList<>();
+    for (Bytes family : index.families()) {
+      FamilyOutlook outlook =
+          open.apply(view.stores.get(view.layout.indexOf(family)), index.selection());
       for (Bytes qualifier : requireNonNull(index.selection().columns().get(family))) {
         columns.add(outlook.of(qualifier));
       }
     }
-    return RowEntries.of(index.format(), row, columns);
+    return RowEntries.of(index.format(), row, columns, () -> presence(open));
+  }
+
+  private Presence presence(BiFunction<Store, Selection, FamilyOutlook> open) {
+    Presence presence = Presence.NONE;
+    for (Store store : view.userStores()) {
+      if (!presence.equals(Presence.LASTING)) {
+        presence = presence.or(open.apply(store, Selection.ALL).presence());
+      }
+    }
+    return presence;
   }
 }

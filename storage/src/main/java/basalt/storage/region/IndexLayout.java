@@ -40,8 +40,16 @@ record IndexLayout(long id, EntryFormat format, List<Bytes> families, Selection 
     return Family.of(-id, LOCAL_ENTRIES);
   }
 
-  /** Whether writing the cell can change one of its columns. */
+  /** Whether a cell of the family can put a row in the index. */
+  boolean dependsOn(Family family) {
+    return format.schema().everyRow() || families.contains(family.name());
+  }
+
+  /** Whether writing the cell can change a row's entries. */
   boolean isAffectedBy(CellView cell) {
+    if (format.schema().everyRow()) {
+      return true;
+    }
     List<Bytes> qualifiers = selection.columns().get(cell.family);
     if (qualifiers == null) {
       return false;

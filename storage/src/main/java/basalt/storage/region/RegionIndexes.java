@@ -89,9 +89,7 @@ public final class RegionIndexes {
       RegionView view = state.acquireView();
       try {
         List<Store> stores =
-            view.userStores().stream()
-                .filter(store -> index.families().contains(store.family().name()))
-                .toList();
+            view.userStores().stream().filter(store -> index.dependsOn(store.family())).toList();
         next = indexSome(List.of(index), stores, new KeyRange(next, range.end()));
         if (next.isEmpty()) {
           return new Step(range.end(), 1);
@@ -183,9 +181,7 @@ public final class RegionIndexes {
     List<Store> stores = new ArrayList<>();
     for (Family family : layout.families()) {
       Slice slice = load.slices().get(family.id());
-      if (slice != null
-          && layout.indexes().stream()
-              .anyMatch(index -> index.families().contains(family.name()))) {
+      if (slice != null && layout.indexes().stream().anyMatch(index -> index.dependsOn(family))) {
         stores.add(new Store(family, List.of(), List.of(slice)));
       }
     }
