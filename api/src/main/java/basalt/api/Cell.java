@@ -7,9 +7,17 @@ import java.util.Comparator;
  *
  * @param timestamp by convention milliseconds since 1970; in a write, {@link #LATEST} asks the
  *     server to stamp the cell
+ * @param ttlMillis how long after its timestamp a put lives, or {@link Mutation#FOREVER}. In a
+ *     write, a TTL of the mutation comes first.
  */
 public record Cell(
-    Bytes row, Bytes family, Bytes qualifier, long timestamp, CellType type, Bytes value) {
+    Bytes row,
+    Bytes family,
+    Bytes qualifier,
+    long timestamp,
+    CellType type,
+    Bytes value,
+    long ttlMillis) {
   public static final long LATEST = Long.MAX_VALUE;
   public static final int MAX_ROW_BYTES = Short.MAX_VALUE;
 
@@ -21,6 +29,15 @@ public record Cell(
           .thenComparing(Cell::qualifier)
           .thenComparing(
               Comparator.comparingLong(Cell::timestamp).thenComparing(Cell::type).reversed());
+
+  public Cell(
+      Bytes row, Bytes family, Bytes qualifier, long timestamp, CellType type, Bytes value) {
+    this(row, family, qualifier, timestamp, type, value, Mutation.FOREVER);
+  }
+
+  public Cell withTtl(long millis) {
+    return new Cell(row, family, qualifier, timestamp, type, value, millis);
+  }
 
   /** Refuses a row key that is empty or too long. */
   public static void checkRow(Bytes row) {

@@ -20,6 +20,7 @@ public class CellView {
   public byte[] value = Bytes.EMPTY.array();
   public int valueOffset;
   public int valueLength;
+  public long ttlMillis = Mutation.FOREVER;
 
   public final void copyFrom(CellView other) {
     setRow(other.row, other.rowOffset, other.rowLength);
@@ -27,6 +28,7 @@ public class CellView {
     setQualifier(other.qualifier, other.qualifierOffset, other.qualifierLength);
     timestamp = other.timestamp;
     type = other.type;
+    ttlMillis = other.ttlMillis;
     setValue(other.value, other.valueOffset, other.valueLength);
   }
 
@@ -36,6 +38,7 @@ public class CellView {
     setQualifier(cell.qualifier().array(), 0, cell.qualifier().length());
     timestamp = cell.timestamp();
     type = cell.type();
+    ttlMillis = cell.ttlMillis();
     setValue(cell.value().array(), 0, cell.value().length());
   }
 
@@ -99,6 +102,6 @@ public class CellView {
 
   /** Copies the cell, sharing a row key that the caller has already. */
   public final Cell toCell(Bytes rowKey) {
-    return new Cell(rowKey, family, copyQualifier(), timestamp, type, copyValue());
+    return new Cell(rowKey, family, copyQualifier(), timestamp, type, copyValue(), ttlMillis);
   }
 }

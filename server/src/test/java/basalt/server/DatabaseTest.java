@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellType;
 import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
@@ -37,6 +38,7 @@ import basalt.server.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -296,5 +298,36 @@ class DatabaseTest {
     assertThatThrownBy(call::run)
         .hasMessageContaining(text)
         .isInstanceOfSatisfying(BasaltException.class, e -> assertThat(e.code()).isEqualTo(code));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCellsOwnTtlIsReadAndCanBeWrittenAgain(Mode mode) throws IOException {
+    Table table = open(mode);
+    Random random = new Random(1);
+    List<Cell> cells = new ArrayList<>();
+    for (int row = 10; row < 60; row++) {
+      List<Cell> ofRow = new ArrayList<>();
+      for (int column = 0; column < 6; column++) {
+        ofRow.add(
+            new Cell(
+                Bytes.of("r" + row),
+                Bytes.of("f"),
+                Bytes.of("q" + column),
+                5,
+                CellType.PUT,
+                Bytes.of("v"),
+                random.nextInt(4) == 0 ? Long.MAX_VALUE / 2 + column : Mutation.FOREVER));
+      }
+      table.write(Write.of(Mutation.of(Mutation.Kind.PUT, ofRow)));
+      cells.addAll(ofRow);
+    }
+
+    for (int pass = 0; pass < 2; pass++) {
+      assertThat(table.scan(Scan.ALL).stream().flatMap(row -> row.cells().stream()))
+          .isEqualTo(cells);
+      assertThat(table.get(Bytes.of("r10")).cells()).isEqualTo(cells.subList(0, 6));
+      database.admin().flush(List.of(database.admin().regions(NAME).get(0).region()));
+    }
   }
 }

@@ -75,7 +75,7 @@ public final class HfileImport {
           row = cell.copyRow();
           progress.count(++rows, Importer.ROWS);
         }
-        PackedRows.write(load.next(row), row, List.of(cell.toCell(row)), cell.ttlMillis);
+        PackedRows.write(load.next(row), row, List.of(cell.toCell(row)));
         cells++;
       }
       return new Counts()

@@ -121,7 +121,7 @@ public final class Importer implements Closeable {
       previous = cell;
     }
     scratch.truncate(0);
-    PackedRows.write(scratch, cells.get(0).row(), cells, Mutation.FOREVER);
+    PackedRows.write(scratch, cells.get(0).row(), cells);
     scratch.putBoolean(isChild);
     sorter.add(scratch);
     if (++records % 1024 == 0) {

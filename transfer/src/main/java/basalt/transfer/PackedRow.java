@@ -2,7 +2,6 @@ package basalt.transfer;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.Mutation;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
@@ -23,7 +22,7 @@ final class PackedRow {
 
   static PackedRow of(List<Cell> cells) {
     Encoder out = new Encoder();
-    PackedRows.write(out, cells.get(0).row(), cells, Mutation.FOREVER);
+    PackedRows.write(out, cells.get(0).row(), cells);
     return new PackedRow(out.array(), out.size());
   }
 
@@ -32,8 +31,7 @@ final class PackedRow {
     if (length <= MAX_PART_BYTES) {
       load.next(key).putRaw(bytes, 0, length);
     } else {
-      cells()
-          .forEach(cell -> PackedRows.write(load.next(key), key, List.of(cell), Mutation.FOREVER));
+      cells().forEach(cell -> PackedRows.write(load.next(key), key, List.of(cell)));
     }
   }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.Bytes;
 import basalt.api.Database;
-import basalt.api.Mutation;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.TableName;
@@ -85,10 +84,7 @@ class BulkLoadTest {
   private static boolean send(BulkLoad load, String key, String family) {
     Bytes row = Bytes.of(key);
     PackedRows.write(
-        load.next(row),
-        row,
-        List.of(new Mapping.Column(Bytes.of(family), row).cell(row, row)),
-        Mutation.FOREVER);
+        load.next(row), row, List.of(new Mapping.Column(Bytes.of(family), row).cell(row, row)));
     return true;
   }
 

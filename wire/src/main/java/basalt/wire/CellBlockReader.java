@@ -7,8 +7,10 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
+import basalt.api.Mutation;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,11 +25,18 @@ public final class CellBlockReader {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
   private final byte[] bytes;
   private final int end;
+  private final boolean isReply;
   private int position;
   private Bytes row = Bytes.EMPTY;
   private Bytes family = Bytes.EMPTY;
 
   public CellBlockReader(byte[] bytes, int from, int to) {
+    this(bytes, from, to, false);
+  }
+
+  /** A server's reply may have tags that a request may not. */
+  public CellBlockReader(byte[] bytes, int from, int to, boolean isReply) {
+    this.isReply = isReply;
     this.bytes = bytes;
     this.position = from;
     this.end = to;
@@ -43,7 +52,7 @@ public final class CellBlockReader {
     for (int i = 0; i < count; i++) {
       position = endOfCell();
     }
-    return new CellBlockReader(bytes, from, position);
+    return new CellBlockReader(bytes, from, position, isReply);
   }
 
   /** Returns the remaining cells, without using them up. */
@@ -53,7 +62,7 @@ public final class CellBlockReader {
 
   /** The same, where cells of this row share its key. */
   public List<Cell> toList(Bytes likelyRow) {
-    CellBlockReader rest = new CellBlockReader(bytes, position, end);
+    CellBlockReader rest = new CellBlockReader(bytes, position, end, isReply);
     rest.row = likelyRow;
     List<Cell> cells = new ArrayList<>();
     while (rest.hasNext()) {
@@ -72,9 +81,11 @@ public final class CellBlockReader {
             && valueSize >= 0
             && (long) keySize + valueSize <= cellEnd - key);
     int value = key + keySize;
-    if (value + valueSize + Short.BYTES < cellEnd) {
-      throw ErrorCode.UNSUPPORTED.exception("Basalt does not support cell tags.");
-    }
+    int tags = value + valueSize;
+    long ttlMillis =
+        tags + Short.BYTES < cellEnd
+            ? CellTags.ttlIn(ByteBuffer.wrap(bytes, tags, cellEnd - tags), isReply)
+            : Mutation.FOREVER;
     int rowSize = Short.toUnsignedInt((short) SHORT.get(bytes, key));
     require(rowSize <= keySize - KEY_FIXED_BYTES);
     int familyAt = key + Short.BYTES + rowSize + 1;
@@ -90,7 +101,8 @@ public final class CellBlockReader {
         Bytes.copyOf(bytes, familyAt + familySize, qualifierSize),
         (long) LONG.get(bytes, value - 1 - Long.BYTES),
         CellType.ofCode(bytes[value - 1]),
-        Bytes.copyOf(bytes, value, valueSize));
+        Bytes.copyOf(bytes, value, valueSize),
+        ttlMillis);
   }
 
   private int endOfCell() {
@@ -106,7 +118,7 @@ public final class CellBlockReader {
         : Bytes.copyOf(bytes, offset, length);
   }
 
-  private static void require(boolean wellFormed) {
+  static void require(boolean wellFormed) {
     if (!wellFormed) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The cell block is malformed or has too few cells.");

@@ -5,12 +5,12 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * Builds a cell block in the layout of HBase's KeyValueCodec. Each cell, big-endian:
+ * Builds a cell block in the layout of HBase's KeyValueCodecWithTags. Each cell, big-endian:
  *
  * <pre>
  * int size of the rest | int key size | int value size
  * key: short row size | row | byte family size | family | qualifier | long timestamp | byte type
- * value
+ * value | {@link CellTags}, if there are any
  * </pre>
  */
 public final class CellBlockWriter {
@@ -26,12 +26,13 @@ public final class CellBlockWriter {
     int keySize =
         KEY_FIXED_BYTES + cell.row().length() + cell.family().length() + cell.qualifier().length();
     int valueSize = cell.value().length();
-    int end = Math.addExact(size, SIZES_BYTES + keySize + valueSize);
+    byte[] tags = CellTags.of(cell.ttlMillis());
+    int end = Math.addExact(size, SIZES_BYTES + keySize + valueSize + tags.length);
     if (end > bytes.length) {
       bytes = Arrays.copyOf(bytes, Math.max(end, bytes.length + (bytes.length >> 1)));
     }
     ByteBuffer.wrap(bytes, size, end - size)
-        .putInt(2 * Integer.BYTES + keySize + valueSize)
+        .putInt(2 * Integer.BYTES + keySize + valueSize + tags.length)
         .putInt(keySize)
         .putInt(valueSize)
         .putShort((short) cell.row().length())
@@ -41,7 +42,8 @@ public final class CellBlockWriter {
         .put(cell.qualifier().array())
         .putLong(cell.timestamp())
         .put((byte) cell.type().code())
-        .put(cell.value().array());
+        .put(cell.value().array())
+        .put(tags);
     size = end;
   }
 

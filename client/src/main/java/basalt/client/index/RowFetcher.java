@@ -110,7 +110,7 @@ final class RowFetcher {
               Row row =
                   !isPlain ? found.next() : check.equals(selection) ? checked : trimmed(checked);
               boolean isWanted =
-                  checksExistence && fitsEmptyRow(entry)
+                  (checksExistence && fitsEmptyRow(entry))
                       ? !found.next().isEmpty() && (givesEmptyRows || !row.isEmpty())
                       : !row.isEmpty();
               return isWanted && entry.getKey().equals(keyOf(checked))

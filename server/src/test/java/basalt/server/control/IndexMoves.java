@@ -218,8 +218,9 @@ final class IndexMoves {
                     mutation.cells().stream()
                         .limit(1)
                         .filter(cell -> !cell.type().isFamilyMarker())
+                        .map(cell -> cell.withTtl(mutation.ttlMillis()))
                         .toList();
-                PackedRows.write(out, row, log(cells), mutation.ttlMillis());
+                PackedRows.write(out, row, log(cells));
               }
             });
     BasaltException.await(table.invoke(rows.get(0), PackedRows.SERVICE, PackedRows.ADD, chunk));

@@ -187,7 +187,7 @@ class IndexRecoveryTest {
         PackedRows.ADD,
         out -> {
           out.putVarint(0);
-          PackedRows.write(out, loaded, put(loaded, "w").build().cells(), Mutation.FOREVER);
+          PackedRows.write(out, loaded, put(loaded, "w").build().cells());
         });
     callLoad(loaded, PackedRows.SEAL, out -> {});
     disk.beforeNextStoreFile(

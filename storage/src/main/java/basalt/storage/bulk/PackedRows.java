@@ -48,11 +48,12 @@ public final class PackedRows {
     cell.value = in.array();
   }
 
-  /** Writes a row whose cells are in {@link Cell#ORDER_IN_ROW} and share one TTL. */
-  public static void write(Encoder out, Bytes row, List<Cell> cells, long ttlMillis) {
+  /** Writes a row whose cells are in {@link Cell#ORDER_IN_ROW} . */
+  public static void write(Encoder out, Bytes row, List<Cell> cells) {
     out.putBytes(row);
     out.putVarint(cells.size());
     for (Cell cell : cells) {
+      long ttlMillis = cell.ttlMillis();
       boolean hasTimestamp = cell.timestamp() != Cell.LATEST;
       out.putByte(
           cell.type().code()

@@ -11,8 +11,6 @@ public class StoredCell extends CellView {
   /** Whether the server chose the timestamp. Between two such cells, sequence breaks a tie. */
   public boolean stamped;
 
-  public long ttlMillis = Mutation.FOREVER;
-
   /** Whether the value is still on the disk, and only its length is known. */
   public boolean lacksValue;
 
@@ -38,7 +36,7 @@ public class StoredCell extends CellView {
     copy.copyFrom(this);
     copy.sequence = sequence;
     copy.stamped = stamped;
-    copy.ttlMillis = ttlMillis;
+
     return copy;
   }
 

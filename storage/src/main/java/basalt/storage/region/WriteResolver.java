@@ -68,8 +68,9 @@ final class WriteResolver {
       }
       for (Cell cell : mutation.cells()) {
         layout.indexOf(cell.family());
-        if (cell.timestamp() < 0 || !cell.row().equals(mutation.row())) {
-          throw refusal(cell, "has a negative timestamp, or is not in the row of its mutation");
+        if (cell.timestamp() < 0 || cell.ttlMillis() < 0 || !cell.row().equals(mutation.row())) {
+          throw refusal(
+              cell, "has a negative timestamp or TTL, or is not in the row of its mutation");
         }
         bytes += checkSize(cell, layout.maxCellBytes());
       }
@@ -159,8 +160,12 @@ final class WriteResolver {
           cell,
           timestamp,
           stamped && !(isPut && timestamp > stamp),
-          isPut ? mutation.ttlMillis() : Mutation.FOREVER);
+          isPut ? ttlOf(cell, mutation) : Mutation.FOREVER);
     }
+  }
+
+  private static long ttlOf(Cell put, Mutation mutation) {
+    return mutation.ttlMillis() == Mutation.FOREVER ? put.ttlMillis() : mutation.ttlMillis();
   }
 
   private List<Cell> familyMarkers(Mutation rowDelete) {

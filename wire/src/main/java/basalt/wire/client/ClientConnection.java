@@ -135,7 +135,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     byte[] header =
         RPCProtos.ConnectionHeader.newBuilder()
             .setServiceName(service)
-            .setCellBlockCodecClass("org.apache.hadoop.hbase.codec.KeyValueCodec")
+            .setCellBlockCodecClass("org.apache.hadoop.hbase.codec.KeyValueCodecWithTags")
             .setUserInfo(RPCProtos.UserInformation.newBuilder().setEffectiveUser(login.user()))
             .addAllAttribute(
                 login
@@ -217,7 +217,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
       call.future().completeExceptionally(Errors.from(header.getException()));
     } else if (call != null) {
       call.complete(
-          in.readBytes(), new CellBlockReader(frame, in.getTotalBytesRead(), frame.length));
+          in.readBytes(), new CellBlockReader(frame, in.getTotalBytesRead(), frame.length, true));
     }
     awaiting.remove(header.getCallId());
   }

@@ -136,7 +136,11 @@ public final class Call {
 
   private ReplyCells replyCells(boolean isBrief) {
     if (replyCells == null) {
-      replyCells = new ReplyCells(connection.pool(), isBrief && connection.isOnNetworkThread());
+      replyCells =
+          new ReplyCells(
+              connection.pool(),
+              isBrief && connection.isOnNetworkThread(),
+              connection.cellFormat().codec() == CellFormat.Codec.KEY_VALUE_WITH_TAGS);
     }
     return replyCells;
   }

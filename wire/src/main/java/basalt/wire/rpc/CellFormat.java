@@ -28,6 +28,8 @@ record CellFormat(Codec codec, Compressor compressor) {
     /** Cells travel inside the messages. */
     NONE,
     KEY_VALUE,
+    /** The same, and each cell has its TTL. */
+    KEY_VALUE_WITH_TAGS,
     /** Each field with its own size, then an unused sequence number. */
     CELL
   }
@@ -42,9 +44,8 @@ record CellFormat(Codec codec, Compressor compressor) {
     return new CellFormat(
         switch (header.getCellBlockCodecClass()) {
           case "" -> Codec.NONE;
-          case "org.apache.hadoop.hbase.codec.KeyValueCodec",
-              "org.apache.hadoop.hbase.codec.KeyValueCodecWithTags" ->
-              Codec.KEY_VALUE;
+          case "org.apache.hadoop.hbase.codec.KeyValueCodec" -> Codec.KEY_VALUE;
+          case "org.apache.hadoop.hbase.codec.KeyValueCodecWithTags" -> Codec.KEY_VALUE_WITH_TAGS;
           case "org.apache.hadoop.hbase.codec.CellCodec" -> Codec.CELL;
           default ->
               throw new FatalConnectionException(

@@ -14,10 +14,12 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.api.FlatSink;
+import basalt.api.Mutation;
 import basalt.api.PutRun;
 import basalt.api.VarintWord;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
+import basalt.wire.CellTags;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
@@ -51,6 +53,7 @@ public final class ReplyCells implements FlatSink {
 
   private final ByteBufAllocator pool;
   private final boolean usesThreadBuffers;
+  private final boolean sendsTags;
   private final Pieces full;
 
   // The last piece. Without one, the addresses are 0.
@@ -64,7 +67,8 @@ public final class ReplyCells implements FlatSink {
   private int prefixBytes;
   private long prefixAt;
 
-  ReplyCells(ByteBufAllocator pool, boolean usesThreadBuffers) {
+  ReplyCells(ByteBufAllocator pool, boolean usesThreadBuffers, boolean sendsTags) {
+    this.sendsTags = sendsTags;
     this.pool = pool;
     this.usesThreadBuffers = usesThreadBuffers;
     this.full = new Pieces(pool);
@@ -72,11 +76,30 @@ public final class ReplyCells implements FlatSink {
 
   @Override
   public void add(CellView cell) {
+    if (cell.ttlMillis != Mutation.FOREVER && sendsTags) {
+      addWithTags(cell);
+    } else {
+      add(cell, 0);
+    }
+  }
+
+  private void addWithTags(CellView cell) {
+    byte[] tags = CellTags.of(cell.ttlMillis);
+    add(cell, tags.length);
+    next = Strides.copy(tags, 0, tags.length, next);
+  }
+
+  /** Leaves room for tags, which the cell's size counts. */
+  private void add(CellView cell, int tagBytes) {
     long keySize =
         (long) KEY_FIXED_BYTES + cell.rowLength + cell.family.length() + cell.qualifierLength;
     checkSizes(cell.rowLength | cell.qualifierLength | cell.valueLength);
     long at =
-        putSizes(reserve(SIZES_BYTES + keySize + cell.valueLength), keySize, cell.valueLength);
+        putSizes(
+            reserve(SIZES_BYTES + keySize + cell.valueLength + tagBytes),
+            keySize,
+            cell.valueLength,
+            tagBytes);
     at =
         Strides.copy(
             cell.qualifier, cell.qualifierOffset, cell.qualifierLength, putPrefix(at, cell));
@@ -106,7 +129,7 @@ public final class ReplyCells implements FlatSink {
       int valueLength) {
     checkSizes(qualifierLength | valueLength);
     long keySize = (long) prefixBytes + qualifierLength + TIME_AND_TYPE_BYTES;
-    long at = putSizes(reserve(SIZES_BYTES + keySize + valueLength), keySize, valueLength);
+    long at = putSizes(reserve(SIZES_BYTES + keySize + valueLength), keySize, valueLength, 0);
     if (prefixAt == 0) {
       prefixAt = putFirstPrefix(at);
     } else if (prefixBytes > MAX_SHORT_PREFIX_BYTES) {
@@ -178,7 +201,7 @@ public final class ReplyCells implements FlatSink {
         break;
       }
       timestamp = time;
-      at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength);
+      at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength, 0);
       at = Strides.repeat(prefixFrom, prefixLength, at);
       at = Strides.copyName(puts, from + 2, nameLength, at);
       at = Strides.copyShort(puts, size + 1, valueLength, putTimeAndType(at, time, PUT));
@@ -233,8 +256,9 @@ public final class ReplyCells implements FlatSink {
     }
   }
 
-  private static long putSizes(long at, long keySize, int valueSize) {
-    putBigEndian(at, (2 * Integer.BYTES + keySize + valueSize) << Integer.SIZE | keySize);
+  private static long putSizes(long at, long keySize, int valueSize, int tagBytes) {
+    putBigEndian(
+        at, (2 * Integer.BYTES + keySize + valueSize + tagBytes) << Integer.SIZE | keySize);
     putInt(at + Long.BYTES, BIG_ENDIAN_NATIVE_ORDER ? valueSize : Integer.reverseBytes(valueSize));
     return at + SIZES_BYTES;
   }

@@ -3,11 +3,14 @@ package basalt.wire.rpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.CellView;
+import basalt.api.Mutation;
 import basalt.api.PutRun;
+import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
@@ -19,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -70,7 +74,7 @@ class ReplyCellsTest {
   @Test
   void aFrameHoldsTheRowsThatWereNotTakenBack() {
     for (int round = 0; round < 1500; round++) {
-      ReplyCells cells = new ReplyCells(guarded, false);
+      ReplyCells cells = new ReplyCells(guarded, false, true);
       CellBlockWriter model = new CellBlockWriter();
       for (int rows = random.nextInt(8); rows > 0; rows--) {
         List<Cell> row = random.nextInt(3) == 0 ? addRun(cells) : addAnyRow(cells);
@@ -95,7 +99,7 @@ class ReplyCellsTest {
 
   @Test
   void drainedCellsAreThoseAdded() {
-    ReplyCells cells = new ReplyCells(guarded, false);
+    ReplyCells cells = new ReplyCells(guarded, false, true);
     List<Cell> added = new ArrayList<>();
     while (cells.size() < 1 << 20) {
       added.addAll(addAnyRow(cells));
@@ -108,7 +112,7 @@ class ReplyCellsTest {
 
   @Test
   void aSliceOutsideItsArrayIsRefusedAndAddsNothing() {
-    ReplyCells cells = new ReplyCells(guarded, false);
+    ReplyCells cells = new ReplyCells(guarded, false, true);
     CellView key = new CellView();
     key.setRow(new byte[3], 0, 3);
     byte[] array = new byte[200];
@@ -267,5 +271,36 @@ class ReplyCellsTest {
     byte[] bytes = new byte[length];
     random.nextBytes(bytes);
     return Bytes.wrap(bytes);
+  }
+
+  @Test
+  void aTtlTravelsOnlyAsATagAndGarbledTagsAreRefused() {
+    Cell cell =
+        new Cell(Bytes.of("r"), Bytes.of("f"), Bytes.of("q"), 5, CellType.PUT, Bytes.of("v"), 77);
+    CellView view = new CellView();
+    view.pointAt(cell);
+    for (boolean sendsTags : List.of(true, false)) {
+      ReplyCells cells = new ReplyCells(guarded, false, sendsTags);
+      IntStream.range(0, 5000).forEach(i -> cells.add(view));
+      List<Cell> drained = new ArrayList<>();
+      cells.drain(drained::add);
+      assertThat(drained)
+          .hasSize(5000)
+          .containsOnly(sendsTags ? cell : cell.withTtl(Mutation.FOREVER));
+    }
+
+    CellBlockWriter block = new CellBlockWriter();
+    block.add(cell);
+    for (int round = 0; round < 5000; round++) {
+      byte[] garbled = Arrays.copyOf(block.array(), block.size());
+      garbled[garbled.length - 1 - random.nextInt(13)] = (byte) (random.nextInt(20) - 4);
+      try {
+        assertThat(
+                new CellBlockReader(garbled, 0, garbled.length, round % 2 == 0).next().withTtl(77))
+            .isEqualTo(cell);
+      } catch (BasaltException e) {
+        assertThat(e).hasMessageMatching(".*(malformed|cell tags).*");
+      }
+    }
   }
 }
