@@ -55,7 +55,7 @@ class ArchitectureIT {
         .whereLayer("client")
         .mayOnlyAccessLayers("api", "wire")
         .whereLayer("transfer")
-        .mayOnlyAccessLayers("api", "storage")
+        .mayOnlyAccessLayers("api", "storage", "sql")
         .whereLayer("sql")
         .mayOnlyAccessLayers("api")
         .whereLayer("gateway")

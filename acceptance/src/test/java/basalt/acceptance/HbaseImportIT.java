@@ -6,19 +6,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.bench.peer.Launch;
 import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.PrivateCellUtil;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.Tag;
+import org.apache.hadoop.hbase.TagType;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.codec.KeyValueCodecWithTags;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,8 +87,68 @@ class HbaseImportIT {
       assertThat(Cells.everyVersion(copy)).hasSize(3993).isEqualTo(Cells.everyVersion(source));
       assertThat(copy.getRegionLocator().getStartKeys()).hasNumberOfRows(2);
       assertThat(copy.getDescriptor().getColumnFamily(Node.FAMILY).getMaxVersions()).isEqualTo(3);
+
+      expiryIsCopied(source, node, master);
+      aRegionsFolderIsImported(connection, node, folder);
     } finally {
       hbase.kill();
     }
+  }
+
+  private static void expiryIsCopied(Table source, Node node, String master) throws Exception {
+    Put put = new Put(toBytes("brief"), System.currentTimeMillis()).addColumn(OTHER, OTHER, OTHER);
+    node.connection().getTable(NAME).put(put);
+    source.put(put.setTTL(3_600_000));
+    Program lasting = node.run("import", "hbase", NAME, "--from", master, "--until", 1, "--verify");
+    assertThat(lasting.exitCode()).isOne();
+    assertThat(lasting.output()).contains("a TTL of 3600000 ms", "no TTL");
+
+    node.succeed("import", "hbase", NAME, "--from", master, "--since", 200, "--verify");
+
+    Configuration withTags = node.ports().clientSettings();
+    withTags.set("hbase.client.rpc.codec", KeyValueCodecWithTags.class.getName());
+    try (Connection connection = ConnectionFactory.createConnection(withTags)) {
+      Table copy = connection.getTable(NAME);
+      Cell cell = copy.get(new Get(put.getRow())).rawCells()[0];
+      copy.put(new Put(put.getRow()).add(cell));
+      cell = copy.getScanner(new Scan().withStartRow(put.getRow())).next().rawCells()[0];
+      assertThat(PrivateCellUtil.getTag(cell, TagType.TTL_TAG_TYPE).map(Tag::getValueAsLong))
+          .contains(3_600_000L);
+    }
+  }
+
+  /** Of one version in several files, the last that was written counts, whatever their names. */
+  private static void aRegionsFolderIsImported(Connection hbase, Node node, Path folder)
+      throws Exception {
+    TableName name = TableName.valueOf("flushed");
+    try (Admin admin = hbase.getAdmin()) {
+      admin.createTable(
+          TableDescriptorBuilder.newBuilder(name)
+              .setColumnFamily(ColumnFamilyDescriptorBuilder.of(OTHER))
+              .setCompactionEnabled(false)
+              .build());
+      for (int i = 0; i < 6; i++) {
+        hbase.getTable(name).put(new Put(OTHER, 1).addColumn(OTHER, OTHER, toBytes(i)));
+        admin.flush(name);
+      }
+    }
+    Path edits;
+    try (Stream<Path> files = Files.walk(folder.resolve("hbase"))) {
+      edits =
+          files
+              .filter(file -> file.toString().matches(".*/flushed/\\w+/recovered.edits"))
+              .findFirst()
+              .orElseThrow();
+    }
+    node.succeed("import", "hfile", edits.getParent(), "--table", name);
+    Table copy = node.connection().getTable(name);
+    assertThat(copy.getDescriptor().getColumnFamilyCount()).isOne();
+    assertThat(Cells.everyVersion(copy))
+        .hasSize(1)
+        .isEqualTo(Cells.everyVersion(hbase.getTable(name)));
+
+    Files.writeString(edits.resolve("0000000000000000099"), "writes");
+    assertThat(node.run("import", "hfile", edits.getParent(), "--table", name).output())
+        .contains("in no HFile yet");
   }
 }

@@ -18,6 +18,25 @@ public final class Spreadsheet {
             .asText()
             .filter(decoded -> !CONTROL.matcher(decoded).find())
             .orElseGet(bytes::toString);
-    return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
+    return isFormula(text) ? "'" + text : text;
+  }
+
+  /** Puts an apostrophe before a formula, in such a way that {@link #unguarded} can undo it. */
+  public static String guarded(String text) {
+    int start = 0;
+    while (text.startsWith("'", start)) {
+      start++;
+    }
+    return isFormula(text.substring(start)) ? "'" + text : text;
+  }
+
+  public static String unguarded(String field) {
+    return field.startsWith("'") && guarded(field.substring(1)).equals(field)
+        ? field.substring(1)
+        : field;
+  }
+
+  private static boolean isFormula(String text) {
+    return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches();
   }
 }

@@ -1,13 +1,11 @@
 package basalt.cli;
 
-import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
-import basalt.api.TableName;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
 import basalt.transfer.text.Export;
+import basalt.transfer.typed.NamedTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
@@ -35,11 +33,17 @@ final class ExportCommand extends Job {
       description = "NAME.jsonl for every version and byte, or NAME.csv for a spreadsheet.")
   Path file = Path.of("");
 
-  @Option(names = "--start", paramLabel = "ROW", description = "The first row.")
+  @Option(
+      names = "--start",
+      paramLabel = "ROW",
+      description = "The first row. In a SQL table, a value of the key's first column.")
   String start = "";
 
   @Option(names = "--stop", paramLabel = "ROW", description = "The first row to leave out.")
   String stop = "";
+
+  @Option(names = "--cells", description = "Writes the cells of a SQL table, and not its values.")
+  boolean wantsCells;
 
   @Option(names = "--overwrite", description = "Replaces the file if it exists.")
   boolean overwrites;
@@ -60,8 +64,11 @@ final class ExportCommand extends Job {
     try (Database database = connection.open()) {
       Export export =
           new Export(
-              database.table(TableName.of(table)),
-              new KeyRange(Bytes.of(start), Bytes.of(stop)),
+              database,
+              NamedTable.find(database.admin(), table),
+              wantsCells,
+              start,
+              stop,
               progress);
       Counts counts;
       try (Writer out = Files.newBufferedWriter(partial)) {

@@ -45,7 +45,8 @@ final class JdbcImportCommand extends RecordImportCommand {
   @Option(
       names = "--from",
       paramLabel = "SQL_TABLE",
-      description = "The table to read. By default the one named as --table is.")
+      description =
+          "The table to read, as TABLE or SCHEMA.TABLE. By default the one named as --table is.")
   @Nullable String from;
 
   @Option(names = "--query", paramLabel = "SQL", description = "A query to read instead.")
@@ -78,11 +79,11 @@ final class JdbcImportCommand extends RecordImportCommand {
                         parts[0], parts.length == 1 ? List.of() : List.of(parts[1].split(","))))
             .toList();
     try (java.sql.Connection sql = source.connect()) {
-      JdbcImport reader = new JdbcImport(sql, importer);
+      JdbcImport reader = new JdbcImport(sql, mapping, importer);
       if (query == null) {
-        reader.readTable(from == null ? TableName.of(table).qualifier() : from, mapping, parsed);
+        reader.readTable(from == null ? TableName.of(table).qualifier() : from, parsed);
       } else {
-        reader.readQuery(query, mapping, parsed);
+        reader.readQuery(query, parsed);
       }
     } catch (SQLException e) {
       throw source.explain(e);

@@ -1,11 +1,12 @@
 package basalt.cli;
 
 import basalt.api.Database;
-import basalt.api.TableName;
 import basalt.transfer.Counts;
 import basalt.transfer.Importer;
 import basalt.transfer.Mapping;
 import basalt.transfer.Progress;
+import basalt.transfer.typed.NamedTable;
+import basalt.transfer.typed.Notation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +44,7 @@ abstract class RecordImportCommand extends Job {
   @Option(
       names = "--column",
       paramLabel = "FIELD=FAMILY:QUALIFIER",
-      description = "Where one field goes. FIELD=- leaves it out.")
+      description = "Where one field goes, which may also be a SQL column. FIELD=- leaves it out.")
   Map<String, String> columns = new LinkedHashMap<>();
 
   @Option(
@@ -51,12 +52,34 @@ abstract class RecordImportCommand extends Job {
       description = "Names and skips bad records. Otherwise one stops the import before it writes.")
   boolean skipsBad;
 
+  @Option(
+      names = "--date-format",
+      paramLabel = "FORMAT",
+      description = "How dates for a SQL table are written, as in d/M/yyyy or M/d/yy.")
+  @Nullable String dateFormat;
+
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "MARK",
+      description = "Whether numbers for a SQL table have . or , before their fraction.")
+  @Nullable Character decimalMark;
+
+  private Notation notation() {
+    return new Notation(Optional.ofNullable(dateFormat), Optional.ofNullable(decimalMark));
+  }
+
   abstract void read(Mapping mapping, Importer importer) throws IOException;
 
   @Override
   final Counts run(Progress progress) throws IOException {
     try (Database database = connection.open();
-        Importer importer = new Importer(database, TableName.of(table), skipsBad, progress)) {
+        Importer importer =
+            new Importer(
+                database,
+                NamedTable.find(database.admin(), table),
+                notation(),
+                skipsBad,
+                progress)) {
       read(new Mapping(key, columns, Optional.ofNullable(family)), importer);
       return importer.finish();
     }

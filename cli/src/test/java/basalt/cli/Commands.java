@@ -7,8 +7,14 @@ import basalt.api.Database;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.client.Basalt;
+import basalt.shell.sql.ResultFormat;
+import basalt.shell.sql.SqlShell;
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringReader;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,5 +74,20 @@ record Commands(Path data) {
                     + "="
                     + cell.value().toText())
         .toList();
+  }
+
+  /** Runs SQL, and returns the rows of its queries as lines of CSV, without the first header. */
+  List<String> sql(String script) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text, true);
+    try (Database database = Basalt.open(data)) {
+      int status =
+          new SqlShell(database, ResultFormat.CSV, out, out)
+              .run(new BufferedReader(new StringReader(script)));
+      assertThat(status).as(text.toString()).isZero();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString().lines().skip(1).toList();
   }
 }

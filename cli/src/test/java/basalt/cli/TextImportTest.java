@@ -4,15 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Get;
 import basalt.api.Mutation;
+import basalt.api.Selection;
+import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.transfer.Progress;
+import basalt.transfer.TableCopy;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -201,5 +209,75 @@ class TextImportTest {
         status,
         Stream.concat(Stream.of("import", "csv", file, "--table", "t"), Stream.of(options))
             .toArray());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"false", "true"})
+  void anExportKeepsExpiryAndWhatDeletesLeave(String goesByOrder) {
+    FamilySchema kept =
+        FamilySchema.of("f")
+            .with("VERSIONS", "100")
+            .with("KEEP_DELETED_CELLS", "TRUE")
+            .with("NEW_VERSION_BEHAVIOR", goesByOrder);
+    basalt.with(
+        database -> {
+          database
+              .admin()
+              .createTable(
+                  TableSchema.of("t", kept, FamilySchema.of("g").with("TTL", "5000")), List.of());
+          Table table = database.table("t");
+          table.write(Mutation.put(Bytes.of("gone")).at(1).value("f", "q", Bytes.of("was")));
+          table.write(Mutation.delete(Bytes.of("gone")).at(2));
+          Random random = new Random(3);
+          for (int i = 0; i < 200; i++) {
+            Bytes row = Bytes.of("r" + random.nextInt(20));
+            Bytes family = Bytes.of(random.nextInt(4) == 0 ? "g" : "f");
+            Bytes qualifier = Bytes.of("q" + random.nextInt(2));
+            long time = random.nextBoolean() ? Cell.LATEST : 1 + random.nextInt(9);
+            Mutation.Builder put =
+                Mutation.put(row).at(time).value(family, qualifier, Bytes.of("v" + i));
+            Mutation delete =
+                Mutation.delete(row)
+                    .at(time)
+                    .marker(CellType.values()[1 + random.nextInt(4)], family, qualifier)
+                    .build();
+            table.write(
+                switch (random.nextInt(4)) {
+                  case 0 -> Write.of(delete, put.build());
+                  case 1 -> Write.of(delete);
+                  case 2 -> Write.of(put.ttl(Duration.ofDays(100_000)).build());
+                  default -> Write.of(put.build());
+                });
+          }
+        });
+    Path file = folder.resolve("out.jsonl");
+
+    basalt.succeed("export", "t", file);
+    basalt.succeed("import", "jsonl", file, "--table", "copy");
+
+    assertThat(basalt.cells("copy"))
+        .isEqualTo(basalt.cells("t"))
+        .anyMatch(cell -> cell.ttlMillis() != Mutation.FOREVER);
+    basalt.with(
+        database -> {
+          Get past =
+              new Get(Bytes.of("gone"), Selection.builder().timeRange(new TimeRange(0, 2)).build());
+          assertThat(database.table("copy").get(past).value("f", "q")).contains(Bytes.of("was"));
+          assertThat(database.admin().table(TableName.of("copy")).schema().families())
+              .isEqualTo(database.admin().table(TableName.of("t")).schema().families());
+
+          // A copy between two tables meets the same puts that follow a delete at once.
+          TableCopy copy =
+              new TableCopy(
+                  database,
+                  TableName.of("t"),
+                  database,
+                  TableName.of("direct"),
+                  new Progress(note -> {}));
+          copy.copy(TimeRange.ALL);
+          assertThat(copy.verify()).isPositive();
+          copy.copy(new TimeRange(Cell.LATEST - 1, Cell.LATEST));
+          assertThat(copy.verify()).isPositive();
+        });
   }
 }

@@ -1,27 +1,38 @@
 package basalt.transfer;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.sql.catalog.SqlCatalog;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.hfile.HfileMerge;
 import basalt.storage.io.Disk;
 import basalt.storage.io.LocalDisk;
+import basalt.transfer.typed.CellCheck;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Loads a folder as {@code HFileOutputFormat2} writes it: a folder of HFiles for each family. */
+/** Loads a folder of HFiles for each family, as {@code HFileOutputFormat2} or a region has them. */
 public final class HfileImport {
   public static final String FILES = "files read";
+
+  /** Where a region keeps the writes that it has yet to replay, beside notes of no importance. */
+  private static final Set<String> LOGS = Set.of("recovered.edits", "recovered.wals");
+
+  /** Where a family keeps the files that were made of such writes. */
+  private static final String RECOVERED = "recovered.hfiles";
 
   private HfileImport() {}
 
@@ -30,7 +41,11 @@ public final class HfileImport {
       throws IOException {
     List<Path> files = new ArrayList<>();
     for (Path family : visible(folder)) {
-      files.addAll(Files.isDirectory(family) ? visible(family) : List.of());
+      if (LOGS.contains(family.getFileName().toString())) {
+        requireReplayed(family);
+      } else if (Files.isDirectory(family)) {
+        files.addAll(filesOf(family));
+      }
     }
     if (files.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -57,11 +72,44 @@ public final class HfileImport {
               List.of());
       progress.note("Created table " + name + ", which keeps all versions.");
     }
+    Optional<CellCheck> check = CellCheck.of(new SqlCatalog(database.admin(), false).find(name));
     return BulkLoad.run(
-        database, name, progress, load -> send(LocalDisk.view(folder), files, load, progress));
+        database,
+        name,
+        progress,
+        load -> send(LocalDisk.view(folder), files, check, load, progress));
   }
 
-  private static Counts send(Disk disk, List<Path> files, BulkLoad load, Progress progress)
+  private static void requireReplayed(Path logs) throws IOException {
+    for (Path file : visible(logs)) {
+      if (!file.toString().endsWith("seqid") && Files.size(file) > 0) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "%s holds writes that are in no HFile yet. Let HBase open and flush the region, or to"
+                + " do without them, move the file away. Nothing was imported.",
+            file);
+      }
+    }
+  }
+
+  private static List<Path> filesOf(Path family) throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (Path entry : visible(family)) {
+      if (entry.endsWith(RECOVERED)) {
+        files.addAll(visible(entry));
+      } else if (Files.isDirectory(entry)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "%s is a folder, where HFiles should be. Of a table's folder, import each region's in"
+                + " turn.",
+            entry);
+      } else {
+        files.add(entry);
+      }
+    }
+    return files;
+  }
+
+  private static Counts send(
+      Disk disk, List<Path> files, Optional<CellCheck> check, BulkLoad load, Progress progress)
       throws IOException {
     try (HfileMerge merge = new HfileMerge()) {
       for (Path file : files) {
@@ -75,9 +123,12 @@ public final class HfileImport {
           row = cell.copyRow();
           progress.count(++rows, Importer.ROWS);
         }
-        PackedRows.write(load.next(row), row, List.of(cell.toCell(row)));
+        Cell copy = cell.toCell(row);
+        check.ifPresent(sql -> sql.require(copy));
+        PackedRows.write(load.next(row), row, List.of(copy));
         cells++;
       }
+      check.ifPresent(CellCheck::finish);
       return new Counts()
           .add(FILES, files.size())
           .add(Importer.ROWS, rows)
@@ -86,7 +137,9 @@ public final class HfileImport {
   }
 
   private static Bytes familyOf(Path file) {
-    return Bytes.of(file.getName(file.getNameCount() - 2).toString());
+    int place = file.getNameCount() - 2;
+    return Bytes.of(
+        file.getName(file.getName(place).endsWith(RECOVERED) ? place - 1 : place).toString());
   }
 
   /** Leaves out Hadoop's own files, such as _SUCCESS and checksums. */

@@ -3,31 +3,39 @@ package basalt.transfer;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellType;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
-import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.Selection;
 import basalt.api.TableName;
-import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.sql.catalog.Relation;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Encoder;
+import basalt.transfer.typed.CellCheck;
+import basalt.transfer.typed.NamedTable;
+import basalt.transfer.typed.Notation;
+import basalt.transfer.typed.ValueReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes records to a table. It reads and sorts them all first, so a bad one stops the import
@@ -55,21 +63,74 @@ public final class Importer implements Closeable {
   private final boolean skipsBad;
   private final Progress progress;
   private final Optional<TableSchema> existing;
-  private final Sorter sorter =
-      new Sorter(Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16));
+  private final Optional<Relation> definition;
+  private final Optional<CellCheck> cellCheck;
+  private final Notation notation;
+  private final Sorter sorter = Sorter.forImport();
+  private final Map<Bytes, Options> newFamilyOptions = new HashMap<>();
   private final Set<Bytes> families = new HashSet<>();
   private final Encoder scratch = new Encoder();
+  private @Nullable SqlImport sql;
   private int mostVersions = 1;
   private long records;
   private long skipped;
 
   /** The table is created, with the families that the records have, if it does not exist. */
-  public Importer(Database database, TableName name, boolean skipsBad, Progress progress) {
+  public Importer(
+      Database database, NamedTable table, Notation notation, boolean skipsBad, Progress progress) {
     this.database = database;
-    this.name = name;
+    this.name = table.stored();
+    this.definition = table.sql();
+    this.cellCheck = CellCheck.of(definition);
+    this.notation = notation;
     this.skipsBad = skipsBad;
     this.progress = progress;
     this.existing = database.admin().findTable(name).map(TableStatus::schema);
+    if (definition.isEmpty() && !notation.equals(Notation.UNKNOWN)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "--date-format and --decimal-mark are for SQL tables. %s is none, so values are stored as"
+              + " written.",
+          name);
+    }
+  }
+
+  /**
+   * Returns what takes the records if the table is one of SQL's. Call it once.
+   *
+   * @param suggestsCommas whether the input is of a kind that often has decimal commas
+   * @param place says where the record of some number is
+   */
+  public Optional<SqlImport> sql(
+      Mapping mapping, boolean suggestsCommas, LongFunction<String> place) {
+    sql =
+        definition
+            .map(
+                table ->
+                    new SqlImport(
+                        table,
+                        database.admin(),
+                        mapping,
+                        this,
+                        new ValueReader(notation, suggestsCommas),
+                        place))
+            .orElse(null);
+    definition.ifPresent(table -> progress.note("Importing into the SQL table " + table + "."));
+    return Optional.ofNullable(sql);
+  }
+
+  /** Sets the options that a family gets if the table is created. */
+  public void suggest(FamilySchema family) {
+    newFamilyOptions.put(family.name(), family.options());
+  }
+
+  /** Takes cells as a table has stored them. */
+  public void addStored(List<Cell> cells) throws Mapping.BadRecord {
+    if (cellCheck.isPresent()) {
+      for (Cell cell : cells) {
+        cellCheck.get().add(cell);
+      }
+    }
+    add(cells);
   }
 
   public Progress progress() {
@@ -147,6 +208,10 @@ public final class Importer implements Closeable {
 
   /** Writes what was added. */
   public Counts finish() throws IOException {
+    if (sql != null) {
+      sql.finish();
+    }
+    cellCheck.ifPresent(CellCheck::finish);
     if (existing.isEmpty() && !families.isEmpty()) {
       String versions = Integer.toString(mostVersions);
       database
@@ -159,9 +224,11 @@ public final class Importer implements Closeable {
                           family ->
                               new FamilySchema(
                                   family,
-                                  mostVersions == 1
-                                      ? Options.NONE
-                                      : Options.NONE.with("VERSIONS", versions)))
+                                  newFamilyOptions.getOrDefault(
+                                      family,
+                                      mostVersions == 1
+                                          ? Options.NONE
+                                          : Options.NONE.with("VERSIONS", versions))))
                       .toList(),
                   Options.NONE),
               List.of());
@@ -171,7 +238,7 @@ public final class Importer implements Closeable {
       return BulkLoad.run(database, name, progress, load -> write(row -> row.sendTo(load)));
     }
     try (WriteBuffer buffer = database.table(name).buffer()) {
-      return write(row -> buffer.add(Write.of(Mutation.of(Mutation.Kind.PUT, row.cells()))));
+      return write(row -> buffer.add(row.toWrite()));
     }
   }
 
@@ -225,6 +292,7 @@ public final class Importer implements Closeable {
               .filter(
                   cell ->
                       cell.timestamp() != Cell.LATEST
+                          || cell.type() != CellType.PUT
                           || !old.value(cell.family(), cell.qualifier())
                               .equals(Optional.of(cell.value())))
               .toList();
@@ -237,6 +305,10 @@ public final class Importer implements Closeable {
 
   @Override
   public void close() throws IOException {
-    sorter.close();
+    try (sorter) {
+      if (sql != null) {
+        sql.close();
+      }
+    }
   }
 }

@@ -12,14 +12,12 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcImport {
   private static final int FETCH_ROWS = 1000;
+  private static final Set<Integer> TEXT =
+      Set.of(
+          Types.CHAR,
+          Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.NCHAR,
+          Types.NVARCHAR,
+          Types.LONGNVARCHAR,
+          Types.CLOB);
   private static final Set<Integer> BINARY =
       Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB);
 
@@ -39,15 +46,15 @@ public final class JdbcImport {
    */
   public record Child(String table, List<String> parentKey) {}
 
-  private interface RecordReader {
-    void read(List<@Nullable Bytes> values) throws Mapping.BadRecord;
-  }
-
   private final Connection connection;
   private final DatabaseMetaData metadata;
+  private final Mapping mapping;
   private final Importer importer;
+  private final Optional<SqlImport> sql;
 
-  public JdbcImport(Connection connection, Importer importer) throws SQLException {
+  public JdbcImport(Connection connection, Mapping mapping, Importer importer) throws SQLException {
+    this.mapping = mapping;
+    this.sql = importer.sql(mapping, false, number -> "Row " + number + " of the query");
     this.connection = connection;
     this.metadata = connection.getMetaData();
     this.importer = importer;
@@ -58,54 +65,87 @@ public final class JdbcImport {
     }
   }
 
-  /** Unless the mapping names a key, it is the table's primary key. */
-  public void readTable(String table, Mapping mapping, List<Child> children) throws SQLException {
+  /** Unless the mapping or a table of SQL's names a key, it is the table's primary key. */
+  public void readTable(String name, List<Child> children) throws SQLException {
+    JdbcTable table = JdbcTable.find(connection, name, null);
     List<String> key =
-        mapping.keyFields().isEmpty()
+        mapping.keyFields().isEmpty() && (sql.isEmpty() || !children.isEmpty())
             ? primaryKey(table, "Name the key's columns with --key.")
             : mapping.keyFields();
-    List<Child> linked = new ArrayList<>();
+    readParents(table.selectAll(metadata), key);
     for (Child child : children) {
-      linked.add(
-          child.parentKey().isEmpty()
-              ? new Child(child.table(), foreignKey(child.table(), table, key))
-              : child);
+      JdbcTable own = JdbcTable.find(connection, child.table(), table);
+      readChild(
+          child,
+          own,
+          child.parentKey().isEmpty() ? own.foreignKey(metadata, table, key) : child.parentKey(),
+          key.size());
     }
-    readQuery(selectAll(table), new Mapping(key, mapping.columns(), mapping.family()), linked);
   }
 
-  public void readQuery(String sql, Mapping mapping, List<Child> children) throws SQLException {
+  public void readQuery(String query, List<Child> children) throws SQLException {
+    readParents(query, mapping.keyFields());
+    for (Child child : children) {
+      readChild(
+          child,
+          JdbcTable.find(connection, child.table(), null),
+          child.parentKey(),
+          Math.max(1, mapping.keyFields().size()));
+    }
+  }
+
+  private void readParents(String query, List<String> key) throws SQLException {
     read(
-        sql,
+        query,
         "the query",
-        names -> {
-          Layout layout = new Layout(names, mapping, importer);
-          return values -> importer.add(layout.cells(values));
+        (names, exact) -> {
+          if (sql.isEmpty()) {
+            Layout layout =
+                new Layout(names, new Mapping(key, mapping.columns(), mapping.family()), importer);
+            return (number, values) -> importer.add(layout.cells(values));
+          }
+          sql.get().checkHeader(names, "The query");
+          return (number, values) ->
+              sql.get()
+                  .add(
+                      number,
+                      IntStream.range(0, names.size())
+                          .mapToObj(
+                              i -> new SqlImport.Field(names.get(i), values.get(i), exact.get(i)))
+                          .toList(),
+                      List.of());
         });
-    for (Child child : children) {
-      if (child.parentKey().size() != Math.max(1, mapping.keyFields().size())) {
-        throw ErrorCode.INVALID_ARGUMENT.exception(
-            "Name the columns of %s that hold its parent's key, as in --child %s:parent_id.",
-            child.table(), child.table());
-      }
-      List<String> ownKey =
-          primaryKey(child.table(), "Its rows cannot be told apart within their parent.");
-      read(selectAll(child.table()), child.table(), names -> childReader(child, names, ownKey));
-    }
   }
 
-  private RecordReader childReader(Child child, List<String> names, List<String> primaryKey) {
-    List<Integer> parent =
-        child.parentKey().stream().map(name -> Mapping.indexOf(names, name)).toList();
+  private void readChild(Child child, JdbcTable table, List<String> parentKey, int keyWidth)
+      throws SQLException {
+    if (parentKey.size() != keyWidth) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Name the columns of %s that hold its parent's key, as in --child %s:parent_id.",
+          child.table(), child.table());
+    }
+    List<String> ownKey = primaryKey(table, "Its rows cannot be told apart within their parent.");
+    // The family has the table's name as the user spelled it, without the schema.
+    Bytes family =
+        Bytes.of(child.table().substring(child.table().length() - table.name().length()));
+    read(
+        table.selectAll(metadata),
+        child.table(),
+        (names, exact) -> childReader(family, parentKey, names, ownKey));
+  }
+
+  private RecordReader childReader(
+      Bytes family, List<String> parentKey, List<String> names, List<String> primaryKey) {
+    List<Integer> parent = parentKey.stream().map(name -> Mapping.indexOf(names, name)).toList();
     List<Integer> whole = primaryKey.stream().map(name -> Mapping.indexOf(names, name)).toList();
     List<Integer> id =
         parent.containsAll(whole)
             ? whole
             : whole.stream().filter(field -> !parent.contains(field)).toList();
-    Bytes family = Bytes.of(child.table());
-    return values -> {
-      Bytes row = keyOf(parent, values);
-      Bytes prefix = keyOf(id, values).concat(Bytes.of(":"));
+    return (number, values) -> {
+      List<Bytes> key = valuesOf(parent, values);
+      Bytes row = sql.isPresent() ? sql.get().key(key) : Mapping.key(key);
+      Bytes prefix = Mapping.key(valuesOf(id, values)).concat(Bytes.of(":"));
       List<Cell> cells = new ArrayList<>();
       for (int i = 0; i < names.size(); i++) {
         Bytes value = values.get(i);
@@ -121,22 +161,26 @@ public final class JdbcImport {
     };
   }
 
-  private void read(String sql, String source, Function<List<String>, RecordReader> readerFor)
+  /** The reader is told the names of the columns, and which of them are not text. */
+  private void read(
+      String query, String source, BiFunction<List<String>, BitSet, RecordReader> readerFor)
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setFetchSize(FETCH_ROWS);
-      try (ResultSet rows = statement.executeQuery(sql)) {
+      try (ResultSet rows = statement.executeQuery(query)) {
         ResultSetMetaData columns = rows.getMetaData();
         List<String> names = new ArrayList<>();
         BitSet binary = new BitSet();
+        BitSet exact = new BitSet();
         for (int i = 1; i <= columns.getColumnCount(); i++) {
           names.add(columns.getColumnLabel(i));
+          exact.set(i - 1, !TEXT.contains(columns.getColumnType(i)));
           binary.set(
               i,
               BINARY.contains(columns.getColumnType(i))
                   || (columns.getColumnType(i) == Types.BIT && columns.getPrecision(i) > 1));
         }
-        RecordReader reader = readerFor.apply(names);
+        RecordReader reader = readerFor.apply(names, exact);
         for (long number = 1; rows.next(); number++) {
           List<@Nullable Bytes> values = new ArrayList<>(names.size());
           for (int i = 1; i <= names.size(); i++) {
@@ -146,7 +190,7 @@ public final class JdbcImport {
                     : Optional.ofNullable(rows.getString(i)).map(Bytes::of).orElse(null));
           }
           try {
-            reader.read(values);
+            reader.read(number, values);
           } catch (Mapping.BadRecord e) {
             importer.reject("Row " + number + " of " + source, e.getMessage());
           }
@@ -155,51 +199,18 @@ public final class JdbcImport {
     }
   }
 
-  private String selectAll(String table) throws SQLException {
-    String quote = metadata.getIdentifierQuoteString().strip();
-    return "SELECT * FROM " + quote + table.replace(quote, quote + quote) + quote;
-  }
-
-  private List<String> primaryKey(String table, String remedy) throws SQLException {
-    Map<Integer, String> columns = new TreeMap<>();
-    try (ResultSet keys = metadata.getPrimaryKeys(connection.getCatalog(), null, table)) {
-      while (keys.next()) {
-        columns.put(keys.getInt("KEY_SEQ"), keys.getString("COLUMN_NAME"));
-      }
-    }
+  private List<String> primaryKey(JdbcTable table, String remedy) throws SQLException {
+    List<String> columns = table.primaryKey(metadata);
     if (columns.isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The SQL table %s does not exist, or has no primary key. %s", table, remedy);
+          "The SQL table %s does not exist, or has no primary key. %s", table.name(), remedy);
     }
-    return List.copyOf(columns.values());
+    return columns;
   }
 
-  /** Returns none unless exactly one foreign key leads to the parent's key. */
-  private List<String> foreignKey(String child, String parent, List<String> parentKey)
-      throws SQLException {
-    Map<String, List<String>> byParentColumn = new HashMap<>();
-    try (ResultSet keys = metadata.getImportedKeys(connection.getCatalog(), null, child)) {
-      while (keys.next()) {
-        if (keys.getString("PKTABLE_NAME").equals(parent)) {
-          byParentColumn
-              .computeIfAbsent(
-                  Mapping.normalize(keys.getString("PKCOLUMN_NAME")), column -> new ArrayList<>())
-              .add(keys.getString("FKCOLUMN_NAME"));
-        }
-      }
-    }
-    return parentKey.stream()
-        .map(column -> byParentColumn.getOrDefault(Mapping.normalize(column), List.of()))
-        .filter(columns -> columns.size() == 1)
-        .map(columns -> columns.get(0))
+  private static List<Bytes> valuesOf(List<Integer> fields, List<@Nullable Bytes> values) {
+    return fields.stream()
+        .map(field -> Objects.requireNonNullElse(values.get(field), Bytes.EMPTY))
         .toList();
-  }
-
-  private static Bytes keyOf(List<Integer> fields, List<@Nullable Bytes> values)
-      throws Mapping.BadRecord {
-    return Mapping.key(
-        fields.stream()
-            .map(field -> Objects.requireNonNullElse(values.get(field), Bytes.EMPTY))
-            .toList());
   }
 }

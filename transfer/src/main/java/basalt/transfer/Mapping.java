@@ -25,6 +25,7 @@ public record Mapping(
     List<String> keyFields, Map<String, String> columns, Optional<String> family) {
   public static final String KEY_SEPARATOR = "|";
 
+  static final String LEFT_OUT = "-";
   private static final Pattern QUALIFIED = Pattern.compile("(?s)([\\w-]+):(\\S.*|)");
 
   /** Where a field's values go. */
@@ -68,17 +69,21 @@ public record Mapping(
     return index;
   }
 
+  /** Returns where the user has sent a field, if anywhere. */
+  Optional<String> given(String field) {
+    return Optional.ofNullable(columns.get(field))
+        .or(
+            () ->
+                columns.entrySet().stream()
+                    .filter(column -> normalize(column.getKey()).equals(normalize(field)))
+                    .map(Map.Entry::getValue)
+                    .findFirst());
+  }
+
   /** Returns a field's column, or nothing if it is left out. */
   public Optional<Column> columnOf(String field, Importer importer) {
-    Optional<String> given =
-        Optional.ofNullable(columns.get(field))
-            .or(
-                () ->
-                    columns.entrySet().stream()
-                        .filter(column -> normalize(column.getKey()).equals(normalize(field)))
-                        .map(Map.Entry::getValue)
-                        .findFirst());
-    if (given.equals(Optional.of("-"))) {
+    Optional<String> given = given(field);
+    if (given.equals(Optional.of(LEFT_OUT))) {
       return Optional.empty();
     }
     String name = given.orElse(field.replace('\u00A0', ' ').strip());

@@ -1,6 +1,8 @@
 package basalt.transfer;
 
+import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,16 @@ final class RecordMerge {
     long parents = 0;
     long children = 0;
     for (Sorter.Item record = first; record != null; record = nextWithKeyOf(first)) {
-      unwrap(record).cells().forEach(cell -> cells.put(cell, cell));
+      for (Cell cell : unwrap(record).cells()) {
+        if (cell.timestamp() == Cell.LATEST) {
+          // SQL's NULL is a marker, which a later value replaces, and the other way round.
+          CellType other = cell.type() == CellType.PUT ? CellType.DELETE_COLUMN : CellType.PUT;
+          cells.remove(
+              new Cell(
+                  cell.row(), cell.family(), cell.qualifier(), Cell.LATEST, other, Bytes.EMPTY));
+        }
+        cells.put(cell, cell);
+      }
       children += isChild(record) ? 1 : 0;
       parents += isChild(record) ? 0 : 1;
     }

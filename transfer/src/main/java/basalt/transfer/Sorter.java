@@ -76,6 +76,11 @@ final class Sorter implements Closeable {
     this.bufferBytes = bufferBytes;
   }
 
+  /** Returns one with buffers that suit the heap. */
+  static Sorter forImport() {
+    return new Sorter(Math.min(32L << 20, Runtime.getRuntime().maxMemory() / 16));
+  }
+
   void add(Encoder record) {
     totalBytes += record.size();
     if (filling.sizeBytes() + record.size() > bufferBytes) {

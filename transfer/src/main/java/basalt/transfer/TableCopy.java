@@ -9,6 +9,7 @@ import basalt.api.CellType;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -21,12 +22,18 @@ import basalt.api.WriteBuffer;
 import basalt.api.admin.Admin;
 import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.schema.FamilySchema;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
+import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.SqlCatalog;
+import basalt.transfer.typed.CellCheck;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -35,8 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a table from a live HBase, or another Basalt: its schema, and the versions and delete
- * markers of a time range. Each keeps its timestamp, so a copy can be repeated, and a later range
- * catches up.
+ * markers of a time range. Each keeps its timestamp and TTL, so a copy can be repeated, and a later
+ * range catches up.
  */
 public final class TableCopy {
   public static final String MARKERS = "delete markers written";
@@ -67,6 +74,7 @@ public final class TableCopy {
   public Counts copy(TimeRange range) {
     TableSchema schema = source.admin().table(sourceName).schema();
     createUnlessThere(schema);
+    checkFitsSql(schema, range);
     Set<Bytes> ordered =
         schema.families().stream()
             .filter(FamilySchema::newVersionBehavior)
@@ -83,6 +91,22 @@ public final class TableCopy {
           counts);
     }
     return counts;
+  }
+
+  /** Reads the source once before anything is written, if the copy has types that it lacks. */
+  private void checkFitsSql(TableSchema schema, TimeRange range) {
+    Optional<Relation> table =
+        new SqlCatalog(target.admin(), false)
+            .find(targetName)
+            .filter(relation -> !SqlOption.of(relation.schema()).equals(SqlOption.of(schema)));
+    Optional<CellCheck> check = CellCheck.of(table);
+    if (check.isPresent()) {
+      Selection newest = Selection.builder().timeRange(range).cacheBlocks(false).build();
+      try (RowScanner parts = source.table(sourceName).scanInParts(Scan.ALL.select(newest))) {
+        cells(parts).forEachRemaining(check.get()::require);
+      }
+      check.get().finish();
+    }
   }
 
   private static Selection.Builder raw(TimeRange range) {
@@ -108,11 +132,41 @@ public final class TableCopy {
           }
         }
         write(
-            wanted.stream().filter(cell -> !ordered.contains(cell.family())).toList(),
+            untied(part.cells().stream().filter(cell -> !ordered.contains(cell.family())).toList())
+                .stream()
+                .filter(isWanted)
+                .toList(),
             buffer,
             counts);
       }
     }
+  }
+
+  /**
+   * In Basalt a put can follow a delete within one millisecond, and is then visible. If a marker
+   * has the time of a put, the source is asked which came first.
+   */
+  private List<Cell> untied(List<Cell> cells) {
+    Set<Long> deleted =
+        cells.stream()
+            .filter(cell -> cell.type() != CellType.PUT)
+            .map(Cell::timestamp)
+            .collect(Collectors.toSet());
+    if (cells.stream()
+        .noneMatch(cell -> cell.type() == CellType.PUT && deleted.contains(cell.timestamp()))) {
+      return cells;
+    }
+    Set<Cell> visible = new HashSet<>();
+    DeletedCells history = new DeletedCells();
+    Bytes row = cells.get(0).row();
+    Scan ofRow = Scan.of(new KeyRange(row, row.successor())).select(EVERY_VERSION);
+    try (RowScanner parts = source.table(sourceName).scanInParts(ofRow)) {
+      cells(parts).forEachRemaining(visible::add);
+    }
+    visible.forEach(history::addVisible);
+    return cells.stream()
+        .flatMap(cell -> visible.contains(cell) ? Stream.of(cell) : history.take(cell).stream())
+        .toList();
   }
 
   /**
@@ -177,11 +231,12 @@ public final class TableCopy {
   }
 
   /**
-   * Compares all visible versions of both tables, and throws at the first that differs. Returns
-   * their number.
+   * Compares all visible versions of both tables with their TTLs, and throws at the first that
+   * differs. Returns their number.
    */
   public long verify() {
     long verified = 0;
+    TableSchema schema = source.admin().table(sourceName).schema();
     try (RowScanner sourceRows =
             source.table(sourceName).scanInParts(Scan.ALL.select(EVERY_VERSION));
         RowScanner targetRows =
@@ -189,20 +244,43 @@ public final class TableCopy {
       Iterator<Cell> expected = cells(sourceRows);
       Iterator<Cell> found = cells(targetRows);
       while (expected.hasNext() || found.hasNext()) {
-        Cell left = expected.hasNext() ? expected.next() : null;
-        Cell right = found.hasNext() ? found.next() : null;
+        Cell left = next(expected);
+        Cell right = next(found);
+        // A cell may expire between the reads of the two tables.
+        while (!Objects.equals(left, right)
+            && (hasExpired(left, schema) || hasExpired(right, schema))) {
+          left = hasExpired(left, schema) ? next(expected) : left;
+          right = hasExpired(right, schema) ? next(found) : right;
+        }
         if (!Objects.equals(left, right)) {
           throw ErrorCode.CONSTRAINT_VIOLATED.exception(
               "The tables differ after %,d equal cells. The source has %s, and the copy has %s. If"
                   + " the source is being written, stop that and catch up with --since.",
               verified, describe(left), describe(right));
         }
-        if (++verified % 1024 == 0) {
+        if (left != null && ++verified % 1024 == 0) {
           progress.count(verified, VERIFIED);
         }
       }
     }
     return verified;
+  }
+
+  private static @Nullable Cell next(Iterator<Cell> cells) {
+    return cells.hasNext() ? cells.next() : null;
+  }
+
+  private static boolean hasExpired(@Nullable Cell cell, TableSchema schema) {
+    if (cell == null) {
+      return false;
+    }
+    long ofFamily =
+        schema
+            .family(cell.family())
+            .filter(family -> family.minVersions() == 0)
+            .map(FamilySchema::ttlMillis)
+            .orElse(Mutation.FOREVER);
+    return System.currentTimeMillis() - cell.timestamp() > Math.min(cell.ttlMillis(), ofFamily);
   }
 
   private static Iterator<Cell> cells(RowScanner rows) {
@@ -219,6 +297,9 @@ public final class TableCopy {
             + " of row '"
             + cell.row().brief()
             + "' at "
-            + cell.timestamp();
+            + cell.timestamp()
+            + (cell.ttlMillis() == Mutation.FOREVER
+                ? " with no TTL"
+                : " with a TTL of " + cell.ttlMillis() + " ms");
   }
 }

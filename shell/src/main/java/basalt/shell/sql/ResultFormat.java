@@ -4,10 +4,9 @@ import basalt.api.Bytes;
 import basalt.api.Spreadsheet;
 import basalt.shell.output.SafeText;
 import basalt.sql.Cursor;
+import basalt.sql.value.JsonValues;
 import basalt.sql.value.ResultColumn;
-import basalt.sql.value.SqlType;
 import basalt.sql.value.Texts;
-import basalt.sql.value.Value;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -137,23 +136,11 @@ public enum ResultFormat {
         int column = 0;
         for (String key : keys) {
           json.writeFieldName(key);
-          write(rows.get(column), rows.columns().get(column++).type(), json);
+          JsonValues.write(rows.get(column), rows.columns().get(column++).type(), json);
         }
         json.writeEndObject();
         json.writeRaw('\n');
       }
-    }
-  }
-
-  private static void write(Value value, SqlType type, JsonGenerator json) throws IOException {
-    if (value.isNull()) {
-      json.writeNull();
-    } else if (value.kind == Value.Kind.BOOLEAN) {
-      json.writeBoolean(value.isTrue());
-    } else if (type.family().isNumber() && Double.isFinite(value.toDouble())) {
-      json.writeNumber(Texts.display(value, type));
-    } else {
-      json.writeString(Texts.display(value, type));
     }
   }
 }

@@ -108,7 +108,7 @@ public final class Upsert implements Change {
   /**
    * Returns the values that a view's condition fixes, and refuses a view with any other condition.
    */
-  private static Map<ColumnDef, Value> constants(Relation relation, Compilation compilation) {
+  public static Map<ColumnDef, Value> constants(Relation relation, Compilation compilation) {
     Map<ColumnDef, Value> constants = new LinkedHashMap<>();
     for (Expr condition : Logic.AND.split(Tables.condition(relation, compilation))) {
       List<Expr> sides = new ArrayList<>(condition.operands());
@@ -132,7 +132,7 @@ public final class Upsert implements Change {
     return constants;
   }
 
-  private static boolean differ(Value left, Value right) {
+  public static boolean differ(Value left, Value right) {
     return !Arrays.equals(SortKeys.of(left), SortKeys.of(right));
   }
 
@@ -184,7 +184,7 @@ public final class Upsert implements Change {
   }
 
   /** NULL is no cell; but where that would mean the default, it is an empty one. */
-  static Write write(
+  public static Write write(
       Relation relation, Bytes key, List<ColumnDef> cells, IntFunction<Bytes> stored) {
     Mutation.Builder put =
         Mutation.put(key)

@@ -49,7 +49,7 @@ public final class HfileMerge implements Closeable {
   private void advance(HfileReader reader, int rank) {
     StoredCell cell = reader.next();
     if (cell != null) {
-      cell.sequence = rank;
+      cell.sequence = reader.lastSequence();
       heads.add(new Head(cell, reader, rank));
     }
   }
@@ -60,6 +60,8 @@ public final class HfileMerge implements Closeable {
     int order = left.compareRow(right);
     order = order != 0 ? order : left.family.compareTo(right.family);
     order = order != 0 ? order : left.compareQualifier(right);
-    return order != 0 ? order : left.precedes(right) ? -1 : 1;
+    return order != 0
+        ? order
+        : left.precedes(right) ? -1 : right.precedes(left) ? 1 : rightHead.rank() - leftHead.rank();
   }
 }

@@ -27,6 +27,7 @@ final class HfileReader {
   private final boolean hasTags;
   private final boolean hasSequences;
   private final boolean compressesTags;
+  private final long lastSequence;
   private final StoredCell cell = new StoredCell();
   private long offset;
   private long nextOffset;
@@ -49,10 +50,16 @@ final class HfileReader {
           Trailer.parseFileInfo(Block.read(file, offset, trailer.codec()).data().array());
       hasTags = info.containsKey("hfile.MAX_TAGS_LEN");
       hasSequences = isSet(info.get("KEY_VALUE_VERSION"));
+      lastSequence = info.getOrDefault("MAX_SEQ_ID_KEY", Bytes.of(0L)).toLong();
       compressesTags = isSet(info.get("hfile.TAGS_COMPRESSED"));
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
+  }
+
+  /** Returns the number of the last write in a region's own file, or else 0. */
+  long lastSequence() {
+    return lastSequence;
   }
 
   /** Returns a view of the next cell, or null at the end. */

@@ -2,9 +2,12 @@ package basalt.transfer.text;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.Spreadsheet;
 import basalt.transfer.Importer;
 import basalt.transfer.Layout;
 import basalt.transfer.Mapping;
+import basalt.transfer.RecordReader;
+import basalt.transfer.SqlImport;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.BufferedReader;
@@ -21,7 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a CSV file with a header. Values are stored as the text they are; an empty one is no cell.
+ * Reads a CSV file with a header. Unless the table is one of SQL's, values are stored as the text
+ * they are, and an empty one is no cell.
  */
 public final class CsvImport {
   private static final int SAMPLE_CHARACTERS = 256 << 10;
@@ -89,7 +93,7 @@ public final class CsvImport {
                         || (i == 0 && mapping.keyFields().isEmpty() && shape.usesFirstColumn()))
             .boxed()
             .toList();
-    Layout layout = new Layout(named.stream().map(names::get).toList(), mapping, importer);
+    RecordReader reader = readerOf(named.stream().map(names::get).toList(), shape, mapping);
     boolean isSpaced = shape.isSpaced();
     CsvRecord last = header;
     for (Iterator<CsvRecord> records = CsvRecords.parse(sample, in, shape.delimiter(), isSpaced);
@@ -104,7 +108,7 @@ public final class CsvImport {
         if (line > header.getStartingLineNumber()
             && CsvRecords.usedWidth(record) > 0
             && !CsvRecords.isEnd(record)) {
-          importer.add(layout.cells(values(record, names, named, isSpaced)));
+          reader.read(line, values(record, names, named, isSpaced));
           last = record;
         }
       } catch (Mapping.BadRecord e) {
@@ -118,6 +122,29 @@ public final class CsvImport {
               file.at(last.getStartingLineNumber())
                   + " looks like a row of totals. It is imported as any other.");
     }
+  }
+
+  private RecordReader readerOf(List<String> names, CsvShape shape, Mapping mapping) {
+    SqlImport sql = importer.sql(mapping, shape.delimiter() == ';', file::at).orElse(null);
+    if (sql == null) {
+      Layout layout = new Layout(names, mapping, importer);
+      return (number, values) -> importer.add(layout.cells(values));
+    }
+    List<String> plain = names.stream().map(Spreadsheet::unguarded).toList();
+    sql.checkHeader(plain, file.at(shape.header().getStartingLineNumber()));
+    return (number, values) -> {
+      List<SqlImport.Field> fields = new ArrayList<>(plain.size());
+      for (Bytes value : values) {
+        fields.add(
+            new SqlImport.Field(
+                plain.get(fields.size()),
+                value != null && value.array()[0] == '\''
+                    ? Bytes.of(Spreadsheet.unguarded(value.toText()))
+                    : value,
+                false));
+      }
+      sql.add(number, fields, List.of());
+    };
   }
 
   private static List<@Nullable Bytes> values(

@@ -2,8 +2,10 @@ package basalt.transfer.text;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
@@ -11,9 +13,12 @@ import basalt.api.Selection;
 import basalt.api.Spreadsheet;
 import basalt.api.Table;
 import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
 import basalt.transfer.Counts;
 import basalt.transfer.Mapping;
 import basalt.transfer.Progress;
+import basalt.transfer.typed.NamedTable;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import de.siegmar.fastcsv.writer.CsvWriter;
@@ -21,108 +26,145 @@ import de.siegmar.fastcsv.writer.QuoteStrategies;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a range of a table as JSON Lines or CSV. */
 public final class Export {
   public static final String ROWS = "rows exported";
   public static final String CELLS = "cells exported";
 
-  /** Ends the name of a field whose bytes are not UTF-8. */
-  static final String BASE64 = "_base64";
+  private static final String ONLY_IN_JSON = "rows with expiry or cells that only JSON Lines keeps";
+  private static final long LINE_BYTES = 2 << 20;
 
   /** As many as a spreadsheet has, less one for the key. */
   private static final int MAX_CSV_COLUMNS = 16_383;
 
   private final Table table;
+  private final TableSchema schema;
+  private final @Nullable SqlExport sql;
   private final Scan scan;
   private final Progress progress;
+  private Bytes lastRow = Bytes.EMPTY;
   private long rows;
   private long cells;
 
-  public Export(Table table, KeyRange range, Progress progress) {
-    this.table = table;
-    this.scan = Scan.of(range);
+  /**
+   * Takes the first row and the first to leave out, each of which may be empty.
+   *
+   * @param wantsCells whether a table of SQL's is written like any other, and not as its values
+   */
+  public Export(
+      Database database,
+      NamedTable named,
+      boolean wantsCells,
+      String start,
+      String stop,
+      Progress progress) {
+    if (named.sql().filter(relation -> !relation.views().isEmpty()).isPresent()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s is a view. Export its table %s, or select its rows with 'basalt sql --format csv'.",
+          named.sql().get(), named.stored());
+    }
+    this.table = database.table(named.stored());
+    this.schema = database.admin().table(named.stored()).schema();
+    // A view of another client's table may show only some of it.
+    this.sql =
+        named
+            .sql()
+            .filter(relation -> !wantsCells && !relation.isView())
+            .map(SqlExport::new)
+            .orElse(null);
+    Function<String, Bytes> key = sql == null ? Bytes::of : sql::keyOf;
+    this.scan = Scan.of(new KeyRange(key.apply(start), key.apply(stop)));
     this.progress = progress;
   }
 
-  /** Writes every version of every cell, a line to a row. A very large row takes several lines. */
+  /** Writes all that the table keeps, a line to a row. A very large row takes several lines. */
   public Counts toJsonLines(Writer out) throws IOException {
+    // Without their options, a table that an import creates would keep too much or too little.
+    List<FamilySchema> special =
+        schema.families().stream()
+            .filter(
+                family ->
+                    family.ttlMillis() != Mutation.FOREVER
+                        || family.keepDeleted() != FamilySchema.KeepDeleted.FALSE)
+            .toList();
     try (JsonGenerator json =
-            new JsonFactory()
-                .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
-                .setRootValueSeparator(null)
-                .createGenerator(out);
-        RowScanner parts =
-            table.scanInParts(
-                scan.select(
-                    Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false).build()))) {
-      Bytes previous = Bytes.EMPTY;
-      for (Row part : parts) {
-        json.writeStartObject();
-        writeBytes(json, "row", part.key());
-        json.writeArrayFieldStart("cells");
-        for (Cell cell : part.cells()) {
-          json.writeStartObject();
-          writeBytes(json, "family", cell.family());
-          writeBytes(json, "qualifier", cell.qualifier());
-          json.writeNumberField("timestamp", cell.timestamp());
-          writeBytes(json, "value", cell.value());
-          json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeEndObject();
-        json.writeRaw('\n');
-        count(part, !part.key().equals(previous));
-        previous = part.key();
-      }
+        new JsonFactory()
+            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .setRootValueSeparator(null)
+            .createGenerator(out)) {
+      new StoredRows(table, schema, scan.range())
+          .sendTo(
+              part -> {
+                if (sql == null) {
+                  CellJson.writeRow(json, part, rows == 0 ? special : List.of());
+                } else {
+                  sql.writeLine(json, part);
+                }
+                count(part);
+              },
+              sql == null ? LINE_BYTES : Long.MAX_VALUE);
     }
     return counts();
   }
 
-  /** Writes the newest version of each column. It reads the range twice: first for the header. */
+  /** Writes the newest version of each column. Unless SQL names those, a first pass finds them. */
   public Counts toCsv(Writer out) throws IOException {
-    Map<Mapping.Column, Integer> columns = findColumns();
+    Map<Mapping.Column, Integer> columns = sql == null ? findColumns() : Map.of();
     // Without the mark, Excel does not take the file for UTF-8.
     out.write('\uFEFF');
     CsvWriter csv = CsvWriter.builder().quoteStrategy(QuoteStrategies.NON_EMPTY).build(out);
-    csv.writeRecord(
-        Stream.concat(
-                Stream.of("row"),
-                columns.keySet().stream()
-                    .map(
-                        column ->
-                            Spreadsheet.field(
-                                column.family().concat(Bytes.of(":")).concat(column.qualifier()))))
-            .toList());
+    csv.writeRecord(sql == null ? header(columns) : sql.header());
+    long partial = 0;
     try (RowScanner all = table.scan(scan.select(Selection.builder().cacheBlocks(false).build()))) {
       for (Row row : all) {
-        List<String> fields = new ArrayList<>(Collections.nCopies(columns.size() + 1, ""));
-        fields.set(0, Spreadsheet.field(row.key()));
-        for (Cell cell : row.cells()) {
-          Integer index = columns.get(new Mapping.Column(cell.family(), cell.qualifier()));
-          if (index == null) {
-            throw ErrorCode.INVALID_ARGUMENT.exception(
-                "The column %s was first written during the export. Run it again, or export a clone"
-                    + " of a snapshot.",
-                cell.column());
-          }
-          fields.set(index, Spreadsheet.field(cell.value()));
-        }
-        csv.writeRecord(fields);
-        count(row, true);
+        csv.writeRecord(sql == null ? fields(row, columns) : sql.fields(row));
+        boolean isWhole =
+            sql == null
+                ? row.cells().stream().allMatch(cell -> cell.ttlMillis() == Mutation.FOREVER)
+                : sql.isOnlyValues(row);
+        partial += isWhole ? 0 : 1;
+        count(row);
       }
     }
     csv.flush();
-    return counts();
+    return partial == 0 ? counts() : counts().add(ONLY_IN_JSON, partial);
+  }
+
+  private static List<String> header(Map<Mapping.Column, Integer> columns) {
+    return Stream.concat(
+            Stream.of("row"),
+            columns.keySet().stream()
+                .map(
+                    column ->
+                        Spreadsheet.field(
+                            column.family().concat(Bytes.of(":")).concat(column.qualifier()))))
+        .toList();
+  }
+
+  private static List<String> fields(Row row, Map<Mapping.Column, Integer> columns) {
+    List<String> fields = new ArrayList<>(Collections.nCopies(columns.size() + 1, ""));
+    fields.set(0, Spreadsheet.field(row.key()));
+    for (Cell cell : row.cells()) {
+      Integer index = columns.get(new Mapping.Column(cell.family(), cell.qualifier()));
+      if (index == null) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "The column %s was first written during the export. Run it again, or export a clone"
+                + " of a snapshot.",
+            cell.column());
+      }
+      fields.set(index, Spreadsheet.field(cell.value()));
+    }
+    return fields;
   }
 
   private Map<Mapping.Column, Integer> findColumns() {
@@ -149,15 +191,9 @@ public final class Export {
     return positions;
   }
 
-  private static void writeBytes(JsonGenerator json, String name, Bytes bytes) throws IOException {
-    Optional<String> text = bytes.asText();
-    json.writeStringField(
-        text.isPresent() ? name : name + BASE64,
-        text.orElseGet(() -> Base64.getEncoder().encodeToString(bytes.array())));
-  }
-
-  private void count(Row part, boolean startsRow) {
-    rows += startsRow ? 1 : 0;
+  private void count(Row part) {
+    rows += part.key().equals(lastRow) ? 0 : 1;
+    lastRow = part.key();
     cells += part.cells().size();
     progress.count(rows, ROWS);
   }

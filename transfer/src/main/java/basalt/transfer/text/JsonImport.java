@@ -2,28 +2,20 @@ package basalt.transfer.text;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.CellType;
 import basalt.api.ErrorCode;
 import basalt.transfer.Importer;
 import basalt.transfer.Mapping;
 import basalt.transfer.Mapping.BadRecord;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
+import basalt.transfer.SqlImport;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,25 +23,24 @@ import org.jspecify.annotations.Nullable;
  * else as it is written. A line in the form that {@link Export} writes is taken cell for cell.
  */
 public final class JsonImport {
-  private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
   private static final int MAX_LINE_CHARACTERS = 64 << 20;
   private static final int MAX_CACHED_FIELDS = 10_000;
-  private static final Pattern TIMESTAMP = Pattern.compile("\\d{1,19}");
 
   private final Mapping mapping;
   private final Importer importer;
   private final Map<String, Optional<Mapping.Column>> columns = new HashMap<>();
+  private final Optional<SqlImport> sql;
   private List<String> keyFields;
 
-  private JsonImport(Mapping mapping, Importer importer) {
+  private JsonImport(TextFile file, Mapping mapping, Importer importer) {
+    this.sql = importer.sql(mapping, false, file::at);
     this.mapping = mapping;
     this.importer = importer;
     this.keyFields = mapping.keyFields();
   }
 
   public static void read(TextFile file, Mapping mapping, Importer importer) {
-    JsonImport run = new JsonImport(mapping, importer);
+    JsonImport run = new JsonImport(file, mapping, importer);
     long number = 0;
     try (BufferedReader in = file.open()) {
       for (String line = nextLine(in, file, number + 1);
@@ -58,7 +49,7 @@ public final class JsonImport {
         number++;
         try {
           if (!line.isBlank()) {
-            importer.add(run.cells(fields(line)));
+            run.add(number, JsonFields.ofLine(line));
           }
         } catch (BadRecord e) {
           importer.reject(file.at(number), e.getMessage());
@@ -93,14 +84,32 @@ public final class JsonImport {
         file.at(number), MAX_LINE_CHARACTERS);
   }
 
-  private List<Cell> cells(Map<String, @Nullable String> fields) throws BadRecord, IOException {
-    String exported = fields.get("cells");
+  private void add(long number, JsonFields line) throws BadRecord, IOException {
     if (mapping.keyFields().isEmpty()
-        && exported != null
-        && fields.size() == 2
-        && (fields.containsKey("row") || fields.containsKey("row" + Export.BASE64))) {
-      return exportedCells(Mapping.key(List.of(bytes(fields, "row"))), exported);
+        && CellJson.isRow(line)
+        && sql.filter(table -> table.hasColumn(CellJson.CELLS)).isEmpty()) {
+      CellJson.readFamilies(line).forEach(importer::suggest);
+      importer.addStored(CellJson.readRow(line));
+    } else if (sql.isPresent()) {
+      String stored = line.values().remove(SqlExport.CELLS);
+      List<SqlImport.Field> fields = new ArrayList<>();
+      line.values()
+          .forEach(
+              (name, value) ->
+                  fields.add(
+                      new SqlImport.Field(
+                          name,
+                          value == null ? null : Bytes.of(value),
+                          line.numbers().contains(name))));
+      sql.get()
+          .add(
+              number, fields, stored == null ? List.of() : CellJson.readCells(Bytes.EMPTY, stored));
+    } else {
+      importer.add(cells(line.values()));
     }
+  }
+
+  private List<Cell> cells(Map<String, @Nullable String> fields) throws BadRecord {
     if (keyFields.isEmpty()) {
       keyFields = fields.keySet().stream().limit(1).toList();
       keyFields.forEach(importer::noteDefaultKey);
@@ -145,77 +154,5 @@ public final class JsonImport {
       columns.clear();
     }
     return columns.computeIfAbsent(field, name -> mapping.columnOf(name, importer));
-  }
-
-  private static List<Cell> exportedCells(Bytes row, String array) throws BadRecord, IOException {
-    List<Cell> cells = new ArrayList<>();
-    try (JsonParser json = JSON.createParser(array)) {
-      for (json.nextToken(); json.nextToken() == JsonToken.START_OBJECT; ) {
-        Map<String, @Nullable String> cell = object(json, array);
-        String timestamp = String.valueOf(cell.get("timestamp"));
-        if (!TIMESTAMP.matcher(timestamp).matches()
-            || new BigInteger(timestamp).bitLength() >= Long.SIZE) {
-          throw new BadRecord("A cell's timestamp is not a whole number from 0 up.");
-        }
-        cells.add(
-            new Cell(
-                row,
-                bytes(cell, "family"),
-                bytes(cell, "qualifier"),
-                Long.parseLong(timestamp),
-                CellType.PUT,
-                bytes(cell, "value")));
-      }
-      if (cells.isEmpty() || json.currentToken() != JsonToken.END_ARRAY) {
-        throw new BadRecord("Its cells are not a list of objects.");
-      }
-    }
-    return cells;
-  }
-
-  private static Bytes bytes(Map<String, @Nullable String> fields, String name) throws BadRecord {
-    String text = fields.get(name);
-    String encoded = fields.get(name + Export.BASE64);
-    try {
-      if (text != null || encoded != null) {
-        return text != null ? Bytes.of(text) : Bytes.wrap(Base64.getDecoder().decode(encoded));
-      }
-    } catch (IllegalArgumentException e) {
-      throw new BadRecord("A " + name + " in it is not Base64.");
-    }
-    throw new BadRecord("It lacks a " + name + ".");
-  }
-
-  private static Map<String, @Nullable String> fields(String line) throws BadRecord, IOException {
-    try (JsonParser json = JSON.createParser(line)) {
-      if (json.nextToken() != JsonToken.START_OBJECT) {
-        throw new BadRecord(
-            "It is not a JSON object. JSON Lines has one object on each line, with no list around"
-                + " them.");
-      }
-      Map<String, @Nullable String> fields = object(json, line);
-      if (json.nextToken() != null) {
-        throw new BadRecord("It goes on after its object.");
-      }
-      return fields;
-    }
-  }
-
-  private static Map<String, @Nullable String> object(JsonParser json, String source)
-      throws IOException {
-    Map<String, @Nullable String> fields = new LinkedHashMap<>();
-    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-      JsonToken token = json.nextToken();
-      int start = (int) json.currentTokenLocation().getCharOffset();
-      fields.put(
-          name,
-          token == JsonToken.VALUE_NULL
-              ? null
-              : token.isStructStart()
-                  ? source.substring(
-                      start, (int) json.skipChildren().currentLocation().getCharOffset())
-                  : json.getText());
-    }
-    return fields;
   }
 }
