@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -55,7 +54,7 @@ public final class ValueReader {
   private final DateText dates;
   private final Optional<Character> decimalMark;
   private final boolean suggestsCommas;
-  private final Map<ColumnDef, Evidence> ofColumns = new IdentityHashMap<>();
+  private final IdentityHashMap<ColumnDef, Evidence> ofColumns = new IdentityHashMap<>();
   private final Evidence ofDates = new Evidence();
   private final Evidence ofNumbers = new Evidence();
 
