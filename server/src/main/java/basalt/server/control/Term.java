@@ -33,6 +33,12 @@ import java.util.stream.Collectors;
 
 /** One node's time as master: a {@link Committer} and its surroundings on this node. */
 final class Term implements Surroundings {
+  /**
+   * Of two locations with one start key, stock clients keep the one with the higher number, even if
+   * its region is gone. Ids only rise, so this ranks a region above any that it has replaced.
+   */
+  private static final long EPOCHS_PER_ID = 1 << 12;
+
   /** What clients are shown. */
   private record View(ClusterState state, Map<Long, Placement> arriving, MetaTable meta) {}
 
@@ -96,7 +102,7 @@ final class Term implements Surroundings {
     return new RegionLocation(
         region,
         placement.node(),
-        placement.epoch(),
+        region.id() * EPOCHS_PER_ID + placement.epoch(),
         state.catalog().table(region.table()).isOnline(region));
   }
 
