@@ -101,6 +101,11 @@ public interface Disk extends Closeable {
     default boolean lacksReplicas() {
       return false;
     }
+
+    /** Returns how many replicas the last sync reached. */
+    default int replicas() {
+      return 1;
+    }
   }
 
   /** A write failed because one replica did. The same bytes can go to a new file at once. */

@@ -37,6 +37,14 @@ final class Segments {
 
   private volatile long number;
   private volatile long syncedBytes;
+
+  /**
+   * The regions should flush what they have before this segment. A segment was left with one
+   * replica there, and HDFS can take minutes to copy it.
+   */
+  private volatile long oldestReplicated;
+
+  private boolean isOnOneReplica;
   private long lastNumberTried;
   private long salt;
   private int batches;
@@ -68,16 +76,16 @@ final class Segments {
     return number;
   }
 
-  /** Returns the oldest segment that can be kept without the log exceeding a size. */
+  /** Returns the oldest segment that can be kept with the log within a size, and replicated. */
   long oldestWithin(long maxBytes) {
     long total = syncedBytes;
     for (Map.Entry<Long, Long> segment : finished.descendingMap().entrySet()) {
       total += segment.getValue();
       if (total > maxBytes) {
-        return segment.getKey() + 1;
+        return Math.max(oldestReplicated, segment.getKey() + 1);
       }
     }
-    return 0;
+    return oldestReplicated;
   }
 
   /**
@@ -153,6 +161,9 @@ final class Segments {
     if (number > 0) {
       finished.put(number, syncedBytes);
     }
+    if (isOnOneReplica && next.replicas() > 1) {
+      oldestReplicated = header.number();
+    }
     file = next;
     number = header.number();
     salt = header.salt();
@@ -189,6 +200,7 @@ final class Segments {
     Disk.Writer open = file;
     file = null;
     if (open != null) {
+      isOnOneReplica = open.replicas() == 1;
       open.close();
     }
   }

@@ -26,6 +26,7 @@ class LostReplicaTest {
     private final Disk.Writer file;
     private boolean failsSync;
     private boolean lacksReplicas;
+    private int replicas = 3;
 
     Segment(Disk.Writer file) {
       this.file = file;
@@ -47,6 +48,11 @@ class LostReplicaTest {
     @Override
     public boolean lacksReplicas() {
       return lacksReplicas;
+    }
+
+    @Override
+    public int replicas() {
+      return replicas;
     }
 
     @Override
@@ -101,6 +107,19 @@ class LostReplicaTest {
 
     assertThat(log.currentSegment()).isEqualTo(2);
     assertThat(replayed()).containsExactly(1L);
+  }
+
+  @Test
+  void onlyASegmentThatIsLeftWithOneReplicaMustBeFlushed() {
+    assertThat(write(1)).isCompleted();
+    for (int replicas : new int[] {2, 1}) {
+      assertThat(log.oldestSegmentWithin(Long.MAX_VALUE)).isZero();
+      newest.replicas = replicas;
+      newest.lacksReplicas = true;
+      tickTenTimes();
+    }
+
+    assertThat(log.oldestSegmentWithin(Long.MAX_VALUE)).isEqualTo(3);
   }
 
   private void tickTenTimes() {
