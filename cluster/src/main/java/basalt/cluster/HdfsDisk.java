@@ -2,30 +2,28 @@ package basalt.cluster;
 
 import basalt.storage.Threads;
 import basalt.storage.io.Disk;
+import basalt.storage.io.Encoder;
+import basalt.storage.io.Format;
 import basalt.storage.io.SealedFile;
 import com.github.benmanes.caffeine.cache.AsyncLoadingCache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.Writer;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
@@ -33,7 +31,6 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathIsNotEmptyDirectoryException;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -50,24 +47,15 @@ public final class HdfsDisk implements Disk {
   private static final int MAX_POLLS = 20 * POLLS_PER_REQUEST;
   private static final int MAX_LOCATED_FILES = 100_000;
 
-  /** HDFS's own values suit batch jobs. The operator's files override these. */
-  private static final Map<String, String> TUNING =
-      Map.of(
-          "fs.permissions.umask-mode", "077",
-          // Closing a file polls the NameNode, by default first after 400 ms.
-          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "2",
-          "dfs.client.block.write.locateFollowingBlock.max.delay.ms", "1000",
-          "dfs.client.block.write.locateFollowingBlock.retries", "30",
-          // In a small cluster there is no DataNode to replace a failed one with.
-          "dfs.client.block.write.replace-datanode-on-failure.best-effort", "true",
-          "dfs.client.socket-timeout", "10000",
-          "dfs.datanode.socket.write.timeout", "10000",
-          "dfs.client.retry.window.base", "200",
-          "ipc.client.connect.max.retries", "2");
-
   private final DistributedFileSystem hdfs;
   private final Path root;
-  private final boolean syncsLog;
+  private final HdfsWriter.Kind logKind;
+  private final DataNodes dataNodes;
+  private final Pipelines pipelines;
+
+  /** Its threads end by themselves, since a file can still be released after the disk is closed. */
+  private final Executor background = Executors.newCachedThreadPool(Threads.named("datanodes"));
+
   private final ExecutorService locating =
       Executors.newSingleThreadExecutor(Threads.named("locality"));
   private final AsyncLoadingCache<String, Double> localShares =
@@ -80,7 +68,9 @@ public final class HdfsDisk implements Disk {
   private HdfsDisk(DistributedFileSystem hdfs, Path root, boolean syncsLog) {
     this.hdfs = hdfs;
     this.root = root;
-    this.syncsLog = syncsLog;
+    logKind = syncsLog ? HdfsWriter.Kind.LOG : HdfsWriter.Kind.UNSYNCED_LOG;
+    dataNodes = new DataNodes(hdfs.getClient().getConf().isConnectToDnViaHostname(), background);
+    pipelines = Pipelines.of(hdfs.getClient(), dataNodes, background);
   }
 
   /** Who a node is to an HDFS that uses Kerberos. */
@@ -96,15 +86,15 @@ public final class HdfsDisk implements Disk {
   public static HdfsDisk open(
       String address, String configFolder, boolean syncsLog, Optional<Keytab> keytab)
       throws IOException {
-    Configuration configuration = configuration(configFolder);
     FileSystem hdfs = null;
     try {
+      URI uri = URI.create(address);
+      Configuration configuration = HdfsSettings.forClient(uri, configFolder);
       UserGroupInformation.setConfiguration(configuration);
       if (keytab.isPresent()) {
         // Hadoop's client logs in again by itself when the ticket has run out.
         UserGroupInformation.loginUserFromKeytab(keytab.get().principal(), keytab.get().file());
       }
-      URI uri = URI.create(address);
       hdfs = FileSystem.newInstance(uri, configuration);
       Path root = hdfs.makeQualified(new Path(uri.getPath().isEmpty() ? "/" : uri.getPath()));
       if (!hdfs.exists(root)) {
@@ -124,31 +114,9 @@ public final class HdfsDisk implements Disk {
     }
   }
 
-  private static Configuration configuration(String folder) throws IOException {
-    Configuration tuning = new Configuration(false);
-    TUNING.forEach(tuning::set);
-    Configuration configuration = new Configuration();
-    configuration.addResource(tuning);
-    if (!folder.isEmpty()) {
-      List<java.nio.file.Path> files =
-          Stream.of("core-site.xml", "hdfs-site.xml")
-              .map(name -> java.nio.file.Path.of(folder, name))
-              .filter(Files::exists)
-              .toList();
-      if (files.isEmpty()) {
-        throw new IOException(
-            "There is neither core-site.xml nor hdfs-site.xml in " + folder + ".");
-      }
-      files.forEach(file -> configuration.addResource(new Path(file.toUri())));
-    }
-    // Hadoop's shutdown hook would close it while the node is still flushing.
-    configuration.setBoolean("fs.automatic.close", false);
-    return configuration;
-  }
-
   @Override
   public Writer create(String path) throws IOException {
-    return write(builder(path).recursive(), true);
+    return write(path, builder(path).recursive(), HdfsWriter.Kind.FILE);
   }
 
   @Override
@@ -159,7 +127,7 @@ public final class HdfsDisk implements Disk {
   /** It creates no folder, so it fails once {@link #fence} has renamed that. */
   @Override
   public Writer createInLog(String path) throws IOException {
-    return write(builder(path), syncsLog);
+    return write(path, builder(path), logKind);
   }
 
   /** Replicated, because an erasure-coded file ignores hsync. */
@@ -167,37 +135,13 @@ public final class HdfsDisk implements Disk {
     return hdfs.createFile(resolve(path)).overwrite(false).replicate();
   }
 
-  private static Writer write(
-      DistributedFileSystem.HdfsDataOutputStreamBuilder builder, boolean toDisk)
+  private Writer write(
+      String path, DistributedFileSystem.HdfsDataOutputStreamBuilder builder, HdfsWriter.Kind kind)
       throws IOException {
     // An hsync reaches only the current block, so each earlier one must be synced as it ends.
-    FSDataOutputStream out = (toDisk ? builder.syncBlock() : builder).build();
-    return new Writer() {
-      @Override
-      public void append(byte[] bytes, int offset, int length) throws IOException {
-        out.write(bytes, offset, length);
-      }
-
-      @Override
-      public void sync() throws IOException {
-        if (toDisk) {
-          out.hsync();
-        } else {
-          out.hflush();
-        }
-      }
-
-      /** The end of the last block is synced like any other's, so an hsync would only add to it. */
-      @Override
-      public void finish() throws IOException {
-        out.close();
-      }
-
-      @Override
-      public void close() throws IOException {
-        out.close();
-      }
-    };
+    FSDataOutputStream out =
+        (kind == HdfsWriter.Kind.UNSYNCED_LOG ? builder : builder.syncBlock()).build();
+    return pipelines.watch(absolute(path), out, kind);
   }
 
   /**
@@ -236,40 +180,14 @@ public final class HdfsDisk implements Disk {
 
   @Override
   public Reader open(String path) throws IOException {
-    FSDataInputStream in;
     try {
       if (Disk.folderOf(path).endsWith(FENCED_SUFFIX)) {
         awaitClosed(resolve(path));
       }
-      in = hdfs.open(resolve(path));
+      return new HdfsReader(hdfs.getClient(), absolute(path), dataNodes);
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(describe(path));
     }
-    long size = ((HdfsDataInputStream) in).getVisibleLength();
-    return new Reader() {
-      @Override
-      public long size() {
-        return size;
-      }
-
-      @Override
-      public void read(long position, byte[] into, int offset, int length) throws IOException {
-        if (position + length > size) {
-          throw new EOFException("The file ends at " + size + ".");
-        }
-        try {
-          in.readFully(position, into, offset, length);
-        } catch (EOFException e) {
-          // A connection to a DataNode has ended, not the file. That is no damage.
-          throw new IOException(e.getMessage(), e);
-        }
-      }
-
-      @Override
-      public void close() throws IOException {
-        in.close();
-      }
-    };
   }
 
   @Override
@@ -295,6 +213,38 @@ public final class HdfsDisk implements Disk {
   @Override
   public void rename(String from, String to) throws IOException {
     hdfs.rename(resolve(from), resolve(to), Options.Rename.NONE);
+  }
+
+  /** Writes a small file unless it exists. Of several processes, the first to finish decides. */
+  void createOnce(String path, Format format, Consumer<Encoder> body) throws IOException {
+    if (!hdfs.exists(resolve(path))) {
+      String written = writeBeside(path, format, body);
+      try {
+        rename(written, path);
+      } catch (FileAlreadyExistsException e) {
+        delete(written);
+      }
+    }
+  }
+
+  /** Writes a small file in the place of another, with no moment at which there is none. */
+  void replace(String path, Format format, Consumer<Encoder> body) throws IOException {
+    hdfs.rename(resolve(writeBeside(path, format, body)), resolve(path), Options.Rename.OVERWRITE);
+  }
+
+  private String writeBeside(String path, Format format, Consumer<Encoder> body)
+      throws IOException {
+    String own = path + "." + UUID.randomUUID() + SealedFile.TEMPORARY_SUFFIX;
+    SealedFile.write(this, own, format, body);
+    return own;
+  }
+
+  long timeOf(String path) throws IOException {
+    return hdfs.getFileStatus(resolve(path)).getModificationTime();
+  }
+
+  void setTime(String path, long millis) throws IOException {
+    hdfs.setTimes(resolve(path), millis, -1);
   }
 
   @Override
@@ -341,6 +291,10 @@ public final class HdfsDisk implements Disk {
   @Override
   public String describe(String path) {
     return resolve(path).toString();
+  }
+
+  private String absolute(String path) {
+    return resolve(path).toUri().getPath();
   }
 
   private Path resolve(String path) {

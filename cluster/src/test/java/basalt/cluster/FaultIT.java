@@ -1,8 +1,8 @@
 package basalt.cluster;
 
+import static basalt.cluster.Processes.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import basalt.api.Database;
 import basalt.api.TableName;
@@ -16,19 +16,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.client.SnapshotDescription;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Real processes under faults, while stock clients work. Nothing acknowledged may be lost, no read
  * be stale, and each row must be linearizable. Indexes must agree with their table. By default each
- * kind of fault comes once; {@code -Dfaults=100 -Dseed=N} runs more. The nodes' messages are in
- * {@code target/node-logs}.
+ * kind of fault comes once; {@code -Dfaults=100 -Dseed=N} runs more, and {@code -Dkinds=REGEX} only
+ * some kinds. The nodes' messages are in {@code target/node-logs}.
  */
 class FaultIT {
   private enum Fault {
@@ -40,19 +41,41 @@ class FaultIT {
     RESTART_HDFS,
     KILL_TWO,
     CUT_FROM_OTHERS,
-    STOP_AND_START
+    STOP_AND_START,
+    HANG_DATANODE,
+    LOSE_MACHINE,
+    HANG_NAMENODE
   }
+
+  /** The longest that the loss of one machine may keep a row from taking writes. */
+  private static final Duration OUTAGE = Duration.ofSeconds(15);
+
+  private static TestedHdfs hdfs;
 
   private final long seed = Long.getLong("seed", 1);
   private final Random random = new Random(seed);
   private TestedCluster cluster;
   private Clients clients;
 
+  @BeforeAll
+  static void startHdfs(@TempDir Path folder) throws IOException {
+    hdfs = new TestedHdfs(folder);
+  }
+
+  @AfterAll
+  static void stopHdfs() {
+    hdfs.close();
+  }
+
   @Test
   void everyRowStaysLinearizable(@TempDir Path folder) throws Exception {
-    List<Fault> faults = new ArrayList<>(List.of(Fault.values()));
+    List<Fault> kinds =
+        Stream.of(Fault.values())
+            .filter(fault -> fault.name().matches(System.getProperty("kinds", ".*")))
+            .toList();
+    List<Fault> faults = new ArrayList<>(kinds);
     while (faults.size() < Integer.getInteger("faults", 0)) {
-      faults.add(pick(List.of(Fault.values())));
+      faults.add(pick(kinds));
     }
     Collections.shuffle(faults, random);
     History history = run(folder, true, faults);
@@ -69,7 +92,12 @@ class FaultIT {
   }
 
   private History run(Path folder, boolean fences, List<Fault> faults) throws Exception {
-    try (TestedCluster started = new TestedCluster(folder, fences);
+    try (TestedCluster started =
+            new TestedCluster(
+                folder,
+                fences,
+                TestedHdfs.ADDRESS + "/" + folder.getFileName(),
+                hdfs.configFolder());
         Clients working = new Clients(started.zooKeeperPort, seed);
         IndexedClients indexed = fences ? new IndexedClients(started, seed) : null) {
       cluster = started;
@@ -154,21 +182,44 @@ class FaultIT {
         cluster.startZooKeeper();
       }
       case RESTART_DATANODE -> {
-        int number = random.nextInt(TestedCluster.DATA_NODES);
-        cluster.hdfs.stopDataNode(number);
+        TestedHdfs.Daemon dataNode = pick(hdfs.dataNodes);
+        Processes.kill(dataNode.process);
         awaitService();
-        cluster.hdfs.startDataNode(number);
+        dataNode.restart();
+      }
+      case HANG_DATANODE -> {
+        TestedHdfs.Daemon dataNode = pick(hdfs.dataNodes);
+        Processes.signal(dataNode.process, "STOP");
+        awaitServiceWithinOutage(start);
+        Processes.signal(dataNode.process, "CONT");
+      }
+      case LOSE_MACHINE -> {
+        // To the others a machine that is gone is silent, where a killed process would refuse.
+        TestedHdfs.Daemon dataNode = pick(hdfs.dataNodes);
+        node.signal("STOP");
+        Processes.signal(dataNode.process, "STOP");
+        awaitExpiry(node);
+        awaitServiceWithinOutage(start);
+        node.kill();
+        dataNode.restart();
+        restart(List.of(node));
+      }
+      case HANG_NAMENODE -> {
+        TestedHdfs.Daemon active = hdfs.nameNodes.get(0);
+        Processes.signal(active.process, "STOP");
+        node.kill();
+        hdfs.failOver();
+        awaitExpiry(node);
+        awaitServiceWithinOutage(start);
+        active.restart();
+        restart(List.of(node));
       }
       case RESTART_HDFS -> {
-        IntStream.range(0, TestedCluster.DATA_NODES).forEach(cluster.hdfs::stopDataNode);
-        cluster.hdfs.stopNameNode();
+        hdfs.close();
         until(
             "a node says why it refuses writes",
             () -> clients.hasBeenToldSince(start, "log cannot be written"));
-        cluster.hdfs.startNameNode();
-        for (int number = 0; number < TestedCluster.DATA_NODES; number++) {
-          cluster.hdfs.startDataNode(number);
-        }
+        hdfs.start();
       }
       case STOP_AND_START -> {
         node.signal("TERM");
@@ -238,12 +289,11 @@ class FaultIT {
     until("every row takes writes", () -> clients.hasWrittenEveryRowSince(start));
   }
 
-  private static void until(String what, Callable<Boolean> condition) {
-    await(what)
-        .atMost(Duration.ofSeconds(120))
-        .pollInterval(Duration.ofMillis(20))
-        .dontCatchUncaughtExceptions()
-        .until(condition);
+  private void awaitServiceWithinOutage(long startNanos) {
+    awaitService();
+    Duration outage = Duration.ofNanos(System.nanoTime() - startNanos);
+    System.out.println("Every row took writes after " + outage.toMillis() + " ms.");
+    assertThat(outage).as("seed %d", seed).isLessThan(OUTAGE);
   }
 
   private <T> T pick(List<T> choices) {

@@ -1,14 +1,10 @@
 package basalt.cluster;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
 import basalt.cluster.local.NodeProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,10 +13,8 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.RetryForever;
 
-/** Three nodes as processes, each behind links of its own, on a real ZooKeeper and HDFS. */
+/** Three nodes as processes, each behind links of its own, on a real ZooKeeper. */
 final class TestedCluster implements AutoCloseable {
-  static final int DATA_NODES = 3;
-
   /** The place of one node, which keeps its address when it starts again. */
   final class Slot {
     final Link toZooKeeper = new Link(zooKeeperPort);
@@ -41,22 +35,13 @@ final class TestedCluster implements AutoCloseable {
     void start() throws IOException {
       reserved.close();
       process =
-          NodeProcess.start(
+          Processes.start(
+              TestedNode.class,
               List.of(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-Xmx256m",
-                  "-XX:TieredStopAtLevel=1",
-                  "-XX:+UseSerialGC",
-                  "-Dorg.slf4j.simpleLogger.showDateTime=true",
-                  "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
-                  "-Dorg.slf4j.simpleLogger.log.org.apache=error",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  TestedNode.class.getName(),
                   Boolean.toString(fences),
                   "zookeeper=" + toZooKeeper.address(),
-                  "zookeeper.session.timeout=2s",
-                  "data=" + hdfs.address() + "/basalt",
+                  "data=" + data,
+                  "hdfs.config=" + hdfsConfig,
                   "port=" + port,
                   "advertise=" + fromOthers.address(),
                   // So that faults also meet flushes, compactions and rolls of the log.
@@ -66,16 +51,11 @@ final class TestedCluster implements AutoCloseable {
     }
 
     void signal(String name) throws IOException, InterruptedException {
-      assertThat(
-              new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.handle().pid())
-                  .start()
-                  .waitFor())
-          .isZero();
+      Processes.signal(process, name);
     }
 
     void kill() {
-      process.handle().destroyForcibly();
-      process.exit().join();
+      Processes.kill(process);
     }
 
     boolean isMember() throws Exception {
@@ -84,26 +64,27 @@ final class TestedCluster implements AutoCloseable {
   }
 
   final List<Slot> slots = new ArrayList<>();
-  final LocalHdfs hdfs;
   final int zooKeeperPort;
   final boolean fences;
   private final Path folder;
-  private final Path logs;
+  private final String data;
+  private final String hdfsConfig;
+  private final Path logs = Processes.newLogFolder();
 
   private final CuratorFramework observer;
   private LocalZooKeeper zooKeeper;
 
-  TestedCluster(Path folder, boolean fences) throws IOException, InterruptedException {
+  TestedCluster(Path folder, boolean fences, String data, String hdfsConfig)
+      throws IOException, InterruptedException {
     this.folder = folder;
     this.fences = fences;
-    logs =
-        Files.createTempDirectory(Files.createDirectories(Path.of("target", "node-logs")), "run");
+    this.data = data;
+    this.hdfsConfig = hdfsConfig;
     zooKeeper = LocalZooKeeper.start(folder.resolve("zookeeper"), 0);
     zooKeeperPort = zooKeeper.port();
     observer =
         CuratorFrameworkFactory.newClient("127.0.0.1:" + zooKeeperPort, new RetryForever(100));
     observer.start();
-    hdfs = LocalHdfs.start(folder.resolve("hdfs"), DATA_NODES);
     for (int number = 0; number < 3; number++) {
       slots.add(new Slot(number));
     }
@@ -144,6 +125,5 @@ final class TestedCluster implements AutoCloseable {
     }
     observer.close();
     zooKeeper.close();
-    hdfs.close();
   }
 }

@@ -2,6 +2,7 @@ package basalt.cluster.local;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.cluster.HdfsSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,7 +52,8 @@ public final class LocalHdfs implements Closeable {
     configuration.setBoolean("dfs.namenode.datanode.registration.ip-hostname-check", false);
     configuration.setBoolean("dfs.namenode.redundancy.considerLoad", false);
     configuration.setInt("dfs.namenode.safemode.extension", 0);
-    // Lease recovery, and so every failover, waits for a heartbeat.
+    // Lease recovery, and so every failover, waits for a heartbeat. The other settings for servers
+    // are against a DataNode that fails alone, which these cannot.
     configuration.set("dfs.heartbeat.interval", "1s");
     if (!Files.exists(names.resolve("current").resolve("VERSION"))) {
       NameNode.format(configuration);
@@ -136,6 +138,7 @@ public final class LocalHdfs implements Closeable {
 
   private void writeClientConfig() throws IOException {
     Configuration client = new Configuration(false);
+    HdfsSettings.forServers().forEach(client::set);
     options.forEach(client::set);
     client.setInt("dfs.replication", Math.min(MAX_REPLICAS, dataNodes.size()));
     try (OutputStream out = Files.newOutputStream(folder.resolve("hdfs-site.xml"))) {
