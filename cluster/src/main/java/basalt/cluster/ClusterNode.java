@@ -11,6 +11,7 @@ import basalt.storage.Threads;
 import basalt.storage.io.Disk;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -26,12 +27,14 @@ public final class ClusterNode implements AutoCloseable {
   private static final Duration FIRST_CONNECTION = Duration.ofSeconds(15);
   private static final Duration RETRY = Duration.ofSeconds(1);
 
-  private record Life(ZooKeeperCoordinator session, ServedNode node) {}
+  private record Life(ZooKeeperCoordinator session, FolderClaim claim, ServedNode node) {}
 
   private final Settings settings;
   private final NodeKeys keys;
   private final ZooKeeperLogin login;
+  private final HdfsDisk hdfs;
   private final Disk disk;
+  private final ClusterVersion version;
   private final UnaryOperator<Coordinator> decorate;
   private final String clusterId;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -39,8 +42,15 @@ public final class ClusterNode implements AutoCloseable {
   private volatile boolean isStopping;
 
   /** Joins on a disk that becomes this object's to close. A test can come between the parts. */
-  ClusterNode(Settings settings, Disk disk, UnaryOperator<Coordinator> decorate)
+  ClusterNode(
+      Settings settings,
+      ClusterVersion version,
+      HdfsDisk hdfs,
+      Disk disk,
+      UnaryOperator<Coordinator> decorate)
       throws IOException {
+    this.version = version;
+    this.hdfs = hdfs;
     this.settings = settings;
     this.keys = NodeKeys.of(settings);
     this.login = ZooKeeperLogin.of(settings);
@@ -49,7 +59,7 @@ public final class ClusterNode implements AutoCloseable {
     }
     this.disk = disk;
     this.decorate = decorate;
-    clusterId = ClusterIdentity.of(disk);
+    clusterId = ClusterIdentity.of(hdfs);
     ZooKeeperCoordinator session = connect();
     if (!session.awaitConnection(FIRST_CONNECTION)) {
       session.close();
@@ -63,21 +73,40 @@ public final class ClusterNode implements AutoCloseable {
 
   /** Returns once the node is a member. See also {@link #awaitReady}. */
   public static ClusterNode start(Settings settings) throws IOException {
+    return start(settings, ClusterVersion.CURRENT);
+  }
+
+  static ClusterNode start(Settings settings, ClusterVersion version) throws IOException {
     settings.listenAddress(); // Refuses a bad one before anything is touched.
-    Disk disk = openDisk(settings);
+    HdfsDisk disk = openDisk(settings);
     try {
-      return new ClusterNode(settings, disk, coordinator -> coordinator);
+      warnOfSlowFailover(settings);
+      return new ClusterNode(settings, version, disk, disk, coordinator -> coordinator);
     } catch (IOException | RuntimeException e) {
       disk.close();
       throw e;
     }
   }
 
-  static Disk openDisk(Settings settings) throws IOException {
+  private static void warnOfSlowFailover(Settings settings) throws IOException {
+    List<String> unmet = HdfsSettings.unmetIn(configFolder(settings));
+    if (!unmet.isEmpty()) {
+      LOG.warn(
+          "The loss of a machine can keep its regions out for minutes. Put {} in the hdfs-site.xml"
+              + " of HDFS's servers, and give this node the same file by hdfs.config.",
+          String.join(", ", unmet));
+    }
+  }
+
+  private static String configFolder(Settings settings) {
     String folder = settings.get(Settings.HDFS_CONFIG);
+    return folder.isEmpty() ? System.getenv().getOrDefault("HADOOP_CONF_DIR", "") : folder;
+  }
+
+  static HdfsDisk openDisk(Settings settings) throws IOException {
     return HdfsDisk.open(
         settings.get(Settings.DATA),
-        folder.isEmpty() ? System.getenv().getOrDefault("HADOOP_CONF_DIR", "") : folder,
+        configFolder(settings),
         settings.get(Settings.HDFS_SYNC),
         settings
             .kerberosPrincipal()
@@ -114,17 +143,30 @@ public final class ClusterNode implements AutoCloseable {
         settings.get(Settings.ZOOKEEPER),
         Math.toIntExact(settings.get(Settings.SESSION_TIMEOUT)),
         clusterId,
+        version,
         login);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
   private Life begin(ZooKeeperCoordinator session, int port) throws IOException {
+    FolderClaim claim = null;
     try {
+      FolderClaim.Owner owner =
+          new FolderClaim.Owner(
+              clusterId,
+              session.checkEnsemble(),
+              settings.get(Settings.ZOOKEEPER),
+              version.oldest());
+      claim = FolderClaim.take(hdfs, owner, version, session::close);
+      ClusterIdentity.renew(hdfs, clusterId);
       ServedNode node =
           ServedNode.start(settings, keys, disk, port, self -> decorate.apply(session.join(self)));
       node.node().regions().enlisted().thenAccept(ready::complete);
-      return new Life(session, node);
+      return new Life(session, claim, node);
     } catch (IOException | RuntimeException e) {
+      if (claim != null) {
+        claim.close();
+      }
       session.close();
       throw e;
     }
@@ -151,7 +193,7 @@ public final class ClusterNode implements AutoCloseable {
         session.close();
         return false;
       }
-      retire(life.node());
+      retire(life);
       try {
         life = begin(session, life.node().port());
         LOG.info("Joined the cluster again, as {}", name());
@@ -164,9 +206,10 @@ public final class ClusterNode implements AutoCloseable {
   }
 
   /** Its last flush saves unlogged writes, unless its regions have new owners already. */
-  private static void retire(ServedNode node) {
+  private static void retire(Life former) {
+    former.claim().close();
     try {
-      node.close();
+      former.node().close();
     } catch (BasaltException e) {
       LOG.debug("The former node did not end cleanly. What it acknowledged is in its log.", e);
     }
@@ -177,7 +220,9 @@ public final class ClusterNode implements AutoCloseable {
   public void close() throws IOException {
     isStopping = true;
     synchronized (this) {
-      try (disk) {
+      FolderClaim claim = life.claim();
+      try (disk;
+          claim) {
         if (!life.session().ended().isDone()) {
           life.node().node().handOver();
         }

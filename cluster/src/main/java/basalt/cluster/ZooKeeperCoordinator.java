@@ -1,5 +1,7 @@
 package basalt.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -9,9 +11,9 @@ import basalt.storage.Threads;
 import basalt.wire.admin.Znodes;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -19,8 +21,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.api.ACLProvider;
@@ -31,6 +33,7 @@ import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.data.ACL;
+import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,26 +48,22 @@ import org.slf4j.LoggerFactory;
 final class ZooKeeperCoordinator implements Coordinator {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperCoordinator.class);
   private static final String NODES = Znodes.PARENT + "/basalt-nodes";
-  private static final Pattern MEMBER = Pattern.compile("(.+),(\\d+),(\\d+)_(\\d+)");
+  private static final String ENSEMBLE_ID = Znodes.PARENT + "/basalt-ensemble";
   private static final int BEATS_PER_SESSION = 8;
-
-  /**
-   * The lease, as a share of the session timeout. The leader, which expires sessions, hears of a
-   * follower's clients only every half tick, at most a quarter of a timeout. So its count may have
-   * begun that long, and one heartbeat's interval, before a write that succeeded.
-   */
-  private static final double LEASE_SHARE = 0.6;
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final CuratorFramework client;
   private final ZooKeeperLogin login;
   private final String hosts;
   private final String clusterId;
+  private final ClusterVersion version;
+  private final long askedNanos = System.nanoTime();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("session"));
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean nodesAreStale = new AtomicBoolean(true);
   private final Watcher watcher = event -> refreshSoon();
-  private volatile long leaseEndNanos = System.nanoTime();
+  private volatile Lease lease = new Lease(askedNanos, 0);
   private volatile List<ServerName> nodes = List.of();
   private volatile Runnable listener = () -> {};
 
@@ -72,13 +71,18 @@ final class ZooKeeperCoordinator implements Coordinator {
   private ServerName self = new ServerName("", 0, 0);
   private String path = "";
   private long sessionId;
-  private long leaseNanos;
 
   /** Only the session's thread touches it. */
   private boolean isPaused;
 
   /** Starts to connect. */
-  ZooKeeperCoordinator(String hosts, int sessionMillis, String clusterId, ZooKeeperLogin login) {
+  ZooKeeperCoordinator(
+      String hosts,
+      int sessionMillis,
+      String clusterId,
+      ClusterVersion version,
+      ZooKeeperLogin login) {
+    this.version = version;
     this.hosts = hosts;
     this.login = login;
     this.clusterId = clusterId;
@@ -112,6 +116,21 @@ final class ZooKeeperCoordinator implements Coordinator {
             client.blockUntilConnected(Math.toIntExact(timeout.toMillis()), TimeUnit.MILLISECONDS));
   }
 
+  /**
+   * Refuses an ensemble that has other data, or nodes that this one cannot work with. Otherwise
+   * returns what tells this ensemble from any other.
+   */
+  String checkEnsemble() {
+    if (ask(() -> client.checkExists().forPath(Znodes.CLUSTER_ID) != null)) {
+      checkClusterId();
+    }
+    if (ask(() -> client.checkExists().forPath(NODES) != null)) {
+      incompatibleMembers().forEach(this::refuseIfRunning);
+    }
+    createIfAbsent(ENSEMBLE_ID, UUID.randomUUID().toString().getBytes(UTF_8));
+    return new String(ask(() -> client.getData().forPath(ENSEMBLE_ID)), UTF_8);
+  }
+
   /** Makes the node a member, and starts its heartbeat. Call it once, when connected. */
   Coordinator join(ServerName name) {
     self = name;
@@ -123,11 +142,11 @@ final class ZooKeeperCoordinator implements Coordinator {
                 end();
               }
             });
-    claimEnsemble();
+    createIfAbsent(Znodes.CLUSTER_ID, Znodes.clusterId(clusterId).array());
+    checkClusterId();
     if (login.guardsZnodes()) {
       guardZnodes();
     }
-    long sentNanos = System.nanoTime();
     sessionId = currentSession();
     path =
         ask(
@@ -136,11 +155,22 @@ final class ZooKeeperCoordinator implements Coordinator {
                     .create()
                     .creatingParentsIfNeeded()
                     .withMode(CreateMode.EPHEMERAL_SEQUENTIAL)
-                    .forPath(NODES + "/" + name + "_", Bytes.EMPTY.array()));
+                    .forPath(NODES + "/" + Member.prefix(name, version), Bytes.EMPTY.array()));
+    // Again, since two can have started together.
+    for (Member other : incompatibleMembers()) {
+      throw refusal(other);
+    }
+    ask(() -> client.setData().forPath(Znodes.CLUSTER_ID, Znodes.clusterId(clusterId).array()));
     // The server decides the timeout, within limits of its own.
     int sessionMillis = ask(() -> client.getZookeeperClient().getZooKeeper().getSessionTimeout());
-    leaseNanos = (long) (LEASE_SHARE * TimeUnit.MILLISECONDS.toNanos(sessionMillis));
-    renew(sentNanos);
+    long sessionNanos = TimeUnit.MILLISECONDS.toNanos(sessionMillis);
+    lease = new Lease(askedNanos, sessionNanos);
+    heartbeat();
+    // If connecting took long, the first lease could end before heartbeats have renewed it.
+    while (!lease.holdsAt(System.nanoTime() + sessionNanos / 2) && !ended.isDone()) {
+      LockSupport.parkNanos(sessionNanos / BEATS_PER_SESSION);
+      heartbeat();
+    }
     refreshSoon();
     BasaltException.await(CompletableFuture.runAsync(this::refresh, thread));
     Threads.repeat(thread, sessionMillis / BEATS_PER_SESSION, this::beat);
@@ -148,10 +178,8 @@ final class ZooKeeperCoordinator implements Coordinator {
   }
 
   /** Refuses an ensemble that another cluster uses, or that an HBase does. */
-  private void claimEnsemble() {
-    byte[] own = Znodes.clusterId(clusterId).array();
-    createIfAbsent(Znodes.CLUSTER_ID, own);
-    if (!Arrays.equals(own, ask(() -> client.getData().forPath(Znodes.CLUSTER_ID)))) {
+  private void checkClusterId() {
+    if (!Znodes.isClusterId(ask(() -> client.getData().forPath(Znodes.CLUSTER_ID)), clusterId)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The ZooKeeper at %s belongs to a cluster with other data. Check --data. If that cluster"
               + " is gone for good, delete the znode %s.",
@@ -159,9 +187,39 @@ final class ZooKeeperCoordinator implements Coordinator {
     }
   }
 
+  private List<Member> incompatibleMembers() {
+    return Member.parse(ask(() -> client.getChildren().forPath(NODES))).stream()
+        .filter(member -> !version.worksWith(member.version()))
+        .toList();
+  }
+
+  /** The znode of a killed node stays until its session expires, but gets no more heartbeats. */
+  private void refuseIfRunning(Member other) {
+    String znode = NODES + "/" + other.znode();
+    Supplier<Optional<Integer>> heartbeats =
+        () ->
+            ask(() -> Optional.ofNullable(client.checkExists().forPath(znode)))
+                .map(Stat::getVersion);
+    Optional<Integer> first = heartbeats.get();
+    for (Optional<Integer> now = first; now.isPresent(); now = heartbeats.get()) {
+      if (!now.equals(first)) {
+        throw refusal(other);
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+  }
+
+  private BasaltException refusal(Member other) {
+    return ErrorCode.INVALID_ARGUMENT.exception(
+        "Node %s runs a version of Basalt that cannot work with this one: its cluster version is"
+            + " %d, and this node's is %d. To upgrade, stop every node, then start them all with"
+            + " the newer Basalt.",
+        other.name().address(), other.version().number(), version.number());
+  }
+
   /** Covers those too that the cluster made before its nodes logged in. */
   private void guardZnodes() {
-    List<String> znodes = new ArrayList<>(List.of(Znodes.PARENT, NODES));
+    List<String> znodes = new ArrayList<>(List.of(Znodes.PARENT, NODES, ENSEMBLE_ID));
     znodes.addAll(Znodes.of(clusterId, self).keySet());
     for (String znode : znodes) {
       if (ask(() -> client.checkExists().forPath(znode) != null)) {
@@ -186,9 +244,7 @@ final class ZooKeeperCoordinator implements Coordinator {
       return;
     }
     try {
-      long sentNanos = System.nanoTime();
-      ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
-      renew(sentNanos);
+      heartbeat();
       refresh();
     } catch (BasaltException e) {
       if (e.getCause() instanceof KeeperException.NoNodeException) {
@@ -207,9 +263,11 @@ final class ZooKeeperCoordinator implements Coordinator {
   /**
    * Curator replaces an expired session unasked. A write in the new one says nothing of the old.
    */
-  private void renew(long sentNanos) {
+  private void heartbeat() {
+    long sentNanos = System.nanoTime();
+    ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
     if (currentSession() == sessionId) {
-      leaseEndNanos = sentNanos + leaseNanos;
+      lease.renew(sentNanos, System.nanoTime());
     } else {
       end();
     }
@@ -247,17 +305,11 @@ final class ZooKeeperCoordinator implements Coordinator {
       nodesAreStale.set(true);
       throw e;
     }
+    // One of another version is there only until it has seen this one.
     nodes =
-        members.stream()
-            .map(MEMBER::matcher)
-            .filter(Matcher::matches)
-            .sorted(Comparator.comparingLong(member -> Long.parseLong(member.group(4))))
-            .map(
-                member ->
-                    new ServerName(
-                        member.group(1),
-                        Integer.parseInt(member.group(2)),
-                        Long.parseLong(member.group(3))))
+        Member.parse(members).stream()
+            .filter(member -> version.worksWith(member.version()))
+            .map(Member::name)
             .toList();
     if (!nodes.contains(self)) {
       end();
@@ -277,7 +329,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   }
 
   private boolean hasLease() {
-    return System.nanoTime() - leaseEndNanos < 0 && !ended.isDone();
+    return lease.holdsAt(System.nanoTime()) && !ended.isDone();
   }
 
   @Override

@@ -273,7 +273,8 @@ class SecuredClusterIT {
                     "tls.trust",
                     realm.key("ca")));
         try (ZooKeeperCoordinator session =
-            new ZooKeeperCoordinator(address, 30_000, "id", ZooKeeperLogin.of(settings))) {
+            new ZooKeeperCoordinator(
+                address, 30_000, "id", ClusterVersion.CURRENT, ZooKeeperLogin.of(settings))) {
           assertThat(session.awaitConnection(Duration.ofSeconds(30))).isTrue();
           session.join(new ServerName("localhost", 1, login.length())).announceMaster("id");
           if (login.equals("certificate")) {

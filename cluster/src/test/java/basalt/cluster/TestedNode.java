@@ -5,7 +5,6 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Disk;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -24,17 +23,21 @@ final class TestedNode {
                 .map(one -> one.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
     ClusterNode node =
-        Boolean.parseBoolean(arguments[0])
-            ? ClusterNode.start(settings)
-            : new ClusterNode(
-                settings,
-                without(Disk.class, ClusterNode.openDisk(settings), "fence"),
-                coordinator -> without(Coordinator.class, coordinator, "checkLease"));
+        Boolean.parseBoolean(arguments[0]) ? ClusterNode.start(settings) : withoutFencing(settings);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node)));
     node.awaitReady();
     System.out.println(NodeProcess.ADDRESS_PREFIX + node.name().address());
-    System.in.transferTo(OutputStream.nullOutputStream());
-    Runtime.getRuntime().halt(1);
+    Processes.haltAtEndOfInput();
+  }
+
+  private static ClusterNode withoutFencing(Settings settings) throws IOException {
+    HdfsDisk disk = ClusterNode.openDisk(settings);
+    return new ClusterNode(
+        settings,
+        ClusterVersion.CURRENT,
+        disk,
+        without(Disk.class, disk, "fence"),
+        coordinator -> without(Coordinator.class, coordinator, "checkLease"));
   }
 
   private static void stop(ClusterNode node) {

@@ -16,10 +16,21 @@ public final class Znodes {
 
   private Znodes() {}
 
-  /** Returns the content of {@link #CLUSTER_ID}. */
+  /**
+   * Returns the content of {@link #CLUSTER_ID}. It gives the id twice, and a reader takes the last.
+   * Nodes that state no version compare it with the plain form, and so stay out.
+   */
   public static Bytes clusterId(String id) {
-    return LocationMessages.withMagic(
-        ClusterIdProtos.ClusterId.newBuilder().setClusterId(id).build());
+    ClusterIdProtos.ClusterId message = clusterIdMessage(id);
+    return LocationMessages.withMagic(message).concat(Bytes.wrap(message.toByteArray()));
+  }
+
+  public static boolean isClusterId(byte[] content, String id) {
+    return Bytes.wrap(content).startsWith(LocationMessages.withMagic(clusterIdMessage(id)));
+  }
+
+  private static ClusterIdProtos.ClusterId clusterIdMessage(String id) {
+    return ClusterIdProtos.ClusterId.newBuilder().setClusterId(id).build();
   }
 
   /** Returns the content of each znode by its path. The master also serves meta. */
