@@ -110,7 +110,8 @@ class HbaseImportIT {
     try (Connection connection = ConnectionFactory.createConnection(withTags)) {
       Table copy = connection.getTable(NAME);
       Cell cell = copy.get(new Get(put.getRow())).rawCells()[0];
-      copy.put(new Put(put.getRow()).add(cell));
+      // The stock client sends a cell's tags only in a batch.
+      copy.put(List.of(new Put(put.getRow()).add(cell)));
       cell = copy.getScanner(new Scan().withStartRow(put.getRow())).next().rawCells()[0];
       assertThat(PrivateCellUtil.getTag(cell, TagType.TTL_TAG_TYPE).map(Tag::getValueAsLong))
           .contains(3_600_000L);
