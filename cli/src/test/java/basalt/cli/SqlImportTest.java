@@ -7,6 +7,7 @@ import basalt.api.Mutation;
 import basalt.api.Table;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.server.extension.Fixtures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -276,5 +277,24 @@ class SqlImportTest {
       assertThat(basalt.sql("SELECT * FROM orders"))
           .containsExactly("2,a,,,", "1001,a,1.234,2024-02-01 03:04:05.000,00ff");
     }
+  }
+
+  @Test
+  void observersSeeALargeImportToo() throws IOException {
+    Fixtures.pack(folder.resolve("data/coprocessors/test.jar"));
+    basalt.with(
+        database ->
+            database
+                .admin()
+                .createTable(
+                    TableSchema.of("t", FamilySchema.of("f"))
+                        .with(
+                            "coprocessor$1",
+                            "test.jar|" + Fixtures.Suffixer.class.getName() + "||suffix=!"),
+                    List.of()));
+
+    load(0, "csv", "k,a\n1," + "x".repeat(3 << 20) + "\n2," + "x".repeat(3 << 20));
+
+    assertThat(basalt.cells("t")).hasSize(2).allMatch(cell -> cell.value().toText().endsWith("!"));
   }
 }

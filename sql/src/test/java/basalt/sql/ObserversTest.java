@@ -8,6 +8,7 @@ import basalt.api.index.IndexScan;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.server.extension.Fixtures;
+import basalt.sql.value.SqlError;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,11 @@ class ObserversTest extends OnDatabase {
             "n FROM t ORDER BY n LIMIT 2 OFFSET 2", "2\n4")
         .forEach(
             (query, rows) -> assertThat(sql.text("SELECT " + query)).as(query).isEqualTo(rows));
+    assertThat(
+            sql.refusal(
+                SqlError.CONSTRAINT,
+                "UPSERT INTO t (g, k) VALUES ('1', '03') ON DUPLICATE KEY IGNORE"))
+        .contains("observer");
     Selection covered = Selection.builder().column("f", "N").column("f", "secret").build();
     assertThat(database.table(NAME).scan(IndexScan.of("BY_N").select(covered)).stream())
         .hasSize(900)

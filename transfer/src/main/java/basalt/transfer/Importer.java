@@ -12,6 +12,7 @@ import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.TableStatus;
+import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
@@ -234,7 +235,9 @@ public final class Importer implements Closeable {
               List.of());
       progress.note("Created table " + name + ".");
     }
-    if (sorter.totalBytes() >= BULK_BYTES) {
+    // Observers would not see a bulk load.
+    if (sorter.totalBytes() >= BULK_BYTES
+        && existing.map(CoprocessorSpec::allOf).orElse(List.of()).isEmpty()) {
       return BulkLoad.run(database, name, progress, load -> write(row -> row.sendTo(load)));
     }
     try (WriteBuffer buffer = database.table(name).buffer()) {

@@ -252,13 +252,7 @@ public final class SqlImport implements Closeable {
       values.set(i, complete(table.columns().get(i), values.get(i)));
     }
     Bytes key = encode(field -> requireNonNull(values.get(keyPositions[field])));
-    Row exported =
-        new Row(
-            key,
-            stored.stream()
-                .filter(cell -> cell.type() == CellType.PUT)
-                .sorted(Cell.ORDER_IN_ROW)
-                .toList());
+    Row exported = putsOf(key, stored);
     List<ColumnDef> columns = new ArrayList<>(values.size());
     List<Bytes> encoded = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
@@ -299,6 +293,15 @@ public final class SqlImport implements Closeable {
     return cells;
   }
 
+  private static Row putsOf(Bytes key, List<Cell> cells) {
+    return new Row(
+        key,
+        cells.stream()
+            .filter(cell -> cell.type() == CellType.PUT)
+            .sorted(Cell.ORDER_IN_ROW)
+            .toList());
+  }
+
   private static Bytes valueIn(Row row, ColumnDef column) {
     Bytes cell = row.value(column.family(), column.qualifier()).orElse(column.fallback());
     return requireNonNullElse(column.indexForm().of(cell), Bytes.EMPTY);
@@ -334,13 +337,7 @@ public final class SqlImport implements Closeable {
     if (bytes < EntryKeys.MAX_BYTES / 8) {
       return;
     }
-    Row row =
-        new Row(
-            key,
-            cells.stream()
-                .filter(cell -> cell.type() == CellType.PUT)
-                .sorted(Cell.ORDER_IN_ROW)
-                .toList());
+    Row row = putsOf(key, cells);
     for (EntryFormat index : indexes) {
       List<@Nullable Cell> newest = new ArrayList<>();
       index

@@ -93,6 +93,7 @@ class ManualIT {
         .setExecutable(true);
     Files.createSymbolicLink(work.resolve("examples"), Checkout.file("examples"));
     Files.writeString(work.resolve("grades.csv"), "student,course,points\nada,maths,99\n");
+    Files.writeString(work.resolve("sales.csv"), "Id;Unit price;Sold\n1001;9,50;25.02.2024\n");
     Files.writeString(work.resolve("events.jsonl"), "{\"id\": 1, \"kind\": \"login\"}\n");
     Files.write(
         work.resolve("some-keys.txt"),

@@ -7,6 +7,7 @@ import basalt.api.RegionInfo;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexUpgrade;
+import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.SqlOption;
 import basalt.master.IndexChanges;
 import basalt.master.TableEntry;
@@ -75,9 +76,19 @@ final class IndexBuilds {
     }
   }
 
-  /** Replaces an index that SQL of an earlier release made, and returns whether it did. */
+  /** Brings an index of an earlier release up to date, and returns whether that replaced it. */
   private boolean upgrade(Term term, TableEntry table, IndexDefinition index) {
     IndexSchema stored = index.schema();
+    TableEntry entries = term.catalog().tables().get(IndexDefinition.tableOf(index.id()));
+    if (entries != null
+        && !IndexDefinition.isObserved(entries.schema())
+        && !CoprocessorSpec.allOf(table.schema()).isEmpty()) {
+      // Any commit of the table brings the options of its indexes' tables up to date.
+      term.committer()
+          .apply(
+              Nonce.NONE,
+              catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build()));
+    }
     if (stored.everyRow()
         || upToDate.contains(index.id())
         || SqlOption.of(table.schema()).isEmpty()) {

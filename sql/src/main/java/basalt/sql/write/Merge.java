@@ -43,6 +43,11 @@ final class Merge {
    */
   private static final Object[] TURNS = Stream.generate(Object::new).limit(1024).toArray();
 
+  /**
+   * So many failed checks of a row that reads the same each time are not another writer's doing.
+   */
+  private static final int MAX_REPEATS = 100;
+
   private static final Comparison NEVER = Comparison.of(CompareOperator.LESS, Bytes.EMPTY);
 
   private final Relation relation;
@@ -89,9 +94,19 @@ final class Merge {
     Table table = outbox.settled(relation.stored());
     synchronized (TURNS[Math.floorMod(key.hashCode(), TURNS.length)]) {
       Write attempt;
+      Row previous = null;
+      int repeats = 0;
       do {
         outbox.checkTime();
         Row row = table.get(key);
+        repeats = row.equals(previous) ? repeats + 1 : 0;
+        previous = row;
+        if (repeats == MAX_REPEATS) {
+          throw SqlError.CONSTRAINT.exception(
+              "ON DUPLICATE KEY cannot change row '%s' of %s: what is stored is not what a read"
+                  + " shows, as when an observer hides a part of it.",
+              key.brief(), relation);
+        }
         if (row.isEmpty()) {
           attempt =
               ifNew.onlyIf(

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times as people write them. Names are English, and with no zone it is UTC. */
 final class DateText {
+  /** The commonest form, for which a formatter takes several times as long. */
+  private static final Pattern USUAL =
+      Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?:[T ]([01]\\d|2[0-3]):([0-5]\\d):([0-5]\\d))?");
+
   private static final Pattern ISO =
       Pattern.compile("[-+]?\\d{4,9}-\\d\\d?-\\d\\d?(?:[T ]\\d[\\d:.]* ?(?:Z|[-+][\\d:]+)?)?");
   private static final Pattern TIME =
@@ -64,6 +70,17 @@ final class DateText {
 
   /** Returns what it means with the day first, and with the month first. */
   Readings<Instant> read(String text) throws BadRecord {
+    Matcher usual = USUAL.matcher(text);
+    if (usual.matches()) {
+      IntUnaryOperator part =
+          group -> Integer.parseInt(requireNonNullElse(usual.group(group), "0"));
+      LocalDate day = date(usual.group(1), part.applyAsInt(2), part.applyAsInt(3));
+      return day == null
+          ? new Readings<>(null, null)
+          : Readings.both(
+              day.atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
+                  .toInstant(ZoneOffset.UTC));
+    }
     if (ISO.matcher(text).matches()) {
       return Readings.both(Moments.parse(text));
     }

@@ -35,8 +35,16 @@ final class NumberText {
 
   /** Returns what it means with a decimal point, and with a decimal comma. */
   static Readings<BigDecimal> read(String text) {
-    if (text.chars().allMatch(letter -> letter >= '0' && letter <= '9')) {
+    int point = text.indexOf('.');
+    int start = text.startsWith("-") ? 1 : 0;
+    // The commonest forms, which need no pattern.
+    if (point < 0 && areDigits(text, start, text.length())) {
       return Readings.both(new BigDecimal(text));
+    }
+    if (areDigits(text, start, point) && areDigits(text, point + 1, text.length())) {
+      BigDecimal plain = new BigDecimal(text);
+      boolean mayBeGrouped = plain.scale() == 3 && point - start <= 3 && text.charAt(start) != '0';
+      return new Readings<>(plain, mayBeGrouped ? plain.movePointRight(3) : null);
     }
     Matcher number = SIGNED.matcher(text);
     if (!number.matches()
@@ -54,6 +62,14 @@ final class NumberText {
             .anyMatch(sign -> sign != null && !sign.equals("+"));
     return new Readings<>(
         under(WITH_POINT, number, isNegative), under(WITH_COMMA, number, isNegative));
+  }
+
+  private static boolean areDigits(String text, int from, int to) {
+    int at = from;
+    while (at < to && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+      at++;
+    }
+    return from < to && at == to;
   }
 
   private static @Nullable BigDecimal under(

@@ -34,7 +34,7 @@ public final class ValueReader {
   private static final Set<String> NULLS = Set.of("", "null", "\\n");
   private static final Set<String> TRUTHS = Set.of("true", "t", "yes", "y", "1");
   private static final Set<String> FALSEHOODS = Set.of("false", "f", "no", "n", "0");
-  private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Infinity");
+  private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
 
   /** The conventions of {@link Readings} that some values have been seen to follow. */
   private static final class Evidence {
@@ -105,7 +105,7 @@ public final class ValueReader {
 
   private @Nullable Value parse(ColumnDef column, Bytes field, boolean isExact) throws BadRecord {
     DataType.Family family = column.type().family();
-    if (family == DataType.Family.TEXT && field.asText().isEmpty()) {
+    if (family == DataType.Family.TEXT && isExact && field.asText().isEmpty()) {
       throw new BadRecord("is not UTF-8 text.");
     }
     if (family == DataType.Family.TEXT || (family == DataType.Family.BINARY && isExact)) {
@@ -166,7 +166,8 @@ public final class ValueReader {
   private @Nullable Value number(ColumnDef column, String text, boolean isExact) throws BadRecord {
     DataType.Family family = column.type().family();
     if (family == DataType.Family.REAL && NOT_FINITE.matcher(text).matches()) {
-      return new Value().setReal(Double.parseDouble(text));
+      double infinity = text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+      return new Value().setReal(text.equalsIgnoreCase("nan") ? Double.NaN : infinity);
     }
     BigDecimal number = choose(column, text, isExact);
     if (number == null) {

@@ -68,6 +68,7 @@ class ValueReaderTest {
           BIGINT    | 1.23457E+11                    | .*lost its last digits.*
           FLOAT     | 1e39                           | .*too large.*
           DOUBLE    | -Infinity                      | -Infinity
+          DOUBLE    | nan                            | NaN
           BOOLEAN   | maybe                          | .*neither.*
           VARBINARY | 0x00Ff                         | 00ff
           DATE      | 01/02/2024                     | .*ambiguous.*
