@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Selection;
 import basalt.api.TableName;
+import basalt.api.admin.NodeStatus;
 import basalt.api.index.IndexScan;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -28,15 +29,19 @@ class ObserversTest extends OnDatabase {
         "CREATE TABLE t (g VARCHAR NOT NULL, k VARCHAR NOT NULL, n INTEGER, \"secret\" VARCHAR"
             + " CONSTRAINT pk PRIMARY KEY (g, k)) DEFAULT_COLUMN_FAMILY = 'f', SALT_BUCKETS = "
             + buckets,
-        "CREATE " + kind + " INDEX by_n ON t (n) INCLUDE (\"secret\")",
-        "CREATE " + kind + " INDEX by_secret ON t (\"secret\")",
         IntStream.range(0, 1000)
             .mapToObj(i -> "('%d', '%02d', %d, 'hush')".formatted(i / 100, i % 100, i))
             .collect(Collectors.joining(", ", "UPSERT INTO t VALUES ", "")));
+    sql.run(
+        "CREATE " + kind + " INDEX by_n ON t (n) INCLUDE (\"secret\")",
+        "CREATE " + kind + " INDEX by_secret ON t (\"secret\")");
     attach(Fixtures.Recorder.class);
     assertThat(sql.text("EXPLAIN SELECT k FROM t WHERE n = 5"))
         .as("it observes no read")
         .contains("BY_N");
+    long gets = getsServed();
+    assertThat(sql.text("SELECT COUNT(\"secret\") FROM t WHERE n < 500")).isEqualTo("500");
+    assertThat(getsServed()).as("the index answers alone").isEqualTo(gets);
     attach(Fixtures.Censor.class);
 
     Map.of(
@@ -61,6 +66,13 @@ class ObserversTest extends OnDatabase {
     assertThat(database.table(NAME).scan(IndexScan.of("BY_N").select(covered)).stream())
         .hasSize(900)
         .allMatch(row -> row.value("f", "secret").isEmpty());
+  }
+
+  private long getsServed() {
+    return database.admin().status().get(0).latencies().stream()
+        .filter(latency -> latency.operation() == NodeStatus.Operation.GET)
+        .mapToLong(NodeStatus.Latency::requests)
+        .sum();
   }
 
   private void attach(Class<?> observer) throws IOException {

@@ -114,7 +114,7 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   private final Supplier<Database> database;
   private final FileNotices notices = new FileNotices(this, threads);
   private volatile Map<TableName, Attached> tables = Map.of();
-  private volatile Set<TableName> observedIndexes = Set.of();
+  private volatile Map<TableName, TableName> observedIndexes = Map.of();
 
   /** Takes the time that one call to a coprocessor may take. */
   public Coprocessors(Jars jars, Duration limit, long maxRowBytes, Supplier<Database> database) {
@@ -153,8 +153,8 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     observedIndexes =
         schemas.stream()
             .filter(IndexDefinition::isObserved)
-            .map(TableSchema::name)
-            .collect(Collectors.toUnmodifiableSet());
+            .collect(
+                Collectors.toUnmodifiableMap(TableSchema::name, IndexDefinition::indexedTable));
     unused.forEach(Slot::retire);
   }
 
@@ -169,9 +169,20 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     return !observedIndexes.isEmpty();
   }
 
-  /** Whether a table holds the global index of one that has coprocessors. */
-  boolean isObservedIndex(TableName table) {
-    return observedIndexes.contains(table);
+  /** Whether a table's observers see its reads. It may load them. */
+  boolean observesReads(TableName table) {
+    return mayObserve(table, Chain::observesReads) && chainOf(table).observesReads();
+  }
+
+  /**
+   * Whether a table holds the global index of one whose reads may be observed. Only a node that
+   * also serves that table knows what its coprocessors do, and only once it has loaded them.
+   */
+  boolean isObservedIndex(TableName table, boolean mayLoad) {
+    TableName indexed = observedIndexes.get(table);
+    return indexed != null
+        && (!tables.containsKey(indexed)
+            || (mayLoad ? observesReads(indexed) : mayObserve(indexed, Chain::observesReads)));
   }
 
   /** Loads a table's coprocessors if need be. */

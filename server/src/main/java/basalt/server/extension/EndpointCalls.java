@@ -47,9 +47,7 @@ public final class EndpointCalls {
     TableName table = region.info().table();
     // SQL's reads are a client's, which only happen to run in the region.
     boolean isObserved =
-        call.service().equals(SqlOption.ENDPOINT)
-            && coprocessors.mayObserve(table, Chain::observesReads)
-            && coprocessors.chainOf(table).observesReads();
+        call.service().equals(SqlOption.ENDPOINT) && coprocessors.observesReads(table);
     if (call.service().equals(SqlOption.ENDPOINT)
         && call.method().equals(SqlOption.READ_OBSERVERS)) {
       return isObserved ? Bytes.of("yes") : Bytes.EMPTY;

@@ -18,12 +18,14 @@ import basalt.api.extension.ObservedRegion;
 import basalt.api.filter.CustomFilter;
 import basalt.api.filter.Filter;
 import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.index.EntryPage;
 import basalt.server.data.BatchingWrites;
 import basalt.server.data.DataService;
 import basalt.server.data.ForwardingPlane;
 import basalt.server.node.HostedRegions;
 import basalt.storage.cell.CellTally;
 import basalt.storage.region.Region;
+import basalt.wire.data.EndpointCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -116,7 +118,7 @@ public final class ObservedPlane extends ForwardingPlane {
     if (coprocessors.hasObservedIndexes()
         && hosted
             .find(name)
-            .filter(region -> coprocessors.isObservedIndex(region.table()))
+            .filter(region -> coprocessors.isObservedIndex(region.table(), mayBlock))
             .isPresent()) {
       // An entry with no value is doubtful, so the client gets its row, which observers see.
       Filter asked = scan.selection().filter();
@@ -192,5 +194,17 @@ public final class ObservedPlane extends ForwardingPlane {
         return outcomes;
       }
     };
+  }
+
+  @Override
+  public Bytes invoke(Bytes name, EndpointCall call) {
+    if (call.service().equals(EntryPage.SERVICE)
+        && call.method().equals(EntryPage.READ)
+        && concerns(name, Chain::observesReads)
+        && coprocessors.observesReads(hosted.serving(name, true).info().table())) {
+      // Observers see only what is read of the rows themselves.
+      return EntryPage.decode(next.invoke(name, call)).unconfirmed().encode();
+    }
+    return next.invoke(name, call);
   }
 }

@@ -10,7 +10,6 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
-import basalt.api.schema.CoprocessorSpec;
 import basalt.storage.index.Courier;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Suspects;
@@ -60,10 +59,9 @@ final class IndexCalls implements Courier, AutoCloseable {
     Decoder in = new Decoder(call.request().array());
     switch (call.method()) {
       case EntryPage.READ -> {
-        EntryPage page =
-            region.entries().read(EntryPage.Request.decode(call.request()), call.range());
-        // Observers see only what is read of the rows themselves.
-        return (CoprocessorSpec.allOf(region.spec().schema()).isEmpty() ? page : page.unconfirmed())
+        return region
+            .entries()
+            .read(EntryPage.Request.decode(call.request()), call.range())
             .encode();
       }
       case APPLY -> {
