@@ -67,11 +67,17 @@ public interface Table {
 
   /**
    * Starts to read rows in the order of an index. Of the rows that do not change meanwhile, it
-   * returns just those that a full scan would find. It waits, up to the timeout, for an index that
-   * is being built. A filter sees each row by itself. An index of every row, read with a plain
-   * selection of all its indexed columns, also gives the rows that have no selected cell.
+   * returns just those that a full scan would find. No row comes twice. It waits, up to the
+   * timeout, for an index that is being built. A filter sees each row by itself. An index of every
+   * row, read with a plain selection of all its indexed columns, also gives the rows that have no
+   * selected cell.
    */
-  RowScanner scan(IndexScan scan);
+  default RowScanner scan(IndexScan scan) {
+    return scanEach(List.of(scan));
+  }
+
+  /** Runs such reads one after another, each with its own limit. No row comes twice in all. */
+  RowScanner scanEach(List<IndexScan> scans);
 
   /**
    * Like {@link #scan}, but a large row comes as several with one key, so that memory is bounded.

@@ -180,8 +180,8 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
   }
 
   @Override
-  public RowScanner scan(IndexScan scan) {
-    return new IndexScanner(this, scan, database.indexes(), timeout, Futures.STEPS);
+  public RowScanner scanEach(List<IndexScan> scans) {
+    return new IndexScanner(this, scans, database.indexes(), timeout, Futures.STEPS);
   }
 
   @Override

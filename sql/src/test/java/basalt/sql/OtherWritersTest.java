@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
 import basalt.api.Mutation;
+import basalt.api.Row;
+import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
+import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -39,6 +43,18 @@ class OtherWritersTest extends OnDatabase {
           "k FROM t WHERE d = 'x'",
           "k FROM t WHERE d IS NULL");
 
+  private static final List<String> OF_SOME_FAMILIES =
+      List.of(
+          "k, e FROM t",
+          "k FROM t WHERE e IS NULL",
+          "k FROM t WHERE e = 'x' OR k > 'r5'",
+          "k FROM t WHERE e > 'a' AND k > 'r1'",
+          "k FROM t WHERE COALESCE(a, 'x') = 'x'",
+          "COUNT(e), MAX(e) FROM t",
+          "COUNT(a), COUNT(*) FROM t",
+          "COUNT(d) FROM t",
+          "e, COUNT(e) FROM t GROUP BY e");
+
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 2, 3})
   void everyQueryThroughAnIndexGivesTheRowsOfAScan(int seed) {
@@ -57,6 +73,12 @@ class OtherWritersTest extends OnDatabase {
       }
       assertThat(sql.rows("SELECT COUNT(*) FROM t"))
           .containsExactly("" + database.table(NAME).scan(Scan.ALL).stream().count());
+      for (String query : step % 5 == 4 ? OF_SOME_FAMILIES : List.<String>of()) {
+        assertThat(sql.rows("SELECT /*+ NO_INDEX */ " + query))
+            .as("step %d: %s", step, query)
+            .containsExactlyInAnyOrderElementsOf(
+                sql.rows("SELECT /*+ NO_INDEX NO_PUSHDOWN */ " + query));
+      }
       for (String query : QUERIES) {
         assertThat(sql.text("EXPLAIN SELECT " + query)).contains("INDEX");
         List<String> scanned = sql.rows("SELECT /*+ NO_INDEX */ " + query);
@@ -104,5 +126,24 @@ class OtherWritersTest extends OnDatabase {
       usesIndex = sql.text("EXPLAIN " + query).contains("INDEX I");
       assertThat(sql.rows(query)).containsExactlyInAnyOrder("own", "foreign");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "LOCAL"})
+  void aRowThatMovesAheadOfAReadComesOnce(String kind) {
+    numbers(3000, "");
+    sql.run("CREATE " + kind + " INDEX by_m ON n (m)");
+    Table table = database.table("N");
+    IndexScan all = IndexScan.of("BY_M");
+    List<Bytes> keys = new ArrayList<>();
+    try (RowScanner rows = table.scanEach(List.of(all, all))) {
+      for (Row row : rows) {
+        keys.add(row.key());
+        if (keys.size() == 1) {
+          sql.run("UPSERT INTO n (i, m) VALUES (0, 6)");
+        }
+      }
+    }
+    assertThat(keys).hasSize(3000).doesNotHaveDuplicates();
   }
 }

@@ -21,16 +21,24 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of an {@link IndexScan}. Its iterator does all the work on the caller's thread. */
+/**
+ * The rows of some {@link IndexScan}s, in turn. Its iterator does all the work on the caller's
+ * thread.
+ */
 public final class IndexScanner implements RowScanner {
   private static final int ROWS_PER_PAGE = 512;
   private static final long PAGE_BYTES = 1 << 20;
 
   private final Table table;
-  private final IndexScan scan;
+  private final Iterator<IndexScan> scans;
+
+  /** A row that changes can get a second entry ahead of the read. */
+  private final SeenRows seen = new SeenRows();
+
   private final ReadyIndexes indexes;
   private final Duration timeout;
   private final Executor background;
+  private @Nullable IndexScan running;
   private int rowsLeft;
   private volatile boolean closed;
   private volatile @Nullable Pass pass;
@@ -49,13 +57,16 @@ public final class IndexScanner implements RowScanner {
 
   /** The executor runs {@link #nextPage}, which blocks it. */
   public IndexScanner(
-      Table table, IndexScan scan, ReadyIndexes indexes, Duration timeout, Executor background) {
+      Table table,
+      List<IndexScan> scans,
+      ReadyIndexes indexes,
+      Duration timeout,
+      Executor background) {
     this.table = table;
-    this.scan = scan;
+    this.scans = List.copyOf(scans).iterator();
     this.indexes = indexes;
     this.timeout = timeout;
     this.background = background;
-    rowsLeft = scan.limit();
   }
 
   @Override
@@ -69,12 +80,31 @@ public final class IndexScanner implements RowScanner {
   }
 
   private List<Row> readPage() {
+    while (!closed && (running != null || scans.hasNext())) {
+      if (running == null) {
+        running = scans.next();
+        rowsLeft = running.limit();
+        index = null;
+        position = null;
+        entries = Collections.emptyIterator();
+      }
+      List<Row> rows = readPage(running);
+      if (!rows.isEmpty()) {
+        return rows;
+      }
+      running = null;
+    }
+    seen.close();
+    return List.of();
+  }
+
+  private List<Row> readPage(IndexScan scan) {
     while (rowsLeft > 0 && !closed) {
       ReadyIndexes.Ready used =
           index != null ? index : indexes.get(table.name(), scan.index(), timeout);
       index = used;
       try {
-        Pass current = pass != null ? pass : start(used);
+        Pass current = pass != null ? pass : start(scan, used);
         pass = current;
         if (!entries.hasNext()) {
           List<Map.Entry<Bytes, Bytes>> next = current.entries().next(entriesToRead());
@@ -91,10 +121,9 @@ public final class IndexScanner implements RowScanner {
       } catch (BasaltException e) {
         endPass();
         entries = Collections.emptyIterator();
-        index = successorOf(used, e);
+        index = successorOf(scan, used, e);
       }
     }
-    rowsLeft = 0;
     endPass();
     return List.of();
   }
@@ -111,6 +140,7 @@ public final class IndexScanner implements RowScanner {
         bytes += row.get().heapBytes();
       }
     }
+    rows.removeIf(row -> !seen.add(row.key()));
     position = reached;
     rowsLeft -= rows.size();
     return rows;
@@ -121,7 +151,7 @@ public final class IndexScanner implements RowScanner {
     return position == null ? Math.min(rowsLeft, ROWS_PER_PAGE) : ROWS_PER_PAGE;
   }
 
-  private Pass start(ReadyIndexes.Ready ready) {
+  private Pass start(IndexScan scan, ReadyIndexes.Ready ready) {
     IndexSchema schema = ready.format().schema();
     KeyRange keys = EntryKeys.rangeOf(schema, scan);
     keys = position == null ? keys : EntrySource.beyond(position, keys, scan.reversed());
@@ -134,7 +164,8 @@ public final class IndexScanner implements RowScanner {
   }
 
   /** Returns the index to go on with, if a failure came of using one that has been replaced. */
-  private ReadyIndexes.Ready successorOf(ReadyIndexes.Ready used, BasaltException failure) {
+  private ReadyIndexes.Ready successorOf(
+      IndexScan scan, ReadyIndexes.Ready used, BasaltException failure) {
     if (failure.code() == ErrorCode.DEADLINE_EXCEEDED) {
       throw failure;
     }
@@ -162,5 +193,6 @@ public final class IndexScanner implements RowScanner {
   public void close() {
     closed = true;
     endPass();
+    seen.close();
   }
 }

@@ -123,6 +123,11 @@ final class RegionCall implements RegionAccess, AutoCloseable {
     }
 
     @Override
+    public void wantOnly(Set<Bytes> families) {
+      rows.wantOnly(families);
+    }
+
+    @Override
     public void skipRestOfRow() {
       rows.endRowEarly();
       CellView skipped;

@@ -21,9 +21,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that the client's own calls fetch, with the columns of a {@link StoredRow}. */
-record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<String> description)
+record FetchPlan(Source source, BitSet needed, Fetch fetch, Supplier<String> description)
     implements Plan {
 
   static final long PAGE_BYTES = 1 << 20;
@@ -66,7 +67,7 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     return new FetchPlan(
         source,
         needed,
-        List.of(scanning(table -> table.scan(Scan.ALL))),
+        scanning(table -> table.scan(Scan.ALL)),
         () -> "FETCH ALL ROWS OF " + source.relation);
   }
 
@@ -79,7 +80,7 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
     return new FetchPlan(
         source,
         needed,
-        List.of(fetch),
+        fetch,
         () ->
             "POINT LOOKUP ON %d KEY%s OVER %s"
                 .formatted(points.size(), points.size() == 1 ? "" : "S", source.relation));
@@ -108,14 +109,18 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
   public Rows open(Execution execution) {
     Table table = execution.database().table(source.relation.stored());
     StoredRow row = new StoredRow(source.relation.columns(), source.relation.key(), needed);
-    Iterator<Fetch> remaining = fetches.iterator();
+
     return new Rows() {
-      private Pages pages = List::of;
+      private @Nullable Pages pages;
       private Iterator<Row> page = Collections.emptyIterator();
       private Hold hold = execution.reservePage(0);
       private long pageBytes;
 
       private void readPage() {
+        if (pages == null) {
+          pages = fetch.start(table, execution);
+          pageBytes = pages.likelyBytes();
+        }
         page = Collections.emptyIterator();
         hold.release();
         hold = execution.reservePage(pageBytes);
@@ -128,16 +133,11 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
 
       @Override
       public boolean next() {
-        while (!page.hasNext()) {
+        if (!page.hasNext()) {
           readPage();
-          if (!page.hasNext()) {
-            if (!remaining.hasNext()) {
-              return false;
-            }
-            pages.close();
-            pages = remaining.next().start(table, execution);
-            pageBytes = pages.likelyBytes();
-          }
+        }
+        if (!page.hasNext()) {
+          return false;
         }
         row.pointAt(page.next());
         return true;
@@ -151,7 +151,9 @@ record FetchPlan(Source source, BitSet needed, List<Fetch> fetches, Supplier<Str
       @Override
       public void close() {
         hold.release();
-        pages.close();
+        if (pages != null) {
+          pages.close();
+        }
       }
     };
   }

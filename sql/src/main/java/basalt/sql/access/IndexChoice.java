@@ -90,24 +90,23 @@ record IndexChoice(
         .filter(IndexSchema.Column.class::isInstance)
         .forEach(column -> cells.add((IndexSchema.Column) column));
     Selection selection = FetchPlan.select(cells);
-    return new FetchPlan(
-        source,
-        needs.columns(),
+    List<IndexScan> scans =
         FetchPlan.inOrder(probes.probes(), reversed).stream()
             .map(
                 probe ->
-                    FetchPlan.scanning(
-                        table ->
-                            table.scan(
-                                new IndexScan(
-                                    index.name(),
-                                    probe.equal(),
-                                    probe.lower(),
-                                    probe.upper(),
-                                    reversed,
-                                    selection,
-                                    Integer.MAX_VALUE))))
-            .toList(),
+                    new IndexScan(
+                        index.name(),
+                        probe.equal(),
+                        probe.lower(),
+                        probe.upper(),
+                        reversed,
+                        selection,
+                        Integer.MAX_VALUE))
+            .toList();
+    return new FetchPlan(
+        source,
+        needs.columns(),
+        FetchPlan.scanning(table -> table.scanEach(scans)),
         () ->
             "%s%s SCAN OVER %s INDEX %s OF %s, %s"
                 .formatted(

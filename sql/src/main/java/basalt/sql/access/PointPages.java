@@ -19,7 +19,6 @@ import java.util.List;
  */
 final class PointPages implements FetchPlan.Pages {
   private final Table table;
-
   private final Execution execution;
   private final RowScanner scanner;
   private final boolean isSingle;
@@ -27,9 +26,7 @@ final class PointPages implements FetchPlan.Pages {
   private Iterator<Row> readAgain = Collections.emptyIterator();
 
   PointPages(Table table, List<KeyRange> points, Selection selection, Execution execution) {
-
     this.table = table;
-
     this.execution = execution;
     isSingle = points.size() == 1;
     List<Get> gets = new ArrayList<>(points.size());
@@ -68,7 +65,6 @@ final class PointPages implements FetchPlan.Pages {
     List<Row> found = execution.await(scanner.nextPage());
     page = found.iterator();
     if (found.stream().anyMatch(Row::isEmpty)) {
-
       readAgain =
           table
               .getEach(found.stream().filter(Row::isEmpty).map(row -> Get.of(row.key())).toList())

@@ -103,7 +103,7 @@ final class Reading {
         new FetchPlan(
             source,
             needs.columns(),
-            List.of(),
+            FetchPlan.scanning(table -> table.getEach(List.of())),
             () -> "NO ROW OF " + source.relation + " " + reason),
         true);
   }
@@ -130,17 +130,25 @@ final class Reading {
       order.add(Ordering.ascending(key.at(outputs.size())));
       outputs.add(key);
     }
+    List<Aggregate> aggregates =
+        read.aggregates().stream()
+            .map(aggregate -> (Aggregate) aggregate.mapOperands(fold))
+            .toList();
+    boolean readsAllFamilies =
+        isObserved
+            || source.relation.schema().families().size() == 1
+            || new EmptyRow(source.relation)
+                .canMatter(filter, read.isGrouped() && outputs.isEmpty() ? aggregates : List.of());
     Fragment fragment =
         new Fragment(
             source.relation.columns(),
+            readsAllFamilies,
             SkipScan.of(source.keyPositions, needs.constraints(), spans),
             direction == Needs.Direction.BACKWARD,
             filter,
             outputs,
             read.isGrouped(),
-            read.aggregates().stream()
-                .map(aggregate -> (Aggregate) aggregate.mapOperands(fold))
-                .toList(),
+            aggregates,
             order,
             needs.limit());
     Plan regions =

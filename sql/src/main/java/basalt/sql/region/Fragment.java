@@ -24,12 +24,14 @@ import java.util.List;
  * What each region does for a query: it reads rows, keeps those that pass a filter, and then groups
  * them, or finds their first few in some order, or passes them on in key order.
  *
+ * @param readsAllFamilies whether a row counts that has cells only in families that are not needed
  * @param outputs of the table's columns; if there are aggregates or it {@code isGrouped}, the keys
  * @param order of the outputs
  * @param limit the most rows that can matter
  */
 public record Fragment(
     List<ColumnDef> columns,
+    boolean readsAllFamilies,
     SkipScan skip,
     boolean reversed,
     Expr filter,
@@ -51,7 +53,17 @@ public record Fragment(
   Fragment withKey() {
     List<Expr> more = new ArrayList<>(outputs);
     more.add(new Expr.Column(columns.size(), SqlType.VARBINARY, "key"));
-    return new Fragment(columns, skip, reversed, filter, more, isGrouped, aggregates, order, limit);
+    return new Fragment(
+        columns,
+        readsAllFamilies,
+        skip,
+        reversed,
+        filter,
+        more,
+        isGrouped,
+        aggregates,
+        order,
+        limit);
   }
 
   BitSet neededColumns() {
@@ -73,7 +85,7 @@ public record Fragment(
   }
 
   Bytes pack() {
-    Packer out = new Packer().list(columns, ColumnDef::pack);
+    Packer out = new Packer().list(columns, ColumnDef::pack).flag(readsAllFamilies);
     Portable.pack(filter, out.list(skip.fields(), Intervals::pack).flag(reversed));
     out.list(outputs, Portable::pack).flag(isGrouped);
     out.list(
@@ -86,6 +98,7 @@ public record Fragment(
   static Fragment unpack(Unpacker in) {
     return new Fragment(
         in.list(ColumnDef::unpack),
+        in.flag(),
         new SkipScan(in.list(Intervals::unpack)),
         in.flag(),
         Portable.unpack(in),

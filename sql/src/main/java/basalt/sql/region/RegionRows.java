@@ -7,6 +7,7 @@ import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
+import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.exec.Rows;
@@ -19,8 +20,9 @@ import basalt.sql.value.Value;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rows of one region that pass a fragment's filter, for as long as one call may take. */
@@ -64,17 +66,24 @@ final class RegionRows implements Rows {
             .noneMatch(expression -> expression.contains(RegionRows::mayBeSlow));
     rowsPerCheck = isCheap ? ROWS_PER_CHECK : 4;
     rowsUntilCheck = rowsPerCheck;
-    // A cell of any family makes a row: other clients need not write the marker.
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+    List<IndexSchema.Column> cells =
+        needed.stream()
+            .filter(position -> position < fragment.columns().size())
+            .mapToObj(fragment.columns()::get)
+            .filter(column -> !column.isKey())
+            .map(ColumnDef::cell)
+            .toList();
+    Set<Bytes> families =
+        cells.stream().map(IndexSchema.Column::family).collect(Collectors.toSet());
+    Selection.Builder selection = Selection.builder();
+    if (!fragment.readsAllFamilies()) {
+      families.forEach(selection::family);
+    }
     reader =
         region.read(
-            new Scan(span, fragment.reversed(), Selection.ALL, Integer.MAX_VALUE),
-            IntStream.range(0, fragment.columns().size())
-                .filter(needed::get)
-                .mapToObj(fragment.columns()::get)
-                .filter(column -> !column.isKey())
-                .map(ColumnDef::cell)
-                .toList());
+            new Scan(span, fragment.reversed(), selection.build(), Integer.MAX_VALUE), cells);
+    reader.wantOnly(families);
   }
 
   private static boolean mayBeSlow(Expr node) {

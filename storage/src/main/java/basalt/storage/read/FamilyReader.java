@@ -55,6 +55,7 @@ final class FamilyReader {
 
   private final long oldestWanted;
 
+  private boolean showsOnlyExistence;
   private Move move = Move.NONE;
   private Bytes seekQualifier = Bytes.EMPTY;
   private long seekTimestamp;
@@ -104,6 +105,15 @@ final class FamilyReader {
             && selection.familyLimit() == Integer.MAX_VALUE;
     takesNewestOfAll = takesFlatRows && visibility == null && maxStored == 1;
     oldestWanted = Math.max(oldestLive, timeRange.from());
+  }
+
+  Bytes name() {
+    return family.name();
+  }
+
+  /** From now on gives only the first cell of each row, whose value may not have been read. */
+  void showOnlyExistence() {
+    showsOnlyExistence = true;
   }
 
   void startRow() {
@@ -282,6 +292,10 @@ final class FamilyReader {
   }
 
   private boolean isAdmitted(StoredCell cell) {
+    if (showsOnlyExistence) {
+      move = Move.NONE;
+      return true;
+    }
     if (cell.lacksValue) {
       cell.loadValue();
     }

@@ -12,7 +12,10 @@ import basalt.storage.cell.CellTally;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +41,7 @@ public final class RowReader implements Steps {
   private final FamilyReader[] families;
   private final @Nullable FilterRun filter;
   private final boolean holdsRows;
-  private final boolean takesFlatRows;
+  private boolean takesFlatRows;
   private final long pageRows;
   private final boolean reversed;
   private final ReadContext context;
@@ -49,6 +52,10 @@ public final class RowReader implements Steps {
 
   private CellView cell = row;
   private Phase phase = Phase.BETWEEN_ROWS;
+
+  /** How many families, from the first, are read even if the row is known to exist. */
+  private int wantedFamilies;
+
   private int familyIndex;
   private int replayIndex;
   private long heldRowBytes;
@@ -89,6 +96,7 @@ public final class RowReader implements Steps {
       areFlat &= families[i].takesFlatRows();
     }
     takesFlatRows = areFlat;
+    wantedFamilies = families.length;
   }
 
   @Override
@@ -187,6 +195,18 @@ public final class RowReader implements Steps {
   }
 
   @Override
+  public void wantOnly(Set<Bytes> names) {
+    if (filter != null) {
+      return;
+    }
+    Arrays.sort(families, Comparator.comparing(family -> !names.contains(family.name())));
+    while (wantedFamilies > 0 && !names.contains(families[wantedFamilies - 1].name())) {
+      families[--wantedFamilies].showOnlyExistence();
+      takesFlatRows = false;
+    }
+  }
+
+  @Override
   public void endRowEarly() {
     if (filter == null && phase == Phase.READING) {
       phase = Phase.AT_ROW_END;
@@ -259,7 +279,7 @@ public final class RowReader implements Steps {
     SeekTarget target = family.rowTarget();
     if (target != null) {
       skipTo(target);
-    } else if (++familyIndex < families.length) {
+    } else if (++familyIndex < (rowHasCells ? wantedFamilies : families.length)) {
       families[familyIndex].startRow();
       return null;
     }

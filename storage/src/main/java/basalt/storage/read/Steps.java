@@ -3,6 +3,7 @@ package basalt.storage.read;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.storage.cell.CellTally;
+import java.util.Set;
 import java.util.function.IntConsumer;
 
 /**
@@ -45,6 +46,12 @@ public interface Steps {
 
   /** Between rows, passes over those before the key, or in reverse those that are not below it. */
   void skipRowsTo(Bytes key);
+
+  /**
+   * Before the first step, says that other families matter only for whether a row exists. A row
+   * with no cell in these may then give just one cell, without its value.
+   */
+  default void wantOnly(Set<Bytes> families) {}
 
   /** After a cell, says that the row's others are not wanted. They may come all the same. */
   default void endRowEarly() {}

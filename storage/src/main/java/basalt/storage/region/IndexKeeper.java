@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.index.EntryFormat;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
@@ -191,6 +192,9 @@ final class IndexKeeper {
           Collections.reverse(ofRow);
           IndexLayout index = requireNonNull(layout.index(of.index()));
           List<Entry> before = reader.presentEntries(index, of.row());
+          if (isConfirmed(before) && ofRow.stream().noneMatch(index::hasColumnOf)) {
+            return;
+          }
           List<Entry> after = reader.entries(index, of.row(), ofRow);
           // During a bulk load all count as doubtful, though those stored may still be confirmed.
           if (!after.equals(before) || staged != null) {
@@ -199,6 +203,13 @@ final class IndexKeeper {
           }
         });
     return transitions;
+  }
+
+  /** Such an entry depends on the index's own columns alone. */
+  private static boolean isConfirmed(@Nullable List<Entry> entries) {
+    return entries != null
+        && entries.size() == 1
+        && EntryFormat.isConfirmed(entries.get(0).value());
   }
 
   /** Returns whether the write may be stored now. */

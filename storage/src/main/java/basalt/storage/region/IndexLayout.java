@@ -47,9 +47,11 @@ record IndexLayout(long id, EntryFormat format, List<Bytes> families, Selection 
 
   /** Whether writing the cell can change a row's entries. */
   boolean isAffectedBy(CellView cell) {
-    if (format.schema().everyRow()) {
-      return true;
-    }
+    return format.schema().everyRow() || hasColumnOf(cell);
+  }
+
+  /** Whether writing the cell can change one of its columns. */
+  boolean hasColumnOf(CellView cell) {
     List<Bytes> qualifiers = selection.columns().get(cell.family);
     if (qualifiers == null) {
       return false;
