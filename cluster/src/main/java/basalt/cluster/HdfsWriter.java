@@ -58,6 +58,9 @@ final class HdfsWriter implements Disk.Writer {
   private volatile boolean couldHaveMoreReplicas;
   private volatile boolean isClosed;
 
+  /** Only the writing thread touches it. */
+  private boolean hasFailed;
+
   /** Only the check touches it. */
   private long nextSearchNanos = startNanos;
 
@@ -112,19 +115,22 @@ final class HdfsWriter implements Disk.Writer {
     return current == null ? 0 : current.nodes().size() - (givenUpFor == null ? 0 : 1);
   }
 
+  /** After a failure it neither waits for the stream nor repeats that failure. */
   @Override
   public void close() throws IOException {
-    if (isClosed) {
-      return;
-    }
     try {
-      finish();
-    } catch (IOException e) {
-      isClosed = true;
-      executor.execute(this::release);
+      if (!isClosed && !hasFailed) {
+        finish();
+      }
+    } catch (Disk.ReplicaLostException e) {
       // What a log has synced is safe without the close, and what it has not does not count.
-      if (kind == Kind.FILE || !(e instanceof Disk.ReplicaLostException)) {
+      if (kind == Kind.FILE) {
         throw e;
+      }
+    } finally {
+      if (!isClosed) {
+        isClosed = true;
+        executor.execute(this::release);
       }
     }
   }
@@ -238,10 +244,13 @@ final class HdfsWriter implements Disk.Writer {
   }
 
   private void interruptibly(Step step) throws IOException {
-    setCaller(Thread.currentThread());
+    boolean isDone = false;
     try {
+      setCaller(Thread.currentThread());
       step.run();
+      isDone = true;
     } finally {
+      hasFailed |= !isDone;
       setCaller(null);
     }
   }

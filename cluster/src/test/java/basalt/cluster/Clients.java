@@ -51,8 +51,13 @@ final class Clients implements AutoCloseable {
 
   final History history = new History();
 
-  /** Resends as often as it takes, so it is only for increments, which carry a nonce, and admin. */
+  /** Resends as often as it takes, so it is only for increments, which carry a nonce. */
   private final Connection patient;
+
+  /**
+   * Has the stock timeouts, since it is used between faults, and must not fail on a busy machine.
+   */
+  private final Connection operator;
 
   private final int zooKeeperPort;
   private final AtomicLong lastValue = new AtomicLong();
@@ -65,6 +70,7 @@ final class Clients implements AutoCloseable {
   Clients(int zooKeeperPort, long seed) throws IOException {
     this.zooKeeperPort = zooKeeperPort;
     patient = connect(200);
+    operator = ConnectionFactory.createConnection(stockSettings());
     admin()
         .createTable(
             TableDescriptorBuilder.newBuilder(TABLE)
@@ -82,7 +88,7 @@ final class Clients implements AutoCloseable {
   }
 
   Admin admin() throws IOException {
-    return patient.getAdmin();
+    return operator.getAdmin();
   }
 
   boolean hasWrittenEveryRowSince(long nanos) {
@@ -94,9 +100,14 @@ final class Clients implements AutoCloseable {
         .anyMatch(failure -> failure.getValue() > nanos && failure.getKey().contains(text));
   }
 
-  private Connection connect(int retries) throws IOException {
+  private Configuration stockSettings() {
     Configuration settings = HBaseConfiguration.create();
     settings.set("hbase.zookeeper.quorum", "127.0.0.1:" + zooKeeperPort);
+    return settings;
+  }
+
+  private Connection connect(int retries) throws IOException {
+    Configuration settings = stockSettings();
     settings.setInt("hbase.client.retries.number", retries);
     settings.setInt("hbase.client.pause", 5);
     settings.setInt("hbase.rpc.timeout", retries == 0 ? 500 : 2000);
@@ -202,5 +213,6 @@ final class Clients implements AutoCloseable {
     isStopping = true;
     threads.shutdownNow();
     patient.close();
+    operator.close();
   }
 }

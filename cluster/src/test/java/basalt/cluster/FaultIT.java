@@ -215,10 +215,11 @@ class FaultIT {
         restart(List.of(node));
       }
       case RESTART_HDFS -> {
-        hdfs.close();
+        hdfs.dataNodes.forEach(dataNode -> Processes.kill(dataNode.process));
         until(
             "a node says why it refuses writes",
             () -> clients.hasBeenToldSince(start, "log cannot be written"));
+        hdfs.close();
         hdfs.start();
       }
       case STOP_AND_START -> {
