@@ -12,6 +12,13 @@
       <groupId>org.apache.hbase</groupId>
       <artifactId>${client.artifact}</artifactId>
       <version>${client.version}</version>
+      <exclusions>
+        <!-- The oldest ask for a jar that left the JDK in version 9. -->
+        <exclusion>
+          <groupId>jdk.tools</groupId>
+          <artifactId>jdk.tools</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

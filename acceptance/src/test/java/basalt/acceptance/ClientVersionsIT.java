@@ -6,9 +6,11 @@ import basalt.bench.peer.Checkout;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ClientVersionsIT {
   @AutoClose private final Node node = new Node();
@@ -54,6 +56,31 @@ class ClientVersionsIT {
             "> async increment 7",
             "> async scan [a1, a3, b1, b2, b3, c1, n]",
             "> exists false");
+  }
+
+  /** The expected lines are what HBase 2.6.4 tells its own client. */
+  @ParameterizedTest
+  @MethodSource("oldVersions")
+  void anOldClientGetsTheAnswersOfANewOne(String version) throws Exception {
+    String output =
+        Program.succeed(
+            Checkout.jdkTool("java"),
+            "-XX:TieredStopAtLevel=1",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "-cp",
+            jars("hbase-client", version),
+            Checkout.file("acceptance/src/test/java/basalt/acceptance/OldApiProgram.java")
+                .toString(),
+            "hbase.zookeeper.quorum=127.0.0.1",
+            "hbase.zookeeper.property.clientPort=" + node.ports().zooKeeper(),
+            "hbase.client.retries.number=4");
+    assertThat(output.lines().filter(line -> line.startsWith("> ")))
+        .containsExactlyElementsOf(
+            Files.readAllLines(Checkout.file("acceptance/src/test/resources/old-api.txt")));
+  }
+
+  static List<String> oldVersions() {
+    return List.of(System.getProperty("old.clients", "1.2.6,1.7.2,2.2.7").split(","));
   }
 
   private static String jars(String artifact, String version) throws Exception {

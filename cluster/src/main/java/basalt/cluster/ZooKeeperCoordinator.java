@@ -5,13 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.TableName;
 import basalt.api.admin.ServerName;
 import basalt.server.coordination.Coordinator;
+import basalt.server.coordination.TableZnodes;
 import basalt.storage.Threads;
 import basalt.wire.admin.Znodes;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -32,6 +35,7 @@ import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
@@ -62,6 +66,8 @@ final class ZooKeeperCoordinator implements Coordinator {
       Executors.newSingleThreadScheduledExecutor(Threads.named("session"));
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean nodesAreStale = new AtomicBoolean(true);
+  private final MastersTree znodes = new MastersTree();
+  private final TableZnodes tableZnodes = new TableZnodes(znodes);
   private final Watcher watcher = event -> refreshSoon();
   private volatile Lease lease = new Lease(askedNanos, 0);
   private volatile List<ServerName> nodes = List.of();
@@ -121,10 +127,10 @@ final class ZooKeeperCoordinator implements Coordinator {
    * returns what tells this ensemble from any other.
    */
   String checkEnsemble() {
-    if (ask(() -> client.checkExists().forPath(Znodes.CLUSTER_ID) != null)) {
+    if (exists(Znodes.CLUSTER_ID)) {
       checkClusterId();
     }
-    if (ask(() -> client.checkExists().forPath(NODES) != null)) {
+    if (exists(NODES)) {
       incompatibleMembers().forEach(this::refuseIfRunning);
     }
     createIfAbsent(ENSEMBLE_ID, UUID.randomUUID().toString().getBytes(UTF_8));
@@ -219,12 +225,13 @@ final class ZooKeeperCoordinator implements Coordinator {
 
   /** Covers those too that the cluster made before its nodes logged in. */
   private void guardZnodes() {
-    List<String> znodes = new ArrayList<>(List.of(Znodes.PARENT, NODES, ENSEMBLE_ID));
-    znodes.addAll(Znodes.of(clusterId, self).keySet());
-    for (String znode : znodes) {
-      if (ask(() -> client.checkExists().forPath(znode) != null)) {
-        ask(() -> client.setACL().withACL(login.acl()).forPath(znode));
-      }
+    List.of(Znodes.PARENT, NODES, ENSEMBLE_ID).forEach(this::guard);
+    Znodes.of(clusterId, self).keySet().forEach(this::guard);
+  }
+
+  private void guard(String znode) {
+    if (exists(znode)) {
+      ask(() -> client.setACL().withACL(login.acl()).forPath(znode));
     }
   }
 
@@ -373,19 +380,59 @@ final class ZooKeeperCoordinator implements Coordinator {
     newListener.run();
   }
 
-  /** The check makes sure that a former master cannot write over its successor's name. */
   @Override
   public void announceMaster(String id) {
-    List<CuratorOp> steps = new ArrayList<>();
-    steps.add(ask(() -> client.transactionOp().check().forPath(path)));
-    Znodes.of(id, self)
-        .forEach(
-            (znode, content) -> {
-              createIfAbsent(znode, content.array());
-              steps.add(
-                  ask(() -> client.transactionOp().setData().forPath(znode, content.array())));
-            });
-    ask(() -> client.transaction().forOperations(steps));
+    Znodes.of(id, self).forEach(znodes::put);
+  }
+
+  @Override
+  public void announceTables(Map<TableName, Boolean> tables) {
+    tableZnodes.announce(tables);
+  }
+
+  /** Each write checks that this node is a member, so a former master undoes nothing. */
+  private final class MastersTree implements TableZnodes.Tree {
+    @Override
+    public List<String> childrenOf(String parent) {
+      createIfAbsent(parent, Bytes.EMPTY.array());
+      if (login.guardsZnodes()) {
+        // The names of the tables are not for those who have not logged in.
+        ask(() -> client.setACL().withACL(ZooDefs.Ids.CREATOR_ALL_ACL).forPath(parent));
+      }
+      List<String> children = ask(() -> client.getChildren().forPath(parent));
+      if (login.guardsZnodes()) {
+        children.forEach(child -> guard(parent + "/" + child));
+      }
+      return children;
+    }
+
+    @Override
+    public void put(String znode, Bytes content) {
+      if (!exists(znode)) {
+        asMember(() -> client.transactionOp().create().forPath(znode, content.array()));
+      } else if (!Arrays.equals(content.array(), ask(() -> client.getData().forPath(znode)))) {
+        asMember(() -> client.transactionOp().setData().forPath(znode, content.array()));
+      }
+    }
+
+    @Override
+    public void delete(String znode) {
+      if (exists(znode)) {
+        asMember(() -> client.transactionOp().delete().forPath(znode));
+      }
+    }
+  }
+
+  private void asMember(Callable<CuratorOp> change) {
+    ask(
+        () ->
+            client
+                .transaction()
+                .forOperations(client.transactionOp().check().forPath(path), change.call()));
+  }
+
+  private boolean exists(String znode) {
+    return ask(() -> client.checkExists().forPath(znode) != null);
   }
 
   private <T> T ask(Callable<T> call) {

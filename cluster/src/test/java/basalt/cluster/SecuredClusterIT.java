@@ -247,9 +247,12 @@ class SecuredClusterIT {
 
     try (ZooKeeper client = new ZooKeeper(address, 30_000, event -> {})) {
       assertThat(client.getData("/hbase/hbaseid", false, null)).isNotEmpty();
+      assertThatThrownBy(() -> client.getChildren("/hbase/table", false))
+          .isInstanceOf(KeeperException.NoAuthException.class);
       String member =
           "/hbase/basalt-nodes/" + client.getChildren("/hbase/basalt-nodes", false).get(0);
-      for (String znode : List.of("/hbase/master", "/hbase/hbaseid", member)) {
+      for (String znode :
+          List.of("/hbase/master", "/hbase/hbaseid", "/hbase/table/hbase:meta", member)) {
         assertThatThrownBy(() -> client.setData(znode, new byte[0], -1))
             .isInstanceOf(KeeperException.NoAuthException.class);
         assertThatThrownBy(() -> client.delete(znode, -1))
@@ -277,6 +280,7 @@ class SecuredClusterIT {
                 address, 30_000, "id", ClusterVersion.CURRENT, ZooKeeperLogin.of(settings))) {
           assertThat(session.awaitConnection(Duration.ofSeconds(30))).isTrue();
           session.join(new ServerName("localhost", 1, login.length())).announceMaster("id");
+          session.announceTables(Map.of());
           if (login.equals("certificate")) {
             assertReadOnly(address);
           }

@@ -17,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A database of one node, on its ports. */
@@ -48,8 +49,7 @@ public final class Server implements AutoCloseable {
                 settings.get(Settings.PORT),
                 self ->
                     new LocalCoordinator(
-                        self,
-                        clusterId -> BasaltException.await(zooKeeper).serve(clusterId, self))));
+                        self, Optional.of(() -> BasaltException.await(zooKeeper)))));
     zooKeeperPort = BasaltException.await(zooKeeper).port();
   }
 

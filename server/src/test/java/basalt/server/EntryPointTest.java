@@ -315,7 +315,7 @@ class EntryPointTest {
                 secured.server.name().address(),
                 service.name(),
                 method,
-                requests().of(method),
+                requests().of(service.name(), method),
                 null,
                 Empty.parser(),
                 Deadline.after(Duration.ofMinutes(1))));

@@ -115,6 +115,7 @@ final class EntryRules {
               ListTableDescriptorsByState ListTableNamesByState ListDecommissionedRegionServers
               IsBalancerEnabled IsSplitOrMergeEnabled IsNormalizerEnabled IsCatalogJanitorEnabled
               IsCleanerChoreEnabled IsSnapshotCleanupEnabled GetOnlineRegion GetRegionLoad GetServerInfo
+              GetNumLiveRS IsRestoreSnapshotDone ListProcedures
               PrepareBulkLoad CleanupBulkLoad BasaltTraffic BasaltStatus BasaltUser BasaltQuotas\
               """),
           rule(
@@ -141,6 +142,7 @@ final class EntryRules {
               """
               SplitRegion MergeTableRegions TruncateRegion AssignRegion UnassignRegion OfflineRegion
               MoveRegion Snapshot IsSnapshotDone RestoreSnapshot DeleteSnapshot Grant Revoke
+              DispatchMergingRegions
               GetUserPermissions HasUserPermissions BasaltChangePolicy BasaltGrants BasaltHolds\
               """),
           rule(

@@ -30,6 +30,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Descriptors;
 import org.apache.hbase.thirdparty.com.google.protobuf.DynamicMessage;
 import org.apache.hbase.thirdparty.com.google.protobuf.Int64Value;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /** Makes, from its descriptor, a request for any RPC method that is about the test's table. */
 record SampleRequests(TableSchema schema, RegionInfo region) {
@@ -65,6 +66,21 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
   static final Grant GRANT = new Grant("other", Scope.of(TABLE), Set.of(Action.EXEC));
   static final IndexSchema INDEX =
       IndexSchema.on("by_hidden", IndexSchema.Column.of("f", "hidden")).asLocal();
+
+  /** Some methods of HBase 1 have no descriptor, or the name of another service's method. */
+  Message of(String service, String method) {
+    ByteString specifier = Protos.region(region.name()).toByteString();
+    return switch (service + "." + method) {
+      case "AdminService.SplitRegion" -> BytesValue.of(specifier);
+      case "ClientMetaService.GetTableState" -> bytes(Bytes.of(TABLE.toString()));
+      case "MasterService.DispatchMergingRegions" ->
+          BytesValue.of(specifier).toBuilder()
+              .setUnknownFields(
+                  UnknownFieldSet.newBuilder().mergeLengthDelimitedField(2, specifier).build())
+              .build();
+      default -> of(method);
+    };
+  }
 
   Message of(String method) {
     return switch (method) {

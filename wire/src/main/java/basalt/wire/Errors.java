@@ -68,6 +68,14 @@ public final class Errors {
     return toResponse(className(failure.code()), text(failure), !failure.code().isRetriable());
   }
 
+  /** The same for a client of HBase 1, which would retry a class that it lacks. */
+  public static RPCProtos.ExceptionResponse toFirstApiResponse(BasaltException failure) {
+    return switch (failure.code()) {
+      case CONSTRAINT_VIOLATED, SNAPSHOT_EXPIRED -> toResponse(DO_NOT_RETRY, text(failure), true);
+      default -> toResponse(failure);
+    };
+  }
+
   public static RPCProtos.ExceptionResponse toResponse(
       String className, String text, boolean isFinal) {
     return RPCProtos.ExceptionResponse.newBuilder()

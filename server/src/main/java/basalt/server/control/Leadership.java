@@ -5,6 +5,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.admin.ServerName;
+import basalt.master.TableEntry;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.LoadPolicy;
 import basalt.master.placement.Placement;
@@ -104,6 +105,7 @@ public final class Leadership implements AutoCloseable {
       return List.of();
     }
     Collection<CompletableFuture<Report>> answers = current.committer().reconcile();
+    announceTables();
     if (!isAnnounced) {
       coordinator.announceMaster(current.catalog().clusterId());
       isAnnounced = true;
@@ -122,10 +124,30 @@ public final class Leadership implements AutoCloseable {
     if (disk.isShared() && isGathering(found)) {
       return;
     }
-    term = new Term(found, store, files, coordinator, links, clock, janitor::filesChanged);
+    term = new Term(found, store, files, coordinator, links, clock, this::onCommit);
     janitor.filesChanged();
     if (disk.isShared()) {
       LOG.info("{} is now the master", coordinator.self());
+    }
+  }
+
+  private void onCommit() {
+    janitor.filesChanged();
+    announceTables();
+  }
+
+  /** The change has been made whether or not this works, so a failure waits for the next round. */
+  private synchronized void announceTables() {
+    Term current = term;
+    if (current == null) {
+      return;
+    }
+    try {
+      coordinator.announceTables(
+          current.catalog().tables().values().stream()
+              .collect(Collectors.toMap(TableEntry::name, TableEntry::enabled)));
+    } catch (BasaltException e) {
+      LOG.debug("Cannot announce the tables yet", e);
     }
   }
 

@@ -1,6 +1,8 @@
 package basalt.server.coordination;
 
+import basalt.api.TableName;
 import basalt.wire.admin.Membership;
+import java.util.Map;
 
 /**
  * A node's place in its cluster. The oldest live node is the master. A node that has once left is
@@ -23,6 +25,9 @@ public interface Coordinator extends Membership, AutoCloseable {
 
   /** Tells clients that this node is the master of the given cluster, and serves its meta. */
   void announceMaster(String clusterId);
+
+  /** As master, tells clients of HBase 1 which tables there are, and whether each is enabled. */
+  default void announceTables(Map<TableName, Boolean> tables) {}
 
   /** Ends the lease, and leaves the cluster. */
   @Override

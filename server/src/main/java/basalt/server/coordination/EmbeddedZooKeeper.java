@@ -1,22 +1,16 @@
 package basalt.server.coordination;
 
-import basalt.api.Bytes;
+import basalt.api.TableName;
 import basalt.api.admin.ServerName;
 import basalt.wire.admin.Znodes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import javax.net.ssl.SSLContext;
-import org.apache.zookeeper.KeeperException;
-import org.apache.zookeeper.ZooDefs;
-import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.proto.ConnectRequest;
 import org.apache.zookeeper.server.ClientCnxnLimitException;
-import org.apache.zookeeper.server.DataTree;
 import org.apache.zookeeper.server.FinalRequestProcessor;
 import org.apache.zookeeper.server.NIOServerCnxnFactory;
 import org.apache.zookeeper.server.PrepRequestProcessor;
@@ -38,6 +32,8 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   private final NIOServerCnxnFactory connections;
   private final Optional<TlsFront> front;
   private final InMemoryServer server = new InMemoryServer();
+  private final ReadOnlyTree znodes = new ReadOnlyTree(server.getZKDatabase().getDataTree());
+  private final TableZnodes tableZnodes = new TableZnodes(znodes);
 
   private EmbeddedZooKeeper(NIOServerCnxnFactory connections, Optional<TlsFront> front) {
     this.front = front;
@@ -45,6 +41,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
     server.setServerCnxnFactory(connections);
     server.startup();
     connections.setZooKeeperServer(server);
+    znodes.seal();
   }
 
   /**
@@ -84,22 +81,12 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
 
   /** Creates the znodes that name the master, and lets clients in. */
   public void serve(String clusterId, ServerName master) {
-    DataTree tree = server.getZKDatabase().getDataTree();
-    List<ACL> readOnly = ZooDefs.Ids.READ_ACL_UNSAFE;
-    Map<String, Bytes> znodes = new TreeMap<>(Znodes.of(clusterId, master));
-    znodes.put(Znodes.PARENT, Bytes.EMPTY);
-    try {
-      for (String builtIn : List.of("/", "/zookeeper", "/zookeeper/quota", "/zookeeper/config")) {
-        tree.setACL(builtIn, readOnly, 0);
-      }
-      for (Map.Entry<String, Bytes> znode : znodes.entrySet()) {
-        tree.createNode(
-            znode.getKey(), znode.getValue().array(), readOnly, 0, -1, 0, master.startCode());
-      }
-    } catch (KeeperException e) {
-      throw new IllegalStateException("The znodes are created once, in a new tree.", e);
-    }
+    Znodes.of(clusterId, master).forEach(znodes::put);
     connections.start();
+  }
+
+  public void announceTables(Map<TableName, Boolean> tables) {
+    tableZnodes.announce(tables);
   }
 
   @Override

@@ -1,30 +1,33 @@
 package basalt.server.coordination;
 
+import basalt.api.TableName;
 import basalt.api.admin.ServerName;
 import basalt.storage.io.Clock;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The coordinator of a node that is alone, and so is master for as long as it runs. */
 public final class LocalCoordinator implements Coordinator {
   private final ServerName self;
-  private final Consumer<String> announcer;
+  private final Optional<Supplier<EmbeddedZooKeeper>> zooKeeper;
 
   /**
    * Makes a cluster of one.
    *
-   * @param announcer given the cluster's id, lets clients find this node
+   * @param zooKeeper lets clients find this node. It is asked for as late as can be.
    */
-  public LocalCoordinator(ServerName self, Consumer<String> announcer) {
+  public LocalCoordinator(ServerName self, Optional<Supplier<EmbeddedZooKeeper>> zooKeeper) {
     this.self = self;
-    this.announcer = announcer;
+    this.zooKeeper = zooKeeper;
   }
 
   /** Returns the coordinator of a database that only its own process can reach. */
   public static LocalCoordinator withoutNetwork(Clock clock) {
     return new LocalCoordinator(
-        new ServerName("localhost", 0, StartCodes.next(clock)), clusterId -> {});
+        new ServerName("localhost", 0, StartCodes.next(clock)), Optional.empty());
   }
 
   @Override
@@ -58,6 +61,11 @@ public final class LocalCoordinator implements Coordinator {
 
   @Override
   public void announceMaster(String clusterId) {
-    announcer.accept(clusterId);
+    zooKeeper.ifPresent(server -> server.get().serve(clusterId, self));
+  }
+
+  @Override
+  public void announceTables(Map<TableName, Boolean> tables) {
+    zooKeeper.ifPresent(server -> server.get().announceTables(tables));
   }
 }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.Bytes;
+import basalt.api.TableName;
 import basalt.api.admin.ServerName;
+import basalt.wire.admin.Znodes;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -30,11 +33,12 @@ class EmbeddedZooKeeperTest {
     try (EmbeddedZooKeeper server = start(0);
         ZooKeeper client = connect(server.port())) {
       assertThat(client.getChildren("/hbase", false))
-          .containsExactlyInAnyOrder("hbaseid", "master", "meta-region-server");
+          .containsExactlyInAnyOrder("hbaseid", "master", "meta-region-server", "table");
       assertThat(Bytes.wrap(client.getData("/hbase/hbaseid", false, null)).toText())
           .startsWith("PBUF")
           .endsWith("cluster");
-      for (String parent : List.of("", "/hbase", "/zookeeper", "/zookeeper/quota")) {
+      for (String parent :
+          List.of("", "/hbase", "/hbase/table", "/zookeeper", "/zookeeper/quota")) {
         assertThatThrownBy(
                 () ->
                     client.create(
@@ -47,6 +51,21 @@ class EmbeddedZooKeeperTest {
       assertThatThrownBy(() -> client.setData("/hbase/master", new byte[0], -1))
           .isInstanceOf(KeeperException.NoAuthException.class);
       assertThatThrownBy(() -> client.delete("/hbase/master", -1))
+          .isInstanceOf(KeeperException.NoAuthException.class);
+    }
+  }
+
+  @Test
+  void aTablesStateCanBeReadByItsNameButTablesCannotBeListed() throws Exception {
+    try (EmbeddedZooKeeper server = start(0);
+        ZooKeeper client = connect(server.port())) {
+      server.announceTables(Map.of(TableName.of("kept"), true, TableName.of("a:gone"), true));
+      server.announceTables(Map.of(TableName.of("kept"), false));
+
+      assertThat(client.getData("/hbase/table/kept", false, null))
+          .isEqualTo(Znodes.tableState(false).array());
+      assertThat(client.exists("/hbase/table/a:gone", false)).isNull();
+      assertThatThrownBy(() -> client.getChildren("/hbase/table", false))
           .isInstanceOf(KeeperException.NoAuthException.class);
     }
   }

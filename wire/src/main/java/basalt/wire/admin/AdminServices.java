@@ -62,17 +62,17 @@ public final class AdminServices {
     new StatusCalls(admin, members, clusterId).register(master);
 
     MessageService node = new MessageService("AdminService", executor);
-    new NodeCalls(
-            () -> members.master().equals(members.self()) ? admin : remoteMaster.get(),
-            held,
-            members)
-        .register(node);
-    return List.of(master, node, registry(members, clusterId));
+    Supplier<Admin> anyMaster =
+        () -> members.master().equals(members.self()) ? admin : remoteMaster.get();
+    new NodeCalls(anyMaster, held, members).register(node);
+    MessageService registry = registry(members, clusterId);
+    new FirstApiCalls(admin, anyMaster, members).register(master, node, registry);
+    return List.of(master, node, registry);
   }
 
   /** Answers from memory on the network thread, so that slow changes never delay a new client. */
   @SuppressWarnings("deprecation") // GetMasters is, but clients with MasterRegistry still call it.
-  private static Service registry(Membership members, String clusterId) {
+  private static MessageService registry(Membership members, String clusterId) {
     MessageService service = new MessageService("ClientMetaService", Runnable::run);
     Supplier<HBaseProtos.ServerName> master = () -> LocationMessages.encode(members.master());
     service.on(

@@ -59,7 +59,10 @@ record SnapshotCalls(Admin admin, Procedures procedures) {
 
   /** One method serves both: it restores the snapshot's own table, if that exists. */
   private void restoreOrClone(RestoreSnapshotRequest request) {
-    if (request.getRestoreACL() && admin.access().user().isPresent()) {
+    // HBase 1 has the flag where HBase 2 has the nonce's group.
+    boolean restoresAcl =
+        request.getRestoreACL() || (request.getNonceGroup() == 1 && !request.hasNonce());
+    if (restoresAcl && admin.access().user().isPresent()) {
       throw ErrorCode.UNSUPPORTED.exception(
           "A snapshot holds no grants, so restoreAcl must be false.");
     }

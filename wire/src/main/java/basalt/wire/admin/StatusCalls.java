@@ -6,6 +6,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
+import basalt.wire.rpc.ClientVersion;
 import basalt.wire.rpc.MessageService;
 import java.util.EnumSet;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCa
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse.Capability;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
+import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /** The methods of MasterService that report on the cluster. */
 record StatusCalls(Admin admin, Membership members, String clusterId) {
@@ -59,7 +61,7 @@ record StatusCalls(Admin admin, Membership members, String clusterId) {
                         ? List.of(Capability.SECURE_AUTHENTICATION, Capability.AUTHORIZATION)
                         : List.of(Capability.SIMPLE_AUTHENTICATION))
                 .build());
-    service.on("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
+    service.onByVersion("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
     service.on(
         "ListReplicationPeers",
         ReplicationProtos.ListReplicationPeersRequest.parser(),
@@ -85,7 +87,7 @@ record StatusCalls(Admin admin, Membership members, String clusterId) {
     admin.isOn(Switch.BALANCER);
   }
 
-  private Message status(GetClusterStatusRequest request) {
+  private Message status(GetClusterStatusRequest request, ClientVersion client) {
     List<Option> options =
         request.getOptionsCount() == 0 ? List.of(Option.values()) : request.getOptionsList();
     requireMaster();
@@ -103,8 +105,13 @@ record StatusCalls(Admin admin, Membership members, String clusterId) {
                 .metrics()
                 .servers()
                 .forEach(server -> status.addLiveServers(MetricsMessages.encode(server)));
-        case SERVERS_NAME ->
+        case SERVERS_NAME -> {
+          if (client.lacksServerNames()) {
+            countRegionsInPlaceOfNames(status);
+          } else {
             members.nodes().forEach(node -> status.addServersName(LocationMessages.encode(node)));
+          }
+        }
         case BALANCER_ON -> status.setBalancerOn(admin.isOn(Switch.BALANCER));
         case MASTER_INFO_PORT -> status.setMasterInfoPort(-1);
         case TABLE_TO_REGIONS_COUNT -> countRegions(status);
@@ -112,6 +119,17 @@ record StatusCalls(Admin admin, Membership members, String clusterId) {
       }
     }
     return GetClusterStatusResponse.newBuilder().setClusterStatus(status).build();
+  }
+
+  private void countRegionsInPlaceOfNames(ClusterStatus.Builder status) {
+    ClusterStatus.Builder counts = ClusterStatus.newBuilder();
+    countRegions(counts);
+    UnknownFieldSet.Builder fields = UnknownFieldSet.newBuilder();
+    for (TableRegionStatesCount count : counts.getTableRegionStatesCountList()) {
+      fields.mergeLengthDelimitedField(
+          ClusterStatus.SERVERS_NAME_FIELD_NUMBER, count.toByteString());
+    }
+    status.setUnknownFields(fields.build());
   }
 
   private void countRegions(ClusterStatus.Builder status) {

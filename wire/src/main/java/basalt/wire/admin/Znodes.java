@@ -14,7 +14,15 @@ public final class Znodes {
 
   public static final String CLUSTER_ID = PARENT + "/hbaseid";
 
+  /** Clients of HBase 1 read whether a table is enabled from its child here. None lists them. */
+  public static final String TABLES = PARENT + "/table";
+
   private Znodes() {}
+
+  /** Returns the content of a child of {@link #TABLES}. */
+  public static Bytes tableState(boolean enabled) {
+    return LocationMessages.withMagic(LocationMessages.tableState(enabled));
+  }
 
   /**
    * Returns the content of {@link #CLUSTER_ID}. It gives the id twice, and a reader takes the last.

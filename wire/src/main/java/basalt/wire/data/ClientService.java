@@ -47,6 +47,7 @@ public final class ClientService implements Service {
   private final Workers workers;
   private final DataPlane plane;
   private final Endpoints endpoints;
+  private final EndedScans endedScans = new EndedScans();
   private final int scanLeaseMillis;
 
   /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
@@ -90,7 +91,7 @@ public final class ClientService implements Service {
         mutate(call, request, mayBlock && !plane.waitsForOthers(request.region()));
       }
       case "Multi" -> new MultiCall(workers, endpoints, call).start(mayBlock);
-      case "Scan" -> new ScanCall(workers, call, scanLeaseMillis).run(mayBlock);
+      case "Scan" -> new ScanCall(workers, endedScans, call, scanLeaseMillis).run(mayBlock);
       case "ExecService" -> {
         ClientProtos.CoprocessorServiceRequest request =
             call.parse(ClientProtos.CoprocessorServiceRequest.parser());

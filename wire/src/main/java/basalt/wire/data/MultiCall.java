@@ -246,12 +246,18 @@ final class MultiCall {
       for (int i = 0; i < actions.getActionCount(); i++) {
         // Table.mutateRow numbers no action, yet looks each result up by its position.
         Action action = actions.getAction(i);
-        regionResult.addResultOrException(
-            counted(
-                action.hasIndex() ? action.getIndex() : i,
-                i == 0
-                    ? resultOf(result, actions.getActionList())
-                    : ClientProtos.Result.getDefaultInstance()));
+        int index = action.hasIndex() ? action.getIndex() : i;
+        if (request.hasCondition()) {
+          // These clients look at whether it was processed only if there is no result.
+          regionResult.addResultOrException(ResultOrException.newBuilder().setIndex(index));
+        } else {
+          regionResult.addResultOrException(
+              counted(
+                  index,
+                  i == 0
+                      ? resultOf(result, actions.getActionList())
+                      : ClientProtos.Result.getDefaultInstance()));
+        }
       }
       regionResult.setProcessed(result.applied());
       response.setProcessed(result.applied());

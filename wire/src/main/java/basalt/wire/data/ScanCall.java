@@ -34,6 +34,7 @@ final class ScanCall implements DataPlane.PageSink {
 
   private final Workers workers;
   private final DataPlane plane;
+  private final EndedScans ended;
   private final Call call;
   private final ScanRequest request;
   private final int leaseMillis;
@@ -46,7 +47,8 @@ final class ScanCall implements DataPlane.PageSink {
 
   private int results;
 
-  ScanCall(Workers workers, Call call, int leaseMillis) {
+  ScanCall(Workers workers, EndedScans ended, Call call, int leaseMillis) {
+    this.ended = ended;
     this.leaseMillis = leaseMillis;
     this.workers = workers;
     this.plane = workers.plane();
@@ -55,7 +57,18 @@ final class ScanCall implements DataPlane.PageSink {
   }
 
   void run(boolean mayBlock) {
-    if (request.hasScannerId && request.renews) {
+    if (!call.clientVersion().knowsWhenScansEnd()
+        && request.hasScannerId
+        && ended.contains(request.scannerId)) {
+      if (request.closes) {
+        ended.remove(request.scannerId);
+      }
+      call.reply(
+          ClientProtos.ScanResponse.newBuilder()
+              .setScannerId(request.scannerId)
+              .setMoreResultsInRegion(false)
+              .build());
+    } else if (request.hasScannerId && request.renews) {
       plane.renewScan(request.scannerId, request.callNumber);
       call.reply(
           ClientProtos.ScanResponse.newBuilder()
@@ -95,6 +108,9 @@ final class ScanCall implements DataPlane.PageSink {
     }
     if (request.closes) {
       plane.closeScan(page.scannerId());
+    } else if (page.end() == DataPlane.PageEnd.REGION_DONE
+        && !call.clientVersion().knowsWhenScansEnd()) {
+      ended.add(page.scannerId());
     }
     reply(page);
   }
@@ -105,7 +121,8 @@ final class ScanCall implements DataPlane.PageSink {
 
   private DataPlane.PageLimits limits() {
     ClientProtos.Scan scan = request.options;
-    boolean splitsRows = request.takesPartials;
+    // Before 1.4 a small scan is one call for each page, and goes on from the next row.
+    boolean splitsRows = request.takesPartials && !(request.closes && scan.getSmall());
     long millis =
         call.timeoutMillis() > 0
             ? Math.min(MAX_PAGE_MILLIS, call.timeoutMillis() / 2)

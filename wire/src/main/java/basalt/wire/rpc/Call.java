@@ -61,7 +61,12 @@ public final class Call {
 
   /** Whether the client takes cells in a block after the message, rather than inside it. */
   public boolean usesCellBlocks() {
-    return connection.cellFormat().codec() != CellFormat.Codec.NONE;
+    return connection.cellFormat().codec() != CellFormat.Codec.NONE
+        && (clientVersion().readsGetsFromBlocks() || !method().equals("Get"));
+  }
+
+  public ClientVersion clientVersion() {
+    return connection.clientVersion();
   }
 
   /** Whether reading or writing this call's cells takes more than a copy. */
@@ -199,7 +204,13 @@ public final class Call {
     if (failure.code() == ErrorCode.INTERNAL) {
       LOG.error("{}.{} failed", connection.serviceName(), method(), cause);
     }
-    connection.reply(this, Reply.failure(header.callId(), Errors.toResponse(failure)));
+    connection.reply(
+        this,
+        Reply.failure(
+            header.callId(),
+            clientVersion().knowsAllErrors()
+                ? Errors.toResponse(failure)
+                : Errors.toFirstApiResponse(failure)));
   }
 
   void run(Runnable step) {

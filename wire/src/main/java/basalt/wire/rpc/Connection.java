@@ -67,6 +67,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   private int strangerTicks;
   private CellFormat cellFormat = CellFormat.DEFAULT;
+  private ClientVersion clientVersion = ClientVersion.UNNAMED;
   private int openCalls;
 
   /** The call being dispatched. If it ends at once, it is never charged to the budget. */
@@ -88,6 +89,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   CellFormat cellFormat() {
     return cellFormat;
+  }
+
+  ClientVersion clientVersion() {
+    return clientVersion;
   }
 
   String serviceName() {
@@ -258,6 +263,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   @SuppressWarnings("FutureReturnValueIgnored") // The step deals with a failure too.
   private void accept(RPCProtos.ConnectionHeader header) {
     cellFormat = CellFormat.of(header);
+    clientVersion = ClientVersion.of(header);
     CompletableFuture<Visit> verdict = Visit.begin(endpoint.reception(), channel, header);
     isAtDoor = true;
     if (verdict.isDone()) {

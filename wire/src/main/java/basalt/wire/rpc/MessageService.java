@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
@@ -27,6 +28,12 @@ public final class MessageService implements Service {
   public <Q extends Message> void on(
       String method, Parser<Q> parser, Function<Q, Message> handler) {
     methods.put(method, call -> handler.apply(call.parse(parser)));
+  }
+
+  /** The same, for a method whose messages differ between releases. */
+  public <Q extends Message> void onByVersion(
+      String method, Parser<Q> parser, BiFunction<Q, ClientVersion, Message> handler) {
+    methods.put(method, call -> handler.apply(call.parse(parser), call.clientVersion()));
   }
 
   /** Adds a method of Basalt's own, whose request and answer are bytes. */
