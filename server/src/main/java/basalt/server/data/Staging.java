@@ -15,11 +15,13 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one folder from which the server reads HFiles for HBase's bulk load tool. */
 public final class Staging {
+  private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final int REMEMBERED_LOADS = 1000;
 
   private record Request(Bytes region, DataPlane.StagedFiles files) {}
@@ -56,9 +58,8 @@ public final class Staging {
     }
     try {
       load.run();
-      for (DataPlane.StagedFile file :
-          files.keepsFiles() ? List.<DataPlane.StagedFile>of() : files.files()) {
-        disk.delete(resolve(file.location()));
+      if (!files.keepsFiles()) {
+        files.files().forEach(this::delete);
       }
       own.complete(true);
       return true;
@@ -70,6 +71,17 @@ public final class Staging {
         throw failure;
       }
       return false;
+    }
+  }
+
+  /**
+   * The cells are in place by now, so a failure here must not make the load seem to have failed.
+   */
+  private void delete(DataPlane.StagedFile file) {
+    try {
+      disk.delete(resolve(file.location()));
+    } catch (IOException | BasaltException e) {
+      LOG.warn("Loaded {}, but cannot delete it: {}", file.location(), e.toString());
     }
   }
 
