@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RestoreCommand.class,
       InspectCommand.class,
       VerifyCommand.class,
+      SalvageCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

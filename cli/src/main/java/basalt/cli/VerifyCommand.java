@@ -1,21 +1,17 @@
 package basalt.cli;
 
 import basalt.api.ErrorCode;
-import basalt.cluster.HdfsDisk;
 import basalt.server.Verification;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Disk;
-import basalt.storage.io.LocalDisk;
 import basalt.transfer.BackupFolder;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code basalt verify}. */
@@ -29,20 +25,13 @@ final class VerifyCommand extends Job {
       description = "A folder, or hdfs://NAMENODE/PATH. By default " + Settings.DEFAULT_DATA + ".")
   String folder = Settings.DEFAULT_DATA;
 
-  @Option(
-      names = "--hadoop-config",
-      paramLabel = "DIR",
-      description = "Where core-site.xml and hdfs-site.xml are.")
-  String hadoopConfig = "";
+  @Mixin Folders folders = new Folders();
 
   @Override
   Counts run(Progress progress) throws IOException {
     List<String> damage = new ArrayList<>();
     Counts counts;
-    try (Disk disk =
-        folder.startsWith("hdfs://")
-            ? HdfsDisk.open(folder, hadoopConfig, true, Optional.empty())
-            : LocalDisk.view(Path.of(folder))) {
+    try (Disk disk = folders.open(folder, false)) {
       BackupFolder backups = new BackupFolder(disk, progress);
       if (backups.snapshots().isEmpty()) {
         Verification.Report report =

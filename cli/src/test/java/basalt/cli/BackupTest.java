@@ -1,5 +1,6 @@
 package basalt.cli;
 
+import static basalt.cli.Commands.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
@@ -10,14 +11,12 @@ import basalt.api.admin.Snapshot;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,13 +150,5 @@ class BackupTest {
     byte[] bytes = Files.readAllBytes(file);
     bytes[12] ^= 1;
     Files.write(file, bytes);
-  }
-
-  private static List<Path> files(Path root, String suffix) {
-    try (Stream<Path> all = Files.walk(root)) {
-      return all.filter(file -> file.toString().endsWith(suffix)).toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

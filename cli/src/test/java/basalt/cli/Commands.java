@@ -15,6 +15,7 @@ import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,5 +90,28 @@ record Commands(Path data) {
       throw new UncheckedIOException(e);
     }
     return text.toString().lines().skip(1).toList();
+  }
+
+  /** Returns the files in a tree whose names have an ending, in order. */
+  static List<Path> files(Path root, String suffix) {
+    try (Stream<Path> all = Files.walk(root)) {
+      return all.filter(file -> Files.isRegularFile(file) && file.toString().endsWith(suffix))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static void copy(Path from, Path to) {
+    try {
+      for (Path file : files(from, "")) {
+        Path target = to.resolve(from.relativize(file));
+        Files.createDirectories(target.getParent());
+        Files.copy(file, target);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -69,13 +69,9 @@ class ReleasedDataTest {
     assertAnswers(commands, "restored", release.resolve("restored"));
   }
 
-  private Commands copyOfData(Path release) throws IOException {
-    try (Stream<Path> files = Files.walk(release.resolve("data"))) {
-      for (Path file : files.toList()) {
-        Files.copy(file, folder.resolve(release.relativize(file)));
-      }
-    }
-    return new Commands(folder.resolve("data"));
+  private Commands copyOfData(Path release) {
+    Commands.copy(release.resolve("data"), folder);
+    return new Commands(folder);
   }
 
   private static void assertAnswers(Commands commands, String questions, Path answers)

@@ -191,6 +191,15 @@ public final class HdfsDisk implements Disk {
   }
 
   @Override
+  public <T> T readAgain(String path, Reading<T> reading) throws IOException {
+    try {
+      return HdfsReader.fromAnyReplica(hdfs.getClient(), absolute(path), dataNodes, reading);
+    } catch (FileNotFoundException e) {
+      throw new NoSuchFileException(describe(path));
+    }
+  }
+
+  @Override
   public List<String> list(String folder) throws IOException {
     try {
       return Arrays.stream(hdfs.listStatus(resolve(folder)))
@@ -235,7 +244,7 @@ public final class HdfsDisk implements Disk {
   private String writeBeside(String path, Format format, Consumer<Encoder> body)
       throws IOException {
     String own = path + "." + UUID.randomUUID() + SealedFile.TEMPORARY_SUFFIX;
-    SealedFile.write(this, own, format, body);
+    SealedFile.publish(this, own, format, body);
     return own;
   }
 

@@ -1,21 +1,30 @@
 package basalt.cluster;
 
+import basalt.api.BasaltException;
 import basalt.storage.io.Disk;
+import basalt.storage.io.Format;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.DFSInputStream;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 
 /** A file in HDFS, read from the replicas that are not known to hang. */
 final class HdfsReader implements Disk.Reader {
   private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  private final DFSClient client;
+  private final String path;
   private final FSDataInputStream in;
   private final long size;
   private final DataNodes dataNodes;
@@ -23,10 +32,18 @@ final class HdfsReader implements Disk.Reader {
   /** The stream's own list. It passes over these until no other replica is left. */
   private final Map<DatanodeInfo, DatanodeInfo> avoided;
 
+  private boolean isChecked = true;
+
   private volatile Set<DatanodeInfo> hung = Set.of();
 
   HdfsReader(DFSClient client, String path, DataNodes dataNodes) throws IOException {
-    DFSInputStream stream = client.open(path);
+    this(client, path, dataNodes, client.open(path));
+  }
+
+  private HdfsReader(DFSClient client, String path, DataNodes dataNodes, DFSInputStream stream)
+      throws IOException {
+    this.client = client;
+    this.path = path;
     this.dataNodes = dataNodes;
     in = client.createWrappedInputStream(stream);
     size = stream.getFileLength();
@@ -52,10 +69,65 @@ final class HdfsReader implements Disk.Reader {
     } catch (EOFException e) {
       // A connection to a DataNode has ended, not the file. That is no damage.
       throw new IOException(e.getMessage(), e);
+    } catch (BlockMissingException | ChecksumException e) {
+      // Hadoop says the same of replicas that are out of reach as of those that are all corrupt.
+      if (isChecked && canReadUnchecked(position, length)) {
+        throw Format.damaged("File", path, position, "every replica fails the checksums of HDFS");
+      }
+      throw e;
     }
     if (System.nanoTime() - startNanos > SLOW_NANOS) {
       // So that the other files need not each wait for the same DataNode.
       dataNodes.askInBackground(List.copyOf(avoided.keySet()));
+    }
+  }
+
+  /**
+   * Reads from each replica in turn, until one is sound. HDFS's own checksums are off, since the
+   * reading has better ones: a byte that is wrong next to what it needs does not matter.
+   */
+  static <T> T fromAnyReplica(
+      DFSClient client, String path, DataNodes dataNodes, Disk.Reading<T> reading)
+      throws IOException {
+    Set<DatanodeInfo> holders = new LinkedHashSet<>();
+    for (LocatedBlock block : client.getLocatedBlocks(path, 0, Long.MAX_VALUE).getLocatedBlocks()) {
+      holders.addAll(Arrays.asList(block.getLocations()));
+    }
+    dataNodes.downAmong(holders).forEach(holders::remove);
+    BasaltException damage = null;
+    for (DatanodeInfo holder : holders) {
+      try (HdfsReader replica = unchecked(client, path, dataNodes)) {
+        holders.stream()
+            .filter(other -> !other.equals(holder))
+            .forEach(other -> replica.avoided.put(other, other));
+        return reading.from(replica);
+      } catch (BasaltException e) {
+        damage = Format.requireDamage(e);
+      }
+    }
+    if (damage != null) {
+      throw damage;
+    }
+    try (HdfsReader any = unchecked(client, path, dataNodes)) {
+      return reading.from(any);
+    }
+  }
+
+  private static HdfsReader unchecked(DFSClient client, String path, DataNodes dataNodes)
+      throws IOException {
+    HdfsReader reader =
+        new HdfsReader(
+            client, path, dataNodes, client.open(path, client.getConf().getIoBufferSize(), false));
+    reader.isChecked = false;
+    return reader;
+  }
+
+  private boolean canReadUnchecked(long position, int length) {
+    try (HdfsReader any = unchecked(client, path, dataNodes)) {
+      any.read(position, new byte[length], 0, length);
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 

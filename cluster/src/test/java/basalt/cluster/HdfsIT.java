@@ -3,15 +3,25 @@ package basalt.cluster;
 import static basalt.cluster.Processes.signal;
 import static basalt.cluster.Processes.until;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
 import basalt.storage.Threads;
+import basalt.storage.io.Binary;
+import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
+import basalt.storage.io.Format;
+import basalt.storage.io.SealedFile;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
 import basalt.storage.log.LogReader;
 import basalt.storage.log.Watermark;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -147,6 +157,49 @@ class HdfsIT {
 
   private Disk open(String configFolder) throws IOException {
     return HdfsDisk.open(TestedHdfs.ADDRESS + root, configFolder, true, Optional.empty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anySoundReplicaIsEnoughAndNoneIsDamage(boolean foolsHdfs) throws Exception {
+    Format format = new Format("Sample", "BTST", 1);
+    String text = "a sample of " + UUID.randomUUID();
+    SealedFile.publish(disk, "small", format, out -> out.putText(text));
+    until("it has three replicas", () -> hdfs.replicasWith(text).size() == 3);
+    List<Path> replicas = hdfs.replicasWith(text);
+
+    for (Path replica : replicas.subList(0, 2)) {
+      damage(replica, foolsHdfs);
+    }
+    for (int read = 0; read < 10; read++) {
+      assertThat(SealedFile.<String>read(disk, "small", format, Decoder::getText)).isEqualTo(text);
+    }
+
+    SealedFile.publish(disk, "lost", format, out -> out.putText("lost " + root));
+    until("it has three replicas", () -> hdfs.replicasWith("lost " + root).size() == 3);
+    for (Path replica : hdfs.replicasWith("lost " + root)) {
+      damage(replica, foolsHdfs);
+    }
+    assertThatThrownBy(() -> SealedFile.read(disk, "lost", format, Decoder::getText))
+        .isInstanceOfSatisfying(
+            BasaltException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.DAMAGED));
+  }
+
+  private static void damage(Path replica, boolean foolsHdfs) throws IOException {
+    byte[] bytes = Files.readAllBytes(replica);
+    bytes[12] ^= 1;
+    Files.write(replica, bytes);
+    if (foolsHdfs) {
+      try (DirectoryStream<Path> metas =
+          Files.newDirectoryStream(replica.getParent(), replica.getFileName() + "_*.meta")) {
+        for (Path meta : metas) {
+          // The file is one chunk, whose CRC32C ends the replica's file of checksums.
+          byte[] sums = Files.readAllBytes(meta);
+          ByteBuffer.wrap(sums).putInt(sums.length - 4, Binary.checksum(bytes, 0, bytes.length));
+          Files.write(meta, sums);
+        }
+      }
+    }
   }
 
   private void write() throws Exception {

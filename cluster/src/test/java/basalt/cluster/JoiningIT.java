@@ -118,7 +118,7 @@ class JoiningIT {
   void aFolderOfTheFirstVersionIsUpgradedOnlyOnceItsNodesAreGone() throws Exception {
     ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
     try (HdfsDisk disk = ClusterNode.openDisk(settings(ensemble))) {
-      SealedFile.write(disk, "identity", FIRST_IDENTITY, out -> out.putText("the-id"));
+      SealedFile.publish(disk, "identity", FIRST_IDENTITY, out -> out.putText("the-id"));
       try (CuratorFramework first = connect()) {
         String znode =
             first

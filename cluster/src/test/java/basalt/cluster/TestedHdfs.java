@@ -1,5 +1,7 @@
 package basalt.cluster;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import basalt.cluster.local.NodeProcess;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -133,6 +135,22 @@ final class TestedHdfs implements AutoCloseable {
         "dfs.client.failover.proxy.provider.tested",
         "org.apache.hadoop.hdfs.server.namenode.ha.ObserverReadProxyProvider");
     return writeSite(client, Files.createDirectories(folder.resolve("observed"))).toString();
+  }
+
+  /** Returns the DataNodes' small files of blocks that hold a text. */
+  List<Path> replicasWith(String text) throws IOException {
+    List<Path> found = new ArrayList<>();
+    for (Daemon node : dataNodes) {
+      try (Stream<Path> files = Files.walk(folder.resolve(node.name))) {
+        for (Path file :
+            files.filter(one -> one.toString().matches(".*/finalized/.*blk_\\d+")).toList()) {
+          if (Files.size(file) < 512 && Files.readString(file, ISO_8859_1).contains(text)) {
+            found.add(file);
+          }
+        }
+      }
+    }
+    return found;
   }
 
   /** Returns a stock client. */

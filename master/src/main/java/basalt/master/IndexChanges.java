@@ -74,6 +74,16 @@ public final class IndexChanges {
     return edit.done();
   }
 
+  /** Has all indexes of a table built anew, if it is still there. */
+  public static Change rebuild(Catalog catalog, TableName name) {
+    TableEntry table = catalog.tables().get(name);
+    Edit edit = new Edit(catalog);
+    if (table != null) {
+      edit.put(rebuilding(edit, table, index -> true));
+    }
+    return edit.done();
+  }
+
   /** Gives a table that starts with no rows new indexes like those it names, which are ready. */
   static TableEntry forEmptyTable(Edit edit, TableEntry table) {
     return mapIndexes(table, index -> toBuild(edit, index.schema()).with(null));

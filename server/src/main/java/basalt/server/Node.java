@@ -11,6 +11,7 @@ import basalt.client.Basalt;
 import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
+import basalt.server.control.Salvage;
 import basalt.server.coordination.Coordinator;
 import basalt.server.data.DataService;
 import basalt.server.data.RegionDirectory;
@@ -33,6 +34,8 @@ import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
 import basalt.server.settings.Settings;
 import basalt.storage.Engine;
+import basalt.storage.bulk.SalvageSteps;
+import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
@@ -61,12 +64,14 @@ public final class Node implements AutoCloseable {
   private final Leadership leadership;
   private final Master master;
   private final Backups backups;
+  private final Salvage salvage;
   private final IndexService indexes;
   private final DataService data;
   private final DataPlane plane;
   private final Peers peers;
   private final boolean isInCluster;
   private final EndpointCalls endpoints;
+  private volatile boolean isStarted;
 
   /** Guards {@link #database}, which is made when first asked for, and {@link #isClosed}. */
   private final Object databaseLock = new Object();
@@ -111,7 +116,8 @@ public final class Node implements AutoCloseable {
                 disk,
                 engine,
                 settings.get(Settings.SCRUB_INTERVAL),
-                settings.get(Settings.SCRUB_RATE)));
+                settings.get(Settings.SCRUB_RATE),
+                this::mendSmallFiles));
     hosted =
         new HostedRegions(
             disk,
@@ -134,6 +140,7 @@ public final class Node implements AutoCloseable {
             clock,
             new ObservedChanges(coprocessors, this::database));
     backups = opened.add(new Backups(master, disk));
+    salvage = new Salvage(leadership, disk);
     indexes = opened.add(new IndexService(engine, this::database, clock, coordinator::checkLease));
     data =
         opened.add(
@@ -152,6 +159,7 @@ public final class Node implements AutoCloseable {
             this::database,
             endpoints);
     leadership.start();
+    isStarted = true;
   }
 
   /**
@@ -258,6 +266,14 @@ public final class Node implements AutoCloseable {
     }
   }
 
+  private void mendSmallFiles() {
+    // A scrub with a very short interval can get here before the node is made.
+    if (isStarted) {
+      hosted.mend();
+      leadership.requestMending();
+    }
+  }
+
   private void filesChanged() {
     fileChanges.incrementAndGet();
     leadership.filesChanged();
@@ -280,8 +296,14 @@ public final class Node implements AutoCloseable {
     }
 
     @Override
-    public Bytes callBackups(String method, Bytes request) throws IOException {
-      return backups.call(method, request);
+    public Bytes callMaster(EndpointCall call) throws IOException {
+      return switch (call.service()) {
+        case SnapshotImage.SERVICE -> backups.call(call.method(), call.request());
+        case SalvageSteps.SERVICE -> salvage.call(call.method(), call.request());
+        default ->
+            throw ErrorCode.UNSUPPORTED.exception(
+                "hbase:meta has no endpoint %s.", Bytes.of(call.service()).brief());
+      };
     }
 
     @Override

@@ -3,28 +3,32 @@ package basalt.server;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
+import basalt.api.admin.ServerName;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
 import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
-import basalt.server.catalog.CatalogStore;
+import basalt.master.placement.ClusterState;
+import basalt.server.catalog.StoredCatalog;
 import basalt.server.node.LogFolders;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.file.StoreFileCheck;
+import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
+import basalt.storage.log.Gap;
 import basalt.storage.log.LogReader;
 import basalt.storage.region.FrozenRegions;
 import basalt.storage.region.Manifests;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
@@ -48,7 +52,7 @@ public final class Verification {
   private final Disk disk;
   private final LongConsumer onFile;
   private final Map<String, Long> whole = new HashMap<>();
-  private final Set<String> wholeLogs = new HashSet<>();
+  private final Set<ServerName> wholeLogs = new HashSet<>();
   private final Set<RegionInfo> wholeRegions = new HashSet<>();
   private final Set<String> damage = new LinkedHashSet<>();
 
@@ -75,22 +79,28 @@ public final class Verification {
 
   /** Leaves out what an earlier pass found whole, so that passes end even on a busy server. */
   private void pass() throws IOException {
-    for (String log : LogFolders.list(disk)) {
-      if (!wholeLogs.contains(log) && attempt(() -> checkLog(log))) {
-        wholeLogs.add(log);
-      }
+    StoredCatalog stored;
+    try {
+      stored = StoredCatalog.read(disk);
+    } catch (NoSuchFileException e) {
+      damage.add(e.getFile() + " is missing.");
+      return;
     }
-    attempt(() -> checkRegions(loadCatalog()));
-  }
-
-  private Catalog loadCatalog() throws IOException {
-    return new CatalogStore(disk)
-        .load()
-        .orElseThrow(
-            () ->
-                ErrorCode.INVALID_ARGUMENT.exception(
-                    "%s holds neither a database nor backups.", disk.describe("")))
-        .catalog();
+    damage.addAll(stored.damage());
+    ClusterState state = stored.state();
+    if (attempt(stored::requireWhole) && state == null) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "%s holds neither a database nor backups.", disk.describe(""));
+    }
+    if (state != null) {
+      for (ServerName node : LogFolders.neededBy(state).toList()) {
+        int known = damage.size();
+        if (!wholeLogs.contains(node) && attempt(() -> checkLog(node)) && damage.size() == known) {
+          wholeLogs.add(node);
+        }
+      }
+      checkRegions(state.catalog());
+    }
   }
 
   private void checkRegions(Catalog catalog) throws IOException {
@@ -106,7 +116,9 @@ public final class Verification {
               () -> {
                 FrozenRegions frozen =
                     FrozenRegions.of(manifests, List.of(region), familiesOf(layout));
-                if (checkFiles(frozen.files(catalog.clusterId()))) {
+                Optional<String> ofCopy = manifests.damageOf(region);
+                ofCopy.ifPresent(damage::add);
+                if (checkFiles(frozen.files(catalog.clusterId())) && ofCopy.isEmpty()) {
                   wholeRegions.add(region);
                 }
               });
@@ -123,20 +135,21 @@ public final class Verification {
         .toList();
   }
 
-  private void checkLog(String folder) throws IOException {
-    if (!disk.isShared()) {
-      LogReader.replay(disk, folder, record -> {});
-      return;
-    }
-    // HDFS does not know the length of the newest segment until its writer is fenced.
-    for (String name :
-        disk.list(folder).stream()
-            .filter(one -> one.endsWith(".log"))
-            .sorted(Comparator.reverseOrder())
-            .skip(1)
-            .toList()) {
-      LogReader.readSegment(disk, folder + "/" + name, record -> {});
-    }
+  private void checkLog(ServerName node) throws IOException {
+    String folder = LogFolders.of(node);
+    String fenced = folder + Disk.FENCED_SUFFIX;
+    LogReader.check(
+        disk,
+        disk.list(fenced).isEmpty() ? folder : fenced,
+        new LogReader.Listener() {
+          @Override
+          public void onRecord(Decoder record) {}
+
+          @Override
+          public void onGap(Gap gap) {
+            damage.add(gap.damage().getMessage());
+          }
+        });
   }
 
   private boolean checkFiles(List<SnapshotImage.File> files) throws IOException {

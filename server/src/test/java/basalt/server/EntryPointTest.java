@@ -38,6 +38,7 @@ import basalt.api.schema.TableSchema;
 import basalt.server.EntryRules.Role;
 import basalt.server.security.AuditLog;
 import basalt.server.security.Logins;
+import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.wire.Errors;
 import basalt.wire.client.Deadline;
@@ -189,7 +190,10 @@ class EntryPointTest {
                           .split("\\.", -1);
                   return databases
                       .get(role)
-                      .table(name.equals(SnapshotImage.SERVICE) ? TableName.META : TABLE)
+                      .table(
+                          List.of(SnapshotImage.SERVICE, SalvageSteps.SERVICE).contains(name)
+                              ? TableName.META
+                              : TABLE)
                       .invoke(ROW, parts[0], parts[1], request);
                 }));
   }

@@ -98,7 +98,7 @@ final class EntryRules {
           rule(READERS, "BasaltIndex.Read"),
           rule(WRITERS, "MultiRowMutationService BasaltBulkLoad"),
           rule(EXECUTORS, "SomeOtherService"),
-          rule(GLOBAL_ADMINS, "BasaltBackup"),
+          rule(GLOBAL_ADMINS, "BasaltBackup BasaltSalvage"),
           rule(Set.of(), "BasaltIndex.Apply BasaltStagedFiles"));
 
   /** The methods of all services of the RPC port. */

@@ -1,6 +1,7 @@
 package basalt.storage;
 
 import basalt.api.BasaltException;
+import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.BlockCache;
@@ -8,11 +9,13 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
+import basalt.storage.io.FileWork;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
 import basalt.storage.region.Indexing;
 import basalt.storage.region.LargeWrites;
+import basalt.storage.region.Manifests;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionFiles;
 import basalt.storage.region.RegionSpec;
@@ -25,11 +28,13 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The regions of one server and what they share: the log, the memory budget and the cache. Safe for
@@ -37,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine implements Closeable {
 
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final int TICKS_PER_ROUND = 5;
 
   private final Map<Long, Region> regions = new ConcurrentHashMap<>();
@@ -64,7 +70,13 @@ public final class Engine implements Closeable {
             workers.flushes(),
             () -> regions.values().forEach(Region::voidPendingWrites));
     MemoryBudget budget = new MemoryBudget(settings.memtableBytes());
-    housekeeper = new Housekeeper(regions.values(), log, budget, settings.logBytes());
+    housekeeper =
+        new Housekeeper(
+            regions.values(),
+            log,
+            budget,
+            new FlushRoom(disk, log, budget, settings.logSegmentBytes()),
+            settings.logBytes());
     resources =
         new Resources(
             disk,
@@ -194,11 +206,21 @@ public final class Engine implements Closeable {
     return resources.tasks();
   }
 
-  /** Returns the size of each store file of the open regions, by path. */
-  public Map<String, Long> storeFiles() {
-    return regions.values().stream()
-        .flatMap(Region::storeFiles)
-        .collect(Collectors.toMap(StoreFile::path, StoreFile::sizeBytes, (first, same) -> first));
+  /** Returns the store files of the open regions, each once. They are not held for the caller. */
+  public List<StoreFile> storeFiles() {
+    return regions.values().stream().flatMap(Region::storeFiles).distinct().toList();
+  }
+
+  /** Returns why all writes are refused, if they are. */
+  public Optional<BasaltException> refusal() {
+    return housekeeper.refusal();
+  }
+
+  /** Has each open region write a new manifest, unless both copies of its newest are sound. */
+  public void mendManifests() throws IOException {
+    List<Region> open = List.copyOf(regions.values());
+    Manifests manifests = new Manifests(resources.disk());
+    FileWork.forEach(resources.disk(), open, region -> region.mendManifest(manifests));
   }
 
   /** Returns those figures that are about memtables and the cache. */
@@ -241,7 +263,23 @@ public final class Engine implements Closeable {
         regions.values().stream()
             .anyMatch(region -> region.oldestSegmentNeeded() != Long.MAX_VALUE);
     regions.values().forEach(Region::close);
+    List<RegionInfo> closed = regions.values().stream().map(Region::info).toList();
     regions.clear();
     resources.log().close(isLogNeeded);
+    if (!resources.disk().isShared()) {
+      deleteSupersededManifests(closed);
+    }
+  }
+
+  /** No sweep follows the last flush, and an older manifest must not stand in for a lost one. */
+  private void deleteSupersededManifests(List<RegionInfo> closed) {
+    Manifests manifests = new Manifests(resources.disk());
+    for (RegionInfo region : closed) {
+      try {
+        manifests.deleteSuperseded(region);
+      } catch (IOException | BasaltException e) {
+        LOG.debug("The next start deletes the old manifests of {}", region, e);
+      }
+    }
   }
 }

@@ -37,9 +37,16 @@ final class Housekeeper implements Throttle {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final int MAX_POLLS = 1500;
 
+  /** With less than this to write, the disk counts as full. */
+  private static final int LEAST_ROOM_BYTES = 64 << 10;
+
+  /** By then flushing has freed what it can, so writers need not wait to be refused. */
+  private static final int ROUNDS_UNTIL_FULL = 6;
+
   private final Collection<Region> regions;
   private final Log log;
   private final MemoryBudget budget;
+  private final FlushRoom room;
   private final long maxLogBytes;
   private final Pace pace = new Pace(System.nanoTime());
   private final ReentrantLock relieving = new ReentrantLock();
@@ -47,7 +54,12 @@ final class Housekeeper implements Throttle {
   /** The memory that was in use at the last look for regions to flush. */
   private volatile long lookedAtBytes;
 
-  Housekeeper(Collection<Region> regions, Log log, MemoryBudget budget, long maxLogBytes) {
+  /** The rounds in a row that have found no room on the disk. */
+  private volatile int roundsWithoutRoom;
+
+  Housekeeper(
+      Collection<Region> regions, Log log, MemoryBudget budget, FlushRoom room, long maxLogBytes) {
+    this.room = room;
     this.regions = regions;
     this.log = log;
     this.budget = budget;
@@ -64,6 +76,9 @@ final class Housekeeper implements Throttle {
     for (int polls = 0; !tryAdmit(region, bytes); polls++) {
       if (!mayBlock) {
         throw WouldBlock.SIGNAL;
+      }
+      if (!room.hasRoomFor(bytes) && !makeRoom(bytes) && (polls == MAX_POLLS || isDiskFull())) {
+        throw room.refusal();
       }
       if (isMemoryFull() || region.pressure() == 1) {
         relieveMemory();
@@ -84,7 +99,27 @@ final class Housekeeper implements Throttle {
             Throttle.memoryPressure(budget.unflushedBytes(), budget.limitBytes()),
             region.pressure());
     return !log.isCongested()
+        && room.hasRoomFor(bytes)
         && (pressure == 0 || (pressure < 1 && pace.tryTake(bytes, pressure, System.nanoTime())));
+  }
+
+  /** Returns whether the disk has room. If not, it starts the flushes that free the log. */
+  private boolean makeRoom(int bytes) {
+    room.measure();
+    if (room.hasRoomFor(bytes)) {
+      return true;
+    }
+    regions.forEach(Region::requestFlushIfIdle);
+    return false;
+  }
+
+  private boolean isDiskFull() {
+    return roundsWithoutRoom == ROUNDS_UNTIL_FULL;
+  }
+
+  /** Returns why writes are refused, if they are. */
+  Optional<BasaltException> refusal() {
+    return isDiskFull() ? Optional.of(room.refusal()) : log.failure();
   }
 
   private void checkFlushes() {
@@ -116,6 +151,8 @@ final class Housekeeper implements Throttle {
     } catch (IOException e) {
       LOG.warn("Cannot retire old log segments yet: {}", e.toString());
     }
+    int rounds = makeRoom(LEAST_ROOM_BYTES) ? 0 : roundsWithoutRoom + 1;
+    roundsWithoutRoom = Math.min(ROUNDS_UNTIL_FULL, rounds);
   }
 
   private void relieveMemory() {

@@ -3,9 +3,14 @@ package basalt.storage;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
+import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
+import basalt.storage.io.Decoder;
 import basalt.storage.io.FileWork;
+import basalt.storage.io.Format;
 import basalt.storage.log.LogReader;
+import basalt.storage.region.Loss;
 import basalt.storage.region.Manifests;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionSpec;
@@ -45,9 +50,9 @@ final class Takeover {
     specs.forEach(spec -> logsByRegion.put(spec.info().id(), logsOf.apply(spec)));
     logsByRegion.values().stream().flatMap(List::stream).distinct().forEach(this::fence);
     Manifests manifests = new Manifests(resources.disk());
-    specs.forEach(spec -> open(spec, manifests));
-    replayLogs();
     try {
+      FileWork.forEach(resources.disk(), specs, spec -> open(spec, manifests));
+      replayLogs();
       FileWork.forEach(resources.disk(), List.copyOf(opened.values()), this::claim);
     } catch (IOException e) {
       fail(List.copyOf(opened.keySet()), e);
@@ -103,14 +108,31 @@ final class Takeover {
         resources
             .tasks()
             .start(NodeStatus.Task.Kind.RECOVERY, regions.size() + " regions from " + log)) {
+      Map<RegionInfo, Long> sequences = new HashMap<>();
+      regions.values().forEach(region -> sequences.put(region.info(), region.lastSequence()));
+      List<Loss> losses;
       try (Replay replay =
           new Replay(regions, resources.budget().limitBytes() / 32, this::flushIfMemoryIsShort)) {
-        LogReader.replay(
-            resources.disk(),
-            requireNonNull(fencedFolders.get(log)),
-            replay::add,
-            share -> task.advance(share, 1));
+        losses =
+            LogLosses.replay(
+                resources.disk(),
+                requireNonNull(fencedFolders.get(log)),
+                sequences,
+                new LogReader.Listener() {
+                  @Override
+                  public void onRecord(Decoder record) {
+                    replay.add(record);
+                  }
+
+                  @Override
+                  public void onProgress(double share) {
+                    task.advance(share, 1);
+                  }
+                });
         replay.finish();
+      }
+      for (Loss loss : losses) {
+        fail(List.of(loss.region().id()), ErrorCode.DAMAGED.exception("%s", loss.cause()));
       }
     } catch (IOException | BasaltException e) {
       fail(regions.keySet(), e);
@@ -140,7 +162,9 @@ final class Takeover {
 
   private void fail(Collection<Long> regionIds, Exception cause) {
     for (long id : regionIds) {
-      failures.put(id, BasaltException.from(cause));
+      BasaltException failure = BasaltException.from(cause);
+      failures.putIfAbsent(
+          id, failure.code() == ErrorCode.DAMAGED ? Format.withRemedy(failure) : failure);
       Region region = opened.remove(id);
       if (region != null) {
         region.close();

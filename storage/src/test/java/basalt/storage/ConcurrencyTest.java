@@ -62,7 +62,7 @@ class ConcurrencyTest {
         Sweeper sweeper = new Sweeper(disk);
         while (!writers.isDone()) {
           total(engine);
-          sweeper.delete(sweeper.find(List.of(INFO), region -> 1));
+          sweeper.delete(sweeper.find(List.of(INFO), region -> 1).garbage());
         }
         writers.get();
         assertThat(engine.region(INFO.id()).stats().flushedSequence()).isPositive();

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
 import basalt.storage.io.Disk;
@@ -16,6 +18,8 @@ import basalt.storage.region.RegionSpec;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,12 +63,32 @@ class DamageTest {
   }
 
   @Test
-  void everyByteOfAManifestIsChecked() throws IOException {
+  void everyByteOfAManifestIsCheckedAndEitherCopyIsEnough() throws IOException {
     TestTable table = filled(FamilySchema.of("f"));
     table.flush();
     table.sweep();
     String path = table.files(".manifest").get(0);
-    assertEveryFlipIsReported(table, path, table.disk.content(path).length);
+    int length = table.disk.content(path).length;
+    assertThat(flipsThatAreReported(table, path, length)).isZero();
+    assertThat(flipsThatAreReported(table, path + ".copy", length)).isZero();
+    table.disk.flipBit(path + ".copy", 0);
+    assertEveryFlipIsReported(table, path, length);
+  }
+
+  @Test
+  void aRegionWritesAnewAManifestThatIsDamaged() throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    table.restart();
+    List<Cell> cells = table.scan(Scan.ALL);
+    table.disk.flipBit(table.files(".manifest").get(0), 9);
+    table.restart();
+    table.idle(5);
+    table.sweep();
+    table.disk.delete(table.files(".manifest.copy").get(0));
+    table.disk.flipBit(table.files(".manifest").get(0), 9);
+    table.engine.mendManifests();
+    table.restart();
+    assertThat(table.scan(Scan.ALL)).isEqualTo(cells);
   }
 
   @Test
@@ -74,8 +98,52 @@ class DamageTest {
     assertThat(table.files(".log")).hasSizeGreaterThan(1);
     for (String path : table.files(".log")) {
       String content = new String(table.disk.content(path), ISO_8859_1);
-      assertEveryFlipIsReported(table, path, content.lastIndexOf("value") + 1);
+      int reported = flipsThatAreReported(table, path, content.lastIndexOf("value") + 1);
+      // Headers are made up for. Records, whose values are 60 bytes, are not.
+      assertThat(reported).isGreaterThan(content.split("value", -1).length * 4);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"first", "last", "all", "tail"})
+  void theLossOfAnyPartOfALogIsReported(String part) throws IOException {
+    TestTable table = filled(FamilySchema.of("f"));
+    table.idle(2);
+    table.disk.syncFolder("marks/log/0");
+    List<String> segments = table.files(".log");
+    String last = segments.get(segments.size() - 1);
+    assertThat(segments).hasSizeGreaterThan(1);
+    switch (part) {
+      case "first" -> table.disk.delete(segments.get(0));
+      case "last" -> table.disk.delete(last);
+      case "tail" -> {
+        String content = new String(table.disk.content(last), ISO_8859_1);
+        table.disk.setContent(
+            last, Arrays.copyOf(table.disk.content(last), content.lastIndexOf("value")));
+      }
+      default -> {
+        for (String segment : segments) {
+          table.disk.delete(segment);
+        }
+      }
+    }
+    table.disk.syncFolder("log/0");
+    assertThatThrownBy(table::cutPower).hasMessageContainingAll("Log segment log/0/", "salvage");
+  }
+
+  @Test
+  void newerFilesAreStillMergedBesideADamagedOne() throws IOException {
+    TestTable table = filled(FamilySchema.of("f").with("BLOCKCACHE", "false"));
+    table.flush();
+    table.disk.flipBit(table.files(".store").get(0), 100);
+    assertThatThrownBy(() -> table.scan(Scan.ALL)).hasMessageContaining("damaged");
+    for (int i = 0; i < 60; i++) {
+      table.put("z" + i, "f", "q", "v");
+      table.flush();
+      table.workers.settle();
+    }
+    assertThat(table.engine.storeFiles()).hasSizeLessThan(6);
+    assertThat(table.scan(Scan.of(KeyRange.prefix(Bytes.of("z"))))).hasSize(60);
   }
 
   @Test
@@ -94,9 +162,8 @@ class DamageTest {
   @ValueSource(strings = {".store", ".manifest"})
   void aMissingFileIsReported(String suffix) throws IOException {
     TestTable table = filled(FamilySchema.of("f"));
-    table.flush();
-    table.sweep();
     table.engine.close();
+    table.disk.delete(table.files(suffix).get(0) + ".copy");
     table.disk.delete(table.files(suffix).get(0));
     assertThatThrownBy(
             () -> {
@@ -128,23 +195,39 @@ class DamageTest {
   }
 
   private static void assertEveryFlipIsReported(TestTable table, String path, int length) {
+    assertThat(flipsThatAreReported(table, path, length)).isEqualTo(length);
+  }
+
+  /** Any other flip must leave every cell as it was. */
+  private static int flipsThatAreReported(TestTable table, String path, int length) {
     ForgetfulDisk sound = table.disk;
+    int reported = 0;
     for (int offset = 0; offset < length; offset++) {
       table.disk = sound.reboot();
       table.disk.flipBit(path, offset);
+      List<Cell> found = new ArrayList<>();
       Throwable thrown =
           catchThrowable(
               () -> {
                 table.open();
-                table.scan(Scan.ALL);
+                found.addAll(table.scan(Scan.ALL));
               });
+      if (thrown == null) {
+        assertThat(found)
+            .as("%s at %d", path, offset)
+            .hasSize(12)
+            .allMatch(cell -> cell.value().equals(Bytes.of("value".repeat(12))));
+        continue;
+      }
       assertThat(thrown)
           .as("%s at %d", path, offset)
           .hasMessageContaining(path)
           .hasMessageContaining("at offset");
       assertThat(((BasaltException) thrown).code()).isEqualTo(ErrorCode.DAMAGED);
+      reported++;
     }
     table.disk = sound;
+    return reported;
   }
 
   @Test

@@ -9,11 +9,15 @@ import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
+import basalt.storage.file.StoreFile;
+import basalt.storage.file.StoreFileSalvage;
 import basalt.storage.io.ForgetfulDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A small database whose files a fuzzer can edit. Opening it must then give its data, or report
@@ -43,6 +47,7 @@ public final class DamagedFolder {
     table.idle(2);
     expected = table.scan(Scan.ALL);
     paths = table.files(suffix);
+    table.disk.syncFolder("marks/log/0");
     sound = table.disk;
   }
 
@@ -58,11 +63,19 @@ public final class DamagedFolder {
     try {
       table.open();
       List<Cell> found = table.scan(Scan.ALL);
-      // With its end destroyed, seal and all, a log cannot be told from one that a crash cut short.
-      boolean mayLoseTail = paths.get(0).endsWith(".log") && found.size() % 2 == 0;
-      assertThat(found).isEqualTo(mayLoseTail ? expected.subList(0, found.size()) : expected);
+      assertThat(found).isEqualTo(expected);
     } catch (BasaltException e) {
       assertThat(e.code()).as(e.getMessage()).isEqualTo(ErrorCode.DAMAGED);
+      for (StoreFile file :
+          paths.get(0).endsWith(".store") ? table.engine.storeFiles() : List.<StoreFile>of()) {
+        Set<Bytes> values = expected.stream().map(Cell::value).collect(Collectors.toSet());
+        StoreFileSalvage.read(
+            table.disk,
+            file.path(),
+            file.sizeBytes(),
+            file.summary(),
+            cell -> assertThat(values).contains(cell.copyValue()));
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionSpec;
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,12 @@ class TasksTest {
               if (engine != null) {
                 seen.addAll(engine.tasks().list());
               }
-              Object result = method.invoke(target, arguments);
+              Object result;
+              try {
+                result = method.invoke(target, arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
               return method.getReturnType() == Disk.Writer.class
                   ? watched(Disk.Writer.class, result)
                   : result;

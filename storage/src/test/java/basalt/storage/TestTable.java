@@ -102,7 +102,7 @@ final class TestTable implements AutoCloseable {
 
   void open() throws IOException {
     workers = new ManualWorkers(seed + lastId);
-    List<String> formerLogs = logs.stream().filter(log -> !disk.list(log).isEmpty()).toList();
+    List<String> formerLogs = List.copyOf(logs);
     logs.add("log/" + logs.size());
     engine = Engine.open(disk, clock, settings, logs.get(logs.size() - 1), () -> {}, workers);
     for (BasaltException failure : engine.host(specs(), spec -> formerLogs).values()) {
@@ -136,7 +136,7 @@ final class TestTable implements AutoCloseable {
 
   void sweep() throws IOException {
     Sweeper sweeper = new Sweeper(disk);
-    sweeper.delete(sweeper.find(regions, region -> 0));
+    sweeper.delete(sweeper.find(regions, region -> 0).garbage());
   }
 
   Region regionOf(Bytes row) {

@@ -4,7 +4,6 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.api.TableName;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Decoder;
@@ -13,7 +12,6 @@ import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +36,6 @@ public final class BackupFolder {
 
   private static final String SUFFIX = ".backup";
   private static final String FILES = "files";
-
-  /** Checking a large file takes a while. */
-  private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
   private final Disk disk;
   private final Progress progress;
@@ -88,7 +83,7 @@ public final class BackupFolder {
       if (damageOf(file).isEmpty()) {
         counts.add(PRESENT, 1);
       } else {
-        download(database, file, counts);
+        downloadOrExplain(database, snapshot, file, counts);
       }
     }
     if (counts.get(COPIED) > 0) {
@@ -98,6 +93,24 @@ public final class BackupFolder {
       SealedFile.publish(disk, snapshot + SUFFIX, FORMAT, image::write);
     }
     return counts;
+  }
+
+  /** If the copy fails, has the server read its own file, so that it knows of any damage too. */
+  private void downloadOrExplain(
+      Database database, String snapshot, SnapshotImage.File file, Counts counts)
+      throws IOException {
+    try {
+      download(database, file, counts);
+    } catch (BasaltException e) {
+      if (e.code().isRetriable()
+          || database.admin().snapshots().stream().noneMatch(one -> one.name().equals(snapshot))) {
+        throw e;
+      }
+      throw new SalvageCalls(database)
+          .check(file.path(), file.sizeBytes())
+          .map(damage -> Format.withRemedy(ErrorCode.DAMAGED.exception("%s", damage)))
+          .orElse(e);
+    }
   }
 
   private void download(Database database, SnapshotImage.File file, Counts counts)
@@ -127,7 +140,7 @@ public final class BackupFolder {
           e.code(),
           "The copy of the database's "
               + file.path()
-              + " is not whole. Run 'basalt verify' on the database. "
+              + " is not whole. Run this again. "
               + e.getMessage(),
           e);
     }
@@ -225,10 +238,6 @@ public final class BackupFolder {
   }
 
   private static Bytes call(Database database, String method, Consumer<Encoder> request) {
-    return BasaltException.await(
-        database
-            .table(TableName.META)
-            .withTimeout(TIMEOUT)
-            .invoke(Bytes.EMPTY, SnapshotImage.SERVICE, method, Encoder.encode(request)));
+    return MasterEndpoint.call(database, SnapshotImage.SERVICE, method, request);
   }
 }

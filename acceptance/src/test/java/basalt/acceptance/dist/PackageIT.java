@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -107,6 +108,20 @@ class PackageIT {
   }
 
   @Test
+  void aCodecThatCannotBeLoadedIsRefusedAtOnceAndStopsNoFlush() throws Exception {
+    String shell = " | basalt shell --data data 2>&1";
+    String unusable = " | JAVA_OPTS=-Djava.io.tmpdir=/dev/null basalt shell --data data 2>&1";
+    for (String codec : List.of("SNAPPY", "ZSTD")) {
+      String create = "echo \"create '%s', {NAME => 'f', COMPRESSION => '%1$s'}\"".formatted(codec);
+      assertThat(bash(create + unusable + " || true"))
+          .contains("Compression " + codec + " does not work here", "noexec");
+      bash(create + shell);
+      bash("echo \"put '%s', 'r', 'f:q', 'v' * 500; flush '%1$s'\"".formatted(codec) + unusable);
+      assertThat(bash("echo \"count '%s'\"".formatted(codec) + shell)).contains("1 row(s)");
+    }
+  }
+
+  @Test
   void statusFailsOnceTheScrubHasFoundDamage() throws Exception {
     try (ServerProcess server = basalt.serve(work, "scrub.interval=50ms")) {
       String connect = "--connect=localhost:" + server.ports().rpc();
@@ -125,7 +140,7 @@ class PackageIT {
     }
     assertThat(Files.readAllLines(work.resolve("server.log")))
         .noneMatch(line -> line.startsWith("\t"))
-        .anyMatch(line -> line.contains("The scrub found damage"));
+        .anyMatch(line -> line.contains("ERROR") && line.contains(".store is damaged"));
   }
 
   @Test

@@ -79,7 +79,14 @@ public final class Committer {
     }
     Set<TableName> changed =
         state().tablesUnlike(before).stream().map(TableEntry::name).collect(Collectors.toSet());
-    confirm(affected, region -> changed.contains(region.table()));
+    // A region that cannot be opened must not keep its table from being disabled and replaced.
+    Map<TableName, TableEntry> tables = state().catalog().tables();
+    confirm(
+        affected,
+        region -> {
+          TableEntry table = tables.get(region.table());
+          return changed.contains(region.table()) && table != null && table.isOnline(region);
+        });
     return before.catalog();
   }
 

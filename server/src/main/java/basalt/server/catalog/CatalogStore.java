@@ -1,20 +1,17 @@
 package basalt.server.catalog;
 
-import basalt.api.ErrorCode;
 import basalt.master.placement.ClusterState;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.FileWork;
 import basalt.storage.io.Format;
-import basalt.storage.io.SealedFile;
+import basalt.storage.io.Mark;
+import basalt.storage.io.MirroredFile;
+import basalt.storage.io.SetAside;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,50 +19,30 @@ import org.slf4j.LoggerFactory;
 /**
  * Keeps the master's state in {@code catalog/}: whole in {@code EPOCH-NUMBER.catalog}, and each
  * later commit as a {@code .change} with the next number. The newest whole file counts, with the
- * changes after it. One thread at a time.
+ * changes after it. Safe for many threads.
  *
  * <p>An epoch starts with the whole file number 1, which only one master can publish. Whatever a
  * former master writes after that has a lower epoch, and never counts.
+ *
+ * <p>Each file is a {@link MirroredFile}, and a {@link Mark} names the newest.
  *
  * <p>On a local disk, the file {@code catalog/reserve} only takes up space. A commit that fails
  * gives it up and tries again, so that a table can still be dropped when the disk is full.
  */
 public final class CatalogStore {
   private static final Logger LOG = LoggerFactory.getLogger(CatalogStore.class);
-  private static final Format FORMAT = new Format("Catalog", "BCAT", 2);
+
   private static final Format RESERVE_FORMAT = new Format("Reserve", "BRSV", 1);
-  private static final String FOLDER = "catalog";
+  private static final String FOLDER = CatalogName.FOLDER;
   private static final String RESERVE = FOLDER + "/reserve";
-  private static final Pattern NAME = Pattern.compile("(\\d{1,18})-(\\d{1,18})\\.(catalog|change)");
+
   private static final int SPARE_BYTES = 64 << 10;
 
   /** Bounds the files that a new master must read. */
   private static final int MAX_CHANGES = 32;
 
-  /** The folder of regions, in which all that the catalog does not name is deleted. */
-  private static final String DATA_FOLDER = "data";
-
-  private record Name(long epoch, long number, boolean isWhole) implements Comparable<Name> {
-    static Name of(Matcher parts) {
-      return new Name(
-          Long.parseLong(parts.group(1)),
-          Long.parseLong(parts.group(2)),
-          parts.group(3).equals("catalog"));
-    }
-
-    String path() {
-      return FOLDER + "/" + epoch + "-" + number + (isWhole ? ".catalog" : ".change");
-    }
-
-    @Override
-    public int compareTo(Name other) {
-      return Comparator.comparingLong(Name::epoch)
-          .thenComparingLong(Name::number)
-          .compare(this, other);
-    }
-  }
-
   private final Disk disk;
+  private final Mark mark;
 
   /** What the disk is known to hold. Nothing after a failure, so that the next commit is whole. */
   private @Nullable ClusterState committed;
@@ -81,49 +58,35 @@ public final class CatalogStore {
 
   public CatalogStore(Disk disk) {
     this.disk = disk;
+    mark = new Mark(disk, FOLDER);
   }
 
   /** Reads the state. There is none only in a new database. */
   public Optional<ClusterState> load() throws IOException {
-    List<Name> names =
-        disk.list(FOLDER).stream()
-            .map(NAME::matcher)
-            .filter(Matcher::matches)
-            .map(Name::of)
-            .sorted()
-            .toList();
-    Optional<Name> whole = names.stream().filter(Name::isWhole).max(Comparator.naturalOrder());
-    if (whole.isEmpty()) {
-      if (!names.isEmpty() || !disk.list(DATA_FOLDER).isEmpty()) {
-        throw ErrorCode.DAMAGED.exception(
-            "%s has files, but there is no catalog in %s. Restore it from a backup, or use an empty"
-                + " data folder.",
-            disk.describe(""), disk.describe(FOLDER));
-      }
-      return Optional.empty();
-    }
-    Name last = whole.get();
-    ClusterState state = read(last, StateCodec.NOTHING);
-    for (Name name : names.subList(names.indexOf(last) + 1, names.size())) {
-      if (!name.equals(new Name(last.epoch(), last.number() + 1, false))) {
-        throw FORMAT.damaged(disk.describe(name.path()), 0, "the file before it is missing");
-      }
-      state = read(name, state);
-      last = name;
-    }
-    return Optional.of(state);
+    StoredCatalog stored = StoredCatalog.read(disk);
+    Optional<ClusterState> state = stored.requireWhole();
+    stored.damage().forEach(damage -> LOG.warn("{}", damage));
+    return state;
   }
 
-  private ClusterState read(Name name, ClusterState earlier) throws IOException {
-    return SealedFile.read(disk, name.path(), FORMAT, in -> StateCodec.read(in, earlier));
+  /** Writes the state anew, whole, unless each of its files is on the disk twice, and sound. */
+  public synchronized void mend() throws IOException {
+    ClusterState state = committed;
+    if (state != null) {
+      StoredCatalog stored = StoredCatalog.read(disk);
+      if (!stored.isTwice() || stored.loss() != null) {
+        committed = null;
+        commit(state);
+      }
+    }
   }
 
   /**
    * Makes this the state, durably. After a failure a restart may find either it or the one before,
    * until a later commit succeeds.
    */
-  public void commit(ClusterState state) throws IOException {
-    Name name;
+  public synchronized void commit(ClusterState state) throws IOException {
+    CatalogName name;
     try {
       name = publish(state);
     } catch (IOException e) {
@@ -140,24 +103,30 @@ public final class CatalogStore {
       if (name.isWhole()) {
         deleteBefore(name);
       }
-      keepReserve(2 * storedBytes + SPARE_BYTES);
+      if (name.number() == 1 || !mark.raise(name.numbers())) {
+        mark.write(name.numbers(), out -> {});
+      }
+      keepReserve(4 * storedBytes + SPARE_BYTES);
     } catch (IOException e) {
       LOG.warn(
           "Could not tidy {}; a later change tries again: {}", disk.describe(FOLDER), e.toString());
     }
   }
 
-  private Name publish(ClusterState state) throws IOException {
+  private CatalogName publish(ClusterState state) throws IOException {
     boolean beginsEpoch = state.catalog().epoch() != epoch;
     ClusterState earlier = beginsEpoch || changes == MAX_CHANGES ? null : committed;
     // A failed attempt may have taken its name, so within an epoch no number is used twice.
-    Name name = new Name(state.catalog().epoch(), beginsEpoch ? 1 : ++lastNumber, earlier == null);
+    CatalogName name =
+        new CatalogName(state.catalog().epoch(), beginsEpoch ? 1 : ++lastNumber, earlier == null);
     Encoder body = new Encoder();
     StateCodec.write(body, earlier == null ? StateCodec.NOTHING : earlier, state);
     committed = null;
-    String temporary = name.path() + "." + UUID.randomUUID() + SealedFile.TEMPORARY_SUFFIX;
-    SealedFile.write(
-        disk, name.path(), temporary, FORMAT, out -> out.putRaw(body.array(), 0, body.size()));
+    CatalogName.FILE.write(
+        disk,
+        name.path(),
+        "." + UUID.randomUUID(),
+        out -> out.putRaw(body.array(), 0, body.size()));
     disk.syncFolder(FOLDER);
     committed = state;
     epoch = name.epoch();
@@ -167,18 +136,18 @@ public final class CatalogStore {
     return name;
   }
 
-  private void deleteBefore(Name whole) throws IOException {
-    List<String> older = new ArrayList<>();
-    for (String file : disk.list(FOLDER)) {
-      Matcher parts = NAME.matcher(file);
-      // Temporary files too, which start with the name that they were to get.
-      if (parts.lookingAt()
-          && Name.of(parts).compareTo(whole) <= 0
-          && !whole.path().equals(FOLDER + "/" + file)) {
-        older.add(FOLDER + "/" + file);
-      }
-    }
-    FileWork.forEach(disk, older, disk::delete);
+  private void deleteBefore(CatalogName whole) throws IOException {
+    List<String> older =
+        disk.list(FOLDER).stream()
+            .filter(file -> !CatalogName.parse(file).equals(Optional.of(whole)))
+            .filter(
+                file ->
+                    CatalogName.parseStart(file)
+                        .filter(name -> name.compareTo(whole) <= 0)
+                        .isPresent())
+            .map(file -> FOLDER + "/" + file)
+            .toList();
+    FileWork.forEach(disk, older, new SetAside(disk)::remove);
   }
 
   private void keepReserve(int neededBytes) throws IOException {

@@ -85,11 +85,7 @@ public final class Backups implements Closeable {
   }
 
   private Bytes read(String path, long offset) throws IOException {
-    if (!FrozenRegions.isStoreFile(path)) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "'%s' is not a store file.", Bytes.of(path).brief());
-    }
-    try (Disk.Reader file = disk.open(path)) {
+    try (Disk.Reader file = disk.open(requireStoreFile(path))) {
       byte[] chunk =
           new byte
               [(int)
@@ -102,6 +98,14 @@ public final class Backups implements Closeable {
       throw ErrorCode.SNAPSHOT_NOT_FOUND.exception(
           "%s is gone. Was its snapshot deleted meanwhile?", path);
     }
+  }
+
+  static String requireStoreFile(String path) {
+    if (!FrozenRegions.isStoreFile(path)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "'%s' is not a store file.", Bytes.of(path).brief());
+    }
+    return path;
   }
 
   private Bytes begin(SnapshotEntry source, String placeholder) {

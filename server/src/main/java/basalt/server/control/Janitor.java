@@ -12,24 +12,15 @@ import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
 import basalt.master.SplitPolicy;
 import basalt.master.TableEntry;
-import basalt.master.placement.Committer;
 import basalt.master.placement.LoadPolicy;
-import basalt.master.placement.Placement;
 import basalt.server.coordination.Coordinator;
-import basalt.server.node.LogFolders;
 import basalt.server.node.NodeLink;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
-import basalt.storage.region.Sweeper;
-import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,18 +35,16 @@ final class Janitor {
   /** After a run the thread rests this many times as long, so that changes get their turn. */
   private static final int REST_FACTOR = 4;
 
-  private record Garbage(List<String> files, List<String> logs) {}
-
-  private final Disk disk;
   private final Clock clock;
-  private final Coordinator coordinator;
+
   private final Links links;
   private final Mover mover;
   private final long defaultMaxRegionBytes;
   private final LoadKeeper loadKeeper;
-  private final Sweeper sweeper;
+  private final FileKeeper files;
   private final Chores chores = new Chores("janitor", INTERVAL_MILLIS, REST_FACTOR);
   private final AtomicBoolean filesChanged = new AtomicBoolean(true);
+  private final AtomicBoolean isMendingDue = new AtomicBoolean(true);
   private Map<ServerName, Long> fileChanges = Map.of();
 
   Janitor(
@@ -65,20 +54,29 @@ final class Janitor {
       Links links,
       Mover mover,
       LoadPolicy policy) {
-    this.disk = disk;
+
     this.clock = clock;
-    this.coordinator = coordinator;
+
     this.links = links;
     this.mover = mover;
     defaultMaxRegionBytes = policy.defaultMaxRegionBytes();
     loadKeeper = new LoadKeeper(links, mover, clock, policy);
-    sweeper = new Sweeper(disk);
+    files = new FileKeeper(disk, coordinator, links);
   }
 
   /** Reports that there may be new garbage or larger regions. Never blocks. */
   void filesChanged() {
     filesChanged.set(true);
     wake();
+  }
+
+  void requestMending() {
+    isMendingDue.set(true);
+    filesChanged();
+  }
+
+  FileKeeper files() {
+    return files;
   }
 
   void wake() {
@@ -124,7 +122,14 @@ final class Janitor {
             .forEach(node -> node.regions().forEach(metrics -> splitIfOversized(term, metrics)));
       } finally {
         // Even so: a split may have failed for want of the space that this frees.
-        sweep(term, term.catalog().isOn(Switch.CLEANER));
+        if (!files.sweep(term, term.catalog().isOn(Switch.CLEANER))) {
+          filesChanged.set(true);
+        }
+      }
+      if (isMendingDue.get()) {
+        files.mend(term);
+        isMendingDue.set(false);
+        filesChanged.set(true);
       }
       finished = true;
     } finally {
@@ -132,68 +137,6 @@ final class Janitor {
         filesChanged.set(true); // With no request: the next try comes after a pause.
       }
     }
-  }
-
-  /** Deletes the logs that no region needs, and perhaps the files that nothing names. */
-  synchronized void sweep(Term term, boolean includeFiles) {
-    Garbage garbage = term.committer().betweenChanges(() -> find(term, includeFiles));
-    // Under a later master, a file that was not known here could be in use.
-    coordinator.checkLease();
-    try {
-      for (String log : garbage.logs()) {
-        LogFolders.delete(disk, log);
-      }
-      sweeper.delete(disk.isShared() ? unread(garbage.files()) : garbage.files());
-    } catch (IOException e) {
-      throw BasaltException.from(e);
-    }
-  }
-
-  private Garbage find(Term term, boolean includeFiles) {
-    Committer committer = term.committer();
-    try {
-      // In this order: a node that had a log and is then not live is dead, and gets no new region.
-      List<String> logs = LogFolders.list(disk);
-      logs = LogFolders.except(logs, term.liveNodes().stream());
-      if (!logs.isEmpty()) {
-        logs =
-            LogFolders.except(
-                logs,
-                committer
-                    .state()
-                    .placements()
-                    .all()
-                    .flatMap(one -> Stream.concat(Stream.of(one.node()), one.logs().stream())));
-      }
-      return new Garbage(
-          includeFiles
-              ? sweeper.find(
-                  committer.state().catalog().liveRegions(), region -> epochOf(committer, region))
-              : List.of(),
-          logs);
-    } catch (IOException e) {
-      throw BasaltException.from(e);
-    }
-  }
-
-  private static long epochOf(Committer committer, RegionInfo region) {
-    Placement placement = committer.state().placements().find(region.id());
-    return placement == null ? 0 : placement.epoch();
-  }
-
-  /** HDFS, unlike a local disk, takes a deleted file away from those who have it open. */
-  private List<String> unread(List<String> garbage) {
-    if (garbage.isEmpty()) {
-      return garbage;
-    }
-    Set<String> inUse =
-        links.askAll(link -> link.filesInUse(garbage)).values().stream()
-            .flatMap(List::stream)
-            .collect(Collectors.toSet());
-    if (!inUse.isEmpty()) {
-      filesChanged.set(true);
-    }
-    return garbage.stream().filter(path -> !inUse.contains(path)).toList();
   }
 
   private boolean hasExpiredSnapshot(Catalog catalog) {

@@ -16,6 +16,7 @@ import basalt.server.node.NodeLink;
 import basalt.server.node.Peers;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
+import basalt.storage.io.Format;
 import basalt.storage.region.RegionFiles;
 import java.io.IOException;
 import java.util.Collection;
@@ -76,12 +77,14 @@ public final class Leadership implements AutoCloseable {
     janitor = new Janitor(disk, clock, coordinator, links, mover, policy);
   }
 
-  /** A node that is alone is master and serves every region when this returns, or it throws. */
+  /**
+   * A node that is alone is master when this returns, and serves every region that is not damaged.
+   */
   public void start() {
     if (!disk.isShared()) {
       for (CompletableFuture<Report> answer : lead()) {
         for (BasaltException failure : BasaltException.await(answer).failures().values()) {
-          throw failure;
+          Format.requireDamage(failure);
         }
       }
     }
@@ -193,6 +196,15 @@ public final class Leadership implements AutoCloseable {
   /** Reports that there may be new garbage or larger regions. Never blocks. */
   public void filesChanged() {
     janitor.filesChanged();
+  }
+
+  /** Has the master check its own files soon, if this node is that. Never blocks. */
+  public void requestMending() {
+    janitor.requestMending();
+  }
+
+  RegionFiles files() {
+    return files;
   }
 
   /** Reports a change that may have left garbage, or an index to build. */

@@ -42,6 +42,7 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.extension.ObservedChanges;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.NodeLink;
+import basalt.storage.file.Codecs;
 import basalt.storage.io.Clock;
 import basalt.wire.admin.MetaRows;
 import java.time.Duration;
@@ -372,7 +373,9 @@ public final class Master implements Admin {
 
   @Override
   public void sweep() {
-    leadership.janitor().sweep(leadership.term(), true);
+    if (!leadership.janitor().files().sweep(leadership.term(), true)) {
+      leadership.filesChanged();
+    }
   }
 
   @Override
@@ -435,7 +438,8 @@ public final class Master implements Admin {
 
   @Override
   public List<NodeStatus> status() {
-    return Statuses.of(catalog(), coordinator, leadership.links());
+    return Statuses.of(
+        catalog(), coordinator, leadership.links(), leadership.janitor().files().problems());
   }
 
   /** Splits and merges by load now, if that is due. It also happens unasked. */
@@ -444,7 +448,25 @@ public final class Master implements Admin {
   }
 
   private void change(Kind kind, TableName table, Function<Catalog, Change> transition) {
-    observed.make(kind, table, transition, this::apply, this::checkCoprocessors);
+    observed.make(
+        kind,
+        table,
+        catalog -> requireNewCodecs(table, catalog, transition.apply(catalog)),
+        this::apply,
+        this::checkCoprocessors);
+  }
+
+  private static Change requireNewCodecs(TableName table, Catalog before, Change change) {
+    Function<Catalog, List<FamilySchema.Compression>> codecs =
+        catalog ->
+            Stream.ofNullable(catalog.tables().get(table))
+                .flatMap(entry -> entry.schema().families().stream())
+                .map(FamilySchema::compression)
+                .toList();
+    codecs.apply(change.catalog()).stream()
+        .filter(codec -> !codecs.apply(before).contains(codec))
+        .forEach(Codecs::require);
+    return change;
   }
 
   private void checkCoprocessors(TableSchema schema) {

@@ -16,18 +16,21 @@ import java.util.Map;
 final class Statuses {
   private Statuses() {}
 
-  static List<NodeStatus> of(Catalog catalog, Coordinator coordinator, Links links) {
+  static List<NodeStatus> of(
+      Catalog catalog, Coordinator coordinator, Links links, List<String> damage) {
     Map<ServerName, NodeStatus> answers = links.askAll(NodeLink::report);
     return coordinator.nodes().stream()
         .sorted(Comparator.comparing(ServerName::address))
         .map(node -> answers.getOrDefault(node, NodeStatus.silent(node)))
-        .map(node -> node.name().equals(coordinator.self()) ? withIndexBuilds(node, catalog) : node)
+        .map(
+            node -> node.name().equals(coordinator.self()) ? asMaster(node, catalog, damage) : node)
         .toList();
   }
 
-  private static NodeStatus withIndexBuilds(NodeStatus master, Catalog catalog) {
+  private static NodeStatus asMaster(NodeStatus master, Catalog catalog, List<String> damage) {
     List<NodeStatus.Task> builds = new ArrayList<>();
-    List<String> obstacles = new ArrayList<>();
+    List<String> obstacles = new ArrayList<>(damage);
+    obstacles.removeAll(master.problems());
     for (TableEntry table : catalog.tables().values()) {
       for (IndexDefinition index : IndexDefinition.of(table.schema())) {
         IndexDefinition.Build build = index.build();

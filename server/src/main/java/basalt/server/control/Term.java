@@ -81,6 +81,11 @@ final class Term implements Surroundings {
     return view.meta();
   }
 
+  void mendCatalog() throws IOException {
+    coordinator.checkLease();
+    store.mend();
+  }
+
   /** Returns a table's regions in key order. */
   List<RegionLocation> locations(TableName table) {
     View seen = view;

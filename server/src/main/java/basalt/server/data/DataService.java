@@ -18,7 +18,6 @@ import basalt.server.index.IndexedWrites;
 import basalt.storage.Engine;
 import basalt.storage.Threads;
 import basalt.storage.bulk.PackedRows;
-import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.io.Clock;
@@ -29,6 +28,7 @@ import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
+import basalt.storage.region.Resumption;
 import basalt.wire.data.DataPlane;
 import basalt.wire.data.EndpointCall;
 import java.io.IOException;
@@ -288,14 +288,21 @@ public final class DataService implements DataPlane, AutoCloseable {
   @Override
   public @Nullable Page openScan(
       Bytes regionName, Scan scan, PageLimits pageLimits, PageSink sink, boolean mayBlock) {
-    if (isMeta(regionName) && !mayBlock) {
+    Continuity continuity = pageLimits.continuity();
+    if ((isMeta(regionName) || continuity.readPoint() > 0) && !mayBlock) {
       return null;
     }
     directory.checkLease();
     long id = scanners.newId();
     try {
       Region region = isMeta(regionName) ? null : directory.find(regionName, mayBlock);
-      RegionRead read = region == null ? null : region.scan(scan, mayBlock);
+      RegionRead read =
+          region == null
+              ? null
+              : continuity.readPoint() > 0
+                  ? region.resume(
+                      scan, new Resumption(continuity.readPoint(), continuity.openRow()))
+                  : region.scan(scan, mayBlock);
       Steps steps = read == null ? readMeta(scan) : read.reader();
       return scanners.open(
           new Scanner(id, steps, region, read, pageLimits, replyMemory),
@@ -377,8 +384,8 @@ public final class DataService implements DataPlane, AutoCloseable {
   public Bytes invoke(Bytes region, EndpointCall call) {
     String service = call.service();
     try {
-      if (service.equals(SnapshotImage.SERVICE) && isMeta(region)) {
-        return directory.callBackups(call.method(), call.request());
+      if (isMeta(region) && !service.equals(PackedRows.SERVICE)) {
+        return directory.callMaster(call);
       }
       if (!service.equals(PackedRows.SERVICE)) {
         return callEndpoint(region, call);
@@ -394,10 +401,7 @@ public final class DataService implements DataPlane, AutoCloseable {
   }
 
   private Bytes callEndpoint(Bytes region, EndpointCall call) {
-    if (isMeta(region)) {
-      throw ErrorCode.UNSUPPORTED.exception(
-          "hbase:meta has no endpoint %s.", Bytes.of(call.service()).brief());
-    }
+
     try {
       Region target = directory.find(region, true);
       return call.service().equals(EntryPage.SERVICE)

@@ -28,8 +28,8 @@ public interface RegionDirectory {
 
   TableSchema metaSchema();
 
-  /** Calls the endpoint of {@code hbase:meta} that copies snapshots out and in. */
-  Bytes callBackups(String method, Bytes request) throws IOException;
+  /** Calls an endpoint of {@code hbase:meta}: that of backups, or of salvage. */
+  Bytes callMaster(EndpointCall call) throws IOException;
 
   /** Calls an endpoint that ships with Basalt, or one of the region's table. */
   Bytes callEndpoint(Region region, EndpointCall call);

@@ -7,6 +7,7 @@ import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
+import basalt.storage.region.VersionHolds;
 import basalt.wire.data.DataPlane.Page;
 import basalt.wire.data.DataPlane.PageEnd;
 import basalt.wire.data.DataPlane.PageLimits;
@@ -26,11 +27,26 @@ final class Scanner implements AutoCloseable {
   private final PageLimits firstLimits;
   private final ReplyMemory memory;
 
+  /** Held while a client that hands on parts of rows could need the rest of one as it was. */
+  private final @Nullable VersionHolds holds;
+
+  /**
+   * A scan with no read point could not be taken up within a row, so its pages end between rows.
+   */
+  private final boolean finishesRows;
+
+  private volatile boolean isAbandoned;
+
   /** Whether the reader is on a cell that the last page had no room for. */
   private boolean hasLeftOver;
 
   private boolean isBetweenRows = true;
+
+  /** Whether a row has given cells, and not ended. */
+  private boolean isInRow;
+
   private boolean isOpening = true;
+  private boolean isClosed;
   private long pageBytes;
   private long reportedScanned;
   private long reportedFiltered;
@@ -53,6 +69,17 @@ final class Scanner implements AutoCloseable {
     this.read = read;
     this.firstLimits = firstLimits;
     this.memory = memory;
+    boolean showsParts = firstLimits.continuity().showsParts();
+    finishesRows = showsParts && read == null;
+    holds = showsParts && read != null && region != null ? region.holds() : null;
+    if (holds != null) {
+      holds.acquire();
+    }
+  }
+
+  /** Says that its client will not come back. Any thread. */
+  void abandon() {
+    isAbandoned = true;
   }
 
   long id() {
@@ -94,7 +121,8 @@ final class Scanner implements AutoCloseable {
             end == PageEnd.TIME_UP ? reader.position() : Bytes.EMPTY,
             reader.rowsScanned() - reportedScanned,
             reader.rowsFiltered() - reportedFiltered,
-            reader.blockBytes() - reportedBlockBytes);
+            reader.blockBytes() - reportedBlockBytes,
+            read == null ? 0 : read.readPoint());
     reportedScanned += page.rowsScanned();
     reportedFiltered += page.rowsFiltered();
     reportedBlockBytes += page.blockBytes();
@@ -118,6 +146,7 @@ final class Scanner implements AutoCloseable {
       Step step = isWhole ? Step.ROW_END : hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
       isBetweenRows = step == Step.ROW_END;
+      isInRow = step == Step.CELL || (isInRow && step == Step.PAUSE);
       if (step == Step.CELL) {
         if (cells == cellsPerResult && reader.holdsRows()) {
           throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -128,7 +157,7 @@ final class Scanner implements AutoCloseable {
         if (cells == cellsPerResult || tally.bytes() >= splitAtBytes) {
           sink.endResult(cells, true);
           cells = 0;
-          if (++results >= limits.results() || tally.bytes() >= maxBytes) {
+          if ((++results >= limits.results() || tally.bytes() >= maxBytes) && !finishesRows) {
             hasLeftOver = true;
             return PageEnd.FULL;
           }
@@ -151,7 +180,8 @@ final class Scanner implements AutoCloseable {
       } else if (step == Step.END) {
         // As in HBase, a filter that is done ends the whole scan only by way of an empty page.
         return results == 0 && reader.isFilterDone() ? PageEnd.SCAN_DONE : PageEnd.REGION_DONE;
-      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= limits.millis()) {
+      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= limits.millis()
+          && !(finishesRows && isInRow)) {
         if (cells > 0) {
           sink.endResult(cells, true);
         }
@@ -172,6 +202,10 @@ final class Scanner implements AutoCloseable {
 
   @Override
   public void close() {
+    if (holds != null && !isClosed) {
+      holds.release(isInRow && !isAbandoned);
+    }
+    isClosed = true;
     reader.close();
     if (read != null) {
       read.close();

@@ -149,6 +149,7 @@ final class Scanners {
   void close(long id) {
     Lease lease = leases.get(id);
     if (lease != null) {
+      lease.scanner.abandon();
       cancel(lease);
     }
   }

@@ -6,7 +6,9 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.ServerName;
+import basalt.api.schema.FamilySchema;
 import basalt.storage.Engine;
+import basalt.storage.file.Codecs;
 import basalt.storage.region.Region;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -19,7 +21,12 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
   /** Takes why each region that should be open is not. */
   public NodeStatus status(List<String> unopened) {
     List<Region> regions = List.copyOf(engine.regions());
-    List<String> damage = scrub.damage();
+    List<String> damage =
+        engine.storeFiles().stream()
+            .flatMap(file -> file.damage().stream())
+            .map(BasaltException::getMessage)
+            .sorted()
+            .toList();
     Runtime runtime = Runtime.getRuntime();
     Map<NodeStatus.Figure, Long> figures = new EnumMap<>(engine.figures());
     figures.put(NodeStatus.Figure.HEAP_USED_BYTES, runtime.totalMemory() - runtime.freeMemory());
@@ -30,6 +37,12 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
     figures.put(NodeStatus.Figure.DAMAGED_FILES, (long) damage.size());
     List<String> problems = new ArrayList<>(damage);
     problems.addAll(unopened);
+    regions.stream()
+        .flatMap(region -> region.spec().schema().families().stream())
+        .map(FamilySchema::compression)
+        .distinct()
+        .forEach(codec -> Codecs.failureOf(codec).ifPresent(problems::add));
+    engine.refusal().ifPresent(refusal -> problems.add(refusal.getMessage()));
     regions.forEach(
         region -> region.flushFailure().ifPresent(failure -> problems.add(failure.getMessage())));
     return new NodeStatus(

@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.admin.NodeStatus;
 import basalt.storage.Engine;
 import basalt.storage.Threads;
+import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Tasks;
@@ -14,9 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,22 +39,28 @@ public final class Scrub implements AutoCloseable {
   private final Engine engine;
   private final long bytesPerSecond;
   private final CountDownLatch stopped = new CountDownLatch(1);
-  private final Map<String, String> damageByPath = new ConcurrentSkipListMap<>();
+  private final Runnable mendSmallFiles;
   private final AtomicLong checkedBytes = new AtomicLong();
   private final AtomicLong passes = new AtomicLong();
 
   /** What has been read since the last pause. Only the scrub's thread uses it. */
   private long unpaidBytes;
 
-  private Scrub(Disk disk, Engine engine, long bytesPerSecond) {
+  private Scrub(Disk disk, Engine engine, long bytesPerSecond, Runnable mendSmallFiles) {
+    this.mendSmallFiles = mendSmallFiles;
     this.disk = disk;
     this.engine = engine;
     this.bytesPerSecond = bytesPerSecond;
   }
 
-  /** With an interval of 0 it never runs. */
-  public static Scrub start(Disk disk, Engine engine, long intervalMillis, long bytesPerSecond) {
-    Scrub scrub = new Scrub(disk, engine, bytesPerSecond);
+  /**
+   * With an interval of 0 it never runs.
+   *
+   * @param mendSmallFiles checks the files that are kept twice, at the start of each pass
+   */
+  public static Scrub start(
+      Disk disk, Engine engine, long intervalMillis, long bytesPerSecond, Runnable mendSmallFiles) {
+    Scrub scrub = new Scrub(disk, engine, bytesPerSecond, mendSmallFiles);
     if (intervalMillis > 0) {
       Threads.named("scrub").newThread(() -> scrub.run(intervalMillis)).start();
     }
@@ -73,50 +78,54 @@ public final class Scrub implements AutoCloseable {
   }
 
   private void pass() {
-    Map<String, Long> sizes = engine.storeFiles();
-    damageByPath.keySet().retainAll(sizes.keySet());
-    List<Map.Entry<String, Long>> files = new ArrayList<>(sizes.entrySet());
+    try {
+      mendSmallFiles.run();
+    } catch (BasaltException e) {
+      LOG.warn("The scrub cannot check the manifests. {}", e.getMessage());
+    }
+    List<StoreFile> files = new ArrayList<>(engine.storeFiles());
     // So that passes which restarts cut short do not always miss the same files.
     Collections.shuffle(files);
-    long totalBytes = sizes.values().stream().mapToLong(Long::longValue).sum();
+    long totalBytes = files.stream().mapToLong(StoreFile::sizeBytes).sum();
     long doneBytes = 0;
     try (Tasks.Running task =
         engine.tasks().start(NodeStatus.Task.Kind.SCRUB, files.size() + " store files")) {
-      for (Map.Entry<String, Long> file : files) {
+      for (StoreFile file : files) {
         if (!pause(0)) {
           return;
         }
-        check(file.getKey(), file.getValue());
-        doneBytes += file.getValue();
+        check(file);
+        doneBytes += file.sizeBytes();
         task.advance((double) doneBytes, (double) totalBytes);
       }
     }
     passes.incrementAndGet();
   }
 
-  private void check(String path, long sizeBytes) {
+  private void check(StoreFile file) {
+    String path = file.path();
     try {
       if (engine.usesFile(path)) {
-        StoreFileCheck.read(disk, path, sizeBytes, cell -> pace(path, cell));
-        checkedBytes.addAndGet(sizeBytes);
-        damageByPath.remove(path);
+        StoreFileCheck.read(disk, path, file.sizeBytes(), cell -> pace(path, cell));
+        checkedBytes.addAndGet(file.sizeBytes());
+        file.setChecked(null);
       }
     } catch (CancellationException e) {
       LOG.debug("Left {} unchecked", path);
     } catch (IOException | RuntimeException e) {
-      report(path, BasaltException.from(e));
+      report(file, BasaltException.from(e));
     }
   }
 
   /** A file that a compaction has replaced meanwhile may be gone, and is no loss. */
-  private void report(String path, BasaltException failure) {
-    if (!engine.storeFiles().containsKey(path)) {
+  private void report(StoreFile file, BasaltException failure) {
+    if (!engine.storeFiles().contains(file)) {
       return;
     }
-    if (failure.code() != ErrorCode.DAMAGED) {
-      LOG.warn("The scrub cannot read {}. {}", disk.describe(path), failure.getMessage());
-    } else if (damageByPath.put(path, failure.getMessage()) == null) {
-      LOG.error("The scrub found damage. {}", failure.getMessage());
+    if (failure.code() == ErrorCode.DAMAGED) {
+      file.setChecked(failure);
+    } else {
+      LOG.warn("The scrub cannot read {}. {}", disk.describe(file.path()), failure.getMessage());
     }
   }
 
@@ -139,14 +148,6 @@ public final class Scrub implements AutoCloseable {
       Thread.currentThread().interrupt();
       return false;
     }
-  }
-
-  /** Returns a message for each damaged file that is still in use. */
-  List<String> damage() {
-    return damageByPath.entrySet().stream()
-        .filter(file -> engine.usesFile(file.getKey()))
-        .map(Map.Entry::getValue)
-        .toList();
   }
 
   long checkedBytes() {

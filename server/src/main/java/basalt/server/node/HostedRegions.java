@@ -60,6 +60,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final Extensions extensions;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
+  private final DamagedRegions damaged = new DamagedRegions();
   private final Arrivals arrivals = new Arrivals();
   private final CompletableFuture<Boolean> enlisted = new CompletableFuture<>();
 
@@ -153,13 +154,15 @@ public final class HostedRegions implements NodeLink, HeldRegions {
     long startNanos = System.nanoTime();
     List<CompletableFuture<Boolean>> awaited =
         assignments.stream().map(one -> arrivals.expect(one.region())).toList();
-    Map<Long, BasaltException> failures = host(assignments);
+    Map<Long, BasaltException> failures = damaged.open(assignments, this::host);
     Map<Bytes, BasaltException> failed = new HashMap<>();
     for (Assignment assignment : assignments) {
       BasaltException failure = failures.get(assignment.region().id());
       if (failure != null) {
         failed.put(assignment.region().name(), failure);
-        if (disk.isShared() && !unopened.containsKey(assignment.region().name())) {
+        // A single server that cannot open a region for any other reason does not start.
+        if ((disk.isShared() || failure.code() == ErrorCode.DAMAGED)
+            && !unopened.containsKey(assignment.region().name())) {
           LOG.error(
               "Cannot open {}, and will keep trying. {}",
               assignment.region(),
@@ -299,6 +302,28 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   @Override
   public RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from) {
     return serving(region.name(), true).indexes().build(index, from);
+  }
+
+  @Override
+  public void mend() {
+    try {
+      engine.mendManifests();
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
+    // After any try that is under way, which may have begun before the damage was mended.
+    synchronized (this) {
+      damaged.endWaiting();
+    }
+  }
+
+  @Override
+  public void salvage(RegionInfo region, String path) {
+    try {
+      held(region).region().salvage(path);
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    }
   }
 
   @Override

@@ -45,6 +45,15 @@ public interface NodeLink {
   /** Returns those of the store files that the node is still reading. */
   List<String> filesInUse(List<String> paths);
 
+  /**
+   * Writes anew the manifests of open regions that are not sound. With the next orders, the regions
+   * that damage has kept closed are tried again.
+   */
+  void mend();
+
+  /** Has a region replace a damaged store file by the cells that can still be read in it. */
+  void salvage(RegionInfo region, String path);
+
   boolean setCompactionsEnabled(boolean enabled);
 
   /** Returns the node's samples of its requests in the last so long. */

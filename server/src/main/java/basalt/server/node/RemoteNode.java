@@ -68,6 +68,16 @@ public final class RemoteNode implements NodeLink {
           },
           in -> new RegionIndexes.Step(in.getBytes(), Double.longBitsToDouble(in.getLong())));
 
+  private record RegionFile(RegionInfo region, String path) {}
+
+  private static final Form<RegionFile> REGION_FILE =
+      new Form<>(
+          (out, file) -> {
+            Form.REGION.write(out, file.region());
+            out.putText(file.path());
+          },
+          in -> new RegionFile(Form.REGION.read(in), in.getText()));
+
   /** Stands for no argument, or no result. */
   private static final Form<Boolean> NOTHING = new Form<>((out, none) -> {}, in -> true);
 
@@ -103,6 +113,10 @@ public final class RemoteNode implements NodeLink {
   private static final Method<TableSchema, Boolean> CHECK_COPROCESSORS =
       new Method<>("CheckCoprocessors", Form.TABLE_OPTIONS, NOTHING, LONG);
 
+  private static final Method<Boolean, Boolean> MEND = new Method<>("Mend", NOTHING, NOTHING, LONG);
+  private static final Method<RegionFile, Boolean> SALVAGE =
+      new Method<>("Salvage", REGION_FILE, NOTHING, LONG);
+
   private final Peers peers;
   private final ServerName node;
 
@@ -134,6 +148,8 @@ public final class RemoteNode implements NodeLink {
         answer(
             self, TRAFFIC, millis -> TrafficSample.encode(link.traffic(Duration.ofMillis(millis)))),
         answer(self, CHECK_COPROCESSORS, doing(link::checkCoprocessors)),
+        answer(self, MEND, doing(none -> link.mend())),
+        answer(self, SALVAGE, doing(file -> link.salvage(file.region(), file.path()))),
         answer(self, RELIEVE, doing(relieve)));
   }
 
@@ -256,5 +272,15 @@ public final class RemoteNode implements NodeLink {
   @Override
   public void checkCoprocessors(TableSchema schema) {
     call(CHECK_COPROCESSORS, schema);
+  }
+
+  @Override
+  public void mend() {
+    call(MEND, true);
+  }
+
+  @Override
+  public void salvage(RegionInfo region, String path) {
+    call(SALVAGE, new RegionFile(region, path));
   }
 }

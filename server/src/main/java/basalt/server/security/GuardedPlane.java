@@ -23,6 +23,7 @@ import basalt.server.data.DataService;
 import basalt.server.data.VirtualRegions;
 import basalt.server.node.HostedRegions;
 import basalt.storage.bulk.PackedRows;
+import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.cell.WouldBlock;
 import basalt.wire.admin.MetaRows;
@@ -179,10 +180,11 @@ public final class GuardedPlane implements DataPlane {
   public Bytes invoke(Bytes region, EndpointCall call) {
     String what = "call " + Bytes.of(call.service() + "." + call.method()).brief();
     if (DataService.isMeta(region)) {
-      // Its one endpoint copies any store file out, and any snapshot in.
+      // Its endpoints copy any store file out and any snapshot in, and give up on any data.
       Supplier<Bytes> backup = () -> next.invoke(region, call);
       if (call.method().equals(SnapshotImage.DESCRIBE)
-          || call.method().equals(SnapshotImage.FINISH)) {
+          || call.method().equals(SnapshotImage.FINISH)
+          || call.method().equals(SalvageSteps.ACCEPT)) {
         return rights.perform(what, Scope.GLOBAL, backup, Action.ADMIN);
       }
       rights.require(what, Scope.GLOBAL, Action.ADMIN);

@@ -52,7 +52,7 @@ class CatalogStoreTest {
       ForgetfulDisk doomed = new ForgetfulDisk(seed);
       CatalogStore doomedStore = new CatalogStore(doomed);
       doomedStore.commit(catalog);
-      doomed.losePowerAfter(seed % 10);
+      doomed.losePowerAfter(seed % 20);
       boolean acknowledged = catchThrowable(() -> doomedStore.commit(next)) == null;
       assertThat(new CatalogStore(doomed.reboot()).load().orElseThrow())
           .isIn(acknowledged ? List.of(next) : List.of(catalog, next));
@@ -68,20 +68,55 @@ class CatalogStoreTest {
       latest = i % 5 == 0 ? nextEpoch(latest) : moved(latest);
       store.commit(latest);
     }
-    assertThat(disk.list("catalog")).hasSize(2);
+    assertThat(disk.list("catalog")).hasSize(3);
     assertThat(new CatalogStore(disk.reboot()).load()).contains(latest);
   }
 
   @Test
-  void reportsAFlippedBitAnywhere() throws IOException {
+  void aFlippedBitAnywhereIsMadeUpForByTheCopyOrReported() throws IOException {
     store.commit(catalog);
     String path = "catalog/1-1.catalog";
     byte[] sound = disk.content(path);
     for (int offset = 0; offset < sound.length; offset++) {
       disk.flipBit(path, offset);
+      assertThat(store.load()).contains(catalog);
+      assertThat(StoredCatalog.read(disk).damage()).singleElement().asString().contains(path);
+      disk.flipBit(path + ".copy", offset);
       assertThatThrownBy(store::load).hasMessageContaining(path + " is damaged");
       disk.setContent(path, sound);
+      disk.setContent(path + ".copy", sound);
     }
+  }
+
+  @Test
+  void aMasterWritesAnewWhatIsLostUnderIt() throws IOException {
+    store.commit(catalog);
+    store.commit(moved(catalog));
+    disk.delete("catalog/1-1.catalog");
+    disk.delete("catalog/1-1.catalog.copy");
+    store.mend();
+    assertThat(new CatalogStore(disk.reboot()).load()).contains(moved(catalog));
+  }
+
+  @Test
+  void reportsTheLossOfTheNewestChange() throws IOException {
+    store.commit(catalog);
+    store.commit(moved(catalog));
+    disk.delete("catalog/1-2.change");
+    assertThat(store.load()).contains(moved(catalog));
+    disk.delete("catalog/1-2.change.copy");
+    assertThatThrownBy(store::load).hasMessageContaining("catalog/1-2.change is missing");
+  }
+
+  @Test
+  void withoutAMarkTheFilesOfAnUnknownRegionShowTheLoss() throws IOException {
+    store.commit(catalog);
+    disk.delete("marks/catalog/1-1.mark");
+    String file = "data/default/t/" + (catalog.catalog().lastId() + 1);
+    disk.setContent(file + "-0-0.manifest", new byte[1]);
+    assertThat(store.load()).as("a change that was never committed").contains(catalog);
+    disk.setContent(file + "-1-1.store", new byte[1]);
+    assertThatThrownBy(store::load).hasMessageContaining("is missing");
   }
 
   @Test
@@ -99,7 +134,7 @@ class CatalogStoreTest {
       store.commit(latest);
       assertThat(new CatalogStore(disk).load()).contains(latest);
     }
-    assertThat(disk.list("catalog")).hasSizeLessThan(40);
+    assertThat(disk.list("catalog")).hasSizeLessThan(2 * 40);
     assertThat(disk.content("catalog/1-101.change").length)
         .isLessThan(disk.content("catalog/1-100.catalog").length);
   }
@@ -110,6 +145,7 @@ class CatalogStoreTest {
     store.commit(moved(catalog));
     store.commit(moved(moved(catalog)));
     disk.delete("catalog/1-2.change");
+    disk.delete("catalog/1-2.change.copy");
     assertThatThrownBy(new CatalogStore(disk)::load).hasMessageContaining("missing");
   }
 

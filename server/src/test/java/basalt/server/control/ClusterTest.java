@@ -238,6 +238,7 @@ class ClusterTest {
   void aDamagedRegionSaysSoAndStopsNoOther() {
     RegionInfo region = regionOf("a");
     cluster.disk.flipBit("data/default/t/" + region.id() + "-0-0.manifest", 10);
+    cluster.disk.flipBit("data/default/t/" + region.id() + "-0-0.manifest.copy", 10);
     cluster.expire(cluster.ownerOf(region));
 
     assertThatThrownBy(() -> get("a")).hasMessageContaining("manifest is damaged");

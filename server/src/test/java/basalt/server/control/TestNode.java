@@ -34,11 +34,15 @@ final class TestNode implements AutoCloseable {
   private final Node node;
 
   TestNode(Disk disk) throws IOException {
+    this(disk, "16kb");
+  }
+
+  TestNode(Disk disk, String segmentSize) throws IOException {
     node =
         Node.open(
             disk,
             clock,
-            Settings.of(Map.of("log.segment.size", "16kb")),
+            Settings.of(Map.of("log.segment.size", segmentSize)),
             LocalCoordinator.withoutNetwork(clock));
     admin = node.admin();
   }

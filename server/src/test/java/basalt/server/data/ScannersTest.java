@@ -80,6 +80,6 @@ class ScannersTest {
   }
 
   private static DataPlane.Page fullPage(Scanner scanner) {
-    return new DataPlane.Page(scanner.id(), DataPlane.PageEnd.FULL, Bytes.EMPTY, 0, 0, 0);
+    return new DataPlane.Page(scanner.id(), DataPlane.PageEnd.FULL, Bytes.EMPTY, 0, 0, 0, 0);
   }
 }

@@ -2,9 +2,11 @@ package basalt.server.monitor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import basalt.api.Bytes;
+import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
@@ -20,6 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Map;
@@ -131,6 +134,35 @@ class MonitorTest {
       test.admin.disableTable(table.name());
       test.admin.deleteTable(table.name());
       await().atMost(PATIENCE).until(() -> status(test).problems().isEmpty());
+    }
+  }
+
+  @Test
+  void damageThatAReadMeetsIsAProblemUntilThatPlaceIsWhole() throws IOException {
+    try (TestDatabase test = open(Map.of("scrub.interval", "0"))) {
+      fill(test);
+    }
+    Path file;
+    try (Stream<Path> files = Files.walk(folder)) {
+      file = files.filter(path -> path.toString().endsWith(".store")).findFirst().orElseThrow();
+    }
+    byte[] sound = Files.readAllBytes(file);
+    byte[] damaged = sound.clone();
+    damaged[20] ^= 1;
+    Files.write(file, damaged);
+
+    try (TestDatabase test = open(Map.of("scrub.interval", "0"))) {
+      Table table = test.database.table(file.getParent().getFileName().toString());
+      assertThat(status(test).problems()).isEmpty();
+      assertThatThrownBy(() -> table.scan(Scan.ALL).forEach(row -> {}))
+          .hasMessageContaining("checksum");
+      assertThat(status(test).figure(Figure.DAMAGED_FILES)).isOne();
+      assertThat(status(test).problems()).singleElement().asString().contains(file.toString());
+
+      Files.move(
+          Files.write(folder.resolve("new"), sound), file, StandardCopyOption.REPLACE_EXISTING);
+      table.scan(Scan.ALL).forEach(row -> {});
+      assertThat(status(test).problems()).isEmpty();
     }
   }
 

@@ -1,6 +1,7 @@
 package basalt.storage.cell;
 
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How one read may behave, and what it has cost. One thread at a time. */
@@ -16,11 +17,21 @@ public final class ReadContext {
   private long heldBytes;
   private boolean mayBorrow;
   private @Nullable SpareBlock borrowed;
+  private @Nullable UnaryOperator<CellCursor> narrowing;
   private IntConsumer beforeLoading = bytes -> {};
 
   public ReadContext(boolean mayBlock, boolean cacheBlocks) {
     this.mayBlock = mayBlock;
     this.cacheBlocks = cacheBlocks;
+  }
+
+  /** Has a scan's cursors wrapped. Call it before any is opened. */
+  public void narrowCursorsBy(UnaryOperator<CellCursor> wrapper) {
+    narrowing = wrapper;
+  }
+
+  public CellCursor narrowed(CellCursor cursor) {
+    return narrowing == null ? cursor : narrowing.apply(cursor);
   }
 
   public boolean cachesBlocks() {

@@ -28,6 +28,7 @@ public final class Rewriter {
   private final long minPutTimestamp;
   private final Visibility visibility;
   private long cellsRead;
+  private long cellsKept;
   private int versions;
   private boolean skipsRest;
 
@@ -75,6 +76,7 @@ public final class Rewriter {
         boolean startsColumn = true;
         for (StoredCell cell = first; cell != null; cell = skipsRest ? null : merge.nextVersion()) {
           if (keeps(cell)) {
+            cellsKept++;
             cell.loadValue();
             out.add(cell, startsRow, startsColumn);
             startsRow = false;
@@ -88,6 +90,15 @@ public final class Rewriter {
 
   public long cellsRead() {
     return cellsRead;
+  }
+
+  public boolean isMajor() {
+    return isMajor;
+  }
+
+  /** Whether it has left any cell out. */
+  public boolean hasDropped() {
+    return cellsKept < cellsRead;
   }
 
   private boolean keeps(StoredCell cell) {

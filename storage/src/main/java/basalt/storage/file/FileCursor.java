@@ -271,6 +271,40 @@ final class FileCursor extends CellCursor {
     return false;
   }
 
+  /** Moves before the first cell of one block of any run, for {@link #nextInBlock}. */
+  void enterAlone(Partition run, int number) {
+    partition = run;
+    blockNumber = -1;
+    enterBlock(number);
+    enterRow(0);
+  }
+
+  /** Moves to the next cell of any row, without leaving the block. */
+  boolean nextInBlock() {
+    if (!cells.hasMore()) {
+      if (rowNumber + 1 == rowCount) {
+        return false;
+      }
+      enterRow(rowNumber + 1);
+    }
+    readCell();
+    return true;
+  }
+
+  /** Whether the block starts in the middle of a row. */
+  boolean blockContinuesRow() {
+    return (joins & ROW_WENT_BEFORE) != 0;
+  }
+
+  /** Whether the block ends in the middle of a row. */
+  boolean blockLeavesRowOpen() {
+    return (joins & ROW_GOES_ON) != 0;
+  }
+
+  int valuePageBytes() {
+    return valuePageBytes;
+  }
+
   /** Returns roughly where in the file the current row is. */
   long offset() {
     return partition.index().pageOffset(blockNumber)

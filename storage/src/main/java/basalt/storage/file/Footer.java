@@ -37,13 +37,15 @@ record Footer(long rootOffset, int rootBytes, boolean filtersColumns, FileSummar
       throw StoreFile.FORMAT.damaged(name, fileBytes, "it ends there");
     }
     byte[] header = readAt(file, 0, Format.HEADER_BYTES);
-    StoreFile.FORMAT.checkHeader(new Decoder(header), name);
+
     long tailOffset = fileBytes - TAIL_BYTES;
     byte[] tail = readAt(file, tailOffset, TAIL_BYTES);
     int size = Binary.getInt(tail, 0);
-    if (size < 0
-        || size > Math.min(MAX_BYTES, tailOffset)
-        || !Arrays.equals(header, 0, header.length, tail, 2 * Integer.BYTES, TAIL_BYTES)) {
+    if (!Arrays.equals(header, 0, header.length, tail, 2 * Integer.BYTES, TAIL_BYTES)) {
+      throw StoreFile.FORMAT.damaged(name, 0, "its start and its end name different formats");
+    }
+    StoreFile.FORMAT.checkHeader(new Decoder(header), name);
+    if (size < 0 || size > Math.min(MAX_BYTES, tailOffset)) {
       throw StoreFile.FORMAT.damaged(name, tailOffset, "it does not end in a footer");
     }
     byte[] body = readAt(file, tailOffset - size, size + Integer.BYTES);

@@ -6,6 +6,7 @@ import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.KeyHeads;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Encoder;
+import java.util.Objects;
 
 /**
  * Points at a run of pages, each by the key of its last cell.
@@ -39,7 +40,8 @@ final class IndexPage {
     count = Binary.getInt(page, end - Integer.BYTES);
     filterBytes = Binary.getInt(page, end - 2 * Integer.BYTES);
     filter = end - 2 * Integer.BYTES - filterBytes;
-    offsets = filter - count * Integer.BYTES;
+    // The page may be of another kind: see isAt.
+    offsets = filter - Objects.checkIndex(count, end / Integer.BYTES) * Integer.BYTES;
     prefixLength =
         KeyHeads.sharedLength(
             page, entry(0) + ROW, rowSize(0), page, entry(count - 1) + ROW, rowSize(count - 1));
@@ -121,6 +123,24 @@ final class IndexPage {
 
   private int entry(int index) {
     return Binary.getInt(page, offsets + index * Integer.BYTES);
+  }
+
+  /** Returns an index of one page, whose key is not known. */
+  static IndexPage of(long pageOffset, int pageSize) {
+    Builder index = new Builder();
+    index.add(new CellView(), pageOffset, pageSize);
+    return new IndexPage(Pages.inMemory(index.finish(Bytes.EMPTY.array())));
+  }
+
+  /** Whether a sound page is an index, as its last entry shows by ending where the index starts. */
+  static boolean isAt(byte[] page, long offset) {
+    try {
+      IndexPage index = new IndexPage(page);
+      int last = index.count - 1;
+      return index.pageOffset(last) + index.pageSize(last) == offset;
+    } catch (IndexOutOfBoundsException | NegativeArraySizeException e) {
+      return false;
+    }
   }
 
   static final class Builder {

@@ -92,6 +92,7 @@ final class Pages {
       return stored;
     }
     try {
+      Codecs.require(CODECS.get(codec));
       byte[] page = new byte[size + TRAILER_BYTES];
       return decompress(CODECS.get(codec), stored, end, page, size) == size ? page : null;
     } catch (IOException
@@ -103,7 +104,14 @@ final class Pages {
     }
   }
 
-  private static byte[] compress(Compression codec, byte[] content) throws IOException {
+  /** Whether the bytes at an index could be the trailer of a page with a body of this size. */
+  static boolean mayBeTrailer(byte[] bytes, int index, long bodyBytes) {
+    int codec = bytes[index + Integer.BYTES];
+    int size = Binary.getInt(bytes, index);
+    return codec == 0 ? size == bodyBytes : codec > 0 && codec < CODECS.size() && size > bodyBytes;
+  }
+
+  static byte[] compress(Compression codec, byte[] content) throws IOException {
     return switch (codec) {
       case NONE -> content;
       case SNAPPY -> Snappy.compress(content);

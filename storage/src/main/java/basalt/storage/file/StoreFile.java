@@ -40,6 +40,7 @@ public final class StoreFile extends Shared {
   private static final Logger LOG = LoggerFactory.getLogger(StoreFile.class);
 
   private static final int MAX_QUICK_BYTES = 256 << 10;
+  private static final long APART_CACHE_BYTES = 1 << 20;
 
   /** What becomes of the blocks that a cursor reads from the disk. */
   enum Caching {
@@ -57,6 +58,8 @@ public final class StoreFile extends Shared {
   /** What opening the file yields. The root has no pages of its own in the cache. */
   record Opened(Disk.Reader reader, Partition root, boolean filtersColumns) {}
 
+  private record Damage(long offset, BasaltException failure) {}
+
   private final Disk disk;
   private final BlockCache cache;
   private final PageSlots<Partition> partitions;
@@ -66,6 +69,10 @@ public final class StoreFile extends Shared {
   private final Consumer<StoreFile> onDispose;
   private final LongAdder sharedSeeks = new LongAdder();
   private volatile @Nullable Opened opened;
+  private volatile @Nullable Damage damage;
+
+  /** False for a file that is read apart from any region, whose reader reports the damage. */
+  private boolean isInService = true;
 
   StoreFile(
       Disk disk,
@@ -82,6 +89,40 @@ public final class StoreFile extends Shared {
     this.sizeBytes = sizeBytes;
     this.summary = summary;
     this.onDispose = onDispose;
+  }
+
+  /** Returns a file to read by itself, past the cache. The caller releases it. */
+  static StoreFile apart(Disk disk, String path, long sizeBytes, FileSummary summary) {
+    StoreFile file =
+        new StoreFile(
+            disk,
+            new BlockCache(APART_CACHE_BYTES),
+            new PageSlots<>(),
+            path,
+            sizeBytes,
+            summary,
+            disposed -> {});
+    file.isInService = false;
+    return file;
+  }
+
+  /** Opens it without its root and footer, and takes over the reader. */
+  void openWithoutRoot(Disk.Reader reader, IndexPage anyIndex) {
+    opened = new Opened(reader, new Partition(anyIndex, new PageSlots<>()), false);
+  }
+
+  /** Returns the damage that was last met in it, until that place has been read whole. */
+  public Optional<BasaltException> damage() {
+    return Optional.ofNullable(damage).map(Damage::failure);
+  }
+
+  /** Takes the outcome of a check of the whole file. */
+  public void setChecked(@Nullable BasaltException found) {
+    if (found == null) {
+      damage = null;
+    } else {
+      noted(found, -1);
+    }
   }
 
   public String path() {
@@ -213,7 +254,7 @@ public final class StoreFile extends Shared {
     int size = root.pageSize(number);
     checkMayRead(file.reader(), size, context);
     IndexPage index =
-        new IndexPage(readPage(file.reader(), root.pageOffset(number), size, byte[]::new));
+        new IndexPage(readPage(file.reader(), root.pageOffset(number), size, byte[]::new, context));
     return cache.put(
         partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
   }
@@ -247,7 +288,8 @@ public final class StoreFile extends Shared {
             from,
             offset,
             size,
-            isKept || !Partition.isBlock(slot) ? byte[]::new : context::arrayForBlock);
+            isKept || !Partition.isBlock(slot) ? byte[]::new : context::arrayForBlock,
+            context);
     if (context.cachesBlocks()) {
       cache.count(false);
     }
@@ -264,22 +306,44 @@ public final class StoreFile extends Shared {
     }
   }
 
-  private byte[] readPage(Disk.Reader reader, long offset, int size, IntFunction<byte[]> arrays) {
+  private byte[] readPage(
+      Disk.Reader reader, long offset, int size, IntFunction<byte[]> arrays, ReadContext context) {
+    byte[] page;
     try {
-      byte[] page = null;
-      if (size >= 0 && offset >= 0 && offset + size <= sizeBytes) {
-        byte[] stored = arrays.apply(size);
-        reader.read(offset, stored, 0, size);
-        page = Pages.open(stored, size, offset);
-      }
-      if (page == null) {
-        throw logged(
-            FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum"));
-      }
-      return page;
+      page = readSound(reader, offset, size, arrays);
     } catch (IOException e) {
-      throw unreadable(e, offset);
+      throw noted(unreadable(e, offset), offset);
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      context.beforeBlocking();
+      page = readPageAgain(offset, size);
     }
+    forgetDamageAt(offset);
+    return page;
+  }
+
+  private byte[] readPageAgain(long offset, int size) {
+    try {
+      return disk.readAgain(path, again -> readSound(again, offset, size, byte[]::new));
+    } catch (IOException e) {
+      throw noted(unreadable(e, offset), offset);
+    } catch (BasaltException e) {
+      throw noted(e, offset);
+    }
+  }
+
+  private byte[] readSound(Disk.Reader reader, long offset, int size, IntFunction<byte[]> arrays)
+      throws IOException {
+    byte[] page = null;
+    if (size >= 0 && offset >= 0 && offset + size <= sizeBytes) {
+      byte[] stored = arrays.apply(size);
+      reader.read(offset, stored, 0, size);
+      page = Pages.open(stored, size, offset);
+    }
+    if (page == null) {
+      throw FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum");
+    }
+    return page;
   }
 
   Opened open(ReadContext context) {
@@ -305,26 +369,27 @@ public final class StoreFile extends Shared {
 
   private Opened readOrReport() {
     try {
-      return read();
+      Opened result = read();
+      forgetDamageAt(0);
+      return result;
     } catch (IOException e) {
-      throw unreadable(e, 0);
+      throw noted(unreadable(e, 0), 0);
+    } catch (BasaltException e) {
+      throw noted(e, 0);
     }
   }
 
   private Opened read() throws IOException {
     Disk.Reader reader = disk.open(path);
     try {
-      if (reader.size() != sizeBytes) {
-        throw FORMAT.damaged(
-            disk.describe(path),
-            Math.min(reader.size(), sizeBytes),
-            "it has " + reader.size() + " bytes, not " + sizeBytes);
+      Opened found;
+      try {
+        found = readRoot(reader);
+      } catch (BasaltException e) {
+        Format.requireDamage(e);
+        found = disk.readAgain(path, this::readRoot);
       }
-      Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
-      IndexPage root =
-          new IndexPage(readPage(reader, footer.rootOffset(), footer.rootBytes(), byte[]::new));
-      Opened result =
-          new Opened(reader, new Partition(root, new PageSlots<>()), footer.filtersColumns());
+      Opened result = new Opened(reader, found.root(), found.filtersColumns());
       reader = null;
       return result;
     } finally {
@@ -332,9 +397,22 @@ public final class StoreFile extends Shared {
     }
   }
 
+  private Opened readRoot(Disk.Reader reader) throws IOException {
+    if (reader.size() != sizeBytes) {
+      throw FORMAT.damaged(
+          disk.describe(path),
+          Math.min(reader.size(), sizeBytes),
+          "it has " + reader.size() + " bytes, not " + sizeBytes);
+    }
+    Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
+    IndexPage root =
+        new IndexPage(readSound(reader, footer.rootOffset(), footer.rootBytes(), byte[]::new));
+    return new Opened(reader, new Partition(root, new PageSlots<>()), footer.filtersColumns());
+  }
+
   private BasaltException unreadable(IOException cause, long offset) {
     if (cause instanceof NoSuchFileException || cause instanceof EOFException) {
-      return logged(FORMAT.damaged(disk.describe(path), offset, "it is missing or cut short"));
+      return FORMAT.damaged(disk.describe(path), offset, "it is missing or cut short");
     }
     return new BasaltException(
         ErrorCode.UNAVAILABLE,
@@ -342,9 +420,24 @@ public final class StoreFile extends Shared {
         cause);
   }
 
-  private static BasaltException logged(BasaltException damage) {
-    LOG.error("{}", damage.getMessage());
-    return damage;
+  /** Returns what to throw. */
+  private BasaltException noted(BasaltException failure, long offset) {
+    if (!isInService || failure.code() != ErrorCode.DAMAGED) {
+      return failure;
+    }
+    BasaltException report = Format.withRemedy(failure);
+    if (damage == null) {
+      LOG.error("{}", report.getMessage());
+    }
+    damage = new Damage(offset, report);
+    return report;
+  }
+
+  private void forgetDamageAt(long offset) {
+    Damage known = damage;
+    if (known != null && known.offset() == offset) {
+      damage = null;
+    }
   }
 
   @Override

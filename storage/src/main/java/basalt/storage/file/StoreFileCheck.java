@@ -10,15 +10,12 @@ import java.util.function.Consumer;
 
 /** Reads a whole store file, with no manifest, and so checks every checksum in it. */
 public final class StoreFileCheck {
-  private static final long CACHE_BYTES = 1 << 20;
 
   private StoreFileCheck() {}
 
   /** Reads only the footer. */
   public static FileSummary summaryOf(Disk disk, String path) throws IOException {
-    try (Disk.Reader file = disk.open(path)) {
-      return Footer.read(file, file.size(), disk.describe(path)).summary();
-    }
+    return disk.read(path, file -> Footer.read(file, file.size(), disk.describe(path)).summary());
   }
 
   /** Throws DAMAGED unless the file is there, of this size, and whole. */
@@ -33,10 +30,9 @@ public final class StoreFileCheck {
     try {
       summary = summaryOf(disk, path);
     } catch (NoSuchFileException e) {
-      throw StoreFile.FORMAT.damaged(disk.describe(path), 0, "it is missing");
+      throw StoreFile.FORMAT.missing(disk.describe(path));
     }
-    StoreFile file =
-        new StoreFiles(disk, new BlockCache(CACHE_BYTES)).acquire(path, sizeBytes, summary);
+    StoreFile file = StoreFile.apart(disk, path, sizeBytes, summary);
     try {
       CellCursor cursor = file.uncachedCursor();
       for (boolean row = cursor.seekRow(Bytes.EMPTY); row; row = cursor.nextRow()) {

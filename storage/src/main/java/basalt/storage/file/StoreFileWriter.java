@@ -29,6 +29,7 @@ public final class StoreFileWriter implements Closeable {
   private final BlockCache cache;
   private final String path;
   private final Family family;
+  private final FamilySchema.Compression codec;
   private final PageOutput file;
   private final PageSlots<Partition> cachedPartitions = new PageSlots<>();
   private final BlockBuilder block = new BlockBuilder();
@@ -56,6 +57,11 @@ public final class StoreFileWriter implements Closeable {
     this.cache = cache;
     this.path = path;
     this.family = family;
+    // A flush that failed for this would soon stop all writes.
+    this.codec =
+        Codecs.failureOf(family.compression()).isEmpty()
+            ? family.compression()
+            : FamilySchema.Compression.NONE;
     this.file = new PageOutput(disk.create(path));
     StoreFile.FORMAT.putHeader(file.unwritten());
   }
@@ -77,8 +83,7 @@ public final class StoreFileWriter implements Closeable {
         startsRow,
         startsColumn,
         hasLargeValue
-            ? Pages.write(
-                cell.value, cell.valueOffset, cell.valueLength, family.compression(), file)
+            ? Pages.write(cell.value, cell.valueOffset, cell.valueLength, codec, file)
             : 0);
     addToFilter(cell, startsRow, startsColumn);
     if (cellCount++ == 0) {
@@ -95,6 +100,17 @@ public final class StoreFileWriter implements Closeable {
     last.setQualifier(cell.qualifier, cell.qualifierOffset, cell.qualifierLength);
     last.timestamp = cell.timestamp;
     last.type = cell.type;
+  }
+
+  /** Adds the next cell in order, and finds out what it starts. */
+  public void add(StoredCell cell) throws IOException {
+    boolean startsRow = isEmpty() || cell.compareRow(last) != 0;
+    add(
+        cell,
+        startsRow,
+        startsRow
+            || cell.type.isFamilyMarker() != last.type.isFamilyMarker()
+            || cell.compareQualifier(last) != 0);
   }
 
   private void addToFilter(StoredCell cell, boolean startsRow, boolean startsColumn) {
@@ -170,7 +186,7 @@ public final class StoreFileWriter implements Closeable {
           page.length,
           family.inMemory());
     }
-    blocks.add(last, file.position(), writePage(content, family.compression()));
+    blocks.add(last, file.position(), writePage(content, codec));
   }
 
   private void endPartition() throws IOException {
@@ -190,8 +206,8 @@ public final class StoreFileWriter implements Closeable {
     hashCount = 0;
   }
 
-  private int writePage(Encoder content, FamilySchema.Compression codec) throws IOException {
-    return Pages.write(content.array(), 0, content.size(), codec, file);
+  private int writePage(Encoder content, FamilySchema.Compression compression) throws IOException {
+    return Pages.write(content.array(), 0, content.size(), compression, file);
   }
 
   @Override

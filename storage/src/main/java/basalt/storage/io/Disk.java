@@ -1,5 +1,6 @@
 package basalt.storage.io;
 
+import basalt.api.BasaltException;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -27,13 +28,38 @@ public interface Disk extends Closeable {
   /** Opens a file. Throws {@link NoSuchFileException} if there is none. */
   Reader open(String path) throws IOException;
 
+  /** Opens a file and reads it. If that meets damage, it {@link #readAgain reads again}. */
+  default <T> T read(String path, Reading<T> reading) throws IOException {
+    try (Reader file = open(path)) {
+      return reading.from(file);
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      return readAgain(path, reading);
+    }
+  }
+
+  /**
+   * After a read has met damage: opens the file anew, at each of its replicas in turn, until the
+   * reading finds none. If none is sound, it throws what the last one did.
+   */
+  default <T> T readAgain(String path, Reading<T> reading) throws IOException {
+    try (Reader file = open(path)) {
+      return reading.from(file);
+    }
+  }
+
+  /** Returns how much more can be written, as far as that is known. */
+  default long freeBytes() throws IOException {
+    return Long.MAX_VALUE;
+  }
+
   /** Returns the names in a folder, in no order; none if it does not exist. */
   List<String> list(String folder) throws IOException;
 
   /** Deletes a file or an empty folder. Does nothing if there is none or the folder is in use. */
   void delete(String path) throws IOException;
 
-  /** Renames atomically within one folder. Fails if the new name exists. */
+  /** Renames atomically, into a folder that exists. Fails if the new name does. */
   void rename(String from, String to) throws IOException;
 
   void syncFolder(String folder) throws IOException;
@@ -126,6 +152,11 @@ public interface Disk extends Closeable {
 
     /** Reads exactly {@code length} bytes, or throws {@link EOFException}. */
     void read(long position, byte[] into, int offset, int length) throws IOException;
+  }
+
+  /** Reads and checks something in a file, and throws DAMAGED if that is not sound. */
+  interface Reading<T> {
+    T from(Reader file) throws IOException;
   }
 
   /** Returns the folder that holds the path; empty for the root. */

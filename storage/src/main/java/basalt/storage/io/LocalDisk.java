@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
@@ -28,7 +29,7 @@ public final class LocalDisk implements Disk {
 
   private final Path root;
   private final @Nullable FileChannel lock;
-  private final GradualDeletes deletes = new GradualDeletes(GradualDeletes.PACED);
+  private volatile @Nullable FileStore volume;
 
   private LocalDisk(Path root, @Nullable FileChannel lock) {
     this.root = root;
@@ -100,14 +101,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public Reader open(String path) throws IOException {
-    Path file = root.resolve(path);
-    Runnable onClose = deletes.keepWhole(file);
-    try {
-      return new LocalFile(file, Set.of(StandardOpenOption.READ), onClose);
-    } catch (IOException | RuntimeException e) {
-      onClose.run();
-      throw e;
-    }
+    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.READ));
   }
 
   @Override
@@ -123,7 +117,7 @@ public final class LocalDisk implements Disk {
   public void delete(String path) throws IOException {
     Path target = root.resolve(path);
     if (!Files.isDirectory(target)) {
-      deletes.delete(target);
+      Files.deleteIfExists(target);
       return;
     }
     synchronized (this) {
@@ -144,13 +138,24 @@ public final class LocalDisk implements Disk {
   }
 
   @Override
+  public long freeBytes() throws IOException {
+    FileStore known = volume;
+    if (known == null) {
+      known = Files.getFileStore(root);
+      volume = known;
+    }
+    // Some file systems give no sizes at all.
+    return known.getTotalSpace() == 0 ? Long.MAX_VALUE : known.getUsableSpace();
+  }
+
+  @Override
   public String describe(String path) {
     return root.resolve(path).toString();
   }
 
   @Override
   public void close() throws IOException {
-    deletes.finish();
+
     if (lock != null && lock.isOpen()) {
       lock.close();
       OPEN_ROOTS.remove(root);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
@@ -34,18 +35,13 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
   private static final Executor SYNCING = Executors.newCachedThreadPool(Threads.named("sync"));
 
   private final AsynchronousFileChannel channel;
-  private final Runnable onClose;
+  private final Path path;
   private final ReadPace pace = new ReadPace();
   private long writePosition;
   private CompletableFuture<?> startedSync = CompletableFuture.completedFuture(true);
 
   LocalFile(Path path, Set<OpenOption> options, FileAttribute<?>... attributes) throws IOException {
-    this(path, options, () -> {}, attributes);
-  }
-
-  LocalFile(Path path, Set<OpenOption> options, Runnable onClose, FileAttribute<?>... attributes)
-      throws IOException {
-    this.onClose = onClose;
+    this.path = path;
     channel = AsynchronousFileChannel.open(path, options, CALLING_THREAD, attributes);
   }
 
@@ -58,13 +54,25 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
   public void read(long position, byte[] into, int offset, int length) throws IOException {
     long startNanos = System.nanoTime();
     for (int done = 0; done < length; ) {
-      int count = result(channel.read(slice(into, offset + done, length - done), position + done));
+      int count = readSome(slice(into, offset + done, length - done), position + done);
       if (count < 0) {
         throw new EOFException("The file ends at " + (position + done) + ".");
       }
       done += count;
     }
     pace.record(System.nanoTime() - startNanos, length);
+  }
+
+  /** The system reports a bad sector as a failed read. */
+  private int readSome(ByteBuffer into, long position) throws IOException {
+    try {
+      return result(channel.read(into, position));
+    } catch (ClosedChannelException e) {
+      throw e;
+    } catch (IOException e) {
+      throw Format.damaged(
+          "File", path.toString(), position, "reading it fails: " + e.getMessage());
+    }
   }
 
   @Override
@@ -117,11 +125,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   @Override
   public void close() throws IOException {
-    try {
-      channel.close();
-    } finally {
-      onClose.run();
-    }
+    channel.close();
   }
 
   private static ByteBuffer slice(byte[] bytes, int offset, int length) {

@@ -12,54 +12,75 @@ public final class SealedFile {
   /** A file with this ending was being written. After a crash it can be deleted. */
   public static final String TEMPORARY_SUFFIX = ".tmp";
 
+  /** Parses the body of a file of some format version. */
+  public interface Parser<T> {
+    T parse(Decoder in, int version);
+  }
+
   private SealedFile() {}
 
   /** Writes the file and makes it durable. If that fails, the file may still exist. */
   public static void publish(Disk disk, String path, Format format, Consumer<Encoder> body)
       throws IOException {
-    write(disk, path, format, body);
+    write(disk, path, path + TEMPORARY_SUFFIX, format, body);
     disk.syncFolder(Disk.folderOf(path));
   }
 
-  /** Like {@link #publish}, but leaves syncing the folder to the caller, who may write several. */
-  public static void write(Disk disk, String path, Format format, Consumer<Encoder> body)
-      throws IOException {
-    write(disk, path, path + TEMPORARY_SUFFIX, format, body);
-  }
-
-  /** For a name that several processes may race for. Each must have a temporary name of its own. */
+  /**
+   * Leaves syncing the folder to the caller. Processes that race for a name must each have a
+   * temporary name of their own.
+   */
   public static void write(
       Disk disk, String path, String temporary, Format format, Consumer<Encoder> body)
       throws IOException {
-    Encoder out = new Encoder();
-    format.putHeader(out);
-    body.accept(out);
-    out.putChecksum(0);
-
-    disk.delete(temporary);
-    try (Disk.Writer file = disk.create(temporary)) {
-      file.append(out.array(), 0, out.size());
-      file.finish();
-    }
+    store(disk, temporary, encode(format, body));
     disk.rename(temporary, path);
   }
 
   public static <T> T read(Disk disk, String path, Format format, Function<Decoder, T> body)
       throws IOException {
-    byte[] bytes;
-    try (Disk.Reader file = disk.open(path)) {
-      bytes = new byte[Math.toIntExact(file.size())];
-      file.read(0, bytes, 0, bytes.length);
+    return parse(
+        load(disk, path, format), disk.describe(path), format, (in, version) -> body.apply(in));
+  }
+
+  static byte[] encode(Format format, Consumer<Encoder> body) {
+    Encoder out = new Encoder();
+    format.putHeader(out);
+    body.accept(out);
+    out.putChecksum(0);
+    return out.toArray();
+  }
+
+  static void store(Disk disk, String temporary, byte[] bytes) throws IOException {
+    disk.delete(temporary);
+    try (Disk.Writer file = disk.create(temporary)) {
+      file.append(bytes, 0, bytes.length);
+      file.finish();
     }
-    String name = disk.describe(path);
-    int end = bytes.length - Integer.BYTES;
-    if (end < Format.HEADER_BYTES || Binary.getInt(bytes, end) != Binary.checksum(bytes, 0, end)) {
-      throw format.damaged(name, 0, "its " + bytes.length + " bytes fail their checksum");
-    }
-    Decoder in = new Decoder(bytes, 0, end);
-    format.checkHeader(in, name);
+  }
+
+  /** Returns all of a file whose checksum holds. */
+  static byte[] load(Disk disk, String path, Format format) throws IOException {
+    return disk.read(
+        path,
+        file -> {
+          byte[] bytes = new byte[Math.toIntExact(file.size())];
+          file.read(0, bytes, 0, bytes.length);
+          int end = bytes.length - Integer.BYTES;
+          if (end < Format.HEADER_BYTES
+              || Binary.getInt(bytes, end) != Binary.checksum(bytes, 0, end)) {
+            throw format.damaged(
+                disk.describe(path), 0, "its " + bytes.length + " bytes fail their checksum");
+          }
+          return bytes;
+        });
+  }
+
+  static <T> T parse(byte[] bytes, String name, Format format, Parser<T> body) {
+    Decoder in = new Decoder(bytes, 0, bytes.length - Integer.BYTES);
+    int version = format.checkHeader(in, name);
     try {
-      return body.apply(in);
+      return body.parse(in, version);
     } catch (IndexOutOfBoundsException e) {
       throw format.damaged(name, in.position(), "it cannot be parsed");
     }

@@ -7,8 +7,10 @@ import basalt.storage.io.Encoder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,7 @@ public final class Log {
   private final Segments segments;
   private final Executor executor;
   private final Runnable voidPendingWrites;
+  private final AtomicLong appendedBytes = new AtomicLong();
 
   // Guarded by this.
   private Encoder open = emptyBatch();
@@ -84,7 +87,8 @@ public final class Log {
    * Queues a write, after which the watermark will be raised to its sequence number. Calls for one
    * watermark must come in sequence order.
    *
-   * @param record what to log; null for a write that only waits for its turn
+   * @param record what to log, starting with its region's id; null for a write that only waits for
+   *     its turn
    */
   public void append(
       @Nullable Encoder record, boolean sync, Watermark visible, long sequence, Commit commit) {
@@ -93,7 +97,8 @@ public final class Log {
     synchronized (this) {
       checkWritable();
       if (record != null) {
-        open.putBytes(record.array(), 0, record.size());
+        Batch.add(open, record);
+        appendedBytes.lazySet(appendedBytes.get() + record.size());
       }
       entries.add(entry);
       commit.join();
@@ -142,6 +147,26 @@ public final class Log {
       return;
     }
     finish(commit, callback);
+  }
+
+  /** Call before appending the first record of a region's new memtables. Never blocks. */
+  public void announce(long regionId, long sequence) {
+    segments.mark().announce(regionId, sequence);
+  }
+
+  /** Returns the size of all records so far. */
+  public long appendedBytes() {
+    return appendedBytes.get();
+  }
+
+  /** Says whether the disk has room for spare segments. If not, they are deleted. */
+  public void keepSpares(boolean hasRoom) throws IOException {
+    segments.spares().setWanted(hasRoom);
+  }
+
+  /** Returns why the log refuses writes, if it does. */
+  public Optional<BasaltException> failure() {
+    return Optional.ofNullable(failure);
   }
 
   /** Throws why the log refuses writes, if it does. */
@@ -269,8 +294,7 @@ public final class Log {
         fail(e, batch, taken);
         return;
       }
-      batch.truncate(Batch.HEADER_BYTES);
-      spare = batch.array().length > CONGESTED_BYTES ? emptyBatch() : batch;
+      spare = batch.array().length > CONGESTED_BYTES ? emptyBatch() : Batch.clear(batch);
     }
     for (Entry entry : taken) {
       entry.visible().set(entry.sequence());
@@ -319,8 +343,6 @@ public final class Log {
   }
 
   private static Encoder emptyBatch() {
-    Encoder batch = new Encoder();
-    batch.skip(Batch.HEADER_BYTES);
-    return batch;
+    return Batch.clear(new Encoder());
   }
 }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -30,6 +31,7 @@ final class Segments {
   private final String folder;
   private final long segmentBytes;
   private final Spares spares;
+  private final LogMark mark;
   private final SplittableRandom salts = new SplittableRandom();
 
   /** The size of each segment before the current one. */
@@ -46,7 +48,7 @@ final class Segments {
 
   private boolean isOnOneReplica;
   private long lastNumberTried;
-  private long salt;
+  private Batch format = new Batch(Batch.HEADER_BYTES, 0);
   private int batches;
   private boolean isPrewritten;
   private boolean askedForSpare;
@@ -57,6 +59,15 @@ final class Segments {
     this.folder = folder;
     this.segmentBytes = segmentBytes;
     this.spares = new Spares(disk, folder, segmentBytes, background);
+    this.mark = new LogMark(disk, folder);
+  }
+
+  LogMark mark() {
+    return mark;
+  }
+
+  Spares spares() {
+    return spares;
   }
 
   static String path(String folder, long number) {
@@ -119,8 +130,9 @@ final class Segments {
         || target.lacksReplicas()) {
       target = roll();
     }
-    Batch.writeHeader(batch, syncedBytes, salt);
+    format.writeHeader(batch, syncedBytes);
     try {
+      mark.beforeBatch(number, syncedBytes, batch.size() == Batch.HEADER_BYTES);
       target.append(batch.array(), 0, batch.size());
       target.sync();
     } catch (IOException e) {
@@ -143,12 +155,17 @@ final class Segments {
   Disk.Writer roll() throws IOException {
     closeFile();
     SegmentHeader header =
-        new SegmentHeader(++lastNumberTried, salts.nextLong(), number, syncedBytes);
+        new SegmentHeader(
+            SegmentHeader.FORMAT.version(),
+            ++lastNumberTried,
+            salts.nextLong(),
+            number,
+            syncedBytes);
     String spare = spares.take();
     String temporary = spare == null ? spares.newPath() : spare;
     Disk.Writer next = spare == null ? disk.createInLog(temporary) : disk.overwrite(temporary);
     try {
-      next.append(header.encode(), 0, SegmentHeader.BYTES);
+      next.append(header.encode(), 0, header.sizeBytes());
       next.sync();
       disk.rename(temporary, path(folder, header.number()));
       disk.syncFolder(folder);
@@ -166,8 +183,8 @@ final class Segments {
     }
     file = next;
     number = header.number();
-    salt = header.salt();
-    syncedBytes = SegmentHeader.BYTES;
+    format = Batch.in(header);
+    syncedBytes = header.sizeBytes();
     isPrewritten = spare != null;
     askedForSpare = false;
     batches = 0;
@@ -179,16 +196,20 @@ final class Segments {
     if (finished.isEmpty() || finished.firstKey() >= limit) {
       return;
     }
+    long current = number;
+    long first = Math.min(current, Objects.requireNonNullElse(finished.ceilingKey(limit), current));
+    mark.startAt(first);
     // Listing also finds any that a failed roll left behind.
-    for (long segment : list(disk, folder).headSet(Math.min(limit, number))) {
+    for (long segment : list(disk, folder).headSet(first)) {
       spares.recycle(path(folder, segment), finished.getOrDefault(segment, 0L) >= segmentBytes);
     }
-    finished.headMap(Math.min(limit, number)).clear();
+    finished.headMap(first).clear();
   }
 
   /** Deletes every file, when no region needs any and nothing more will be written. */
   synchronized void deleteAll() throws IOException {
     closeFile();
+    mark.delete();
     for (long segment : list(disk, folder)) {
       spares.recycle(path(folder, segment), false);
     }

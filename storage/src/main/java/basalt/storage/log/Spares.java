@@ -32,6 +32,8 @@ final class Spares {
   private final AtomicLong lastName = new AtomicLong();
   private final AtomicBoolean preparing = new AtomicBoolean();
 
+  private volatile boolean isWanted = true;
+
   Spares(Disk disk, String folder, long segmentBytes, Executor executor) {
     this.disk = disk;
     this.folder = folder;
@@ -53,14 +55,14 @@ final class Spares {
 
   /** Starts writing a spare in the background, unless there is one. */
   void replenish() {
-    if (disk.canOverwrite() && ready.isEmpty() && !preparing.getAndSet(true)) {
+    if (isWanted && disk.canOverwrite() && ready.isEmpty() && !preparing.getAndSet(true)) {
       executor.execute(this::prepare);
     }
   }
 
   /** Keeps a segment that is no longer needed as a spare, or deletes it. Both are durable. */
   void recycle(String segment, boolean isFullSize) throws IOException {
-    if (isFullSize && disk.canOverwrite() && ready.size() < MAX_KEPT) {
+    if (isWanted && isFullSize && disk.canOverwrite() && ready.size() < MAX_KEPT) {
       String path = newPath();
       disk.rename(segment, path);
       disk.syncFolder(folder);
@@ -68,6 +70,14 @@ final class Spares {
     } else {
       disk.delete(segment);
       disk.syncFolder(folder);
+    }
+  }
+
+  /** While spares are not wanted, none is kept or made. */
+  void setWanted(boolean wanted) throws IOException {
+    isWanted = wanted;
+    for (String spare = wanted ? null : take(); spare != null; spare = take()) {
+      disk.delete(spare);
     }
   }
 

@@ -57,6 +57,10 @@ final class Compactor {
     merger = new Merger(state, publisher);
   }
 
+  Merger merger() {
+    return merger;
+  }
+
   /** Completes once no request is left, with whether any file was rewritten. */
   CompletableFuture<Boolean> request(List<Store> stores, Kind kind) {
     Spell fresh = new Spell();
@@ -91,13 +95,15 @@ final class Compactor {
         && !isBacklogQueued.getAndSet(true)) {
       state.resources.backlogs().execute(this::mergeBacklogs);
     }
-    if (isMajorDue(view.layout.majorCompactionMillis(), nowMillis)) {
+    // A merge of all files would only fail again, and keep the newer ones from being merged.
+    boolean isSound = view.stores.stream().noneMatch(Store::isDamaged);
+    if (isSound && isMajorDue(view.layout.majorCompactionMillis(), nowMillis)) {
       request(view.stores, Kind.MAJOR);
       return;
     }
     List<Store> scattered =
         view.userStores().stream().filter(store -> store.slices().size() > 1).toList();
-    if (isWorthGathering(scattered, view.mergedColumns.sum())) {
+    if (isSound && isWorthGathering(scattered, view.mergedColumns.sum())) {
       request(scattered, Kind.MINOR);
       return;
     }
@@ -231,8 +237,10 @@ final class Compactor {
               ? slices
               : List.of();
       case AS_NEEDED -> {
-        long[] sizes = store.fileSizes();
-        long[] seeks = slices.stream().mapToLong(slice -> slice.file().sharedSeeks()).toArray();
+        Store sound = store.aboveDamage();
+        long[] sizes = sound.fileSizes();
+        long[] seeks =
+            sound.slices().stream().mapToLong(slice -> slice.file().sharedSeeks()).toArray();
         yield TieredPolicy.choose(sizes)
             .or(() -> TieredPolicy.chooseForScans(sizes, seeks))
             .map(store::slices)

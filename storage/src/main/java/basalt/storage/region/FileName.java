@@ -1,6 +1,7 @@
 package basalt.storage.region;
 
 import basalt.api.TableName;
+import basalt.storage.io.MirroredFile;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,10 +15,14 @@ record FileName(long regionId, long epoch, long number, String suffix)
     implements Comparable<FileName> {
   static final String STORE = ".store";
   static final String MANIFEST = ".manifest";
+  static final String MANIFEST_COPY = MANIFEST + MirroredFile.COPY_SUFFIX;
+
+  /** Says that a region has named files in another table's folder, as a clone's do. */
+  static final String BORROWS = ".borrows";
 
   private static final Pattern SHAPE =
       Pattern.compile(
-          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.manifest|\\.manifest\\.tmp)");
+          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.(?:manifest(?:\\.copy)?|borrows)(?:\\.tmp)?)");
   private static final Comparator<FileName> AGE =
       Comparator.comparingLong(FileName::epoch).thenComparingLong(FileName::number);
 
@@ -37,6 +42,10 @@ record FileName(long regionId, long epoch, long number, String suffix)
 
   static String folderOf(TableName table) {
     return DATA_FOLDER + "/" + table.namespace() + "/" + table.qualifier();
+  }
+
+  FileName with(String otherSuffix) {
+    return new FileName(regionId, epoch, number, otherSuffix);
   }
 
   String pathIn(String folder) {

@@ -138,6 +138,8 @@ final class Flusher {
                     .skip(state.generations.size() - generations)
                     .flatMap(generation -> generation.memtables.values().stream())
                     .collect(Collectors.toSet()));
+    // The entries of indexes were made on the promise that a flush drops what it can.
+    boolean keepsVersions = state.holds.isHeld() && view.layout.indexes().isEmpty();
     try (Publisher.Output output = publisher.newOutput()) {
       for (Store store : view.stores) {
         List<Memtable> memtables =
@@ -145,7 +147,9 @@ final class Flusher {
                 .filter(memtable -> flushing.contains(memtable) && !memtable.isEmpty())
                 .toList();
         Rewriter rewriter =
-            new Rewriter(store.family(), false, 0, state.resources.clock().millis());
+            keepsVersions
+                ? Rewriter.keepingAll(store.family())
+                : new Rewriter(store.family(), false, 0, state.resources.clock().millis());
         if (!memtables.isEmpty()
             && !output.write(
                 new Store(store.family(), memtables, List.of()), rewriter, () -> state.closed)) {

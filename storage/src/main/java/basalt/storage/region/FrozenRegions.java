@@ -10,7 +10,7 @@ import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
-import basalt.storage.io.SealedFile;
+import basalt.storage.io.MirroredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,7 +54,7 @@ public final class FrozenRegions {
 
   public static FrozenRegions decode(Bytes encoded) {
     Decoder in = new Decoder(encoded.array());
-    return new FrozenRegions(in.getList(() -> Manifest.read(in)));
+    return new FrozenRegions(in.getList(() -> Manifest.read(in, 1)));
   }
 
   public Bytes encode() {
@@ -134,8 +134,10 @@ public final class FrozenRegions {
                                   entry.range(),
                                   entry.sliceBytes()))
                       .toList());
-      if (!present.contains(path)) {
-        SealedFile.write(disk, path, Manifest.FORMAT, moved::write);
+      if (present.contains(path) || present.contains(path + MirroredFile.COPY_SUFFIX)) {
+        Manifest.FILE.mend(disk, path);
+      } else {
+        moved.store(disk, path);
       }
     }
     disk.syncFolder(folder);

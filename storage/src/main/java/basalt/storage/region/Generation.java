@@ -12,6 +12,9 @@ final class Generation {
   /** No record of these writes is in an earlier log segment. {@link Long#MAX_VALUE} while empty. */
   volatile long firstSegment = Long.MAX_VALUE;
 
+  /** Whether the log has been told that these memtables have a record in it. */
+  boolean isAnnounced;
+
   long firstWriteMillis;
   long lastSequence;
 

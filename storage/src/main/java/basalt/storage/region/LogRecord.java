@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * All numbers are varints, and byte strings have a varint size. The header also counts the parts.
  */
-record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
+public record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
   private static final int PART = 0xF0;
   private static final int TYPE_MASK = 0x0F;
   private static final int STAMPED = 0x10;
@@ -41,7 +41,7 @@ record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
     out.putVarint(stamp);
   }
 
-  static LogRecord readHeader(Decoder in) {
+  public static LogRecord readHeader(Decoder in) {
     return new LogRecord(in.getVarint(), in.getVarint(), in.getSize(), in.getVarint());
   }
 

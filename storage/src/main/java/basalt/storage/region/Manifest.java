@@ -5,8 +5,11 @@ import basalt.storage.file.FileSummary;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
+import basalt.storage.io.MirroredFile;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,8 +30,10 @@ record Manifest(
     long createdMillis,
     long lastMajorMillis,
     long settledBelow,
-    List<Entry> entries) {
-  static final Format FORMAT = new Format("Manifest", "BMAN", 1);
+    List<Entry> entries,
+    History history) {
+  static final Format FORMAT = new Format("Manifest", "BMAN", 2, 1);
+  static final MirroredFile FILE = new MirroredFile(FORMAT, 2);
 
   /** A {@link Slice}, with what is needed to use its file unopened. */
   record Entry(
@@ -52,9 +57,28 @@ record Manifest(
    * id.
    */
   Manifest unsettledWith(List<Entry> others) {
-    return new Manifest(flushedSequence, lastStamp, createdMillis, lastMajorMillis, 0, others);
+    return settledWith(others, 0);
   }
 
+  Manifest settledWith(List<Entry> others, long below) {
+    return new Manifest(
+        flushedSequence, lastStamp, createdMillis, lastMajorMillis, below, others, history);
+  }
+
+  /** Leaves syncing the folder to the caller. */
+  void store(Disk disk, String path) throws IOException {
+    FILE.write(
+        disk,
+        path,
+        "",
+        out -> {
+          write(out);
+          out.putVarint(history.cellsSince());
+          out.putVarint(history.markersSince());
+        });
+  }
+
+  /** Writes the body of format version 1, which is also what a backup holds. */
   void write(Encoder out) {
     out.putVarint(flushedSequence);
     out.putVarint(lastStamp);
@@ -74,9 +98,10 @@ record Manifest(
         });
   }
 
-  static Manifest read(Decoder in) {
+  static Manifest read(Decoder in, int version) {
+    long flushedSequence = in.getVarint();
     return new Manifest(
-        in.getVarint(),
+        flushedSequence,
         in.getVarint(),
         in.getVarint(),
         in.getVarint(),
@@ -89,6 +114,9 @@ record Manifest(
                     in.getVarint(),
                     FileSummary.read(in),
                     new KeyRange(in.getBytes(), in.getBytes()),
-                    in.getVarint())));
+                    in.getVarint())),
+        version == 1
+            ? new History(flushedSequence, flushedSequence)
+            : new History(in.getVarint(), in.getVarint()));
   }
 }

@@ -1,9 +1,13 @@
 package basalt.storage.region;
 
+import basalt.api.ErrorCode;
+import basalt.storage.cell.Family;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.compaction.TieredPolicy;
+import basalt.storage.file.StoreFileWriter;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +71,46 @@ final class Merger {
         .orElse(List.of());
   }
 
-  /** Counts the files that are newer than any which the merge in turn has. */
+  /** Counts the files that are newer than any which is damaged, or which the merge in turn has. */
   private int countUntaken(Store store) {
-    return (int) store.slices().stream().takeWhile(slice -> !taken.contains(slice)).count();
+    return (int)
+        store.aboveDamage().slices().stream().takeWhile(slice -> !taken.contains(slice)).count();
+  }
+
+  /** Replaces each slice of a file by the cells that can still be read in it. */
+  void salvage(String path) throws IOException {
+    synchronized (picking) {
+      for (Family family : state.view().layout.families()) {
+        for (Store input = retain(family.id(), store -> firstSliceOf(store, path));
+            input != null;
+            input = retain(family.id(), store -> firstSliceOf(store, path))) {
+          salvage(family, input.slices().get(0));
+        }
+      }
+    }
+  }
+
+  private List<Slice> firstSliceOf(Store store, String path) {
+    List<Slice> found =
+        store.slices().stream().filter(slice -> slice.file().path().equals(path)).limit(1).toList();
+    if (!Collections.disjoint(found, taken)) {
+      throw ErrorCode.OVERLOADED.exception("A compaction is reading %s. Try again.", path);
+    }
+    return found;
+  }
+
+  private void salvage(Family family, Slice damaged) throws IOException {
+    try (Publisher.Output output = publisher.newOutput();
+        StoreFileWriter writer = output.create(family)) {
+      RegionSalvage.copy(state.resources.disk(), damaged.toEntry(family.id()), writer);
+      output.finish(family, writer);
+      output.install(
+          () ->
+              state.replaceSlices(
+                  family.id(), List.of(damaged), List.copyOf(output.slices.values())));
+    } finally {
+      damaged.file().release();
+    }
   }
 
   private void dropExpired(long familyId, long nowMillis) {

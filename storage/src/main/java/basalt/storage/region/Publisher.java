@@ -9,7 +9,6 @@ import basalt.storage.cell.ReadContext;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileWriter;
-import basalt.storage.io.SealedFile;
 import basalt.storage.read.RowMerge;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -75,6 +74,8 @@ final class Publisher {
 
     private final List<Long> numbers = new ArrayList<>();
     private boolean installed;
+    private boolean hasDropped;
+    private boolean isMajor;
 
     /** Merges a store's memtables and files into one file. Returns false if it was cancelled. */
     boolean write(Store input, Rewriter rewriter, BooleanSupplier isCancelled) throws IOException {
@@ -95,6 +96,8 @@ final class Publisher {
                   task.advance((double) rewriter.cellsRead(), cells);
                   return isCancelled.getAsBoolean();
                 });
+        hasDropped |= rewriter.hasDropped();
+        isMajor |= rewriter.isMajor();
         if (isComplete) {
           finish(input.family(), writer);
         }
@@ -150,6 +153,9 @@ final class Publisher {
           () -> {
             if (condition.getAsBoolean()) {
               change.run();
+              if (hasDropped) {
+                state.history = state.history.afterDropping(state.flushedSequence, isMajor);
+              }
               installed = true;
               markStale();
             }
@@ -185,11 +191,13 @@ final class Publisher {
       if (draft == null) {
         return;
       }
-      SealedFile.publish(
-          resources.disk(),
-          new FileName(state.info.id(), epoch, draft.number(), FileName.MANIFEST).pathIn(folder),
-          Manifest.FORMAT,
-          draft.manifest()::write);
+      draft
+          .manifest()
+          .store(
+              resources.disk(),
+              new FileName(state.info.id(), epoch, draft.number(), FileName.MANIFEST)
+                  .pathIn(folder));
+      resources.disk().syncFolder(folder);
       publishedChanges = draft.changes();
       publishedSequence = draft.manifest().flushedSequence();
       state.change(
@@ -214,6 +222,7 @@ final class Publisher {
         state.createdMillis,
         state.lastMajorMillis,
         unsettled.isEmpty() ? nextNumber : unsettled.first(),
-        entries);
+        entries,
+        state.history);
   }
 }

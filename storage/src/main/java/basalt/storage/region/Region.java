@@ -23,12 +23,14 @@ import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
+import basalt.storage.io.Format;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import basalt.storage.read.RowReader;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,6 +42,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One row range of a table, open on this server. Safe for many threads.
@@ -48,6 +52,8 @@ import org.jspecify.annotations.Nullable;
  * the disk, a lock or a long computation, they throw {@link WouldBlock} having changed nothing.
  */
 public final class Region {
+  private static final Logger LOG = LoggerFactory.getLogger(Region.class);
+
   /**
    * Unlogged writes should not be at risk, nor idle memtables hold memory, for longer than this.
    */
@@ -85,7 +91,8 @@ public final class Region {
             .mapToLong(FileName::number)
             .max()
             .orElse(0);
-    publisher = new Publisher(state, spec.epoch(), lastNumber, hasGarbage);
+    publisher =
+        new Publisher(state, spec.epoch(), lastNumber, hasGarbage || !found.file().isTwice());
     indexes = new RegionIndexes(this, state, publisher);
     writer = indexes.writer();
     compactor = new Compactor(state, publisher);
@@ -100,6 +107,10 @@ public final class Region {
       throw ErrorCode.NOT_SERVING.exception(
           "Region %s cannot be opened in epoch %d, as it has been in epoch %d.",
           spec.info(), spec.epoch(), found.name().epoch());
+    }
+    if (!found.file().isTwice()) {
+      found.file().damage().ifPresent(damage -> LOG.warn("{}", damage));
+      manifests.noteBorrowing(spec.info(), found.manifest());
     }
     return new Region(spec, found, resources);
   }
@@ -212,6 +223,7 @@ public final class Region {
         get.selection(),
         false,
         mayBlock,
+        null,
         (view, readPoint, context, nowMillis) -> {
           view.layout.checkRow(get.row());
           context.allowBorrowing();
@@ -231,11 +243,29 @@ public final class Region {
     return scan(scan, mayBlock, view -> view.select(scan.selection()));
   }
 
+  /** The same for a scan that is opened again. It may block. */
+  public RegionRead resume(Scan scan, Resumption resumption) {
+    return scan(scan, true, resumption, view -> view.select(scan.selection()));
+  }
+
+  public VersionHolds holds() {
+    return state.holds;
+  }
+
   RegionRead scan(Scan scan, boolean mayBlock, Function<RegionView, List<Store>> stores) {
+    return scan(scan, mayBlock, null, stores);
+  }
+
+  private RegionRead scan(
+      Scan scan,
+      boolean mayBlock,
+      @Nullable Resumption resumption,
+      Function<RegionView, List<Store>> stores) {
     return read(
         scan.selection(),
         true,
         mayBlock,
+        resumption,
         (view, readPoint, context, nowMillis) -> {
           RowMerge rows = new RowMerge(scan.reversed());
           List<FamilySource> sources = new ArrayList<>();
@@ -258,7 +288,12 @@ public final class Region {
     RowReader start(RegionView view, long readPoint, ReadContext context, long nowMillis);
   }
 
-  private RegionRead read(Selection selection, boolean isScan, boolean mayBlock, ReadPlan plan) {
+  private RegionRead read(
+      Selection selection,
+      boolean isScan,
+      boolean mayBlock,
+      @Nullable Resumption resumption,
+      ReadPlan plan) {
     checkOnline();
     // The view comes first. The other way round, a flush in between could drop a version for the
     // sake of a newer one that this read may not see.
@@ -266,12 +301,20 @@ public final class Region {
     RegionRead read = null;
     ReadContext context = new ReadContext(mayBlock, selection.cacheBlocks());
     try {
+      long sequence = state.visible.get();
+      long readPoint =
+          resumption == null ? Resumption.readPointOf(sequence) : resumption.readPoint();
+      if (resumption != null) {
+        // After the view, so that it is not older than that.
+        context.narrowCursorsBy(resumption.narrowing(state.locked(() -> state.history)));
+      }
       read =
           new RegionRead(
-              plan.start(view, state.visible.get(), context, resources.clock().millis()),
+              plan.start(view, sequence, context, resources.clock().millis()),
               context,
               view,
-              isScan);
+              isScan,
+              readPoint);
       reads.increment();
       return read;
     } finally {
@@ -296,6 +339,13 @@ public final class Region {
   /** Starts a flush that nobody waits for. */
   public void requestFlush() {
     flusher.request();
+  }
+
+  /** Starts a flush unless there is nothing to flush, or one is under way or has failed. */
+  public void requestFlushIfIdle() {
+    if (state.activeBytes > 0) {
+      flusher.requestIfIdle();
+    }
   }
 
   /**
@@ -392,6 +442,32 @@ public final class Region {
   /** Returns the id of the region that a record of a log is for, and does not move on. */
   public static long idOf(Decoder record) {
     return LogRecord.readHeader(record.copy()).regionId();
+  }
+
+  /** Returns the sequence number of its last write. */
+  public long lastSequence() {
+    return state.locked(() -> state.lastSequence);
+  }
+
+  /** Writes a new manifest unless the newest is on the disk twice, and sound. */
+  public void mendManifest(Manifests manifests) throws IOException {
+    try {
+      if (manifests.of(info()).file().isTwice()) {
+        return;
+      }
+    } catch (NoSuchFileException e) {
+      return; // A newer one has replaced it.
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+    }
+    publisher.markStale();
+    publisher.publish();
+  }
+
+  /** Replaces a damaged store file by the cells that can still be read in it. */
+  public void salvage(String path) throws IOException {
+    compactor.merger().salvage(path);
+    publisher.publish();
   }
 
   /** Applies a record from a former owner's log. */

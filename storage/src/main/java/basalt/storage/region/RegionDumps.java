@@ -16,7 +16,7 @@ public final class RegionDumps {
 
   public static void printManifest(Disk disk, String path, Consumer<String> out)
       throws IOException {
-    Manifest manifest = SealedFile.read(disk, path, Manifest.FORMAT, Manifest::read);
+    Manifest manifest = SealedFile.read(disk, path, Manifest.FORMAT, in -> Manifest.read(in, 1));
     out.accept(
         "Manifest up to sequence %s, with %s files"
             .formatted(manifest.flushedSequence(), manifest.entries().size()));

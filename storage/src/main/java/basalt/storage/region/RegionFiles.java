@@ -1,5 +1,6 @@
 package basalt.storage.region;
 
+import basalt.api.BasaltException;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
@@ -10,7 +11,8 @@ import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.io.FileWork;
-import basalt.storage.io.SealedFile;
+import basalt.storage.io.Format;
+import basalt.storage.io.MirroredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -59,13 +61,12 @@ public final class RegionFiles {
                   .pathIn(FileName.folderOf(target.table()));
           // An attempt that crashed before its catalog commit may have used the id.
           disk.delete(path);
+          disk.delete(path + MirroredFile.COPY_SUFFIX);
           NavigableMap<Bytes, Manifest> byStart =
               byBucket.getOrDefault(target.bucket(), new TreeMap<>());
-          SealedFile.write(
-              disk,
-              path,
-              Manifest.FORMAT,
-              derive(target.range(), overlapping(byStart, target.range()))::write);
+          Manifest manifest = derive(target.range(), overlapping(byStart, target.range()));
+          manifests.noteBorrowing(target, manifest);
+          manifest.store(disk, path);
         });
     for (String folder :
         targets.stream().map(target -> FileName.folderOf(target.table())).distinct().toList()) {
@@ -83,6 +84,9 @@ public final class RegionFiles {
 
   private Manifest derive(KeyRange range, Collection<Manifest> sources) {
     List<Manifest.Entry> entries = new ArrayList<>();
+    long flushedSequence = sources.stream().mapToLong(Manifest::flushedSequence).max().orElse(0);
+    // One parent's sequence numbers say nothing about the other's rows.
+    History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0);
     for (Manifest source : sources) {
       for (Manifest.Entry entry : source.entries()) {
         KeyRange shared = entry.range().intersect(range);
@@ -94,12 +98,13 @@ public final class RegionFiles {
       }
     }
     return new Manifest(
-        sources.stream().mapToLong(Manifest::flushedSequence).max().orElse(0),
+        flushedSequence,
         sources.stream().mapToLong(Manifest::lastStamp).max().orElse(0),
         sources.stream().mapToLong(Manifest::createdMillis).min().orElse(clock.millis()),
         sources.stream().mapToLong(Manifest::lastMajorMillis).min().orElse(0),
         0,
-        entries);
+        entries,
+        sources.stream().map(Manifest::history).reduce(merged, History::and));
   }
 
   private Manifest.Entry narrow(Manifest.Entry entry, KeyRange range) {
@@ -111,9 +116,23 @@ public final class RegionFiles {
           entry.fileBytes(),
           entry.summary(),
           range,
-          Family.holdsEntries(entry.familyId()) ? entry.sliceBytes() / 2 : file.bytesIn(range));
+          Family.holdsEntries(entry.familyId()) ? entry.sliceBytes() / 2 : bytesIn(file, range));
     } finally {
       file.release();
     }
+  }
+
+  /** It is only an estimate, for which damage should not stop a split. */
+  private static long bytesIn(StoreFile file, KeyRange range) {
+    try {
+      return file.bytesIn(range);
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      return file.sizeBytes() / 2;
+    }
+  }
+
+  public RegionSalvage salvage() {
+    return new RegionSalvage(disk, clock, files);
   }
 }

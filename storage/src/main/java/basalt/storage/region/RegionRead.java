@@ -10,9 +10,12 @@ public final class RegionRead implements AutoCloseable {
   private final ReadContext context;
   private final RegionView view;
   private final boolean isScan;
+  private final long readPoint;
   private boolean closed;
 
-  RegionRead(RowReader reader, ReadContext context, RegionView view, boolean isScan) {
+  RegionRead(
+      RowReader reader, ReadContext context, RegionView view, boolean isScan, long readPoint) {
+    this.readPoint = readPoint;
     this.isScan = isScan;
     this.reader = reader;
     this.context = context;
@@ -21,6 +24,11 @@ public final class RegionRead implements AutoCloseable {
 
   public RowReader reader() {
     return reader;
+  }
+
+  /** Returns what a {@link Resumption} takes, to see what this read sees. */
+  public long readPoint() {
+    return readPoint;
   }
 
   /** Lifts the ban on waiting that the read may have begun under. */

@@ -37,12 +37,15 @@ final class RegionState {
   final Resources resources;
   final ReentrantLock lock = new ReentrantLock();
   final Watermark visible = new Watermark();
+  final VersionHolds holds;
 
   /** Newest first. The first takes the writes; the others wait to be flushed. */
   final Deque<Generation> generations = new ArrayDeque<>();
 
   long lastSequence;
   long flushedSequence;
+
+  History history;
 
   /** The latest time that the server has put on a cell. */
   long lastStamp;
@@ -73,8 +76,10 @@ final class RegionState {
   RegionState(Layout layout, Manifest manifest, Resources resources) {
     this.info = layout.spec().info();
     this.resources = resources;
+    holds = new VersionHolds(resources.clock());
     lastSequence = manifest.flushedSequence();
     flushedSequence = lastSequence;
+    history = manifest.history();
     visible.set(lastSequence);
     lastStamp = manifest.lastStamp();
     createdMillis = manifest.createdMillis();

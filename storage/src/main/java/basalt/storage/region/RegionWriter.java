@@ -186,6 +186,10 @@ final class RegionWriter {
     try {
       Decoder in = new Decoder(encoded.array(), 0, encoded.size());
       apply(LogRecord.readHeader(in), in, resources.log().currentSegment(), nowMillis);
+      if (durability != Durability.SKIP_WAL && !state.active().isAnnounced) {
+        resources.log().announce(record.regionId(), record.lastSequence());
+        state.active().isAnnounced = true;
+      }
       resources
           .log()
           .append(

@@ -39,6 +39,20 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
     return slices.subList(run.from(), run.to());
   }
 
+  /** Returns it with only the files that are newer than any which is known to be damaged. */
+  Store aboveDamage() {
+    return isDamaged()
+        ? new Store(
+            family,
+            memtables,
+            slices.stream().takeWhile(slice -> slice.file().damage().isEmpty()).toList())
+        : this;
+  }
+
+  boolean isDamaged() {
+    return slices.stream().anyMatch(slice -> slice.file().damage().isPresent());
+  }
+
   List<Slice> expired(long nowMillis) {
     return slices.stream()
         .filter(slice -> slice.file().summary().hasExpired(family, nowMillis))
@@ -125,7 +139,10 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
     for (int i = 0; i < memtables.size(); i++) {
       Memtable memtable = memtables.get(i);
       if (!memtable.isEmpty()) {
-        merge.add(named(memtable.cursor(readPoint, context), cursors), range, KeyRange.ALL);
+        merge.add(
+            named(context.narrowed(memtable.cursor(readPoint, context)), cursors),
+            range,
+            KeyRange.ALL);
         hasMarkers |= memtable.hasMarkers();
       }
     }
@@ -138,7 +155,7 @@ record Store(Family family, List<Memtable> memtables, List<Slice> slices) {
       KeyRange extent = file.summary().rows();
       if (usable.overlaps(extent) && matters(file, selection, nowMillis)) {
         merge.add(
-            named(file.cursor(family, context), cursors),
+            named(context.narrowed(file.cursor(family, context)), cursors),
             usable,
             extent,
             holdsEntries ? entry -> isEntryOf(slice.range(), entry) : null);

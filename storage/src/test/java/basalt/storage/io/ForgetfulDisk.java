@@ -31,6 +31,7 @@ public final class ForgetfulDisk implements Disk {
   private final Set<String> fencedFolders = new HashSet<>();
   private boolean canOverwrite = true;
   private boolean isShared;
+  private boolean reportsFreeBytes;
   private long operations;
   private final AtomicReference<Runnable> beforeNextStoreFile = new AtomicReference<>(() -> {});
   private boolean refusesManifests;
@@ -112,6 +113,17 @@ public final class ForgetfulDisk implements Disk {
   /** Leaves room for this many more bytes. */
   public synchronized void limitFreeBytes(long freeBytes) {
     capacityBytes = freeBytes == Long.MAX_VALUE ? freeBytes : usedBytes() + freeBytes;
+  }
+
+  /** Has the disk say how much room it has, so that it is seldom really filled. */
+  public synchronized ForgetfulDisk reportingFreeBytes() {
+    reportsFreeBytes = true;
+    return this;
+  }
+
+  @Override
+  public synchronized long freeBytes() {
+    return reportsFreeBytes ? capacityBytes - usedBytes() : Long.MAX_VALUE;
   }
 
   public synchronized long usedBytes() {

@@ -148,11 +148,25 @@ public interface DataPlane {
       long bytes,
       long openingBytes,
       boolean splitsRows,
-      long millis) {
+      long millis,
+      Continuity continuity) {
     public PageLimits(
         int results, int rows, int cellsPerResult, long bytes, boolean splitsRows, long millis) {
-      this(results, rows, cellsPerResult, bytes, bytes, splitsRows, millis);
+      this(results, rows, cellsPerResult, bytes, bytes, splitsRows, millis, Continuity.NONE);
     }
+  }
+
+  /**
+   * What keeps a row whole if the stock client has to open its scan again. Only an opening call's
+   * counts.
+   *
+   * @param showsParts whether the client hands parts of rows to its program, and so cannot read a
+   *     row again from its start
+   * @param readPoint the {@link Page#readPoint} of the scan's earlier scanner, or 0
+   * @param openRow the row of which the program may have had a part, or an empty key
+   */
+  record Continuity(boolean showsParts, long readPoint, Bytes openRow) {
+    public static final Continuity NONE = new Continuity(false, 0, Bytes.EMPTY);
   }
 
   /** Why a page ended. */
@@ -172,6 +186,7 @@ public interface DataPlane {
    * What a page cost, and how the scan goes on.
    *
    * @param position the row that the scan has got to, if time is up
+   * @param readPoint stands for the moment that the scan sees, or is 0
    */
   record Page(
       long scannerId,
@@ -179,5 +194,6 @@ public interface DataPlane {
       Bytes position,
       long rowsScanned,
       long rowsFiltered,
-      long blockBytes) {}
+      long blockBytes,
+      long readPoint) {}
 }

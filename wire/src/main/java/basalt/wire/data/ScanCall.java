@@ -139,7 +139,8 @@ final class ScanCall implements DataPlane.PageSink {
         bytes,
         bytes < SMALL_PAGE_BYTES ? bytes : bytes / 2,
         splitsRows,
-        splitsRows && request.takesHeartbeats ? millis : Long.MAX_VALUE);
+        splitsRows && request.takesHeartbeats ? millis : Long.MAX_VALUE,
+        request.continuity());
   }
 
   /** A client that wants cursors is left out: it expects one with every empty page. */
@@ -184,6 +185,9 @@ final class ScanCall implements DataPlane.PageSink {
             ClientProtos.ScanResponse.MORE_RESULTS_FIELD_NUMBER, end != DataPlane.PageEnd.SCAN_DONE)
         .flag(
             ClientProtos.ScanResponse.MORE_RESULTS_IN_REGION_FIELD_NUMBER, end.leavesScannerOpen());
+    if (!request.hasScannerId && page.readPoint() > 0 && end.leavesScannerOpen()) {
+      usual.number(ClientProtos.ScanResponse.MVCC_READ_POINT_FIELD_NUMBER, page.readPoint());
+    }
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
     if (end == DataPlane.PageEnd.TIME_UP || opensEmpty()) {
       unusual().setHeartbeatMessage(true);

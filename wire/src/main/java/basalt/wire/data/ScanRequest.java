@@ -34,6 +34,8 @@ final class ScanRequest {
   /** It only repeats the call's number of rows, and would make each scan's shape its own. */
   private static final int CACHING = ClientProtos.Scan.CACHING_FIELD_NUMBER * TAG;
 
+  private static final int READ_POINT = ClientProtos.Scan.MVCC_READ_POINT_FIELD_NUMBER * TAG;
+
   /** A scan without its keys. */
   private record Shape(ClientProtos.Scan message, Selection selection) {}
 
@@ -70,6 +72,7 @@ final class ScanRequest {
 
   private Bytes startRow = Bytes.EMPTY;
   private Bytes stopRow = Bytes.EMPTY;
+  private long readPoint;
 
   private ScanRequest() {}
 
@@ -119,6 +122,7 @@ final class ScanRequest {
       switch (fields.tag()) {
         case START_ROW -> startRow = fields.asBytes();
         case STOP_ROW -> stopRow = fields.asBytes();
+        case READ_POINT -> readPoint = fields.asLong();
         case CACHING -> {}
         default -> size = fields.copyTo(shape, size);
       }
@@ -129,5 +133,16 @@ final class ScanRequest {
   /** Whether the scan names both of its ends. */
   boolean isBounded() {
     return !startRow.isEmpty() && !stopRow.isEmpty();
+  }
+
+  /** The client goes on at a row, and not after it, only if it has not had all of that row. */
+  DataPlane.Continuity continuity() {
+    boolean showsParts = options.getBatchSize() > 0 || options.getAllowPartialResults();
+    return showsParts || readPoint > 0
+        ? new DataPlane.Continuity(
+            showsParts,
+            readPoint,
+            showsParts && options.getIncludeStartRow() ? startRow : Bytes.EMPTY)
+        : DataPlane.Continuity.NONE;
   }
 }

@@ -1,0 +1,27 @@
+package basalt.cli;
+
+import basalt.cluster.HdfsDisk;
+import basalt.storage.io.Disk;
+import basalt.storage.io.LocalDisk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import picocli.CommandLine.Option;
+
+/** The option by which a command reaches the files of a database, local or in HDFS. */
+final class Folders {
+  @Option(
+      names = "--hadoop-config",
+      paramLabel = "DIR",
+      description = "Where core-site.xml and hdfs-site.xml are.")
+  String hadoopConfig = "";
+
+  /** To write to a local folder is to lock it against servers. */
+  Disk open(String folder, boolean toWrite) throws IOException {
+    if (folder.startsWith("hdfs://")) {
+      return HdfsDisk.open(folder, hadoopConfig, true, Optional.empty());
+    }
+    Disk view = LocalDisk.view(Path.of(folder));
+    return toWrite ? LocalDisk.open(Path.of(folder)) : view;
+  }
+}
