@@ -18,7 +18,6 @@ import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
 import basalt.gateway.rows.Tables;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +67,7 @@ final class ReadPages {
     }
   }
 
-  /** As in HBase, each row is a path of its own, and so is unescaped twice. */
+  /** Each row is a path of its own, so only its unescaped slashes and commas divide it. */
   static void multiget(Request request, Reply reply) throws IOException {
     List<Bytes> columns =
         Stream.of(request.variables().getOrDefault("columns", "").split(",", -1))
@@ -81,9 +80,8 @@ final class ReadPages {
         .add((long) Allowance.OBJECT_BYTES * columns.size() * request.target().all("row").size());
     Filter filter = filterOf(request.target());
     List<Get> gets =
-        request.target().all("row").stream()
-            .map(
-                row -> RowPath.parse(new String(row.array(), StandardCharsets.ISO_8859_1), request))
+        request.target().query().getOrDefault("row", List.of()).stream()
+            .map(row -> RowPath.parse(row, request))
             .map(
                 path ->
                     new Get(path.oneRow(), select(request, path, columns).filter(filter).build()))

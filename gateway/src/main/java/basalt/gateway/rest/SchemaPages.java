@@ -1,12 +1,18 @@
 package basalt.gateway.rest;
 
 import basalt.api.Bytes;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
+import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
+import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
 import basalt.gateway.http.JsonInput;
 import basalt.gateway.http.Reply;
@@ -88,12 +94,44 @@ final class SchemaPages {
 
   static void replace(Request request, Reply reply) throws IOException {
     TableSchema schema = read(request);
-    if (request.admin().findTable(schema.name()).isPresent()) {
-      request.admin().modifyTable(schema);
+    TableSchema old =
+        request.admin().findTable(schema.name()).map(TableStatus::schema).orElse(null);
+    if (old != null) {
+      old.families().stream()
+          .map(FamilySchema::name)
+          .filter(
+              family ->
+                  schema.family(family).isEmpty() && !request.target().all("drop").contains(family))
+          .forEach(family -> requireEmpty(request, family));
+      // As with its indexes, a table's SQL columns are no option that a caller would think to
+      // repeat.
+      request
+          .admin()
+          .modifyTable(
+              SqlOption.of(schema).isPresent()
+                  ? schema
+                  : old.options()
+                      .text(SqlOption.NAME)
+                      .map(sql -> schema.with(SqlOption.NAME, sql))
+                      .orElse(schema));
     } else {
       request.admin().createTable(schema, List.of());
     }
     reply.header("Location", request.url()).send(201);
+  }
+
+  private static void requireEmpty(Request request, Bytes family) {
+    Selection anyCell =
+        Selection.builder().family(family).familyLimit(1).filter(new KeyOnlyFilter(false)).build();
+    try (RowScanner rows = request.table().scan(Scan.ALL.select(anyCell).withLimit(1))) {
+      if (rows.iterator().hasNext()) {
+        throw new HttpFailure(
+            409,
+            ("Family %s has data, and this schema leaves it out. POST adds to a schema. To delete"
+                    + " the family, repeat this with ?drop=%1$s.")
+                .formatted(family));
+      }
+    }
   }
 
   /** Adds or replaces the families and options that are named, and keeps the others. */

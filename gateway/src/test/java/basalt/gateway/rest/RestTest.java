@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Where Basalt does more than HBase's REST server, or refuses what that ignores. The rest is
@@ -153,5 +154,35 @@ class RestTest {
     assertThat(test.answer("PUT", "/rest/t/a", "<CellSet/>", "Content-Type", "text/xml"))
         .startsWith("415")
         .contains("XML");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"m+n", "m n", "m%20n", "m%", "m/f:q", "m,n", "m*"})
+  void aMultigetGivesTheRowThatItNames(String key) throws Exception {
+    test.put("m n", "other");
+    test.put("m", "other");
+    test.put(key, "mine");
+    String escaped = HexFormat.of().withPrefix("%").formatHex(key.getBytes(UTF_8));
+    assertThat(test.get("/rest/t/multiget?row=" + escaped).body())
+        .contains(Base64.getEncoder().encodeToString(key.getBytes(UTF_8)))
+        .isEqualTo(test.get("/rest/t/" + escaped).body());
+  }
+
+  @Test
+  void aNewSchemaLosesNothingUnasked() throws Exception {
+    String onlyA = "{\"ColumnSchema\":[{\"name\":\"a\"}]}";
+    test.send(
+        "PUT",
+        "/rest/s/schema",
+        "{\"SQL\":\"1:columns\",\"ColumnSchema\":[{\"name\":\"a\"},{\"name\":\"b\"},{\"name\":\"empty\"}]}");
+    test.answer("PUT", "/rest/s/r/b:q", "value", "Content-Type", Request.BINARY);
+
+    assertThat(test.answer("PUT", "/rest/s/schema", onlyA)).startsWith("409 Family b has data");
+    assertThat(test.get("/rest/s/r/b:q", "Accept", Request.BINARY).body()).isEqualTo("value");
+
+    assertThat(test.answer("PUT", "/rest/s/schema?drop=b", onlyA)).isEqualTo("201");
+    assertThat(test.get("/rest/s/schema").body())
+        .contains("1:columns")
+        .doesNotContain("\"b\"", "empty");
   }
 }
