@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the cells of one data block, in any of HBase's encodings. A key is {@code short row size |
@@ -25,6 +26,7 @@ final class BlockCells {
   private final int encoding;
   private final boolean hasTags;
   private final boolean hasSequences;
+  private final @Nullable TagDictionary dictionary;
 
   /** With its size before it. DIFF has it once for the block. */
   private byte[] family = Bytes.EMPTY.array();
@@ -33,7 +35,9 @@ final class BlockCells {
   ByteBuffer value = ByteBuffer.allocate(0);
   ByteBuffer tags = ByteBuffer.allocate(0);
 
-  BlockCells(Block block, boolean hasTags, boolean hasSequences) throws IOException {
+  BlockCells(Block block, boolean hasTags, boolean compressesTags, boolean hasSequences)
+      throws IOException {
+    dictionary = compressesTags ? new TagDictionary() : null;
     this.in = block.data();
     this.hasTags = hasTags;
     this.hasSequences = hasSequences;
@@ -73,11 +77,7 @@ final class BlockCells {
       }
     }
     if (hasTags) {
-      tags =
-          take(
-              encoding == PLAIN || encoding == ROW_INDEX
-                  ? Short.toUnsignedInt(in.getShort())
-                  : varint());
+      tags = readTags();
     }
     if (hasSequences) {
       // Hadoop's variable-length long: a first byte below -112 tells how many follow.
@@ -85,6 +85,15 @@ final class BlockCells {
       take(first >= -112 ? 0 : first >= -120 ? -112 - first : -120 - first);
     }
     return true;
+  }
+
+  /** Only the encodings that shorten keys compress tags, whatever the file says. */
+  private ByteBuffer readTags() {
+    if (encoding == PLAIN || encoding == ROW_INDEX) {
+      return take(in.getChar());
+    }
+    int bytes = varint();
+    return dictionary == null ? take(bytes) : dictionary.expand(in, bytes, () -> take(varint()));
   }
 
   private void readDiff() {

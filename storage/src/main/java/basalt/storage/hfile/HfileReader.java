@@ -82,7 +82,7 @@ final class HfileReader {
         nextOffset = block.next();
         cells =
             block.magic().startsWith("DATABLK")
-                ? new BlockCells(block, hasTags, hasSequences)
+                ? new BlockCells(block, hasTags, compressesTags, hasSequences)
                 : null;
       }
       cellsRead++;
@@ -105,9 +105,6 @@ final class HfileReader {
     cell.type = CellType.ofCode(key[key.length - 1]);
     cell.setValue(read.value.array(), read.value.arrayOffset(), read.value.capacity());
     cell.ttlMillis = Mutation.FOREVER;
-    if (compressesTags && read.tags.hasRemaining()) {
-      throw new IOException("its cells have compressed tags");
-    }
     for (ByteBuffer tags = read.tags; tags.hasRemaining(); ) {
       int end = tags.getChar() + tags.position();
       int type = tags.get();
