@@ -1,7 +1,5 @@
 package basalt.storage.hfile;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,7 +31,10 @@ final class TagDictionary {
         tag = literal.get();
         tags.put(tags.size() < ENTRIES ? tags.size() : tags.keySet().iterator().next(), tag);
       } else {
-        tag = requireNonNull(tags.get(first << Byte.SIZE | Byte.toUnsignedInt(in.get())));
+        tag = tags.get(first << Byte.SIZE | Byte.toUnsignedInt(in.get()));
+        if (tag == null) {
+          throw new IllegalArgumentException("The dictionary has no such tag.");
+        }
       }
       plain.putShort((short) tag.remaining()).put(tag.duplicate());
     }
