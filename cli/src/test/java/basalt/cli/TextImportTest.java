@@ -280,4 +280,40 @@ class TextImportTest {
           assertThat(copy.verify()).isPositive();
         });
   }
+
+  @Test
+  void versionsThatWereDeletedOneByOneAreCopiedWhereOrderCounts() throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("source.hbase"),
+            """
+            create 't', {NAME => 'f', VERSIONS => 2, KEEP_DELETED_CELLS => true, NEW_VERSION_BEHAVIOR => true}
+            put 't', 'r', 'f:q', 'v1', 1
+            put 't', 'r', 'f:q', 'v5', 5
+            delete 't', 'r', 'f:q', 5
+            put 't', 'r', 'f:q', 'v4', 4
+            delete 't', 'r', 'f:q', 4
+            put 't', 'r', 'f:q', 'v2', 2
+            """);
+    basalt.succeed("shell", source);
+    basalt.succeed("export", "t", folder.resolve("t.jsonl"));
+    assertThat(folder.resolve("t.jsonl")).content().contains("v1", "v2", "v4", "v5");
+
+    basalt.succeed("import", "jsonl", folder.resolve("t.jsonl"), "--table", "copy");
+    basalt.with(
+        database ->
+            new TableCopy(
+                    database,
+                    TableName.of("t"),
+                    database,
+                    TableName.of("direct"),
+                    new Progress(note -> {}))
+                .copy(TimeRange.ALL));
+
+    for (String table : List.of("copy", "direct")) {
+      assertThat(basalt.lines(table)).containsExactly("r f:q=v2", "r f:q=v1");
+      basalt.succeed("export", table, folder.resolve(table + ".jsonl"));
+      assertThat(folder.resolve(table + ".jsonl")).content().contains("v4", "v5");
+    }
+  }
 }

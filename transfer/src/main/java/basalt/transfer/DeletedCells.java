@@ -3,14 +3,19 @@ package basalt.transfer;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.Mutation;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +52,7 @@ public final class DeletedCells {
     }
     Scope scope = new Scope(cell.family(), cell.type().isFamilyMarker() ? null : cell.qualifier());
     NavigableSet<Long> shown = visible.getOrDefault(scope, Collections.emptyNavigableSet());
-    if (cell.type() == CellType.DELETE_VERSION || cell.type() == CellType.DELETE_FAMILY_VERSION) {
+    if (deletesVersion(cell)) {
       if (shown.contains(cell.timestamp())) {
         return Optional.empty();
       }
@@ -59,6 +64,39 @@ public final class DeletedCells {
     return Optional.of(
             new Cell(cell.row(), cell.family(), cell.qualifier(), reach, cell.type(), Bytes.EMPTY))
         .filter(marker -> reach >= 0);
+  }
+
+  /**
+   * Returns mutations that restore these cells in a family that goes by the order of writes too.
+   * There a marker must follow the puts that it hides, and a version that was deleted by itself
+   * must be gone before it could push an older one past the family's limit.
+   */
+  static List<Mutation> replay(List<Cell> cells) {
+    DeletedCells deleted = new DeletedCells();
+    cells.stream().filter(DeletedCells::deletesVersion).forEach(deleted::take);
+    NavigableMap<Long, Map<Mutation.Kind, List<Cell>>> turns = new TreeMap<>();
+    for (Cell cell : cells) {
+      boolean isPut = cell.type() == CellType.PUT;
+      boolean isEarly =
+          isPut
+              ? !deleted.hiddenVersions.isEmpty() && deleted.isHidden(cell)
+              : deletesVersion(cell);
+      turns
+          .computeIfAbsent(
+              isEarly ? cell.timestamp() : Cell.LATEST, turn -> new EnumMap<>(Mutation.Kind.class))
+          .computeIfAbsent(
+              isPut ? Mutation.Kind.PUT : Mutation.Kind.DELETE, kind -> new ArrayList<>())
+          .add(cell);
+    }
+    List<Mutation> mutations = new ArrayList<>();
+    turns
+        .values()
+        .forEach(turn -> turn.forEach((kind, ofKind) -> mutations.add(Mutation.of(kind, ofKind))));
+    return mutations;
+  }
+
+  private static boolean deletesVersion(Cell cell) {
+    return cell.type() == CellType.DELETE_VERSION || cell.type() == CellType.DELETE_FAMILY_VERSION;
   }
 
   private boolean isHidden(Cell put) {

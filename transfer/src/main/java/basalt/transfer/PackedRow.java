@@ -2,16 +2,11 @@ package basalt.transfer;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.CellType;
-import basalt.api.Mutation;
 import basalt.api.Write;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 
 /** One row as {@link PackedRows}, in the first bytes of an array. */
 final class PackedRow {
@@ -41,21 +36,8 @@ final class PackedRow {
     }
   }
 
-  /** The markers come last, so that they hide the row's puts in a family that goes by order too. */
   Write toWrite() {
-    Map<Mutation.Kind, List<Cell>> byKind = new EnumMap<>(Mutation.Kind.class);
-    for (Cell cell : cells()) {
-      byKind
-          .computeIfAbsent(
-              cell.type() == CellType.PUT ? Mutation.Kind.PUT : Mutation.Kind.DELETE,
-              kind -> new ArrayList<>())
-          .add(cell);
-    }
-    return new Write(
-        byKind.entrySet().stream()
-            .map(part -> Mutation.of(part.getKey(), part.getValue()))
-            .toList(),
-        List.of());
+    return new Write(DeletedCells.replay(cells()), List.of());
   }
 
   int length() {

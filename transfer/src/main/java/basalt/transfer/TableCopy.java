@@ -1,7 +1,5 @@
 package basalt.transfer;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -28,6 +26,7 @@ import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.transfer.typed.CellCheck;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -75,11 +74,10 @@ public final class TableCopy {
     TableSchema schema = source.admin().table(sourceName).schema();
     createUnlessThere(schema);
     checkFitsSql(schema, range);
-    Set<Bytes> ordered =
+    Map<Bytes, FamilySchema> ordered =
         schema.families().stream()
             .filter(FamilySchema::newVersionBehavior)
-            .map(FamilySchema::name)
-            .collect(Collectors.toSet());
+            .collect(Collectors.toMap(FamilySchema::name, family -> family));
     Counts counts = new Counts().add(Importer.ROWS, 0).add(Importer.CELLS, 0).add(MARKERS, 0);
     copy(raw(range).build(), cell -> true, ordered, counts);
     if (range.from() > 0) {
@@ -118,7 +116,10 @@ public final class TableCopy {
   }
 
   private void copy(
-      Selection selection, Predicate<Cell> isWanted, Set<Bytes> ordered, Counts counts) {
+      Selection selection,
+      Predicate<Cell> isWanted,
+      Map<Bytes, FamilySchema> ordered,
+      Counts counts) {
     try (RowScanner parts = source.table(sourceName).scanInParts(Scan.ALL.select(selection));
         WriteBuffer buffer = target.table(targetName).buffer()) {
       Bytes previous = Bytes.EMPTY;
@@ -128,14 +129,18 @@ public final class TableCopy {
           previous = part.key();
           progress.count(counts.add(Importer.ROWS, 1).get(Importer.ROWS), Importer.ROWS);
           if (!ordered.isEmpty()) {
-            write(replacement(part.key(), ordered), buffer, counts);
+            write(replacement(part.key(), ordered.values()), buffer, counts);
           }
         }
         write(
-            untied(part.cells().stream().filter(cell -> !ordered.contains(cell.family())).toList())
-                .stream()
-                .filter(isWanted)
-                .toList(),
+            DeletedCells.replay(
+                untied(
+                        part.cells().stream()
+                            .filter(cell -> !ordered.containsKey(cell.family()))
+                            .toList())
+                    .stream()
+                    .filter(isWanted)
+                    .toList()),
             buffer,
             counts);
       }
@@ -173,35 +178,32 @@ public final class TableCopy {
    * Under NEW_VERSION_BEHAVIOR what a marker hides depends on the order of writes, which a scan
    * does not show. So those families of a changed row are cleared and written again.
    */
-  private List<Cell> replacement(Bytes row, Set<Bytes> families) {
-    Selection.Builder selection =
-        Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false);
-    families.forEach(selection::family);
-    return Stream.concat(
-            families.stream()
-                .map(
-                    family ->
-                        new Cell(
-                            row,
-                            family,
-                            Bytes.EMPTY,
-                            Cell.LATEST - 1,
-                            CellType.DELETE_FAMILY,
-                            Bytes.EMPTY)),
-            source.table(sourceName).get(new Get(row, selection.build())).cells().stream())
-        .toList();
+  private List<Mutation> replacement(Bytes row, Collection<FamilySchema> families) {
+    Selection.Builder visible = Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false);
+    families.forEach(family -> visible.family(family.name()));
+    List<Cell> cells =
+        new ArrayList<>(source.table(sourceName).get(new Get(row, visible.build())).cells());
+    DeletedCells history = new DeletedCells();
+    cells.forEach(history::addVisible);
+    Mutation.Builder clear = Mutation.delete(row).at(Cell.LATEST - 1);
+    for (FamilySchema family : families) {
+      clear.marker(CellType.DELETE_FAMILY, family.name(), Bytes.EMPTY);
+      if (family.keepDeleted() != FamilySchema.KeepDeleted.FALSE) {
+        Scan all =
+            Scan.of(new KeyRange(row, row.successor()))
+                .select(raw(TimeRange.ALL).family(family.name()).build());
+        try (RowScanner parts = source.table(sourceName).scanInParts(all)) {
+          cells(parts).forEachRemaining(cell -> history.take(cell).ifPresent(cells::add));
+        }
+      }
+    }
+    return Stream.concat(Stream.of(clear.build()), DeletedCells.replay(cells).stream()).toList();
   }
 
-  private static void write(List<Cell> cells, WriteBuffer buffer, Counts counts) {
-    Map<Boolean, List<Cell>> byIsPut =
-        cells.stream().collect(Collectors.partitioningBy(cell -> cell.type() == CellType.PUT));
-    List<Mutation> mutations = new ArrayList<>();
-    for (Mutation.Kind kind : List.of(Mutation.Kind.DELETE, Mutation.Kind.PUT)) {
-      List<Cell> ofKind = requireNonNull(byIsPut.get(kind == Mutation.Kind.PUT));
-      counts.add(kind == Mutation.Kind.PUT ? Importer.CELLS : MARKERS, ofKind.size());
-      if (!ofKind.isEmpty()) {
-        mutations.add(Mutation.of(kind, ofKind));
-      }
+  private static void write(List<Mutation> mutations, WriteBuffer buffer, Counts counts) {
+    for (Mutation mutation : mutations) {
+      counts.add(
+          mutation.kind() == Mutation.Kind.PUT ? Importer.CELLS : MARKERS, mutation.cells().size());
     }
     if (!mutations.isEmpty()) {
       buffer.add(new Write(mutations, List.of()));

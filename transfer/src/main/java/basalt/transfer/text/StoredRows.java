@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.api.CellType;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -16,11 +15,11 @@ import basalt.api.schema.TableSchema;
 import basalt.transfer.DeletedCells;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads every version in a range, and what families with KEEP_DELETED_CELLS keep besides. */
@@ -35,10 +34,10 @@ record StoredRows(Table table, TableSchema schema, KeyRange range) {
     Selection.Builder visible = Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false);
     Selection.Builder raw =
         Selection.builder().versions(Integer.MAX_VALUE).cacheBlocks(false).raw(true);
-    Map<Bytes, FamilySchema> keeping = new HashMap<>();
+    Set<Bytes> keeping = new HashSet<>();
     for (FamilySchema family : schema.families()) {
       if (family.keepDeleted() != FamilySchema.KeepDeleted.FALSE) {
-        keeping.put(family.name(), family);
+        keeping.add(family.name());
         raw.family(family.name());
       }
     }
@@ -55,17 +54,14 @@ record StoredRows(Table table, TableSchema schema, KeyRange range) {
         while (key.equals(puts.key())) {
           for (Cell cell : puts.take()) {
             out.add(cell);
-            if (keeping.containsKey(cell.family())) {
+            if (keeping.contains(cell.family())) {
               deleted.addVisible(cell);
             }
           }
         }
         while (key.equals(history.key())) {
           for (Cell cell : history.take()) {
-            Optional<Cell> kept =
-                isSafe(cell, requireNonNull(keeping.get(cell.family())))
-                    ? deleted.take(cell)
-                    : Optional.empty();
+            Optional<Cell> kept = deleted.take(cell);
             if (kept.isPresent()) {
               out.add(kept.get());
             }
@@ -74,12 +70,6 @@ record StoredRows(Table table, TableSchema schema, KeyRange range) {
         out.flush();
       }
     }
-  }
-
-  /** Where the order of writes counts, a deleted version would push an older one out of a copy. */
-  private static boolean isSafe(Cell cell, FamilySchema family) {
-    return (cell.type() != CellType.DELETE_VERSION && cell.type() != CellType.DELETE_FAMILY_VERSION)
-        || !family.newVersionBehavior();
   }
 
   private static @Nullable Bytes first(Parts one, Parts other) {
