@@ -89,10 +89,26 @@ class HbaseImportIT {
       assertThat(copy.getDescriptor().getColumnFamily(Node.FAMILY).getMaxVersions()).isEqualTo(3);
 
       expiryIsCopied(source, node, master);
+      misfitsOfASqlTableAreRefused(node, master, folder);
       aRegionsFolderIsImported(connection, node, folder);
     } finally {
       hbase.kill();
     }
+  }
+
+  private static void misfitsOfASqlTableAreRefused(Node node, String master, Path folder)
+      throws Exception {
+    node.succeed(
+        "sql",
+        Files.writeString(
+            folder.resolve("create.sql"),
+            "CREATE TABLE typed (k BIGINT PRIMARY KEY, \"f\".a VARCHAR, \"g\".b VARCHAR)"));
+    Program refused = node.run("import", "hbase", NAME, "--from", master, "--table", "typed");
+    assertThat(refused.exitCode()).isEqualTo(2);
+    assertThat(refused.output())
+        .contains("is not a key of the SQL table TYPED", "Nothing was imported");
+    assertThat(Cells.everyVersion(node.connection().getTable(TableName.valueOf("TYPED"))))
+        .isEmpty();
   }
 
   private static void expiryIsCopied(Table source, Node node, String master) throws Exception {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hbase.ArrayBackedTag;
@@ -60,6 +61,66 @@ class HfileIT {
         .contains("files read: 25");
     assertThat(Cells.everyVersion(table))
         .isEqualTo(expected.stream().map(Cells::describe).toList());
+  }
+
+  /** A block has more TTLs than the dictionary of tags holds, and some come back. */
+  @Test
+  void compressedTagsKeepEachCellsTtl() throws Exception {
+    createTable("tags");
+    Random random = new Random(1);
+    List<Long> ttls = new ArrayList<>();
+    for (DataBlockEncoding encoding : DataBlockEncoding.values()) {
+      List<KeyValue> cells = new ArrayList<>();
+      for (int i = 0; i < 2000; i++) {
+        long ttl = (1L << 50) + random.nextInt(200);
+        Tag tag = new ArrayBackedTag(TagType.TTL_TAG_TYPE, toBytes(ttl));
+        byte[] row = toBytes("%06d".formatted(ttls.size()));
+        cells.add(new KeyValue(row, Node.FAMILY, row, 1, row, new Tag[] {tag}));
+        ttls.add(ttl);
+      }
+      write(
+          folder.resolve("in/f/" + encoding),
+          new HFileContextBuilder().withDataBlockEncoding(encoding).withCompressTags(true),
+          cells);
+    }
+    NODE.succeed("import", "hfile", folder.resolve("in"), "--table", "tags");
+    NODE.succeed("export", "tags", folder.resolve("out.jsonl"));
+    assertThat(
+            Pattern.compile("\"ttl\":(\\d+)")
+                .matcher(Files.readString(folder.resolve("out.jsonl")))
+                .results()
+                .map(found -> Long.valueOf(found.group(1))))
+        .isEqualTo(ttls);
+  }
+
+  @Test
+  void cellsThatASqlTableWouldMisreadAreRefused() throws Exception {
+    NODE.succeed(
+        "sql",
+        Files.writeString(
+            folder.resolve("create.sql"),
+            "CREATE TABLE typed (k VARCHAR PRIMARY KEY, \"f\".n INTEGER)"));
+    Table table = NODE.connection().getTable(TableName.valueOf("TYPED"));
+    Path file = folder.resolve("in/f/cells");
+    write(
+        file,
+        new HFileContextBuilder(),
+        List.of(number("a", toBytes(7)), number("b", toBytes("78"))));
+    Program refused = NODE.run("import", "hfile", folder.resolve("in"), "--table", "typed");
+    assertThat(refused.exitCode()).isEqualTo(2);
+    assertThat(refused.output()).contains("Column N of row 'b'", "Nothing was imported");
+    write(file, new HFileContextBuilder(), List.of(number("a", toBytes("7890"))));
+    assertThat(NODE.run("import", "hfile", folder.resolve("in"), "--table", "typed").output())
+        .contains("digits as text");
+    assertThat(Cells.everyVersion(table)).isEmpty();
+
+    write(file, new HFileContextBuilder(), List.of(number("a", toBytes(7 ^ Integer.MIN_VALUE))));
+    NODE.succeed("import", "hfile", folder.resolve("in"), "--table", "typed");
+    assertThat(Cells.everyVersion(table)).hasSize(1);
+  }
+
+  private static KeyValue number(String row, byte[] value) {
+    return new KeyValue(toBytes(row), Node.FAMILY, toBytes("N"), 1, value);
   }
 
   @Test
@@ -152,26 +213,31 @@ class HfileIT {
             6,
             hidden,
             new Tag[] {new ArrayBackedTag(TagType.TTL_TAG_TYPE, toBytes(1000L))}));
+    cells.forEach(cell -> cell.setSequenceId(random.nextInt(1000)));
+    write(
+        root.resolve("f").resolve(name),
+        new HFileContextBuilder()
+            .withDataBlockEncoding(encoding)
+            .withCompression(codec)
+            .withBlockSize(2048),
+        List.copyOf(cells));
+    return visible;
+  }
+
+  private void write(Path path, HFileContextBuilder format, List<KeyValue> cells)
+      throws IOException {
     StoreFileWriter file =
         new StoreFileWriter.Builder(
                 settings, CacheConfig.DISABLED, FileSystem.getLocal(settings).getRaw())
-            .withFilePath(hadoop(root.resolve("f").resolve(name)))
+            .withFilePath(hadoop(path))
             .withBloomType(BloomType.ROW)
-            .withFileContext(
-                new HFileContextBuilder()
-                    .withDataBlockEncoding(encoding)
-                    .withCompression(codec)
-                    .withIncludesTags(true)
-                    .withBlockSize(2048)
-                    .build())
+            .withFileContext(format.withIncludesTags(true).build())
             .build();
     for (KeyValue cell : cells) {
-      cell.setSequenceId(random.nextInt(1000));
       file.append(cell);
     }
     file.appendMetadata(1000, false);
     file.close();
-    return visible;
   }
 
   private static org.apache.hadoop.fs.Path hadoop(Path path) {

@@ -8,6 +8,7 @@ import basalt.client.Basalt;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
 import basalt.transfer.TableCopy;
+import basalt.transfer.typed.NamedTable;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -71,7 +72,9 @@ final class HbaseImportCommand extends Job {
               hbase,
               TableName.of(source),
               database,
-              TableName.of(table == null ? source : table),
+              table == null
+                  ? TableName.of(source)
+                  : NamedTable.find(database.admin(), table).stored(),
               progress);
       Counts counts = copy.copy(range);
       progress.note("To catch up with later writes, run this again with --since " + next + ".");

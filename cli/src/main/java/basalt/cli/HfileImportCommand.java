@@ -1,10 +1,10 @@
 package basalt.cli;
 
 import basalt.api.Database;
-import basalt.api.TableName;
 import basalt.transfer.Counts;
 import basalt.transfer.HfileImport;
 import basalt.transfer.Progress;
+import basalt.transfer.typed.NamedTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -26,7 +26,8 @@ final class HfileImportCommand extends Job {
   @Override
   Counts run(Progress progress) throws IOException {
     try (Database database = connection.open()) {
-      return HfileImport.run(folder, database, TableName.of(table), progress);
+      return HfileImport.run(
+          folder, database, NamedTable.find(database.admin(), table).stored(), progress);
     }
   }
 }

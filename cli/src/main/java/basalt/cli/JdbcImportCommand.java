@@ -81,7 +81,8 @@ final class JdbcImportCommand extends RecordImportCommand {
     try (java.sql.Connection sql = source.connect()) {
       JdbcImport reader = new JdbcImport(sql, mapping, importer);
       if (query == null) {
-        reader.readTable(from == null ? TableName.of(table).qualifier() : from, parsed);
+        reader.readTable(
+            from == null ? TableName.of(table.replace("\"", "")).qualifier() : from, parsed);
       } else {
         reader.readQuery(query, parsed);
       }

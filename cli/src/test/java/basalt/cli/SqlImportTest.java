@@ -297,4 +297,27 @@ class SqlImportTest {
 
     assertThat(basalt.cells("t")).hasSize(2).allMatch(cell -> cell.value().toText().endsWith("!"));
   }
+
+  @Test
+  void aTableCanBeNamedWithQuotesAsInSql() throws IOException {
+    basalt.sql(
+        "CREATE SCHEMA s; CREATE TABLE s.\"t\" (k INTEGER PRIMARY KEY);"
+            + " CREATE TABLE s.t (k INTEGER PRIMARY KEY)");
+    Path file = Files.writeString(folder.resolve("in.csv"), "k\n7\n");
+    basalt.succeed("import", "csv", file, "--table", "s.\"t\"");
+    assertThat(basalt.sql("SELECT k FROM s.\"t\" UNION ALL SELECT -k FROM s.t"))
+        .containsExactly("7");
+  }
+
+  @Test
+  void expiringRowsDoNotBecomePermanentInATableThatSqlLacks() throws IOException {
+    basalt.sql(
+        "CREATE TABLE brief (k INTEGER PRIMARY KEY, n INTEGER) TTL = 1000; UPSERT INTO brief VALUES"
+            + " (1, 2)");
+    Path file = folder.resolve("out.jsonl");
+    basalt.succeed("export", "brief", file);
+    assertThat(load(2, "jsonl", Files.readString(file))).contains("Create the table in SQL first");
+    load(0, "jsonl", Files.readString(file), "--column", "$cells=-");
+    assertThat(basalt.lines("t")).containsExactly("1 d:N=2");
+  }
 }

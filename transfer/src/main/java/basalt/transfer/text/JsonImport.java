@@ -104,6 +104,13 @@ public final class JsonImport {
       sql.get()
           .add(
               number, fields, stored == null ? List.of() : CellJson.readCells(Bytes.EMPTY, stored));
+    } else if (line.values().containsKey(SqlExport.CELLS)
+        && !mapping.columns().containsKey(SqlExport.CELLS)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "This is an export of a SQL table, whose field %s has expiry times or versions that would"
+              + " be lost. Create the table in SQL first, export with --cells, or do without them"
+              + " by --column '%1$s=-'. Nothing was imported.",
+          SqlExport.CELLS);
     } else {
       importer.add(cells(line.values()));
     }

@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The table that a command names.
@@ -17,8 +19,11 @@ import java.util.function.Predicate;
  * @param sql its definition, or that of the view that was named
  */
 public record NamedTable(TableName stored, Optional<Relation> sql) {
-  /** Takes a stored table's name; or, if there is none, SQL's name for one, in any case. */
-  public static NamedTable find(Admin admin, String typed) {
+  /**
+   * Takes a stored table's name; or, if there is none, SQL's name for one, in any case or quoted.
+   */
+  public static NamedTable find(Admin admin, String given) {
+    String typed = given.contains("\"") ? unquoted(given) : given;
     TableName name = TableName.of(typed);
     SqlCatalog catalog = new SqlCatalog(admin, false);
     if (admin.findTable(name).isPresent()) {
@@ -27,7 +32,10 @@ public record NamedTable(TableName stored, Optional<Relation> sql) {
     List<Relation> all = catalog.all();
     Predicate<String> isExact = typed::equals;
     Predicate<String> isFolded = typed.toUpperCase(Locale.ROOT)::equals;
-    for (Predicate<String> fits : List.of(isExact, isFolded, typed::equalsIgnoreCase)) {
+    for (Predicate<String> fits :
+        given.equals(typed)
+            ? List.of(isExact, isFolded, typed::equalsIgnoreCase)
+            : List.of(isExact)) {
       List<Relation> found =
           all.stream()
               .filter(one -> fits.test(one.toString()) || fits.test(one.name().toString()))
@@ -45,5 +53,13 @@ public record NamedTable(TableName stored, Optional<Relation> sql) {
       }
     }
     return new NamedTable(name, Optional.empty());
+  }
+
+  /** As in SQL, only the quoted parts keep their case. */
+  private static String unquoted(String name) {
+    String[] parts = name.split("\"", -1);
+    return IntStream.range(0, parts.length)
+        .mapToObj(i -> i % 2 == 1 ? parts[i] : parts[i].toUpperCase(Locale.ROOT))
+        .collect(Collectors.joining());
   }
 }
