@@ -4,6 +4,7 @@ import static basalt.cli.Commands.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.Mutation;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
@@ -20,6 +21,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BackupTest {
   private static final TableName NAME = TableName.of("shop:t");
@@ -110,6 +113,33 @@ class BackupTest {
     assertThat(target.succeed("restore", "first", backups))
         .contains("files copied: 1", "already: 1");
     assertThat(target.cells("shop:t")).isEqualTo(source.cells("shop:t"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRestoreReplacesASnapshotThatIsNoLongerWhole(boolean wasSalvaged) throws IOException {
+    List<Cell> cells = source.cells("shop:t");
+    source.succeed("backup", "first", backups);
+    for (Path file : files(source.data(), ".store")) {
+      flipBit(file);
+    }
+    if (wasSalvaged) {
+      source.succeed("salvage", "--accept");
+    }
+    assertThat(source.succeed("restore", "first", backups, "--table", "back"))
+        .contains("is replaced", "files copied: 2");
+    assertThat(source.cells("back")).isEqualTo(cells);
+  }
+
+  @Test
+  void eitherCopyOfABackupsOwnFileIsEnough() throws IOException {
+    source.succeed("backup", "first", backups);
+    flipBit(backups.resolve("first.backup"));
+    assertThat(source.run(1, "verify", backups)).contains("first.backup is damaged");
+    target.succeed("restore", "first", backups);
+    assertThat(target.cells("shop:t")).isEqualTo(source.cells("shop:t"));
+    source.succeed("backup", "first", backups);
+    source.succeed("verify", backups);
   }
 
   @Test

@@ -10,6 +10,7 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
+import basalt.storage.io.MirroredFile;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -34,6 +35,9 @@ public final class BackupFolder {
    */
   private static final Format FORMAT = new Format("Backup", "BBAK", 1);
 
+  /** The copy is no part of format version 1, so a backup is whole without it. */
+  private static final MirroredFile FILE = new MirroredFile(FORMAT, FORMAT.version() + 1);
+
   private static final String SUFFIX = ".backup";
   private static final String FILES = "files";
 
@@ -47,8 +51,10 @@ public final class BackupFolder {
 
   public List<String> snapshots() throws IOException {
     return disk.list("").stream()
+        .map(name -> name.replaceFirst("\\.copy$", ""))
         .filter(name -> name.endsWith(SUFFIX))
         .map(name -> name.substring(0, name.length() - SUFFIX.length()))
+        .distinct()
         .sorted()
         .toList();
   }
@@ -60,7 +66,16 @@ public final class BackupFolder {
           "%s has no backup of a snapshot '%s'. It has: %s.",
           disk.describe(""), snapshot, known.isEmpty() ? "none" : String.join(", ", known));
     }
-    return SealedFile.read(disk, snapshot + SUFFIX, FORMAT, SnapshotImage::read);
+    return read(snapshot).content();
+  }
+
+  private MirroredFile.Found<SnapshotImage> read(String snapshot) throws IOException {
+    return FILE.read(disk, snapshot + SUFFIX, (in, version) -> SnapshotImage.read(in));
+  }
+
+  private static SnapshotImage describe(Database database, String snapshot) {
+    return SnapshotImage.read(
+        new Decoder(call(database, SnapshotImage.DESCRIBE, out -> out.putText(snapshot)).array()));
   }
 
   /**
@@ -68,10 +83,7 @@ public final class BackupFolder {
    * damaged.
    */
   public Counts backUp(Database database, String snapshot) throws IOException {
-    SnapshotImage image =
-        SnapshotImage.read(
-            new Decoder(
-                call(database, SnapshotImage.DESCRIBE, out -> out.putText(snapshot)).array()));
+    SnapshotImage image = describe(database, snapshot);
     boolean isRepeated = snapshots().contains(snapshot);
     if (isRepeated && !image(snapshot).equals(image)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -89,8 +101,11 @@ public final class BackupFolder {
     if (counts.get(COPIED) > 0) {
       disk.syncFolder(FILES);
     }
-    if (!isRepeated) {
-      SealedFile.publish(disk, snapshot + SUFFIX, FORMAT, image::write);
+    if (isRepeated) {
+      FILE.mend(disk, snapshot + SUFFIX);
+    } else {
+      FILE.write(disk, snapshot + SUFFIX, "", image::write);
+      disk.syncFolder("");
     }
     return counts;
   }
@@ -156,7 +171,15 @@ public final class BackupFolder {
     Counts counts = new Counts().add(COPIED, 0).add(PRESENT, 0).add(BYTES, 0);
     String placeholder = call(database, SnapshotImage.BEGIN, image::write).toText();
     if (placeholder.isEmpty()) {
-      return counts.add(PRESENT, image.files().size());
+      if (hasWhole(database, image)) {
+        return counts.add(PRESENT, image.files().size());
+      }
+      for (SnapshotImage.File file : image.files()) {
+        StoreFileCheck.check(disk, pathOf(file), file.sizeBytes());
+      }
+      progress.note("The database's own " + image.snapshot() + " is not whole, and is replaced.");
+      database.admin().deleteSnapshot(image.snapshot());
+      return restore(database, image);
     }
     for (int i = 0; i < image.files().size(); i++) {
       int index = i;
@@ -175,6 +198,24 @@ public final class BackupFolder {
     }
     call(database, SnapshotImage.FINISH, image::write);
     return counts;
+  }
+
+  /** The snapshot that the database has may be damaged, or have lost cells in a salvage. */
+  private static boolean hasWhole(Database database, SnapshotImage image) {
+    List<SnapshotImage.File> present;
+    try {
+      present = describe(database, image.snapshot()).files();
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      return false;
+    }
+    SalvageCalls calls = new SalvageCalls(database);
+    return sizesOf(present).equals(sizesOf(image.files()))
+        && present.stream().allMatch(file -> calls.check(file.path(), file.sizeBytes()).isEmpty());
+  }
+
+  private static List<Long> sizesOf(List<SnapshotImage.File> files) {
+    return files.stream().map(SnapshotImage.File::sizeBytes).toList();
   }
 
   private void upload(
@@ -211,7 +252,9 @@ public final class BackupFolder {
     Map<UUID, SnapshotImage.File> files = new LinkedHashMap<>();
     for (String snapshot : snapshots()) {
       try {
-        image(snapshot).files().forEach(file -> files.put(file.identity(), file));
+        MirroredFile.Found<SnapshotImage> found = read(snapshot);
+        found.damage().ifPresent(onDamage);
+        found.content().files().forEach(file -> files.put(file.identity(), file));
       } catch (BasaltException e) {
         onDamage.accept(e.getMessage());
       }

@@ -69,10 +69,7 @@ public record MirroredFile(Format format, int sinceVersion) {
         content,
         fault == null,
         Optional.ofNullable(wasWritten ? fault : null)
-            .map(
-                cause ->
-                    describe(disk, loaded.otherPath(), cause)
-                        + " Its copy is whole, and a server mends it from that."));
+            .map(cause -> describe(disk, loaded.otherPath(), cause) + " Its copy is whole."));
   }
 
   /** Writes anew whichever of the two is not sound. Nothing else may be writing them. */
