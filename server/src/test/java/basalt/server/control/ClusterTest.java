@@ -247,6 +247,47 @@ class ClusterTest {
     assertThat(get("a")).isEmpty();
   }
 
+  @Test
+  void theLostLogOfADeadNodeStopsItsRegionsUntilTheyAreSalvaged() throws IOException {
+    cluster.admin().flush(ROWS.stream().map(this::regionOf).toList());
+    Member dead = cluster.live.get(1);
+    String row =
+        ROWS.stream()
+            .filter(one -> cluster.ownerOf(regionOf(one)) == dead)
+            .findFirst()
+            .orElseThrow();
+    dead.put(regionOf(row), row, "2");
+    String log = LogFolders.of(dead.name);
+    for (String segment : cluster.disk.list(log)) {
+      cluster.disk.delete(log + "/" + segment);
+    }
+    cluster.expire(dead);
+
+    assertThatThrownBy(() -> get(row)).hasMessageContaining(".log is missing");
+    ROWS.stream()
+        .filter(other -> !other.equals(row))
+        .forEach(other -> assertThat(get(other)).isEqualTo("1"));
+
+    assertThat(TestNode.salvage(cluster.live.get(0).node))
+        .singleElement()
+        .asString()
+        .contains("any writes made");
+    assertThat(get(row)).isEqualTo("1");
+  }
+
+  @Test
+  void ownersSalvageTheirDamagedFiles() {
+    cluster.admin().flush(ROWS.stream().map(this::regionOf).toList());
+    cluster.disk.paths().stream()
+        .filter(path -> path.endsWith(".store"))
+        .forEach(path -> cluster.disk.flipBit(path, 20));
+
+    assertThat(TestNode.salvage(cluster.live.get(0).node)).hasSameSizeAs(ROWS);
+
+    ROWS.forEach(row -> assertThat(get(row)).isEmpty());
+    assertThat(TestNode.salvage(cluster.live.get(0).node)).isEmpty();
+  }
+
   private List<Long> regionCounts() {
     List<RegionLocation> regions = cluster.admin().regions(TABLE);
     return cluster.live.stream()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
@@ -15,16 +16,24 @@ import basalt.api.admin.RegionLocation;
 import basalt.server.Node;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
+import basalt.storage.bulk.SalvageSteps;
+import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
+import basalt.storage.io.Encoder;
 import basalt.storage.io.ManualClock;
 import basalt.storage.read.Step;
 import basalt.storage.region.RegionRead;
+import basalt.wire.client.Deadline;
 import basalt.wire.data.DataPlane;
+import basalt.wire.data.EndpointCall;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
 /** A single node on a simulated disk, with plain ways to write and read cells. */
 final class TestNode implements AutoCloseable {
@@ -63,6 +72,33 @@ final class TestNode implements AutoCloseable {
     DataPlane.Writes writes = node.data().startWrites();
     writes.write(regionOf(table, row).name(), write, Nonce.NONE, true);
     BasaltException.await(writes.finish());
+  }
+
+  List<String> salvage() {
+    return salvage(node);
+  }
+
+  /** Has a master accept the loss of whatever is damaged, and returns its report. */
+  static List<String> salvage(Node master) {
+    BiFunction<String, Consumer<Encoder>, Decoder> step =
+        (method, request) ->
+            new Decoder(
+                master
+                    .data()
+                    .invoke(
+                        RegionInfo.META.name(),
+                        new EndpointCall(
+                            KeyRange.ALL,
+                            SalvageSteps.SERVICE,
+                            method,
+                            Encoder.encode(request),
+                            Deadline.after(Duration.ofMinutes(1))))
+                    .array());
+    Decoder files = step.apply(SalvageSteps.FILES, out -> out.putVarint(0));
+    List<String> paths =
+        files.getList(() -> Map.entry(files.getText(), files.getVarint()).getKey());
+    Decoder report = step.apply(SalvageSteps.ACCEPT, out -> out.putList(paths, out::putText));
+    return report.getList(report::getText);
   }
 
   /** Returns once a major compaction is done. */
