@@ -38,7 +38,7 @@ class ManualIT {
 
   /** The build, of which this test is a part, and what installs the package on a machine. */
   private static final Pattern NOT_RUN =
-      Pattern.compile("(mvn|bench/\\S+|\\.ci/run|sudo|docker)( .*)?");
+      Pattern.compile("(mvn|bench/\\S+|\\.ci/\\w+|sudo|docker)( .*)?");
 
   /**
    * These need HDFS, HBase, its files or MySQL, and have tests of their own. Here they must parse.
