@@ -37,9 +37,11 @@ public final class TableChanges {
   public static Change modify(Catalog catalog, TableSchema wanted) {
     TableEntry table = catalog.userTable(wanted.name());
     Edit edit = new Edit(catalog);
-    TableSchema schema = IndexChanges.carriedOver(edit, table.schema(), wanted);
+    TableSchema schema =
+        IndexChanges.carriedOver(
+            edit, table.schema(), SqlOption.carriedOver(table.schema(), wanted));
     SchemaRules.check(schema);
-    SqlOption.checkChange(table.schema(), schema);
+
     if (schema.saltBuckets() != table.schema().saltBuckets()) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "SALT_BUCKETS of table %s is %d, and cannot change. Create another table, and copy the"

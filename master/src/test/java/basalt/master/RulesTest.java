@@ -11,6 +11,7 @@ import basalt.api.admin.Namespace;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.schema.FamilySchema;
+import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,16 @@ class RulesTest {
     TableSchema schema = PLAIN.withFamily(FamilySchema.of("f").with(option, value));
     assertRefused(code, option, () -> create(schema));
     assertRefused(code, "Family 'f'", () -> TableChanges.modify(create(PLAIN), schema));
+  }
+
+  @Test
+  void aSchemaThatDoesNotMentionTheSqlDefinitionKeepsIt() {
+    TableSchema defined = SqlOption.revise(PLAIN, "columns");
+    Catalog changed =
+        TableChanges.modify(create(defined), PLAIN.with("READONLY", "true")).catalog();
+    assertThat(SqlOption.of(changed.table(PLAIN.name()).schema())).isEqualTo(SqlOption.of(defined));
+    Catalog dropped = TableChanges.modify(changed, SqlOption.remove(defined)).catalog();
+    assertThat(dropped.table(PLAIN.name()).schema().options().text(SqlOption.NAME)).isEmpty();
   }
 
   @ParameterizedTest

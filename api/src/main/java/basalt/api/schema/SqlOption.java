@@ -41,12 +41,29 @@ public record SqlOption(long revision, String definition) {
         NAME, (of(schema).map(SqlOption::revision).orElse(0L) + 1) + ":" + definition);
   }
 
+  /** Returns a schema that, in a change of its table, has the option taken away. */
   public static TableSchema remove(TableSchema schema) {
-    return new TableSchema(schema.name(), schema.families(), schema.options().without(NAME));
+    return revise(schema, "");
+  }
+
+  /**
+   * Returns a changed schema as it is to be stored. One that does not mention the option keeps the
+   * old one's, since a program that knows nothing of SQL would not repeat it.
+   */
+  public static TableSchema carriedOver(TableSchema old, TableSchema changed) {
+    checkChange(old, changed);
+    if (of(changed).filter(option -> option.definition.isEmpty()).isPresent()) {
+      return new TableSchema(changed.name(), changed.families(), changed.options().without(NAME));
+    }
+    return old.options()
+        .text(NAME)
+        .filter(kept -> changed.options().text(NAME).isEmpty())
+        .map(kept -> changed.with(NAME, kept))
+        .orElse(changed);
   }
 
   /** Refuses a new schema that would undo a change to the option. */
-  public static void checkChange(TableSchema old, TableSchema changed) {
+  private static void checkChange(TableSchema old, TableSchema changed) {
     Optional<SqlOption> before = of(old);
     Optional<SqlOption> after = of(changed);
     if (before.isPresent()

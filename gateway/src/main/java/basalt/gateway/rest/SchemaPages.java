@@ -10,7 +10,6 @@ import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
-import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
@@ -103,17 +102,7 @@ final class SchemaPages {
               family ->
                   schema.family(family).isEmpty() && !request.target().all("drop").contains(family))
           .forEach(family -> requireEmpty(request, family));
-      // As with its indexes, a table's SQL columns are no option that a caller would think to
-      // repeat.
-      request
-          .admin()
-          .modifyTable(
-              SqlOption.of(schema).isPresent()
-                  ? schema
-                  : old.options()
-                      .text(SqlOption.NAME)
-                      .map(sql -> schema.with(SqlOption.NAME, sql))
-                      .orElse(schema));
+      request.admin().modifyTable(schema);
     } else {
       request.admin().createTable(schema, List.of());
     }
