@@ -1,5 +1,6 @@
 package basalt.server.catalog;
 
+import basalt.api.BasaltException;
 import basalt.master.placement.ClusterState;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,12 +74,19 @@ public final class CatalogStore {
   /** Writes the state anew, whole, unless each of its files is on the disk twice, and sound. */
   public synchronized void mend() throws IOException {
     ClusterState state = committed;
-    if (state != null) {
-      StoredCatalog stored = StoredCatalog.read(disk);
-      if (!stored.isTwice() || stored.loss() != null) {
-        committed = null;
-        commit(state);
-      }
+    if (state != null && !IntStream.rangeClosed(0, changes).allMatch(this::isTwice)) {
+      committed = null;
+      commit(state);
+    }
+  }
+
+  /** Takes how many commits ago a file was written. */
+  private boolean isTwice(int age) {
+    CatalogName name = new CatalogName(epoch, lastNumber - age, age == changes);
+    try {
+      return CatalogName.FILE.read(disk, name.path(), (in, version) -> version).isTwice();
+    } catch (IOException | BasaltException e) {
+      return false;
     }
   }
 

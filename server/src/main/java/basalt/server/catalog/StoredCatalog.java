@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param state as far as it can be read; null if not at all
  * @param last the file that it ends with
  * @param damage what is wrong with files whose copies are whole
- * @param isTwice whether each file is there twice, and sound
  * @param loss why later commits cannot be read, if there were any
  * @param lastEpoch the highest that any file or mark has
  */
@@ -32,7 +31,6 @@ public record StoredCatalog(
     @Nullable ClusterState state,
     String last,
     List<String> damage,
-    boolean isTwice,
     @Nullable BasaltException loss,
     long lastEpoch) {
   private static final String DATA_FOLDER = "data";
@@ -63,13 +61,13 @@ public record StoredCatalog(
           ErrorCode.DAMAGED.exception(
               "%s has files, but there is no catalog in %s.",
               disk.describe(""), disk.describe(CatalogName.FOLDER));
-      return new StoredCatalog(null, "", List.of(), true, isNew ? null : loss, lastEpoch);
+      return new StoredCatalog(null, "", List.of(), isNew ? null : loss, lastEpoch);
     }
 
     ClusterState state = null;
     CatalogName last = null;
     List<String> damage = new ArrayList<>();
-    boolean isTwice = true;
+
     BasaltException loss = null;
     try {
       for (CatalogName name : names.subList(names.indexOf(whole.get()), names.size())) {
@@ -82,7 +80,7 @@ public record StoredCatalog(
         MirroredFile.Found<ClusterState> found =
             CatalogName.FILE.read(disk, name.path(), (in, version) -> StateCodec.read(in, earlier));
         found.damage().ifPresent(damage::add);
-        isTwice &= found.isTwice();
+
         state = found.content();
         last = name;
       }
@@ -90,8 +88,7 @@ public record StoredCatalog(
     } catch (BasaltException e) {
       loss = Format.requireDamage(e);
     }
-    return new StoredCatalog(
-        state, last == null ? "" : last.path(), damage, isTwice, loss, lastEpoch);
+    return new StoredCatalog(state, last == null ? "" : last.path(), damage, loss, lastEpoch);
   }
 
   private static void requireNewest(

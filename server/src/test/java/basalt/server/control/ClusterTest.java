@@ -23,9 +23,12 @@ import basalt.server.node.LogFolders;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -232,6 +235,27 @@ class ClusterTest {
     scan.close();
     cluster.admin().sweep();
     assertThat(cluster.disk.paths()).doesNotContain(file);
+  }
+
+  @Test
+  void noFileIsDeletedWhileANodeCannotSayWhetherItReadsIt() {
+    Member silent = cluster.live.get(2);
+    Map<String, UnaryOperator<Bytes>> methods = silent.methods.join();
+    Map<String, UnaryOperator<Bytes>> without = new HashMap<>(methods);
+    without.remove("FilesInUse");
+    silent.methods.obtrudeValue(without);
+    cluster.admin().disableTable(TABLE);
+    cluster.admin().flush(ROWS.stream().map(this::regionOf).toList());
+    cluster.admin().deleteTable(TABLE);
+
+    cluster.admin().sweep();
+    assertThat(cluster.disk.paths())
+        .filteredOn(path -> path.endsWith(".store"))
+        .hasSameSizeAs(ROWS);
+
+    silent.methods.obtrudeValue(methods);
+    cluster.admin().sweep();
+    assertThat(cluster.disk.paths()).noneMatch(path -> path.endsWith(".store"));
   }
 
   @Test
