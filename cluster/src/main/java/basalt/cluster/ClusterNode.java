@@ -154,7 +154,7 @@ public final class ClusterNode implements AutoCloseable {
       FolderClaim.Owner owner =
           new FolderClaim.Owner(
               clusterId,
-              session.checkEnsemble(),
+              session.admission().check(),
               settings.get(Settings.ZOOKEEPER),
               version.oldest());
       claim = FolderClaim.take(hdfs, owner, version, session::close);

@@ -1,6 +1,7 @@
 package basalt.cluster;
 
 import basalt.api.admin.ServerName;
+import basalt.wire.admin.Znodes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -11,6 +12,8 @@ import java.util.regex.Pattern;
  * Every later version must keep that form, so that any two can tell whether they work together.
  */
 record Member(String znode, ServerName name, ClusterVersion version, long sequence) {
+  static final String PARENT = Znodes.PARENT + "/basalt-nodes";
+
   private static final Pattern NAME =
       Pattern.compile("(.+),(\\d+),(\\d+)_(?:v(\\d+)-(\\d+)_)?(\\d+)");
 

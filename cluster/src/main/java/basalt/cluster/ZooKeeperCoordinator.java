@@ -1,7 +1,5 @@
 package basalt.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -12,12 +10,8 @@ import basalt.server.coordination.TableZnodes;
 import basalt.storage.Threads;
 import basalt.wire.admin.Znodes;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -25,19 +19,11 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Supplier;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
-import org.apache.curator.framework.api.ACLProvider;
-import org.apache.curator.framework.api.transaction.CuratorOp;
 import org.apache.curator.framework.state.ConnectionState;
-import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
-import org.apache.zookeeper.ZooDefs;
-import org.apache.zookeeper.data.ACL;
-import org.apache.zookeeper.data.Stat;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,23 +37,18 @@ import org.slf4j.LoggerFactory;
  */
 final class ZooKeeperCoordinator implements Coordinator {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperCoordinator.class);
-  private static final String NODES = Znodes.PARENT + "/basalt-nodes";
-  private static final String ENSEMBLE_ID = Znodes.PARENT + "/basalt-ensemble";
   private static final int BEATS_PER_SESSION = 8;
-  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private final Ensemble ensemble;
   private final CuratorFramework client;
-  private final ZooKeeperLogin login;
-  private final String hosts;
-  private final String clusterId;
-  private final ClusterVersion version;
+  private final Admission admission;
+  private final MasterZnodes znodes;
+  private final TableZnodes tableZnodes;
   private final long askedNanos = System.nanoTime();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(Threads.named("session"));
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean nodesAreStale = new AtomicBoolean(true);
-  private final MastersTree znodes = new MastersTree();
-  private final TableZnodes tableZnodes = new TableZnodes(znodes);
   private final Watcher watcher = event -> refreshSoon();
   private volatile Lease lease = new Lease(askedNanos, 0);
   private volatile List<ServerName> nodes = List.of();
@@ -88,53 +69,21 @@ final class ZooKeeperCoordinator implements Coordinator {
       String clusterId,
       ClusterVersion version,
       ZooKeeperLogin login) {
-    this.version = version;
-    this.hosts = hosts;
-    this.login = login;
-    this.clusterId = clusterId;
-    client =
-        CuratorFrameworkFactory.builder()
-            .connectString(hosts)
-            .zkClientConfig(login.config())
-            .aclProvider(
-                new ACLProvider() {
-                  @Override
-                  public List<ACL> getDefaultAcl() {
-                    return login.acl();
-                  }
-
-                  @Override
-                  public List<ACL> getAclForPath(String znode) {
-                    return login.acl();
-                  }
-                })
-            .ensembleTracker(false)
-            .sessionTimeoutMs(sessionMillis)
-            .connectionTimeoutMs(sessionMillis / BEATS_PER_SESSION)
-            .retryPolicy(new RetryNTimes(0, 0))
-            .build();
-    client.start();
+    ensemble = Ensemble.connect(hosts, sessionMillis, sessionMillis / BEATS_PER_SESSION, login);
+    client = ensemble.client();
+    admission = new Admission(ensemble, clusterId, version);
+    znodes = new MasterZnodes(ensemble, () -> path);
+    tableZnodes = new TableZnodes(znodes);
   }
 
   boolean awaitConnection(Duration timeout) {
-    return ask(
+    return ensemble.ask(
         () ->
             client.blockUntilConnected(Math.toIntExact(timeout.toMillis()), TimeUnit.MILLISECONDS));
   }
 
-  /**
-   * Refuses an ensemble that has other data, or nodes that this one cannot work with. Otherwise
-   * returns what tells this ensemble from any other.
-   */
-  String checkEnsemble() {
-    if (exists(Znodes.CLUSTER_ID)) {
-      checkClusterId();
-    }
-    if (exists(NODES)) {
-      incompatibleMembers().forEach(this::refuseIfRunning);
-    }
-    createIfAbsent(ENSEMBLE_ID, UUID.randomUUID().toString().getBytes(UTF_8));
-    return new String(ask(() -> client.getData().forPath(ENSEMBLE_ID)), UTF_8);
+  Admission admission() {
+    return admission;
   }
 
   /** Makes the node a member, and starts its heartbeat. Call it once, when connected. */
@@ -148,27 +97,23 @@ final class ZooKeeperCoordinator implements Coordinator {
                 end();
               }
             });
-    createIfAbsent(Znodes.CLUSTER_ID, Znodes.clusterId(clusterId).array());
-    checkClusterId();
-    if (login.guardsZnodes()) {
-      guardZnodes();
-    }
+    admission.claimEnsemble();
+    Znodes.of(clusterId(), self).keySet().forEach(ensemble::guard);
     sessionId = currentSession();
     path =
-        ask(
+        ensemble.ask(
             () ->
                 client
                     .create()
                     .creatingParentsIfNeeded()
                     .withMode(CreateMode.EPHEMERAL_SEQUENTIAL)
-                    .forPath(NODES + "/" + Member.prefix(name, version), Bytes.EMPTY.array()));
-    // Again, since two can have started together.
-    for (Member other : incompatibleMembers()) {
-      throw refusal(other);
-    }
-    ask(() -> client.setData().forPath(Znodes.CLUSTER_ID, Znodes.clusterId(clusterId).array()));
+                    .forPath(
+                        Member.PARENT + "/" + Member.prefix(name, admission.version()),
+                        Bytes.EMPTY.array()));
+    admission.confirm();
     // The server decides the timeout, within limits of its own.
-    int sessionMillis = ask(() -> client.getZookeeperClient().getZooKeeper().getSessionTimeout());
+    int sessionMillis =
+        ensemble.ask(() -> client.getZookeeperClient().getZooKeeper().getSessionTimeout());
     long sessionNanos = TimeUnit.MILLISECONDS.toNanos(sessionMillis);
     lease = new Lease(askedNanos, sessionNanos);
     heartbeat();
@@ -181,69 +126,6 @@ final class ZooKeeperCoordinator implements Coordinator {
     BasaltException.await(CompletableFuture.runAsync(this::refresh, thread));
     Threads.repeat(thread, sessionMillis / BEATS_PER_SESSION, this::beat);
     return this;
-  }
-
-  /** Refuses an ensemble that another cluster uses, or that an HBase does. */
-  private void checkClusterId() {
-    if (!Znodes.isClusterId(ask(() -> client.getData().forPath(Znodes.CLUSTER_ID)), clusterId)) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The ZooKeeper at %s belongs to a cluster with other data. Check --data. If that cluster"
-              + " is gone for good, delete the znode %s.",
-          hosts, Znodes.PARENT);
-    }
-  }
-
-  private List<Member> incompatibleMembers() {
-    return Member.parse(ask(() -> client.getChildren().forPath(NODES))).stream()
-        .filter(member -> !version.worksWith(member.version()))
-        .toList();
-  }
-
-  /** The znode of a killed node stays until its session expires, but gets no more heartbeats. */
-  private void refuseIfRunning(Member other) {
-    String znode = NODES + "/" + other.znode();
-    Supplier<Optional<Integer>> heartbeats =
-        () ->
-            ask(() -> Optional.ofNullable(client.checkExists().forPath(znode)))
-                .map(Stat::getVersion);
-    Optional<Integer> first = heartbeats.get();
-    for (Optional<Integer> now = first; now.isPresent(); now = heartbeats.get()) {
-      if (!now.equals(first)) {
-        throw refusal(other);
-      }
-      LockSupport.parkNanos(POLL_NANOS);
-    }
-  }
-
-  private BasaltException refusal(Member other) {
-    return ErrorCode.INVALID_ARGUMENT.exception(
-        "Node %s runs a version of Basalt that cannot work with this one: its cluster version is"
-            + " %d, and this node's is %d. To upgrade, stop every node, then start them all with"
-            + " the newer Basalt.",
-        other.name().address(), other.version().number(), version.number());
-  }
-
-  /** Covers those too that the cluster made before its nodes logged in. */
-  private void guardZnodes() {
-    List.of(Znodes.PARENT, NODES, ENSEMBLE_ID).forEach(this::guard);
-    Znodes.of(clusterId, self).keySet().forEach(this::guard);
-  }
-
-  private void guard(String znode) {
-    if (exists(znode)) {
-      ask(() -> client.setACL().withACL(login.acl()).forPath(znode));
-    }
-  }
-
-  private void createIfAbsent(String znode, byte[] content) {
-    ask(
-        () -> {
-          try {
-            return client.create().creatingParentsIfNeeded().forPath(znode, content);
-          } catch (KeeperException.NodeExistsException e) {
-            return znode;
-          }
-        });
   }
 
   private void beat() {
@@ -272,7 +154,7 @@ final class ZooKeeperCoordinator implements Coordinator {
    */
   private void heartbeat() {
     long sentNanos = System.nanoTime();
-    ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
+    ensemble.ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
     if (currentSession() == sessionId) {
       lease.renew(sentNanos, System.nanoTime());
     } else {
@@ -281,7 +163,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   }
 
   private long currentSession() {
-    return ask(() -> client.getZookeeperClient().getZooKeeper().getSessionId());
+    return ensemble.ask(() -> client.getZookeeperClient().getZooKeeper().getSessionId());
   }
 
   private void refreshSoon() {
@@ -307,7 +189,8 @@ final class ZooKeeperCoordinator implements Coordinator {
     }
     List<String> members;
     try {
-      members = ask(() -> client.getChildren().usingWatcher(watcher).forPath(NODES));
+      members =
+          ensemble.ask(() -> client.getChildren().usingWatcher(watcher).forPath(Member.PARENT));
     } catch (BasaltException e) {
       nodesAreStale.set(true);
       throw e;
@@ -315,7 +198,7 @@ final class ZooKeeperCoordinator implements Coordinator {
     // One of another version is there only until it has seen this one.
     nodes =
         Member.parse(members).stream()
-            .filter(member -> version.worksWith(member.version()))
+            .filter(member -> admission.version().worksWith(member.version()))
             .map(Member::name)
             .toList();
     if (!nodes.contains(self)) {
@@ -349,7 +232,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   private BasaltException pause() {
     return ErrorCode.UNAVAILABLE.exception(
         "Node %s has paused, because it has lost touch with ZooKeeper at %s. It resumes by itself.",
-        self, hosts);
+        self, ensemble.hosts());
   }
 
   @Override
@@ -371,7 +254,7 @@ final class ZooKeeperCoordinator implements Coordinator {
 
   @Override
   public String clusterId() {
-    return clusterId;
+    return admission.clusterId();
   }
 
   @Override
@@ -388,62 +271,6 @@ final class ZooKeeperCoordinator implements Coordinator {
   @Override
   public void announceTables(Map<TableName, Boolean> tables) {
     tableZnodes.announce(tables);
-  }
-
-  /** Each write checks that this node is a member, so a former master undoes nothing. */
-  private final class MastersTree implements TableZnodes.Tree {
-    @Override
-    public List<String> childrenOf(String parent) {
-      createIfAbsent(parent, Bytes.EMPTY.array());
-      if (login.guardsZnodes()) {
-        // The names of the tables are not for those who have not logged in.
-        ask(() -> client.setACL().withACL(ZooDefs.Ids.CREATOR_ALL_ACL).forPath(parent));
-      }
-      List<String> children = ask(() -> client.getChildren().forPath(parent));
-      if (login.guardsZnodes()) {
-        children.forEach(child -> guard(parent + "/" + child));
-      }
-      return children;
-    }
-
-    @Override
-    public void put(String znode, Bytes content) {
-      if (!exists(znode)) {
-        asMember(() -> client.transactionOp().create().forPath(znode, content.array()));
-      } else if (!Arrays.equals(content.array(), ask(() -> client.getData().forPath(znode)))) {
-        asMember(() -> client.transactionOp().setData().forPath(znode, content.array()));
-      }
-    }
-
-    @Override
-    public void delete(String znode) {
-      if (exists(znode)) {
-        asMember(() -> client.transactionOp().delete().forPath(znode));
-      }
-    }
-  }
-
-  private void asMember(Callable<CuratorOp> change) {
-    ask(
-        () ->
-            client
-                .transaction()
-                .forOperations(client.transactionOp().check().forPath(path), change.call()));
-  }
-
-  private boolean exists(String znode) {
-    return ask(() -> client.checkExists().forPath(znode) != null);
-  }
-
-  private <T> T ask(Callable<T> call) {
-    try {
-      return call.call();
-    } catch (Exception e) {
-      throw new BasaltException(
-          ErrorCode.UNAVAILABLE,
-          "A call to ZooKeeper at " + hosts + " failed: " + e.getMessage(),
-          e);
-    }
   }
 
   @Override

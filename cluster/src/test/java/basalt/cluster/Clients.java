@@ -38,11 +38,13 @@ import org.apache.hadoop.hbase.util.Bytes;
 final class Clients implements AutoCloseable {
   static final TableName TABLE = TableName.valueOf("faults");
 
+  /** The pause between a client's calls. A longer one leaves a small machine time for restarts. */
+  static final long THINK_NANOS = TimeUnit.MILLISECONDS.toNanos(Long.getLong("think.millis", 5));
+
   private static final byte[] FAMILY = Bytes.toBytes("f");
   private static final byte[] COLUMN = Bytes.toBytes("q");
   private static final int REGIONS = 6;
   private static final int CLIENTS = 4;
-  private static final long THINK_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
   private static final List<String> ROWS =
       IntStream.range(0, REGIONS)
           .boxed()

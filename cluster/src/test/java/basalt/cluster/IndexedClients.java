@@ -30,7 +30,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
@@ -48,7 +47,7 @@ final class IndexedClients implements AutoCloseable {
   private static final int CLIENTS = 2;
   private static final int REGIONS = 4;
   private static final int IDLE_ROWS = 5000;
-  private static final long THINK_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  private static final long THINK_NANOS = 4 * Clients.THINK_NANOS;
   private static final int MAX_INDEXES = 8;
 
   private final List<String> violations = new CopyOnWriteArrayList<>();
