@@ -16,7 +16,8 @@ import java.util.UUID;
  */
 final class ClusterIdentity {
   private static final Format FORMAT = new Format("Identity", "BIDY", 2);
-  private static final Format FIRST_FORMAT = new Format(FORMAT.title(), FORMAT.magic(), 1);
+  private static final Format EITHER_FORMAT =
+      new Format(FORMAT.title(), FORMAT.magic(), FORMAT.version(), 1);
   private static final String PATH = "identity";
 
   private ClusterIdentity() {}
@@ -28,11 +29,7 @@ final class ClusterIdentity {
       return claimed.get();
     }
     disk.createOnce(PATH, FORMAT, out -> out.putText(UUID.randomUUID().toString()));
-    try {
-      return SealedFile.read(disk, PATH, FIRST_FORMAT, Decoder::getText);
-    } catch (BasaltException notTheFirst) {
-      return SealedFile.read(disk, PATH, FORMAT, Decoder::getText);
-    }
+    return SealedFile.read(disk, PATH, EITHER_FORMAT, Decoder::getText);
   }
 
   /** Writes the file anew if it is of the first format, damaged or missing. */
