@@ -1,5 +1,6 @@
 package basalt.storage.region;
 
+import basalt.api.BasaltException;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.api.admin.NodeStatus;
@@ -9,8 +10,10 @@ import basalt.storage.cell.ReadContext;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileWriter;
+import basalt.storage.io.Format;
 import basalt.storage.read.RowMerge;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -208,6 +211,21 @@ final class Publisher {
           });
     }
     resources.onFilesChanged().run();
+  }
+
+  /** Publishes anew, unless the newest manifest is on the disk twice, and sound. */
+  void mend(Manifests manifests) throws IOException {
+    try {
+      if (manifests.of(state.info).file().isTwice()) {
+        return;
+      }
+    } catch (NoSuchFileException e) {
+      return; // A newer one has replaced it.
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+    }
+    markStale();
+    publish();
   }
 
   private Manifest takeManifest() {

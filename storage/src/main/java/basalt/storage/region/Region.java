@@ -23,14 +23,12 @@ import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
-import basalt.storage.io.Format;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import basalt.storage.read.RowReader;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -451,17 +449,7 @@ public final class Region {
 
   /** Writes a new manifest unless the newest is on the disk twice, and sound. */
   public void mendManifest(Manifests manifests) throws IOException {
-    try {
-      if (manifests.of(info()).file().isTwice()) {
-        return;
-      }
-    } catch (NoSuchFileException e) {
-      return; // A newer one has replaced it.
-    } catch (BasaltException e) {
-      Format.requireDamage(e);
-    }
-    publisher.markStale();
-    publisher.publish();
+    publisher.mend(manifests);
   }
 
   /** Replaces a damaged store file by the cells that can still be read in it. */
