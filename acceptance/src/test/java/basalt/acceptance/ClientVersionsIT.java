@@ -6,6 +6,7 @@ import basalt.bench.peer.Checkout;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,12 +32,8 @@ class ClientVersionsIT {
             + File.pathSeparator
             + jars(artifact, version);
     String address = "127.0.0.1:" + node.ports().rpc();
-    String output =
-        Program.succeed(
-            Checkout.jdkTool("java"),
-            "-XX:TieredStopAtLevel=1",
-            "--add-opens=java.base/java.nio=ALL-UNNAMED",
-            "-cp",
+    List<String> answers =
+        answersOf(
             classpath,
             SmokeProgram.class.getName(),
             "hbase.client.registry.impl=org.apache.hadoop.hbase.client." + registry,
@@ -44,7 +41,7 @@ class ClientVersionsIT {
             "hbase.client.bootstrap.servers=" + address,
             "hbase.masters=" + address,
             "hbase.client.retries.number=3");
-    assertThat(output.lines().filter(line -> line.startsWith("> ")))
+    assertThat(answers)
         .containsExactly(
             "> version " + version,
             "> regions 2",
@@ -62,25 +59,37 @@ class ClientVersionsIT {
   @ParameterizedTest
   @MethodSource("oldVersions")
   void anOldClientGetsTheAnswersOfANewOne(String version) throws Exception {
-    String output =
-        Program.succeed(
-            Checkout.jdkTool("java"),
-            "-XX:TieredStopAtLevel=1",
-            "--add-opens=java.base/java.nio=ALL-UNNAMED",
-            "-cp",
+    List<String> answers =
+        answersOf(
             jars("hbase-client", version),
             Checkout.file("acceptance/src/test/java/basalt/acceptance/OldApiProgram.java")
                 .toString(),
             "hbase.zookeeper.quorum=127.0.0.1",
             "hbase.zookeeper.property.clientPort=" + node.ports().zooKeeper(),
             "hbase.client.retries.number=4");
-    assertThat(output.lines().filter(line -> line.startsWith("> ")))
+    assertThat(answers)
         .containsExactlyElementsOf(
             Files.readAllLines(Checkout.file("acceptance/src/test/resources/old-api.txt")));
   }
 
   static List<String> oldVersions() {
     return List.of(System.getProperty("old.clients", "1.2.6,1.7.2,2.2.7").split(","));
+  }
+
+  private static List<String> answersOf(String classpath, String... program) throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Checkout.jdkTool("java"),
+                "-XX:TieredStopAtLevel=1",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-cp",
+                classpath));
+    command.addAll(List.of(program));
+    return Program.succeed(new ProcessBuilder(command))
+        .lines()
+        .filter(line -> line.startsWith("> "))
+        .toList();
   }
 
   private static String jars(String artifact, String version) throws Exception {

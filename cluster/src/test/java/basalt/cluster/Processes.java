@@ -23,7 +23,8 @@ final class Processes {
         Files.createDirectories(Path.of("target", "node-logs")), "run");
   }
 
-  static NodeProcess start(Class<?> program, List<String> arguments, Path log) throws IOException {
+  static NodeProcess start(Class<?> program, List<String> arguments, Path log, String... jvmOptions)
+      throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -36,8 +37,9 @@ final class Processes {
                 "-Dorg.slf4j.simpleLogger.log.org.apache=error",
                 "-Dorg.slf4j.simpleLogger.log.BlockStateChange=error",
                 "-cp",
-                System.getProperty("java.class.path"),
-                program.getName()));
+                System.getProperty("java.class.path")));
+    command.addAll(List.of(jvmOptions));
+    command.add(program.getName());
     command.addAll(arguments);
     return NodeProcess.start(command, log);
   }

@@ -118,21 +118,13 @@ class SecuredClusterIT {
   }
 
   private static NodeProcess startNode(Map<String, String> settings) throws IOException {
-    Path logs = Files.createDirectories(Path.of("target", "node-logs"));
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Djava.security.krb5.conf=" + realm.config(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                TestedNode.class.getName(),
-                "true"));
-    settings.forEach((key, value) -> command.add(key + "=" + value));
-    return NodeProcess.start(command, Files.createTempFile(logs, "secured", ".log"));
+    List<String> arguments = new ArrayList<>(List.of("true"));
+    settings.forEach((key, value) -> arguments.add(key + "=" + value));
+    return Processes.start(
+        TestedNode.class,
+        arguments,
+        Processes.newLogFolder().resolve("secured.log"),
+        "-Djava.security.krb5.conf=" + realm.config());
   }
 
   @Test
