@@ -119,6 +119,7 @@ final class ScanCall implements DataPlane.PageSink {
     return Math.min(limits.results(), limits.rows()) <= MAX_INLINE_ROWS || request.isBounded();
   }
 
+  @SuppressWarnings("deprecation") // Only old clients make small scans.
   private DataPlane.PageLimits limits() {
     ClientProtos.Scan scan = request.options;
     // Before 1.4 a small scan is one call for each page, and goes on from the next row.
