@@ -13,9 +13,11 @@ import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Decoder;
+import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Which nodes may join a cluster, and which cluster may use a folder. */
 class JoiningIT {
   private static final TableSchema TABLE = TableSchema.of("kept", FamilySchema.of("f"));
+  private static final String RELEASED_ID = "e1cb9323-70f9-411a-b3ef-98052fa02dad";
   private static final Format FIRST_IDENTITY = new Format("Identity", "BIDY", 1);
 
   private static LocalHdfs hdfs;
@@ -118,7 +121,10 @@ class JoiningIT {
   void aFolderOfTheFirstVersionIsUpgradedOnlyOnceItsNodesAreGone() throws Exception {
     ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
     try (HdfsDisk disk = ClusterNode.openDisk(settings(ensemble))) {
-      SealedFile.publish(disk, "identity", FIRST_IDENTITY, out -> out.putText("the-id"));
+      byte[] released = Files.readAllBytes(Path.of("src/test/resources/releases/5aa46bf/identity"));
+      try (Disk.Writer identity = disk.create("identity")) {
+        identity.append(released, 0, released.length);
+      }
       try (CuratorFramework first = connect()) {
         String znode =
             first
@@ -132,7 +138,7 @@ class JoiningIT {
         assertThatThrownBy(() -> start(ensemble, ClusterVersion.CURRENT))
             .hasMessageContainingAll("old:16020", "its cluster version is 1");
         assertThat(SealedFile.read(disk, "identity", FIRST_IDENTITY, Decoder::getText))
-            .isEqualTo("the-id");
+            .isEqualTo(RELEASED_ID);
       } finally {
         heart.shutdownNow();
       }
@@ -143,7 +149,7 @@ class JoiningIT {
 
       disk.delete("identity");
       try (ClusterNode node = start(ensemble, ClusterVersion.CURRENT)) {
-        assertThat(node.served().node().clusterId()).isEqualTo("the-id");
+        assertThat(node.served().node().clusterId()).isEqualTo(RELEASED_ID);
         assertThat(disk.list("")).contains("identity");
       }
     }
