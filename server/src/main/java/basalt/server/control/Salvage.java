@@ -197,8 +197,8 @@ public final class Salvage {
         regions.rewrite(region, paths, report.familiesOf(region));
       }
     }
-    // The builds may have found the lost cells in a cache.
-    rebuildIndexes(term, inFiles.isEmpty() ? Set.of() : reindexed);
+    // The builds may have found the lost cells in a cache, or be stuck on a region that was closed.
+    rebuildIndexes(term, reindexed);
   }
 
   private void rebuildIndexes(Term term, Set<TableName> tables) {
