@@ -15,12 +15,14 @@ import basalt.api.Mutation;
 import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
 import basalt.api.admin.Snapshot;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -86,16 +88,24 @@ class SalvageTest {
               admin.cloneSnapshot("source", TableName.of("clone"));
               admin.deleteSnapshot("source");
               fill(database, "logged", "other");
+              // The indexes log their confirmations in the background.
+              awaitRest(running);
+              admin.flush(admin.regions(flushed).stream().map(RegionLocation::region).toList());
               admin.sweep();
               database.table("last").write(Mutation.put(key(0)).value("f", "q", key(0)));
-              // Until the log is sealed and nothing changes any more.
-              AtomicReference<List<Path>> seen = new AtomicReference<>(List.of());
-              await()
-                  .during(Duration.ofSeconds(2))
-                  .atMost(Duration.ofSeconds(30))
-                  .until(() -> seen.getAndSet(files(running, "")).equals(seen.get()));
+              awaitRest(running);
               copy(running, killed);
             });
+  }
+
+  /** Returns once no file changes its name any more. Each seal of the log renames its mark. */
+  private static void awaitRest(Path running) {
+    AtomicReference<List<Path>> seen = new AtomicReference<>(List.of());
+    await()
+        .ignoreExceptionsInstanceOf(UncheckedIOException.class)
+        .during(Duration.ofSeconds(3))
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> seen.getAndSet(files(running, "")).equals(seen.get()));
   }
 
   @BeforeEach

@@ -395,6 +395,7 @@ class EntryPointTest {
       case "IndexScan" ->
           IndexScan.of(SampleRequests.INDEX.name())
               .select(Selection.builder().column("f", "open").build());
+      case "List<IndexScan>" -> List.of(argument(method, IndexScan.class));
       case "KeyRange" -> KeyRange.ALL;
       case "Shard" -> new Shard(0, KeyRange.ALL);
       default -> throw new AssertionError("Add a sample of " + type);

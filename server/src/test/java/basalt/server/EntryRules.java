@@ -87,7 +87,7 @@ final class EntryRules {
           rule(ANYONE, "name withTimeout"),
           rule(ANY_RIGHT, "shards"),
           rule(SOME_READ, "get getAsync getAll getEach scan scanInParts"),
-          rule(READERS, "scan(IndexScan)"),
+          rule(READERS, "scan(IndexScan) scanEach"),
           rule(WRITERS, "write writeAsync writeAll buffer"),
           rule(EXECUTORS, "invoke invokeAll"));
 
