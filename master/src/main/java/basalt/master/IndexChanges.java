@@ -14,6 +14,7 @@ import basalt.api.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -56,30 +57,32 @@ public final class IndexChanges {
    */
   public static Change advance(
       Catalog catalog, TableName name, long id, IndexDefinition.@Nullable Build build) {
-    TableEntry table = catalog.tables().get(name);
-    Edit edit = new Edit(catalog);
-    if (table != null) {
-      edit.put(mapIndexes(table, index -> index.id() == id ? index.with(build) : index));
-    }
-    return edit.done();
+    return ifTableRemains(
+        catalog,
+        name,
+        (edit, table) -> mapIndexes(table, index -> index.id() == id ? index.with(build) : index));
   }
 
   /** Has an index built anew in another form, if it is still there. */
   public static Change replace(Catalog catalog, TableName name, long id, IndexSchema schema) {
-    TableEntry table = catalog.tables().get(name);
-    Edit edit = new Edit(catalog);
-    if (table != null) {
-      edit.put(mapIndexes(table, index -> index.id() == id ? toBuild(edit, schema) : index));
-    }
-    return edit.done();
+    return ifTableRemains(
+        catalog,
+        name,
+        (edit, table) ->
+            mapIndexes(table, index -> index.id() == id ? toBuild(edit, schema) : index));
   }
 
   /** Has all indexes of a table built anew, if it is still there. */
   public static Change rebuild(Catalog catalog, TableName name) {
+    return ifTableRemains(catalog, name, (edit, table) -> rebuilding(edit, table, index -> true));
+  }
+
+  private static Change ifTableRemains(
+      Catalog catalog, TableName name, BiFunction<Edit, TableEntry, TableEntry> change) {
     TableEntry table = catalog.tables().get(name);
     Edit edit = new Edit(catalog);
     if (table != null) {
-      edit.put(rebuilding(edit, table, index -> true));
+      edit.put(change.apply(edit, table));
     }
     return edit.done();
   }

@@ -103,7 +103,6 @@ public final class AsOfCursor extends CellCursor {
     copyFrom(source);
     sequence = source.sequence;
     stamped = source.stamped;
-    ttlMillis = source.ttlMillis;
     lacksValue = source.lacksValue;
     return true;
   }

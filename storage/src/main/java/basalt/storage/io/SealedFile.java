@@ -22,19 +22,10 @@ public final class SealedFile {
   /** Writes the file and makes it durable. If that fails, the file may still exist. */
   public static void publish(Disk disk, String path, Format format, Consumer<Encoder> body)
       throws IOException {
-    write(disk, path, path + TEMPORARY_SUFFIX, format, body);
-    disk.syncFolder(Disk.folderOf(path));
-  }
-
-  /**
-   * Leaves syncing the folder to the caller. Processes that race for a name must each have a
-   * temporary name of their own.
-   */
-  public static void write(
-      Disk disk, String path, String temporary, Format format, Consumer<Encoder> body)
-      throws IOException {
+    String temporary = path + TEMPORARY_SUFFIX;
     store(disk, temporary, encode(format, body));
     disk.rename(temporary, path);
+    disk.syncFolder(Disk.folderOf(path));
   }
 
   public static <T> T read(Disk disk, String path, Format format, Function<Decoder, T> body)
