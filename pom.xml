@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>runtime</module>
     <module>api</module>
     <module>storage</module>
     <module>wire</module>

@@ -11,6 +11,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>

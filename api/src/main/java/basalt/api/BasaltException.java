@@ -37,6 +37,17 @@ public final class BasaltException extends RuntimeException {
         : new BasaltException(ErrorCode.INTERNAL, "Internal error: " + failure, failure);
   }
 
+  /** Returns the answer of a node whose vital work has died. */
+  public static BasaltException stoppedBy(Throwable failure) {
+    return new BasaltException(
+        ErrorCode.INTERNAL,
+        "Basalt has stopped after "
+            + failure
+            + ". Start or open it again. No write that it acknowledged is lost, and one that it did"
+            + " not may have happened.",
+        failure);
+  }
+
   /** Waits for the future, and throws its failure as this class. */
   public static <T extends @Nullable Object> T await(CompletableFuture<T> future) {
     try {

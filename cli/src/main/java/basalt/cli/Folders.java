@@ -1,6 +1,7 @@
 package basalt.cli;
 
 import basalt.cluster.HdfsDisk;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.io.Disk;
 import basalt.storage.io.LocalDisk;
 import java.io.IOException;
@@ -19,7 +20,7 @@ final class Folders {
   /** To write to a local folder is to lock it against servers. */
   Disk open(String folder, boolean toWrite) throws IOException {
     if (folder.startsWith("hdfs://")) {
-      return HdfsDisk.open(folder, hadoopConfig, true, Optional.empty());
+      return HdfsDisk.open(folder, hadoopConfig, true, Optional.empty(), NodeRuntime.system());
     }
     Disk view = LocalDisk.view(Path.of(folder));
     return toWrite ? LocalDisk.open(Path.of(folder)) : view;

@@ -5,10 +5,10 @@ import basalt.cluster.ClusterNode;
 import basalt.cluster.local.NodeProcess;
 import basalt.gateway.Gateway;
 import basalt.gateway.GatewayLimits;
+import basalt.runtime.NodeRuntime;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
 import basalt.server.settings.Settings;
-import basalt.storage.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -98,8 +98,11 @@ final class ServerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Settings settings = settings();
+    NodeRuntime runtime = NodeRuntime.system();
+    // Whatever watches the process starts it again, and that recovers as after a crash.
+    runtime.scheduler().onFailure(cause -> Runtime.getRuntime().halt(1));
     if (untilInputEnds) {
-      Threads.named("input").newThread(ServerCommand::haltAtEndOfInput).start();
+      runtime.scheduler().start("input", ServerCommand::haltAtEndOfInput);
     }
     Gateway gateway =
         Gateway.bind(
@@ -108,7 +111,7 @@ final class ServerCommand implements Callable<Integer> {
             settings.get(Settings.THRIFT_PORT),
             limitsOf(settings));
     try {
-      start(settings, gateway);
+      start(settings, runtime, gateway);
     } catch (IOException | RuntimeException e) {
       gateway.close();
       throw e;
@@ -117,9 +120,10 @@ final class ServerCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static void start(Settings settings, Gateway gateway) throws IOException {
+  private static void start(Settings settings, NodeRuntime runtime, Gateway gateway)
+      throws IOException {
     if (settings.isClustered()) {
-      ClusterNode node = ClusterNode.start(settings);
+      ClusterNode node = ClusterNode.start(settings, runtime);
       stopOnSignal(gateway, node);
       gateway.serve(
           new NodeDoorkeeper(node::served, node.served().tls()),
@@ -127,7 +131,7 @@ final class ServerCommand implements Callable<Integer> {
       node.awaitReady();
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
     } else {
-      Server server = Server.start(settings);
+      Server server = Server.start(settings, runtime);
       stopOnSignal(gateway, server);
       gateway.serve(
           new NodeDoorkeeper(server::served, server.served().tls()),

@@ -4,16 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.NodeRuntime;
 import basalt.wire.admin.Znodes;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.zookeeper.data.Stat;
 
 /** Keeps a node out of an ensemble that has other data, or nodes that it cannot work with. */
-record Admission(Ensemble ensemble, String clusterId, ClusterVersion version) {
+record Admission(Ensemble ensemble, String clusterId, ClusterVersion version, NodeRuntime runtime) {
   private static final String ENSEMBLE_ID = Znodes.PARENT + "/basalt-ensemble";
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -25,7 +24,7 @@ record Admission(Ensemble ensemble, String clusterId, ClusterVersion version) {
     if (ensemble.exists(Member.PARENT)) {
       incompatibleMembers().forEach(this::refuseIfRunning);
     }
-    ensemble.createIfAbsent(ENSEMBLE_ID, UUID.randomUUID().toString().getBytes(UTF_8));
+    ensemble.createIfAbsent(ENSEMBLE_ID, runtime.random().uniqueName().getBytes(UTF_8));
     return new String(ensemble.read(ENSEMBLE_ID), UTF_8);
   }
 
@@ -68,7 +67,7 @@ record Admission(Ensemble ensemble, String clusterId, ClusterVersion version) {
       if (!now.equals(first)) {
         throw refusal(other);
       }
-      LockSupport.parkNanos(POLL_NANOS);
+      runtime.clock().pause(POLL_NANOS);
     }
   }
 

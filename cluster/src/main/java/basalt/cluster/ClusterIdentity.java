@@ -7,7 +7,6 @@ import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
-import java.util.UUID;
 
 /**
  * The file {@code identity}, which holds the cluster's id. Each node reads it before it joins, so
@@ -28,7 +27,7 @@ final class ClusterIdentity {
     if (claimed.isPresent()) {
       return claimed.get();
     }
-    disk.createOnce(PATH, FORMAT, out -> out.putText(UUID.randomUUID().toString()));
+    disk.createOnce(PATH, FORMAT, out -> out.putText(disk.runtime().random().uniqueName()));
     return SealedFile.read(disk, PATH, EITHER_FORMAT, Decoder::getText);
   }
 

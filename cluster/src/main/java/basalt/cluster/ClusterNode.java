@@ -3,17 +3,16 @@ package basalt.cluster;
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.admin.ServerName;
+import basalt.runtime.NodeRuntime;
 import basalt.server.ServedNode;
 import basalt.server.coordination.Coordinator;
 import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
-import basalt.storage.Threads;
 import basalt.storage.io.Disk;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +31,7 @@ public final class ClusterNode implements AutoCloseable {
   private final Settings settings;
   private final NodeKeys keys;
   private final ZooKeeperLogin login;
+  private final NodeRuntime runtime;
   private final HdfsDisk hdfs;
   private final Disk disk;
   private final ClusterVersion version;
@@ -51,6 +51,7 @@ public final class ClusterNode implements AutoCloseable {
       throws IOException {
     this.version = version;
     this.hdfs = hdfs;
+    runtime = hdfs.runtime();
     this.settings = settings;
     this.keys = NodeKeys.of(settings);
     this.login = ZooKeeperLogin.of(settings);
@@ -68,17 +69,19 @@ public final class ClusterNode implements AutoCloseable {
               .formatted(settings.get(Settings.ZOOKEEPER), FIRST_CONNECTION.toSeconds()));
     }
     life = begin(session, settings.get(Settings.PORT));
-    Threads.named("rejoin").newThread(this::rejoinAfterEachSession).start();
+    runtime.scheduler().onFailure(cause -> runtime.scheduler().start("stop", this::leave));
+    runtime.scheduler().startVital("rejoin", this::rejoinAfterEachSession);
   }
 
   /** Returns once the node is a member. See also {@link #awaitReady}. */
-  public static ClusterNode start(Settings settings) throws IOException {
-    return start(settings, ClusterVersion.CURRENT);
+  public static ClusterNode start(Settings settings, NodeRuntime runtime) throws IOException {
+    return start(settings, runtime, ClusterVersion.CURRENT);
   }
 
-  static ClusterNode start(Settings settings, ClusterVersion version) throws IOException {
+  static ClusterNode start(Settings settings, NodeRuntime runtime, ClusterVersion version)
+      throws IOException {
     settings.listenAddress(); // Refuses a bad one before anything is touched.
-    HdfsDisk disk = openDisk(settings);
+    HdfsDisk disk = openDisk(settings, runtime);
     try {
       warnOfSlowFailover(settings);
       return new ClusterNode(settings, version, disk, disk, coordinator -> coordinator);
@@ -103,7 +106,7 @@ public final class ClusterNode implements AutoCloseable {
     return folder.isEmpty() ? System.getenv().getOrDefault("HADOOP_CONF_DIR", "") : folder;
   }
 
-  static HdfsDisk openDisk(Settings settings) throws IOException {
+  static HdfsDisk openDisk(Settings settings, NodeRuntime runtime) throws IOException {
     return HdfsDisk.open(
         settings.get(Settings.DATA),
         configFolder(settings),
@@ -112,7 +115,8 @@ public final class ClusterNode implements AutoCloseable {
             .kerberosPrincipal()
             .map(
                 principal ->
-                    new HdfsDisk.Keytab(principal, settings.get(Settings.KERBEROS_KEYTAB))));
+                    new HdfsDisk.Keytab(principal, settings.get(Settings.KERBEROS_KEYTAB))),
+        runtime);
   }
 
   /** Waits until there is a master, and this node holds the regions that it was first given. */
@@ -144,7 +148,8 @@ public final class ClusterNode implements AutoCloseable {
         Math.toIntExact(settings.get(Settings.SESSION_TIMEOUT)),
         clusterId,
         version,
-        login);
+        login,
+        runtime);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
@@ -160,7 +165,8 @@ public final class ClusterNode implements AutoCloseable {
       claim = FolderClaim.take(hdfs, owner, version, session::close);
       ClusterIdentity.renew(hdfs, clusterId);
       ServedNode node =
-          ServedNode.start(settings, keys, disk, port, self -> decorate.apply(session.join(self)));
+          ServedNode.start(
+              settings, runtime, keys, disk, port, self -> decorate.apply(session.join(self)));
       node.node().regions().enlisted().thenAccept(ready::complete);
       return new Life(session, claim, node);
     } catch (IOException | RuntimeException e) {
@@ -177,7 +183,7 @@ public final class ClusterNode implements AutoCloseable {
       LOG.warn(
           "The ZooKeeper session of {} has ended. It joins again once ZooKeeper answers.", name());
       while (!isStopping && !tryToRejoin()) {
-        LockSupport.parkNanos(RETRY.toNanos());
+        runtime.clock().pause(RETRY.toNanos());
       }
     }
   }
@@ -212,6 +218,15 @@ public final class ClusterNode implements AutoCloseable {
       former.node().close();
     } catch (BasaltException e) {
       LOG.debug("The former node did not end cleanly. What it acknowledged is in its log.", e);
+    }
+  }
+
+  /** Ends the session first, so that the other nodes take over at once. */
+  private void leave() {
+    isStopping = true;
+    synchronized (this) {
+      life.session().close();
+      retire(life);
     }
   }
 

@@ -2,16 +2,14 @@ package basalt.cluster;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
-import basalt.storage.Threads;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
 import basalt.storage.io.Format;
 import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,8 +40,8 @@ final class FolderClaim implements AutoCloseable {
   private final HdfsDisk disk;
   private final Owner self;
   private final ClusterVersion version;
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("claim"));
+  private final Clock clock;
+  private final Lane thread;
 
   /** The claim that was last found to be this cluster's, and its time then. */
   private long heldNumber;
@@ -52,6 +50,8 @@ final class FolderClaim implements AutoCloseable {
 
   private FolderClaim(HdfsDisk disk, Owner self, ClusterVersion version) {
     this.disk = disk;
+    clock = disk.runtime().clock();
+    thread = disk.runtime().scheduler().lane("claim", 1);
     this.self = self;
     this.version = version;
   }
@@ -61,7 +61,7 @@ final class FolderClaim implements AutoCloseable {
       throws IOException {
     FolderClaim claim = new FolderClaim(disk, self, version);
     claim.settle(true);
-    Threads.repeat(claim.thread, INTERVAL.toMillis(), () -> claim.keep(onLoss));
+    claim.thread.every(INTERVAL, () -> claim.keep(onLoss));
     return claim;
   }
 
@@ -112,7 +112,7 @@ final class FolderClaim implements AutoCloseable {
         SILENCE.toSeconds());
     long first = disk.timeOf(path(number));
     for (long looks = SILENCE.dividedBy(INTERVAL); looks > 0; looks--) {
-      LockSupport.parkNanos(INTERVAL.toNanos());
+      clock.pause(INTERVAL.toNanos());
       if (disk.timeOf(path(number)) != first) {
         return true;
       }
@@ -131,7 +131,7 @@ final class FolderClaim implements AutoCloseable {
       // Only if no other node has, so that a thousand of them do not all write to the NameNode.
       long millis = disk.timeOf(path(heldNumber));
       if (millis == seenMillis) {
-        millis = Math.max(millis + 1, System.currentTimeMillis());
+        millis = Math.max(millis + 1, clock.millis());
         disk.setTime(path(heldNumber), millis);
       }
       seenMillis = millis;
@@ -178,6 +178,6 @@ final class FolderClaim implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.shutdown();
+    thread.close();
   }
 }

@@ -1,6 +1,7 @@
 package basalt.cluster;
 
-import basalt.storage.Threads;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
@@ -15,12 +16,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
@@ -54,23 +51,27 @@ public final class HdfsDisk implements Disk {
   private final Pipelines pipelines;
 
   /** Its threads end by themselves, since a file can still be released after the disk is closed. */
-  private final Executor background = Executors.newCachedThreadPool(Threads.named("datanodes"));
+  private final Executor background;
 
-  private final ExecutorService locating =
-      Executors.newSingleThreadExecutor(Threads.named("locality"));
-  private final AsyncLoadingCache<String, Double> localShares =
-      Caffeine.newBuilder()
-          .maximumSize(MAX_LOCATED_FILES)
-          .refreshAfterWrite(Duration.ofMinutes(10))
-          .executor(locating)
-          .buildAsync(this::measureLocalShare);
+  private final NodeRuntime runtime;
+  private final Lane locating;
+  private final AsyncLoadingCache<String, Double> localShares;
 
-  private HdfsDisk(DistributedFileSystem hdfs, Path root, boolean syncsLog) {
+  private HdfsDisk(DistributedFileSystem hdfs, Path root, boolean syncsLog, NodeRuntime runtime) {
+    this.runtime = runtime;
+    background = runtime.scheduler().growingLane("hdfs", Integer.MAX_VALUE);
+    locating = runtime.scheduler().lane("locality", 1);
+    localShares =
+        Caffeine.newBuilder()
+            .maximumSize(MAX_LOCATED_FILES)
+            .refreshAfterWrite(Duration.ofMinutes(10))
+            .executor(locating)
+            .buildAsync(this::measureLocalShare);
     this.hdfs = hdfs;
     this.root = root;
     logKind = syncsLog ? HdfsWriter.Kind.LOG : HdfsWriter.Kind.UNSYNCED_LOG;
     dataNodes = new DataNodes(hdfs.getClient().getConf().isConnectToDnViaHostname(), background);
-    pipelines = Pipelines.of(hdfs.getClient(), dataNodes, background);
+    pipelines = Pipelines.of(hdfs.getClient(), dataNodes, background, runtime);
   }
 
   /** Who a node is to an HDFS that uses Kerberos. */
@@ -84,7 +85,11 @@ public final class HdfsDisk implements Disk {
    * @param keytab with none, a secured HDFS is shown the ticket from {@code kinit}
    */
   public static HdfsDisk open(
-      String address, String configFolder, boolean syncsLog, Optional<Keytab> keytab)
+      String address,
+      String configFolder,
+      boolean syncsLog,
+      Optional<Keytab> keytab,
+      NodeRuntime runtime)
       throws IOException {
     FileSystem hdfs = null;
     try {
@@ -100,7 +105,7 @@ public final class HdfsDisk implements Disk {
       if (!hdfs.exists(root)) {
         hdfs.mkdirs(root);
       }
-      return new HdfsDisk((DistributedFileSystem) hdfs, root, syncsLog);
+      return new HdfsDisk((DistributedFileSystem) hdfs, root, syncsLog, runtime);
     } catch (IOException | IllegalArgumentException e) {
       if (hdfs != null) {
         hdfs.close();
@@ -174,7 +179,7 @@ public final class HdfsDisk implements Disk {
       if (polls == MAX_POLLS) {
         throw new IOException("HDFS has not yet recovered the lease of " + file + ".");
       }
-      LockSupport.parkNanos(RECOVERY_POLL_NANOS);
+      runtime.clock().pause(RECOVERY_POLL_NANOS);
     }
   }
 
@@ -184,7 +189,7 @@ public final class HdfsDisk implements Disk {
       if (Disk.folderOf(path).endsWith(FENCED_SUFFIX)) {
         awaitClosed(resolve(path));
       }
-      return new HdfsReader(hdfs.getClient(), absolute(path), dataNodes);
+      return new HdfsReader(hdfs.getClient(), absolute(path), dataNodes, runtime.clock());
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(describe(path));
     }
@@ -193,7 +198,8 @@ public final class HdfsDisk implements Disk {
   @Override
   public <T> T readAgain(String path, Reading<T> reading) throws IOException {
     try {
-      return HdfsReader.fromAnyReplica(hdfs.getClient(), absolute(path), dataNodes, reading);
+      return HdfsReader.fromAnyReplica(
+          hdfs.getClient(), absolute(path), dataNodes, runtime.clock(), reading);
     } catch (FileNotFoundException e) {
       throw new NoSuchFileException(describe(path));
     }
@@ -243,7 +249,7 @@ public final class HdfsDisk implements Disk {
 
   private String writeBeside(String path, Format format, Consumer<Encoder> body)
       throws IOException {
-    String own = path + "." + UUID.randomUUID() + SealedFile.TEMPORARY_SUFFIX;
+    String own = path + "." + runtime.random().uniqueName() + SealedFile.TEMPORARY_SUFFIX;
     SealedFile.publish(this, own, format, body);
     return own;
   }
@@ -272,6 +278,15 @@ public final class HdfsDisk implements Disk {
   @Override
   public boolean isShared() {
     return true;
+  }
+
+  @Override
+  public Optional<Executor> waitingThreads() {
+    return Optional.of(background);
+  }
+
+  NodeRuntime runtime() {
+    return runtime;
   }
 
   @Override
@@ -312,7 +327,7 @@ public final class HdfsDisk implements Disk {
 
   @Override
   public void close() throws IOException {
-    locating.shutdown();
+    locating.close();
     hdfs.close();
   }
 }

@@ -1,6 +1,7 @@
 package basalt.cluster;
 
 import basalt.api.BasaltException;
+import basalt.runtime.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
 import java.io.EOFException;
@@ -25,6 +26,7 @@ final class HdfsReader implements Disk.Reader {
 
   private final DFSClient client;
   private final String path;
+  private final Clock clock;
   private final FSDataInputStream in;
   private final long size;
   private final DataNodes dataNodes;
@@ -36,14 +38,16 @@ final class HdfsReader implements Disk.Reader {
 
   private volatile Set<DatanodeInfo> hung = Set.of();
 
-  HdfsReader(DFSClient client, String path, DataNodes dataNodes) throws IOException {
-    this(client, path, dataNodes, client.open(path));
+  HdfsReader(DFSClient client, String path, DataNodes dataNodes, Clock clock) throws IOException {
+    this(client, path, dataNodes, clock, client.open(path));
   }
 
-  private HdfsReader(DFSClient client, String path, DataNodes dataNodes, DFSInputStream stream)
+  private HdfsReader(
+      DFSClient client, String path, DataNodes dataNodes, Clock clock, DFSInputStream stream)
       throws IOException {
     this.client = client;
     this.path = path;
+    this.clock = clock;
     this.dataNodes = dataNodes;
     in = client.createWrappedInputStream(stream);
     size = stream.getFileLength();
@@ -63,7 +67,7 @@ final class HdfsReader implements Disk.Reader {
     if (!hung.equals(dataNodes.hung())) {
       avoidHung();
     }
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     try {
       in.readFully(position, into, offset, length);
     } catch (EOFException e) {
@@ -76,7 +80,7 @@ final class HdfsReader implements Disk.Reader {
       }
       throw e;
     }
-    if (System.nanoTime() - startNanos > SLOW_NANOS) {
+    if (clock.nanos() - startNanos > SLOW_NANOS) {
       // So that the other files need not each wait for the same DataNode.
       dataNodes.askInBackground(List.copyOf(avoided.keySet()));
     }
@@ -87,7 +91,7 @@ final class HdfsReader implements Disk.Reader {
    * reading has better ones: a byte that is wrong next to what it needs does not matter.
    */
   static <T> T fromAnyReplica(
-      DFSClient client, String path, DataNodes dataNodes, Disk.Reading<T> reading)
+      DFSClient client, String path, DataNodes dataNodes, Clock clock, Disk.Reading<T> reading)
       throws IOException {
     Set<DatanodeInfo> holders = new LinkedHashSet<>();
     for (LocatedBlock block : client.getLocatedBlocks(path, 0, Long.MAX_VALUE).getLocatedBlocks()) {
@@ -96,7 +100,7 @@ final class HdfsReader implements Disk.Reader {
     dataNodes.downAmong(holders).forEach(holders::remove);
     BasaltException damage = null;
     for (DatanodeInfo holder : holders) {
-      try (HdfsReader replica = unchecked(client, path, dataNodes)) {
+      try (HdfsReader replica = unchecked(client, path, dataNodes, clock)) {
         holders.stream()
             .filter(other -> !other.equals(holder))
             .forEach(other -> replica.avoided.put(other, other));
@@ -108,22 +112,26 @@ final class HdfsReader implements Disk.Reader {
     if (damage != null) {
       throw damage;
     }
-    try (HdfsReader any = unchecked(client, path, dataNodes)) {
+    try (HdfsReader any = unchecked(client, path, dataNodes, clock)) {
       return reading.from(any);
     }
   }
 
-  private static HdfsReader unchecked(DFSClient client, String path, DataNodes dataNodes)
-      throws IOException {
+  private static HdfsReader unchecked(
+      DFSClient client, String path, DataNodes dataNodes, Clock clock) throws IOException {
     HdfsReader reader =
         new HdfsReader(
-            client, path, dataNodes, client.open(path, client.getConf().getIoBufferSize(), false));
+            client,
+            path,
+            dataNodes,
+            clock,
+            client.open(path, client.getConf().getIoBufferSize(), false));
     reader.isChecked = false;
     return reader;
   }
 
   private boolean canReadUnchecked(long position, int length) {
-    try (HdfsReader any = unchecked(client, path, dataNodes)) {
+    try (HdfsReader any = unchecked(client, path, dataNodes, clock)) {
       any.read(position, new byte[length], 0, length);
       return true;
     } catch (IOException e) {

@@ -1,5 +1,6 @@
 package basalt.cluster;
 
+import basalt.runtime.Clock;
 import basalt.storage.io.Disk;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,7 +52,8 @@ final class HdfsWriter implements Disk.Writer {
   private final DFSClient client;
   private final DataNodes dataNodes;
   private final Executor executor;
-  private final long startNanos = System.nanoTime();
+  private final long startNanos;
+  private final Clock clock;
   private final AtomicBoolean isChecking = new AtomicBoolean();
   private volatile @Nullable Pipeline pipeline;
   private volatile boolean hasLostReplica;
@@ -62,7 +64,7 @@ final class HdfsWriter implements Disk.Writer {
   private boolean hasFailed;
 
   /** Only the check touches it. */
-  private long nextSearchNanos = startNanos;
+  private long nextSearchNanos;
 
   // Guarded by this.
   private @Nullable Thread caller;
@@ -74,7 +76,11 @@ final class HdfsWriter implements Disk.Writer {
       Kind kind,
       DFSClient client,
       DataNodes dataNodes,
-      Executor executor) {
+      Executor executor,
+      Clock clock) {
+    this.clock = clock;
+    startNanos = clock.nanos();
+    nextSearchNanos = startNanos;
     this.path = path;
     this.out = out;
     this.kind = kind;
@@ -178,7 +184,7 @@ final class HdfsWriter implements Disk.Writer {
   /** A cluster may have too few for good, so it asks less often as the file ages. */
   private void searchForDataNode(Pipeline current) {
     try {
-      long now = System.nanoTime();
+      long now = clock.nanos();
       if (now - nextSearchNanos >= 0) {
         nextSearchNanos = now + Math.min(MAX_SEARCH_INTERVAL_NANOS, (now - startNanos) / 50);
         couldHaveMoreReplicas = hasFurtherDataNode(current);

@@ -1,6 +1,8 @@
 package basalt.cluster;
 
-import basalt.storage.Threads;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -8,14 +10,13 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.hdfs.DFSClient;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * NameNode, where it sees and chooses the DataNodes of each block: Hadoop has no setting for that.
  */
 final class Pipelines implements InvocationHandler, Closeable {
-  private static final int CHECK_MILLIS = 250;
+  private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
   private static final int MAX_ALLOCATIONS = 5;
 
   // The places of arguments in ClientProtocol's methods.
@@ -50,10 +51,12 @@ final class Pipelines implements InvocationHandler, Closeable {
   private final DataNodes dataNodes;
   private final Executor executor;
   private final Map<String, HdfsWriter> writers = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("pipelines"));
+  private final Clock clock;
+  private final Lane checks;
 
-  private Pipelines(DFSClient client, DataNodes dataNodes, Executor executor) {
+  private Pipelines(DFSClient client, DataNodes dataNodes, Executor executor, NodeRuntime runtime) {
+    clock = runtime.clock();
+    checks = runtime.scheduler().lane("pipelines", 1);
     this.client = client;
     this.nameNode = client.getNamenode();
     this.dataNodes = dataNodes;
@@ -61,8 +64,9 @@ final class Pipelines implements InvocationHandler, Closeable {
   }
 
   /** Takes over the client's calls to the NameNode. Closing the client closes the result. */
-  static Pipelines of(DFSClient client, DataNodes dataNodes, Executor executor) {
-    Pipelines pipelines = new Pipelines(client, dataNodes, executor);
+  static Pipelines of(
+      DFSClient client, DataNodes dataNodes, Executor executor, NodeRuntime runtime) {
+    Pipelines pipelines = new Pipelines(client, dataNodes, executor, runtime);
     try {
       Field field = DFSClient.class.getDeclaredField("namenode");
       field.setAccessible(true);
@@ -73,13 +77,13 @@ final class Pipelines implements InvocationHandler, Closeable {
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("This is not the HDFS client that Basalt comes with.", e);
     }
-    Threads.repeat(pipelines.timer, CHECK_MILLIS, pipelines::check);
+    pipelines.checks.every(CHECK_INTERVAL, pipelines::check);
     return pipelines;
   }
 
   /** Watches a new file until it is closed. */
   HdfsWriter watch(String path, FSDataOutputStream out, HdfsWriter.Kind kind) {
-    HdfsWriter writer = new HdfsWriter(path, out, kind, client, dataNodes, executor);
+    HdfsWriter writer = new HdfsWriter(path, out, kind, client, dataNodes, executor, clock);
     writers.put(path, writer);
     return writer;
   }
@@ -156,7 +160,7 @@ final class Pipelines implements InvocationHandler, Closeable {
 
   @Override
   public void close() {
-    timer.shutdown();
+    checks.close();
     RPC.stopProxy(nameNode);
   }
 }

@@ -5,20 +5,19 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.admin.ServerName;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.TableZnodes;
-import basalt.storage.Threads;
 import basalt.wire.admin.Znodes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.zookeeper.CreateMode;
@@ -44,13 +43,13 @@ final class ZooKeeperCoordinator implements Coordinator {
   private final Admission admission;
   private final MasterZnodes znodes;
   private final TableZnodes tableZnodes;
-  private final long askedNanos = System.nanoTime();
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("session"));
+  private final Clock clock;
+  private final long askedNanos;
+  private final Lane thread;
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean nodesAreStale = new AtomicBoolean(true);
   private final Watcher watcher = event -> refreshSoon();
-  private volatile Lease lease = new Lease(askedNanos, 0);
+  private volatile Lease lease;
   private volatile List<ServerName> nodes = List.of();
   private volatile Runnable listener = () -> {};
 
@@ -68,10 +67,15 @@ final class ZooKeeperCoordinator implements Coordinator {
       int sessionMillis,
       String clusterId,
       ClusterVersion version,
-      ZooKeeperLogin login) {
+      ZooKeeperLogin login,
+      NodeRuntime runtime) {
+    clock = runtime.clock();
+    askedNanos = clock.nanos();
+    lease = new Lease(askedNanos, 0);
+    thread = runtime.scheduler().lane("session", 1);
     ensemble = Ensemble.connect(hosts, sessionMillis, sessionMillis / BEATS_PER_SESSION, login);
     client = ensemble.client();
-    admission = new Admission(ensemble, clusterId, version);
+    admission = new Admission(ensemble, clusterId, version, runtime);
     znodes = new MasterZnodes(ensemble, () -> path);
     tableZnodes = new TableZnodes(znodes);
   }
@@ -118,13 +122,13 @@ final class ZooKeeperCoordinator implements Coordinator {
     lease = new Lease(askedNanos, sessionNanos);
     heartbeat();
     // If connecting took long, the first lease could end before heartbeats have renewed it.
-    while (!lease.holdsAt(System.nanoTime() + sessionNanos / 2) && !ended.isDone()) {
-      LockSupport.parkNanos(sessionNanos / BEATS_PER_SESSION);
+    while (!lease.holdsAt(clock.nanos() + sessionNanos / 2) && !ended.isDone()) {
+      clock.pause(sessionNanos / BEATS_PER_SESSION);
       heartbeat();
     }
     refreshSoon();
     BasaltException.await(CompletableFuture.runAsync(this::refresh, thread));
-    Threads.repeat(thread, sessionMillis / BEATS_PER_SESSION, this::beat);
+    thread.every(Duration.ofMillis(sessionMillis / BEATS_PER_SESSION), this::beat);
     return this;
   }
 
@@ -153,10 +157,10 @@ final class ZooKeeperCoordinator implements Coordinator {
    * Curator replaces an expired session unasked. A write in the new one says nothing of the old.
    */
   private void heartbeat() {
-    long sentNanos = System.nanoTime();
+    long sentNanos = clock.nanos();
     ensemble.ask(() -> client.setData().forPath(path, Bytes.EMPTY.array()));
     if (currentSession() == sessionId) {
-      lease.renew(sentNanos, System.nanoTime());
+      lease.renew(sentNanos, clock.nanos());
     } else {
       end();
     }
@@ -219,7 +223,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   }
 
   private boolean hasLease() {
-    return lease.holdsAt(System.nanoTime()) && !ended.isDone();
+    return lease.holdsAt(clock.nanos()) && !ended.isDone();
   }
 
   @Override
@@ -276,7 +280,7 @@ final class ZooKeeperCoordinator implements Coordinator {
   @Override
   public void close() {
     end();
-    thread.shutdown();
+    thread.close();
     client.close();
   }
 }

@@ -17,6 +17,7 @@ import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
+import basalt.runtime.NodeRuntime;
 import basalt.server.settings.Settings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,12 +94,12 @@ class CoprocessorsOnHdfsIT {
                   jars,
                   "port",
                   "0"));
-      try (ClusterNode first = ClusterNode.start(settings)) {
+      try (ClusterNode first = ClusterNode.start(settings, NodeRuntime.system())) {
         first.awaitReady();
         try (Database database = Basalt.connect(first.name().address())) {
           Admin admin = database.admin();
           Table table = database.table(NAME);
-          try (ClusterNode second = ClusterNode.start(settings)) {
+          try (ClusterNode second = ClusterNode.start(settings, NodeRuntime.system())) {
             second.awaitReady();
             admin.createTable(TableSchema.of("t", FamilySchema.of("f")), List.of(Bytes.of("m")));
             assertThat(admin.regions(NAME)).map(RegionLocation::server).doesNotHaveDuplicates();

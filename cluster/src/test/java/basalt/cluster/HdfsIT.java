@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.Threads;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Decoder;
@@ -75,7 +77,7 @@ class HdfsIT {
   void startLog() throws Exception {
     disk = open(hdfs.configFolder());
     disk.beginLog("log");
-    log = new Log(disk, "log", 64 << 20, logThread, logThread, () -> {});
+    log = new Log(disk, "log", 64 << 20, Randomness.SYSTEM, logThread, logThread, () -> {});
     Threads.repeat(logThread, 100, log::tick);
     write();
     until("the log has three replicas", () -> pipeline().size() == 3);
@@ -156,7 +158,8 @@ class HdfsIT {
   }
 
   private Disk open(String configFolder) throws IOException {
-    return HdfsDisk.open(TestedHdfs.ADDRESS + root, configFolder, true, Optional.empty());
+    return HdfsDisk.open(
+        TestedHdfs.ADDRESS + root, configFolder, true, Optional.empty(), NodeRuntime.system());
   }
 
   @ParameterizedTest

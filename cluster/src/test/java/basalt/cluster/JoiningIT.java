@@ -11,6 +11,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
+import basalt.runtime.NodeRuntime;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
@@ -85,7 +86,7 @@ class JoiningIT {
   @Test
   void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
     try (ClusterNode first = start(ensemble, ClusterVersion.CURRENT);
-        HdfsDisk disk = ClusterNode.openDisk(settings(ensemble))) {
+        HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
       ClusterVersion later = new ClusterVersion(9, 9);
       String ensembleId = read("/hbase/basalt-ensemble");
       FolderClaim.take(
@@ -120,7 +121,7 @@ class JoiningIT {
   @Test
   void aFolderOfTheFirstVersionIsUpgradedOnlyOnceItsNodesAreGone() throws Exception {
     ScheduledExecutorService heart = Executors.newSingleThreadScheduledExecutor();
-    try (HdfsDisk disk = ClusterNode.openDisk(settings(ensemble))) {
+    try (HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
       byte[] released = Files.readAllBytes(Path.of("src/test/resources/releases/5aa46bf/identity"));
       try (Disk.Writer identity = disk.create("identity")) {
         identity.append(released, 0, released.length);
@@ -160,7 +161,7 @@ class JoiningIT {
   }
 
   private ClusterNode start(LocalZooKeeper zooKeeper, ClusterVersion version) throws IOException {
-    ClusterNode node = ClusterNode.start(settings(zooKeeper), version);
+    ClusterNode node = ClusterNode.start(settings(zooKeeper), NodeRuntime.system(), version);
     node.awaitReady();
     return node;
   }

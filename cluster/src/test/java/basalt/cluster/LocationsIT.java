@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
+import basalt.runtime.NodeRuntime;
 import basalt.server.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
@@ -47,8 +48,8 @@ class LocationsIT {
           Settings.of(Map.of("zookeeper", quorum, "data", hdfs.address() + "/basalt", "port", "0"));
       Configuration clients = HBaseConfiguration.create();
       clients.set("hbase.zookeeper.quorum", quorum);
-      try (ClusterNode first = ClusterNode.start(settings);
-          ClusterNode second = ClusterNode.start(settings);
+      try (ClusterNode first = ClusterNode.start(settings, NodeRuntime.system());
+          ClusterNode second = ClusterNode.start(settings, NodeRuntime.system());
           Connection operator = ConnectionFactory.createConnection(clients);
           Connection client = ConnectionFactory.createConnection(clients)) {
         first.awaitReady();

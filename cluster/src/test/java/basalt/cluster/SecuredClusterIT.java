@@ -24,6 +24,7 @@ import basalt.client.Basalt;
 import basalt.cluster.local.LocalHdfs;
 import basalt.cluster.local.LocalZooKeeper;
 import basalt.cluster.local.NodeProcess;
+import basalt.runtime.NodeRuntime;
 import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
 import basalt.wire.admin.PeerCalls;
@@ -269,7 +270,12 @@ class SecuredClusterIT {
                     realm.key("ca")));
         try (ZooKeeperCoordinator session =
             new ZooKeeperCoordinator(
-                address, 30_000, "id", ClusterVersion.CURRENT, ZooKeeperLogin.of(settings))) {
+                address,
+                30_000,
+                "id",
+                ClusterVersion.CURRENT,
+                ZooKeeperLogin.of(settings),
+                NodeRuntime.system())) {
           assertThat(session.awaitConnection(Duration.ofSeconds(30))).isTrue();
           session.join(new ServerName("localhost", 1, login.length())).announceMaster("id");
           session.announceTables(Map.of());

@@ -1,6 +1,7 @@
 package basalt.cluster;
 
 import basalt.cluster.local.NodeProcess;
+import basalt.runtime.NodeRuntime;
 import basalt.server.coordination.Coordinator;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Disk;
@@ -23,7 +24,9 @@ final class TestedNode {
                 .map(one -> one.split("=", 2))
                 .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1])));
     ClusterNode node =
-        Boolean.parseBoolean(arguments[0]) ? ClusterNode.start(settings) : withoutFencing(settings);
+        Boolean.parseBoolean(arguments[0])
+            ? ClusterNode.start(settings, NodeRuntime.system())
+            : withoutFencing(settings);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node)));
     node.awaitReady();
     System.out.println(NodeProcess.ADDRESS_PREFIX + node.name().address());
@@ -31,7 +34,7 @@ final class TestedNode {
   }
 
   private static ClusterNode withoutFencing(Settings settings) throws IOException {
-    HdfsDisk disk = ClusterNode.openDisk(settings);
+    HdfsDisk disk = ClusterNode.openDisk(settings, NodeRuntime.system());
     return new ClusterNode(
         settings,
         ClusterVersion.CURRENT,

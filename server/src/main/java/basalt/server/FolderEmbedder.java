@@ -3,9 +3,9 @@ package basalt.server;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.client.Basalt;
+import basalt.runtime.NodeRuntime;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.io.LocalDisk;
 import basalt.wire.client.Transport;
@@ -24,14 +24,12 @@ public final class FolderEmbedder implements Basalt.Embedder {
     try {
       return Opened.opening(
           opened -> {
-            Disk disk = opened.add(LocalDisk.open(folder));
+            NodeRuntime runtime = NodeRuntime.system();
+            opened.closeOnFailure(runtime.scheduler());
+            Disk disk = opened.add(LocalDisk.open(folder, runtime));
             return new LocalTransport(
                 opened.add(
-                    Node.open(
-                        disk,
-                        Clock.SYSTEM,
-                        SETTINGS,
-                        LocalCoordinator.withoutNetwork(Clock.SYSTEM))),
+                    Node.open(disk, runtime, SETTINGS, LocalCoordinator.withoutNetwork(runtime))),
                 opened::close);
           });
     } catch (IOException e) {

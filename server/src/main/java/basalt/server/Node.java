@@ -8,6 +8,8 @@ import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
@@ -36,7 +38,6 @@ import basalt.server.settings.Settings;
 import basalt.storage.Engine;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Region;
 import basalt.wire.admin.MetaRows;
@@ -81,12 +82,13 @@ public final class Node implements AutoCloseable {
 
   private Node(
       Disk disk,
-      Clock clock,
+      NodeRuntime runtime,
       Settings settings,
       Coordinator coordinator,
       Peers peers,
       Opened opened)
       throws IOException {
+    Clock clock = runtime.clock();
     this.opened = opened;
     this.coordinator = coordinator;
     this.peers = peers;
@@ -95,7 +97,7 @@ public final class Node implements AutoCloseable {
         opened.add(
             Engine.open(
                 disk,
-                clock,
+                runtime,
                 settings.storage(),
                 LogFolders.of(coordinator.self()),
                 this::filesChanged));
@@ -131,7 +133,7 @@ public final class Node implements AutoCloseable {
     leadership =
         opened.add(
             new Leadership(
-                disk, engine.files(), clock, coordinator, hosted, peers, settings.loadPolicy()));
+                disk, engine.files(), runtime, coordinator, hosted, peers, settings.loadPolicy()));
     master =
         new Master(
             leadership,
@@ -165,16 +167,17 @@ public final class Node implements AutoCloseable {
   /**
    * Recovers the database on a local disk, or creates one. The disk stays the caller's to close.
    */
-  public static Node open(Disk disk, Clock clock, Settings settings, Coordinator coordinator)
+  public static Node open(
+      Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator)
       throws IOException {
-    return open(disk, clock, settings, coordinator, Peers.NONE);
+    return open(disk, runtime, settings, coordinator, Peers.NONE);
   }
 
   /** On a shared disk, returns at once: the node serves when a master has given it regions. */
   public static Node open(
-      Disk disk, Clock clock, Settings settings, Coordinator coordinator, Peers peers)
+      Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers)
       throws IOException {
-    return Opened.opening(opened -> new Node(disk, clock, settings, coordinator, peers, opened));
+    return Opened.opening(opened -> new Node(disk, runtime, settings, coordinator, peers, opened));
   }
 
   public String clusterId() {

@@ -1,6 +1,7 @@
 package basalt.server;
 
 import basalt.api.BasaltException;
+import basalt.runtime.Scheduler;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -33,6 +34,11 @@ final class Opened implements Closeable {
   synchronized <T extends AutoCloseable> T add(T resource) {
     open.push(resource);
     return resource;
+  }
+
+  /** Has everything closed if the node's vital work dies. */
+  void closeOnFailure(Scheduler scheduler) {
+    scheduler.onFailure(cause -> scheduler.start("stop", this::close));
   }
 
   @Override

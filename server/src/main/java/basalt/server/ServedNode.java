@@ -3,16 +3,16 @@ package basalt.server;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.admin.ServerName;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Scheduler;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.StartCodes;
-import basalt.server.data.ElasticPool;
 import basalt.server.node.Peers;
 import basalt.server.security.AuditLog;
 import basalt.server.security.Logins;
 import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
-import basalt.storage.Threads;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.wire.admin.AdminServices;
 import basalt.wire.admin.Membership;
@@ -31,11 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 
@@ -46,8 +42,7 @@ public final class ServedNode implements AutoCloseable {
 
   private static final int QUEUE_LENGTH = 4096;
 
-  private static final int BUSY_RELAYS =
-      Math.max(8, 2 * Runtime.getRuntime().availableProcessors());
+  private static final int BUSY_RELAYS = Math.max(8, 2 * NodeRuntime.CORES);
   private static final int MAX_RELAYS = 128;
   private static final int MAX_NESTED_RELAYS = 1024;
 
@@ -57,15 +52,23 @@ public final class ServedNode implements AutoCloseable {
   }
 
   private final Opened opened;
+  private final Scheduler scheduler;
   private final ServerName name;
   private final int port;
   private final Node node;
   private final FrontDesk desk;
 
   private ServedNode(
-      Settings settings, NodeKeys keys, Disk disk, int wantedPort, Joiner joiner, Opened opened)
+      Settings settings,
+      NodeRuntime runtime,
+      NodeKeys keys,
+      Disk disk,
+      int wantedPort,
+      Joiner joiner,
+      Opened opened)
       throws IOException {
     this.opened = opened;
+    scheduler = runtime.scheduler();
     InetAddress address = settings.listenAddress();
     RpcServer rpc =
         opened.add(
@@ -74,13 +77,13 @@ public final class ServedNode implements AutoCloseable {
     InetSocketAddress advertised = settings.advertised(address, port);
     name =
         new ServerName(
-            advertised.getHostString(), advertised.getPort(), StartCodes.next(Clock.SYSTEM));
+            advertised.getHostString(), advertised.getPort(), StartCodes.next(runtime.clock()));
     Coordinator coordinator = opened.add(joiner.join(name));
     node =
         opened.add(
             Node.open(
                 disk,
-                Clock.SYSTEM,
+                runtime,
                 settings,
                 coordinator,
                 disk.isShared() ? peers(name, keys.login(), opened) : Peers.NONE));
@@ -104,11 +107,14 @@ public final class ServedNode implements AutoCloseable {
 
   /** Returns what makes a user's services. All users share their threads. */
   private Function<UserView, List<Service>> services(Membership members, boolean isInCluster) {
-    Executor admin = threads("admin", opened);
-    Executor relays = opened.add(new ElasticPool("relay", BUSY_RELAYS, MAX_RELAYS, false));
-    Executor nested = opened.add(new ElasticPool("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, true));
+    Executor admin = threads("admin");
+    Executor relays =
+        opened.add(scheduler.elasticLane("relay", BUSY_RELAYS, MAX_RELAYS, QUEUE_LENGTH, false));
+    Executor nested =
+        opened.add(
+            scheduler.elasticLane("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, QUEUE_LENGTH, true));
     // Threads of their own: the admin threads may all be waiting for these very calls.
-    Executor peer = threads("peer", opened);
+    Executor peer = threads("peer");
     return view -> {
       List<Service> services =
           new ArrayList<>(
@@ -131,8 +137,10 @@ public final class ServedNode implements AutoCloseable {
 
   /** Returns once the node answers calls. A port of 0 is chosen by the system. */
   public static ServedNode start(
-      Settings settings, NodeKeys keys, Disk disk, int port, Joiner joiner) throws IOException {
-    return Opened.opening(opened -> new ServedNode(settings, keys, disk, port, joiner, opened));
+      Settings settings, NodeRuntime runtime, NodeKeys keys, Disk disk, int port, Joiner joiner)
+      throws IOException {
+    return Opened.opening(
+        opened -> new ServedNode(settings, runtime, keys, disk, port, joiner, opened));
   }
 
   public ServerName name() {
@@ -185,23 +193,10 @@ public final class ServedNode implements AutoCloseable {
     };
   }
 
-  private static Executor threads(String job, Opened opened) {
-    ThreadPoolExecutor threads =
-        new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(QUEUE_LENGTH),
-            Threads.named(job));
-    threads.allowCoreThreadTimeOut(true);
-    opened.add(() -> drain(threads));
-    return threads;
-  }
-
-  /** Lets changes in progress end. One that does not is as safe to cut off as in a crash. */
-  private static void drain(ExecutorService threads) throws InterruptedException {
-    threads.shutdown();
-    threads.awaitTermination(5, TimeUnit.SECONDS);
+  private Executor threads(String job) {
+    Lane lane = scheduler.lane(job, THREADS, QUEUE_LENGTH);
+    // A change that does not end in time is as safe to cut off as in a crash.
+    opened.add(() -> lane.closeWithin(Duration.ofSeconds(5)));
+    return lane;
   }
 }

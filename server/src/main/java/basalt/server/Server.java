@@ -4,11 +4,12 @@ import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.admin.ServerName;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Scheduler;
 import basalt.server.coordination.EmbeddedZooKeeper;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
-import basalt.storage.Threads;
 import basalt.storage.io.Disk;
 import basalt.storage.io.LocalDisk;
 import java.io.IOException;
@@ -26,14 +27,18 @@ public final class Server implements AutoCloseable {
   private final ServedNode node;
   private final int zooKeeperPort;
 
-  private Server(Settings settings, Opened opened) throws IOException {
+  private Server(Settings settings, NodeRuntime runtime, Opened opened) throws IOException {
     this.opened = opened;
+    opened.closeOnFailure(runtime.scheduler());
     InetAddress address = settings.listenAddress();
     NodeKeys keys = NodeKeys.of(settings);
-    Disk disk = opened.add(openDisk(settings.dataFolder()));
+    Disk disk = opened.add(openDisk(settings.dataFolder(), runtime));
     // Most of starting is loading classes, so ZooKeeper's load beside the rest.
     CompletableFuture<EmbeddedZooKeeper> zooKeeper =
-        bindZooKeeper(new InetSocketAddress(address, settings.get(Settings.ZOOKEEPER_PORT)), keys);
+        bindZooKeeper(
+            runtime.scheduler(),
+            new InetSocketAddress(address, settings.get(Settings.ZOOKEEPER_PORT)),
+            keys);
     opened.add(
         () ->
             zooKeeper
@@ -44,18 +49,23 @@ public final class Server implements AutoCloseable {
         opened.add(
             ServedNode.start(
                 settings,
+                runtime,
                 keys,
                 disk,
                 settings.get(Settings.PORT),
                 self ->
                     new LocalCoordinator(
-                        self, Optional.of(() -> BasaltException.await(zooKeeper)))));
+                        runtime, self, Optional.of(() -> BasaltException.await(zooKeeper)))));
     zooKeeperPort = BasaltException.await(zooKeeper).port();
   }
 
-  /** Returns once clients can connect. A port of 0 is chosen by the system. */
   public static Server start(Settings settings) throws IOException {
-    return Opened.opening(opened -> new Server(settings, opened));
+    return start(settings, NodeRuntime.system());
+  }
+
+  /** Returns once clients can connect. A port of 0 is chosen by the system. */
+  public static Server start(Settings settings, NodeRuntime runtime) throws IOException {
+    return Opened.opening(opened -> new Server(settings, runtime, opened));
   }
 
   public ServerName name() {
@@ -80,9 +90,9 @@ public final class Server implements AutoCloseable {
     opened.close();
   }
 
-  private static Disk openDisk(Path folder) throws IOException {
+  private static Disk openDisk(Path folder, NodeRuntime runtime) throws IOException {
     try {
-      return LocalDisk.open(folder);
+      return LocalDisk.open(folder, runtime);
     } catch (FileSystemException e) {
       // The message of such an exception is often the path alone.
       String reason =
@@ -93,7 +103,7 @@ public final class Server implements AutoCloseable {
   }
 
   private static CompletableFuture<EmbeddedZooKeeper> bindZooKeeper(
-      InetSocketAddress address, NodeKeys keys) {
+      Scheduler scheduler, InetSocketAddress address, NodeKeys keys) {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
@@ -102,6 +112,6 @@ public final class Server implements AutoCloseable {
             throw new BasaltException(ErrorCode.UNAVAILABLE, String.valueOf(e.getMessage()), e);
           }
         },
-        task -> Threads.named("start").newThread(task).start());
+        task -> scheduler.start("start", task));
   }
 }

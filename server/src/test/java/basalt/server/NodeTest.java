@@ -9,6 +9,8 @@ import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
 import basalt.storage.io.ForgetfulDisk;
@@ -77,6 +79,10 @@ class NodeTest {
   }
 
   private Node open() throws IOException {
-    return Node.open(disk, clock, Settings.DEFAULTS, LocalCoordinator.withoutNetwork(clock));
+    return Node.open(
+        disk,
+        NodeRuntime.of(clock, Randomness.SYSTEM),
+        Settings.DEFAULTS,
+        LocalCoordinator.withoutNetwork(NodeRuntime.of(clock, Randomness.SYSTEM)));
   }
 }

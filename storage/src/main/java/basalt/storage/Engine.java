@@ -3,11 +3,11 @@ package basalt.storage;
 import basalt.api.BasaltException;
 import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.BlockCache;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.io.FileWork;
 import basalt.storage.log.Commit;
@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,28 +51,32 @@ public final class Engine implements Closeable {
   private final BlockCache cache;
   private final Resources resources;
   private final Housekeeper housekeeper;
+  private final Consumer<Throwable> stopLog;
   private long ticks;
 
   private Engine(
       Disk disk,
-      Clock clock,
+      NodeRuntime runtime,
       StorageSettings settings,
       String logFolder,
       Workers workers,
       Runnable onFilesChanged) {
     this.workers = workers;
-    cache = new BlockCache(settings.cacheBytes());
+    cache = new BlockCache(settings.cacheBytes(), runtime.random());
     Log log =
         new Log(
             disk,
             logFolder,
             settings.logSegmentBytes(),
+            runtime.random(),
             workers.log(),
             workers.flushes(),
             () -> regions.values().forEach(Region::voidPendingWrites));
+    stopLog = log::stop;
     MemoryBudget budget = new MemoryBudget(settings.memtableBytes());
     housekeeper =
         new Housekeeper(
+            runtime.clock(),
             regions.values(),
             log,
             budget,
@@ -80,7 +85,7 @@ public final class Engine implements Closeable {
     resources =
         new Resources(
             disk,
-            clock,
+            runtime,
             settings,
             log,
             budget,
@@ -88,7 +93,7 @@ public final class Engine implements Closeable {
             housekeeper,
             new LargeWrites(settings.memtableBytes(), housekeeper::isMemoryFull),
             new Indexing(),
-            new Tasks(),
+            new Tasks(runtime.clock()),
             workers.flushes(),
             workers.compactions(),
             workers.backlogs(),
@@ -104,14 +109,19 @@ public final class Engine implements Closeable {
    * @param onFilesChanged called after each flush and compaction, on a thread it must not hold up
    */
   public static Engine open(
-      Disk disk, Clock clock, StorageSettings settings, String logFolder, Runnable onFilesChanged)
+      Disk disk,
+      NodeRuntime runtime,
+      StorageSettings settings,
+      String logFolder,
+      Runnable onFilesChanged)
       throws IOException {
-    return open(disk, clock, settings, logFolder, onFilesChanged, new ThreadWorkers());
+    return open(
+        disk, runtime, settings, logFolder, onFilesChanged, new LaneWorkers(runtime.scheduler()));
   }
 
   public static Engine open(
       Disk disk,
-      Clock clock,
+      NodeRuntime runtime,
       StorageSettings settings,
       String logFolder,
       Runnable onFilesChanged,
@@ -121,8 +131,10 @@ public final class Engine implements Closeable {
       throw new IOException(
           "The log " + disk.describe(logFolder) + " is an earlier run's. Start again.");
     }
-    Engine engine = new Engine(disk, clock, settings, logFolder, workers, onFilesChanged);
-    workers.onEveryTick(engine::tick);
+    Engine engine = new Engine(disk, runtime, settings, logFolder, workers, onFilesChanged);
+    runtime.scheduler().onFailure(engine.stopLog);
+    workers.onEveryTick("log-tick", engine.resources.log()::tick);
+    workers.onEveryTick("housekeeping", engine::tick);
     return engine;
   }
 
@@ -235,6 +247,10 @@ public final class Engine implements Closeable {
         NodeStatus.Figure.CACHE_MISSES, cache.misses());
   }
 
+  public NodeRuntime runtime() {
+    return resources.runtime();
+  }
+
   public StorageSettings settings() {
     return resources.settings();
   }
@@ -245,7 +261,7 @@ public final class Engine implements Closeable {
   }
 
   private void tick() {
-    resources.log().tick();
+
     if (++ticks % TICKS_PER_ROUND == 0) {
       housekeeper.doRound();
     }
@@ -259,6 +275,7 @@ public final class Engine implements Closeable {
     regions.values().forEach(region -> region.setOnline(false));
     regions.values().forEach(Region::requestFlush);
     workers.close();
+    resources.runtime().scheduler().removeFailureListener(stopLog);
     boolean isLogNeeded =
         regions.values().stream()
             .anyMatch(region -> region.oldestSegmentNeeded() != Long.MAX_VALUE);

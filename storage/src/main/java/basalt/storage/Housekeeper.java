@@ -2,6 +2,7 @@ package basalt.storage;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.Clock;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
@@ -13,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,7 +48,8 @@ final class Housekeeper implements Throttle {
   private final MemoryBudget budget;
   private final FlushRoom room;
   private final long maxLogBytes;
-  private final Pace pace = new Pace(System.nanoTime());
+  private final Clock clock;
+  private final Pace pace;
   private final ReentrantLock relieving = new ReentrantLock();
 
   /** The memory that was in use at the last look for regions to flush. */
@@ -58,7 +59,14 @@ final class Housekeeper implements Throttle {
   private volatile int roundsWithoutRoom;
 
   Housekeeper(
-      Collection<Region> regions, Log log, MemoryBudget budget, FlushRoom room, long maxLogBytes) {
+      Clock clock,
+      Collection<Region> regions,
+      Log log,
+      MemoryBudget budget,
+      FlushRoom room,
+      long maxLogBytes) {
+    this.clock = clock;
+    pace = new Pace(clock.nanos());
     this.room = room;
     this.regions = regions;
     this.log = log;
@@ -89,7 +97,7 @@ final class Housekeeper implements Throttle {
             "Region %s is being written faster than it can be flushed and compacted. Try again.",
             region.info());
       }
-      LockSupport.parkNanos(POLL_NANOS);
+      clock.pause(POLL_NANOS);
     }
   }
 
@@ -100,7 +108,7 @@ final class Housekeeper implements Throttle {
             region.pressure());
     return !log.isCongested()
         && room.hasRoomFor(bytes)
-        && (pressure == 0 || (pressure < 1 && pace.tryTake(bytes, pressure, System.nanoTime())));
+        && (pressure == 0 || (pressure < 1 && pace.tryTake(bytes, pressure, clock.nanos())));
   }
 
   /** Returns whether the disk has room. If not, it starts the flushes that free the log. */

@@ -2,6 +2,9 @@ package basalt.storage;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Scheduler;
 import basalt.storage.io.Decoder;
 import basalt.storage.region.Region;
 import java.util.ArrayList;
@@ -9,8 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /**
  * Applies a log's records to their regions, on all cores. It goes in rounds: while the records of
@@ -22,15 +23,14 @@ final class Replay implements AutoCloseable {
   private final Map<Long, Region> regions;
   private final long roundBytes;
   private final Runnable betweenRounds;
-  private final ExecutorService threads =
-      Executors.newFixedThreadPool(
-          Runtime.getRuntime().availableProcessors(), Threads.named("replay"));
+  private final Lane threads;
   private Map<Region, List<Decoder>> round = new HashMap<>();
   private long bytes;
   private CompletableFuture<?> applying = CompletableFuture.completedFuture(true);
 
   /** Takes what to run on the caller's thread whenever no record is being applied. */
-  Replay(Map<Long, Region> regions, long roundBytes, Runnable betweenRounds) {
+  Replay(Scheduler scheduler, Map<Long, Region> regions, long roundBytes, Runnable betweenRounds) {
+    threads = scheduler.lane("replay", NodeRuntime.CORES);
     this.regions = regions;
     this.roundBytes = Math.min(MAX_ROUND_BYTES, roundBytes);
     this.betweenRounds = betweenRounds;
@@ -87,6 +87,6 @@ final class Replay implements AutoCloseable {
   @Override
   public void close() {
     applying.handle((done, failure) -> true).join();
-    threads.shutdown();
+    threads.close();
   }
 }

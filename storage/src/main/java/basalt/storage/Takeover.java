@@ -112,7 +112,11 @@ final class Takeover {
       regions.values().forEach(region -> sequences.put(region.info(), region.lastSequence()));
       List<Loss> losses;
       try (Replay replay =
-          new Replay(regions, resources.budget().limitBytes() / 32, this::flushIfMemoryIsShort)) {
+          new Replay(
+              resources.runtime().scheduler(),
+              regions,
+              resources.budget().limitBytes() / 32,
+              this::flushIfMemoryIsShort)) {
         losses =
             LogLosses.replay(
                 resources.disk(),

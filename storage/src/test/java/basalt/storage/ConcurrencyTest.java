@@ -18,7 +18,7 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
-import basalt.storage.io.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.io.LocalDisk;
 import basalt.storage.log.Commit;
 import basalt.storage.region.Region;
@@ -48,7 +48,7 @@ class ConcurrencyTest {
   void rowsChangeAtOnceAndNoIncrementIsLost(@TempDir Path folder) throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (LocalDisk disk = LocalDisk.open(folder)) {
-      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, "log/1", () -> {})) {
+      try (Engine engine = Engine.open(disk, NodeRuntime.system(), TIGHT, "log/1", () -> {})) {
         engine.files().create(List.of(INFO), List.of());
         engine.host(List.of(spec(1)));
         CompletableFuture<Void> writers =
@@ -67,7 +67,7 @@ class ConcurrencyTest {
         writers.get();
         assertThat(engine.region(INFO.id()).stats().flushedSequence()).isPositive();
       }
-      try (Engine engine = Engine.open(disk, Clock.SYSTEM, TIGHT, "log/2", () -> {})) {
+      try (Engine engine = Engine.open(disk, NodeRuntime.system(), TIGHT, "log/2", () -> {})) {
         engine.host(List.of(spec(2)));
         // An interrupt must not close the file for everyone else.
         Thread.currentThread().interrupt();

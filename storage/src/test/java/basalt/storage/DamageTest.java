@@ -12,6 +12,8 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.RegionSpec;
@@ -250,7 +252,12 @@ class DamageTest {
     dropped.workers = new ManualWorkers(1);
     dropped.engine =
         Engine.open(
-            sweeping, dropped.clock, TestTable.SMALL, "log/next", () -> {}, dropped.workers);
+            sweeping,
+            NodeRuntime.of(dropped.clock, Randomness.SYSTEM),
+            TestTable.SMALL,
+            "log/next",
+            () -> {},
+            dropped.workers);
     dropped.engine.host(List.of(spec));
     dropped.put("r", "f", "q", "v");
 

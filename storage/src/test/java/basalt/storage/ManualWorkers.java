@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 public final class ManualWorkers implements Workers {
   private final Random random;
   private final List<Runnable> waiting = Collections.synchronizedList(new ArrayList<>());
-  private Runnable tick = () -> {};
+  private final List<Runnable> ticks = new ArrayList<>();
 
   public ManualWorkers(long seed) {
     random = new Random(seed);
@@ -40,8 +40,8 @@ public final class ManualWorkers implements Workers {
   }
 
   @Override
-  public void onEveryTick(Runnable task) {
-    tick = task;
+  public void onEveryTick(String job, Runnable task) {
+    ticks.add(task);
   }
 
   /** Runs one waiting task, and returns false if there was none. */
@@ -65,12 +65,12 @@ public final class ManualWorkers implements Workers {
   }
 
   public void tick() {
-    tick.run();
+    List.copyOf(ticks).forEach(Runnable::run);
   }
 
   @Override
   public void close() {
-    tick = () -> {};
+    ticks.clear();
     settle();
   }
 }

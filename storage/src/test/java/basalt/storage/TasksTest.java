@@ -6,6 +6,8 @@ import basalt.api.Bytes;
 import basalt.api.admin.NodeStatus.Task;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.Region;
@@ -60,7 +62,7 @@ class TasksTest {
     engine =
         Engine.open(
             watched(Disk.class, table.disk.reboot()),
-            table.clock,
+            NodeRuntime.of(table.clock, Randomness.SYSTEM),
             table.engine.settings(),
             "log/next",
             () -> {},

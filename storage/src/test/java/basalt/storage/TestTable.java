@@ -16,6 +16,8 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.cell.CellList;
 import basalt.storage.cell.CellTally;
 import basalt.storage.io.ForgetfulDisk;
@@ -104,7 +106,14 @@ final class TestTable implements AutoCloseable {
     workers = new ManualWorkers(seed + lastId);
     List<String> formerLogs = List.copyOf(logs);
     logs.add("log/" + logs.size());
-    engine = Engine.open(disk, clock, settings, logs.get(logs.size() - 1), () -> {}, workers);
+    engine =
+        Engine.open(
+            disk,
+            NodeRuntime.of(clock, Randomness.SYSTEM),
+            settings,
+            logs.get(logs.size() - 1),
+            () -> {},
+            workers);
     for (BasaltException failure : engine.host(specs(), spec -> formerLogs).values()) {
       engine.regions().forEach(Region::close);
       throw failure;

@@ -3,6 +3,7 @@ package basalt.cluster.local;
 import static java.util.Objects.requireNonNull;
 
 import basalt.cluster.HdfsSettings;
+import basalt.runtime.Clock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
@@ -132,7 +132,7 @@ public final class LocalHdfs implements Closeable {
         throw new IOException(
             "HDFS in " + folder + " did not start. " + nameNode.getNamesystem().getSafemode());
       }
-      LockSupport.parkNanos(POLL_NANOS);
+      Clock.SYSTEM.pause(POLL_NANOS);
     }
   }
 

@@ -2,7 +2,7 @@ package basalt.cluster.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import basalt.storage.Threads;
+import basalt.runtime.NodeRuntime;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +40,7 @@ public final class NodeProcess {
                 .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
                 .start(),
             log);
-    Threads.named("node-output").newThread(node::readOutput).start();
+    NodeRuntime.system().scheduler().start("node-output", node::readOutput);
     return node;
   }
 

@@ -2,6 +2,7 @@ package basalt.server.catalog;
 
 import basalt.api.BasaltException;
 import basalt.master.placement.ClusterState;
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.FileWork;
@@ -12,7 +13,6 @@ import basalt.storage.io.SetAside;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -134,7 +134,7 @@ public final class CatalogStore {
     CatalogName.FILE.write(
         disk,
         name.path(),
-        "." + UUID.randomUUID(),
+        "." + Randomness.SYSTEM.uniqueName(),
         out -> out.putRaw(body.array(), 0, body.size()));
     disk.syncFolder(FOLDER);
     committed = state;

@@ -1,7 +1,7 @@
 package basalt.server.control;
 
 import basalt.api.BasaltException;
-import basalt.storage.Threads;
+import basalt.runtime.NodeRuntime;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
@@ -14,6 +14,7 @@ final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
   private static final long MAX_REST_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private final NodeRuntime runtime;
   private final String job;
   private final long intervalNanos;
   private final int restFactor;
@@ -25,7 +26,8 @@ final class Chores implements AutoCloseable {
   private String lastFailure = "";
 
   /** After a run the thread rests for that run's time, multiplied by the factor. */
-  Chores(String job, long intervalMillis, int restFactor) {
+  Chores(NodeRuntime runtime, String job, long intervalMillis, int restFactor) {
+    this.runtime = runtime;
     this.job = job;
     this.intervalNanos = TimeUnit.MILLISECONDS.toNanos(intervalMillis);
     this.restFactor = restFactor;
@@ -33,7 +35,7 @@ final class Chores implements AutoCloseable {
 
   void start(Runnable task) {
     ended = new CompletableFuture<>();
-    Threads.named(job).newThread(() -> loop(task)).start();
+    runtime.scheduler().startVital(job, () -> loop(task));
   }
 
   /** Never blocks. Requests made while the task runs become one more run. */
@@ -44,9 +46,10 @@ final class Chores implements AutoCloseable {
   private void loop(Runnable task) {
     try {
       while (closed.getCount() > 0) {
-        long startNanos = System.nanoTime();
+        long startNanos = runtime.clock().nanos();
         runOnce(task);
-        long restNanos = Math.min(restFactor * (System.nanoTime() - startNanos), MAX_REST_NANOS);
+        long restNanos =
+            Math.min(restFactor * (runtime.clock().nanos() - startNanos), MAX_REST_NANOS);
         if (!closed.await(restNanos, TimeUnit.NANOSECONDS)
             && requests.tryAcquire(intervalNanos, TimeUnit.NANOSECONDS)) {
           requests.drainPermits();

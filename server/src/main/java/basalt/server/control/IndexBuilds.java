@@ -11,6 +11,8 @@ import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.SqlOption;
 import basalt.master.IndexChanges;
 import basalt.master.TableEntry;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.region.RegionIndexes;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,7 +35,8 @@ final class IndexBuilds {
   private static final long RETRY_MILLIS = 500;
   private static final long CHECKPOINT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  private final Chores chores = new Chores("index-builds", RETRY_MILLIS, 0);
+  private final Clock clock;
+  private final Chores chores;
 
   /** By index id, the progress that is not in the catalog yet. */
   private final Map<Long, Unsaved> unsaved = new HashMap<>();
@@ -42,6 +45,11 @@ final class IndexBuilds {
   private final Set<Long> upToDate = new HashSet<>();
 
   private record Unsaved(IndexDefinition.Build build, long sinceNanos) {}
+
+  IndexBuilds(NodeRuntime runtime) {
+    clock = runtime.clock();
+    chores = new Chores(runtime, "index-builds", RETRY_MILLIS, 0);
+  }
 
   void start(Supplier<Optional<Term>> current) {
     chores.start(() -> current.get().ifPresent(this::run));
@@ -112,11 +120,11 @@ final class IndexBuilds {
   }
 
   private void advance(Term term, TableEntry table, long id, IndexDefinition.Build saved) {
-    Unsaved last = unsaved.computeIfAbsent(id, key -> new Unsaved(saved, System.nanoTime()));
+    Unsaved last = unsaved.computeIfAbsent(id, key -> new Unsaved(saved, clock.nanos()));
     IndexDefinition.Build next = step(term, table.regions(), id, last.build());
     if (next == null
         || !next.obstacle().equals(saved.obstacle())
-        || System.nanoTime() - last.sinceNanos() > CHECKPOINT_NANOS) {
+        || clock.nanos() - last.sinceNanos() > CHECKPOINT_NANOS) {
       term.committer()
           .apply(Nonce.NONE, catalog -> IndexChanges.advance(catalog, table.name(), id, next));
       unsaved.remove(id);

@@ -13,9 +13,10 @@ import basalt.master.SnapshotChanges;
 import basalt.master.SplitPolicy;
 import basalt.master.TableEntry;
 import basalt.master.placement.LoadPolicy;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.NodeLink;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import java.util.Map;
 import java.util.Optional;
@@ -42,18 +43,20 @@ final class Janitor {
   private final long defaultMaxRegionBytes;
   private final LoadKeeper loadKeeper;
   private final FileKeeper files;
-  private final Chores chores = new Chores("janitor", INTERVAL_MILLIS, REST_FACTOR);
+  private final Chores chores;
   private final AtomicBoolean filesChanged = new AtomicBoolean(true);
   private final AtomicBoolean isMendingDue = new AtomicBoolean(true);
   private Map<ServerName, Long> fileChanges = Map.of();
 
   Janitor(
       Disk disk,
-      Clock clock,
+      NodeRuntime runtime,
       Coordinator coordinator,
       Links links,
       Mover mover,
       LoadPolicy policy) {
+    Clock clock = runtime.clock();
+    chores = new Chores(runtime, "janitor", INTERVAL_MILLIS, REST_FACTOR);
 
     this.clock = clock;
 

@@ -10,11 +10,12 @@ import basalt.master.placement.ClusterState;
 import basalt.master.placement.LoadPolicy;
 import basalt.master.placement.Placement;
 import basalt.master.placement.Report;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.server.catalog.CatalogStore;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.NodeLink;
 import basalt.server.node.Peers;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
 import basalt.storage.region.RegionFiles;
@@ -26,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -54,27 +54,30 @@ public final class Leadership implements AutoCloseable {
   private final Links links;
   private final Janitor janitor;
   private final Mover mover;
-  private final IndexBuilds builds = new IndexBuilds();
-  private final Chores reconciling = new Chores("master", RECONCILE_MILLIS, 0);
-  private final long startNanos = System.nanoTime();
+  private final IndexBuilds builds;
+  private final Chores reconciling;
+  private final long startNanos;
   private volatile @Nullable Term term;
   private boolean isAnnounced;
 
   public Leadership(
       Disk disk,
       RegionFiles files,
-      Clock clock,
+      NodeRuntime runtime,
       Coordinator coordinator,
       NodeLink own,
       Peers peers,
       LoadPolicy policy) {
     this.disk = disk;
     this.files = files;
-    this.clock = clock;
+    clock = runtime.clock();
+    startNanos = clock.nanos();
+    builds = new IndexBuilds(runtime);
+    reconciling = new Chores(runtime, "master", RECONCILE_MILLIS, 0);
     this.coordinator = coordinator;
-    links = new Links(coordinator, own, peers);
-    mover = new Mover(links, clock);
-    janitor = new Janitor(disk, clock, coordinator, links, mover, policy);
+    links = new Links(runtime.scheduler(), coordinator, own, peers);
+    mover = new Mover(links, clock, runtime.random());
+    janitor = new Janitor(disk, runtime, coordinator, links, mover, policy);
   }
 
   /**
@@ -155,7 +158,7 @@ public final class Leadership implements AutoCloseable {
   }
 
   private boolean isGathering(ClusterState found) {
-    if (System.nanoTime() - startNanos > GATHER_NANOS) {
+    if (clock.nanos() - startNanos > GATHER_NANOS) {
       return false;
     }
     Set<ServerName> owners =
@@ -220,7 +223,7 @@ public final class Leadership implements AutoCloseable {
 
   /** Has the master move all regions off this node. What cannot be moved is left to failover. */
   public void handOver() {
-    long deadline = System.nanoTime() + RELIEF_NANOS;
+    long deadline = clock.nanos() + RELIEF_NANOS;
     while (true) {
       try {
         ServerName master = coordinator.master();
@@ -231,11 +234,11 @@ public final class Leadership implements AutoCloseable {
         }
         return;
       } catch (BasaltException e) {
-        if (!e.code().isRetriable() || System.nanoTime() - deadline > 0) {
+        if (!e.code().isRetriable() || clock.nanos() - deadline > 0) {
           LOG.info("Stopping with regions that have not moved. {}", e.getMessage());
           return;
         }
-        LockSupport.parkNanos(RELIEF_PAUSE_NANOS);
+        clock.pause(RELIEF_PAUSE_NANOS);
       }
     }
   }

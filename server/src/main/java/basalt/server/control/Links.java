@@ -2,22 +2,19 @@ package basalt.server.control;
 
 import basalt.api.ErrorCode;
 import basalt.api.admin.ServerName;
+import basalt.runtime.Lane;
+import basalt.runtime.Scheduler;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.NodeLink;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
-import basalt.storage.Threads;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,12 +32,11 @@ final class Links implements AutoCloseable {
   private final NodeLink own;
   private final Peers peers;
   private final Set<Call> pending = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0, MAX_THREADS, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), Threads.named("link"));
+  private final Lane threads;
   private volatile Set<ServerName> live;
 
-  Links(Coordinator coordinator, NodeLink own, Peers peers) {
+  Links(Scheduler scheduler, Coordinator coordinator, NodeLink own, Peers peers) {
+    threads = scheduler.growingLane("link", MAX_THREADS);
     this.coordinator = coordinator;
     this.own = own;
     this.peers = peers;
@@ -127,7 +123,7 @@ final class Links implements AutoCloseable {
 
   @Override
   public void close() {
-    threads.shutdown();
+    threads.close();
     pending.forEach(this::abort);
   }
 }

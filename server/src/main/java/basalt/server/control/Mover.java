@@ -13,8 +13,9 @@ import basalt.api.admin.Switch;
 import basalt.master.placement.Balancer;
 import basalt.master.placement.Committer;
 import basalt.master.placement.RegionLoad;
+import basalt.runtime.Clock;
+import basalt.runtime.Randomness;
 import basalt.server.node.NodeLink;
-import basalt.storage.io.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +49,7 @@ final class Mover {
 
   private final Links links;
   private final Clock clock;
+  private final Randomness random;
   private final Map<Long, Long> movedAtMillis = new ConcurrentHashMap<>();
 
   // Guarded by this.
@@ -56,7 +57,8 @@ final class Mover {
   private Set<ServerName> balancedNodes = Set.of();
   private long balancedAtMillis;
 
-  Mover(Links links, Clock clock) {
+  Mover(Links links, Clock clock, Randomness random) {
+    this.random = random;
     this.links = links;
     this.clock = clock;
   }
@@ -72,10 +74,7 @@ final class Mover {
         term.committer().candidates().stream().filter(node -> !node.equals(owner)).toList();
     ServerName chosen =
         destination.orElseGet(
-            () ->
-                others.isEmpty()
-                    ? owner
-                    : others.get(ThreadLocalRandom.current().nextInt(others.size())));
+            () -> others.isEmpty() ? owner : others.get(random.nextInt(others.size())));
     moveTogether(term, Map.of(region, chosen));
   }
 

@@ -1,16 +1,17 @@
 package basalt.server.coordination;
 
+import basalt.api.BasaltException;
 import basalt.api.TableName;
 import basalt.api.admin.ServerName;
-import basalt.storage.io.Clock;
+import basalt.runtime.NodeRuntime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Supplier;
 
 /** The coordinator of a node that is alone, and so is master for as long as it runs. */
 public final class LocalCoordinator implements Coordinator {
+  private final NodeRuntime runtime;
   private final ServerName self;
   private final Optional<Supplier<EmbeddedZooKeeper>> zooKeeper;
 
@@ -19,15 +20,19 @@ public final class LocalCoordinator implements Coordinator {
    *
    * @param zooKeeper lets clients find this node. It is asked for as late as can be.
    */
-  public LocalCoordinator(ServerName self, Optional<Supplier<EmbeddedZooKeeper>> zooKeeper) {
+  public LocalCoordinator(
+      NodeRuntime runtime, ServerName self, Optional<Supplier<EmbeddedZooKeeper>> zooKeeper) {
+    this.runtime = runtime;
     this.self = self;
     this.zooKeeper = zooKeeper;
   }
 
   /** Returns the coordinator of a database that only its own process can reach. */
-  public static LocalCoordinator withoutNetwork(Clock clock) {
+  public static LocalCoordinator withoutNetwork(NodeRuntime runtime) {
     return new LocalCoordinator(
-        new ServerName("localhost", 0, StartCodes.next(clock)), Optional.empty());
+        runtime,
+        new ServerName("localhost", 0, StartCodes.next(runtime.clock())),
+        Optional.empty());
   }
 
   @Override
@@ -47,11 +52,17 @@ public final class LocalCoordinator implements Coordinator {
 
   @Override
   public String clusterId() {
-    return UUID.randomUUID().toString();
+    return runtime.random().uniqueName();
   }
 
+  /** No other node can take over, so only its own failure ends its right to serve. */
   @Override
-  public void checkLease() {}
+  public void checkLease() {
+    Optional<Throwable> failure = runtime.scheduler().failure();
+    if (failure.isPresent()) {
+      throw BasaltException.stoppedBy(failure.get());
+    }
+  }
 
   @Override
   public void onChange(Runnable listener) {}

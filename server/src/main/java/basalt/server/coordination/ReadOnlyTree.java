@@ -1,6 +1,7 @@
 package basalt.server.coordination;
 
 import basalt.api.Bytes;
+import basalt.runtime.Clock;
 import basalt.wire.admin.Znodes;
 import java.util.List;
 import org.apache.zookeeper.KeeperException;
@@ -43,7 +44,7 @@ final class ReadOnlyTree implements TableZnodes.Tree {
 
   @Override
   public void put(String path, Bytes content) {
-    long millis = System.currentTimeMillis();
+    long millis = Clock.SYSTEM.millis();
     make(
         tree.getNode(path) == null
             ? () -> tree.createNode(path, content.array(), READ_ONLY, 0, -1, 0, millis)

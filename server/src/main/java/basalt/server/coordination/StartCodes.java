@@ -1,6 +1,6 @@
 package basalt.server.coordination;
 
-import basalt.storage.io.Clock;
+import basalt.runtime.Clock;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Tells the runs of a node apart, also when they start within one millisecond. */

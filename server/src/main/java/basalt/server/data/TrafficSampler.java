@@ -3,7 +3,7 @@ package basalt.server.data;
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.admin.TrafficSample;
-import basalt.storage.io.Clock;
+import basalt.runtime.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.access.Quota;
 import basalt.api.access.Scope;
-import basalt.storage.io.Clock;
+import basalt.runtime.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,6 +1,7 @@
 package basalt.server.settings;
 
 import basalt.api.Spelling;
+import basalt.runtime.Heap;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,7 @@ enum Quantity {
           "tb",
           1L << 40,
           "%",
-          Runtime.getRuntime().maxMemory() / 100)),
+          Heap.MAX_BYTES / 100)),
   /** Milliseconds. Only zero may go without a unit. */
   TIME(
       "a time such as 30s",

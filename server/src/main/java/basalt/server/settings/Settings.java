@@ -8,6 +8,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Spelling;
 import basalt.master.placement.LoadPolicy;
+import basalt.runtime.Heap;
 import basalt.server.data.DataLimits;
 import basalt.storage.StorageSettings;
 import basalt.wire.rpc.RpcLimits;
@@ -388,8 +389,7 @@ public final class Settings {
           setting.parse(text);
         });
     Settings settings = new Settings(texts);
-    if (settings.get(MEMTABLE_BUDGET) + settings.get(CACHE_SIZE)
-        > Runtime.getRuntime().maxMemory() * 0.8) {
+    if (settings.get(MEMTABLE_BUDGET) + settings.get(CACHE_SIZE) > Heap.MAX_BYTES * 0.8) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Settings %s and %s together may take at most 80%% of the heap. Lower one, or raise -Xmx"
               + " in JAVA_OPTS.",
@@ -519,7 +519,7 @@ public final class Settings {
    * feels.
    */
   private long shareOfHeap(Setting<Long> setting) {
-    double heap = (double) Runtime.getRuntime().maxMemory();
+    double heap = (double) Heap.MAX_BYTES;
     return texts.containsKey(setting.key())
         ? get(setting)
         : (long) (get(setting) * Math.max(0.5, 1 - IN_FLIGHT_BYTES / heap));

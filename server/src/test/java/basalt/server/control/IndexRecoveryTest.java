@@ -19,6 +19,8 @@ import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.server.Node;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
@@ -250,7 +252,12 @@ class IndexRecoveryTest {
 
   private void restart(Map<String, String> settings) throws IOException {
     assertThat(catchThrowable(node::close)).as("a stop without a disk").isNotNull();
-    node = Node.open(disk, clock, Settings.of(settings), LocalCoordinator.withoutNetwork(clock));
+    node =
+        Node.open(
+            disk,
+            NodeRuntime.of(clock, Randomness.SYSTEM),
+            Settings.of(settings),
+            LocalCoordinator.withoutNetwork(NodeRuntime.of(clock, Randomness.SYSTEM)));
   }
 
   private static Mutation.Builder put(Bytes row, String value) {

@@ -18,6 +18,8 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.client.Basalt;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.server.Node;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
@@ -195,8 +197,8 @@ class IndexSimulationTest {
   static Node open(ForgetfulDisk disk, ManualClock clock) throws IOException {
     return Node.open(
         disk,
-        clock,
+        NodeRuntime.of(clock, Randomness.SYSTEM),
         Settings.of(Map.of("log.segment.size", "16kb")),
-        LocalCoordinator.withoutNetwork(clock));
+        LocalCoordinator.withoutNetwork(NodeRuntime.of(clock, Randomness.SYSTEM)));
   }
 }

@@ -13,6 +13,8 @@ import basalt.api.RegionInfo;
 import basalt.api.Write;
 import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.server.Node;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.Peers;
@@ -124,7 +126,7 @@ final class TestCluster implements AutoCloseable {
     member.node =
         Node.open(
             disk,
-            clock,
+            NodeRuntime.of(clock, Randomness.SYSTEM),
             Settings.of(Map.of("log.segment.size", "16kb")),
             member,
             new Peers() {

@@ -13,6 +13,8 @@ import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.RegionLocation;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.server.Node;
 import basalt.server.coordination.LocalCoordinator;
 import basalt.server.settings.Settings;
@@ -50,9 +52,9 @@ final class TestNode implements AutoCloseable {
     node =
         Node.open(
             disk,
-            clock,
+            NodeRuntime.of(clock, Randomness.SYSTEM),
             Settings.of(Map.of("log.segment.size", segmentSize)),
-            LocalCoordinator.withoutNetwork(clock));
+            LocalCoordinator.withoutNetwork(NodeRuntime.of(clock, Randomness.SYSTEM)));
     admin = node.admin();
   }
 

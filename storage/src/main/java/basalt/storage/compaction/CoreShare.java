@@ -1,5 +1,6 @@
 package basalt.storage.compaction;
 
+import basalt.runtime.NodeRuntime;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -7,7 +8,7 @@ import java.util.concurrent.Semaphore;
  * there are more they take short turns, and a long one does not hold up the others.
  */
 public final class CoreShare {
-  public static final int CORES = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
+  public static final int CORES = Math.max(1, NodeRuntime.CORES / 4);
 
   private static final int ROWS_PER_TURN = 8192;
 

@@ -1,10 +1,10 @@
 package basalt.storage.file;
 
+import basalt.runtime.Heap;
+import basalt.runtime.Randomness;
 import basalt.storage.cell.ReadContext;
-import basalt.storage.io.Heap;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
@@ -23,6 +23,7 @@ public final class BlockCache {
   }
 
   private final long capacityBytes;
+  private final Randomness random;
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
@@ -32,7 +33,8 @@ public final class BlockCache {
 
   private volatile long sizeBytes;
 
-  public BlockCache(long capacityBytes) {
+  public BlockCache(long capacityBytes, Randomness random) {
+    this.random = random;
     this.capacityBytes = capacityBytes;
   }
 
@@ -104,8 +106,7 @@ public final class BlockCache {
    */
   boolean admitsFrom(ReadContext read) {
     return hasRoom()
-        || (read.blockBytes() < capacityBytes / 64
-            && ThreadLocalRandom.current().nextInt(MISSES_PER_CHANCE) == 0);
+        || (read.blockBytes() < capacityBytes / 64 && random.nextInt(MISSES_PER_CHANCE) == 0);
   }
 
   /** Counts a read that uses the cache. Those of compactions would only blur the ratio. */

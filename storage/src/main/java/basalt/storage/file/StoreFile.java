@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.runtime.Randomness;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
@@ -96,7 +97,7 @@ public final class StoreFile extends Shared {
     StoreFile file =
         new StoreFile(
             disk,
-            new BlockCache(APART_CACHE_BYTES),
+            new BlockCache(APART_CACHE_BYTES, Randomness.SYSTEM),
             new PageSlots<>(),
             path,
             sizeBytes,

@@ -1,6 +1,7 @@
 package basalt.storage.index;
 
 import basalt.api.Bytes;
+import basalt.runtime.Clock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,15 +34,18 @@ public final class Flights {
   private final Map<IndexedRow, Flight> byRow = new HashMap<>();
   private final Consumer<Suspects> onLanding;
 
+  private final Clock clock;
+
   /** The consumer gets what was put off while a row was in flight. */
-  public Flights(Consumer<Suspects> onLanding) {
+  public Flights(Clock clock, Consumer<Suspects> onLanding) {
+    this.clock = clock;
     this.onLanding = onLanding;
   }
 
   synchronized Flight board(IndexedRow row) {
     Flight flight = byRow.computeIfAbsent(row, Flight::new);
     flight.writes++;
-    flight.boardedNanos = System.nanoTime();
+    flight.boardedNanos = clock.nanos();
     return flight;
   }
 
@@ -66,7 +70,7 @@ public final class Flights {
   }
 
   public synchronized void dropAbandoned() {
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.nanos();
     byRow.values().removeIf(flight -> nowNanos - flight.boardedNanos > MAX_NANOS);
   }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executor;
 
 /**
  * The only way to files. Paths are relative and use {@code /}. Safe for many threads.
@@ -67,6 +69,14 @@ public interface Disk extends Closeable {
   /** Whether other processes use this disk too, so that a region's former owner may still run. */
   default boolean isShared() {
     return false;
+  }
+
+  /**
+   * Returns where calls run side by side, if each is mostly waiting for a reply. See {@link
+   * FileWork}.
+   */
+  default Optional<Executor> waitingThreads() {
+    return Optional.empty();
   }
 
   /** Prepares the folder of a new log. */

@@ -1,12 +1,14 @@
 package basalt.storage.io;
 
 import basalt.api.BasaltException;
-import basalt.storage.Threads;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
 
 /** Small, independent pieces of file work. On a shared disk each is mostly waiting for a reply. */
 public final class FileWork {
@@ -19,24 +21,30 @@ public final class FileWork {
 
   private FileWork() {}
 
-  /** Runs them side by side on a shared disk, and in order on any other. None outlasts the call. */
+  /**
+   * Runs them side by side if the disk has threads for that, or else in order. None outlasts the
+   * call.
+   */
   public static <T> void forEach(Disk disk, Collection<T> items, Piece<T> piece)
       throws IOException {
-    if (!disk.isShared() || items.size() < 2) {
+    Optional<Executor> threads = items.size() < 2 ? Optional.empty() : disk.waitingThreads();
+    if (threads.isEmpty()) {
       for (T item : items) {
         piece.run(item);
       }
       return;
     }
-    ExecutorService threads = Executors.newFixedThreadPool(THREADS, Threads.named("files"));
+    Semaphore turns = new Semaphore(THREADS);
+    List<CompletableFuture<?>> started = new ArrayList<>();
     try {
-      BasaltException.await(
-          CompletableFuture.allOf(
-              items.stream()
-                  .map(item -> CompletableFuture.runAsync(() -> run(piece, item), threads))
-                  .toArray(CompletableFuture<?>[]::new)));
+      for (T item : items) {
+        turns.acquireUninterruptibly();
+        started.add(
+            CompletableFuture.runAsync(() -> run(piece, item), threads.get())
+                .whenComplete((done, failure) -> turns.release()));
+      }
     } finally {
-      threads.shutdown();
+      BasaltException.await(CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new)));
     }
   }
 

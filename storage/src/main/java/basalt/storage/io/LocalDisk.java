@@ -2,6 +2,8 @@ package basalt.storage.io;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
@@ -17,6 +19,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +32,27 @@ public final class LocalDisk implements Disk {
 
   private final Path root;
   private final @Nullable FileChannel lock;
+  private final Clock clock;
+
+  /** A file has one sync here at most. The threads end by themselves. */
+  private final Executor syncing;
+
   private volatile @Nullable FileStore volume;
 
-  private LocalDisk(Path root, @Nullable FileChannel lock) {
+  private LocalDisk(Path root, @Nullable FileChannel lock, NodeRuntime runtime) {
+    clock = runtime.clock();
+    syncing = runtime.scheduler().growingLane("sync", Integer.MAX_VALUE);
     this.root = root;
     this.lock = lock;
   }
 
-  /** Opens the folder, and creates it if need be. */
+  /** Opens the folder for a tool that runs no node. */
   public static LocalDisk open(Path folder) throws IOException {
+    return open(folder, NodeRuntime.system());
+  }
+
+  /** Opens the folder, and creates it if need be. */
+  public static LocalDisk open(Path folder, NodeRuntime runtime) throws IOException {
     createFolders(folder.toAbsolutePath());
     Path root = folder.toRealPath();
     IOException inUse =
@@ -55,7 +70,7 @@ public final class LocalDisk implements Disk {
         lock.close();
         throw inUse;
       }
-      return new LocalDisk(root, lock);
+      return new LocalDisk(root, lock, runtime);
     } catch (IOException e) {
       OPEN_ROOTS.remove(root);
       throw e;
@@ -67,7 +82,7 @@ public final class LocalDisk implements Disk {
     if (!Files.isDirectory(folder)) {
       throw new IOException(folder + " is not a folder.");
     }
-    return new LocalDisk(folder.toRealPath(), null);
+    return new LocalDisk(folder.toRealPath(), null, NodeRuntime.system());
   }
 
   @Override
@@ -77,6 +92,8 @@ public final class LocalDisk implements Disk {
     synchronized (this) {
       createFolders(requireNonNull(file.getParent()));
       return new LocalFile(
+          clock,
+          syncing,
           file,
           Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
           privately(file, "rw-------"));
@@ -85,7 +102,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public Writer overwrite(String path) throws IOException {
-    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.WRITE));
+    return new LocalFile(clock, syncing, root.resolve(path), Set.of(StandardOpenOption.WRITE));
   }
 
   @Override
@@ -101,7 +118,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public Reader open(String path) throws IOException {
-    return new LocalFile(root.resolve(path), Set.of(StandardOpenOption.READ));
+    return new LocalFile(clock, syncing, root.resolve(path), Set.of(StandardOpenOption.READ));
   }
 
   @Override
@@ -134,7 +151,7 @@ public final class LocalDisk implements Disk {
 
   @Override
   public void syncFolder(String folder) throws IOException {
-    sync(root.resolve(folder));
+    LocalFile.syncFolder(root.resolve(folder));
   }
 
   @Override
@@ -167,13 +184,7 @@ public final class LocalDisk implements Disk {
       Path parent = requireNonNull(folder.getParent());
       createFolders(parent);
       Files.createDirectories(folder, privately(folder, "rwx------"));
-      sync(parent);
-    }
-  }
-
-  private static void sync(Path folder) throws IOException {
-    try (LocalFile handle = new LocalFile(folder, Set.of(StandardOpenOption.READ))) {
-      handle.syncWithMetadata();
+      LocalFile.syncFolder(parent);
     }
   }
 

@@ -1,6 +1,6 @@
 package basalt.storage.io;
 
-import basalt.storage.Threads;
+import basalt.runtime.Clock;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +9,7 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +19,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -32,15 +32,23 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   private static final ExecutorService CALLING_THREAD = new CallingThread();
 
-  private static final Executor SYNCING = Executors.newCachedThreadPool(Threads.named("sync"));
-
   private final AsynchronousFileChannel channel;
   private final Path path;
+  private final Clock clock;
+  private final Executor syncing;
   private final ReadPace pace = new ReadPace();
   private long writePosition;
   private CompletableFuture<?> startedSync = CompletableFuture.completedFuture(true);
 
-  LocalFile(Path path, Set<OpenOption> options, FileAttribute<?>... attributes) throws IOException {
+  LocalFile(
+      Clock clock,
+      Executor syncing,
+      Path path,
+      Set<OpenOption> options,
+      FileAttribute<?>... attributes)
+      throws IOException {
+    this.clock = clock;
+    this.syncing = syncing;
     this.path = path;
     channel = AsynchronousFileChannel.open(path, options, CALLING_THREAD, attributes);
   }
@@ -52,7 +60,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
 
   @Override
   public void read(long position, byte[] into, int offset, int length) throws IOException {
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     for (int done = 0; done < length; ) {
       int count = readSome(slice(into, offset + done, length - done), position + done);
       if (count < 0) {
@@ -60,7 +68,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
       }
       done += count;
     }
-    pace.record(System.nanoTime() - startNanos, length);
+    pace.record(clock.nanos() - startNanos, length);
   }
 
   /** The system reports a bad sector as a failed read. */
@@ -107,7 +115,7 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
                 throw new UncheckedIOException(e);
               }
             },
-            SYNCING);
+            syncing);
   }
 
   /** The kernel reports a failed write to one sync only, so that one's outcome must not be lost. */
@@ -119,8 +127,11 @@ final class LocalFile implements Disk.Reader, Disk.Writer {
     }
   }
 
-  void syncWithMetadata() throws IOException {
-    channel.force(true);
+  static void syncFolder(Path folder) throws IOException {
+    try (AsynchronousFileChannel handle =
+        AsynchronousFileChannel.open(folder, Set.of(StandardOpenOption.READ), CALLING_THREAD)) {
+      handle.force(true);
+    }
   }
 
   @Override

@@ -2,11 +2,11 @@ package basalt.storage.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import basalt.runtime.Randomness;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -52,7 +52,8 @@ public final class SetAside {
     try {
       // A file that was put back has the name of one that is here already.
       disk.rename(
-          path, FOLDER + "/" + name + (names.contains(name) ? "." + UUID.randomUUID() : ""));
+          path,
+          FOLDER + "/" + name + (names.contains(name) ? "." + Randomness.SYSTEM.uniqueName() : ""));
     } catch (NoSuchFileException | FileNotFoundException hasGone) {
       return;
     }

@@ -47,8 +47,8 @@ record Batch(int headerBytes, long salt) {
 
   /** Adds a record, which starts with its region's id. */
   static void add(Encoder batch, Encoder record) {
-    batch.putBytes(record.array(), 0, record.size());
     long bit = bitOf(new Decoder(record.array()).getVarint());
+    batch.putBytes(record.array(), 0, record.size());
     Binary.setLong(batch.array(), REGIONS, Binary.getLong(batch.array(), REGIONS) | bit);
   }
 

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for all the writes of one request. Pass it to each, then call {@link Log#finish}. */
 public final class Commit {
-  /** Runs on the log's thread or the caller's, so it must be brief. */
+  /**
+   * Runs on the log's thread or the caller's, so it must be brief. If it runs out of memory, it is
+   * called again with a failure.
+   */
   @FunctionalInterface
   public interface Callback {
     /** With no failure, all the writes are visible and as durable as they asked to be. */

@@ -2,6 +2,8 @@ package basalt.storage.log;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.Heap;
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import java.io.IOException;
@@ -25,6 +27,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A failed write or sync is never retried in the same file. All unanswered writes fail, and the
  * log refuses more until it has started a new segment, which disowns the failed batch.
+ *
+ * <p>If its task dies, the log is {@link #stop stopped}, and its files stay as a crash leaves them.
  */
 public final class Log {
   private static final Logger LOG = LoggerFactory.getLogger(Log.class);
@@ -32,7 +36,7 @@ public final class Log {
 
   /** A batch is one array, and a small heap may have no room for a long one in one piece. */
   private static final int CONGESTED_BYTES =
-      (int) Math.max(EAGER_BYTES, Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 256));
+      (int) Math.max(EAGER_BYTES, Math.min(8 << 20, Heap.MAX_BYTES / 256));
 
   private static final int TICKS_BETWEEN_RESTARTS = 3;
 
@@ -42,16 +46,22 @@ public final class Log {
   private final Executor executor;
   private final Runnable voidPendingWrites;
   private final AtomicLong appendedBytes = new AtomicLong();
+  private final Object stopping = new Object();
 
   // Guarded by this.
   private Encoder open = emptyBatch();
-  private List<Entry> entries = new ArrayList<>();
+  private ArrayList<Entry> entries = new ArrayList<>();
 
   /** How much of the open batch belongs to writes that have been answered. */
   private int answeredBytes = Batch.HEADER_BYTES;
 
   private boolean syncWanted;
   private boolean draining;
+
+  /** Whether the task has a thread, and so may still answer writes. */
+  private boolean isRunning;
+
+  private volatile boolean isStopped;
 
   /** False while requests are still adding their writes, which then need not be synced in parts. */
   private boolean isAwaited;
@@ -64,6 +74,11 @@ public final class Log {
   /** The batch before the open one, kept for its memory. Only the log's task touches it. */
   private Encoder spare = emptyBatch();
 
+  /** The writes of the batch in flight, of which so many have been answered. Likewise. */
+  private List<Entry> taken = List.of();
+
+  private int answeredWrites;
+
   /**
    * Creates a log in a folder that has never held one.
    *
@@ -75,10 +90,11 @@ public final class Log {
       Disk disk,
       String folder,
       long segmentBytes,
+      Randomness random,
       Executor executor,
       Executor background,
       Runnable voidPendingWrites) {
-    this.segments = new Segments(disk, folder, segmentBytes, background);
+    this.segments = new Segments(disk, folder, segmentBytes, random, background);
     this.executor = executor;
     this.voidPendingWrites = voidPendingWrites;
   }
@@ -96,6 +112,8 @@ public final class Log {
     boolean isLarge;
     synchronized (this) {
       checkWritable();
+      // So that a full heap cannot part a record from its entry.
+      entries.ensureCapacity(entries.size() + 1);
       if (record != null) {
         Batch.add(open, record);
         appendedBytes.lazySet(appendedBytes.get() + record.size());
@@ -210,10 +228,53 @@ public final class Log {
     segments.retireBelow(segment);
   }
 
+  /** Fails all unanswered writes, and all later ones. It may be called again if it throws. */
+  public void stop(Throwable cause) {
+    BasaltException refusal = BasaltException.stoppedBy(cause);
+    synchronized (this) {
+      failure = refusal;
+      isStopped = true;
+    }
+    failUnansweredIfStopped();
+  }
+
+  private void failUnansweredIfStopped() {
+    if (!isStopped) {
+      return;
+    }
+    synchronized (stopping) {
+      List<Entry> unanswered = unansweredOnceIdle();
+      // An entry is dropped only after its answer, which may find no memory.
+      for (int last = unanswered.size() - 1; last >= 0; last--) {
+        answer(unanswered.get(last), failure);
+        unanswered.remove(last);
+      }
+    }
+  }
+
+  private synchronized List<Entry> unansweredOnceIdle() {
+    if (isRunning) {
+      return List.of();
+    }
+    entries.addAll(taken.subList(answeredWrites, taken.size()));
+    taken = List.of();
+    answeredWrites = 0;
+    return entries;
+  }
+
   /** Ends the log, once its executor has stopped. If no region needs it, it leaves no file. */
   public void close(boolean isNeeded) throws IOException {
+    boolean isSound;
     synchronized (this) {
-      failure = ErrorCode.NOT_SERVING.exception("The server is stopping.");
+      isSound = !isStopped;
+      if (isSound) {
+        failure = ErrorCode.NOT_SERVING.exception("The server is stopping.");
+      }
+    }
+    if (!isSound) {
+      failUnansweredIfStopped();
+      segments.closeFile();
+      return;
     }
     if (!isNeeded) {
       segments.deleteAll();
@@ -241,7 +302,7 @@ public final class Log {
 
   private boolean hasWork() {
     if (failure != null) {
-      return ticksSinceWrite >= TICKS_BETWEEN_RESTARTS;
+      return !isStopped && ticksSinceWrite >= TICKS_BETWEEN_RESTARTS;
     }
     return !entries.isEmpty() || syncWanted || isSealDue();
   }
@@ -251,29 +312,39 @@ public final class Log {
   }
 
   private void drain() {
-    while (true) {
-      synchronized (this) {
-        if (!isAwaited || !hasWork()) {
-          draining = false;
-          return;
+    try {
+      while (takeTurn()) {
+        if (failure == null) {
+          commitOpenBatch();
+        } else {
+          restart();
         }
-        isAwaited = false;
       }
-      if (failure == null) {
-        commitOpenBatch();
-      } else {
-        restart();
+    } catch (RuntimeException | Error e) {
+      // It stays "draining", so no task follows one that left the files in an unknown state.
+      synchronized (this) {
+        isRunning = false;
       }
+      throw e;
+    } finally {
+      failUnansweredIfStopped();
     }
   }
 
+  private synchronized boolean takeTurn() {
+    isRunning = isAwaited && hasWork();
+    draining = isRunning;
+    isAwaited &= !isRunning;
+    return isRunning;
+  }
+
   private void commitOpenBatch() {
-    List<Entry> taken;
+    ArrayList<Entry> next = new ArrayList<>();
     Encoder batch = null;
     int answeredInBatch;
     synchronized (this) {
       taken = entries;
-      entries = new ArrayList<>();
+      entries = next;
       answeredInBatch = answeredBytes;
       boolean hasRecords = open.size() > Batch.HEADER_BYTES;
       if (hasRecords ? syncWanted || open.size() >= EAGER_BYTES : isSealDue()) {
@@ -291,19 +362,37 @@ public final class Log {
         segments.write(batch);
       } catch (IOException | RuntimeException e) {
         batch.truncate(answeredInBatch);
-        fail(e, batch, taken);
+        fail(e, batch);
         return;
       }
       spare = batch.array().length > CONGESTED_BYTES ? emptyBatch() : Batch.clear(batch);
     }
-    for (Entry entry : taken) {
-      entry.visible().set(entry.sequence());
-      entry.commit().leave(null);
+    answerTaken(null);
+  }
+
+  private void answerTaken(@Nullable BasaltException cause) {
+    for (; answeredWrites < taken.size(); answeredWrites++) {
+      Entry entry = taken.get(answeredWrites);
+      if (cause == null) {
+        entry.visible().set(entry.sequence());
+      }
+      answer(entry, cause);
+    }
+    taken = List.of();
+    answeredWrites = 0;
+  }
+
+  /** A fault in one caller's code must not keep the others waiting. */
+  private static void answer(Entry entry, @Nullable BasaltException cause) {
+    try {
+      entry.commit().leave(cause);
+    } catch (RuntimeException e) {
+      LOG.error("Cannot answer a write", e);
     }
   }
 
   /** Fails all unanswered writes, and keeps the answered records for the next segment. */
-  private void fail(Exception cause, Encoder answered, List<Entry> unanswered) {
+  private void fail(Exception cause, Encoder answered) {
     BasaltException refusal =
         new BasaltException(
             ErrorCode.UNAVAILABLE,
@@ -313,8 +402,8 @@ public final class Log {
             cause);
     LOG.error("{}", refusal.getMessage());
     synchronized (this) {
-      failure = refusal;
-      unanswered.addAll(entries);
+      failure = isStopped ? failure : refusal;
+      taken.addAll(entries);
       entries = new ArrayList<>();
       open = answered;
       answeredBytes = answered.size();
@@ -322,7 +411,7 @@ public final class Log {
     }
     spare = emptyBatch();
     voidPendingWrites.run();
-    unanswered.forEach(entry -> entry.commit().leave(refusal));
+    answerTaken(refusal);
   }
 
   private void restart() {
@@ -338,7 +427,7 @@ public final class Log {
     LOG.info("The log takes writes again.");
     synchronized (this) {
       sealed = true;
-      failure = null;
+      failure = isStopped ? failure : null;
     }
   }
 

@@ -1,5 +1,6 @@
 package basalt.storage.log;
 
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Executor;
@@ -32,7 +32,7 @@ final class Segments {
   private final long segmentBytes;
   private final Spares spares;
   private final LogMark mark;
-  private final SplittableRandom salts = new SplittableRandom();
+  private final Randomness salts;
 
   /** The size of each segment before the current one. */
   private final NavigableMap<Long, Long> finished = new ConcurrentSkipListMap<>();
@@ -54,7 +54,8 @@ final class Segments {
   private boolean askedForSpare;
   private volatile Disk.@Nullable Writer file;
 
-  Segments(Disk disk, String folder, long segmentBytes, Executor background) {
+  Segments(Disk disk, String folder, long segmentBytes, Randomness salts, Executor background) {
+    this.salts = salts;
     this.disk = disk;
     this.folder = folder;
     this.segmentBytes = segmentBytes;

@@ -1,7 +1,7 @@
 package basalt.storage.memtable;
 
+import basalt.runtime.Heap;
 import basalt.storage.io.Binary;
-import basalt.storage.io.Heap;
 import basalt.storage.io.Prefetch;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ final class Arena {
    * shorter.
    */
   private static final int MAX_CHUNK_BYTES =
-      (Integer.BYTES << WORD_BITS) / (Runtime.getRuntime().maxMemory() < 1 << 30 ? 4 : 1) - 64;
+      (Integer.BYTES << WORD_BITS) / (Heap.MAX_BYTES < 1 << 30 ? 4 : 1) - 64;
 
   private final MemoryBudget budget;
   private volatile byte[][] chunks = new byte[2][];

@@ -1,10 +1,10 @@
 package basalt.storage.memtable;
 
 import basalt.api.Bytes;
+import basalt.runtime.Randomness;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.KeyHeads;
 import basalt.storage.io.Binary;
-import java.util.SplittableRandom;
 
 /**
  * The layout of a row or a column in a memtable, and a search for one.
@@ -18,7 +18,7 @@ final class KeyNode implements SkipLists.Probe {
   static final int KEY = LENGTH + Integer.BYTES;
 
   /** Unknown outside, so that nobody can choose keys whose hashes collide. */
-  private static final long SEED = new SplittableRandom().nextLong();
+  private static final long SEED = Randomness.SYSTEM.nextLong();
 
   private byte[] key = Bytes.EMPTY.array();
   private int offset;

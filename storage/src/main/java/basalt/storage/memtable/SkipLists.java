@@ -1,8 +1,8 @@
 package basalt.storage.memtable;
 
+import basalt.runtime.Randomness;
 import basalt.storage.io.Binary;
 import java.lang.invoke.VarHandle;
-import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,7 @@ final class SkipLists {
 
   private final Arena arena;
   private final int[] insertionLinks = new int[MAX_LEVELS];
-  private final SplittableRandom heights = new SplittableRandom();
+
   private int pendingHeight;
 
   SkipLists(Arena arena) {
@@ -104,7 +104,7 @@ final class SkipLists {
   int allocateFor(int list, int nodeBytes, Arena.Lane lane) {
     int size = arena.getInt(list + SIZE);
     pendingHeight =
-        size < SHORT_LIST_NODES ? 1 : Math.min(levels(size), heightOf(heights.nextInt()));
+        size < SHORT_LIST_NODES ? 1 : Math.min(levels(size), heightOf(Randomness.SYSTEM.nextInt()));
     return allocate(pendingHeight, nodeBytes, lane);
   }
 

@@ -73,7 +73,7 @@ final class IndexKeeper {
     this.state = state;
     this.publisher = publisher;
     this.backlog = backlog;
-    flights = new Flights(backlog);
+    flights = new Flights(state.resources.clock(), backlog);
   }
 
   /** Writes with SKIP_WAL are logged once a table has an index, but may be older than that. */

@@ -83,7 +83,7 @@ public final class RegionIndexes {
     if (state.locked(keeper::hasUnloggedWrites)) {
       BasaltException.await(region.flush());
     }
-    long startNanos = System.nanoTime();
+    long startNanos = state.resources.clock().nanos();
     KeyRange range = state.info.range();
     for (Bytes next = from; ; ) {
       RegionView view = state.acquireView();
@@ -94,7 +94,7 @@ public final class RegionIndexes {
         if (next.isEmpty()) {
           return new Step(range.end(), 1);
         }
-        if (System.nanoTime() - startNanos > STEP_NANOS) {
+        if (state.resources.clock().nanos() - startNanos > STEP_NANOS) {
           return new Step(next, shareBefore(next, stores));
         }
       } finally {

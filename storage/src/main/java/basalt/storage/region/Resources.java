@@ -1,9 +1,10 @@
 package basalt.storage.region;
 
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.StorageSettings;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.StoreFiles;
-import basalt.storage.io.Clock;
 import basalt.storage.io.Disk;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
@@ -13,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** What the regions of one engine share. */
 public record Resources(
     Disk disk,
-    Clock clock,
+    NodeRuntime runtime,
     StorageSettings settings,
     Log log,
     MemoryBudget budget,
@@ -27,4 +28,8 @@ public record Resources(
     Executor backlogs,
     CoreShare compactionCores,
     AtomicBoolean compactionsEnabled,
-    Runnable onFilesChanged) {}
+    Runnable onFilesChanged) {
+  public Clock clock() {
+    return runtime.clock();
+  }
+}

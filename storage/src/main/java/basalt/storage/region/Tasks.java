@@ -1,6 +1,7 @@
 package basalt.storage.region;
 
 import basalt.api.admin.NodeStatus;
+import basalt.runtime.Clock;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -10,12 +11,17 @@ import java.util.concurrent.TimeUnit;
 /** The background work that is running, for operators to watch. Safe for many threads. */
 public final class Tasks {
   private final Set<Running> running = ConcurrentHashMap.newKeySet();
+  private final Clock clock;
+
+  public Tasks(Clock clock) {
+    this.clock = clock;
+  }
 
   /** One task, which is listed until it is closed. */
   public final class Running implements AutoCloseable {
     private final NodeStatus.Task.Kind kind;
     private final String subject;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos = clock.nanos();
     private volatile double progress;
 
     private Running(NodeStatus.Task.Kind kind, String subject) {
@@ -42,7 +48,7 @@ public final class Tasks {
 
   /** Returns them oldest first. */
   public List<NodeStatus.Task> list() {
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.nanos();
     return running.stream()
         .map(
             task ->

@@ -1,6 +1,6 @@
 package basalt.storage.region;
 
-import basalt.storage.io.Clock;
+import basalt.runtime.Clock;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 

@@ -1,5 +1,6 @@
 package basalt.storage.io;
 
+import basalt.runtime.Clock;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A clock that moves only when told to. */

@@ -2,6 +2,7 @@ package basalt.storage.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.LocalDisk;
@@ -77,7 +78,9 @@ class LostReplicaTest {
                   }
                   return result;
                 });
-    log = new Log(replicated, "log", 1 << 20, Runnable::run, Runnable::run, () -> {});
+    log =
+        new Log(
+            replicated, "log", 1 << 20, Randomness.SYSTEM, Runnable::run, Runnable::run, () -> {});
   }
 
   @AfterEach

@@ -2,6 +2,7 @@ package basalt.wire.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.runtime.NodeRuntime;
 import basalt.wire.Sockets;
 import basalt.wire.security.Tls;
 import io.netty.bootstrap.ServerBootstrap;
@@ -42,8 +43,8 @@ public final class RpcServer implements AutoCloseable {
     }
     this.limits = limits;
     ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
-    int cores = Runtime.getRuntime().availableProcessors();
-    threads = Sockets.threads("basalt-network", cores, false);
+
+    threads = Sockets.threads("basalt-network", NodeRuntime.CORES, false);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(threads)

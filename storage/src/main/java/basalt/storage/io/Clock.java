@@ -1,9 +1,0 @@
-package basalt.storage.io;
-
-/** The wall clock. It may jump in either direction. */
-@FunctionalInterface
-public interface Clock {
-  Clock SYSTEM = System::currentTimeMillis;
-
-  long millis();
-}
