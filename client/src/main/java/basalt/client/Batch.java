@@ -4,13 +4,13 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Nonce;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport.Done;
 import basalt.wire.client.Transport.Failed;
 import basalt.wire.client.Transport.Outcome;
 import basalt.wire.client.Transport.Routed;
+import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -69,7 +69,7 @@ final class Batch<A, T> {
     this.timeout = timeout;
     this.items = items;
     this.sender = sender;
-    this.deadline = Deadline.after(timeout);
+    this.deadline = routes.runtime().deadlineAfter(timeout);
   }
 
   void start() {
@@ -80,7 +80,7 @@ final class Batch<A, T> {
       bytes += items.get(next).sizeBytes();
     }
     round = items.subList(from, next);
-    deadline = Deadline.after(timeout);
+    deadline = routes.runtime().deadlineAfter(timeout);
     failures = 0;
     attempt();
   }
@@ -95,7 +95,7 @@ final class Batch<A, T> {
       if (route == null) {
         Futures.whenDone(
             routes.find(spot, deadline),
-            found -> Futures.STEPS.execute(this::attempt),
+            found -> routes.runtime().steps().execute(this::attempt),
             cause -> {
               round.forEach(waiting -> fail(waiting, cause));
               endRound();
@@ -161,12 +161,12 @@ final class Batch<A, T> {
     BasaltException cause = passingFailure;
     if (cause == null) {
       if (next < items.size()) {
-        Futures.STEPS.execute(this::start);
+        routes.runtime().steps().execute(this::start);
       }
       return;
     }
     round = round.stream().filter(item -> !item.result().isDone()).toList();
-    if (!Retries.retry(deadline, cause, failures++, this::attempt)) {
+    if (!Retries.retry(routes.runtime(), deadline, cause, failures++, this::attempt)) {
       // Later actions must not overtake these, and would only wait as long.
       BasaltException last = Retries.giveUp(deadline, cause);
       items.forEach(item -> item.result().completeExceptionally(last));

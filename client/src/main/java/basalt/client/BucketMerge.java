@@ -11,9 +11,11 @@ import basalt.api.filter.Filter;
 import basalt.api.filter.FilterList;
 import basalt.api.filter.PageFilter;
 import basalt.api.filter.RowSieve;
-import basalt.wire.client.Deadline;
+import basalt.runtime.Heap;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Transport;
+import basalt.wire.request.Deadline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BucketMerge implements Cursor {
   /** What the pages of all buckets hold together. Each bucket may have two. */
-  private static final long PAGES_BYTES = Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 128);
+  private static final long PAGES_BYTES = Math.min(8 << 20, Heap.MAX_BYTES / 128);
 
   private static final long MIN_PAGE_BYTES = PAGES_BYTES / 128;
   private static final long MAX_PAGE_BYTES = 1 << 20;
@@ -38,6 +40,7 @@ final class BucketMerge implements Cursor {
 
   private static final int SPARE_ROWS = 4;
 
+  private final ClientRuntime runtime;
   private final List<Feed> feeds;
   private final PriorityQueue<Feed> ready;
   private final @Nullable RowSieve sieve;
@@ -51,7 +54,13 @@ final class BucketMerge implements Cursor {
   private volatile long mergeBytes;
   private volatile boolean ended;
 
-  private BucketMerge(List<Feed> feeds, Scan scan, @Nullable RowSieve sieve, boolean returnsParts) {
+  private BucketMerge(
+      ClientRuntime runtime,
+      List<Feed> feeds,
+      Scan scan,
+      @Nullable RowSieve sieve,
+      boolean returnsParts) {
+    this.runtime = runtime;
     this.feeds = feeds;
     this.sieve = sieve;
     this.returnsParts = returnsParts;
@@ -85,8 +94,14 @@ final class BucketMerge implements Cursor {
             SPARE_ROWS + 2 * Math.min(scan.limit(), FIRST_PAGES_ROWS) / buckets,
             Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, PAGES_BYTES / buckets)));
     return new BucketMerge(
+        routes.runtime(),
         Bucket.all(buckets).stream()
-            .map(one -> new Feed(new ScanCursor(transport, routes, one, each, returnsParts), first))
+            .map(
+                one ->
+                    new Feed(
+                        routes.runtime(),
+                        new ScanCursor(transport, routes, one, each, returnsParts),
+                        first))
             .toList(),
         scan,
         sieve,
@@ -140,9 +155,9 @@ final class BucketMerge implements Cursor {
               mergeBytes =
                   2 * feeds.stream().mapToLong(Feed::pageBytes).sum()
                       + feeds.stream().mapToLong(Feed::putOffBytes).max().orElse(0);
-              return merge(Deadline.after(deadline.timeout()));
+              return merge(runtime.deadlineAfter(deadline.timeout()));
             },
-            Futures.STEPS);
+            runtime.steps());
   }
 
   private void file(Feed feed) {

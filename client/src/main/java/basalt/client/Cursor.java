@@ -1,7 +1,7 @@
 package basalt.client;
 
 import basalt.api.Row;
-import basalt.wire.client.Deadline;
+import basalt.wire.request.Deadline;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

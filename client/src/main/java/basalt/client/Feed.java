@@ -2,8 +2,9 @@ package basalt.client;
 
 import basalt.api.Bytes;
 import basalt.api.Row;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
+import basalt.wire.request.Deadline;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,6 +19,7 @@ final class Feed {
   /** A row below this is never worth reading twice. */
   private static final long SMALL_ROW_BYTES = 64 << 10;
 
+  private final ClientRuntime runtime;
   private final ScanCursor cursor;
   private final long maxEarlyRowBytes;
   private final Deque<Row> rows = new ArrayDeque<>();
@@ -32,7 +34,8 @@ final class Feed {
   /** The last key whose turn has come. */
   private Bytes dueKey = Bytes.EMPTY;
 
-  Feed(ScanCursor cursor, PageSize pageSize) {
+  Feed(ClientRuntime runtime, ScanCursor cursor, PageSize pageSize) {
+    this.runtime = runtime;
     this.cursor = cursor;
     this.pageSize = pageSize;
     maxEarlyRowBytes = Math.max(SMALL_ROW_BYTES, pageSize.bytes());
@@ -52,7 +55,7 @@ final class Feed {
       Bytes due = dueKey;
       pageSize = new PageSize(Math.min(MAX_PAGE_ROWS, size.rows() * PAGE_GROWTH), size.bytes());
       ScanCursor.Room room = (key, bytes) -> bytes <= maxEarlyRowBytes || key.equals(due);
-      ahead = Retries.run(deadline, () -> cursor.fetch(size, room, deadline));
+      ahead = Retries.run(runtime, deadline, () -> cursor.fetch(size, room, deadline));
     }
     return ahead;
   }

@@ -1,20 +1,15 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import basalt.wire.client.ClientRuntime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The plumbing between transports' threads, which must never be held up, and callers' code. */
 final class Futures {
-  /**
-   * Runs the client's own next steps. Callers' callbacks run apart, so that they cannot stall it.
-   */
-  static final Executor STEPS =
-      new ForkJoinPool(Math.max(2, Runtime.getRuntime().availableProcessors()));
 
   private Futures() {}
 
@@ -50,9 +45,9 @@ final class Futures {
   }
 
   /** Returns a future for a caller, whose callbacks then cannot run on a transport's thread. */
-  static <T> CompletableFuture<T> handOver(CompletableFuture<T> inner) {
+  static <T> CompletableFuture<T> handOver(ClientRuntime runtime, CompletableFuture<T> inner) {
     CompletableFuture<T> outer = new CompletableFuture<>();
-    Executor executor = inner.isDone() ? Runnable::run : ForkJoinPool.commonPool();
+    Executor executor = inner.isDone() ? Runnable::run : runtime.callbacks();
     whenDone(
         inner,
         result -> executor.execute(() -> outer.complete(result)),

@@ -6,6 +6,7 @@ import basalt.api.Get;
 import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.client.index.PageIterator;
+import basalt.wire.client.ClientRuntime;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -20,6 +21,7 @@ final class GetScanner implements RowScanner {
   private static final int MAX_GETS = 512;
   private static final long PAGE_BYTES = 1 << 20;
 
+  private final ClientRuntime runtime;
   private final List<Get> gets;
   private final Function<List<Get>, List<CompletableFuture<Row>>> send;
   private int position;
@@ -27,7 +29,11 @@ final class GetScanner implements RowScanner {
   private volatile boolean closed;
 
   /** Takes a sender that fails those gets for which a reply has no room, but never the first. */
-  GetScanner(List<Get> gets, Function<List<Get>, List<CompletableFuture<Row>>> send) {
+  GetScanner(
+      ClientRuntime runtime,
+      List<Get> gets,
+      Function<List<Get>, List<CompletableFuture<Row>>> send) {
+    this.runtime = runtime;
     this.gets = gets;
     this.send = send;
   }
@@ -61,7 +67,7 @@ final class GetScanner implements RowScanner {
 
   @Override
   public CompletableFuture<List<Row>> nextPage() {
-    return Futures.handOver(fetch());
+    return Futures.handOver(runtime, fetch());
   }
 
   @Override

@@ -4,7 +4,8 @@ import basalt.api.BasaltException;
 import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.client.index.PageIterator;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
+import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -12,12 +13,14 @@ import java.util.concurrent.CompletableFuture;
 
 /** Hands out the pages of a {@link Cursor}, and fetches each while the last is being read. */
 final class PagedScanner implements RowScanner {
+  private final ClientRuntime runtime;
   private final Cursor cursor;
   private final Duration timeout;
   private volatile CompletableFuture<List<Row>> ahead;
   private volatile boolean closed;
 
-  PagedScanner(Cursor cursor, Duration timeout) {
+  PagedScanner(ClientRuntime runtime, Cursor cursor, Duration timeout) {
+    this.runtime = runtime;
     this.cursor = cursor;
     this.timeout = timeout;
     ahead = new CompletableFuture<>();
@@ -25,12 +28,12 @@ final class PagedScanner implements RowScanner {
   }
 
   private void fill(CompletableFuture<List<Row>> page) {
-    Deadline deadline = Deadline.after(timeout);
+    Deadline deadline = runtime.deadlineAfter(timeout);
     Futures.whenDone(
-        Retries.run(deadline, () -> cursor.fetch(deadline)),
+        Retries.run(runtime, deadline, () -> cursor.fetch(deadline)),
         rows -> {
           if (rows.isEmpty() && !cursor.hasEnded()) {
-            Futures.STEPS.execute(() -> fill(page));
+            runtime.steps().execute(() -> fill(page));
           } else {
             page.complete(rows);
           }
@@ -48,7 +51,7 @@ final class PagedScanner implements RowScanner {
 
   @Override
   public CompletableFuture<List<Row>> nextPage() {
-    return Futures.handOver(ahead).thenApply(rows -> List.copyOf(take(rows)));
+    return Futures.handOver(runtime, ahead).thenApply(rows -> List.copyOf(take(rows)));
   }
 
   @Override

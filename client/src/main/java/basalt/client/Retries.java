@@ -2,10 +2,10 @@ package basalt.client;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
+import basalt.wire.request.Deadline;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats attempts whose failure may pass, with growing pauses, until their deadline. */
@@ -18,13 +18,15 @@ final class Retries {
 
   private Retries() {}
 
-  static <T> CompletableFuture<T> run(Deadline deadline, Supplier<CompletableFuture<T>> attempt) {
+  static <T> CompletableFuture<T> run(
+      ClientRuntime runtime, Deadline deadline, Supplier<CompletableFuture<T>> attempt) {
     CompletableFuture<T> result = new CompletableFuture<>();
-    run(deadline, attempt, result, 0);
+    run(runtime, deadline, attempt, result, 0);
     return result;
   }
 
   private static <T> void run(
+      ClientRuntime runtime,
       Deadline deadline,
       Supplier<CompletableFuture<T>> attempt,
       CompletableFuture<T> result,
@@ -34,7 +36,11 @@ final class Retries {
         result::complete,
         cause -> {
           if (!retry(
-              deadline, cause, failures, () -> run(deadline, attempt, result, failures + 1))) {
+              runtime,
+              deadline,
+              cause,
+              failures,
+              () -> run(runtime, deadline, attempt, result, failures + 1))) {
             result.completeExceptionally(giveUp(deadline, cause));
           }
         });
@@ -43,8 +49,13 @@ final class Retries {
   /**
    * Schedules another attempt, on a thread that may block. Returns false if there is to be none.
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // It is never cancelled.
   static boolean retry(
-      Deadline deadline, BasaltException cause, int earlierFailures, Runnable attempt) {
+      ClientRuntime runtime,
+      Deadline deadline,
+      BasaltException cause,
+      int earlierFailures,
+      Runnable attempt) {
     long spareMillis = deadline.remainingMillis() - LAST_ATTEMPT_MILLIS;
     if (!cause.code().isRetriable() || spareMillis <= 0) {
       return false;
@@ -54,9 +65,8 @@ final class Retries {
     long pauseMillis =
         cause.code() == ErrorCode.REPLY_FULL
             ? 0
-            : Math.min(spareMillis, ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling));
-    CompletableFuture.delayedExecutor(pauseMillis, TimeUnit.MILLISECONDS, Futures.STEPS)
-        .execute(attempt);
+            : Math.min(spareMillis, runtime.random().nextLong(ceiling / 2, ceiling));
+    runtime.steps().after(Duration.ofMillis(pauseMillis), attempt);
     return true;
   }
 

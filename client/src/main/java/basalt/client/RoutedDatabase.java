@@ -9,9 +9,8 @@ import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.Admin;
 import basalt.client.index.ReadyIndexes;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.Transport;
-import java.security.SecureRandom;
+import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -40,13 +39,14 @@ final class RoutedDatabase implements Database, Transport.Retrier {
   private final Map<TableName, Routes> routes = new ConcurrentHashMap<>();
   private final Set<WriteBuffer> openBuffers = ConcurrentHashMap.newKeySet();
   private final Semaphore places = new Semaphore(MAX_OUTSTANDING_CALLS);
-  private final long nonceGroup = new SecureRandom().nextLong();
+  private final long nonceGroup;
   private final AtomicLong lastNonce = new AtomicLong();
 
   private final ReadyIndexes indexes = new ReadyIndexes(this);
 
   RoutedDatabase(Transport transport) {
     this.transport = transport;
+    nonceGroup = transport.runtime().random().uniqueLong();
   }
 
   @Override
@@ -68,9 +68,12 @@ final class RoutedDatabase implements Database, Transport.Retrier {
 
   @Override
   public <T> T run(Function<Deadline, CompletableFuture<T>> attempt) {
-    Deadline retryUntil = Deadline.after(DEFAULT_TIMEOUT);
+    Deadline retryUntil = transport.runtime().deadlineAfter(DEFAULT_TIMEOUT);
     return BasaltException.await(
-        Retries.run(retryUntil, () -> attempt.apply(Deadline.after(ADMIN_TIMEOUT))));
+        Retries.run(
+            transport.runtime(),
+            retryUntil,
+            () -> attempt.apply(transport.runtime().deadlineAfter(ADMIN_TIMEOUT))));
   }
 
   ReadyIndexes indexes() {
@@ -97,7 +100,7 @@ final class RoutedDatabase implements Database, Transport.Retrier {
     List<CompletableFuture<T>> results = List.of();
     try {
       results = call.get();
-      return results.stream().map(Futures::handOver).toList();
+      return results.stream().map(result -> Futures.handOver(transport.runtime(), result)).toList();
     } finally {
       Futures.whenDone(
           CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)),

@@ -19,8 +19,8 @@ import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
 import basalt.api.index.IndexScan;
 import basalt.client.index.IndexScanner;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.Spot;
+import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +49,9 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
   }
 
   private CompletableFuture<Row> startGet(Get get) {
-    Deadline deadline = Deadline.after(timeout);
+    Deadline deadline = routes.runtime().deadlineAfter(timeout);
     return Retries.run(
+        routes.runtime(),
         deadline,
         () ->
             routes.on(
@@ -67,6 +68,7 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
   @Override
   public RowScanner getEach(List<Get> gets) {
     return new GetScanner(
+        routes.runtime(),
         List.copyOf(gets),
         some ->
             some.size() == 1
@@ -145,7 +147,7 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public List<Shard> shards(KeyRange range) {
-    return BasaltException.await(routes.shards(range, Deadline.after(timeout)));
+    return BasaltException.await(routes.shards(range, routes.runtime().deadlineAfter(timeout)));
   }
 
   @Override
@@ -162,7 +164,12 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   private ShardCalls calls(String service, String method, Bytes request) {
     return new ShardCalls(
-        database.transport(), routes, service, method, request, Deadline.after(timeout));
+        database.transport(),
+        routes,
+        service,
+        method,
+        request,
+        routes.runtime().deadlineAfter(timeout));
   }
 
   private <T> CompletableFuture<T> admit(Supplier<CompletableFuture<T>> call) {
@@ -176,17 +183,19 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   @Override
   public RowScanner scan(Scan scan) {
-    return new PagedScanner(new TableCursor(database.transport(), routes, scan, false), timeout);
+    return new PagedScanner(
+        routes.runtime(), new TableCursor(database.transport(), routes, scan, false), timeout);
   }
 
   @Override
   public RowScanner scanEach(List<IndexScan> scans) {
-    return new IndexScanner(this, scans, database.indexes(), timeout, Futures.STEPS);
+    return new IndexScanner(this, scans, database.indexes(), timeout, routes.runtime().steps());
   }
 
   @Override
   public RowScanner scanInParts(Scan scan) {
-    return new PagedScanner(new TableCursor(database.transport(), routes, scan, true), timeout);
+    return new PagedScanner(
+        routes.runtime(), new TableCursor(database.transport(), routes, scan, true), timeout);
   }
 
   /** Returns the one row that a write may have. */

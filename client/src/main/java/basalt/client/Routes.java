@@ -8,17 +8,19 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.Shard;
 import basalt.api.TableName;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
+import basalt.wire.request.Deadline;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,10 @@ final class Routes {
   Routes(Transport transport, TableName table) {
     this.transport = transport;
     this.table = table;
+  }
+
+  ClientRuntime runtime() {
+    return transport.runtime();
   }
 
   /** Runs an attempt on the region at a spot. */
@@ -89,9 +95,13 @@ final class Routes {
     }
     if (current != mine) {
       // If that one is stuck, this call must still meet its own deadline.
-      return current
-          .handle((route, failure) -> true)
-          .completeOnTimeout(false, deadline.remainingMillis(), TimeUnit.MILLISECONDS)
+      CompletableFuture<Boolean> waited = current.handle((route, failure) -> true);
+      Future<?> timeout =
+          runtime()
+              .steps()
+              .after(Duration.ofMillis(deadline.remainingMillis()), () -> waited.complete(false));
+      return waited
+          .whenComplete((ended, never) -> timeout.cancel(false))
           .thenComposeAsync(
               ended ->
                   ended
@@ -99,7 +109,7 @@ final class Routes {
                       : CompletableFuture.failedFuture(
                           ErrorCode.UNAVAILABLE.exception(
                               "Looking up a region of %s took too long.", table)),
-              Futures.STEPS);
+              runtime().steps());
     }
     Futures.whenDone(
         Futures.guard(() -> transport.locate(table, spot, deadline)),
@@ -139,8 +149,9 @@ final class Routes {
       Route route = cached(spot);
       if (route == null) {
         Shard unknown = rest;
-        return Retries.run(deadline, () -> find(spot, deadline))
-            .thenComposeAsync(found -> addShards(range, unknown, shards, deadline), Futures.STEPS);
+        return Retries.run(runtime(), deadline, () -> find(spot, deadline))
+            .thenComposeAsync(
+                found -> addShards(range, unknown, shards, deadline), runtime().steps());
       }
       int buckets = route.region().bucket().count();
       if (!shards.isEmpty() && shards.get(0).saltBuckets() != buckets) {

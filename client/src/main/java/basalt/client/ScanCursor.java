@@ -8,12 +8,13 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.Scan;
-import basalt.wire.client.Deadline;
+import basalt.runtime.Heap;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
 import basalt.wire.client.Transport.ScanPage;
+import basalt.wire.request.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScanCursor implements Cursor {
   /** A node scans for its salted tables and its gateway, and one huge row must not end it. */
-  private static final long MAX_MERGED_ROW_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  private static final long MAX_MERGED_ROW_BYTES = Heap.MAX_BYTES / 8;
 
   /** What all scans of this process hold of large rows whose next part is on its way. */
   private static final AtomicLong GROWING_BYTES = new AtomicLong();

@@ -5,11 +5,11 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Shard;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +27,7 @@ record ShardCalls(
   CompletableFuture<Shard.Answer> one(Shard shard, boolean fromEnd) {
     KeyRange range = shard.range();
     return Retries.run(
+        routes.runtime(),
         deadline,
         () ->
             routes.on(
@@ -50,11 +51,13 @@ record ShardCalls(
   /** Calls the region that holds the row, for all its keys. */
   CompletableFuture<Bytes> at(Bytes row) {
     return Retries.run(
-        deadline, () -> routes.on(Spot.ofRow(row), deadline, route -> send(route, KeyRange.ALL)));
+        routes.runtime(),
+        deadline,
+        () -> routes.on(Spot.ofRow(row), deadline, route -> send(route, KeyRange.ALL)));
   }
 
   private CompletableFuture<Bytes> send(Route route, KeyRange range) {
-    return transport.invoke(route, new EndpointCall(range, service, method, request, deadline));
+    return transport.invoke(route, new EndpointCall(range, service, method, request), deadline);
   }
 
   /** Calls all regions of the range side by side; again if the cache knew an earlier table. */
@@ -77,7 +80,7 @@ record ShardCalls(
               return Futures.all(parts)
                   .thenApply(answers -> answers.stream().flatMap(List::stream).toList());
             },
-            Futures.STEPS);
+            routes.runtime().steps());
   }
 
   /** Goes on after a region that has split, with the keys that it did not answer for. */
@@ -91,6 +94,6 @@ record ShardCalls(
                   ? CompletableFuture.completedFuture(answers)
                   : cover(shard.withRange(new KeyRange(answer.range().end(), end)), answers);
             },
-            Futures.STEPS);
+            routes.runtime().steps());
   }
 }

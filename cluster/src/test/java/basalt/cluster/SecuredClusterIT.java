@@ -28,6 +28,7 @@ import basalt.runtime.NodeRuntime;
 import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
 import basalt.wire.admin.PeerCalls;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.security.Login;
 import java.io.IOException;
@@ -182,10 +183,13 @@ class SecuredClusterIT {
     try (Database root = Basalt.connect(Login.read(realm.authority.loginOf("root")), second);
         Database eve = Basalt.connect(evesLogin, second);
         PeerCalls posing =
-            new PeerCalls(new Login(evesLogin.tls(), Logins.NODE, Optional.empty()));
+            new PeerCalls(
+                ClientRuntime.remote(), new Login(evesLogin.tls(), Logins.NODE, Optional.empty()));
         RemoteTransport node =
             RemoteTransport.through(
-                second, new Login(Login.of(nodeKey()).tls(), Logins.NODE, Optional.empty()))) {
+                ClientRuntime.remote(),
+                second,
+                new Login(Login.of(nodeKey()).tls(), Logins.NODE, Optional.empty()))) {
       Admin admin = root.admin();
       admin.createTable(TableSchema.of("t", FamilySchema.of("f")), List.of(Bytes.of("m")));
       assertThat(admin.regions(NAME)).map(RegionLocation::server).doesNotHaveDuplicates();

@@ -1,7 +1,5 @@
 package basalt.server;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.CellView;
@@ -15,19 +13,26 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.storage.cell.CellList;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
-import basalt.wire.data.DataPlane;
-import basalt.wire.data.EndpointCall;
 import basalt.wire.data.Endpoints;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.Page;
+import basalt.wire.request.PageEnd;
+import basalt.wire.request.PageLimits;
+import basalt.wire.request.PageSink;
+import basalt.wire.request.Request;
+import basalt.wire.request.WriteGroup;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
@@ -39,19 +44,26 @@ final class LocalTransport implements Transport {
   private static final long PAGE_BYTES = 1 << 20;
   private static final long PAGE_MILLIS = 1000;
 
+  private final ClientRuntime runtime;
   private final Admin admin;
-  private final DataPlane data;
+  private final Dispatcher dispatcher;
   private final Runnable onClose;
   private volatile boolean closed;
 
   LocalTransport(Node node, Runnable onClose) {
-    this(node.admin(), node.plane(), onClose);
+    this(node.clientRuntime(), node.admin(), node.dispatcher(), onClose);
   }
 
-  LocalTransport(Admin admin, DataPlane data, Runnable onClose) {
+  LocalTransport(ClientRuntime runtime, Admin admin, Dispatcher dispatcher, Runnable onClose) {
+    this.runtime = runtime;
     this.admin = admin;
-    this.data = data;
+    this.dispatcher = dispatcher;
     this.onClose = onClose;
+  }
+
+  @Override
+  public ClientRuntime runtime() {
+    return runtime;
   }
 
   @Override
@@ -75,12 +87,12 @@ final class LocalTransport implements Transport {
 
   @Override
   public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
-    return CompletableFuture.completedFuture(read(route, get));
+    return CompletableFuture.completedFuture(read(route, get, deadline));
   }
 
-  private Row read(Route route, Get get) {
+  private Row read(Route route, Get get, Deadline deadline) {
     CellList found = new CellList();
-    data.get(route.name(), get, found, true);
+    dispatcher.call(new Request.GetRow(route.name(), get, found), deadline);
     return new Row(get.row(), found.cells());
   }
 
@@ -89,7 +101,7 @@ final class LocalTransport implements Transport {
     List<Outcome<Row>> outcomes = new ArrayList<>(gets.size());
     for (long bytes = 0; bytes < PAGE_BYTES && outcomes.size() < gets.size(); ) {
       Routed<Get> get = gets.get(outcomes.size());
-      Outcome<Row> outcome = attempt(() -> read(get.route(), get.action()));
+      Outcome<Row> outcome = attempt(() -> read(get.route(), get.action(), deadline));
       bytes += outcome instanceof Done<Row> done ? done.result().heapBytes() : 0;
       outcomes.add(outcome);
     }
@@ -105,10 +117,15 @@ final class LocalTransport implements Transport {
   @Override
   public CompletableFuture<List<Outcome<WriteResult>>> writeAll(
       List<Routed<Write>> writes, Deadline deadline) {
-    DataPlane.Writes batch = data.startWrites();
+    WriteGroup batch = dispatcher.startWrites();
     List<Outcome<WriteResult>> outcomes =
         writes.stream()
-            .map(write -> batch.queue(write.route().name(), write.action(), write.nonce()))
+            .map(
+                write ->
+                    dispatcher.queue(
+                        new Request.WriteRows(
+                            write.route().name(), write.action(), write.nonce(), batch),
+                        deadline))
             .toList()
             .stream()
             .map(LocalTransport::attempt)
@@ -130,8 +147,9 @@ final class LocalTransport implements Transport {
     RowCollector rows = new RowCollector();
     return CompletableFuture.completedFuture(
         rows.toPage(
-            requireNonNull(
-                data.openScan(route.name(), scan, limits(scan.limit(), size), rows, true))));
+            dispatcher.call(
+                new Request.OpenScan(route.name(), scan, limits(scan.limit(), size), rows),
+                deadline)));
   }
 
   @Override
@@ -143,20 +161,20 @@ final class LocalTransport implements Transport {
       PageSize size,
       Deadline deadline) {
     RowCollector rows = new RowCollector();
-    return runOn(
-        data.waitsForOthers(scannerId) ? data.endpoints() : data.readers(),
-        () -> rows.toPage(data.nextPage(scannerId, callNumber, limits(rowLimit, size), rows)));
+    Request.NextPage request =
+        new Request.NextPage(scannerId, callNumber, limits(rowLimit, size), rows);
+    return runOnWorker(request, () -> rows.toPage(dispatcher.call(request, deadline)));
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
-    return runOn(
-        data.endpoints(call.service()), () -> new Endpoints(data).call(route.name(), call));
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+    Request.CallEndpoint request = new Request.CallEndpoint(route.name(), call);
+    return runOnWorker(request, () -> Endpoints.call(dispatcher, request, deadline));
   }
 
   @Override
   public void closeScan(Route route, long scannerId) {
-    data.closeScan(scannerId);
+    dispatcher.call(new Request.CloseScan(scannerId), runtime.deadlineAfter(Duration.ZERO));
   }
 
   @Override
@@ -165,9 +183,10 @@ final class LocalTransport implements Transport {
     onClose.run();
   }
 
-  private <T> CompletableFuture<T> runOn(Executor workers, Supplier<T> work) {
+  private <T> CompletableFuture<T> runOnWorker(Request<?> request, Supplier<T> work) {
     try {
-      return CompletableFuture.supplyAsync(work, workers);
+      return CompletableFuture.supplyAsync(
+          work, dispatcher.executor(dispatcher.workloadOf(request)));
     } catch (RejectedExecutionException e) {
       checkOpen();
       throw ErrorCode.OVERLOADED.exception("The node has too many calls waiting.");
@@ -180,8 +199,8 @@ final class LocalTransport implements Transport {
     }
   }
 
-  private static DataPlane.PageLimits limits(int rows, PageSize size) {
-    return new DataPlane.PageLimits(
+  private static PageLimits limits(int rows, PageSize size) {
+    return new PageLimits(
         size.rows(),
         rows,
         Integer.MAX_VALUE,
@@ -190,7 +209,7 @@ final class LocalTransport implements Transport {
         PAGE_MILLIS);
   }
 
-  private static final class RowCollector implements DataPlane.PageSink {
+  private static final class RowCollector implements PageSink {
     private final List<Row> rows = new ArrayList<>();
     private final CellList result = new CellList();
     private boolean lastRowGoesOn;
@@ -212,13 +231,13 @@ final class LocalTransport implements Transport {
       lastRowGoesOn = rowGoesOn;
     }
 
-    ScanPage toPage(DataPlane.Page page) {
+    ScanPage toPage(Page page) {
       return new ScanPage(
           page.scannerId(),
           rows,
           lastRowGoesOn,
           page.end().leavesScannerOpen(),
-          page.end() == DataPlane.PageEnd.SCAN_DONE);
+          page.end() == PageEnd.SCAN_DONE);
     }
   }
 }

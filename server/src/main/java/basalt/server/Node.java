@@ -4,49 +4,44 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
-import basalt.api.Row;
-import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.runtime.Clock;
+import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
 import basalt.server.control.Salvage;
 import basalt.server.coordination.Coordinator;
-import basalt.server.data.DataService;
-import basalt.server.data.RegionDirectory;
+import basalt.server.data.BulkLoads;
+import basalt.server.data.Reads;
 import basalt.server.data.Staging;
+import basalt.server.data.StoredWrites;
 import basalt.server.data.TrafficSampler;
-import basalt.server.data.VirtualRegions;
+import basalt.server.dispatch.MetaHandler;
+import basalt.server.dispatch.RequestLanes;
+import basalt.server.dispatch.RequestPath;
 import basalt.server.extension.Coprocessors;
-import basalt.server.extension.EndpointCalls;
 import basalt.server.extension.Jars;
 import basalt.server.extension.ObservedChanges;
-import basalt.server.extension.ObservedPlane;
 import basalt.server.index.IndexService;
 import basalt.server.monitor.Monitor;
 import basalt.server.monitor.RequestTimes;
 import basalt.server.monitor.Scrub;
-import basalt.server.monitor.TimedPlane;
+import basalt.server.monitor.TimingInterceptor;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
+import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
 import basalt.storage.Engine;
-import basalt.storage.bulk.SalvageSteps;
-import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.io.Disk;
-import basalt.storage.region.Region;
-import basalt.wire.admin.MetaRows;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Transport;
-import basalt.wire.data.DataPlane;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Dispatcher;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,20 +53,23 @@ import org.jspecify.annotations.Nullable;
  * threads.
  */
 public final class Node implements AutoCloseable {
+  private static final Duration UPKEEP_INTERVAL = Duration.ofMillis(250);
+
+  private final NodeRuntime runtime;
+  private final ClientRuntime clientRuntime;
   private final Opened opened;
   private final Coordinator coordinator;
   private final AtomicLong fileChanges = new AtomicLong();
   private final HostedRegions hosted;
   private final Leadership leadership;
   private final Master master;
-  private final Backups backups;
-  private final Salvage salvage;
+
   private final IndexService indexes;
-  private final DataService data;
-  private final DataPlane plane;
+  private final RequestPath requests;
+  private final Dispatcher dispatcher;
   private final Peers peers;
   private final boolean isInCluster;
-  private final EndpointCalls endpoints;
+
   private volatile boolean isStarted;
 
   /** Guards {@link #database}, which is made when first asked for, and {@link #isClosed}. */
@@ -90,6 +88,8 @@ public final class Node implements AutoCloseable {
       throws IOException {
     Clock clock = runtime.clock();
     this.opened = opened;
+    this.runtime = runtime;
+    clientRuntime = ClientRuntime.of(runtime);
     this.coordinator = coordinator;
     this.peers = peers;
     isInCluster = disk.isShared();
@@ -104,17 +104,19 @@ public final class Node implements AutoCloseable {
     Coprocessors coprocessors =
         opened.add(
             new Coprocessors(
+                runtime,
                 new Jars(disk, settings.get(Settings.COPROCESSOR_FOLDER)),
                 Duration.ofMillis(settings.get(Settings.COPROCESSOR_TIMEOUT)),
                 engine.settings().maxRowBytes(),
                 this::database));
-    endpoints = new EndpointCalls(this::database, coprocessors);
-    TrafficSampler sampler = new TrafficSampler(clock, settings.get(Settings.TRAFFIC_SAMPLING));
+    Lane upkeep = opened.add(runtime.scheduler().lane("upkeep", 2));
+    TrafficSampler sampler = new TrafficSampler(runtime, settings.get(Settings.TRAFFIC_SAMPLING));
     RequestTimes times =
-        new RequestTimes(Duration.ofMillis(settings.get(Settings.SLOW_REQUEST_TIME)));
+        new RequestTimes(clock, Duration.ofMillis(settings.get(Settings.SLOW_REQUEST_TIME)));
     Scrub scrub =
         opened.add(
             Scrub.start(
+                runtime,
                 disk,
                 engine,
                 settings.get(Settings.SCRUB_INTERVAL),
@@ -122,6 +124,8 @@ public final class Node implements AutoCloseable {
                 this::mendSmallFiles));
     hosted =
         new HostedRegions(
+            clock,
+            upkeep,
             disk,
             engine,
             coordinator.self(),
@@ -141,25 +145,31 @@ public final class Node implements AutoCloseable {
             coordinator,
             clock,
             new ObservedChanges(coprocessors, this::database));
-    backups = opened.add(new Backups(master, disk));
-    salvage = new Salvage(leadership, disk);
-    indexes = opened.add(new IndexService(engine, this::database, clock, coordinator::checkLease));
-    data =
-        opened.add(
-            new DataService(
-                engine,
-                new Directory(),
+    Backups backups = opened.add(new Backups(master, disk));
+    Runnable checkLease = coordinator::checkLease;
+    indexes = opened.add(new IndexService(runtime, engine, this::database, checkLease));
+    BulkLoads bulkLoads = opened.add(new BulkLoads(runtime));
+    Reads reads =
+        opened.add(new Reads(runtime, engine, settings.dataLimits(), sampler, upkeep, checkLease));
+    upkeep.every(UPKEEP_INTERVAL, sampler::tick);
+    upkeep.every(UPKEEP_INTERVAL, bulkLoads::expire);
+    requests =
+        new RequestPath(
+            new RequestPath.Parts(
+                hosted,
+                reads,
+                () -> new StoredWrites(engine, indexes, sampler, checkLease),
                 new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
-                indexes,
-                sampler,
-                clock,
-                settings.dataLimits()));
-    plane =
-        new VirtualRegions(
-            new TimedPlane(new ObservedPlane(data, hosted, coprocessors), times),
-            data,
-            this::database,
-            endpoints);
+                bulkLoads,
+                coprocessors,
+                this::database,
+                checkLease),
+            new MetaHandler(
+                reads, leadership, backups, new Salvage(leadership, disk), clock, checkLease),
+            new TimingInterceptor(times, clock),
+            opened.add(new RequestLanes(runtime.scheduler(), indexes.workers())),
+            runtime.random());
+    dispatcher = requests.dispatcherOf(Logins.NODE, null, null);
     leadership.start();
     isStarted = true;
   }
@@ -199,14 +209,21 @@ public final class Node implements AutoCloseable {
     return master;
   }
 
-  /** Returns the reads and writes of the real regions, as they are stored. */
-  public DataService data() {
-    return data;
+  public NodeRuntime runtime() {
+    return runtime;
   }
 
-  /** Returns the reads and writes as clients get them. */
-  public DataPlane plane() {
-    return plane;
+  ClientRuntime clientRuntime() {
+    return clientRuntime;
+  }
+
+  RequestPath requests() {
+    return requests;
+  }
+
+  /** Answers the node's own requests, which no rights or quotas limit. */
+  public Dispatcher dispatcher() {
+    return dispatcher;
   }
 
   /**
@@ -280,43 +297,5 @@ public final class Node implements AutoCloseable {
   private void filesChanged() {
     fileChanges.incrementAndGet();
     leadership.filesChanged();
-  }
-
-  private final class Directory implements RegionDirectory {
-    @Override
-    public Region find(Bytes fullOrEncodedName, boolean mayBlock) {
-      return hosted.serving(fullOrEncodedName, mayBlock);
-    }
-
-    @Override
-    public void checkLease() {
-      coordinator.checkLease();
-    }
-
-    @Override
-    public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
-      return leadership.metaRows(range, reversed);
-    }
-
-    @Override
-    public Bytes callMaster(EndpointCall call) throws IOException {
-      return switch (call.service()) {
-        case SnapshotImage.SERVICE -> backups.call(call.method(), call.request());
-        case SalvageSteps.SERVICE -> salvage.call(call.method(), call.request());
-        default ->
-            throw ErrorCode.UNSUPPORTED.exception(
-                "hbase:meta has no endpoint %s.", Bytes.of(call.service()).brief());
-      };
-    }
-
-    @Override
-    public Bytes callEndpoint(Region region, EndpointCall call) {
-      return endpoints.run(region, call);
-    }
-
-    @Override
-    public TableSchema metaSchema() {
-      return MetaRows.SCHEMA;
-    }
   }
 }

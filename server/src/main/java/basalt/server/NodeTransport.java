@@ -8,12 +8,13 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Route;
 import basalt.wire.client.Spot;
 import basalt.wire.client.Transport;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,6 +22,11 @@ import java.util.concurrent.CompletableFuture;
 record NodeTransport(String address, Transport own, Transport others) implements Transport {
   private Transport to(Route route) {
     return route.address().equals(address) ? own : others;
+  }
+
+  @Override
+  public ClientRuntime runtime() {
+    return own.runtime();
   }
 
   @Override
@@ -67,8 +73,8 @@ record NodeTransport(String address, Transport own, Transport others) implements
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
-    return to(route).invoke(route, call);
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+    return to(route).invoke(route, call, deadline);
   }
 
   @Override

@@ -17,6 +17,7 @@ import basalt.storage.io.Disk;
 import basalt.wire.admin.AdminServices;
 import basalt.wire.admin.Membership;
 import basalt.wire.admin.PeerCalls;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
@@ -86,19 +87,23 @@ public final class ServedNode implements AutoCloseable {
                 runtime,
                 settings,
                 coordinator,
-                disk.isShared() ? peers(name, keys.login(), opened) : Peers.NONE));
+                disk.isShared()
+                    ? peers(ClientRuntime.of(runtime), name, keys.login(), opened)
+                    : Peers.NONE));
     Optional<AuditLog> audit =
         settings.get(Settings.AUTHENTICATION)
-            ? Optional.of(opened.add(AuditLog.open(settings.auditFile(port))))
+            ? Optional.of(opened.add(AuditLog.open(runtime, settings.auditFile(port))))
             : Optional.empty();
     Optional<RemoteTransport> others =
         disk.isShared()
-            ? Optional.of(opened.add(RemoteTransport.through(name.address(), keys.login())))
+            ? Optional.of(
+                opened.add(
+                    RemoteTransport.through(node.clientRuntime(), name.address(), keys.login())))
             : Optional.empty();
     desk =
         new FrontDesk(
             keys,
-            audit.map(log -> opened.add(new Logins(keys, node.regions()::policy, log))),
+            audit.map(log -> opened.add(new Logins(scheduler, keys, node.regions()::policy, log))),
             new UserViews(node, name.address(), others, audit, settings.get(Settings.ADMINS)),
             services(coordinator, disk.isShared()));
     rpc.serve(desk, node.clusterId());
@@ -126,9 +131,12 @@ public final class ServedNode implements AutoCloseable {
                   members,
                   node.clusterId(),
                   admin));
-      services.add(new ClientService(ClientService.NAME, view.plane(), relays));
+      services.add(
+          new ClientService(ClientService.NAME, view.dispatcher(), relays, node.runtime()));
       if (isInCluster) {
-        services.add(new ClientService(ClientService.NAME_FOR_NODES, view.plane(), nested));
+        services.add(
+            new ClientService(
+                ClientService.NAME_FOR_NODES, view.dispatcher(), nested, node.runtime()));
         services.add(PeerCalls.service(view.peerMethods(), peer));
       }
       return services;
@@ -178,8 +186,8 @@ public final class ServedNode implements AutoCloseable {
     opened.close();
   }
 
-  private static Peers peers(ServerName self, Login login, Opened opened) {
-    PeerCalls calls = opened.add(new PeerCalls(login));
+  private static Peers peers(ClientRuntime runtime, ServerName self, Login login, Opened opened) {
+    PeerCalls calls = opened.add(new PeerCalls(runtime, login));
     return new Peers() {
       @Override
       public Bytes call(ServerName node, String method, Bytes request, Duration timeout) {
@@ -188,7 +196,7 @@ public final class ServedNode implements AutoCloseable {
 
       @Override
       public Transport connect() {
-        return RemoteTransport.through(self.address(), login);
+        return RemoteTransport.through(runtime, self.address(), login);
       }
     };
   }

@@ -4,7 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.admin.Admin;
 import basalt.wire.admin.HeldRegions;
-import basalt.wire.data.DataPlane;
+import basalt.wire.request.Dispatcher;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
  */
 record UserView(
     Admin admin,
-    DataPlane plane,
+    Dispatcher dispatcher,
     HeldRegions regions,
     Supplier<Database> database,
     Map<String, UnaryOperator<Bytes>> peerMethods) {}

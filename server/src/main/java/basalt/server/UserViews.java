@@ -6,18 +6,16 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
-import basalt.runtime.Clock;
+import basalt.server.security.AccessInterceptor;
 import basalt.server.security.AuditLog;
 import basalt.server.security.GuardedAdmin;
-import basalt.server.security.GuardedPlane;
 import basalt.server.security.GuardedRegions;
 import basalt.server.security.Logins;
+import basalt.server.security.QuotaInterceptor;
 import basalt.server.security.Rights;
-import basalt.server.security.ThrottledPlane;
 import basalt.server.security.Throttles;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
-import basalt.wire.data.DataPlane;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +29,7 @@ final class UserViews {
   private final Optional<RemoteTransport> others;
   private final Optional<AuditLog> audit;
   private final Set<String> admins;
-  private final Throttles throttles = new Throttles(Clock.SYSTEM);
+  private final Throttles throttles;
 
   /**
    * Takes the node and its address.
@@ -46,6 +44,7 @@ final class UserViews {
       Optional<AuditLog> audit,
       Set<String> admins) {
     this.node = node;
+    throttles = new Throttles(node.runtime().clock());
     this.address = address;
     this.others = others;
     this.audit = audit;
@@ -55,22 +54,23 @@ final class UserViews {
   UserView of(String user) {
     if (user.equals(Logins.NODE)) {
       return new UserView(
-          node.admin(), node.plane(), node.regions(), node::database, node.peerMethods());
+          node.admin(), node.dispatcher(), node.regions(), node::database, node.peerMethods());
     }
-    DataPlane throttled = new ThrottledPlane(node.plane(), node.regions(), throttles, user);
+    QuotaInterceptor quota = new QuotaInterceptor(node.regions(), throttles);
     CompletableFuture<Database> database = new CompletableFuture<>();
     UserView view =
         audit
-            .map(log -> guarded(user, throttled, log, database::join))
+            .map(log -> guarded(user, quota, log, database::join))
             .orElseGet(
                 () ->
                     new UserView(
                         node.admin(),
-                        throttled,
+                        node.requests().dispatcherOf(user, null, quota),
                         node.regions(),
                         database::join,
                         node.peerMethods()));
-    Transport own = new LocalTransport(view.admin(), view.plane(), () -> {});
+    Transport own =
+        new LocalTransport(node.clientRuntime(), view.admin(), view.dispatcher(), () -> {});
     database.complete(
         Basalt.over(
             others
@@ -80,12 +80,13 @@ final class UserViews {
   }
 
   private UserView guarded(
-      String user, DataPlane plane, AuditLog log, Supplier<Database> database) {
+      String user, QuotaInterceptor quota, AuditLog log, Supplier<Database> database) {
     Rights rights =
         new Rights(user, admins.contains(user), node.regions()::policy, this::schemaOf, log);
     return new UserView(
         new GuardedAdmin(node.admin(), rights, admins),
-        new GuardedPlane(plane, node.data(), node.regions(), rights, database),
+        node.requests()
+            .dispatcherOf(user, new AccessInterceptor(rights, node.regions(), database), quota),
         new GuardedRegions(node.regions(), rights),
         database,
         node.peerMethods().keySet().stream()

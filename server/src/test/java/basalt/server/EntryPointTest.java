@@ -35,15 +35,20 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexScan;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.server.EntryRules.Role;
+import basalt.server.index.IndexMessages;
 import basalt.server.security.AuditLog;
 import basalt.server.security.Logins;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
+import basalt.storage.io.Encoder;
 import basalt.wire.Errors;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Response;
 import basalt.wire.client.RpcClient;
+import basalt.wire.request.Deadline;
 import basalt.wire.rpc.Reception;
 import basalt.wire.rpc.Service;
 import basalt.wire.security.Login;
@@ -183,6 +188,15 @@ class EntryPointTest {
                                             .toByteString())
                                     .build()
                                     .toByteArray());
+                        case "BasaltIndex.Apply" ->
+                            IndexMessages.encode(new IndexMessages.Apply(1, 0, List.of()));
+                        case "BasaltBulkLoad.Abort" -> Bytes.of(1L);
+                        case "BasaltStagedFiles" ->
+                            Encoder.encode(
+                                out -> {
+                                  out.putText("token");
+                                  out.putVarint(0);
+                                });
                         default -> Bytes.EMPTY;
                       };
                   String[] parts =
@@ -217,8 +231,8 @@ class EntryPointTest {
             .values();
     assertThat(services.stream().flatMap(service -> service.methods().stream()).distinct())
         .containsExactlyInAnyOrderElementsOf(EntryRules.RPC.keySet());
-    Map<Role, RpcClient> clients = byRole(RpcClient::new);
-    try (RpcClient unknown = new RpcClient(SecuredServer.login())) {
+    Map<Role, RpcClient> clients = byRole(login -> new RpcClient(ClientRuntime.remote(), login));
+    try (RpcClient unknown = new RpcClient(ClientRuntime.remote(), SecuredServer.login())) {
       for (Service service : services) {
         for (String method : service.methods()) {
           SecuredServer.assertDenied(() -> send(unknown, service, method));
@@ -250,7 +264,9 @@ class EntryPointTest {
   }
 
   private static AuditLog openAudit() {
-    try (AuditLog log = AuditLog.open(SecuredServer.AUTHORITY.folder().resolve("audit.log"))) {
+    try (AuditLog log =
+        AuditLog.open(
+            NodeRuntime.system(), SecuredServer.AUTHORITY.folder().resolve("audit.log"))) {
       return log;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -322,7 +338,7 @@ class EntryPointTest {
                 requests().of(service.name(), method),
                 null,
                 Empty.parser(),
-                Deadline.after(Duration.ofMinutes(1))));
+                Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1))));
     if (method.equals("Multi")) {
       ClientProtos.ResultOrException outcome =
           ClientProtos.MultiResponse.parseFrom(response.message().toByteString())

@@ -96,7 +96,7 @@ final class EntryRules {
       rules(
           rule(SOME_READ, "AggregateService BasaltSql"),
           rule(READERS, "BasaltIndex.Read"),
-          rule(WRITERS, "MultiRowMutationService BasaltBulkLoad"),
+          rule(WRITERS, "MultiRowMutationService BasaltBulkLoad.Abort"),
           rule(EXECUTORS, "SomeOtherService"),
           rule(GLOBAL_ADMINS, "BasaltBackup BasaltSalvage"),
           rule(Set.of(), "BasaltIndex.Apply BasaltStagedFiles"));

@@ -33,14 +33,14 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import basalt.server.extension.CountingEndpoint;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Route;
 import basalt.wire.client.Transport;
-import basalt.wire.data.EndpointCall;
-import basalt.wire.data.Endpoints;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import basalt.wire.security.Login;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -295,7 +295,7 @@ class RightsTest {
     secured.grant("eve", "R", part("f:a"));
     String address = secured.server.name().address();
     Route route = Route.to(RegionInfo.virtual(PEOPLE), address);
-    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+    Deadline deadline = Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1));
     try (Transport own = RemoteTransport.connect(List.of(address), login)) {
       assertThat(columnsOf(own.get(route, Get.of(ADA), deadline).join())).containsExactly("f:a");
       assertThat(own.openScan(route, Scan.ALL, PageSize.DEFAULT, deadline).join().rows())
@@ -316,11 +316,8 @@ class RightsTest {
                   own.invoke(
                       route,
                       new EndpointCall(
-                          KeyRange.ALL,
-                          Endpoints.MULTI_ROW_SERVICE,
-                          "MutateRows",
-                          Bytes.EMPTY,
-                          deadline))));
+                          KeyRange.ALL, "MultiRowMutationService", "MutateRows", Bytes.EMPTY),
+                      deadline)));
     }
   }
 
@@ -332,7 +329,7 @@ class RightsTest {
     secured.grant("eve", "R", Scope.of(PEOPLE));
     secured.grant("bob", "R", Scope.of(PEOPLE));
     List<String> address = List.of(secured.server.name().address());
-    Deadline deadline = Deadline.after(Duration.ofMinutes(1));
+    Deadline deadline = Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1));
     PageSize size = new PageSize(1, 0);
     try (Transport own = RemoteTransport.connect(address, login);
         Transport other = RemoteTransport.connect(address, secured.loginAs("bob"))) {

@@ -1,12 +1,12 @@
 package basalt.server.data;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.storage.Threads;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.cell.StoredCell;
-import basalt.storage.io.Decoder;
 import basalt.storage.region.Attachment;
 import basalt.storage.region.Region;
 import java.io.IOException;
@@ -14,14 +14,12 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.ReentrantLock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The server's side of {@link PackedRows#SERVICE}: the loads under way. Safe for many threads. */
-final class BulkLoads implements AutoCloseable {
+/** The bulk loads under way. Each of their steps may be repeated. Safe for many threads. */
+public final class BulkLoads implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BulkLoads.class);
   private static final int MAX_OPEN = 16;
 
@@ -29,6 +27,14 @@ final class BulkLoads implements AutoCloseable {
   private static final Duration SEALED_LEASE = Duration.ofHours(12);
 
   private static final Duration LEASE = Duration.ofMinutes(5);
+
+  /** What a client does with a load, in this order. It may abort at any time. */
+  public enum Step {
+    ADD,
+    SEAL,
+    ATTACH,
+    ABORT
+  }
 
   private enum Stage {
     ADDING,
@@ -46,23 +52,28 @@ final class BulkLoads implements AutoCloseable {
     CompletableFuture<?> writing = CompletableFuture.completedFuture(true);
 
     volatile Stage stage = Stage.ADDING;
-    volatile long usedNanos = System.nanoTime();
+    volatile long usedNanos;
 
-    Load(Region region) {
+    Load(Region region, long nowNanos) {
+      usedNanos = nowNanos;
       this.region = region;
       this.attachment = region.startAttachment();
     }
   }
 
   private final Map<Long, Load> loads = new ConcurrentHashMap<>();
-  private final ExecutorService writers = Executors.newCachedThreadPool(Threads.named("bulk"));
+  private final Clock clock;
+  private final Lane writers;
 
-  /** Each call may be repeated. */
-  void call(Region region, String method, Bytes request) throws IOException {
-    Decoder in = new Decoder(request.array());
-    long id = in.getLong();
-    long chunk = method.equals(PackedRows.ADD) ? in.getVarint() : -1;
-    Load load = chunk == 0 ? begin(id, region) : loads.get(id);
+  public BulkLoads(NodeRuntime runtime) {
+    clock = runtime.clock();
+    writers = runtime.scheduler().lane("bulk", MAX_OPEN);
+  }
+
+  /** Only {@link Step#ADD} has a chunk, whose number counts from 0. It may block. */
+  public void take(Region region, long id, Step step, long chunk, PackedRows rows)
+      throws IOException {
+    Load load = step == Step.ADD && chunk == 0 ? begin(id, region) : loads.get(id);
     if (load == null || load.region != region) {
       throw startOver();
     }
@@ -71,44 +82,40 @@ final class BulkLoads implements AutoCloseable {
       if (loads.get(id) != load) {
         throw startOver();
       }
-      run(load, method, chunk, in, id);
+      run(load, id, step, chunk, rows);
     } catch (IOException | RuntimeException e) {
       end(id, load);
       throw e;
     } finally {
-      load.usedNanos = System.nanoTime();
+      load.usedNanos = clock.nanos();
       load.lock.unlock();
     }
   }
 
-  private void run(Load load, String method, long chunk, Decoder in, long id) throws IOException {
+  private void run(Load load, long id, Step step, long chunk, PackedRows rows) throws IOException {
     BasaltException.await(load.writing);
-    switch (method) {
-      case PackedRows.ADD -> {
+    switch (step) {
+      case ADD -> {
         if (chunk > load.nextChunk) {
           throw startOver();
         }
         if (chunk == load.nextChunk) {
           load.nextChunk++;
-          load.writing =
-              CompletableFuture.runAsync(() -> write(new PackedRows(in), load.attachment), writers);
+          load.writing = CompletableFuture.runAsync(() -> write(rows, load.attachment), writers);
         }
       }
-      case PackedRows.SEAL -> {
+      case SEAL -> {
         load.attachment.seal();
         load.stage = load.stage == Stage.ADDING ? Stage.SEALED : load.stage;
       }
-      case PackedRows.ATTACH -> {
+      case ATTACH -> {
         if (load.stage != Stage.ATTACHED) {
           load.attachment.attach();
           load.stage = Stage.ATTACHED;
           load.attachment.close();
         }
       }
-      case PackedRows.ABORT -> end(id, load);
-      default ->
-          throw ErrorCode.UNSUPPORTED.exception(
-              "A bulk load has no step '%s'.", Bytes.of(method).brief());
+      case ABORT -> end(id, load);
     }
   }
 
@@ -130,15 +137,15 @@ final class BulkLoads implements AutoCloseable {
       throw ErrorCode.OVERLOADED.exception(
           "%d bulk loads are under way, which is the limit.", MAX_OPEN);
     }
-    return loads.computeIfAbsent(id, key -> new Load(region));
+    return loads.computeIfAbsent(id, key -> new Load(region, clock.nanos()));
   }
 
   /** Ends the loads that were abandoned, or whose region has gone. */
-  void expire() {
+  public void expire() {
     loads.forEach(
         (id, load) -> {
           Duration lease = load.stage == Stage.SEALED ? SEALED_LEASE : LEASE;
-          if ((!load.region.isOnline() || System.nanoTime() - load.usedNanos > lease.toNanos())
+          if ((!load.region.isOnline() || clock.nanos() - load.usedNanos > lease.toNanos())
               && load.lock.tryLock()) {
             try {
               end(id, load);
@@ -177,6 +184,6 @@ final class BulkLoads implements AutoCloseable {
             load.lock.unlock();
           }
         });
-    writers.shutdown();
+    writers.close();
   }
 }

@@ -2,16 +2,17 @@ package basalt.server.data;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.runtime.Clock;
 import basalt.storage.cell.CellTally;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import basalt.storage.region.VersionHolds;
-import basalt.wire.data.DataPlane.Page;
-import basalt.wire.data.DataPlane.PageEnd;
-import basalt.wire.data.DataPlane.PageLimits;
-import basalt.wire.data.DataPlane.PageSink;
+import basalt.wire.request.Page;
+import basalt.wire.request.PageEnd;
+import basalt.wire.request.PageLimits;
+import basalt.wire.request.PageSink;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,11 @@ final class Scanner implements AutoCloseable {
   static final int MAX_INLINE_BYTES = 512 << 10;
 
   private final long id;
+  private final ScanOrigin origin;
   private final Steps reader;
   private final @Nullable Region region;
   private final @Nullable RegionRead read;
   private final PageLimits firstLimits;
-  private final ReplyMemory memory;
 
   /** Held while a client that hands on parts of rows could need the rest of one as it was. */
   private final @Nullable VersionHolds holds;
@@ -52,23 +53,15 @@ final class Scanner implements AutoCloseable {
   private long reportedFiltered;
   private long reportedBlockBytes;
 
-  /**
-   * The region is null if it is not stored, as meta's is. The read is null unless the steps are
-   * its.
-   */
+  /** The read is null unless the steps are its. */
   Scanner(
-      long id,
-      Steps reader,
-      @Nullable Region region,
-      @Nullable RegionRead read,
-      PageLimits firstLimits,
-      ReplyMemory memory) {
+      long id, ScanOrigin origin, Steps reader, @Nullable RegionRead read, PageLimits firstLimits) {
     this.id = id;
+    this.origin = origin;
     this.reader = reader;
-    this.region = region;
+    this.region = origin.target().stored();
     this.read = read;
     this.firstLimits = firstLimits;
-    this.memory = memory;
     boolean showsParts = firstLimits.continuity().showsParts();
     finishesRows = showsParts && read == null;
     holds = showsParts && read != null && region != null ? region.holds() : null;
@@ -86,6 +79,15 @@ final class Scanner implements AutoCloseable {
     return id;
   }
 
+  ScanOrigin origin() {
+    return origin;
+  }
+
+  /** Whether its steps may wait for other regions, or run users' code. */
+  boolean waitsForOthers() {
+    return read == null && origin.target().kind() != Target.Kind.META;
+  }
+
   /** Any thread. */
   boolean pinsFlushedMemory() {
     return read != null ? read.pinsFlushedMemory() : reader.pinsFlushedMemory();
@@ -96,7 +98,8 @@ final class Scanner implements AutoCloseable {
     return region != null && !region.isOnline();
   }
 
-  Page nextPage(PageLimits limits, PageSink sink, boolean mayBlock) {
+  Page nextPage(
+      PageLimits limits, PageSink sink, ReplyMemory memory, Clock clock, boolean mayBlock) {
     if (region != null && hasLostRegion()) {
       throw ErrorCode.NOT_SERVING.exception("Region %s is no longer online.", region.info());
     }
@@ -107,7 +110,7 @@ final class Scanner implements AutoCloseable {
     CellTally tally = new CellTally(sink);
     try (ReplyMemory.Claim claim = memory.claim(tally, firstLimits.bytes(), mayBlock)) {
       reader.beforeLoading(claim::expect);
-      end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, tally, claim);
+      end = limits.results() == 0 ? PageEnd.FULL : fill(limits, sink, tally, claim, clock);
     } finally {
       // The claim leads to the call, which an idle scanner must not keep in memory.
       reader.beforeLoading(bytes -> {});
@@ -129,8 +132,9 @@ final class Scanner implements AutoCloseable {
     return page;
   }
 
-  private PageEnd fill(PageLimits limits, PageSink sink, CellTally tally, ReplyMemory.Claim claim) {
-    long startNanos = System.nanoTime();
+  private PageEnd fill(
+      PageLimits limits, PageSink sink, CellTally tally, ReplyMemory.Claim claim, Clock clock) {
+    long startNanos = clock.nanos();
     long maxBytes = isOpening ? firstLimits.openingBytes() : firstLimits.bytes();
     long splitAtBytes = limits.splitsRows() && !reader.holdsRows() ? maxBytes : Long.MAX_VALUE;
     int cellsPerResult = firstLimits.cellsPerResult();
@@ -180,7 +184,7 @@ final class Scanner implements AutoCloseable {
       } else if (step == Step.END) {
         // As in HBase, a filter that is done ends the whole scan only by way of an empty page.
         return results == 0 && reader.isFilterDone() ? PageEnd.SCAN_DONE : PageEnd.REGION_DONE;
-      } else if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) >= limits.millis()
+      } else if (TimeUnit.NANOSECONDS.toMillis(clock.nanos() - startNanos) >= limits.millis()
           && !(finishesRows && isInRow)) {
         if (cells > 0) {
           sink.endResult(cells, true);

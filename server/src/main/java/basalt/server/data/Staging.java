@@ -9,7 +9,8 @@ import basalt.storage.hfile.HfileMerge;
 import basalt.storage.io.Disk;
 import basalt.storage.region.Attachment;
 import basalt.storage.region.Region;
-import basalt.wire.data.DataPlane;
+import basalt.wire.request.StagedFile;
+import basalt.wire.request.StagedFiles;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.IOException;
@@ -24,14 +25,14 @@ public final class Staging {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
   private static final int REMEMBERED_LOADS = 1000;
 
-  private record Request(Bytes region, DataPlane.StagedFiles files) {}
+  private record Attempt(Bytes region, StagedFiles files) {}
 
   private final Disk disk;
   private final String folder;
 
   /** A large load outlasts the tool's timeout. Its retries wait for the first attempt. */
-  private final Cache<Request, CompletableFuture<Boolean>> loads =
-      Caffeine.newBuilder().maximumSize(REMEMBERED_LOADS).build();
+  private final Cache<Attempt, CompletableFuture<Boolean>> loads =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_LOADS).build();
 
   /** Takes an absolute path on the disk's file system, or an empty one for the default. */
   public Staging(Disk disk, String folder) {
@@ -40,19 +41,19 @@ public final class Staging {
   }
 
   /** Attaches the files all at once. Returns false if some rows are not the region's. */
-  boolean load(Region region, DataPlane.StagedFiles files) {
+  public boolean load(Region region, StagedFiles files) {
     return loadOnce(region.info().name(), files, () -> attach(region, files));
   }
 
   /** Puts the cells of staged files in place. */
-  interface Load {
+  public interface Load {
     void run() throws IOException;
   }
 
   /** Runs a load unless it is a repeat, and then deletes its files unless they are to be kept. */
-  boolean loadOnce(Bytes region, DataPlane.StagedFiles files, Load load) {
+  public boolean loadOnce(Bytes region, StagedFiles files, Load load) {
     CompletableFuture<Boolean> own = new CompletableFuture<>();
-    CompletableFuture<Boolean> earlier = loads.asMap().putIfAbsent(new Request(region, files), own);
+    CompletableFuture<Boolean> earlier = loads.asMap().putIfAbsent(new Attempt(region, files), own);
     if (earlier != null) {
       return BasaltException.await(earlier);
     }
@@ -65,7 +66,7 @@ public final class Staging {
       return true;
     } catch (IOException | RuntimeException e) {
       BasaltException failure = BasaltException.from(e);
-      loads.asMap().remove(new Request(region, files));
+      loads.asMap().remove(new Attempt(region, files));
       own.completeExceptionally(failure);
       if (failure.code() != ErrorCode.WRONG_REGION) {
         throw failure;
@@ -77,7 +78,7 @@ public final class Staging {
   /**
    * The cells are in place by now, so a failure here must not make the load seem to have failed.
    */
-  private void delete(DataPlane.StagedFile file) {
+  private void delete(StagedFile file) {
     try {
       disk.delete(resolve(file.location()));
     } catch (IOException | BasaltException e) {
@@ -85,11 +86,11 @@ public final class Staging {
     }
   }
 
-  private void attach(Region region, DataPlane.StagedFiles files) throws IOException {
+  private void attach(Region region, StagedFiles files) throws IOException {
 
     try (HfileMerge cells = new HfileMerge();
         Attachment attachment = region.startAttachment()) {
-      for (DataPlane.StagedFile file : files.files()) {
+      for (StagedFile file : files.files()) {
         try {
           cells.open(disk, resolve(file.location()), file.family());
         } catch (NoSuchFileException | AccessDeniedException e) {

@@ -45,6 +45,13 @@ public final class TableSteps implements Steps {
     this.comesInParts = comesInParts;
   }
 
+  /** When this node gives up on a region, the stock client's own retries should go on. */
+  public static BasaltException forCaller(BasaltException failure) {
+    return failure.getCause() instanceof BasaltException cause && cause.code().isRetriable()
+        ? new BasaltException(ErrorCode.UNAVAILABLE, failure.getMessage(), failure)
+        : failure;
+  }
+
   @Override
   public Step advance() {
     while (true) {
@@ -93,7 +100,7 @@ public final class TableSteps implements Steps {
     } catch (TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw VirtualRegions.forCaller(BasaltException.from(e));
+      throw forCaller(BasaltException.from(e));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw ErrorCode.UNAVAILABLE.exception("The scan was interrupted.");

@@ -4,12 +4,13 @@ import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.admin.TrafficSample;
 import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,11 +43,11 @@ public final class TrafficSampler {
       this.weight = weight;
     }
 
-    void thinTo(int samples) {
+    void thinTo(int samples, Randomness random) {
       while (picked.size() > samples && weight < MAX_WEIGHT) {
         picked =
             picked.stream()
-                .filter(one -> ThreadLocalRandom.current().nextBoolean())
+                .filter(one -> random.nextBoolean())
                 .collect(Collectors.toCollection(ArrayList::new));
         weight *= 2;
       }
@@ -54,6 +55,7 @@ public final class TrafficSampler {
   }
 
   private final Clock clock;
+  private final Randomness random;
   private final boolean isOn;
 
   // Guarded by this. Oldest first.
@@ -63,14 +65,15 @@ public final class TrafficSampler {
   /** The open window's: one request in so many is picked. A power of two. */
   private volatile int weight = 1;
 
-  public TrafficSampler(Clock clock, boolean isOn) {
-    this.clock = clock;
+  public TrafficSampler(NodeRuntime runtime, boolean isOn) {
+    this.clock = runtime.clock();
+    this.random = runtime.random();
     this.isOn = isOn;
   }
 
   /** Whether to {@link #add} the request at hand. */
   public boolean picks() {
-    return isOn && (ThreadLocalRandom.current().nextInt() & (weight - 1)) == 0;
+    return isOn && (random.nextInt() & (weight - 1)) == 0;
   }
 
   public synchronized void add(RegionInfo region, Bytes key, boolean isWrite, long bytes) {
@@ -78,7 +81,7 @@ public final class TrafficSampler {
     Window open = advance(nowMillis);
     Bytes kept = Bytes.copyOf(key.array(), 0, Math.min(key.length(), TrafficSample.MAX_KEY_BYTES));
     open.picked.add(new Picked(region, kept, nowMillis, isWrite, bytes));
-    open.thinTo(WINDOW_SAMPLES);
+    open.thinTo(WINDOW_SAMPLES, random);
     weight = open.weight;
   }
 
@@ -102,7 +105,7 @@ public final class TrafficSampler {
     while (Math.abs(nowMillis - detailed.getFirst().startMillis)
         > DETAILED_MILLIS + WINDOW_MILLIS) {
       Window old = detailed.removeFirst();
-      old.thinTo(THINNED_SAMPLES);
+      old.thinTo(THINNED_SAMPLES, random);
       thinned.add(old);
     }
     while (!thinned.isEmpty()

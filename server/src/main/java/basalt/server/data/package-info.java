@@ -1,6 +1,5 @@
 /**
- * Runs reads and writes on the regions of one node. Start with {@link
- * basalt.server.data.DataService}.
+ * Runs reads and writes on the regions of one node. Start with {@link basalt.server.data.Reads}.
  */
 @NullMarked
 package basalt.server.data;

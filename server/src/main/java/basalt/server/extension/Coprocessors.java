@@ -8,8 +8,10 @@ import basalt.api.extension.ObservedRegion;
 import basalt.api.index.IndexDefinition;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import basalt.server.node.Extensions;
-import basalt.storage.Threads;
 import basalt.storage.region.Region;
 import java.time.Duration;
 import java.util.Collection;
@@ -19,21 +21,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The coprocessors of the tables that this node serves. Each is loaded by the first request that
  * needs it, so one that is slow or broken holds up no region's opening. Safe for many threads.
  */
 public final class Coprocessors implements Extensions, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Coprocessors.class);
   private static final int MAX_THREADS = 512;
 
   /** One coprocessor of one table. It lasts for as long as the table names it in the same way. */
@@ -48,7 +52,12 @@ public final class Coprocessors implements Extensions, AutoCloseable {
 
     Slot(TableName table, CoprocessorSpec spec) {
       this.spec = spec;
-      guard = new Guard("Coprocessor " + spec.className() + " of table " + table, threads, limit);
+      guard =
+          new Guard(
+              "Coprocessor " + spec.className() + " of table " + table,
+              threads,
+              () -> isClosed,
+              limit);
     }
 
     Loaded load() {
@@ -99,25 +108,28 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     }
   }
 
+  final Clock clock;
   final long maxRowBytes;
   final ObservedMemory memory;
   private final Jars jars;
   private final Duration limit;
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0,
-          MAX_THREADS,
-          1,
-          TimeUnit.MINUTES,
-          new SynchronousQueue<>(),
-          Threads.named("coprocessor"));
+  private final Lane threads;
   private final Supplier<Database> database;
-  private final FileNotices notices = new FileNotices(this, threads);
+  private final FileNotices notices;
+  private volatile boolean isClosed;
   private volatile Map<TableName, Attached> tables = Map.of();
   private volatile Map<TableName, TableName> observedIndexes = Map.of();
 
   /** Takes the time that one call to a coprocessor may take. */
-  public Coprocessors(Jars jars, Duration limit, long maxRowBytes, Supplier<Database> database) {
+  public Coprocessors(
+      NodeRuntime runtime,
+      Jars jars,
+      Duration limit,
+      long maxRowBytes,
+      Supplier<Database> database) {
+    this.clock = runtime.clock();
+    this.threads = runtime.scheduler().growingLane("coprocessor", MAX_THREADS);
+    this.notices = new FileNotices(this, threads);
     this.maxRowBytes = maxRowBytes;
     this.memory = new ObservedMemory(maxRowBytes);
     this.database = database;
@@ -165,10 +177,6 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     return attached != null && (chain == null || observes.test(chain));
   }
 
-  boolean hasObservedIndexes() {
-    return !observedIndexes.isEmpty();
-  }
-
   /** Whether a table's observers see its reads. It may load them. */
   boolean observesReads(TableName table) {
     return mayObserve(table, Chain::observesReads) && chainOf(table).observesReads();
@@ -179,7 +187,7 @@ public final class Coprocessors implements Extensions, AutoCloseable {
    * also serves that table knows what its coprocessors do, and only once it has loaded them.
    */
   boolean isObservedIndex(TableName table, boolean mayLoad) {
-    TableName indexed = observedIndexes.get(table);
+    TableName indexed = observedIndexes.isEmpty() ? null : observedIndexes.get(table);
     return indexed != null
         && (!tables.containsKey(indexed)
             || (mayLoad ? observesReads(indexed) : mayObserve(indexed, Chain::observesReads)));
@@ -221,10 +229,14 @@ public final class Coprocessors implements Extensions, AutoCloseable {
             .flatMap(attached -> attached.slots.stream())
             .map(Slot::retire)
             .toArray(CompletableFuture<?>[]::new);
-    threads.shutdown();
-    CompletableFuture.allOf(stopping)
-        .thenApply(stopped -> true)
-        .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    isClosed = true;
+    threads.close();
+    try {
+      CompletableFuture.allOf(stopping).get(limit.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      LOG.warn("A coprocessor has not stopped within {} ms.", limit.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

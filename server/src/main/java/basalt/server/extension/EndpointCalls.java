@@ -10,13 +10,13 @@ import basalt.api.TableName;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.CoprocessorSpec;
-import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
 import basalt.server.data.TableSteps;
+import basalt.server.request.RequestContext;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.EndpointCall;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +42,17 @@ public final class EndpointCalls {
     this.database = database;
   }
 
-  /** Answers for those of the call's keys that the region holds. It may block. */
-  public Bytes run(Region region, EndpointCall call) {
-    TableName table = region.info().table();
-    // SQL's reads are a client's, which only happen to run in the region.
-    boolean isObserved =
-        call.service().equals(SqlOption.ENDPOINT) && coprocessors.observesReads(table);
-    if (call.service().equals(SqlOption.ENDPOINT)
-        && call.method().equals(SqlOption.READ_OBSERVERS)) {
-      return isObserved ? Bytes.of("yes") : Bytes.EMPTY;
-    }
+  public boolean observesReads(TableName table) {
+    return coprocessors.observesReads(table);
+  }
+
+  /**
+   * Answers for those of the call's keys that a stored region holds. It may block.
+   *
+   * @param isObserved whether the endpoint's reads go through the table's observers
+   */
+  public Bytes run(EndpointCall call, RequestContext context, boolean isObserved) {
+    Region region = context.target().region();
     return run(
         new RegionCall.Source() {
           @Override
@@ -80,11 +81,12 @@ public final class EndpointCalls {
             return region.cutPoints(range, parts);
           }
         },
-        call);
+        call,
+        context);
   }
 
   /** Answers for a whole table as if it were one region, whose rows then all come to this node. */
-  public Bytes runOnTable(Table table, EndpointCall call) {
+  public Bytes runOnTable(Table table, EndpointCall call, RequestContext context) {
     TableSchema schema = database.get().admin().table(table.name()).schema();
     if (!CoprocessorSpec.allOf(schema).isEmpty()
         && !coprocessors.mayObserve(table.name(), chain -> true)) {
@@ -114,12 +116,13 @@ public final class EndpointCalls {
             return List.of();
           }
         },
-        call);
+        call,
+        context);
   }
 
-  private Bytes run(RegionCall.Source source, EndpointCall call) {
-    try (RegionCall whole = new RegionCall(source, call.range(), call.deadline(), database)) {
-      RegionAccess access = call.view().apply(whole);
+  private Bytes run(RegionCall.Source source, EndpointCall call, RequestContext context) {
+    try (RegionCall whole = new RegionCall(source, call.range(), context.deadline(), database)) {
+      RegionAccess access = context.restrictions().endpointView().apply(whole);
       Endpoint shipped = Shipped.BY_NAME.get(call.service());
       if (shipped != null) {
         return shipped.call(access, call.method(), call.request());
@@ -132,12 +135,11 @@ public final class EndpointCalls {
               .orElseThrow(
                   () ->
                       ErrorCode.UNSUPPORTED.exception(
-                          "Table %s has no endpoint %s.",
-                          table, Bytes.of(call.service() + "." + call.method()).brief()));
+                          "Table %s has no endpoint %s.", table, call.name()));
       return own.guard()
           .call(
               Bytes.of(call.method()).brief(),
-              Duration.ofMillis(call.deadline().remainingMillis()),
+              Duration.ofMillis(context.deadline().remainingMillis()),
               () -> ((Endpoint) own.instance()).call(access, call.method(), call.request()));
     }
   }

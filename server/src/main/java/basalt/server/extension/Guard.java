@@ -13,12 +13,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +41,8 @@ final class Guard {
   private static final ThreadLocal<Integer> DEPTH = ThreadLocal.withInitial(() -> 0);
 
   private final String subject;
-  private final ExecutorService threads;
+  private final Executor threads;
+  private final BooleanSupplier isStopping;
   private final Duration limit;
 
   /** The results of the calls that have a thread. One is cancelled once nobody waits for it. */
@@ -49,7 +51,8 @@ final class Guard {
   private volatile ClassLoader loader = Guard.class.getClassLoader();
 
   /** Takes what its messages start with, and threads that refuse work rather than queue it. */
-  Guard(String subject, ExecutorService threads, Duration limit) {
+  Guard(String subject, Executor threads, BooleanSupplier isStopping, Duration limit) {
+    this.isStopping = isStopping;
     this.subject = subject;
     this.threads = threads;
     this.limit = limit;
@@ -91,7 +94,13 @@ final class Guard {
   CompletableFuture<Boolean> launch(String what, Runnable code) {
     CompletableFuture<Boolean> ended = new CompletableFuture<>();
     try {
-      start(what, Executors.callable(code, true), ended);
+      start(
+          what,
+          () -> {
+            code.run();
+            return true;
+          },
+          ended);
     } catch (BasaltException e) {
       ended.completeExceptionally(e);
     }
@@ -108,20 +117,24 @@ final class Guard {
       throw failure(
           what, "was not run: " + MAX_OVERDUE + " earlier calls have still not ended", null);
     }
+    FutureTask<Boolean> task =
+        new FutureTask<>(
+            () -> {
+              running.put(Thread.currentThread(), result);
+              try {
+                result.complete(runHere(what, code));
+              } catch (RuntimeException | Error e) {
+                result.completeExceptionally(e);
+              } finally {
+                running.remove(Thread.currentThread());
+              }
+            },
+            true);
     try {
-      return threads.submit(
-          () -> {
-            running.put(Thread.currentThread(), result);
-            try {
-              result.complete(runHere(what, code));
-            } catch (RuntimeException | Error e) {
-              result.completeExceptionally(e);
-            } finally {
-              running.remove(Thread.currentThread());
-            }
-          });
+      threads.execute(task);
+      return task;
     } catch (RejectedExecutionException e) {
-      if (threads.isShutdown()) {
+      if (isStopping.getAsBoolean()) {
         throw ErrorCode.UNAVAILABLE.exception("The node is stopping.");
       }
       throw failure(

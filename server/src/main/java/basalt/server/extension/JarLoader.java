@@ -1,6 +1,7 @@
 package basalt.server.extension;
 
 import basalt.api.extension.Coprocessor;
+import basalt.runtime.Heap;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * see only the JDK, Basalt's API and SLF4J, so a jar can bring any version of any library.
  */
 final class JarLoader extends ClassLoader {
-  static final int MAX_BYTES = (int) Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 8);
+  static final int MAX_BYTES = (int) Math.min(128 << 20, Heap.MAX_BYTES / 8);
 
   /** What an entry costs besides its name and content. */
   private static final int ENTRY_BYTES = 128;

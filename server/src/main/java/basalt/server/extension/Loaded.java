@@ -9,7 +9,6 @@ import basalt.api.extension.Observer;
 import basalt.api.schema.CoprocessorSpec;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -45,7 +44,12 @@ record Loaded(
   /** Calls a method that has no result, if the observer overrides it. */
   void tell(Hook hook, Consumer<Observer> call) {
     if (hooks.contains(hook)) {
-      guard.call(hook.method, Executors.callable(() -> call.accept((Observer) instance), true));
+      guard.call(
+          hook.method,
+          () -> {
+            call.accept((Observer) instance);
+            return true;
+          });
     }
   }
 

@@ -34,6 +34,7 @@ record ObservedScan(
   Steps steps(int likelyRows) {
     ObservedRegion context = coprocessors.contextOf(region);
     return new ObservedSteps(
+        coprocessors.clock,
         region,
         scan.withLimit(likelyRows),
         filtering,

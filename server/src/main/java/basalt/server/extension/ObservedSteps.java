@@ -8,6 +8,7 @@ import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.Row;
 import basalt.api.Scan;
+import basalt.runtime.Clock;
 import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
@@ -31,6 +32,7 @@ final class ObservedSteps implements Steps {
   private static final long BATCH_BYTES = 1 << 20;
   private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private final Clock clock;
   private final Region region;
   private final Scan scan;
   private final Chain.Filtering filtering;
@@ -59,12 +61,14 @@ final class ObservedSteps implements Steps {
   private @Nullable Bytes skipTarget;
 
   ObservedSteps(
+      Clock clock,
       Region region,
       Scan scan,
       Chain.Filtering filtering,
       UnaryOperator<List<Row>> observers,
       long maxRowBytes,
       ObservedMemory.Share memory) {
+    this.clock = clock;
     this.memory = memory;
     this.region = region;
     this.scan = scan.select(filtering.selection());
@@ -122,7 +126,7 @@ final class ObservedSteps implements Steps {
 
   private List<Row> readRows(RowReader reader) {
     List<Row> rows = new ArrayList<>();
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     batchBytes = 0;
     makeRoomFor(0);
     reader.beforeLoading(this::makeRoomFor);
@@ -140,7 +144,7 @@ final class ObservedSteps implements Steps {
         unfinished.clear();
         unfinishedBytes = 0;
       }
-      if (step != Step.CELL && System.nanoTime() - startNanos > BATCH_NANOS) {
+      if (step != Step.CELL && clock.nanos() - startNanos > BATCH_NANOS) {
         break;
       }
     }

@@ -12,7 +12,7 @@ import basalt.api.extension.RegionAccess;
 import basalt.api.schema.TableSchema;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
-import basalt.wire.client.Deadline;
+import basalt.wire.request.Deadline;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

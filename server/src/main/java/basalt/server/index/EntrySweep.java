@@ -3,6 +3,7 @@ package basalt.server.index;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.index.IndexDefinition;
+import basalt.runtime.Clock;
 import basalt.storage.index.Suspects;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionEntries;
@@ -27,12 +28,14 @@ final class EntrySweep {
   /** A region's last sweep. Its mark is that of {@link RegionEntries#doubtsStored}, or -1. */
   private record Visit(long mark, long dueNanos) {}
 
-  private final IndexCalls calls;
+  private final IndexClient calls;
+  private final Clock clock;
   private final Consumer<BasaltException> onFailure;
   private final Map<Region, Visit> visits = new WeakHashMap<>();
   private long readNanos;
 
-  EntrySweep(IndexCalls calls, Consumer<BasaltException> onFailure) {
+  EntrySweep(IndexClient calls, Clock clock, Consumer<BasaltException> onFailure) {
+    this.clock = clock;
     this.calls = calls;
     this.onFailure = onFailure;
   }
@@ -46,7 +49,7 @@ final class EntrySweep {
       if (!region.isOnline()
           || (last != null
               && !isEager
-              && (last.mark() == mark || System.nanoTime() - last.dueNanos() < 0))) {
+              && (last.mark() == mark || clock.nanos() - last.dueNanos() < 0))) {
         continue;
       }
       readNanos = 0;
@@ -61,7 +64,7 @@ final class EntrySweep {
       }
       visits.put(
           region,
-          new Visit(mark, System.nanoTime() + Math.max(MIN_REST_NANOS, REST_FACTOR * readNanos)));
+          new Visit(mark, clock.nanos() + Math.max(MIN_REST_NANOS, REST_FACTOR * readNanos)));
     }
   }
 
@@ -70,9 +73,9 @@ final class EntrySweep {
     boolean found = false;
     Bytes from = Bytes.EMPTY;
     do {
-      long startNanos = System.nanoTime();
+      long startNanos = clock.nanos();
       RegionEntries.Doubts doubts = region.entries().findDoubts(index, from);
-      readNanos += System.nanoTime() - startNanos;
+      readNanos += clock.nanos() - startNanos;
       if (!doubts.suspects().isEmpty()) {
         found = true;
         settle(region, index, doubts.suspects());

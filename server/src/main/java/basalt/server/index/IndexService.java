@@ -1,23 +1,18 @@
 package basalt.server.index;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.api.index.EntryPage;
+import basalt.api.index.IndexDefinition;
 import basalt.runtime.Clock;
-import basalt.server.data.ElasticPool;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.Engine;
-import basalt.storage.Threads;
 import basalt.storage.log.Commit;
 import basalt.storage.region.Region;
-import basalt.wire.data.EndpointCall;
-import java.nio.BufferUnderflowException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -30,51 +25,56 @@ public final class IndexService implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(IndexService.class);
 
   /** Entries are settled this long after their write, so that many share two syncs. */
-  private static final long SETTLE_DELAY_MILLIS = 10;
+  private static final Duration SETTLE_DELAY = Duration.ofMillis(10);
 
-  private static final long SWEEP_MILLIS = 1000;
+  private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(1);
   private static final int MAX_THREADS = 512;
+  private static final int MAX_WAITING_CALLS = 4096;
   private static final int ROW_LOCKS = 1024;
 
   private final Engine engine;
-  private final IndexCalls calls;
+  private final IndexClient calls;
   private final EntrySweep sweep;
-  private final ElasticPool workers =
-      new ElasticPool(
-          "index", Math.max(8, 2 * Runtime.getRuntime().availableProcessors()), MAX_THREADS, true);
-  private final ScheduledThreadPoolExecutor background =
-      new ScheduledThreadPoolExecutor(
-          2, Threads.named("index-upkeep"), new ThreadPoolExecutor.DiscardPolicy());
+  private final Clock clock;
+  private final Lane workers;
+  private final Lane background;
   private final List<Lock> rowLocks =
       Stream.<Lock>generate(ReentrantLock::new).limit(ROW_LOCKS).toList();
 
+  private volatile boolean isClosed;
+
   public IndexService(
-      Engine engine, Supplier<Database> database, Clock clock, Runnable checkLease) {
+      NodeRuntime runtime, Engine engine, Supplier<Database> database, Runnable checkLease) {
     this.engine = engine;
-    calls = new IndexCalls(database, clock, checkLease);
-    sweep = new EntrySweep(calls, IndexService::report);
-    background.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    clock = runtime.clock();
+    workers =
+        runtime
+            .scheduler()
+            .elasticLane(
+                "index", Math.max(8, 2 * NodeRuntime.CORES), MAX_THREADS, MAX_WAITING_CALLS, true);
+    background = runtime.scheduler().lane("index-upkeep", 2);
+    calls = new IndexClient(database, clock, checkLease);
+    sweep = new EntrySweep(calls, clock, IndexService::report);
     engine.indexing().connect(calls, this::scheduleSettling);
-    Threads.repeat(background, SWEEP_MILLIS, () -> sweep(false));
+    background.every(SWEEP_INTERVAL, () -> sweep(false));
   }
 
-  /** Runs the calls of {@link #answer}, apart from all threads that may be waiting for them. */
+  /** Runs the calls that keep indexes, apart from all threads that may be waiting for them. */
   public Executor workers() {
     return workers;
   }
 
-  /** Answers a call to {@link EntryPage#SERVICE}. It may block. */
-  public Bytes answer(Region region, EndpointCall call) {
-    try {
-      return IndexCalls.answer(region, call);
-    } catch (BufferUnderflowException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("The request to %s is malformed.", call.service());
+  /** Stores changes in a region of a global index. It may block. */
+  public static void apply(Region region, IndexMessages.Apply message) {
+    if (!IndexDefinition.tableOf(message.index()).equals(region.info().table())) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("%s is not that index.", region.info().table());
     }
+    region.entries().apply(message.changes(), message.issuedMillis());
   }
 
   /** Starts the writes of one request to regions with global indexes. */
   public IndexedWrites startWrites(Commit commit) {
-    return new IndexedWrites(commit, calls, workers, rowLocks);
+    return new IndexedWrites(commit, calls, workers, rowLocks, clock);
   }
 
   /** Settles now the doubtful entries that this node stores. That also happens unasked. */
@@ -83,21 +83,20 @@ public final class IndexService implements AutoCloseable {
   }
 
   private void sweep(boolean isEager) {
-    sweep.run(engine.regions(), isEager, () -> !background.isShutdown());
+    sweep.run(engine.regions(), isEager, () -> !isClosed);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
   private void scheduleSettling() {
-    background.schedule(
+    background.after(
+        engine.indexing().isBehind() ? Duration.ZERO : SETTLE_DELAY,
         () -> {
           try {
             engine.indexing().settle(IndexService::report);
           } catch (RuntimeException e) {
             report(BasaltException.from(e));
           }
-        },
-        engine.indexing().isBehind() ? 0 : SETTLE_DELAY_MILLIS,
-        TimeUnit.MILLISECONDS);
+        });
   }
 
   private static void report(BasaltException failure) {
@@ -111,13 +110,10 @@ public final class IndexService implements AutoCloseable {
   /** Waits a moment for work in progress. An interrupt would close the file that it was using. */
   @Override
   public void close() {
-    background.shutdown();
+    isClosed = true;
+    background.close();
     calls.close();
     workers.close();
-    try {
-      background.awaitTermination(5, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    background.closeWithin(Duration.ofSeconds(5));
   }
 }

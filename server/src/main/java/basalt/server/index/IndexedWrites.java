@@ -8,6 +8,7 @@ import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.runtime.Clock;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Courier;
 import basalt.storage.index.Preparation;
@@ -42,13 +43,16 @@ public final class IndexedWrites {
   private final Courier courier;
   private final Executor workers;
   private final List<Lock> rowLocks;
+  private final Clock clock;
   private final List<Waiting> waiting = new ArrayList<>();
   private final Set<Bytes> waitingRows = new HashSet<>();
 
   /** Why writes that were said to be applied are not. */
   private @Nullable BasaltException failure;
 
-  IndexedWrites(Commit commit, Courier courier, Executor workers, List<Lock> rowLocks) {
+  IndexedWrites(
+      Commit commit, Courier courier, Executor workers, List<Lock> rowLocks, Clock clock) {
+    this.clock = clock;
     this.commit = commit;
     this.courier = courier;
     this.workers = workers;
@@ -93,7 +97,7 @@ public final class IndexedWrites {
         turn.lock();
       }
       try {
-        for (long startNanos = System.nanoTime(); result == null; isFirst = true) {
+        for (long startNanos = clock.nanos(); result == null; isFirst = true) {
           if (isFirst) {
             deliver(List.of(preparation), startNanos);
           }
@@ -126,7 +130,7 @@ public final class IndexedWrites {
 
   private void storeWaiting() {
     try {
-      for (long startNanos = System.nanoTime(); !waiting.isEmpty(); ) {
+      for (long startNanos = clock.nanos(); !waiting.isEmpty(); ) {
         deliver(waiting.stream().map(Waiting::preparation).toList(), startNanos);
         waitingRows.clear();
         List<Waiting> left = new ArrayList<>();
@@ -156,7 +160,7 @@ public final class IndexedWrites {
   }
 
   private void deliver(List<Preparation> preparations, long startNanos) {
-    if (System.nanoTime() - startNanos > MAX_NANOS) {
+    if (clock.nanos() - startNanos > MAX_NANOS) {
       throw ErrorCode.OVERLOADED.exception(
           "Other writes keep changing the indexed columns of a row. Try again.");
     }

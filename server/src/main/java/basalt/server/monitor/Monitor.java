@@ -7,6 +7,7 @@ import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.ServerName;
 import basalt.api.schema.FamilySchema;
+import basalt.runtime.Heap;
 import basalt.storage.Engine;
 import basalt.storage.file.Codecs;
 import basalt.storage.region.Region;
@@ -27,10 +28,10 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
             .map(BasaltException::getMessage)
             .sorted()
             .toList();
-    Runtime runtime = Runtime.getRuntime();
+
     Map<NodeStatus.Figure, Long> figures = new EnumMap<>(engine.figures());
-    figures.put(NodeStatus.Figure.HEAP_USED_BYTES, runtime.totalMemory() - runtime.freeMemory());
-    figures.put(NodeStatus.Figure.HEAP_MAX_BYTES, runtime.maxMemory());
+    figures.put(NodeStatus.Figure.HEAP_USED_BYTES, Heap.usedBytes());
+    figures.put(NodeStatus.Figure.HEAP_MAX_BYTES, Heap.MAX_BYTES);
     figures.put(NodeStatus.Figure.SLOW_REQUESTS, times.slowCount());
     figures.put(NodeStatus.Figure.SCRUBBED_BYTES, scrub.checkedBytes());
     figures.put(NodeStatus.Figure.SCRUB_PASSES, scrub.passes());

@@ -7,6 +7,7 @@ import basalt.api.Cell;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.TrafficSample;
+import basalt.runtime.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,13 +40,15 @@ public final class RequestTimes {
 
   private final Map<NodeStatus.Operation, Histogram> histograms =
       new EnumMap<>(NodeStatus.Operation.class);
+  private final Clock clock;
   private final long slowNanos;
 
   // Guarded by this. Newest first.
   private final Deque<Slow> slow = new ArrayDeque<>();
   private long slowCount;
 
-  public RequestTimes(Duration slowFrom) {
+  public RequestTimes(Clock clock, Duration slowFrom) {
+    this.clock = clock;
     slowNanos = slowFrom.toNanos();
     for (NodeStatus.Operation operation : NodeStatus.Operation.values()) {
       histograms.put(operation, new Histogram());
@@ -54,7 +57,7 @@ public final class RequestTimes {
 
   /** Notes so many actions, which began together and have just ended together. */
   void add(NodeStatus.Operation operation, Bytes region, Bytes row, int actions, long startNanos) {
-    long endNanos = System.nanoTime();
+    long endNanos = clock.nanos();
     long tookNanos = endNanos - startNanos;
     Histogram histogram = requireNonNull(histograms.get(operation));
     histogram.counts[NodeStatus.Latency.bucketOf(tookNanos)].add(actions);
@@ -100,7 +103,7 @@ public final class RequestTimes {
   /** Leaves out those whose region's table is not known. */
   synchronized List<NodeStatus.SlowRequest> slowRequests(
       Function<Bytes, Optional<TableName>> tableOf) {
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.nanos();
     return slow.stream()
         .flatMap(
             one ->

@@ -4,8 +4,8 @@ import basalt.api.BasaltException;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.admin.NodeStatus;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.Engine;
-import basalt.storage.Threads;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Disk;
@@ -35,6 +35,7 @@ public final class Scrub implements AutoCloseable {
   private static final int STEP_BYTES = 64 << 10;
   private static final int CELL_OVERHEAD_BYTES = 16;
 
+  private final NodeRuntime runtime;
   private final Disk disk;
   private final Engine engine;
   private final long bytesPerSecond;
@@ -46,7 +47,9 @@ public final class Scrub implements AutoCloseable {
   /** What has been read since the last pause. Only the scrub's thread uses it. */
   private long unpaidBytes;
 
-  private Scrub(Disk disk, Engine engine, long bytesPerSecond, Runnable mendSmallFiles) {
+  private Scrub(
+      NodeRuntime runtime, Disk disk, Engine engine, long bytesPerSecond, Runnable mendSmallFiles) {
+    this.runtime = runtime;
     this.mendSmallFiles = mendSmallFiles;
     this.disk = disk;
     this.engine = engine;
@@ -59,10 +62,15 @@ public final class Scrub implements AutoCloseable {
    * @param mendSmallFiles checks the files that are kept twice, at the start of each pass
    */
   public static Scrub start(
-      Disk disk, Engine engine, long intervalMillis, long bytesPerSecond, Runnable mendSmallFiles) {
-    Scrub scrub = new Scrub(disk, engine, bytesPerSecond, mendSmallFiles);
+      NodeRuntime runtime,
+      Disk disk,
+      Engine engine,
+      long intervalMillis,
+      long bytesPerSecond,
+      Runnable mendSmallFiles) {
+    Scrub scrub = new Scrub(runtime, disk, engine, bytesPerSecond, mendSmallFiles);
     if (intervalMillis > 0) {
-      Threads.named("scrub").newThread(() -> scrub.run(intervalMillis)).start();
+      runtime.scheduler().start("scrub", () -> scrub.run(intervalMillis));
     }
     return scrub;
   }
@@ -71,9 +79,10 @@ public final class Scrub implements AutoCloseable {
     long delayNanos =
         TimeUnit.MILLISECONDS.toNanos(Math.min(intervalMillis, MAX_FIRST_DELAY_MILLIS));
     while (pause(delayNanos)) {
-      long startNanos = System.nanoTime();
+      long startNanos = runtime.clock().nanos();
       pass();
-      delayNanos = TimeUnit.MILLISECONDS.toNanos(intervalMillis) - (System.nanoTime() - startNanos);
+      delayNanos =
+          TimeUnit.MILLISECONDS.toNanos(intervalMillis) - (runtime.clock().nanos() - startNanos);
     }
   }
 
@@ -85,7 +94,7 @@ public final class Scrub implements AutoCloseable {
     }
     List<StoreFile> files = new ArrayList<>(engine.storeFiles());
     // So that passes which restarts cut short do not always miss the same files.
-    Collections.shuffle(files);
+    Collections.rotate(files, runtime.random().nextInt(files.size() + 1));
     long totalBytes = files.stream().mapToLong(StoreFile::sizeBytes).sum();
     long doneBytes = 0;
     try (Tasks.Running task =

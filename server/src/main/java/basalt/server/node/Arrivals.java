@@ -2,11 +2,12 @@ package basalt.server.node;
 
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
+import basalt.runtime.Lane;
 import basalt.storage.cell.WouldBlock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The regions that are about to open here. A request for one waits a moment, since a client that is
@@ -14,9 +15,14 @@ import java.util.concurrent.TimeUnit;
  */
 final class Arrivals {
   /** Waiting requests take up workers, so this also bounds how long others can be held up. */
-  private static final long WAIT_MILLIS = 1000;
+  private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
   private final Map<Bytes, CompletableFuture<Boolean>> byName = new ConcurrentHashMap<>();
+  private final Lane upkeep;
+
+  Arrivals(Lane upkeep) {
+    this.upkeep = upkeep;
+  }
 
   /** Returns what to complete when the region is open, or will not be. */
   @SuppressWarnings("FutureReturnValueIgnored") // They only tidy up.
@@ -24,9 +30,8 @@ final class Arrivals {
     Bytes name = region.name();
     CompletableFuture<Boolean> arrival =
         byName.computeIfAbsent(name, absent -> new CompletableFuture<>());
-    arrival
-        .completeOnTimeout(false, WAIT_MILLIS, TimeUnit.MILLISECONDS)
-        .thenRun(() -> byName.remove(name, arrival));
+    upkeep.after(MAX_WAIT, () -> arrival.complete(false));
+    arrival.thenRun(() -> byName.remove(name, arrival));
     return arrival;
   }
 
@@ -38,5 +43,10 @@ final class Arrivals {
       }
       arrival.join();
     }
+  }
+
+  /** Ends all waiting. */
+  void clear() {
+    byName.values().forEach(arrival -> arrival.complete(false));
   }
 }

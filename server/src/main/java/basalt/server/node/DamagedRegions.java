@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.master.placement.Assignment;
 import basalt.master.placement.Placement;
+import basalt.runtime.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +26,18 @@ final class DamagedRegions {
   private record Attempt(BasaltException failure, long nextNanos) {}
 
   private final Map<Placement, Attempt> attempts = new ConcurrentHashMap<>();
+  private final Clock clock;
+
+  DamagedRegions(Clock clock) {
+    this.clock = clock;
+  }
 
   /**
    * Opens those regions that are not waiting, and returns by id why any of them all is not open.
    */
   Map<Long, BasaltException> open(
       List<Assignment> assignments, Function<List<Assignment>, Map<Long, BasaltException>> opener) {
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     attempts
         .keySet()
         .retainAll(assignments.stream().map(Assignment::placement).collect(Collectors.toSet()));
@@ -40,7 +46,7 @@ final class DamagedRegions {
     List<Assignment> due =
         assignments.stream().filter(one -> !waiting.containsKey(one.placement())).toList();
     Map<Long, BasaltException> failures = new HashMap<>(opener.apply(due));
-    long endNanos = System.nanoTime();
+    long endNanos = clock.nanos();
     long nextNanos = endNanos + Math.max(MIN_WAIT_NANOS, WAIT_FACTOR * (endNanos - startNanos));
     for (Assignment one : due) {
       BasaltException failure = failures.get(one.region().id());

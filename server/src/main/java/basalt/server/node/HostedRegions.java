@@ -19,6 +19,9 @@ import basalt.api.schema.TableSchema;
 import basalt.master.placement.Assignment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
+import basalt.runtime.Clock;
+import basalt.runtime.Heap;
+import basalt.runtime.Lane;
 import basalt.server.data.TrafficSampler;
 import basalt.server.monitor.Monitor;
 import basalt.storage.Engine;
@@ -51,6 +54,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
 
   private record Hosted(Assignment assignment, Region region) {}
 
+  private final Clock clock;
   private final Disk disk;
   private final Engine engine;
   private final ServerName self;
@@ -60,8 +64,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final Extensions extensions;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
-  private final DamagedRegions damaged = new DamagedRegions();
-  private final Arrivals arrivals = new Arrivals();
+  private final DamagedRegions damaged;
+  private final Arrivals arrivals;
   private final CompletableFuture<Boolean> enlisted = new CompletableFuture<>();
 
   /** By full name, the regions that were ordered but could not be opened. */
@@ -77,6 +81,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private boolean isClosed;
 
   public HostedRegions(
+      Clock clock,
+      Lane upkeep,
       Disk disk,
       Engine engine,
       ServerName self,
@@ -84,6 +90,9 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       TrafficSampler sampler,
       Monitor monitor,
       Extensions extensions) {
+    this.clock = clock;
+    damaged = new DamagedRegions(clock);
+    arrivals = new Arrivals(upkeep);
     this.monitor = monitor;
     this.sampler = sampler;
     this.extensions = extensions;
@@ -151,7 +160,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   }
 
   private Map<Long, BasaltException> open(List<Assignment> assignments) {
-    long startNanos = System.nanoTime();
+    long startNanos = clock.nanos();
     List<CompletableFuture<Boolean>> awaited =
         assignments.stream().map(one -> arrivals.expect(one.region())).toList();
     Map<Long, BasaltException> failures = damaged.open(assignments, this::host);
@@ -182,7 +191,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       LOG.info(
           "Took over {} regions in {} ms",
           recovered,
-          TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+          TimeUnit.NANOSECONDS.toMillis(clock.nanos() - startNanos));
     }
     return failures;
   }
@@ -223,6 +232,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   /** Waits for orders in progress, and refuses later ones. The engine is the caller's to close. */
   public synchronized void close() {
     isClosed = true;
+    arrivals.clear();
   }
 
   @Override
@@ -363,9 +373,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
 
   @Override
   public ServerMetrics status() {
-    Runtime runtime = Runtime.getRuntime();
-    return new ServerMetrics(
-        self, runtime.totalMemory() - runtime.freeMemory(), runtime.maxMemory(), metrics());
+
+    return new ServerMetrics(self, Heap.usedBytes(), Heap.MAX_BYTES, metrics());
   }
 
   @Override

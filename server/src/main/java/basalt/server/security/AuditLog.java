@@ -1,19 +1,20 @@
 package basalt.server.security;
 
-import basalt.storage.Threads;
+import basalt.runtime.Clock;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -32,7 +33,7 @@ public final class AuditLog implements Closeable {
   /** With the interval, this bounds how fast a flood of denials can push other lines out. */
   private static final int MAX_WAITING = 256;
 
-  private static final long WRITE_MILLIS = 250;
+  private static final Duration WRITE_INTERVAL = Duration.ofMillis(250);
 
   enum Outcome {
     DONE,
@@ -44,10 +45,11 @@ public final class AuditLog implements Closeable {
   private final long maxFileBytes;
   private final BlockingQueue<String> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
   private final AtomicLong leftOut = new AtomicLong();
-  private final ScheduledExecutorService writer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("audit"));
+  private final Clock clock;
+  private final Lane writer;
 
-  AuditLog(Path file, long maxFileBytes) throws IOException {
+  AuditLog(NodeRuntime runtime, Path file, long maxFileBytes) throws IOException {
+    this.clock = runtime.clock();
     this.file = file;
     this.maxFileBytes = maxFileBytes;
     try {
@@ -55,11 +57,12 @@ public final class AuditLog implements Closeable {
     } catch (IOException e) {
       throw new IOException("Cannot write the audit log: " + e, e);
     }
-    Threads.repeat(writer, WRITE_MILLIS, () -> write(""));
+    writer = runtime.scheduler().lane("audit", 1);
+    writer.every(WRITE_INTERVAL, () -> write(""));
   }
 
-  public static AuditLog open(Path file) throws IOException {
-    return new AuditLog(file, MAX_FILE_BYTES);
+  public static AuditLog open(NodeRuntime runtime, Path file) throws IOException {
+    return new AuditLog(runtime, file, MAX_FILE_BYTES);
   }
 
   /** Returns once the line is on the disk. */
@@ -100,9 +103,9 @@ public final class AuditLog implements Closeable {
     return age == 0 ? file : file.resolveSibling(file.getFileName() + "." + age);
   }
 
-  private static String line(String user, String action, Outcome outcome, String detail) {
+  private String line(String user, String action, Outcome outcome, String detail) {
     return "{\"time\":\""
-        + Instant.now()
+        + Instant.ofEpochMilli(clock.millis())
         + "\",\"user\":"
         + quote(user)
         + ",\"action\":"
@@ -127,7 +130,7 @@ public final class AuditLog implements Closeable {
 
   @Override
   public void close() {
-    writer.shutdown();
+    writer.close();
     write("");
   }
 }

@@ -127,6 +127,27 @@ record ColumnRules(Rights rights, TableSchema schema) {
     }
   }
 
+  /** Refuses a user who may not read all that the entries of a local index show. */
+  void checkIndexRead(long id) {
+    if (!readsAll()) {
+      IndexDefinition.of(schema).stream()
+          .filter(index -> index.id() == id)
+          .findFirst()
+          .ifPresentOrElse(
+              index ->
+                  index
+                      .revealedColumns(schema)
+                      .forEach(
+                          column ->
+                              require(
+                                  Action.READ,
+                                  "read an index",
+                                  column.family(),
+                                  column.qualifier())),
+              () -> rights.require("read an index", Scope.of(table()), Action.READ));
+    }
+  }
+
   /** Refuses a write unless the user may change all that it changes, and read all that it reads. */
   void checkWrite(Write write) {
     if (IndexDefinition.isIndexTable(table())) {

@@ -8,7 +8,9 @@ import basalt.api.ErrorCode;
 import basalt.api.access.Account;
 import basalt.api.access.Policy;
 import basalt.api.access.Secrets;
-import basalt.storage.Threads;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Scheduler;
 import basalt.wire.rpc.Kerberos;
 import basalt.wire.rpc.Reception.Caller;
 import basalt.wire.security.Tls;
@@ -17,12 +19,9 @@ import java.net.SocketAddress;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -67,21 +66,13 @@ public final class Logins implements Closeable {
   private final String pepper = Secrets.newToken();
 
   /** Guessing can keep these threads busy, but no others. */
-  private final ThreadPoolExecutor hashing;
+  private final Lane hashing;
 
-  public Logins(NodeKeys keys, Supplier<Policy> policy, AuditLog audit) {
+  public Logins(Scheduler scheduler, NodeKeys keys, Supplier<Policy> policy, AuditLog audit) {
     this.keys = keys;
     this.policy = policy;
     this.audit = audit;
-    int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 4);
-    hashing =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            0,
-            TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING_PASSWORDS),
-            Threads.named("login"));
+    hashing = scheduler.lane("login", Math.max(1, NodeRuntime.CORES / 4), MAX_WAITING_PASSWORDS);
   }
 
   /** Never blocks. A refusal is {@link ErrorCode#ACCESS_DENIED}. */
@@ -213,6 +204,6 @@ public final class Logins implements Closeable {
 
   @Override
   public void close() {
-    hashing.shutdown();
+    hashing.close();
   }
 }

@@ -8,7 +8,6 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
 import basalt.api.Mutation;
-import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.Write;
 import basalt.api.admin.Admin;
@@ -23,7 +22,7 @@ import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
 import basalt.wire.client.Route;
 import basalt.wire.client.Transport;
-import basalt.wire.data.DataPlane;
+import basalt.wire.request.Request;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -92,23 +91,20 @@ final class TestCluster implements AutoCloseable {
     public void close() {}
 
     void put(RegionInfo region, String row, String value) {
-      DataPlane.Writes writes = node.data().startWrites();
-      writes.write(
-          region.name(),
-          Write.of(Mutation.put(Bytes.of(row)).value("f", "q", Bytes.of(value)).build()),
-          Nonce.NONE,
-          true);
-      BasaltException.await(writes.finish());
+      TestNode.write(
+          node,
+          region,
+          Write.of(Mutation.put(Bytes.of(row)).value("f", "q", Bytes.of(value)).build()));
     }
 
     String get(RegionInfo region, String row) {
       List<String> values = new ArrayList<>();
-      node.data()
-          .get(
+      TestNode.call(
+          node,
+          new Request.GetRow(
               region.name(),
               Get.of(Bytes.of(row)),
-              cell -> values.add(cell.toCell().value().toText()),
-              true);
+              cell -> values.add(cell.toCell().value().toText())));
       return String.join(",", values);
     }
   }

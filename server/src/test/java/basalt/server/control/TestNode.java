@@ -13,6 +13,7 @@ import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.RegionLocation;
+import basalt.runtime.Clock;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.server.Node;
@@ -25,9 +26,10 @@ import basalt.storage.io.Encoder;
 import basalt.storage.io.ManualClock;
 import basalt.storage.read.Step;
 import basalt.storage.region.RegionRead;
-import basalt.wire.client.Deadline;
-import basalt.wire.data.DataPlane;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.Request;
+import basalt.wire.request.WriteGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -71,9 +73,18 @@ final class TestNode implements AutoCloseable {
 
   void put(TableName table, String row, String family, String value) {
     Write write = Write.of(Mutation.put(Bytes.of(row)).value(family, "q", Bytes.of(value)).build());
-    DataPlane.Writes writes = node.data().startWrites();
-    writes.write(regionOf(table, row).name(), write, Nonce.NONE, true);
-    BasaltException.await(writes.finish());
+    write(node, regionOf(table, row), write);
+  }
+
+  /** Makes one attempt, on this very node. */
+  static void write(Node node, RegionInfo region, Write write) {
+    WriteGroup group = node.dispatcher().startWrites();
+    call(node, new Request.WriteRows(region.name(), write, Nonce.NONE, group));
+    BasaltException.await(group.finish());
+  }
+
+  static <R> R call(Node node, Request<R> request) {
+    return node.dispatcher().call(request, Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1)));
   }
 
   List<String> salvage() {
@@ -85,16 +96,15 @@ final class TestNode implements AutoCloseable {
     BiFunction<String, Consumer<Encoder>, Decoder> step =
         (method, request) ->
             new Decoder(
-                master
-                    .data()
-                    .invoke(
-                        RegionInfo.META.name(),
-                        new EndpointCall(
-                            KeyRange.ALL,
-                            SalvageSteps.SERVICE,
-                            method,
-                            Encoder.encode(request),
-                            Deadline.after(Duration.ofMinutes(1))))
+                call(
+                        master,
+                        new Request.CallEndpoint(
+                            RegionInfo.META.name(),
+                            new EndpointCall(
+                                KeyRange.ALL,
+                                SalvageSteps.SERVICE,
+                                method,
+                                Encoder.encode(request))))
                     .array());
     Decoder files = step.apply(SalvageSteps.FILES, out -> out.putVarint(0));
     List<String> paths =

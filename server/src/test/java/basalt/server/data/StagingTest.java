@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
 import basalt.storage.io.ForgetfulDisk;
-import basalt.wire.data.DataPlane;
+import basalt.wire.request.StagedFile;
+import basalt.wire.request.StagedFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,10 +18,10 @@ class StagingTest {
     disk.setContent("/staging/f/file", new byte[1]);
     disk.failOnceAfter(0);
     Staging staging = new Staging(disk, "/staging");
-    DataPlane.StagedFiles files =
-        new DataPlane.StagedFiles(
+    StagedFiles files =
+        new StagedFiles(
             "token",
-            List.of(new DataPlane.StagedFile("/staging/f/file", Bytes.of("f"))),
+            List.of(new StagedFile("/staging/f/file", Bytes.of("f"))),
             false,
             Optional.empty());
     AtomicInteger loads = new AtomicInteger();

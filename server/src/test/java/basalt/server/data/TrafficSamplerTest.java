@@ -9,6 +9,8 @@ import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.TrafficSample;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.io.ManualClock;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +23,7 @@ class TrafficSamplerTest {
   @Test
   void estimatesAnHourOfTrafficFromABoundedSample() {
     ManualClock clock = new ManualClock();
-    TrafficSampler sampler = new TrafficSampler(clock, true);
+    TrafficSampler sampler = new TrafficSampler(NodeRuntime.of(clock, Randomness.seeded(1)), true);
     Bytes key = Bytes.wrap(new byte[1000]);
     for (int second = 0; second < 4000; second++) {
       for (int i = 0; i < 2000; i++) {

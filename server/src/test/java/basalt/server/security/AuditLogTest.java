@@ -2,6 +2,7 @@ package basalt.server.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.runtime.NodeRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ class AuditLogTest {
 
   @Test
   void usersTextStaysInsideItsField() throws IOException {
-    try (AuditLog log = AuditLog.open(folder.resolve("audit.log"))) {
+    try (AuditLog log = AuditLog.open(NodeRuntime.system(), folder.resolve("audit.log"))) {
       log.note("eve", "drop \"x\"\n{", AuditLog.Outcome.DENIED, "\\");
     }
     assertThat(Files.readAllLines(folder.resolve("audit.log")))
@@ -27,7 +28,7 @@ class AuditLogTest {
 
   @Test
   void eachDenialOfAFloodIsWrittenOrCounted() throws IOException {
-    try (AuditLog log = AuditLog.open(folder.resolve("audit.log"))) {
+    try (AuditLog log = AuditLog.open(NodeRuntime.system(), folder.resolve("audit.log"))) {
       IntStream.range(0, 5000)
           .forEach(i -> log.noteSoon("eve", "read", AuditLog.Outcome.DENIED, ""));
     }
@@ -44,7 +45,7 @@ class AuditLogTest {
 
   @Test
   void nineFullFilesAreKept() throws IOException {
-    try (AuditLog log = new AuditLog(folder.resolve("audit.log"), 1)) {
+    try (AuditLog log = new AuditLog(NodeRuntime.system(), folder.resolve("audit.log"), 1)) {
       IntStream.range(0, 12).forEach(i -> log.note("root", "step " + i, AuditLog.Outcome.DONE, ""));
     }
     assertThat(folder.toFile().list()).hasSize(9);

@@ -7,13 +7,12 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.admin.RegionLocation;
 import basalt.wire.Errors;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.Directory;
 import basalt.wire.client.RpcClient;
 import basalt.wire.client.Transport;
+import basalt.wire.request.Deadline;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultRequest;
@@ -58,10 +57,10 @@ public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier 
   void change(String method, Message.Builder request, Parser<? extends Message> parser) {
     request.setField(
         request.getDescriptorForType().findFieldByName("nonce_group"),
-        ThreadLocalRandom.current().nextLong());
+        rpc.runtime().random().nextLong());
     request.setField(
         request.getDescriptorForType().findFieldByName("nonce"),
-        ThreadLocalRandom.current().nextLong() | 1);
+        rpc.runtime().random().nextLong() | 1);
     Message response = ask(method, request, parser);
     Message poll =
         GetProcedureResultRequest.newBuilder()

@@ -3,7 +3,7 @@ package basalt.wire.admin;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.wire.Protos;
-import basalt.wire.client.Deadline;
+import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.RpcClient;
 import basalt.wire.rpc.MessageService;
 import basalt.wire.rpc.Service;
@@ -21,8 +21,8 @@ public final class PeerCalls implements AutoCloseable {
 
   private final RpcClient rpc;
 
-  public PeerCalls(Login login) {
-    rpc = new RpcClient(login);
+  public PeerCalls(ClientRuntime runtime, Login login) {
+    rpc = new RpcClient(runtime, login);
   }
 
   public static Service service(Map<String, UnaryOperator<Bytes>> methods, Executor executor) {
@@ -41,7 +41,7 @@ public final class PeerCalls implements AutoCloseable {
                     method,
                     wrap(request),
                     BytesValue.parser(),
-                    Deadline.after(timeout)))
+                    rpc.runtime().deadlineAfter(timeout)))
             .getValue());
   }
 

@@ -7,6 +7,7 @@ import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
 import basalt.wire.rpc.Messages;
 import basalt.wire.rpc.Reception;
 import basalt.wire.security.Login;

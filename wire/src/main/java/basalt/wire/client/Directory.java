@@ -12,6 +12,7 @@ import basalt.api.TableName;
 import basalt.wire.admin.MetaReader;
 import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
+import basalt.wire.request.Deadline;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

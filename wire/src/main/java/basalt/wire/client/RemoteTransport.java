@@ -14,7 +14,8 @@ import basalt.wire.admin.MasterCalls;
 import basalt.wire.admin.RemoteAdmin;
 import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import basalt.wire.security.Login;
 import java.time.Duration;
 import java.util.List;
@@ -41,9 +42,9 @@ public final class RemoteTransport implements Transport {
   }
 
   /** Returns the transport of a node, which asks its own {@code host:port} where things are. */
-  public static RemoteTransport through(String ownAddress, Login login) {
+  public static RemoteTransport through(ClientRuntime runtime, String ownAddress, Login login) {
     return new RemoteTransport(
-        new RpcClient(login), List.of(ownAddress), ClientService.NAME_FOR_NODES);
+        new RpcClient(runtime, login), List.of(ownAddress), ClientService.NAME_FOR_NODES);
   }
 
   /** Returns a transport on a node's connections, which other nodes treat as this user's. */
@@ -54,12 +55,14 @@ public final class RemoteTransport implements Transport {
   /** Tries each {@code host:port} once, and fails unless one of them answers. */
   public static RemoteTransport connect(List<String> addresses, Login login) {
     RemoteTransport transport =
-        new RemoteTransport(new RpcClient(login), addresses, ClientService.NAME);
+        new RemoteTransport(
+            new RpcClient(ClientRuntime.remote(), login), addresses, ClientService.NAME);
     BasaltException failure =
         ErrorCode.INVALID_ARGUMENT.exception("Connecting takes at least one address.");
     for (int i = 0; i < addresses.size(); i++) {
       try {
-        BasaltException.await(transport.directory.discover(Deadline.after(FIRST_CALL_TIMEOUT)));
+        BasaltException.await(
+            transport.directory.discover(transport.runtime().deadlineAfter(FIRST_CALL_TIMEOUT)));
         return transport;
       } catch (BasaltException e) {
         failure = e;
@@ -67,6 +70,11 @@ public final class RemoteTransport implements Transport {
     }
     transport.close();
     throw failure;
+  }
+
+  @Override
+  public ClientRuntime runtime() {
+    return rpc.runtime();
   }
 
   @Override
@@ -113,8 +121,8 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
-    return data.invoke(route, call);
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+    return data.invoke(route, call, deadline);
   }
 
   @Override

@@ -2,8 +2,10 @@ package basalt.wire.client;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.runtime.NodeRuntime;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Sockets;
+import basalt.wire.request.Deadline;
 import basalt.wire.security.Login;
 import basalt.wire.security.Tls;
 import io.netty.bootstrap.Bootstrap;
@@ -33,16 +35,17 @@ public final class RpcClient implements AutoCloseable {
 
   private record Peer(String address, String service) {}
 
+  private final ClientRuntime runtime;
   private final EventLoopGroup threads;
   private final Map<Peer, ClientConnection> connections;
   private final AtomicBoolean closed;
   private final Login login;
   private final @Nullable String actingFor;
 
-  public RpcClient(Login login) {
+  public RpcClient(ClientRuntime runtime, Login login) {
     this(
-        Sockets.threads(
-            "basalt-client", Math.max(1, Runtime.getRuntime().availableProcessors() / 4), true),
+        runtime,
+        Sockets.threads("basalt-client", Math.max(1, NodeRuntime.CORES / 4), true),
         new ConcurrentHashMap<>(),
         new AtomicBoolean(),
         login,
@@ -50,11 +53,13 @@ public final class RpcClient implements AutoCloseable {
   }
 
   private RpcClient(
+      ClientRuntime runtime,
       EventLoopGroup threads,
       Map<Peer, ClientConnection> connections,
       AtomicBoolean closed,
       Login login,
       @Nullable String actingFor) {
+    this.runtime = runtime;
     this.closed = closed;
     this.threads = threads;
     this.connections = connections;
@@ -62,9 +67,13 @@ public final class RpcClient implements AutoCloseable {
     this.actingFor = actingFor;
   }
 
+  public ClientRuntime runtime() {
+    return runtime;
+  }
+
   /** Returns a client on the same connections, whose calls a node makes for a user. */
   public RpcClient actingFor(String user) {
-    return new RpcClient(threads, connections, closed, login, user);
+    return new RpcClient(runtime, threads, connections, closed, login, user);
   }
 
   /** Sends one call to {@code host:port}. The cells must not change until it completes. */

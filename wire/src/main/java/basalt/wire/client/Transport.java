@@ -10,7 +10,8 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
-import basalt.wire.data.EndpointCall;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -20,6 +21,8 @@ import java.util.function.Function;
  * Futures fail with {@link BasaltException}, and may complete on a thread that must not be held up.
  */
 public interface Transport extends AutoCloseable {
+  ClientRuntime runtime();
+
   /** Returns the admin calls, each of whose attempts goes through the retrier. */
   Admin admin(Retrier retrier);
 
@@ -41,7 +44,7 @@ public interface Transport extends AutoCloseable {
   CompletableFuture<ScanPage> nextPage(
       Route route, long scannerId, long callNumber, int rowLimit, PageSize size, Deadline deadline);
 
-  CompletableFuture<Bytes> invoke(Route route, EndpointCall call);
+  CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline);
 
   /** Does not wait. If it is lost, the scanner's lease ends it. */
   void closeScan(Route route, long scannerId);

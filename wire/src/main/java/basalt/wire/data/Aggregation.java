@@ -1,12 +1,18 @@
 package basalt.wire.data;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.Scan;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.Page;
+import basalt.wire.request.PageEnd;
+import basalt.wire.request.PageLimits;
+import basalt.wire.request.PageSink;
+import basalt.wire.request.Request;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -16,7 +22,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 import org.jspecify.annotations.Nullable;
 
 /** One region's part of an {@code AggregateService} call. The client combines the parts. */
-final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
+final class Aggregation<T extends Comparable<T>> implements PageSink {
   private static final int INTERPRETER = 1;
   private static final int SCAN = 2;
   private static final int FIRST_PART = 1;
@@ -54,11 +60,12 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
   }
 
   /** Gives up when the client does. */
-  static UnknownFieldSet run(DataPlane plane, Bytes region, EndpointCall call)
+  static UnknownFieldSet run(
+      Dispatcher dispatcher, Bytes region, EndpointCall call, Deadline deadline)
       throws InvalidProtocolBufferException {
     String methodName = call.method();
     UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
-    long timeoutMillis = call.deadline().timeout().toMillis();
+    long timeoutMillis = deadline.timeout().toMillis();
     Method method =
         Arrays.stream(Method.values())
             .filter(known -> methodName.equalsIgnoreCase("Get" + known))
@@ -80,8 +87,8 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
             method,
             numbers,
             method == Method.MEDIAN && columns.size() > 1 ? columns.get(columns.size() - 1) : null);
-    DataPlane.PageLimits limits =
-        new DataPlane.PageLimits(
+    PageLimits limits =
+        new PageLimits(
             Integer.MAX_VALUE,
             Integer.MAX_VALUE,
             Integer.MAX_VALUE,
@@ -89,19 +96,21 @@ final class Aggregation<T extends Comparable<T>> implements DataPlane.PageSink {
             true,
             timeoutMillis);
     try {
-      DataPlane.Page page =
-          requireNonNull(
-              plane.openScan(
+      Page page =
+          dispatcher.call(
+              new Request.OpenScan(
                   region,
                   scan.withRange(scan.range().intersect(call.range())),
                   limits,
-                  aggregation,
-                  true));
-      while (page.end() == DataPlane.PageEnd.FULL) {
-        page = plane.nextPage(page.scannerId(), -1, limits, aggregation);
+                  aggregation),
+              deadline);
+      while (page.end() == PageEnd.FULL) {
+        page =
+            dispatcher.call(
+                new Request.NextPage(page.scannerId(), -1, limits, aggregation), deadline);
       }
-      if (page.end() == DataPlane.PageEnd.TIME_UP) {
-        plane.closeScan(page.scannerId());
+      if (page.end() == PageEnd.TIME_UP) {
+        dispatcher.call(new Request.CloseScan(page.scannerId()), deadline);
         throw ErrorCode.DEADLINE_EXCEEDED.exception(
             "The aggregate took over the call's %d ms. Narrow the scan, or raise"
                 + " hbase.rpc.timeout.",

@@ -1,17 +1,26 @@
 package basalt.wire.data;
 
 import basalt.api.WriteResult;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Found;
+import basalt.wire.request.Request;
+import basalt.wire.request.StagedFile;
+import basalt.wire.request.StagedFiles;
+import basalt.wire.request.Workload;
+import basalt.wire.request.WriteGroup;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.FieldWriter;
 import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 
 /**
  * The service that reads and writes rows. Each call first runs on the network thread that read it,
@@ -44,19 +53,17 @@ public final class ClientService implements Service {
           "CleanupBulkLoad");
 
   private final String name;
-  private final Workers workers;
-  private final DataPlane plane;
-  private final Endpoints endpoints;
+  private final Randomness random;
+  private final CallRunner runner;
+  private final Dispatcher dispatcher;
   private final EndedScans endedScans = new EndedScans();
-  private final int scanLeaseMillis;
 
-  /** The relays run the calls that {@link DataPlane#waitsForOthers wait for other regions}. */
-  public ClientService(String name, DataPlane plane, Executor relays) {
+  /** The relays run the work that is {@link Workload#RELAY}. */
+  public ClientService(String name, Dispatcher dispatcher, Executor relays, NodeRuntime runtime) {
+    this.random = runtime.random();
     this.name = name;
-    this.workers = new Workers(plane, relays);
-    this.plane = plane;
-    this.endpoints = new Endpoints(plane);
-    this.scanLeaseMillis = plane.scanLeaseMillis();
+    this.runner = new CallRunner(dispatcher, relays, runtime.clock());
+    this.dispatcher = dispatcher;
   }
 
   @Override
@@ -71,55 +78,50 @@ public final class ClientService implements Service {
 
   @Override
   public void handle(Call call) {
+    Deadline deadline = runner.deadlineOf(call);
 
     if (call.sizeBytes() > MAX_INLINE_BYTES || call.convertsCells()) {
       boolean isRead = call.method().equals("Get") || call.method().equals("Scan");
-      call.continueOn(isRead ? plane.readers() : plane.writers(), () -> run(call, true));
+      call.continueOn(
+          runner.executor(isRead ? Workload.READ : Workload.WRITE),
+          () -> run(call, deadline, true));
     } else {
-      run(call, false);
+      run(call, deadline, false);
     }
   }
 
-  private void run(Call call, boolean mayBlock) {
+  private void run(Call call, Deadline deadline, boolean mayBlock) {
     switch (call.method()) {
       case "Get" -> {
         GetRequest request = call.read(GetRequest::read);
-        get(call, request, mayBlock && !plane.waitsForOthers(request.region()));
+        get(call, request, deadline, mayBlock && !dispatcher.waitsForOthers(request.region()));
       }
       case "Mutate" -> {
         MutateRequest request = readMutate(call);
-        mutate(call, request, mayBlock && !plane.waitsForOthers(request.region()));
+        mutate(call, request, deadline, mayBlock && !dispatcher.waitsForOthers(request.region()));
       }
-      case "Multi" -> new MultiCall(workers, endpoints, call).start(mayBlock);
-      case "Scan" -> new ScanCall(workers, endedScans, call, scanLeaseMillis).run(mayBlock);
-      case "ExecService" -> {
-        ClientProtos.CoprocessorServiceRequest request =
-            call.parse(ClientProtos.CoprocessorServiceRequest.parser());
-        call.continueOn(workers.forEndpoint(request), () -> execService(call, request));
-      }
+      case "Multi" -> new MultiCall(runner, call, deadline).start(mayBlock);
+      case "Scan" -> new ScanCall(runner, endedScans, call, deadline).run(mayBlock);
+      case "ExecService" -> execService(call, deadline);
       case "PrepareBulkLoad" ->
           call.reply(
               ClientProtos.PrepareBulkLoadResponse.newBuilder()
-                  .setBulkToken(UUID.randomUUID().toString())
+                  .setBulkToken(random.uniqueName())
                   .build());
-      case "BulkLoadHFile" -> {
-        ClientProtos.BulkLoadHFileRequest request =
-            call.parse(ClientProtos.BulkLoadHFileRequest.parser());
-        call.continueOn(
-            workers.forWrites(Protos.bytes(request.getRegion().getValue())),
-            () -> loadFiles(call, request));
-      }
+      case "BulkLoadHFile" -> loadFiles(call, deadline);
       case "CleanupBulkLoad" ->
           call.reply(ClientProtos.CleanupBulkLoadResponse.getDefaultInstance());
       default -> throw call.unsupported();
     }
   }
 
-  private void get(Call call, GetRequest request, boolean mayBlock) {
-    DataPlane.Found found = Results.read(plane, request, call.briefReplyCells(), mayBlock);
+  private void get(Call call, GetRequest request, Deadline deadline, boolean mayBlock) {
+    Found found = Results.read(dispatcher, request, call.briefReplyCells(), deadline, mayBlock);
     if (found == null) {
       call.dropReplyCells();
-      call.continueOn(workers.forReads(request.region()), () -> get(call, request, true));
+      call.continueOn(
+          runner.executorOf(request.region(), Workload.READ),
+          () -> get(call, request, deadline, true));
     } else if (call.usesCellBlocks() && !request.existenceOnly() && !request.wantsMetrics()) {
       FieldWriter result =
           new FieldWriter(0)
@@ -143,15 +145,21 @@ public final class ClientService implements Service {
         });
   }
 
-  private void mutate(Call call, MutateRequest request, boolean mayBlock) {
-    DataPlane.Writes writes = plane.startWrites();
-    WriteResult result = writes.write(request.region(), request.write(), request.nonce(), mayBlock);
-    if (result == null) {
+  private void mutate(Call call, MutateRequest request, Deadline deadline, boolean mayBlock) {
+    WriteGroup writes = dispatcher.startWrites();
+    Supplier<WriteResult> outcome =
+        dispatcher.call(
+            new Request.WriteRows(request.region(), request.write(), request.nonce(), writes),
+            deadline,
+            mayBlock);
+    if (outcome == null) {
       // It is read again, so that it holds no more than its frame while it waits.
       call.continueOn(
-          workers.forWrites(request.region()), () -> mutate(call, readMutate(call), true));
+          runner.executorOf(request.region(), Workload.WRITE),
+          () -> mutate(call, readMutate(call), deadline, true));
       return;
     }
+    WriteResult result = outcome.get();
     Runnable reply = () -> call.reply(responseTo(request, result));
     Runnable finish =
         () ->
@@ -179,31 +187,43 @@ public final class ClientService implements Service {
     return response.build();
   }
 
-  private void execService(Call call, ClientProtos.CoprocessorServiceRequest request) {
-    HBaseProtos.NameBytesPair value =
-        endpoints.call(
-            Protos.bytes(request.getRegion().getValue()), request.getCall(), call.timeoutMillis());
-    call.reply(
-        ClientProtos.CoprocessorServiceResponse.newBuilder()
-            .setRegion(request.getRegion())
-            .setValue(value)
-            .build());
+  private void execService(Call call, Deadline deadline) {
+    ClientProtos.CoprocessorServiceRequest message =
+        call.parse(ClientProtos.CoprocessorServiceRequest.parser());
+    Request.CallEndpoint request =
+        Endpoints.toRequest(Protos.bytes(message.getRegion().getValue()), message.getCall());
+    // A mutation of several rows is a write like any other, and must not queue behind heavy calls.
+    call.continueOn(
+        Endpoints.isMutateRows(request.call())
+            ? runner.executorOf(request.region(), Workload.WRITE)
+            : runner.executorOf(request),
+        () ->
+            call.reply(
+                ClientProtos.CoprocessorServiceResponse.newBuilder()
+                    .setRegion(message.getRegion())
+                    .setValue(Endpoints.respond(dispatcher, request, deadline))
+                    .build()));
   }
 
-  private void loadFiles(Call call, ClientProtos.BulkLoadHFileRequest request) {
-    boolean loaded =
-        plane.loadFiles(
-            Protos.bytes(request.getRegion().getValue()),
-            new DataPlane.StagedFiles(
-                request.hasBulkToken() ? request.getBulkToken() : UUID.randomUUID().toString(),
-                request.getFamilyPathList().stream()
-                    .map(
-                        file ->
-                            new DataPlane.StagedFile(
-                                file.getPath(), Protos.bytes(file.getFamily())))
+  private void loadFiles(Call call, Deadline deadline) {
+    ClientProtos.BulkLoadHFileRequest message =
+        call.parse(ClientProtos.BulkLoadHFileRequest.parser());
+    Request.LoadFiles request =
+        new Request.LoadFiles(
+            Protos.bytes(message.getRegion().getValue()),
+            new StagedFiles(
+                message.hasBulkToken() ? message.getBulkToken() : random.uniqueName(),
+                message.getFamilyPathList().stream()
+                    .map(file -> new StagedFile(file.getPath(), Protos.bytes(file.getFamily())))
                     .toList(),
-                request.getCopyFile(),
+                message.getCopyFile(),
                 Optional.empty()));
-    call.reply(ClientProtos.BulkLoadHFileResponse.newBuilder().setLoaded(loaded).build());
+    call.continueOn(
+        runner.executorOf(request),
+        () ->
+            call.reply(
+                ClientProtos.BulkLoadHFileResponse.newBuilder()
+                    .setLoaded(dispatcher.call(request, deadline))
+                    .build()));
   }
 }

@@ -13,7 +13,6 @@ import basalt.api.WriteResult;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
-import basalt.wire.client.Deadline;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.Response;
 import basalt.wire.client.Route;
@@ -23,6 +22,8 @@ import basalt.wire.client.Transport.Failed;
 import basalt.wire.client.Transport.Outcome;
 import basalt.wire.client.Transport.Routed;
 import basalt.wire.client.Transport.ScanPage;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.EndpointCall;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +113,7 @@ public record DataCalls(RpcClient rpc, String service) {
         (write, results, applied) -> new WriteResult(applied, results));
   }
 
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call) {
+  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
     Message request =
         ClientProtos.CoprocessorServiceRequest.newBuilder()
             .setRegion(Protos.region(route.name()))
@@ -125,7 +126,7 @@ public record DataCalls(RpcClient rpc, String service) {
             request,
             null,
             ClientProtos.CoprocessorServiceResponse.parser(),
-            call.deadline())
+            deadline)
         .thenApply(response -> Protos.bytes(response.message().getValue().getValue()));
   }
 
@@ -224,7 +225,7 @@ public record DataCalls(RpcClient rpc, String service) {
         "Scan",
         ClientProtos.ScanRequest.newBuilder().setScannerId(scannerId).setCloseScanner(true).build(),
         ClientProtos.ScanResponse.parser(),
-        Deadline.after(CLOSE_TIMEOUT));
+        rpc.runtime().deadlineAfter(CLOSE_TIMEOUT));
   }
 
   private CompletableFuture<ScanPage> scan(

@@ -1,7 +1,5 @@
 package basalt.wire.data;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Condition;
@@ -9,13 +7,16 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
-import basalt.api.RegionInfo;
+import basalt.api.Table;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
-import basalt.wire.client.Deadline;
-import java.time.Duration;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.Request;
+import basalt.wire.request.WriteGroup;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -25,11 +26,12 @@ import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferExce
 import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /**
- * The coprocessor services that stock client code calls, built in for every table. Their own
- * messages are not among the shaded ones, so they are read and written by field number.
+ * Calls to endpoints. The two services that stock client code calls become scans and writes. Their
+ * own messages are not among the shaded ones, so they are read and written by field number.
  */
 public final class Endpoints {
-  public static final String MULTI_ROW_SERVICE = "MultiRowMutationService";
+  private static final String MULTI_ROW_SERVICE = "MultiRowMutationService";
+  private static final String MUTATE_ROWS = "MutateRows";
 
   private static final int MUTATIONS = 1;
   private static final int NONCE_GROUP = 2;
@@ -42,13 +44,7 @@ public final class Endpoints {
 
   private static final int RANGE_END = 101;
 
-  private static final Duration NO_TIMEOUT = Duration.ofHours(1);
-
-  private final DataPlane plane;
-
-  public Endpoints(DataPlane plane) {
-    this.plane = plane;
-  }
+  private Endpoints() {}
 
   static ClientProtos.CoprocessorServiceCall encode(EndpointCall call, Bytes row) {
     return ClientProtos.CoprocessorServiceCall.newBuilder()
@@ -64,66 +60,54 @@ public final class Endpoints {
         .build();
   }
 
-  /** Runs a call, which may block, and returns the name and bytes of its response. */
-  HBaseProtos.NameBytesPair call(
-      Bytes region, ClientProtos.CoprocessorServiceCall call, int timeoutMillis) {
-    return Protos.pair(
-        call.getMethodName() + "Response",
-        call(
-            region,
-            new EndpointCall(
-                new KeyRange(
-                    Protos.bytes(field(call.getUnknownFields(), RANGE_START)),
-                    Protos.bytes(field(call.getUnknownFields(), RANGE_END))),
-                call.getServiceName().replaceFirst("^hbase\\.pb\\.", ""),
-                call.getMethodName(),
-                Protos.bytes(call.getRequest()),
-                Deadline.after(
-                    timeoutMillis > 0 ? Duration.ofMillis(timeoutMillis) : NO_TIMEOUT))));
+  static Request.CallEndpoint toRequest(Bytes region, ClientProtos.CoprocessorServiceCall call) {
+    return new Request.CallEndpoint(
+        region,
+        new EndpointCall(
+            new KeyRange(
+                Protos.bytes(field(call.getUnknownFields(), RANGE_START)),
+                Protos.bytes(field(call.getUnknownFields(), RANGE_END))),
+            call.getServiceName().replaceFirst("^hbase\\.pb\\.", ""),
+            call.getMethodName(),
+            Protos.bytes(call.getRequest())));
   }
 
-  /** Calls one of these services, or else the plane's endpoint. It may block. */
-  public Bytes call(Bytes region, EndpointCall call) {
+  /** Runs a call, which may block, and returns the name and bytes of its response. */
+  static HBaseProtos.NameBytesPair respond(
+      Dispatcher dispatcher, Request.CallEndpoint request, Deadline deadline) {
+    return Protos.pair(request.call().method() + "Response", call(dispatcher, request, deadline));
+  }
+
+  /** Runs a call, which may block. */
+  public static Bytes call(Dispatcher dispatcher, Request.CallEndpoint request, Deadline deadline) {
+    EndpointCall call = request.call();
     try {
-      if (call.service().equals(MULTI_ROW_SERVICE) && call.method().equals("MutateRows")) {
-        return mutateRows(region, call);
+      if (isMutateRows(call)) {
+        return mutateRows(dispatcher, request, deadline);
       }
       return call.service().equals("AggregateService")
-          ? Bytes.wrap(Aggregation.run(plane, region, call).toByteArray())
-          : plane.invoke(region, call);
+          ? Bytes.wrap(Aggregation.run(dispatcher, request.region(), call, deadline).toByteArray())
+          : dispatcher.call(request, deadline);
     } catch (InvalidProtocolBufferException e) {
       throw malformed(e);
     }
   }
 
-  private Bytes mutateRows(Bytes region, EndpointCall call) throws InvalidProtocolBufferException {
-    UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
-    Write write = writeOf(call);
-    if (RegionInfo.isVirtual(region)) {
-      // The real region of the first row refuses any row that it does not hold.
-      Bytes first =
-          write.mutations().stream()
-              .map(Mutation::row)
-              .findFirst()
-              .or(() -> write.conditions().stream().map(Condition::row).findFirst())
-              .orElse(Bytes.EMPTY);
-      return plane.invoke(
-          region,
-          new EndpointCall(
-              new KeyRange(first, Bytes.EMPTY),
-              call.service(),
-              call.method(),
-              call.request(),
-              call.deadline()));
-    }
-    DataPlane.Writes writes = plane.startWrites();
+  static boolean isMutateRows(EndpointCall call) {
+    return call.service().equals(MULTI_ROW_SERVICE) && call.method().equals(MUTATE_ROWS);
+  }
+
+  private static Bytes mutateRows(
+      Dispatcher dispatcher, Request.CallEndpoint request, Deadline deadline)
+      throws InvalidProtocolBufferException {
+    UnknownFieldSet message = UnknownFieldSet.parseFrom(request.call().request().array());
+    WriteGroup writes = dispatcher.startWrites();
+    Nonce nonce = new Nonce(number(message, NONCE_GROUP), number(message, NONCE));
     WriteResult result =
-        requireNonNull(
-            writes.write(
-                region,
-                write,
-                new Nonce(number(request, NONCE_GROUP), number(request, NONCE)),
-                true));
+        dispatcher
+            .call(
+                new Request.WriteRows(request.region(), toWrite(message), nonce, writes), deadline)
+            .get();
     BasaltException.await(writes.finish());
     return Bytes.wrap(
         UnknownFieldSet.newBuilder()
@@ -132,25 +116,53 @@ public final class Endpoints {
             .toByteArray());
   }
 
-  /** Returns what a call to {@link #MULTI_ROW_SERVICE} asks for. */
-  public static Write writeOf(EndpointCall call) {
+  /**
+   * Sends a write of any rows to the region that has the given one, and waits for it. Its result
+   * has no cells.
+   */
+  public static WriteResult mutateRows(Table table, Bytes row, Write write, Nonce nonce) {
+    UnknownFieldSet.Builder message = UnknownFieldSet.newBuilder();
+    write
+        .mutations()
+        .forEach(
+            mutation ->
+                message.mergeLengthDelimitedField(
+                    MUTATIONS, WriteMessages.encodeWithCells(mutation).toByteString()));
+    write
+        .conditions()
+        .forEach(
+            condition ->
+                message.mergeLengthDelimitedField(
+                    CONDITIONS, WriteMessages.encode(condition).toByteString()));
+    message.mergeField(
+        NONCE_GROUP, UnknownFieldSet.Field.newBuilder().addVarint(nonce.group()).build());
+    message.mergeField(NONCE, UnknownFieldSet.Field.newBuilder().addVarint(nonce.id()).build());
+    Bytes response =
+        BasaltException.await(
+            table.invoke(
+                row, MULTI_ROW_SERVICE, MUTATE_ROWS, Bytes.wrap(message.build().toByteArray())));
     try {
-      UnknownFieldSet request = UnknownFieldSet.parseFrom(call.request().array());
-      List<Mutation> mutations = new ArrayList<>();
-      for (ByteString mutation : request.getField(MUTATIONS).getLengthDelimitedList()) {
-        mutations.add(
-            WriteMessages.toMutation(
-                ClientProtos.MutationProto.parseFrom(mutation),
-                new CellBlockReader(Bytes.EMPTY.array(), 0, 0)));
-      }
-      List<Condition> conditions = new ArrayList<>();
-      for (ByteString condition : request.getField(CONDITIONS).getLengthDelimitedList()) {
-        conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
-      }
-      return new Write(mutations, conditions);
+      return number(UnknownFieldSet.parseFrom(response.array()), PROCESSED) == 0
+          ? WriteResult.NOT_APPLIED
+          : WriteResult.APPLIED;
     } catch (InvalidProtocolBufferException e) {
-      throw malformed(e);
+      throw BasaltException.from(e);
     }
+  }
+
+  private static Write toWrite(UnknownFieldSet message) throws InvalidProtocolBufferException {
+    List<Mutation> mutations = new ArrayList<>();
+    for (ByteString mutation : message.getField(MUTATIONS).getLengthDelimitedList()) {
+      mutations.add(
+          WriteMessages.toMutation(
+              ClientProtos.MutationProto.parseFrom(mutation),
+              new CellBlockReader(Bytes.EMPTY.array(), 0, 0)));
+    }
+    List<Condition> conditions = new ArrayList<>();
+    for (ByteString condition : message.getField(CONDITIONS).getLengthDelimitedList()) {
+      conditions.add(WriteMessages.toCondition(ClientProtos.Condition.parseFrom(condition)));
+    }
+    return new Write(mutations, conditions);
   }
 
   private static BasaltException malformed(InvalidProtocolBufferException cause) {

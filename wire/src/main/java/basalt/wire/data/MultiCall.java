@@ -11,6 +11,12 @@ import basalt.api.WriteResult;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Found;
+import basalt.wire.request.Request;
+import basalt.wire.request.Workload;
+import basalt.wire.request.WriteGroup;
 import basalt.wire.rpc.Call;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +24,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -48,11 +53,12 @@ final class MultiCall {
           .mapToObj(index -> outcomeOf(index, ClientProtos.Result.getDefaultInstance()))
           .toList();
 
-  private final DataPlane plane;
-  private final Endpoints endpoints;
+  private final CallRunner runner;
+  private final Dispatcher dispatcher;
+  private final Deadline deadline;
   private final Call call;
   private final ClientProtos.MultiRequest request;
-  private final DataPlane.Writes writes;
+  private final WriteGroup writes;
   private final ClientProtos.MultiResponse.Builder response =
       ClientProtos.MultiResponse.newBuilder();
 
@@ -61,7 +67,6 @@ final class MultiCall {
 
   private final boolean hasMutations;
   private final boolean hasEndpointCalls;
-  private final Workers workers;
 
   /** The outcomes of the next actions, which are mutations that were queued to travel together. */
   private final Deque<Supplier<WriteResult>> queued = new ArrayDeque<>();
@@ -70,16 +75,16 @@ final class MultiCall {
   private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
   private long bytesInMessage;
   private int actionsRun;
-  private long startNanos;
+
   private boolean isAbandoned;
 
-  MultiCall(Workers workers, Endpoints endpoints, Call call) {
-    this.workers = workers;
-    this.plane = workers.plane();
-    this.endpoints = endpoints;
+  MultiCall(CallRunner runner, Call call, Deadline deadline) {
+    this.runner = runner;
+    this.dispatcher = runner.dispatcher();
+    this.deadline = deadline;
     this.call = call;
     this.request = call.parse(ClientProtos.MultiRequest.parser());
-    this.writes = plane.startWrites();
+    this.writes = dispatcher.startWrites();
     // Dealt out first, so that a refused action cannot leave its cells to the next.
     CellBlockReader block = call.cells();
     boolean mutates = false;
@@ -101,19 +106,21 @@ final class MultiCall {
 
   private boolean waitsForOthers() {
     return request.getRegionActionList().stream()
-        .anyMatch(actions -> plane.waitsForOthers(Protos.bytes(actions.getRegion().getValue())));
+        .anyMatch(
+            actions -> dispatcher.waitsForOthers(Protos.bytes(actions.getRegion().getValue())));
   }
 
   private Executor chooseWorkers() {
     isRelayed = waitsForOthers();
     if (hasEndpointCalls) {
-      return plane.endpoints();
+      return runner.executor(Workload.ENDPOINT);
     }
-    return isRelayed ? workers.relays() : hasMutations ? plane.writers() : plane.readers();
+    return runner.executor(
+        isRelayed ? Workload.RELAY : hasMutations ? Workload.WRITE : Workload.READ);
   }
 
   private void run(boolean mayBlock) {
-    startNanos = mayBlock ? System.nanoTime() : 0;
+
     while (response.getRegionActionResultCount() < request.getRegionActionCount()) {
       RegionAction actions = request.getRegionAction(response.getRegionActionResultCount());
       Bytes region = Protos.bytes(actions.getRegion().getValue());
@@ -168,7 +175,8 @@ final class MultiCall {
       actionCells.remove();
       actionsRun++;
       // Each read has a deadline, but a batch of slow ones must not hold a worker for their sum.
-      isAbandoned = isAbandoned || (mayBlock && !action.hasMutation() && hasTimedOut());
+      isAbandoned =
+          isAbandoned || (mayBlock && !action.hasMutation() && deadline.remainingMillis() == 0);
     }
     return true;
   }
@@ -188,10 +196,13 @@ final class MultiCall {
   private Supplier<WriteResult> queue(
       Bytes region, ClientProtos.MutationProto mutation, CellBlockReader block) {
     try {
-      return writes.queue(
-          region,
-          Write.of(WriteMessages.toMutation(mutation, block)),
-          new Nonce(request.getNonceGroup(), mutation.getNonce()));
+      return dispatcher.queue(
+          new Request.WriteRows(
+              region,
+              Write.of(WriteMessages.toMutation(mutation, block)),
+              new Nonce(request.getNonceGroup(), mutation.getNonce()),
+              writes),
+          deadline);
     } catch (BasaltException malformed) {
       return () -> {
         throw malformed;
@@ -199,16 +210,11 @@ final class MultiCall {
     }
   }
 
-  private boolean hasTimedOut() {
-    return call.timeoutMillis() > 0
-        && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) > call.timeoutMillis();
-  }
-
   /** Returns null if the action would have had to block. */
   private @Nullable ResultOrException runOne(Bytes region, Action action, boolean mayBlock) {
     if (action.hasGet()) {
       GetRequest get = GetRequest.of(region, action.getGet());
-      DataPlane.Found found = Results.read(plane, get, call.replyCells(), mayBlock);
+      Found found = Results.read(dispatcher, get, call.replyCells(), deadline, mayBlock);
       return found == null ? null : counted(action.getIndex(), Results.describe(found, get, call));
     }
     if (action.hasServiceCall()) {
@@ -224,7 +230,11 @@ final class MultiCall {
         .setIndex(action.getIndex())
         .setServiceResult(
             ClientProtos.CoprocessorServiceResult.newBuilder()
-                .setValue(endpoints.call(region, action.getServiceCall(), call.timeoutMillis())))
+                .setValue(
+                    Endpoints.respond(
+                        dispatcher,
+                        Endpoints.toRequest(region, action.getServiceCall()),
+                        deadline)))
         .build();
   }
 
@@ -281,11 +291,16 @@ final class MultiCall {
       mutations.add(WriteMessages.toMutation(action.getMutation(), blocks.next()));
       nonce = action.getMutation().hasNonce() ? action.getMutation().getNonce() : nonce;
     }
-    return writes.write(
-        region,
-        WriteMessages.toWrite(mutations, conditions),
-        new Nonce(request.getNonceGroup(), nonce),
-        mayBlock);
+    Supplier<WriteResult> outcome =
+        dispatcher.call(
+            new Request.WriteRows(
+                region,
+                WriteMessages.toWrite(mutations, conditions),
+                new Nonce(request.getNonceGroup(), nonce),
+                writes),
+            deadline,
+            mayBlock);
+    return outcome == null ? null : outcome.get();
   }
 
   private static ClientProtos.Result resultOf(WriteResult result, List<Action> actions) {

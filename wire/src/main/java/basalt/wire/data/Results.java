@@ -4,6 +4,10 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Found;
+import basalt.wire.request.Request;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.ReplyCells;
 import java.util.List;
@@ -57,14 +61,21 @@ final class Results {
    * Runs a get into the reply. Returns null, and leaves the reply as it was, if it would have had
    * to block.
    */
-  static DataPlane.@Nullable Found read(
-      DataPlane plane, GetRequest request, ReplyCells cells, boolean mayBlock) {
+  static @Nullable Found read(
+      Dispatcher dispatcher,
+      GetRequest request,
+      ReplyCells cells,
+      Deadline deadline,
+      boolean mayBlock) {
     int from = cells.size();
-    DataPlane.Found found = null;
+    Found found = null;
     try {
       found =
-          plane.get(
-              request.region(), request.get(), request.existenceOnly() ? null : cells, mayBlock);
+          dispatcher.call(
+              new Request.GetRow(
+                  request.region(), request.get(), request.existenceOnly() ? null : cells),
+              deadline,
+              mayBlock);
     } finally {
       if (found == null) {
         cells.truncate(from);
@@ -74,7 +85,7 @@ final class Results {
   }
 
   /** Describes the get that was last read into the reply. */
-  static ClientProtos.Result describe(DataPlane.Found found, GetRequest request, Call call) {
+  static ClientProtos.Result describe(Found found, GetRequest request, Call call) {
     ClientProtos.Result.Builder result =
         request.existenceOnly()
             ? ClientProtos.Result.newBuilder().setExists(found.cells() > 0)

@@ -4,6 +4,14 @@ import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.FlatSink;
 import basalt.wire.Protos;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Page;
+import basalt.wire.request.PageEnd;
+import basalt.wire.request.PageLimits;
+import basalt.wire.request.PageSink;
+import basalt.wire.request.Request;
+import basalt.wire.request.Workload;
 import basalt.wire.rpc.Call;
 import basalt.wire.rpc.FieldWriter;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -18,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * scanner hangs for ever if such a page fills its cache and arrives while it is still resuming from
  * the region before, which a quick server brings about often. Later pages cannot race in that way.
  */
-final class ScanCall implements DataPlane.PageSink {
+final class ScanCall implements PageSink {
   private static final long DEFAULT_PAGE_BYTES = 2 << 20;
   private static final long MAX_PAGE_BYTES = 8 << 20;
 
@@ -32,10 +40,11 @@ final class ScanCall implements DataPlane.PageSink {
 
   private static final int USUAL_MESSAGE_BYTES = 512;
 
-  private final Workers workers;
-  private final DataPlane plane;
+  private final CallRunner runner;
+  private final Dispatcher dispatcher;
   private final EndedScans ended;
   private final Call call;
+  private final Deadline deadline;
   private final ScanRequest request;
   private final int leaseMillis;
 
@@ -47,11 +56,12 @@ final class ScanCall implements DataPlane.PageSink {
 
   private int results;
 
-  ScanCall(Workers workers, EndedScans ended, Call call, int leaseMillis) {
+  ScanCall(CallRunner runner, EndedScans ended, Call call, Deadline deadline) {
     this.ended = ended;
-    this.leaseMillis = leaseMillis;
-    this.workers = workers;
-    this.plane = workers.plane();
+    this.runner = runner;
+    this.dispatcher = runner.dispatcher();
+    this.leaseMillis = dispatcher.scanLeaseMillis();
+    this.deadline = deadline;
     this.call = call;
     this.request = call.read(ScanRequest::read);
   }
@@ -69,58 +79,62 @@ final class ScanCall implements DataPlane.PageSink {
               .setMoreResultsInRegion(false)
               .build());
     } else if (request.hasScannerId && request.renews) {
-      plane.renewScan(request.scannerId, request.callNumber);
+      dispatcher.call(new Request.RenewScan(request.scannerId, request.callNumber), deadline);
       call.reply(
           ClientProtos.ScanResponse.newBuilder()
               .setScannerId(request.scannerId)
               .setTtl(leaseMillis)
               .build());
     } else if (request.hasScannerId && request.closes && request.results <= 0) {
-      plane.closeScan(request.scannerId);
+      dispatcher.call(new Request.CloseScan(request.scannerId), deadline);
       call.reply(
           ClientProtos.ScanResponse.newBuilder()
               .setScannerId(request.scannerId)
               .setMoreResults(false)
               .build());
     } else {
-      read(mayBlock && !workers.isRelayed(request));
+      Request<Page> read = toRead();
+      read(read, mayBlock && dispatcher.workloadOf(read) != Workload.RELAY);
     }
   }
 
-  private void read(boolean mayBlock) {
+  private Request<Page> toRead() {
+    if (request.hasScannerId) {
+      return new Request.NextPage(request.scannerId, request.callNumber, limits(), this);
+    }
+    if (request.scan == null) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
+    }
+    return new Request.OpenScan(request.region, request.scan, limits(), this);
+  }
+
+  private void read(Request<Page> read, boolean mayBlock) {
     unusual = null;
     usual = new FieldWriter(USUAL_MESSAGE_BYTES);
     results = 0;
-    DataPlane.PageLimits limits = limits();
-    DataPlane.Page page = null;
-    if (request.hasScannerId) {
-      // A scanner cannot start again from the beginning, so it never runs where it might have to.
-      page = mayBlock ? plane.nextPage(request.scannerId, request.callNumber, limits, this) : null;
-    } else if (request.scan == null) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("A scan request needs a scan or a scanner id.");
-    } else if (mayBlock || looksShort(limits)) {
-      page = plane.openScan(request.region, request.scan, limits, this, mayBlock);
-    }
+    Page page =
+        mayBlock || (read instanceof Request.OpenScan open && looksShort(open.limits()))
+            ? dispatcher.call(read, deadline, mayBlock)
+            : null;
     if (page == null) {
       call.dropReplyCells();
-      call.continueOn(workers.forScan(request), () -> read(true));
+      call.continueOn(runner.executorOf(read), () -> read(read, true));
       return;
     }
     if (request.closes) {
-      plane.closeScan(page.scannerId());
-    } else if (page.end() == DataPlane.PageEnd.REGION_DONE
-        && !call.clientVersion().knowsWhenScansEnd()) {
+      dispatcher.call(new Request.CloseScan(page.scannerId()), deadline);
+    } else if (page.end() == PageEnd.REGION_DONE && !call.clientVersion().knowsWhenScansEnd()) {
       ended.add(page.scannerId());
     }
     reply(page);
   }
 
-  private boolean looksShort(DataPlane.PageLimits limits) {
+  private boolean looksShort(PageLimits limits) {
     return Math.min(limits.results(), limits.rows()) <= MAX_INLINE_ROWS || request.isBounded();
   }
 
   @SuppressWarnings("deprecation") // Only old clients make small scans.
-  private DataPlane.PageLimits limits() {
+  private PageLimits limits() {
     ClientProtos.Scan scan = request.options;
     // Before 1.4 a small scan is one call for each page, and goes on from the next row.
     boolean splitsRows = request.takesPartials && !(request.closes && scan.getSmall());
@@ -133,7 +147,7 @@ final class ScanCall implements DataPlane.PageSink {
         scan.getMaxResultSize() > 0
             ? Math.min(MAX_PAGE_BYTES, scan.getMaxResultSize())
             : DEFAULT_PAGE_BYTES;
-    return new DataPlane.PageLimits(
+    return new PageLimits(
         opensEmpty() ? 0 : wanted,
         request.rowLimit,
         scan.getBatchSize() > 0 ? scan.getBatchSize() : Integer.MAX_VALUE,
@@ -177,20 +191,19 @@ final class ScanCall implements DataPlane.PageSink {
     }
   }
 
-  private void reply(DataPlane.Page page) {
-    DataPlane.PageEnd end = page.end();
+  private void reply(Page page) {
+    PageEnd end = page.end();
     usual
         .number(ClientProtos.ScanResponse.SCANNER_ID_FIELD_NUMBER, page.scannerId())
         .number(ClientProtos.ScanResponse.TTL_FIELD_NUMBER, leaseMillis)
-        .flag(
-            ClientProtos.ScanResponse.MORE_RESULTS_FIELD_NUMBER, end != DataPlane.PageEnd.SCAN_DONE)
+        .flag(ClientProtos.ScanResponse.MORE_RESULTS_FIELD_NUMBER, end != PageEnd.SCAN_DONE)
         .flag(
             ClientProtos.ScanResponse.MORE_RESULTS_IN_REGION_FIELD_NUMBER, end.leavesScannerOpen());
     if (!request.hasScannerId && page.readPoint() > 0 && end.leavesScannerOpen()) {
       usual.number(ClientProtos.ScanResponse.MVCC_READ_POINT_FIELD_NUMBER, page.readPoint());
     }
     // Without the heartbeat flag, the blocking client takes an empty page for the region's end.
-    if (end == DataPlane.PageEnd.TIME_UP || opensEmpty()) {
+    if (end == PageEnd.TIME_UP || opensEmpty()) {
       unusual().setHeartbeatMessage(true);
       if (!page.position().isEmpty()) {
         unusual()

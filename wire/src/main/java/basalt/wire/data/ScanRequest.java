@@ -7,6 +7,7 @@ import basalt.api.Bytes;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.wire.Protos;
+import basalt.wire.request.Continuity;
 import basalt.wire.rpc.Fields;
 import basalt.wire.rpc.Messages;
 import java.io.IOException;
@@ -136,13 +137,13 @@ final class ScanRequest {
   }
 
   /** The client goes on at a row, and not after it, only if it has not had all of that row. */
-  DataPlane.Continuity continuity() {
+  Continuity continuity() {
     boolean showsParts = options.getBatchSize() > 0 || options.getAllowPartialResults();
     return showsParts || readPoint > 0
-        ? new DataPlane.Continuity(
+        ? new Continuity(
             showsParts,
             readPoint,
             showsParts && options.getIncludeStartRow() ? startRow : Bytes.EMPTY)
-        : DataPlane.Continuity.NONE;
+        : Continuity.NONE;
   }
 }

@@ -17,6 +17,7 @@ import basalt.wire.Protos;
 import basalt.wire.filter.FilterCodec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MutationProto;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ComparatorProtos;
@@ -152,12 +153,7 @@ final class WriteMessages {
   /** Adds the mutation's cells to the block. */
   static MutationProto encode(Mutation mutation, Nonce nonce, CellBlockWriter block) {
     MutationProto.Builder proto =
-        MutationProto.newBuilder()
-            .setRow(Protos.byteString(mutation.row()))
-            .setMutateType(MutationProto.MutationType.valueOf(mutation.kind().name()))
-            .setDurability(MutationProto.Durability.valueOf(mutation.durability().name()))
-            .setTimestamp(mutation.timestamp())
-            .setAssociatedCellCount(mutation.cells().size());
+        withoutCells(mutation).setAssociatedCellCount(mutation.cells().size());
     for (Cell cell : mutation.cells()) {
       // The block's size fields would wrap around.
       if (cell.family().length() > Byte.MAX_VALUE) {
@@ -166,16 +162,45 @@ final class WriteMessages {
       }
       block.add(cell);
     }
+    if (nonce.id() != 0) {
+      proto.setNonce(nonce.id());
+    }
+    return proto.build();
+  }
+
+  /** For a call that has no cell block. Such a message cannot hold a cell's own TTL. */
+  static MutationProto encodeWithCells(Mutation mutation) {
+    MutationProto.Builder proto = withoutCells(mutation);
+    for (Cell cell : mutation.cells()) {
+      MutationProto.ColumnValue.QualifierValue.Builder value =
+          proto
+              .addColumnValueBuilder()
+              .setFamily(Protos.byteString(cell.family()))
+              .addQualifierValueBuilder()
+              .setQualifier(Protos.byteString(cell.qualifier()))
+              .setTimestamp(cell.timestamp())
+              .setValue(Protos.byteString(cell.value()));
+      Stream.of(MutationProto.DeleteType.values())
+          .filter(type -> toType(type) == cell.type())
+          .forEach(value::setDeleteType);
+    }
+    return proto.build();
+  }
+
+  private static MutationProto.Builder withoutCells(Mutation mutation) {
+    MutationProto.Builder proto =
+        MutationProto.newBuilder()
+            .setRow(Protos.byteString(mutation.row()))
+            .setMutateType(MutationProto.MutationType.valueOf(mutation.kind().name()))
+            .setDurability(MutationProto.Durability.valueOf(mutation.durability().name()))
+            .setTimestamp(mutation.timestamp());
     if (mutation.kind().isDelta()) {
       proto.setTimeRange(Protos.encode(mutation.timeRange()));
     }
     if (mutation.ttlMillis() != Mutation.FOREVER) {
       proto.addAttribute(Protos.pair(TTL, Bytes.of(mutation.ttlMillis())));
     }
-    if (nonce.id() != 0) {
-      proto.setNonce(nonce.id());
-    }
-    return proto.build();
+    return proto;
   }
 
   static ClientProtos.Condition encode(Condition condition) {

@@ -14,10 +14,6 @@ import basalt.runtime.Clock;
 import basalt.storage.index.Courier;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Suspects;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
-import basalt.storage.region.Region;
-import basalt.wire.data.EndpointCall;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,16 +21,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
-/** The calls that nodes make to keep indexes, both ends. Safe for many threads. */
-final class IndexCalls implements Courier, AutoCloseable {
-  private static final String APPLY = "Apply";
-  private static final String SETTLE = "Settle";
+/**
+ * Calls the regions of indexes, and of indexed tables, to keep them in step. Safe for many threads.
+ */
+final class IndexClient implements Courier, AutoCloseable {
 
   /** Writers hold a thread while they wait. If this is not enough, their clients try again. */
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -48,40 +43,10 @@ final class IndexCalls implements Courier, AutoCloseable {
   private final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  IndexCalls(Supplier<Database> database, Clock clock, Runnable checkLease) {
+  IndexClient(Supplier<Database> database, Clock clock, Runnable checkLease) {
     this.database = database;
     this.clock = clock;
     this.checkLease = checkLease;
-  }
-
-  /** Answers a call to a region. */
-  static Bytes answer(Region region, EndpointCall call) {
-    Decoder in = new Decoder(call.request().array());
-    switch (call.method()) {
-      case EntryPage.READ -> {
-        return region
-            .entries()
-            .read(EntryPage.Request.decode(call.request()), call.range())
-            .encode();
-      }
-      case APPLY -> {
-        long index = in.getVarint();
-        long issuedMillis = in.getVarint();
-        if (!IndexDefinition.tableOf(index).equals(region.info().table())) {
-          throw ErrorCode.INVALID_ARGUMENT.exception(
-              "%s is not that index.", region.info().table());
-        }
-        region.entries().apply(in.getList(() -> EntryChange.read(index, in)), issuedMillis);
-      }
-      case SETTLE -> {
-        long index = in.getVarint();
-        region.indexes().settle(in.getList(() -> Suspects.entry(index, in.getBytes())));
-      }
-      default ->
-          throw ErrorCode.UNSUPPORTED.exception(
-              "Indexes have no call '%s'.", Bytes.of(call.method()).brief());
-    }
-    return Bytes.EMPTY;
   }
 
   @Override
@@ -89,46 +54,41 @@ final class IndexCalls implements Courier, AutoCloseable {
     long issuedMillis = clock.millis();
     // What a node has read counts only if no other had taken over its regions by then.
     checkLease.run();
-    List<Parcel<?>> parcels = new ArrayList<>();
+    List<KeyedItems<?>> tables = new ArrayList<>();
     changes.stream()
         .collect(Collectors.groupingBy(EntryChange::index))
         .forEach(
             (index, ofIndex) ->
-                parcels.add(
-                    new Parcel<>(
+                tables.add(
+                    new KeyedItems<>(
                         IndexDefinition.tableOf(index),
-                        APPLY,
+                        IndexMessages.APPLY,
                         ofIndex,
                         EntryChange::key,
                         EntryChange::sizeBytes,
-                        (out, some) -> {
-                          out.putVarint(index);
-                          out.putVarint(issuedMillis);
-                          out.putList(some, change -> change.write(out));
-                        })));
-    send(parcels);
+                        some ->
+                            IndexMessages.encode(
+                                new IndexMessages.Apply(index, issuedMillis, some)))));
+    send(tables);
   }
 
   /** Has the regions of the indexed table settle entries that were found in a global index. */
   void settle(TableName table, long index, List<Suspects> suspects) {
     send(
         List.of(
-            new Parcel<>(
+            new KeyedItems<>(
                 table,
-                SETTLE,
+                IndexMessages.SETTLE,
                 suspects,
                 suspect -> suspect.of().row(),
                 suspect -> suspect.keys().get(0).length(),
-                (out, some) -> {
-                  out.putVarint(index);
-                  out.putList(some, suspect -> out.putBytes(suspect.keys().get(0)));
-                })));
+                some -> IndexMessages.encodeSettle(index, some))));
   }
 
-  private void send(List<Parcel<?>> parcels) {
+  private void send(List<KeyedItems<?>> tables) {
     try {
       List<CompletableFuture<?>> calls = new ArrayList<>();
-      parcels.forEach(parcel -> parcel.start(calls));
+      tables.forEach(items -> items.start(calls));
       await(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
     } catch (BasaltException e) {
       // None of these is about the indexed table, and its next try may see another set of indexes.
@@ -163,21 +123,21 @@ final class IndexCalls implements Courier, AutoCloseable {
   }
 
   /** Items for one table, each for the region that holds its key. */
-  private final class Parcel<T> {
+  private final class KeyedItems<T> {
     private final Table table;
     private final String method;
     private final List<T> items;
     private final Function<T, Bytes> keyOf;
     private final ToIntFunction<T> sizeOf;
-    private final BiConsumer<Encoder, List<T>> encoder;
+    private final Function<List<T>, Bytes> encoder;
 
-    Parcel(
+    KeyedItems(
         TableName table,
         String method,
         List<T> items,
         Function<T, Bytes> keyOf,
         ToIntFunction<T> sizeOf,
-        BiConsumer<Encoder, List<T>> encoder) {
+        Function<List<T>, Bytes> encoder) {
       this.table = database.get().table(table).withTimeout(TIMEOUT);
       this.method = method;
       this.items = items.stream().sorted(Comparator.comparing(keyOf)).toList();
@@ -204,7 +164,7 @@ final class IndexCalls implements Courier, AutoCloseable {
         return CompletableFuture.completedFuture(true);
       }
       KeyRange span = spanOf(some);
-      Bytes request = Encoder.encode(out -> encoder.accept(out, some));
+      Bytes request = encoder.apply(some);
       return table
           .invoke(shard.withRange(span), false, EntryPage.SERVICE, method, request)
           .thenCompose(

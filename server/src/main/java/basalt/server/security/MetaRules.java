@@ -5,8 +5,6 @@ import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.TableName;
-import basalt.server.data.DataService;
-import basalt.wire.data.DataPlane;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -14,7 +12,7 @@ import java.util.function.Predicate;
  * {@code hbase:meta} as one user sees it. The regions of a table that the user has no right on are
  * not in it, since their names hold keys. Whether a named table exists is no secret.
  */
-record GuardedMeta(DataService data, Rights rights) {
+record MetaRules(Rights rights) {
   private static final String WHAT = "find regions";
 
   /** Refuses a region of a forbidden table. Returns false if the key can be that of no row. */
@@ -26,8 +24,11 @@ record GuardedMeta(DataService data, Rights rights) {
     return table.isPresent();
   }
 
-  /** Refuses a look-up in one forbidden table, which would otherwise seem not to exist. */
-  DataPlane.Page openScan(Scan scan, DataPlane.PageLimits limits, DataPlane.PageSink sink) {
+  /**
+   * Returns which rows a scan shows. Refuses a look-up in one forbidden table, which would
+   * otherwise seem not to exist.
+   */
+  Predicate<Bytes> admitScan(Scan scan) {
     Bytes start = scan.range().start();
     Bytes end = scan.range().end();
     tableOf(start)
@@ -35,11 +36,9 @@ record GuardedMeta(DataService data, Rights rights) {
         .filter(
             table -> end.startsWith(Bytes.of(table + ",")) || end.startsWith(Bytes.of(table + " ")))
         .ifPresent(table -> rights.requireSees(WHAT, table));
-    Predicate<Bytes> isShown =
-        key ->
-            (key.equals(start) && !key.toText().contains(","))
-                || tableOf(key).filter(rights::sees).isPresent();
-    return data.openWaitingScan(() -> data.readMeta(scan, isShown), null, limits, sink);
+    return key ->
+        (key.equals(start) && !key.toText().contains(","))
+            || tableOf(key).filter(rights::sees).isPresent();
   }
 
   private static Optional<TableName> tableOf(Bytes key) {

@@ -3,23 +3,27 @@ package basalt.server.data;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.ErrorCode;
-import basalt.wire.data.DataPlane.Page;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
+import basalt.wire.request.Page;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
-/** The scanners that wait for their next call, each under a lease. Safe for many threads. */
-final class Scanners {
+/**
+ * All of a node's scanners that wait for their next call, each under a lease. Safe for many
+ * threads.
+ */
+public final class ScannerTable {
   /** A scanner and the calls it has had. Whoever takes it out of its idle state may use it. */
   private static final class Lease {
     final Scanner scanner;
     long nextCall;
-    long idleSinceNanos = System.nanoTime();
+    long idleSinceNanos;
 
     /** What the scanner is charged while it is idle. */
     long heldBytes;
@@ -27,24 +31,43 @@ final class Scanners {
     boolean busy;
     boolean cancelled;
 
-    Lease(Scanner scanner) {
+    Lease(Scanner scanner, long nowNanos) {
+      idleSinceNanos = nowNanos;
       this.scanner = scanner;
     }
   }
 
+  private final Clock clock;
   private final DataLimits limits;
   private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
 
   /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
-  private final AtomicLong lastId = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 60));
+  private final AtomicLong lastId;
 
   private final long maxHeldBytes;
   private final AtomicLong heldBytes = new AtomicLong();
 
   /** Takes the most that idle scanners together may hold of store files. */
-  Scanners(DataLimits limits, long maxHeldBytes) {
+  ScannerTable(NodeRuntime runtime, DataLimits limits, long maxHeldBytes) {
+    this.clock = runtime.clock();
+    this.lastId = new AtomicLong(runtime.random().nextLong(1L << 60));
     this.limits = limits;
     this.maxHeldBytes = maxHeldBytes;
+  }
+
+  public int leaseMillis() {
+    return limits.scanLeaseMillis();
+  }
+
+  public ScanOrigin originOf(long id) {
+    Lease lease = leases.get(id);
+    return lease == null ? ScanOrigin.UNKNOWN : lease.scanner.origin();
+  }
+
+  /** Whether reading on may wait for other regions, or run users' code. */
+  public boolean waitsForOthers(long id) {
+    Lease lease = leases.get(id);
+    return lease != null && lease.scanner.waitsForOthers();
   }
 
   long newId() {
@@ -64,7 +87,7 @@ final class Scanners {
       return page;
     } finally {
       if (page != null && page.end().leavesScannerOpen()) {
-        Lease lease = new Lease(scanner);
+        Lease lease = new Lease(scanner, clock.nanos());
         charge(lease, scanner.heldBytes());
         leases.put(scanner.id(), lease);
         makeRoomFor(lease);
@@ -86,7 +109,7 @@ final class Scanners {
     }
   }
 
-  void renew(long id, long callNumber) {
+  public void renew(long id, long callNumber) {
     giveBack(borrow(id, callNumber), true);
   }
 
@@ -116,7 +139,7 @@ final class Scanners {
     Lease lease = requireNonNull(leases.get(scanner.id()));
     synchronized (lease) {
       lease.busy = false;
-      lease.idleSinceNanos = System.nanoTime();
+      lease.idleSinceNanos = clock.nanos();
       if (lease.cancelled || !staysOpen) {
         cancel(lease);
       } else {
@@ -137,7 +160,7 @@ final class Scanners {
       return;
     }
     record Idle(Lease lease, long nanos) {}
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.nanos();
     leases.values().stream()
         .filter(lease -> lease != newest && lease.heldBytes > 0)
         .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
@@ -146,7 +169,7 @@ final class Scanners {
         .forEachOrdered(idle -> cancel(idle.lease()));
   }
 
-  void close(long id) {
+  public void close(long id) {
     Lease lease = leases.get(id);
     if (lease != null) {
       lease.scanner.abandon();
@@ -162,7 +185,7 @@ final class Scanners {
     long leaseNanos = TimeUnit.MILLISECONDS.toNanos(limits.scanLeaseMillis());
     for (Lease lease : leases.values()) {
       synchronized (lease) {
-        boolean hasLapsed = !lease.busy && System.nanoTime() - lease.idleSinceNanos > leaseNanos;
+        boolean hasLapsed = !lease.busy && clock.nanos() - lease.idleSinceNanos > leaseNanos;
         if (hasLapsed
             || lease.scanner.hasLostRegion()
             || (isMemoryShort.getAsBoolean() && lease.scanner.pinsFlushedMemory())) {

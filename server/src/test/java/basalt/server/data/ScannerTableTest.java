@@ -6,18 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
-import basalt.wire.data.DataPlane;
-import java.time.Duration;
+import basalt.wire.request.Page;
+import basalt.wire.request.PageEnd;
+import basalt.wire.request.PageLimits;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ScannersTest {
-  private static final DataPlane.PageLimits LIMITS =
-      new DataPlane.PageLimits(1, 1, 1, 1000, true, 1000);
+class ScannerTableTest {
+  private static final PageLimits LIMITS = new PageLimits(1, 1, 1, 1000, true, 1000);
 
-  private final Scanners scanners = new Scanners(new DataLimits(60_000, 100), 1000);
+  private final ScannerTable scanners =
+      new ScannerTable(NodeRuntime.system(), new DataLimits(60_000, 100), 1000);
 
   /** A read that has not ended, and holds memory. */
   private record Holding(long heldBytes) implements Steps {
@@ -63,23 +65,17 @@ class ScannersTest {
           .hasFieldOrPropertyWithValue("code", ErrorCode.SCANNER_EXPIRED);
     }
     for (long kept : List.of(empty, renewed, newest)) {
-      assertThat(scanners.read(kept, -1, ScannersTest::fullPage).scannerId()).isEqualTo(kept);
+      assertThat(scanners.read(kept, -1, ScannerTableTest::fullPage).scannerId()).isEqualTo(kept);
     }
   }
 
   private long open(long heldBytes) {
     Scanner scanner =
-        new Scanner(
-            scanners.newId(),
-            new Holding(heldBytes),
-            null,
-            null,
-            LIMITS,
-            new ReplyMemory(1000, Duration.ZERO));
-    return scanners.open(scanner, ScannersTest::fullPage).scannerId();
+        new Scanner(scanners.newId(), ScanOrigin.UNKNOWN, new Holding(heldBytes), null, LIMITS);
+    return scanners.open(scanner, ScannerTableTest::fullPage).scannerId();
   }
 
-  private static DataPlane.Page fullPage(Scanner scanner) {
-    return new DataPlane.Page(scanner.id(), DataPlane.PageEnd.FULL, Bytes.EMPTY, 0, 0, 0, 0);
+  private static Page fullPage(Scanner scanner) {
+    return new Page(scanner.id(), PageEnd.FULL, Bytes.EMPTY, 0, 0, 0, 0);
   }
 }

@@ -1,0 +1,90 @@
+package basalt.server.dispatch;
+
+import basalt.api.BasaltException;
+import basalt.server.data.BulkLoads;
+import basalt.server.data.Reads;
+import basalt.server.data.Staging;
+import basalt.server.extension.EndpointCalls;
+import basalt.server.index.IndexService;
+import basalt.server.request.CallWrites;
+import basalt.server.request.Handler;
+import basalt.server.request.InternalRequest;
+import basalt.server.request.RequestContext;
+import basalt.storage.cell.WouldBlock;
+import basalt.storage.region.Region;
+import basalt.wire.request.Request;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Answers for the regions that this node stores. */
+final class StoredHandler implements Handler {
+  private final Reads reads;
+  private final EndpointCalls endpoints;
+  private final Staging staging;
+  private final BulkLoads bulkLoads;
+  private final Runnable checkLease;
+
+  StoredHandler(
+      Reads reads,
+      EndpointCalls endpoints,
+      Staging staging,
+      BulkLoads bulkLoads,
+      Runnable checkLease) {
+    this.reads = reads;
+    this.endpoints = endpoints;
+    this.staging = staging;
+    this.bulkLoads = bulkLoads;
+    this.checkLease = checkLease;
+  }
+
+  @Override
+  public @Nullable Object handle(Request<?> request, RequestContext context) {
+    Region region = context.target().region();
+    try {
+      if (request instanceof Request.GetRow get) {
+        return reads.get(region, get, context.mayBlock());
+      } else if (request instanceof Request.WriteRows write) {
+        return CallWrites.of(write).store(region, write, context.mayBlock());
+      } else if (request instanceof Request.OpenScan open) {
+        return reads.scan(context.originOf(open), open, context.mayBlock());
+      }
+    } catch (WouldBlock e) {
+      return null;
+    }
+    checkLease.run();
+    try {
+      return answerCall(request, context, region);
+    } catch (IOException e) {
+      throw BasaltException.from(e);
+    } finally {
+      checkLease.run();
+    }
+  }
+
+  private Object answerCall(Request<?> request, RequestContext context, Region region)
+      throws IOException {
+    if (request instanceof Request.CallEndpoint call) {
+      return endpoints.run(call.call(), context, false);
+    } else if (request instanceof InternalRequest.RunSql sql) {
+      // SQL's reads are a client's, which only happen to run in the region.
+      return endpoints.run(sql.fragment(), context, endpoints.observesReads(region.info().table()));
+    } else if (request instanceof InternalRequest.AreReadsObserved) {
+      return endpoints.observesReads(region.info().table());
+    } else if (request instanceof InternalRequest.ReadEntries read) {
+      return region.entries().read(read.entries(), read.rows());
+    } else if (request instanceof Request.LoadFiles load) {
+      return staging.load(region, load.files());
+    } else if (request instanceof InternalRequest.LoadShare load) {
+      return staging.load(region, load.files());
+    } else if (request instanceof InternalRequest.LoadRows load) {
+      bulkLoads.take(region, load.load(), load.step(), load.chunk(), load.rows());
+    } else if (request instanceof InternalRequest.ApplyEntries apply) {
+      IndexService.apply(region, apply.message());
+    } else if (request instanceof InternalRequest.SettleEntries settle) {
+      region.indexes().settle(settle.suspects());
+    } else {
+      throw new IllegalArgumentException("A stored region cannot answer " + request.getClass());
+    }
+    return true;
+  }
+}

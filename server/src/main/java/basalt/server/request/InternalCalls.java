@@ -1,0 +1,136 @@
+package basalt.server.request;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Table;
+import basalt.api.index.EntryPage;
+import basalt.api.schema.SqlOption;
+import basalt.server.data.BulkLoads;
+import basalt.server.data.Target;
+import basalt.server.index.IndexMessages;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.bulk.SalvageSteps;
+import basalt.storage.bulk.SnapshotImage;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.StagedFile;
+import basalt.wire.request.StagedFiles;
+import basalt.wire.request.Workload;
+import java.nio.BufferUnderflowException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the calls that carry an {@link InternalRequest} into one. No other part of a node looks at
+ * a service's name.
+ */
+public final class InternalCalls {
+  private static final String LOAD_SERVICE = "BasaltStagedFiles";
+
+  private InternalCalls() {}
+
+  /** Says which threads a call may block, without reading its argument. */
+  public static Workload workloadOf(EndpointCall call) {
+    return call.service().equals(EntryPage.SERVICE) ? Workload.INDEX : Workload.ENDPOINT;
+  }
+
+  /** Returns null for a call to any other endpoint. */
+  public static @Nullable InternalRequest<?> decode(Bytes region, EndpointCall call) {
+    try {
+      return Target.isMeta(region) && !call.service().equals(PackedRows.SERVICE)
+          ? toMaster(region, call)
+          : toRegion(region, call);
+    } catch (IndexOutOfBoundsException | BufferUnderflowException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("The request to %s is malformed.", call.service());
+    }
+  }
+
+  private static @Nullable InternalRequest<?> toMaster(Bytes region, EndpointCall call) {
+    return switch (call.service()) {
+      case SnapshotImage.SERVICE ->
+          new InternalRequest.BackupStep(call.name(), region, call.method(), call.request());
+      case SalvageSteps.SERVICE ->
+          new InternalRequest.SalvageStep(call.name(), region, call.method(), call.request());
+      default -> null;
+    };
+  }
+
+  private static @Nullable InternalRequest<?> toRegion(Bytes region, EndpointCall call) {
+    return switch (call.service()) {
+      case EntryPage.SERVICE -> toIndex(region, call);
+      case SqlOption.ENDPOINT ->
+          call.method().equals(SqlOption.READ_OBSERVERS)
+              ? new InternalRequest.AreReadsObserved(call.name(), region)
+              : new InternalRequest.RunSql(call.name(), region, call);
+      case PackedRows.SERVICE -> loadRows(region, call);
+      case LOAD_SERVICE -> loadShare(region, call);
+      default -> null;
+    };
+  }
+
+  private static InternalRequest<?> toIndex(Bytes region, EndpointCall call) {
+    return switch (call.method()) {
+      case EntryPage.READ ->
+          new InternalRequest.ReadEntries(
+              call.name(), region, call.range(), EntryPage.Request.decode(call.request()));
+      case IndexMessages.APPLY ->
+          new InternalRequest.ApplyEntries(
+              call.name(), region, IndexMessages.decodeApply(call.request()));
+      case IndexMessages.SETTLE ->
+          new InternalRequest.SettleEntries(
+              call.name(), region, IndexMessages.decodeSettle(call.request()));
+      default ->
+          throw ErrorCode.UNSUPPORTED.exception(
+              "Indexes have no call '%s'.", Bytes.of(call.method()).brief());
+    };
+  }
+
+  private static InternalRequest<?> loadRows(Bytes region, EndpointCall call) {
+    BulkLoads.Step step =
+        switch (call.method()) {
+          case PackedRows.ADD -> BulkLoads.Step.ADD;
+          case PackedRows.SEAL -> BulkLoads.Step.SEAL;
+          case PackedRows.ATTACH -> BulkLoads.Step.ATTACH;
+          case PackedRows.ABORT -> BulkLoads.Step.ABORT;
+          default ->
+              throw ErrorCode.UNSUPPORTED.exception(
+                  "A bulk load has no step '%s'.", Bytes.of(call.method()).brief());
+        };
+    Decoder in = new Decoder(call.request().array());
+    long load = in.getLong();
+    long chunk = step == BulkLoads.Step.ADD ? in.getVarint() : 0;
+    return new InternalRequest.LoadRows(
+        call.name(), region, load, step, chunk, new PackedRows(in), call.request().length());
+  }
+
+  /** Sends {@link InternalRequest.LoadShare} to every region of a table, and waits for them all. */
+  public static void loadShares(Table table, StagedFiles files) {
+    Bytes request =
+        Encoder.encode(
+            out -> {
+              out.putText(files.token());
+              out.putList(
+                  files.files(),
+                  file -> {
+                    out.putText(file.location());
+                    out.putBytes(file.family());
+                  });
+            });
+    BasaltException.await(table.invokeAll(KeyRange.ALL, LOAD_SERVICE, "Load", request));
+  }
+
+  private static InternalRequest<?> loadShare(Bytes region, EndpointCall call) {
+    Decoder in = new Decoder(call.request().array());
+    return new InternalRequest.LoadShare(
+        call.name(),
+        region,
+        new StagedFiles(
+            in.getText(),
+            in.getList(() -> new StagedFile(in.getText(), in.getBytes())),
+            true,
+            Optional.of(call.range())));
+  }
+}

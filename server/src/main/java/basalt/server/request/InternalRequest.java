@@ -1,0 +1,81 @@
+package basalt.server.request;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.index.EntryPage;
+import basalt.server.data.BulkLoads;
+import basalt.server.index.IndexMessages;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.bulk.SalvageSteps;
+import basalt.storage.bulk.SnapshotImage;
+import basalt.storage.index.Suspects;
+import basalt.wire.request.EndpointCall;
+import basalt.wire.request.Request;
+import basalt.wire.request.StagedFiles;
+import java.util.List;
+
+/**
+ * What Basalt's own parts ask of a region. HBase's protocol has no message for these, so they
+ * travel as calls to endpoints, which {@link InternalCalls} reads before anything else sees them.
+ */
+public sealed interface InternalRequest<R> extends Request.Internal<R> {
+  /** Returns the call as messages show it. */
+  String name();
+
+  /** Returns an answer as it travels. */
+  default Bytes encode(R answer) {
+    return answer instanceof Bytes bytes ? bytes : Bytes.EMPTY;
+  }
+
+  /** Reads entries of a local index, for some of a region's rows. */
+  record ReadEntries(String name, Bytes region, KeyRange rows, EntryPage.Request entries)
+      implements InternalRequest<EntryPage> {
+    @Override
+    public Bytes encode(EntryPage page) {
+      return page.encode();
+    }
+  }
+
+  /** Stores changes in a region of a global index. */
+  record ApplyEntries(String name, Bytes region, IndexMessages.Apply message)
+      implements InternalRequest<Boolean> {}
+
+  /** Has the rows of a region confirm or remove entries that were found doubtful. */
+  record SettleEntries(String name, Bytes region, List<Suspects> suspects)
+      implements InternalRequest<Boolean> {}
+
+  /** Runs the part of a query that reads a region. */
+  record RunSql(String name, Bytes region, EndpointCall fragment)
+      implements InternalRequest<Bytes> {}
+
+  /** Asks whether observers see the reads of a region's table. */
+  record AreReadsObserved(String name, Bytes region) implements InternalRequest<Boolean> {
+    @Override
+    public Bytes encode(Boolean isObserved) {
+      return isObserved ? Bytes.of("yes") : Bytes.EMPTY;
+    }
+  }
+
+  /** Takes one step of a bulk load: see {@link BulkLoads#take}. */
+  record LoadRows(
+      String name,
+      Bytes region,
+      long load,
+      BulkLoads.Step step,
+      long chunk,
+      PackedRows rows,
+      int sizeBytes)
+      implements InternalRequest<Boolean> {}
+
+  /** Has a region of a salted table take its own rows out of staged files. */
+  record LoadShare(String name, Bytes region, StagedFiles files)
+      implements InternalRequest<Boolean> {}
+
+  /** Has the master take one of the steps that {@link SnapshotImage} names. */
+  record BackupStep(String name, Bytes region, String step, Bytes argument)
+      implements InternalRequest<Bytes> {}
+
+  /** Has the master take one of the {@link SalvageSteps}. */
+  record SalvageStep(String name, Bytes region, String step, Bytes argument)
+      implements InternalRequest<Bytes> {}
+}

@@ -1,0 +1,184 @@
+package basalt.server.security;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.Selection;
+import basalt.api.TableName;
+import basalt.api.access.Action;
+import basalt.api.access.Scope;
+import basalt.api.index.IndexDefinition;
+import basalt.api.schema.TableSchema;
+import basalt.server.data.Target;
+import basalt.server.node.HostedRegions;
+import basalt.server.request.Handler;
+import basalt.server.request.Interceptor;
+import basalt.server.request.InternalRequest;
+import basalt.server.request.RequestContext;
+import basalt.server.request.Restrictions;
+import basalt.storage.bulk.SalvageSteps;
+import basalt.storage.bulk.SnapshotImage;
+import basalt.wire.admin.MetaRows;
+import basalt.wire.request.Found;
+import basalt.wire.request.Request;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one user to their {@link Rights}. A kind of request that has no rule here is refused. */
+public final class AccessInterceptor implements Interceptor {
+  /** The steps of the master's that the audit log records, even if they are allowed. */
+  private static final Set<String> AUDITED_STEPS =
+      Set.of(SnapshotImage.DESCRIBE, SnapshotImage.FINISH, SalvageSteps.ACCEPT);
+
+  private final Rights rights;
+  private final MetaRules meta;
+  private final HostedRegions hosted;
+  private final Supplier<Database> database;
+
+  /** Takes a database that acts as the same user. */
+  public AccessInterceptor(Rights rights, HostedRegions hosted, Supplier<Database> database) {
+    this.rights = rights;
+    this.meta = new MetaRules(rights);
+    this.hosted = hosted;
+    this.database = database;
+  }
+
+  @Override
+  public @Nullable Object intercept(Request<?> request, RequestContext context, Handler next) {
+    if (request instanceof Request.ToScanner<?> toScanner) {
+      return onScanner(toScanner, context, next);
+    }
+    ColumnRules rules = rulesOf(context);
+    if (rules == null) {
+      return null;
+    }
+    boolean isMeta = context.target().kind() == Target.Kind.META;
+    if (request instanceof Request.GetRow get) {
+      if (isMeta) {
+        return meta.admitsGet(get.get().row()) ? next.handle(get, context) : new Found(0, 0, 0);
+      }
+      Get readable = new Get(get.get().row(), rules.readable(get.get().selection()));
+      return next.handle(new Request.GetRow(get.region(), readable, get.sink()), context);
+    } else if (request instanceof Request.WriteRows write) {
+      rules.checkWrite(write.write());
+      return next.handle(write, context);
+    } else if (request instanceof Request.OpenScan open) {
+      return isMeta ? scanMeta(open, context, next) : scan(open, rules, context, next);
+    } else if (request instanceof Request.LoadFiles) {
+      // The node reads the files as itself, so the caller could name any that others have staged.
+      Scope table = Scope.of(rules.schema().name());
+      rights.require("bulk load", table, Action.WRITE);
+      return rights.perform(
+          "load staged files into " + table,
+          Scope.GLOBAL,
+          () -> requireNonNull(next.handle(request, context)),
+          Action.CREATE,
+          Action.ADMIN);
+    }
+    String what =
+        "call "
+            + (request instanceof Request.CallEndpoint call
+                ? call.call().name()
+                : ((InternalRequest<?>) request).name());
+    if (isMeta) {
+      return callMaster(request, what, context, next);
+    }
+    checkCall(request, what, rules);
+    return next.handle(
+        request,
+        context.with(
+            Restrictions.onEndpoint(access -> new GuardedRegion(access, rules, database))));
+  }
+
+  /** Returns null if it would have to wait to learn the table's schema. */
+  private @Nullable ColumnRules rulesOf(RequestContext context) {
+    Target target = context.target();
+    TableSchema schema =
+        switch (target.kind()) {
+          case STORED -> target.region().spec().schema();
+          case META -> MetaRows.SCHEMA;
+          case SALTED ->
+              hosted
+                  .schemaOf(target.table())
+                  .orElseGet(
+                      () ->
+                          context.mayBlock()
+                              ? database.get().admin().table(target.table()).schema()
+                              : null);
+        };
+    return schema == null ? null : new ColumnRules(rights, schema);
+  }
+
+  private @Nullable Object scanMeta(Request.OpenScan open, RequestContext context, Handler next) {
+    return context.mayBlock()
+        ? next.handle(open, context.with(Restrictions.onMeta(meta.admitScan(open.scan()))))
+        : null;
+  }
+
+  private static @Nullable Object scan(
+      Request.OpenScan open, ColumnRules rules, RequestContext context, Handler next) {
+    Selection asked = open.scan().selection();
+    Selection readable = rules.readable(asked);
+    return next.handle(
+        open.selecting(readable),
+        context.with(
+            Restrictions.onScan(() -> rules.readable(asked).columns().equals(readable.columns()))));
+  }
+
+  /** Another user's scanner is as unknown as one that has expired. */
+  private static @Nullable Object onScanner(
+      Request.ToScanner<?> request, RequestContext context, Handler next) {
+    boolean isOwn = context.scan().user().equals(context.user());
+    if (request instanceof Request.CloseScan) {
+      return !isOwn || next.handle(request, context) != null;
+    }
+    boolean mayGoOn = false;
+    try {
+      mayGoOn = isOwn && context.scan().isStillAllowed().getAsBoolean();
+    } finally {
+      if (isOwn && !mayGoOn) {
+        next.handle(new Request.CloseScan(request.scannerId()), context);
+      }
+    }
+    if (!mayGoOn) {
+      throw ErrorCode.SCANNER_EXPIRED.exception(
+          "Scanner %d is unknown. It was closed, or its user's rights have changed.",
+          request.scannerId());
+    }
+    return next.handle(request, context);
+  }
+
+  /** The master's steps copy any store file out and any snapshot in, and give up on any data. */
+  private Object callMaster(Request<?> request, String what, RequestContext context, Handler next) {
+    Supplier<Object> call = () -> requireNonNull(next.handle(request, context));
+    if ((request instanceof InternalRequest.BackupStep backup
+            && AUDITED_STEPS.contains(backup.step()))
+        || (request instanceof InternalRequest.SalvageStep salvage
+            && AUDITED_STEPS.contains(salvage.step()))) {
+      return rights.perform(what, Scope.GLOBAL, call, Action.ADMIN);
+    }
+    rights.require(what, Scope.GLOBAL, Action.ADMIN);
+    return call.get();
+  }
+
+  private void checkCall(Request<?> request, String what, ColumnRules rules) {
+    TableName table = rules.schema().name();
+    if (IndexDefinition.isIndexTable(table)) {
+      throw rights.deny(what, "being a node");
+    } else if (request instanceof Request.CallEndpoint) {
+      rights.require(what, Scope.of(table), Action.EXEC);
+    } else if (request instanceof InternalRequest.RunSql
+        || request instanceof InternalRequest.AreReadsObserved) {
+      rules.requireSome(Action.READ, "read");
+    } else if (request instanceof InternalRequest.ReadEntries read) {
+      rules.checkIndexRead(read.entries().index());
+    } else if (request instanceof InternalRequest.LoadRows) {
+      rights.require("bulk load", Scope.of(table), Action.WRITE);
+    } else {
+      throw rights.deny(what, "being a node");
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package basalt.wire.data;
+
+import basalt.api.Bytes;
+import basalt.runtime.Clock;
+import basalt.wire.request.Deadline;
+import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Request;
+import basalt.wire.request.Workload;
+import basalt.wire.rpc.Call;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+
+/** Hands the requests of a service's calls to its dispatcher, and chooses their threads. */
+record CallRunner(Dispatcher dispatcher, Executor relays, Clock clock) {
+  private static final Duration NO_TIMEOUT = Duration.ofHours(1);
+
+  Deadline deadlineOf(Call call) {
+    return Deadline.after(
+        clock, call.timeoutMillis() > 0 ? Duration.ofMillis(call.timeoutMillis()) : NO_TIMEOUT);
+  }
+
+  Executor executor(Workload workload) {
+    return workload == Workload.RELAY ? relays : dispatcher.executor(workload);
+  }
+
+  Executor executorOf(Request<?> request) {
+    return executor(dispatcher.workloadOf(request));
+  }
+
+  /** Takes what the work would be for a region that waits for no other. */
+  Executor executorOf(Bytes region, Workload usual) {
+    return executor(dispatcher.waitsForOthers(region) ? Workload.RELAY : usual);
+  }
+}
