@@ -2,8 +2,8 @@ package basalt.client;
 
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
+import basalt.wire.remote.RemoteTransport;
 import basalt.wire.security.Login;
 import java.nio.file.Path;
 import java.util.List;

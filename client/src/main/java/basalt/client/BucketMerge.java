@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Scans all buckets of a salted table side by side, and merges their rows into key order. A large
  * row that comes before its turn is dropped and later read again, so only one is held at a time.
  */
-final class BucketMerge implements Cursor {
+final class BucketMerge implements PageCursor {
   /** What the pages of all buckets hold together. Each bucket may have two. */
   private static final long PAGES_BYTES = Math.min(8 << 20, Heap.MAX_BYTES / 128);
 
@@ -41,13 +41,13 @@ final class BucketMerge implements Cursor {
   private static final int SPARE_ROWS = 4;
 
   private final ClientRuntime runtime;
-  private final List<Feed> feeds;
-  private final PriorityQueue<Feed> ready;
+  private final List<BucketPages> sources;
+  private final PriorityQueue<BucketPages> ready;
   private final @Nullable RowSieve sieve;
   private final boolean returnsParts;
 
   /** Those that have no row at hand, but may have more. No row can be returned before theirs. */
-  private final List<Feed> drained;
+  private final List<BucketPages> drained;
 
   private int rowsLeft;
   private Bytes lastKey = Bytes.EMPTY;
@@ -56,22 +56,22 @@ final class BucketMerge implements Cursor {
 
   private BucketMerge(
       ClientRuntime runtime,
-      List<Feed> feeds,
+      List<BucketPages> sources,
       Scan scan,
       @Nullable RowSieve sieve,
       boolean returnsParts) {
     this.runtime = runtime;
-    this.feeds = feeds;
+    this.sources = sources;
     this.sieve = sieve;
     this.returnsParts = returnsParts;
-    drained = new ArrayList<>(feeds);
+    drained = new ArrayList<>(sources);
     rowsLeft = scan.limit();
-    Comparator<Feed> byKey = Comparator.comparing(Feed::nextKey);
+    Comparator<BucketPages> byKey = Comparator.comparing(BucketPages::nextKey);
     ready = new PriorityQueue<>(scan.reversed() ? byKey.reversed() : byKey);
   }
 
-  static Cursor open(
-      Transport transport, Routes routes, int buckets, Scan asked, boolean wantsParts) {
+  static PageCursor open(
+      Transport transport, RouteCache routes, int buckets, Scan asked, boolean wantsParts) {
     Scan scan = pageFilterAsLimit(asked);
     Selection selection = scan.selection();
     Filter filter = selection.filter();
@@ -98,7 +98,7 @@ final class BucketMerge implements Cursor {
         Bucket.all(buckets).stream()
             .map(
                 one ->
-                    new Feed(
+                    new BucketPages(
                         routes.runtime(),
                         new ScanCursor(transport, routes, one, each, returnsParts),
                         first))
@@ -143,48 +143,48 @@ final class BucketMerge implements Cursor {
     if (ended) {
       return CompletableFuture.completedFuture(List.of());
     }
-    return Futures.all(drained.stream().map(feed -> feed.request(deadline)).toList())
+    return Futures.all(drained.stream().map(bucket -> bucket.request(deadline)).toList())
         .thenApplyAsync(
             pages -> {
-              List<Feed> filled = List.copyOf(drained);
+              List<BucketPages> filled = List.copyOf(drained);
               drained.clear();
               for (int i = 0; i < filled.size(); i++) {
                 filled.get(i).receive(pages.get(i));
                 file(filled.get(i));
               }
               mergeBytes =
-                  2 * feeds.stream().mapToLong(Feed::pageBytes).sum()
-                      + feeds.stream().mapToLong(Feed::putOffBytes).max().orElse(0);
+                  2 * sources.stream().mapToLong(BucketPages::pageBytes).sum()
+                      + sources.stream().mapToLong(BucketPages::putOffBytes).max().orElse(0);
               return merge(runtime.deadlineAfter(deadline.timeout()));
             },
             runtime.steps());
   }
 
-  private void file(Feed feed) {
-    if (feed.knowsNextKey()) {
-      ready.add(feed);
-    } else if (feed.hasMorePages()) {
-      drained.add(feed);
+  private void file(BucketPages bucket) {
+    if (bucket.knowsNextKey()) {
+      ready.add(bucket);
+    } else if (bucket.hasMorePages()) {
+      drained.add(bucket);
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A feed keeps its own.
+  @SuppressWarnings("FutureReturnValueIgnored") // A bucket keeps its own.
   private List<Row> merge(Deadline deadline) {
     List<Row> merged = new ArrayList<>();
     while (!ended && drained.isEmpty() && !ready.isEmpty()) {
-      Feed feed = ready.remove();
-      Row row = feed.take();
+      BucketPages bucket = ready.remove();
+      Row row = bucket.take();
       if (row != null) {
         take(row, merged);
       }
-      file(feed);
+      file(bucket);
     }
     if (drained.isEmpty() && ready.isEmpty()) {
       close();
     }
-    for (Feed feed : feeds) {
-      if (!ended && feed.isRunningLow()) {
-        feed.request(deadline);
+    for (BucketPages bucket : sources) {
+      if (!ended && bucket.isRunningLow()) {
+        bucket.request(deadline);
       }
     }
     return merged;
@@ -218,6 +218,6 @@ final class BucketMerge implements Cursor {
   @Override
   public void close() {
     ended = true;
-    feeds.forEach(Feed::close);
+    sources.forEach(BucketPages::close);
   }
 }

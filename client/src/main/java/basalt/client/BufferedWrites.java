@@ -39,7 +39,7 @@ final class BufferedWrites implements WriteBuffer {
               : "A write buffer takes no conditional write, since nobody would see its outcome.");
     }
     RoutedTable.rowOf(write);
-    if (filling.size() >= MAX_WRITES || fillingBytes >= Batch.MAX_ROUND_BYTES) {
+    if (filling.size() >= MAX_WRITES || fillingBytes >= BatchRounds.MAX_ROUND_BYTES) {
       report(sendNext());
     }
     filling.add(write);

@@ -11,15 +11,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Hands out the pages of a {@link Cursor}, and fetches each while the last is being read. */
+/** Hands out the pages of a {@link PageCursor}, and fetches each while the last is being read. */
 final class PagedScanner implements RowScanner {
   private final ClientRuntime runtime;
-  private final Cursor cursor;
+  private final PageCursor cursor;
   private final Duration timeout;
   private volatile CompletableFuture<List<Row>> ahead;
   private volatile boolean closed;
 
-  PagedScanner(ClientRuntime runtime, Cursor cursor, Duration timeout) {
+  PagedScanner(ClientRuntime runtime, PageCursor cursor, Duration timeout) {
     this.runtime = runtime;
     this.cursor = cursor;
     this.timeout = timeout;

@@ -36,7 +36,7 @@ final class RoutedDatabase implements Database, Transport.Retrier {
   private static final int MAX_CACHED_TABLES = 10_000;
 
   private final Transport transport;
-  private final Map<TableName, Routes> routes = new ConcurrentHashMap<>();
+  private final Map<TableName, RouteCache> routes = new ConcurrentHashMap<>();
   private final Set<WriteBuffer> openBuffers = ConcurrentHashMap.newKeySet();
   private final Semaphore places = new Semaphore(MAX_OUTSTANDING_CALLS);
   private final long nonceGroup;
@@ -62,7 +62,7 @@ final class RoutedDatabase implements Database, Transport.Retrier {
     return new RoutedTable(
         this,
         name,
-        routes.computeIfAbsent(name, key -> new Routes(transport, key)),
+        routes.computeIfAbsent(name, key -> new RouteCache(transport, key)),
         DEFAULT_TIMEOUT);
   }
 

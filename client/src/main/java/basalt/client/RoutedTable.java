@@ -19,7 +19,7 @@ import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
 import basalt.api.index.IndexScan;
 import basalt.client.index.IndexScanner;
-import basalt.wire.client.Spot;
+import basalt.wire.client.TablePosition;
 import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** A table whose calls go, through the location cache and with retries, to a transport. */
-record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Duration timeout)
+record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, Duration timeout)
     implements Table {
   private static final int CELL_OVERHEAD_BYTES = 32;
 
@@ -55,14 +55,14 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
         deadline,
         () ->
             routes.on(
-                Spot.ofRow(get.row()),
+                TablePosition.ofRow(get.row()),
                 deadline,
                 route -> database.transport().get(route, get, deadline)));
   }
 
   @Override
   public List<CompletableFuture<Row>> getAll(List<Get> gets) {
-    return database.admit(() -> startGets(gets, Batch.WhenFull.ASK_AGAIN));
+    return database.admit(() -> startGets(gets, BatchRounds.WhenFull.ASK_AGAIN));
   }
 
   @Override
@@ -73,15 +73,15 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
         some ->
             some.size() == 1
                 ? List.of(startGet(some.get(0)))
-                : startGets(some, Batch.WhenFull.FAIL));
+                : startGets(some, BatchRounds.WhenFull.FAIL));
   }
 
-  private List<CompletableFuture<Row>> startGets(List<Get> gets, Batch.WhenFull whenFull) {
+  private List<CompletableFuture<Row>> startGets(List<Get> gets, BatchRounds.WhenFull whenFull) {
     return start(
         gets.stream()
             .map(
                 get ->
-                    new Batch.Item<Get, Row>(
+                    new BatchRounds.Item<Get, Row>(
                         get, get.row(), get.row().length(), Nonce.NONE, new CompletableFuture<>()))
             .toList(),
         database.transport()::getAll,
@@ -119,25 +119,27 @@ record RoutedTable(RoutedDatabase database, TableName name, Routes routes, Durat
 
   private List<CompletableFuture<WriteResult>> startWrites(
       List<Write> writes, BiFunction<Write, Integer, Nonce> nonces) {
-    List<Batch.Item<Write, WriteResult>> items = new ArrayList<>(writes.size());
+    List<BatchRounds.Item<Write, WriteResult>> items = new ArrayList<>(writes.size());
     for (Write write : writes) {
       items.add(
-          new Batch.Item<>(
+          new BatchRounds.Item<>(
               write,
               rowOf(write),
               sizeOf(write),
               nonces.apply(write, items.size()),
               new CompletableFuture<>()));
     }
-    return start(items, database.transport()::writeAll, Batch.WhenFull.ASK_AGAIN);
+    return start(items, database.transport()::writeAll, BatchRounds.WhenFull.ASK_AGAIN);
   }
 
   private <A, T> List<CompletableFuture<T>> start(
-      List<Batch.Item<A, T>> items, Batch.Sender<A, T> sender, Batch.WhenFull whenFull) {
+      List<BatchRounds.Item<A, T>> items,
+      BatchRounds.Sender<A, T> sender,
+      BatchRounds.WhenFull whenFull) {
     if (!items.isEmpty()) {
-      new Batch<>(routes, timeout, items, sender, whenFull).start();
+      new BatchRounds<>(routes, timeout, items, sender, whenFull).start();
     }
-    return items.stream().map(Batch.Item::result).toList();
+    return items.stream().map(BatchRounds.Item::result).toList();
   }
 
   @Override

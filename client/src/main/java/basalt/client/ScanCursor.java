@@ -10,8 +10,8 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.runtime.Heap;
 import basalt.wire.client.PageSize;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.client.Transport.ScanPage;
 import basalt.wire.request.Deadline;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a scan from region to region within one bucket, and after a failure reopens it where it had
  * got to. One fetch at a time.
  */
-final class ScanCursor implements Cursor {
+final class ScanCursor implements PageCursor {
   /** A node scans for its salted tables and its gateway, and one huge row must not end it. */
   private static final long MAX_MERGED_ROW_BYTES = Heap.MAX_BYTES / 8;
 
@@ -36,7 +36,7 @@ final class ScanCursor implements Cursor {
 
   private static final long LARGE_ROW_BYTES = 512 << 10;
 
-  private record Opened(Route route, long scannerId) {}
+  private record Opened(RegionRoute route, long scannerId) {}
 
   /** Decides whether a row may be kept now, given the memory that it has taken so far. */
   interface Room {
@@ -47,7 +47,7 @@ final class ScanCursor implements Cursor {
   record PutOff(Bytes key, long bytes) {}
 
   private final Transport transport;
-  private final Routes routes;
+  private final RouteCache routes;
   private final Bucket bucket;
   private final Scan scan;
   private final boolean returnsParts;
@@ -68,7 +68,8 @@ final class ScanCursor implements Cursor {
 
   private @Nullable PutOff putOff;
 
-  ScanCursor(Transport transport, Routes routes, Bucket bucket, Scan scan, boolean returnsParts) {
+  ScanCursor(
+      Transport transport, RouteCache routes, Bucket bucket, Scan scan, boolean returnsParts) {
     this.bucket = bucket;
     this.transport = transport;
     this.routes = routes;
@@ -119,10 +120,10 @@ final class ScanCursor implements Cursor {
       unfinished = null;
     }
     return routes.on(
-        Spot.atEdge(bucket.index(), remaining, scan.reversed()),
+        TablePosition.atEdge(bucket.index(), remaining, scan.reversed()),
         deadline,
         route -> {
-          Routes.requireBuckets(route, bucket.count());
+          RouteCache.requireBuckets(route, bucket.count());
           return transport
               .openScan(route, scan.withRange(remaining).withLimit(rowsLeft), size, deadline)
               .thenApply(page -> accept(route, page.scannerId(), page, room));
@@ -151,7 +152,7 @@ final class ScanCursor implements Cursor {
     return Futures.guard(call).whenComplete((page, failure) -> GROWING_BYTES.addAndGet(-held));
   }
 
-  private List<Row> accept(Route route, long scannerId, ScanPage page, Room room) {
+  private List<Row> accept(RegionRoute route, long scannerId, ScanPage page, Room room) {
     ReadyRows ready = new ReadyRows();
     List<Row> parts = page.rows();
     if (parts.size() > 1) {

@@ -5,8 +5,8 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Shard;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.EndpointCall;
@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 /** Calls one method of an endpoint on the regions of a table. */
 record ShardCalls(
     Transport transport,
-    Routes routes,
+    RouteCache routes,
     String service,
     String method,
     Bytes request,
@@ -31,11 +31,11 @@ record ShardCalls(
         deadline,
         () ->
             routes.on(
-                Spot.atEdge(shard.bucket(), range, fromEnd),
+                TablePosition.atEdge(shard.bucket(), range, fromEnd),
                 deadline,
                 route -> {
                   if (shard.saltBuckets() != Shard.UNCHECKED) {
-                    Routes.requireBuckets(route, shard.saltBuckets());
+                    RouteCache.requireBuckets(route, shard.saltBuckets());
                   }
                   if (route.region().bucket().index() != shard.bucket()) {
                     throw ErrorCode.WRONG_REGION.exception(
@@ -53,10 +53,10 @@ record ShardCalls(
     return Retries.run(
         routes.runtime(),
         deadline,
-        () -> routes.on(Spot.ofRow(row), deadline, route -> send(route, KeyRange.ALL)));
+        () -> routes.on(TablePosition.ofRow(row), deadline, route -> send(route, KeyRange.ALL)));
   }
 
-  private CompletableFuture<Bytes> send(Route route, KeyRange range) {
+  private CompletableFuture<Bytes> send(RegionRoute route, KeyRange range) {
     return transport.invoke(route, new EndpointCall(range, service, method, request), deadline);
   }
 

@@ -5,7 +5,7 @@ import basalt.api.Bucket;
 import basalt.api.ErrorCode;
 import basalt.api.Row;
 import basalt.api.Scan;
-import basalt.wire.client.Spot;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
 import java.util.List;
@@ -13,16 +13,16 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Scans a table in the way that suits it, which is known only once a region has been found. */
-final class TableCursor implements Cursor {
+final class TableCursor implements PageCursor {
   private final Transport transport;
-  private final Routes routes;
+  private final RouteCache routes;
   private final Scan scan;
   private final boolean returnsParts;
-  private volatile @Nullable Cursor cursor;
+  private volatile @Nullable PageCursor cursor;
   private volatile boolean closed;
   private boolean hasReturnedRows;
 
-  TableCursor(Transport transport, Routes routes, Scan scan, boolean returnsParts) {
+  TableCursor(Transport transport, RouteCache routes, Scan scan, boolean returnsParts) {
     this.transport = transport;
     this.routes = routes;
     this.scan = scan;
@@ -32,13 +32,13 @@ final class TableCursor implements Cursor {
 
   @Override
   public CompletableFuture<List<Row>> fetch(Deadline deadline) {
-    Cursor current = cursor;
+    PageCursor current = cursor;
     if (closed) {
       return CompletableFuture.completedFuture(List.of());
     }
     if (current == null) {
       return routes
-          .find(Spot.atEdge(0, scan.range(), scan.reversed()), deadline)
+          .find(TablePosition.atEdge(0, scan.range(), scan.reversed()), deadline)
           .thenCompose(
               route -> {
                 cursor = open(route.region().bucket().count());
@@ -64,7 +64,7 @@ final class TableCursor implements Cursor {
             });
   }
 
-  private Cursor open(int buckets) {
+  private PageCursor open(int buckets) {
     return buckets == 0
         ? new ScanCursor(transport, routes, Bucket.NONE, scan, returnsParts)
         : BucketMerge.open(transport, routes, buckets, scan, returnsParts);
@@ -72,20 +72,20 @@ final class TableCursor implements Cursor {
 
   @Override
   public boolean hasEnded() {
-    Cursor current = cursor;
+    PageCursor current = cursor;
     return closed || (current != null && current.hasEnded());
   }
 
   @Override
   public long mergeBytes() {
-    Cursor current = cursor;
+    PageCursor current = cursor;
     return current == null ? 0 : current.mergeBytes();
   }
 
   @Override
   public void close() {
     closed = true;
-    Cursor current = cursor;
+    PageCursor current = cursor;
     if (current != null) {
       current.close();
     }

@@ -29,7 +29,7 @@ import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
 import basalt.wire.admin.PeerCalls;
 import basalt.wire.client.ClientRuntime;
-import basalt.wire.client.RemoteTransport;
+import basalt.wire.remote.RemoteTransport;
 import basalt.wire.security.Login;
 import java.io.IOException;
 import java.nio.file.Files;

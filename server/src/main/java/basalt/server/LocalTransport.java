@@ -15,8 +15,8 @@ import basalt.api.admin.Admin;
 import basalt.storage.cell.CellList;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.data.Endpoints;
 import basalt.wire.request.Deadline;
@@ -72,25 +72,26 @@ final class LocalTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
+  public CompletableFuture<RegionRoute> locate(
+      TableName table, TablePosition position, Deadline deadline) {
     checkOpen();
     if (!admin.table(table).enabled()) {
       throw table.disabled();
     }
     return CompletableFuture.completedFuture(
         admin.regions(table).stream()
-            .filter(location -> spot.isIn(location.region()))
-            .map(location -> Route.to(location.region(), location.server().address()))
+            .filter(location -> position.isIn(location.region()))
+            .map(location -> RegionRoute.to(location.region(), location.server().address()))
             .findFirst()
             .orElseThrow());
   }
 
   @Override
-  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+  public CompletableFuture<Row> get(RegionRoute route, Get get, Deadline deadline) {
     return CompletableFuture.completedFuture(read(route, get, deadline));
   }
 
-  private Row read(Route route, Get get, Deadline deadline) {
+  private Row read(RegionRoute route, Get get, Deadline deadline) {
     CellList found = new CellList();
     dispatcher.call(new Request.GetRow(route.name(), get, found), deadline);
     return new Row(get.row(), found.cells());
@@ -143,7 +144,7 @@ final class LocalTransport implements Transport {
 
   @Override
   public CompletableFuture<ScanPage> openScan(
-      Route route, Scan scan, PageSize size, Deadline deadline) {
+      RegionRoute route, Scan scan, PageSize size, Deadline deadline) {
     RowCollector rows = new RowCollector();
     return CompletableFuture.completedFuture(
         rows.toPage(
@@ -154,7 +155,7 @@ final class LocalTransport implements Transport {
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route,
+      RegionRoute route,
       long scannerId,
       long callNumber,
       int rowLimit,
@@ -167,13 +168,13 @@ final class LocalTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+  public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
     Request.CallEndpoint request = new Request.CallEndpoint(route.name(), call);
     return runOnWorker(request, () -> Endpoints.call(dispatcher, request, deadline));
   }
 
   @Override
-  public void closeScan(Route route, long scannerId) {
+  public void closeScan(RegionRoute route, long scannerId) {
     dispatcher.call(new Request.CloseScan(scannerId), runtime.deadlineAfter(Duration.ZERO));
   }
 

@@ -8,6 +8,7 @@ import basalt.client.Basalt;
 import basalt.runtime.Clock;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
+import basalt.server.catalog.LogFolders;
 import basalt.server.control.Backups;
 import basalt.server.control.Leadership;
 import basalt.server.control.Master;
@@ -15,14 +16,14 @@ import basalt.server.control.Salvage;
 import basalt.server.coordination.Coordinator;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Reads;
-import basalt.server.data.Staging;
+import basalt.server.data.StagingFolder;
 import basalt.server.data.StoredWrites;
 import basalt.server.data.TrafficSampler;
 import basalt.server.dispatch.MetaHandler;
 import basalt.server.dispatch.RequestLanes;
 import basalt.server.dispatch.RequestPath;
-import basalt.server.extension.Coprocessors;
-import basalt.server.extension.Jars;
+import basalt.server.extension.CoprocessorRegistry;
+import basalt.server.extension.JarFolder;
 import basalt.server.extension.ObservedChanges;
 import basalt.server.index.IndexService;
 import basalt.server.monitor.Monitor;
@@ -30,7 +31,6 @@ import basalt.server.monitor.RequestTimes;
 import basalt.server.monitor.Scrub;
 import basalt.server.monitor.TimingInterceptor;
 import basalt.server.node.HostedRegions;
-import basalt.server.node.LogFolders;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
 import basalt.server.security.Logins;
@@ -101,11 +101,11 @@ public final class Node implements AutoCloseable {
                 settings.storage(),
                 LogFolders.of(coordinator.self()),
                 this::filesChanged));
-    Coprocessors coprocessors =
+    CoprocessorRegistry coprocessors =
         opened.add(
-            new Coprocessors(
+            new CoprocessorRegistry(
                 runtime,
-                new Jars(disk, settings.get(Settings.COPROCESSOR_FOLDER)),
+                new JarFolder(disk, settings.get(Settings.COPROCESSOR_FOLDER)),
                 Duration.ofMillis(settings.get(Settings.COPROCESSOR_TIMEOUT)),
                 engine.settings().maxRowBytes(),
                 this::database));
@@ -159,7 +159,7 @@ public final class Node implements AutoCloseable {
                 hosted,
                 reads,
                 () -> new StoredWrites(engine, indexes, sampler, checkLease),
-                new Staging(disk, settings.get(Settings.STAGING_FOLDER)),
+                new StagingFolder(disk, settings.get(Settings.STAGING_FOLDER)),
                 bulkLoads,
                 coprocessors,
                 this::database,

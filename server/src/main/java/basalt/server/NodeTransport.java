@@ -10,8 +10,8 @@ import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.EndpointCall;
@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** A cluster as one of its nodes sees it: its own regions in process, the rest by the network. */
 record NodeTransport(String address, Transport own, Transport others) implements Transport {
-  private Transport to(Route route) {
+  private Transport to(RegionRoute route) {
     return route.address().equals(address) ? own : others;
   }
 
@@ -35,12 +35,13 @@ record NodeTransport(String address, Transport own, Transport others) implements
   }
 
   @Override
-  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
-    return others.locate(table, spot, deadline);
+  public CompletableFuture<RegionRoute> locate(
+      TableName table, TablePosition position, Deadline deadline) {
+    return others.locate(table, position, deadline);
   }
 
   @Override
-  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+  public CompletableFuture<Row> get(RegionRoute route, Get get, Deadline deadline) {
     return to(route).get(route, get, deadline);
   }
 
@@ -57,13 +58,13 @@ record NodeTransport(String address, Transport own, Transport others) implements
 
   @Override
   public CompletableFuture<ScanPage> openScan(
-      Route route, Scan scan, PageSize size, Deadline deadline) {
+      RegionRoute route, Scan scan, PageSize size, Deadline deadline) {
     return to(route).openScan(route, scan, size, deadline);
   }
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route,
+      RegionRoute route,
       long scannerId,
       long callNumber,
       int rowLimit,
@@ -73,12 +74,12 @@ record NodeTransport(String address, Transport own, Transport others) implements
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+  public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
     return to(route).invoke(route, call, deadline);
   }
 
   @Override
-  public void closeScan(Route route, long scannerId) {
+  public void closeScan(RegionRoute route, long scannerId) {
     to(route).closeScan(route, scannerId);
   }
 

@@ -15,12 +15,12 @@ import basalt.server.security.NodeKeys;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Disk;
 import basalt.wire.admin.AdminServices;
-import basalt.wire.admin.Membership;
+import basalt.wire.admin.ClusterMembers;
 import basalt.wire.admin.PeerCalls;
 import basalt.wire.client.ClientRuntime;
-import basalt.wire.client.RemoteTransport;
 import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
+import basalt.wire.remote.RemoteTransport;
 import basalt.wire.rpc.Reception;
 import basalt.wire.rpc.RpcServer;
 import basalt.wire.rpc.Service;
@@ -57,7 +57,7 @@ public final class ServedNode implements AutoCloseable {
   private final ServerName name;
   private final int port;
   private final Node node;
-  private final FrontDesk desk;
+  private final Authenticator authenticator;
 
   private ServedNode(
       Settings settings,
@@ -100,18 +100,18 @@ public final class ServedNode implements AutoCloseable {
                 opened.add(
                     RemoteTransport.through(node.clientRuntime(), name.address(), keys.login())))
             : Optional.empty();
-    desk =
-        new FrontDesk(
+    authenticator =
+        new Authenticator(
             keys,
             audit.map(log -> opened.add(new Logins(scheduler, keys, node.regions()::policy, log))),
             new UserViews(node, name.address(), others, audit, settings.get(Settings.ADMINS)),
             services(coordinator, disk.isShared()));
-    rpc.serve(desk, node.clusterId());
+    rpc.serve(authenticator, node.clusterId());
     opened.add(rpc); // Again, so that calls stop before the node does.
   }
 
   /** Returns what makes a user's services. All users share their threads. */
-  private Function<UserView, List<Service>> services(Membership members, boolean isInCluster) {
+  private Function<UserView, List<Service>> services(ClusterMembers members, boolean isInCluster) {
     Executor admin = threads("admin");
     Executor relays =
         opened.add(scheduler.elasticLane("relay", BUSY_RELAYS, MAX_RELAYS, QUEUE_LENGTH, false));
@@ -168,16 +168,16 @@ public final class ServedNode implements AutoCloseable {
    * Returns the database that acts as a caller of another port, or none to refuse. It may block.
    */
   public Optional<Database> databaseFor(Reception.Caller caller) {
-    return desk.databaseFor(caller);
+    return authenticator.databaseFor(caller);
   }
 
   /** Returns what the other ports must speak TLS with, if this one does. */
   public Optional<SSLContext> tls() {
-    return desk.tls();
+    return authenticator.tls();
   }
 
   Reception reception() {
-    return desk;
+    return authenticator;
   }
 
   /** Stops serving, flushes, and only then leaves the cluster. The disk stays open. */

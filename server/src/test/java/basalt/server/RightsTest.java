@@ -36,9 +36,9 @@ import basalt.api.schema.TableSchema;
 import basalt.runtime.Clock;
 import basalt.server.extension.CountingEndpoint;
 import basalt.wire.client.PageSize;
-import basalt.wire.client.RemoteTransport;
-import basalt.wire.client.Route;
+import basalt.wire.client.RegionRoute;
 import basalt.wire.client.Transport;
+import basalt.wire.remote.RemoteTransport;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.EndpointCall;
 import basalt.wire.security.Login;
@@ -294,7 +294,7 @@ class RightsTest {
     create(3);
     secured.grant("eve", "R", part("f:a"));
     String address = secured.server.name().address();
-    Route route = Route.to(RegionInfo.virtual(PEOPLE), address);
+    RegionRoute route = RegionRoute.to(RegionInfo.virtual(PEOPLE), address);
     Deadline deadline = Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1));
     try (Transport own = RemoteTransport.connect(List.of(address), login)) {
       assertThat(columnsOf(own.get(route, Get.of(ADA), deadline).join())).containsExactly("f:a");
@@ -333,7 +333,8 @@ class RightsTest {
     PageSize size = new PageSize(1, 0);
     try (Transport own = RemoteTransport.connect(address, login);
         Transport other = RemoteTransport.connect(address, secured.loginAs("bob"))) {
-      Route route = Route.to(secured.admin.regions(PEOPLE).get(0).region(), address.get(0));
+      RegionRoute route =
+          RegionRoute.to(secured.admin.regions(PEOPLE).get(0).region(), address.get(0));
       long id = own.openScan(route, Scan.ALL, size, deadline).join().scannerId();
       assertThatThrownBy(() -> other.nextPage(route, id, 0, 9, size, deadline).join())
           .hasMessageContaining("is unknown");

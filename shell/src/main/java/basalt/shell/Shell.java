@@ -10,10 +10,10 @@ import basalt.shell.commands.Session;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Interpreter;
 import basalt.shell.language.Lines;
-import basalt.shell.language.Node;
 import basalt.shell.language.Parser;
 import basalt.shell.language.Position;
 import basalt.shell.language.ScriptException;
+import basalt.shell.language.SyntaxNode;
 import basalt.shell.language.Value;
 import basalt.shell.output.JsonPrinter;
 import basalt.shell.output.Printer;
@@ -139,7 +139,7 @@ public final class Shell {
     /** Returns false if the statement failed. */
     boolean nextStatement() {
       try {
-        Node statement = parser.next();
+        SyntaxNode statement = parser.next();
         cancelled = false;
         if (statement == null) {
           exitCode = OptionalInt.of(0);

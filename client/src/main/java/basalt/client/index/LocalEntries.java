@@ -23,13 +23,13 @@ final class LocalEntries implements EntrySource {
   private static final int MIN_PAGE = 16;
 
   /** The entries of some rows. Nothing is held open for it, so it survives splits and moves. */
-  private static final class Feed {
+  private static final class ShardEntries {
     Shard shard;
     KeyRange keys;
     final Deque<Map.Entry<Bytes, Bytes>> page = new ArrayDeque<>();
     boolean hasMore;
 
-    Feed(Shard shard, KeyRange keys) {
+    ShardEntries(Shard shard, KeyRange keys) {
       this.shard = shard;
       this.keys = keys;
     }
@@ -43,8 +43,8 @@ final class LocalEntries implements EntrySource {
   private final long index;
   private final boolean reversed;
   private final int maxPage;
-  private final PriorityQueue<Feed> filled;
-  private List<Feed> empty = new ArrayList<>();
+  private final PriorityQueue<ShardEntries> filled;
+  private List<ShardEntries> empty = new ArrayList<>();
   private int pageSize;
 
   /** The limit is how many entries are likely to be needed. */
@@ -52,9 +52,9 @@ final class LocalEntries implements EntrySource {
     this.table = table;
     this.index = index;
     this.reversed = reversed;
-    Comparator<Feed> order = Comparator.comparing(Feed::head);
+    Comparator<ShardEntries> order = Comparator.comparing(ShardEntries::head);
     filled = new PriorityQueue<>(reversed ? order.reversed() : order);
-    table.shards(KeyRange.ALL).forEach(shard -> empty.add(new Feed(shard, keys)));
+    table.shards(KeyRange.ALL).forEach(shard -> empty.add(new ShardEntries(shard, keys)));
     maxPage = Math.max(MIN_PAGE, MAX_BUFFERED / empty.size());
     pageSize = Math.min(limit, maxPage);
   }
@@ -66,7 +66,7 @@ final class LocalEntries implements EntrySource {
     }
     List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
     while (entries.size() < count && empty.isEmpty() && !filled.isEmpty()) {
-      Feed first = filled.remove();
+      ShardEntries first = filled.remove();
       entries.add(first.page.removeFirst());
       if (!first.page.isEmpty()) {
         filled.add(first);
@@ -79,7 +79,7 @@ final class LocalEntries implements EntrySource {
   }
 
   private void fill() {
-    List<Feed> asked = empty;
+    List<ShardEntries> asked = empty;
     empty = new ArrayList<>();
     List<CompletableFuture<Shard.Answer>> answers = asked.stream().map(this::ask).toList();
     for (int i = 0; i < asked.size(); i++) {
@@ -87,23 +87,25 @@ final class LocalEntries implements EntrySource {
     }
   }
 
-  private CompletableFuture<Shard.Answer> ask(Feed feed) {
-    Bytes request = new EntryPage.Request(index, feed.keys, reversed, pageSize).encode();
-    return table.invoke(feed.shard, false, EntryPage.SERVICE, EntryPage.READ, request);
+  private CompletableFuture<Shard.Answer> ask(ShardEntries part) {
+    Bytes request = new EntryPage.Request(index, part.keys, reversed, pageSize).encode();
+    return table.invoke(part.shard, false, EntryPage.SERVICE, EntryPage.READ, request);
   }
 
-  private void accept(Feed feed, Shard.Answer answer) {
-    Bytes end = feed.shard.range().end();
+  private void accept(ShardEntries part, Shard.Answer answer) {
+    Bytes end = part.shard.range().end();
     if (!answer.range().end().equals(end)) {
-      empty.add(new Feed(feed.shard.withRange(new KeyRange(answer.range().end(), end)), feed.keys));
-      feed.shard = feed.shard.withRange(answer.range());
+      empty.add(
+          new ShardEntries(
+              part.shard.withRange(new KeyRange(answer.range().end(), end)), part.keys));
+      part.shard = part.shard.withRange(answer.range());
     }
     EntryPage page = EntryPage.decode(answer.response());
     if (!page.entries().isEmpty()) {
-      feed.page.addAll(page.entries());
-      feed.hasMore = page.hasMore();
-      feed.keys = EntrySource.beyond(feed.page.getLast().getKey(), feed.keys, reversed);
-      filled.add(feed);
+      part.page.addAll(page.entries());
+      part.hasMore = page.hasMore();
+      part.keys = EntrySource.beyond(part.page.getLast().getKey(), part.keys, reversed);
+      filled.add(part);
     }
   }
 }

@@ -5,7 +5,6 @@ import basalt.api.admin.ServerName;
 import basalt.master.Catalog;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Placement;
-import basalt.server.node.LogFolders;
 import basalt.storage.io.Disk;
 import basalt.storage.io.SetAside;
 import basalt.storage.log.LogMark;

@@ -12,7 +12,7 @@ import basalt.master.Catalog;
 import basalt.master.IndexChanges;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Placement;
-import basalt.server.node.LogFolders;
+import basalt.server.catalog.LogFolders;
 import basalt.server.node.NodeLink;
 import basalt.storage.LogLosses;
 import basalt.storage.bulk.SalvageSteps;

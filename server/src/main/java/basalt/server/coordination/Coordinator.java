@@ -1,14 +1,14 @@
 package basalt.server.coordination;
 
 import basalt.api.TableName;
-import basalt.wire.admin.Membership;
+import basalt.wire.admin.ClusterMembers;
 import java.util.Map;
 
 /**
  * A node's place in its cluster. The oldest live node is the master. A node that has once left is
  * gone for good: its process joins again under a new name. Safe for many threads.
  */
-public interface Coordinator extends Membership, AutoCloseable {
+public interface Coordinator extends ClusterMembers, AutoCloseable {
   /** Returns the id that the database gets if it is new. */
   String clusterId();
 

@@ -8,10 +8,10 @@ import basalt.runtime.Randomness;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Reads;
 import basalt.server.data.ScanOrigin;
-import basalt.server.data.Staging;
+import basalt.server.data.StagingFolder;
 import basalt.server.data.StoredWrites;
 import basalt.server.data.Target;
-import basalt.server.extension.Coprocessors;
+import basalt.server.extension.CoprocessorRegistry;
 import basalt.server.extension.EndpointCalls;
 import basalt.server.extension.ObserverInterceptor;
 import basalt.server.monitor.TimingInterceptor;
@@ -51,9 +51,9 @@ public final class RequestPath {
       HostedRegions hosted,
       Reads reads,
       Supplier<StoredWrites> commits,
-      Staging staging,
+      StagingFolder staging,
       BulkLoads bulkLoads,
-      Coprocessors coprocessors,
+      CoprocessorRegistry coprocessors,
       Supplier<Database> database,
       Runnable checkLease) {}
 

@@ -12,7 +12,7 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.runtime.Randomness;
 import basalt.server.data.Reads;
-import basalt.server.data.Staging;
+import basalt.server.data.StagingFolder;
 import basalt.server.data.TableSteps;
 import basalt.server.extension.EndpointCalls;
 import basalt.server.request.CallWrites;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 record SaltedHandler(
     Reads reads,
     EndpointCalls endpoints,
-    Staging staging,
+    StagingFolder staging,
     Supplier<Database> database,
     Randomness random)
     implements Handler {

@@ -3,7 +3,7 @@ package basalt.server.dispatch;
 import basalt.api.BasaltException;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Reads;
-import basalt.server.data.Staging;
+import basalt.server.data.StagingFolder;
 import basalt.server.extension.EndpointCalls;
 import basalt.server.index.IndexService;
 import basalt.server.request.CallWrites;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class StoredHandler implements Handler {
   private final Reads reads;
   private final EndpointCalls endpoints;
-  private final Staging staging;
+  private final StagingFolder staging;
   private final BulkLoads bulkLoads;
   private final Runnable checkLease;
 
   StoredHandler(
       Reads reads,
       EndpointCalls endpoints,
-      Staging staging,
+      StagingFolder staging,
       BulkLoads bulkLoads,
       Runnable checkLease) {
     this.reads = reads;

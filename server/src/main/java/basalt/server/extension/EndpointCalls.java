@@ -35,9 +35,9 @@ public final class EndpointCalls {
   }
 
   private final Supplier<Database> database;
-  private final Coprocessors coprocessors;
+  private final CoprocessorRegistry coprocessors;
 
-  public EndpointCalls(Supplier<Database> database, Coprocessors coprocessors) {
+  public EndpointCalls(Supplier<Database> database, CoprocessorRegistry coprocessors) {
     this.coprocessors = coprocessors;
     this.database = database;
   }
@@ -128,7 +128,7 @@ public final class EndpointCalls {
         return shipped.call(access, call.method(), call.request());
       }
       TableName table = source.schema().name();
-      Loaded own =
+      LoadedCoprocessor own =
           coprocessors
               .chainOf(table)
               .endpoint(call.service())

@@ -19,13 +19,13 @@ final class FileNotices {
 
   private record Notice(long region, Hook hook) {}
 
-  private final Coprocessors coprocessors;
+  private final CoprocessorRegistry coprocessors;
   private final Executor threads;
 
   /** The notices under way, each with whether it is due again. */
   private final Map<Notice, Boolean> pending = new ConcurrentHashMap<>();
 
-  FileNotices(Coprocessors coprocessors, Executor threads) {
+  FileNotices(CoprocessorRegistry coprocessors, Executor threads) {
     this.coprocessors = coprocessors;
     this.threads = threads;
   }
@@ -52,7 +52,7 @@ final class FileNotices {
   private void deliver(Region region, Hook hook) {
     try {
       ObservedRegion context = coprocessors.contextOf(region);
-      for (Loaded member : coprocessors.chainOf(region.info().table()).with(hook)) {
+      for (LoadedCoprocessor member : coprocessors.chainOf(region.info().table()).with(hook)) {
         member.tell(
             hook,
             hook == Hook.ON_FLUSH

@@ -31,10 +31,10 @@ public final class ObservedChanges {
   /** A change, and the coprocessors that it adds. */
   private record Outline(TableChange change, List<CoprocessorSpec> added) {}
 
-  private final Coprocessors coprocessors;
+  private final CoprocessorRegistry coprocessors;
   private final Supplier<Database> database;
 
-  public ObservedChanges(Coprocessors coprocessors, Supplier<Database> database) {
+  public ObservedChanges(CoprocessorRegistry coprocessors, Supplier<Database> database) {
     this.coprocessors = coprocessors;
     this.database = database;
   }
@@ -55,7 +55,7 @@ public final class ObservedChanges {
     Outline approved = null;
     while (true) {
       Outline expected = approved;
-      List<Loaded> observers = new ArrayList<>();
+      List<LoadedCoprocessor> observers = new ArrayList<>();
       try {
         if (expected != null) {
           approve(expected, observers, checkEverywhere);
@@ -73,13 +73,13 @@ public final class ObservedChanges {
       } catch (Unapproved signal) {
         approved = signal.outline;
       } finally {
-        observers.forEach(Loaded::stop);
+        observers.forEach(LoadedCoprocessor::stop);
       }
     }
   }
 
   private void approve(
-      Outline outline, List<Loaded> observers, Consumer<TableSchema> checkEverywhere) {
+      Outline outline, List<LoadedCoprocessor> observers, Consumer<TableSchema> checkEverywhere) {
     TableSchema schema = outline.change().schema();
     for (CoprocessorSpec spec : CoprocessorSpec.allOf(schema)) {
       try {

@@ -8,10 +8,14 @@ import basalt.storage.region.Region;
 
 /** A scan of one region, as its table's observers have left it. */
 record ObservedScan(
-    Coprocessors coprocessors, Chain chain, Region region, Scan scan, Chain.Filtering filtering) {
+    CoprocessorRegistry coprocessors,
+    TableCoprocessors chain,
+    Region region,
+    Scan scan,
+    TableCoprocessors.Filtering filtering) {
   /** Runs {@link Hook#PRE_SCAN}, and makes the custom filters. */
-  static ObservedScan start(Coprocessors coprocessors, Region region, Scan asked) {
-    Chain chain = coprocessors.chainOf(region.info().table());
+  static ObservedScan start(CoprocessorRegistry coprocessors, Region region, Scan asked) {
+    TableCoprocessors chain = coprocessors.chainOf(region.info().table());
     ObservedRegion context = coprocessors.contextOf(region);
     Selection selection =
         chain.beforeRead(

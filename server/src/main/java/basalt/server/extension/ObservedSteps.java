@@ -35,7 +35,7 @@ final class ObservedSteps implements Steps {
   private final Clock clock;
   private final Region region;
   private final Scan scan;
-  private final Chain.Filtering filtering;
+  private final TableCoprocessors.Filtering filtering;
   private final UnaryOperator<List<Row>> observers;
   private final long maxRowBytes;
   private final ObservedMemory.Share memory;
@@ -64,7 +64,7 @@ final class ObservedSteps implements Steps {
       Clock clock,
       Region region,
       Scan scan,
-      Chain.Filtering filtering,
+      TableCoprocessors.Filtering filtering,
       UnaryOperator<List<Row>> observers,
       long maxRowBytes,
       ObservedMemory.Share memory) {

@@ -38,10 +38,10 @@ import org.jspecify.annotations.Nullable;
  * everything that stores a write, so indexes see what the observers have made of it.
  */
 public final class ObserverInterceptor implements Interceptor {
-  private final Coprocessors coprocessors;
+  private final CoprocessorRegistry coprocessors;
   private final Reads reads;
 
-  public ObserverInterceptor(Coprocessors coprocessors, Reads reads) {
+  public ObserverInterceptor(CoprocessorRegistry coprocessors, Reads reads) {
     this.coprocessors = coprocessors;
     this.reads = reads;
   }
@@ -63,7 +63,7 @@ public final class ObserverInterceptor implements Interceptor {
         && observes(table, Hook.PRE_GET, Hook.POST_GET, get.get().selection())) {
       return context.mayBlock() ? get(get, context, next) : null;
     } else if (request instanceof Request.WriteRows write
-        && coprocessors.mayObserve(table, Chain::observesWrites)) {
+        && coprocessors.mayObserve(table, TableCoprocessors::observesWrites)) {
       return context.mayBlock()
           ? CallWrites.of(write).putOff(write, writes -> write(writes, context, next))
           : null;
@@ -93,14 +93,14 @@ public final class ObserverInterceptor implements Interceptor {
   private Found get(Request.GetRow request, RequestContext context, Handler next) {
     Region region = context.target().region();
     Bytes key = request.get().row();
-    Chain chain = coprocessors.chainOf(region.info().table());
+    TableCoprocessors chain = coprocessors.chainOf(region.info().table());
     ObservedRegion observed = coprocessors.contextOf(region);
     Selection selection =
         chain.beforeRead(
             Hook.PRE_GET,
             request.get().selection(),
             (observer, current) -> observer.preGet(observed, new Get(key, current)));
-    Chain.Filtering filtering = chain.makeFilters(selection, region.info());
+    TableCoprocessors.Filtering filtering = chain.makeFilters(selection, region.info());
     try (ObservedMemory.Share share = coprocessors.memory.open()) {
       Row row =
           filtering.run(() -> read(new Get(key, filtering.selection()), share, context, next));
@@ -134,7 +134,7 @@ public final class ObserverInterceptor implements Interceptor {
   /** The writes have a commit of their own, since the hooks after them must find them durable. */
   private List<Supplier<WriteResult>> write(
       List<Request.WriteRows> writes, RequestContext context, Handler next) {
-    Chain chain = coprocessors.chainOf(context.target().table());
+    TableCoprocessors chain = coprocessors.chainOf(context.target().table());
     ObservedRegion observed = coprocessors.contextOf(context.target().region());
     CallWrites own = CallWrites.of(writes.get(0)).startAnother();
     List<Supplier<WriteResult>> outcomes = new ArrayList<>();

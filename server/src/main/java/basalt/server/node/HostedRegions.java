@@ -22,6 +22,7 @@ import basalt.master.placement.Report;
 import basalt.runtime.Clock;
 import basalt.runtime.Heap;
 import basalt.runtime.Lane;
+import basalt.server.catalog.LogFolders;
 import basalt.server.data.TrafficSampler;
 import basalt.server.monitor.Monitor;
 import basalt.storage.Engine;
@@ -65,7 +66,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
   private final DamagedRegions damaged;
-  private final Arrivals arrivals;
+  private final OpeningRegions opening;
   private final CompletableFuture<Boolean> enlisted = new CompletableFuture<>();
 
   /** By full name, the regions that were ordered but could not be opened. */
@@ -92,7 +93,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       Extensions extensions) {
     this.clock = clock;
     damaged = new DamagedRegions(clock);
-    arrivals = new Arrivals(upkeep);
+    opening = new OpeningRegions(upkeep);
     this.monitor = monitor;
     this.sampler = sampler;
     this.extensions = extensions;
@@ -162,7 +163,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private Map<Long, BasaltException> open(List<Assignment> assignments) {
     long startNanos = clock.nanos();
     List<CompletableFuture<Boolean>> awaited =
-        assignments.stream().map(one -> arrivals.expect(one.region())).toList();
+        assignments.stream().map(one -> opening.expect(one.region())).toList();
     Map<Long, BasaltException> failures = damaged.open(assignments, this::host);
     Map<Bytes, BasaltException> failed = new HashMap<>();
     for (Assignment assignment : assignments) {
@@ -232,20 +233,20 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   /** Waits for orders in progress, and refuses later ones. The engine is the caller's to close. */
   public synchronized void close() {
     isClosed = true;
-    arrivals.clear();
+    opening.clear();
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The opening completes them, or else time does.
   public void expect(List<RegionInfo> regions) {
-    regions.forEach(arrivals::expect);
+    regions.forEach(opening::expect);
   }
 
   /** Returns a region in service. Unless it may block, it does not wait for one that is opening. */
   public Region serving(Bytes fullOrEncodedName, boolean mayBlock) {
     Hosted hosted = byName.get(fullOrEncodedName);
     if (hosted == null) {
-      arrivals.await(fullOrEncodedName, mayBlock);
+      opening.await(fullOrEncodedName, mayBlock);
       hosted = byName.get(fullOrEncodedName);
     }
     if (hosted == null || !hosted.assignment().online()) {

@@ -20,7 +20,7 @@ import basalt.server.node.Peers;
 import basalt.server.settings.Settings;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.io.ManualClock;
-import basalt.wire.client.Route;
+import basalt.wire.client.RegionRoute;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Request;
 import java.io.IOException;
@@ -153,7 +153,7 @@ final class TestCluster implements AutoCloseable {
           Object target =
               first instanceof List<?> batch ? ((Transport.Routed<?>) batch.get(0)).route() : first;
           Member member =
-              target instanceof Route route
+              target instanceof RegionRoute route
                   ? all.stream()
                       .filter(one -> one.name.address().equals(route.address()))
                       .findFirst()

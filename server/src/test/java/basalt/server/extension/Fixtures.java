@@ -28,7 +28,10 @@ import java.util.concurrent.Semaphore;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
-/** Coprocessors for the tests, which reach the server only inside the jar that this class packs. */
+/**
+ * CoprocessorRegistry for the tests, which reach the server only inside the jar that this class
+ * packs.
+ */
 public final class Fixtures {
   private Fixtures() {}
 

@@ -33,18 +33,18 @@ public final class Interpreter {
     this.host = host;
   }
 
-  public Value run(Node node) {
-    if (node instanceof Node.Literal literal) {
+  public Value run(SyntaxNode node) {
+    if (node instanceof SyntaxNode.Literal literal) {
       return literal.value();
     }
-    if (node instanceof Node.Interpolation text) {
+    if (node instanceof SyntaxNode.Interpolation text) {
       return Operators.join(
           text.parts().stream().map(part -> run(part).toBytes()).toList(), node.position());
     }
-    if (node instanceof Node.ArrayOf array) {
+    if (node instanceof SyntaxNode.ArrayOf array) {
       return new Value.Array(array.items().stream().map(this::run).toList());
     }
-    if (node instanceof Node.HashOf hash) {
+    if (node instanceof SyntaxNode.HashOf hash) {
       List<Argument> parts = evaluate(hash.keysAndValues());
       return new Value.Hash(
           IntStream.range(0, parts.size() / 2)
@@ -56,22 +56,22 @@ public final class Interpreter {
                           parts.get(2 * i + 1)))
               .toList());
     }
-    if (node instanceof Node.Binary binary) {
+    if (node instanceof SyntaxNode.Binary binary) {
       return Operators.apply(
           binary.operator(), evaluate(binary.left()), evaluate(binary.right()), node.position());
     }
-    if (node instanceof Node.Assignment assignment) {
+    if (node instanceof SyntaxNode.Assignment assignment) {
       Value value = run(assignment.value());
       variables.put(assignment.name(), value);
       return value;
     }
-    Node.Call call = (Node.Call) node;
+    SyntaxNode.Call call = (SyntaxNode.Call) node;
     return call.receiver() == null
         ? callFunction(call)
         : callMethod(call, evaluate(call.receiver()));
   }
 
-  private Value callFunction(Node.Call call) {
+  private Value callFunction(SyntaxNode.Call call) {
     String name = call.name();
     if (call.arguments().isEmpty()
         && (variables.containsKey(name) || Character.isUpperCase(name.charAt(0)))) {
@@ -102,7 +102,7 @@ public final class Interpreter {
     return NIL;
   }
 
-  private Value callMethod(Node.Call call, Argument receiver) {
+  private Value callMethod(SyntaxNode.Call call, Argument receiver) {
     List<Argument> arguments = evaluate(call.arguments());
     if (receiver.value() instanceof Value.TableReference) {
       return host.call(
@@ -111,7 +111,7 @@ public final class Interpreter {
           call.position());
     }
     Stream<Value> items = Methods.loop(call.name(), receiver, arguments, call.position());
-    Node.Block block = call.block();
+    SyntaxNode.Block block = call.block();
     if (items == null || block == null) {
       return items == null
           ? Methods.call(call.name(), receiver, arguments, call.position())
@@ -127,7 +127,7 @@ public final class Interpreter {
     return NIL;
   }
 
-  private Value run(Node.Block block, Value item, long index) {
+  private Value run(SyntaxNode.Block block, Value item, long index) {
     host.checkCancelled();
     List<Value> values =
         block.parameters().size() > 1 && item instanceof Value.Array array
@@ -137,7 +137,7 @@ public final class Interpreter {
       variables.put(block.parameters().get(i), i < values.size() ? values.get(i) : NIL);
     }
     Value last = NIL;
-    for (Node statement : block.body()) {
+    for (SyntaxNode statement : block.body()) {
       last = run(statement);
     }
     return last;
@@ -166,11 +166,11 @@ public final class Interpreter {
     }
   }
 
-  private Argument evaluate(Node node) {
+  private Argument evaluate(SyntaxNode node) {
     return new Argument(run(node), node.position());
   }
 
-  private List<Argument> evaluate(List<Node> nodes) {
+  private List<Argument> evaluate(List<SyntaxNode> nodes) {
     return nodes.stream().map(this::evaluate).toList();
   }
 }

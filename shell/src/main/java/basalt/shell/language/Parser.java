@@ -60,7 +60,7 @@ public final class Parser {
   }
 
   /** Returns the next statement, or null at the end of the script. */
-  public @Nullable Node next() {
+  public @Nullable SyntaxNode next() {
     depth = 0;
     source.setInsideStatement(false);
     skipSeparators();
@@ -81,8 +81,8 @@ public final class Parser {
     source.countLine();
   }
 
-  private Node statement(String closer) {
-    Node statement = expression();
+  private SyntaxNode statement(String closer) {
+    SyntaxNode statement = expression();
     source.skipBlanks();
     if (source.peek() != '\n'
         && source.peek() != Source.END
@@ -93,12 +93,12 @@ public final class Parser {
     return statement;
   }
 
-  private Node expression() {
+  private SyntaxNode expression() {
     int outer = descend();
     source.skipBlanks();
     Position position = source.position();
     String target = source.take(ASSIGNED);
-    Node node =
+    SyntaxNode node =
         target != null
             ? assignment(position, target)
             : takeWord("for") ? forLoop(position) : binary(0);
@@ -106,40 +106,43 @@ public final class Parser {
     return node;
   }
 
-  private Node assignment(Position position, String target) {
+  private SyntaxNode assignment(Position position, String target) {
     String name = target.replaceAll("\\W", "");
     String operator = target.replaceAll("[^-+*]", "");
     source.skipLineBreaks();
-    Node value = expression();
-    return new Node.Assignment(
+    SyntaxNode value = expression();
+    return new SyntaxNode.Assignment(
         position,
         name,
         operator.isEmpty()
             ? value
-            : new Node.Binary(
-                position, operator, new Node.Call(position, null, name, List.of(), null), value));
+            : new SyntaxNode.Binary(
+                position,
+                operator,
+                new SyntaxNode.Call(position, null, name, List.of(), null),
+                value));
   }
 
-  private Node forLoop(Position position) {
+  private SyntaxNode forLoop(Position position) {
     String variable = name();
     if (!takeWord("in")) {
       throw unexpected("'in'");
     }
-    Node values = expression();
+    SyntaxNode values = expression();
     takeWord("do");
-    return new Node.Call(
+    return new SyntaxNode.Call(
         position,
         values,
         "each",
         List.of(),
-        new Node.Block(List.of(variable), body(position, "end")));
+        new SyntaxNode.Block(List.of(variable), body(position, "end")));
   }
 
-  private Node binary(int level) {
+  private SyntaxNode binary(int level) {
     if (level == OPERATORS.size()) {
       return postfix();
     }
-    Node left = binary(level + 1);
+    SyntaxNode left = binary(level + 1);
     while (true) {
       source.skipBlanks();
       Position position = source.position();
@@ -149,17 +152,17 @@ public final class Parser {
       }
       descend();
       source.skipLineBreaks();
-      left = new Node.Binary(position, operator, left, binary(level + 1));
+      left = new SyntaxNode.Binary(position, operator, left, binary(level + 1));
     }
   }
 
-  private Node postfix() {
-    Node node = primary();
+  private SyntaxNode postfix() {
+    SyntaxNode node = primary();
     while (true) {
       Position position = source.position();
       if (source.take("[")) {
         descend();
-        node = new Node.Binary(position, "[", node, enclosed("]"));
+        node = new SyntaxNode.Binary(position, "[", node, enclosed("]"));
       } else if (!source.isAt("..") && source.take(".")) {
         descend();
         node = call(source.position(), node, name());
@@ -169,17 +172,18 @@ public final class Parser {
     }
   }
 
-  private Node primary() {
+  private SyntaxNode primary() {
     source.skipBlanks();
     Position position = source.position();
     boolean isNegative = source.take("-");
     String number = source.take(NUMBER);
     if (number != null) {
-      return new Node.Literal(position, number(isNegative ? "-" + number : number, position));
+      return new SyntaxNode.Literal(position, number(isNegative ? "-" + number : number, position));
     }
     if (isNegative) {
       descend();
-      return new Node.Binary(position, "-", new Node.Literal(position, Value.of(0)), postfix());
+      return new SyntaxNode.Binary(
+          position, "-", new SyntaxNode.Literal(position, Value.of(0)), postfix());
     }
     if (source.isAt("'") || source.isAt("\"")) {
       return Strings.read(source, () -> enclosed("}"));
@@ -188,23 +192,24 @@ public final class Parser {
       return enclosed(")");
     }
     if (source.take("[")) {
-      return new Node.ArrayOf(position, items("]"));
+      return new SyntaxNode.ArrayOf(position, items("]"));
     }
     if (source.take("{")) {
-      List<Node> items = items("}");
-      if (items.size() > 1 || (items.size() == 1 && !(items.get(0) instanceof Node.HashOf))) {
+      List<SyntaxNode> items = items("}");
+      if (items.size() > 1 || (items.size() == 1 && !(items.get(0) instanceof SyntaxNode.HashOf))) {
         throw items
             .get(0)
             .position()
             .error("A hash takes pairs, such as {NAME => 'f', VERSIONS => 3}.");
       }
-      return new Node.HashOf(
-          position, items.isEmpty() ? List.of() : ((Node.HashOf) items.get(0)).keysAndValues());
+      return new SyntaxNode.HashOf(
+          position,
+          items.isEmpty() ? List.of() : ((SyntaxNode.HashOf) items.get(0)).keysAndValues());
     }
-    return source.take(":") ? new Node.Literal(position, Value.of(name())) : word(position);
+    return source.take(":") ? new SyntaxNode.Literal(position, Value.of(name())) : word(position);
   }
 
-  private Node word(Position position) {
+  private SyntaxNode word(Position position) {
     String word = name();
     if (Character.isUpperCase(word.charAt(0))
         && (source.isAt("::")
@@ -214,27 +219,28 @@ public final class Parser {
       throw position.notSupported("classes such as " + word);
     }
     return switch (word) {
-      case "true", "false" -> new Node.Literal(position, Value.of(word.equals("true")));
-      case "nil" -> new Node.Literal(position, NIL);
+      case "true", "false" -> new SyntaxNode.Literal(position, Value.of(word.equals("true")));
+      case "nil" -> new SyntaxNode.Literal(position, NIL);
       case "org", "java" -> source.isAt(".") ? failOnJava(position) : call(position, null, word);
       default ->
           Character.isUpperCase(word.charAt(0)) && !startsArguments()
-              ? new Node.Call(position, null, word, List.of(), null)
+              ? new SyntaxNode.Call(position, null, word, List.of(), null)
               : call(position, null, word);
     };
   }
 
-  private static Node failOnJava(Position position) {
+  private static SyntaxNode failOnJava(Position position) {
     throw position.notSupported("Java classes");
   }
 
-  private Node call(Position position, @Nullable Node receiver, String name) {
+  private SyntaxNode call(Position position, @Nullable SyntaxNode receiver, String name) {
     boolean isLoop = receiver != null && LOOPS.contains(name);
-    List<Node> arguments =
+    List<SyntaxNode> arguments =
         source.take("(")
             ? items(")")
             : startsArguments() && !(isLoop && source.isAt("{")) ? bareItems() : List.of();
-    return new Node.Call(position, receiver, name, arguments, isLoop ? block(position) : null);
+    return new SyntaxNode.Call(
+        position, receiver, name, arguments, isLoop ? block(position) : null);
   }
 
   /** Arguments without brackets come after a blank. */
@@ -252,7 +258,7 @@ public final class Parser {
         && !KEYWORDS.contains(String.valueOf(source.peek(NAME)));
   }
 
-  private Node.@Nullable Block block(Position position) {
+  private SyntaxNode.@Nullable Block block(Position position) {
     source.skipBlanks();
     String closer = source.take("{") ? "}" : takeWord("do") ? "end" : null;
     if (closer == null) {
@@ -267,11 +273,11 @@ public final class Parser {
       } while (source.take(","));
       expect("|");
     }
-    return new Node.Block(parameters, body(position, closer));
+    return new SyntaxNode.Block(parameters, body(position, closer));
   }
 
-  private List<Node> body(Position opening, String closer) {
-    List<Node> statements = new ArrayList<>();
+  private List<SyntaxNode> body(Position opening, String closer) {
+    List<SyntaxNode> statements = new ArrayList<>();
     for (skipSeparators(); !isAtCloser(closer); skipSeparators()) {
       if (source.peek() == Source.END) {
         throw opening.error("This loop has no closing '" + closer + "'.");
@@ -282,7 +288,7 @@ public final class Parser {
     return statements;
   }
 
-  private List<Node> items(String closer) {
+  private List<SyntaxNode> items(String closer) {
     Items items = new Items();
     for (source.skipLineBreaks(); !source.isAt(closer); source.skipLineBreaks()) {
       items.read();
@@ -295,7 +301,7 @@ public final class Parser {
     return items.finish();
   }
 
-  private List<Node> bareItems() {
+  private List<SyntaxNode> bareItems() {
     Items items = new Items();
     do {
       source.skipLineBreaks();
@@ -307,16 +313,16 @@ public final class Parser {
 
   /** A list whose {@code key => value} items gather into a hash. */
   private final class Items {
-    private final List<Node> items = new ArrayList<>();
-    private final List<Node> pairs = new ArrayList<>();
+    private final List<SyntaxNode> items = new ArrayList<>();
+    private final List<SyntaxNode> pairs = new ArrayList<>();
 
     void read() {
       Position position = source.position();
       String label = source.take(LABEL);
-      Node first =
+      SyntaxNode first =
           label == null
               ? expression()
-              : new Node.Literal(position, Value.of(label.substring(0, label.length() - 1)));
+              : new SyntaxNode.Literal(position, Value.of(label.substring(0, label.length() - 1)));
       source.skipBlanks();
       if (label != null || source.take("=>")) {
         source.skipLineBreaks();
@@ -327,18 +333,18 @@ public final class Parser {
       }
     }
 
-    List<Node> finish() {
+    List<SyntaxNode> finish() {
       if (!pairs.isEmpty()) {
-        items.add(new Node.HashOf(pairs.get(0).position(), List.copyOf(pairs)));
+        items.add(new SyntaxNode.HashOf(pairs.get(0).position(), List.copyOf(pairs)));
         pairs.clear();
       }
       return items;
     }
   }
 
-  private Node enclosed(String closer) {
+  private SyntaxNode enclosed(String closer) {
     source.skipLineBreaks();
-    Node inner = expression();
+    SyntaxNode inner = expression();
     source.skipLineBreaks();
     expect(closer);
     return inner;

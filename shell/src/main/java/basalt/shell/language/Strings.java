@@ -21,10 +21,10 @@ final class Strings {
   private Strings() {}
 
   /** Reads from the opening quote on. The supplier parses what is inside {@code #{...}}. */
-  static Node read(Source source, Supplier<Node> interpolated) {
+  static SyntaxNode read(Source source, Supplier<SyntaxNode> interpolated) {
     Position start = source.position();
     char quote = source.next();
-    List<Node> parts = new ArrayList<>();
+    List<SyntaxNode> parts = new ArrayList<>();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     while (source.peek() != quote) {
       if (source.peek() == Source.END) {
@@ -41,7 +41,7 @@ final class Strings {
     }
     source.next();
     parts.add(drain(bytes, start));
-    return parts.size() == 1 ? parts.get(0) : new Node.Interpolation(start, parts);
+    return parts.size() == 1 ? parts.get(0) : new SyntaxNode.Interpolation(start, parts);
   }
 
   private static void readEscape(Source source, ByteArrayOutputStream bytes) {
@@ -81,8 +81,9 @@ final class Strings {
     }
   }
 
-  private static Node drain(ByteArrayOutputStream bytes, Position position) {
-    Node literal = new Node.Literal(position, new Value.Text(Bytes.wrap(bytes.toByteArray())));
+  private static SyntaxNode drain(ByteArrayOutputStream bytes, Position position) {
+    SyntaxNode literal =
+        new SyntaxNode.Literal(position, new Value.Text(Bytes.wrap(bytes.toByteArray())));
     bytes.reset();
     return literal;
   }

@@ -38,16 +38,16 @@ public final class AdminServices {
       Supplier<Admin> remoteMaster,
       BiConsumer<Nonce, Runnable> once,
       HeldRegions held,
-      Membership members,
+      ClusterMembers members,
       String clusterId,
       Executor executor) {
     MessageService master = new MessageService("MasterService", executor);
     Procedures procedures = new Procedures(once);
     procedures.register(master);
     new NamespaceCalls(admin, procedures).register(master);
-    new TableCalls(admin, procedures).register(master);
+    new TableAdminCalls(admin, procedures).register(master);
     new TrackerCalls(admin, procedures).register(master);
-    new IndexCalls(admin, procedures).register(master);
+    new IndexAdminCalls(admin, procedures).register(master);
     RegionCalls regions = new RegionCalls(admin, procedures);
     regions.register(master);
     new NamedProcedureCalls(admin, regions).register(master);
@@ -72,7 +72,7 @@ public final class AdminServices {
 
   /** Answers from memory on the network thread, so that slow changes never delay a new client. */
   @SuppressWarnings("deprecation") // GetMasters is, but clients with MasterRegistry still call it.
-  private static MessageService registry(Membership members, String clusterId) {
+  private static MessageService registry(ClusterMembers members, String clusterId) {
     MessageService service = new MessageService("ClientMetaService", Runnable::run);
     Supplier<HBaseProtos.ServerName> master = () -> LocationMessages.encode(members.master());
     service.on(

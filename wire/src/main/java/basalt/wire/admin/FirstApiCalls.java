@@ -22,7 +22,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
  * The methods that only clients of HBase 1 call. HBase 2 has no classes for their messages, so they
  * are read and written by field number.
  */
-record FirstApiCalls(Admin local, Supplier<Admin> master, Membership members) {
+record FirstApiCalls(Admin local, Supplier<Admin> master, ClusterMembers members) {
   void register(MessageService masterService, MessageService node, MessageService registry) {
     on(masterService, "DispatchMergingRegions", this::merge);
     on(masterService, "IsRestoreSnapshotDone", request -> answer(1));

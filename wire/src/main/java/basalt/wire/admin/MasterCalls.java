@@ -7,7 +7,6 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.admin.RegionLocation;
 import basalt.wire.Errors;
-import basalt.wire.client.Directory;
 import basalt.wire.client.RpcClient;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
@@ -21,7 +20,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 
 /** Blocking, retried calls for {@link RemoteAdmin}. */
-public record MasterCalls(RpcClient rpc, Directory directory, Transport.Retrier retrier) {
+public record MasterCalls(RpcClient rpc, ClusterDirectory directory, Transport.Retrier retrier) {
   <M extends Message> M ask(String method, Message.Builder request, Parser<M> parser) {
     Message built = request.build();
     return retrier.run(deadline -> toMaster(method, built, parser, deadline));

@@ -42,7 +42,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
  * The methods of AdminService, which clients send to the node that holds a region. The master also
  * answers for meta and for whole tables.
  */
-record NodeCalls(Supplier<Admin> master, HeldRegions held, Membership members) {
+record NodeCalls(Supplier<Admin> master, HeldRegions held, ClusterMembers members) {
   /** The name of the made-up region by which clients compact a table's large cells. */
   private static final Pattern MOB_REGION =
       Pattern.compile("([^,]+),\\.mob,0\\.\\p{XDigit}{32}\\.");

@@ -216,12 +216,12 @@ public final class RemoteAdmin implements Admin {
 
   @Override
   public void createIndex(TableName table, IndexSchema index) {
-    IndexCalls.create(calls, table, index);
+    IndexAdminCalls.create(calls, table, index);
   }
 
   @Override
   public void dropIndex(TableName table, String index) {
-    IndexCalls.drop(calls, table, index);
+    IndexAdminCalls.drop(calls, table, index);
   }
 
   @Override

@@ -35,7 +35,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /** The methods of MasterService that report on the cluster. */
-record StatusCalls(Admin admin, Membership members, String clusterId) {
+record StatusCalls(Admin admin, ClusterMembers members, String clusterId) {
   /** Tools choose their calls by this, so it is the release of HBase whose protocol is spoken. */
   private static final String HBASE_VERSION = "2.6.4";
 

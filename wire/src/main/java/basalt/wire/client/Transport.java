@@ -26,9 +26,9 @@ public interface Transport extends AutoCloseable {
   /** Returns the admin calls, each of whose attempts goes through the retrier. */
   Admin admin(Retrier retrier);
 
-  CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline);
+  CompletableFuture<RegionRoute> locate(TableName table, TablePosition position, Deadline deadline);
 
-  CompletableFuture<Row> get(Route route, Get get, Deadline deadline);
+  CompletableFuture<Row> get(RegionRoute route, Get get, Deadline deadline);
 
   /** Takes gets for one server. */
   CompletableFuture<List<Outcome<Row>>> getAll(List<Routed<Get>> gets, Deadline deadline);
@@ -38,16 +38,22 @@ public interface Transport extends AutoCloseable {
       List<Routed<Write>> writes, Deadline deadline);
 
   /** Starts to scan one region, and returns the first page. */
-  CompletableFuture<ScanPage> openScan(Route route, Scan scan, PageSize size, Deadline deadline);
+  CompletableFuture<ScanPage> openScan(
+      RegionRoute route, Scan scan, PageSize size, Deadline deadline);
 
   /** Calls count from 0. The row limit is what is left of the scan's. */
   CompletableFuture<ScanPage> nextPage(
-      Route route, long scannerId, long callNumber, int rowLimit, PageSize size, Deadline deadline);
+      RegionRoute route,
+      long scannerId,
+      long callNumber,
+      int rowLimit,
+      PageSize size,
+      Deadline deadline);
 
-  CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline);
+  CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline);
 
   /** Does not wait. If it is lost, the scanner's lease ends it. */
-  void closeScan(Route route, long scannerId);
+  void closeScan(RegionRoute route, long scannerId);
 
   @Override
   void close();
@@ -58,7 +64,7 @@ public interface Transport extends AutoCloseable {
   }
 
   /** One action of a batch. A get has no nonce. */
-  record Routed<A>(Route route, A action, Nonce nonce) {}
+  record Routed<A>(RegionRoute route, A action, Nonce nonce) {}
 
   /** What became of one action of a batch. */
   sealed interface Outcome<T> {}

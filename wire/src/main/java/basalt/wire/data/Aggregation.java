@@ -39,7 +39,7 @@ final class Aggregation<T extends Comparable<T>> implements PageSink {
   }
 
   private final Method method;
-  private final Interpreter<T> numbers;
+  private final ColumnInterpreter<T> numbers;
 
   /** For a weighted median, the column of weights. */
   private final @Nullable Bytes weightColumn;
@@ -51,7 +51,7 @@ final class Aggregation<T extends Comparable<T>> implements PageSink {
   /** The sum of the rows' squares, or of the weights. */
   private T secondSum;
 
-  private Aggregation(Method method, Interpreter<T> numbers, @Nullable Bytes weightColumn) {
+  private Aggregation(Method method, ColumnInterpreter<T> numbers, @Nullable Bytes weightColumn) {
     this.method = method;
     this.numbers = numbers;
     this.weightColumn = weightColumn;
@@ -78,10 +78,10 @@ final class Aggregation<T extends Comparable<T>> implements PageSink {
     Scan scan = ReadMessages.toScan(ClientProtos.Scan.parseFrom(Endpoints.field(request, SCAN)));
     List<Bytes> columns =
         scan.selection().columns().values().stream().findFirst().orElse(List.of());
-    Interpreter<?> numbers =
+    ColumnInterpreter<?> numbers =
         method == Method.ROWNUM
-            ? Interpreter.LONG
-            : Interpreter.named(Endpoints.field(request, INTERPRETER).toStringUtf8());
+            ? ColumnInterpreter.LONG
+            : ColumnInterpreter.named(Endpoints.field(request, INTERPRETER).toStringUtf8());
     Aggregation<?> aggregation =
         new Aggregation<>(
             method,

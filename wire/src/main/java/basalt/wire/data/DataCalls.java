@@ -14,8 +14,8 @@ import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
 import basalt.wire.client.PageSize;
+import basalt.wire.client.RegionRoute;
 import basalt.wire.client.Response;
-import basalt.wire.client.Route;
 import basalt.wire.client.RpcClient;
 import basalt.wire.client.Transport.Done;
 import basalt.wire.client.Transport.Failed;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 public record DataCalls(RpcClient rpc, String service) {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(10);
 
-  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+  public CompletableFuture<Row> get(RegionRoute route, Get get, Deadline deadline) {
     Message request =
         ClientProtos.GetRequest.newBuilder()
             .setRegion(Protos.region(route.name()))
@@ -113,7 +113,7 @@ public record DataCalls(RpcClient rpc, String service) {
         (write, results, applied) -> new WriteResult(applied, results));
   }
 
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+  public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
     Message request =
         ClientProtos.CoprocessorServiceRequest.newBuilder()
             .setRegion(Protos.region(route.name()))
@@ -187,7 +187,7 @@ public record DataCalls(RpcClient rpc, String service) {
   }
 
   public CompletableFuture<ScanPage> openScan(
-      Route route, Scan scan, PageSize size, Deadline deadline) {
+      RegionRoute route, Scan scan, PageSize size, Deadline deadline) {
     ClientProtos.Scan message = ReadMessages.encode(scan);
     return scan(
         route,
@@ -203,7 +203,7 @@ public record DataCalls(RpcClient rpc, String service) {
   }
 
   public CompletableFuture<ScanPage> nextPage(
-      Route route,
+      RegionRoute route,
       long scannerId,
       long callNumber,
       int rowLimit,
@@ -218,7 +218,7 @@ public record DataCalls(RpcClient rpc, String service) {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // If this is lost, the scanner's lease ends it.
-  public void closeScan(Route route, long scannerId) {
+  public void closeScan(RegionRoute route, long scannerId) {
     rpc.ask(
         route.address(),
         service,
@@ -229,7 +229,7 @@ public record DataCalls(RpcClient rpc, String service) {
   }
 
   private CompletableFuture<ScanPage> scan(
-      Route route,
+      RegionRoute route,
       ClientProtos.ScanRequest.Builder request,
       int rowLimit,
       PageSize size,

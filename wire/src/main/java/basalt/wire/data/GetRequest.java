@@ -21,8 +21,8 @@ record GetRequest(Bytes region, Get get, boolean existenceOnly, boolean wantsMet
   private static final ByteString ANY_ROW =
       ClientProtos.Get.newBuilder().setRow(ByteString.copyFromUtf8("?")).build().toByteString();
 
-  private static final Shapes<GetRequest> SHAPES =
-      new Shapes<>(
+  private static final ParseCache<GetRequest> PARSED =
+      new ParseCache<>(
           bytes ->
               of(Bytes.EMPTY, Messages.parse(ClientProtos.Get.parser(), bytes.concat(ANY_ROW))));
 
@@ -52,7 +52,7 @@ record GetRequest(Bytes region, Get get, boolean existenceOnly, boolean wantsMet
     if (region == null || row == null) {
       throw new IOException("it needs a region and a row");
     }
-    GetRequest like = SHAPES.of(shape, shapeBytes);
+    GetRequest like = PARSED.of(shape, shapeBytes);
     return new GetRequest(
         region, new Get(row, like.get.selection()), like.existenceOnly, like.wantsMetrics);
   }

@@ -40,8 +40,8 @@ final class ScanRequest {
   /** A scan without its keys. */
   private record Shape(ClientProtos.Scan message, Selection selection) {}
 
-  private static final Shapes<Shape> SHAPES =
-      new Shapes<>(
+  private static final ParseCache<Shape> PARSED =
+      new ParseCache<>(
           bytes -> {
             ClientProtos.Scan message = Messages.parse(ClientProtos.Scan.parser(), bytes);
             return new Shape(message, ReadMessages.toScan(message).selection());
@@ -89,7 +89,7 @@ final class ScanRequest {
       }
     }
     if (shapeBytes >= 0) {
-      Shape like = SHAPES.of(shape, shapeBytes);
+      Shape like = PARSED.of(shape, shapeBytes);
       request.options = like.message();
       request.scan =
           ReadMessages.toScan(like.message(), request.startRow, request.stopRow, like.selection());

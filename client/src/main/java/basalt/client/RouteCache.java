@@ -9,8 +9,8 @@ import basalt.api.RegionInfo;
 import basalt.api.Shard;
 import basalt.api.TableName;
 import basalt.wire.client.ClientRuntime;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
 import java.time.Duration;
@@ -25,14 +25,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The location cache of one table. Safe for many threads. */
-final class Routes {
+final class RouteCache {
   /** For each bucket, the routes by their first key. */
-  private record Cache(int buckets, List<NavigableMap<Bytes, Route>> byBucket) {
+  private record Cache(int buckets, List<NavigableMap<Bytes, RegionRoute>> byBucket) {
     static Cache of(int buckets) {
       return new Cache(
           buckets,
           Bucket.all(buckets).stream()
-              .<NavigableMap<Bytes, Route>>map(bucket -> new ConcurrentSkipListMap<>())
+              .<NavigableMap<Bytes, RegionRoute>>map(bucket -> new ConcurrentSkipListMap<>())
               .toList());
     }
   }
@@ -42,9 +42,9 @@ final class Routes {
   private volatile Cache cache = Cache.of(0);
 
   /** The look-up under way. Others wait for it, since it often answers their question too. */
-  private @Nullable CompletableFuture<Route> lookup;
+  private @Nullable CompletableFuture<RegionRoute> lookup;
 
-  Routes(Transport transport, TableName table) {
+  RouteCache(Transport transport, TableName table) {
     this.transport = transport;
     this.table = table;
   }
@@ -53,10 +53,12 @@ final class Routes {
     return transport.runtime();
   }
 
-  /** Runs an attempt on the region at a spot. */
+  /** Runs an attempt on the region at a position. */
   <T> CompletableFuture<T> on(
-      Spot spot, Deadline deadline, Function<Route, CompletableFuture<T>> attempt) {
-    return find(spot, deadline)
+      TablePosition position,
+      Deadline deadline,
+      Function<RegionRoute, CompletableFuture<T>> attempt) {
+    return find(position, deadline)
         .thenCompose(
             route ->
                 Futures.guard(() -> attempt.apply(route))
@@ -68,27 +70,27 @@ final class Routes {
                         }));
   }
 
-  @Nullable Route cached(Spot spot) {
+  @Nullable RegionRoute cached(TablePosition position) {
     Cache known = cache;
-    NavigableMap<Bytes, Route> byStart =
-        known.byBucket().get(spot.bucketOf(known.buckets()).index());
-    Bytes key = spot.key();
-    Map.Entry<Bytes, Route> entry =
-        !spot.below()
+    NavigableMap<Bytes, RegionRoute> byStart =
+        known.byBucket().get(position.bucketOf(known.buckets()).index());
+    Bytes key = position.key();
+    Map.Entry<Bytes, RegionRoute> entry =
+        !position.below()
             ? byStart.floorEntry(key)
             : key.isEmpty() ? byStart.lastEntry() : byStart.lowerEntry(key);
-    return entry != null && entry.getValue().region().range().holds(key, spot.below())
+    return entry != null && entry.getValue().region().range().holds(key, position.below())
         ? entry.getValue()
         : null;
   }
 
-  CompletableFuture<Route> find(Spot spot, Deadline deadline) {
-    Route known = cached(spot);
+  CompletableFuture<RegionRoute> find(TablePosition position, Deadline deadline) {
+    RegionRoute known = cached(position);
     if (known != null) {
       return CompletableFuture.completedFuture(known);
     }
-    CompletableFuture<Route> mine = new CompletableFuture<>();
-    CompletableFuture<Route> current;
+    CompletableFuture<RegionRoute> mine = new CompletableFuture<>();
+    CompletableFuture<RegionRoute> current;
     synchronized (this) {
       current = lookup == null || lookup.isDone() ? mine : lookup;
       lookup = current;
@@ -105,14 +107,14 @@ final class Routes {
           .thenComposeAsync(
               ended ->
                   ended
-                      ? find(spot, deadline)
+                      ? find(position, deadline)
                       : CompletableFuture.failedFuture(
                           ErrorCode.UNAVAILABLE.exception(
                               "Looking up a region of %s took too long.", table)),
               runtime().steps());
     }
     Futures.whenDone(
-        Futures.guard(() -> transport.locate(table, spot, deadline)),
+        Futures.guard(() -> transport.locate(table, position, deadline)),
         route -> {
           remember(route);
           mine.complete(route);
@@ -122,14 +124,14 @@ final class Routes {
   }
 
   /** One look-up at a time gets here. */
-  private void remember(Route route) {
+  private void remember(RegionRoute route) {
     RegionInfo region = route.region();
     Cache known = cache;
     if (known.buckets() != region.bucket().count()) {
       known = Cache.of(region.bucket().count());
       cache = known;
     }
-    NavigableMap<Bytes, Route> byStart = known.byBucket().get(region.bucket().index());
+    NavigableMap<Bytes, RegionRoute> byStart = known.byBucket().get(region.bucket().index());
     byStart.values().removeIf(old -> old.region().range().overlaps(region.range()));
     byStart.put(region.range().start(), route);
   }
@@ -145,11 +147,11 @@ final class Routes {
       KeyRange range, Shard from, List<Shard> shards, Deadline deadline) {
     Shard rest = from;
     while (true) {
-      Spot spot = Spot.atEdge(rest.bucket(), rest.range(), false);
-      Route route = cached(spot);
+      TablePosition position = TablePosition.atEdge(rest.bucket(), rest.range(), false);
+      RegionRoute route = cached(position);
       if (route == null) {
         Shard unknown = rest;
-        return Retries.run(runtime(), deadline, () -> find(spot, deadline))
+        return Retries.run(runtime(), deadline, () -> find(position, deadline))
             .thenComposeAsync(
                 found -> addShards(range, unknown, shards, deadline), runtime().steps());
       }
@@ -170,7 +172,7 @@ final class Routes {
   }
 
   /** Refuses a route into a table that is not salted as the caller took it to be. */
-  static void requireBuckets(Route route, int expected) {
+  static void requireBuckets(RegionRoute route, int expected) {
     if (route.region().bucket().count() != expected) {
       throw ErrorCode.WRONG_REGION.exception(
           "Table %s has been replaced by one with other SALT_BUCKETS. Start again.",
@@ -179,7 +181,7 @@ final class Routes {
   }
 
   /** Forgets a route if the failure suggests that it is out of date. */
-  void report(Route route, BasaltException cause) {
+  void report(RegionRoute route, BasaltException cause) {
     if (cause.code() == ErrorCode.NOT_SERVING || cause.code() == ErrorCode.UNAVAILABLE) {
       Cache known = cache;
       RegionInfo region = route.region();

@@ -11,17 +11,17 @@ import basalt.api.RegionInfo;
  * @param bucket an index, or {@link #OF_KEY}
  * @param below whether it is just below the key, where an empty key is above all
  */
-public record Spot(int bucket, Bytes key, boolean below) {
+public record TablePosition(int bucket, Bytes key, boolean below) {
   /** Stands for the bucket that the key is dealt to. */
   private static final int OF_KEY = -1;
 
-  public static Spot ofRow(Bytes row) {
-    return new Spot(OF_KEY, row, false);
+  public static TablePosition ofRow(Bytes row) {
+    return new TablePosition(OF_KEY, row, false);
   }
 
   /** Returns the place of a bucket's first keys in a range, or with {@code fromEnd} its last. */
-  public static Spot atEdge(int bucket, KeyRange range, boolean fromEnd) {
-    return new Spot(bucket, fromEnd ? range.end() : range.start(), fromEnd);
+  public static TablePosition atEdge(int bucket, KeyRange range, boolean fromEnd) {
+    return new TablePosition(bucket, fromEnd ? range.end() : range.start(), fromEnd);
   }
 
   /** Returns its bucket in a table of so many. It has one even if the table now has fewer. */

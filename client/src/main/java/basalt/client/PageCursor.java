@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Fetches the rows of a scan in order. One fetch at a time. */
-interface Cursor {
+interface PageCursor {
   /**
    * It may bring no rows although the scan has not ended. A failure that may pass can be retried.
    * The list may decode a row each time that it is asked for.

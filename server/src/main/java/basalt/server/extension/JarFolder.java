@@ -15,14 +15,14 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** The one folder from which coprocessors are loaded. */
-public final class Jars {
+public final class JarFolder {
   private static final String HDFS = "hdfs://";
 
   private final Disk data;
   private final String folder;
 
   /** Takes a local folder, one on the data's HDFS, or an empty one for the default. */
-  public Jars(Disk data, String folder) {
+  public JarFolder(Disk data, String folder) {
     this.data = data;
     this.folder = folder.isEmpty() ? data.describe("coprocessors") : folder;
   }
@@ -60,7 +60,7 @@ public final class Jars {
   private static boolean extendsHbase(Class<?> type) {
     return isOfHbase(type.getName())
         || Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
-            .anyMatch(Jars::extendsHbase);
+            .anyMatch(JarFolder::extendsHbase);
   }
 
   private JarLoader open(String jar) {

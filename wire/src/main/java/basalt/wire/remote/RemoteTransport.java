@@ -1,4 +1,4 @@
-package basalt.wire.client;
+package basalt.wire.remote;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -10,8 +10,15 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.wire.admin.ClusterDirectory;
 import basalt.wire.admin.MasterCalls;
 import basalt.wire.admin.RemoteAdmin;
+import basalt.wire.client.ClientRuntime;
+import basalt.wire.client.PageSize;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.RpcClient;
+import basalt.wire.client.TablePosition;
+import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
 import basalt.wire.request.Deadline;
@@ -23,8 +30,6 @@ import java.util.concurrent.CompletableFuture;
 
 /** Calls over HBase's RPC, to Basalt or to HBase 2.5 and later. */
 public final class RemoteTransport implements Transport {
-  /** A server that takes longer over a question that needs no disk is taken for gone. */
-  static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
 
   /** The first call is not retried, and also waits for classes to load, for TLS and for a login. */
   private static final Duration FIRST_CALL_TIMEOUT = Duration.ofSeconds(20);
@@ -32,13 +37,13 @@ public final class RemoteTransport implements Transport {
   private final RpcClient rpc;
   private final List<String> addresses;
   private final DataCalls data;
-  private final Directory directory;
+  private final ClusterDirectory directory;
 
   private RemoteTransport(RpcClient rpc, List<String> addresses, String service) {
     this.rpc = rpc;
     this.addresses = addresses;
     data = new DataCalls(rpc, service);
-    directory = new Directory(rpc, addresses);
+    directory = new ClusterDirectory(rpc, addresses);
   }
 
   /** Returns the transport of a node, which asks its own {@code host:port} where things are. */
@@ -83,12 +88,13 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
-    return directory.locate(table, spot, deadline.within(LOOKUP_TIMEOUT));
+  public CompletableFuture<RegionRoute> locate(
+      TableName table, TablePosition position, Deadline deadline) {
+    return directory.locate(table, position, deadline.within(ClusterDirectory.LOOKUP_TIMEOUT));
   }
 
   @Override
-  public CompletableFuture<Row> get(Route route, Get get, Deadline deadline) {
+  public CompletableFuture<Row> get(RegionRoute route, Get get, Deadline deadline) {
     return data.get(route, get, deadline);
   }
 
@@ -105,13 +111,13 @@ public final class RemoteTransport implements Transport {
 
   @Override
   public CompletableFuture<ScanPage> openScan(
-      Route route, Scan scan, PageSize size, Deadline deadline) {
+      RegionRoute route, Scan scan, PageSize size, Deadline deadline) {
     return data.openScan(route, scan, size, deadline);
   }
 
   @Override
   public CompletableFuture<ScanPage> nextPage(
-      Route route,
+      RegionRoute route,
       long scannerId,
       long callNumber,
       int rowLimit,
@@ -121,12 +127,12 @@ public final class RemoteTransport implements Transport {
   }
 
   @Override
-  public CompletableFuture<Bytes> invoke(Route route, EndpointCall call, Deadline deadline) {
+  public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
     return data.invoke(route, call, deadline);
   }
 
   @Override
-  public void closeScan(Route route, long scannerId) {
+  public void closeScan(RegionRoute route, long scannerId) {
     data.closeScan(route, scannerId);
   }
 

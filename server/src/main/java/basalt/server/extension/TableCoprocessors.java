@@ -26,12 +26,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The coprocessors of one table in their order, and what they make of its requests. */
-final class Chain {
-  private final List<Loaded> members;
+final class TableCoprocessors {
+  private final List<LoadedCoprocessor> members;
   private final Set<Hook> hooks = EnumSet.noneOf(Hook.class);
   private final boolean observesWrites;
 
-  Chain(List<Loaded> members) {
+  TableCoprocessors(List<LoadedCoprocessor> members) {
     this.members = List.copyOf(members);
     members.forEach(member -> hooks.addAll(member.hooks()));
     observesWrites = !Collections.disjoint(hooks, EnumSet.range(Hook.PRE_PUT, Hook.POST_DELTA));
@@ -49,11 +49,11 @@ final class Chain {
     return hooks.contains(hook);
   }
 
-  List<Loaded> with(Hook hook) {
+  List<LoadedCoprocessor> with(Hook hook) {
     return members.stream().filter(member -> member.hooks().contains(hook)).toList();
   }
 
-  Optional<Loaded> endpoint(String name) {
+  Optional<LoadedCoprocessor> endpoint(String name) {
     return members.stream()
         .filter(
             member -> member.instance() instanceof Endpoint && member.endpointName().equals(name))
@@ -63,7 +63,7 @@ final class Chain {
   /** Each observer sees what those before it have made of the write. */
   Write beforeWrite(ObservedRegion region, Write write) {
     List<Mutation> mutations = write.mutations();
-    for (Loaded member : members) {
+    for (LoadedCoprocessor member : members) {
       List<Mutation> changed = new ArrayList<>();
       for (Mutation mutation : mutations) {
         Hook hook = Hook.before(mutation);
@@ -100,7 +100,7 @@ final class Chain {
   }
 
   void afterWrite(ObservedRegion region, Write write, WriteResult result) {
-    for (Loaded member : members) {
+    for (LoadedCoprocessor member : members) {
       for (Mutation mutation : result.applied() ? write.mutations() : List.<Mutation>of()) {
         member.tell(
             Hook.after(mutation),
@@ -119,7 +119,7 @@ final class Chain {
   Selection beforeRead(
       Hook hook, Selection asked, BiFunction<Observer, Selection, Selection> call) {
     Selection selection = asked;
-    for (Loaded member : with(hook)) {
+    for (LoadedCoprocessor member : with(hook)) {
       Selection current = selection;
       selection = member.observe(hook, observer -> call.apply(observer, current));
     }
@@ -129,7 +129,7 @@ final class Chain {
   /** Passes rows through {@link Hook#POST_GET} or {@link Hook#POST_SCAN}, all in one call. */
   List<Row> afterRead(Hook hook, ObservedRegion region, List<Row> found) {
     List<Row> rows = found;
-    for (Loaded member : with(hook)) {
+    for (LoadedCoprocessor member : with(hook)) {
       List<Row> current = rows;
       rows =
           member.observe(
@@ -159,7 +159,7 @@ final class Chain {
   }
 
   /** A selection whose custom filters have been made, and the guard under which to read with it. */
-  record Filtering(Selection selection, @Nullable Guard guard) {
+  record Filtering(Selection selection, @Nullable CoprocessorRunner guard) {
     <T> T run(Supplier<T> read) {
       return guard == null ? read.get() : guard.call("a filter", read::get);
     }
@@ -170,12 +170,12 @@ final class Chain {
     if (filter == null || !CustomFilter.isIn(filter)) {
       return new Filtering(selection, null);
     }
-    List<Guard> guards = new ArrayList<>();
+    List<CoprocessorRunner> guards = new ArrayList<>();
     Filter made =
         CustomFilter.replaceIn(
             filter,
             custom -> {
-              for (Loaded member : members) {
+              for (LoadedCoprocessor member : members) {
                 if (member.instance() instanceof FilterFactory factory
                     && member.filterName().equals(custom.name())) {
                   guards.add(member.guard());

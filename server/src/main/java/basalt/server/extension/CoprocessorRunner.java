@@ -29,8 +29,8 @@ import org.slf4j.LoggerFactory;
  * exception in time whatever the code does. Code that overruns is interrupted. Java has no safe way
  * to stop it if it takes no notice.
  */
-final class Guard {
-  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+final class CoprocessorRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(CoprocessorRunner.class);
 
   /** With this many calls past their time, it gets no more until one ends. */
   private static final int MAX_OVERDUE = 16;
@@ -48,10 +48,10 @@ final class Guard {
   /** The results of the calls that have a thread. One is cancelled once nobody waits for it. */
   private final Map<Thread, Future<?>> running = new ConcurrentHashMap<>();
 
-  private volatile ClassLoader loader = Guard.class.getClassLoader();
+  private volatile ClassLoader loader = CoprocessorRunner.class.getClassLoader();
 
   /** Takes what its messages start with, and threads that refuse work rather than queue it. */
-  Guard(String subject, Executor threads, BooleanSupplier isStopping, Duration limit) {
+  CoprocessorRunner(String subject, Executor threads, BooleanSupplier isStopping, Duration limit) {
     this.isStopping = isStopping;
     this.subject = subject;
     this.threads = threads;

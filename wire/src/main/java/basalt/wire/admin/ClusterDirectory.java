@@ -1,4 +1,4 @@
-package basalt.wire.client;
+package basalt.wire.admin;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -9,10 +9,15 @@ import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.TableName;
-import basalt.wire.admin.MetaReader;
+import basalt.wire.client.PageSize;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.RpcClient;
+import basalt.wire.client.TablePosition;
+import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
 import basalt.wire.data.DataCalls;
 import basalt.wire.request.Deadline;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +33,10 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the master and regions, starting from any servers that the user named. */
-public final class Directory {
+public final class ClusterDirectory {
+  /** A server that takes longer over a question that needs no disk is taken for gone. */
+  public static final Duration LOOKUP_TIMEOUT = Duration.ofSeconds(5);
+
   private static final String SERVICE = "ClientMetaService";
 
   /** Sorts after the id in any region's name. */
@@ -41,16 +49,16 @@ public final class Directory {
   /** Those the user named, then those they told of. */
   private volatile List<String> servers;
 
-  private volatile @Nullable Route meta;
+  private volatile @Nullable RegionRoute meta;
 
-  Directory(RpcClient rpc, List<String> seeds) {
+  public ClusterDirectory(RpcClient rpc, List<String> seeds) {
     this.rpc = rpc;
     this.data = new DataCalls(rpc, ClientService.NAME);
     this.servers = List.copyOf(seeds);
   }
 
   /** Learns of the cluster's other servers, so that the ones named may later go. */
-  CompletableFuture<List<String>> discover(Deadline deadline) {
+  public CompletableFuture<List<String>> discover(Deadline deadline) {
     return ask(
             "GetBootstrapNodes",
             RegistryProtos.GetBootstrapNodesRequest.getDefaultInstance(),
@@ -61,7 +69,7 @@ public final class Directory {
                 servers =
                     Stream.concat(
                             servers.stream(),
-                            nodes.getServerNameList().stream().map(Directory::addressOf))
+                            nodes.getServerNameList().stream().map(ClusterDirectory::addressOf))
                         .distinct()
                         .toList());
   }
@@ -71,7 +79,7 @@ public final class Directory {
             "GetActiveMaster",
             RegistryProtos.GetActiveMasterRequest.getDefaultInstance(),
             RegistryProtos.GetActiveMasterResponse.parser(),
-            deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
+            deadline.within(LOOKUP_TIMEOUT))
         .thenApply(
             response -> {
               if (!response.hasServerName()) {
@@ -81,7 +89,8 @@ public final class Directory {
             });
   }
 
-  CompletableFuture<Route> locate(TableName table, Spot spot, Deadline deadline) {
+  public CompletableFuture<RegionRoute> locate(
+      TableName table, TablePosition position, Deadline deadline) {
     if (table.equals(TableName.META)) {
       meta = null;
       return meta(deadline);
@@ -90,7 +99,7 @@ public final class Directory {
         route -> {
           // Asked for together, since most tables are not salted.
           CompletableFuture<Transport.ScanPage> unsalted =
-              rowBefore(route, table, spot, 0, deadline);
+              rowBefore(route, table, position, 0, deadline);
           return data.get(route, Get.of(Bytes.of(table.toString())), deadline)
               .thenCompose(
                   state -> {
@@ -100,35 +109,43 @@ public final class Directory {
                     int buckets = MetaReader.saltBuckets(state);
                     return buckets == 0
                         ? unsalted
-                        : rowBefore(route, table, spot, buckets, deadline);
+                        : rowBefore(route, table, position, buckets, deadline);
                   })
               .thenApply(
                   page ->
                       page.rows().stream()
                           .flatMap(row -> MetaReader.toLocation(row).stream())
-                          .filter(location -> spot.isIn(location.region()))
+                          .filter(location -> position.isIn(location.region()))
                           .findFirst()
-                          .map(location -> Route.to(location.region(), location.server().address()))
+                          .map(
+                              location ->
+                                  RegionRoute.to(location.region(), location.server().address()))
                           .orElseThrow(
                               () ->
                                   ErrorCode.NOT_SERVING.exception(
                                       "No server has row '%s' of table %s just now.",
-                                      spot.key().brief(), table)));
+                                      position.key().brief(), table)));
         },
         deadline);
   }
 
-  /** Reads the row of the last region that starts before the spot. */
+  /** Reads the row of the last region that starts before the position. */
   private CompletableFuture<Transport.ScanPage> rowBefore(
-      Route metaRoute, TableName table, Spot spot, int buckets, Deadline deadline) {
-    Bytes prefix = spot.bucketOf(buckets).prefix();
+      RegionRoute metaRoute,
+      TableName table,
+      TablePosition position,
+      int buckets,
+      Deadline deadline) {
+    Bytes prefix = position.bucketOf(buckets).prefix();
     Bytes key =
-        spot.below() && spot.key().isEmpty() ? prefix.prefixEnd() : prefix.concat(spot.key());
+        position.below() && position.key().isEmpty()
+            ? prefix.prefixEnd()
+            : prefix.concat(position.key());
     KeyRange all = MetaReader.regionsOf(table);
     Bytes end =
-        spot.below() && key.isEmpty()
+        position.below() && key.isEmpty()
             ? all.end()
-            : Bytes.of(table + ",").concat(key).concat(spot.below() ? Bytes.of(",") : LAST_ID);
+            : Bytes.of(table + ",").concat(key).concat(position.below() ? Bytes.of(",") : LAST_ID);
     return data.openScan(
         metaRoute,
         Scan.of(new KeyRange(all.start(), end)).reverse().withLimit(1),
@@ -143,11 +160,15 @@ public final class Directory {
                 data.openScan(route, scan, PageSize.DEFAULT, deadline)
                     .thenCompose(page -> readOn(route, page, 0, new ArrayList<>(), deadline)),
             deadline)
-        .thenApply(Directory::joinParts);
+        .thenApply(ClusterDirectory::joinParts);
   }
 
   private CompletableFuture<List<Row>> readOn(
-      Route route, Transport.ScanPage page, long callNumber, List<Row> rows, Deadline deadline) {
+      RegionRoute route,
+      Transport.ScanPage page,
+      long callNumber,
+      List<Row> rows,
+      Deadline deadline) {
     rows.addAll(page.rows());
     return !page.isOpen()
         ? CompletableFuture.completedFuture(rows)
@@ -157,7 +178,7 @@ public final class Directory {
   }
 
   private <T> CompletableFuture<T> readMeta(
-      Function<Route, CompletableFuture<T>> read, Deadline deadline) {
+      Function<RegionRoute, CompletableFuture<T>> read, Deadline deadline) {
     return meta(deadline)
         .thenCompose(read)
         .whenComplete(
@@ -168,18 +189,18 @@ public final class Directory {
             });
   }
 
-  private CompletableFuture<Route> meta(Deadline deadline) {
-    Route known = meta;
+  private CompletableFuture<RegionRoute> meta(Deadline deadline) {
+    RegionRoute known = meta;
     return known != null
         ? CompletableFuture.completedFuture(known)
         : ask(
                 "GetMetaRegionLocations",
                 RegistryProtos.GetMetaRegionLocationsRequest.getDefaultInstance(),
                 RegistryProtos.GetMetaRegionLocationsResponse.parser(),
-                deadline.within(RemoteTransport.LOOKUP_TIMEOUT))
+                deadline.within(LOOKUP_TIMEOUT))
             .thenApply(
                 response -> {
-                  Route found =
+                  RegionRoute found =
                       response.getMetaLocationsList().stream()
                           .filter(
                               location ->
@@ -188,7 +209,8 @@ public final class Directory {
                           .findFirst()
                           .map(
                               location ->
-                                  Route.to(RegionInfo.META, addressOf(location.getServerName())))
+                                  RegionRoute.to(
+                                      RegionInfo.META, addressOf(location.getServerName())))
                           .orElseThrow(
                               () ->
                                   ErrorCode.UNAVAILABLE.exception(

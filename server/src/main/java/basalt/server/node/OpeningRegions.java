@@ -13,14 +13,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * The regions that are about to open here. A request for one waits a moment, since a client that is
  * refused sleeps far longer than the opening takes. Safe for many threads.
  */
-final class Arrivals {
+final class OpeningRegions {
   /** Waiting requests take up workers, so this also bounds how long others can be held up. */
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
   private final Map<Bytes, CompletableFuture<Boolean>> byName = new ConcurrentHashMap<>();
   private final Lane upkeep;
 
-  Arrivals(Lane upkeep) {
+  OpeningRegions(Lane upkeep) {
     this.upkeep = upkeep;
   }
 

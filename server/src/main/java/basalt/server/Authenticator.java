@@ -19,24 +19,24 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 
-/** Lets callers in on all of a node's ports, each to their own {@link UserView}. */
-final class FrontDesk implements Reception {
+/** Finds out who calls on any of a node's ports, and gives each their own {@link UserView}. */
+final class Authenticator implements Reception {
   /** Past this, the views of those who have been away longest are made again when needed. */
   private static final int MAX_USERS = 2048;
 
   /** Who the HTTP and Thrift ports act as when nobody is authenticated. */
   private static final String ANONYMOUS = "anonymous";
 
-  private record Room(UserView view, Map<String, Service> services) {}
+  private record UserServices(UserView view, Map<String, Service> services) {}
 
   private final NodeKeys keys;
   private final Optional<Logins> logins;
   private final UserViews views;
   private final Function<UserView, List<Service>> servicesOf;
-  private final Map<String, Room> rooms = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<String, UserServices> byUser = new LinkedHashMap<>(16, 0.75f, true);
 
   /** With no logins, each caller is who they say. */
-  FrontDesk(
+  Authenticator(
       NodeKeys keys,
       Optional<Logins> logins,
       UserViews views,
@@ -47,21 +47,21 @@ final class FrontDesk implements Reception {
     this.servicesOf = servicesOf;
   }
 
-  private synchronized Room roomOf(String user) {
-    Room room =
-        rooms.computeIfAbsent(
+  private synchronized UserServices servicesOfUser(String user) {
+    UserServices known =
+        byUser.computeIfAbsent(
             user,
             absent -> {
               UserView view = views.of(user);
-              return new Room(
+              return new UserServices(
                   view,
                   servicesOf.apply(view).stream()
                       .collect(Collectors.toUnmodifiableMap(Service::name, service -> service)));
             });
-    if (rooms.size() > MAX_USERS) {
-      rooms.remove(rooms.keySet().iterator().next());
+    if (byUser.size() > MAX_USERS) {
+      byUser.remove(byUser.keySet().iterator().next());
     }
-    return room;
+    return known;
   }
 
   @Override
@@ -81,7 +81,7 @@ final class FrontDesk implements Reception {
       String user =
           claimed.equals(Logins.NODE) || Account.isLegalName(claimed) ? claimed : ANONYMOUS;
       return CompletableFuture.completedFuture(
-          new Visitor(new Logins.Identity(user, () -> true), caller.address()));
+          new Admitted(new Logins.Identity(user, () -> true), caller.address()));
     }
     return logins
         .get()
@@ -89,7 +89,7 @@ final class FrontDesk implements Reception {
         .thenApply(
             identity -> {
               logins.get().noteConnection(identity, caller.address());
-              return new Visitor(identity, caller.address());
+              return new Admitted(identity, caller.address());
             });
   }
 
@@ -102,7 +102,7 @@ final class FrontDesk implements Reception {
           logins
               .map(known -> BasaltException.await(known.identify(caller)).user())
               .orElse(ANONYMOUS);
-      return Optional.of(roomOf(user).view().database().get());
+      return Optional.of(servicesOfUser(user).view().database().get());
     } catch (BasaltException e) {
       if (e.code() != ErrorCode.ACCESS_DENIED) {
         throw e;
@@ -116,18 +116,18 @@ final class FrontDesk implements Reception {
     logins.ifPresent(known -> known.noteRefusal("", address, reason));
   }
 
-  private final class Visitor implements Guest {
+  private final class Admitted implements Guest {
     private final Logins.Identity identity;
     private final SocketAddress address;
 
-    Visitor(Logins.Identity identity, SocketAddress address) {
+    Admitted(Logins.Identity identity, SocketAddress address) {
       this.identity = identity;
       this.address = address;
     }
 
     @Override
     public Map<String, Service> services() {
-      return roomOf(identity.user()).services();
+      return servicesOfUser(identity.user()).services();
     }
 
     @Override
@@ -138,7 +138,7 @@ final class FrontDesk implements Reception {
             .refuse(identity.user(), address, "Only a node may act for another user.");
       }
       Account.checkName(user);
-      return roomOf(user).services();
+      return servicesOfUser(user).services();
     }
 
     @Override

@@ -4,7 +4,7 @@ import basalt.api.admin.ServerName;
 import java.util.List;
 
 /** Who is in a cluster now. Safe for many threads. */
-public interface Membership {
+public interface ClusterMembers {
   /** Returns the name of this node. */
   ServerName self();
 

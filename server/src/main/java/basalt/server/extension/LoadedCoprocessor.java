@@ -17,17 +17,21 @@ import java.util.function.Function;
  *
  * @param endpointName empty unless it is an endpoint; likewise {@code filterName}
  */
-record Loaded(
-    Coprocessor instance, Guard guard, Set<Hook> hooks, String endpointName, String filterName) {
+record LoadedCoprocessor(
+    Coprocessor instance,
+    CoprocessorRunner guard,
+    Set<Hook> hooks,
+    String endpointName,
+    String filterName) {
 
-  static Loaded start(CoprocessorSpec spec, Jars jars, Guard guard) {
+  static LoadedCoprocessor start(CoprocessorSpec spec, JarFolder jars, CoprocessorRunner guard) {
     return guard.call(
         "start",
         () -> {
           Coprocessor instance = jars.instantiate(spec);
           guard.use(instance.getClass().getClassLoader());
           instance.start(spec.arguments());
-          return new Loaded(
+          return new LoadedCoprocessor(
               instance,
               guard,
               Hook.overriddenBy(instance.getClass()),

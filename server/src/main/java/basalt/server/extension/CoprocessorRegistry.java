@@ -36,33 +36,33 @@ import org.slf4j.LoggerFactory;
  * The coprocessors of the tables that this node serves. Each is loaded by the first request that
  * needs it, so one that is slow or broken holds up no region's opening. Safe for many threads.
  */
-public final class Coprocessors implements Extensions, AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Coprocessors.class);
+public final class CoprocessorRegistry implements Extensions, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(CoprocessorRegistry.class);
   private static final int MAX_THREADS = 512;
 
   /** One coprocessor of one table. It lasts for as long as the table names it in the same way. */
   private final class Slot {
     final CoprocessorSpec spec;
-    final Guard guard;
+    final CoprocessorRunner guard;
 
     /** Callers share one attempt at loading, and so each waits for at most one time limit. */
-    private @Nullable CompletableFuture<Loaded> loading;
+    private @Nullable CompletableFuture<LoadedCoprocessor> loading;
 
     private boolean isRetired;
 
     Slot(TableName table, CoprocessorSpec spec) {
       this.spec = spec;
       guard =
-          new Guard(
+          new CoprocessorRunner(
               "Coprocessor " + spec.className() + " of table " + table,
               threads,
               () -> isClosed,
               limit);
     }
 
-    Loaded load() {
-      CompletableFuture<Loaded> mine = new CompletableFuture<>();
-      CompletableFuture<Loaded> current;
+    LoadedCoprocessor load() {
+      CompletableFuture<LoadedCoprocessor> mine = new CompletableFuture<>();
+      CompletableFuture<LoadedCoprocessor> current;
       synchronized (this) {
         if (isRetired) {
           throw ErrorCode.UNAVAILABLE.exception("The table's coprocessors have just changed.");
@@ -72,7 +72,7 @@ public final class Coprocessors implements Extensions, AutoCloseable {
       }
       if (current == mine) {
         try {
-          mine.complete(Loaded.start(spec, jars, guard));
+          mine.complete(LoadedCoprocessor.start(spec, jars, guard));
         } catch (RuntimeException e) {
           mine.completeExceptionally(e);
         }
@@ -84,24 +84,24 @@ public final class Coprocessors implements Extensions, AutoCloseable {
       isRetired = true;
       return loading == null
           ? CompletableFuture.completedFuture(true)
-          : loading.thenCompose(Loaded::stop).exceptionally(neverStarted -> false);
+          : loading.thenCompose(LoadedCoprocessor::stop).exceptionally(neverStarted -> false);
     }
   }
 
   /** The coprocessors of one table. */
   private static final class Attached {
     private final List<Slot> slots;
-    private volatile @Nullable Chain chain;
+    private volatile @Nullable TableCoprocessors chain;
 
     private Attached(List<Slot> slots) {
       this.slots = slots;
     }
 
     /** Throws if any cannot be loaded: a request must not slip past an observer. */
-    Chain load() {
-      Chain known = chain;
+    TableCoprocessors load() {
+      TableCoprocessors known = chain;
       if (known == null) {
-        known = new Chain(slots.stream().map(Slot::load).toList());
+        known = new TableCoprocessors(slots.stream().map(Slot::load).toList());
         chain = known;
       }
       return known;
@@ -111,7 +111,7 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   final Clock clock;
   final long maxRowBytes;
   final ObservedMemory memory;
-  private final Jars jars;
+  private final JarFolder jars;
   private final Duration limit;
   private final Lane threads;
   private final Supplier<Database> database;
@@ -121,9 +121,9 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   private volatile Map<TableName, TableName> observedIndexes = Map.of();
 
   /** Takes the time that one call to a coprocessor may take. */
-  public Coprocessors(
+  public CoprocessorRegistry(
       NodeRuntime runtime,
-      Jars jars,
+      JarFolder jars,
       Duration limit,
       long maxRowBytes,
       Supplier<Database> database) {
@@ -171,15 +171,15 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   }
 
   /** Whether a table has coprocessors of some kind, or has some that are not loaded yet. */
-  boolean mayObserve(TableName table, Predicate<Chain> observes) {
+  boolean mayObserve(TableName table, Predicate<TableCoprocessors> observes) {
     Attached attached = tables.isEmpty() ? null : tables.get(table);
-    Chain chain = attached == null ? null : attached.chain;
+    TableCoprocessors chain = attached == null ? null : attached.chain;
     return attached != null && (chain == null || observes.test(chain));
   }
 
   /** Whether a table's observers see its reads. It may load them. */
   boolean observesReads(TableName table) {
-    return mayObserve(table, Chain::observesReads) && chainOf(table).observesReads();
+    return mayObserve(table, TableCoprocessors::observesReads) && chainOf(table).observesReads();
   }
 
   /**
@@ -190,13 +190,15 @@ public final class Coprocessors implements Extensions, AutoCloseable {
     TableName indexed = observedIndexes.isEmpty() ? null : observedIndexes.get(table);
     return indexed != null
         && (!tables.containsKey(indexed)
-            || (mayLoad ? observesReads(indexed) : mayObserve(indexed, Chain::observesReads)));
+            || (mayLoad
+                ? observesReads(indexed)
+                : mayObserve(indexed, TableCoprocessors::observesReads)));
   }
 
   /** Loads a table's coprocessors if need be. */
-  Chain chainOf(TableName table) {
+  TableCoprocessors chainOf(TableName table) {
     Attached attached = tables.get(table);
-    return attached == null ? new Chain(List.of()) : attached.load();
+    return attached == null ? new TableCoprocessors(List.of()) : attached.load();
   }
 
   ObservedRegion contextOf(Region region) {
@@ -209,7 +211,7 @@ public final class Coprocessors implements Extensions, AutoCloseable {
   }
 
   /** Starts an instance apart from those that serve. The caller must stop it. */
-  Loaded startApart(TableName table, CoprocessorSpec spec) {
+  LoadedCoprocessor startApart(TableName table, CoprocessorSpec spec) {
     return new Slot(table, spec).load();
   }
 

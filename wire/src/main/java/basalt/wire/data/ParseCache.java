@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * remembered by its bytes, which spares parsing it and building its filter again. Safe for many
  * threads.
  */
-final class Shapes<T> {
+final class ParseCache<T> {
   private static final int MAX_BYTES = 256;
   private static final int SLOTS = 16;
 
@@ -26,7 +26,7 @@ final class Shapes<T> {
   private final Parser<T> parser;
   private final AtomicReferenceArray<@Nullable Known<T>> slots = new AtomicReferenceArray<>(SLOTS);
 
-  Shapes(Parser<T> parser) {
+  ParseCache(Parser<T> parser) {
     this.parser = parser;
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One bucket in a {@link BucketMerge}: its rows that have arrived, and the page on its way. */
-final class Feed {
+final class BucketPages {
   private static final int PAGE_GROWTH = 4;
   private static final int MAX_PAGE_ROWS = 1 << 20;
 
@@ -34,7 +34,7 @@ final class Feed {
   /** The last key whose turn has come. */
   private Bytes dueKey = Bytes.EMPTY;
 
-  Feed(ClientRuntime runtime, ScanCursor cursor, PageSize pageSize) {
+  BucketPages(ClientRuntime runtime, ScanCursor cursor, PageSize pageSize) {
     this.runtime = runtime;
     this.cursor = cursor;
     this.pageSize = pageSize;

@@ -21,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one folder from which the server reads HFiles for HBase's bulk load tool. */
-public final class Staging {
-  private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
+public final class StagingFolder {
+  private static final Logger LOG = LoggerFactory.getLogger(StagingFolder.class);
   private static final int REMEMBERED_LOADS = 1000;
 
   private record Attempt(Bytes region, StagedFiles files) {}
@@ -35,7 +35,7 @@ public final class Staging {
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(REMEMBERED_LOADS).build();
 
   /** Takes an absolute path on the disk's file system, or an empty one for the default. */
-  public Staging(Disk disk, String folder) {
+  public StagingFolder(Disk disk, String folder) {
     this.disk = disk;
     this.folder = folder.isEmpty() ? disk.describe("staging") : folder;
   }

@@ -4,8 +4,8 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Nonce;
-import basalt.wire.client.Route;
-import basalt.wire.client.Spot;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport.Done;
 import basalt.wire.client.Transport.Failed;
 import basalt.wire.client.Transport.Outcome;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Sends actions in rounds, each round one call to every server concerned. What fails for a passing
  * reason goes again, in order, before any later action.
  */
-final class Batch<A, T> {
+final class BatchRounds<A, T> {
   private static final int MAX_ROUND_ACTIONS = 1000;
   static final long MAX_ROUND_BYTES = 2 << 20;
 
@@ -45,7 +45,7 @@ final class Batch<A, T> {
     FAIL
   }
 
-  private final Routes routes;
+  private final RouteCache routes;
   private final Duration timeout;
   private final Sender<A, T> sender;
   private final List<Item<A, T>> items;
@@ -58,8 +58,8 @@ final class Batch<A, T> {
   private int failures;
   private volatile @Nullable BasaltException passingFailure;
 
-  Batch(
-      Routes routes,
+  BatchRounds(
+      RouteCache routes,
       Duration timeout,
       List<Item<A, T>> items,
       Sender<A, T> sender,
@@ -88,13 +88,13 @@ final class Batch<A, T> {
   private void attempt() {
     passingFailure = null;
     // A stable sort by region keeps the actions on each row in order.
-    Map<String, Map<Route, List<Item<A, T>>>> byServer = new HashMap<>();
+    Map<String, Map<RegionRoute, List<Item<A, T>>>> byServer = new HashMap<>();
     for (Item<A, T> item : round) {
-      Spot spot = Spot.ofRow(item.row());
-      Route route = routes.cached(spot);
+      TablePosition position = TablePosition.ofRow(item.row());
+      RegionRoute route = routes.cached(position);
       if (route == null) {
         Futures.whenDone(
-            routes.find(spot, deadline),
+            routes.find(position, deadline),
             found -> routes.runtime().steps().execute(this::attempt),
             cause -> {
               round.forEach(waiting -> fail(waiting, cause));
@@ -108,7 +108,7 @@ final class Batch<A, T> {
           .add(item);
     }
     AtomicInteger outstanding = new AtomicInteger(byServer.size());
-    for (Map<Route, List<Item<A, T>>> byRegion : byServer.values()) {
+    for (Map<RegionRoute, List<Item<A, T>>> byRegion : byServer.values()) {
       call(
           byRegion,
           () -> {
@@ -119,7 +119,7 @@ final class Batch<A, T> {
     }
   }
 
-  private void call(Map<Route, List<Item<A, T>>> byRegion, Runnable whenDone) {
+  private void call(Map<RegionRoute, List<Item<A, T>>> byRegion, Runnable whenDone) {
     List<Item<A, T>> sent = new ArrayList<>();
     List<Routed<A>> actions = new ArrayList<>();
     byRegion.forEach(

@@ -17,7 +17,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.ModifyTabl
  * Two methods that Basalt adds to MasterService, both ends. They borrow the messages of
  * ModifyTable, for their nonces: the descriptor has only the index, or only its name.
  */
-record IndexCalls(Admin admin, Procedures procedures) {
+record IndexAdminCalls(Admin admin, Procedures procedures) {
   private static final String CREATE = "BasaltCreateIndex";
   private static final String DROP = "BasaltDropIndex";
   private static final String NAME = "NAME";

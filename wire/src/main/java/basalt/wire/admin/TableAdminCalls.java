@@ -51,7 +51,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.TruncateTa
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The methods of MasterService that change, list and describe tables. */
-record TableCalls(Admin admin, Procedures procedures) {
+record TableAdminCalls(Admin admin, Procedures procedures) {
   void register(MessageService service) {
     registerChanges(service);
     registerListings(service);

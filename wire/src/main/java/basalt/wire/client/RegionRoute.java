@@ -9,8 +9,8 @@ import basalt.api.RegionInfo;
  * @param name the region's full name, worked out once
  * @param address its server, as {@code host:port}
  */
-public record Route(RegionInfo region, Bytes name, String address) {
-  public static Route to(RegionInfo region, String address) {
-    return new Route(region, region.name(), address);
+public record RegionRoute(RegionInfo region, Bytes name, String address) {
+  public static RegionRoute to(RegionInfo region, String address) {
+    return new RegionRoute(region, region.name(), address);
   }
 }

@@ -18,15 +18,15 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
  *
  * @param parse returns nothing for a value of the wrong width, which is then left out
  */
-record Interpreter<T extends Comparable<T>>(
+record ColumnInterpreter<T extends Comparable<T>>(
     Function<Bytes, Optional<T>> parse,
     T zero,
     BinaryOperator<T> add,
     BinaryOperator<T> multiply,
     Function<T, Message> toMessage) {
-  static final Interpreter<Long> LONG =
-      new Interpreter<>(
-          Interpreter::toLong,
+  static final ColumnInterpreter<Long> LONG =
+      new ColumnInterpreter<>(
+          ColumnInterpreter::toLong,
           0L,
           Math::addExact,
           Math::multiplyExact,
@@ -40,23 +40,23 @@ record Interpreter<T extends Comparable<T>>(
    */
   private static final int MAX_SCALE = 1000;
 
-  static Interpreter<?> named(String className) {
+  static ColumnInterpreter<?> named(String className) {
     return switch (className) {
       case PACKAGE + "LongColumnInterpreter" -> LONG;
       case PACKAGE + "DoubleColumnInterpreter" ->
-          new Interpreter<>(
+          new ColumnInterpreter<>(
               value -> toLong(value).map(Double::longBitsToDouble),
               0.0,
               Double::sum,
               (left, right) -> left * right,
               value -> HBaseProtos.DoubleMsg.newBuilder().setDoubleMsg(value).build());
       case PACKAGE + "BigDecimalColumnInterpreter" ->
-          new Interpreter<>(
-              Interpreter::toDecimal,
+          new ColumnInterpreter<>(
+              ColumnInterpreter::toDecimal,
               round(BigDecimal.ZERO),
               BigDecimal::add,
               (left, right) -> round(left.multiply(right)),
-              Interpreter::toMessage);
+              ColumnInterpreter::toMessage);
       default ->
           throw ErrorCode.UNSUPPORTED.exception(
               "Basalt lacks the column interpreter %s.", Bytes.of(className).brief());

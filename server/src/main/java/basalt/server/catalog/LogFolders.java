@@ -1,4 +1,4 @@
-package basalt.server.node;
+package basalt.server.catalog;
 
 import basalt.api.admin.ServerName;
 import basalt.master.placement.ClusterState;

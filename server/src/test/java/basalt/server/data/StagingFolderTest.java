@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class StagingTest {
+class StagingFolderTest {
   @Test
   void aLoadWhoseFilesCannotBeDeletedSucceedsOnce() {
     ForgetfulDisk disk = new ForgetfulDisk(1);
     disk.setContent("/staging/f/file", new byte[1]);
     disk.failOnceAfter(0);
-    Staging staging = new Staging(disk, "/staging");
+    StagingFolder staging = new StagingFolder(disk, "/staging");
     StagedFiles files =
         new StagedFiles(
             "token",
