@@ -23,6 +23,7 @@
     <module>client</module>
     <module>master</module>
     <module>server</module>
+    <module>simulation</module>
     <module>cluster</module>
     <module>sql</module>
     <module>gateway</module>

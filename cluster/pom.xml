@@ -51,6 +51,13 @@
     </dependency>
     <dependency>
       <groupId>basalt</groupId>
+      <artifactId>basalt-storage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
       <artifactId>basalt-sql</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

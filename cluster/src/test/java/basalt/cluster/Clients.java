@@ -1,5 +1,6 @@
 package basalt.cluster;
 
+import basalt.storage.RowHistory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +52,7 @@ final class Clients implements AutoCloseable {
           .flatMap(region -> Stream.of(region + "-register", region + "-counter"))
           .toList();
 
-  final History history = new History();
+  final RowHistory history = new RowHistory();
 
   /** Resends as often as it takes, so it is only for increments, which carry a nonce. */
   private final Connection patient;
@@ -149,8 +150,9 @@ final class Clients implements AutoCloseable {
   private long read(Table table, String row) throws IOException {
     long start = System.nanoTime();
     byte[] found = table.get(new Get(Bytes.toBytes(row))).getValue(FAMILY, COLUMN);
-    long value = found == null ? History.EMPTY : Bytes.toLong(found);
-    history.add(row, new History.Operation(History.Kind.READ, 0, value, start, System.nanoTime()));
+    long value = found == null ? RowHistory.EMPTY : Bytes.toLong(found);
+    history.add(
+        row, new RowHistory.Operation(RowHistory.Kind.READ, 0, value, start, System.nanoTime()));
     return value;
   }
 
@@ -158,26 +160,28 @@ final class Clients implements AutoCloseable {
   private void write(Table table, String row, Long expected) throws IOException {
     long value = lastValue.incrementAndGet();
     Put put = new Put(Bytes.toBytes(row)).addColumn(FAMILY, COLUMN, Bytes.toBytes(value));
-    History.Kind kind = expected == null ? History.Kind.WRITE : History.Kind.SWAP;
+    RowHistory.Kind kind = expected == null ? RowHistory.Kind.WRITE : RowHistory.Kind.SWAP;
     long start = System.nanoTime();
-    long end = History.NEVER;
+    long end = RowHistory.NEVER;
     try {
       if (expected == null) {
         table.put(put);
       } else {
         CheckAndMutate.Builder check = CheckAndMutate.newBuilder(put.getRow());
         check =
-            expected == History.EMPTY
+            expected == RowHistory.EMPTY
                 ? check.ifNotExists(FAMILY, COLUMN)
                 : check.ifEquals(FAMILY, COLUMN, Bytes.toBytes(expected));
         kind =
-            table.checkAndMutate(check.build(put)).isSuccess() ? kind : History.Kind.REFUSED_SWAP;
+            table.checkAndMutate(check.build(put)).isSuccess()
+                ? kind
+                : RowHistory.Kind.REFUSED_SWAP;
       }
       end = System.nanoTime();
       lastWriteStart.merge(row, start, Math::max);
     } finally {
       history.add(
-          row, new History.Operation(kind, expected == null ? 0 : expected, value, start, end));
+          row, new RowHistory.Operation(kind, expected == null ? 0 : expected, value, start, end));
     }
   }
 
@@ -189,7 +193,7 @@ final class Clients implements AutoCloseable {
         long start = System.nanoTime();
         long sum = table.incrementColumnValue(Bytes.toBytes(row), FAMILY, COLUMN, 1);
         history.add(
-            row, new History.Operation(History.Kind.COUNT, 0, sum, start, System.nanoTime()));
+            row, new RowHistory.Operation(RowHistory.Kind.COUNT, 0, sum, start, System.nanoTime()));
         lastWriteStart.merge(row, start, Math::max);
         LockSupport.parkNanos(4 * THINK_NANOS);
       }

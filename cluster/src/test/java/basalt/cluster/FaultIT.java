@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.client.Basalt;
+import basalt.storage.RowHistory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -78,10 +79,10 @@ class FaultIT {
       faults.add(pick(kinds));
     }
     Collections.shuffle(faults, random);
-    History history = run(folder, true, faults);
+    RowHistory history = run(folder, true, faults);
     assertThat(history.violations()).as("seed %d", seed).isEmpty();
-    for (History.Kind kind : History.Kind.values()) {
-      assertThat(history.count(one -> one.kind() == kind && one.end() != History.NEVER))
+    for (RowHistory.Kind kind : RowHistory.Kind.values()) {
+      assertThat(history.count(one -> one.kind() == kind && one.end() != RowHistory.NEVER))
           .isPositive();
     }
   }
@@ -91,7 +92,7 @@ class FaultIT {
     assertThat(run(folder, false, List.of(Fault.CUT_FROM_ZOOKEEPER)).violations()).isNotEmpty();
   }
 
-  private History run(Path folder, boolean fences, List<Fault> faults) throws Exception {
+  private RowHistory run(Path folder, boolean fences, List<Fault> faults) throws Exception {
     try (TestedCluster started =
             new TestedCluster(
                 folder,
@@ -125,7 +126,7 @@ class FaultIT {
           "%d faults, %d operations, %d writes unanswered. Violations: %s%n",
           faults.size(),
           clients.history.count(one -> true),
-          clients.history.count(one -> one.end() == History.NEVER),
+          clients.history.count(one -> one.end() == RowHistory.NEVER),
           clients.history.violations());
       return clients.history;
     }

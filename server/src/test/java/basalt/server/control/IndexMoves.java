@@ -38,14 +38,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
  * Random steps on one indexed table. It has few rows, columns, values and timestamps, so that they
  * collide in every way.
  */
-final class IndexMoves {
-  static final TableName TABLE = TableName.of("t");
+public final class IndexMoves {
+  public static final TableName TABLE = TableName.of("t");
 
   private static final List<Bytes> VALUES =
       Stream.of("", "a", "a\0", "a\0\1", "ab", "b", "\0").map(Bytes::of).toList();
@@ -68,16 +70,22 @@ final class IndexMoves {
   final List<String> history = Collections.synchronizedList(new ArrayList<>());
   private final Random random;
   private final boolean expires;
-  private final ManualClock clock;
+  private final LongSupplier millis;
+  private final LongConsumer advanceMillis;
 
   IndexMoves(long seed, ManualClock clock) {
+    this(seed, clock::millis, clock::advance);
+  }
+
+  public IndexMoves(long seed, LongSupplier millis, LongConsumer advanceMillis) {
     random = new Random(seed);
     random.nextInt();
     expires = random.nextBoolean();
-    this.clock = clock;
+    this.millis = millis;
+    this.advanceMillis = advanceMillis;
   }
 
-  void createTable(Admin admin) {
+  public void createTable(Admin admin) {
     boolean isSalted = random.nextInt(4) == 0;
     admin.createTable(
         log(
@@ -87,7 +95,7 @@ final class IndexMoves {
   }
 
   /** Makes one step. One that the table's state does not allow is refused, and that is fine. */
-  void step(Database database, Duration timeout) {
+  public void step(Database database, Duration timeout) {
     try {
       if (random.nextInt(5) > 1) {
         write(database.table(TABLE).withTimeout(timeout));
@@ -100,7 +108,7 @@ final class IndexMoves {
     }
   }
 
-  void write(Table table) {
+  public void write(Table table) {
     table
         .writeAll(
             Stream.generate(this::nextWrite).limit(1 + random.nextInt(6)).map(this::log).toList())
@@ -171,7 +179,7 @@ final class IndexMoves {
       case 18 -> rarely(admin, regions);
       case 19, 20, 21 -> load(database.table(TABLE).withTimeout(timeout), pick(regions));
       case 22, 23 -> admin.move(region, Optional.empty());
-      default -> clock.advance(log(span()));
+      default -> advanceMillis.accept(log(span()));
     }
   }
 
@@ -234,7 +242,7 @@ final class IndexMoves {
   }
 
   /** Compares each index, as a whole and by random scans, with a scan of the table. */
-  void check(Database database) {
+  public void check(Database database) {
     Admin admin = database.admin();
     if (!admin.table(TABLE).enabled()) {
       admin.enableTable(TABLE);
@@ -258,7 +266,7 @@ final class IndexMoves {
     switch (random.nextInt(5)) {
       case 0 -> selection.column("f", "b");
       case 1 -> selection.family("f").versions(3);
-      case 2 -> selection.timeRange(new TimeRange(0, clock.millis()));
+      case 2 -> selection.timeRange(new TimeRange(0, millis.getAsLong()));
       case 3 -> selection.filter(FilterLanguage.parse(Bytes.of("ValueFilter(>, 'binary:a')")));
       default -> {}
     }
@@ -276,7 +284,7 @@ final class IndexMoves {
     return random.nextBoolean() ? null : new IndexScan.Bound(pick(VALUES), random.nextBoolean());
   }
 
-  IndexSchema index() {
+  public IndexSchema index() {
     List<IndexSchema.Part> parts = new ArrayList<>();
     for (int i = random.nextInt(2); i >= 0; i--) {
       parts.add(new IndexSchema.Part(pick(COLUMNS), random.nextBoolean(), pick(FORMS)));
@@ -320,7 +328,7 @@ final class IndexMoves {
   private long timestamp() {
     return random.nextBoolean()
         ? Cell.LATEST
-        : (clock.millis() / 50_000 + random.nextInt(4) - 2) * 50_000;
+        : (millis.getAsLong() / 50_000 + random.nextInt(4) - 2) * 50_000;
   }
 
   private long span() {

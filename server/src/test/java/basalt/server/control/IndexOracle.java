@@ -3,10 +3,15 @@ package basalt.server.control;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.index.EntryPage;
+import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import java.util.Comparator;
@@ -36,6 +41,22 @@ public final class IndexOracle {
         return;
       }
     }
+  }
+
+  /** Counts what an index stores, doubtful entries included. */
+  public static long countEntries(Database database, TableName table, IndexDefinition index) {
+    if (!index.schema().local()) {
+      return database.table(IndexDefinition.tableOf(index.id())).scan(Scan.ALL).stream().count();
+    }
+    Bytes request =
+        new EntryPage.Request(index.id(), KeyRange.ALL, false, Integer.MAX_VALUE).encode();
+    return database
+        .table(table)
+        .invokeAll(KeyRange.ALL, EntryPage.SERVICE, EntryPage.READ, request)
+        .join()
+        .stream()
+        .mapToLong(answer -> EntryPage.decode(answer.response()).entries().size())
+        .sum();
   }
 
   private static List<Row> expected(Table table, IndexSchema index, IndexScan scan) {

@@ -4,15 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
-import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.admin.Admin;
-import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
@@ -173,25 +169,10 @@ class IndexSimulationTest {
       TestCluster.await(
           () -> {
             node.indexes().sweep();
-            return countEntries(database, index) == rows;
+            return IndexOracle.countEntries(database, IndexMoves.TABLE, index) == rows;
           });
     }
     moves.check(database);
-  }
-
-  private static long countEntries(Database database, IndexDefinition index) {
-    if (!index.schema().local()) {
-      return database.table(IndexDefinition.tableOf(index.id())).scan(Scan.ALL).stream().count();
-    }
-    Bytes request =
-        new EntryPage.Request(index.id(), KeyRange.ALL, false, Integer.MAX_VALUE).encode();
-    return database
-        .table(IndexMoves.TABLE)
-        .invokeAll(KeyRange.ALL, EntryPage.SERVICE, EntryPage.READ, request)
-        .join()
-        .stream()
-        .mapToLong(answer -> EntryPage.decode(answer.response()).entries().size())
-        .sum();
   }
 
   static Node open(ForgetfulDisk disk, ManualClock clock) throws IOException {

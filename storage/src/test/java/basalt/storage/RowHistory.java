@@ -1,4 +1,4 @@
-package basalt.cluster;
+package basalt.storage;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,16 +25,16 @@ import java.util.stream.Stream;
  * Every attempt is an operation of its own. One that got no answer may happen at any later time, or
  * never.
  */
-final class History {
-  static final long NEVER = Long.MAX_VALUE;
+public final class RowHistory {
+  public static final long NEVER = Long.MAX_VALUE;
 
   /** The value of a row before its first write. */
-  static final long EMPTY = 0;
+  public static final long EMPTY = 0;
 
   /** The value after a write that nobody read. */
   private static final long UNSEEN = -1;
 
-  enum Kind {
+  public enum Kind {
     READ,
     /** Each writes a value of its own. */
     WRITE,
@@ -46,22 +46,22 @@ final class History {
     COUNT
   }
 
-  record Operation(Kind kind, long expected, long value, long start, long end) {}
+  public record Operation(Kind kind, long expected, long value, long start, long end) {}
 
   private record State(long value, Set<Operation> early) {}
 
   private final Map<String, Queue<Operation>> rows = new ConcurrentHashMap<>();
 
-  void add(String row, Operation operation) {
+  public void add(String row, Operation operation) {
     rows.computeIfAbsent(row, absent -> new ConcurrentLinkedQueue<>()).add(operation);
   }
 
-  long count(Predicate<Operation> which) {
+  public long count(Predicate<Operation> which) {
     return rows.values().stream().flatMap(Queue::stream).filter(which).count();
   }
 
   /** Returns the first contradiction in each row that has one. */
-  List<String> violations() {
+  public List<String> violations() {
     List<String> violations = new ArrayList<>();
     new TreeMap<>(rows)
         .forEach(

@@ -1,4 +1,4 @@
-package basalt.cluster;
+package basalt.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HistoryTest {
+class RowHistoryTest {
   /**
    * An operation is its kind, what it expected, its value, its start and its end, or - for none.
    */
@@ -32,18 +32,18 @@ class HistoryTest {
     "false, COUNT 0 1 0 1; READ 0 0 2 3"
   })
   void tellsWhetherOneOrderExplainsEverything(boolean isLinearizable, String operations) {
-    History history = new History();
+    RowHistory history = new RowHistory();
     for (String operation : operations.split("; ")) {
       String[] words = operation.split(" ");
       long[] numbers =
           Arrays.stream(words)
               .skip(1)
-              .mapToLong(word -> word.equals("-") ? History.NEVER : Long.parseLong(word))
+              .mapToLong(word -> word.equals("-") ? RowHistory.NEVER : Long.parseLong(word))
               .toArray();
       history.add(
           "row",
-          new History.Operation(
-              History.Kind.valueOf(words[0]), numbers[0], numbers[1], numbers[2], numbers[3]));
+          new RowHistory.Operation(
+              RowHistory.Kind.valueOf(words[0]), numbers[0], numbers[1], numbers[2], numbers[3]));
     }
     assertThat(history.violations().isEmpty()).isEqualTo(isLinearizable);
   }

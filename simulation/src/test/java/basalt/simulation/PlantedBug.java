@@ -1,0 +1,25 @@
+package basalt.simulation;
+
+import basalt.simulation.agent.SkippedCall;
+
+/** Bugs that the simulation must catch. Each leaves one call out of Basalt's loaded classes. */
+enum PlantedBug {
+  LOG_IS_NOT_SYNCED("Segments", "writeOnce", "sync"),
+  STORE_FILE_IS_NOT_SYNCED("PageOutput", "", "finish"),
+  MANIFEST_AND_CATALOG_ARE_NOT_SYNCED("SealedFile", "", "finish"),
+  HEIR_PUBLISHES_NO_MANIFEST("Takeover", "claim", "claim"),
+  READ_CHECKS_NO_LEASE("Reads", "", "run"),
+  MASTER_COMMITS_WITHOUT_LEASE("Term", "commit", "checkLease"),
+  REGION_MOVES_WITHOUT_STOPPING("Committer", "handOver", "stop"),
+  SPLIT_AND_SNAPSHOT_DO_NOT_FLUSH("Committer", "carryOut", "flush"),
+  FLUSH_PUBLISHES_NO_MANIFEST("Flusher", "tryWrite", "publish"),
+  BULK_LOAD_PUBLISHES_NO_MANIFEST("Attachment", "attach", "publish"),
+  INDEX_ENTRIES_ARE_NOT_SWEPT("EntrySweep", "sweep", "settle"),
+  DEAD_LOGS_ARE_KEPT("FileKeeper", "sweep", "delete");
+
+  final SkippedCall call;
+
+  PlantedBug(String className, String caller, String callee) {
+    call = new SkippedCall(className, caller, callee);
+  }
+}

@@ -1,0 +1,43 @@
+package basalt.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.simulation.agent.Agent;
+import java.lang.instrument.UnmodifiableClassException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Plants one bug, or with {@code -Dsimulation.bugs} each in turn, and counts seeds to catch it. */
+class PlantedBugTest {
+  private static final int MAX_SEEDS = Integer.getInteger("simulation.bugs.seeds", 1000);
+
+  static List<PlantedBug> bugs() {
+    return Boolean.getBoolean("simulation.bugs")
+        ? List.of(PlantedBug.values())
+        : List.of(PlantedBug.LOG_IS_NOT_SYNCED);
+  }
+
+  @ParameterizedTest
+  @MethodSource("bugs")
+  void isCaught(PlantedBug bug) throws UnmodifiableClassException {
+    Optional<SeedResult> caught;
+    Agent.skip(List.of(bug.call));
+    try {
+      caught =
+          LongStream.range(0, MAX_SEEDS)
+              .mapToObj(SeedRun::of)
+              .filter(result -> result.failure() != null || !bug.call.isFound())
+              .findFirst();
+    } finally {
+      Agent.skip(List.of());
+    }
+    assertThat(bug.call.isFound()).as("a call of %s", bug.call).isTrue();
+    assertThat(caught).as("a failure in %d seeds", MAX_SEEDS).isPresent();
+    long seed = caught.get().seed();
+    System.out.printf("%s is caught in %d seeds: %s%n", bug, seed + 1, caught.get().failure());
+    SeedRun.of(seed).requireSuccess();
+  }
+}
