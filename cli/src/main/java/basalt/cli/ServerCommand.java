@@ -109,7 +109,8 @@ final class ServerCommand implements Callable<Integer> {
             settings.listenAddress(),
             settings.get(Settings.HTTP_PORT),
             settings.get(Settings.THRIFT_PORT),
-            limitsOf(settings));
+            limitsOf(settings),
+            runtime);
     try {
       start(settings, runtime, gateway);
     } catch (IOException | RuntimeException e) {

@@ -7,6 +7,7 @@ import basalt.api.access.PolicyChange;
 import basalt.api.access.Scope;
 import basalt.gateway.Gateway;
 import basalt.gateway.GatewayLimits;
+import basalt.runtime.NodeRuntime;
 import basalt.server.Server;
 import basalt.server.settings.Settings;
 import java.io.IOException;
@@ -48,7 +49,8 @@ final class SecuredNode implements AutoCloseable {
             InetAddress.getLoopbackAddress(),
             0,
             0,
-            new GatewayLimits(100, 1000, 1 << 20, 128 << 20, patience, patience));
+            new GatewayLimits(100, 1000, 1 << 20, 128 << 20, patience, patience),
+            NodeRuntime.system());
     gateway.serve(
         new NodeDoorkeeper(server::served, server.served().tls()),
         new Gateway.Host(false, () -> true, List.of()));

@@ -8,6 +8,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.api.Scan;
+import basalt.runtime.Budget;
 import basalt.runtime.Heap;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.RegionRoute;
@@ -18,7 +19,6 @@ import basalt.wire.request.Deadline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 final class ScanCursor implements PageCursor {
   /** A node scans for its salted tables and its gateway, and one huge row must not end it. */
   private static final long MAX_MERGED_ROW_BYTES = Heap.MAX_BYTES / 8;
-
-  /** What all scans of this process hold of large rows whose next part is on its way. */
-  private static final AtomicLong GROWING_BYTES = new AtomicLong();
 
   private static final long LARGE_ROW_BYTES = 512 << 10;
 
@@ -141,15 +138,14 @@ final class ScanCursor implements PageCursor {
     if (held < LARGE_ROW_BYTES) {
       return Futures.guard(call);
     }
-    long others = GROWING_BYTES.getAndAdd(held);
-    if (others > 0 && others + held > MAX_MERGED_ROW_BYTES) {
-      GROWING_BYTES.addAndGet(-held);
+    Budget growing = transport.runtime().growingRows();
+    if (!growing.tryTake(held, Math.max(held, growing.limitBytes()))) {
       heldParts.clear();
       unfinished = null;
       return CompletableFuture.failedFuture(
           ErrorCode.OVERLOADED.exception("Other scans of large rows hold the memory for them."));
     }
-    return Futures.guard(call).whenComplete((page, failure) -> GROWING_BYTES.addAndGet(-held));
+    return Futures.guard(call).whenComplete((page, failure) -> growing.release(held));
   }
 
   private List<Row> accept(RegionRoute route, long scannerId, ScanPage page, Room room) {

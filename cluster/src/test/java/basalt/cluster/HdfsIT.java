@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
-import basalt.storage.Threads;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
@@ -30,8 +30,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
@@ -55,8 +53,7 @@ class HdfsIT {
   private static DistributedFileSystem stock;
 
   private final String root = "/" + UUID.randomUUID();
-  private final ScheduledExecutorService logThread =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("log"));
+  private final Lane logThread = NodeRuntime.system().scheduler().lane("log", 1);
   private final List<Long> acknowledged = new ArrayList<>();
   private Disk disk;
   private Log log;
@@ -78,14 +75,14 @@ class HdfsIT {
     disk = open(hdfs.configFolder());
     disk.beginLog("log");
     log = new Log(disk, "log", 64 << 20, Randomness.SYSTEM, logThread, logThread, () -> {});
-    Threads.repeat(logThread, 100, log::tick);
+    logThread.every(Duration.ofMillis(100), log::tick);
     write();
     until("the log has three replicas", () -> pipeline().size() == 3);
   }
 
   @AfterEach
   void stopLog() throws IOException {
-    logThread.shutdownNow();
+    logThread.close();
     disk.close();
   }
 
@@ -223,7 +220,7 @@ class HdfsIT {
   }
 
   private List<Long> replayedByAnHeir() throws IOException {
-    logThread.shutdown();
+    logThread.close();
     List<Long> values = new ArrayList<>();
     try (Disk heir = open(hdfs.configFolder())) {
       LogReader.replay(heir, heir.fence("log"), record -> values.add(record.getLong()));

@@ -1,6 +1,5 @@
 package basalt.cluster;
 
-import basalt.storage.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,7 +14,7 @@ import java.util.concurrent.Executors;
 final class Link implements Closeable {
   private final ServerSocket listener = new ServerSocket(0, 64, InetAddress.getLoopbackAddress());
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("link"));
+  private final ExecutorService threads = Executors.newCachedThreadPool();
   private volatile boolean isCut;
 
   Link(int targetPort) throws IOException {

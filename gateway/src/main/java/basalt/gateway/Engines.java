@@ -2,7 +2,9 @@ package basalt.gateway;
 
 import basalt.api.BasaltException;
 import basalt.api.Database;
+import basalt.runtime.Memory;
 import basalt.sql.SqlEngine;
+import basalt.sql.spill.StatementMemory;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -16,17 +18,19 @@ final class Engines implements AutoCloseable {
   private static final int MAX_ENGINES = 64;
 
   private final boolean isClusterNode;
+  private final StatementMemory memory;
 
   /** In order of last use. */
   private final Map<Database, SqlEngine> engines = new LinkedHashMap<>(MAX_ENGINES, 1, true);
 
-  Engines(boolean isClusterNode) {
+  Engines(boolean isClusterNode, Memory nodeMemory) {
+    memory = new StatementMemory(nodeMemory);
     this.isClusterNode = isClusterNode;
   }
 
   synchronized SqlEngine of(Database user) {
     SqlEngine engine =
-        engines.computeIfAbsent(user, database -> new SqlEngine(database, isClusterNode));
+        engines.computeIfAbsent(user, database -> new SqlEngine(database, isClusterNode, memory));
     if (engines.size() > MAX_ENGINES) {
       engines.remove(engines.keySet().iterator().next());
     }

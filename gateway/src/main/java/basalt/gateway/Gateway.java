@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.Allowance;
 import basalt.gateway.rows.Scanners;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -18,18 +20,17 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Listens on the HTTP and Thrift ports. What they serve is loaded when it is first asked for. */
 public final class Gateway implements AutoCloseable {
-  private static final long TICK_MILLIS = 250;
+  private static final Duration TICK = Duration.ofMillis(250);
 
   /**
    * The node that the gateway is part of.
@@ -42,8 +43,10 @@ public final class Gateway implements AutoCloseable {
       new NioEventLoopGroup(0, new DefaultThreadFactory("basalt-http", true));
 
   /** A connection has one call running at most, and so that many threads. */
-  private final ExecutorService workers =
-      Executors.newCachedThreadPool(new DefaultThreadFactory("basalt-gateway", true));
+  private final Lane workers;
+
+  private final Lane ticks;
+  private final NodeRuntime runtime;
 
   private final GatewayLimits limits;
   private final Allowance allowance;
@@ -54,15 +57,19 @@ public final class Gateway implements AutoCloseable {
   private volatile @Nullable Engines engines;
   private volatile @Nullable Front front;
 
-  private Gateway(InetAddress address, int httpPort, int thriftPort, GatewayLimits limits)
+  private Gateway(
+      InetAddress address, int httpPort, int thriftPort, GatewayLimits limits, NodeRuntime runtime)
       throws IOException {
     this.limits = limits;
-    allowance = new Allowance(limits.memoryBytes());
-    scanners = new Scanners(allowance, limits.maxScanners(), limits.scannerIdleTime());
+    this.runtime = runtime;
+    workers = runtime.scheduler().growingLane("gateway", Integer.MAX_VALUE);
+    ticks = runtime.scheduler().lane("gateway-tick", 1);
+    allowance = new Allowance(runtime.memory().forCallers(limits.memoryBytes()));
+    scanners = new Scanners(runtime, allowance, limits.maxScanners(), limits.scannerIdleTime());
     seats = new Seats("HTTP", limits.maxConnections());
     try {
       listener = listen(new InetSocketAddress(address, httpPort));
-      thrift = new ThriftPort(new InetSocketAddress(address, thriftPort));
+      thrift = new ThriftPort(new InetSocketAddress(address, thriftPort), runtime.clock());
     } catch (IOException e) {
       stopNetwork();
       throw e;
@@ -71,8 +78,9 @@ public final class Gateway implements AutoCloseable {
 
   /** Takes the ports. Clients wait in their queues until {@link #serve}. */
   public static Gateway bind(
-      InetAddress address, int httpPort, int thriftPort, GatewayLimits limits) throws IOException {
-    return new Gateway(address, httpPort, thriftPort, limits);
+      InetAddress address, int httpPort, int thriftPort, GatewayLimits limits, NodeRuntime runtime)
+      throws IOException {
+    return new Gateway(address, httpPort, thriftPort, limits, runtime);
   }
 
   private Channel listen(InetSocketAddress address) throws IOException {
@@ -125,9 +133,8 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Starts to answer those whom the doorkeeper admits. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The ticks end with the network's threads.
   public void serve(Doorkeeper doorkeeper, Host host) {
-    Engines sql = new Engines(host.isInCluster());
+    Engines sql = new Engines(host.isInCluster(), runtime.memory());
     Front shared =
         new Front(
             doorkeeper,
@@ -141,7 +148,7 @@ public final class Gateway implements AutoCloseable {
     front = shared;
     listener.config().setAutoRead(true);
     workers.execute(() -> thrift.acceptAll(shared));
-    network.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    ticks.every(TICK, this::tick);
   }
 
   private void tick() {
@@ -164,7 +171,8 @@ public final class Gateway implements AutoCloseable {
     listener.close().awaitUninterruptibly();
     thrift.close();
     stopNetwork();
-    workers.shutdown();
+    ticks.close();
+    workers.close();
     scanners.close();
     Optional.ofNullable(engines).ifPresent(Engines::close);
   }

@@ -3,6 +3,7 @@ package basalt.gateway;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.gateway.thrift.ThriftConnection;
+import basalt.runtime.Clock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSession;
@@ -32,13 +32,15 @@ final class ThriftPort implements AutoCloseable {
   private static final int BACKLOG = 1024;
   private static final Duration ACCEPT_PAUSE = Duration.ofMillis(100);
 
+  private final Clock clock;
   private final ServerSocket listener = new ServerSocket();
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
 
   /** Since when a message has been on its way, for the sockets where one is. */
   private final Map<Socket, Long> transferNanos = new ConcurrentHashMap<>();
 
-  ThriftPort(InetSocketAddress address) throws IOException {
+  ThriftPort(InetSocketAddress address, Clock clock) throws IOException {
+    this.clock = clock;
     try {
       listener.setReuseAddress(true);
       listener.bind(address, BACKLOG);
@@ -66,7 +68,7 @@ final class ThriftPort implements AutoCloseable {
         }
       } catch (IOException | RejectedExecutionException e) {
         LOG.debug("Cannot accept a Thrift connection", e);
-        LockSupport.parkNanos(ACCEPT_PAUSE.toNanos());
+        clock.pause(ACCEPT_PAUSE.toNanos());
       }
     }
   }
@@ -119,7 +121,7 @@ final class ThriftPort implements AutoCloseable {
 
   private void noteTransfer(Socket socket, boolean isOn) {
     if (isOn) {
-      transferNanos.put(socket, System.nanoTime());
+      transferNanos.put(socket, clock.nanos());
     } else {
       transferNanos.remove(socket);
     }
@@ -128,7 +130,7 @@ final class ThriftPort implements AutoCloseable {
   void closeStalled(Duration patience) {
     transferNanos.forEach(
         (socket, sinceNanos) -> {
-          if (System.nanoTime() - sinceNanos > patience.toNanos()) {
+          if (clock.nanos() - sinceNanos > patience.toNanos()) {
             close(socket);
           }
         });

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.ErrorCode;
 import basalt.gateway.rows.Allowance;
+import basalt.runtime.Budget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class SqlFramesTest {
   private static final int MEMORY_BYTES = 100_000;
 
-  private final Allowance allowance = new Allowance(MEMORY_BYTES);
+  private final Allowance allowance = new Allowance(Budget.alone(MEMORY_BYTES));
   private final EmbeddedChannel channel =
       new EmbeddedChannel(new SqlFrames(allowance, Duration.ofMinutes(1)));
 

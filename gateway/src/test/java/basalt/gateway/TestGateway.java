@@ -6,6 +6,7 @@ import basalt.api.Mutation;
 import basalt.api.Table;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
 import basalt.server.Server;
 import basalt.server.settings.Settings;
 import java.io.IOException;
@@ -56,7 +57,7 @@ public final class TestGateway implements AutoCloseable {
         .admin()
         .createTable(TableSchema.of("t", FamilySchema.of("f").with("VERSIONS", "3")), List.of());
     table = database.table("t");
-    gateway = Gateway.bind(InetAddress.getLoopbackAddress(), 0, 0, limits);
+    gateway = Gateway.bind(InetAddress.getLoopbackAddress(), 0, 0, limits, NodeRuntime.system());
     gateway.serve(
         doorkeeper.apply(server), new Gateway.Host(false, () -> isReady, List.of("db.test")));
   }

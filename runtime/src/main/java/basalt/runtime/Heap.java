@@ -4,6 +4,11 @@ package basalt.runtime;
 public final class Heap {
   public static final long MAX_BYTES = Runtime.getRuntime().maxMemory();
 
+  /**
+   * The collector never moves a large array. Many that last would leave no room for a larger one.
+   */
+  public static final long MAX_LASTING_ARRAY_BYTES = MAX_BYTES / 512;
+
   /** As the default collector chooses it. */
   private static final long REGION_BYTES =
       Math.max(1 << 20, Math.min(32 << 20, 2 * Long.highestOneBit(MAX_BYTES / 2048 - 1)));

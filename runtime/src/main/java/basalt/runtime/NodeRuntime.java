@@ -4,7 +4,7 @@ package basalt.runtime;
  * What the parts of one server, or of one client, share. It holds nothing that needs closing: each
  * part closes the lanes that it made.
  */
-public record NodeRuntime(Clock clock, Randomness random, Scheduler scheduler) {
+public record NodeRuntime(Clock clock, Randomness random, Scheduler scheduler, Memory memory) {
   public static final int CORES = Runtime.getRuntime().availableProcessors();
 
   public static NodeRuntime system() {
@@ -12,6 +12,6 @@ public record NodeRuntime(Clock clock, Randomness random, Scheduler scheduler) {
   }
 
   public static NodeRuntime of(Clock clock, Randomness random) {
-    return new NodeRuntime(clock, random, new Scheduler());
+    return new NodeRuntime(clock, random, new Scheduler(), new Memory(Heap.MAX_BYTES, clock));
   }
 }

@@ -73,7 +73,10 @@ public final class ServedNode implements AutoCloseable {
     InetAddress address = settings.listenAddress();
     RpcServer rpc =
         opened.add(
-            RpcServer.bind(new InetSocketAddress(address, wantedPort), settings.rpcLimits()));
+            RpcServer.bind(
+                new InetSocketAddress(address, wantedPort),
+                settings.rpcLimits(),
+                runtime.memory()));
     port = rpc.address().getPort();
     InetSocketAddress advertised = settings.advertised(address, port);
     name =

@@ -2,6 +2,7 @@ package basalt.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import basalt.runtime.Heap;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
@@ -16,8 +17,7 @@ import java.util.stream.Stream;
  * The plans of recent statements, for as long as their tables stay the same. Safe for many threads.
  */
 final class PlanCache {
-  private static final long MAX_WEIGHT =
-      Math.min(2_000_000, Runtime.getRuntime().maxMemory() / 2000);
+  private static final long MAX_WEIGHT = Math.min(2_000_000, Heap.MAX_BYTES / 2000);
 
   /** For one text, with parameters of different types. */
   private static final int MAX_VARIANTS = 8;

@@ -2,6 +2,7 @@ package basalt.sql;
 
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
@@ -79,7 +80,7 @@ record Prepared(
         compilation.usesSequences(),
         compilation.advanced(),
         compilation.planner().usedSizes()
-            ? OptionalLong.of(System.nanoTime())
+            ? OptionalLong.of(Clock.SYSTEM.nanos())
             : OptionalLong.empty(),
         sql.length() + (int) compilation.spent());
   }
@@ -141,6 +142,6 @@ record Prepared(
       }
     }
     return plannedNanos.isEmpty()
-        || System.nanoTime() - plannedNanos.getAsLong() < SIZES_LIFE_NANOS;
+        || Clock.SYSTEM.nanos() - plannedNanos.getAsLong() < SIZES_LIFE_NANOS;
   }
 }

@@ -1,6 +1,7 @@
 package basalt.sql;
 
 import basalt.api.TableName;
+import basalt.runtime.Clock;
 import basalt.sql.catalog.Names;
 import basalt.sql.define.Definitions;
 import basalt.sql.exec.Execution;
@@ -163,7 +164,7 @@ public final class Session implements AutoCloseable {
     for (int i = 0; i < slots.length; i++) {
       slots[i] = i < count ? command.parameters().get(i).value() : Value.NULL;
     }
-    slots[count] = new Value().setMoment(System.currentTimeMillis(), 0);
+    slots[count] = new Value().setMoment(Clock.SYSTEM.millis(), 0);
     return slots;
   }
 

@@ -1,22 +1,23 @@
 package basalt.sql;
 
 import basalt.api.Database;
+import basalt.runtime.NodeRuntime;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.Execution;
 import basalt.sql.sequence.Sequences;
-import basalt.sql.spill.MemoryPool;
+import basalt.sql.spill.StatementMemory;
 
 /**
  * SQL on one database: the plans and sequence values that its sessions share. Safe for many
  * threads.
  */
 public final class SqlEngine implements AutoCloseable {
-  /** For all engines of this process. One statement may take half. */
-  private static final MemoryPool PROCESS_MEMORY =
-      new MemoryPool(Runtime.getRuntime().maxMemory() / 8);
+  /** For all engines of a program that is not a node. */
+  private static final StatementMemory PROCESS_MEMORY =
+      new StatementMemory(NodeRuntime.system().memory());
 
   final Database database;
-  final MemoryPool memory;
+  final StatementMemory memory;
   final SqlCatalog catalog;
   final Sequences sequences;
   final PlanCache plans;
@@ -31,7 +32,7 @@ public final class SqlEngine implements AutoCloseable {
     this(database, isClusterNode, PROCESS_MEMORY);
   }
 
-  SqlEngine(Database database, boolean isClusterNode, MemoryPool memory) {
+  public SqlEngine(Database database, boolean isClusterNode, StatementMemory memory) {
     this.database = database;
     this.memory = memory;
     this.catalog = new SqlCatalog(database.admin(), isClusterNode);

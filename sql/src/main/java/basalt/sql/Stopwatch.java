@@ -1,5 +1,6 @@
 package basalt.sql;
 
+import basalt.runtime.Clock;
 import basalt.sql.exec.Execution;
 import basalt.sql.value.SqlError;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +18,7 @@ public final class Stopwatch implements Execution.Watch {
 
   /** Allows so much time from now on, where 0 is any. Only the session's thread may call it. */
   public void limit(long millis) {
-    startNanos = System.nanoTime();
+    startNanos = Clock.SYSTEM.nanos();
     limitNanos = TimeUnit.MILLISECONDS.toNanos(millis);
   }
 
@@ -30,7 +31,7 @@ public final class Stopwatch implements Execution.Watch {
     if (isCancelled) {
       throw SqlError.CANCELLED.exception("The statement was cancelled.");
     }
-    if (limitNanos > 0 && System.nanoTime() - startNanos > limitNanos) {
+    if (limitNanos > 0 && Clock.SYSTEM.nanos() - startNanos > limitNanos) {
       throw SqlError.TIMEOUT.exception(
           "The statement took over its limit of %d ms.", TimeUnit.NANOSECONDS.toMillis(limitNanos));
     }

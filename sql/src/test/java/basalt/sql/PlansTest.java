@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
-import basalt.sql.spill.MemoryPool;
+import basalt.runtime.Budget;
+import basalt.runtime.Heap;
+import basalt.sql.spill.StatementMemory;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
@@ -69,7 +71,8 @@ class PlansTest extends OnDatabase {
   @Test
   void withLittleMemoryOperatorsSpillAndGiveTheSameRows() {
     numbers(30_000, "SPLIT ON (20000)");
-    MemoryPool memory = new MemoryPool(1);
+    StatementMemory memory =
+        new StatementMemory(Budget.alone(1), Budget.alone(Heap.MAX_BYTES / 16));
     try (Sql poor = new Sql(new SqlEngine(database, false, memory))) {
       for (String query :
           List.of(
@@ -117,7 +120,8 @@ class PlansTest extends OnDatabase {
   @Test
   void longValuesAreGroupedSortedAndJoinedInLittleMemory() {
     numbers(120, "SALT_BUCKETS = 2");
-    MemoryPool memory = new MemoryPool(1);
+    StatementMemory memory =
+        new StatementMemory(Budget.alone(1), Budget.alone(Heap.MAX_BYTES / 16));
     try (Sql poor = new Sql(new SqlEngine(database, false, memory))) {
       assertThat(poor.rows("SELECT i FROM n ORDER BY LPAD(s, 200000)"))
           .isEqualTo(sql.rows("SELECT i FROM n ORDER BY LPAD(s, 20)"));

@@ -62,7 +62,7 @@ public final class Engine implements Closeable {
       Workers workers,
       Runnable onFilesChanged) {
     this.workers = workers;
-    cache = new BlockCache(settings.cacheBytes(), runtime.random());
+    cache = new BlockCache(settings.cacheBytes(), runtime);
     Log log =
         new Log(
             disk,
@@ -73,7 +73,7 @@ public final class Engine implements Closeable {
             workers.flushes(),
             () -> regions.values().forEach(Region::voidPendingWrites));
     stopLog = log::stop;
-    MemoryBudget budget = new MemoryBudget(settings.memtableBytes());
+    MemoryBudget budget = new MemoryBudget(runtime.memory(), settings.memtableBytes());
     housekeeper =
         new Housekeeper(
             runtime.clock(),
@@ -91,7 +91,7 @@ public final class Engine implements Closeable {
             budget,
             new StoreFiles(disk, cache),
             housekeeper,
-            new LargeWrites(settings.memtableBytes(), housekeeper::isMemoryFull),
+            new LargeWrites(runtime.memory(), settings.memtableBytes(), housekeeper::isMemoryFull),
             new Indexing(),
             new Tasks(runtime.clock()),
             workers.flushes(),
@@ -239,7 +239,7 @@ public final class Engine implements Closeable {
   public Map<NodeStatus.Figure, Long> figures() {
     return Map.of(
         NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
-        NodeStatus.Figure.MEMTABLE_MAX_BYTES, resources.budget().limitBytes(),
+        NodeStatus.Figure.MEMTABLE_MAX_BYTES, settings().memtableBytes(),
         NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
         NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
         NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),

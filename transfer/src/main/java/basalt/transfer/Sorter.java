@@ -3,7 +3,7 @@ package basalt.transfer;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.storage.Threads;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import java.io.BufferedInputStream;
@@ -90,7 +90,7 @@ final class Sorter implements Closeable {
       spare = full;
       spilling =
           CompletableFuture.runAsync(
-              () -> spill(full), task -> Threads.named("sort").newThread(task).start());
+              () -> spill(full), task -> NodeRuntime.system().scheduler().start("sort", task));
     }
     filling.add(record);
   }

@@ -1,7 +1,7 @@
 package basalt.api.filter;
 
 import basalt.api.CellView;
-import java.util.concurrent.ThreadLocalRandom;
+import basalt.runtime.Randomness;
 
 /** Keeps each row with this probability. */
 public record RandomRowFilter(float chance) implements Filter {
@@ -16,7 +16,7 @@ public record RandomRowFilter(float chance) implements Filter {
     return new RowGate() {
       @Override
       boolean admits(CellView row) {
-        return ThreadLocalRandom.current().nextFloat() < chance;
+        return Randomness.SYSTEM.nextFloat() < chance;
       }
 
       @Override

@@ -9,6 +9,7 @@ import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.Options;
 import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -168,7 +168,7 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
 
   /** Waits until an index is ready, and returns it. See {@link Admin#awaitIndex}. */
   public static IndexDefinition await(Admin admin, TableName table, String name, Duration timeout) {
-    long startNanos = System.nanoTime();
+    long startNanos = Clock.SYSTEM.nanos();
     while (true) {
       TableStatus status = admin.table(table);
       IndexDefinition index = named(status.schema(), name);
@@ -181,14 +181,13 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
         throw ErrorCode.CONSTRAINT_VIOLATED.exception(
             "Index %s of table %s cannot be built. %s", name, table, build.obstacle());
       }
-      Duration waited = Duration.ofNanos(System.nanoTime() - startNanos);
+      Duration waited = Duration.ofNanos(Clock.SYSTEM.nanos() - startNanos);
       if (waited.compareTo(timeout) >= 0 || Thread.currentThread().isInterrupted()) {
         throw ErrorCode.DEADLINE_EXCEEDED.exception(
             "Index %s of table %s is still being built: %.0f%% is done.",
             name, table, 100 * build.progress());
       }
-      LockSupport.parkNanos(
-          TimeUnit.MILLISECONDS.toNanos(Math.min(200, 1 + waited.toMillis() / 8)));
+      Clock.SYSTEM.pause(TimeUnit.MILLISECONDS.toNanos(Math.min(200, 1 + waited.toMillis() / 8)));
     }
   }
 }

@@ -3,11 +3,12 @@ package basalt.gateway.rows;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.Row;
+import basalt.runtime.Budget;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 
 /** The memory that calls and scanners may hold together. Safe for many threads. */
@@ -26,13 +27,16 @@ public final class Allowance {
   /** A scan that takes longer is searching, not gathering, and must not hold up the others. */
   private static final long MAX_TURN_SECONDS = 2;
 
+  private final int firstPagesAtOnce;
   private final Semaphore firstPages;
   private final long limitBytes;
-  private final AtomicLong usedBytes = new AtomicLong();
+  private final Budget budget;
 
-  public Allowance(long limitBytes) {
-    this.limitBytes = limitBytes;
-    firstPages = new Semaphore((int) Math.max(2, limitBytes / BYTES_PER_FIRST_PAGE), true);
+  public Allowance(Budget budget) {
+    this.budget = budget;
+    limitBytes = budget.limitBytes();
+    firstPagesAtOnce = (int) Math.max(2, limitBytes / BYTES_PER_FIRST_PAGE);
+    firstPages = new Semaphore(firstPagesAtOnce, true);
   }
 
   public Claim claim() {
@@ -48,7 +52,7 @@ public final class Allowance {
 
     /** Refuses what there is no room for: as OVERLOADED, unless there never could be. */
     public void add(long bytes) {
-      addWithin(limitBytes, bytes);
+      grow(bytes, more -> budget.tryTake(more, limitBytes));
     }
 
     /**
@@ -57,13 +61,13 @@ public final class Allowance {
      */
     void replaceWith(long bytes) {
       long keptBytes = Math.min(heldBytes, bytes);
-      usedBytes.addAndGet(keptBytes - heldBytes);
+      budget.release(heldBytes - keptBytes);
       heldBytes = keptBytes;
       neededBytes = 0;
-      addWithin(limitBytes + limitBytes / 4, bytes);
+      grow(bytes, more -> budget.tryTakeAhead(more, limitBytes + limitBytes / 4));
     }
 
-    private void addWithin(long maxUsedBytes, long bytes) {
+    private void grow(long bytes, LongPredicate take) {
       neededBytes += bytes;
       if (neededBytes <= heldBytes) {
         return;
@@ -75,25 +79,28 @@ public final class Allowance {
             limitBytes);
       }
       long moreBytes = Math.min(limitBytes, neededBytes + STEP_BYTES) - heldBytes;
-      if (usedBytes.addAndGet(moreBytes) > maxUsedBytes) {
-        usedBytes.addAndGet(-moreBytes);
+      if (!take.test(moreBytes)) {
         throw ErrorCode.OVERLOADED.exception(
-            "Other calls and scanners hold all of gateway.memory. Try again.");
+            "Other calls and scanners hold the memory that gateway.memory allows. Try again.");
       }
       heldBytes += moreBytes;
     }
 
-    /** Reads a scan's first page. Nothing can be claimed for it yet, so only a few come at once. */
+    /**
+     * Reads a scan's first page. Nothing can be claimed for it yet, so only a few come at once, and
+     * one when memory is short.
+     */
     List<Row> awaitFirstPage(Supplier<CompletableFuture<List<Row>>> start) {
       CompletableFuture<List<Row>> page;
-      firstPages.acquireUninterruptibly();
+      int turns = budget.usedBytes() > limitBytes / 2 || budget.isExceeded() ? firstPagesAtOnce : 1;
+      firstPages.acquireUninterruptibly(turns);
       try {
         page = start.get();
         page.handle((rows, failure) -> true)
             .completeOnTimeout(true, MAX_TURN_SECONDS, TimeUnit.SECONDS)
             .join();
       } finally {
-        firstPages.release();
+        firstPages.release(turns);
       }
       return BasaltException.await(page);
     }
@@ -101,7 +108,7 @@ public final class Allowance {
     /** Gives everything back. It can be used again. */
     @Override
     public void close() {
-      usedBytes.addAndGet(-heldBytes);
+      budget.release(heldBytes);
       heldBytes = 0;
       neededBytes = 0;
     }

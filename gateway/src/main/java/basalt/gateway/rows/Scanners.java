@@ -5,11 +5,12 @@ import basalt.api.ErrorCode;
 import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -37,9 +38,10 @@ public final class Scanners implements AutoCloseable {
     final Spec spec;
     final RowCursor rows;
     final ReentrantLock lock = new ReentrantLock();
-    volatile long usedNanos = System.nanoTime();
+    volatile long usedNanos;
 
-    Open(Database owner, Spec spec, RowCursor rows) {
+    Open(Database owner, Spec spec, RowCursor rows, long nowNanos) {
+      usedNanos = nowNanos;
       this.owner = owner;
       this.spec = spec;
       this.rows = rows;
@@ -47,14 +49,17 @@ public final class Scanners implements AutoCloseable {
   }
 
   private final Map<Integer, Open> byId = new ConcurrentHashMap<>();
+  private final Clock clock;
   private final Allowance allowance;
   private final int maxOpen;
   private final Duration idleTime;
 
   /** It starts anywhere, so that an id from before a restart is not another scanner's. */
-  private int lastId = ThreadLocalRandom.current().nextInt(Integer.MAX_VALUE);
+  private int lastId;
 
-  public Scanners(Allowance allowance, int maxOpen, Duration idleTime) {
+  public Scanners(NodeRuntime runtime, Allowance allowance, int maxOpen, Duration idleTime) {
+    clock = runtime.clock();
+    lastId = runtime.random().nextInt(Integer.MAX_VALUE);
     this.allowance = allowance;
     this.maxOpen = maxOpen;
     this.idleTime = idleTime;
@@ -80,7 +85,7 @@ public final class Scanners implements AutoCloseable {
             Allowance.PARSED_BYTES_PER_BYTE * requestBytes);
     try {
       rows.hasNext();
-      return add(new Open(owner, spec, rows));
+      return add(new Open(owner, spec, rows, clock.nanos()));
     } catch (RuntimeException e) {
       rows.close();
       throw e;
@@ -116,7 +121,7 @@ public final class Scanners implements AutoCloseable {
       hasFailed = false;
       return result;
     } finally {
-      scanner.usedNanos = System.nanoTime();
+      scanner.usedNanos = clock.nanos();
       if (hasFailed) {
         remove(id);
       }
@@ -142,7 +147,7 @@ public final class Scanners implements AutoCloseable {
   private void closeIdle(long idleNanos) {
     byId.forEach(
         (id, scanner) -> {
-          if (System.nanoTime() - scanner.usedNanos >= idleNanos && scanner.lock.tryLock()) {
+          if (clock.nanos() - scanner.usedNanos >= idleNanos && scanner.lock.tryLock()) {
             try {
               remove(id);
             } finally {

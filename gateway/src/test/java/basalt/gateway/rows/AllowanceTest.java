@@ -2,12 +2,13 @@ package basalt.gateway.rows;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.runtime.Budget;
 import org.junit.jupiter.api.Test;
 
 class AllowanceTest {
   private static final long MB = 1 << 20;
 
-  private final Allowance allowance = new Allowance(16 * MB);
+  private final Allowance allowance = new Allowance(Budget.alone(16 * MB));
 
   @Test
   void aScanThatIsUnderWayGoesOnWhileNewCallsAreRefused() {

@@ -3,6 +3,7 @@ package basalt.gateway.thrift;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.gateway.rows.Allowance;
+import basalt.runtime.Budget;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +49,7 @@ public final class RawThrift {
                     InputStream.nullInputStream(),
                     OutputStream.nullOutputStream(),
                     0,
-                    new Allowance(1 << 30).claim())));
+                    new Allowance(Budget.alone(1 << 30)).claim())));
     protocol.readMessageEnd();
     return reply.type == TMessageType.EXCEPTION ? "fault " + result : result;
   }

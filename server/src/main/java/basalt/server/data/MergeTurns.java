@@ -1,9 +1,10 @@
 package basalt.server.data;
 
 import basalt.api.ErrorCode;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import basalt.runtime.Claims;
+import basalt.runtime.Heap;
+import basalt.runtime.Memory;
+import java.time.Duration;
 import java.util.function.Supplier;
 
 /**
@@ -12,44 +13,25 @@ import java.util.function.Supplier;
  */
 final class MergeTurns {
   private static final long HEAP_BYTES_PER_TURN = 128 << 20;
-  private static final long MAX_WAIT_SECONDS = 20;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  private final Semaphore turns =
-      new Semaphore(
-          (int) Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_TURN), true);
+  /** What a merge usually holds: its pages, and those that it has asked for. */
+  private static final long TURN_BYTES = Math.min(16 << 20, Heap.MAX_BYTES / 64);
 
-  <T> T run(Supplier<T> merge) {
-    Wait wait = new Wait();
-    try {
-      // So that an ElasticPool goes on with other calls meanwhile.
-      ForkJoinPool.managedBlock(wait);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    if (!wait.hasTurn) {
-      throw ErrorCode.OVERLOADED.exception(
-          "Other scans of salted tables hold the memory for them. Try again.");
-    }
-    try {
-      return merge.get();
-    } finally {
-      turns.release();
-    }
+  private final Claims turns;
+
+  MergeTurns(Memory memory) {
+    turns =
+        new Claims(memory.own(TURN_BYTES * Math.max(2, Heap.MAX_BYTES / HEAP_BYTES_PER_TURN)), 0);
   }
 
-  private final class Wait implements ForkJoinPool.ManagedBlocker {
-    boolean hasTurn;
-
-    @Override
-    public boolean isReleasable() {
-      hasTurn = hasTurn || (!turns.hasQueuedThreads() && turns.tryAcquire());
-      return hasTurn;
-    }
-
-    @Override
-    public boolean block() throws InterruptedException {
-      hasTurn = turns.tryAcquire(MAX_WAIT_SECONDS, TimeUnit.SECONDS);
-      return true;
+  <T> T run(Supplier<T> merge) {
+    try (Claims.Claim turn = turns.open()) {
+      if (!turn.grow(TURN_BYTES, PATIENCE, () -> {})) {
+        throw ErrorCode.OVERLOADED.exception(
+            "Other scans of salted tables hold the memory for them. Try again.");
+      }
+      return merge.get();
     }
   }
 }

@@ -48,10 +48,10 @@ public final class Reads implements AutoCloseable {
   /** A waiting scan must not hold memory that the reads which it waits for need. */
   private final ReplyMemory waitingScansMemory;
 
-  private final MergeTurns scanMerges = new MergeTurns();
+  private final MergeTurns scanMerges;
 
   /** Apart from those of scans, which an endpoint would keep waiting for long. */
-  private final MergeTurns endpointMerges = new MergeTurns();
+  private final MergeTurns endpointMerges;
 
   /** Takes a lane for brief chores, and the check that no other node has taken over the regions. */
   public Reads(
@@ -64,9 +64,11 @@ public final class Reads implements AutoCloseable {
     this.clock = runtime.clock();
     this.sampler = sampler;
     this.checkLease = checkLease;
+    scanMerges = new MergeTurns(runtime.memory());
+    endpointMerges = new MergeTurns(runtime.memory());
     long maxRowBytes = engine.settings().maxRowBytes();
-    replyMemory = new ReplyMemory(maxRowBytes, MAX_WAIT_FOR_MEMORY);
-    waitingScansMemory = new ReplyMemory(maxRowBytes, MAX_WAIT_FOR_MEMORY);
+    replyMemory = new ReplyMemory(runtime.memory(), maxRowBytes, MAX_WAIT_FOR_MEMORY);
+    waitingScansMemory = new ReplyMemory(runtime.memory(), maxRowBytes, MAX_WAIT_FOR_MEMORY);
     scanners = new ScannerTable(runtime, limits, maxRowBytes);
     long maxPinnedBytes = engine.settings().memtableBytes() / 2;
     upkeep.every(

@@ -2,11 +2,12 @@ package basalt.server.data;
 
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.runtime.Claims;
+import basalt.runtime.Memory;
 import basalt.storage.cell.CellTally;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.read.Steps;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,11 +22,10 @@ final class ReplyMemory {
   private final long freeBytes;
   private final Duration patience;
 
-  // Guarded by this.
-  private long claimedBytes;
-  private @Nullable Claim overdrawing;
+  private final Claims claims;
 
-  ReplyMemory(long maxRowBytes, Duration patience) {
+  ReplyMemory(Memory memory, long maxRowBytes, Duration patience) {
+    claims = new Claims(memory.own(maxRowBytes / 2), Long.MAX_VALUE);
     this.maxRowBytes = maxRowBytes;
     this.patience = patience;
     freeBytes = Math.min(MAX_FREE_BYTES, maxRowBytes / 16);
@@ -41,46 +41,13 @@ final class ReplyMemory {
         : new Claim(reply, maxRowBytes + pageBytes, freeBytes, mayBlock);
   }
 
-  private synchronized void take(Claim claim, long bytes) {
-    long endNanos = System.nanoTime() + patience.toNanos();
-    while (claimedBytes + bytes > maxRowBytes / 2 && overdrawing != claim) {
-      if (overdrawing == null) {
-        overdrawing = claim;
-      } else if (!waitUntil(endNanos)) {
-        throw ErrorCode.OVERLOADED.exception(
-            "Other reads of large rows hold the memory for them. Try again.");
-      }
-    }
-    claimedBytes += bytes;
-  }
-
-  @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
-  private synchronized boolean waitUntil(long endNanos) {
-    long leftNanos = endNanos - System.nanoTime();
-    try {
-      TimeUnit.NANOSECONDS.timedWait(this, leftNanos);
-      return leftNanos > 0;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
-  }
-
-  private synchronized void giveBack(Claim claim, long bytes) {
-    claimedBytes -= bytes;
-    if (overdrawing == claim) {
-      overdrawing = null;
-    }
-    notifyAll();
-  }
-
   /** The memory of one reply. One thread at a time. */
   final class Claim implements AutoCloseable {
     private final CellTally reply;
     private final long maxBytes;
     private final boolean mayBlock;
     private long grantedBytes;
-    private long chargedBytes;
+    private Claims.@Nullable Claim charged;
 
     private Claim(CellTally reply, long maxBytes, long unchargedBytes, boolean mayBlock) {
       this.reply = reply;
@@ -126,16 +93,19 @@ final class ReplyMemory {
           throw WouldBlock.SIGNAL;
         }
         long wanted = Math.min(maxBytes, bytes + freeBytes);
-        take(this, wanted - chargedBytes);
+        charged = charged == null ? claims.open() : charged;
+        if (!charged.grow(wanted - charged.heldBytes(), patience, () -> {})) {
+          throw ErrorCode.OVERLOADED.exception(
+              "Other reads of large rows hold the memory for them. Try again.");
+        }
         grantedBytes = wanted;
-        chargedBytes = wanted;
       }
     }
 
     @Override
     public void close() {
-      if (chargedBytes > 0) {
-        giveBack(this, chargedBytes);
+      if (charged != null) {
+        charged.close();
       }
     }
   }

@@ -3,6 +3,7 @@ package basalt.server.data;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.ErrorCode;
+import basalt.runtime.Budget;
 import basalt.runtime.Clock;
 import basalt.runtime.NodeRuntime;
 import basalt.wire.request.Page;
@@ -45,7 +46,7 @@ public final class ScannerTable {
   private final AtomicLong lastId;
 
   private final long maxHeldBytes;
-  private final AtomicLong heldBytes = new AtomicLong();
+  private final Budget held;
 
   /** Takes the most that idle scanners together may hold of store files. */
   ScannerTable(NodeRuntime runtime, DataLimits limits, long maxHeldBytes) {
@@ -53,6 +54,7 @@ public final class ScannerTable {
     this.lastId = new AtomicLong(runtime.random().nextLong(1L << 60));
     this.limits = limits;
     this.maxHeldBytes = maxHeldBytes;
+    held = runtime.memory().own(maxHeldBytes);
   }
 
   public int leaseMillis() {
@@ -150,13 +152,13 @@ public final class ScannerTable {
   }
 
   private void charge(Lease lease, long bytes) {
-    heldBytes.addAndGet(bytes - lease.heldBytes);
+    held.add(bytes - lease.heldBytes);
     lease.heldBytes = bytes;
   }
 
   /** Closes those that have been idle longest. Clients reopen them after their last row. */
   private void makeRoomFor(Lease newest) {
-    if (heldBytes.get() <= maxHeldBytes) {
+    if (held.usedBytes() <= maxHeldBytes) {
       return;
     }
     record Idle(Lease lease, long nanos) {}
@@ -165,7 +167,7 @@ public final class ScannerTable {
         .filter(lease -> lease != newest && lease.heldBytes > 0)
         .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
         .sorted(Comparator.comparingLong(Idle::nanos).reversed())
-        .takeWhile(idle -> heldBytes.get() > maxHeldBytes - maxHeldBytes / 4)
+        .takeWhile(idle -> held.usedBytes() > maxHeldBytes - maxHeldBytes / 4)
         .forEachOrdered(idle -> cancel(idle.lease()));
   }
 

@@ -131,7 +131,7 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
     this.threads = runtime.scheduler().growingLane("coprocessor", MAX_THREADS);
     this.notices = new FileNotices(this, threads);
     this.maxRowBytes = maxRowBytes;
-    this.memory = new ObservedMemory(maxRowBytes);
+    this.memory = new ObservedMemory(runtime.memory(), maxRowBytes);
     this.database = database;
     this.jars = jars;
     this.limit = limit;

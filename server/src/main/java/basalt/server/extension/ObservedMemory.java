@@ -1,7 +1,8 @@
 package basalt.server.extension;
 
 import basalt.api.ErrorCode;
-import java.util.concurrent.atomic.AtomicLong;
+import basalt.runtime.Budget;
+import basalt.runtime.Memory;
 
 /**
  * Bounds the copies of rows that reads hold for users' code. It refuses and never waits, since that
@@ -13,12 +14,11 @@ final class ObservedMemory {
    */
   private static final long STEP_BYTES = 128 << 10;
 
-  private final long limitBytes;
-  private final AtomicLong usedBytes = new AtomicLong();
+  private final Budget budget;
 
   /** Idle scanners together may hold a largest row, which leaves room for one more. */
-  ObservedMemory(long maxRowBytes) {
-    limitBytes = 2 * maxRowBytes;
+  ObservedMemory(Memory memory, long maxRowBytes) {
+    budget = memory.forCallers(2 * maxRowBytes);
   }
 
   Share open() {
@@ -32,15 +32,15 @@ final class ObservedMemory {
 
     private Share() {}
 
-    /** Sets how much it needs now. A read that is alone is never refused. */
+    /** Sets how much it needs now. A read that is alone may go past the budget. */
     synchronized void hold(long bytes) {
       long growth = (isClosed ? 0 : bytes / STEP_BYTES * STEP_BYTES) - heldBytes;
       if (growth == 0) {
         return;
       }
-      long used = usedBytes.addAndGet(growth);
-      if (growth > 0 && used > limitBytes && used > heldBytes + growth) {
-        usedBytes.addAndGet(-growth);
+      if (growth < 0) {
+        budget.release(-growth);
+      } else if (!budget.tryTake(growth, Math.max(budget.limitBytes(), heldBytes + growth))) {
         throw ErrorCode.OVERLOADED.exception(
             "Other reads hold the memory for rows that coprocessors see. Try again.");
       }

@@ -10,6 +10,7 @@ import basalt.api.Row;
 import basalt.api.Selection;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.cell.CellTally;
 import basalt.storage.read.ListedRows;
 import basalt.storage.read.Step;
@@ -24,7 +25,8 @@ class ReplyMemoryTest {
 
   @Test
   void aLargeReplyWaitsItsTurnWhileSmallOnesGoOn() throws Exception {
-    ReplyMemory memory = new ReplyMemory(16_000, Duration.ofMinutes(1));
+    ReplyMemory memory =
+        new ReplyMemory(NodeRuntime.system().memory(), 16_000, Duration.ofMinutes(1));
     FutureTask<Boolean> second = new FutureTask<>(() -> claim(memory, 0, 9000).close(), true);
     Thread waiting = new Thread(second);
     ReplyMemory.Claim first = claim(memory, 0, 16_000);
@@ -40,7 +42,7 @@ class ReplyMemoryTest {
 
   @Test
   void oneThatWaitsTooLongIsToldToRetry() {
-    ReplyMemory memory = new ReplyMemory(16_000, Duration.ZERO);
+    ReplyMemory memory = new ReplyMemory(NodeRuntime.system().memory(), 16_000, Duration.ZERO);
     ReplyMemory.Claim first = claim(memory, 0, 16_000);
     assertThatThrownBy(() -> claim(memory, 0, 1001)).hasMessageContaining("Try again");
     first.close();
@@ -48,7 +50,7 @@ class ReplyMemoryTest {
 
   @Test
   void aReplyMayHoldItsPageAndOneLargestRow() {
-    ReplyMemory memory = new ReplyMemory(16_000, Duration.ZERO);
+    ReplyMemory memory = new ReplyMemory(NodeRuntime.system().memory(), 16_000, Duration.ZERO);
     claim(memory, 50, 16_050).close();
     assertThatThrownBy(() -> claim(memory, 50, 16_051))
         .hasMessageContaining("limit of 16000 bytes");

@@ -2,6 +2,7 @@ package basalt.server.extension;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.runtime.NodeRuntime;
 import org.junit.jupiter.api.Test;
 
 class ObservedMemoryTest {
@@ -9,7 +10,7 @@ class ObservedMemoryTest {
 
   @Test
   void refusesWhatIsLargeUntilTheHolderEnds() {
-    ObservedMemory memory = new ObservedMemory(MB);
+    ObservedMemory memory = new ObservedMemory(NodeRuntime.system().memory(), MB);
     ObservedMemory.Share alone = memory.open();
     ObservedMemory.Share other = memory.open();
     alone.hold(3 * MB);

@@ -7,6 +7,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -134,7 +134,7 @@ public final class SqlCatalog {
     if (!leases) {
       return admin.findTable(table).map(TableStatus::schema);
     }
-    long now = System.nanoTime();
+    long now = Clock.SYSTEM.nanos();
     Lease lease = leased.get(table);
     if (lease != null && holds(lease.askedNanos())) {
       return Optional.of(lease.schema());
@@ -165,15 +165,15 @@ public final class SqlCatalog {
 
   /** Whether what was true when the database was asked at this time may still be relied on. */
   public boolean holds(long askedNanos) {
-    return leases && System.nanoTime() - askedNanos < LEASE_NANOS;
+    return leases && Clock.SYSTEM.nanos() - askedNanos < LEASE_NANOS;
   }
 
   /** Returns once no node relies on what was true before the call. */
   public void awaitLeases() {
-    long end = System.nanoTime() + LEASE_NANOS;
+    long end = Clock.SYSTEM.nanos() + LEASE_NANOS;
     if (leases || admin.metrics().servers().size() > 1) {
-      for (long left = LEASE_NANOS; left > 0; left = end - System.nanoTime()) {
-        LockSupport.parkNanos(left);
+      for (long left = LEASE_NANOS; left > 0; left = end - Clock.SYSTEM.nanos()) {
+        Clock.SYSTEM.pause(left);
       }
     }
   }

@@ -7,6 +7,7 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Randomness;
 import basalt.sql.bind.Tables;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
@@ -22,7 +23,6 @@ import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** CREATE TABLE, which as in Phoenix also takes over a table that SQL did not make. */
 record TableCreation(Editor editor) {
@@ -99,7 +99,7 @@ record TableCreation(Editor editor) {
                 .or(() -> existing.map(schema -> schema.families().get(0).name()))
                 .orElse(unnamed);
     return new TableDef(
-        ThreadLocalRandom.current().nextLong(),
+        Randomness.SYSTEM.nextLong(),
         origin,
         written.keyName(),
         family,

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Database;
 import basalt.sql.expr.Environment;
-import basalt.sql.spill.MemoryPool;
 import basalt.sql.spill.PageMemory;
+import basalt.sql.spill.StatementMemory;
 import basalt.sql.spill.Workspace;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
@@ -25,9 +25,12 @@ public final class Execution implements Environment, AutoCloseable {
   private static final long LARGE_ROW_BYTES = 256 << 10;
   private static final int KEPT_ROWS = 4;
 
+  /** A sort has a row as its key and its payload, in each step between memory and disk. */
+  private static final int KEPT_ROWS_OF_SORT = 16;
+
   private final Database database;
   private final Workspace workspace;
-  private final PageMemory.Account pages = PageMemory.OF_PROCESS.open();
+  private final PageMemory.Account pages;
   private final Value[] slots;
   private final Watch watch;
   private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
@@ -43,9 +46,10 @@ public final class Execution implements Environment, AutoCloseable {
     void check();
   }
 
-  public Execution(Database database, MemoryPool memory, Value[] slots, Watch watch) {
+  public Execution(Database database, StatementMemory memory, Value[] slots, Watch watch) {
     this.database = database;
     this.workspace = new Workspace(memory);
+    this.pages = memory.pages().open();
     this.slots = slots;
     this.watch = watch;
   }
@@ -70,7 +74,10 @@ public final class Execution implements Environment, AutoCloseable {
   public void expectRows(long pageBytes, int rows) {
     long rowBytes = pageBytes / Math.max(1, rows);
     if (rowBytes >= LARGE_ROW_BYTES) {
-      long wantedBytes = Math.min(pages.capacityBytes(), KEPT_ROWS * rowBytes);
+      long wantedBytes =
+          Math.min(
+              pages.capacityBytes(),
+              (workspace.hasSorter() ? KEPT_ROWS_OF_SORT : KEPT_ROWS) * rowBytes);
       if (wantedBytes >= keptBytes + LARGE_ROW_BYTES) {
         reservePage(wantedBytes - keptBytes);
         keptBytes = wantedBytes;

@@ -102,7 +102,8 @@ final class Groups implements Rows {
     for (int number = 0; number < groups.size(); number++) {
       index.copyKey(number, key.clear());
       int keyLength = key.size();
-      for (Value value : groups.get(number)) {
+      // The sorter has a copy from here on.
+      for (Value value : groups.set(number, current)) {
         key.value(value);
       }
       sorter.add(key, keyLength);

@@ -3,6 +3,7 @@ package basalt.sql.expr;
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
 
+import basalt.runtime.Randomness;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Decimals;
@@ -15,7 +16,6 @@ import java.text.DecimalFormatSymbols;
 import java.text.ParsePosition;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Pattern;
 
@@ -55,10 +55,7 @@ final class NumberFunctions {
             (in, out) -> finite(StrictMath.pow(in[0].toDouble(), in[1].toDouble()), out)),
         stateless("PI", "", SqlType.DOUBLE, (in, out) -> out.setReal(Math.PI)),
         stateless(
-            "RAND",
-            "",
-            SqlType.DOUBLE,
-            (in, out) -> out.setReal(ThreadLocalRandom.current().nextDouble())),
+            "RAND", "", SqlType.DOUBLE, (in, out) -> out.setReal(Randomness.SYSTEM.nextDouble())),
         stateful("TO_CHAR", "Nt", SqlType.VARCHAR, call -> formatting()),
         stateful("TO_NUMBER", "Tt", SqlType.DECIMAL, call -> parsing()),
         stateless("TO_NUMBER", "M", SqlType.DECIMAL, (in, out) -> out.setLong(in[0].number)),

@@ -6,6 +6,7 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.Shard;
 import basalt.api.Table;
+import basalt.runtime.Heap;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.PackedColumns;
 import basalt.sql.exec.Rows;
@@ -28,7 +29,7 @@ final class ShardRows implements Rows {
   private static final int MAX_RANGES_PER_CALL = 2048;
 
   /** About what the answers that have been asked for may take together. */
-  private static final long MAX_AHEAD_BYTES = Runtime.getRuntime().maxMemory() / 32;
+  private static final long MAX_AHEAD_BYTES = Heap.MAX_BYTES / 32;
 
   /** Keys that are still to be read. The ranges are those that overlap the shard. */
   private static final class Piece {

@@ -6,11 +6,15 @@ import basalt.api.KeyRange;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.SqlOption;
+import basalt.runtime.Budget;
+import basalt.runtime.Clock;
+import basalt.runtime.Heap;
+import basalt.runtime.NodeRuntime;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.PackedColumns;
 import basalt.sql.exec.Rows;
-import basalt.sql.spill.MemoryPool;
+import basalt.sql.spill.StatementMemory;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
@@ -36,10 +40,10 @@ public final class SqlEndpoint implements Endpoint {
   /** A read that takes longer than this is worth sharing between cores. */
   private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 
-  private static final int PIECES = 2 * Runtime.getRuntime().availableProcessors();
-  private static final long MAX_STATE_BYTES =
-      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 32 / PIECES);
-  private static final MemoryPool UNBOUNDED = new MemoryPool(Long.MAX_VALUE);
+  private static final int PIECES = 2 * NodeRuntime.CORES;
+  private static final long MAX_STATE_BYTES = Math.min(16 << 20, Heap.MAX_BYTES / 32 / PIECES);
+  private static final StatementMemory UNBOUNDED =
+      new StatementMemory(Budget.alone(Long.MAX_VALUE), Budget.alone(Heap.MAX_BYTES));
 
   @Override
   public String name() {
@@ -76,7 +80,7 @@ public final class SqlEndpoint implements Endpoint {
     List<KeyRange> ranges = in.list(SqlEndpoint::unpack);
     long pageBytes = Math.min(in.count(), MAX_STATE_BYTES);
     boolean mayCut = in.flag();
-    long deadline = System.nanoTime() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
+    long deadline = Clock.SYSTEM.nanos() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
     Packer page = new Packer();
     int count = 0;
     try (Execution execution =
@@ -86,7 +90,7 @@ public final class SqlEndpoint implements Endpoint {
               region,
               fragment,
               ranges,
-              () -> System.nanoTime() - deadline > 0,
+              () -> Clock.SYSTEM.nanos() - deadline > 0,
               () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);
       try (Rows rows =
           fragment

@@ -1,6 +1,7 @@
 package basalt.sql.sequence;
 
 import basalt.api.Bytes;
+import basalt.runtime.Randomness;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
@@ -8,7 +9,6 @@ import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The stored state of a sequence.
@@ -33,7 +33,7 @@ record Sequence(
   Sequence altered(Map<String, Long> numbers, Optional<Boolean> newCycles) {
     Sequence altered =
         new Sequence(
-            ThreadLocalRandom.current().nextLong(),
+            Randomness.SYSTEM.nextLong(),
             Optional.ofNullable(numbers.get("START")).map(BigInteger::valueOf).orElse(next),
             numbers.getOrDefault("INCREMENT", increment),
             numbers.getOrDefault("MINVALUE", min),

@@ -13,6 +13,7 @@ import basalt.api.Write;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.value.SqlError;
@@ -107,7 +108,7 @@ public final class Sequences implements AutoCloseable {
           && block.left > 0
           && isFirstOfStatement
           && !catalog.holds(block.checkedNanos)) {
-        block.checkedNanos = System.nanoTime();
+        block.checkedNanos = Clock.SYSTEM.nanos();
         long left = block.left;
         block.left = 0;
         block.left = get(name).id() == block.after.id() ? left : 0;
@@ -121,7 +122,7 @@ public final class Sequences implements AutoCloseable {
   }
 
   private void refill(TableName name, Block block) {
-    block.checkedNanos = System.nanoTime();
+    block.checkedNanos = Clock.SYSTEM.nanos();
     Sequence stored = get(name);
     Sequence start = stored.wrapped();
     if (!start.hasNext()) {

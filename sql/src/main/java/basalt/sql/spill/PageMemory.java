@@ -1,5 +1,7 @@
 package basalt.sql.spill;
 
+import basalt.runtime.Budget;
+import basalt.runtime.Claims;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import java.time.Duration;
@@ -11,73 +13,23 @@ import org.jspecify.annotations.Nullable;
  * never all wait for each other. Safe for many threads.
  */
 public final class PageMemory {
-  public static final PageMemory OF_PROCESS =
-      new PageMemory(Runtime.getRuntime().maxMemory() / 16, Duration.ofSeconds(20));
 
   /** A smaller page is not counted, so lookups never meet at the lock. */
   private static final long FREE_BYTES = 16 << 10;
 
-  private static final long POLL_MILLIS = 20;
-
   private final long capacityBytes;
   private final Duration patience;
 
-  // Changed only under this lock.
-  private volatile long sharedBytes;
-  private @Nullable Account overdrawing;
+  private final Claims claims;
 
-  PageMemory(long capacityBytes, Duration patience) {
-    this.capacityBytes = capacityBytes;
+  PageMemory(Budget budget, Duration patience) {
+    capacityBytes = budget.limitBytes();
+    claims = new Claims(budget, 2 * capacityBytes);
     this.patience = patience;
   }
 
   public Account open() {
     return new Account();
-  }
-
-  private synchronized boolean take(Account account, long bytes, boolean mayOverdraw) {
-    account.hasAsked = true;
-    if (account.isClosed) {
-      return false;
-    }
-    if (overdrawing == null && mayOverdraw && sharedBytes + bytes > capacityBytes) {
-      overdrawing = account;
-      sharedBytes -= account.heldBytes;
-      notifyAll();
-    }
-    if (overdrawing == account
-        ? account.heldBytes + bytes > (mayOverdraw ? 2 : 1) * capacityBytes
-        : sharedBytes + bytes > capacityBytes) {
-      return false;
-    }
-    change(account, bytes);
-    return true;
-  }
-
-  private synchronized void change(Account account, long bytes) {
-    account.heldBytes += bytes;
-    if (overdrawing != account) {
-      sharedBytes += bytes;
-    } else if (account.heldBytes == 0) {
-      overdrawing = null;
-    }
-    if (bytes < 0) {
-      notifyAll();
-    }
-  }
-
-  @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
-  private synchronized boolean takeOrPause(Account account, long bytes) {
-    if (take(account, bytes, true)) {
-      return true;
-    }
-    try {
-      wait(POLL_MILLIS);
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw SqlError.CANCELLED.exception("The statement was interrupted.");
-    }
   }
 
   private static SqlFailure overloaded() {
@@ -87,9 +39,7 @@ public final class PageMemory {
 
   /** The pages of one statement. */
   public final class Account implements AutoCloseable {
-    private volatile long heldBytes;
-    private volatile boolean hasAsked;
-    private volatile boolean isClosed;
+    private final Claims.Claim claim = claims.open();
 
     private Account() {}
 
@@ -99,12 +49,12 @@ public final class PageMemory {
 
     /** Whether there is room for pages that are not needed yet. */
     public boolean mayReadAhead() {
-      return Math.max(sharedBytes, heldBytes) < capacityBytes / 2;
+      return Math.max(claims.sharedBytes(), claim.heldBytes()) < capacityBytes / 2;
     }
 
     /** Counts a page that has arrived, or returns null if it must be dropped. */
     public @Nullable Hold tryHold(long bytes) {
-      return bytes < FREE_BYTES || take(this, bytes, false) ? new Hold(bytes) : null;
+      return bytes < FREE_BYTES || claim.tryGrow(bytes, false) ? new Hold(bytes) : null;
     }
 
     /** Waits for room for a page that is yet to be read. The check may end the wait by a throw. */
@@ -113,18 +63,16 @@ public final class PageMemory {
         return new Hold(0);
       }
       requirePossible(bytes);
-      long endNanos = System.nanoTime() + patience.toNanos();
-      while (!takeOrPause(this, bytes)) {
-        check.run();
-        if (System.nanoTime() - endNanos > 0) {
-          throw overloaded();
-        }
+      if (!claim.grow(bytes, patience, check)) {
+        throw Thread.currentThread().isInterrupted()
+            ? SqlError.CANCELLED.exception("The statement was interrupted.")
+            : overloaded();
       }
       return new Hold(bytes);
     }
 
     private void requirePossible(long bytes) {
-      if (heldBytes + bytes > 2 * capacityBytes) {
+      if (claim.heldBytes() + bytes > 2 * capacityBytes) {
         throw SqlError.LIMIT.exception(
             "The statement must hold over %d bytes of rows at once, which is an eighth of the heap."
                 + " Read fewer large values, or give it a larger heap.",
@@ -135,12 +83,7 @@ public final class PageMemory {
     /** Gives back all that it holds. Pages that arrive later are dropped. */
     @Override
     public void close() {
-      isClosed = true;
-      if (hasAsked) {
-        synchronized (PageMemory.this) {
-          change(this, -heldBytes);
-        }
-      }
+      claim.close();
     }
 
     /** The memory of one page. One thread at a time. */
@@ -156,13 +99,11 @@ public final class PageMemory {
         long growth = counted(pageBytes) - bytes;
         if (growth > 0) {
           requirePossible(growth);
-          if (!take(Account.this, growth, true)) {
+          if (!claim.tryGrow(growth, true)) {
             throw overloaded();
           }
         } else if (growth < 0) {
-          synchronized (PageMemory.this) {
-            change(Account.this, isClosed ? 0 : growth);
-          }
+          claim.shrink(-growth);
         }
         bytes += growth;
       }

@@ -48,6 +48,7 @@ public final class RecordSorter implements AutoCloseable {
   public RecordSorter(Workspace workspace, long limit, boolean maySpill) {
     this.workspace = workspace;
     this.claim = workspace.claim();
+    workspace.noteSorter();
     this.limit = limit;
     this.maySpill = maySpill;
   }
@@ -109,14 +110,7 @@ public final class RecordSorter implements AutoCloseable {
 
   private Records write(Iterator<Entry> sorted) {
     Records run = Records.onDisk(workspace);
-    Packer record = new Packer();
-    sorted.forEachRemaining(
-        entry ->
-            run.add(
-                record
-                    .clear()
-                    .count(entry.keyLength())
-                    .raw(entry.bytes(), 0, entry.bytes().length)));
+    sorted.forEachRemaining(entry -> run.add(entry.keyLength(), entry.bytes()));
     run.seal();
     return run;
   }
@@ -208,6 +202,8 @@ public final class RecordSorter implements AutoCloseable {
         byte[] bytes =
             Arrays.copyOfRange(
                 reader.array(), reader.position(), reader.position() + reader.remaining());
+        runs.get(run).unloadIfLast(position);
+        reader.pointAt(bytes, 0, 0);
         heads.add(new Head(entryOf(bytes, keyLength), run, position));
       }
     }

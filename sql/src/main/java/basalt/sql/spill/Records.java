@@ -73,7 +73,20 @@ public final class Records implements AutoCloseable {
   }
 
   public void add(Packer record) {
+    startRecord().count(record.size()).raw(record.array(), 0, record.size());
+    sealIfFull();
+  }
 
+  /** Adds a record that is a number and then these bytes. */
+  void add(int count, byte[] bytes) {
+    startRecord()
+        .count((long) Packer.sizeOfCount(count) + bytes.length)
+        .count(count)
+        .raw(bytes, 0, bytes.length);
+    sealIfFull();
+  }
+
+  private Packer startRecord() {
     if (size == Integer.MAX_VALUE) {
       throw SqlError.LIMIT.exception("A statement can hold at most %d rows.", size);
     }
@@ -81,7 +94,11 @@ public final class Records implements AutoCloseable {
       tailStarts = Arrays.copyOf(tailStarts, 2 * tailStarts.length);
     }
     tailStarts[size++ - tailFirst] = tail.size();
-    if (tail.count(record.size()).raw(record.array(), 0, record.size()).size() >= PAGE_BYTES) {
+    return tail;
+  }
+
+  private void sealIfFull() {
+    if (tail.size() >= PAGE_BYTES) {
       seal();
     }
   }
@@ -152,6 +169,14 @@ public final class Records implements AutoCloseable {
     page.contents = contents;
     loaded.addLast(page);
     return contents;
+  }
+
+  /** Lets a page that was read from the disk go, if this record ends it. */
+  void unloadIfLast(int index) {
+    Page page = loaded.peekLast();
+    if (page != null && index == page.first + page.count - 1) {
+      loaded.removeLast().contents = null;
+    }
   }
 
   int pageCount() {

@@ -24,17 +24,26 @@ public final class Workspace implements AutoCloseable {
   /** The JDK copies through a native buffer of each transfer's size, and keeps it per thread. */
   private static final int MAX_TRANSFER_BYTES = 256 << 10;
 
-  private final MemoryPool pool;
+  private final StatementMemory pool;
   private long usedBytes;
   private @Nullable FileChannel file;
   private long fileBytes;
+  private boolean hasSorter;
 
-  public Workspace(MemoryPool pool) {
+  public Workspace(StatementMemory pool) {
     this.pool = pool;
   }
 
   public long usedBytes() {
     return usedBytes;
+  }
+
+  public boolean hasSorter() {
+    return hasSorter;
+  }
+
+  void noteSorter() {
+    hasSorter = true;
   }
 
   public Claim claim() {

@@ -1,13 +1,13 @@
 package basalt.sql.value;
 
 import basalt.api.Bytes;
+import basalt.runtime.Randomness;
 import java.util.Arrays;
-import java.util.SplittableRandom;
 
 /** Numbers distinct byte strings from 0, in a hash table with no object per key. */
 public final class KeyIndex {
   /** Stored values cannot be chosen to collide if the hash is not known. */
-  private static final long SEED = new SplittableRandom().nextLong();
+  private static final long SEED = Randomness.SYSTEM.nextLong();
 
   private final Packer keys = new Packer();
   private int[] ends = new int[8];

@@ -80,6 +80,10 @@ public final class Packer {
     return this;
   }
 
+  public static int sizeOfCount(int value) {
+    return (Integer.SIZE - Integer.numberOfLeadingZeros(value | 1) + 6) / 7;
+  }
+
   public Packer number(long value) {
     return count((value << 1) ^ (value >> (Long.SIZE - 1)));
   }

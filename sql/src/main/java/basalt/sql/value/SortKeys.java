@@ -1,6 +1,7 @@
 package basalt.sql.value;
 
 import basalt.api.Bytes;
+import basalt.runtime.Heap;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -17,7 +18,7 @@ public final class SortKeys {
   private static final int NULL_LAST = 0xFF;
 
   /** A sort holds about a dozen copies of its longest value at once. */
-  private static final long MAX_VALUE_BYTES = Runtime.getRuntime().maxMemory() / 128;
+  private static final long MAX_VALUE_BYTES = Heap.MAX_BYTES / 128;
 
   private SortKeys() {}
 

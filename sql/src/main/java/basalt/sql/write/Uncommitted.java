@@ -7,8 +7,8 @@ import basalt.api.TableName;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Rows;
-import basalt.sql.spill.MemoryPool;
 import basalt.sql.spill.Records;
+import basalt.sql.spill.StatementMemory;
 import basalt.sql.spill.Workspace;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
@@ -41,7 +41,7 @@ public final class Uncommitted implements AutoCloseable {
 
   private int largestRowBytes;
 
-  public Uncommitted(MemoryPool memory) {
+  public Uncommitted(StatementMemory memory) {
     workspace = new Workspace(memory);
     records = new Records(workspace);
   }

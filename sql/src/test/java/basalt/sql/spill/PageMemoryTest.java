@@ -3,6 +3,7 @@ package basalt.sql.spill;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.runtime.Budget;
 import basalt.sql.spill.PageMemory.Account;
 import basalt.sql.spill.PageMemory.Account.Hold;
 import java.time.Duration;
@@ -14,7 +15,7 @@ class PageMemoryTest {
   private static final int MB = 1 << 20;
   private static final Runnable GO_ON = () -> {};
 
-  private final PageMemory memory = new PageMemory(4 * MB, Duration.ZERO);
+  private final PageMemory memory = new PageMemory(Budget.alone(4 * MB), Duration.ZERO);
 
   @Test
   void oneStatementAtATimeMayGoBeyondWhatAllShare() {
@@ -50,7 +51,7 @@ class PageMemoryTest {
 
   @Test
   void aStatementWaitsUntilAnotherMakesRoom() throws InterruptedException {
-    PageMemory patient = new PageMemory(4 * MB, Duration.ofMinutes(1));
+    PageMemory patient = new PageMemory(Budget.alone(4 * MB), Duration.ofMinutes(1));
     Hold shared = patient.open().reserve(4 * MB, GO_ON);
     patient.open().reserve(MB, GO_ON);
     CountDownLatch waits = new CountDownLatch(1);

@@ -1,6 +1,7 @@
 package basalt.storage.cell;
 
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,7 @@ public final class ReadContext {
   private static final int SLOW_STEPS_PER_PAUSE = 8;
 
   private final boolean cacheBlocks;
+  private final @Nullable LockedReads locked;
   private boolean mayBlock;
   private int stepsPerPause = STEPS_PER_PAUSE;
   private int stepsUntilPause = STEPS_PER_PAUSE;
@@ -21,6 +23,11 @@ public final class ReadContext {
   private IntConsumer beforeLoading = bytes -> {};
 
   public ReadContext(boolean mayBlock, boolean cacheBlocks) {
+    this(mayBlock, cacheBlocks, null);
+  }
+
+  ReadContext(boolean mayBlock, boolean cacheBlocks, @Nullable LockedReads locked) {
+    this.locked = locked;
     this.mayBlock = mayBlock;
     this.cacheBlocks = cacheBlocks;
   }
@@ -47,6 +54,12 @@ public final class ReadContext {
     if (!mayBlock) {
       throw WouldBlock.SIGNAL;
     }
+  }
+
+  /** Reads from the disk, or throws {@link WouldBlock} if that must happen elsewhere. */
+  public byte[] readSlowly(Shared file, long offset, Supplier<byte[]> read) {
+    beforeBlocking();
+    return locked == null ? read.get() : locked.page(file, offset, read);
   }
 
   /** Says that any one step may take long: the read must be able to wait, and pauses often. */

@@ -1,6 +1,9 @@
 package basalt.storage.file;
 
+import basalt.runtime.Budget;
 import basalt.runtime.Heap;
+import basalt.runtime.Memory;
+import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.storage.cell.ReadContext;
 import java.util.LinkedHashSet;
@@ -10,7 +13,8 @@ import java.util.concurrent.atomic.LongAdder;
 /**
  * Keeps the pages in all {@link PageSlots} within one budget. A clock's hand goes round them, takes
  * a use from each, and evicts one that has none left. Index pages and IN_MEMORY families are
- * favoured: they give way only beyond three quarters of the budget.
+ * favoured: they give way only beyond three quarters of the budget. The budget shrinks while other
+ * work needs the memory.
  */
 public final class BlockCache {
   private static final int PAGE_OVERHEAD_BYTES = 128;
@@ -23,6 +27,8 @@ public final class BlockCache {
   }
 
   private final long capacityBytes;
+  private final Memory memory;
+  private final Budget budget;
   private final Randomness random;
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
@@ -31,10 +37,10 @@ public final class BlockCache {
   private final Ring favoured = new Ring();
   private final Ring ordinary = new Ring();
 
-  private volatile long sizeBytes;
-
-  public BlockCache(long capacityBytes, Randomness random) {
-    this.random = random;
+  public BlockCache(long capacityBytes, NodeRuntime runtime) {
+    memory = runtime.memory();
+    budget = memory.forCache(capacityBytes, this::trim);
+    random = runtime.random();
     this.capacityBytes = capacityBytes;
   }
 
@@ -45,15 +51,34 @@ public final class BlockCache {
     if (present != null || weight > capacityBytes / 8) {
       return present != null ? present : page;
     }
-    while (favoured.bytes + ordinary.bytes + weight > capacityBytes) {
-      advanceHand(favoured.bytes > capacityBytes - capacityBytes / 4 ? favoured : ordinary);
-    }
+    makeRoom(weight);
     Ring ring = slots.isEmpty() ? isFavoured ? favoured : ordinary : ringOf(slots);
     ring.members.add(slots);
     ring.bytes += weight;
     slots.fill(slot, page, (int) weight);
-    sizeBytes = favoured.bytes + ordinary.bytes;
+    count();
     return page;
+  }
+
+  private synchronized void trim() {
+    makeRoom(0);
+    count();
+  }
+
+  private void makeRoom(long bytes) {
+    long limit = limitBytes();
+    while (favoured.bytes + ordinary.bytes + bytes > limit) {
+      advanceHand(favoured.bytes > limit - limit / 4 || ordinary.bytes == 0 ? favoured : ordinary);
+    }
+  }
+
+  /** It keeps an eighth whatever else is needed, or reads would lose even their indexes. */
+  private long limitBytes() {
+    return Math.max(capacityBytes / 8, Math.min(capacityBytes, sizeBytes() + memory.spareBytes()));
+  }
+
+  private void count() {
+    budget.add(favoured.bytes + ordinary.bytes - sizeBytes());
   }
 
   private void advanceHand(Ring ring) {
@@ -72,7 +97,7 @@ public final class BlockCache {
     for (int slot = 0; slot < slots.length(); slot++) {
       evict(slots, slot);
     }
-    sizeBytes = favoured.bytes + ordinary.bytes;
+    count();
   }
 
   private void evict(PageSlots<?> slots, int slot) {
@@ -96,7 +121,8 @@ public final class BlockCache {
 
   /** Whether a page that nobody has asked for yet could be added without displacing another. */
   boolean hasRoom() {
-    return sizeBytes < capacityBytes - capacityBytes / 8;
+    long limit = limitBytes();
+    return sizeBytes() < limit - limit / 8;
   }
 
   /**
@@ -123,6 +149,6 @@ public final class BlockCache {
   }
 
   public long sizeBytes() {
-    return sizeBytes;
+    return budget.usedBytes();
   }
 }

@@ -1,10 +1,13 @@
 package basalt.storage.file;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
-import basalt.runtime.Randomness;
+import basalt.runtime.Heap;
+import basalt.runtime.NodeRuntime;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
@@ -97,7 +100,7 @@ public final class StoreFile extends Shared {
     StoreFile file =
         new StoreFile(
             disk,
-            new BlockCache(APART_CACHE_BYTES, Randomness.SYSTEM),
+            new BlockCache(APART_CACHE_BYTES, NodeRuntime.system()),
             new PageSlots<>(),
             path,
             sizeBytes,
@@ -253,9 +256,9 @@ public final class StoreFile extends Shared {
     Opened file = open(context);
     IndexPage root = file.root().index();
     int size = root.pageSize(number);
-    checkMayRead(file.reader(), size, context);
+
     IndexPage index =
-        new IndexPage(readPage(file.reader(), root.pageOffset(number), size, byte[]::new, context));
+        new IndexPage(fetch(file.reader(), root.pageOffset(number), size, byte[]::new, context));
     return cache.put(
         partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
   }
@@ -282,10 +285,12 @@ public final class StoreFile extends Shared {
       Caching caching,
       ReadContext context) {
     boolean isKept =
-        caching == Caching.FAVOURED || (caching == Caching.ORDINARY && cache.admitsFrom(context));
-    checkMayRead(from, size, context);
+        (Partition.isBlock(slot) || size <= Heap.MAX_LASTING_ARRAY_BYTES)
+            && (caching == Caching.FAVOURED
+                || (caching == Caching.ORDINARY && cache.admitsFrom(context)));
+
     byte[] page =
-        readPage(
+        fetch(
             from,
             offset,
             size,
@@ -301,10 +306,11 @@ public final class StoreFile extends Shared {
   }
 
   /** Handing a read to another thread costs more than copying a few pages that the system has. */
-  private static void checkMayRead(Disk.Reader from, int size, ReadContext context) {
-    if (!from.isQuick() || context.blockBytes() + size > MAX_QUICK_BYTES) {
-      context.beforeBlocking();
-    }
+  private byte[] fetch(
+      Disk.Reader from, long offset, int size, IntFunction<byte[]> arrays, ReadContext context) {
+    return from.isQuick() && context.blockBytes() + size <= MAX_QUICK_BYTES
+        ? readPage(from, offset, size, arrays, context)
+        : context.readSlowly(this, offset, () -> readPage(from, offset, size, arrays, context));
   }
 
   private byte[] readPage(
@@ -348,19 +354,17 @@ public final class StoreFile extends Shared {
   }
 
   Opened open(ReadContext context) {
-    Opened result = opened;
-    if (result != null) {
-      return result;
+    if (opened == null) {
+      context.readSlowly(this, sizeBytes, this::openOnce);
     }
-    context.beforeBlocking();
-    synchronized (this) {
-      result = opened;
-      if (result == null) {
-        result = readOrReport();
-        opened = result;
-      }
-      return result;
+    return requireNonNull(opened);
+  }
+
+  private synchronized byte[] openOnce() {
+    if (opened == null) {
+      opened = readOrReport();
     }
+    return Bytes.EMPTY.array();
   }
 
   /** That a new file is gone is no damage: its table may have been dropped while it was written. */

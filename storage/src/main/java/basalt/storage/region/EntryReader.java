@@ -6,6 +6,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Selection;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.index.Entry;
@@ -27,7 +28,7 @@ final class EntryReader {
   private final RegionView view;
   private final @Nullable Staged staged;
   private final boolean hasUnloggedWrites;
-  private final boolean mayBlock;
+  private final LockedReads locked;
   private final long sinceMillis;
 
   /**
@@ -41,12 +42,12 @@ final class EntryReader {
       RegionView view,
       @Nullable Staged staged,
       boolean hasUnloggedWrites,
-      boolean mayBlock,
+      LockedReads locked,
       long nowMillis) {
     this.view = view;
     this.staged = staged;
     this.hasUnloggedWrites = hasUnloggedWrites;
-    this.mayBlock = mayBlock;
+    this.locked = locked;
     sinceMillis = nowMillis - Entry.CLOCK_SLACK_MILLIS;
   }
 
@@ -79,7 +80,7 @@ final class EntryReader {
 
   private List<Entry> read(
       IndexLayout index, Bytes row, List<StoredCell> written, Map<Long, Slice> extra) {
-    ReadContext context = new ReadContext(mayBlock, true);
+    ReadContext context = locked.newContext();
     BiFunction<Store, Selection, FamilyOutlook> open =
         (store, selection) -> {
           Slice slice = extra.get(store.family().id());

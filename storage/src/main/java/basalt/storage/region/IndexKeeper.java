@@ -6,6 +6,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.index.EntryFormat;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
@@ -85,11 +86,11 @@ final class IndexKeeper {
    * Throws {@link WouldBlock} while a crash could still undo a flush, compaction or load, as those
    * can change what a row shows. Call {@link #publishFiles} then, and try again.
    */
-  EntryReader reader(boolean mayBlock, long nowMillis) {
+  EntryReader reader(LockedReads locked, long nowMillis) {
     if (publisher.isStale()) {
       throw WouldBlock.SIGNAL;
     }
-    return new EntryReader(state.view(), staged, hasUnloggedWrites(), mayBlock, nowMillis);
+    return new EntryReader(state.view(), staged, hasUnloggedWrites(), locked, nowMillis);
   }
 
   /** Call it without the lock. */
@@ -111,14 +112,14 @@ final class IndexKeeper {
       Encoder encoded,
       @Nullable Preparation preparation,
       Commit commit,
-      boolean mayBlock,
+      LockedReads locked,
       long nowMillis) {
     Decoder in = new Decoder(encoded.array(), 0, encoded.size());
     LogRecord record = LogRecord.readHeader(in);
     int bodyOffset = in.position();
     List<EntryChange> local = new ArrayList<>();
     List<Transition> global = new ArrayList<>();
-    for (Transition change : transitions(record, in, reader(mayBlock, nowMillis))) {
+    for (Transition change : transitions(record, in, reader(locked, nowMillis))) {
       if (change.index().isLocal()) {
         settle(
             change.index().id(),
@@ -130,7 +131,7 @@ final class IndexKeeper {
         global.add(change);
       }
     }
-    if (!prepare(global, preparation, commit, mayBlock)) {
+    if (!prepare(global, preparation, commit, locked.mayBlock())) {
       return null;
     }
     global.forEach(change -> backlog.accept(new Suspects(change.of(), change.keys())));

@@ -1,65 +1,77 @@
 package basalt.storage.region;
 
+import basalt.api.ErrorCode;
+import basalt.runtime.Claims;
+import basalt.runtime.Memory;
 import basalt.storage.cell.WouldBlock;
-import java.util.concurrent.Semaphore;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets only a few large writes run at once. Each holds several copies of its cells until it is
+ * Bounds the large writes that run at once. Each holds several copies of its cells until it is
  * logged, and nothing else counts those.
  */
 public final class LargeWrites {
   private static final int LARGE_BYTES = 256 << 10;
 
-  /** Of the memtables' budget, for each write that may run. */
-  private static final long BYTES_PER_TURN = 128 << 20;
+  /** The record, its place in the log's batch, and the batch's room to grow. */
+  private static final long COPIES = 3;
 
-  private final Semaphore turns;
+  private static final long PART_OF_MEMTABLES = 16;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
 
+  private final Claims claims;
   private final BooleanSupplier isMemoryFull;
 
-  public LargeWrites(long memtableBytes, BooleanSupplier isMemoryFull) {
+  public LargeWrites(Memory memory, long memtableBytes, BooleanSupplier isMemoryFull) {
     this.isMemoryFull = isMemoryFull;
-    turns = new Semaphore((int) Math.max(1, memtableBytes / BYTES_PER_TURN), true);
+    claims = new Claims(memory.own(memtableBytes / PART_OF_MEMTABLES), Long.MAX_VALUE);
   }
 
-  Turn turn(boolean mayBlock) {
-    return new Turn(mayBlock);
+  Turn turn() {
+    return new Turn();
   }
 
-  /**
-   * One write's turn, which it takes only if it proves large. It must hold its region's lock by
-   * then.
-   */
+  /** One write's memory, which it takes only if it proves large. */
   final class Turn implements AutoCloseable {
-    private final boolean mayBlock;
-    private boolean isTaken;
+    private Claims.@Nullable Claim claim;
+    private int wantedBytes;
 
-    private Turn(boolean mayBlock) {
-      this.mayBlock = mayBlock;
+    private Turn() {}
+
+    /** Throws {@link WouldBlock} if the write must first {@link #await} its memory. */
+    void beforeCopying(int bytes) {
+      if (bytes >= LARGE_BYTES && claim == null) {
+        wantedBytes = bytes;
+        throw WouldBlock.SIGNAL;
+      }
     }
 
     /**
-     * Throws {@link WouldBlock} also if the writes before this one have filled the memory. That
-     * must be waited out without the region's lock, which a flush needs.
+     * Waits for what the write has asked for, if anything. Returns false, with nothing taken, if
+     * the writes before it have filled the memtables. Call it without the region's lock.
      */
-    void beforeCopying(int bytes) {
-      if (bytes >= LARGE_BYTES && !isTaken) {
-        if (!mayBlock) {
-          throw WouldBlock.SIGNAL;
-        }
-        turns.acquireUninterruptibly();
-        isTaken = true;
-        if (isMemoryFull.getAsBoolean()) {
-          throw WouldBlock.SIGNAL;
-        }
+    boolean await() {
+      if (wantedBytes == 0 || claim != null) {
+        return true;
       }
+      claim = claims.open();
+      if (!claim.grow(COPIES * wantedBytes, PATIENCE, () -> {})) {
+        throw ErrorCode.OVERLOADED.exception(
+            "Other large writes hold the memory for them. Try again.");
+      }
+      if (isMemoryFull.getAsBoolean()) {
+        close();
+      }
+      return claim != null;
     }
 
     @Override
     public void close() {
-      if (isTaken) {
-        turns.release();
+      if (claim != null) {
+        claim.close();
+        claim = null;
       }
     }
   }

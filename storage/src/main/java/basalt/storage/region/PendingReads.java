@@ -11,7 +11,7 @@ import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.api.WriteResult;
 import basalt.runtime.Clock;
-import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
@@ -32,7 +32,7 @@ final class PendingReads {
 
   private final RegionView view;
   private final LargeWrites.Turn turn;
-  private final boolean mayBlock;
+  private final LockedReads locked;
   private final Clock clock;
   private final long nowMillis;
   private final long maxRowBytes;
@@ -40,13 +40,13 @@ final class PendingReads {
   PendingReads(
       RegionView view,
       LargeWrites.Turn turn,
-      boolean mayBlock,
+      LockedReads locked,
       Clock clock,
       long nowMillis,
       long maxRowBytes) {
     this.turn = turn;
     this.view = view;
-    this.mayBlock = mayBlock;
+    this.locked = locked;
     this.clock = clock;
     this.nowMillis = nowMillis;
     this.maxRowBytes = maxRowBytes;
@@ -124,13 +124,7 @@ final class PendingReads {
   private @Nullable CellView nthCell(List<Store> stores, Bytes row, Selection selection, int nth) {
     RowReader reader =
         RegionView.readRow(
-            stores,
-            row,
-            selection,
-            Long.MAX_VALUE,
-            new ReadContext(mayBlock, true),
-            nowMillis,
-            maxRowBytes);
+            stores, row, selection, Long.MAX_VALUE, locked.newContext(), nowMillis, maxRowBytes);
     reader.beforeLoading(turn::beforeCopying);
     int seen = 0;
     for (Step step = reader.advance();

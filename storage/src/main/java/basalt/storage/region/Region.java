@@ -16,6 +16,7 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.NodeStatus;
 import basalt.storage.Engine;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.file.StoreFile;
@@ -162,18 +163,28 @@ public final class Region {
     checkOnline();
     Layout layout = state.view().layout;
     int bytes = WriteResolver.validate(write, layout);
-    while (true) {
-      resources.throttle().admit(this, bytes, mayBlock);
-      try {
-        WriteResult result = writer.write(write, bytes, nonce, commit, mayBlock, preparation);
-        afterWrites(result == null ? 0 : 1);
-        return result;
-      } catch (WouldBlock e) {
-        if (!mayBlock) {
-          throw e;
+    LockedReads reads = LockedReads.of(mayBlock);
+    try (LargeWrites.Turn turn = resources.largeWrites().turn()) {
+      for (boolean isAdmitted = false; ; ) {
+        while (!isAdmitted) {
+          resources.throttle().admit(this, bytes, mayBlock);
+          isAdmitted = turn.await();
         }
-        // A large write found no room once its turn came, or entries must wait for a manifest.
-        indexes.keeper.publishFiles();
+        try {
+          turn.beforeCopying(bytes);
+          WriteResult result = writer.write(write, nonce, commit, turn, reads, preparation);
+          afterWrites(result == null ? 0 : 1);
+          return result;
+        } catch (WouldBlock e) {
+          if (!mayBlock) {
+            throw e;
+          }
+          // It needs a page, or memory, or its entries must wait for a manifest.
+          if (!reads.readMissingPage()) {
+            indexes.keeper.publishFiles();
+            isAdmitted = turn.await();
+          }
+        }
       }
     }
   }

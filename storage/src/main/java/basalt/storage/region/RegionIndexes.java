@@ -8,6 +8,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.storage.cell.Family;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
@@ -28,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -226,7 +228,7 @@ public final class RegionIndexes {
         List<Map.Entry<IndexedRow, Set<Bytes>>> some =
             rows.subList(from, Math.min(rows.size(), from + ROWS_PER_LOCK));
         state.resources.throttle().admit(region, 0, true);
-        global.addAll(onPublishedFiles(() -> reviewLocked(some, commit)));
+        global.addAll(underLock(reads -> reviewLocked(some, commit, reads)));
       }
     } finally {
       synced = state.resources.log().finish(commit);
@@ -235,12 +237,15 @@ public final class RegionIndexes {
     return global;
   }
 
-  private <T> T onPublishedFiles(Supplier<T> underLock) {
+  private <T> T underLock(Function<LockedReads, T> step) {
+    LockedReads reads = LockedReads.of(true);
     while (true) {
       try {
-        return state.locked(underLock);
+        return state.locked(() -> step.apply(reads));
       } catch (WouldBlock e) {
-        keeper.publishFiles();
+        if (!reads.readMissingPage()) {
+          keeper.publishFiles();
+        }
       }
     }
   }
@@ -249,11 +254,11 @@ public final class RegionIndexes {
    * Logs a record, and returns the changes to deliver once it is synced. Call it under the lock.
    */
   private List<EntryChange> reviewLocked(
-      List<Map.Entry<IndexedRow, Set<Bytes>>> rows, Commit commit) {
+      List<Map.Entry<IndexedRow, Set<Bytes>>> rows, Commit commit, LockedReads reads) {
     if (!state.online) {
       throw state.notServing();
     }
-    EntryReader reader = keeper.reader(true, state.resources.clock().millis());
+    EntryReader reader = keeper.reader(reads, state.resources.clock().millis());
     long sequence = state.lastSequence + 1;
     List<EntryChange> local = new ArrayList<>();
     List<EntryChange> global = new ArrayList<>();

@@ -6,6 +6,7 @@ import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
@@ -17,7 +18,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The write path of a region. The lock is held while a write is logged in memory, never for a sync.
+ * The write path of a region. The lock is held while a write is logged in memory, never for a sync,
+ * and seldom for a read: see {@link LockedReads}.
  */
 final class RegionWriter {
   private static final int LOCK_SPINS = 500;
@@ -38,18 +40,18 @@ final class RegionWriter {
   /** Returns null if the write must wait for what the preparation wants. */
   @Nullable WriteResult write(
       Write write,
-      int bytes,
       Nonce nonce,
       Commit commit,
-      boolean mayBlock,
+      LargeWrites.Turn turn,
+      LockedReads locked,
       @Nullable Preparation preparation) {
-    lock(mayBlock);
-    try (LargeWrites.Turn turn = resources.largeWrites().turn(mayBlock)) {
+    lock(locked.mayBlock());
+    try {
       if (!state.online) {
         throw state.notServing();
       }
-      turn.beforeCopying(bytes);
-      return writeLocked(write, nonce, commit, turn, mayBlock, preparation);
+
+      return writeLocked(write, nonce, commit, turn, locked, preparation);
     } finally {
       state.lock.unlock();
     }
@@ -109,7 +111,7 @@ final class RegionWriter {
       state.lock.lock();
       return;
     }
-    // The holder may be reading from the disk.
+    // The holder may be judging a slow filter.
     for (int spins = 0; !state.lock.tryLock(); spins++) {
       if (spins == LOCK_SPINS) {
         throw WouldBlock.SIGNAL;
@@ -123,13 +125,13 @@ final class RegionWriter {
       Nonce nonce,
       Commit commit,
       LargeWrites.Turn turn,
-      boolean mayBlock,
+      LockedReads locked,
       @Nullable Preparation preparation) {
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
     PendingReads reads =
         new PendingReads(
-            view, turn, mayBlock, resources.clock(), nowMillis, resources.settings().maxRowBytes());
+            view, turn, locked, resources.clock(), nowMillis, resources.settings().maxRowBytes());
     boolean hasNonce = nonce.id() != 0 && !write.mutations().isEmpty() && !write.isSafeToRepeat();
     WriteResult earlier =
         hasNonce ? reads.earlierResult(write.mutations().get(0).row(), nonce) : null;
@@ -160,7 +162,7 @@ final class RegionWriter {
               checkedTimestamp,
               hasNonce ? Nonces.toCell(write.mutations().get(0).row(), nonce, result) : null);
       if (!view.layout.indexes().isEmpty()) {
-        record = indexes.admit(out, preparation, commit, mayBlock, nowMillis);
+        record = indexes.admit(out, preparation, commit, locked, nowMillis);
       }
       if (record == null || (preparation != null && preparation.isRehearsal())) {
         return null;

@@ -2,7 +2,7 @@ package basalt.storage.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import basalt.runtime.Randomness;
+import basalt.runtime.NodeRuntime;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -13,7 +13,7 @@ class BlockCacheTest {
   private static final int CAPACITY_BYTES = 100_000;
   private static final byte[] PAGE = new byte[872];
 
-  private final BlockCache cache = new BlockCache(CAPACITY_BYTES, Randomness.seeded(1));
+  private final BlockCache cache = new BlockCache(CAPACITY_BYTES, NodeRuntime.system());
 
   @Test
   void itsSizeIsThatOfItsPagesAndWithinItsBudget() {

@@ -1,6 +1,8 @@
 package basalt.wire.client;
 
+import basalt.runtime.Budget;
 import basalt.runtime.Clock;
+import basalt.runtime.Heap;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
@@ -14,8 +16,10 @@ import java.time.Duration;
  *
  * @param steps runs the client's own next steps, which a transport's threads must not
  * @param callbacks runs callers' callbacks, apart so that they cannot stall those steps
+ * @param growingRows what scans hold of large rows whose next part is on its way
  */
-public record ClientRuntime(Clock clock, Randomness random, Lane steps, Lane callbacks) {
+public record ClientRuntime(
+    Clock clock, Randomness random, Lane steps, Lane callbacks, Budget growingRows) {
   private static final int MAX_THREADS = 1024;
 
   /** For a client whose calls all go over the network. */
@@ -40,7 +44,8 @@ public record ClientRuntime(Clock clock, Randomness random, Lane steps, Lane cal
             Math.max(1, NodeRuntime.CORES - 1),
             MAX_THREADS,
             Integer.MAX_VALUE,
-            false));
+            false),
+        runtime.memory().forCallers(Heap.MAX_BYTES / 8));
   }
 
   public Deadline deadlineAfter(Duration timeout) {

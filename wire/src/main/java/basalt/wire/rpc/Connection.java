@@ -84,7 +84,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     this.channel = channel;
     this.endpoint = endpoint;
     this.outbox = new Outbox(channel, endpoint.unsentBytes(), () -> submit(() -> {}));
-    this.frames = new FrameReader(this, endpoint.pendingBytes(), endpoint.limits().pendingBytes());
+    this.frames = new FrameReader(this, endpoint.calls());
   }
 
   CellFormat cellFormat() {
@@ -155,7 +155,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
       dispatching = null;
     } else {
       openCalls--;
-      endpoint.pendingBytes().addAndGet(-call.sizeBytes() - CALL_OVERHEAD_BYTES);
+      endpoint.calls().release(call.sizeBytes() + CALL_OVERHEAD_BYTES);
     }
   }
 
@@ -284,7 +284,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
 
   private void dispatch(Visit target, Call call) {
     dispatching = call;
-    if (endpoint.pendingBytes().get() > endpoint.limits().pendingBytes()) {
+    if (endpoint.calls().usedBytes() > endpoint.limits().pendingBytes()) {
       call.fail(overloaded());
     } else {
       call.run(() -> target.handle(call));
@@ -292,7 +292,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     if (dispatching != null) {
       dispatching = null;
       openCalls++;
-      endpoint.pendingBytes().addAndGet(call.sizeBytes() + CALL_OVERHEAD_BYTES);
+      endpoint.calls().add(call.sizeBytes() + CALL_OVERHEAD_BYTES);
     }
   }
 
@@ -354,7 +354,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     sendStallTicks = unsent > 0 && unsent == unsentAtTick ? sendStallTicks + 1 : 0;
     unsentAtTick = unsent;
     long budget = endpoint.limits().pendingBytes();
-    boolean hurryReceive = frames.isOversized() || endpoint.pendingBytes().get() > budget / 2;
+    boolean hurryReceive = frames.isOversized() || endpoint.calls().usedBytes() > budget / 2;
     boolean hurrySend = endpoint.unsentBytes().get() > budget;
     if (receiveStallTicks >= (hurryReceive ? SHORT_STALL_TICKS : STALL_TICKS)
         || sendStallTicks >= (hurrySend ? SHORT_STALL_TICKS : STALL_TICKS)) {

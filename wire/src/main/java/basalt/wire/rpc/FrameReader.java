@@ -1,9 +1,9 @@
 package basalt.wire.rpc;
 
 import basalt.api.Bytes;
+import basalt.runtime.Budget;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Cuts a byte stream into length-prefixed frames. Memory grows with the bytes that arrive, not with
@@ -26,7 +26,7 @@ final class FrameReader {
   }
 
   private final Listener listener;
-  private final AtomicLong pendingBytes;
+  private final Budget budget;
   private final long largeFramesLimit;
   private int lengthBytesRead;
   private int length;
@@ -34,11 +34,11 @@ final class FrameReader {
   private boolean discarding;
   private byte[] partial = Bytes.EMPTY.array();
 
-  FrameReader(Listener listener, AtomicLong pendingBytes, long pendingLimit) {
+  FrameReader(Listener listener, Budget budget) {
     this.listener = listener;
-    this.pendingBytes = pendingBytes;
+    this.budget = budget;
     // Large frames never take it all, so that they cannot shut out small ones.
-    this.largeFramesLimit = pendingLimit - pendingLimit / 4;
+    this.largeFramesLimit = budget.limitBytes() - budget.limitBytes() / 4;
   }
 
   boolean isInsideFrame() {
@@ -78,12 +78,12 @@ final class FrameReader {
           (int)
               Math.min(
                   length, Math.max(received + count, Math.max(4L * partial.length, SMALL_BYTES)));
-      if (capacity > SMALL_BYTES
-          && pendingBytes.get() + capacity - partial.length > Math.max(largeFramesLimit, length)) {
+      if (capacity <= SMALL_BYTES) {
+        budget.add(capacity - partial.length);
+      } else if (!budget.tryTake(capacity - partial.length, Math.max(largeFramesLimit, length))) {
         refuse();
         return;
       }
-      pendingBytes.addAndGet(capacity - partial.length);
       partial = Arrays.copyOf(partial, capacity);
     }
     in.readBytes(partial, received, count);
@@ -119,7 +119,7 @@ final class FrameReader {
   }
 
   void release() {
-    pendingBytes.addAndGet(-partial.length);
+    budget.release(partial.length);
     partial = Bytes.EMPTY.array();
   }
 }

@@ -2,6 +2,8 @@ package basalt.wire.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.runtime.Budget;
+import basalt.runtime.Memory;
 import basalt.runtime.NodeRuntime;
 import basalt.wire.Sockets;
 import basalt.wire.security.Tls;
@@ -30,18 +32,21 @@ public final class RpcServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(RpcServer.class);
 
   private final RpcLimits limits;
+  private final Budget calls;
   private final EventLoopGroup threads;
   private final Map<Channel, Connection> connections = new ConcurrentHashMap<>();
   private final Channel listener;
   private volatile @Nullable Endpoint endpoint;
   private @Nullable Future<?> ticker;
 
-  private RpcServer(InetSocketAddress address, RpcLimits limits) throws IOException {
+  private RpcServer(InetSocketAddress address, RpcLimits limits, Memory memory) throws IOException {
     if (!PlatformDependent.hasUnsafe()) {
       throw new IOException(
           "Basalt needs sun.misc.Unsafe: " + PlatformDependent.getUnsafeUnavailabilityCause());
     }
     this.limits = limits;
+    // A call is held both as it came and as it was parsed.
+    calls = memory.forCallers(limits.pendingBytes(), 2);
     ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
 
     threads = Sockets.threads("basalt-network", NodeRuntime.CORES, false);
@@ -77,8 +82,9 @@ public final class RpcServer implements AutoCloseable {
   }
 
   /** Takes the port. Clients wait in its queue until {@link #serve}. */
-  public static RpcServer bind(InetSocketAddress address, RpcLimits limits) throws IOException {
-    return new RpcServer(address, limits);
+  public static RpcServer bind(InetSocketAddress address, RpcLimits limits, Memory memory)
+      throws IOException {
+    return new RpcServer(address, limits, memory);
   }
 
   public InetSocketAddress address() {
@@ -86,7 +92,7 @@ public final class RpcServer implements AutoCloseable {
   }
 
   public void serve(Reception reception, String clusterId) {
-    endpoint = new Endpoint(reception, clusterId, limits, new AtomicLong(), new AtomicLong());
+    endpoint = new Endpoint(reception, clusterId, limits, calls, new AtomicLong());
     listener.config().setAutoRead(true);
     ticker =
         listener
