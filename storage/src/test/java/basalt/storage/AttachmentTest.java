@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class AttachmentTest {
@@ -52,6 +53,20 @@ class AttachmentTest {
   }
 
   @Test
+  void aDiskThatFailsLeavesNoFamilysFileOpen() throws IOException {
+    TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"));
+    Attachment attachment = aside(table, table.regionOf(Bytes.of("a"))::startAttachment);
+    for (Cell cell : List.of(cell("a", "f", "1"), cell("a", "g", "1"))) {
+      StoredCell view = new StoredCell();
+      view.pointAt(cell);
+      attachment.add(view);
+    }
+    table.disk.losePowerAfter(0);
+    assertThatThrownBy(attachment::close).isInstanceOf(IOException.class);
+    assertThat(table.disk.openFiles()).noneMatch(path -> path.endsWith(".store"));
+  }
+
+  @Test
   void cellsOutOfOrderAreRefusedAndLeaveNoFile() throws IOException {
     try (TestTable table = TestTable.of(FamilySchema.of("f"))) {
       assertThatThrownBy(() -> attach(table, cell("b", "f", "1"), cell("a", "f", "2")))
@@ -75,26 +90,31 @@ class AttachmentTest {
     }
   }
 
-  /** On a thread of its own, because it waits for work that only the test's thread runs. */
   private static void attach(TestTable table, Cell... cells) {
-    CompletableFuture<Void> done =
-        CompletableFuture.runAsync(
-            () -> {
-              try (Attachment attachment = table.regionOf(cells[0].row()).startAttachment()) {
-                for (Cell cell : cells) {
-                  StoredCell view = new StoredCell();
-                  view.pointAt(cell);
-                  attachment.add(view);
-                }
-                attachment.attach();
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            });
+    aside(
+        table,
+        () -> {
+          try (Attachment attachment = table.regionOf(cells[0].row()).startAttachment()) {
+            for (Cell cell : cells) {
+              StoredCell view = new StoredCell();
+              view.pointAt(cell);
+              attachment.add(view);
+            }
+            attachment.attach();
+            return true;
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  /** On a thread of its own, because it waits for work that only the test's thread runs. */
+  private static <T> T aside(TestTable table, Supplier<T> task) {
+    CompletableFuture<T> done = CompletableFuture.supplyAsync(task);
     while (!done.isDone()) {
       table.workers.settle();
     }
-    BasaltException.await(done);
+    return BasaltException.await(done);
   }
 
   private static Cell cell(String row, String family, String value) {

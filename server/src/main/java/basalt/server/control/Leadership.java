@@ -224,7 +224,8 @@ public final class Leadership implements AutoCloseable {
   /** Has the master move all regions off this node. What cannot be moved is left to failover. */
   public void handOver() {
     long deadline = clock.nanos() + RELIEF_NANOS;
-    while (true) {
+    // Once its session has ended, the regions are no longer its own.
+    while (coordinator.nodes().contains(coordinator.self())) {
       try {
         ServerName master = coordinator.master();
         if (master.equals(coordinator.self())) {

@@ -23,6 +23,7 @@ import basalt.server.control.TestCluster.Member;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionRead;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -203,6 +204,15 @@ class ClusterTest {
     await(() -> regionCounts().equals(List.of(2L, 2L, 2L)));
     assertThat(cluster.admin().balance(false).movesPlanned()).isZero();
     assertAllAre("1");
+  }
+
+  @Test
+  void aNodeWhoseSessionHasEndedStopsWithoutLookingForAMaster() {
+    Member leaving = cluster.live.get(2);
+    cluster.expire(leaving);
+    leaving.view = List.of();
+    assertThat(CompletableFuture.runAsync(leaving.node::handOver))
+        .succeedsWithin(Duration.ofSeconds(10));
   }
 
   @Test

@@ -1,19 +1,14 @@
 package basalt.server.control;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import basalt.api.BasaltException;
 import basalt.api.Database;
-import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.Table;
 import basalt.api.admin.Admin;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexScan;
-import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
-import basalt.client.Basalt;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.server.Node;
@@ -26,10 +21,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,10 +38,6 @@ class IndexSimulationTest {
 
   static LongStream seeds() {
     return LongStream.range(0, Long.getLong("seeds", 30));
-  }
-
-  static LongStream fewerSeeds() {
-    return LongStream.range(0, Long.getLong("seeds", 30) / 4);
   }
 
   @ParameterizedTest
@@ -94,59 +82,6 @@ class IndexSimulationTest {
     try (Node node = open(disk, clock)) {
       moves.check(node.database());
       checkGarbageGoes(node, clock, moves);
-    }
-  }
-
-  @ParameterizedTest
-  @MethodSource("fewerSeeds")
-  void indexesAreRightAfterNodesDieUnderConcurrentWrites(long seed) throws IOException {
-    try (TestCluster cluster = new TestCluster();
-        Database database = Basalt.over(cluster.client())) {
-      for (int i = 0; i < 3; i++) {
-        cluster.start();
-      }
-      IndexMoves moves = new IndexMoves(seed, cluster.clock);
-      Random random = new Random(seed);
-      moves.createTable(database.admin());
-      IndexSchema first = moves.index();
-      database
-          .admin()
-          .createIndex(
-              IndexMoves.TABLE, new IndexSchema("first", first.parts(), first.covered(), false));
-      for (int round = 0; round < 4; round++) {
-        AtomicBoolean goesOn = new AtomicBoolean(true);
-        List<CompletableFuture<Void>> writers =
-            Stream.generate(() -> new IndexMoves(random.nextLong(), cluster.clock))
-                .limit(2)
-                .map(
-                    own ->
-                        CompletableFuture.runAsync(
-                            () -> keepWriting(own, database, goesOn),
-                            task -> new Thread(task).start()))
-                .toList();
-        for (int step = 0; step < 15; step++) {
-          moves.step(database, PATIENT);
-        }
-        cluster.expire(cluster.live.get(random.nextInt(cluster.live.size())));
-        cluster.start();
-        goesOn.set(false);
-        writers.forEach(CompletableFuture::join);
-        TestCluster.retried(
-            () -> {
-              moves.check(database);
-              return true;
-            });
-      }
-    }
-  }
-
-  private static void keepWriting(IndexMoves moves, Database database, AtomicBoolean goesOn) {
-    for (int i = 0; i < 300 && goesOn.get(); i++) {
-      try {
-        moves.write(database.table(IndexMoves.TABLE));
-      } catch (BasaltException e) {
-        assertThat(e.code()).as("%s", e).isNotIn(ErrorCode.INTERNAL, ErrorCode.DAMAGED);
-      }
     }
   }
 

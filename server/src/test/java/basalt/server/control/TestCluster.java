@@ -48,7 +48,7 @@ final class TestCluster implements AutoCloseable {
     /** False for a node that wakes from a pause, and has yet to look at its clock. */
     volatile boolean checksLease = true;
 
-    private volatile List<ServerName> view = List.of();
+    volatile List<ServerName> view = List.of();
     private volatile Runnable listener = () -> {};
 
     @Override

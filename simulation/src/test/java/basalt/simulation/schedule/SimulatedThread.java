@@ -13,6 +13,8 @@ final class SimulatedThread implements Hooks.Turn {
     }
   }
 
+  private static final int MAX_STEPS_BETWEEN_WAITS = 200_000;
+
   final SimulatedProcess process;
 
   private final SeededScheduler scheduler;
@@ -24,6 +26,7 @@ final class SimulatedThread implements Hooks.Turn {
   private boolean hasPermit;
   private boolean isInterruptDue;
   private long waits;
+  private int stepsSinceWait;
   private int initializers;
 
   SimulatedThread(SimulatedProcess process, Thread thread, int number) {
@@ -59,6 +62,7 @@ final class SimulatedThread implements Hooks.Turn {
   void await(long nanos) {
     throwIfKilled();
     isWaiting = true;
+    stepsSinceWait = 0;
     long wait = ++waits;
     if (nanos != Hooks.FOREVER) {
       scheduler.after(
@@ -126,8 +130,18 @@ final class SimulatedThread implements Hooks.Turn {
 
   @Override
   public void step() {
-    if (initializers > 0 || !process.isAlive()) {
+    if (initializers > 0) {
       return;
+    }
+    if (!process.isAlive()) {
+      // Its first steps release locks as it unwinds.
+      if (++stepsSinceWait > MAX_STEPS_BETWEEN_WAITS) {
+        throwIfKilled();
+      }
+      return;
+    }
+    if (++stepsSinceWait == MAX_STEPS_BETWEEN_WAITS) {
+      scheduler.fail(new AssertionError(thread.getName() + " loops without waiting."));
     }
     if (process.step() || scheduler.isTurnOver()) {
       if (process.isAlive()) {

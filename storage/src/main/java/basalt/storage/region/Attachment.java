@@ -12,6 +12,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -132,8 +133,16 @@ public final class Attachment implements Closeable {
   @Override
   public void close() throws IOException {
     try (output) {
-      for (FamilyFile file : files.values()) {
-        file.writer.close();
+      closeAll(files.values().iterator());
+    }
+  }
+
+  private static void closeAll(Iterator<FamilyFile> rest) throws IOException {
+    if (rest.hasNext()) {
+      try {
+        rest.next().writer.close();
+      } finally {
+        closeAll(rest);
       }
     }
   }

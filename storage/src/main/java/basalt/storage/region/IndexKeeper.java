@@ -87,7 +87,7 @@ final class IndexKeeper {
    * can change what a row shows. Call {@link #publishFiles} then, and try again.
    */
   EntryReader reader(LockedReads locked, long nowMillis) {
-    if (publisher.isStale()) {
+    if (publisher.isStale() && !state.view().layout.indexes().isEmpty()) {
       throw WouldBlock.SIGNAL;
     }
     return new EntryReader(state.view(), staged, hasUnloggedWrites(), locked, nowMillis);
