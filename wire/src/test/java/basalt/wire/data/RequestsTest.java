@@ -5,18 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.CellType;
 import basalt.api.Get;
 import basalt.api.KeyRange;
+import basalt.api.Mutation;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.api.TimeRange;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
 import basalt.wire.rpc.Fields;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MutationProto;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
@@ -224,5 +229,29 @@ class RequestsTest {
         request.getClientHandlesPartials(),
         request.getClientHandlesHeartbeats(),
         request.getTrackScanMetrics());
+  }
+
+  @Test
+  void aMutationWithItsCellsInsideIsReadBackAsItWas() {
+    Bytes row = Bytes.of("r");
+    Mutation.Builder delete = Mutation.delete(row).at(7);
+    Stream.of(
+            CellType.DELETE_VERSION,
+            CellType.DELETE_COLUMN,
+            CellType.DELETE_FAMILY,
+            CellType.DELETE_FAMILY_VERSION)
+        .forEach(type -> delete.marker(type, Bytes.of("f"), Bytes.EMPTY));
+    for (Mutation.Builder builder :
+        List.of(
+            delete,
+            Mutation.delete(row),
+            Mutation.put(row).ttl(Duration.ofDays(1)).value("f", "q", row).value("g", "", row),
+            Mutation.increment(row).timeRange(new TimeRange(1, 5)).value("f", "q", Bytes.of(1L)))) {
+      Mutation mutation = builder.build();
+      assertThat(
+              WriteMessages.toMutation(
+                  WriteMessages.encodeWithCells(mutation), new CellBlockReader(new byte[0], 0, 0)))
+          .isEqualTo(mutation);
+    }
   }
 }
