@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>basalt</groupId>
+      <artifactId>basalt-wire</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
       <artifactId>basalt-sql</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,28 +1,26 @@
 package basalt.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.gateway.rows.Allowance;
 import basalt.sql.protocol.Call;
 import basalt.sql.value.Unpacker;
+import basalt.wire.FrameCutter;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the requests of one JDBC connection, within the gateway's memory and patience. */
-final class SqlFrames extends ByteToMessageDecoder {
+final class SqlFrames extends ByteToMessageDecoder implements FrameCutter.Rules {
   /** A commit or a cancellation must get through however full the memory is. */
   private static final int UNCOUNTED_BYTES = 16 << 10;
-
-  private static final int BETWEEN_FRAMES = -1;
 
   /** What became of one request. */
   sealed interface Frame {}
@@ -36,10 +34,9 @@ final class SqlFrames extends ByteToMessageDecoder {
 
   private final Allowance allowance;
   private final Duration patience;
-  private final List<byte[]> pieces = new ArrayList<>();
+  private final FrameCutter cutter = new FrameCutter(this, UNCOUNTED_BYTES);
   private Allowance.Claim claim;
-  private int length = BETWEEN_FRAMES;
-  private int received;
+  private int claimedBytes;
   private @Nullable BasaltException refusal;
   private @Nullable Future<?> timeout;
 
@@ -51,20 +48,9 @@ final class SqlFrames extends ByteToMessageDecoder {
 
   @Override
   protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-    if (length == BETWEEN_FRAMES) {
-      if (in.readableBytes() < Integer.BYTES) {
-        return;
-      }
-      int announced = in.readInt();
-      if (announced < 0 || announced > Call.MAX_REQUEST_BYTES) {
-        in.skipBytes(in.readableBytes());
-        throw Unpacker.malformed();
-      }
-      length = announced;
-    }
-    take(in.readSlice(Math.min(in.readableBytes(), length - received)));
-    if (received == length) {
-      out.add(finish());
+    byte[] request = cutter.read(in);
+    if (!cutter.isInsideFrame()) {
+      out.add(finish(request));
     } else if (timeout == null) {
       timeout =
           context
@@ -78,32 +64,36 @@ final class SqlFrames extends ByteToMessageDecoder {
     }
   }
 
-  private void take(ByteBuf piece) {
-    received += piece.readableBytes();
-    if (refusal != null) {
-      return;
+  @Override
+  public boolean accepts(int length) {
+    if (length < 0 || length > Call.MAX_REQUEST_BYTES) {
+      throw Unpacker.malformed();
     }
-    try {
-      if (length > UNCOUNTED_BYTES) {
-        claim.add((long) Allowance.OBJECT_BYTES + piece.readableBytes());
-      }
-      pieces.add(ByteBufUtil.getBytes(piece));
-    } catch (BasaltException e) {
-      refusal = e;
-      pieces.clear();
-      claim.close();
-    }
+    return true;
   }
 
-  private Frame finish() {
-    ByteBuffer request = ByteBuffer.allocate(refusal == null ? length : 0);
-    pieces.forEach(request::put);
-    Frame frame = refusal == null ? new Whole(request.array(), claim) : new Refused(refusal);
+  @Override
+  public boolean mayGrow(int length, int heldBytes, int wantedBytes) {
+    try {
+      claim.add(length > UNCOUNTED_BYTES ? wantedBytes - heldBytes : 0);
+      claimedBytes = wantedBytes;
+    } catch (BasaltException e) {
+      refusal = e;
+      claim.close();
+    }
+    return refusal == null;
+  }
+
+  private Frame finish(byte @Nullable [] request) {
+    // One that came in a single piece has not been claimed yet.
+    Frame frame =
+        request != null && mayGrow(request.length, claimedBytes, request.length)
+            ? new Whole(request, claim)
+            : new Refused(requireNonNull(refusal));
     stopTimeout();
-    pieces.clear();
+
     claim = allowance.claim();
-    length = BETWEEN_FRAMES;
-    received = 0;
+    claimedBytes = 0;
     refusal = null;
     return frame;
   }

@@ -1,11 +1,10 @@
 package basalt.wire.client;
 
-import basalt.api.Bytes;
+import basalt.wire.FrameCutter;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.CorruptedFrameException;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -19,38 +18,20 @@ final class ReplyFrames extends ByteToMessageDecoder {
   /** Nothing longer is sure to fit an array. */
   private static final int MAX_BYTES = Integer.MAX_VALUE - 64 - Integer.BYTES;
 
-  private static final int BETWEEN_FRAMES = -1;
+  private final FrameCutter cutter = new FrameCutter(ReplyFrames::accepts, TRUSTED_BYTES);
 
-  private int length = BETWEEN_FRAMES;
-  private byte[] frame = Bytes.EMPTY.array();
-  private int received;
+  private static boolean accepts(int length) {
+    if (length < 0 || length > MAX_BYTES) {
+      throw new CorruptedFrameException("a reply has the length " + length + ".");
+    }
+    return true;
+  }
 
   @Override
   protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-    if (length == BETWEEN_FRAMES) {
-      if (in.readableBytes() < Integer.BYTES) {
-        return;
-      }
-      begin(in.readInt());
-    } else if (received == frame.length) {
-      frame = Arrays.copyOf(frame, (int) Math.min(length, 2L * received));
-    }
-    int count = Math.min(in.readableBytes(), frame.length - received);
-    in.readBytes(frame, received, count);
-    received += count;
-    if (received == length) {
+    byte[] frame = cutter.read(in);
+    if (frame != null) {
       out.add(frame);
-      length = BETWEEN_FRAMES;
-      frame = Bytes.EMPTY.array();
     }
-  }
-
-  private void begin(int claimedLength) {
-    if (claimedLength < 0 || claimedLength > MAX_BYTES) {
-      throw new CorruptedFrameException("a reply has the length " + claimedLength + ".");
-    }
-    frame = new byte[Math.min(claimedLength, TRUSTED_BYTES)];
-    length = claimedLength;
-    received = 0;
   }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import basalt.runtime.Budget;
 import basalt.wire.Errors;
+import basalt.wire.FrameCutter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -35,11 +37,13 @@ import org.slf4j.LoggerFactory;
  * they say otherwise. It stops reading while the client has too many calls open or too many replies
  * unread.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements FrameReader.Listener {
+final class Connection extends ChannelInboundHandlerAdapter implements FrameCutter.Rules {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   static final int NO_CALL = -1;
   private static final int MAX_OPEN_CALLS = 1024;
   private static final int MAX_HEADER_BYTES = 1 << 20;
+
+  private static final int SMALL_FRAME_BYTES = 64 << 10;
 
   /** What a call holds besides its frame. */
   private static final int CALL_OVERHEAD_BYTES = 512;
@@ -53,7 +57,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   private final Channel channel;
   private final Endpoint endpoint;
   private final Outbox outbox;
-  private final FrameReader frames;
+  private final FrameCutter frames;
   private final ByteBuffer preamble = ByteBuffer.allocate(Preamble.BYTES);
   private final Queue<ByteBuf> unread = new ArrayDeque<>();
   private final Queue<Runnable> submitted = new ConcurrentLinkedQueue<>();
@@ -84,7 +88,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     this.channel = channel;
     this.endpoint = endpoint;
     this.outbox = new Outbox(channel, endpoint.unsentBytes(), () -> submit(() -> {}));
-    this.frames = new FrameReader(this, endpoint.calls());
+    this.frames = new FrameCutter(this, SMALL_FRAME_BYTES);
   }
 
   CellFormat cellFormat() {
@@ -200,7 +204,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
         } else if (preamble.hasRemaining()) {
           readPreamble(in);
         } else {
-          frames.read(in);
+          byte[] frame = frames.read(in);
+          if (frame != null) {
+            onFrame(frame);
+          }
         }
       }
     } catch (FatalConnectionException e) {
@@ -239,12 +246,35 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   @Override
-  public int maxFrameBytes() {
-    return visit == null || !visit.isAdmitted() ? MAX_HEADER_BYTES : maxRequestBytes();
+  public boolean accepts(int frameBytes) {
+    if (frameBytes < 0) {
+      throw new FatalConnectionException("A frame has the length " + frameBytes + ".");
+    }
+    return frameBytes <= maxFrameBytes();
   }
 
   @Override
-  public void onFrame(byte[] frame) {
+  public boolean mayGrow(int frameBytes, int heldBytes, int wantedBytes) {
+    Budget calls = endpoint.calls();
+    if (wantedBytes <= SMALL_FRAME_BYTES) {
+      calls.add(wantedBytes - heldBytes);
+      return true;
+    }
+    // Large frames never take it all, so that they cannot shut out small ones.
+    long limitBytes = calls.limitBytes() - calls.limitBytes() / 4;
+    return calls.tryTake(wantedBytes - heldBytes, Math.max(limitBytes, frameBytes));
+  }
+
+  @Override
+  public void onReleased(int heldBytes) {
+    endpoint.calls().release(heldBytes);
+  }
+
+  private int maxFrameBytes() {
+    return visit == null || !visit.isAdmitted() ? MAX_HEADER_BYTES : maxRequestBytes();
+  }
+
+  private void onFrame(byte[] frame) {
     try {
       if (visit == null) {
         accept(RPCProtos.ConnectionHeader.parseFrom(frame));
@@ -297,7 +327,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
   }
 
   @Override
-  public void onRefused(byte[] head, int frameBytes) {
+  public void onDropped(byte[] head, int frameBytes) {
     String tooBig =
         "A request of " + frameBytes + " bytes is over the limit of " + maxFrameBytes() + ".";
     int callId = visit == null ? NO_CALL : callIdOf(head);
@@ -354,7 +384,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameRead
     sendStallTicks = unsent > 0 && unsent == unsentAtTick ? sendStallTicks + 1 : 0;
     unsentAtTick = unsent;
     long budget = endpoint.limits().pendingBytes();
-    boolean hurryReceive = frames.isOversized() || endpoint.calls().usedBytes() > budget / 2;
+    boolean hurryReceive =
+        frames.frameBytes() > maxFrameBytes() || endpoint.calls().usedBytes() > budget / 2;
     boolean hurrySend = endpoint.unsentBytes().get() > budget;
     if (receiveStallTicks >= (hurryReceive ? SHORT_STALL_TICKS : STALL_TICKS)
         || sendStallTicks >= (hurrySend ? SHORT_STALL_TICKS : STALL_TICKS)) {
