@@ -44,6 +44,7 @@
     <caffeine.version>3.2.4</caffeine.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
+    <protobuf.version>4.33.5</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -163,7 +164,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=basalt,example</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=basalt,example</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

@@ -1,12 +1,17 @@
 package basalt.acceptance;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import basalt.wire.FrameCutter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureIT {
@@ -63,7 +68,7 @@ class ArchitectureIT {
         .whereLayer("sql")
         .mayOnlyAccessLayers("runtime", "api")
         .whereLayer("gateway")
-        .mayOnlyAccessLayers("runtime", "api", "sql")
+        .mayOnlyAccessLayers("runtime", "api", "wire", "sql")
         .whereLayer("shell")
         .mayOnlyAccessLayers("runtime", "api", "sql")
         .whereLayer("master")
@@ -76,14 +81,47 @@ class ArchitectureIT {
   }
 
   @Test
-  void onlyWireNamesProtobuf() {
+  void onlyWireNamesTheMessagesOfHbase() {
     noClasses()
         .that()
         .resideOutsideOfPackage("basalt.wire..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("..protobuf..", "org.apache.hadoop.hbase..", "org.apache.hbase..")
+        .resideInAnyPackage("org.apache.hadoop.hbase..", "org.apache.hbase..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheServerNamesTheMessagesBetweenNodes() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("basalt.server..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("com.google.protobuf..", "basalt.server.proto..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theGatewayTakesNothingFromWireButItsFrameCutter() {
+    noClasses()
+        .that()
+        .resideInAPackage("basalt.gateway..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("basalt.wire..").and(not(belongToAnyOf(FrameCutter.class))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thePackagesOfWireClientAndServerHaveNoCycles() {
+    for (String module : List.of("wire", "client", "server")) {
+      slices()
+          .matching("basalt.(**)")
+          .should()
+          .beFreeOfCycles()
+          .check(PRODUCT.that(resideInAPackage("basalt." + module + "..")));
+    }
   }
 
   @Test

@@ -38,12 +38,10 @@ import basalt.api.schema.TableSchema;
 import basalt.runtime.Clock;
 import basalt.runtime.NodeRuntime;
 import basalt.server.EntryRules.Role;
-import basalt.server.index.IndexMessages;
 import basalt.server.security.AuditLog;
 import basalt.server.security.Logins;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
-import basalt.storage.io.Encoder;
 import basalt.wire.Errors;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Response;
@@ -188,15 +186,9 @@ class EntryPointTest {
                                             .toByteString())
                                     .build()
                                     .toByteArray());
-                        case "BasaltIndex.Apply" ->
-                            IndexMessages.encode(new IndexMessages.Apply(1, 0, List.of()));
+
                         case "BasaltBulkLoad.Abort" -> Bytes.of(1L);
-                        case "BasaltStagedFiles" ->
-                            Encoder.encode(
-                                out -> {
-                                  out.putText("token");
-                                  out.putVarint(0);
-                                });
+
                         default -> Bytes.EMPTY;
                       };
                   String[] parts =

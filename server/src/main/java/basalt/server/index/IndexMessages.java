@@ -1,10 +1,12 @@
 package basalt.server.index;
 
 import basalt.api.Bytes;
+import basalt.api.Mutation;
+import basalt.server.proto.NodeProtos;
+import basalt.server.proto.ProtoBytes;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Suspects;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The calls that nodes make to keep global indexes, to and from their bytes. */
@@ -17,33 +19,46 @@ public final class IndexMessages {
 
   private IndexMessages() {}
 
-  public static Bytes encode(Apply apply) {
-    return Encoder.encode(
-        out -> {
-          out.putVarint(apply.index());
-          out.putVarint(apply.issuedMillis());
-          out.putList(apply.changes(), change -> change.write(out));
-        });
+  static Bytes encode(Apply apply) {
+    NodeProtos.ApplyEntries.Builder message = NodeProtos.ApplyEntries.newBuilder();
+    for (EntryChange change : apply.changes()) {
+      NodeProtos.ApplyEntries.Change.Builder one = message.addChangesBuilder();
+      one.setKey(ProtoBytes.wrap(change.key())).setVersion(change.version());
+      if (change.value() != null) {
+        one.setValue(ProtoBytes.wrap(change.value()));
+      }
+      if (change.untilMillis() != Mutation.FOREVER) {
+        one.setUntilMillis(change.untilMillis());
+      }
+    }
+    return ProtoBytes.of(
+        message.setIndex(apply.index()).setIssuedMillis(apply.issuedMillis()).build());
   }
 
   public static Apply decodeApply(Bytes message) {
-    Decoder in = new Decoder(message.array());
-    long index = in.getVarint();
-    return new Apply(index, in.getVarint(), in.getList(() -> EntryChange.read(index, in)));
+    NodeProtos.ApplyEntries apply = ProtoBytes.parse(NodeProtos.ApplyEntries.parser(), message);
+    List<EntryChange> changes = new ArrayList<>();
+    for (NodeProtos.ApplyEntries.Change one : apply.getChangesList()) {
+      Bytes value = one.hasValue() ? ProtoBytes.of(one.getValue()) : null;
+      long untilMillis = one.hasUntilMillis() ? one.getUntilMillis() : Mutation.FOREVER;
+      changes.add(
+          new EntryChange(
+              apply.getIndex(), ProtoBytes.of(one.getKey()), value, untilMillis, one.getVersion()));
+    }
+    return new Apply(apply.getIndex(), apply.getIssuedMillis(), changes);
   }
 
   /** Takes suspects that were found in the index, and so have one key each. */
   static Bytes encodeSettle(long index, List<Suspects> suspects) {
-    return Encoder.encode(
-        out -> {
-          out.putVarint(index);
-          out.putList(suspects, suspect -> out.putBytes(suspect.keys().get(0)));
-        });
+    NodeProtos.SettleEntries.Builder message = NodeProtos.SettleEntries.newBuilder();
+    suspects.forEach(suspect -> message.addKeys(ProtoBytes.wrap(suspect.keys().get(0))));
+    return ProtoBytes.of(message.setIndex(index).build());
   }
 
   public static List<Suspects> decodeSettle(Bytes message) {
-    Decoder in = new Decoder(message.array());
-    long index = in.getVarint();
-    return in.getList(() -> Suspects.entry(index, in.getBytes()));
+    NodeProtos.SettleEntries settle = ProtoBytes.parse(NodeProtos.SettleEntries.parser(), message);
+    return settle.getKeysList().stream()
+        .map(key -> Suspects.entry(settle.getIndex(), ProtoBytes.of(key)))
+        .toList();
   }
 }

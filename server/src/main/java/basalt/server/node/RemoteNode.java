@@ -1,5 +1,8 @@
 package basalt.server.node;
 
+import static basalt.server.node.NodeMessages.decode;
+import static basalt.server.node.NodeMessages.encode;
+
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -10,112 +13,30 @@ import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TrafficSample;
 import basalt.api.schema.TableSchema;
+import basalt.master.Layout;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
+import basalt.server.proto.NodeProtos;
+import basalt.server.proto.NodeProtos.Answer;
+import basalt.server.proto.NodeProtos.Call;
+import basalt.server.proto.ProtoBytes;
 import basalt.storage.region.RegionIndexes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * The calls between nodes, both ends. A request is the protocol's version, the node that it is
- * meant for, and then the argument.
- */
+/** The calls between nodes, both ends. */
 public final class RemoteNode implements NodeLink {
-  private static final int VERSION = 1;
   private static final Duration QUICK = Duration.ofSeconds(3);
   private static final Duration SLOW = Duration.ofSeconds(30);
   private static final Duration LONG = Duration.ofMinutes(10);
-
-  private record Method<Q, A>(String name, Form<Q> request, Form<A> answer, Duration timeout) {}
-
-  private record Compaction(RegionInfo region, Optional<Bytes> family, boolean major) {}
-
-  private static final Form<Compaction> COMPACTION =
-      new Form<>(
-          (out, compaction) -> {
-            Form.REGION.write(out, compaction.region());
-            Form.BYTES.optional().write(out, compaction.family());
-            out.putBoolean(compaction.major());
-          },
-          in ->
-              new Compaction(
-                  Form.REGION.read(in), Form.BYTES.optional().read(in), in.getBoolean()));
-
-  private record Build(RegionInfo region, long index, Bytes from) {}
-
-  private static final Form<Build> BUILD =
-      new Form<>(
-          (out, build) -> {
-            Form.REGION.write(out, build.region());
-            out.putVarint(build.index());
-            out.putBytes(build.from());
-          },
-          in -> new Build(Form.REGION.read(in), in.getVarint(), in.getBytes()));
-
-  private static final Form<RegionIndexes.Step> STEP =
-      new Form<>(
-          (out, step) -> {
-            out.putBytes(step.nextRow());
-            out.putLong(Double.doubleToLongBits(step.share()));
-          },
-          in -> new RegionIndexes.Step(in.getBytes(), Double.longBitsToDouble(in.getLong())));
-
-  private record RegionFile(RegionInfo region, String path) {}
-
-  private static final Form<RegionFile> REGION_FILE =
-      new Form<>(
-          (out, file) -> {
-            Form.REGION.write(out, file.region());
-            out.putText(file.path());
-          },
-          in -> new RegionFile(Form.REGION.read(in), in.getText()));
-
-  /** Stands for no argument, or no result. */
-  private static final Form<Boolean> NOTHING = new Form<>((out, none) -> {}, in -> true);
-
-  private static final Method<Orders, Report> OBEY =
-      new Method<>("Obey", Form.ORDERS, Form.REPORT, SLOW);
-  private static final Method<List<RegionInfo>, Boolean> EXPECT =
-      new Method<>("Expect", Form.REGION.list(), NOTHING, QUICK);
-  private static final Method<List<RegionInfo>, Boolean> FLUSH =
-      new Method<>("Flush", Form.REGION.list(), NOTHING, LONG);
-  private static final Method<Compaction, Boolean> COMPACT =
-      new Method<>("Compact", COMPACTION, NOTHING, SLOW);
-  private static final Method<RegionInfo, Optional<Bytes>> SPLIT_POINT =
-      new Method<>("SplitPoint", Form.REGION, Form.BYTES.optional(), SLOW);
-  private static final Method<Build, RegionIndexes.Step> BUILD_INDEX =
-      new Method<>("BuildIndex", BUILD, STEP, SLOW);
-  private static final Method<RegionInfo, RegionMetrics> METRICS =
-      new Method<>("Metrics", Form.REGION, Form.REGION_METRICS, SLOW);
-  private static final Method<Boolean, ServerMetrics> STATUS =
-      new Method<>("Status", NOTHING, Form.SERVER_METRICS, QUICK);
-  private static final Method<Boolean, Bytes> REPORT =
-      new Method<>("Report", NOTHING, Form.BYTES, QUICK);
-  private static final Method<Boolean, Long> FILE_CHANGES =
-      new Method<>("FileChanges", NOTHING, Form.NUMBER, QUICK);
-  private static final Method<List<String>, List<String>> FILES_IN_USE =
-      new Method<>("FilesInUse", Form.TEXT.list(), Form.TEXT.list(), QUICK);
-  private static final Method<Boolean, Boolean> SET_COMPACTIONS =
-      new Method<>("SetCompactions", Form.BOOLEAN, Form.BOOLEAN, SLOW);
-  private static final Method<ServerName, Boolean> RELIEVE =
-      new Method<>("Relieve", Form.NODE, NOTHING, LONG);
-
-  private static final Method<Long, Bytes> TRAFFIC =
-      new Method<>("Traffic", Form.NUMBER, Form.BYTES, QUICK);
-  private static final Method<TableSchema, Boolean> CHECK_COPROCESSORS =
-      new Method<>("CheckCoprocessors", Form.TABLE_OPTIONS, NOTHING, LONG);
-
-  private static final Method<Boolean, Boolean> MEND = new Method<>("Mend", NOTHING, NOTHING, LONG);
-  private static final Method<RegionFile, Boolean> SALVAGE =
-      new Method<>("Salvage", REGION_FILE, NOTHING, LONG);
 
   private final Peers peers;
   private final ServerName node;
@@ -132,155 +53,185 @@ public final class RemoteNode implements NodeLink {
    */
   public static Map<String, UnaryOperator<Bytes>> methods(
       ServerName self, NodeLink link, Consumer<ServerName> relieve) {
-    return Map.ofEntries(
-        answer(self, OBEY, link::obey),
-        answer(self, EXPECT, doing(link::expect)),
-        answer(self, FLUSH, doing(link::flush)),
-        answer(self, COMPACT, doing(one -> link.compact(one.region(), one.family(), one.major()))),
-        answer(self, SPLIT_POINT, link::splitPoint),
-        answer(self, BUILD_INDEX, one -> link.buildIndex(one.region(), one.index(), one.from())),
-        answer(self, METRICS, link::metrics),
-        answer(self, STATUS, none -> link.status()),
-        answer(self, REPORT, none -> NodeStatusCodec.encode(List.of(link.report()))),
-        answer(self, FILE_CHANGES, none -> link.fileChanges()),
-        answer(self, FILES_IN_USE, link::filesInUse),
-        answer(self, SET_COMPACTIONS, link::setCompactionsEnabled),
-        answer(
-            self, TRAFFIC, millis -> TrafficSample.encode(link.traffic(Duration.ofMillis(millis)))),
-        answer(self, CHECK_COPROCESSORS, doing(link::checkCoprocessors)),
-        answer(self, MEND, doing(none -> link.mend())),
-        answer(self, SALVAGE, doing(file -> link.salvage(file.region(), file.path()))),
-        answer(self, RELIEVE, doing(relieve)));
-  }
-
-  private static <Q> Function<Q, Boolean> doing(Consumer<Q> action) {
-    return argument -> {
-      action.accept(argument);
-      return true;
-    };
-  }
-
-  private static <Q, A> Map.Entry<String, UnaryOperator<Bytes>> answer(
-      ServerName self, Method<Q, A> method, Function<Q, A> handler) {
-    return Map.entry(
-        method.name(),
+    UnaryOperator<Bytes> answering =
         request -> {
-          Encoder out = new Encoder();
-          method
-              .answer()
-              .write(out, handler.apply(parse(self, method, new Decoder(request.array()))));
-          return Bytes.wrap(out.toArray());
-        });
+          Call call = ProtoBytes.parse(Call.parser(), request);
+          ServerName addressee = decode(call.getAddressee());
+          if (!addressee.equals(self)) {
+            throw ErrorCode.UNAVAILABLE.exception("Node %s has restarted as %s.", addressee, self);
+          }
+          return ProtoBytes.of(answer(call, link, relieve));
+        };
+    return Stream.of(Call.KindCase.values())
+        .filter(kind -> kind != Call.KindCase.KIND_NOT_SET)
+        .collect(Collectors.toMap(RemoteNode::methodOf, kind -> answering));
   }
 
-  private static <Q> Q parse(ServerName self, Method<Q, ?> method, Decoder in) {
-    try {
-      int version = in.getSize();
-      if (version != VERSION) {
-        throw ErrorCode.UNSUPPORTED.exception(
-            "Node %s speaks version %d to its peers, not %d.", self, VERSION, version);
+  /** Spells SPLIT_POINT as SplitPoint. */
+  private static String methodOf(Call.KindCase kind) {
+    return Stream.of(kind.name().split("_"))
+        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining());
+  }
+
+  private static Answer answer(Call call, NodeLink link, Consumer<ServerName> relieve) {
+    Answer.Builder answer = Answer.newBuilder();
+    switch (call.getKindCase()) {
+      case OBEY -> answer.setReport(encode(link.obey(decode(call.getObey()))));
+      case EXPECT -> link.expect(decode(call.getExpect()));
+      case FLUSH -> link.flush(decode(call.getFlush()));
+      case COMPACT -> {
+        Call.Compaction asked = call.getCompact();
+        Optional<Bytes> family =
+            asked.hasFamily() ? Optional.of(ProtoBytes.of(asked.getFamily())) : Optional.empty();
+        link.compact(decode(asked.getRegion()), family, asked.getMajor());
       }
-      ServerName addressee = Form.NODE.read(in);
-      if (!addressee.equals(self)) {
-        throw ErrorCode.UNAVAILABLE.exception("Node %s has restarted as %s.", addressee, self);
+      case SPLIT_POINT ->
+          link.splitPoint(decode(call.getSplitPoint()))
+              .map(ProtoBytes::wrap)
+              .ifPresent(answer::setSplitPoint);
+      case BUILD_INDEX -> {
+        Call.IndexBuild asked = call.getBuildIndex();
+        RegionIndexes.Step step =
+            link.buildIndex(
+                decode(asked.getRegion()), asked.getIndex(), ProtoBytes.of(asked.getFrom()));
+        answer
+            .getIndexStepBuilder()
+            .setNextRow(ProtoBytes.wrap(step.nextRow()))
+            .setShare(step.share());
       }
-      return method.request().read(in);
-    } catch (IndexOutOfBoundsException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("The %s request is malformed.", method.name());
+      case METRICS -> answer.setRegionMetrics(encode(link.metrics(decode(call.getMetrics()))));
+      case STATUS -> answer.setNodeMetrics(encode(link.status()));
+      case REPORT ->
+          answer.setForClients(ProtoBytes.wrap(NodeStatusCodec.encode(List.of(link.report()))));
+      case FILE_CHANGES -> answer.setFileChanges(link.fileChanges());
+      case FILES_IN_USE ->
+          answer
+              .getPathsBuilder()
+              .addAllPaths(link.filesInUse(call.getFilesInUse().getPathsList()));
+      case SET_COMPACTIONS ->
+          answer.setWasEnabled(link.setCompactionsEnabled(call.getSetCompactions()));
+      case TRAFFIC ->
+          answer.setForClients(
+              ProtoBytes.wrap(
+                  TrafficSample.encode(link.traffic(Duration.ofMillis(call.getTraffic())))));
+      case CHECK_COPROCESSORS ->
+          link.checkCoprocessors(NodeMessages.decodeLayout(call.getCheckCoprocessors()).schema());
+      case MEND -> link.mend();
+      case SALVAGE ->
+          link.salvage(decode(call.getSalvage().getRegion()), call.getSalvage().getPath());
+      case RELIEVE -> relieve.accept(decode(call.getRelieve()));
+      case KIND_NOT_SET ->
+          throw ErrorCode.UNSUPPORTED.exception("This node does not know that call.");
     }
+    return answer.build();
   }
 
-  private <Q, A> A call(Method<Q, A> method, Q argument) {
-    Encoder out = new Encoder();
-    out.putVarint(VERSION);
-    Form.NODE.write(out, node);
-    method.request().write(out, argument);
-    Bytes answer = peers.call(node, method.name(), Bytes.wrap(out.toArray()), method.timeout());
-    return method.answer().read(new Decoder(answer.array()));
+  private Call.Builder call() {
+    return Call.newBuilder().setAddressee(encode(node));
+  }
+
+  private Answer send(Duration timeout, Call.Builder call) {
+    Bytes answer =
+        peers.call(node, methodOf(call.getKindCase()), ProtoBytes.of(call.build()), timeout);
+    return ProtoBytes.parse(Answer.parser(), answer);
   }
 
   /** Asks this node, as master, to move all regions off another. */
   public void relieve(ServerName leaving) {
-    call(RELIEVE, leaving);
+    send(LONG, call().setRelieve(encode(leaving)));
   }
 
   @Override
   public Report obey(Orders orders) {
-    return call(OBEY, orders);
+    return decode(send(SLOW, call().setObey(encode(orders))).getReport());
   }
 
   @Override
   public void expect(List<RegionInfo> regions) {
-    call(EXPECT, regions);
+    send(QUICK, call().setExpect(encode(regions)));
   }
 
   @Override
   public void flush(List<RegionInfo> regions) {
-    call(FLUSH, regions);
+    send(LONG, call().setFlush(encode(regions)));
   }
 
   @Override
   public void compact(RegionInfo region, Optional<Bytes> family, boolean major) {
-    call(COMPACT, new Compaction(region, family, major));
+    Call.Compaction.Builder asked = Call.Compaction.newBuilder().setRegion(encode(region));
+    family.map(ProtoBytes::wrap).ifPresent(asked::setFamily);
+    send(SLOW, call().setCompact(asked.setMajor(major)));
   }
 
   @Override
   public Optional<Bytes> splitPoint(RegionInfo region) {
-    return call(SPLIT_POINT, region);
+    Answer answer = send(SLOW, call().setSplitPoint(encode(region)));
+    return answer.hasSplitPoint()
+        ? Optional.of(ProtoBytes.of(answer.getSplitPoint()))
+        : Optional.empty();
   }
 
   @Override
   public RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from) {
-    return call(BUILD_INDEX, new Build(region, index, from));
+    Call.IndexBuild.Builder asked = Call.IndexBuild.newBuilder().setRegion(encode(region));
+    asked.setIndex(index).setFrom(ProtoBytes.wrap(from));
+    Answer.IndexStep step = send(SLOW, call().setBuildIndex(asked)).getIndexStep();
+    return new RegionIndexes.Step(ProtoBytes.of(step.getNextRow()), step.getShare());
   }
 
   @Override
   public RegionMetrics metrics(RegionInfo region) {
-    return call(METRICS, region);
+    return decode(send(SLOW, call().setMetrics(encode(region))).getRegionMetrics());
   }
 
   @Override
   public ServerMetrics status() {
-    return call(STATUS, true);
+    return decode(node, send(QUICK, call().setStatus(true)).getNodeMetrics());
   }
 
   @Override
   public NodeStatus report() {
-    return NodeStatusCodec.decode(call(REPORT, true)).get(0);
+    Answer answer = send(QUICK, call().setReport(true));
+    return NodeStatusCodec.decode(ProtoBytes.of(answer.getForClients())).get(0);
   }
 
   @Override
   public long fileChanges() {
-    return call(FILE_CHANGES, true);
+    return send(QUICK, call().setFileChanges(true)).getFileChanges();
   }
 
   @Override
   public List<String> filesInUse(List<String> paths) {
-    return call(FILES_IN_USE, paths);
+    NodeProtos.Paths.Builder asked = NodeProtos.Paths.newBuilder().addAllPaths(paths);
+    return send(QUICK, call().setFilesInUse(asked)).getPaths().getPathsList();
   }
 
   @Override
   public boolean setCompactionsEnabled(boolean enabled) {
-    return call(SET_COMPACTIONS, enabled);
+    return send(SLOW, call().setSetCompactions(enabled)).getWasEnabled();
   }
 
   @Override
   public List<TrafficSample> traffic(Duration period) {
-    return TrafficSample.decode(call(TRAFFIC, TimeUnit.MILLISECONDS.convert(period)));
+    Answer answer = send(QUICK, call().setTraffic(TimeUnit.MILLISECONDS.convert(period)));
+    return TrafficSample.decode(ProtoBytes.of(answer.getForClients()));
   }
 
   @Override
   public void checkCoprocessors(TableSchema schema) {
-    call(CHECK_COPROCESSORS, schema);
+    TableSchema options = new TableSchema(schema.name(), List.of(), schema.options());
+    send(LONG, call().setCheckCoprocessors(encode(new Layout(options, Map.of(), List.of()))));
   }
 
   @Override
   public void mend() {
-    call(MEND, true);
+    send(LONG, call().setMend(true));
   }
 
   @Override
   public void salvage(RegionInfo region, String path) {
-    call(SALVAGE, new RegionFile(region, path));
+    Call.RegionFile.Builder file = Call.RegionFile.newBuilder().setRegion(encode(region));
+    send(LONG, call().setSalvage(file.setPath(path)));
   }
 }

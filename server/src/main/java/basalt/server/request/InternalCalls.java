@@ -10,16 +10,18 @@ import basalt.api.schema.SqlOption;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Target;
 import basalt.server.index.IndexMessages;
+import basalt.server.proto.NodeProtos;
+import basalt.server.proto.ProtoBytes;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
 import basalt.wire.request.EndpointCall;
 import basalt.wire.request.StagedFile;
 import basalt.wire.request.StagedFiles;
 import basalt.wire.request.Workload;
 import java.nio.BufferUnderflowException;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -108,29 +110,26 @@ public final class InternalCalls {
 
   /** Sends {@link InternalRequest.LoadShare} to every region of a table, and waits for them all. */
   public static void loadShares(Table table, StagedFiles files) {
-    Bytes request =
-        Encoder.encode(
-            out -> {
-              out.putText(files.token());
-              out.putList(
-                  files.files(),
-                  file -> {
-                    out.putText(file.location());
-                    out.putBytes(file.family());
-                  });
-            });
+    NodeProtos.LoadShare.Builder message = NodeProtos.LoadShare.newBuilder();
+    for (StagedFile file : files.files()) {
+      message
+          .addFilesBuilder()
+          .setLocation(file.location())
+          .setFamily(ProtoBytes.wrap(file.family()));
+    }
+    Bytes request = ProtoBytes.of(message.setToken(files.token()).build());
     BasaltException.await(table.invokeAll(KeyRange.ALL, LOAD_SERVICE, "Load", request));
   }
 
   private static InternalRequest<?> loadShare(Bytes region, EndpointCall call) {
-    Decoder in = new Decoder(call.request().array());
+    NodeProtos.LoadShare share = ProtoBytes.parse(NodeProtos.LoadShare.parser(), call.request());
+    List<StagedFile> files =
+        share.getFilesList().stream()
+            .map(file -> new StagedFile(file.getLocation(), ProtoBytes.of(file.getFamily())))
+            .toList();
     return new InternalRequest.LoadShare(
         call.name(),
         region,
-        new StagedFiles(
-            in.getText(),
-            in.getList(() -> new StagedFile(in.getText(), in.getBytes())),
-            true,
-            Optional.of(call.range())));
+        new StagedFiles(share.getToken(), files, true, Optional.of(call.range())));
   }
 }

@@ -3,8 +3,6 @@ package basalt.storage.index;
 import basalt.api.Bytes;
 import basalt.api.Mutation;
 import basalt.api.index.EntryFormat;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,25 +32,5 @@ public record EntryChange(
 
   public int sizeBytes() {
     return 3 * Long.BYTES + key.length() + (value == null ? 0 : value.length());
-  }
-
-  /** Leaves out the index. */
-  public void write(Encoder out) {
-    out.putBytes(key);
-    out.putBoolean(value != null);
-    if (value != null) {
-      out.putBytes(value);
-    }
-    out.putVarint(Mutation.FOREVER - untilMillis);
-    out.putVarint(version);
-  }
-
-  public static EntryChange read(long index, Decoder in) {
-    return new EntryChange(
-        index,
-        in.getBytes(),
-        in.getBoolean() ? in.getBytes() : null,
-        Mutation.FOREVER - in.getVarint(),
-        in.getVarint());
   }
 }
