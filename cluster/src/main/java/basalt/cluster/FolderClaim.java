@@ -18,6 +18,8 @@ import org.slf4j.LoggerFactory;
  * newest file in {@code claims} says whose it is, and that cluster's nodes keep moving the file's
  * time. Another ensemble may claim the folder once the time has stood still, so one that is lost or
  * replaced needs no repair. A node that finds the folder taken stops serving.
+ *
+ * <p>A running cluster replaces a damaged claim at once. If none does, the next node to start may.
  */
 final class FolderClaim implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(FolderClaim.class);
@@ -67,7 +69,7 @@ final class FolderClaim implements AutoCloseable {
 
   static Optional<String> clusterIdIn(HdfsDisk disk) throws IOException {
     long number = newestNumber(disk);
-    return number == 0 ? Optional.empty() : Optional.of(read(disk, number).clusterId());
+    return number == 0 ? Optional.empty() : read(disk, number).map(Owner::clusterId);
   }
 
   /** Returns once the newest claim is this cluster's, and keeps out what this version does. */
@@ -75,8 +77,11 @@ final class FolderClaim implements AutoCloseable {
     while (true) {
       long number = newestNumber(disk);
       int oldest = self.oldestVersion();
-      if (number > 0) {
-        Owner owner = read(disk, number);
+      Optional<Owner> found = number == 0 ? Optional.empty() : read(disk, number);
+if (number > 0 && found.isEmpty() && number != heldNumber) {
+  if (!mayTakeOver) { return; }
+  awaitReplacement(number);
+} else if (found.isPresent()) { Owner owner = found.get();
         checkVersion(owner);
         if (!owner.ensembleId().equals(self.ensembleId())) {
           if (!mayTakeOver || isKeptUp(number, owner)) {
@@ -123,6 +128,13 @@ final class FolderClaim implements AutoCloseable {
     return false;
   }
 
+  private void awaitReplacement(long number) throws IOException {
+    LOG.warn("{} is damaged. Waiting up to {} s for a running cluster to replace it.", disk.describe(path(number)), SILENCE.toSeconds());
+    for (long looks = SILENCE.dividedBy(INTERVAL); looks > 0 && newestNumber(disk) == number; looks--) {
+      clock.pause(INTERVAL.toNanos());
+    }
+  }
+
   private void keep(Runnable onLoss) {
     try {
       if (newestNumber(disk) != heldNumber) {
@@ -133,6 +145,7 @@ final class FolderClaim implements AutoCloseable {
       if (millis == seenMillis) {
         millis = Math.max(millis + 1, clock.millis());
         disk.setTime(path(heldNumber), millis);
+if (read(disk, heldNumber).isEmpty()) { settle(false); }
       }
       seenMillis = millis;
     } catch (IOException e) {
@@ -156,12 +169,15 @@ final class FolderClaim implements AutoCloseable {
         });
   }
 
-  private static Owner read(HdfsDisk disk, long number) throws IOException {
-    return SealedFile.read(
-        disk,
-        path(number),
-        FORMAT,
-        in -> new Owner(in.getText(), in.getText(), in.getText(), in.getInt()));
+  /** Returns nothing if the claim is damaged. */
+  private static Optional<Owner> read(HdfsDisk disk, long number) throws IOException {
+    try {
+      return Optional.of(SealedFile.read(disk, path(number), FORMAT,
+        in -> new Owner(in.getText(), in.getText(), in.getText(), in.getInt())));
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      return Optional.empty();
+    }
   }
 
   private static long newestNumber(HdfsDisk disk) throws IOException {

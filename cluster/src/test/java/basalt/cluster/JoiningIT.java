@@ -1,5 +1,7 @@
 package basalt.cluster;
 
+import java.util.Collections;
+
 import static basalt.cluster.Processes.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -84,7 +86,27 @@ class JoiningIT {
   }
 
   @Test
-  void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
+  void aDamagedClaimIsReplacedAndStillKeepsASecondClusterOut() throws IOException {
+    try (HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
+      try (ClusterNode first = start(ensemble, ClusterVersion.CURRENT)) {
+        first.database().admin().createTable(TABLE, List.of());
+        damageNewestClaim(disk);
+        assertThatThrownBy(() -> start(otherEnsemble, ClusterVersion.CURRENT))
+            .hasMessageContaining("in use by another cluster");
+      }
+      damageNewestClaim(disk);
+      try (ClusterNode again = start(ensemble, ClusterVersion.CURRENT)) {
+        assertHasTable(again.database());
+      }
+    }
+  }
+
+  private static void damageNewestClaim(HdfsDisk disk) throws IOException {
+    String newest = "claims/" + Collections.max(disk.list("claims"));
+    disk.replace(newest, new Format("Other", "XXXX", 1), out -> out.putText("no claim"));
+  }
+
+  @Test void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
     try (ClusterNode first = start(ensemble, ClusterVersion.CURRENT);
         HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
       ClusterVersion later = new ClusterVersion(9, 9);

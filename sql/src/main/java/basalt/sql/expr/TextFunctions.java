@@ -1,5 +1,7 @@
 package basalt.sql.expr;
 
+import basalt.api.filter.GuardedPattern;
+
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -142,9 +144,7 @@ final class TextFunctions {
   }
 
   private static ScalarFunction.Body replacement(boolean literal) {
-    LastResult<Pattern> patterns =
-        new LastResult<>(
-            literal ? in -> Pattern.compile(in[0].toText(), Pattern.LITERAL) : Regexes::compile);
+    LastResult<GuardedPattern> patterns = new LastResult<>(in -> Regexes.compile(in[0], literal ? Pattern.LITERAL : 0));
     return (in, out) -> {
       if (in[0].isNull() || in[1].isNull()) {
         return literal ? in[0] : Value.NULL;
@@ -152,9 +152,7 @@ final class TextFunctions {
       String text = in.length > 2 && !in[2].isNull() ? in[2].toText() : "";
       String replacement = literal ? Matcher.quoteReplacement(text) : text;
       return out.setText(
-          Regexes.match(
-              patterns.of(in, 1, 2),
-              in[0].toText(),
+          patterns.of(in, 1, 2).match(in[0].bytes, in[0].offset, in[0].length,
               matcher -> {
                 StringBuilder result = new StringBuilder();
                 while (matcher.find()) {
@@ -170,15 +168,13 @@ final class TextFunctions {
   }
 
   private static ScalarFunction.Body firstMatch() {
-    LastResult<Pattern> patterns = new LastResult<>(Regexes::compile);
+    LastResult<GuardedPattern> patterns = new LastResult<>(in -> Regexes.compile(in[0], 0));
     return (in, out) -> {
       Value rest = in.length > 2 ? substring(new Value[] {in[0], in[2]}, out) : in[0];
       return rest.isNull()
           ? rest
           : out.setText(
-              Regexes.match(
-                  patterns.of(in, 1, 2),
-                  rest.toText(),
+              patterns.of(in, 1, 2).match(rest.bytes, rest.offset, rest.length,
                   matcher -> matcher.find() ? matcher.group() : ""));
     };
   }
