@@ -113,9 +113,21 @@ class ArchitectureIT {
         .check(PRODUCT);
   }
 
+  /** The api is left out: programs name its packages, which refer to each other. */
   @Test
-  void thePackagesOfWireClientAndServerHaveNoCycles() {
-    for (String module : List.of("wire", "client", "server")) {
+  void noModulesPackagesFormACycle() {
+    for (String module :
+        List.of(
+            "storage",
+            "wire",
+            "client",
+            "master",
+            "server",
+            "cluster",
+            "sql",
+            "gateway",
+            "shell",
+            "transfer")) {
       slices()
           .matching("basalt.(**)")
           .should()

@@ -77,7 +77,7 @@ final class BasaltStore implements RowStore {
   }
 
   private static void check(Row row) {
-    Fields.checkCount(row.cells().size());
+    CheckedValues.checkCount(row.cells().size());
     for (int field = 0; field < NumberedRows.FIELDS; field++) {
       NumberedRows.check(row.key().array(), field, row.cells().get(field).value().array());
     }

@@ -20,7 +20,7 @@ import picocli.CommandLine;
 public final class Benchmark implements Callable<Integer> {
   private static final int IDLE_SECONDS = 12;
 
-  @CommandLine.Mixin private final Options options = new Options();
+  @CommandLine.Mixin private final BenchOptions options = new BenchOptions();
 
   private Benchmark() {}
 
@@ -34,7 +34,7 @@ public final class Benchmark implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Set<Peer> peers = chosen(Peer.class, options.peers);
-    Mode mode = options.mode;
+    BenchMode mode = options.mode;
     if (mode.cluster) {
       new ClusterBenchmark(options).run(peers);
     } else if (mode.hotSpots != null) {
@@ -69,7 +69,7 @@ public final class Benchmark implements Callable<Integer> {
     Map<Line, Double> floors = peers.size() > 1 ? FloorBenchmark.measure(options) : Map.of();
     Map<Line, List<Double>> leads = new EnumMap<>(Line.class);
     for (int run = 0; run < options.runs; run++) {
-      Report report = new Report(floors);
+      BenchReport report = new BenchReport(floors);
       for (Peer peer : peers) {
         measure(peer, report);
       }
@@ -81,7 +81,7 @@ public final class Benchmark implements Callable<Integer> {
     Files.writeString(Running.folder("leads.svg"), LeadChart.draw(leads));
   }
 
-  private void measure(Peer peer, Report report) throws Exception {
+  private void measure(Peer peer, BenchReport report) throws Exception {
     try (Running running = Running.start(peer, options)) {
       report.addTimeToReady(peer, running.server().timeToReady());
       TimeUnit.SECONDS.sleep(IDLE_SECONDS);

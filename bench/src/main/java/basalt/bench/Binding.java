@@ -40,7 +40,7 @@ class Binding extends DB {
 
   void get(byte[] row) throws IOException {
     try (Table table = connection.getTable(name)) {
-      Fields.check(row, table.get(new Get(row).addFamily(UserTable.FAMILY)));
+      CheckedValues.check(row, table.get(new Get(row).addFamily(UserTable.FAMILY)));
     }
   }
 
@@ -76,7 +76,8 @@ class Binding extends DB {
           try (Table scanned = connection.getTable(name);
               ResultScanner scanner = scanned.getScanner(scan)) {
             Result[] rows = scanner.next(count + 1);
-            Meter.check(Fields.checkAll(start, Arrays.asList(rows)) > 0, "a scan finds nothing");
+            Meter.check(
+                CheckedValues.checkAll(start, Arrays.asList(rows)) > 0, "a scan finds nothing");
             boolean mayHaveEnded = Bytes.compareTo(rows[rows.length - 1].getRow(), NEAR_END) > 0;
             Meter.check(
                 rows.length == count || (rows.length < count && mayHaveEnded),
@@ -92,7 +93,7 @@ class Binding extends DB {
           Put put = new Put(Bytes.toBytes(key));
           for (Map.Entry<String, ByteIterator> field : values.entrySet()) {
             put.add(
-                Fields.seal(
+                CheckedValues.seal(
                     put.getRow(), Bytes.toBytes(field.getKey()), field.getValue().toArray()));
           }
           put(put);

@@ -23,14 +23,14 @@ final class ClusterBenchmark {
   private static final double RECOVERY_TARGET_MILLIS = 2000;
   private static final double RECOVERY_TARGET = 3;
 
-  private final Options options;
+  private final BenchOptions options;
 
   /** By title, each server's figure. Less is better. */
   private final Map<String, Map<Peer, Double>> figures = new LinkedHashMap<>();
 
   private final Map<String, String> targets = new HashMap<>();
 
-  ClusterBenchmark(Options options) {
+  ClusterBenchmark(BenchOptions options) {
     this.options = options;
   }
 

@@ -21,7 +21,7 @@ final class DiskBenchmark {
 
   private DiskBenchmark() {}
 
-  static void run(Options options) throws Exception {
+  static void run(BenchOptions options) throws Exception {
     Map<Peer, Long> ycsb = new EnumMap<>(Peer.class);
     Map<Peer, Long> small = new EnumMap<>(Peer.class);
     for (Peer peer : Peer.values()) {
@@ -72,7 +72,8 @@ final class DiskBenchmark {
     return megabytes << 20;
   }
 
-  private static void print(String rows, Map<Peer, Long> bytes, double target, Options options) {
+  private static void print(
+      String rows, Map<Peer, Long> bytes, double target, BenchOptions options) {
     double ours = requireNonNull(bytes.get(Peer.BASALT)) / (double) options.rows;
     double theirs = requireNonNull(bytes.get(Peer.HBASE)) / (double) options.rows;
     System.out.printf(

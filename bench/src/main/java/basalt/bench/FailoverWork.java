@@ -32,7 +32,7 @@ final class FailoverWork {
   private FailoverWork() {}
 
   static Outage measure(Nodes nodes, Connection connection) throws Exception {
-    Options options = new Options();
+    BenchOptions options = new BenchOptions();
     options.rows = ROWS;
     UserTable table = new UserTable(connection, "failover", options);
     Meter.Step load = table.create();
@@ -110,7 +110,7 @@ final class FailoverWork {
   private static long countRows(Connection connection, TableName name) throws IOException {
     try (Table table = connection.getTable(name);
         ResultScanner rows = table.getScanner(new Scan())) {
-      return Fields.checkAll(new byte[0], rows);
+      return CheckedValues.checkAll(new byte[0], rows);
     }
   }
 }

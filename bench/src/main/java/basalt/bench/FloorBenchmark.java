@@ -109,7 +109,7 @@ public final class FloorBenchmark {
   }
 
   /** Returns the microseconds of CPU for an operation of each line that has a floor. */
-  static Map<Line, Double> measure(Options options) throws Exception {
+  static Map<Line, Double> measure(BenchOptions options) throws Exception {
     Ports ports = Ports.free();
     Path file = Running.folder("floor");
     ProcessBuilder command =

@@ -18,7 +18,7 @@ final class HotSpotBenchmark {
 
   private HotSpotBenchmark() {}
 
-  static void run(Part part, Options options) throws Exception {
+  static void run(Part part, BenchOptions options) throws Exception {
     Path folder = Running.folder("hot-spots");
     FileUtil.fullyDelete(folder.toFile());
     Files.createDirectories(folder);

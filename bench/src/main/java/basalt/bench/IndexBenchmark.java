@@ -44,17 +44,17 @@ final class IndexBenchmark {
       new IndexSchema("local", GLOBAL.parts(), GLOBAL.covered(), true);
   private static final List<Bytes> SPLITS = Stream.of("4", "8", "c").map(Bytes::of).toList();
 
-  private final Options options;
+  private final BenchOptions options;
   private final Database database;
   private final Meter meter;
 
-  private IndexBenchmark(Options options, Database database, Meter meter) {
+  private IndexBenchmark(BenchOptions options, Database database, Meter meter) {
     this.options = options;
     this.database = database;
     this.meter = meter;
   }
 
-  static void run(Options options) throws Exception {
+  static void run(BenchOptions options) throws Exception {
     Path data = Running.folder("indexes");
     FileUtil.fullyDelete(data.toFile());
     try (ServerProcess server =

@@ -30,7 +30,7 @@ final class LatencyBenchmark {
   private LatencyBenchmark() {}
 
   /** Basalt runs on its default collector, and then on each of the others. */
-  static void run(Options options) throws Exception {
+  static void run(BenchOptions options) throws Exception {
     Result theirs = measure(Peer.HBASE, OptionalDouble.empty(), options);
     System.out.printf(Locale.ROOT, "At %,.0f calls a second:%n", theirs.perSecond());
     for (String collector : COLLECTORS) {
@@ -45,7 +45,8 @@ final class LatencyBenchmark {
   }
 
   /** With no rate, takes half of the server's highest. */
-  private static Result measure(Peer peer, OptionalDouble rate, Options options) throws Exception {
+  private static Result measure(Peer peer, OptionalDouble rate, BenchOptions options)
+      throws Exception {
     try (Running running = Running.start(peer, options)) {
       UserTable table = new UserTable(running.connection(), "usertable", options);
       Sample most = YcsbWork.mix(running.trial(table, Line.A), SHARES);
@@ -107,7 +108,7 @@ final class LatencyBenchmark {
           percentile,
           ourMillis,
           theirMillis,
-          Report.lead(theirMillis / ourMillis, percentile > 50 ? target : 0));
+          BenchReport.lead(theirMillis / ourMillis, percentile > 50 ? target : 0));
     }
   }
 }

@@ -25,7 +25,7 @@ final class LeadChart {
                 .orElse(1);
     StringBuilder svg =
         new StringBuilder(
-            Report.format(
+            BenchReport.format(
                 """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
                 <rect width="100%%" height="100%%" fill="white"/>
@@ -39,7 +39,7 @@ final class LeadChart {
       double median = (sorted.get(last / 2) + sorted.get(last - last / 2)) / 2;
       double target = entry.getKey().cpuTarget;
       svg.append(
-          Report.format(
+          BenchReport.format(
               """
               <g transform="translate(%d %d)">
               <text x="-8" y="14" text-anchor="end">%s</text>

@@ -21,7 +21,7 @@ import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 
 /** Runs work on client threads, and measures it and the servers' CPU time meanwhile. */
-record Meter(List<ServerProcess> servers, Options options, Path recording) {
+record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) {
   private static final int SIGNIFICANT_DIGITS = 3;
 
   /** A server is warm once its JIT compiler works less than this share of the time. */

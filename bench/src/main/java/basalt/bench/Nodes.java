@@ -22,7 +22,7 @@ final class Nodes implements AutoCloseable {
   private final SharedServices services;
   private final List<ServerProcess> processes = new ArrayList<>();
 
-  Nodes(Peer peer, SharedServices services, Path folder, Options options)
+  Nodes(Peer peer, SharedServices services, Path folder, BenchOptions options)
       throws IOException, InterruptedException {
     this.peer = peer;
     this.services = services;
@@ -44,7 +44,7 @@ final class Nodes implements AutoCloseable {
         new ServerProcess(launch, folder.resolve(peer.title + "-" + processes.size() + ".log")));
   }
 
-  private Launch basalt(Options options) throws IOException {
+  private Launch basalt(BenchOptions options) throws IOException {
     List<String> settings = new ArrayList<>(options.settings);
     settings.add("zookeeper=" + services.zooKeeper());
     settings.add("zookeeper.session.timeout=" + SESSION_MILLIS + "ms");

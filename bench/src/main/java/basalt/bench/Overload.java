@@ -11,7 +11,7 @@ final class Overload {
 
   private Overload() {}
 
-  static void run(Options options) throws Exception {
+  static void run(BenchOptions options) throws Exception {
     try (Running running = Running.start(Peer.BASALT, options.withHeap(HEAP_MEGABYTES))) {
       UserTable table = new UserTable(running.connection(), "usertable", options);
       Binding binding = new Binding(running.connection(), table.loaded());

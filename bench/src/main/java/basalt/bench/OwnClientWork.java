@@ -28,13 +28,13 @@ final class OwnClientWork {
             @Override
             void get(byte[] key) {
               Row row = table.get(Bytes.wrap(key));
-              Fields.checkCount(row.cells().size());
+              CheckedValues.checkCount(row.cells().size());
               Bytes previous = Bytes.EMPTY;
               for (Cell cell : row.cells()) {
                 Meter.check(
                     cell.row().equals(row.key()) && cell.qualifier().compareTo(previous) > 0,
                     "a cell is of another row, or comes twice");
-                Fields.checkValue(key, cell.qualifier().array(), cell.value().array());
+                CheckedValues.checkValue(key, cell.qualifier().array(), cell.value().array());
                 previous = cell.qualifier();
               }
             }

@@ -12,7 +12,7 @@ import java.util.Map;
 enum Peer {
   BASALT("Basalt") {
     @Override
-    Launch launch(Path data, Options options) throws IOException, InterruptedException {
+    Launch launch(Path data, BenchOptions options) throws IOException, InterruptedException {
       // Any build happens here, so that it does not count as time to ready.
       Programs.run(Checkout.file("basalt").toString(), "--version");
       return basalt(data.toString(), options.settings, options);
@@ -20,7 +20,7 @@ enum Peer {
   },
   HBASE("HBase") {
     @Override
-    Launch launch(Path data, Options options) throws IOException {
+    Launch launch(Path data, BenchOptions options) throws IOException {
       return Launch.hbase(
           List.of(HEAP),
           data,
@@ -44,9 +44,10 @@ enum Peer {
     this.title = title;
   }
 
-  abstract Launch launch(Path data, Options options) throws IOException, InterruptedException;
+  abstract Launch launch(Path data, BenchOptions options) throws IOException, InterruptedException;
 
-  static Launch basalt(String data, List<String> settings, Options options) throws IOException {
+  static Launch basalt(String data, List<String> settings, BenchOptions options)
+      throws IOException {
     Launch launch =
         Launch.basalt(List.of(Checkout.file("basalt").toString()), data, Ports.free(), settings);
     launch

@@ -94,6 +94,6 @@ final class PipelinedGets extends Binding {
     BareConnection.Reply reply = socket.receive();
     ClientProtos.Result message = reply.read(ClientProtos.GetResponse.parser()).getResult();
     Result result = ProtobufUtil.toResult(message, new KeyValueCodec().getDecoder(reply.rest()));
-    Fields.check(requireNonNull(rowsInFlight.remove(reply.header().getCallId())), result);
+    CheckedValues.check(requireNonNull(rowsInFlight.remove(reply.header().getCallId())), result);
   }
 }

@@ -12,9 +12,10 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 
 /** A server on an empty folder, and the stock client's connection to it. */
-record Running(Peer peer, Path data, ServerProcess server, Connection connection, Options options)
+record Running(
+    Peer peer, Path data, ServerProcess server, Connection connection, BenchOptions options)
     implements AutoCloseable {
-  static Running start(Peer peer, Options options) throws IOException, InterruptedException {
+  static Running start(Peer peer, BenchOptions options) throws IOException, InterruptedException {
     Path data = folder(peer.name().toLowerCase(Locale.ROOT));
     FileUtil.fullyDelete(data.toFile());
     ServerProcess server = new ServerProcess(peer.launch(data, options), Path.of(data + ".log"));

@@ -42,18 +42,18 @@ final class SaltingWork {
     database.admin().setSwitch(Switch.BALANCER, false);
     SaltingWork work = new SaltingWork(meter.options().threads);
     try (Connection connection = ConnectionFactory.createConnection(nodes.clientSettings())) {
-      work.add(connection, Readings.create(database, "plain", 0));
-      work.add(connection, Readings.create(database, "salted", BUCKETS));
+      work.add(connection, ReadingsTable.create(database, "plain", 0));
+      work.add(connection, ReadingsTable.create(database, "salted", BUCKETS));
       work.run(meter);
     }
   }
 
-  private void add(Connection connection, Readings own) {
+  private void add(Connection connection, ReadingsTable own) {
     own.load(ROWS);
     String name = own.table().name().toString();
     Stock stock = new Stock(connection, TableName.valueOf(name));
     AtomicLong next = new AtomicLong(ROWS);
-    LongSupplier fresh = () -> next.getAndAdd(Readings.BATCH_ROWS);
+    LongSupplier fresh = () -> next.getAndAdd(ReadingsTable.BATCH_ROWS);
     LongSupplier any = () -> ThreadLocalRandom.current().nextInt(ROWS - SHORT_SCAN_ROWS);
     add("get", name, threads, () -> stock.get(any.getAsLong()), () -> own.get(any.getAsLong()));
     add(
@@ -61,7 +61,7 @@ final class SaltingWork {
         name,
         threads,
         () -> stock.put(fresh.getAsLong()),
-        () -> own.put(fresh.getAsLong(), Readings.BATCH_ROWS));
+        () -> own.put(fresh.getAsLong(), ReadingsTable.BATCH_ROWS));
     add(
         "scan of " + SHORT_SCAN_ROWS,
         name,
@@ -93,11 +93,11 @@ final class SaltingWork {
     }
   }
 
-  /** What {@link Readings} does, by the stock client. */
+  /** What {@link ReadingsTable} does, by the stock client. */
   private record Stock(Connection connection, TableName name) {
     long get(long row) throws IOException {
       try (Table table = connection.getTable(name)) {
-        Readings.check(row, table.get(new Get(Bytes.of(row).array())).value());
+        ReadingsTable.check(row, table.get(new Get(Bytes.of(row).array())).value());
       }
       return 1;
     }
@@ -105,17 +105,17 @@ final class SaltingWork {
     long put(long first) throws IOException {
       try (Table table = connection.getTable(name)) {
         table.put(
-            LongStream.range(first, first + Readings.BATCH_ROWS)
+            LongStream.range(first, first + ReadingsTable.BATCH_ROWS)
                 .mapToObj(
                     row ->
                         new Put(Bytes.of(row).array())
                             .addColumn(
-                                Readings.FAMILY.array(),
-                                Readings.QUALIFIER.array(),
-                                Readings.valueOf(row).array()))
+                                ReadingsTable.FAMILY.array(),
+                                ReadingsTable.QUALIFIER.array(),
+                                ReadingsTable.valueOf(row).array()))
                 .toList());
       }
-      return Readings.BATCH_ROWS;
+      return ReadingsTable.BATCH_ROWS;
     }
 
     long scan(long first, int rows) throws IOException {
@@ -124,7 +124,7 @@ final class SaltingWork {
           ResultScanner found =
               table.getScanner(new Scan().withStartRow(Bytes.of(first).array()).setLimit(rows))) {
         for (Result row : found) {
-          Readings.check(next++, row.value());
+          ReadingsTable.check(next++, row.value());
         }
       }
       Meter.check(next == first + rows, "a scan has the wrong number of rows");

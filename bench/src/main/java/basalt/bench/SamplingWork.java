@@ -28,21 +28,22 @@ final class SamplingWork {
   private static final class Side implements AutoCloseable {
     final ServerProcess server;
     final Database database;
-    final Readings readings;
+    final ReadingsTable readings;
 
-    Side(Path data, boolean samples, Options options) throws IOException, InterruptedException {
+    Side(Path data, boolean samples, BenchOptions options)
+        throws IOException, InterruptedException {
       List<String> settings = new ArrayList<>(options.settings);
       settings.add("traffic.sampling=" + samples);
       server =
           new ServerProcess(
               Peer.basalt(data.toString(), settings, options), Path.of(data + ".log"));
       database = Basalt.connect("127.0.0.1:" + server.ports().rpc());
-      readings = Readings.create(database, "readings", 0);
+      readings = ReadingsTable.create(database, "readings", 0);
       readings.load(ROWS);
     }
 
     /** Returns the server's CPU time for one turn. */
-    Duration takeTurn(ToLongFunction<Readings> work) throws Exception {
+    Duration takeTurn(ToLongFunction<ReadingsTable> work) throws Exception {
       AtomicLong left = new AtomicLong(TURN_REQUESTS);
       Duration before = server.cpuTime();
       Meter.run(THREADS, () -> left.addAndGet(-PIPELINE) < 0 ? 0 : work.applyAsLong(readings));
@@ -58,7 +59,7 @@ final class SamplingWork {
 
   private SamplingWork() {}
 
-  static void measure(Path folder, Options options) throws Exception {
+  static void measure(Path folder, BenchOptions options) throws Exception {
     try (Side with = new Side(folder.resolve("with"), true, options);
         Side without = new Side(folder.resolve("without"), false, options)) {
       compare("pipelined gets", with, without, SamplingWork::getSome, options);
@@ -71,7 +72,7 @@ final class SamplingWork {
     }
   }
 
-  private static long getSome(Readings readings) {
+  private static long getSome(ReadingsTable readings) {
     ThreadLocalRandom.current()
         .longs(PIPELINE, 0, ROWS)
         .mapToObj(readings::getLater)
@@ -81,7 +82,11 @@ final class SamplingWork {
   }
 
   private static void compare(
-      String title, Side with, Side without, ToLongFunction<Readings> work, Options options)
+      String title,
+      Side with,
+      Side without,
+      ToLongFunction<ReadingsTable> work,
+      BenchOptions options)
       throws Exception {
     Meter.run(
         1,

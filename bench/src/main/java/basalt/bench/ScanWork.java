@@ -37,7 +37,7 @@ final class ScanWork {
     try (Table table = trial.connection().getTable(trial.table().name());
         ResultScanner scanner = table.getScanner(scan)) {
       Meter.check(
-          Fields.checkAll(new byte[0], scanner) == expectedRows,
+          CheckedValues.checkAll(new byte[0], scanner) == expectedRows,
           "a scan has the wrong number of rows");
     }
     return trial.table().rowCount();

@@ -164,7 +164,7 @@ enum Shape {
   abstract Sample measure(Subject on) throws Exception;
 
   /** Measures shapes on each server, and prints Basalt's lead. */
-  static void compare(Set<Shape> shapes, Set<Peer> peers, Options options) throws Exception {
+  static void compare(Set<Shape> shapes, Set<Peer> peers, BenchOptions options) throws Exception {
     Map<Shape, List<Sample>> samples = new EnumMap<>(Shape.class);
     for (Peer peer : peers) {
       try (Running running = Running.start(peer, options)) {
@@ -184,8 +184,8 @@ enum Shape {
                   Locale.ROOT,
                   "%-46s rate %s  CPU %s%n",
                   shape.title,
-                  Report.lead(both.get(0).perSecond() / both.get(1).perSecond(), 1),
-                  Report.lead(both.get(1).cpuMicros() / both.get(0).cpuMicros(), 0)));
+                  BenchReport.lead(both.get(0).perSecond() / both.get(1).perSecond(), 1),
+                  BenchReport.lead(both.get(1).cpuMicros() / both.get(0).cpuMicros(), 0)));
     }
   }
 

@@ -47,7 +47,7 @@ final class Soak {
     table = new UserTable(running.connection(), "usertable", running.options());
   }
 
-  static void run(Options options) throws Exception {
+  static void run(BenchOptions options) throws Exception {
     try (Running running = Running.start(Peer.BASALT, options.withHeap(Overload.HEAP_MEGABYTES))) {
       new Soak(running).work(60 * options.mode.soakMinutes);
     }

@@ -26,26 +26,28 @@ final class SpreadWork {
   private record Hosting(long region, ServerName node) {}
 
   private final Database database;
-  private final Options options;
+  private final BenchOptions options;
 
-  private SpreadWork(Database database, Options options) {
+  private SpreadWork(Database database, BenchOptions options) {
     this.database = database;
     this.options = options;
   }
 
-  static void measure(Database database, Options options) throws Exception {
+  static void measure(Database database, BenchOptions options) throws Exception {
     SpreadWork work = new SpreadWork(database, options);
     work.risingKeys();
     work.hotRange();
   }
 
   private void risingKeys() throws Exception {
-    Readings salted = Readings.create(database, "salted", BUCKETS);
+    ReadingsTable salted = ReadingsTable.create(database, "salted", BUCKETS);
     AtomicLong next = new AtomicLong();
     TableName name = salted.table().name();
     print(
         "rising keys, " + BUCKETS + " buckets: writes",
-        served(name, () -> salted.put(next.getAndAdd(Readings.BATCH_ROWS), Readings.BATCH_ROWS)));
+        served(
+            name,
+            () -> salted.put(next.getAndAdd(ReadingsTable.BATCH_ROWS), ReadingsTable.BATCH_ROWS)));
     print(
         "rising keys, " + BUCKETS + " buckets: bytes stored",
         byNode(read(name, region -> region.storeFileBytes() + region.memtableBytes())));
@@ -54,7 +56,7 @@ final class SpreadWork {
   }
 
   private void hotRange() throws Exception {
-    Readings plain = Readings.create(database, "plain", 0, ROWS / 3, 2 * ROWS / 3);
+    ReadingsTable plain = ReadingsTable.create(database, "plain", 0, ROWS / 3, 2 * ROWS / 3);
     plain.load(ROWS);
     TableName name = plain.table().name();
     Meter.Step step =

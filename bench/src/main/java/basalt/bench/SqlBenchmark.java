@@ -26,12 +26,12 @@ import org.apache.hadoop.fs.FileUtil;
 
 /** SQL on Basalt and on Apache Phoenix, each by its own driver, with the answers compared. */
 final class SqlBenchmark {
-  private final Options options;
+  private final BenchOptions options;
   private final Set<SqlWork> works;
   private final Map<SqlWork, Map<Peer, Sample>> samples = new EnumMap<>(SqlWork.class);
   private final Map<SqlWork, List<String>> answers = new EnumMap<>(SqlWork.class);
 
-  SqlBenchmark(Options options, Set<SqlWork> works) {
+  SqlBenchmark(BenchOptions options, Set<SqlWork> works) {
     this.options = options;
     this.works = works;
   }
@@ -60,7 +60,7 @@ final class SqlBenchmark {
         work.title,
         ours,
         theirs,
-        Report.lead(ours / theirs, work.target));
+        BenchReport.lead(ours / theirs, work.target));
   }
 
   private void measure(Peer peer, Path data) throws Exception {

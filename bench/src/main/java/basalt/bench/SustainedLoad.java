@@ -45,7 +45,7 @@ final class SustainedLoad {
     rowsBySecond = new AtomicLongArray(60 * running.options().mode.sustainedMinutes);
   }
 
-  static void run(Peer peer, Options options) throws Exception {
+  static void run(Peer peer, BenchOptions options) throws Exception {
     try (Running running = Running.start(peer, options)) {
       SustainedLoad load = new SustainedLoad(running);
       load.write();
@@ -120,7 +120,7 @@ final class SustainedLoad {
   }
 
   private void measure(String title, Meter.Step step, LongAdder rows) throws Exception {
-    Options options = running.options();
+    BenchOptions options = running.options();
     running.print(title, running.meter(Line.LOAD).measure(options.threads, () -> step));
     print(
         "after %,d rows: wrote %.2f times their bytes; store files hold %.2f times the live bytes",
@@ -158,7 +158,7 @@ final class SustainedLoad {
 
   /** Kills the server in the middle of a load, and then stops it cleanly. */
   private void restart() throws Exception {
-    Options options = running.options();
+    BenchOptions options = running.options();
     print("ready in %d ms with no data", running.server().timeToReady().toMillis());
     Meter.run(options.threads, Meter.until(SECONDS_BEFORE_CRASH, table.endlessLoader()));
     running.server().kill();

@@ -36,16 +36,16 @@ final class UserTable {
 
   private final Connection connection;
   private final TableName name;
-  private final Options options;
+  private final BenchOptions options;
   private final int rows;
   private final AtomicInteger insertedRows = new AtomicInteger();
   private boolean created;
 
-  UserTable(Connection connection, String name, Options options) {
+  UserTable(Connection connection, String name, BenchOptions options) {
     this(connection, name, options, options.rows);
   }
 
-  UserTable(Connection connection, String name, Options options, int rows) {
+  UserTable(Connection connection, String name, BenchOptions options, int rows) {
     this.rows = rows;
     this.connection = connection;
     this.name = TableName.valueOf(name);

@@ -20,7 +20,8 @@ enum Yardstick {
   /** Both in this process. One thread against two shows whether anything holds a second core up. */
   ROCKSDB("RocksDB", 1) {
     @Override
-    Map<String, Sample> measure(boolean isBasalt, Path folder, Options options) throws Exception {
+    Map<String, Sample> measure(boolean isBasalt, Path folder, BenchOptions options)
+        throws Exception {
       Meter meter = new Meter(List.of(), options, folder);
       // Basalt's defaults give the cache and the memtables about this much each.
       long cacheBytes = (long) (0.27 * (double) Runtime.getRuntime().maxMemory());
@@ -43,14 +44,16 @@ enum Yardstick {
   /** Both as servers, with too little memory for the rows. */
   MARIADB("MariaDB", 10) {
     @Override
-    Map<String, Sample> measure(boolean isBasalt, Path folder, Options options) throws Exception {
+    Map<String, Sample> measure(boolean isBasalt, Path folder, BenchOptions options)
+        throws Exception {
       return measureServer(isBasalt, true, folder, options);
     }
   },
   /** The same, where the system has no memory to cache their files in. */
   MARIADB_UNCACHED("MariaDB", 10) {
     @Override
-    Map<String, Sample> measure(boolean isBasalt, Path folder, Options options) throws Exception {
+    Map<String, Sample> measure(boolean isBasalt, Path folder, BenchOptions options)
+        throws Exception {
       return measureServer(isBasalt, false, folder, options);
     }
   };
@@ -68,10 +71,10 @@ enum Yardstick {
     this.writeTarget = writeTarget;
   }
 
-  abstract Map<String, Sample> measure(boolean isBasalt, Path folder, Options options)
+  abstract Map<String, Sample> measure(boolean isBasalt, Path folder, BenchOptions options)
       throws Exception;
 
-  void compare(Options options) throws Exception {
+  void compare(BenchOptions options) throws Exception {
     Path folder = Running.folder("yardstick");
     Map<String, Sample> ours = measure(true, folder, options);
     Map<String, Sample> theirs = measure(false, folder, options);
@@ -86,14 +89,14 @@ enum Yardstick {
               sample.perSecond(),
               title,
               other.perSecond(),
-              Report.lead(
+              BenchReport.lead(
                   sample.perSecond() / other.perSecond(),
                   work.startsWith("load") ? writeTarget : 1));
         });
   }
 
   private static Map<String, Sample> measureServer(
-      boolean isBasalt, boolean isCached, Path folder, Options options) throws Exception {
+      boolean isBasalt, boolean isCached, Path folder, BenchOptions options) throws Exception {
     FileUtil.fullyDelete(folder.toFile());
     Launch launch =
         isBasalt

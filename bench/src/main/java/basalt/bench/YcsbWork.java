@@ -11,7 +11,7 @@ final class YcsbWork {
 
   /** Warms up by loading tables that are then dropped. */
   static void warmUpLoads(Trial trial) throws Exception {
-    Options options = trial.options();
+    BenchOptions options = trial.options();
     trial
         .meter()
         .warmUp(

@@ -17,15 +17,15 @@ class FieldsTest {
   void catchesAMissingFieldAnotherRowAndAChangedByte() {
     List<Cell> cells =
         IntStream.range(0, 10)
-            .mapToObj(i -> Fields.seal(ROW, Bytes.toBytes("field" + i), new byte[100]))
+            .mapToObj(i -> CheckedValues.seal(ROW, Bytes.toBytes("field" + i), new byte[100]))
             .toList();
-    assertThat(Fields.checkAll(ROW, List.of(Result.create(cells)))).isOne();
-    assertThatThrownBy(() -> Fields.check(ROW, Result.create(cells.subList(0, 9))))
+    assertThat(CheckedValues.checkAll(ROW, List.of(Result.create(cells)))).isOne();
+    assertThatThrownBy(() -> CheckedValues.check(ROW, Result.create(cells.subList(0, 9))))
         .hasMessageContaining("lacks fields");
-    assertThatThrownBy(() -> Fields.check(Bytes.toBytes("user2"), Result.create(cells)))
+    assertThatThrownBy(() -> CheckedValues.check(Bytes.toBytes("user2"), Result.create(cells)))
         .hasMessageContaining("another row");
     cells.get(3).getValueArray()[cells.get(3).getValueOffset()]++;
-    assertThatThrownBy(() -> Fields.check(ROW, Result.create(cells)))
+    assertThatThrownBy(() -> CheckedValues.check(ROW, Result.create(cells)))
         .hasMessageContaining("never written");
   }
 }

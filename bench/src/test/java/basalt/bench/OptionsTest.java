@@ -21,8 +21,8 @@ class OptionsTest {
     assertThatThrownBy(() -> parse("e --disk")).hasMessageContaining("mutually exclusive");
   }
 
-  private static Options parse(String words) {
-    Options options = new Options();
+  private static BenchOptions parse(String words) {
+    BenchOptions options = new BenchOptions();
     new CommandLine(options).setCaseInsensitiveEnumValuesAllowed(true).parseArgs(words.split(" "));
     return options;
   }

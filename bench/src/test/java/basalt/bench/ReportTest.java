@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class ReportTest {
   @Test
   void marksOnlyTheTargetsThatAreMissed() {
-    Report report = new Report(Map.of(Line.C, 9.25));
+    BenchReport report = new BenchReport(Map.of(Line.C, 9.25));
     report.addTimeToReady(Peer.BASALT, Duration.ofSeconds(1));
     report.addTimeToReady(Peer.HBASE, Duration.ofSeconds(12));
     report.add(Peer.BASALT, Line.C, new Sample(3000, 1, 20));

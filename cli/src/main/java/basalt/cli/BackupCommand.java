@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
     name = "backup",
     description =
         "Copies a snapshot into a folder. Files that it has already are not copied again.")
-final class BackupCommand extends Job {
-  @Mixin Connection connection = new Connection();
+final class BackupCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(index = "0", paramLabel = "SNAPSHOT")
   String snapshot = "";

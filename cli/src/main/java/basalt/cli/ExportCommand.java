@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 
 /** {@code basalt export}. */
 @Command(name = "export", description = "Writes a table to a file.")
-final class ExportCommand extends Job {
-  @Mixin Connection connection = new Connection();
+final class ExportCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(index = "0", paramLabel = "TABLE")
   String table = "";

@@ -24,11 +24,11 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "hbase",
     description = "Copies a table, with its schema and all versions, from a running HBase.")
-final class HbaseImportCommand extends Job {
+final class HbaseImportCommand extends ProgressCommand {
   /** Covers writes in flight and clocks that differ. Copying a cell again does no harm. */
   private static final Duration OVERLAP = Duration.ofMinutes(5);
 
-  @Mixin Connection connection = new Connection();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(paramLabel = "TABLE")
   String source = "";

@@ -14,8 +14,8 @@ import picocli.CommandLine.Parameters;
 
 /** {@code basalt import hfile}. */
 @Command(name = "hfile", description = "Loads the HFiles that HFileOutputFormat2 wrote.")
-final class HfileImportCommand extends Job {
-  @Mixin Connection connection = new Connection();
+final class HfileImportCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(paramLabel = "DIR", description = "Has a folder of HFiles for each family.")
   Path folder = Path.of("");

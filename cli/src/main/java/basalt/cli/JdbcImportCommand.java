@@ -5,7 +5,7 @@ import basalt.api.TableName;
 import basalt.transfer.Importer;
 import basalt.transfer.JdbcImport;
 import basalt.transfer.JdbcSource;
-import basalt.transfer.Mapping;
+import basalt.transfer.typed.Mapping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

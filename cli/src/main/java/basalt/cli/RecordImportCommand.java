@@ -3,8 +3,8 @@ package basalt.cli;
 import basalt.api.Database;
 import basalt.transfer.Counts;
 import basalt.transfer.Importer;
-import basalt.transfer.Mapping;
 import basalt.transfer.Progress;
+import basalt.transfer.typed.Mapping;
 import basalt.transfer.typed.NamedTable;
 import basalt.transfer.typed.Notation;
 import java.io.IOException;
@@ -18,8 +18,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What the imports of records with named fields share. */
-abstract class RecordImportCommand extends Job {
-  @Mixin Connection connection = new Connection();
+abstract class RecordImportCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
       names = "--table",

@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
     name = "restore",
     description =
         "Brings a snapshot back from a folder, and makes a table of it. No table is overwritten.")
-final class RestoreCommand extends Job {
-  @Mixin Connection connection = new Connection();
+final class RestoreCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(index = "0", paramLabel = "SNAPSHOT")
   String snapshot = "";

@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
     description =
         "Says which rows and times are lost with damaged or missing files, and exits with 1 if"
             + " there are such files. With --accept, sets them aside and serves the rest.")
-final class SalvageCommand extends Job {
-  @Mixin Connection connection = new Connection();
+final class SalvageCommand extends ProgressCommand {
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Parameters(
       paramLabel = "TABLE",

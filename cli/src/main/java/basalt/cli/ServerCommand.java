@@ -127,7 +127,7 @@ final class ServerCommand implements Callable<Integer> {
       ClusterNode node = ClusterNode.start(settings, runtime);
       stopOnSignal(gateway, node);
       gateway.serve(
-          new NodeDoorkeeper(node::served, node.served().tls()),
+          new NodeCallerLogin(node::served, node.served().tls()),
           hostOf(settings, node.name(), node::isReady));
       node.awaitReady();
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
@@ -135,7 +135,7 @@ final class ServerCommand implements Callable<Integer> {
       Server server = Server.start(settings, runtime);
       stopOnSignal(gateway, server);
       gateway.serve(
-          new NodeDoorkeeper(server::served, server.served().tls()),
+          new NodeCallerLogin(server::served, server.served().tls()),
           hostOf(settings, server.name(), () -> true));
       announce(
           settings.dataFolder().toAbsolutePath().normalize().toString(),

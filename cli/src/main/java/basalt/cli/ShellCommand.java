@@ -25,7 +25,7 @@ final class ShellCommand implements Callable<Integer> {
     JSON
   }
 
-  @Mixin Connection connection = new Connection();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Option(
       names = "--format",

@@ -27,7 +27,7 @@ final class SqlCommand implements Callable<Integer> {
   /** The launcher says where the jar is. */
   private static final String DRIVER_PROPERTY = "basalt.driver.jar";
 
-  @Mixin Connection connection = new Connection();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Option(names = "--format", description = "table, csv, or json, one object to a line.")
   ResultFormat format = ResultFormat.TABLE;

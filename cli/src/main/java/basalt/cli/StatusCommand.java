@@ -26,7 +26,7 @@ import picocli.CommandLine.Mixin;
     description =
         "Shows nodes, tables, running work and problems. Exits with 1 if there is a problem.")
 final class StatusCommand implements Callable<Integer> {
-  @Mixin Connection connection = new Connection();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Override
   public Integer call() {

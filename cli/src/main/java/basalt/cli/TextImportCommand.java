@@ -3,10 +3,10 @@ package basalt.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.transfer.Importer;
-import basalt.transfer.Mapping;
 import basalt.transfer.text.CsvImport;
 import basalt.transfer.text.JsonImport;
 import basalt.transfer.text.TextFile;
+import basalt.transfer.typed.Mapping;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;

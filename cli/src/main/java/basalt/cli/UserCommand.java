@@ -29,13 +29,13 @@ final class UserCommand {
 
   @Command(
       description = "Sets a password, which it asks for, or reads as a line of standard input.")
-  void password(@Mixin Connection connection, @Parameters(paramLabel = "USER") String user)
+  void password(@Mixin ConnectionOptions connection, @Parameters(paramLabel = "USER") String user)
       throws IOException {
     change(connection, new PolicyChange.SetPassword(user, Secrets.hashPassword(readPassword())));
   }
 
   @Command(description = "Prints a new token, which takes the place of the user's last one.")
-  void token(@Mixin Connection connection, @Parameters(paramLabel = "USER") String user) {
+  void token(@Mixin ConnectionOptions connection, @Parameters(paramLabel = "USER") String user) {
     String token = Secrets.newToken();
     change(connection, new PolicyChange.SetToken(user, Secrets.hashToken(token)));
     print(token);
@@ -43,7 +43,7 @@ final class UserCommand {
 
   @Command(description = "Makes a user a member of these groups, and of no others.")
   void groups(
-      @Mixin Connection connection,
+      @Mixin ConnectionOptions connection,
       @Parameters(index = "0", paramLabel = "USER") String user,
       @Parameters(index = "1..*", arity = "0..*", paramLabel = "GROUP")
           @Nullable List<String> groups) {
@@ -51,12 +51,12 @@ final class UserCommand {
   }
 
   @Command(description = "Removes a user's password, token, groups, grants and quotas.")
-  void drop(@Mixin Connection connection, @Parameters(paramLabel = "USER") String user) {
+  void drop(@Mixin ConnectionOptions connection, @Parameters(paramLabel = "USER") String user) {
     change(connection, new PolicyChange.DropUser(user));
   }
 
   @Command(description = "Lists the users who have a password, a token or groups.")
-  void list(@Mixin Connection connection) {
+  void list(@Mixin ConnectionOptions connection) {
     try (Database database = connection.open()) {
       for (Account account : database.admin().access().accounts()) {
         print(
@@ -70,7 +70,7 @@ final class UserCommand {
     }
   }
 
-  private static void change(Connection connection, PolicyChange change) {
+  private static void change(ConnectionOptions connection, PolicyChange change) {
     try (Database database = connection.open()) {
       database.admin().access().change(change);
     }
@@ -88,8 +88,8 @@ final class UserCommand {
       return requireNonNullElse(
           new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine(), "");
     }
-    String password = Connection.askSecret("New password: ");
-    if (!password.equals(Connection.askSecret("Once more: "))) {
+    String password = ConnectionOptions.askSecret("New password: ");
+    if (!password.equals(ConnectionOptions.askSecret("Once more: "))) {
       throw ErrorCode.INVALID_ARGUMENT.exception("The two passwords differ.");
     }
     return password;

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "verify",
     description = "Checks every checksum of a database, running or not, or of a folder of backups.")
-final class VerifyCommand extends Job {
+final class VerifyCommand extends ProgressCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "DIR",

@@ -52,7 +52,7 @@ final class SecuredNode implements AutoCloseable {
             new GatewayLimits(100, 1000, 1 << 20, 128 << 20, patience, patience),
             NodeRuntime.system());
     gateway.serve(
-        new NodeDoorkeeper(server::served, server.served().tls()),
+        new NodeCallerLogin(server::served, server.served().tls()),
         new Gateway.Host(false, () -> true, List.of()));
   }
 

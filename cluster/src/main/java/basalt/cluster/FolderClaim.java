@@ -78,10 +78,13 @@ final class FolderClaim implements AutoCloseable {
       long number = newestNumber(disk);
       int oldest = self.oldestVersion();
       Optional<Owner> found = number == 0 ? Optional.empty() : read(disk, number);
-if (number > 0 && found.isEmpty() && number != heldNumber) {
-  if (!mayTakeOver) { return; }
-  awaitReplacement(number);
-} else if (found.isPresent()) { Owner owner = found.get();
+      if (number > 0 && found.isEmpty() && number != heldNumber) {
+        if (!mayTakeOver) {
+          return;
+        }
+        awaitReplacement(number);
+      } else if (found.isPresent()) {
+        Owner owner = found.get();
         checkVersion(owner);
         if (!owner.ensembleId().equals(self.ensembleId())) {
           if (!mayTakeOver || isKeptUp(number, owner)) {
@@ -129,8 +132,13 @@ if (number > 0 && found.isEmpty() && number != heldNumber) {
   }
 
   private void awaitReplacement(long number) throws IOException {
-    LOG.warn("{} is damaged. Waiting up to {} s for a running cluster to replace it.", disk.describe(path(number)), SILENCE.toSeconds());
-    for (long looks = SILENCE.dividedBy(INTERVAL); looks > 0 && newestNumber(disk) == number; looks--) {
+    LOG.warn(
+        "{} is damaged. Waiting up to {} s for a running cluster to replace it.",
+        disk.describe(path(number)),
+        SILENCE.toSeconds());
+    for (long looks = SILENCE.dividedBy(INTERVAL);
+        looks > 0 && newestNumber(disk) == number;
+        looks--) {
       clock.pause(INTERVAL.toNanos());
     }
   }
@@ -145,7 +153,9 @@ if (number > 0 && found.isEmpty() && number != heldNumber) {
       if (millis == seenMillis) {
         millis = Math.max(millis + 1, clock.millis());
         disk.setTime(path(heldNumber), millis);
-if (read(disk, heldNumber).isEmpty()) { settle(false); }
+        if (read(disk, heldNumber).isEmpty()) {
+          settle(false);
+        }
       }
       seenMillis = millis;
     } catch (IOException e) {
@@ -172,8 +182,12 @@ if (read(disk, heldNumber).isEmpty()) { settle(false); }
   /** Returns nothing if the claim is damaged. */
   private static Optional<Owner> read(HdfsDisk disk, long number) throws IOException {
     try {
-      return Optional.of(SealedFile.read(disk, path(number), FORMAT,
-        in -> new Owner(in.getText(), in.getText(), in.getText(), in.getInt())));
+      return Optional.of(
+          SealedFile.read(
+              disk,
+              path(number),
+              FORMAT,
+              in -> new Owner(in.getText(), in.getText(), in.getText(), in.getInt())));
     } catch (BasaltException e) {
       Format.requireDamage(e);
       return Optional.empty();

@@ -1,7 +1,5 @@
 package basalt.cluster;
 
-import java.util.Collections;
-
 import static basalt.cluster.Processes.until;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,6 +20,7 @@ import basalt.storage.io.SealedFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -106,7 +105,8 @@ class JoiningIT {
     disk.replace(newest, new Format("Other", "XXXX", 1), out -> out.putText("no claim"));
   }
 
-  @Test void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
+  @Test
+  void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
     try (ClusterNode first = start(ensemble, ClusterVersion.CURRENT);
         HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
       ClusterVersion later = new ClusterVersion(9, 9);

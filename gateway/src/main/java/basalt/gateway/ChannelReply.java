@@ -1,6 +1,6 @@
 package basalt.gateway;
 
-import basalt.gateway.http.Reply;
+import basalt.gateway.http.GatewayReply;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -22,7 +22,7 @@ import java.time.Duration;
  * Sends a reply from a worker. A short body leaves whole, so a failure can still take its place. A
  * long one leaves in chunks, each after the one before has.
  */
-final class ChannelReply implements Reply {
+final class ChannelReply implements GatewayReply {
   private static final int CHUNK_BYTES = 128 << 10;
 
   private final Channel channel;
@@ -57,7 +57,7 @@ final class ChannelReply implements Reply {
   }
 
   @Override
-  public Reply header(String name, String value) {
+  public GatewayReply header(String name, String value) {
     headers.set(name, value);
     return this;
   }

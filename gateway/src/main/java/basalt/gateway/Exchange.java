@@ -3,14 +3,14 @@ package basalt.gateway;
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
+import basalt.gateway.http.RequestPath;
 import basalt.gateway.http.Route;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.sql.SqlEngine;
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /** One whole request, and the steps that answer it on a worker. */
 record Exchange(
-    Front front, Channel channel, HttpRequest head, ByteBuf body, Allowance.Claim claim) {
+    PortContext front, Channel channel, HttpRequest head, ByteBuf body, CallMemory.Claim claim) {
   private static final Logger LOG = LoggerFactory.getLogger(Exchange.class);
 
   /** What becomes of the connection. */
@@ -44,11 +44,11 @@ record Exchange(
     ChannelReply reply = new ChannelReply(channel, front.limits().patience(), keepsAlive);
     try {
       try {
-        Target target = Target.parse(head.uri());
+        RequestPath target = RequestPath.parse(head.uri());
         SiteCheck.checkOrigin(head.headers(), target.path());
         // No browser lets a page ask for this upgrade, so the driver may use any name.
-        if (target.path().equals(Call.PATH)
-            && Call.PROTOCOL.equals(head.headers().get(HttpHeaderNames.UPGRADE))) {
+        if (target.path().equals(SqlCall.PATH)
+            && SqlCall.PROTOCOL.equals(head.headers().get(HttpHeaderNames.UPGRADE))) {
           Database user = admit(reply);
           // Only a password or token can be withdrawn.
           boolean hasSecret = head.headers().contains(HttpHeaderNames.AUTHORIZATION);
@@ -67,7 +67,7 @@ record Exchange(
     }
   }
 
-  private void route(Target target, Reply reply) throws IOException {
+  private void route(RequestPath target, GatewayReply reply) throws IOException {
     if (front.tls().isEmpty()) {
       front.sites().checkHost(head.headers());
     }
@@ -88,7 +88,7 @@ record Exchange(
         .route()
         .handler()
         .handle(
-            new Request(
+            new GatewayRequest(
                 url,
                 target,
                 match.variables(),
@@ -108,11 +108,11 @@ record Exchange(
         (InetSocketAddress) channel.remoteAddress());
   }
 
-  private Database admit(Reply reply) {
+  private Database admit(GatewayReply reply) {
     return caller()
         .orElseThrow(
             () -> {
-              reply.header("WWW-Authenticate", front.doorkeeper().challenge());
+              reply.header("WWW-Authenticate", front.callerLogin().challenge());
               return new HttpFailure(
                   401, "This needs a valid password, token or client certificate.");
             });

@@ -3,7 +3,7 @@ package basalt.gateway;
 import static java.util.Objects.requireNonNull;
 
 import basalt.gateway.http.Services;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
@@ -49,13 +49,13 @@ public final class Gateway implements AutoCloseable {
   private final NodeRuntime runtime;
 
   private final GatewayLimits limits;
-  private final Allowance allowance;
+  private final CallMemory callMemory;
   private final Scanners scanners;
-  private final Seats seats;
+  private final ConnectionLimit connections;
   private final Channel listener;
   private final ThriftPort thrift;
-  private volatile @Nullable Engines engines;
-  private volatile @Nullable Front front;
+  private volatile @Nullable SqlEngines engines;
+  private volatile @Nullable PortContext front;
 
   private Gateway(
       InetAddress address, int httpPort, int thriftPort, GatewayLimits limits, NodeRuntime runtime)
@@ -64,9 +64,9 @@ public final class Gateway implements AutoCloseable {
     this.runtime = runtime;
     workers = runtime.scheduler().growingLane("gateway", Integer.MAX_VALUE);
     ticks = runtime.scheduler().lane("gateway-tick", 1);
-    allowance = new Allowance(runtime.memory().forCallers(limits.memoryBytes()));
-    scanners = new Scanners(runtime, allowance, limits.maxScanners(), limits.scannerIdleTime());
-    seats = new Seats("HTTP", limits.maxConnections());
+    callMemory = new CallMemory(runtime.memory().forCallers(limits.memoryBytes()));
+    scanners = new Scanners(runtime, callMemory, limits.maxScanners(), limits.scannerIdleTime());
+    connections = new ConnectionLimit("HTTP", limits.maxConnections());
     try {
       listener = listen(new InetSocketAddress(address, httpPort));
       thrift = new ThriftPort(new InetSocketAddress(address, thriftPort), runtime.clock());
@@ -133,15 +133,15 @@ public final class Gateway implements AutoCloseable {
   }
 
   /** Starts to answer those whom the doorkeeper admits. */
-  public void serve(Doorkeeper doorkeeper, Host host) {
-    Engines sql = new Engines(host.isInCluster(), runtime.memory());
-    Front shared =
-        new Front(
-            doorkeeper,
-            doorkeeper.tls(),
+  public void serve(CallerLogin callerLogin, Host host) {
+    SqlEngines sql = new SqlEngines(host.isInCluster(), runtime.memory());
+    PortContext shared =
+        new PortContext(
+            callerLogin,
+            callerLogin.tls(),
             SiteCheck.of(host.names()),
             new Services(scanners, sql::of, host.isReady()),
-            allowance,
+            callMemory,
             limits,
             workers);
     engines = sql;
@@ -157,9 +157,9 @@ public final class Gateway implements AutoCloseable {
   }
 
   private void accept(Channel channel) {
-    if (seats.take()) {
-      channel.closeFuture().addListener(closed -> seats.leave());
-      Requests.serve(channel, requireNonNull(front));
+    if (connections.take()) {
+      channel.closeFuture().addListener(closed -> connections.leave());
+      HttpRequests.serve(channel, requireNonNull(front));
     } else {
       channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
@@ -174,7 +174,7 @@ public final class Gateway implements AutoCloseable {
     ticks.close();
     workers.close();
     scanners.close();
-    Optional.ofNullable(engines).ifPresent(Engines::close);
+    Optional.ofNullable(engines).ifPresent(SqlEngines::close);
   }
 
   private void stopNetwork() {

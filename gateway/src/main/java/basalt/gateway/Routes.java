@@ -1,11 +1,11 @@
 package basalt.gateway;
 
 import basalt.gateway.console.ConsoleRoutes;
+import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.Reply;
 import basalt.gateway.http.Route;
 import basalt.gateway.rest.RestRoutes;
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +18,7 @@ public final class Routes {
   static final Route JDBC =
       new Route(
           "GET",
-          Call.PATH,
+          SqlCall.PATH,
           (request, reply) ->
               reply.text(
                   426,
@@ -33,7 +33,7 @@ public final class Routes {
   private Routes() {}
 
   /** The first pattern that fits decides, whatever the method. */
-  static Match find(String method, String path, Reply reply) {
+  static Match find(String method, String path, GatewayReply reply) {
     List<String> segments = Route.segmentsOf(path);
     for (Route first : ALL) {
       Optional<Map<String, String>> variables = first.match(segments);

@@ -1,6 +1,6 @@
 package basalt.gateway;
 
-import basalt.sql.protocol.Conversation;
+import basalt.sql.protocol.ConnectionHandler;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private static final Logger LOG = LoggerFactory.getLogger(SqlCalls.class);
 
-  private final Conversation conversation;
+  private final ConnectionHandler conversation;
   private final BooleanSupplier isLoginValid;
   private final Executor workers;
 
@@ -25,7 +25,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private boolean isBusy;
 
   SqlCalls(Exchange.Sequel.Jdbc jdbc, Executor workers) {
-    this.conversation = new Conversation(jdbc.engine());
+    this.conversation = new ConnectionHandler(jdbc.engine());
     this.isLoginValid = jdbc.isLoginValid();
     this.workers = workers;
   }
@@ -34,7 +34,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   protected void channelRead0(ChannelHandlerContext context, SqlFrames.Frame frame) {
     if (frame instanceof SqlFrames.Refused refused) {
       becomeBusy();
-      send(Conversation.refusal(refused.cause()), context);
+      send(ConnectionHandler.refusal(refused.cause()), context);
     } else if (frame instanceof SqlFrames.Whole whole) {
       boolean isHandedOver = false;
       try {
@@ -78,7 +78,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
 
   private Packer logOut() {
     conversation.close();
-    return Conversation.refusal(
+    return ConnectionHandler.refusal(
         SqlError.LOGIN.exception(
             "The password or token of this connection is no longer valid, and any uncommitted rows"
                 + " are lost. Connect again."));

@@ -3,8 +3,8 @@ package basalt.gateway;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
-import basalt.gateway.rows.Allowance;
-import basalt.sql.protocol.Call;
+import basalt.gateway.rows.CallMemory;
+import basalt.sql.protocol.SqlCall;
 import basalt.sql.value.Unpacker;
 import basalt.wire.FrameCutter;
 import io.netty.buffer.ByteBuf;
@@ -27,23 +27,23 @@ final class SqlFrames extends ByteToMessageDecoder implements FrameCutter.Rules 
 
   /** Whoever takes it closes the claim. */
   @SuppressWarnings("ArrayRecordComponent") // It is passed on, never compared.
-  record Whole(byte[] request, Allowance.Claim claim) implements Frame {}
+  record Whole(byte[] request, CallMemory.Claim claim) implements Frame {}
 
   /** Its bytes were read and dropped, so the connection can go on. */
   record Refused(BasaltException cause) implements Frame {}
 
-  private final Allowance allowance;
+  private final CallMemory callMemory;
   private final Duration patience;
   private final FrameCutter cutter = new FrameCutter(this, UNCOUNTED_BYTES);
-  private Allowance.Claim claim;
+  private CallMemory.Claim claim;
   private int claimedBytes;
   private @Nullable BasaltException refusal;
   private @Nullable Future<?> timeout;
 
-  SqlFrames(Allowance allowance, Duration patience) {
-    this.allowance = allowance;
+  SqlFrames(CallMemory callMemory, Duration patience) {
+    this.callMemory = callMemory;
     this.patience = patience;
-    claim = allowance.claim();
+    claim = callMemory.claim();
   }
 
   @Override
@@ -66,7 +66,7 @@ final class SqlFrames extends ByteToMessageDecoder implements FrameCutter.Rules 
 
   @Override
   public boolean accepts(int length) {
-    if (length < 0 || length > Call.MAX_REQUEST_BYTES) {
+    if (length < 0 || length > SqlCall.MAX_REQUEST_BYTES) {
       throw Unpacker.malformed();
     }
     return true;
@@ -92,7 +92,7 @@ final class SqlFrames extends ByteToMessageDecoder implements FrameCutter.Rules 
             : new Refused(requireNonNull(refusal));
     stopTimeout();
 
-    claim = allowance.claim();
+    claim = callMemory.claim();
     claimedBytes = 0;
     refusal = null;
     return frame;

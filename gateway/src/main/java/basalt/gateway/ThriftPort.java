@@ -55,14 +55,14 @@ final class ThriftPort implements AutoCloseable {
   }
 
   /** Returns when the port is closed. */
-  void acceptAll(Front front) {
-    Seats seats = new Seats("Thrift", front.limits().maxConnections());
+  void acceptAll(PortContext front) {
+    ConnectionLimit connections = new ConnectionLimit("Thrift", front.limits().maxConnections());
     while (!listener.isClosed()) {
       try {
         Socket socket = listener.accept();
-        if (seats.take()) {
+        if (connections.take()) {
           sockets.add(socket);
-          front.workers().execute(() -> serve(socket, front, seats));
+          front.workers().execute(() -> serve(socket, front, connections));
         } else {
           socket.close();
         }
@@ -73,7 +73,7 @@ final class ThriftPort implements AutoCloseable {
     }
   }
 
-  private void serve(Socket plain, Front front, Seats seats) {
+  private void serve(Socket plain, PortContext front, ConnectionLimit connections) {
     try (plain) {
       plain.setTcpNoDelay(true);
       plain.setKeepAlive(true);
@@ -96,7 +96,7 @@ final class ThriftPort implements AutoCloseable {
               new ThriftConnection.Setup(
                   user,
                   front.services().scanners(),
-                  front.allowance(),
+                  front.callMemory(),
                   front.limits().maxMessageBytes(),
                   isOn -> noteTransfer(plain, isOn)))
           .serve();
@@ -108,7 +108,7 @@ final class ThriftPort implements AutoCloseable {
     } finally {
       sockets.remove(plain);
       transferNanos.remove(plain);
-      seats.leave();
+      connections.leave();
     }
   }
 

@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import basalt.api.Database;
 import basalt.client.Basalt;
-import basalt.gateway.http.Request;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Route;
 import basalt.gateway.thrift.RawThrift;
 import basalt.gateway.thrift.ThriftMethods;
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -66,7 +66,7 @@ class GatewayTest {
       assertThat(
               TestGateway.exchange(
                   test.gateway.port(),
-                  "GET /sql HTTP/1.1\r\nUpgrade: " + Call.PROTOCOL + "\r\n" + CLOSE))
+                  "GET /sql HTTP/1.1\r\nUpgrade: " + SqlCall.PROTOCOL + "\r\n" + CLOSE))
           .startsWith("HTTP/1.1 401");
       for (String method : ThriftMethods.names()) {
         assertThat(RawThrift.call(thrift, method, "t")).as(method).contains("client certificate");
@@ -184,7 +184,7 @@ class GatewayTest {
             Map.of(),
             TestGateway.ROOMY,
             server ->
-                new Doorkeeper() {
+                new CallerLogin() {
                   @Override
                   public Optional<Database> admit(Credentials credentials) {
                     return credentials.certificates().stream()
@@ -250,7 +250,11 @@ class GatewayTest {
       Callable<String> write =
           () ->
               test.answer(
-                  "PUT", "/rest/t/r/f:q", "v".repeat(400_000), "Content-Type", Request.BINARY);
+                  "PUT",
+                  "/rest/t/r/f:q",
+                  "v".repeat(400_000),
+                  "Content-Type",
+                  GatewayRequest.BINARY);
       assertThat(test.answer("PUT", "/rest/t/r", "x".repeat(3 << 20)))
           .startsWith("413")
           .contains("gateway.max.message.size");

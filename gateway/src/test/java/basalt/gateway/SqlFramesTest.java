@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.ErrorCode;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.runtime.Budget;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -18,9 +18,9 @@ import org.junit.jupiter.api.Test;
 class SqlFramesTest {
   private static final int MEMORY_BYTES = 100_000;
 
-  private final Allowance allowance = new Allowance(Budget.alone(MEMORY_BYTES));
+  private final CallMemory callMemory = new CallMemory(Budget.alone(MEMORY_BYTES));
   private final EmbeddedChannel channel =
-      new EmbeddedChannel(new SqlFrames(allowance, Duration.ofMinutes(1)));
+      new EmbeddedChannel(new SqlFrames(callMemory, Duration.ofMinutes(1)));
 
   @Test
   void aRequestArrivesWholeHoweverItIsCut() {
@@ -41,7 +41,7 @@ class SqlFramesTest {
 
   @Test
   void withoutMemoryALargeRequestIsRefusedAndASmallOneIsNot() {
-    allowance.claim().add(MEMORY_BYTES);
+    callMemory.claim().add(MEMORY_BYTES);
     channel.writeInbound(frame(50_000, 50_000), frame(10, 10));
     SqlFrames.Refused refused = channel.readInbound();
     assertThat(refused.cause().code()).isEqualTo(ErrorCode.OVERLOADED);
@@ -54,10 +54,10 @@ class SqlFramesTest {
     pass(Duration.ofMinutes(2));
     assertThat(channel.isOpen()).isTrue();
     channel.writeInbound(frame(90_000, 80_000));
-    assertThatThrownBy(() -> allowance.claim().add(50_000)).hasMessageContaining("gateway.memory");
+    assertThatThrownBy(() -> callMemory.claim().add(50_000)).hasMessageContaining("gateway.memory");
     pass(Duration.ofMinutes(2));
     assertThat(channel.isOpen()).isFalse();
-    assertThatCode(() -> allowance.claim().add(MEMORY_BYTES)).doesNotThrowAnyException();
+    assertThatCode(() -> callMemory.claim().add(MEMORY_BYTES)).doesNotThrowAnyException();
   }
 
   private void pass(Duration time) {

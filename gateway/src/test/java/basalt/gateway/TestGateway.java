@@ -46,7 +46,7 @@ public final class TestGateway implements AutoCloseable {
       Path folder,
       Map<String, String> settings,
       GatewayLimits limits,
-      Function<Server, Doorkeeper> doorkeeper)
+      Function<Server, CallerLogin> callerLogin)
       throws IOException {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(
@@ -59,11 +59,11 @@ public final class TestGateway implements AutoCloseable {
     table = database.table("t");
     gateway = Gateway.bind(InetAddress.getLoopbackAddress(), 0, 0, limits, NodeRuntime.system());
     gateway.serve(
-        doorkeeper.apply(server), new Gateway.Host(false, () -> isReady, List.of("db.test")));
+        callerLogin.apply(server), new Gateway.Host(false, () -> isReady, List.of("db.test")));
   }
 
   /** Lets everyone do everything. */
-  public static Doorkeeper open(Server server) {
+  public static CallerLogin open(Server server) {
     return credentials -> Optional.of(server.database());
   }
 

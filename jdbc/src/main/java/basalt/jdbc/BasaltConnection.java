@@ -2,7 +2,7 @@ package basalt.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import basalt.sql.syntax.Tokens;
 import basalt.sql.value.SqlError;
 import java.sql.Connection;
@@ -80,12 +80,12 @@ final class BasaltConnection extends AvaticaConnection {
 
   @Override
   public void commit() throws SQLException {
-    client.call(Call.COMMIT);
+    client.call(SqlCall.COMMIT);
   }
 
   @Override
   public void rollback() throws SQLException {
-    client.call(Call.ROLLBACK);
+    client.call(SqlCall.ROLLBACK);
   }
 
   @Override
@@ -151,7 +151,7 @@ final class BasaltConnection extends AvaticaConnection {
     int usual = client.networkTimeoutMillis;
     client.networkTimeoutMillis = Math.multiplyExact(Math.min(seconds, 86_400), 1000);
     try {
-      client.call(Call.PING);
+      client.call(SqlCall.PING);
       return true;
     } catch (SQLException e) {
       return false;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class BasaltResultSet extends AvaticaResultSet {
   private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
 
-  BasaltResultSet(AvaticaStatement statement, Meta.Signature signature, Pages rows)
+  BasaltResultSet(AvaticaStatement statement, Meta.Signature signature, ResultPages rows)
       throws SQLException {
     super(
         statement,

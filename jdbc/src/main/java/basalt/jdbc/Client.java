@@ -1,8 +1,8 @@
 package basalt.jdbc;
 
 import basalt.api.BasaltException;
-import basalt.sql.protocol.Call;
-import basalt.sql.protocol.Mode;
+import basalt.sql.protocol.ConnectionSettings;
+import basalt.sql.protocol.SqlCall;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
@@ -47,24 +47,24 @@ final class Client {
     }
   }
 
-  void call(Call call) throws SQLException {
+  void call(SqlCall call) throws SQLException {
     call(call, new Caller(), request -> {});
   }
 
   /** Returns the fields of the reply. */
-  synchronized Unpacker call(Call call, Caller caller, Consumer<Packer> fields)
+  synchronized Unpacker call(SqlCall call, Caller caller, Consumer<Packer> fields)
       throws SQLException {
     if (isClosed()) {
       throw Failures.of(SqlError.CONNECTION.exception("The connection is closed."));
     }
     Packer request =
-        new Mode(autoCommit, readOnly, schema, caller.timeoutMillis)
+        new ConnectionSettings(autoCommit, readOnly, schema, caller.timeoutMillis)
             .pack(new Packer().choice(call));
     fields.accept(request);
-    if (request.size() > Call.MAX_REQUEST_BYTES) {
+    if (request.size() > SqlCall.MAX_REQUEST_BYTES) {
       throw Failures.of(
           SqlError.LIMIT.exception(
-              "A statement with its parameters may take %d MB.", Call.MAX_REQUEST_BYTES >> 20));
+              "A statement with its parameters may take %d MB.", SqlCall.MAX_REQUEST_BYTES >> 20));
     }
     Unpacker reply = exchange(request, caller);
     if (!reply.flag()) {
@@ -112,7 +112,7 @@ final class Client {
       caller.isCancelled = true;
       try {
         if (running == caller) {
-          link.send(new Packer().choice(Call.CANCEL));
+          link.send(new Packer().choice(SqlCall.CANCEL));
         }
       } catch (IOException e) {
         throw Failures.of(new SqlFailure(SqlError.CONNECTION, "The connection broke: " + e, e));
@@ -128,7 +128,7 @@ final class Client {
   void close() throws SQLException {
     try {
       if (!isClosed()) {
-        call(Call.CLOSE);
+        call(SqlCall.CLOSE);
       }
     } finally {
       disconnect();

@@ -35,7 +35,7 @@ import org.joou.UShort;
 import org.jspecify.annotations.Nullable;
 
 /** The getters of one column of a result. A time is an instant, so no calendar changes it. */
-record ColumnReader(Pages rows, int column, SqlType type) implements Cursor.Accessor {
+record ColumnReader(ResultPages rows, int column, SqlType type) implements Cursor.Accessor {
   @Override
   public <T> @Nullable T getObject(Class<T> wanted) throws SQLException {
     Value value = rows.read(column);

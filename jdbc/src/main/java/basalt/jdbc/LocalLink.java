@@ -3,7 +3,7 @@ package basalt.jdbc;
 import basalt.api.Database;
 import basalt.client.Basalt;
 import basalt.sql.SqlEngine;
-import basalt.sql.protocol.Conversation;
+import basalt.sql.protocol.ConnectionHandler;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
 import java.io.IOException;
@@ -29,7 +29,7 @@ final class LocalLink implements Link {
 
   private final Path folder;
   private final Shared shared;
-  private final Conversation conversation;
+  private final ConnectionHandler conversation;
   private byte[] waiting = new byte[0];
 
   LocalLink(Path path) throws IOException {
@@ -38,7 +38,7 @@ final class LocalLink implements Link {
       shared = OPEN.computeIfAbsent(folder, Shared::new);
       shared.links++;
     }
-    conversation = new Conversation(() -> shared.engine);
+    conversation = new ConnectionHandler(() -> shared.engine);
   }
 
   @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.Bytes;
 import basalt.sql.Command;
 import basalt.sql.Outcome;
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import basalt.sql.value.Packer;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlFailure;
@@ -54,10 +54,10 @@ final class Runner {
     long maxRows = statement.getLargeMaxRows() > 0 ? statement.getLargeMaxRows() : Long.MAX_VALUE;
     Unpacker reply =
         client.call(
-            Call.EXECUTE,
+            SqlCall.EXECUTE,
             caller,
             request -> {
-              Call.pack(command, "", request);
+              SqlCall.pack(command, "", request);
               request
                   .choice(expected)
                   .count(Math.min(Integer.MAX_VALUE - 1, Math.min(fetchSize, maxRows)));
@@ -77,7 +77,7 @@ final class Runner {
         new BasaltResultSet(
             statement,
             signature,
-            new Pages(
+            new ResultPages(
                 client,
                 caller,
                 columns,
@@ -106,7 +106,7 @@ final class Runner {
 
   List<ResultColumn> describe(Command command) throws SQLException {
     return client
-        .call(Call.DESCRIBE, new Client.Caller(), request -> Call.pack(command, "", request))
+        .call(SqlCall.DESCRIBE, new Client.Caller(), request -> SqlCall.pack(command, "", request))
         .list(ResultColumn::unpack);
   }
 
@@ -134,11 +134,13 @@ final class Runner {
         for (String before = "";
             sent < batch.size() && commands.size() < BATCH_BYTES;
             before = batch.get(sent++).sql()) {
-          Call.pack(batch.get(sent), before, commands);
+          SqlCall.pack(batch.get(sent), before, commands);
         }
         Unpacker reply =
             client.call(
-                Call.BATCH, caller, request -> request.raw(commands.array(), 0, commands.size()));
+                SqlCall.BATCH,
+                caller,
+                request -> request.raw(commands.array(), 0, commands.size()));
         while (reply.flag()) {
           counts.add(reply.longCount());
         }

@@ -3,7 +3,7 @@ package basalt.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Bytes;
-import basalt.sql.protocol.Call;
+import basalt.sql.protocol.SqlCall;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
@@ -71,9 +71,9 @@ final class SocketLink implements Link {
     out.write(
         "GET %s HTTP/1.1\r\nHost: %s\r\nConnection: Upgrade\r\nUpgrade: %s\r\n%s\r\n"
             .formatted(
-                Call.PATH,
+                SqlCall.PATH,
                 host,
-                Call.PROTOCOL,
+                SqlCall.PROTOCOL,
                 login.authorization().map(secret -> "Authorization: " + secret + "\r\n").orElse(""))
             .getBytes(UTF_8));
     out.flush();
@@ -103,7 +103,7 @@ final class SocketLink implements Link {
   public Unpacker receive(int timeoutMillis) throws IOException {
     socket.setSoTimeout(timeoutMillis);
     int length = in.readInt();
-    if (length < 0 || length > Call.MAX_REPLY_BYTES) {
+    if (length < 0 || length > SqlCall.MAX_REPLY_BYTES) {
       throw new IOException("A reply is malformed.");
     }
     byte[] reply = new byte[length];

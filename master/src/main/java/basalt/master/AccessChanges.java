@@ -20,7 +20,7 @@ public final class AccessChanges {
 
   private AccessChanges() {}
 
-  public static Change apply(Catalog catalog, PolicyChange change) {
+  public static CatalogChange apply(Catalog catalog, PolicyChange change) {
     if (change instanceof PolicyChange.Give give) {
       requireExisting(catalog, give.grant().scope());
     } else if (change instanceof PolicyChange.Limit limit) {
@@ -35,12 +35,13 @@ public final class AccessChanges {
   }
 
   /** Adds to the making of a table that its maker gets all rights on it. */
-  public static Change withOwner(Change creation, TableName table, String owner) {
-    Change granted =
+  public static CatalogChange withOwner(CatalogChange creation, TableName table, String owner) {
+    CatalogChange granted =
         apply(
             creation.catalog(),
             new PolicyChange.Give(new Grant(owner, Scope.of(table), Action.ALL), true));
-    return new Change(granted.catalog(), creation.targets(), creation.sources(), creation.flush());
+    return new CatalogChange(
+        granted.catalog(), creation.targets(), creation.sources(), creation.flush());
   }
 
   /** Drops what is about things that are gone, so that their successors do not inherit it. */

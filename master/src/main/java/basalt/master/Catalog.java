@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The wanted state of a database. Immutable: each transition returns a {@link Change}.
+ * The wanted state of a database. Immutable: each transition returns a {@link CatalogChange}.
  *
  * @param epoch rises each time a master takes over
  * @param lastId the highest id given to a region or family
@@ -72,7 +72,7 @@ public record Catalog(
   }
 
   /** Returns this catalog after a change that failed: the same, but its ids are spent. */
-  public Catalog afterFailed(Change change) {
+  public Catalog afterFailed(CatalogChange change) {
     return new Catalog(
         clusterId,
         epoch,
@@ -84,7 +84,7 @@ public record Catalog(
         policy);
   }
 
-  public Change setSwitch(Switch which, boolean on) {
+  public CatalogChange setSwitch(Switch which, boolean on) {
     return new Edit(this).setSwitch(which, on).done();
   }
 

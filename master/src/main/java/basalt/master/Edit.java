@@ -143,12 +143,12 @@ final class Edit {
   }
 
   /** Ends an edit whose new regions, if any, start empty. */
-  Change done() {
+  CatalogChange done() {
     return doneFrom(List.of(), false);
   }
 
   /** Ends an edit whose new regions take their data from the sources. */
-  Change doneFrom(List<RegionInfo> sources, boolean flush) {
+  CatalogChange doneFrom(List<RegionInfo> sources, boolean flush) {
     Catalog next =
         new Catalog(
             base.clusterId(),
@@ -159,7 +159,7 @@ final class Edit {
             snapshots,
             switchedOff,
             AccessChanges.pruned(policy, namespaces.keySet(), tables));
-    return new Change(next, newRegions, sources, flush);
+    return new CatalogChange(next, newRegions, sources, flush);
   }
 
   private static void checkQuota(

@@ -32,7 +32,7 @@ public final class IndexChanges {
 
   private IndexChanges() {}
 
-  public static Change create(Catalog catalog, TableName name, IndexSchema index) {
+  public static CatalogChange create(Catalog catalog, TableName name, IndexSchema index) {
     TableEntry table = catalog.userTable(name);
     List<IndexDefinition> indexes = new ArrayList<>(IndexDefinition.of(table.schema()));
     if (indexes.stream().anyMatch(other -> other.name().equals(index.name()))) {
@@ -45,7 +45,7 @@ public final class IndexChanges {
     return edit.put(withIndexes(table, indexes)).done();
   }
 
-  public static Change drop(Catalog catalog, TableName name, String index) {
+  public static CatalogChange drop(Catalog catalog, TableName name, String index) {
     TableEntry table = catalog.userTable(name);
     List<IndexDefinition> indexes = new ArrayList<>(IndexDefinition.of(table.schema()));
     indexes.remove(IndexDefinition.named(table.schema(), index));
@@ -55,7 +55,7 @@ public final class IndexChanges {
   /**
    * Records how far a build has got, or with null that it has ended, if the index is still there.
    */
-  public static Change advance(
+  public static CatalogChange advance(
       Catalog catalog, TableName name, long id, IndexDefinition.@Nullable Build build) {
     return ifTableRemains(
         catalog,
@@ -64,7 +64,8 @@ public final class IndexChanges {
   }
 
   /** Has an index built anew in another form, if it is still there. */
-  public static Change replace(Catalog catalog, TableName name, long id, IndexSchema schema) {
+  public static CatalogChange replace(
+      Catalog catalog, TableName name, long id, IndexSchema schema) {
     return ifTableRemains(
         catalog,
         name,
@@ -73,11 +74,11 @@ public final class IndexChanges {
   }
 
   /** Has all indexes of a table built anew, if it is still there. */
-  public static Change rebuild(Catalog catalog, TableName name) {
+  public static CatalogChange rebuild(Catalog catalog, TableName name) {
     return ifTableRemains(catalog, name, (edit, table) -> rebuilding(edit, table, index -> true));
   }
 
-  private static Change ifTableRemains(
+  private static CatalogChange ifTableRemains(
       Catalog catalog, TableName name, BiFunction<Edit, TableEntry, TableEntry> change) {
     TableEntry table = catalog.tables().get(name);
     Edit edit = new Edit(catalog);
@@ -157,8 +158,8 @@ public final class IndexChanges {
                       .with("MEMSTORE_FLUSHSIZE", Integer.toString(FLUSH_BYTES)),
                   table.schema());
       if (present == null) {
-        Layout layout =
-            new Layout(
+        TableShape layout =
+            new TableShape(
                 schema,
                 edit.familyIds(schema, Map.of()),
                 edit.newRegions(schema, List.of(KeyRange.ALL)));
@@ -167,7 +168,7 @@ public final class IndexChanges {
           || IndexDefinition.isObserved(present.schema()) != IndexDefinition.isObserved(schema)) {
         edit.put(
             present
-                .withLayout(new Layout(schema, present.layout().familyIds(), present.regions()))
+                .withLayout(new TableShape(schema, present.layout().familyIds(), present.regions()))
                 .withEnabled(table.enabled()));
       }
     }
@@ -200,7 +201,7 @@ public final class IndexChanges {
 
   private static TableEntry withIndexes(TableEntry table, List<IndexDefinition> indexes) {
     return table.withLayout(
-        new Layout(
+        new TableShape(
             IndexDefinition.replaceAll(table.schema(), indexes),
             table.layout().familyIds(),
             table.regions()));

@@ -12,19 +12,19 @@ public final class NamespaceChanges {
 
   private NamespaceChanges() {}
 
-  public static Change create(Catalog catalog, Namespace namespace) {
+  public static CatalogChange create(Catalog catalog, Namespace namespace) {
     if (catalog.namespaces().containsKey(namespace.name())) {
       throw ErrorCode.NAMESPACE_EXISTS.exception("Namespace %s exists already.", namespace.name());
     }
     return put(catalog, namespace);
   }
 
-  public static Change modify(Catalog catalog, Namespace namespace) {
+  public static CatalogChange modify(Catalog catalog, Namespace namespace) {
     catalog.namespace(namespace.name());
     return put(catalog, namespace);
   }
 
-  public static Change delete(Catalog catalog, String name) {
+  public static CatalogChange delete(Catalog catalog, String name) {
     catalog.namespace(name);
     if (BUILT_IN.contains(name)) {
       throw ErrorCode.CONSTRAINT_VIOLATED.exception(
@@ -39,7 +39,7 @@ public final class NamespaceChanges {
     return new Edit(catalog).removeNamespace(name).done();
   }
 
-  private static Change put(Catalog catalog, Namespace namespace) {
+  private static CatalogChange put(Catalog catalog, Namespace namespace) {
     // Reading a quota checks it.
     namespace.maxTables();
     namespace.maxRegions();

@@ -34,12 +34,12 @@ public final class RegionChanges {
   }
 
   /** Splits at the row, or at the start of its group if the table keeps prefixes together. */
-  public static Change split(Catalog catalog, RegionInfo parent, Bytes row) {
+  public static CatalogChange split(Catalog catalog, RegionInfo parent, Bytes row) {
     return halve(catalog, parent, row).doneFrom(List.of(parent), true);
   }
 
   /** Splits at an {@link #allowedBoundary}, and notes that the halves may merge again. */
-  public static Change splitByLoad(Catalog catalog, RegionInfo parent, Bytes boundary) {
+  public static CatalogChange splitByLoad(Catalog catalog, RegionInfo parent, Bytes boundary) {
     Edit edit = halve(catalog, parent, boundary);
     return edit.put(
             edit.table(parent.table()).withLoadBoundary(parent.bucket().prefix().concat(boundary)))
@@ -70,7 +70,7 @@ public final class RegionChanges {
     return replace(catalog, List.of(parent), halves);
   }
 
-  public static Change merge(Catalog catalog, List<RegionInfo> regions) {
+  public static CatalogChange merge(Catalog catalog, List<RegionInfo> regions) {
     if (regions.size() < 2) {
       throw ErrorCode.MERGE_REFUSED.exception(
           "A merge takes at least 2 regions, not %d.", regions.size());
@@ -99,7 +99,7 @@ public final class RegionChanges {
     return replace(catalog, parents, List.of(joined)).doneFrom(parents, true);
   }
 
-  public static Change truncate(Catalog catalog, RegionInfo region) {
+  public static CatalogChange truncate(Catalog catalog, RegionInfo region) {
     tableServing(catalog, region, ErrorCode.CONSTRAINT_VIOLATED);
     IndexChanges.refuseIndexTable(region.table());
     Edit edit = replace(catalog, List.of(region), List.of(region.range()));
@@ -108,7 +108,7 @@ public final class RegionChanges {
         .done();
   }
 
-  public static Change setAssigned(Catalog catalog, RegionInfo region, boolean assigned) {
+  public static CatalogChange setAssigned(Catalog catalog, RegionInfo region, boolean assigned) {
     TableEntry table = tableOf(catalog, region).requireEnabled();
     Set<Long> unassigned = new HashSet<>(table.unassigned());
     if (assigned) {

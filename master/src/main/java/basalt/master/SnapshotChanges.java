@@ -16,7 +16,7 @@ public final class SnapshotChanges {
 
   private SnapshotChanges() {}
 
-  public static Change take(Catalog catalog, Snapshot request, long nowMillis) {
+  public static CatalogChange take(Catalog catalog, Snapshot request, long nowMillis) {
     if (catalog.snapshots().containsKey(request.name())) {
       throw ErrorCode.SNAPSHOT_EXISTS.exception("Snapshot %s exists already.", request.name());
     }
@@ -43,19 +43,20 @@ public final class SnapshotChanges {
         .doneFrom(table.regions(), kind != Snapshot.Kind.SKIPFLUSH);
   }
 
-  public static Change cloneTo(Catalog catalog, String snapshot, TableName table, long nowMillis) {
+  public static CatalogChange cloneTo(
+      Catalog catalog, String snapshot, TableName table, long nowMillis) {
     SnapshotEntry entry = unexpired(catalog, snapshot, nowMillis);
     TableChanges.requireAbsent(catalog, table);
     return tableFrom(catalog, entry, table, true);
   }
 
-  public static Change restore(Catalog catalog, String snapshot, long nowMillis) {
+  public static CatalogChange restore(Catalog catalog, String snapshot, long nowMillis) {
     SnapshotEntry entry = unexpired(catalog, snapshot, nowMillis);
     TableName table = catalog.table(entry.snapshot().table()).requireDisabled().name();
     return tableFrom(catalog, entry, table, false);
   }
 
-  public static Change delete(Catalog catalog, String snapshot) {
+  public static CatalogChange delete(Catalog catalog, String snapshot) {
     entry(catalog, snapshot);
     return new Edit(catalog).removeSnapshot(snapshot).done();
   }
@@ -64,7 +65,8 @@ public final class SnapshotChanges {
    * Makes an empty snapshot of the source's shape, to take its files in; unless that or the source
    * is here.
    */
-  public static Change beginImport(Catalog catalog, SnapshotEntry source, String placeholder) {
+  public static CatalogChange beginImport(
+      Catalog catalog, SnapshotEntry source, String placeholder) {
     Edit edit = new Edit(catalog);
     if (!holds(catalog, source.snapshot()) && !catalog.snapshots().containsKey(placeholder)) {
       TableSchema schema = source.layout().schema();
@@ -76,7 +78,7 @@ public final class SnapshotChanges {
       edit.put(
           new SnapshotEntry(
               imported(source.snapshot(), placeholder),
-              new Layout(
+              new TableShape(
                   schema,
                   edit.familyIds(schema, Map.of()),
                   edit.newRegionsLike(schema.name(), source.layout().regions()))));
@@ -85,7 +87,7 @@ public final class SnapshotChanges {
   }
 
   /** Gives the placeholder, which has its files by now, the snapshot's own name. */
-  public static Change finishImport(Catalog catalog, Snapshot source, String placeholder) {
+  public static CatalogChange finishImport(Catalog catalog, Snapshot source, String placeholder) {
     Edit edit = new Edit(catalog);
     if (!holds(catalog, source)) {
       edit.put(
@@ -111,7 +113,7 @@ public final class SnapshotChanges {
   }
 
   /** Deletes the snapshots whose TTL has passed, unless that is switched off. */
-  public static Change expire(Catalog catalog, long nowMillis) {
+  public static CatalogChange expire(Catalog catalog, long nowMillis) {
     Edit edit = new Edit(catalog);
     if (catalog.isOn(Switch.SNAPSHOT_CLEANUP)) {
       catalog.snapshots().values().stream()
@@ -122,7 +124,7 @@ public final class SnapshotChanges {
     return edit.done();
   }
 
-  private static Change tableFrom(
+  private static CatalogChange tableFrom(
       Catalog catalog, SnapshotEntry entry, TableName table, boolean enabled) {
     Edit edit = new Edit(catalog);
     // A snapshot is not of one moment in all its regions, so no entries could be right for it.
@@ -131,9 +133,9 @@ public final class SnapshotChanges {
         .doneFrom(entry.layout().regions(), false);
   }
 
-  private static Layout copy(Edit edit, Layout layout, TableName table) {
+  private static TableShape copy(Edit edit, TableShape layout, TableName table) {
     TableSchema schema = layout.schema();
-    return new Layout(
+    return new TableShape(
         new TableSchema(table, schema.families(), schema.options()),
         layout.familyIds(),
         edit.newRegionsLike(table, layout.regions()));

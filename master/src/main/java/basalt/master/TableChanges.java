@@ -19,7 +19,7 @@ public final class TableChanges {
 
   private TableChanges() {}
 
-  public static Change create(Catalog catalog, TableSchema schema, List<Bytes> splitKeys) {
+  public static CatalogChange create(Catalog catalog, TableSchema schema, List<Bytes> splitKeys) {
     requireAbsent(catalog, schema.name());
     SchemaRules.check(schema);
     if (schema.saltBuckets() > 0 && !splitKeys.isEmpty()) {
@@ -30,11 +30,11 @@ public final class TableChanges {
     }
     Edit edit = new Edit(catalog);
     List<RegionInfo> regions = edit.newRegions(schema, rangesBetween(splitKeys));
-    Layout layout = new Layout(schema, edit.familyIds(schema, Map.of()), regions);
+    TableShape layout = new TableShape(schema, edit.familyIds(schema, Map.of()), regions);
     return edit.put(IndexChanges.forEmptyTable(edit, new TableEntry(layout, true))).done();
   }
 
-  public static Change modify(Catalog catalog, TableSchema wanted) {
+  public static CatalogChange modify(Catalog catalog, TableSchema wanted) {
     TableEntry table = catalog.userTable(wanted.name());
     Edit edit = new Edit(catalog);
     TableSchema schema =
@@ -49,10 +49,10 @@ public final class TableChanges {
           schema.name(), table.schema().saltBuckets());
     }
     Map<Bytes, Long> familyIds = edit.familyIds(schema, table.layout().familyIds());
-    return edit.put(table.withLayout(new Layout(schema, familyIds, table.regions()))).done();
+    return edit.put(table.withLayout(new TableShape(schema, familyIds, table.regions()))).done();
   }
 
-  public static Change addFamily(Catalog catalog, TableName name, FamilySchema family) {
+  public static CatalogChange addFamily(Catalog catalog, TableName name, FamilySchema family) {
     TableSchema schema = catalog.table(name).schema();
     if (schema.family(family.name()).isPresent()) {
       throw ErrorCode.INVALID_FAMILY_CHANGE.exception(
@@ -61,11 +61,11 @@ public final class TableChanges {
     return modify(catalog, schema.withFamily(family));
   }
 
-  public static Change modifyFamily(Catalog catalog, TableName name, FamilySchema family) {
+  public static CatalogChange modifyFamily(Catalog catalog, TableName name, FamilySchema family) {
     return modify(catalog, schemaWith(catalog, name, family.name()).withFamily(family));
   }
 
-  public static Change deleteFamily(Catalog catalog, TableName name, Bytes family) {
+  public static CatalogChange deleteFamily(Catalog catalog, TableName name, Bytes family) {
     TableSchema schema = schemaWith(catalog, name, family);
     if (schema.families().size() == 1) {
       throw ErrorCode.INVALID_FAMILY_CHANGE.exception(
@@ -74,20 +74,20 @@ public final class TableChanges {
     return modify(catalog, schema.withoutFamily(family));
   }
 
-  public static Change enable(Catalog catalog, TableName name) {
+  public static CatalogChange enable(Catalog catalog, TableName name) {
     return new Edit(catalog)
         .put(catalog.userTable(name).requireDisabled().withEnabled(true))
         .done();
   }
 
-  public static Change disable(Catalog catalog, TableName name) {
+  public static CatalogChange disable(Catalog catalog, TableName name) {
     return new Edit(catalog)
         .put(catalog.userTable(name).requireEnabled().withEnabled(false))
         .done();
   }
 
-  public static Change truncate(Catalog catalog, TableName name, boolean keepSplits) {
-    Layout layout = catalog.userTable(name).requireDisabled().layout();
+  public static CatalogChange truncate(Catalog catalog, TableName name, boolean keepSplits) {
+    TableShape layout = catalog.userTable(name).requireDisabled().layout();
     Edit edit = new Edit(catalog);
     List<RegionInfo> regions =
         keepSplits
@@ -98,7 +98,7 @@ public final class TableChanges {
         .done();
   }
 
-  public static Change delete(Catalog catalog, TableName name) {
+  public static CatalogChange delete(Catalog catalog, TableName name) {
     catalog.userTable(name).requireDisabled();
     return new Edit(catalog).removeTable(name).done();
   }

@@ -19,13 +19,13 @@ import java.util.stream.Collectors;
  *     join again
  */
 public record TableEntry(
-    Layout layout, boolean enabled, Set<Long> unassigned, Set<Bytes> loadBoundaries) {
+    TableShape layout, boolean enabled, Set<Long> unassigned, Set<Bytes> loadBoundaries) {
   public TableEntry {
     loadBoundaries = Set.copyOf(loadBoundaries);
     unassigned = Set.copyOf(unassigned);
   }
 
-  TableEntry(Layout layout, boolean enabled) {
+  TableEntry(TableShape layout, boolean enabled) {
     this(layout, enabled, Set.of(), Set.of());
   }
 
@@ -49,7 +49,7 @@ public record TableEntry(
     return enabled && !unassigned.contains(region.id());
   }
 
-  TableEntry withLayout(Layout layout) {
+  TableEntry withLayout(TableShape layout) {
     Set<Bytes> remaining =
         loadBoundaries.isEmpty()
             ? loadBoundaries

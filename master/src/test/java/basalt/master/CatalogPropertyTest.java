@@ -31,7 +31,7 @@ class CatalogPropertyTest {
 
     int accepted = 0;
     for (int step = 0; step < 200; step++) {
-      Change change;
+      CatalogChange change;
       try {
         change = randomChange(random, catalog);
       } catch (BasaltException refusal) {
@@ -53,7 +53,7 @@ class CatalogPropertyTest {
     assertThat(accepted).isPositive();
   }
 
-  private static void checkChange(Catalog before, Change change, Set<Long> familyIdsEver) {
+  private static void checkChange(Catalog before, CatalogChange change, Set<Long> familyIdsEver) {
     Set<RegionInfo> old = new HashSet<>(before.liveRegions());
     List<RegionInfo> added = new ArrayList<>(change.catalog().liveRegions());
     added.removeAll(old);
@@ -73,7 +73,7 @@ class CatalogPropertyTest {
         .collect(Collectors.toCollection(HashSet::new));
   }
 
-  private static void checkCoversEveryKeyOnce(Layout layout) {
+  private static void checkCoversEveryKeyOnce(TableShape layout) {
     Bytes next = Bytes.EMPTY;
     for (RegionInfo region : layout.regions()) {
       assertThat(region.range().start()).isEqualTo(next);
@@ -89,7 +89,7 @@ class CatalogPropertyTest {
                 .collect(Collectors.toSet()));
   }
 
-  private static Change randomChange(Random random, Catalog catalog) {
+  private static CatalogChange randomChange(Random random, Catalog catalog) {
     TableName table = TableName.of("t" + random.nextInt(2));
     FamilySchema family = FamilySchema.of(FAMILIES.get(random.nextInt(FAMILIES.size())));
     String snapshot = "s" + random.nextInt(2);

@@ -183,7 +183,7 @@ class RulesTest {
 
   private static String boundary(TableSchema schema, String row) {
     Catalog catalog = create(schema);
-    Change split = RegionChanges.split(catalog, catalog.liveRegions().get(0), Bytes.of(row));
+    CatalogChange split = RegionChanges.split(catalog, catalog.liveRegions().get(0), Bytes.of(row));
     return split.targets().get(1).range().start().toText();
   }
 

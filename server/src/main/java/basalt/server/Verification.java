@@ -6,9 +6,9 @@ import basalt.api.RegionInfo;
 import basalt.api.admin.ServerName;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
-import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
+import basalt.master.TableShape;
 import basalt.master.placement.ClusterState;
 import basalt.server.catalog.LogFolders;
 import basalt.server.catalog.StoredCatalog;
@@ -18,8 +18,8 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Disk;
 import basalt.storage.log.Gap;
 import basalt.storage.log.LogReader;
-import basalt.storage.region.FrozenRegions;
-import basalt.storage.region.Manifests;
+import basalt.storage.manifest.FrozenRegions;
+import basalt.storage.manifest.Manifests;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -104,7 +104,7 @@ public final class Verification {
   }
 
   private void checkRegions(Catalog catalog) throws IOException {
-    for (Layout layout :
+    for (TableShape layout :
         Stream.concat(
                 catalog.tables().values().stream().map(TableEntry::layout),
                 catalog.snapshots().values().stream().map(SnapshotEntry::layout))
@@ -128,7 +128,7 @@ public final class Verification {
   }
 
   /** A local index has the family whose id is its own, negated. */
-  private static List<Long> familiesOf(Layout layout) {
+  private static List<Long> familiesOf(TableShape layout) {
     return Stream.concat(
             layout.familyIds().values().stream(),
             IndexDefinition.of(layout.schema()).stream().map(index -> -index.id()))

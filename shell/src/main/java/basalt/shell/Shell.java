@@ -6,15 +6,15 @@ import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.RowScanner;
 import basalt.shell.commands.Commands;
-import basalt.shell.commands.Session;
+import basalt.shell.commands.ShellContext;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Interpreter;
 import basalt.shell.language.Lines;
 import basalt.shell.language.Parser;
 import basalt.shell.language.Position;
 import basalt.shell.language.ScriptException;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.language.SyntaxNode;
-import basalt.shell.language.Value;
 import basalt.shell.output.JsonPrinter;
 import basalt.shell.output.Printer;
 import basalt.shell.output.SafeText;
@@ -125,7 +125,7 @@ public final class Shell {
   }
 
   /** One pass over one source of lines. */
-  private final class Run implements Interpreter.Host, Session {
+  private final class Run implements Interpreter.Host, ShellContext {
     private final Lines lines;
     private final Parser parser;
     private final Interpreter interpreter = new Interpreter(this);
@@ -161,7 +161,7 @@ public final class Shell {
     }
 
     @Override
-    public Value call(String command, List<Argument> arguments, Position position) {
+    public ScriptValue call(String command, List<Argument> arguments, Position position) {
       if (command.equals("exit") || command.equals("quit")) {
         exitCode = OptionalInt.of(arguments.isEmpty() ? 0 : (int) arguments.get(0).number(0, 255));
         throw new CancellationException();

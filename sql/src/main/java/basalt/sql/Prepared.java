@@ -23,9 +23,9 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
-import basalt.sql.write.Change;
 import basalt.sql.write.Delete;
 import basalt.sql.write.Upsert;
+import basalt.sql.write.WritePlan;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -57,7 +57,7 @@ record Prepared(
 
   record Read(Plan plan, List<ResultColumn> columns) implements Action {}
 
-  record Write(Change change) implements Action {}
+  record Write(WritePlan change) implements Action {}
 
   /** A statement that has no plan. */
   record Direct(Statement statement) implements Action {}

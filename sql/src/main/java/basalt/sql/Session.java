@@ -8,7 +8,7 @@ import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.Rows;
 import basalt.sql.exec.ValuesPlan;
-import basalt.sql.sequence.Draws;
+import basalt.sql.sequence.StatementSequences;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
@@ -170,7 +170,7 @@ public final class Session implements AutoCloseable {
 
   private Rows open(Plan plan, Prepared prepared, Execution execution) {
     return prepared.usesSequences()
-        ? Draws.start(execution, engine.sequences, prepared.advanced(), sequenceValues)
+        ? StatementSequences.start(execution, engine.sequences, prepared.advanced(), sequenceValues)
             .numbering(plan.open(execution))
         : plan.open(execution);
   }

@@ -10,17 +10,18 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Disk;
 import basalt.storage.io.FileWork;
+import basalt.storage.layout.RegionSpec;
+import basalt.storage.layout.StorageSettings;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Log;
+import basalt.storage.manifest.Manifests;
 import basalt.storage.memtable.MemoryBudget;
-import basalt.storage.region.Indexing;
-import basalt.storage.region.LargeWrites;
-import basalt.storage.region.Manifests;
+import basalt.storage.offline.RegionFiles;
 import basalt.storage.region.Region;
-import basalt.storage.region.RegionFiles;
-import basalt.storage.region.RegionSpec;
 import basalt.storage.region.Resources;
+import basalt.storage.region.SharedIndexing;
 import basalt.storage.region.Tasks;
+import basalt.storage.write.LargeWrites;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ public final class Engine implements Closeable {
             new StoreFiles(disk, cache),
             housekeeper,
             new LargeWrites(runtime.memory(), settings.memtableBytes(), housekeeper::isMemoryFull),
-            new Indexing(),
+            new SharedIndexing(),
             new Tasks(runtime.clock()),
             workers.flushes(),
             workers.compactions(),
@@ -210,7 +211,7 @@ public final class Engine implements Closeable {
     return resources.compactionsEnabled().get();
   }
 
-  public Indexing indexing() {
+  public SharedIndexing indexing() {
     return resources.indexing();
   }
 

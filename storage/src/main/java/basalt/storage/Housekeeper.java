@@ -49,7 +49,7 @@ final class Housekeeper implements Throttle {
   private final FlushRoom room;
   private final long maxLogBytes;
   private final Clock clock;
-  private final Pace pace;
+  private final WritePacer pace;
   private final ReentrantLock relieving = new ReentrantLock();
 
   /** The memory that was in use at the last look for regions to flush. */
@@ -66,7 +66,7 @@ final class Housekeeper implements Throttle {
       FlushRoom room,
       long maxLogBytes) {
     this.clock = clock;
-    pace = new Pace(clock.nanos());
+    pace = new WritePacer(clock.nanos());
     this.room = room;
     this.regions = regions;
     this.log = log;

@@ -5,7 +5,7 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Disk;
 import basalt.storage.log.LogReader;
-import basalt.storage.region.RegionDumps;
+import basalt.storage.offline.RegionDumps;
 import java.io.IOException;
 import java.util.function.Consumer;
 

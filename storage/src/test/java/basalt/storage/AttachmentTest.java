@@ -11,7 +11,7 @@ import basalt.api.CellType;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
 import basalt.storage.cell.StoredCell;
-import basalt.storage.region.Attachment;
+import basalt.storage.region.BulkLoadFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -55,7 +55,7 @@ class AttachmentTest {
   @Test
   void aDiskThatFailsLeavesNoFamilysFileOpen() throws IOException {
     TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"));
-    Attachment attachment = aside(table, table.regionOf(Bytes.of("a"))::startAttachment);
+    BulkLoadFiles attachment = aside(table, table.regionOf(Bytes.of("a"))::startAttachment);
     for (Cell cell : List.of(cell("a", "f", "1"), cell("a", "g", "1"))) {
       StoredCell view = new StoredCell();
       view.pointAt(cell);
@@ -94,7 +94,7 @@ class AttachmentTest {
     aside(
         table,
         () -> {
-          try (Attachment attachment = table.regionOf(cells[0].row()).startAttachment()) {
+          try (BulkLoadFiles attachment = table.regionOf(cells[0].row()).startAttachment()) {
             for (Cell cell : cells) {
               StoredCell view = new StoredCell();
               view.pointAt(cell);

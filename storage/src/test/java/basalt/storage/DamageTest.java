@@ -16,7 +16,7 @@ import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
 import basalt.storage.io.ForgetfulDisk;
-import basalt.storage.region.RegionSpec;
+import basalt.storage.layout.RegionSpec;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.NoSuchFileException;

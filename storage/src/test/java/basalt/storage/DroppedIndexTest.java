@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import basalt.api.Bytes;
 import basalt.api.schema.FamilySchema;
 import basalt.storage.index.IndexedRow;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +22,8 @@ class DroppedIndexTest {
     table.disk.refuseManifests();
     assertThatThrownBy(table::flush).hasMessageContaining("Cannot flush");
 
-    List<Suspects> ofDroppedIndex = List.of(new Suspects(new IndexedRow(7, row), List.of(row)));
+    List<UnsettledKeys> ofDroppedIndex =
+        List.of(new UnsettledKeys(new IndexedRow(7, row), List.of(row)));
     CompletableFuture<Void> settled =
         CompletableFuture.runAsync(() -> table.regionOf(row).indexes().settle(ofDroppedIndex));
     CompletableFuture<Void> inTime = settled.orTimeout(10, TimeUnit.SECONDS);

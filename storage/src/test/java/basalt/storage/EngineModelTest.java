@@ -13,7 +13,7 @@ import basalt.api.Write;
 import basalt.api.schema.TableSchema;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.Region;
-import basalt.storage.region.RegionRead;
+import basalt.storage.view.RegionRead;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -13,7 +13,7 @@ class PaceTest {
   @ParameterizedTest
   @CsvSource({"0.3333, 100", "0.6667, 10", "1, 1"})
   void writersWhoTakeAllTheyCanGetTheRateOfThePressure(double pressure, double megabytesPerSecond) {
-    Pace pace = new Pace(0);
+    WritePacer pace = new WritePacer(0);
     long bytes = 0;
     for (long now = 0; now <= 1000 * MILLISECOND; now += 2 * MILLISECOND) {
       while (pace.tryTake(1000, pressure, now)) {
@@ -25,7 +25,7 @@ class PaceTest {
 
   @Test
   void anIdleHourEarnsOnlyAShortBurst() {
-    Pace pace = new Pace(0);
+    WritePacer pace = new WritePacer(0);
     int writes = 0;
     while (pace.tryTake(1000, 1, 3_600_000 * MILLISECOND)) {
       writes++;
@@ -35,7 +35,7 @@ class PaceTest {
 
   @Test
   void aHugeWriteHoldsUpTheNextForATenthOfASecond() {
-    Pace pace = new Pace(0);
+    WritePacer pace = new WritePacer(0);
     assertThat(pace.tryTake(10 << 20, 1, 0)).isTrue();
     assertThat(pace.tryTake(1, 1, 99 * MILLISECOND)).isFalse();
     assertThat(pace.tryTake(1, 1, 100 * MILLISECOND)).isTrue();

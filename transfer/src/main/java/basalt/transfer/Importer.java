@@ -20,6 +20,7 @@ import basalt.sql.catalog.Relation;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Encoder;
 import basalt.transfer.typed.CellCheck;
+import basalt.transfer.typed.Mapping;
 import basalt.transfer.typed.NamedTable;
 import basalt.transfer.typed.Notation;
 import basalt.transfer.typed.ValueReader;
@@ -146,7 +147,7 @@ public final class Importer implements Closeable {
   }
 
   /** Returns the family for columns that name none. */
-  Bytes defaultFamily() {
+  public Bytes defaultFamily() {
     List<FamilySchema> known = existing.map(TableSchema::families).orElse(List.of());
     if (known.size() > 1) {
       throw ErrorCode.INVALID_ARGUMENT.exception(

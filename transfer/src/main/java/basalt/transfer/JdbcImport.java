@@ -3,6 +3,7 @@ package basalt.transfer;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.ErrorCode;
+import basalt.transfer.typed.Mapping;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -100,8 +101,9 @@ public final class JdbcImport {
         "the query",
         (names, exact) -> {
           if (sql.isEmpty()) {
-            Layout layout =
-                new Layout(names, new Mapping(key, mapping.columns(), mapping.family()), importer);
+            FieldLayout layout =
+                new FieldLayout(
+                    names, new Mapping(key, mapping.columns(), mapping.family()), importer);
             return (number, values) -> importer.add(layout.cells(values));
           }
           sql.get().checkHeader(names, "The query");

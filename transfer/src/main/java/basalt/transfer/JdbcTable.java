@@ -1,6 +1,7 @@
 package basalt.transfer;
 
 import basalt.api.ErrorCode;
+import basalt.transfer.typed.Mapping;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

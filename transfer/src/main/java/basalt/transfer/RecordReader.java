@@ -1,6 +1,7 @@
 package basalt.transfer;
 
 import basalt.api.Bytes;
+import basalt.transfer.typed.Mapping;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,7 @@ import basalt.api.Spelling;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
 import basalt.transfer.typed.ColumnNames;
+import basalt.transfer.typed.Mapping;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -109,7 +110,7 @@ final class SqlLayout {
       return new ToColumn(table.columns().indexOf(column.get()));
     }
     if (table.table().isMapped() || given.filter(name -> name.contains(":")).isPresent()) {
-      return new ToCell(mapping.columnOf(field, importer).orElseThrow());
+      return new ToCell(mapping.columnOf(field, importer::defaultFamily).orElseThrow());
     }
     if (field.isBlank()) {
       importer.progress().note("The first column has no name, and is left out.");

@@ -12,6 +12,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.storage.bulk.PackedRows;
+import basalt.transfer.typed.Mapping;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

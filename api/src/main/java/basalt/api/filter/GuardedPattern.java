@@ -1,17 +1,13 @@
 package basalt.api.filter;
 
-import java.util.function.Function;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.ErrorCode;
 import java.nio.charset.Charset;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * matcher cannot be interrupted, so the text that it reads does the counting. One thread at a time.
  */
 public final class GuardedPattern {
-  
+
   private static final long STEPS_PER_BYTE = 32;
 
   /** Matches everywhere. Under transparent bounds it asks the text for its length: one step. */
@@ -32,7 +28,7 @@ public final class GuardedPattern {
 
   private static final Pattern MATCHES_NO_TEXT = Pattern.compile("[()^$]|\\\\[AbBGZzk1-9]");
   private static final Pattern INLINE_COMMENTS = Pattern.compile("\\(\\?[a-zA-Z]*x");
-  
+
   private static final int MAX_COUNT_DIGITS = 5;
 
   private final String pattern;
@@ -49,7 +45,12 @@ public final class GuardedPattern {
    * @param baseSteps what one value may take, besides some for each of its bytes
    * @param overLimit makes what is thrown past a limit, from its message
    */
-  public GuardedPattern(String pattern, int flags, Charset charset, long baseSteps, Function<String, RuntimeException> overLimit) {
+  public GuardedPattern(
+      String pattern,
+      int flags,
+      Charset charset,
+      long baseSteps,
+      Function<String, RuntimeException> overLimit) {
     this.pattern = pattern;
     this.charset = charset;
     this.baseSteps = baseSteps;
@@ -64,11 +65,12 @@ public final class GuardedPattern {
     try {
       return use.apply(matcher.reset(text));
     } catch (StackOverflowError e) {
-      throw refusal("repeats a group too often on a value of " + length + " bytes. Repeat a character class instead");
+      throw refusal(
+          "repeats a group too often on a value of "
+              + length
+              + " bytes. Repeat a character class instead");
     }
   }
-
-  
 
   /**
    * Puts a toll before all that can match without reading the text. Otherwise a pattern such as
@@ -103,9 +105,13 @@ public final class GuardedPattern {
     return metered.toString();
   }
 
-  private RuntimeException refusal(String reason) { return overLimit.apply(describe(pattern, reason)); }
+  private RuntimeException refusal(String reason) {
+    return overLimit.apply(describe(pattern, reason));
+  }
 
-static String describe(String pattern, String reason) { return "The regular expression '%s' %s.".formatted(Bytes.of(pattern).brief(), reason); }
+  static String describe(String pattern, String reason) {
+    return "The regular expression '%s' %s.".formatted(Bytes.of(pattern).brief(), reason);
+  }
 
   /** A value as characters: in place if it is ASCII, else decoded. */
   private final class MeteredText implements CharSequence {
@@ -128,8 +134,7 @@ static String describe(String pattern, String reason) { return "The regular expr
 
     private void step() {
       if (--stepsLeft < 0) {
-        throw refusal(
-            "backtracks too much on a value of " + length + " characters. Simplify it");
+        throw refusal("backtracks too much on a value of " + length + " characters. Simplify it");
       }
     }
 
@@ -147,7 +152,9 @@ static String describe(String pattern, String reason) { return "The regular expr
 
     @Override
     public CharSequence subSequence(int start, int end) {
-      return decoded == null ? new String(bytes, offset + start, end - start, ISO_8859_1) : decoded.substring(start, end);
+      return decoded == null
+          ? new String(bytes, offset + start, end - start, ISO_8859_1)
+          : decoded.substring(start, end);
     }
 
     @Override

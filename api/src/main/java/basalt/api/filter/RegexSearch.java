@@ -2,9 +2,9 @@ package basalt.api.filter;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.regex.Matcher;
 
 /** Looks for a filter's regular expression in values. */
 final class RegexSearch implements Operand.Gauge {
@@ -21,7 +21,9 @@ final class RegexSearch implements Operand.Gauge {
     boolean isLiteral = (regex.flags() & Pattern.LITERAL) != 0;
     guarded =
         new GuardedPattern(
-            !isLiteral && LEADING_WILDCARD.matcher(pattern).lookingAt() ? pattern.substring(2) : pattern,
+            !isLiteral && LEADING_WILDCARD.matcher(pattern).lookingAt()
+                ? pattern.substring(2)
+                : pattern,
             regex.flags(),
             regex.charset(),
             BASE_STEPS,

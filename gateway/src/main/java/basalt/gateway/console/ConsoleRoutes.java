@@ -2,8 +2,8 @@ package basalt.gateway.console;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Route;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,7 +42,7 @@ public final class ConsoleRoutes {
 
   private ConsoleRoutes() {}
 
-  private static void ready(Request request, Reply reply) throws IOException {
+  private static void ready(GatewayRequest request, GatewayReply reply) throws IOException {
     boolean isReady = request.services().isReady().getAsBoolean();
     reply.text(isReady ? 200 : 503, isReady ? "ready" : "not ready");
   }

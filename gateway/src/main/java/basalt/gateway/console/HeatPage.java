@@ -5,11 +5,11 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.admin.TrafficSample;
 import basalt.api.schema.Options;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.http.RequestPath;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 final class HeatPage {
   private HeatPage() {}
 
-  static void send(Request request, Reply reply) throws IOException {
-    Target query = request.target();
+  static void send(GatewayRequest request, GatewayReply reply) throws IOException {
+    RequestPath query = request.target();
     Duration period =
         Duration.ofSeconds(query.number("seconds", 1, Duration.ofHours(1).toSeconds()).orElse(60L));
     HeatMap.Measure measure =
@@ -41,7 +41,7 @@ final class HeatPage {
             .map(TableName::of)
             .or(
                 () ->
-                    Tables.ofUsers(request.admin()).stream()
+                    TableViews.ofUsers(request.admin()).stream()
                         .map(TableStatus::name)
                         .max(
                             Comparator.comparingLong(
@@ -72,10 +72,10 @@ final class HeatPage {
         .put(
             "start",
             (region.bucket().isSalted() ? "bucket " + region.bucket().index() + " " : "")
-                + Shown.brief(region.range().start()))
+                + DisplayText.brief(region.range().start()))
         .put("node", band.region.server().address())
-        .put("first", band.keys.isEmpty() ? "" : Shown.brief(band.keys.first()))
-        .put("last", band.keys.isEmpty() ? "" : Shown.brief(band.keys.last()))
+        .put("first", band.keys.isEmpty() ? "" : DisplayText.brief(band.keys.first()))
+        .put("last", band.keys.isEmpty() ? "" : DisplayText.brief(band.keys.last()))
         .put("sums", out -> out.writeArray(band.sums, 0, band.sums.length));
   }
 }

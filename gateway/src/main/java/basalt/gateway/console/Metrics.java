@@ -6,8 +6,8 @@ import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatus.Family;
 import basalt.api.admin.NodeStatus.Latency;
 import basalt.api.admin.NodeStatus.Task;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -34,7 +34,7 @@ final class Metrics {
     this.out = out;
   }
 
-  static void send(Request request, Reply reply) throws IOException {
+  static void send(GatewayRequest request, GatewayReply reply) throws IOException {
     List<NodeStatus> nodes = request.admin().status();
     reply.send(
         200,
@@ -77,7 +77,7 @@ final class Metrics {
                 "",
                 node.tasks().stream().filter(task -> task.kind() == kind).count(),
                 "kind",
-                Shown.name(kind));
+                DisplayText.name(kind));
           }
         });
     perFamily("family_store_files", "Store files.", Family::files);
@@ -108,7 +108,7 @@ final class Metrics {
           case DAMAGED_FILES -> "Store files in use that the scrub found damaged.";
         };
     metric(
-        Shown.name(figure) + (counts ? "_total" : ""),
+        DisplayText.name(figure) + (counts ? "_total" : ""),
         counts ? COUNTER : GAUGE,
         help,
         (node, samples) ->
@@ -117,7 +117,7 @@ final class Metrics {
   }
 
   private static void histogram(Latency latency, Samples samples) {
-    String operation = Shown.name(latency.operation());
+    String operation = DisplayText.name(latency.operation());
     long count = 0;
     for (int bucket = 0; bucket < Latency.BUCKETS; bucket++) {
       count += latency.counts().get(bucket);

@@ -7,11 +7,11 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.filter.FilterLanguage;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.http.RequestPath;
+import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
 import java.io.IOException;
@@ -29,8 +29,8 @@ final class RowBrowser {
 
   private RowBrowser() {}
 
-  static void send(Request request, Reply reply) throws IOException {
-    Target query = request.target();
+  static void send(GatewayRequest request, GatewayReply reply) throws IOException {
+    RequestPath query = request.target();
     Selection selection =
         Selection.builder()
             .versions(query.count("versions").orElse(1))
@@ -61,18 +61,18 @@ final class RowBrowser {
               .put("rows", Json.array(rows, row -> row))
               .put(
                   "next",
-                  cursor.hasNext() ? Json.of(Shown.whole(cursor.next(1).key())) : Json.NULL));
+                  cursor.hasNext() ? Json.of(DisplayText.whole(cursor.next(1).key())) : Json.NULL));
     }
   }
 
-  private static Json row(Row row, Allowance.Claim claim) {
+  private static Json row(Row row, CallMemory.Claim claim) {
     Map<Bytes, Integer> counts = new HashMap<>();
     List<Json> cells = new ArrayList<>();
     for (Cell cell : row.cells()) {
       if (counts.merge(cell.family(), 1, Integer::sum) <= CELLS_PER_FAMILY) {
-        String column = Shown.brief(Column.nameOf(cell));
-        String value = Shown.brief(cell.value());
-        claim.add(8L * Allowance.OBJECT_BYTES + column.length() + value.length());
+        String column = DisplayText.brief(Column.nameOf(cell));
+        String value = DisplayText.brief(cell.value());
+        claim.add(8L * CallMemory.OBJECT_BYTES + column.length() + value.length());
         // As text, since a script's numbers have only 53 bits.
         cells.add(
             Json.object()
@@ -82,7 +82,7 @@ final class RowBrowser {
       }
     }
     return Json.object()
-        .put("key", Shown.brief(row.key()))
+        .put("key", DisplayText.brief(row.key()))
         .put("cells", Json.array(cells, cell -> cell))
         .put("cut", cells.size() < row.cells().size());
   }

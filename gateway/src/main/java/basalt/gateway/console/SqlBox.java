@@ -2,18 +2,18 @@ package basalt.gateway.console;
 
 import basalt.api.BasaltException;
 import basalt.api.TableName;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.http.RequestPath;
+import basalt.gateway.rows.CallMemory;
 import basalt.sql.Command;
 import basalt.sql.Cursor;
 import basalt.sql.Outcome;
 import basalt.sql.Session;
-import basalt.sql.Stopwatch;
+import basalt.sql.StatementTimeout;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Texts;
 import java.io.IOException;
@@ -32,10 +32,10 @@ final class SqlBox {
 
   private SqlBox() {}
 
-  static void run(Request request, Reply reply) throws IOException {
+  static void run(GatewayRequest request, GatewayReply reply) throws IOException {
     JsonInput body = request.json().allowOnly("sql", "session");
     Optional<JsonInput> state = body.find("session");
-    Stopwatch watch = new Stopwatch();
+    StatementTimeout watch = new StatementTimeout();
     watch.limit(TIMEOUT.toMillis());
     try (Session session = request.services().engines().apply(request.database()).open(watch)) {
       session.setAutoCommit(true);
@@ -69,7 +69,7 @@ final class SqlBox {
           .sequenceValues()
           .put(
               TableName.of(sequence.get("name").text()),
-              Target.number(
+              RequestPath.number(
                   "A sequence's value",
                   sequence.get("value").text(),
                   Long.MIN_VALUE,
@@ -91,7 +91,7 @@ final class SqlBox {
                         .put("value", sequence.getValue().toString())));
   }
 
-  private static Json.Fields read(Cursor cursor, Allowance.Claim claim) {
+  private static Json.Fields read(Cursor cursor, CallMemory.Claim claim) {
     try (cursor) {
       List<Json> rows = new ArrayList<>();
       while (rows.size() < MAX_ROWS && cursor.next()) {
@@ -100,8 +100,8 @@ final class SqlBox {
           String text =
               cursor.get(i).isNull()
                   ? null
-                  : Shown.cut(Texts.display(cursor.get(i), cursor.columns().get(i).type()));
-          claim.add(Allowance.OBJECT_BYTES + (text == null ? 0L : text.length()));
+                  : DisplayText.cut(Texts.display(cursor.get(i), cursor.columns().get(i).type()));
+          claim.add(CallMemory.OBJECT_BYTES + (text == null ? 0L : text.length()));
           values.add(text == null ? Json.NULL : Json.of(text));
         }
         rows.add(Json.array(values, value -> value));

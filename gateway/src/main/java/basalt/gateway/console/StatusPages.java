@@ -6,10 +6,10 @@ import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.TableStatus;
 import basalt.api.index.IndexStatus;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -23,19 +23,20 @@ final class StatusPages {
 
   private StatusPages() {}
 
-  static void status(Request request, Reply reply) throws IOException {
+  static void status(GatewayRequest request, GatewayReply reply) throws IOException {
     reply.json(Json.array(request.admin().status(), StatusPages::node));
   }
 
   private static Json node(NodeStatus node) {
     Json.Fields figures = Json.object();
-    node.figures().forEach((figure, value) -> figures.put(Shown.name(figure), value.longValue()));
+    node.figures()
+        .forEach((figure, value) -> figures.put(DisplayText.name(figure), value.longValue()));
     Json.Fields latencies = Json.object();
     node.latencies()
         .forEach(
             latency ->
                 latencies.put(
-                    Shown.name(latency.operation()), Json.array(latency.counts(), Json::of)));
+                    DisplayText.name(latency.operation()), Json.array(latency.counts(), Json::of)));
     return Json.object()
         .put("address", node.name().address())
         .put("started", node.name().startCode())
@@ -50,7 +51,7 @@ final class StatusPages {
                 node.tasks(),
                 task ->
                     Json.object()
-                        .put("kind", Shown.name(task.kind()))
+                        .put("kind", DisplayText.name(task.kind()))
                         .put("subject", task.subject())
                         .put("age", task.ageMillis())
                         .put("progress", task.progress())))
@@ -60,25 +61,25 @@ final class StatusPages {
                 node.slowRequests(),
                 slow ->
                     Json.object()
-                        .put("operation", Shown.name(slow.operation()))
+                        .put("operation", DisplayText.name(slow.operation()))
                         .put("table", slow.table().toString())
-                        .put("row", Shown.brief(slow.row()))
+                        .put("row", DisplayText.brief(slow.row()))
                         .put("actions", slow.actions())
                         .put("age", slow.ageMillis())
                         .put("took", slow.tookMillis())));
   }
 
-  static void tables(Request request, Reply reply) throws IOException {
+  static void tables(GatewayRequest request, GatewayReply reply) throws IOException {
     reply.json(
         Json.array(
-            Tables.ofUsers(request.admin()),
+            TableViews.ofUsers(request.admin()),
             table ->
                 Json.object()
                     .put("name", table.name().toString())
                     .put("enabled", table.enabled())));
   }
 
-  static void regions(Request request, Reply reply) throws IOException {
+  static void regions(GatewayRequest request, GatewayReply reply) throws IOException {
     TableStatus table = request.admin().table(request.tableName());
     Map<Long, Served> served = new HashMap<>();
     for (NodeStatus node : request.admin().status()) {
@@ -97,7 +98,7 @@ final class StatusPages {
                     table.schema().families(),
                     family ->
                         sizes(families.getOrDefault(family.name(), empty()))
-                            .put("name", Shown.brief(family.name()))
+                            .put("name", DisplayText.brief(family.name()))
                             .put("versions", family.versions())
                             .put("compression", family.compression().name())))
             .put(
@@ -125,8 +126,8 @@ final class StatusPages {
     return sizes(region.families().stream().reduce(empty(), NodeStatus.Family::plus))
         .put("name", info.encodedName())
         .put("bucket", info.bucket().isSalted() ? Json.of(info.bucket().index()) : Json.NULL)
-        .put("start", Shown.brief(info.range().start()))
-        .put("end", Shown.brief(info.range().end()))
+        .put("start", DisplayText.brief(info.range().start()))
+        .put("end", DisplayText.brief(info.range().end()))
         .put("node", (served == null ? location.server() : served.node().name()).address())
         .put("state", served != null ? "open" : location.online() ? "opening" : "closed")
         .put("reads", region.reads())

@@ -6,7 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.Spelling;
 import basalt.api.filter.Filter;
 import basalt.api.schema.Options;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -50,7 +50,7 @@ public final class JsonInput {
     this.name = name;
   }
 
-  public static JsonInput parse(String name, InputStream bytes, Allowance.Claim claim) {
+  public static JsonInput parse(String name, InputStream bytes, CallMemory.Claim claim) {
     try (JsonParser in = FACTORY.createParser(bytes)) {
       JsonInput value = in.nextToken() == null ? null : read(name, in, claim);
       if (value == null || in.nextToken() != null) {
@@ -66,10 +66,10 @@ public final class JsonInput {
     }
   }
 
-  private static JsonInput read(String name, JsonParser in, Allowance.Claim claim)
+  private static JsonInput read(String name, JsonParser in, CallMemory.Claim claim)
       throws IOException {
     JsonInput value = new JsonInput(name);
-    claim.add(2L * Allowance.OBJECT_BYTES + name.length());
+    claim.add(2L * CallMemory.OBJECT_BYTES + name.length());
     if (in.hasToken(JsonToken.START_OBJECT)) {
       value.fields = new LinkedHashMap<>();
       for (String field = in.nextFieldName(); field != null; field = in.nextFieldName()) {
@@ -133,15 +133,15 @@ public final class JsonInput {
   }
 
   public Bytes base64() {
-    return Target.base64(name, text());
+    return RequestPath.base64(name, text());
   }
 
   public long number(long min) {
-    return Target.number(name, text(), min, Long.MAX_VALUE);
+    return RequestPath.number(name, text(), min, Long.MAX_VALUE);
   }
 
   public int integer(int min) {
-    return (int) Target.number(name, text(), min, Integer.MAX_VALUE);
+    return (int) RequestPath.number(name, text(), min, Integer.MAX_VALUE);
   }
 
   public boolean flag(String field, boolean ifAbsent) {

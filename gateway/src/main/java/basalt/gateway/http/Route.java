@@ -16,7 +16,7 @@ public record Route(String method, String pattern, boolean isOpen, Handler handl
   /** Answers a request, on a worker. */
   @FunctionalInterface
   public interface Handler {
-    void handle(Request request, Reply reply) throws IOException;
+    void handle(GatewayRequest request, GatewayReply reply) throws IOException;
   }
 
   public Route(String method, String pattern, Handler handler) {

@@ -1,4 +1,7 @@
-/** HTTP as the pages see it: a {@link Route} takes a {@link Request} and fills a {@link Reply}. */
+/**
+ * HTTP as the pages see it: a {@link Route} takes a {@link GatewayRequest} and fills a {@link
+ * GatewayReply}.
+ */
 @NullMarked
 package basalt.gateway.http;
 

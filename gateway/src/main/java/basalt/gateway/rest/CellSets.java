@@ -2,9 +2,9 @@ package basalt.gateway.rest;
 
 import basalt.api.Cell;
 import basalt.api.Row;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
 import java.io.IOException;
@@ -51,9 +51,9 @@ final class CellSets {
                         .put("$", cell.value())));
   }
 
-  static void sendValue(Cell cell, Reply reply) throws IOException {
+  static void sendValue(Cell cell, GatewayReply reply) throws IOException {
     reply
         .header("X-Timestamp", Long.toString(cell.timestamp()))
-        .send(200, Request.BINARY, out -> out.write(cell.value().array()));
+        .send(200, GatewayRequest.BINARY, out -> out.write(cell.value().array()));
   }
 }

@@ -1,10 +1,10 @@
 package basalt.gateway.rest;
 
 import basalt.api.admin.ServerMetrics;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,11 +16,12 @@ final class ClusterPages {
 
   private ClusterPages() {}
 
-  static void tables(Request request, Reply reply) throws IOException {
+  static void tables(GatewayRequest request, GatewayReply reply) throws IOException {
     RestRoutes.send(
         request,
         reply,
-        tableList(Tables.ofUsers(request.admin()).stream().map(table -> table.name().toString())));
+        tableList(
+            TableViews.ofUsers(request.admin()).stream().map(table -> table.name().toString())));
   }
 
   static Json tableList(Stream<String> names) {
@@ -28,7 +29,7 @@ final class ClusterPages {
         .put("table", Json.array(names.toList(), name -> Json.object().put("name", name)));
   }
 
-  static void version(Request request, Reply reply) throws IOException {
+  static void version(GatewayRequest request, GatewayReply reply) throws IOException {
     RestRoutes.send(
         request,
         reply,
@@ -40,11 +41,11 @@ final class ClusterPages {
             .put("OS", System.getProperty("os.name") + " " + System.getProperty("os.arch")));
   }
 
-  static void clusterVersion(Request request, Reply reply) throws IOException {
+  static void clusterVersion(GatewayRequest request, GatewayReply reply) throws IOException {
     RestRoutes.send(request, reply, Json.object().put("Version", HBASE_VERSION));
   }
 
-  static void status(Request request, Reply reply) throws IOException {
+  static void status(GatewayRequest request, GatewayReply reply) throws IOException {
     List<ServerMetrics> nodes = request.admin().metrics().servers();
     int regions = nodes.stream().mapToInt(node -> node.regions().size()).sum();
     RestRoutes.send(

@@ -36,8 +36,8 @@ import basalt.api.filter.TimestampsFilter;
 import basalt.api.filter.ValueFilter;
 import basalt.api.filter.WhileMatchFilter;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.rows.Allowance;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.CallMemory;
+import basalt.gateway.rows.TableViews;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -51,11 +51,11 @@ final class JsonFilters {
 
   private JsonFilters() {}
 
-  static Filter parse(String text, Allowance.Claim claim) {
+  static Filter parse(String text, CallMemory.Claim claim) {
     return text.strip().startsWith("{")
         ? filter(
             JsonInput.parse("the filter", new ByteArrayInputStream(text.getBytes(UTF_8)), claim), 1)
-        : Tables.parseFilter(Bytes.of(text), claim);
+        : TableViews.parseFilter(Bytes.of(text), claim);
   }
 
   private static Filter filter(JsonInput given, int depth) {

@@ -3,10 +3,10 @@ package basalt.gateway.rest;
 import basalt.api.TableName;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
+import basalt.gateway.http.RequestPath;
 import java.io.IOException;
 import java.util.Map;
 import java.util.SortedMap;
@@ -16,11 +16,11 @@ import java.util.TreeMap;
 final class NamespacePages {
   private NamespacePages() {}
 
-  private static String nameOf(Request request) {
-    return Target.decode(request.variable("namespace")).toText();
+  private static String nameOf(GatewayRequest request) {
+    return RequestPath.decode(request.variable("namespace")).toText();
   }
 
-  static void list(Request request, Reply reply) throws IOException {
+  static void list(GatewayRequest request, GatewayReply reply) throws IOException {
     RestRoutes.send(
         request,
         reply,
@@ -29,7 +29,7 @@ final class NamespacePages {
                 "Namespace", Json.array(request.admin().namespaces(), one -> Json.of(one.name()))));
   }
 
-  static void get(Request request, Reply reply) throws IOException {
+  static void get(GatewayRequest request, GatewayReply reply) throws IOException {
     Map<String, String> configuration = request.admin().namespace(nameOf(request)).configuration();
     Json.Fields properties = Json.object();
     configuration.forEach(properties::put);
@@ -39,7 +39,7 @@ final class NamespacePages {
         Json.object().put("properties", configuration.isEmpty() ? Json.NULL : properties));
   }
 
-  static void tables(Request request, Reply reply) throws IOException {
+  static void tables(GatewayRequest request, GatewayReply reply) throws IOException {
     String namespace = request.admin().namespace(nameOf(request)).name();
     RestRoutes.send(
         request,
@@ -51,22 +51,22 @@ final class NamespacePages {
                 .map(TableName::qualifier)));
   }
 
-  static void create(Request request, Reply reply) throws IOException {
+  static void create(GatewayRequest request, GatewayReply reply) throws IOException {
     request.admin().createNamespace(read(request));
     reply.header("Location", request.url()).send(201);
   }
 
-  static void replace(Request request, Reply reply) throws IOException {
+  static void replace(GatewayRequest request, GatewayReply reply) throws IOException {
     request.admin().modifyNamespace(read(request));
     reply.send(200);
   }
 
-  static void delete(Request request, Reply reply) throws IOException {
+  static void delete(GatewayRequest request, GatewayReply reply) throws IOException {
     request.admin().deleteNamespace(nameOf(request));
     reply.send(200);
   }
 
-  private static Namespace read(Request request) {
+  private static Namespace read(GatewayRequest request) {
     SortedMap<String, String> properties = new TreeMap<>();
     if (request.body().isReadable()) {
       request

@@ -9,14 +9,14 @@ import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.api.filter.Filter;
 import basalt.api.filter.FilterLanguage;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.http.RequestPath;
+import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,22 +26,26 @@ import org.jspecify.annotations.Nullable;
 final class ReadPages {
   private ReadPages() {}
 
-  static void get(Request request, Reply reply) throws IOException {
+  static void get(GatewayRequest request, GatewayReply reply) throws IOException {
     RowPath path = RowPath.of(request);
     if (request.variable("rows").endsWith("*") && path.range().isPresent()) {
       scan(request, path.range().get(), reply);
       return;
     }
-    boolean isBinary = request.negotiate(Request.JSON, Request.BINARY).equals(Request.BINARY);
+    boolean isBinary =
+        request.negotiate(GatewayRequest.JSON, GatewayRequest.BINARY).equals(GatewayRequest.BINARY);
     if (isBinary && path.columns().size() != 1) {
       throw new HttpFailure(
-          400, "Raw bytes are the value of one column. Name one, or accept " + Request.JSON + ".");
+          400,
+          "Raw bytes are the value of one column. Name one, or accept "
+              + GatewayRequest.JSON
+              + ".");
     }
     Selection selection = select(request, path, List.of()).build();
     if (path.range().isEmpty()) {
       Row row =
           found(
-                  Tables.getAll(
+                  TableViews.getAll(
                       request.table(), List.of(new Get(path.row(), selection)), request.claim()))
               .get(0);
       if (isBinary) {
@@ -68,16 +72,16 @@ final class ReadPages {
   }
 
   /** Each row is a path of its own, so only its unescaped slashes and commas divide it. */
-  static void multiget(Request request, Reply reply) throws IOException {
+  static void multiget(GatewayRequest request, GatewayReply reply) throws IOException {
     List<Bytes> columns =
         Stream.of(request.variables().getOrDefault("columns", "").split(",", -1))
             .filter(column -> !column.isEmpty())
-            .map(Target::decode)
+            .map(RequestPath::decode)
             .toList();
     // Each row has a selection of its own.
     request
         .claim()
-        .add((long) Allowance.OBJECT_BYTES * columns.size() * request.target().all("row").size());
+        .add((long) CallMemory.OBJECT_BYTES * columns.size() * request.target().all("row").size());
     Filter filter = filterOf(request.target());
     List<Get> gets =
         request.target().query().getOrDefault("row", List.of()).stream()
@@ -87,18 +91,22 @@ final class ReadPages {
                     new Get(path.oneRow(), select(request, path, columns).filter(filter).build()))
             .toList();
     RestRoutes.send(
-        request, reply, CellSets.of(found(Tables.getAll(request.table(), gets, request.claim()))));
+        request,
+        reply,
+        CellSets.of(found(TableViews.getAll(request.table(), gets, request.claim()))));
   }
 
-  private static Selection.Builder select(Request request, RowPath path, List<Bytes> moreColumns) {
+  private static Selection.Builder select(
+      GatewayRequest request, RowPath path, List<Bytes> moreColumns) {
     return Column.select(Stream.concat(path.columns().stream(), moreColumns.stream()).toList())
         .timeRange(path.time())
         .versions(request.target().count("v").orElse(1))
         .cacheBlocks(request.target().bytes("nocache").isEmpty());
   }
 
-  private static void scan(Request request, KeyRange prefixed, Reply reply) throws IOException {
-    Target query = request.target();
+  private static void scan(GatewayRequest request, KeyRange prefixed, GatewayReply reply)
+      throws IOException {
+    RequestPath query = request.target();
     boolean reversed = query.flag("reversed").orElse(false);
     Bytes start = query.bytes("startrow").orElse(Bytes.EMPTY);
     Bytes end = query.bytes("endrow").orElse(Bytes.EMPTY);
@@ -137,10 +145,10 @@ final class ReadPages {
     }
   }
 
-  private static @Nullable Filter filterOf(Target query) {
+  private static @Nullable Filter filterOf(RequestPath query) {
     return query
         .text("filter_b64")
-        .map(text -> Target.base64("filter_b64", text))
+        .map(text -> RequestPath.base64("filter_b64", text))
         .or(() -> query.bytes("filter"))
         .filter(text -> !text.isEmpty())
         .map(FilterLanguage::parse)

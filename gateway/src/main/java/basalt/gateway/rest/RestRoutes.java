@@ -1,8 +1,8 @@
 package basalt.gateway.rest;
 
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
 import basalt.gateway.http.Route;
 import java.io.IOException;
 import java.util.List;
@@ -42,8 +42,8 @@ public final class RestRoutes {
   private RestRoutes() {}
 
   /** Sends what has no other form than JSON. */
-  static void send(Request request, Reply reply, Json json) throws IOException {
-    request.negotiate(Request.JSON);
+  static void send(GatewayRequest request, GatewayReply reply, Json json) throws IOException {
+    request.negotiate(GatewayRequest.JSON);
     reply.json(json);
   }
 }

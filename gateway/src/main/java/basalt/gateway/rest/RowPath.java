@@ -4,9 +4,9 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.TimeRange;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.http.GatewayRequest;
+import basalt.gateway.http.RequestPath;
+import basalt.gateway.rows.TableViews;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -20,11 +20,11 @@ import java.util.stream.Stream;
  * @param columns in order
  */
 record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRange time) {
-  static RowPath of(Request request) {
+  static RowPath of(GatewayRequest request) {
     return parse(request.variable("rows"), request);
   }
 
-  static RowPath parse(String escaped, Request request) {
+  static RowPath parse(String escaped, GatewayRequest request) {
     List<String> parts = List.of(escaped.split("/", -1));
     if (parts.size() > 3) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -36,7 +36,7 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
     Bytes row = decoder.apply(isPrefix ? keys[0].substring(0, keys[0].length() - 1) : keys[0]);
     Optional<KeyRange> range =
         keys.length == 2
-            ? Optional.of(Tables.between(row, decoder.apply(keys[1]), false))
+            ? Optional.of(TableViews.between(row, decoder.apply(keys[1]), false))
             : isPrefix ? Optional.of(KeyRange.prefix(row)) : Optional.empty();
     return new RowPath(
         row,
@@ -48,24 +48,26 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
                 .map(decoder)
                 .sorted()
                 .toList(),
-        parts.size() < 3 ? TimeRange.ALL : timeOf(Target.decode(parts.get(2)).toText()));
+        parts.size() < 3 ? TimeRange.ALL : timeOf(RequestPath.decode(parts.get(2)).toText()));
   }
 
-  private static Function<String, Bytes> decoderOf(Request request) {
+  private static Function<String, Bytes> decoderOf(GatewayRequest request) {
     String encoding = request.header("Encoding").or(() -> request.target().text("e")).orElse("");
     if (!encoding.matches("(b(ase)?64(url|basic)?)?")) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Keys can be encoded as b64, but not as '%s'.", Bytes.of(encoding).brief());
     }
     return encoding.isEmpty()
-        ? Target::decode
-        : text -> Target.base64("A key or column", Target.decode(text).toText().replace(' ', '+'));
+        ? RequestPath::decode
+        : text ->
+            RequestPath.base64(
+                "A key or column", RequestPath.decode(text).toText().replace(' ', '+'));
   }
 
   private static TimeRange timeOf(String text) {
     List<Long> ends =
         Stream.of(text.split(",", 2))
-            .map(end -> Target.number("A timestamp", end, 0, Long.MAX_VALUE))
+            .map(end -> RequestPath.number("A timestamp", end, 0, Long.MAX_VALUE))
             .toList();
     return new TimeRange(ends.size() == 2 ? ends.get(0) : 0, ends.get(ends.size() - 1));
   }

@@ -5,10 +5,10 @@ import basalt.api.ErrorCode;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Scanners;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import java.util.Optional;
 final class ScannerPages {
   private ScannerPages() {}
 
-  static void open(Request request, Reply reply) throws IOException {
+  static void open(GatewayRequest request, GatewayReply reply) throws IOException {
     JsonInput given =
         request
             .json()
@@ -83,8 +83,9 @@ final class ScannerPages {
         .orElse(Integer.MAX_VALUE);
   }
 
-  static void next(Request request, Reply reply) throws IOException {
-    boolean isBinary = request.negotiate(Request.JSON, Request.BINARY).equals(Request.BINARY);
+  static void next(GatewayRequest request, GatewayReply reply) throws IOException {
+    boolean isBinary =
+        request.negotiate(GatewayRequest.JSON, GatewayRequest.BINARY).equals(GatewayRequest.BINARY);
     int maxRows = request.target().count("n").orElse(Integer.MAX_VALUE);
     Optional<Integer> maxCells = request.target().count("c");
     Optional<Boolean> sent =
@@ -118,14 +119,14 @@ final class ScannerPages {
     }
   }
 
-  static void close(Request request, Reply reply) throws IOException {
+  static void close(GatewayRequest request, GatewayReply reply) throws IOException {
     if (!request.services().scanners().close(request.database(), idOf(request))) {
       throw unknown();
     }
     reply.send(200);
   }
 
-  private static int idOf(Request request) {
+  private static int idOf(GatewayRequest request) {
     try {
       return Integer.parseInt(request.variable("id"));
     } catch (NumberFormatException e) {

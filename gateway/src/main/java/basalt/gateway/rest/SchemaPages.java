@@ -11,12 +11,12 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -30,12 +30,12 @@ final class SchemaPages {
 
   private SchemaPages() {}
 
-  static void exists(Request request, Reply reply) throws IOException {
+  static void exists(GatewayRequest request, GatewayReply reply) throws IOException {
     request.admin().table(request.tableName());
     reply.send(200);
   }
 
-  static void regions(Request request, Reply reply) throws IOException {
+  static void regions(GatewayRequest request, GatewayReply reply) throws IOException {
     TableName table = request.tableName();
     RestRoutes.send(
         request,
@@ -45,7 +45,7 @@ final class SchemaPages {
             .put(
                 "Region",
                 Json.array(
-                    Tables.regions(request.admin(), table),
+                    TableViews.regions(request.admin(), table),
                     location ->
                         Json.object()
                             .put("id", location.region().id())
@@ -55,7 +55,7 @@ final class SchemaPages {
                             .put(NAME, location.region().toString()))));
   }
 
-  static void get(Request request, Reply reply) throws IOException {
+  static void get(GatewayRequest request, GatewayReply reply) throws IOException {
     TableSchema schema =
         IndexDefinition.replaceAll(request.admin().table(request.tableName()).schema(), List.of());
     RestRoutes.send(
@@ -91,7 +91,7 @@ final class SchemaPages {
     return fields;
   }
 
-  static void replace(Request request, Reply reply) throws IOException {
+  static void replace(GatewayRequest request, GatewayReply reply) throws IOException {
     TableSchema schema = read(request);
     TableSchema old =
         request.admin().findTable(schema.name()).map(TableStatus::schema).orElse(null);
@@ -109,7 +109,7 @@ final class SchemaPages {
     reply.header("Location", request.url()).send(201);
   }
 
-  private static void requireEmpty(Request request, Bytes family) {
+  private static void requireEmpty(GatewayRequest request, Bytes family) {
     Selection anyCell =
         Selection.builder().family(family).familyLimit(1).filter(new KeyOnlyFilter(false)).build();
     try (RowScanner rows = request.table().scan(Scan.ALL.select(anyCell).withLimit(1))) {
@@ -124,7 +124,7 @@ final class SchemaPages {
   }
 
   /** Adds or replaces the families and options that are named, and keeps the others. */
-  static void update(Request request, Reply reply) throws IOException {
+  static void update(GatewayRequest request, GatewayReply reply) throws IOException {
     TableSchema given = read(request);
     if (request.admin().findTable(given.name()).isEmpty()) {
       request.admin().createTable(given, List.of());
@@ -151,7 +151,7 @@ final class SchemaPages {
     reply.send(200);
   }
 
-  static void delete(Request request, Reply reply) throws IOException {
+  static void delete(GatewayRequest request, GatewayReply reply) throws IOException {
     TableStatus table = request.admin().table(request.tableName());
     if (table.enabled()) {
       request.admin().disableTable(table.name());
@@ -160,7 +160,7 @@ final class SchemaPages {
     reply.send(200);
   }
 
-  private static TableSchema read(Request request) {
+  private static TableSchema read(GatewayRequest request) {
     JsonInput table = request.json();
     return new TableSchema(
         request.tableName(),

@@ -7,12 +7,12 @@ import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import basalt.gateway.http.GatewayReply;
+import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.Reply;
-import basalt.gateway.http.Request;
-import basalt.gateway.http.Target;
+import basalt.gateway.http.RequestPath;
 import basalt.gateway.rows.Column;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -58,12 +58,12 @@ final class WritePages {
 
   private WritePages() {}
 
-  static void write(Request request, Reply reply) throws IOException {
+  static void write(GatewayRequest request, GatewayReply reply) throws IOException {
     List<GivenRow> rows =
-        request.hasBody(Request.BINARY) ? List.of(readBinary(request)) : readJson(request);
+        request.hasBody(GatewayRequest.BINARY) ? List.of(readBinary(request)) : readJson(request);
     String check = request.target().text("check").orElse("").toLowerCase(Locale.ROOT);
     if (check.isEmpty()) {
-      Tables.writeAll(request.table(), rows.stream().map(GivenRow::toPut).toList());
+      TableViews.writeAll(request.table(), rows.stream().map(GivenRow::toPut).toList());
       reply.send(200);
       return;
     }
@@ -94,7 +94,7 @@ final class WritePages {
                   Mutation::increment,
                   amount ->
                       Bytes.of(
-                          Target.number(
+                          RequestPath.number(
                               "An increment", amount.toText(), Long.MIN_VALUE, Long.MAX_VALUE))));
       default ->
           throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -120,7 +120,7 @@ final class WritePages {
     return delete.build();
   }
 
-  static void delete(Request request, Reply reply) throws IOException {
+  static void delete(GatewayRequest request, GatewayReply reply) throws IOException {
     if (request.target().text("check").isPresent()) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A checked delete is a PUT with check=delete.");
     }
@@ -131,7 +131,7 @@ final class WritePages {
     reply.send(200);
   }
 
-  private static GivenRow readBinary(Request request) {
+  private static GivenRow readBinary(GatewayRequest request) {
     RowPath path = RowPath.of(request);
     Function<String, Optional<Bytes>> header =
         name ->
@@ -146,13 +146,13 @@ final class WritePages {
                     header.apply("X-Column").orElseGet(() -> take(path.columns().iterator()))),
                 request
                     .header("X-Timestamp")
-                    .map(text -> Target.number("X-Timestamp", text, 0, Long.MAX_VALUE))
+                    .map(text -> RequestPath.number("X-Timestamp", text, 0, Long.MAX_VALUE))
                     .orElseGet(path::timestamp),
                 request.bytes())));
   }
 
   /** The path gives what the body leaves out. */
-  private static List<GivenRow> readJson(Request request) {
+  private static List<GivenRow> readJson(GatewayRequest request) {
     RowPath path = RowPath.of(request);
     List<GivenRow> rows = new ArrayList<>();
     for (JsonInput row : request.json().allowOnly("Row").list("Row")) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowCursor implements AutoCloseable {
   private final Table table;
   private final Scan scan;
-  private final Allowance.Claim claim;
+  private final CallMemory.Claim claim;
   private final long ownBytes;
   private @Nullable RowScanner scanner;
   private List<Row> page = List.of();
@@ -26,7 +26,7 @@ public final class RowCursor implements AutoCloseable {
   private int nextCell;
   private boolean hasEnded;
 
-  RowCursor(Table table, Scan scan, Allowance.Claim claim, long ownBytes) {
+  RowCursor(Table table, Scan scan, CallMemory.Claim claim, long ownBytes) {
     this.ownBytes = ownBytes;
     this.table = table;
     this.scan = scan;

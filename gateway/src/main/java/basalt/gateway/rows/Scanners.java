@@ -50,24 +50,24 @@ public final class Scanners implements AutoCloseable {
 
   private final Map<Integer, Open> byId = new ConcurrentHashMap<>();
   private final Clock clock;
-  private final Allowance allowance;
+  private final CallMemory callMemory;
   private final int maxOpen;
   private final Duration idleTime;
 
   /** It starts anywhere, so that an id from before a restart is not another scanner's. */
   private int lastId;
 
-  public Scanners(NodeRuntime runtime, Allowance allowance, int maxOpen, Duration idleTime) {
+  public Scanners(NodeRuntime runtime, CallMemory callMemory, int maxOpen, Duration idleTime) {
     clock = runtime.clock();
     lastId = runtime.random().nextInt(Integer.MAX_VALUE);
-    this.allowance = allowance;
+    this.callMemory = callMemory;
     this.maxOpen = maxOpen;
     this.idleTime = idleTime;
   }
 
   /** Starts a scan that lasts for one call, and is the caller's to close. */
   public RowCursor cursor(Table table, Scan scan) {
-    return new RowCursor(table, scan, allowance.claim(), 0);
+    return new RowCursor(table, scan, callMemory.claim(), 0);
   }
 
   /**
@@ -81,8 +81,8 @@ public final class Scanners implements AutoCloseable {
         new RowCursor(
             owner.table(spec.table()),
             spec.scan(),
-            allowance.claim(),
-            Allowance.PARSED_BYTES_PER_BYTE * requestBytes);
+            callMemory.claim(),
+            CallMemory.PARSED_BYTES_PER_BYTE * requestBytes);
     try {
       rows.hasNext();
       return add(new Open(owner, spec, rows, clock.nanos()));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -40,13 +40,13 @@ final class MessageStream extends TTransport {
   private final InputStream in;
   private final OutputStream out;
   private final int maxBytes;
-  private final Allowance.Claim claim;
+  private final CallMemory.Claim claim;
   private int readBytes;
   private long writtenBytes;
   private Ahead ahead = Ahead.NAME;
   private @Nullable BasaltException refusal;
 
-  MessageStream(InputStream in, OutputStream out, int maxBytes, Allowance.Claim claim) {
+  MessageStream(InputStream in, OutputStream out, int maxBytes, CallMemory.Claim claim) {
     this.in = in;
     this.out = out;
     this.maxBytes = maxBytes;

@@ -11,7 +11,7 @@ import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Scanners;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,22 +19,22 @@ import java.util.List;
 final class ReadCalls {
   private ReadCalls() {}
 
-  static Answer cells(ThriftCall call, int timestampField, int versionsField) {
+  static SentValue cells(ThriftCall call, int timestampField, int versionsField) {
     Struct given = call.arguments();
     Selection selection =
         Column.select(List.of(given.bytes(3)))
             .timeRange(new TimeRange(0, given.findNumber(timestampField).orElse(Long.MAX_VALUE)))
             .versions(given.findNumber(versionsField).orElse(1L).intValue())
             .build();
-    return Answer.structs(
+    return SentValue.structs(
         get(call, List.of(given.bytes(2)), selection).stream()
             .flatMap(row -> row.cells().stream())
             .toList(),
-        Answer::cell);
+        SentValue::cell);
   }
 
-  static Answer row(ThriftCall call, int columnsField, int timestampField) {
-    return Answer.rows(
+  static SentValue row(ThriftCall call, int columnsField, int timestampField) {
+    return SentValue.rows(
         get(
             call,
             List.of(call.arguments().bytes(2)),
@@ -42,8 +42,8 @@ final class ReadCalls {
         false);
   }
 
-  static Answer rows(ThriftCall call, int columnsField, int timestampField) {
-    return Answer.rows(
+  static SentValue rows(ThriftCall call, int columnsField, int timestampField) {
+    return SentValue.rows(
         get(
             call,
             call.arguments().allBytes(2),
@@ -52,21 +52,21 @@ final class ReadCalls {
   }
 
   private static List<Row> get(ThriftCall call, List<Bytes> rows, Selection selection) {
-    return Tables.getAll(
+    return TableViews.getAll(
         call.table(), rows.stream().map(row -> new Get(row, selection)).toList(), call.claim());
   }
 
-  static Answer open(ThriftCall call, int stopField, int columnsField, int timestampField) {
+  static SentValue open(ThriftCall call, int stopField, int columnsField, int timestampField) {
     Struct given = call.arguments();
     return open(
         call,
-        Scan.of(Tables.between(given.bytesOrEmpty(2), given.bytesOrEmpty(stopField), false))
+        Scan.of(TableViews.between(given.bytesOrEmpty(2), given.bytesOrEmpty(stopField), false))
             .select(ThriftCall.select(given, columnsField, timestampField).build()),
         Integer.MAX_VALUE,
         false);
   }
 
-  static Answer openWithPrefix(ThriftCall call) {
+  static SentValue openWithPrefix(ThriftCall call) {
     Struct given = call.arguments();
     return open(
         call,
@@ -76,7 +76,7 @@ final class ReadCalls {
         false);
   }
 
-  static Answer openWithScan(ThriftCall call) {
+  static SentValue openWithScan(ThriftCall call) {
     Struct given = call.arguments().struct(2);
     boolean reversed = given.flag(9, false);
     Selection selection =
@@ -85,14 +85,14 @@ final class ReadCalls {
                 given
                     .findBytes(6)
                     .filter(text -> !text.isEmpty())
-                    .map(text -> Tables.parseFilter(text, call.claim()))
+                    .map(text -> TableViews.parseFilter(text, call.claim()))
                     .orElse(null))
             .cacheBlocks(given.flag(10, true))
             .build();
     return open(
         call,
         new Scan(
-            Tables.between(given.bytesOrEmpty(1), given.bytesOrEmpty(2), reversed),
+            TableViews.between(given.bytesOrEmpty(1), given.bytesOrEmpty(2), reversed),
             reversed,
             selection,
             Integer.MAX_VALUE),
@@ -104,8 +104,8 @@ final class ReadCalls {
         given.flag(8, false));
   }
 
-  private static Answer open(ThriftCall call, Scan scan, int batch, boolean sortsColumns) {
-    return Answer.of(
+  private static SentValue open(ThriftCall call, Scan scan, int batch, boolean sortsColumns) {
+    return SentValue.of(
         call.scanners()
             .open(
                 call.database(),
@@ -114,7 +114,7 @@ final class ReadCalls {
   }
 
   /** It never returns fewer than there are, since clients take that for the end. */
-  static Answer next(ThriftCall call, long count) {
+  static SentValue next(ThriftCall call, long count) {
     return call.scanners()
         .read(
             call.database(),
@@ -126,7 +126,7 @@ final class ReadCalls {
                 call.claim().add(row.heapBytes());
                 rows.add(row);
               }
-              return Answer.rows(rows, spec.sortsColumns());
+              return SentValue.rows(rows, spec.sortsColumns());
             })
         .orElseThrow(ReadCalls::unknown);
   }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The fields of a structure, or the arguments of a call, by their numbers in Hbase.thrift. */
-record Struct(Map<Integer, Item> fields) implements Item {
+record Struct(Map<Integer, ReceivedValue> fields) implements ReceivedValue {
   /** No field has this number. It stands for an argument that a method lacks. */
   static final int NONE = Integer.MIN_VALUE;
 
@@ -67,15 +67,15 @@ record Struct(Map<Integer, Item> fields) implements Item {
     return attributes;
   }
 
-  private Stream<Item> items(int field) {
+  private Stream<ReceivedValue> items(int field) {
     return find(field, Items.class).stream().flatMap(list -> list.values().stream());
   }
 
-  private <T extends Item> Optional<T> find(int field, Class<T> type) {
+  private <T extends ReceivedValue> Optional<T> find(int field, Class<T> type) {
     return Optional.ofNullable(fields.get(field)).map(item -> as(type, item, field));
   }
 
-  private static <T extends Item> T as(Class<T> type, Item item, int field) {
+  private static <T extends ReceivedValue> T as(Class<T> type, ReceivedValue item, int field) {
     if (!type.isInstance(item)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Field %d has the wrong type. This port speaks HBase's Thrift 1 API.", field);

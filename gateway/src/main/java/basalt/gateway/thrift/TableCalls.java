@@ -8,7 +8,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.gateway.rows.Column;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
@@ -22,36 +22,38 @@ final class TableCalls {
 
   private TableCalls() {}
 
-  static Answer names(ThriftCall call) {
-    return Answer.list(
-        TType.STRING, Tables.ofUsers(call.admin()), table -> Answer.of(table.name().toString()));
+  static SentValue names(ThriftCall call) {
+    return SentValue.list(
+        TType.STRING,
+        TableViews.ofUsers(call.admin()),
+        table -> SentValue.of(table.name().toString()));
   }
 
-  static Answer states(ThriftCall call) {
-    return Answer.map(
+  static SentValue states(ThriftCall call) {
+    return SentValue.map(
         TType.BOOL,
-        Tables.ofUsers(call.admin()),
+        TableViews.ofUsers(call.admin()),
         table -> Bytes.of(table.name().toString()),
-        table -> Answer.of(table.enabled()));
+        table -> SentValue.of(table.enabled()));
   }
 
-  static Answer families(ThriftCall call) {
+  static SentValue families(ThriftCall call) {
     Function<FamilySchema, Bytes> name = family -> family.name().concat(Bytes.of(":"));
-    return Answer.map(
+    return SentValue.map(
         TType.STRUCT,
         call.admin().table(call.tableName()).schema().families(),
         name,
         family ->
-            Answer.struct(
-                Answer.of(name.apply(family)),
-                Answer.of(family.versions()),
-                Answer.of(family.compression().name()),
-                Answer.of(family.inMemory()),
-                Answer.of(family.bloom().name()),
-                Answer.of(0),
-                Answer.of(0),
-                Answer.of(family.blockCache()),
-                Answer.of(
+            SentValue.struct(
+                SentValue.of(name.apply(family)),
+                SentValue.of(family.versions()),
+                SentValue.of(family.compression().name()),
+                SentValue.of(family.inMemory()),
+                SentValue.of(family.bloom().name()),
+                SentValue.of(0),
+                SentValue.of(0),
+                SentValue.of(family.blockCache()),
+                SentValue.of(
                     (int) Math.min(FamilySchema.FOREVER_SECONDS, family.ttlMillis() / 1000))));
   }
 
@@ -85,16 +87,16 @@ final class TableCalls {
   }
 
   /** A table that does not exist has none. */
-  static Answer regions(ThriftCall call) {
-    return Answer.structs(
+  static SentValue regions(ThriftCall call) {
+    return SentValue.structs(
         call.admin().findTable(call.tableName()).isEmpty()
             ? List.of()
-            : Tables.regions(call.admin(), call.tableName()),
+            : TableViews.regions(call.admin(), call.tableName()),
         TableCalls::region);
   }
 
   /** Takes a key of hbase:meta, which is {@code table,row,id}. */
-  static Answer regionOf(ThriftCall call) {
+  static SentValue regionOf(ThriftCall call) {
     Bytes key = call.arguments().bytes(1);
     String text = new String(key.array(), StandardCharsets.ISO_8859_1);
     int start = text.indexOf(',') + 1;
@@ -104,22 +106,22 @@ final class TableCalls {
             ? Bytes.EMPTY
             : Bytes.copyOf(key.array(), start, (end < start ? key.length() : end) - start);
     return region(
-        Tables.regions(call.admin(), RegionInfo.tableOf(key)).stream()
+        TableViews.regions(call.admin(), RegionInfo.tableOf(key)).stream()
             .filter(location -> location.region().range().contains(row))
             .findFirst()
             .orElseThrow());
   }
 
-  private static Answer region(RegionLocation location) {
+  private static SentValue region(RegionLocation location) {
     RegionInfo region = location.region();
-    return Answer.struct(
-        Answer.of(region.range().start()),
-        Answer.of(region.range().end()),
-        Answer.of(region.id()),
-        Answer.of(region.name()),
-        Answer.of(REGION_VERSION),
-        Answer.of(location.server().host()),
-        Answer.of(location.server().port()));
+    return SentValue.struct(
+        SentValue.of(region.range().start()),
+        SentValue.of(region.range().end()),
+        SentValue.of(region.id()),
+        SentValue.of(region.name()),
+        SentValue.of(REGION_VERSION),
+        SentValue.of(location.server().host()),
+        SentValue.of(location.server().port()));
   }
 
   /** Takes the name of a region or of a table. */

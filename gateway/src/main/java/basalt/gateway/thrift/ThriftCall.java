@@ -7,7 +7,7 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.TimeRange;
 import basalt.api.admin.Admin;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.Scanners;
 import java.util.Map;
@@ -19,7 +19,7 @@ record ThriftCall(
     int sizeBytes,
     Database database,
     Scanners scanners,
-    Allowance.Claim claim) {
+    CallMemory.Claim claim) {
   Admin admin() {
     return database.admin();
   }

@@ -4,7 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -45,7 +45,7 @@ public final class ThriftConnection {
   public record Setup(
       Supplier<Database> user,
       Scanners scanners,
-      Allowance allowance,
+      CallMemory callMemory,
       int maxCallBytes,
       Consumer<Boolean> onTransfer) {}
 
@@ -63,9 +63,10 @@ public final class ThriftConnection {
     }
   }
 
-  private record Result(byte type, Answer answer) {
+  private record Result(byte type, SentValue answer) {
     static Result fault(int kind, String message) {
-      return new Result(TMessageType.EXCEPTION, Answer.struct(Answer.of(message), Answer.of(kind)));
+      return new Result(
+          TMessageType.EXCEPTION, SentValue.struct(SentValue.of(message), SentValue.of(kind)));
     }
   }
 
@@ -84,7 +85,7 @@ public final class ThriftConnection {
     try {
       boolean isInStep = true;
       while (isInStep && awaitCall()) {
-        try (Allowance.Claim claim = setup.allowance().claim()) {
+        try (CallMemory.Claim claim = setup.callMemory().claim()) {
           isInStep = answerCall(claim);
         }
       }
@@ -102,7 +103,7 @@ public final class ThriftConnection {
     return hasCall;
   }
 
-  private boolean answerCall(Allowance.Claim claim) throws IOException, TException {
+  private boolean answerCall(CallMemory.Claim claim) throws IOException, TException {
     byte[] head = new byte[Integer.BYTES + 1];
     in.readFully(head);
     in.reset();
@@ -115,7 +116,7 @@ public final class ThriftConnection {
     try {
       message = protocol.readMessageBegin();
       stream.checkSize(frameBytes);
-      arguments = Item.readStruct(protocol, 0, stream);
+      arguments = ReceivedValue.readStruct(protocol, 0, stream);
       if (dialect.isFramed() && frameBytes != stream.readBytes()) {
         throw new TException("The frame is not as long as its call.");
       }
@@ -137,7 +138,7 @@ public final class ThriftConnection {
     return true;
   }
 
-  private Result run(String name, Struct arguments, MessageStream stream, Allowance.Claim claim) {
+  private Result run(String name, Struct arguments, MessageStream stream, CallMemory.Claim claim) {
     ThriftMethods.Method method = ThriftMethods.find(name).orElse(null);
     if (method == null) {
       return Result.fault(
@@ -161,7 +162,7 @@ public final class ThriftConnection {
         throw ErrorCode.UNSUPPORTED.exception(
             "Basalt does not support visibility labels or cell ACLs.");
       }
-      return new Result(TMessageType.REPLY, Answer.structFrom(0, method.body().apply(call)));
+      return new Result(TMessageType.REPLY, SentValue.structFrom(0, method.body().apply(call)));
     } catch (RuntimeException e) {
       BasaltException failure = BasaltException.from(e);
       if (failure.code() == ErrorCode.INTERNAL) {
@@ -176,7 +177,7 @@ public final class ThriftConnection {
   }
 
   /** A frame's length is found by a dry run, so that no reply is held twice. */
-  private void send(Dialect dialect, TMessage call, Result result, Allowance.Claim claim)
+  private void send(Dialect dialect, TMessage call, Result result, CallMemory.Claim claim)
       throws IOException, TException {
     if (dialect.isFramed()) {
       out.writeInt(

@@ -26,38 +26,39 @@ public final class ThriftMethods {
     IO_AND_ARGUMENT
   }
 
-  record Method(String name, Failures failures, Function<ThriftCall, Answer> body) {
+  record Method(String name, Failures failures, Function<ThriftCall, SentValue> body) {
     /** Returns the result that carries a failure, if the method declares any. */
-    Optional<Answer> resultOf(BasaltException failure) {
+    Optional<SentValue> resultOf(BasaltException failure) {
       if (failures == Failures.UNDECLARED) {
         return Optional.empty();
       }
-      Answer message = Answer.of(hbaseName(failure.code()) + ": " + failure.getMessage());
+      SentValue message = SentValue.of(hbaseName(failure.code()) + ": " + failure.getMessage());
       if (failure.code() == ErrorCode.TABLE_EXISTS) {
-        return Optional.of(Answer.structFrom(ALREADY_EXISTS, Answer.struct(message)));
+        return Optional.of(SentValue.structFrom(ALREADY_EXISTS, SentValue.struct(message)));
       }
       return Optional.of(
           (failure.code() == ErrorCode.INVALID_ARGUMENT
                       || failure.code() == ErrorCode.WRITE_TOO_BIG)
                   && failures == Failures.IO_AND_ARGUMENT
-              ? Answer.structFrom(ILLEGAL_ARGUMENT, Answer.struct(Answer.of(failure.getMessage())))
-              : Answer.structFrom(
-                  IO_ERROR, Answer.struct(message, Answer.of(failure.code().isRetriable()))));
+              ? SentValue.structFrom(
+                  ILLEGAL_ARGUMENT, SentValue.struct(SentValue.of(failure.getMessage())))
+              : SentValue.structFrom(
+                  IO_ERROR, SentValue.struct(message, SentValue.of(failure.code().isRetriable()))));
     }
   }
 
   private static final Map<String, Method> BY_NAME =
       Stream.of(
-              new Method("getThriftServerType", Failures.UNDECLARED, call -> Answer.of(1)),
+              new Method("getThriftServerType", Failures.UNDECLARED, call -> SentValue.of(1)),
               new Method(
                   "getClusterId",
                   Failures.UNDECLARED,
-                  call -> Answer.of(call.admin().metrics().clusterId())),
+                  call -> SentValue.of(call.admin().metrics().clusterId())),
               plain("getTableNames", TableCalls::names),
               plain("getTableNamesWithIsTableEnabled", TableCalls::states),
               plain(
                   "isTableEnabled",
-                  call -> Answer.of(call.admin().table(call.tableName()).enabled())),
+                  call -> SentValue.of(call.admin().table(call.tableName()).enabled())),
               plain("getColumnDescriptors", TableCalls::families),
               plain("getTableRegions", TableCalls::regions),
               plain("getRegionInfo", TableCalls::regionOf),
@@ -98,7 +99,7 @@ public final class ThriftMethods {
               plain("deleteAllRowTs", doing(call -> WriteCalls.delete(call, NONE, 3))),
               plain(
                   "atomicIncrement",
-                  call -> Answer.of(WriteCalls.increment(call, call.arguments()))),
+                  call -> SentValue.of(WriteCalls.increment(call, call.arguments()))),
               plain(
                   "increment",
                   doing(call -> WriteCalls.increment(call, call.arguments().struct(1)))),
@@ -116,18 +117,18 @@ public final class ThriftMethods {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
-  private static Method plain(String name, Function<ThriftCall, Answer> body) {
+  private static Method plain(String name, Function<ThriftCall, SentValue> body) {
     return new Method(name, Failures.IO, body);
   }
 
-  private static Method checked(String name, Function<ThriftCall, Answer> body) {
+  private static Method checked(String name, Function<ThriftCall, SentValue> body) {
     return new Method(name, Failures.IO_AND_ARGUMENT, body);
   }
 
-  private static Function<ThriftCall, Answer> doing(Consumer<ThriftCall> action) {
+  private static Function<ThriftCall, SentValue> doing(Consumer<ThriftCall> action) {
     return call -> {
       action.accept(call);
-      return Answer.NOTHING;
+      return SentValue.NOTHING;
     };
   }
 

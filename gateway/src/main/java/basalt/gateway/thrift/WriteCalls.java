@@ -8,7 +8,7 @@ import basalt.api.Mutation;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.gateway.rows.Column;
-import basalt.gateway.rows.Tables;
+import basalt.gateway.rows.TableViews;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class WriteCalls {
         .forEach(BasaltException::await);
   }
 
-  static Answer checkAndPut(ThriftCall call) {
+  static SentValue checkAndPut(ThriftCall call) {
     Struct given = call.arguments();
     if (given.struct(6).flag(1, false)) {
       throw ErrorCode.INVALID_ARGUMENT.exception("checkAndPut takes a put, not a delete.");
@@ -49,7 +49,7 @@ final class WriteCalls {
             .addAll(List.of(given.struct(6)))
             .toWrite(call)
             .orElseThrow();
-    return Answer.of(
+    return SentValue.of(
         call.table()
             .write(put.onlyIf(Column.parse(given.bytes(3)).holds(row, given.bytesOrEmpty(5))))
             .applied());
@@ -84,7 +84,8 @@ final class WriteCalls {
                 given -> TableName.of(given.bytes(1).toText()),
                 LinkedHashMap::new,
                 Collectors.mapping(given -> incrementOf(given).build(), Collectors.toList())))
-        .forEach((table, increments) -> Tables.writeAll(call.database().table(table), increments));
+        .forEach(
+            (table, increments) -> TableViews.writeAll(call.database().table(table), increments));
   }
 
   private static Mutation.Builder incrementOf(Struct given) {
@@ -93,7 +94,7 @@ final class WriteCalls {
         .value(column.family(), column.qualifier().orElse(Bytes.EMPTY), Bytes.of(given.number(4)));
   }
 
-  static Answer append(ThriftCall call) {
+  static SentValue append(ThriftCall call) {
     Struct given = call.arguments().struct(1);
     List<Bytes> columns = given.allBytes(3);
     List<Bytes> values = given.allBytes(4);
@@ -105,7 +106,7 @@ final class WriteCalls {
     for (int i = 0; i < columns.size(); i++) {
       Column.parse(columns.get(i)).addValue(append, values.get(i));
     }
-    return Answer.structs(
-        call.database().table(given.bytes(1).toText()).write(append).cells(), Answer::cell);
+    return SentValue.structs(
+        call.database().table(given.bytes(1).toText()).write(append).cells(), SentValue::cell);
   }
 }

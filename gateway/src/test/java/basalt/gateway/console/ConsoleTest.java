@@ -76,7 +76,7 @@ class ConsoleTest {
       byte[] key = new byte[random.nextInt(6)];
       random.nextBytes(key);
       Bytes bytes = Bytes.wrap(key).concat(Bytes.of(List.of("", "é", "\\x41").get(i % 3)));
-      assertThat(Bytes.of(Shown.whole(bytes)).unescaped()).isEqualTo(bytes);
+      assertThat(Bytes.of(DisplayText.whole(bytes)).unescaped()).isEqualTo(bytes);
     }
   }
 

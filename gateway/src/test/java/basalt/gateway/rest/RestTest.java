@@ -8,7 +8,7 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.gateway.GatewayLimits;
 import basalt.gateway.TestGateway;
-import basalt.gateway.http.Request;
+import basalt.gateway.http.GatewayRequest;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -60,7 +60,7 @@ class RestTest {
                 "/rest/t/" + escaped + "/f:" + escaped + "/7",
                 "value",
                 "Content-Type",
-                Request.BINARY))
+                GatewayRequest.BINARY))
         .isEqualTo("200");
 
     assertThat(test.table.get(Bytes.wrap(key)).cells())
@@ -104,7 +104,7 @@ class RestTest {
             .headers()
             .firstValue("Location")
             .orElseThrow();
-    assertThat(test.get(URI.create(scanner).getPath(), "Accept", Request.BINARY).body())
+    assertThat(test.get(URI.create(scanner).getPath(), "Accept", GatewayRequest.BINARY).body())
         .isEqualTo("yes");
   }
 
@@ -175,10 +175,11 @@ class RestTest {
         "PUT",
         "/rest/s/schema",
         "{\"SQL\":\"1:columns\",\"ColumnSchema\":[{\"name\":\"a\"},{\"name\":\"b\"},{\"name\":\"empty\"}]}");
-    test.answer("PUT", "/rest/s/r/b:q", "value", "Content-Type", Request.BINARY);
+    test.answer("PUT", "/rest/s/r/b:q", "value", "Content-Type", GatewayRequest.BINARY);
 
     assertThat(test.answer("PUT", "/rest/s/schema", onlyA)).startsWith("409 Family b has data");
-    assertThat(test.get("/rest/s/r/b:q", "Accept", Request.BINARY).body()).isEqualTo("value");
+    assertThat(test.get("/rest/s/r/b:q", "Accept", GatewayRequest.BINARY).body())
+        .isEqualTo("value");
 
     assertThat(test.answer("PUT", "/rest/s/schema?drop=b", onlyA)).isEqualTo("201");
     assertThat(test.get("/rest/s/schema").body())

@@ -2,7 +2,7 @@ package basalt.gateway.thrift;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import basalt.gateway.rows.Allowance;
+import basalt.gateway.rows.CallMemory;
 import basalt.runtime.Budget;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -30,44 +30,44 @@ public final class RawThrift {
             new TIOStreamTransport(
                 socket.getInputStream(), new BufferedOutputStream(socket.getOutputStream()))),
         method,
-        Stream.of(arguments).map(Answer::of).toArray(Answer[]::new));
+        Stream.of(arguments).map(SentValue::of).toArray(SentValue[]::new));
   }
 
-  static String call(TProtocol protocol, String method, Answer... arguments) throws TException {
+  static String call(TProtocol protocol, String method, SentValue... arguments) throws TException {
     protocol.writeMessageBegin(new TMessage(method, TMessageType.CALL, 7));
-    Answer.struct(arguments).writer().write(protocol);
+    SentValue.struct(arguments).writer().write(protocol);
     protocol.writeMessageEnd();
     protocol.getTransport().flush();
     TMessage reply = protocol.readMessageBegin();
     assertThat(reply.seqid).isEqualTo(7);
     String result =
         show(
-            Item.readStruct(
+            ReceivedValue.readStruct(
                 protocol,
                 0,
                 new MessageStream(
                     InputStream.nullInputStream(),
                     OutputStream.nullOutputStream(),
                     0,
-                    new Allowance(Budget.alone(1 << 30)).claim())));
+                    new CallMemory(Budget.alone(1 << 30)).claim())));
     protocol.readMessageEnd();
     return reply.type == TMessageType.EXCEPTION ? "fault " + result : result;
   }
 
-  private static String show(Item item) {
+  private static String show(ReceivedValue item) {
     if (item instanceof Struct struct) {
       return struct.fields().entrySet().stream()
           .map(field -> field.getKey() + "=" + show(field.getValue()))
           .collect(Collectors.joining(" ", "{", "}"));
     }
-    if (item instanceof Item.Items list) {
+    if (item instanceof ReceivedValue.Items list) {
       return list.values().stream().map(RawThrift::show).toList().toString();
     }
-    if (item instanceof Item.Pairs map) {
-      return show(new Item.Items(map.values()));
+    if (item instanceof ReceivedValue.Pairs map) {
+      return show(new ReceivedValue.Items(map.values()));
     }
-    return item instanceof Item.Binary binary
+    return item instanceof ReceivedValue.Binary binary
         ? binary.value().toString()
-        : Long.toString(((Item.Whole) item).value());
+        : Long.toString(((ReceivedValue.Whole) item).value());
   }
 }

@@ -84,8 +84,10 @@ class ThriftTest {
           name.equals("compact")
               ? new TCompactProtocol(transport)
               : new TBinaryProtocol(transport, false, name.equals("binary"));
-      assertThat(RawThrift.call(protocol, "isTableEnabled", Answer.of("t"))).isEqualTo("{0=1}");
-      assertThat(RawThrift.call(protocol, "get", Answer.of("t"), Answer.of("r"), Answer.of("f:q")))
+      assertThat(RawThrift.call(protocol, "isTableEnabled", SentValue.of("t"))).isEqualTo("{0=1}");
+      assertThat(
+              RawThrift.call(
+                  protocol, "get", SentValue.of("t"), SentValue.of("r"), SentValue.of("f:q")))
           .isEqualTo("{0=[{1=v 2=5}]}");
     }
   }
@@ -102,9 +104,9 @@ class ThriftTest {
               RawThrift.call(
                   new TBinaryProtocol(over(socket)),
                   "getRow",
-                  Answer.of("t"),
-                  Answer.of("r"),
-                  Answer.map(TType.STRING, List.of("VISIBILITY"), Bytes::of, Answer::of)))
+                  SentValue.of("t"),
+                  SentValue.of("r"),
+                  SentValue.map(TType.STRING, List.of("VISIBILITY"), Bytes::of, SentValue::of)))
           .contains("visibility labels");
       assertThat(RawThrift.call(socket, "isTableEnabled", "t")).isEqualTo("{0=1}");
     }
@@ -118,12 +120,13 @@ class ThriftTest {
           .contains("gateway.max.message.size");
     }
     try (Socket socket = connect()) {
-      Answer deep =
-          Stream.iterate(Answer.struct(), Answer::struct).skip(30).findFirst().orElseThrow();
+      SentValue deep =
+          Stream.iterate(SentValue.struct(), SentValue::struct).skip(30).findFirst().orElseThrow();
       assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "get", deep)).contains("nest");
     }
     try (Socket socket = connect()) {
-      Answer many = Answer.structs(Collections.nCopies(500_000, 0), none -> Answer.struct());
+      SentValue many =
+          SentValue.structs(Collections.nCopies(500_000, 0), none -> SentValue.struct());
       assertThat(RawThrift.call(new TBinaryProtocol(over(socket)), "incrementRows", many, many))
           .contains("gateway.memory");
       assertThat(RawThrift.call(socket, "isTableEnabled", "t")).isEqualTo("{0=1}");
@@ -157,11 +160,11 @@ class ThriftTest {
     IntStream.range(0, 100).forEach(row -> test.put("wide" + row, "v".repeat(100_000)));
     try (Socket socket = connect()) {
       TProtocol protocol = new TBinaryProtocol(over(socket));
-      Answer id =
-          Answer.of(
+      SentValue id =
+          SentValue.of(
               Integer.parseInt(
                   RawThrift.call(socket, "scannerOpen", "t", "wide").replaceAll("\\{0=|}", "")));
-      assertThat(RawThrift.call(protocol, "scannerGetList", id, Answer.of(100)))
+      assertThat(RawThrift.call(protocol, "scannerGetList", id, SentValue.of(100)))
           .startsWith("{1=")
           .contains("gateway.memory");
       assertThat(RawThrift.call(protocol, "scannerGet", id)).startsWith("{2=").contains("invalid");
@@ -172,7 +175,7 @@ class ThriftTest {
   @ValueSource(strings = {"mutateRow", "mutateRowTs", "mutateRows", "mutateRowsTs"})
   void putsAndDeletesHappenAsTheyWereSent(String method) throws Exception {
     Random random = new Random(1);
-    Answer time = method.endsWith("Ts") ? Answer.of(7L) : Answer.NOTHING;
+    SentValue time = method.endsWith("Ts") ? SentValue.of(7L) : SentValue.NOTHING;
     try (Socket socket = connect()) {
       TProtocol protocol = new TBinaryProtocol(over(socket));
       for (int round = 0; round < 100; round++) {
@@ -184,32 +187,34 @@ class ThriftTest {
                 .value("f", "a", Bytes.of("old"))
                 .at(7)
                 .value("f", "b", Bytes.of("old")));
-        List<Answer> changes = new ArrayList<>();
+        List<SentValue> changes = new ArrayList<>();
         for (int i = random.nextInt(6); i > 0; i--) {
           String column = List.of("f:a", "f:b", "f:c", "f").get(random.nextInt(4));
           boolean deletes = column.equals("f") || random.nextBoolean();
-          changes.add(Answer.struct(Answer.of(deletes), Answer.of(column), Answer.of("v" + i)));
+          changes.add(
+              SentValue.struct(SentValue.of(deletes), SentValue.of(column), SentValue.of("v" + i)));
           if (deletes) {
             model.keySet().removeIf(name -> name.startsWith(column));
           } else {
             model.put(column, "v" + i);
           }
         }
-        Function<List<Answer>, Answer> list = some -> Answer.structs(some, change -> change);
+        Function<List<SentValue>, SentValue> list =
+            some -> SentValue.structs(some, change -> change);
         int cut = random.nextInt(changes.size() + 1);
-        Answer batches =
-            Answer.structs(
+        SentValue batches =
+            SentValue.structs(
                 List.of(changes.subList(0, cut), changes.subList(cut, changes.size())),
-                some -> Answer.struct(Answer.of(row), list.apply(some)));
+                some -> SentValue.struct(SentValue.of(row), list.apply(some)));
 
         assertThat(
                 method.startsWith("mutateRows")
-                    ? RawThrift.call(protocol, method, Answer.of("t"), batches, time)
+                    ? RawThrift.call(protocol, method, SentValue.of("t"), batches, time)
                     : RawThrift.call(
                         protocol,
                         method,
-                        Answer.of("t"),
-                        Answer.of(row),
+                        SentValue.of("t"),
+                        SentValue.of(row),
                         list.apply(changes),
                         time))
             .isEqualTo("{}");

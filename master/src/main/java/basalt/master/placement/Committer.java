@@ -7,7 +7,7 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.ServerName;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.TableEntry;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,12 +41,12 @@ import java.util.stream.Stream;
  * change hands is the death of its node, which {@link #reconcile} deals with beside any change.
  */
 public final class Committer {
-  private final Surroundings surroundings;
+  private final MasterEnvironment surroundings;
   private final Reconciler reconciler;
   private final Object changing = new Object();
 
   /** Takes over from the state that the last master left. */
-  public Committer(ClusterState found, Surroundings surroundings) {
+  public Committer(ClusterState found, MasterEnvironment surroundings) {
     this.surroundings = surroundings;
     reconciler = new Reconciler(found, surroundings);
   }
@@ -64,7 +64,7 @@ public final class Committer {
    * Makes a change, unless one with this nonce has been made, and waits until it is in force.
    * Returns the catalog as it was before.
    */
-  public Catalog apply(Nonce nonce, Function<Catalog, Change> transition) {
+  public Catalog apply(Nonce nonce, Function<Catalog, CatalogChange> transition) {
     ClusterState before;
     Collection<ServerName> affected;
     synchronized (changing) {
@@ -73,7 +73,7 @@ public final class Committer {
       if (before.recentChanges().contains(nonce)) {
         affected = surroundings.liveNodes();
       } else {
-        Change change = transition.apply(before.catalog());
+        CatalogChange change = transition.apply(before.catalog());
         affected = change.catalog().equals(before.catalog()) ? List.of() : carryOut(change, nonce);
       }
     }
@@ -90,7 +90,7 @@ public final class Committer {
     return before.catalog();
   }
 
-  private Set<ServerName> carryOut(Change change, Nonce nonce) {
+  private Set<ServerName> carryOut(CatalogChange change, Nonce nonce) {
     ClusterState before = state();
     List<Placement> sources =
         change.flush()

@@ -4,7 +4,7 @@ import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.admin.ServerName;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.TableEntry;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,11 +22,11 @@ import java.util.stream.Stream;
 /** Chooses nodes for regions that need one. Made for one decision, from the state at its start. */
 final class Placer {
   private final ClusterState state;
-  private final Roster roster;
+  private final NodeOrders roster;
   private final List<ServerName> candidates;
   private final Map<ServerName, Integer> totals = new HashMap<>();
 
-  Placer(ClusterState state, Roster roster, List<ServerName> live) {
+  Placer(ClusterState state, NodeOrders roster, List<ServerName> live) {
     this.state = state;
     this.roster = roster;
     candidates = live.stream().filter(node -> !state.decommissioned().contains(node)).toList();
@@ -58,7 +58,7 @@ final class Placer {
   }
 
   /** Returns placements for a change's new regions. Those of a split or merge stay where it was. */
-  List<Placement> place(Change change, List<Placement> retired) {
+  List<Placement> place(CatalogChange change, List<Placement> retired) {
     List<RegionInfo> regions =
         change.targets().stream().filter(change.catalog()::contains).toList();
     if (change.flush() && !retired.isEmpty()) {

@@ -21,8 +21,8 @@ import java.util.stream.Collectors;
  * for many threads. It never waits for a node, so a hung one cannot delay a failover.
  */
 final class Reconciler {
-  private final Surroundings surroundings;
-  private final Roster roster;
+  private final MasterEnvironment surroundings;
+  private final NodeOrders roster;
   private volatile ClusterState state;
   private Map<Long, Placement> arriving = Map.of();
 
@@ -35,10 +35,10 @@ final class Reconciler {
   private boolean isPauseOver;
 
   /** Commits the next epoch, after which no former master's commit counts. */
-  Reconciler(ClusterState found, Surroundings surroundings) {
+  Reconciler(ClusterState found, MasterEnvironment surroundings) {
     this.surroundings = surroundings;
     state = found.with(found.catalog().nextEpoch());
-    roster = new Roster(state, surroundings::send);
+    roster = new NodeOrders(state, surroundings::send);
     heal();
   }
 

@@ -14,7 +14,7 @@ import basalt.api.admin.Snapshot;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.RegionChanges;
 import basalt.master.SnapshotChanges;
 import basalt.master.TableChanges;
@@ -237,7 +237,7 @@ final class Simulation {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  private final class Master implements Surroundings {
+  private final class Master implements MasterEnvironment {
     private final SimulatedNode node;
     private Committer committer;
     private Object term;
@@ -309,7 +309,7 @@ final class Simulation {
       Nonce nonce = new Nonce(1, ++lastNumber);
       TableSchema schema = TableSchema.of(table.toString(), FamilySchema.of("f"));
       List<Bytes> splits = List.of(key());
-      Function<Catalog, Change> creation = now -> TableChanges.create(now, schema, splits);
+      Function<Catalog, CatalogChange> creation = now -> TableChanges.create(now, schema, splits);
       attempt("create", () -> committer.apply(nonce, creation));
       inFlight.add(
           () -> {
@@ -375,7 +375,7 @@ final class Simulation {
       }
     }
 
-    private void apply(String what, Function<Catalog, Change> transition) {
+    private void apply(String what, Function<Catalog, CatalogChange> transition) {
       attempt(what, () -> committer.apply(Nonce.NONE, transition));
     }
 

@@ -13,9 +13,9 @@ import basalt.api.admin.Snapshot;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
-import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
+import basalt.master.TableShape;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import java.util.HashMap;
@@ -110,12 +110,12 @@ public final class CatalogCodec {
     long createdMillis = in.getVarint();
     long ttlSeconds = in.getVarint();
     String owner = in.getText();
-    Layout layout = readLayout(in);
+    TableShape layout = readLayout(in);
     return new SnapshotEntry(
         new Snapshot(name, layout.schema().name(), kind, createdMillis, ttlSeconds, owner), layout);
   }
 
-  public static void writeLayout(Encoder out, Layout layout) {
+  public static void writeLayout(Encoder out, TableShape layout) {
     out.putText(layout.schema().name().toString());
     writeOptions(out, layout.schema().options());
     out.putList(
@@ -128,7 +128,7 @@ public final class CatalogCodec {
     out.putList(layout.regions(), region -> writeRegion(out, region));
   }
 
-  public static Layout readLayout(Decoder in) {
+  public static TableShape readLayout(Decoder in) {
     TableName name = TableName.of(in.getText());
     Options options = readOptions(in);
     Map<Bytes, Long> familyIds = new HashMap<>();
@@ -140,7 +140,7 @@ public final class CatalogCodec {
               return family;
             });
     List<RegionInfo> regions = in.getList(() -> readRegion(in, name));
-    return new Layout(new TableSchema(name, families, options), familyIds, regions);
+    return new TableShape(new TableSchema(name, families, options), familyIds, regions);
   }
 
   private static void writeOptions(Encoder out, Options options) {

@@ -9,7 +9,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
 import basalt.storage.io.Mark;
 import basalt.storage.io.MirroredFile;
-import basalt.storage.region.Manifests;
+import basalt.storage.manifest.Manifests;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;

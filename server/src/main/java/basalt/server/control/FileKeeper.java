@@ -12,8 +12,8 @@ import basalt.server.coordination.Coordinator;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
-import basalt.storage.region.Manifests;
-import basalt.storage.region.Sweeper;
+import basalt.storage.manifest.Manifests;
+import basalt.storage.manifest.Sweeper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,12 +35,12 @@ final class FileKeeper {
 
   private final Disk disk;
   private final Coordinator coordinator;
-  private final Links links;
+  private final NodeCaller links;
   private final Sweeper sweeper;
   private final Map<String, String> damageByPath = new ConcurrentSkipListMap<>();
   private volatile List<String> lostSnapshots = List.of();
 
-  FileKeeper(Disk disk, Coordinator coordinator, Links links) {
+  FileKeeper(Disk disk, Coordinator coordinator, NodeCaller links) {
     this.disk = disk;
     this.coordinator = coordinator;
     this.links = links;

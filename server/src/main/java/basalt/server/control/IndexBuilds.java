@@ -36,7 +36,7 @@ final class IndexBuilds {
   private static final long CHECKPOINT_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Clock clock;
-  private final Chores chores;
+  private final RepeatedTask chores;
 
   /** By index id, the progress that is not in the catalog yet. */
   private final Map<Long, Unsaved> unsaved = new HashMap<>();
@@ -48,14 +48,14 @@ final class IndexBuilds {
 
   IndexBuilds(NodeRuntime runtime) {
     clock = runtime.clock();
-    chores = new Chores(runtime, "index-builds", RETRY_MILLIS, 0);
+    chores = new RepeatedTask(runtime, "index-builds", RETRY_MILLIS, 0);
   }
 
   void start(Supplier<Optional<Term>> current) {
     chores.start(() -> current.get().ifPresent(this::run));
   }
 
-  Chores chores() {
+  RepeatedTask chores() {
     return chores;
   }
 

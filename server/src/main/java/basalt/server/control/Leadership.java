@@ -18,7 +18,7 @@ import basalt.server.node.NodeLink;
 import basalt.server.node.Peers;
 import basalt.storage.io.Disk;
 import basalt.storage.io.Format;
-import basalt.storage.region.RegionFiles;
+import basalt.storage.offline.RegionFiles;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Iterator;
@@ -51,11 +51,11 @@ public final class Leadership implements AutoCloseable {
   private final RegionFiles files;
   private final Clock clock;
   private final Coordinator coordinator;
-  private final Links links;
-  private final Janitor janitor;
+  private final NodeCaller links;
+  private final MasterUpkeep upkeep;
   private final Mover mover;
   private final IndexBuilds builds;
-  private final Chores reconciling;
+  private final RepeatedTask reconciling;
   private final long startNanos;
   private volatile @Nullable Term term;
   private boolean isAnnounced;
@@ -73,11 +73,11 @@ public final class Leadership implements AutoCloseable {
     clock = runtime.clock();
     startNanos = clock.nanos();
     builds = new IndexBuilds(runtime);
-    reconciling = new Chores(runtime, "master", RECONCILE_MILLIS, 0);
+    reconciling = new RepeatedTask(runtime, "master", RECONCILE_MILLIS, 0);
     this.coordinator = coordinator;
-    links = new Links(runtime.scheduler(), coordinator, own, peers);
+    links = new NodeCaller(runtime.scheduler(), coordinator, own, peers);
     mover = new Mover(links, clock, runtime.random());
-    janitor = new Janitor(disk, runtime, coordinator, links, mover, policy);
+    upkeep = new MasterUpkeep(disk, runtime, coordinator, links, mover, policy);
   }
 
   /**
@@ -95,10 +95,10 @@ public final class Leadership implements AutoCloseable {
         () -> {
           links.nodesChanged();
           reconciling.request();
-          janitor.wake();
+          upkeep.wake();
         });
     reconciling.start(this::lead);
-    janitor.start(() -> Optional.ofNullable(term));
+    upkeep.start(() -> Optional.ofNullable(term));
     builds.start(() -> Optional.ofNullable(term));
   }
 
@@ -131,14 +131,14 @@ public final class Leadership implements AutoCloseable {
       return;
     }
     term = new Term(found, store, files, coordinator, links, clock, this::onCommit);
-    janitor.filesChanged();
+    upkeep.filesChanged();
     if (disk.isShared()) {
       LOG.info("{} is now the master", coordinator.self());
     }
   }
 
   private void onCommit() {
-    janitor.filesChanged();
+    upkeep.filesChanged();
     announceTables();
   }
 
@@ -198,12 +198,12 @@ public final class Leadership implements AutoCloseable {
 
   /** Reports that there may be new garbage or larger regions. Never blocks. */
   public void filesChanged() {
-    janitor.filesChanged();
+    upkeep.filesChanged();
   }
 
   /** Has the master check its own files soon, if this node is that. Never blocks. */
   public void requestMending() {
-    janitor.requestMending();
+    upkeep.requestMending();
   }
 
   RegionFiles files() {
@@ -244,12 +244,12 @@ public final class Leadership implements AutoCloseable {
     }
   }
 
-  Links links() {
+  NodeCaller links() {
     return links;
   }
 
-  Janitor janitor() {
-    return janitor;
+  MasterUpkeep upkeep() {
+    return upkeep;
   }
 
   Mover mover() {
@@ -259,11 +259,11 @@ public final class Leadership implements AutoCloseable {
   @Override
   public void close() {
     reconciling.stop();
-    janitor.chores().stop();
+    upkeep.chores().stop();
     builds.chores().stop();
     links.close();
     reconciling.close();
-    janitor.chores().close();
+    upkeep.chores().close();
     builds.chores().close();
   }
 }

@@ -10,7 +10,7 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TrafficSample;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.RegionChanges;
 import basalt.master.placement.LoadPolicy;
 import basalt.runtime.Clock;
@@ -33,7 +33,7 @@ final class LoadKeeper {
   private static final long INTERVAL_MILLIS = 5000;
   private static final int MAX_CHANGES_PER_ROUND = 16;
 
-  private final Links links;
+  private final NodeCaller links;
   private final Mover mover;
   private final Clock clock;
   private final LoadPolicy policy;
@@ -43,7 +43,7 @@ final class LoadKeeper {
 
   private long ranAtMillis;
 
-  LoadKeeper(Links links, Mover mover, Clock clock, LoadPolicy policy) {
+  LoadKeeper(NodeCaller links, Mover mover, Clock clock, LoadPolicy policy) {
     this.links = links;
     this.mover = mover;
     this.clock = clock;
@@ -143,7 +143,7 @@ final class LoadKeeper {
         .flatMap(table -> table.regions().stream());
   }
 
-  private static boolean tryChange(Term term, Function<Catalog, Change> change) {
+  private static boolean tryChange(Term term, Function<Catalog, CatalogChange> change) {
     try {
       term.committer().apply(Nonce.NONE, change);
       return true;

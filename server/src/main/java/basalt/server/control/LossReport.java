@@ -8,11 +8,11 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
-import basalt.master.Layout;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
+import basalt.master.TableShape;
 import basalt.storage.cell.Family;
-import basalt.storage.region.Loss;
+import basalt.storage.offline.Loss;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ final class LossReport {
   private static final long LAST_MILLIS = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
 
   /** A table or snapshot. */
-  private record Owner(String title, Layout layout) {}
+  private record Owner(String title, TableShape layout) {}
 
   private final Map<RegionInfo, Owner> owners = new HashMap<>();
   private final Map<TableName, TableName> tableByIndex = new HashMap<>();
@@ -55,7 +55,7 @@ final class LossReport {
 
   /** Returns the families that users see, by id. */
   Map<Long, Family> familiesOf(RegionInfo region) {
-    Layout layout = requireNonNull(owners.get(region)).layout();
+    TableShape layout = requireNonNull(owners.get(region)).layout();
     return layout.schema().families().stream()
         .map(family -> Family.of(requireNonNull(layout.familyIds().get(family.name())), family))
         .collect(Collectors.toMap(Family::id, family -> family));

@@ -28,7 +28,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.master.AccessChanges;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.IndexChanges;
 import basalt.master.NamespaceChanges;
 import basalt.master.RegionChanges;
@@ -102,7 +102,7 @@ public final class Master implements Admin {
     nonce.set(callNonce);
     try {
       if (committer().state().recentChanges().contains(callNonce)) {
-        apply(catalog -> new Change(catalog, List.of(), List.of(), false));
+        apply(catalog -> new CatalogChange(catalog, List.of(), List.of(), false));
       } else {
         call.run();
       }
@@ -170,7 +170,8 @@ public final class Master implements Admin {
     create(schema.name(), owner, catalog -> TableChanges.create(catalog, schema, splitKeys));
   }
 
-  private void create(TableName table, Optional<String> owner, Function<Catalog, Change> creation) {
+  private void create(
+      TableName table, Optional<String> owner, Function<Catalog, CatalogChange> creation) {
     change(
         Kind.CREATE,
         table,
@@ -373,7 +374,7 @@ public final class Master implements Admin {
 
   @Override
   public void sweep() {
-    if (!leadership.janitor().files().sweep(leadership.term(), true)) {
+    if (!leadership.upkeep().files().sweep(leadership.term(), true)) {
       leadership.filesChanged();
     }
   }
@@ -439,15 +440,15 @@ public final class Master implements Admin {
   @Override
   public List<NodeStatus> status() {
     return Statuses.of(
-        catalog(), coordinator, leadership.links(), leadership.janitor().files().problems());
+        catalog(), coordinator, leadership.links(), leadership.upkeep().files().problems());
   }
 
   /** Splits and merges by load now, if that is due. It also happens unasked. */
   void keepLoad() {
-    leadership.janitor().loadKeeper().runIfDue(leadership.term());
+    leadership.upkeep().loadKeeper().runIfDue(leadership.term());
   }
 
-  private void change(Kind kind, TableName table, Function<Catalog, Change> transition) {
+  private void change(Kind kind, TableName table, Function<Catalog, CatalogChange> transition) {
     observed.make(
         kind,
         table,
@@ -456,7 +457,8 @@ public final class Master implements Admin {
         this::checkCoprocessors);
   }
 
-  private static Change requireNewCodecs(TableName table, Catalog before, Change change) {
+  private static CatalogChange requireNewCodecs(
+      TableName table, Catalog before, CatalogChange change) {
     Function<Catalog, List<FamilySchema.Compression>> codecs =
         catalog ->
             Stream.ofNullable(catalog.tables().get(table))
@@ -494,7 +496,7 @@ public final class Master implements Admin {
     return leadership.term().catalog();
   }
 
-  Catalog apply(Function<Catalog, Change> transition) {
+  Catalog apply(Function<Catalog, CatalogChange> transition) {
     try {
       return committer().apply(nonce.get(), transition);
     } finally {

@@ -47,7 +47,7 @@ final class Mover {
 
   private record Traffic(ServerName node, long requests, long atMillis, double perSecond) {}
 
-  private final Links links;
+  private final NodeCaller links;
   private final Clock clock;
   private final Randomness random;
   private final Map<Long, Long> movedAtMillis = new ConcurrentHashMap<>();
@@ -57,7 +57,7 @@ final class Mover {
   private Set<ServerName> balancedNodes = Set.of();
   private long balancedAtMillis;
 
-  Mover(Links links, Clock clock, Randomness random) {
+  Mover(NodeCaller links, Clock clock, Randomness random) {
     this.random = random;
     this.links = links;
     this.clock = clock;

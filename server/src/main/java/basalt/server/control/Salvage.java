@@ -21,9 +21,9 @@ import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
 import basalt.storage.io.SetAside;
-import basalt.storage.region.Loss;
-import basalt.storage.region.Manifests;
-import basalt.storage.region.RegionSalvage;
+import basalt.storage.manifest.Manifests;
+import basalt.storage.offline.Loss;
+import basalt.storage.offline.RegionSalvage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ public final class Salvage {
 
   public Bytes call(String method, Bytes request) throws IOException {
     Term term = leadership.term();
-    FileKeeper keeper = leadership.janitor().files();
+    FileKeeper keeper = leadership.upkeep().files();
     Decoder in = new Decoder(request.array());
     return switch (method) {
       case SalvageSteps.FILES -> {
@@ -97,7 +97,7 @@ public final class Salvage {
   }
 
   private List<String> run(Term term, Set<String> suspects, boolean accepts) throws IOException {
-    FileKeeper keeper = leadership.janitor().files();
+    FileKeeper keeper = leadership.upkeep().files();
     keeper.mend(term);
     mendNodes(term);
     ClusterState state = term.committer().state();
@@ -165,7 +165,7 @@ public final class Salvage {
             .map(loss -> report.userTableOf(loss.region()))
             .collect(Collectors.toSet());
     SetAside setAside = new SetAside(disk);
-    for (String path : leadership.janitor().files().heldFiles(term)) {
+    for (String path : leadership.upkeep().files().heldFiles(term)) {
       setAside.add(path, "A manifest that may have named this file is lost.");
     }
     // First, so that no crash from here on leaves an index that is taken to have the lost rows.

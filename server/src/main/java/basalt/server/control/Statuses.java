@@ -17,7 +17,7 @@ final class Statuses {
   private Statuses() {}
 
   static List<NodeStatus> of(
-      Catalog catalog, Coordinator coordinator, Links links, List<String> damage) {
+      Catalog catalog, Coordinator coordinator, NodeCaller links, List<String> damage) {
     Map<ServerName, NodeStatus> answers = links.askAll(NodeLink::report);
     return coordinator.nodes().stream()
         .sorted(Comparator.comparing(ServerName::address))

@@ -13,16 +13,16 @@ import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Committer;
+import basalt.master.placement.MasterEnvironment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Placement;
 import basalt.master.placement.Report;
-import basalt.master.placement.Surroundings;
 import basalt.runtime.Clock;
 import basalt.server.catalog.CatalogStore;
 import basalt.server.catalog.MetaTable;
 import basalt.server.coordination.Coordinator;
 import basalt.server.node.NodeLink;
-import basalt.storage.region.RegionFiles;
+import basalt.storage.offline.RegionFiles;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One node's time as master: a {@link Committer} and its surroundings on this node. */
-final class Term implements Surroundings {
+final class Term implements MasterEnvironment {
   /**
    * Of two locations with one start key, stock clients keep the one with the higher number, even if
    * its region is gone. Ids only rise, so this ranks a region above any that it has replaced.
@@ -45,7 +45,7 @@ final class Term implements Surroundings {
   private final CatalogStore store;
   private final RegionFiles files;
   private final Coordinator coordinator;
-  private final Links links;
+  private final NodeCaller links;
   private final Clock clock;
   private final Runnable onCommit;
   private final Committer committer;
@@ -56,7 +56,7 @@ final class Term implements Surroundings {
       CatalogStore store,
       RegionFiles files,
       Coordinator coordinator,
-      Links links,
+      NodeCaller links,
       Clock clock,
       Runnable onCommit) {
     this.store = store;

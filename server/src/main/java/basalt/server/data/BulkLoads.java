@@ -7,7 +7,7 @@ import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.cell.StoredCell;
-import basalt.storage.region.Attachment;
+import basalt.storage.region.BulkLoadFiles;
 import basalt.storage.region.Region;
 import java.io.IOException;
 import java.time.Duration;
@@ -44,7 +44,7 @@ public final class BulkLoads implements AutoCloseable {
 
   private static final class Load {
     final Region region;
-    final Attachment attachment;
+    final BulkLoadFiles attachment;
     final ReentrantLock lock = new ReentrantLock();
     long nextChunk;
 
@@ -119,7 +119,7 @@ public final class BulkLoads implements AutoCloseable {
     }
   }
 
-  private static void write(PackedRows rows, Attachment attachment) {
+  private static void write(PackedRows rows, BulkLoadFiles attachment) {
     try {
       for (StoredCell cell = rows.next(); cell != null; cell = rows.next()) {
         attachment.add(cell);

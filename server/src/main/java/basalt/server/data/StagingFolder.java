@@ -7,7 +7,7 @@ import basalt.api.KeyRange;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.hfile.HfileMerge;
 import basalt.storage.io.Disk;
-import basalt.storage.region.Attachment;
+import basalt.storage.region.BulkLoadFiles;
 import basalt.storage.region.Region;
 import basalt.wire.request.StagedFile;
 import basalt.wire.request.StagedFiles;
@@ -89,7 +89,7 @@ public final class StagingFolder {
   private void attach(Region region, StagedFiles files) throws IOException {
 
     try (HfileMerge cells = new HfileMerge();
-        Attachment attachment = region.startAttachment()) {
+        BulkLoadFiles attachment = region.startAttachment()) {
       for (StagedFile file : files.files()) {
         try {
           cells.open(disk, resolve(file.location()), file.family());

@@ -15,7 +15,7 @@ import basalt.server.data.TableSteps;
 import basalt.server.request.RequestContext;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
-import basalt.storage.region.RegionRead;
+import basalt.storage.view.RegionRead;
 import basalt.wire.request.EndpointCall;
 import java.time.Duration;
 import java.util.List;

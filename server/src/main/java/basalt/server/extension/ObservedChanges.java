@@ -7,7 +7,7 @@ import basalt.api.extension.TableChange;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
 import basalt.master.Catalog;
-import basalt.master.Change;
+import basalt.master.CatalogChange;
 import basalt.master.TableEntry;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +49,8 @@ public final class ObservedChanges {
   public void make(
       TableChange.Kind kind,
       TableName table,
-      Function<Catalog, Change> transition,
-      Consumer<Function<Catalog, Change>> committer,
+      Function<Catalog, CatalogChange> transition,
+      Consumer<Function<Catalog, CatalogChange>> committer,
       Consumer<TableSchema> checkEverywhere) {
     Outline approved = null;
     while (true) {
@@ -102,11 +102,11 @@ public final class ObservedChanges {
                 Hook.PRE_CHANGE, observer -> observer.preChange(database.get(), outline.change())));
   }
 
-  private static Change requireApproved(
+  private static CatalogChange requireApproved(
       TableChange.Kind kind,
       TableName table,
       Catalog catalog,
-      Change change,
+      CatalogChange change,
       @Nullable Outline approved) {
     TableEntry before = catalog.tables().get(table);
     TableEntry entry = change.catalog().tables().getOrDefault(table, before);

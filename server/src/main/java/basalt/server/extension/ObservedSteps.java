@@ -13,7 +13,7 @@ import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
 import basalt.storage.region.Region;
-import basalt.storage.region.RegionRead;
+import basalt.storage.view.RegionRead;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

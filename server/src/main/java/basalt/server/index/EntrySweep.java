@@ -4,7 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.index.IndexDefinition;
 import basalt.runtime.Clock;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
 import basalt.storage.region.Region;
 import basalt.storage.region.RegionEntries;
 import java.util.Collection;
@@ -85,7 +85,7 @@ final class EntrySweep {
     return found;
   }
 
-  private void settle(Region region, long index, List<Suspects> suspects) {
+  private void settle(Region region, long index, List<UnsettledKeys> suspects) {
     if (IndexDefinition.isIndexTable(region.info().table())) {
       calls.settle(IndexDefinition.indexedTable(region.spec().schema()), index, suspects);
     } else {

@@ -11,9 +11,9 @@ import basalt.api.TableName;
 import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
 import basalt.runtime.Clock;
-import basalt.storage.index.Courier;
 import basalt.storage.index.EntryChange;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.EntrySender;
+import basalt.storage.index.UnsettledKeys;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 /**
  * Calls the regions of indexes, and of indexed tables, to keep them in step. Safe for many threads.
  */
-final class IndexClient implements Courier, AutoCloseable {
+final class IndexClient implements EntrySender, AutoCloseable {
 
   /** Writers hold a thread while they wait. If this is not enough, their clients try again. */
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -73,7 +73,7 @@ final class IndexClient implements Courier, AutoCloseable {
   }
 
   /** Has the regions of the indexed table settle entries that were found in a global index. */
-  void settle(TableName table, long index, List<Suspects> suspects) {
+  void settle(TableName table, long index, List<UnsettledKeys> suspects) {
     send(
         List.of(
             new KeyedItems<>(

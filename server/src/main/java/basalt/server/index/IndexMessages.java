@@ -5,7 +5,7 @@ import basalt.api.Mutation;
 import basalt.server.proto.NodeProtos;
 import basalt.server.proto.ProtoBytes;
 import basalt.storage.index.EntryChange;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,16 +49,16 @@ public final class IndexMessages {
   }
 
   /** Takes suspects that were found in the index, and so have one key each. */
-  static Bytes encodeSettle(long index, List<Suspects> suspects) {
+  static Bytes encodeSettle(long index, List<UnsettledKeys> suspects) {
     NodeProtos.SettleEntries.Builder message = NodeProtos.SettleEntries.newBuilder();
     suspects.forEach(suspect -> message.addKeys(ProtoBytes.wrap(suspect.keys().get(0))));
     return ProtoBytes.of(message.setIndex(index).build());
   }
 
-  public static List<Suspects> decodeSettle(Bytes message) {
+  public static List<UnsettledKeys> decodeSettle(Bytes message) {
     NodeProtos.SettleEntries settle = ProtoBytes.parse(NodeProtos.SettleEntries.parser(), message);
     return settle.getKeysList().stream()
-        .map(key -> Suspects.entry(settle.getIndex(), ProtoBytes.of(key)))
+        .map(key -> UnsettledKeys.entry(settle.getIndex(), ProtoBytes.of(key)))
         .toList();
   }
 }

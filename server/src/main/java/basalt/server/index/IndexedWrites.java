@@ -10,7 +10,7 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.runtime.Clock;
 import basalt.storage.cell.WouldBlock;
-import basalt.storage.index.Courier;
+import basalt.storage.index.EntrySender;
 import basalt.storage.index.Preparation;
 import basalt.storage.log.Commit;
 import basalt.storage.region.Region;
@@ -40,7 +40,7 @@ public final class IndexedWrites {
   private record Waiting(Region region, Write write, Preparation preparation) {}
 
   private final Commit commit;
-  private final Courier courier;
+  private final EntrySender sender;
   private final Executor workers;
   private final List<Lock> rowLocks;
   private final Clock clock;
@@ -51,10 +51,10 @@ public final class IndexedWrites {
   private @Nullable BasaltException failure;
 
   IndexedWrites(
-      Commit commit, Courier courier, Executor workers, List<Lock> rowLocks, Clock clock) {
+      Commit commit, EntrySender sender, Executor workers, List<Lock> rowLocks, Clock clock) {
     this.clock = clock;
     this.commit = commit;
-    this.courier = courier;
+    this.sender = sender;
     this.workers = workers;
     this.rowLocks = rowLocks;
   }
@@ -164,7 +164,7 @@ public final class IndexedWrites {
       throw ErrorCode.OVERLOADED.exception(
           "Other writes keep changing the indexed columns of a row. Try again.");
     }
-    courier.deliver(
+    sender.deliver(
         preparations.stream().flatMap(preparation -> preparation.wanted().stream()).toList());
     preparations.forEach(Preparation::markDelivered);
   }

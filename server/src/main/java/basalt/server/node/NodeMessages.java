@@ -12,7 +12,7 @@ import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
-import basalt.master.Layout;
+import basalt.master.TableShape;
 import basalt.master.placement.Assignment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Placement;
@@ -74,7 +74,7 @@ final class NodeMessages {
       NodeProtos.Orders.Table.Builder table =
           message
               .addTablesBuilder()
-              .setLayout(encode(new Layout(first.schema(), first.familyIds(), regions)));
+              .setLayout(encode(new TableShape(first.schema(), first.familyIds(), regions)));
       for (Assignment one : ofTable) {
         table
             .addHoldingsBuilder()
@@ -86,7 +86,7 @@ final class NodeMessages {
     return message.build();
   }
 
-  static ByteString encode(Layout layout) {
+  static ByteString encode(TableShape layout) {
     return ProtoBytes.wrap(Encoder.encode(out -> CatalogCodec.writeLayout(out, layout)));
   }
 
@@ -149,7 +149,7 @@ final class NodeMessages {
     ServerName node = decode(orders.getNode());
     List<Assignment> assignments = new ArrayList<>();
     for (NodeProtos.Orders.Table table : orders.getTablesList()) {
-      Layout layout = decodeLayout(table.getLayout());
+      TableShape layout = decodeLayout(table.getLayout());
       for (int i = 0; i < layout.regions().size(); i++) {
         NodeProtos.Orders.Holding holding = table.getHoldings(i);
         List<ServerName> logs = holding.getLogsList().stream().map(NodeMessages::decode).toList();
@@ -198,7 +198,7 @@ final class NodeMessages {
         metrics.getRegionsList().stream().map(NodeMessages::decode).toList());
   }
 
-  static Layout decodeLayout(ByteString layout) {
+  static TableShape decodeLayout(ByteString layout) {
     return CatalogCodec.readLayout(new Decoder(layout.toByteArray()));
   }
 }

@@ -13,7 +13,7 @@ import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TrafficSample;
 import basalt.api.schema.TableSchema;
-import basalt.master.Layout;
+import basalt.master.TableShape;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Report;
 import basalt.server.proto.NodeProtos;
@@ -221,7 +221,7 @@ public final class RemoteNode implements NodeLink {
   @Override
   public void checkCoprocessors(TableSchema schema) {
     TableSchema options = new TableSchema(schema.name(), List.of(), schema.options());
-    send(LONG, call().setCheckCoprocessors(encode(new Layout(options, Map.of(), List.of()))));
+    send(LONG, call().setCheckCoprocessors(encode(new TableShape(options, Map.of(), List.of()))));
   }
 
   @Override

@@ -8,7 +8,7 @@ import basalt.server.index.IndexMessages;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
 import basalt.wire.request.EndpointCall;
 import basalt.wire.request.Request;
 import basalt.wire.request.StagedFiles;
@@ -41,7 +41,7 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
       implements InternalRequest<Boolean> {}
 
   /** Has the rows of a region confirm or remove entries that were found doubtful. */
-  record SettleEntries(String name, Bytes region, List<Suspects> suspects)
+  record SettleEntries(String name, Bytes region, List<UnsettledKeys> suspects)
       implements InternalRequest<Boolean> {}
 
   /** Runs the part of a query that reads a region. */

@@ -1,9 +1,29 @@
 package basalt.server.security;
 
-import java.time.Duration;
-import basalt.runtime.Randomness;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import basalt.runtime.Clock;
+import basalt.runtime.Randomness;
+import basalt.storage.io.LocalDisk;
+import basalt.wire.security.KeyFile;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.cert.X509Certificate;
+import java.security.spec.ECGenParameterSpec;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.security.auth.x500.X500Principal;
 import org.bouncycastle.asn1.x509.BasicConstraints;
 import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
 import org.bouncycastle.asn1.x509.Extension;
@@ -19,39 +39,8 @@ import org.bouncycastle.operator.ContentSigner;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
-import java.security.spec.ECGenParameterSpec;
-import javax.security.auth.x500.X500Principal;
-import java.math.BigInteger;
-import java.util.Date;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import basalt.api.Bytes;
-import basalt.api.ErrorCode;
-import basalt.api.access.Secrets;
-import basalt.storage.io.LocalDisk;
-import basalt.wire.security.KeyFile;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.PrivateKey;
-import java.security.cert.X509Certificate;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
-/**
- * A small certificate authority in a private folder. 
- */
+/** A small certificate authority in a private folder. */
 public record Authority(Path folder) {
   public static final String SERVER_SETTINGS = "server.properties";
 
@@ -59,12 +48,12 @@ public record Authority(Path folder) {
   private static final String OWN_KEY = "ca-key.pem";
   private static final String NODE_KEY = "node.pem";
   private static final String NODE_NAME = "basalt-node";
-  
+
   private static final int AUTHORITY_DAYS = 3650;
   private static final int CERTIFICATE_DAYS = 825;
   private static final Pattern HOST =
       Pattern.compile("(?![0-9.]+$)[A-Za-z0-9][A-Za-z0-9.-]{0,252}");
-  
+
   private static final Pattern USER =
       Pattern.compile(
           "(?!(ca|ca-key|node|server|basalt-node)$)\\w[\\w.@-]{0,63}", Pattern.CASE_INSENSITIVE);
@@ -83,7 +72,9 @@ public record Authority(Path folder) {
             Optional.empty(),
             "Basalt authority",
             AUTHORITY_DAYS,
-            Extension.create(Extension.basicConstraints, true, new BasicConstraints(0)), Extension.create(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
+            Extension.create(Extension.basicConstraints, true, new BasicConstraints(0)),
+            Extension.create(
+                Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
     try {
       PrivateFiles.create(folder.resolve(TRUST), KeyFile.toPem(own.chain().get(0)));
     } catch (GeneralSecurityException e) {
@@ -123,7 +114,8 @@ public record Authority(Path folder) {
             Optional.of(KeyFile.read(folder.resolve(OWN_KEY))),
             user,
             CERTIFICATE_DAYS,
-            signingOnly(), purposes(KeyPurposeId.id_kp_clientAuth)));
+            signingOnly(),
+            purposes(KeyPurposeId.id_kp_clientAuth)));
     Files.deleteIfExists(loginOf(user));
     PrivateFiles.create(loginOf(user), "trust = " + TRUST + "\nkey = " + user + ".pem\n");
     return loginOf(user);
@@ -142,16 +134,21 @@ public record Authority(Path folder) {
     }
   }
 
-  private static GeneralNames alternativeNames(List<String> hosts) { return new GeneralNames(Stream.concat(hosts.stream(), Stream.of("localhost", "127.0.0.1", "::1"))
-        .distinct()
-        .map(
-            host -> {
-              boolean isAddress = IPAddress.isValid(host);
-if (!isAddress && !HOST.matcher(host).matches()) {
-                throw ErrorCode.INVALID_ARGUMENT.exception(
-                    "'%s' is not a host's name or address.", Bytes.of(host).brief());
-              }
-              return new GeneralName(isAddress ? GeneralName.iPAddress : GeneralName.dNSName, host); }).toArray(GeneralName[]::new));
+  private static GeneralNames alternativeNames(List<String> hosts) {
+    return new GeneralNames(
+        Stream.concat(hosts.stream(), Stream.of("localhost", "127.0.0.1", "::1"))
+            .distinct()
+            .map(
+                host -> {
+                  boolean isAddress = IPAddress.isValid(host);
+                  if (!isAddress && !HOST.matcher(host).matches()) {
+                    throw ErrorCode.INVALID_ARGUMENT.exception(
+                        "'%s' is not a host's name or address.", Bytes.of(host).brief());
+                  }
+                  return new GeneralName(
+                      isAddress ? GeneralName.iPAddress : GeneralName.dNSName, host);
+                })
+            .toArray(GeneralName[]::new));
   }
 
   private KeyFile certifyNodes(KeyFile own, GeneralNames names) throws IOException {
@@ -159,11 +156,18 @@ if (!isAddress && !HOST.matcher(host).matches()) {
         Optional.of(own),
         NODE_NAME,
         CERTIFICATE_DAYS,
-        signingOnly(), purposes(KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth), Extension.create(Extension.subjectAlternativeName, false, names)); }
+        signingOnly(),
+        purposes(KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth),
+        Extension.create(Extension.subjectAlternativeName, false, names));
+  }
 
-private static Extension signingOnly() throws IOException { return Extension.create(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature)); }
+  private static Extension signingOnly() throws IOException {
+    return Extension.create(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
+  }
 
-private static Extension purposes(KeyPurposeId... purposes) throws IOException { return Extension.create(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes)); }
+  private static Extension purposes(KeyPurposeId... purposes) throws IOException {
+    return Extension.create(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));
+  }
 
   private void save(String name, KeyFile key) throws IOException {
     try {
@@ -174,7 +178,8 @@ private static Extension purposes(KeyPurposeId... purposes) throws IOException {
   }
 
   /** With no signer, the certificate signs itself. */
-  private static KeyFile generate(Optional<KeyFile> signer, String name, int days, Extension... extensions) throws IOException {
+  private static KeyFile generate(
+      Optional<KeyFile> signer, String name, int days, Extension... extensions) throws IOException {
     try {
       KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
       generator.initialize(new ECGenParameterSpec("secp256r1"));
@@ -192,15 +197,25 @@ private static Extension purposes(KeyPurposeId... purposes) throws IOException {
               subject,
               keys.getPublic());
       JcaX509ExtensionUtils identifiers = new JcaX509ExtensionUtils();
-      certificate.addExtension(Extension.subjectKeyIdentifier, false, identifiers.createSubjectKeyIdentifier(keys.getPublic()));
+      certificate.addExtension(
+          Extension.subjectKeyIdentifier,
+          false,
+          identifiers.createSubjectKeyIdentifier(keys.getPublic()));
       if (issuer.isPresent()) {
-        certificate.addExtension(Extension.authorityKeyIdentifier, false, identifiers.createAuthorityKeyIdentifier(issuer.get()));
+        certificate.addExtension(
+            Extension.authorityKeyIdentifier,
+            false,
+            identifiers.createAuthorityKeyIdentifier(issuer.get()));
       }
       for (Extension extension : extensions) {
         certificate.addExtension(extension);
       }
-      ContentSigner signature = new JcaContentSignerBuilder("SHA256withECDSA").build(signer.map(KeyFile::key).orElse(keys.getPrivate()));
-      return new KeyFile(keys.getPrivate(), List.of(new JcaX509CertificateConverter().getCertificate(certificate.build(signature))));
+      ContentSigner signature =
+          new JcaContentSignerBuilder("SHA256withECDSA")
+              .build(signer.map(KeyFile::key).orElse(keys.getPrivate()));
+      return new KeyFile(
+          keys.getPrivate(),
+          List.of(new JcaX509CertificateConverter().getCertificate(certificate.build(signature))));
     } catch (GeneralSecurityException | OperatorCreationException e) {
       throw new IOException("Cannot make a certificate: " + e.getMessage(), e);
     }

@@ -89,11 +89,11 @@ public final class QuotaInterceptor implements Interceptor {
       boolean isWrite,
       ToLongFunction<R> sizeOf) {
     List<Throttles.Allowance> allowances = allowancesOf(context.user(), context.target().table());
-    allowances.forEach(allowance -> allowance.admit(isWrite));
+    allowances.forEach(callMemory -> callMemory.admit(isWrite));
     R answer = next.call(request, context);
     if (answer != null && !allowances.isEmpty()) {
       long bytes = sizeOf.applyAsLong(answer);
-      allowances.forEach(allowance -> allowance.charge(isWrite, bytes));
+      allowances.forEach(callMemory -> callMemory.charge(isWrite, bytes));
     }
     return answer;
   }

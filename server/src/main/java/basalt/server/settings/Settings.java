@@ -10,7 +10,7 @@ import basalt.api.Spelling;
 import basalt.master.placement.LoadPolicy;
 import basalt.runtime.Heap;
 import basalt.server.data.DataLimits;
-import basalt.storage.StorageSettings;
+import basalt.storage.layout.StorageSettings;
 import basalt.wire.rpc.RpcLimits;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -21,7 +21,7 @@ import basalt.api.schema.TableSchema;
 import basalt.server.catalog.LogFolders;
 import basalt.server.control.TestCluster.Member;
 import basalt.storage.region.Region;
-import basalt.storage.region.RegionRead;
+import basalt.storage.view.RegionRead;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;

@@ -15,11 +15,11 @@ import basalt.master.TableChanges;
 import basalt.master.placement.Balancer;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Committer;
+import basalt.master.placement.MasterEnvironment;
 import basalt.master.placement.Orders;
 import basalt.master.placement.Placement;
 import basalt.master.placement.RegionLoad;
 import basalt.master.placement.Report;
-import basalt.master.placement.Surroundings;
 import basalt.server.catalog.CatalogStore;
 import basalt.server.catalog.MetaTable;
 import basalt.storage.io.Disk;
@@ -42,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The real master logic, catalog files and meta, with nodes that answer at once. It prints the
  * master's time and memory. {@code -Dnodes=1000} runs it at full size, with a million regions.
  */
-class MasterScaleTest implements Surroundings {
+class MasterScaleTest implements MasterEnvironment {
   private static final int NODES = Integer.getInteger("nodes", 50);
   private static final int REGIONS_PER_NODE = 1000;
   private static final int REGIONS_PER_TABLE = 10_000;

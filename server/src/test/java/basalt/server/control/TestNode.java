@@ -25,7 +25,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.ManualClock;
 import basalt.storage.read.Step;
-import basalt.storage.region.RegionRead;
+import basalt.storage.view.RegionRead;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.EndpointCall;
 import basalt.wire.request.Request;

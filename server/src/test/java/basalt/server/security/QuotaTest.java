@@ -46,17 +46,18 @@ class QuotaTest {
   void anAllowanceRefillsEvenlyAndCarriesDebt() {
     AtomicLong now = new AtomicLong();
     Quota quota = new Quota("", Scope.of(TABLE), Quota.Kind.READ_SIZE, 1000, TimeUnit.SECONDS);
-    Throttles.Allowance allowance = new Throttles(now::get).of(List.of(quota), "ada", TABLE).get(0);
+    Throttles.Allowance callMemory =
+        new Throttles(now::get).of(List.of(quota), "ada", TABLE).get(0);
     now.set(60_000);
-    allowance.admit(false);
-    allowance.charge(false, 1499);
-    allowance.admit(true);
-    assertThatThrownBy(() -> allowance.admit(false))
+    callMemory.admit(false);
+    callMemory.charge(false, 1499);
+    callMemory.admit(true);
+    assertThatThrownBy(() -> callMemory.admit(false))
         .hasMessageEndingWith("read size limit exceeded - wait 500ms");
     now.addAndGet(499);
-    assertThatThrownBy(() -> allowance.admit(false)).hasMessageEndingWith("wait 1ms");
+    assertThatThrownBy(() -> callMemory.admit(false)).hasMessageEndingWith("wait 1ms");
     now.addAndGet(1);
-    allowance.admit(false);
+    callMemory.admit(false);
   }
 
   @ParameterizedTest

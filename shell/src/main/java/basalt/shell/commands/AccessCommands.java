@@ -11,7 +11,7 @@ import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
 import basalt.api.filter.NamePattern;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +53,13 @@ final class AccessCommands {
     if (subject.isEmpty()) {
       return new Scope("", "", family, qualifier);
     }
-    return subject.get().value() instanceof Value.Text && subject.get().text().startsWith("@")
+    return subject.get().value() instanceof ScriptValue.Text && subject.get().text().startsWith("@")
         ? new Scope(
             Scope.ofNamespace(subject.get().text().substring(1)).namespace(), "", family, qualifier)
         : Scope.of(call.tableName(subject.get()), family, qualifier);
   }
 
-  private static Value list(Invocation call) {
+  private static ScriptValue list(Invocation call) {
     String pattern = call.optional().map(Argument::text).orElse("");
     call.end();
     List<Grant> grants =
@@ -86,18 +86,18 @@ final class AccessCommands {
                                 .map(Action::name)
                                 .collect(Collectors.joining(",")))));
     call.out().footer(grants.size());
-    return new Value.Array(
+    return new ScriptValue.Array(
         grants.stream()
             .map(
                 grant ->
                     call.hash(
                         Map.of(
-                            "user", Value.of(grant.holder()),
-                            "namespace", Value.of(grant.scope().namespace()),
-                            "table", Value.of(grant.scope().table()),
-                            "family", new Value.Text(grant.scope().family()),
-                            "qualifier", new Value.Text(grant.scope().qualifier()),
-                            "actions", Value.of(Action.letters(grant.actions())))))
+                            "user", ScriptValue.of(grant.holder()),
+                            "namespace", ScriptValue.of(grant.scope().namespace()),
+                            "table", ScriptValue.of(grant.scope().table()),
+                            "family", new ScriptValue.Text(grant.scope().family()),
+                            "qualifier", new ScriptValue.Text(grant.scope().qualifier()),
+                            "actions", ScriptValue.of(Action.letters(grant.actions())))))
             .toList());
   }
 

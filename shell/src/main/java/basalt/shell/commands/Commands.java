@@ -1,13 +1,13 @@
 package basalt.shell.commands;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Spelling;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Position;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public final class Commands {
       Pattern.compile(
           "processlist|normalize|is_in_maintenance_mode|close_region|zk_dump|(wal|hlog)_roll|hbck_chore_run|catalogjanitor_run|trace|rit|clear_(compaction_queues|block_cache)|stop_(master|regionserver)|get_balancer_\\w+|list_(procedures|locks)|update_(all_)?config|\\w*_(deadservers|responses|peers?|replication|quotas?|rsgroups?|labels|auths)(_\\w+)?");
 
-  private final Map<String, Function<Invocation, Value>> byName = new TreeMap<>();
+  private final Map<String, Function<Invocation, ScriptValue>> byName = new TreeMap<>();
 
   public Commands() {
     GeneralCommands.addTo(this);
@@ -41,7 +41,7 @@ public final class Commands {
     add("hotspots", Hotspots::show);
   }
 
-  void add(String name, Function<Invocation, Value> command) {
+  void add(String name, Function<Invocation, ScriptValue> command) {
     byName.put(name, command);
   }
 
@@ -60,8 +60,9 @@ public final class Commands {
   }
 
   /** Runs a command and shows its result. A failure points at the argument most likely at fault. */
-  public Value run(String name, List<Argument> arguments, Position position, Session session) {
-    Function<Invocation, Value> command = byName.get(name);
+  public ScriptValue run(
+      String name, List<Argument> arguments, Position position, ShellContext session) {
+    Function<Invocation, ScriptValue> command = byName.get(name);
     if (command == null && LACKING.matcher(name).matches()) {
       throw position.error(
           name
@@ -78,7 +79,7 @@ public final class Commands {
     Invocation call = new Invocation(name, arguments, position, session);
     long start = System.nanoTime();
     try {
-      Value result = command.apply(call);
+      ScriptValue result = command.apply(call);
       session.printer().finish(name, result, System.nanoTime() - start);
       return result;
     } catch (BasaltException e) {

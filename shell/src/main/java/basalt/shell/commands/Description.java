@@ -5,7 +5,7 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.output.Printer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class Description {
 
   private Description() {}
 
-  static Value show(Invocation call) {
+  static ScriptValue show(Invocation call) {
     TableStatus table = call.admin().table(call.lastTableName());
     TableSchema schema = IndexDefinition.replaceAll(table.schema(), List.of());
     Printer out = call.out();
@@ -52,7 +52,7 @@ final class Description {
         schema.name()
             + (tableOptions.isEmpty() ? "" : ", {TABLE_ATTRIBUTES => {" + tableOptions + "}}"));
     out.line("COLUMN FAMILIES DESCRIPTION");
-    Map<String, Value> families = new HashMap<>();
+    Map<String, ScriptValue> families = new HashMap<>();
     for (FamilySchema family : schema.families()) {
       Map<String, String> options = optionsOf(family);
       out.line(
@@ -68,9 +68,9 @@ final class Description {
     return call.hash(
         Map.of(
             "name",
-            Value.of(schema.name().toString()),
+            ScriptValue.of(schema.name().toString()),
             "enabled",
-            Value.of(table.enabled()),
+            ScriptValue.of(table.enabled()),
             "options",
             hash(call, attributes),
             "families",
@@ -119,9 +119,10 @@ final class Description {
     }
   }
 
-  static Value hash(Invocation call, Map<String, String> texts) {
+  static ScriptValue hash(Invocation call, Map<String, String> texts) {
     return call.hash(
         texts.entrySet().stream()
-            .collect(Collectors.toMap(Map.Entry::getKey, entry -> Value.of(entry.getValue()))));
+            .collect(
+                Collectors.toMap(Map.Entry::getKey, entry -> ScriptValue.of(entry.getValue()))));
   }
 }

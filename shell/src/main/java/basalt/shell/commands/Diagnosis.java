@@ -7,7 +7,7 @@ import basalt.api.admin.Snapshot;
 import basalt.api.schema.TableSchema;
 import basalt.shell.language.Argument;
 import basalt.shell.language.ScriptException;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -73,7 +73,7 @@ final class Diagnosis {
   private static ScriptException unknown(
       String message, Stream<Argument> suspects, List<String> known, Invocation call) {
     return suspects
-        .filter(name -> name.value() instanceof Value.Text && !known.contains(name.text()))
+        .filter(name -> name.value() instanceof ScriptValue.Text && !known.contains(name.text()))
         .findFirst()
         .map(name -> name.position().error(message + Spelling.hint(name.text(), known)))
         .orElse(call.position().error(message));
@@ -84,7 +84,7 @@ final class Diagnosis {
       return argument.entries().stream().flatMap(entry -> beforeColon(entry.value()));
     }
     return argument.flatten().stream()
-        .filter(item -> item.value() instanceof Value.Text)
-        .map(item -> new Argument(Value.of(item.text().split(":", 2)[0]), item.position()));
+        .filter(item -> item.value() instanceof ScriptValue.Text)
+        .map(item -> new Argument(ScriptValue.of(item.text().split(":", 2)[0]), item.position()));
   }
 }

@@ -5,7 +5,7 @@ import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.filter.FilterLanguage;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.output.Printer;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +27,7 @@ final class GeneralCommands {
             Help.show(
                 new Invocation(
                     "help",
-                    List.of(new Argument(Value.of("get_table"), call.position())),
+                    List.of(new Argument(ScriptValue.of("get_table"), call.position())),
                     call.position(),
                     call.session())));
     commands.add("status", GeneralCommands::status);
@@ -55,17 +55,17 @@ final class GeneralCommands {
         "show_filters",
         call -> {
           FilterLanguage.filterNames().forEach(call.out()::line);
-          return Value.ofTexts(List.copyOf(FilterLanguage.filterNames()));
+          return ScriptValue.ofTexts(List.copyOf(FilterLanguage.filterNames()));
         });
   }
 
-  private static Value say(Invocation call, String key, String text) {
+  private static ScriptValue say(Invocation call, String key, String text) {
     call.end();
     call.out().line(text);
-    return call.hash(Map.of(key, Value.of(text)));
+    return call.hash(Map.of(key, ScriptValue.of(text)));
   }
 
-  private static Value status(Invocation call) {
+  private static ScriptValue status(Invocation call) {
     Optional<Argument> form = call.optional();
     call.end();
     if (form.isPresent() && !STATUS_FORMS.contains(form.get().text())) {
@@ -93,11 +93,11 @@ final class GeneralCommands {
     return call.hash(
         Map.of(
             "master",
-            Value.of(cluster.master().address()),
+            ScriptValue.of(cluster.master().address()),
             "servers",
-            Value.ofTexts(servers.stream().map(server -> server.name().address()).toList()),
+            ScriptValue.ofTexts(servers.stream().map(server -> server.name().address()).toList()),
             "regions",
-            Value.of(regions)));
+            ScriptValue.of(regions)));
   }
 
   private static void show(ServerMetrics server, boolean withRegions, Printer out) {

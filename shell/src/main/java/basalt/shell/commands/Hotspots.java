@@ -3,7 +3,7 @@ package basalt.shell.commands;
 import basalt.api.TableName;
 import basalt.api.admin.RegionTraffic;
 import basalt.api.admin.TrafficSample;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.output.Printer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ final class Hotspots {
     requests = samples.stream().mapToLong(TrafficSample::weight).sum();
   }
 
-  static Value show(Invocation call) {
+  static ScriptValue show(Invocation call) {
     Optional<TableName> only =
         call.optional().map(name -> call.admin().table(call.tableName(name)).name());
     Keywords options = call.keywords(Set.of("SECONDS", "LIMIT"));
@@ -66,7 +66,7 @@ final class Hotspots {
       call.out().line("No request was sampled in the last " + seconds + " seconds.");
     }
     Hotspots report = new Hotspots(call, samples);
-    Map<String, Value> shown = new HashMap<>();
+    Map<String, ScriptValue> shown = new HashMap<>();
     regions.stream()
         .limit(limit)
         .forEachOrdered(traffic -> shown.put(traffic.region().toString(), report.show(traffic)));
@@ -74,7 +74,7 @@ final class Hotspots {
     return call.hash(shown);
   }
 
-  private Value show(RegionTraffic traffic) {
+  private ScriptValue show(RegionTraffic traffic) {
     Printer out = call.out();
     long writes = traffic.writes();
     String load =

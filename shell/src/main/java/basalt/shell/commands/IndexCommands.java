@@ -6,7 +6,7 @@ import basalt.api.TableName;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,10 +72,10 @@ final class IndexCommands {
         column.qualifier().orElseThrow(() -> argument.expected("a column, as 'family:qualifier'")));
   }
 
-  private static Value list(Invocation call) {
+  private static ScriptValue list(Invocation call) {
     List<IndexDefinition> indexes =
         IndexDefinition.of(call.admin().table(call.lastTableName()).schema());
-    Map<String, Value> results = new HashMap<>();
+    Map<String, ScriptValue> results = new HashMap<>();
     call.out().row("INDEX", "DEFINITION + STATE");
     for (IndexDefinition index : indexes) {
       IndexSchema schema = index.schema();
@@ -97,11 +97,11 @@ final class IndexCommands {
           index.name(),
           call.hash(
               Map.of(
-                  "parts", Value.ofTexts(parts),
-                  "covered", Value.ofTexts(covered),
-                  "local", Value.of(schema.local()),
-                  "ready", Value.of(index.status().ready()),
-                  "progress", new Value.Real(index.status().progress()))));
+                  "parts", ScriptValue.ofTexts(parts),
+                  "covered", ScriptValue.ofTexts(covered),
+                  "local", ScriptValue.of(schema.local()),
+                  "ready", ScriptValue.of(index.status().ready()),
+                  "progress", new ScriptValue.Real(index.status().progress()))));
     }
     call.out().footer(indexes.size());
     return call.hash(results);

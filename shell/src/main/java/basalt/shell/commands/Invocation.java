@@ -7,7 +7,7 @@ import basalt.api.admin.Admin;
 import basalt.api.filter.NamePattern;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Position;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.output.Printer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,17 +24,17 @@ final class Invocation {
   private final String command;
   private final Deque<Argument> arguments;
   private final Position position;
-  private final Session session;
+  private final ShellContext session;
   private @Nullable Argument tableArgument;
 
-  Invocation(String command, List<Argument> arguments, Position position, Session session) {
+  Invocation(String command, List<Argument> arguments, Position position, ShellContext session) {
     this.command = command;
     this.arguments = new ArrayDeque<>(arguments);
     this.position = position;
     this.session = session;
   }
 
-  Session session() {
+  ShellContext session() {
     return session;
   }
 
@@ -62,7 +62,7 @@ final class Invocation {
     return arguments.isEmpty() || arguments.element().isHash()
         ? Optional.empty()
         : Optional.of(arguments.remove())
-            .filter(argument -> !(argument.value() instanceof Value.Nil));
+            .filter(argument -> !(argument.value() instanceof ScriptValue.Nil));
   }
 
   /** Takes the remaining arguments, with lists spread out. */
@@ -106,7 +106,7 @@ final class Invocation {
 
   TableName tableName(Argument name) {
     tableArgument = tableArgument == null ? name : tableArgument;
-    return name.value() instanceof Value.TableReference reference
+    return name.value() instanceof ScriptValue.TableReference reference
         ? reference.name()
         : TableName.of(name.text());
   }
@@ -130,13 +130,13 @@ final class Invocation {
   }
 
   /** Builds a result for programs. */
-  Value hash(Map<String, Value> fields) {
-    return new Value.Hash(
+  ScriptValue hash(Map<String, ScriptValue> fields) {
+    return new ScriptValue.Hash(
         new TreeMap<>(fields)
             .entrySet().stream()
                 .map(
                     field ->
-                        new Value.Entry(
+                        new ScriptValue.Entry(
                             Bytes.of(field.getKey()),
                             position,
                             new Argument(field.getValue(), position)))
@@ -144,16 +144,16 @@ final class Invocation {
   }
 
   /** Prints names under a heading and above their count, and returns them. */
-  Value listing(String heading, List<String> names) {
+  ScriptValue listing(String heading, List<String> names) {
     out().line(heading);
     names.forEach(out()::line);
     out().footer(names.size());
-    return Value.ofTexts(names);
+    return ScriptValue.ofTexts(names);
   }
 
   /** Prints a yes or no, and returns it. */
-  Value answer(boolean truth) {
+  ScriptValue answer(boolean truth) {
     out().line(Boolean.toString(truth));
-    return Value.of(truth);
+    return ScriptValue.of(truth);
   }
 }

@@ -2,7 +2,7 @@ package basalt.shell.commands;
 
 import basalt.api.Spelling;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +21,8 @@ final class Keywords {
 
   private final Map<String, Argument> values = new LinkedHashMap<>();
 
-  Keywords(List<Value.Entry> entries, Set<String> known) {
-    for (Value.Entry entry : entries) {
+  Keywords(List<ScriptValue.Entry> entries, Set<String> known) {
+    for (ScriptValue.Entry entry : entries) {
       String key = entry.key().toText();
       if (!known.contains(key)) {
         String hint = Spelling.hint(key, known);
@@ -47,7 +47,7 @@ final class Keywords {
 
   Optional<Argument> get(String key) {
     return Optional.ofNullable(values.get(key))
-        .filter(argument -> !(argument.value() instanceof Value.Nil));
+        .filter(argument -> !(argument.value() instanceof ScriptValue.Nil));
   }
 
   boolean flag(String key, boolean ifAbsent) {

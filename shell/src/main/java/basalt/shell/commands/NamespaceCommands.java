@@ -4,7 +4,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +69,7 @@ final class NamespaceCommands {
     return new Namespace(namespace.name(), configuration);
   }
 
-  private static Value describe(Invocation call) {
+  private static ScriptValue describe(Invocation call) {
     Namespace namespace = call.admin().namespace(call.last("a name").text());
     call.out().line("DESCRIPTION");
     call.out()

@@ -5,7 +5,7 @@ import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ServerMetrics;
 import basalt.api.admin.ServerName;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,7 +46,7 @@ final class PlacementCommands {
         .forEach(region -> call.admin().compact(region.region(), Optional.empty(), isMajor));
   }
 
-  private static Value balance(Invocation call) {
+  private static ScriptValue balance(Invocation call) {
     boolean isDryRun = false;
     for (Argument option : call.rest()) {
       if (!Set.of("dry_run", "force", "ignore_rit").contains(option.text())) {
@@ -66,7 +66,7 @@ final class PlacementCommands {
                 + result.movesPlanned()
                 + ", moves executed: "
                 + result.movesMade());
-    return new Value.Truth(result.ran());
+    return new ScriptValue.Truth(result.ran());
   }
 
   private static void decommission(Invocation call) {
@@ -74,13 +74,13 @@ final class PlacementCommands {
     call.admin()
         .decommission(
             arguments.stream()
-                .filter(name -> !(name.value() instanceof Value.Truth))
+                .filter(name -> !(name.value() instanceof ScriptValue.Truth))
                 .map(name -> server(call, name))
                 .toList(),
-            arguments.stream().anyMatch(flag -> flag.value().equals(new Value.Truth(true))));
+            arguments.stream().anyMatch(flag -> flag.value().equals(new ScriptValue.Truth(true))));
   }
 
-  private static Value listDecommissioned(Invocation call) {
+  private static ScriptValue listDecommissioned(Invocation call) {
     call.end();
     return call.listing(
         "DECOMMISSIONED REGION SERVERS",

@@ -7,7 +7,7 @@ import basalt.api.access.Quota;
 import basalt.api.access.Scope;
 import basalt.api.filter.NamePattern;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -111,12 +111,12 @@ final class QuotaCommands {
     return options.get(key).map(value -> value.text().toUpperCase(Locale.ROOT)).orElse(ifAbsent);
   }
 
-  private static Value list(Invocation call) {
+  private static ScriptValue list(Invocation call) {
     Map<String, Predicate<String>> wanted = new HashMap<>();
     call.keywords(Keywords.names("USER NAMESPACE TABLE"))
         .all()
         .forEach((key, regex) -> wanted.put(key, NamePattern.compile(regex.text())));
-    List<Value> listed = new ArrayList<>();
+    List<ScriptValue> listed = new ArrayList<>();
     call.out().row("OWNER", "QUOTAS");
     for (Quota quota : call.admin().access().quotas()) {
       Map<String, String> owner = ownerOf(quota);
@@ -132,19 +132,19 @@ final class QuotaCommands {
                     .collect(Collectors.joining(", ", " ", "")),
                 "TYPE => THROTTLE, THROTTLE_TYPE => %s, LIMIT => %s, SCOPE => MACHINE"
                     .formatted(quota.kind(), quota.rate()));
-        Map<String, Value> fields =
+        Map<String, ScriptValue> fields =
             new HashMap<>(
                 Map.of(
                     "THROTTLE_TYPE",
-                    Value.of(quota.kind().name()),
+                    ScriptValue.of(quota.kind().name()),
                     "LIMIT",
-                    Value.of(quota.rate())));
-        owner.forEach((key, name) -> fields.put(key, Value.of(name)));
+                    ScriptValue.of(quota.rate())));
+        owner.forEach((key, name) -> fields.put(key, ScriptValue.of(name)));
         listed.add(call.hash(fields));
       }
     }
     call.out().footer(listed.size());
-    return new Value.Array(listed);
+    return new ScriptValue.Array(listed);
   }
 
   private static Map<String, String> ownerOf(Quota quota) {

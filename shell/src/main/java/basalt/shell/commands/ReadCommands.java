@@ -1,6 +1,6 @@
 package basalt.shell.commands;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -23,7 +23,7 @@ import basalt.api.filter.FirstKeyOnlyFilter;
 import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.index.IndexScan;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import basalt.shell.output.CellStyle;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class ReadCommands {
           + " MAX_RESULT_SIZE ALLOW_PARTIAL_RESULTS READ_TYPE ISOLATION_LEVEL";
 
   /** As in HBase, a reference's scan with no options keeps the formatters of its last read. */
-  private final Map<Value, Formatters> lastOfReference = new HashMap<>();
+  private final Map<ScriptValue, Formatters> lastOfReference = new HashMap<>();
 
   void addTo(Commands commands) {
     commands.add("get", this::get);
@@ -59,7 +59,7 @@ final class ReadCommands {
     commands.add("get_counter", ReadCommands::getCounter);
   }
 
-  private Value get(Invocation call) {
+  private ScriptValue get(Invocation call) {
     Table table = call.table();
     Bytes key = call.next("a row key").bytes();
     List<Argument> columns =
@@ -75,7 +75,7 @@ final class ReadCommands {
     return footer(call, row.isEmpty() ? 0 : 1);
   }
 
-  private Value scan(Invocation call) {
+  private ScriptValue scan(Invocation call) {
     Table table = call.table();
     Keywords keywords = call.keywords(Keywords.names(SCAN));
     Formatters formatters = formatters(call, keywords, keywords.all().isEmpty());
@@ -83,7 +83,7 @@ final class ReadCommands {
     return showRows(call, table, table.scanInParts(scan), formatters);
   }
 
-  private Value scanIndex(Invocation call) {
+  private ScriptValue scanIndex(Invocation call) {
     Table table = call.table();
     String index = call.next("an index").text();
     Keywords keywords = call.keywords(Keywords.names(COMMON + " EQUALS FROM TO LIMIT REVERSED"));
@@ -93,12 +93,12 @@ final class ReadCommands {
         .get("EQUALS")
         .ifPresent(
             values -> {
-              for (Value value :
-                  values.value() instanceof Value.Array array
+              for (ScriptValue value :
+                  values.value() instanceof ScriptValue.Array array
                       ? array.items()
                       : List.of(values.value())) {
                 equal.add(
-                    value instanceof Value.Nil
+                    value instanceof ScriptValue.Nil
                         ? null
                         : new Argument(value, values.position()).bytes());
               }
@@ -118,7 +118,7 @@ final class ReadCommands {
     return showRows(call, table, table.scan(scan), formatters);
   }
 
-  private static Value showRows(
+  private static ScriptValue showRows(
       Invocation call, Table table, RowScanner scanner, Formatters formatters) {
     return footer(
         call,
@@ -133,16 +133,16 @@ final class ReadCommands {
 
   private Formatters formatters(Invocation call, Keywords keywords, boolean keepsLast) {
     Formatters formatters = new Formatters(keywords);
-    Value table = call.tableArgument().orElseThrow().value();
+    ScriptValue table = call.tableArgument().orElseThrow().value();
     Formatters last =
-        table instanceof Value.TableReference ? lastOfReference.put(table, formatters) : null;
+        table instanceof ScriptValue.TableReference ? lastOfReference.put(table, formatters) : null;
     if (keepsLast && last != null) {
       formatters.addColumnsOf(last);
     }
     return formatters;
   }
 
-  private static Value count(Invocation call) {
+  private static ScriptValue count(Invocation call) {
     Table table = call.table();
     Optional<Argument> bareInterval = call.optional();
     Keywords keywords = call.keywords(Keywords.names(SCAN + " INTERVAL"));
@@ -174,10 +174,10 @@ final class ReadCommands {
               }
             });
     call.out().footer(rows);
-    return Value.of(rows);
+    return ScriptValue.of(rows);
   }
 
-  private static Value getCounter(Invocation call) {
+  private static ScriptValue getCounter(Invocation call) {
     Table table = call.table();
     Bytes key = call.next("a row key").bytes();
     ColumnName column = ColumnName.parse(call.last("a column").bytes());
@@ -196,7 +196,7 @@ final class ReadCommands {
             counter
                 .map(value -> "COUNTER VALUE = " + value)
                 .orElse("No counter found at specified coordinates"));
-    return counter.map(Value::of).orElse(NIL);
+    return counter.map(ScriptValue::of).orElse(NIL);
   }
 
   /** Passes on each part of each row with the number of rows so far, and returns their total. */
@@ -226,9 +226,9 @@ final class ReadCommands {
     return rows.get();
   }
 
-  private static Value footer(Invocation call, long rows) {
+  private static ScriptValue footer(Invocation call, long rows) {
     call.out().footer(rows);
-    return call.hash(Map.of("rows", Value.of(rows)));
+    return call.hash(Map.of("rows", ScriptValue.of(rows)));
   }
 
   private static void show(Invocation call, Table table, Cell cell, CellStyle style) {

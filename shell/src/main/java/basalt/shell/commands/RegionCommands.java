@@ -9,7 +9,7 @@ import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,7 +41,7 @@ final class RegionCommands {
             call.admin()
                 .merge(
                     call.rest().stream()
-                        .filter(name -> !(name.value() instanceof Value.Truth))
+                        .filter(name -> !(name.value() instanceof ScriptValue.Truth))
                         .map(name -> region(call, name))
                         .toList()));
     commands.addAction(
@@ -80,7 +80,7 @@ final class RegionCommands {
   /** Takes the name of a region, or of a table for all its regions. */
   private static List<RegionInfo> regions(Invocation call) {
     Argument name = call.next("a table or a region");
-    if (name.value() instanceof Value.Text && name.text().contains(",")) {
+    if (name.value() instanceof ScriptValue.Text && name.text().contains(",")) {
       return List.of(region(call, name));
     }
     return Optional.of(name)
@@ -120,13 +120,13 @@ final class RegionCommands {
     regions.forEach(region -> call.admin().compact(region, family, major));
   }
 
-  private static Value compactionState(Invocation call) {
+  private static ScriptValue compactionState(Invocation call) {
     CompactionState state =
         regions(call).stream()
             .map(region -> call.admin().regionMetrics(region).compaction())
             .reduce(CompactionState.NONE, CompactionState::and);
     call.out().line(state.name());
-    return Value.of(state.name());
+    return ScriptValue.of(state.name());
   }
 
   private static void split(Invocation call) {
@@ -150,7 +150,7 @@ final class RegionCommands {
     }
   }
 
-  private static Value locate(Invocation call) {
+  private static ScriptValue locate(Invocation call) {
     TableName table = call.tableName();
     Bytes key = call.last("a row key").bytes().unescaped();
     RegionLocation location =
@@ -166,7 +166,7 @@ final class RegionCommands {
         Map.of("server", location.server().address(), "region", location.region().toString()));
   }
 
-  private static Value list(Invocation call) {
+  private static ScriptValue list(Invocation call) {
     List<RegionLocation> regions = ofEnabledTable(call, call.lastTableName());
     Map<RegionInfo, RegionMetrics> metrics =
         call.admin().metrics().servers().stream()
@@ -211,6 +211,6 @@ final class RegionCommands {
             .collect(
                 Collectors.toMap(
                     location -> location.region().toString(),
-                    location -> Value.of(location.server().address()))));
+                    location -> ScriptValue.of(location.server().address()))));
   }
 }

@@ -5,7 +5,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -70,7 +70,9 @@ final class SchemaEditor {
         argument.entries().stream()
             .collect(
                 Collectors.toMap(
-                    entry -> entry.key().toText(), Value.Entry::value, (first, second) -> second));
+                    entry -> entry.key().toText(),
+                    ScriptValue.Entry::value,
+                    (first, second) -> second));
     Argument method = keys.get("METHOD");
     Argument name = keys.get("NAME");
     if (keys.containsKey("delete") && !isNew) {

@@ -3,7 +3,7 @@ package basalt.shell.commands;
 import basalt.api.TableName;
 import basalt.api.admin.Snapshot;
 import basalt.api.filter.NamePattern;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -78,9 +78,9 @@ final class SnapshotCommands {
     return snapshots.stream().map(Snapshot::name).toList();
   }
 
-  private static Value list(Invocation call, List<String> names) {
+  private static ScriptValue list(Invocation call, List<String> names) {
     call.out().footer(names.size());
-    return Value.ofTexts(names);
+    return ScriptValue.ofTexts(names);
   }
 
   private static void deleteAll(Invocation call, List<String> names) {

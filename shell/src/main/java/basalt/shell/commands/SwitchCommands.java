@@ -2,7 +2,7 @@ package basalt.shell.commands;
 
 import basalt.api.admin.Switch;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.stream.Stream;
 
 /** Turning background work on and off. */
@@ -39,10 +39,10 @@ final class SwitchCommands {
     commands.add(getter, call -> call.answer(call.admin().isOn(which)));
   }
 
-  private static Value set(Invocation call, Switch which, String label) {
+  private static ScriptValue set(Invocation call, Switch which, String label) {
     boolean previous = call.admin().setSwitch(which, call.last("true or false").flag());
     call.out().line(label + previous);
-    return Value.of(previous);
+    return ScriptValue.of(previous);
   }
 
   private static Switch splitOrMerge(Invocation call) {

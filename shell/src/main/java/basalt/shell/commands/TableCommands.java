@@ -8,7 +8,7 @@ import basalt.api.filter.NamePattern;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -28,7 +28,7 @@ final class TableCommands {
     commands.add("exists", TableCommands::exists);
     commands.add(
         "get_table",
-        call -> new Value.TableReference(call.admin().table(call.lastTableName()).name()));
+        call -> new ScriptValue.TableReference(call.admin().table(call.lastTableName()).name()));
     commands.add(
         "is_enabled", call -> call.answer(call.admin().table(call.lastTableName()).enabled()));
     commands.add(
@@ -50,13 +50,13 @@ final class TableCommands {
     commands.add("get_splits", TableCommands::showSplits);
   }
 
-  private static Value create(Invocation call) {
+  private static ScriptValue create(Invocation call) {
     SchemaEditor editor =
         new SchemaEditor(new TableSchema(call.tableName(), List.of(), Options.NONE), true);
     call.rest().forEach(editor::apply);
     call.admin().createTable(editor.schema(), editor.splitKeys());
     call.out().line("Created table " + editor.schema().name());
-    return new Value.TableReference(editor.schema().name());
+    return new ScriptValue.TableReference(editor.schema().name());
   }
 
   private static void alter(Invocation call, boolean reports) {
@@ -76,7 +76,7 @@ final class TableCommands {
     call.out().line("Done.");
   }
 
-  private static Value list(Invocation call) {
+  private static ScriptValue list(Invocation call) {
     Predicate<String> pattern = call.pattern();
     call.end();
     return call.listing(
@@ -94,11 +94,11 @@ final class TableCommands {
         .toList();
   }
 
-  private static Value exists(Invocation call) {
+  private static ScriptValue exists(Invocation call) {
     TableName name = call.lastTableName();
     boolean exists = call.admin().findTable(name).isPresent();
     call.out().line("Table " + name + (exists ? " does exist" : " does not exist"));
-    return Value.of(exists);
+    return ScriptValue.of(exists);
   }
 
   private static void setEnabled(Admin admin, TableName name, boolean enabled) {
@@ -145,11 +145,11 @@ final class TableCommands {
             keepSplits ? call.admin().splitKeys(source.name()) : List.of());
   }
 
-  private static Value showSplits(Invocation call) {
+  private static ScriptValue showSplits(Invocation call) {
     List<String> keys =
         call.admin().splitKeys(call.lastTableName()).stream().map(Bytes::toString).toList();
     call.out().line("Total number of splits = " + (keys.size() + 1));
     keys.forEach(call.out()::line);
-    return Value.ofTexts(keys);
+    return ScriptValue.ofTexts(keys);
   }
 }

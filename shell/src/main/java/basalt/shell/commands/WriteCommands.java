@@ -15,7 +15,7 @@ import basalt.api.filter.FilterList;
 import basalt.api.filter.FirstKeyOnlyFilter;
 import basalt.api.filter.KeyOnlyFilter;
 import basalt.shell.language.Argument;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -45,10 +45,10 @@ final class WriteCommands {
         table,
         put.at(timestamp(call)),
         column,
-        value.value() instanceof Value.Nil ? Bytes.EMPTY : value.bytes());
+        value.value() instanceof ScriptValue.Nil ? Bytes.EMPTY : value.bytes());
   }
 
-  private static Value increment(Invocation call) {
+  private static ScriptValue increment(Invocation call) {
     Table table = call.table();
     Mutation.Builder increment = Mutation.increment(call.next("a row key").bytes());
     long counter =
@@ -63,10 +63,10 @@ final class WriteCommands {
             .value()
             .toLong();
     call.out().line("COUNTER VALUE = " + counter);
-    return Value.of(counter);
+    return ScriptValue.of(counter);
   }
 
-  private static Value append(Invocation call) {
+  private static ScriptValue append(Invocation call) {
     Table table = call.table();
     Mutation.Builder append = Mutation.append(call.next("a row key").bytes());
     String value =
@@ -77,7 +77,7 @@ final class WriteCommands {
                     .get(0)
                     .value());
     call.out().line("CURRENT VALUE = " + value);
-    return Value.of(value);
+    return ScriptValue.of(value);
   }
 
   private static WriteResult write(

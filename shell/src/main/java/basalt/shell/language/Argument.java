@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Locale;
 
 /** A value and where it was written. Asking for the wrong kind is an error at that place. */
-public record Argument(Value value, Position position) {
+public record Argument(ScriptValue value, Position position) {
   /** Returns a string's bytes, or a number's digits. */
   public Bytes bytes() {
-    if (value instanceof Value.Text
-        || value instanceof Value.Whole
-        || value instanceof Value.Real
-        || value instanceof Value.Truth) {
+    if (value instanceof ScriptValue.Text
+        || value instanceof ScriptValue.Whole
+        || value instanceof ScriptValue.Real
+        || value instanceof ScriptValue.Truth) {
       return value.toBytes();
     }
     throw expected("a string");
@@ -31,7 +31,7 @@ public record Argument(Value value, Position position) {
                 : "a whole number from " + min + " to " + max;
     try {
       long number =
-          value instanceof Value.Whole whole
+          value instanceof ScriptValue.Whole whole
               ? whole.value()
               : Long.parseLong(value.toBytes().toText().strip());
       if (number < min || number > max) {
@@ -62,20 +62,20 @@ public record Argument(Value value, Position position) {
 
   /** Returns the items of a list and of the lists in it, or any other value but nil by itself. */
   public List<Argument> flatten() {
-    if (value instanceof Value.Array array) {
+    if (value instanceof ScriptValue.Array array) {
       return array.items().stream()
           .flatMap(item -> new Argument(item, position).flatten().stream())
           .toList();
     }
-    return value instanceof Value.Nil ? List.of() : List.of(this);
+    return value instanceof ScriptValue.Nil ? List.of() : List.of(this);
   }
 
   public boolean isHash() {
-    return value instanceof Value.Hash;
+    return value instanceof ScriptValue.Hash;
   }
 
-  public List<Value.Entry> entries() {
-    if (value instanceof Value.Hash hash) {
+  public List<ScriptValue.Entry> entries() {
+    if (value instanceof ScriptValue.Hash hash) {
       return hash.entries();
     }
     throw expected("a hash such as {KEY => 'value'}");

@@ -1,6 +1,6 @@
 package basalt.shell.language;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.Bytes;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ public final class Interpreter {
   /** What a script can call. */
   public interface Host {
     /** Runs a command, or throws for a name that is none. */
-    Value call(String command, List<Argument> arguments, Position position);
+    ScriptValue call(String command, List<Argument> arguments, Position position);
 
     void print(Bytes line);
 
@@ -27,13 +27,13 @@ public final class Interpreter {
   }
 
   private final Host host;
-  private final Map<String, Value> variables = new HashMap<>();
+  private final Map<String, ScriptValue> variables = new HashMap<>();
 
   public Interpreter(Host host) {
     this.host = host;
   }
 
-  public Value run(SyntaxNode node) {
+  public ScriptValue run(SyntaxNode node) {
     if (node instanceof SyntaxNode.Literal literal) {
       return literal.value();
     }
@@ -42,15 +42,15 @@ public final class Interpreter {
           text.parts().stream().map(part -> run(part).toBytes()).toList(), node.position());
     }
     if (node instanceof SyntaxNode.ArrayOf array) {
-      return new Value.Array(array.items().stream().map(this::run).toList());
+      return new ScriptValue.Array(array.items().stream().map(this::run).toList());
     }
     if (node instanceof SyntaxNode.HashOf hash) {
       List<Argument> parts = evaluate(hash.keysAndValues());
-      return new Value.Hash(
+      return new ScriptValue.Hash(
           IntStream.range(0, parts.size() / 2)
               .mapToObj(
                   i ->
-                      new Value.Entry(
+                      new ScriptValue.Entry(
                           parts.get(2 * i).bytes(),
                           parts.get(2 * i).position(),
                           parts.get(2 * i + 1)))
@@ -61,7 +61,7 @@ public final class Interpreter {
           binary.operator(), evaluate(binary.left()), evaluate(binary.right()), node.position());
     }
     if (node instanceof SyntaxNode.Assignment assignment) {
-      Value value = run(assignment.value());
+      ScriptValue value = run(assignment.value());
       variables.put(assignment.name(), value);
       return value;
     }
@@ -71,11 +71,11 @@ public final class Interpreter {
         : callMethod(call, evaluate(call.receiver()));
   }
 
-  private Value callFunction(SyntaxNode.Call call) {
+  private ScriptValue callFunction(SyntaxNode.Call call) {
     String name = call.name();
     if (call.arguments().isEmpty()
         && (variables.containsKey(name) || Character.isUpperCase(name.charAt(0)))) {
-      return variables.getOrDefault(name, Value.of(name));
+      return variables.getOrDefault(name, ScriptValue.of(name));
     }
     List<Argument> arguments = evaluate(call.arguments());
     switch (name) {
@@ -92,7 +92,7 @@ public final class Interpreter {
       }
       case "rand" -> {
         return arguments.isEmpty()
-            ? new Value.Real(ThreadLocalRandom.current().nextDouble())
+            ? new ScriptValue.Real(ThreadLocalRandom.current().nextDouble())
             : random(arguments.get(0));
       }
       default -> {
@@ -102,15 +102,15 @@ public final class Interpreter {
     return NIL;
   }
 
-  private Value callMethod(SyntaxNode.Call call, Argument receiver) {
+  private ScriptValue callMethod(SyntaxNode.Call call, Argument receiver) {
     List<Argument> arguments = evaluate(call.arguments());
-    if (receiver.value() instanceof Value.TableReference) {
+    if (receiver.value() instanceof ScriptValue.TableReference) {
       return host.call(
           call.name(),
           Stream.concat(Stream.of(receiver), arguments.stream()).toList(),
           call.position());
     }
-    Stream<Value> items = Methods.loop(call.name(), receiver, arguments, call.position());
+    Stream<ScriptValue> items = Methods.loop(call.name(), receiver, arguments, call.position());
     SyntaxNode.Block block = call.block();
     if (items == null || block == null) {
       return items == null
@@ -120,34 +120,34 @@ public final class Interpreter {
     if (call.name().equals("map")) {
       return Methods.collect(items.map(item -> run(block, item, 0)), call.position());
     }
-    Iterator<Value> each = items.iterator();
+    Iterator<ScriptValue> each = items.iterator();
     for (long index = 0; each.hasNext(); index++) {
       run(block, each.next(), index);
     }
     return NIL;
   }
 
-  private Value run(SyntaxNode.Block block, Value item, long index) {
+  private ScriptValue run(SyntaxNode.Block block, ScriptValue item, long index) {
     host.checkCancelled();
-    List<Value> values =
-        block.parameters().size() > 1 && item instanceof Value.Array array
+    List<ScriptValue> values =
+        block.parameters().size() > 1 && item instanceof ScriptValue.Array array
             ? array.items()
-            : List.of(item, Value.of(index));
+            : List.of(item, ScriptValue.of(index));
     for (int i = 0; i < block.parameters().size(); i++) {
       variables.put(block.parameters().get(i), i < values.size() ? values.get(i) : NIL);
     }
-    Value last = NIL;
+    ScriptValue last = NIL;
     for (SyntaxNode statement : block.body()) {
       last = run(statement);
     }
     return last;
   }
 
-  private static Value random(Argument limit) {
-    if (limit.value() instanceof Value.Range range) {
+  private static ScriptValue random(Argument limit) {
+    if (limit.value() instanceof ScriptValue.Range range) {
       long first = new Argument(range.first(), limit.position()).number();
       int extra = range.includesLast() ? 1 : 0;
-      return Value.of(
+      return ScriptValue.of(
           ThreadLocalRandom.current()
               .nextLong(
                   first,
@@ -155,7 +155,7 @@ public final class Interpreter {
                           .number(first + 1 - extra, Long.MAX_VALUE - 1)
                       + extra));
     }
-    return Value.of(ThreadLocalRandom.current().nextLong(limit.number(1, Long.MAX_VALUE)));
+    return ScriptValue.of(ThreadLocalRandom.current().nextLong(limit.number(1, Long.MAX_VALUE)));
   }
 
   private void sleep(double seconds) {

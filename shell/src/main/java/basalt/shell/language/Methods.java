@@ -1,6 +1,6 @@
 package basalt.shell.language;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.Bytes;
 import java.util.ArrayList;
@@ -22,19 +22,19 @@ final class Methods {
   private Methods() {}
 
   /** Returns what a loop method goes through, or null if the name is not one. */
-  static @Nullable Stream<Value> loop(
+  static @Nullable Stream<ScriptValue> loop(
       String name, Argument receiver, List<Argument> arguments, Position position) {
     return switch (name) {
       case "each", "each_with_index", "map" -> items(receiver);
-      case "times" -> LongStream.range(0, receiver.number()).mapToObj(Value::of);
+      case "times" -> LongStream.range(0, receiver.number()).mapToObj(ScriptValue::of);
       case "upto" ->
           items(
               new Argument(
-                  new Value.Range(receiver.value(), at(arguments, 0, position).value(), true),
+                  new ScriptValue.Range(receiver.value(), at(arguments, 0, position).value(), true),
                   position));
       case "downto" -> steps(receiver.number(), at(arguments, 0, position).number(), -1);
       case "step" ->
-          receiver.value() instanceof Value.Range range
+          receiver.value() instanceof ScriptValue.Range range
               ? steps(
                   new Argument(range.first(), position).number(),
                   new Argument(range.last(), position).number() - (range.includesLast() ? 0 : 1),
@@ -47,26 +47,28 @@ final class Methods {
     };
   }
 
-  static Value call(String name, Argument receiver, List<Argument> arguments, Position position) {
-    Value value = receiver.value();
+  static ScriptValue call(
+      String name, Argument receiver, List<Argument> arguments, Position position) {
+    ScriptValue value = receiver.value();
     return switch (name) {
       case "to_s" ->
           arguments.isEmpty()
-              ? new Value.Text(value.toBytes())
-              : Value.of(Long.toString(receiver.number(), (int) arguments.get(0).number(2, 36)));
+              ? new ScriptValue.Text(value.toBytes())
+              : ScriptValue.of(
+                  Long.toString(receiver.number(), (int) arguments.get(0).number(2, 36)));
       case "to_i" ->
-          Value.of(
-              value instanceof Value.Real real
+          ScriptValue.of(
+              value instanceof ScriptValue.Real real
                   ? (long) real.value()
                   : leadingNumber(receiver.text()));
       case "to_a" -> collect(items(receiver), position);
-      case "chr" -> new Value.Text(Bytes.wrap(new byte[] {(byte) receiver.number(0, 255)}));
-      case "upcase" -> Value.of(receiver.text().toUpperCase(Locale.ROOT));
-      case "downcase" -> Value.of(receiver.text().toLowerCase(Locale.ROOT));
+      case "chr" -> new ScriptValue.Text(Bytes.wrap(new byte[] {(byte) receiver.number(0, 255)}));
+      case "upcase" -> ScriptValue.of(receiver.text().toUpperCase(Locale.ROOT));
+      case "downcase" -> ScriptValue.of(receiver.text().toLowerCase(Locale.ROOT));
       case "rjust", "ljust" -> pad(receiver.bytes(), arguments, name.equals("rjust"), position);
       case "size", "length" ->
-          Value.of(
-              value instanceof Value.Text
+          ScriptValue.of(
+              value instanceof ScriptValue.Text
                   ? receiver.text().codePoints().count()
                   : list(receiver).size());
       case "first" -> items(receiver).findFirst().orElse(NIL);
@@ -76,8 +78,8 @@ final class Methods {
               ? NIL
               : list(receiver).get(ThreadLocalRandom.current().nextInt(list(receiver).size()));
       case "reverse" ->
-          value instanceof Value.Text
-              ? Value.of(new StringBuilder(receiver.text()).reverse().toString())
+          value instanceof ScriptValue.Text
+              ? ScriptValue.of(new StringBuilder(receiver.text()).reverse().toString())
               : reversed(list(receiver));
       case "join" ->
           Operators.join(
@@ -94,41 +96,41 @@ final class Methods {
     };
   }
 
-  static Value collect(Stream<Value> values, Position position) {
+  static ScriptValue collect(Stream<ScriptValue> values, Position position) {
     int limit = Operators.MAX_SIZE / 16;
-    List<Value> items = values.limit(limit + 1L).toList();
+    List<ScriptValue> items = values.limit(limit + 1L).toList();
     if (items.size() > limit) {
       throw position.error("This list would be over the limit of " + limit + " items.");
     }
-    return new Value.Array(items);
+    return new ScriptValue.Array(items);
   }
 
-  private static List<Value> list(Argument receiver) {
-    return ((Value.Array)
-            (receiver.value() instanceof Value.Array array
+  private static List<ScriptValue> list(Argument receiver) {
+    return ((ScriptValue.Array)
+            (receiver.value() instanceof ScriptValue.Array array
                 ? array
                 : collect(items(receiver), receiver.position())))
         .items();
   }
 
-  private static Value reversed(List<Value> items) {
-    List<Value> copy = new ArrayList<>(items);
+  private static ScriptValue reversed(List<ScriptValue> items) {
+    List<ScriptValue> copy = new ArrayList<>(items);
     Collections.reverse(copy);
-    return new Value.Array(copy);
+    return new ScriptValue.Array(copy);
   }
 
-  private static Stream<Value> items(Argument receiver) {
-    if (receiver.value() instanceof Value.Array array) {
+  private static Stream<ScriptValue> items(Argument receiver) {
+    if (receiver.value() instanceof ScriptValue.Array array) {
       return array.items().stream();
     }
-    if (receiver.value() instanceof Value.Range range
-        && range.first() instanceof Value.Whole first
-        && range.last() instanceof Value.Whole last) {
+    if (receiver.value() instanceof ScriptValue.Range range
+        && range.first() instanceof ScriptValue.Whole first
+        && range.last() instanceof ScriptValue.Whole last) {
       return steps(first.value(), last.value() - (range.includesLast() ? 0 : 1), 1);
     }
-    if (receiver.value() instanceof Value.Range range
-        && range.first() instanceof Value.Text first
-        && range.last() instanceof Value.Text last) {
+    if (receiver.value() instanceof ScriptValue.Range range
+        && range.first() instanceof ScriptValue.Text first
+        && range.last() instanceof ScriptValue.Text last) {
       Comparator<String> order =
           Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
       int stop = range.includesLast() ? 1 : 0;
@@ -136,7 +138,7 @@ final class Methods {
               first.value().toText(),
               text -> order.compare(text, last.value().toText()) < stop,
               Methods::successor)
-          .map(Value::of);
+          .map(ScriptValue::of);
     }
     throw receiver.expected("a list, or a range of whole numbers or strings");
   }
@@ -157,16 +159,16 @@ final class Methods {
     return "\0";
   }
 
-  private static Stream<Value> steps(long first, long last, long step) {
+  private static Stream<ScriptValue> steps(long first, long last, long step) {
     return LongStream.iterate(
             first,
             number ->
                 step > 0 ? number <= last && number >= first : number >= last && number <= first,
             number -> number + step)
-        .mapToObj(Value::of);
+        .mapToObj(ScriptValue::of);
   }
 
-  private static Value pad(
+  private static ScriptValue pad(
       Bytes text, List<Argument> arguments, boolean onLeft, Position position) {
     String filler = arguments.size() > 1 ? arguments.get(1).text() : " ";
     int missing =

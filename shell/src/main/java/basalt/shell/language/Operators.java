@@ -1,6 +1,6 @@
 package basalt.shell.language;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import basalt.api.Bytes;
@@ -24,22 +24,22 @@ final class Operators {
 
   private Operators() {}
 
-  static Value apply(String operator, Argument left, Argument right, Position position) {
+  static ScriptValue apply(String operator, Argument left, Argument right, Position position) {
     if (operator.startsWith("..")) {
-      return new Value.Range(left.value(), right.value(), operator.length() == 2);
+      return new ScriptValue.Range(left.value(), right.value(), operator.length() == 2);
     }
-    if (left.value() instanceof Value.Text text) {
+    if (left.value() instanceof ScriptValue.Text text) {
       return onText(operator, text.value(), right, position);
     }
-    if (left.value() instanceof Value.Array array && operator.equals("[")) {
+    if (left.value() instanceof ScriptValue.Array array && operator.equals("[")) {
       long index = right.number() < 0 ? right.number() + array.items().size() : right.number();
       return index >= 0 && index < array.items().size() ? array.items().get((int) index) : NIL;
     }
     try {
-      if (left.value() instanceof Value.Whole a
-          && right.value() instanceof Value.Whole b
+      if (left.value() instanceof ScriptValue.Whole a
+          && right.value() instanceof ScriptValue.Whole b
           && !operator.equals("[")) {
-        return Value.of(onWholes(operator, a.value(), b.value()));
+        return ScriptValue.of(onWholes(operator, a.value(), b.value()));
       }
       return onReals(operator, real(left), real(right), position);
     } catch (ArithmeticException e) {
@@ -61,7 +61,8 @@ final class Operators {
     };
   }
 
-  private static Value onReals(String operator, double left, double right, Position position) {
+  private static ScriptValue onReals(
+      String operator, double left, double right, Position position) {
     double result =
         switch (operator) {
           case "+" -> left + right;
@@ -74,23 +75,24 @@ final class Operators {
     if (!Double.isFinite(result)) {
       throw new ArithmeticException();
     }
-    return new Value.Real(result);
+    return new ScriptValue.Real(result);
   }
 
   static double real(Argument number) {
-    if (number.value() instanceof Value.Whole whole) {
+    if (number.value() instanceof ScriptValue.Whole whole) {
       return (double) whole.value();
     }
-    if (number.value() instanceof Value.Real real) {
+    if (number.value() instanceof ScriptValue.Real real) {
       return real.value();
     }
     throw number.expected("a number");
   }
 
-  private static Value onText(String operator, Bytes text, Argument right, Position position) {
+  private static ScriptValue onText(
+      String operator, Bytes text, Argument right, Position position) {
     return switch (operator) {
       case "+" -> {
-        if (!(right.value() instanceof Value.Text suffix)) {
+        if (!(right.value() instanceof ScriptValue.Text suffix)) {
           throw right.expected("a string (use .to_s)");
         }
         yield join(List.of(text, suffix.value()), position);
@@ -101,7 +103,7 @@ final class Operators {
     };
   }
 
-  static Value join(List<Bytes> parts, Position position) {
+  static ScriptValue join(List<Bytes> parts, Position position) {
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
     for (Bytes part : parts) {
       if (part.length() > MAX_SIZE - joined.size()) {
@@ -109,11 +111,11 @@ final class Operators {
       }
       joined.writeBytes(part.array());
     }
-    return new Value.Text(Bytes.wrap(joined.toByteArray()));
+    return new ScriptValue.Text(Bytes.wrap(joined.toByteArray()));
   }
 
   /** Ruby's {@code sprintf}. Read as Latin-1, each byte of the template stays itself. */
-  static Value format(Bytes template, List<Argument> arguments, Position position) {
+  static ScriptValue format(Bytes template, List<Argument> arguments, Position position) {
     Iterator<Argument> next = arguments.iterator();
     String formatted =
         DIRECTIVE

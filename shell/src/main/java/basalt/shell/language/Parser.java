@@ -1,6 +1,6 @@
 package basalt.shell.language;
 
-import static basalt.shell.language.Value.Nil.NIL;
+import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.Bytes;
 import java.math.BigDecimal;
@@ -52,11 +52,11 @@ public final class Parser {
           "or",
           "not");
 
-  private final Source source;
+  private final ScriptText source;
   private int depth;
 
   public Parser(Lines lines) {
-    source = new Source(lines);
+    source = new ScriptText(lines);
   }
 
   /** Returns the next statement, or null at the end of the script. */
@@ -64,7 +64,7 @@ public final class Parser {
     depth = 0;
     source.setInsideStatement(false);
     skipSeparators();
-    if (source.peek() == Source.END) {
+    if (source.peek() == ScriptText.END) {
       return null;
     }
     source.setInsideStatement(true);
@@ -85,7 +85,7 @@ public final class Parser {
     SyntaxNode statement = expression();
     source.skipBlanks();
     if (source.peek() != '\n'
-        && source.peek() != Source.END
+        && source.peek() != ScriptText.END
         && !source.isAt(";")
         && !isAtCloser(closer)) {
       throw unexpected("a comma or the end of the statement");
@@ -183,7 +183,7 @@ public final class Parser {
     if (isNegative) {
       descend();
       return new SyntaxNode.Binary(
-          position, "-", new SyntaxNode.Literal(position, Value.of(0)), postfix());
+          position, "-", new SyntaxNode.Literal(position, ScriptValue.of(0)), postfix());
     }
     if (source.isAt("'") || source.isAt("\"")) {
       return Strings.read(source, () -> enclosed("}"));
@@ -206,7 +206,9 @@ public final class Parser {
           position,
           items.isEmpty() ? List.of() : ((SyntaxNode.HashOf) items.get(0)).keysAndValues());
     }
-    return source.take(":") ? new SyntaxNode.Literal(position, Value.of(name())) : word(position);
+    return source.take(":")
+        ? new SyntaxNode.Literal(position, ScriptValue.of(name()))
+        : word(position);
   }
 
   private SyntaxNode word(Position position) {
@@ -219,7 +221,7 @@ public final class Parser {
       throw position.notSupported("classes such as " + word);
     }
     return switch (word) {
-      case "true", "false" -> new SyntaxNode.Literal(position, Value.of(word.equals("true")));
+      case "true", "false" -> new SyntaxNode.Literal(position, ScriptValue.of(word.equals("true")));
       case "nil" -> new SyntaxNode.Literal(position, NIL);
       case "org", "java" -> source.isAt(".") ? failOnJava(position) : call(position, null, word);
       default ->
@@ -279,7 +281,7 @@ public final class Parser {
   private List<SyntaxNode> body(Position opening, String closer) {
     List<SyntaxNode> statements = new ArrayList<>();
     for (skipSeparators(); !isAtCloser(closer); skipSeparators()) {
-      if (source.peek() == Source.END) {
+      if (source.peek() == ScriptText.END) {
         throw opening.error("This loop has no closing '" + closer + "'.");
       }
       statements.add(statement(closer));
@@ -322,7 +324,8 @@ public final class Parser {
       SyntaxNode first =
           label == null
               ? expression()
-              : new SyntaxNode.Literal(position, Value.of(label.substring(0, label.length() - 1)));
+              : new SyntaxNode.Literal(
+                  position, ScriptValue.of(label.substring(0, label.length() - 1)));
       source.skipBlanks();
       if (label != null || source.take("=>")) {
         source.skipLineBreaks();
@@ -350,13 +353,13 @@ public final class Parser {
     return inner;
   }
 
-  private static Value number(String text, Position position) {
+  private static ScriptValue number(String text, Position position) {
     String digits = text.replace("_", "");
     try {
       if (!digits.matches("(?i)-?0x.*") && digits.matches("(?i).*[.e].*")) {
-        return new Value.Real(new BigDecimal(Double.parseDouble(digits)).doubleValue());
+        return new ScriptValue.Real(new BigDecimal(Double.parseDouble(digits)).doubleValue());
       }
-      return Value.of(Long.decode(digits));
+      return ScriptValue.of(Long.decode(digits));
     } catch (NumberFormatException e) {
       throw position.error(
           Bytes.of(text).brief()
@@ -420,7 +423,7 @@ public final class Parser {
         "Expected "
             + expected
             + ", not "
-            + (next == Source.END
+            + (next == ScriptText.END
                 ? "the end of the script"
                 : next == '\n'
                     ? "the end of the line"

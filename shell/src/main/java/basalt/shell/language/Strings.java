@@ -21,13 +21,13 @@ final class Strings {
   private Strings() {}
 
   /** Reads from the opening quote on. The supplier parses what is inside {@code #{...}}. */
-  static SyntaxNode read(Source source, Supplier<SyntaxNode> interpolated) {
+  static SyntaxNode read(ScriptText source, Supplier<SyntaxNode> interpolated) {
     Position start = source.position();
     char quote = source.next();
     List<SyntaxNode> parts = new ArrayList<>();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     while (source.peek() != quote) {
-      if (source.peek() == Source.END) {
+      if (source.peek() == ScriptText.END) {
         throw start.error("This string has no closing quote.");
       }
       if (quote == '"' && source.take("#{")) {
@@ -44,7 +44,7 @@ final class Strings {
     return parts.size() == 1 ? parts.get(0) : new SyntaxNode.Interpolation(start, parts);
   }
 
-  private static void readEscape(Source source, ByteArrayOutputStream bytes) {
+  private static void readEscape(ScriptText source, ByteArrayOutputStream bytes) {
     Position start = source.position();
     source.next();
     String digits;
@@ -70,7 +70,7 @@ final class Strings {
     }
   }
 
-  private static void readCharacter(Source source, ByteArrayOutputStream bytes) {
+  private static void readCharacter(ScriptText source, ByteArrayOutputStream bytes) {
     char first = source.next();
     if (first < 0x80) {
       bytes.write(first);
@@ -83,7 +83,7 @@ final class Strings {
 
   private static SyntaxNode drain(ByteArrayOutputStream bytes, Position position) {
     SyntaxNode literal =
-        new SyntaxNode.Literal(position, new Value.Text(Bytes.wrap(bytes.toByteArray())));
+        new SyntaxNode.Literal(position, new ScriptValue.Text(Bytes.wrap(bytes.toByteArray())));
     bytes.reset();
     return literal;
   }

@@ -8,7 +8,7 @@ public sealed interface SyntaxNode {
   Position position();
 
   /** A value written out. */
-  record Literal(Position position, Value value) implements SyntaxNode {}
+  record Literal(Position position, ScriptValue value) implements SyntaxNode {}
 
   /** A string in double quotes that has {@code #{...}} in it. */
   record Interpolation(Position position, List<SyntaxNode> parts) implements SyntaxNode {}

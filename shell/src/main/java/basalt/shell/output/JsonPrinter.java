@@ -3,7 +3,7 @@ package basalt.shell.output;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -57,7 +57,7 @@ public final class JsonPrinter implements Printer {
   }
 
   @Override
-  public void finish(String command, Value result, long nanos) {
+  public void finish(String command, ScriptValue result, long nanos) {
     object(
         json -> {
           json.writeStringField("command", command);
@@ -94,29 +94,29 @@ public final class JsonPrinter implements Printer {
         text.orElseGet(() -> Base64.getEncoder().encodeToString(bytes.array())));
   }
 
-  private static void write(JsonGenerator json, Value value) throws IOException {
-    if (value instanceof Value.Array array) {
+  private static void write(JsonGenerator json, ScriptValue value) throws IOException {
+    if (value instanceof ScriptValue.Array array) {
       json.writeStartArray();
-      for (Value item : array.items()) {
+      for (ScriptValue item : array.items()) {
         write(json, item);
       }
       json.writeEndArray();
-    } else if (value instanceof Value.Hash hash) {
+    } else if (value instanceof ScriptValue.Hash hash) {
       json.writeStartObject();
-      for (Value.Entry entry : hash.entries()) {
+      for (ScriptValue.Entry entry : hash.entries()) {
         json.writeFieldName(entry.key().toText());
         write(json, entry.value().value());
       }
       json.writeEndObject();
-    } else if (value instanceof Value.Whole
-        || value instanceof Value.Real
-        || value instanceof Value.Truth) {
+    } else if (value instanceof ScriptValue.Whole
+        || value instanceof ScriptValue.Real
+        || value instanceof ScriptValue.Truth) {
       json.writeRawValue(value.inspect());
-    } else if (value instanceof Value.Nil) {
+    } else if (value instanceof ScriptValue.Nil) {
       json.writeNull();
     } else {
       json.writeString(
-          value instanceof Value.TableReference table
+          value instanceof ScriptValue.TableReference table
               ? table.name().toString()
               : value.toBytes().toText());
     }

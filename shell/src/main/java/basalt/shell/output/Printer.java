@@ -2,7 +2,7 @@ package basalt.shell.output;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 
 /** Shows what commands find, as text for people or as JSON for programs. */
 public interface Printer {
@@ -19,7 +19,7 @@ public interface Printer {
   void cell(Cell cell, CellStyle style);
 
   /** The result of a command, and how long it took. */
-  void finish(String command, Value result, long nanos);
+  void finish(String command, ScriptValue result, long nanos);
 
   /** Returns bytes as they are shown where no formatter is asked for. */
   String show(Bytes bytes);

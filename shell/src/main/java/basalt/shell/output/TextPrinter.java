@@ -3,7 +3,7 @@ package basalt.shell.output;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
-import basalt.shell.language.Value;
+import basalt.shell.language.ScriptValue;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -64,10 +64,10 @@ public final class TextPrinter implements Printer {
   }
 
   @Override
-  public void finish(String command, Value result, long nanos) {
+  public void finish(String command, ScriptValue result, long nanos) {
     line(String.format(Locale.ROOT, "Took %.4f seconds", nanos / 1e9));
     // A hash repeats, for programs, what the lines above have said.
-    if (!(result instanceof Value.Nil || result instanceof Value.Hash)) {
+    if (!(result instanceof ScriptValue.Nil || result instanceof ScriptValue.Hash)) {
       line("=> " + result.inspect());
     }
   }

@@ -9,7 +9,7 @@ import basalt.sql.Cursor;
 import basalt.sql.Outcome;
 import basalt.sql.Session;
 import basalt.sql.SqlEngine;
-import basalt.sql.Stopwatch;
+import basalt.sql.StatementTimeout;
 import basalt.sql.value.SqlFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class SqlShell {
   private final ResultFormat format;
   private final PrintWriter out;
   private final PrintWriter err;
-  private final Stopwatch watch = new Stopwatch();
+  private final StatementTimeout watch = new StatementTimeout();
 
   public SqlShell(Database database, ResultFormat format, PrintWriter out, PrintWriter err) {
     this.database = database;

@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that the client's own calls fetch, with the columns of a {@link StoredRow}. */
-record FetchPlan(Source source, BitSet needed, Fetch fetch, Supplier<String> description)
+record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String> description)
     implements Plan {
 
   static final long PAGE_BYTES = 1 << 20;
@@ -63,7 +63,7 @@ record FetchPlan(Source source, BitSet needed, Fetch fetch, Supplier<String> des
     };
   }
 
-  static FetchPlan ofAllRows(Source source, BitSet needed) {
+  static FetchPlan ofAllRows(TableSource source, BitSet needed) {
     return new FetchPlan(
         source,
         needed,
@@ -72,7 +72,7 @@ record FetchPlan(Source source, BitSet needed, Fetch fetch, Supplier<String> des
   }
 
   static FetchPlan ofKeys(
-      Source source, BitSet needed, List<KeyRange> points, boolean getsWholeRows) {
+      TableSource source, BitSet needed, List<KeyRange> points, boolean getsWholeRows) {
     List<IndexSchema.Column> cells = source.cells(needed);
     cells.add(source.relation.table().marker());
     Selection selection = getsWholeRows ? Selection.ALL : select(cells);

@@ -20,10 +20,10 @@ import java.util.Set;
  * @param covers whether the index holds every column that the query needs
  */
 record IndexChoice(
-    IndexSchema index, IndexProbes probes, boolean covers, Needs.Direction direction) {
+    IndexSchema index, IndexProbes probes, boolean covers, ReadNeeds.Direction direction) {
   /** Returns the index that is better than the primary key, if one is. */
-  static Optional<IndexChoice> best(Needs needs, KeySpans key) {
-    boolean isKeyOrdered = needs.directionOfKey() != Needs.Direction.NEITHER;
+  static Optional<IndexChoice> best(ReadNeeds needs, KeySpans key) {
+    boolean isKeyOrdered = needs.directionOfKey() != ReadNeeds.Direction.NEITHER;
     int keyScore =
         key.arePoints()
             ? Integer.MAX_VALUE - 1
@@ -34,12 +34,12 @@ record IndexChoice(
         .max(Comparator.comparingInt(choice -> choice.score(needs)));
   }
 
-  private static Optional<IndexChoice> of(Needs needs, IndexSchema index) {
+  private static Optional<IndexChoice> of(ReadNeeds needs, IndexSchema index) {
     Relation relation = needs.source().relation;
     Set<IndexSchema.Source> held = new HashSet<>(index.covered());
     index.parts().forEach(part -> held.add(part.source()));
     // A default is not where its value would sort, nor without its form is another client's cell.
-    List<Needs.Sorted> sorted = new ArrayList<>();
+    List<ReadNeeds.Sorted> sorted = new ArrayList<>();
     for (IndexSchema.Part part : index.parts()) {
       int position = relation.columnOf(part.source());
       if (position < 0
@@ -48,7 +48,7 @@ record IndexChoice(
           || !relation.columns().get(position).indexForm().equals(part.form())) {
         break;
       }
-      sorted.add(new Needs.Sorted(position, part.descending(), part.descending()));
+      sorted.add(new ReadNeeds.Sorted(position, part.descending(), part.descending()));
     }
     return IndexProbes.of(relation, index, needs.constraints())
         .map(
@@ -60,7 +60,7 @@ record IndexChoice(
                     needs.directionOf(sorted, false)));
   }
 
-  private int score(Needs needs) {
+  private int score(ReadNeeds needs) {
     if (needs.source().hints.names(index)) {
       return Integer.MAX_VALUE;
     }
@@ -70,19 +70,20 @@ record IndexChoice(
         needs,
         probes.fixedParts(),
         probes.fixedParts() + (usesRange ? 1 : 0),
-        direction != Needs.Direction.NEITHER,
+        direction != ReadNeeds.Direction.NEITHER,
         covers);
   }
 
   /** There are no statistics: an equality counts most, then a range, then an order with a limit. */
-  private static int score(Needs needs, int fixed, int bound, boolean isOrdered, boolean covers) {
+  private static int score(
+      ReadNeeds needs, int fixed, int bound, boolean isOrdered, boolean covers) {
     boolean stopsEarly = isOrdered && !needs.order().isEmpty() && needs.limit() < Long.MAX_VALUE;
     return 4 * (fixed + bound) + (stopsEarly ? 2 : 0) + (covers ? 1 : 0);
   }
 
-  Plan plan(Needs needs) {
-    Source source = needs.source();
-    boolean reversed = direction == Needs.Direction.BACKWARD;
+  Plan plan(ReadNeeds needs) {
+    TableSource source = needs.source();
+    boolean reversed = direction == ReadNeeds.Direction.BACKWARD;
     // With all indexed columns selected, no row is left out for want of a selected cell.
     List<IndexSchema.Column> cells = source.cells(needs.columns());
     index.parts().stream()

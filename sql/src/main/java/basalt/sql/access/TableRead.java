@@ -7,11 +7,11 @@ import basalt.api.Cell;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.sql.catalog.Relation;
-import basalt.sql.exec.Cut;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
 import basalt.sql.exec.FilterPlan;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.Rows;
 import basalt.sql.exec.Subquery;
 import basalt.sql.exec.WantedValues;
@@ -44,18 +44,18 @@ import java.util.stream.Stream;
  * @param cut only to read less: a plan above applies it
  */
 public record TableRead(
-    Source source,
+    TableSource source,
     Expr filter,
     Map<Integer, WantedValues> wanted,
     List<Expr> outputs,
     boolean isGrouped,
     List<Aggregate> aggregates,
     List<Ordering> order,
-    Cut cut)
+    RowLimit cut)
     implements Plan {
-  public static TableRead of(Source source, List<Expr> outputs) {
+  public static TableRead of(TableSource source, List<Expr> outputs) {
     return new TableRead(
-        source, Expr.Constant.TRUE, Map.of(), outputs, false, List.of(), List.of(), Cut.NONE);
+        source, Expr.Constant.TRUE, Map.of(), outputs, false, List.of(), List.of(), RowLimit.NONE);
   }
 
   @Override
@@ -64,7 +64,7 @@ public record TableRead(
   }
 
   private boolean isPlain() {
-    return !isGrouped && order.isEmpty() && cut.equals(Cut.NONE);
+    return !isGrouped && order.isEmpty() && cut.equals(RowLimit.NONE);
   }
 
   /** Expressions of expressions are not merged, as that could make them grow without bound. */
@@ -122,7 +122,7 @@ public record TableRead(
   }
 
   @Override
-  public Plan sort(List<Ordering> newOrder, Cut newCut) {
+  public Plan sort(List<Ordering> newOrder, RowLimit newCut) {
     return takes(Ordering.keys(newOrder))
         ? newCut.apply(
             new TableRead(source, filter, wanted, outputs, false, aggregates, newOrder, newCut))
@@ -131,7 +131,7 @@ public record TableRead(
 
   @Override
   public Plan wanting(int column, WantedValues values) {
-    if (cut.equals(Cut.NONE)
+    if (cut.equals(RowLimit.NONE)
         && column < outputs.size()
         && outputs.get(column) instanceof Expr.Column stored
         && source.searchable(stored.index()) != null) {
@@ -167,7 +167,7 @@ public record TableRead(
 
   @Override
   public Rows open(Execution execution) {
-    return new Reading(this, execution, expression -> Portable.fold(expression, execution))
+    return new ReadPlanner(this, execution, expression -> Portable.fold(expression, execution))
         .plan()
         .open(execution);
   }
@@ -178,7 +178,7 @@ public record TableRead(
   @Override
   public void explain(Explanation explanation) {
     Execution execution = explanation.execution();
-    new Reading(this, execution, expression -> Portable.fold(sample(expression), execution))
+    new ReadPlanner(this, execution, expression -> Portable.fold(sample(expression), execution))
         .plan()
         .explain(explanation);
     for (int column : wanted.keySet()) {

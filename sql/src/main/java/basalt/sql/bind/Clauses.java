@@ -1,6 +1,6 @@
 package basalt.sql.bind;
 
-import basalt.sql.exec.Over;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.sequence.SequenceValue;
@@ -26,7 +26,7 @@ final class Clauses {
   }
 
   static Expr refuseWindows(Expr expression, String clause) {
-    if (expression.contains(Over.class::isInstance)) {
+    if (expression.contains(WindowCall.class::isInstance)) {
       throw SqlError.GROUPING.exception("A window function is not allowed in %s.", clause);
     }
     return expression;

@@ -2,7 +2,7 @@ package basalt.sql.bind;
 
 import basalt.api.TableName;
 import basalt.sql.access.Hints;
-import basalt.sql.access.Source;
+import basalt.sql.access.TableSource;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.expr.Expr;
@@ -60,14 +60,14 @@ public final class Compilation {
     return List.copyOf(relations.values());
   }
 
-  Source source(Relation relation) {
+  TableSource source(Relation relation) {
     if (++tables > MAX_TABLES) {
       throw SqlError.LIMIT.exception(
           "The statement reads tables over %d times, counting its views and WITH queries at each"
               + " use.",
           MAX_TABLES);
     }
-    return new Source(relation, hints);
+    return new TableSource(relation, hints);
   }
 
   public int slotCount() {

@@ -1,6 +1,6 @@
 package basalt.sql.bind;
 
-import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.ParsedSql;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlNode;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Context(
     Compilation compilation,
-    Phrase phrase,
+    ParsedSql phrase,
     String schema,
     @Nullable Named named,
     @Nullable Correlation outer) {
   /** A query that WITH names, and where that stands. */
   record Named(String name, List<String> columns, SqlNode query, Context context) {}
 
-  public Context(Compilation compilation, Phrase phrase, String schema) {
+  public Context(Compilation compilation, ParsedSql phrase, String schema) {
     this(compilation, phrase, schema, null, null);
   }
 

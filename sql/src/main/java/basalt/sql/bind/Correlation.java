@@ -8,18 +8,18 @@ import java.util.Optional;
 
 /** The values that a subquery takes from the row of the query around it, each through a slot. */
 final class Correlation {
-  private final Scope scope;
+  private final ColumnScope scope;
   private final Context context;
   private final Map<Expr, Expr.Slot> captured = new LinkedHashMap<>();
 
   /** Takes the scope and context of the enclosing query. */
-  Correlation(Scope scope, Context context) {
+  Correlation(ColumnScope scope, Context context) {
     this.scope = scope;
     this.context = context;
   }
 
   /** Finds a column in a scope or, failing that, in those around it. */
-  static Optional<Expr> resolve(List<String> names, Scope scope, Context context) {
+  static Optional<Expr> resolve(List<String> names, ColumnScope scope, Context context) {
     Correlation outer = context.outer();
     return scope
         .field(names)

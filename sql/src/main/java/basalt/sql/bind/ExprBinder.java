@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param windows those that the query's WINDOW clause names
  */
-record ExprBinder(Context context, Scope scope, List<SqlNode> windows) {
+record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
   Compilation compilation() {
     return context.compilation();
   }

@@ -25,13 +25,13 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a FROM clause, and the columns that it lets a query name. */
-record From(Algebra rows, Scope scope) {
+record From(Algebra rows, ColumnScope scope) {
   /** Planning takes time by the cube of this. */
   private static final int MAX_JOINED = 100;
 
   static From bind(@Nullable SqlNode node, Context context) {
     if (node == null) {
-      return new From(context.compilation().planner.values(List.of(List.of())), Scope.EMPTY);
+      return new From(context.compilation().planner.values(List.of(List.of())), ColumnScope.EMPTY);
     }
     if (node instanceof SqlJoin join) {
       From from = context.compilation().nested(1, () -> join(join, context));
@@ -71,7 +71,7 @@ record From(Algebra rows, Scope scope) {
             .map(query -> of(query, range))
             .orElseGet(
                 () ->
-                    Tables.read(
+                    TableBinder.read(
                         context.compilation().relation(name), range, context.compilation()));
     return columns.isEmpty() ? table : of(table.all().renamed(columns), range);
   }
@@ -107,15 +107,16 @@ record From(Algebra rows, Scope scope) {
     boolean keepsRight = type.generatesNullsOnLeft();
     From left = bind(join.getLeft(), context);
     From right = bind(join.getRight(), context);
-    Scope leftScope = left.joined(0, keepsRight);
-    Scope rightScope = right.joined(left.rows.width(), keepsLeft);
+    ColumnScope leftScope = left.joined(0, keepsRight);
+    ColumnScope rightScope = right.joined(left.rows.width(), keepsLeft);
     List<Field> fields = new ArrayList<>(leftScope.fields());
     fields.addAll(rightScope.fields());
     List<Expr> conditions = new ArrayList<>();
     if (join.getConditionType() == JoinConditionType.ON) {
       conditions.add(
           Clauses.requirePlain(
-              new ExprBinder(context, new Scope(fields), List.of()).condition(join.getCondition()),
+              new ExprBinder(context, new ColumnScope(fields), List.of())
+                  .condition(join.getCondition()),
               "ON",
               false));
     }
@@ -141,19 +142,19 @@ record From(Algebra rows, Scope scope) {
     }
     return new From(
         left.rows.join(keepsLeft, right.rows, keepsRight, Logic.all(conditions)),
-        new Scope(fields));
+        new ColumnScope(fields));
   }
 
   private static int tablesIn(SqlNode node) {
     return node instanceof SqlJoin join ? tablesIn(join.getLeft()) + tablesIn(join.getRight()) : 1;
   }
 
-  private Scope joined(int offset, boolean mayBeMissing) {
-    return new Scope(
+  private ColumnScope joined(int offset, boolean mayBeMissing) {
+    return new ColumnScope(
         scope.fields().stream().map(field -> field.joined(offset, mayBeMissing)).toList());
   }
 
-  private static List<String> sharedNames(SqlJoin join, Scope left, Scope right) {
+  private static List<String> sharedNames(SqlJoin join, ColumnScope left, ColumnScope right) {
     if (join.getCondition() instanceof SqlNodeList using) {
       return QueryBinder.names(using).stream().distinct().toList();
     }

@@ -88,7 +88,7 @@ record FunctionCalls(ExprBinder binder) {
   Expr withinGroup(SqlCall whole) {
     SqlCall call = whole.operand(0);
     String name = call.getOperator().getName();
-    List<Ordering> order = Ending.bind(whole.<SqlNodeList>operand(1), binder::bind);
+    List<Ordering> order = OrderAndLimit.bind(whole.<SqlNodeList>operand(1), binder::bind);
     if (!Set.of("FIRST_VALUE", "LAST_VALUE").contains(name) || order.size() != 1) {
       throw SqlError.UNSUPPORTED.exception(
           "WITHIN GROUP goes with FIRST_VALUE or LAST_VALUE, and orders by one value.");

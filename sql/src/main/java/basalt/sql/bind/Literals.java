@@ -2,7 +2,7 @@ package basalt.sql.bind;
 
 import basalt.api.Bytes;
 import basalt.sql.expr.Expr;
-import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Token;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
@@ -16,7 +16,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 final class Literals {
   private Literals() {}
 
-  static Expr bind(SqlLiteral literal, Phrase phrase) {
+  static Expr bind(SqlLiteral literal, ParsedSql phrase) {
     if (literal instanceof SqlNumericLiteral number) {
       return number(number.getValueAs(BigDecimal.class), number.isExact());
     }

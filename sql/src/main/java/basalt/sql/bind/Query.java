@@ -19,8 +19,8 @@ public record Query(Algebra rows, List<ResultColumn> columns) {
             .toList());
   }
 
-  Scope scope(List<String> range) {
-    return new Scope(
+  ColumnScope scope(List<String> range) {
+    return new ColumnScope(
         rows.columns().stream()
             .map(
                 column -> {

@@ -36,7 +36,7 @@ public final class QueryBinder {
 
   /** Binds the query of a SELECT or UPSERT. */
   public static Query result(Context context) {
-    return bind(context.phrase().node(), context, Ending.NONE, Purpose.RESULT);
+    return bind(context.phrase().node(), context, OrderAndLimit.NONE, Purpose.RESULT);
   }
 
   /** Binds the query of a view. */
@@ -46,19 +46,19 @@ public final class QueryBinder {
 
   /** Binds the query of a DELETE. */
   public static Query keys(Context context) {
-    return bind(context.phrase().node(), context, Ending.NONE, Purpose.KEYS);
+    return bind(context.phrase().node(), context, OrderAndLimit.NONE, Purpose.KEYS);
   }
 
   static Query part(SqlNode node, Context context) {
-    return bind(node, context, Ending.NONE, Purpose.PART);
+    return bind(node, context, OrderAndLimit.NONE, Purpose.PART);
   }
 
-  private static Query bind(SqlNode node, Context context, Ending ending, Purpose purpose) {
-    if (node instanceof SqlOrderBy ordered && ending.equals(Ending.NONE)) {
+  private static Query bind(SqlNode node, Context context, OrderAndLimit ending, Purpose purpose) {
+    if (node instanceof SqlOrderBy ordered && ending.equals(OrderAndLimit.NONE)) {
       return bind(
           ordered.query,
           context,
-          new Ending(ordered.orderList, ordered.offset, ordered.fetch),
+          new OrderAndLimit(ordered.orderList, ordered.offset, ordered.fetch),
           purpose);
     }
     if (node instanceof SqlWith with) {
@@ -74,7 +74,9 @@ public final class QueryBinder {
                         ? new SelectBinder(select, context, purpose).bind(ending)
                         : ending.applyTo(
                             unordered(
-                                node, context, ending.equals(Ending.NONE) ? purpose : Purpose.PART),
+                                node,
+                                context,
+                                ending.equals(OrderAndLimit.NONE) ? purpose : Purpose.PART),
                             context));
     context.compilation().spend(query.columns().size());
     return query;
@@ -116,7 +118,7 @@ public final class QueryBinder {
   }
 
   private static Query values(SqlCall values, Context context, Purpose purpose) {
-    ExprBinder binder = new ExprBinder(context, Scope.EMPTY, List.of());
+    ExprBinder binder = new ExprBinder(context, ColumnScope.EMPTY, List.of());
     List<List<Expr>> rows = values.getOperandList().stream().map(binder::row).toList();
     int width = rows.get(0).size();
     if (rows.stream().anyMatch(row -> row.size() != width)) {

@@ -3,7 +3,7 @@ package basalt.sql.bind;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import basalt.sql.exec.Cut;
+import basalt.sql.exec.RowLimit;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Ordering;
@@ -43,7 +43,7 @@ final class SelectBinder {
     this.from = From.bind(select.getFrom(), context);
   }
 
-  Query bind(Ending ending) {
+  Query bind(OrderAndLimit ending) {
     bindOutputs();
     ExprBinder binder =
         new ExprBinder(context, from.scope().withAliases(this::alias), select.getWindowList());
@@ -62,7 +62,7 @@ final class SelectBinder {
         Clauses.refuseSequences(
             Clauses.refuseWindows(binder.condition(select.getHaving()), "HAVING"));
     List<Ordering> order =
-        Ending.bind(
+        OrderAndLimit.bind(
             ending.order(),
             node ->
                 Clauses.refuseSequences(
@@ -92,7 +92,7 @@ final class SelectBinder {
   }
 
   /** Outputs are computed after the sort where that is right, so that only rows that stay are. */
-  private Algebra finish(Algebra rows, List<Expr> results, List<Ordering> order, Cut cut) {
+  private Algebra finish(Algebra rows, List<Expr> results, List<Ordering> order, RowLimit cut) {
     List<Expr> shown = results.subList(0, outputs.size());
     List<Expr> keys = results.subList(outputs.size(), results.size());
     if (select.isDistinct()

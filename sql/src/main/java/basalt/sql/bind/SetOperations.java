@@ -1,6 +1,6 @@
 package basalt.sql.bind;
 
-import basalt.sql.exec.Over;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Comparing;
@@ -73,15 +73,15 @@ final class SetOperations {
 
   /** Makes equal rows differ, by counting them. */
   private static Algebra numbered(Algebra input) {
-    Over.Window equalRows = new Over.Window(List.copyOf(input.columns()), List.of());
+    WindowCall.Window equalRows = new WindowCall.Window(List.copyOf(input.columns()), List.of());
     return input.window(
         List.of(
-            new Over(
-                Over.Kind.ROW_NUMBER,
+            new WindowCall(
+                WindowCall.Kind.ROW_NUMBER,
                 Accumulator.COUNT,
                 List.of(),
                 equalRows,
-                Over.Frame.UP_TO_PEERS,
+                WindowCall.Frame.UP_TO_PEERS,
                 SqlType.BIGINT)));
   }
 

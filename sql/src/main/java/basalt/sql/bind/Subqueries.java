@@ -1,6 +1,6 @@
 package basalt.sql.bind;
 
-import basalt.sql.exec.Cut;
+import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.Subquery;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
@@ -27,13 +27,13 @@ final class Subqueries {
       throw SqlError.TYPE_MISMATCH.exception(
           "A subquery that is used as a value has %d columns.", query.columns().size());
     }
-    Algebra rows = query.rows().sort(List.of(), Cut.first(2));
+    Algebra rows = query.rows().sort(List.of(), RowLimit.first(2));
     return make(
         Subquery.Kind.SCALAR, rows, 1, List.of(), Comparing.EQUAL, query.columns().get(0).type());
   }
 
   Expr exists(SqlNode node) {
-    Algebra rows = QueryBinder.part(node, context).rows().sort(List.of(), Cut.first(1));
+    Algebra rows = QueryBinder.part(node, context).rows().sort(List.of(), RowLimit.first(1));
     return make(Subquery.Kind.EXISTS, rows, 0, List.of(), Comparing.EQUAL, SqlType.BOOLEAN);
   }
 

@@ -156,7 +156,7 @@ public final class SystemTables {
   /** A view whose tables have gone has none. */
   private static List<ColumnDef> columnsOfQuery(Relation view, SqlCatalog catalog) {
     try {
-      return Tables.columns(view, new Compilation(catalog, List.of(), Hints.NONE)).stream()
+      return TableBinder.columns(view, new Compilation(catalog, List.of(), Hints.NONE)).stream()
           .map(
               column ->
                   new ColumnDef(

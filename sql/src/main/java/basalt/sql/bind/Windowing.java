@@ -2,7 +2,7 @@ package basalt.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.sql.exec.Over;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Expr;
 import basalt.sql.plan.Algebra;
 import basalt.sql.value.SqlError;
@@ -17,28 +17,28 @@ import java.util.Set;
 final class Windowing {
   private static final int MAX_WINDOWS = 64;
 
-  private final Map<Over, Expr> columns = new HashMap<>();
+  private final Map<WindowCall, Expr> columns = new HashMap<>();
   private Algebra rows;
 
   Windowing(Algebra input, List<Expr> expressions) {
-    Map<Over.Window, Set<Over>> byWindow = new LinkedHashMap<>();
+    Map<WindowCall.Window, Set<WindowCall>> byWindow = new LinkedHashMap<>();
     expressions.forEach(expression -> collect(expression, byWindow));
     if (byWindow.size() > MAX_WINDOWS) {
       throw SqlError.LIMIT.exception(
           "One SELECT may have at most %d different windows.", MAX_WINDOWS);
     }
     rows = input;
-    for (Set<Over> functions : byWindow.values()) {
+    for (Set<WindowCall> functions : byWindow.values()) {
       int position = rows.width();
       rows = rows.window(List.copyOf(functions));
-      for (Over function : functions) {
+      for (WindowCall function : functions) {
         columns.put(function, rows.columns().get(position++));
       }
     }
   }
 
-  private static void collect(Expr expression, Map<Over.Window, Set<Over>> byWindow) {
-    if (expression instanceof Over over) {
+  private static void collect(Expr expression, Map<WindowCall.Window, Set<WindowCall>> byWindow) {
+    if (expression instanceof WindowCall over) {
       byWindow.computeIfAbsent(over.window(), window -> new LinkedHashSet<>()).add(over);
     } else {
       expression.operands().forEach(operand -> collect(operand, byWindow));
@@ -53,7 +53,7 @@ final class Windowing {
     if (columns.isEmpty()) {
       return expression;
     }
-    return expression instanceof Over over
+    return expression instanceof WindowCall over
         ? requireNonNull(columns.get(over))
         : expression.mapOperands(this::rewrite);
   }

@@ -2,7 +2,7 @@ package basalt.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.sql.exec.Over;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Typing;
@@ -23,8 +23,8 @@ import org.apache.calcite.sql.SqlWindow;
 /** Binds one OVER clause, and the functions that have it. */
 final class Windows {
   private final ExprBinder binder;
-  private final Over.Window window;
-  private final Over.Frame frame;
+  private final WindowCall.Window window;
+  private final WindowCall.Frame frame;
 
   Windows(ExprBinder binder, SqlNode clause) {
     this.binder = binder;
@@ -40,8 +40,8 @@ final class Windows {
       framed = framed == null && part.getLowerBound() != null ? part : framed;
       node = part.getRefName();
     }
-    window = new Over.Window(binder.all(partition), Ending.bind(order, binder::bind));
-    frame = framed == null ? Over.Frame.UP_TO_PEERS : frame(framed);
+    window = new WindowCall.Window(binder.all(partition), OrderAndLimit.bind(order, binder::bind));
+    frame = framed == null ? WindowCall.Frame.UP_TO_PEERS : frame(framed);
   }
 
   private SqlWindow named(SqlIdentifier name, int references) {
@@ -55,7 +55,7 @@ final class Windows {
         .orElseThrow(() -> SqlError.INVALID.exception("There is no window %s.", name.names.get(0)));
   }
 
-  private Over.Frame frame(SqlWindow clause) {
+  private WindowCall.Frame frame(SqlWindow clause) {
     SqlNode start = requireNonNull(clause.getLowerBound());
     SqlNode end = clause.getUpperBound();
     if (SqlWindow.isUnboundedFollowing(start)
@@ -63,7 +63,7 @@ final class Windows {
       throw SqlError.INVALID.exception(
           "A window's frame cannot start after the last row, or end before the first.");
     }
-    return new Over.Frame(
+    return new WindowCall.Frame(
         clause.isRows(),
         edge(start, clause.isRows()),
         end == null ? Value.of(0) : edge(end, clause.isRows()));
@@ -88,22 +88,22 @@ final class Windows {
     return new Value().setDecimal(call.getKind() == SqlKind.PRECEDING ? size.negate() : size);
   }
 
-  static Optional<Over.Kind> kindOf(String name) {
-    return Arrays.stream(Over.Kind.values())
-        .filter(kind -> kind != Over.Kind.AGGREGATE && kind.name().equals(name))
+  static Optional<WindowCall.Kind> kindOf(String name) {
+    return Arrays.stream(WindowCall.Kind.values())
+        .filter(kind -> kind != WindowCall.Kind.AGGREGATE && kind.name().equals(name))
         .findFirst();
   }
 
   Expr aggregate(Accumulator accumulator, Expr argument) {
     return make(
-        Over.Kind.AGGREGATE,
+        WindowCall.Kind.AGGREGATE,
         accumulator,
         List.of(argument),
         accumulator.resultType(argument.type()));
   }
 
   Expr function(String name, List<Expr> arguments) {
-    Over.Kind kind =
+    WindowCall.Kind kind =
         kindOf(name)
             .orElseThrow(
                 () -> SqlError.NO_FUNCTION.exception("There is no window function %s.", name));
@@ -144,8 +144,9 @@ final class Windows {
     return count;
   }
 
-  private Expr make(Over.Kind kind, Accumulator accumulator, List<Expr> arguments, SqlType type) {
-    Over over = new Over(kind, accumulator, arguments, window, frame, type);
+  private Expr make(
+      WindowCall.Kind kind, Accumulator accumulator, List<Expr> arguments, SqlType type) {
+    WindowCall over = new WindowCall(kind, accumulator, arguments, window, frame, type);
     binder.compilation().repeat(over, 1);
     over.operands()
         .forEach(operand -> Clauses.refuseSequences(Clauses.refuseWindows(operand, "another")));

@@ -13,7 +13,7 @@ import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.SystemTables;
-import basalt.sql.bind.Tables;
+import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
@@ -22,7 +22,7 @@ import basalt.sql.catalog.TableDef;
 import basalt.sql.expr.Columns;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
-import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Value;
 import java.util.List;
@@ -45,13 +45,13 @@ record Editor(Database database, SqlCatalog catalog, String schema) {
     return Names.table(parts, schema);
   }
 
-  Context context(Phrase phrase) {
+  Context context(ParsedSql phrase) {
     return new Context(new Compilation(catalog, List.of(), Hints.NONE), phrase, schema);
   }
 
   /** Returns the value of an expression that is the same every time, as a column would hold it. */
-  Value constant(Phrase phrase, ColumnDef column) {
-    Expr expression = Tables.expression(context(phrase));
+  Value constant(ParsedSql phrase, ColumnDef column) {
+    Expr expression = TableBinder.expression(context(phrase));
     if (!expression.isConstant()) {
       throw SqlError.INVALID.exception(
           "A value for column %s must be constant here, and %s is not.", column.name(), expression);

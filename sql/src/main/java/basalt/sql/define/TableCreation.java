@@ -8,13 +8,13 @@ import basalt.api.admin.TableStatus;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.runtime.Randomness;
-import basalt.sql.bind.Tables;
+import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.expr.Expr;
-import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
@@ -112,9 +112,9 @@ record TableCreation(Editor editor) {
    * A point is a value of the key's first field, or a row of values for its first few, or raw
    * bytes.
    */
-  private Bytes splitKey(Phrase point, KeyLayout key) {
-    List<Phrase> values = point.rowValues();
-    Expr first = Tables.expression(editor.context(values.get(0)));
+  private Bytes splitKey(ParsedSql point, KeyLayout key) {
+    List<ParsedSql> values = point.rowValues();
+    Expr first = TableBinder.expression(editor.context(values.get(0)));
     if (first instanceof Expr.Constant raw
         && values.size() == 1
         && raw.value().kind == Value.Kind.BYTES
@@ -127,7 +127,7 @@ record TableCreation(Editor editor) {
           "A split point has more values than the primary key has columns.");
     }
     KeyLayout.Prefix prefix = KeyLayout.Prefix.NONE;
-    for (Phrase value : values) {
+    for (ParsedSql value : values) {
       ColumnDef field = key.fields().get(prefix.fields());
       prefix = key.extend(prefix, StoredValues.encode(editor.constant(value, field), field.type()));
     }

@@ -8,13 +8,13 @@ import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.QueryBinder;
 import basalt.sql.bind.SystemTables;
-import basalt.sql.bind.Tables;
+import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
-import basalt.sql.syntax.Phrase;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
@@ -52,8 +52,8 @@ record ViewCreation(Editor editor) {
     if (!statement.columns().key().isEmpty()) {
       throw SqlError.UNSUPPORTED.exception("A view has the primary key of its table.");
     }
-    Phrase query = Phrase.query(statement.query());
-    Optional<Phrase.Part> part =
+    ParsedSql query = ParsedSql.query(statement.query());
+    Optional<ParsedSql.Part> part =
         query.asPart().filter(found -> isStored(editor.name(found.table())));
     if (part.isPresent()) {
       TableName parent = editor.name(part.get().table());
@@ -90,7 +90,7 @@ record ViewCreation(Editor editor) {
                       relation.table().columns(),
                       Stream.concat(relation.table().views().stream(), Stream.of(view)).toList());
           Relation defined = Relation.of(view.name(), relation.schema(), table).orElseThrow();
-          Tables.columns(defined, new Compilation(editor.catalog(), List.of(), Hints.NONE));
+          TableBinder.columns(defined, new Compilation(editor.catalog(), List.of(), Hints.NONE));
           editor.catalog().ensureSchema(view.name().namespace());
           return Editor.store(table, relation.schema());
         });
@@ -114,7 +114,7 @@ record ViewCreation(Editor editor) {
   }
 
   /** Returns the table or view with which a view of this query is kept. */
-  private TableName firstTable(Phrase query) {
+  private TableName firstTable(ParsedSql query) {
     Context context = editor.context(query);
     List<String> labels =
         QueryBinder.part(context).columns().stream().map(ResultColumn::label).toList();

@@ -52,7 +52,8 @@ public record JoinPlan(Side probe, Side build, Expr residual, List<WantedValues>
     if (built.size() == 0 && !probe.kept()) {
       probing = new ValuesPlan(probing.width(), List.of());
     } else if (built.hasSpilled()) {
-      probing = probing.sort(probe.keys().stream().map(Ordering::ascending).toList(), Cut.NONE);
+      probing =
+          probing.sort(probe.keys().stream().map(Ordering::ascending).toList(), RowLimit.NONE);
     }
     return new Matches(probing.open(execution), built, execution);
   }

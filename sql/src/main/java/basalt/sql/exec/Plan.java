@@ -29,7 +29,7 @@ public interface Plan {
   }
 
   /** Sorts, if there is an order, and then cuts. */
-  default Plan sort(List<Ordering> order, Cut cut) {
+  default Plan sort(List<Ordering> order, RowLimit cut) {
     return cut.apply(order.isEmpty() ? this : new SortPlan(this, order, cut, true));
   }
 

@@ -14,7 +14,7 @@ import java.util.function.BiConsumer;
  *
  * @param maySpill false in a region, where the input ends early instead
  */
-public record SortPlan(Plan input, List<Ordering> order, Cut cut, boolean maySpill)
+public record SortPlan(Plan input, List<Ordering> order, RowLimit cut, boolean maySpill)
     implements Plan {
   @Override
   public int width() {

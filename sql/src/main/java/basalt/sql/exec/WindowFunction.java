@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * a back, which grows. That takes constant time a row, however wide the frame.
  */
 final class WindowFunction {
-  private final Over over;
-  private final Partition partition;
+  private final WindowCall over;
+  private final WindowPartition partition;
   private final Execution execution;
   private final Evaluator[] arguments;
   private final PackedColumns other;
@@ -42,7 +42,7 @@ final class WindowFunction {
   private int backStart;
   private int backEnd;
 
-  WindowFunction(Over over, Partition partition, Execution execution) {
+  WindowFunction(WindowCall over, WindowPartition partition, Execution execution) {
     this.over = over;
     this.partition = partition;
     this.execution = execution;

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The input's columns, and then those of functions that share one window. */
-public record WindowPlan(Plan input, List<Over> functions) implements Plan {
+public record WindowPlan(Plan input, List<WindowCall> functions) implements Plan {
   /** Sorts the input as the window needs it. */
-  public static Plan of(Plan input, List<Over> functions) {
-    Over.Window window = functions.get(0).window();
+  public static Plan of(Plan input, List<WindowCall> functions) {
+    WindowCall.Window window = functions.get(0).window();
     List<Ordering> order =
         Stream.concat(window.partition().stream().map(Ordering::ascending), window.order().stream())
             .toList();
-    return new WindowPlan(input.sort(order, Cut.NONE), functions);
+    return new WindowPlan(input.sort(order, RowLimit.NONE), functions);
   }
 
   @Override
@@ -27,10 +27,10 @@ public record WindowPlan(Plan input, List<Over> functions) implements Plan {
 
   @Override
   public Rows open(Execution execution) {
-    Over.Window window = functions.get(0).window();
+    WindowCall.Window window = functions.get(0).window();
     Evaluator[] partitionKeys = Evaluator.compile(window.partition(), execution);
     int inputWidth = input.width();
-    Partition partition = new Partition(inputWidth, window.order(), execution);
+    WindowPartition partition = new WindowPartition(inputWidth, window.order(), execution);
     List<WindowFunction> calls =
         functions.stream().map(over -> new WindowFunction(over, partition, execution)).toList();
     Value[] results = new Value[calls.size()];

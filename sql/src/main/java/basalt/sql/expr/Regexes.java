@@ -1,12 +1,12 @@
 package basalt.sql.expr;
 
-import basalt.api.filter.GuardedPattern;
-import basalt.sql.value.Value;
-import basalt.sql.value.SqlError;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import basalt.api.filter.GuardedPattern;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.Value;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.regex.Matcher;
 
 /** SQL's patterns, with a limit on the work that one value may take. */
 final class Regexes {
@@ -22,7 +22,8 @@ final class Regexes {
       throw SqlError.BAD_VALUE.exception(
           "%s is not a regular expression: %s.", pattern, e.getDescription());
     }
-    return new GuardedPattern(text, flags, UTF_8, MAX_STEPS, message -> SqlError.LIMIT.exception("%s", message));
+    return new GuardedPattern(
+        text, flags, UTF_8, MAX_STEPS, message -> SqlError.LIMIT.exception("%s", message));
   }
 
   static void checkSteps(long steps) {

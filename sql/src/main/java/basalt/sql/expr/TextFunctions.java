@@ -1,12 +1,11 @@
 package basalt.sql.expr;
 
-import basalt.api.filter.GuardedPattern;
-
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.Bytes;
+import basalt.api.filter.GuardedPattern;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Texts;
@@ -144,7 +143,8 @@ final class TextFunctions {
   }
 
   private static ScalarFunction.Body replacement(boolean literal) {
-    LastResult<GuardedPattern> patterns = new LastResult<>(in -> Regexes.compile(in[0], literal ? Pattern.LITERAL : 0));
+    LastResult<GuardedPattern> patterns =
+        new LastResult<>(in -> Regexes.compile(in[0], literal ? Pattern.LITERAL : 0));
     return (in, out) -> {
       if (in[0].isNull() || in[1].isNull()) {
         return literal ? in[0] : Value.NULL;
@@ -152,18 +152,23 @@ final class TextFunctions {
       String text = in.length > 2 && !in[2].isNull() ? in[2].toText() : "";
       String replacement = literal ? Matcher.quoteReplacement(text) : text;
       return out.setText(
-          patterns.of(in, 1, 2).match(in[0].bytes, in[0].offset, in[0].length,
-              matcher -> {
-                StringBuilder result = new StringBuilder();
-                while (matcher.find()) {
-                  Value.checkLength(
-                      result.length()
-                          + replacement.chars().filter(c -> c == '$').count()
-                              * (matcher.end() - matcher.start()));
-                  matcher.appendReplacement(result, replacement);
-                }
-                return matcher.appendTail(result).toString();
-              }));
+          patterns
+              .of(in, 1, 2)
+              .match(
+                  in[0].bytes,
+                  in[0].offset,
+                  in[0].length,
+                  matcher -> {
+                    StringBuilder result = new StringBuilder();
+                    while (matcher.find()) {
+                      Value.checkLength(
+                          result.length()
+                              + replacement.chars().filter(c -> c == '$').count()
+                                  * (matcher.end() - matcher.start()));
+                      matcher.appendReplacement(result, replacement);
+                    }
+                    return matcher.appendTail(result).toString();
+                  }));
     };
   }
 
@@ -174,8 +179,13 @@ final class TextFunctions {
       return rest.isNull()
           ? rest
           : out.setText(
-              patterns.of(in, 1, 2).match(rest.bytes, rest.offset, rest.length,
-                  matcher -> matcher.find() ? matcher.group() : ""));
+              patterns
+                  .of(in, 1, 2)
+                  .match(
+                      rest.bytes,
+                      rest.offset,
+                      rest.length,
+                      matcher -> matcher.find() ? matcher.group() : ""));
     };
   }
 

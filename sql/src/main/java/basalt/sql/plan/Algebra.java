@@ -2,8 +2,8 @@ package basalt.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.sql.exec.Cut;
-import basalt.sql.exec.Over;
+import basalt.sql.exec.RowLimit;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
@@ -78,11 +78,12 @@ public final class Algebra {
 
   /** What has another value each time must be neither repeated nor moved. */
   private Algebra fenced() {
-    return step(new Step.Sort(List.of(), Cut.NONE), columns);
+    return step(new OpaqueOperator.Sort(List.of(), RowLimit.NONE), columns);
   }
 
-  private Algebra step(Step.Work work, List<? extends Expr> outputs) {
-    return new Algebra(new Step(node.getCluster(), work, outputs.size(), List.of(node)), outputs);
+  private Algebra step(OpaqueOperator.Work work, List<? extends Expr> outputs) {
+    return new Algebra(
+        new OpaqueOperator(node.getCluster(), work, outputs.size(), List.of(node)), outputs);
   }
 
   public Algebra project(List<? extends Expr> outputs) {
@@ -139,14 +140,14 @@ public final class Algebra {
   }
 
   /** Adds the columns of functions that share one window. */
-  public Algebra window(List<Over> functions) {
-    return step(new Step.Window(functions), concat(columns, functions));
+  public Algebra window(List<WindowCall> functions) {
+    return step(new OpaqueOperator.Window(functions), concat(columns, functions));
   }
 
-  public Algebra sort(List<Ordering> order, Cut cut) {
-    return order.isEmpty() && cut.equals(Cut.NONE)
+  public Algebra sort(List<Ordering> order, RowLimit cut) {
+    return order.isEmpty() && cut.equals(RowLimit.NONE)
         ? this
-        : step(new Step.Sort(order, cut), columns);
+        : step(new OpaqueOperator.Sort(order, cut), columns);
   }
 
   /** Returns the rows of all inputs, whose columns have the same types. */

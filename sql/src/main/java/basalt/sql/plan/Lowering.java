@@ -2,12 +2,12 @@ package basalt.sql.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.sql.access.Source;
 import basalt.sql.access.TableRead;
-import basalt.sql.exec.Cut;
-import basalt.sql.exec.Over;
+import basalt.sql.access.TableSource;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.UnionPlan;
+import basalt.sql.exec.WindowCall;
 import basalt.sql.exec.WindowPlan;
 import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
@@ -32,9 +32,9 @@ import org.apache.calcite.rel.logical.LogicalUnion;
 
 /** Gives each node of the algebra its operators. A column that nothing needs is never read. */
 final class Lowering {
-  private final ToDoubleFunction<Source> sizes;
+  private final ToDoubleFunction<TableSource> sizes;
 
-  Lowering(ToDoubleFunction<Source> sizes) {
+  Lowering(ToDoubleFunction<TableSource> sizes) {
     this.sizes = sizes;
   }
 
@@ -61,11 +61,11 @@ final class Lowering {
     if (node instanceof LogicalUnion union) {
       return union(union, needed);
     }
-    Step.Work work = ((Step) node).work;
-    if (work instanceof Step.Read read) {
+    OpaqueOperator.Work work = ((OpaqueOperator) node).work;
+    if (work instanceof OpaqueOperator.Read read) {
       return read(read.source(), needed);
     }
-    if (work instanceof Step.Given given) {
+    if (work instanceof OpaqueOperator.Given given) {
       Map<Integer, Lowered.Field> fields = new HashMap<>();
       given
           .columns()
@@ -73,9 +73,9 @@ final class Lowering {
               column -> fields.put(column.index(), new Lowered.Field(column, given.rows(), false)));
       return new Lowered(given.plan(), fields, given.rows(), given.correlated()).narrow(needed);
     }
-    return work instanceof Step.Sort sort
+    return work instanceof OpaqueOperator.Sort sort
         ? sort(node.getInput(0), sort, needed)
-        : window(node.getInput(0), ((Step.Window) work).functions(), needed);
+        : window(node.getInput(0), ((OpaqueOperator.Window) work).functions(), needed);
   }
 
   static BitSet with(BitSet needed, List<? extends Expr> expressions) {
@@ -84,7 +84,7 @@ final class Lowering {
     return more;
   }
 
-  private Lowered read(Source source, BitSet needed) {
+  private Lowered read(TableSource source, BitSet needed) {
     double rows = sizes.applyAsDouble(source);
     List<Expr.Column> columns = source.columns();
     List<Expr> outputs = new ArrayList<>();
@@ -153,10 +153,10 @@ final class Lowering {
         inputs.stream().anyMatch(Lowered::correlated));
   }
 
-  private Lowered sort(RelNode node, Step.Sort sort, BitSet needed) {
+  private Lowered sort(RelNode node, OpaqueOperator.Sort sort, BitSet needed) {
     List<Expr> keys = Ordering.keys(sort.order());
     Lowered input = lower(node, with(needed, keys));
-    if (keys.isEmpty() && sort.cut().equals(Cut.NONE)) {
+    if (keys.isEmpty() && sort.cut().equals(RowLimit.NONE)) {
       return input;
     }
     double rows =
@@ -167,7 +167,7 @@ final class Lowering {
     return unsearchable(input.with(plan, Math.min(rows, input.rows()), keys)).narrow(needed);
   }
 
-  private Lowered window(RelNode node, List<Over> functions, BitSet needed) {
+  private Lowered window(RelNode node, List<WindowCall> functions, BitSet needed) {
     int width = node.getRowType().getFieldCount();
     Lowered input = lower(node, with(needed.get(0, width), functions));
     Map<Integer, Lowered.Field> fields = new HashMap<>(input.fields());
@@ -177,7 +177,7 @@ final class Lowering {
     Plan plan =
         WindowPlan.of(
             input.plan(),
-            functions.stream().map(function -> (Over) input.localize(function)).toList());
+            functions.stream().map(function -> (WindowCall) input.localize(function)).toList());
     return unsearchable(
             new Lowered(plan, fields, input.rows(), input.correlated())
                 .with(plan, input.rows(), functions))

@@ -1,7 +1,7 @@
 package basalt.sql.plan;
 
 import basalt.api.admin.Admin;
-import basalt.sql.access.Source;
+import basalt.sql.access.TableSource;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.ValuesPlan;
 import basalt.sql.expr.Expr;
@@ -69,8 +69,8 @@ public final class Planner {
   }
 
   /** Returns a table's columns, and then its raw row key. */
-  public Algebra read(Source source) {
-    return leaf(new Step.Read(source), source.columns());
+  public Algebra read(TableSource source) {
+    return leaf(new OpaqueOperator.Read(source), source.columns());
   }
 
   /** Returns rows that are spelled out, and have the types of the first. There is at least one. */
@@ -88,11 +88,11 @@ public final class Planner {
         IntStream.range(0, outputs.size())
             .mapToObj(i -> Algebra.columnFor(outputs.get(i), i))
             .toList();
-    return leaf(new Step.Given(plan, columns, rows, correlated), columns);
+    return leaf(new OpaqueOperator.Given(plan, columns, rows, correlated), columns);
   }
 
-  private Algebra leaf(Step.Work work, List<Expr.Column> columns) {
-    return new Algebra(new Step(cluster, work, columns.size(), List.of()), columns);
+  private Algebra leaf(OpaqueOperator.Work work, List<Expr.Column> columns) {
+    return new Algebra(new OpaqueOperator(cluster, work, columns.size(), List.of()), columns);
   }
 
   /** Returns a plan for so many of the first columns. */
@@ -102,7 +102,8 @@ public final class Planner {
         root,
         node ->
             node instanceof Join
-                || (node instanceof Filter filter && !(filter.getInput() instanceof Step)))) {
+                || (node instanceof Filter filter
+                    && !(filter.getInput() instanceof OpaqueOperator)))) {
       HepPlanner rewriter = new HepPlanner(RULES);
       rewriter.setRoot(root);
       root = rewriter.findBestExp();

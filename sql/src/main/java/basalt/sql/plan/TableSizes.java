@@ -6,7 +6,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionMetrics;
-import basalt.sql.access.Source;
+import basalt.sql.access.TableSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ final class TableSizes {
     this.admin = admin;
   }
 
-  double rows(Source source) {
+  double rows(TableSource source) {
     double bytes = known.computeIfAbsent(source.relation().stored(), this::bytes);
     return Math.max(1, bytes / (CELL_BYTES * (1 + source.relation().table().columns().size())));
   }

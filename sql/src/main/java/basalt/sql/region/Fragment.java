@@ -2,9 +2,9 @@ package basalt.sql.region;
 
 import basalt.api.Bytes;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.exec.Cut;
 import basalt.sql.exec.GroupPlan;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.SortPlan;
 import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
@@ -79,9 +79,11 @@ public record Fragment(
       return new GroupPlan(rows, outputs, aggregates, true);
     }
     Plan projected = rows.project(outputs);
-    return Cut.first(limit)
+    return RowLimit.first(limit)
         .apply(
-            order.isEmpty() ? projected : new SortPlan(projected, order, Cut.first(limit), false));
+            order.isEmpty()
+                ? projected
+                : new SortPlan(projected, order, RowLimit.first(limit), false));
   }
 
   Bytes pack() {

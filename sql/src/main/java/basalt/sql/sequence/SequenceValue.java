@@ -23,11 +23,11 @@ public record SequenceValue(TableName sequence, boolean isNext) implements Expr 
 
   @Override
   public Evaluator compile(Environment environment) {
-    Draws draws =
+    StatementSequences draws =
         ((Execution) environment)
             .state(
-                Draws.class,
-                Draws.class,
+                StatementSequences.class,
+                StatementSequences.class,
                 () -> {
                   throw new IllegalStateException(
                       "The statement has not said that it uses sequences.");

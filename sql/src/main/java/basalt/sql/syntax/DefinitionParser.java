@@ -78,8 +78,8 @@ final class DefinitionParser {
     return tokens.accept("IF", "NOT", "EXISTS");
   }
 
-  private Phrase listedValue() {
-    return Phrase.expression(tokens, tokens.find(at -> tokens.get(at).is(",")));
+  private ParsedSql listedValue() {
+    return ParsedSql.expression(tokens, tokens.find(at -> tokens.get(at).is(",")));
   }
 
   private Statement view() {
@@ -91,7 +91,7 @@ final class DefinitionParser {
       return new Statement.CreateView(name, ifNew, columns, "", options());
     }
     String query = tokens.textUpTo(tokens.size());
-    Phrase.query(tokens, tokens.size());
+    ParsedSql.query(tokens, tokens.size());
     return new Statement.CreateView(name, ifNew, columns, query, List.of());
   }
 
@@ -157,7 +157,7 @@ final class DefinitionParser {
     SqlType type = TypeParser.parse(tokens);
     boolean notNull = false;
     Optional<KeySpec> key = Optional.empty();
-    Optional<Phrase> fallback = Optional.empty();
+    Optional<ParsedSql> fallback = Optional.empty();
     String fallbackText = "";
     while (!isAtConstraint()) {
       if (tokens.accept("NOT", "NULL")) {
@@ -167,7 +167,7 @@ final class DefinitionParser {
       } else if (tokens.accept("DEFAULT")) {
         int end = tokens.find(at -> tokens.get(at).isAny(",", "PRIMARY", "CONSTRAINT", "NOT"));
         fallbackText = tokens.textUpTo(end);
-        fallback = Optional.of(Phrase.expression(tokens, end));
+        fallback = Optional.of(ParsedSql.expression(tokens, end));
       } else if (!tokens.accept("NULL")) {
         break;
       }

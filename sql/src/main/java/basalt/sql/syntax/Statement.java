@@ -8,7 +8,7 @@ import java.util.Optional;
 /** A statement as it was written. A name is a list of its parts. */
 public sealed interface Statement {
   /** SELECT, WITH or VALUES. */
-  record Query(Phrase query) implements Statement {}
+  record Query(ParsedSql query) implements Statement {}
 
   /** EXPLAIN. */
   record Explain(Statement statement) implements Statement {}
@@ -22,15 +22,15 @@ public sealed interface Statement {
   record Upsert(
       List<String> table,
       List<List<String>> columns,
-      Phrase source,
+      ParsedSql source,
       Optional<List<Assignment>> updates)
       implements Statement {}
 
   /** One column's new value. */
-  record Assignment(List<String> column, Phrase value) {}
+  record Assignment(List<String> column, ParsedSql value) {}
 
   /** DELETE, with the query that selects its rows. */
-  record Delete(List<String> table, Phrase rows) implements Statement {}
+  record Delete(List<String> table, ParsedSql rows) implements Statement {}
 
   /** USE, whose schema is empty for the default one. */
   record Use(String schema) implements Statement {}
@@ -44,7 +44,7 @@ public sealed interface Statement {
       SqlType type,
       boolean notNull,
       Optional<KeySpec> key,
-      Optional<Phrase> fallback,
+      Optional<ParsedSql> fallback,
       String fallbackText) {}
 
   /** A column of a primary key or an index. */
@@ -62,7 +62,7 @@ public sealed interface Statement {
       boolean ifNew,
       Columns columns,
       List<Option> options,
-      List<Phrase> splitPoints)
+      List<ParsedSql> splitPoints)
       implements Definition {}
 
   /** CREATE VIEW, whose query is empty if it maps a table. */

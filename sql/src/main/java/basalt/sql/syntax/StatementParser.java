@@ -26,7 +26,7 @@ public final class StatementParser {
   private Statement statement() {
     Token first = tokens.peek();
     if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
-      return new Statement.Query(Phrase.query(tokens, tokens.size()));
+      return new Statement.Query(ParsedSql.query(tokens, tokens.size()));
     }
     if (tokens.accept("UPSERT")) {
       return upsert();
@@ -62,7 +62,7 @@ public final class StatementParser {
   private Statement show() {
     if (tokens.accept("SCHEMAS")) {
       return new Statement.Query(
-          Phrase.query(
+          ParsedSql.query(
               "SELECT * FROM SYSTEM.SCHEMAS WHERE TABLE_SCHEM LIKE " + pattern() + " ORDER BY 1"));
     }
     if (!tokens.accept("TABLES")) {
@@ -74,7 +74,7 @@ public final class StatementParser {
                 + literal(Names.schema(Names.namespace(tokens.name())))
             : "TRUE";
     return new Statement.Query(
-        Phrase.query(
+        ParsedSql.query(
             "SELECT * FROM SYSTEM.TABLES WHERE %s AND TABLE_NAME LIKE %s ORDER BY 1, 2"
                 .formatted(schema, pattern())));
   }
@@ -101,8 +101,8 @@ public final class StatementParser {
             ? tokens.parenthesized(this::upsertedColumn)
             : List.of();
     boolean isValues = tokens.isAt("VALUES");
-    Phrase source =
-        Phrase.query(
+    ParsedSql source =
+        ParsedSql.query(
             tokens,
             tokens.find(at -> tokens.get(at).is("ON") && tokens.get(at + 1).is("DUPLICATE")));
     if (!tokens.accept("ON", "DUPLICATE", "KEY")) {
@@ -132,7 +132,7 @@ public final class StatementParser {
     List<String> column = tokens.dottedName();
     tokens.expect("=");
     return new Statement.Assignment(
-        column, Phrase.expression(tokens, tokens.find(at -> tokens.get(at).is(","))));
+        column, ParsedSql.expression(tokens, tokens.find(at -> tokens.get(at).is(","))));
   }
 
   private Statement delete() {
@@ -146,6 +146,6 @@ public final class StatementParser {
       throw tokens.error(tokens.get(other), "Syntax error");
     }
     tokens.position = start;
-    return new Statement.Delete(table, Phrase.query(tokens, tokens.size(), "SELECT *"));
+    return new Statement.Delete(table, ParsedSql.query(tokens, tokens.size(), "SELECT *"));
   }
 }

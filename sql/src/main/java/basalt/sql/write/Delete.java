@@ -18,10 +18,10 @@ import basalt.sql.value.Unpacker;
 import java.util.stream.Stream;
 
 /** DELETE, whose source gives raw row keys. */
-public record Delete(Relation relation, Plan source) implements Change {
+public record Delete(Relation relation, Plan source) implements WritePlan {
   public static Delete of(Statement.Delete statement, Compilation compilation, String schema) {
     Relation relation =
-        Change.writable(compilation.relation(Names.table(statement.table(), schema)));
+        WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
     return new Delete(
         relation,
         compilation
@@ -40,7 +40,7 @@ public record Delete(Relation relation, Plan source) implements Change {
   }
 
   @Override
-  public void apply(Unpacker record, Outbox outbox) {
+  public void apply(Unpacker record, CommitWrites outbox) {
     outbox.send(relation.stored(), Write.of(Mutation.delete(record.bytes()).build()));
   }
 

@@ -14,7 +14,7 @@ import basalt.api.filter.SingleColumnValueFilter;
 import basalt.api.index.IndexSchema;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
-import basalt.sql.bind.Tables;
+import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
@@ -73,7 +73,7 @@ final class Merge {
             column.name());
       }
       Expr value =
-          Tables.expression(
+          TableBinder.expression(
               relation, relation.name(), new Context(compilation, assignment.value(), schema));
       column.requireTakes(value.type());
       updated.add(column);
@@ -87,7 +87,7 @@ final class Merge {
     PackedColumns.pack(execution::slot, slots, out);
   }
 
-  void apply(Bytes key, Write ifNew, Unpacker record, Outbox outbox) {
+  void apply(Bytes key, Write ifNew, Unpacker record, CommitWrites outbox) {
     Evaluator[] evaluators = Evaluator.compile(values, new PackedColumns(slots).read(record)::get);
     StoredRow old = new StoredRow(relation.columns(), relation.key(), read);
     IndexSchema.Column marker = relation.table().marker();

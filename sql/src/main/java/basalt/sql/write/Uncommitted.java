@@ -32,8 +32,8 @@ public final class Uncommitted implements AutoCloseable {
 
   private final Workspace workspace;
   private final Records records;
-  private final List<Change> changes = new ArrayList<>();
-  private final IdentityHashMap<Change, Integer> positions = new IdentityHashMap<>(2);
+  private final List<WritePlan> changes = new ArrayList<>();
+  private final IdentityHashMap<WritePlan, Integer> positions = new IdentityHashMap<>(2);
   private final Set<TableName> upserted = new HashSet<>();
 
   /** The records of statements that failed. */
@@ -51,7 +51,7 @@ public final class Uncommitted implements AutoCloseable {
   }
 
   /** Takes all the rows of a statement, or if it fails none. Returns how many. */
-  public long add(Change change, Rows source, Execution execution) {
+  public long add(WritePlan change, Rows source, Execution execution) {
     int position = positions.computeIfAbsent(change, this::remember);
     Set<Bytes> unseen = new HashSet<>();
     if (!(change instanceof Delete delete)) {
@@ -86,7 +86,7 @@ public final class Uncommitted implements AutoCloseable {
     return largestRowBytes;
   }
 
-  private int remember(Change change) {
+  private int remember(WritePlan change) {
     if (changes.size() == MAX_PLANS) {
       throw SqlError.LIMIT.exception(
           "A commit may have at most %d different statements. Commit now, or prepare one"
@@ -102,7 +102,7 @@ public final class Uncommitted implements AutoCloseable {
     changes.forEach(change -> catalog.requireSameTable(change.relation()));
     watch.check();
     Unpacker reader = new Unpacker();
-    try (Outbox outbox = new Outbox(database, watch, rows() == 1)) {
+    try (CommitWrites outbox = new CommitWrites(database, watch, rows() == 1)) {
       for (int i = voided.nextClearBit(0); i < records.size(); i = voided.nextClearBit(i + 1)) {
         if (i % ROWS_PER_CHECK == 0) {
           watch.check();

@@ -11,7 +11,7 @@ import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.Query;
 import basalt.sql.bind.QueryBinder;
-import basalt.sql.bind.Tables;
+import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
@@ -44,7 +44,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** UPSERT. */
-public final class Upsert implements Change {
+public final class Upsert implements WritePlan {
   private final Relation relation;
   private final Plan source;
 
@@ -58,7 +58,7 @@ public final class Upsert implements Change {
   private final @Nullable Merge merge;
 
   public Upsert(Statement.Upsert statement, Compilation compilation, String schema) {
-    relation = Change.writable(compilation.relation(Names.table(statement.table(), schema)));
+    relation = WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
     Query query = QueryBinder.result(new Context(compilation, statement.source(), schema));
     sourceTypes = query.columns().stream().map(ResultColumn::type).toList();
     source = compilation.planner().plan(query.rows(), sourceTypes.size());
@@ -110,7 +110,7 @@ public final class Upsert implements Change {
    */
   public static Map<ColumnDef, Value> constants(Relation relation, Compilation compilation) {
     Map<ColumnDef, Value> constants = new LinkedHashMap<>();
-    for (Expr condition : Logic.AND.split(Tables.condition(relation, compilation))) {
+    for (Expr condition : Logic.AND.split(TableBinder.condition(relation, compilation))) {
       List<Expr> sides = new ArrayList<>(condition.operands());
       sides.sort(Comparator.comparing(Expr::isInvariant));
       Expr value = condition.is(Comparing.EQUAL) ? sides.get(1) : Expr.Constant.NULL;
@@ -173,7 +173,7 @@ public final class Upsert implements Change {
   }
 
   @Override
-  public void apply(Unpacker record, Outbox outbox) {
+  public void apply(Unpacker record, CommitWrites outbox) {
     Bytes key = record.bytes();
     Write write = write(relation, key, cells, column -> record.bytes());
     if (merge == null) {

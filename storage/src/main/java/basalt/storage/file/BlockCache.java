@@ -110,7 +110,7 @@ public final class BlockCache {
     if (slots.isEmpty()) {
       ring.members.remove(slots);
     }
-    if (page instanceof Partition partition) {
+    if (page instanceof BlockRun partition) {
       evictAll(partition.pages());
     }
   }

@@ -35,7 +35,7 @@ public final class Codecs {
 
   private static Optional<String> attempt(Compression codec) {
     try {
-      Pages.compress(codec, new byte[1]);
+      PageFormat.compress(codec, new byte[1]);
       return Optional.empty();
     } catch (IOException | LinkageError | SnappyError e) {
       LOG.debug("{} does not work", codec, e);

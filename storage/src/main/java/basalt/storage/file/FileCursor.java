@@ -55,7 +55,7 @@ final class FileCursor extends CellCursor {
   private @Nullable PageSource source;
 
   private int partitionNumber = -1;
-  private Partition partition;
+  private BlockRun partition;
   private int blockNumber = -1;
   private byte[] block = Bytes.EMPTY.array();
   private int firstRow;
@@ -272,7 +272,7 @@ final class FileCursor extends CellCursor {
   }
 
   /** Moves before the first cell of one block of any run, for {@link #nextInBlock}. */
-  void enterAlone(Partition run, int number) {
+  void enterAlone(BlockRun run, int number) {
     partition = run;
     blockNumber = -1;
     enterBlock(number);
@@ -355,7 +355,7 @@ final class FileCursor extends CellCursor {
   @Override
   public void loadValue() {
     if (lacksValue) {
-      int slot = Partition.slotOfValue(blockNumber);
+      int slot = BlockRun.slotOfValue(blockNumber);
       byte[] page = file.cached(partition, slot, context);
       if (page == null) {
         context.announceLoad(valueLength);
@@ -478,11 +478,11 @@ final class FileCursor extends CellCursor {
   private void prefetchBlocks(int first) {
     int sum = 0;
     for (int number = first; number < first + PREFETCH_BLOCKS; number++) {
-      byte[] page = partition.pages().get(Partition.slotOfBlock(number), false);
+      byte[] page = partition.pages().get(BlockRun.slotOfBlock(number), false);
       sum += page == null ? 0 : page.length;
     }
     for (int number = first; number < first + PREFETCH_BLOCKS; number++) {
-      byte[] page = partition.pages().get(Partition.slotOfBlock(number), false);
+      byte[] page = partition.pages().get(BlockRun.slotOfBlock(number), false);
       if (page != null) {
         sum += readsWholeRows ? Prefetch.lines(page, 0, PREFETCH_HEAD_BYTES) : Prefetch.start(page);
       }
@@ -520,7 +520,7 @@ final class FileCursor extends CellCursor {
       return;
     }
     dropLargeValue();
-    int slot = Partition.slotOfBlock(number);
+    int slot = BlockRun.slotOfBlock(number);
     byte[] page = file.cached(partition, slot, context);
     if (page == null) {
       IndexPage index = partition.index();
@@ -533,7 +533,7 @@ final class FileCursor extends CellCursor {
     rowCount = joins >>> JOIN_BITS;
     firstRow = ENTRIES + rowCount * ENTRY_BYTES + Integer.BYTES;
     // A borrowed array is longer than its block.
-    context.countBlock(startOf(rowCount) + Pages.TRAILER_BYTES);
+    context.countBlock(startOf(rowCount) + PageFormat.TRAILER_BYTES);
     row = block;
     qualifier = block;
     value = block;

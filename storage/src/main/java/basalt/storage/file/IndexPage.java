@@ -36,7 +36,7 @@ final class IndexPage {
 
   IndexPage(byte[] page) {
     this.page = page;
-    int end = Pages.contentBytes(page);
+    int end = PageFormat.contentBytes(page);
     count = Binary.getInt(page, end - Integer.BYTES);
     filterBytes = Binary.getInt(page, end - 2 * Integer.BYTES);
     filter = end - 2 * Integer.BYTES - filterBytes;
@@ -129,7 +129,7 @@ final class IndexPage {
   static IndexPage of(long pageOffset, int pageSize) {
     Builder index = new Builder();
     index.add(new CellView(), pageOffset, pageSize);
-    return new IndexPage(Pages.inMemory(index.finish(Bytes.EMPTY.array())));
+    return new IndexPage(PageFormat.inMemory(index.finish(Bytes.EMPTY.array())));
   }
 
   /** Whether a sound page is an index, as its last entry shows by ending where the index starts. */

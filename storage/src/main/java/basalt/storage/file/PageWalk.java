@@ -39,20 +39,20 @@ final class PageWalk {
   /** Returns 0 if no sound page starts at the offset. */
   private static int sizeAt(Disk.Reader file, long offset, long limit) throws IOException {
     int span = (int) Math.min(limit - offset, Integer.MAX_VALUE - WINDOW_BYTES);
-    int checkedBytes = Pages.TRAILER_BYTES - Integer.BYTES;
-    byte[] window = new byte[WINDOW_BYTES + Pages.TRAILER_BYTES];
+    int checkedBytes = PageFormat.TRAILER_BYTES - Integer.BYTES;
+    byte[] window = new byte[WINDOW_BYTES + PageFormat.TRAILER_BYTES];
     CRC32C checksum = new CRC32C();
     int summed = 0;
     for (int start = 0; start < span; start += WINDOW_BYTES) {
       int length = Math.min(window.length, span - start);
       file.read(offset + start, window, 0, length);
-      for (int at = 0; at < WINDOW_BYTES && at + Pages.TRAILER_BYTES <= length; at++) {
-        if (Pages.mayBeTrailer(window, at, (long) start + at)) {
+      for (int at = 0; at < WINDOW_BYTES && at + PageFormat.TRAILER_BYTES <= length; at++) {
+        if (PageFormat.mayBeTrailer(window, at, (long) start + at)) {
           checksum.update(window, summed - start, start + at + checkedBytes - summed);
           summed = start + at + checkedBytes;
           if (Binary.getInt(window, at + checkedBytes)
               == ((int) checksum.getValue() ^ Long.hashCode(offset))) {
-            return start + at + Pages.TRAILER_BYTES;
+            return start + at + PageFormat.TRAILER_BYTES;
           }
         }
       }

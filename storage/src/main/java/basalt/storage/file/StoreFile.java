@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
  * partition: data blocks, each perhaps after a large value | their index and Bloom filter
  * </pre>
  *
- * Blocks and indexes are {@link Pages}. Only the root stays in memory; the rest comes through the
- * cache. See {@link BlockBuilder}, {@link IndexPage} and {@link Footer}.
+ * Blocks and indexes are {@link PageFormat}. Only the root stays in memory; the rest comes through
+ * the cache. See {@link BlockBuilder}, {@link IndexPage} and {@link Footer}.
  */
 public final class StoreFile extends Shared {
   public static final Format FORMAT = new Format("Store file", "BSTO", 1);
@@ -60,13 +60,13 @@ public final class StoreFile extends Shared {
   }
 
   /** What opening the file yields. The root has no pages of its own in the cache. */
-  record Opened(Disk.Reader reader, Partition root, boolean filtersColumns) {}
+  record Opened(Disk.Reader reader, BlockRun root, boolean filtersColumns) {}
 
   private record Damage(long offset, BasaltException failure) {}
 
   private final Disk disk;
   private final BlockCache cache;
-  private final PageSlots<Partition> partitions;
+  private final PageSlots<BlockRun> partitions;
   private final String path;
   private final long sizeBytes;
   private final FileSummary summary;
@@ -81,7 +81,7 @@ public final class StoreFile extends Shared {
   StoreFile(
       Disk disk,
       BlockCache cache,
-      PageSlots<Partition> partitions,
+      PageSlots<BlockRun> partitions,
       String path,
       long sizeBytes,
       FileSummary summary,
@@ -112,7 +112,7 @@ public final class StoreFile extends Shared {
 
   /** Opens it without its root and footer, and takes over the reader. */
   void openWithoutRoot(Disk.Reader reader, IndexPage anyIndex) {
-    opened = new Opened(reader, new Partition(anyIndex, new PageSlots<>()), false);
+    opened = new Opened(reader, new BlockRun(anyIndex, new PageSlots<>()), false);
   }
 
   /** Returns the damage that was last met in it, until that place has been read whole. */
@@ -248,8 +248,8 @@ public final class StoreFile extends Shared {
     return new FileCursor(this, Caching.NONE, new ReadContext(true, false));
   }
 
-  Partition partition(int number, ReadContext context) {
-    Partition cached = partitions.get(number, true);
+  BlockRun partition(int number, ReadContext context) {
+    BlockRun cached = partitions.get(number, true);
     if (cached != null) {
       return cached;
     }
@@ -260,11 +260,11 @@ public final class StoreFile extends Shared {
     IndexPage index =
         new IndexPage(fetch(file.reader(), root.pageOffset(number), size, byte[]::new, context));
     return cache.put(
-        partitions, number, new Partition(index, new PageSlots<>()), index.sizeBytes(), true);
+        partitions, number, new BlockRun(index, new PageSlots<>()), index.sizeBytes(), true);
   }
 
   /** Returns a block or a large value, or null if it is not cached. */
-  byte @Nullable [] cached(Partition partition, int slot, ReadContext context) {
+  byte @Nullable [] cached(BlockRun partition, int slot, ReadContext context) {
     byte[] page = partition.pages().get(slot, context.cachesBlocks());
     if (page != null && context.cachesBlocks()) {
       cache.count(true);
@@ -278,14 +278,14 @@ public final class StoreFile extends Shared {
    */
   byte[] load(
       Disk.Reader from,
-      Partition partition,
+      BlockRun partition,
       int slot,
       long offset,
       int size,
       Caching caching,
       ReadContext context) {
     boolean isKept =
-        (Partition.isBlock(slot) || size <= Heap.MAX_LASTING_ARRAY_BYTES)
+        (BlockRun.isBlock(slot) || size <= Heap.MAX_LASTING_ARRAY_BYTES)
             && (caching == Caching.FAVOURED
                 || (caching == Caching.ORDINARY && cache.admitsFrom(context)));
 
@@ -294,7 +294,7 @@ public final class StoreFile extends Shared {
             from,
             offset,
             size,
-            isKept || !Partition.isBlock(slot) ? byte[]::new : context::arrayForBlock,
+            isKept || !BlockRun.isBlock(slot) ? byte[]::new : context::arrayForBlock,
             context);
     if (context.cachesBlocks()) {
       cache.count(false);
@@ -345,7 +345,7 @@ public final class StoreFile extends Shared {
     if (size >= 0 && offset >= 0 && offset + size <= sizeBytes) {
       byte[] stored = arrays.apply(size);
       reader.read(offset, stored, 0, size);
-      page = Pages.open(stored, size, offset);
+      page = PageFormat.open(stored, size, offset);
     }
     if (page == null) {
       throw FORMAT.damaged(disk.describe(path), offset, "the block there fails its checksum");
@@ -412,7 +412,7 @@ public final class StoreFile extends Shared {
     Footer footer = Footer.read(reader, sizeBytes, disk.describe(path));
     IndexPage root =
         new IndexPage(readSound(reader, footer.rootOffset(), footer.rootBytes(), byte[]::new));
-    return new Opened(reader, new Partition(root, new PageSlots<>()), footer.filtersColumns());
+    return new Opened(reader, new BlockRun(root, new PageSlots<>()), footer.filtersColumns());
   }
 
   private BasaltException unreadable(IOException cause, long offset) {

@@ -75,7 +75,7 @@ public final class StoreFileSalvage {
     long offset = Format.HEADER_BYTES;
     for (int i = 0; root != null && i < root.count(); i++) {
       int number = i;
-      Partition partition = unlessDamaged(() -> indexed.partition(number, context));
+      BlockRun partition = unlessDamaged(() -> indexed.partition(number, context));
       if (partition == null) {
         if (walk(offset, root.pageOffset(i)) < root.pageOffset(i)) {
           isInGap = true;
@@ -114,8 +114,8 @@ public final class StoreFileSalvage {
     return from + pages.stream().mapToLong(PageWalk.Place::sizeBytes).sum();
   }
 
-  private static Partition alone(PageWalk.Place page) {
-    return new Partition(IndexPage.of(page.offset(), page.sizeBytes()), new PageSlots<>());
+  private static BlockRun alone(PageWalk.Place page) {
+    return new BlockRun(IndexPage.of(page.offset(), page.sizeBytes()), new PageSlots<>());
   }
 
   /**
@@ -123,7 +123,7 @@ public final class StoreFileSalvage {
    * value whose block is lost.
    */
   private boolean isBlock(PageWalk.Place page) {
-    Partition alone = alone(page);
+    BlockRun alone = alone(page);
     byte[] content =
         file.load(
             reader, alone, 0, page.offset(), page.sizeBytes(), StoreFile.Caching.NONE, context);
@@ -148,7 +148,7 @@ public final class StoreFileSalvage {
     }
   }
 
-  private void readBlock(Partition partition, int number) throws IOException {
+  private void readBlock(BlockRun partition, int number) throws IOException {
     if (!isSound(() -> cursor.enterAlone(partition, number))) {
       isInGap = true;
       return;

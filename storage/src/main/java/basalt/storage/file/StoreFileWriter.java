@@ -31,7 +31,7 @@ public final class StoreFileWriter implements Closeable {
   private final Family family;
   private final FamilySchema.Compression codec;
   private final PageOutput file;
-  private final PageSlots<Partition> cachedPartitions = new PageSlots<>();
+  private final PageSlots<BlockRun> cachedPartitions = new PageSlots<>();
   private final BlockBuilder block = new BlockBuilder();
   private final IndexPage.Builder partitions = new IndexPage.Builder();
   private final CellView last = new CellView();
@@ -83,7 +83,7 @@ public final class StoreFileWriter implements Closeable {
         startsRow,
         startsColumn,
         hasLargeValue
-            ? Pages.write(cell.value, cell.valueOffset, cell.valueLength, codec, file)
+            ? PageFormat.write(cell.value, cell.valueOffset, cell.valueLength, codec, file)
             : 0);
     addToFilter(cell, startsRow, startsColumn);
     if (cellCount++ == 0) {
@@ -178,13 +178,9 @@ public final class StoreFileWriter implements Closeable {
     Encoder content = block.finish(rowGoesOn, columnGoesOn);
     // What was just in memory should not have to come back from the disk while there is room.
     if (family.blockCache() && warmsCache && cache.hasRoom()) {
-      byte[] page = Pages.inMemory(content);
+      byte[] page = PageFormat.inMemory(content);
       cache.put(
-          cachedBlocks,
-          Partition.slotOfBlock(blocks.count()),
-          page,
-          page.length,
-          family.inMemory());
+          cachedBlocks, BlockRun.slotOfBlock(blocks.count()), page, page.length, family.inMemory());
     }
     blocks.add(last, file.position(), writePage(content, codec));
   }
@@ -192,11 +188,11 @@ public final class StoreFileWriter implements Closeable {
   private void endPartition() throws IOException {
     Encoder content = blocks.finish(BloomFilter.build(hashes, hashCount));
     if (warmsCache) {
-      IndexPage index = new IndexPage(Pages.inMemory(content));
+      IndexPage index = new IndexPage(PageFormat.inMemory(content));
       cache.put(
           cachedPartitions,
           partitions.count(),
-          new Partition(index, cachedBlocks),
+          new BlockRun(index, cachedBlocks),
           index.sizeBytes(),
           true);
     }
@@ -207,7 +203,7 @@ public final class StoreFileWriter implements Closeable {
   }
 
   private int writePage(Encoder content, FamilySchema.Compression compression) throws IOException {
-    return Pages.write(content.array(), 0, content.size(), compression, file);
+    return PageFormat.write(content.array(), 0, content.size(), compression, file);
   }
 
   @Override

@@ -19,9 +19,10 @@ public final class Preparation implements AutoCloseable {
   /** What a row that is never at rest has beyond these is left to the sweep. */
   static final int MAX_SUSPECTS = 10_000;
 
-  private record Boarded(Flights flights, Flights.Flight flight, Set<Bytes> prepared) {}
+  private record Begun(
+      UnfinishedWrites unfinished, UnfinishedWrites.RowWrites rowWrites, Set<Bytes> prepared) {}
 
-  private final Map<IndexedRow, Boarded> boarded = new HashMap<>();
+  private final Map<IndexedRow, Begun> begun = new HashMap<>();
   private List<EntryChange> wanted = List.of();
   private boolean isRehearsal;
 
@@ -41,7 +42,7 @@ public final class Preparation implements AutoCloseable {
 
   public void markDelivered() {
     for (EntryChange change : wanted) {
-      requireNonNull(boarded.get(new IndexedRow(change.index(), EntryKeys.rowOf(change.key()))))
+      requireNonNull(begun.get(new IndexedRow(change.index(), EntryKeys.rowOf(change.key()))))
           .prepared()
           .add(change.key());
     }
@@ -50,29 +51,29 @@ public final class Preparation implements AutoCloseable {
 
   /** Returns the keys of a row that have been prepared, and not settled since. */
   public Set<Bytes> prepared(IndexedRow row) {
-    Boarded mine = boarded.get(row);
-    if (mine != null && !mine.flights().isUnderWay(mine.flight())) {
-      boarded.remove(row);
+    Begun mine = begun.get(row);
+    if (mine != null && !mine.unfinished().isUnderWay(mine.rowWrites())) {
+      begun.remove(row);
       return Set.of();
     }
     return mine == null ? Set.of() : mine.prepared();
   }
 
-  /** Asks for changes, and keeps their rows in flight. Call it under the region's lock. */
-  public void want(List<EntryChange> changes, Flights flights) {
+  /** Asks for changes, and keeps their rows being written. Call it under the region's lock. */
+  public void want(List<EntryChange> changes, UnfinishedWrites unfinished) {
     wanted = changes;
     for (EntryChange change : changes) {
       IndexedRow row = new IndexedRow(change.index(), EntryKeys.rowOf(change.key()));
-      boarded.computeIfAbsent(
-          row, key -> new Boarded(flights, flights.board(row), new HashSet<>()));
-      flights.putOff(row, List.of(change.key()));
+      begun.computeIfAbsent(
+          row, key -> new Begun(unfinished, unfinished.begin(row), new HashSet<>()));
+      unfinished.putOff(row, List.of(change.key()));
     }
   }
 
   /** Says that the write has been stored, or never will be. */
   @Override
   public void close() {
-    boarded.values().forEach(mine -> mine.flights().leave(mine.flight()));
-    boarded.clear();
+    begun.values().forEach(mine -> mine.unfinished().finish(mine.rowWrites()));
+    begun.clear();
   }
 }

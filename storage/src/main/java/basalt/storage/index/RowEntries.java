@@ -25,7 +25,7 @@ public final class RowEntries {
 
   private final EntryFormat format;
   private final Bytes row;
-  private final List<Outlook> columns;
+  private final List<PossibleValues> columns;
   private final List<@Nullable Cell> chosen;
   private final Map<Bytes, Long> untilByKey = new LinkedHashMap<>();
   private final Supplier<Presence> presenceOfRow;
@@ -33,7 +33,10 @@ public final class RowEntries {
   private int combinations;
 
   private RowEntries(
-      EntryFormat format, Bytes row, List<Outlook> columns, Supplier<Presence> presenceOfRow) {
+      EntryFormat format,
+      Bytes row,
+      List<PossibleValues> columns,
+      Supplier<Presence> presenceOfRow) {
     this.presenceOfRow = presenceOfRow;
     this.format = format;
     this.row = row;
@@ -49,14 +52,14 @@ public final class RowEntries {
    * @param presence asked only by an index of every row, for a row that may have no indexed cell
    */
   public static List<Entry> of(
-      EntryFormat format, Bytes row, List<Outlook> columns, Supplier<Presence> presence) {
+      EntryFormat format, Bytes row, List<PossibleValues> columns, Supplier<Presence> presence) {
     return new RowEntries(format, row, columns, presence).list();
   }
 
   private List<Entry> list() {
     boolean isStable = true;
     boolean isDoubtful = false;
-    for (Outlook column : columns) {
+    for (PossibleValues column : columns) {
       isStable &= column.isStable();
       isDoubtful |= column.isDoubtful();
     }
@@ -94,7 +97,7 @@ public final class RowEntries {
       }
       return;
     }
-    for (Outlook.Candidate candidate : columns.get(column).candidates()) {
+    for (PossibleValues.Candidate candidate : columns.get(column).candidates()) {
       long start = Math.max(fromMillis, candidate.fromMillis());
       long end = Math.min(untilMillis, candidate.untilMillis());
       if (start < end) {

@@ -30,7 +30,7 @@ final class Segments {
   private final Disk disk;
   private final String folder;
   private final long segmentBytes;
-  private final Spares spares;
+  private final SpareSegments spares;
   private final LogMark mark;
   private final Randomness salts;
 
@@ -59,7 +59,7 @@ final class Segments {
     this.disk = disk;
     this.folder = folder;
     this.segmentBytes = segmentBytes;
-    this.spares = new Spares(disk, folder, segmentBytes, background);
+    this.spares = new SpareSegments(disk, folder, segmentBytes, background);
     this.mark = new LogMark(disk, folder);
   }
 
@@ -67,7 +67,7 @@ final class Segments {
     return mark;
   }
 
-  Spares spares() {
+  SpareSegments spares() {
     return spares;
   }
 

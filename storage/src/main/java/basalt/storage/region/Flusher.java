@@ -3,6 +3,8 @@ package basalt.storage.region;
 import basalt.api.BasaltException;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.view.RegionView;
+import basalt.storage.view.Store;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

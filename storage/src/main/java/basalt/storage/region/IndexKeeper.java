@@ -11,13 +11,18 @@ import basalt.storage.cell.StoredCell;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
-import basalt.storage.index.Flights;
 import basalt.storage.index.IndexedRow;
 import basalt.storage.index.Preparation;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnfinishedWrites;
+import basalt.storage.index.UnsettledKeys;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
+import basalt.storage.layout.IndexLayout;
+import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
+import basalt.storage.write.EntryReader;
+import basalt.storage.write.EntryRecords;
+import basalt.storage.write.LogRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,14 +49,14 @@ import org.jspecify.annotations.Nullable;
  * </ol>
  */
 final class IndexKeeper {
-  final Flights flights;
+  final UnfinishedWrites unfinished;
 
   /** Guarded by the region's lock. */
   EntryReader.@Nullable Staged staged;
 
   private final RegionState state;
   private final Publisher publisher;
-  private final Consumer<Suspects> backlog;
+  private final Consumer<UnsettledKeys> backlog;
 
   /** What one write does to the entries of one row. */
   private record Transition(IndexLayout index, Bytes row, List<Entry> before, List<Entry> after) {
@@ -70,11 +75,11 @@ final class IndexKeeper {
     }
   }
 
-  IndexKeeper(RegionState state, Publisher publisher, Consumer<Suspects> backlog) {
+  IndexKeeper(RegionState state, Publisher publisher, Consumer<UnsettledKeys> backlog) {
     this.state = state;
     this.publisher = publisher;
     this.backlog = backlog;
-    flights = new Flights(state.resources.clock(), backlog);
+    unfinished = new UnfinishedWrites(state.resources.clock(), backlog);
   }
 
   /** Writes with SKIP_WAL are logged once a table has an index, but may be older than that. */
@@ -134,7 +139,7 @@ final class IndexKeeper {
     if (!prepare(global, preparation, commit, locked.mayBlock())) {
       return null;
     }
-    global.forEach(change -> backlog.accept(new Suspects(change.of(), change.keys())));
+    global.forEach(change -> backlog.accept(new UnsettledKeys(change.of(), change.keys())));
     if (local.isEmpty()) {
       return record;
     }
@@ -172,7 +177,7 @@ final class IndexKeeper {
   }
 
   private List<Transition> transitions(LogRecord record, Decoder cells, EntryReader reader) {
-    Layout layout = state.view().layout;
+    RegionLayout layout = state.view().layout;
     Map<IndexedRow, List<StoredCell>> written = new LinkedHashMap<>();
     record.forEachCell(
         cells,
@@ -229,7 +234,7 @@ final class IndexKeeper {
     List<EntryChange> wanted = new ArrayList<>();
     for (Transition change : changes) {
       Set<Bytes> prepared = preparation.prepared(change.of());
-      // Since the first attempt the row has been in flight, so nothing has been confirmed.
+      // Since the first attempt the row has been being written, so nothing has been confirmed.
       for (Bytes key : prepared.isEmpty() ? change.keys() : keysOf(change.after())) {
         if (!prepared.contains(key)) {
           wanted.add(EntryChange.prepare(change.index().id(), key, state.lastSequence));
@@ -239,7 +244,7 @@ final class IndexKeeper {
     if (!preparation.isRehearsal() && (wanted.isEmpty() || prepareHere(wanted, commit, mayBlock))) {
       return true;
     }
-    preparation.want(wanted, flights);
+    preparation.want(wanted, unfinished);
     return false;
   }
 

@@ -23,12 +23,25 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
-import basalt.storage.io.Disk;
+import basalt.storage.layout.RegionLayout;
+import basalt.storage.layout.RegionSpec;
 import basalt.storage.log.Commit;
+import basalt.storage.manifest.FileName;
+import basalt.storage.manifest.Manifests;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import basalt.storage.read.RowReader;
+import basalt.storage.view.CutPoints;
+import basalt.storage.view.RegionRead;
+import basalt.storage.view.RegionView;
+import basalt.storage.view.Resumption;
+import basalt.storage.view.Slice;
+import basalt.storage.view.Store;
+import basalt.storage.view.VersionHolds;
+import basalt.storage.write.LargeWrites;
+import basalt.storage.write.LogRecord;
+import basalt.storage.write.WriteResolver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +78,7 @@ public final class Region {
   private final Publisher publisher;
   private final Compactor compactor;
   private final Flusher flusher;
-  private final Spill spill;
+  private final ReplaySpill spill;
   private final LongAdder reads = new LongAdder();
   private final LongAdder writes = new LongAdder();
 
@@ -74,7 +87,7 @@ public final class Region {
 
   private Region(RegionSpec spec, Manifests.Found found, Resources resources) {
     this.resources = resources;
-    Layout layout = Layout.of(spec, resources.settings());
+    RegionLayout layout = RegionLayout.of(spec, resources.settings());
     state = new RegionState(layout, found.manifest(), resources);
 
     // A new manifest lets the collector have a crash's leftovers and a deleted family's files.
@@ -96,7 +109,7 @@ public final class Region {
     writer = indexes.writer();
     compactor = new Compactor(state, publisher);
     flusher = new Flusher(state, publisher, compactor::maintain);
-    spill = new Spill(state, publisher);
+    spill = new ReplaySpill(state, publisher);
   }
 
   public static Region open(RegionSpec spec, Manifests manifests, Resources resources)
@@ -161,7 +174,7 @@ public final class Region {
       boolean mayBlock,
       @Nullable Preparation preparation) {
     checkOnline();
-    Layout layout = state.view().layout;
+    RegionLayout layout = state.view().layout;
     int bytes = WriteResolver.validate(write, layout);
     LockedReads reads = LockedReads.of(mayBlock);
     try (LargeWrites.Turn turn = resources.largeWrites().turn()) {
@@ -213,15 +226,15 @@ public final class Region {
   }
 
   /** Starts to take sorted cells straight into files. It may block. */
-  public Attachment startAttachment() {
+  public BulkLoadFiles startAttachment() {
     checkOnline();
     state.view().layout.checkWritable();
     Commit commit = new Commit();
-    Attachment attachment =
+    BulkLoadFiles attachment =
         state.locked(
             () -> {
               writer.reserve(commit);
-              return new Attachment(state, publisher, flusher, compactor, indexes);
+              return new BulkLoadFiles(state, publisher, flusher, compactor, indexes);
             });
     BasaltException.await(resources.log().finish(commit));
     return attachment;
@@ -476,15 +489,10 @@ public final class Region {
     replayedSequence = record.lastSequence();
   }
 
-  /** Whether an owner of an earlier epoch than this may still be running, and publish late. */
-  static boolean mayHaveRival(Disk disk, long epoch) {
-    return disk.isShared() && epoch > 1;
-  }
-
   /** Ends the replay, after which no manifest of a former owner counts. Call it before serving. */
   public void claim() throws IOException {
     spill.finish();
-    if (mayHaveRival(resources.disk(), spec().epoch())) {
+    if (Manifests.mayHaveRival(resources.disk(), spec().epoch())) {
       publisher.markStale();
       publisher.publish();
     }
@@ -507,10 +515,10 @@ public final class Region {
   }
 
   public void alter(RegionSpec spec) {
-    Layout layout = Layout.of(spec, resources.settings());
+    RegionLayout layout = RegionLayout.of(spec, resources.settings());
     state.change(
         () -> {
-          Layout old = state.view().layout;
+          RegionLayout old = state.view().layout;
           if (!old.equals(layout)) {
             state.refresh(layout);
           }
@@ -549,7 +557,7 @@ public final class Region {
       flusher.requestIfIdle();
     }
     compactor.maintain();
-    indexes.keeper.flights.dropAbandoned();
+    indexes.keeper.unfinished.dropAbandoned();
   }
 
   /**

@@ -12,9 +12,13 @@ import basalt.api.TableName;
 import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
 import basalt.storage.index.EntryChange;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
+import basalt.storage.layout.IndexLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.read.Step;
+import basalt.storage.view.RegionRead;
+import basalt.storage.view.Store;
+import basalt.storage.write.EntryRecords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +37,7 @@ public final class RegionEntries {
    *
    * @param nextKey where to go on, or empty at the end
    */
-  public record Doubts(List<Suspects> suspects, Bytes nextKey) {}
+  public record Doubts(List<UnsettledKeys> suspects, Bytes nextKey) {}
 
   private final Region region;
   private final RegionState state;
@@ -100,7 +104,7 @@ public final class RegionEntries {
 
   /** Looks for doubtful entries, from a key on. */
   public Doubts findDoubts(long index, Bytes from) {
-    List<Suspects> suspects = new ArrayList<>();
+    List<UnsettledKeys> suspects = new ArrayList<>();
     long bytes = 0;
     int seen = 0;
     try (RegionRead read =
@@ -113,7 +117,7 @@ public final class RegionEntries {
           return new Doubts(suspects, entry.copyRow());
         }
         if (entry.valueLength == 0) {
-          Suspects suspect = Suspects.entry(index, entry.copyRow());
+          UnsettledKeys suspect = UnsettledKeys.entry(index, entry.copyRow());
           suspects.add(suspect);
           bytes += suspect.sizeBytes();
         }

@@ -14,10 +14,16 @@ import basalt.storage.cell.WouldBlock;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.IndexedRow;
-import basalt.storage.index.Suspects;
+import basalt.storage.index.UnsettledKeys;
+import basalt.storage.layout.IndexLayout;
+import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.RowMerge;
+import basalt.storage.view.RegionView;
+import basalt.storage.view.Slice;
+import basalt.storage.view.Store;
+import basalt.storage.write.EntryReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -124,19 +130,20 @@ public final class RegionIndexes {
     RowMerge rows = new RowMerge(false);
     ReadContext context = new ReadContext(true, true);
     stores.forEach(store -> store.open(range, EVERYTHING, Long.MAX_VALUE, context, 0, rows));
-    List<Suspects> batch = new ArrayList<>();
+    List<UnsettledKeys> batch = new ArrayList<>();
     long bytes = 0;
     CellView next = rows.nextRow();
     for (;
         next != null && batch.size() < ROWS_PER_DELIVERY && bytes < KEY_BYTES_PER_DELIVERY;
         next = rows.nextRow()) {
       Bytes row = next.copyRow();
-      indexes.forEach(index -> batch.add(new Suspects(new IndexedRow(index.id(), row), List.of())));
+      indexes.forEach(
+          index -> batch.add(new UnsettledKeys(new IndexedRow(index.id(), row), List.of())));
       bytes += row.length();
     }
     List<EntryChange> changes = review(batch);
     if (!changes.isEmpty()) {
-      state.resources.indexing().courier().deliver(changes);
+      state.resources.indexing().sender().deliver(changes);
     }
     return next == null ? Bytes.EMPTY : next.copyRow();
   }
@@ -157,7 +164,7 @@ public final class RegionIndexes {
     try {
       state.change(() -> keeper.staged = load);
       for (boolean isAttached = false; !isAttached; ) {
-        Layout layout = state.view().layout;
+        RegionLayout layout = state.view().layout;
         indexAll(layout, load);
         isAttached = attach.run(() -> state.view().layout.indexIds().equals(layout.indexIds()));
       }
@@ -179,7 +186,7 @@ public final class RegionIndexes {
     boolean run(BooleanSupplier check) throws IOException;
   }
 
-  private void indexAll(Layout layout, EntryReader.Staged load) {
+  private void indexAll(RegionLayout layout, EntryReader.Staged load) {
     List<Store> stores = new ArrayList<>();
     for (Family family : layout.families()) {
       Slice slice = load.slices().get(family.id());
@@ -197,13 +204,13 @@ public final class RegionIndexes {
    * Gives rows the entries that they need, and removes the suspects that they do not. Rows of other
    * regions and indexes that are gone are passed over.
    */
-  public void settle(List<Suspects> suspects) {
+  public void settle(List<UnsettledKeys> suspects) {
     List<EntryChange> changes = review(suspects);
     // These need no sync: if they are lost, the entries only stay doubtful.
     Commit commit = new Commit();
     try {
       if (!state.resources.indexing().applyHere(changes, commit, true)) {
-        state.resources.indexing().courier().deliver(changes);
+        state.resources.indexing().sender().deliver(changes);
       }
     } finally {
       state.resources.log().finish(commit, failure -> {});
@@ -214,9 +221,9 @@ public final class RegionIndexes {
    * Settles local indexes, and returns the changes that global ones need, which rest on synced
    * rows.
    */
-  private List<EntryChange> review(List<Suspects> suspects) {
+  private List<EntryChange> review(List<UnsettledKeys> suspects) {
     Map<IndexedRow, Set<Bytes>> byRow = new LinkedHashMap<>();
-    for (Suspects ofRow : suspects) {
+    for (UnsettledKeys ofRow : suspects) {
       byRow.computeIfAbsent(ofRow.of(), row -> new HashSet<>(4)).addAll(ofRow.keys());
     }
     List<Map.Entry<IndexedRow, Set<Bytes>>> rows = List.copyOf(byRow.entrySet());
@@ -277,7 +284,7 @@ public final class RegionIndexes {
       if (entries == null) {
         continue;
       }
-      if (index.isLocal() || !keeper.flights.putOff(next.getKey(), keys)) {
+      if (index.isLocal() || !keeper.unfinished.putOff(next.getKey(), keys)) {
         IndexKeeper.settle(index.id(), entries, keys, sequence, index.isLocal() ? local : global);
       } else if (keys.isEmpty()) {
         entries.forEach(

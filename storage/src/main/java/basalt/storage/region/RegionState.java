@@ -6,8 +6,15 @@ import basalt.api.RegionInfo;
 import basalt.api.index.EntryFormat;
 import basalt.storage.cell.Family;
 import basalt.storage.index.EntryChange;
+import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Watermark;
+import basalt.storage.manifest.History;
+import basalt.storage.manifest.Manifest;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.view.RegionView;
+import basalt.storage.view.Slice;
+import basalt.storage.view.Store;
+import basalt.storage.view.VersionHolds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -73,7 +80,7 @@ final class RegionState {
   private volatile RegionView view;
   private volatile int mostFiles;
 
-  RegionState(Layout layout, Manifest manifest, Resources resources) {
+  RegionState(RegionLayout layout, Manifest manifest, Resources resources) {
     this.info = layout.spec().info();
     this.resources = resources;
     holds = new VersionHolds(resources.clock());
@@ -203,7 +210,7 @@ final class RegionState {
   }
 
   /** Publishes a new view. Whatever belongs to a family that the layout lacks is let go. */
-  void refresh(Layout layout) {
+  void refresh(RegionLayout layout) {
     retainFamilies(familyId -> layout.indexOf(familyId) >= 0);
     List<Store> stores = new ArrayList<>();
     for (Family family : layout.families()) {

@@ -12,7 +12,15 @@ import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
+import basalt.storage.layout.Nonces;
+import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
+import basalt.storage.view.RegionView;
+import basalt.storage.write.EntryRecords;
+import basalt.storage.write.LargeWrites;
+import basalt.storage.write.LogRecord;
+import basalt.storage.write.PendingReads;
+import basalt.storage.write.WriteResolver;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -253,7 +261,7 @@ final class RegionWriter {
     return result;
   }
 
-  private static Durability durabilityOf(Write write, Layout layout) {
+  private static Durability durabilityOf(Write write, RegionLayout layout) {
     // An entry must never rest on a write that a crash loses while it spares later ones.
     Durability strongest = layout.indexes().isEmpty() ? Durability.SKIP_WAL : Durability.ASYNC_WAL;
     for (Mutation mutation : write.mutations()) {

@@ -2,12 +2,13 @@ package basalt.storage.region;
 
 import basalt.runtime.Clock;
 import basalt.runtime.NodeRuntime;
-import basalt.storage.StorageSettings;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Disk;
+import basalt.storage.layout.StorageSettings;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
+import basalt.storage.write.LargeWrites;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -21,7 +22,7 @@ public record Resources(
     StoreFiles files,
     Throttle throttle,
     LargeWrites largeWrites,
-    Indexing indexing,
+    SharedIndexing indexing,
     Tasks tasks,
     Executor flushes,
     Executor compactions,

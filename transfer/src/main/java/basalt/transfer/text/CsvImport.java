@@ -3,11 +3,11 @@ package basalt.transfer.text;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.Spreadsheet;
+import basalt.transfer.FieldLayout;
 import basalt.transfer.Importer;
-import basalt.transfer.Layout;
-import basalt.transfer.Mapping;
 import basalt.transfer.RecordReader;
 import basalt.transfer.SqlImport;
+import basalt.transfer.typed.Mapping;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.BufferedReader;
@@ -127,7 +127,7 @@ public final class CsvImport {
   private RecordReader readerOf(List<String> names, CsvShape shape, Mapping mapping) {
     SqlImport sql = importer.sql(mapping, shape.delimiter() == ';', file::at).orElse(null);
     if (sql == null) {
-      Layout layout = new Layout(names, mapping, importer);
+      FieldLayout layout = new FieldLayout(names, mapping, importer);
       return (number, values) -> importer.add(layout.cells(values));
     }
     List<String> plain = names.stream().map(Spreadsheet::unguarded).toList();

@@ -2,7 +2,7 @@ package basalt.transfer.text;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.transfer.Mapping;
+import basalt.transfer.typed.Mapping;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.Reader;

@@ -1,6 +1,6 @@
 package basalt.transfer.text;
 
-import basalt.transfer.Mapping.BadRecord;
+import basalt.transfer.typed.Mapping.BadRecord;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;

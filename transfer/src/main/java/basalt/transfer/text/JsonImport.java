@@ -4,9 +4,9 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.ErrorCode;
 import basalt.transfer.Importer;
-import basalt.transfer.Mapping;
-import basalt.transfer.Mapping.BadRecord;
 import basalt.transfer.SqlImport;
+import basalt.transfer.typed.Mapping;
+import basalt.transfer.typed.Mapping.BadRecord;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -151,7 +151,7 @@ public final class JsonImport {
     return new ArrayList<>(
         cells.isEmpty()
             ? List.of(
-                new Mapping.Column(mapping.defaultFamily(importer), Bytes.EMPTY)
+                new Mapping.Column(mapping.defaultFamily(importer::defaultFamily), Bytes.EMPTY)
                     .cell(row, Bytes.EMPTY))
             : cells.values());
   }
@@ -160,6 +160,6 @@ public final class JsonImport {
     if (columns.size() > MAX_CACHED_FIELDS) {
       columns.clear();
     }
-    return columns.computeIfAbsent(field, name -> mapping.columnOf(name, importer));
+    return columns.computeIfAbsent(field, name -> mapping.columnOf(name, importer::defaultFamily));
   }
 }

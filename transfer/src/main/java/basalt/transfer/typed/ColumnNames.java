@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
-import basalt.transfer.Mapping;
-import basalt.transfer.Mapping.BadRecord;
+import basalt.transfer.typed.Mapping.BadRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

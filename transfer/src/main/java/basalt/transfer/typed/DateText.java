@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.ErrorCode;
 import basalt.sql.value.Moments;
-import basalt.transfer.Mapping.BadRecord;
+import basalt.transfer.typed.Mapping.BadRecord;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -40,7 +40,7 @@ final class DateText {
   private static final Pattern GAP = Pattern.compile("[-/.,\\h]+");
   private static final Pattern NUMBER = Pattern.compile("(\\d{1,4})(?:st|nd|rd|th)?");
   private static final Pattern COMPACT = Pattern.compile("^((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)$");
-  private static final Readings<LocalDate> NONE = new Readings<>(null, null);
+  private static final TextMeanings<LocalDate> NONE = new TextMeanings<>(null, null);
 
   private final @Nullable DateTimeFormatter given;
 
@@ -69,29 +69,29 @@ final class DateText {
   }
 
   /** Returns what it means with the day first, and with the month first. */
-  Readings<Instant> read(String text) throws BadRecord {
+  TextMeanings<Instant> read(String text) throws BadRecord {
     Matcher usual = USUAL.matcher(text);
     if (usual.matches()) {
       IntUnaryOperator part =
           group -> Integer.parseInt(requireNonNullElse(usual.group(group), "0"));
       LocalDate day = date(usual.group(1), part.applyAsInt(2), part.applyAsInt(3));
       return day == null
-          ? new Readings<>(null, null)
-          : Readings.both(
+          ? new TextMeanings<>(null, null)
+          : TextMeanings.both(
               day.atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
                   .toInstant(ZoneOffset.UTC));
     }
     if (ISO.matcher(text).matches()) {
-      return Readings.both(Moments.parse(text));
+      return TextMeanings.both(Moments.parse(text));
     }
     Matcher time = TIME.matcher(text);
     boolean hasTime = time.find();
-    Readings<LocalDate> date =
+    TextMeanings<LocalDate> date =
         hasTime && time.start() == 0
-            ? Readings.both(LocalDate.EPOCH)
+            ? TextMeanings.both(LocalDate.EPOCH)
             : dateOf(hasTime ? text.substring(0, time.start()) : text);
     String clock = hasTime ? " " + clockOf(time) : "";
-    return new Readings<>(
+    return new TextMeanings<>(
         date.first() == null ? null : Moments.parse(date.first() + clock),
         date.second() == null ? null : Moments.parse(date.second() + clock));
   }
@@ -107,13 +107,13 @@ final class DateText {
         + requireNonNullElse(time.group("zone"), "");
   }
 
-  private Readings<LocalDate> dateOf(String text) throws BadRecord {
+  private TextMeanings<LocalDate> dateOf(String text) throws BadRecord {
     if (given != null) {
       try {
-        return Readings.both(LocalDate.parse(text, given));
+        return TextMeanings.both(LocalDate.parse(text, given));
       } catch (DateTimeParseException e) {
         // Another spelling will do, unless the format says that its day and month are swapped.
-        Readings<LocalDate> other = spelled(text);
+        TextMeanings<LocalDate> other = spelled(text);
         return other.isAmbiguous() || other.first() == null || other.second() == null
             ? NONE
             : other;
@@ -122,7 +122,7 @@ final class DateText {
     return spelled(text);
   }
 
-  private static Readings<LocalDate> spelled(String text) throws BadRecord {
+  private static TextMeanings<LocalDate> spelled(String text) throws BadRecord {
     List<String> numbers = new ArrayList<>();
     List<Month> months = new ArrayList<>();
     String spaced = COMPACT.matcher(text).replaceFirst("$1 $2 $3").toLowerCase(Locale.ROOT);
@@ -148,7 +148,7 @@ final class DateText {
     int one = months.isEmpty() ? Integer.parseInt(numbers.remove(0)) : months.get(0).getValue();
     int other = Integer.parseInt(numbers.get(0));
     LocalDate monthFirst = date(year, one, other);
-    return new Readings<>(
+    return new TextMeanings<>(
         isYearFirst || !months.isEmpty() ? monthFirst : date(year, other, one), monthFirst);
   }
 

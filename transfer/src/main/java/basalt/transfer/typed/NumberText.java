@@ -34,17 +34,17 @@ final class NumberText {
   }
 
   /** Returns what it means with a decimal point, and with a decimal comma. */
-  static Readings<BigDecimal> read(String text) {
+  static TextMeanings<BigDecimal> read(String text) {
     int point = text.indexOf('.');
     int start = text.startsWith("-") ? 1 : 0;
     // The commonest forms, which need no pattern.
     if (point < 0 && areDigits(text, start, text.length())) {
-      return Readings.both(new BigDecimal(text));
+      return TextMeanings.both(new BigDecimal(text));
     }
     if (areDigits(text, start, point) && areDigits(text, point + 1, text.length())) {
       BigDecimal plain = new BigDecimal(text);
       boolean mayBeGrouped = plain.scale() == 3 && point - start <= 3 && text.charAt(start) != '0';
-      return new Readings<>(plain, mayBeGrouped ? plain.movePointRight(3) : null);
+      return new TextMeanings<>(plain, mayBeGrouped ? plain.movePointRight(3) : null);
     }
     Matcher number = SIGNED.matcher(text);
     if (!number.matches()
@@ -54,13 +54,13 @@ final class NumberText {
                 .filter(Objects::nonNull)
                 .count()
             > 1) {
-      return new Readings<>(null, null);
+      return new TextMeanings<>(null, null);
     }
     boolean isNegative =
         Stream.of("open", "sign", "inner", "trailing")
             .map(number::group)
             .anyMatch(sign -> sign != null && !sign.equals("+"));
-    return new Readings<>(
+    return new TextMeanings<>(
         under(WITH_POINT, number, isNegative), under(WITH_COMMA, number, isNegative));
   }
 

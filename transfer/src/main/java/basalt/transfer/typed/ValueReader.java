@@ -9,7 +9,7 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
-import basalt.transfer.Mapping.BadRecord;
+import basalt.transfer.typed.Mapping.BadRecord;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -36,12 +36,12 @@ public final class ValueReader {
   private static final Set<String> FALSEHOODS = Set.of("false", "f", "no", "n", "0");
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
 
-  /** The conventions of {@link Readings} that some values have been seen to follow. */
+  /** The conventions of {@link TextMeanings} that some values have been seen to follow. */
   private static final class Evidence {
     boolean first;
     boolean second;
 
-    void add(Readings<?> readings) {
+    void add(TextMeanings<?> readings) {
       first |= readings.second() == null;
       second |= readings.first() == null;
     }
@@ -144,7 +144,7 @@ public final class ValueReader {
   }
 
   private @Nullable Value moment(ColumnDef column, String text) throws BadRecord {
-    Readings<Instant> readings = dates.read(text);
+    TextMeanings<Instant> readings = dates.read(text);
     Evidence own = note(column, readings, ofDates, "is not a date like 2024-02-29 13:45:30.");
     if (!readings.isAmbiguous()) {
       return new Value().setInstant(readings.only());
@@ -197,10 +197,10 @@ public final class ValueReader {
 
   private @Nullable BigDecimal choose(ColumnDef column, String text, boolean isExact)
       throws BadRecord {
-    Readings<BigDecimal> readings = NumberText.read(text);
+    TextMeanings<BigDecimal> readings = NumberText.read(text);
     if (isExact || decimalMark.isPresent()) {
       BigDecimal meant = isExact || decimalMark.get() == '.' ? readings.first() : readings.second();
-      readings = new Readings<>(meant, meant);
+      readings = new TextMeanings<>(meant, meant);
     }
     Evidence own = note(column, readings, ofNumbers, "is not a number.");
     boolean hasComma = text.contains(",");
@@ -232,7 +232,8 @@ public final class ValueReader {
   }
 
   /** Refuses a text with no meaning, and returns the evidence of its column. */
-  private Evidence note(ColumnDef column, Readings<?> readings, Evidence ofKind, String complaint)
+  private Evidence note(
+      ColumnDef column, TextMeanings<?> readings, Evidence ofKind, String complaint)
       throws BadRecord {
     if (readings.first() == null && readings.second() == null) {
       throw new BadRecord(complaint);

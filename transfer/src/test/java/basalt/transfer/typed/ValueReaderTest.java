@@ -8,7 +8,6 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Texts;
 import basalt.sql.value.Value;
-import basalt.transfer.Mapping;
 import java.math.BigDecimal;
 import java.text.NumberFormat;
 import java.util.List;

@@ -1,0 +1,79 @@
+package basalt.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Which benchmark the command line asks for. It may name only one. */
+final class BenchMode {
+  @Parameters(
+      paramLabel = "LINE",
+      arity = "1..*",
+      description = "Lines to run; by default all: ${COMPLETION-CANDIDATES}.")
+  List<Line> lines = new ArrayList<>();
+
+  @Option(
+      names = "--cluster",
+      description = "Measure three nodes on HDFS: YCSB C and A, moves and a failover.")
+  boolean cluster;
+
+  @Option(names = "--indexes", description = "Measure lookups and writes with secondary indexes.")
+  boolean indexes;
+
+  @Option(
+      names = "--sql",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "WORK",
+      description = "Measure SQL beside Phoenix; by default all of: ${COMPLETION-CANDIDATES}.")
+  @Nullable List<SqlWork> sql;
+
+  @Option(
+      names = "--shapes",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "SHAPE",
+      description =
+          "Measure data that is hard on an LSM tree; by default all of:"
+              + " ${COMPLETION-CANDIDATES}.")
+  @Nullable List<Shape> shapes;
+
+  @Option(
+      names = "--latency",
+      description = "Measure YCSB A's latency at half of HBase's highest rate.")
+  boolean latency;
+
+  @Option(
+      names = "--sustained",
+      paramLabel = "MINUTES",
+      description = "Write the rows again and again for so long, and then read them.")
+  int sustainedMinutes;
+
+  @Option(names = "--disk", description = "Measure the size of store files.")
+  boolean disk;
+
+  @Option(
+      names = "--beside",
+      paramLabel = "DATABASE",
+      description = "Measure Basalt beside one of: ${COMPLETION-CANDIDATES}.")
+  @Nullable Yardstick yardstick;
+
+  @Option(
+      names = "--overload",
+      description = "Flood a 256 MB heap, and measure how soon it recovers.")
+  boolean overload;
+
+  @Option(
+      names = "--soak",
+      paramLabel = "MINUTES",
+      description = "Watch memory, files and threads under mixed work.")
+  int soakMinutes;
+
+  @Option(
+      names = "--hot-spots",
+      paramLabel = "PART",
+      description = "Measure one of: ${COMPLETION-CANDIDATES}.")
+  HotSpotBenchmark.@Nullable Part hotSpots;
+}

@@ -1,0 +1,254 @@
+package basalt.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.BasaltException;
+import basalt.gateway.http.HttpFailure;
+import basalt.gateway.rows.CallMemory;
+import basalt.sql.protocol.SqlCall;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpDecoderConfig;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.codec.http.TooLongHttpLineException;
+import io.netty.handler.flow.FlowControlHandler;
+import io.netty.handler.ssl.SslHandler;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the requests of one connection, on its network thread, and hands them to a worker one at
+ * a time. It reads nothing more while one is being answered.
+ */
+final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
+  /** Room for the longest row key, escaped. */
+  private static final int MAX_LINE_BYTES = 128 << 10;
+
+  private static final int MAX_HEADER_BYTES = 32 << 10;
+  private static final int MAX_PIECE_BYTES = 64 << 10;
+  private static final int LINGER_SECONDS = 5;
+
+  private final PortContext front;
+  private final List<byte[]> pieces = new ArrayList<>();
+  private CallMemory.Claim claim;
+  private @Nullable HttpRequest head;
+  private long bodyBytes;
+  private boolean hasRefused;
+  private Future<?> timeout = CompletableFuture.completedFuture(true);
+
+  private HttpRequests(PortContext front) {
+    this.front = front;
+    claim = front.callMemory().claim();
+  }
+
+  static void serve(Channel channel, PortContext front) {
+    front
+        .tls()
+        .ifPresent(
+            context -> {
+              SSLEngine engine = context.createSSLEngine();
+              engine.setUseClientMode(false);
+              engine.setWantClientAuth(true);
+              channel.pipeline().addLast(new SslHandler(engine));
+            });
+    channel
+        .pipeline()
+        .addLast(
+            new HttpServerCodec(
+                new HttpDecoderConfig()
+                    .setMaxInitialLineLength(MAX_LINE_BYTES)
+                    .setMaxHeaderSize(MAX_HEADER_BYTES)
+                    .setMaxChunkSize(MAX_PIECE_BYTES)),
+            new FlowControlHandler(),
+            new HttpRequests(front));
+  }
+
+  @Override
+  public void channelActive(ChannelHandlerContext context) {
+    startTimeout(context);
+  }
+
+  private void startTimeout(ChannelHandlerContext context) {
+    timeout.cancel(false);
+    timeout =
+        context
+            .executor()
+            .schedule(
+                () -> close(context), front.limits().patience().toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+    if (hasRefused) {
+      return;
+    }
+    try {
+      if (message.decoderResult().isFailure()) {
+        throw message.decoderResult().cause() instanceof TooLongHttpLineException
+            ? new HttpFailure(414, "The path and query are over " + MAX_LINE_BYTES + " bytes.")
+            : new HttpFailure(
+                400,
+                "This port speaks HTTP, with headers of up to " + MAX_HEADER_BYTES + " bytes.");
+      }
+      if (message instanceof HttpRequest request) {
+        begin(context, request);
+      }
+      if (message instanceof HttpContent content && content.content().isReadable()) {
+        int bytes = content.content().readableBytes();
+        bodyBytes += bytes;
+        checkSize(bodyBytes);
+        claim.add((long) CallMemory.OBJECT_BYTES + bytes);
+        pieces.add(ByteBufUtil.getBytes(content.content()));
+      }
+      if (message instanceof LastHttpContent) {
+        dispatch(context);
+      }
+    } catch (HttpFailure | BasaltException e) {
+      refuse(context, HttpFailure.from(e));
+    }
+  }
+
+  private void begin(ChannelHandlerContext context, HttpRequest request) {
+    head = request;
+    bodyBytes = 0;
+    startTimeout(context);
+    checkSize(HttpUtil.getContentLength(request, 0L));
+    if (HttpUtil.is100ContinueExpected(request)) {
+      context
+          .writeAndFlush(
+              new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE))
+          .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+  }
+
+  private void checkSize(long bytes) {
+    if (bytes > front.limits().maxMessageBytes()) {
+      throw new HttpFailure(
+          413,
+          "The body is over the "
+              + front.limits().maxMessageBytes()
+              + " bytes of gateway.max.message.size.");
+    }
+  }
+
+  private void dispatch(ChannelHandlerContext context) {
+    timeout.cancel(false);
+    context.channel().config().setAutoRead(false);
+    Exchange exchange =
+        new Exchange(
+            front,
+            context.channel(),
+            requireNonNull(head),
+            Unpooled.wrappedBuffer(pieces.toArray(byte[][]::new)),
+            claim);
+    pieces.clear();
+    claim = front.callMemory().claim();
+    front
+        .workers()
+        .execute(
+            () -> {
+              Exchange.Sequel sequel = new Exchange.Sequel.Http(false);
+              try {
+                sequel = exchange.run();
+              } finally {
+                exchange.body().release();
+                exchange.claim().close();
+                goOnLater(context, sequel);
+              }
+            });
+  }
+
+  private void goOnLater(ChannelHandlerContext context, Exchange.Sequel sequel) {
+    if (context.channel().isActive()) {
+      context.executor().execute(() -> goOn(context, sequel));
+    }
+  }
+
+  private void goOn(ChannelHandlerContext context, Exchange.Sequel sequel) {
+    if (!context.channel().isActive() || sequel.equals(new Exchange.Sequel.Http(false))) {
+      close(context);
+      return;
+    }
+    if (sequel instanceof Exchange.Sequel.Jdbc jdbc) {
+      upgrade(context, jdbc);
+    } else {
+      startTimeout(context);
+    }
+    context.channel().config().setAutoRead(true);
+  }
+
+  private void upgrade(ChannelHandlerContext context, Exchange.Sequel.Jdbc jdbc) {
+    FullHttpResponse response =
+        new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.SWITCHING_PROTOCOLS);
+    response
+        .headers()
+        .set(HttpHeaderNames.UPGRADE, SqlCall.PROTOCOL)
+        .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.UPGRADE);
+    context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    context
+        .pipeline()
+        .addLast(
+            new SqlFrames(front.callMemory(), front.limits().patience()),
+            new SqlCalls(jdbc, front.workers()))
+        .remove(this)
+        .remove(FlowControlHandler.class);
+    context.pipeline().remove(HttpServerCodec.class);
+  }
+
+  /** What follows is dropped until the client closes. Closing now could lose it the reply. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If the head fails, so does the body.
+  private void refuse(ChannelHandlerContext context, HttpFailure failure) {
+    hasRefused = true;
+    pieces.clear();
+    claim.close();
+    ByteBuf text = Unpooled.copiedBuffer(failure.getMessage() + "\n", UTF_8);
+    HttpResponse response = ChannelReply.head(failure.status(), false);
+    response.headers().set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8");
+    HttpUtil.setContentLength(response, text.readableBytes());
+    context.write(response);
+    context
+        .writeAndFlush(new DefaultLastHttpContent(text))
+        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    timeout.cancel(false);
+    timeout = context.executor().schedule(() -> close(context), LINGER_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    timeout.cancel(false);
+    claim.close();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    close(context);
+  }
+
+  private static void close(ChannelHandlerContext context) {
+    context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+  }
+}

@@ -1,0 +1,50 @@
+package basalt.gateway;
+
+import basalt.api.BasaltException;
+import basalt.api.Database;
+import basalt.runtime.Memory;
+import basalt.sql.SqlEngine;
+import basalt.sql.spill.StatementMemory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The SQL engine of each user's database, which is made when it is first needed. */
+final class SqlEngines implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SqlEngines.class);
+
+  /** One that is dropped serves its connections on, and its sequences skip what it holds. */
+  private static final int MAX_ENGINES = 64;
+
+  private final boolean isClusterNode;
+  private final StatementMemory memory;
+
+  /** In order of last use. */
+  private final Map<Database, SqlEngine> engines = new LinkedHashMap<>(MAX_ENGINES, 1, true);
+
+  SqlEngines(boolean isClusterNode, Memory nodeMemory) {
+    memory = new StatementMemory(nodeMemory);
+    this.isClusterNode = isClusterNode;
+  }
+
+  synchronized SqlEngine of(Database user) {
+    SqlEngine engine =
+        engines.computeIfAbsent(user, database -> new SqlEngine(database, isClusterNode, memory));
+    if (engines.size() > MAX_ENGINES) {
+      engines.remove(engines.keySet().iterator().next());
+    }
+    return engine;
+  }
+
+  @Override
+  public synchronized void close() {
+    for (SqlEngine engine : engines.values()) {
+      try {
+        engine.close();
+      } catch (BasaltException e) {
+        LOG.warn("Sequences will skip the values that this node held. {}", e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package basalt.sql;
+
+import basalt.runtime.Clock;
+import basalt.sql.exec.Execution;
+import basalt.sql.value.SqlError;
+import java.util.concurrent.TimeUnit;
+
+/** Ends a session's work when its time is up, or when another thread cancels it. */
+public final class StatementTimeout implements Execution.Watch {
+  private volatile boolean isCancelled;
+  private long startNanos;
+  private long limitNanos;
+
+  /** Forgets an earlier cancellation. */
+  public void reset() {
+    isCancelled = false;
+  }
+
+  /** Allows so much time from now on, where 0 is any. Only the session's thread may call it. */
+  public void limit(long millis) {
+    startNanos = Clock.SYSTEM.nanos();
+    limitNanos = TimeUnit.MILLISECONDS.toNanos(millis);
+  }
+
+  public void cancel() {
+    isCancelled = true;
+  }
+
+  @Override
+  public void check() {
+    if (isCancelled) {
+      throw SqlError.CANCELLED.exception("The statement was cancelled.");
+    }
+    if (limitNanos > 0 && Clock.SYSTEM.nanos() - startNanos > limitNanos) {
+      throw SqlError.TIMEOUT.exception(
+          "The statement took over its limit of %d ms.", TimeUnit.NANOSECONDS.toMillis(limitNanos));
+    }
+  }
+}

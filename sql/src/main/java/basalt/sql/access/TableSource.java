@@ -1,0 +1,132 @@
+package basalt.sql.access;
+
+import basalt.api.Bytes;
+import basalt.api.index.IndexSchema;
+import basalt.api.index.IndexStatus;
+import basalt.api.schema.CoprocessorSpec;
+import basalt.api.schema.SqlOption;
+import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Relation;
+import basalt.sql.exec.Execution;
+import basalt.sql.expr.Expr;
+import basalt.sql.value.DataType;
+import basalt.sql.value.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table or view as one statement reads it, with all that can be worked out in advance. */
+public final class TableSource {
+  final Relation relation;
+  final List<IndexSchema> indexes;
+  final Hints hints;
+
+  /** Of the key's fields among the columns. */
+  final int[] keyPositions;
+
+  private final BitSet searchable = new BitSet();
+  private final BitSet leading = new BitSet();
+  private volatile @Nullable Boolean observed;
+
+  public TableSource(Relation relation, Hints hints) {
+    this.relation = relation;
+    this.hints = hints;
+    this.indexes =
+        IndexStatus.of(relation.schema()).stream()
+            .filter(status -> status.ready() && hints.allowsIndexes())
+            .map(IndexStatus::schema)
+            .toList();
+    keyPositions = relation.key().fields().stream().mapToInt(relation.columns()::indexOf).toArray();
+    addSearchable(Arrays.stream(keyPositions).boxed().toList());
+    indexes.forEach(
+        index ->
+            addSearchable(
+                index.parts().stream().map(part -> relation.columnOf(part.source())).toList()));
+  }
+
+  private void addSearchable(List<Integer> positions) {
+    for (int position : positions) {
+      if (position >= 0 && hints.allowsPushdown() && hasOneForm(relation.columns().get(position))) {
+        searchable.set(position);
+        if (position == positions.get(0)) {
+          leading.set(position);
+        }
+      }
+    }
+  }
+
+  /** Other clients write TRUE as any byte but zero, and do not pad their cells. */
+  private boolean hasOneForm(ColumnDef column) {
+    DataType type = column.type().base();
+    return !relation.table().isMapped()
+        || (type != DataType.BOOLEAN
+            && (column.isKey() || (type != DataType.CHAR && type != DataType.BINARY)));
+  }
+
+  public Relation relation() {
+    return relation;
+  }
+
+  /** Returns the table's columns, and then its raw row key. */
+  public List<Expr.Column> columns() {
+    List<Expr.Column> columns = new ArrayList<>();
+    relation
+        .columns()
+        .forEach(
+            column -> columns.add(new Expr.Column(columns.size(), column.type(), column.name())));
+    columns.add(new Expr.Column(columns.size(), SqlType.VARBINARY, "key"));
+    return columns;
+  }
+
+  /** Returns the column at a position if the key or an index has it, or else null. */
+  @Nullable ColumnDef searchable(int position) {
+    return searchable.get(position) ? relation.columns().get(position) : null;
+  }
+
+  /** Whether rows with a given value in this column can be found without a scan. */
+  public boolean leadsKeyOrIndex(int position) {
+    return leading.get(position);
+  }
+
+  /** Whether no two rows have the same value in this column. */
+  public boolean isUnique(int position) {
+    return keyPositions.length == 1 && keyPositions[0] == position;
+  }
+
+  /**
+   * Whether observers change what is read, so that neither an index nor a part of a row will do.
+   */
+  boolean isObserved(Execution execution) {
+    Boolean known = observed;
+    if (known == null) {
+      known =
+          !CoprocessorSpec.allOf(relation.schema()).isEmpty()
+              && !execution
+                  .await(
+                      execution
+                          .database()
+                          .table(relation.stored())
+                          .invoke(
+                              Bytes.EMPTY,
+                              SqlOption.ENDPOINT,
+                              SqlOption.READ_OBSERVERS,
+                              Bytes.EMPTY))
+                  .isEmpty();
+      observed = known;
+    }
+    return known;
+  }
+
+  List<IndexSchema.Column> cells(BitSet needed) {
+    List<IndexSchema.Column> cells = new ArrayList<>();
+    List<ColumnDef> columns = relation.columns();
+    for (int i = needed.nextSetBit(0); i >= 0 && i < columns.size(); i = needed.nextSetBit(i + 1)) {
+      if (!columns.get(i).isKey()) {
+        cells.add(columns.get(i).cell());
+      }
+    }
+    return cells;
+  }
+}

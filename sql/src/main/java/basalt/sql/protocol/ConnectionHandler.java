@@ -1,0 +1,187 @@
+package basalt.sql.protocol;
+
+import basalt.sql.Command;
+import basalt.sql.Cursor;
+import basalt.sql.Outcome;
+import basalt.sql.Session;
+import basalt.sql.SqlEngine;
+import basalt.sql.StatementTimeout;
+import basalt.sql.value.Packer;
+import basalt.sql.value.ResultColumn;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
+import basalt.sql.value.Unpacker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Answers the calls of one connection, one at a time. */
+public final class ConnectionHandler implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionHandler.class);
+  private static final int MAX_CURSORS = 256;
+  private static final int PAGE_BYTES = 512 << 10;
+
+  private final StatementTimeout watch = new StatementTimeout();
+  private final Supplier<SqlEngine> engine;
+  private final Map<Long, Cursor> cursors = new HashMap<>();
+  private @Nullable Session session;
+  private long lastCursor;
+
+  /** The engine is asked for at the first call, on its thread. */
+  public ConnectionHandler(Supplier<SqlEngine> engine) {
+    this.engine = engine;
+  }
+
+  private Session session() {
+    session = session == null ? engine.get().open(watch) : session;
+    return session;
+  }
+
+  /**
+   * Takes note of a request, and returns whether it needs an {@link #answer}. It does not block,
+   * and may be called while another is being answered.
+   */
+  public boolean receive(byte[] request) {
+    boolean cancels = new Unpacker(request).choice(SqlCall.class) == SqlCall.CANCEL;
+    if (cancels) {
+      watch.cancel();
+    } else {
+      watch.reset();
+    }
+    return !cancels;
+  }
+
+  /** Stops the call that is running. Any thread may call it. */
+  public void cancel() {
+    watch.cancel();
+  }
+
+  public synchronized Packer answer(byte[] request) {
+    Packer out = new Packer();
+    try {
+      Unpacker in = new Unpacker(request);
+      SqlCall call = in.choice(SqlCall.class);
+      ConnectionSettings mode = ConnectionSettings.unpack(in);
+      session().setAutoCommit(mode.autoCommit());
+      session().setReadOnly(mode.readOnly());
+      session().setSchema(mode.schema());
+      watch.limit(mode.timeoutMillis());
+      answer(call, in, out.flag(true));
+    } catch (RuntimeException e) {
+      report(e, out.clear().flag(false));
+    }
+    return out;
+  }
+
+  /** Returns the answer to a request that could not be taken in. */
+  public static Packer refusal(RuntimeException cause) {
+    Packer out = new Packer();
+    report(cause, out.flag(false));
+    return out;
+  }
+
+  private static void report(RuntimeException cause, Packer out) {
+    SqlFailure failure = SqlFailure.from(cause);
+    if (failure.error() == SqlError.INTERNAL) {
+      LOG.error("A statement failed.", cause);
+    }
+    failure.pack(out);
+  }
+
+  private void answer(SqlCall call, Unpacker in, Packer out) {
+    switch (call) {
+      case EXECUTE ->
+          execute(SqlCall.unpack(in, ""), in.choice(Outcome.Expected.class), in.count(), out);
+      case FETCH -> page(in.longCount(), in.count(), out);
+      case CLOSE_CURSOR ->
+          Optional.ofNullable(cursors.remove(in.longCount())).ifPresent(Cursor::close);
+      case BATCH -> batch(in, out);
+      case DESCRIBE -> out.list(session().describe(SqlCall.unpack(in, "")), ResultColumn::pack);
+      case COMMIT -> session().commit();
+      case ROLLBACK -> session().rollback();
+      case CLOSE -> session().close();
+      case PING, CANCEL -> {}
+    }
+  }
+
+  private void execute(Command command, Outcome.Expected expected, int rows, Packer out) {
+    if (cursors.size() == MAX_CURSORS) {
+      throw SqlError.LIMIT.exception(
+          "A connection may have %d unfinished results. Close some.", MAX_CURSORS);
+    }
+    Outcome outcome = session().execute(command, expected);
+    if (outcome instanceof Cursor cursor) {
+      cursors.put(++lastCursor, cursor);
+      page(
+          lastCursor,
+          rows,
+          out.flag(true)
+              .bytes(new Packer().list(cursor.columns(), ResultColumn::pack).toBytes())
+              .count(lastCursor));
+    } else {
+      out.flag(false).count(((Outcome.Count) outcome).rows()).text(session().schema());
+    }
+  }
+
+  /** Each row follows a true. After the false at the end comes whether there may be more. */
+  private void page(long number, int rows, Packer out) {
+    Cursor cursor = cursors.remove(number);
+    if (cursor == null) {
+      throw SqlError.CURSOR.exception("The result is closed.");
+    }
+    int end = out.size() + PAGE_BYTES;
+    boolean hasMore = true;
+    for (int left = rows; left > 0 && out.size() < end && hasMore; left--) {
+      hasMore = cursor.next();
+      if (hasMore) {
+        packRow(cursor, out.flag(true));
+      }
+    }
+    if (hasMore) {
+      cursors.put(number, cursor);
+    }
+    out.flag(false).flag(hasMore);
+  }
+
+  private static void packRow(Cursor cursor, Packer out) {
+    for (int i = 0; i < cursor.columns().size(); i++) {
+      if (out.value(cursor.get(i)).size() > SqlCall.MAX_REPLY_BYTES / 2) {
+        cursor.close();
+        throw SqlError.LIMIT.exception(
+            "A row of the result is over %d MB.", SqlCall.MAX_REPLY_BYTES >> 21);
+      }
+    }
+  }
+
+  private void batch(Unpacker in, Packer out) {
+    List<Command> commands = new ArrayList<>();
+    while (in.remaining() > 0) {
+      commands.add(
+          SqlCall.unpack(in, commands.isEmpty() ? "" : commands.get(commands.size() - 1).sql()));
+    }
+    try {
+      session().executeBatch(commands, count -> out.flag(true).count(count));
+      out.flag(false).text(session().schema()).flag(true);
+    } catch (SqlFailure e) {
+      report(e, out.flag(false).text(session().schema()).flag(false));
+    }
+  }
+
+  /** For a connection that has gone. Rows that it had not committed are named in the log. */
+  @Override
+  public synchronized void close() {
+    cursors.values().forEach(Cursor::close);
+    cursors.clear();
+    int dropped = session == null ? 0 : session.rollback();
+    if (dropped > 0) {
+      LOG.warn(
+          "An SQL connection ended with {} uncommitted rows, which were not written.", dropped);
+    }
+  }
+}

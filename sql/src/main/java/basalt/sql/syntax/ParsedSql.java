@@ -1,0 +1,244 @@
+package basalt.sql.syntax;
+
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+
+/**
+ * A query or expression that Calcite has parsed.
+ *
+ * <p>Calcite reserves hundreds of words that are plain names in Phoenix, and spells literals
+ * differently. So it is given the tokens respelled, each on a line of its own: a node's line then
+ * leads back to its token.
+ */
+public record ParsedSql(SqlNode node, Tokens tokens) {
+  private static final SqlParser.Config CONFIG =
+      SqlParser.config().withConformance(SqlConformanceEnum.LENIENT).withIdentifierMaxLength(1024);
+
+  private static final int MAX_TEXT_LENGTH = 255;
+
+  private static final Set<String> KEYWORDS =
+      Set.of(
+          ("ALL AND ANY AS ASC BETWEEN BY CASE CAST CROSS DESC DISTINCT ELSE END ESCAPE EXCEPT"
+               + " EXISTS FALSE FETCH FOR FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN"
+               + " LEFT LIKE LIMIT NATURAL NOT NULL NULLS OFFSET ON OR ORDER OUTER RIGHT SELECT"
+               + " SOME THEN TRUE UNION USING VALUES WHEN WHERE WITH")
+              .split(" "));
+
+  /** Parses from the present token up to another, and moves there. */
+  static ParsedSql query(Tokens tokens, int end) {
+    return parse(tokens, end, "", true);
+  }
+
+  /** Likewise, for a query whose first words are not in the statement. */
+  static ParsedSql query(Tokens tokens, int end, String opening) {
+    return parse(tokens, end, opening, true);
+  }
+
+  static ParsedSql expression(Tokens tokens, int end) {
+    return parse(tokens, end, "", false);
+  }
+
+  public static ParsedSql query(String text) {
+    Tokens tokens = new Tokens(text);
+    return query(tokens, tokens.size());
+  }
+
+  public static ParsedSql expression(String text) {
+    Tokens tokens = new Tokens(text);
+    return expression(tokens, tokens.size());
+  }
+
+  private static ParsedSql parse(Tokens tokens, int end, String opening, boolean isQuery) {
+    if (tokens.position >= end) {
+      throw tokens.expected(isQuery ? "a query" : "a value");
+    }
+    // The last line has a comment, so that the end of the text has a line of its own too.
+    SqlParser parser = SqlParser.create(opening + " " + respell(tokens, end) + "/**/", CONFIG);
+    try {
+      return new ParsedSql(isQuery ? parser.parseQuery() : parser.parseExpression(), tokens);
+    } catch (SqlParseException e) {
+      if (e.getCause() instanceof StackOverflowError) {
+        throw SqlError.LIMIT.exception("The statement is nested too deeply.");
+      }
+      throw tokens.error(
+          tokens.get(e.getPos() == null ? end : e.getPos().getLineNum() - 1), "Syntax error");
+    }
+  }
+
+  private static String respell(Tokens tokens, int end) {
+    StringBuilder text = new StringBuilder("\n".repeat(tokens.position));
+    // For each open parenthesis: CAST, SELECT if a select list is being read, or nothing.
+    Deque<String> within = new ArrayDeque<>(List.of(""));
+    while (tokens.position < end) {
+      int index = tokens.position;
+      Token token = tokens.take();
+      if (token.is("(")) {
+        within.push(tokens.get(index - 1).is("CAST") ? "CAST" : "");
+      } else if (token.is(")") && within.size() > 1) {
+        within.pop();
+      } else if (token.isAny("SELECT", "FROM", "WHERE", "GROUP", "HAVING")
+          && !tokens.get(index - 1).isAny(".", "DISTINCT", "WITHIN")) {
+        // Calcite takes these clauses only after a FROM.
+        boolean lacksFrom = within.pop().equals("SELECT") && !token.isAny("SELECT", "FROM");
+        text.append(lacksFrom ? "FROM (VALUES 0) " : "");
+        within.push(token.is("SELECT") ? "SELECT" : "");
+      }
+      if (token.is("AS") && within.getFirst().equals("CAST")) {
+        TypeParser.parse(tokens);
+        text.append("AS\n\"type\"");
+        index++;
+      } else if (token.isAny("DATE", "TIME", "TIMESTAMP")
+          && tokens.peek().kind() == Token.Kind.STRING) {
+        text.append("\"TO_").append(token.text()).append("\"(\n'')");
+        tokens.position++;
+        index++;
+      } else {
+        text.append(spell(tokens, index));
+      }
+      text.append("\n".repeat(tokens.position - index));
+    }
+    return text.toString();
+  }
+
+  private static String spell(Tokens tokens, int index) {
+    Token token = tokens.get(index);
+    return switch (token.kind()) {
+      case STRING, BINARY -> "''";
+      case PARAMETER -> "?";
+      case NUMBER -> token.text();
+      case SYMBOL -> {
+        if (token.is(";") || token.is("[")) {
+          throw tokens.error(
+              token,
+              token.is(";")
+                  ? "Expected one statement, but another starts"
+                  : "Basalt has no arrays,");
+        }
+        yield token.text();
+      }
+      default ->
+          isKeyword(tokens, index) ? token.text() : '"' + token.text().replace("\"", "\"\"") + '"';
+    };
+  }
+
+  private static boolean isKeyword(Tokens tokens, int index) {
+    Token token = tokens.get(index);
+    Token before = tokens.get(index - 1);
+    Token after = tokens.get(index + 1);
+    if (token.kind() != Token.Kind.WORD || before.is(".")) {
+      return false;
+    }
+    boolean followsCount =
+        before.kind() == Token.Kind.NUMBER || before.kind() == Token.Kind.PARAMETER;
+    boolean opensFrame =
+        after.isAny("BETWEEN", "UNBOUNDED", "CURRENT") || after.kind() == Token.Kind.NUMBER;
+    return switch (token.text()) {
+      case "FIRST", "LAST" -> before.isAny("NULLS", "FETCH");
+      case "NEXT" -> before.is("FETCH") || after.is("VALUE");
+      case "CURRENT" -> after.isAny("VALUE", "ROW");
+      case "VALUE" -> after.is("FOR");
+      case "ROW" -> before.isAny("CURRENT", "FIRST", "NEXT") || followsCount;
+      case "ROWS" -> opensFrame || after.is("ONLY") || followsCount;
+      case "RANGE" -> opensFrame && !before.isAny("WHERE", "AND", "OR", "NOT", "WHEN", "ON");
+      case "ONLY" -> before.isAny("ROW", "ROWS");
+      case "UNBOUNDED" -> after.isAny("PRECEDING", "FOLLOWING");
+      case "PRECEDING", "FOLLOWING" -> followsCount || before.is("UNBOUNDED");
+      case "OVER" -> before.is(")");
+      case "FILTER" -> before.is(")") && after.is("(");
+      case "WITHIN" -> after.is("GROUP");
+      case "PARTITION" -> after.is("BY");
+      case "WINDOW" -> tokens.get(index + 2).is("AS") && tokens.get(index + 3).is("(");
+      case "RECURSIVE" -> before.is("WITH") && !after.is("AS");
+      default -> KEYWORDS.contains(token.text());
+    };
+  }
+
+  /** Returns the token of a string, binary string or parameter. */
+  public Token token(SqlNode leaf) {
+    int index = first(leaf);
+    while (tokens.get(index).is("(")) {
+      index++;
+    }
+    return tokens.get(index);
+  }
+
+  /** A node's place takes in the parentheses around it. */
+  private static int first(SqlNode node) {
+    return node.getParserPosition().getLineNum() - 1;
+  }
+
+  /** Whether an infix operator and its operands stand in parentheses of their own. */
+  public boolean isParenthesized(SqlCall call) {
+    return first(call) < first(call.operand(0));
+  }
+
+  /** Returns how a node is written, in capitals and with even spaces, and cut if it is long. */
+  public String text(SqlNode part) {
+    StringBuilder text = new StringBuilder();
+    for (int i = first(part);
+        i < part.getParserPosition().getEndLineNum() && text.length() < MAX_TEXT_LENGTH;
+        i++) {
+      Token token = tokens.get(i);
+      Token before = tokens.get(i - 1);
+      boolean isCall =
+          token.is("(") && before.isName() && (before.is("CAST") || !isKeyword(tokens, i - 1));
+      text.append(
+          text.isEmpty() || isCall || token.isAny(")", ",", ".") || before.isAny("(", ".")
+              ? ""
+              : " ");
+      text.append(token.kind() == Token.Kind.WORD ? token.text() : tokens.written(token));
+    }
+    return text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH));
+  }
+
+  /** Returns the values of a row, or else this one value. */
+  public List<ParsedSql> rowValues() {
+    return node instanceof SqlCall row && row.getKind() == SqlKind.ROW
+        ? row.getOperandList().stream().map(value -> new ParsedSql(value, tokens)).toList()
+        : List.of(this);
+  }
+
+  /** Some rows of a table, by a condition that may be empty. */
+  public record Part(List<String> table, String condition) {}
+
+  /**
+   * Returns what the query selects, if it is {@code SELECT * FROM table} with at most a plain
+   * WHERE.
+   */
+  public Optional<Part> asPart() {
+    tokens.position = 0;
+    if (!(node instanceof SqlSelect select)
+        || !(select.getFrom() instanceof SqlIdentifier table)
+        || !tokens.accept("SELECT", "*", "FROM")) {
+      return Optional.empty();
+    }
+    tokens.dottedName();
+    tokens.accept("WHERE");
+    boolean hasMore =
+        IntStream.range(tokens.position, tokens.size())
+            .anyMatch(i -> tokens.get(i).isAny("SELECT", "GROUP", "HAVING"));
+    return hasMore || !select.getWindowList().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Part(table.names, tokens.textUpTo(tokens.size())));
+  }
+
+  /** Returns the type that a CAST names. */
+  public SqlType type(SqlNode specification) {
+    tokens.position = specification.getParserPosition().getLineNum() - 1;
+    return TypeParser.parse(tokens);
+  }
+}

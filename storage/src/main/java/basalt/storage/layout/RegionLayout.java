@@ -1,0 +1,107 @@
+package basalt.storage.layout;
+
+import static java.util.Objects.requireNonNull;
+
+import basalt.api.Bytes;
+import basalt.api.Durability;
+import basalt.api.ErrorCode;
+import basalt.api.index.IndexDefinition;
+import basalt.api.schema.TableSchema;
+import basalt.storage.cell.Family;
+import basalt.storage.memtable.Memtable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A region's schema, parsed once.
+ *
+ * @param families the user's in order of name, then {@link Nonces#FAMILY}, then those of local
+ *     indexes
+ */
+public record RegionLayout(
+    RegionSpec spec,
+    List<Family> families,
+    int userFamilyCount,
+    List<IndexLayout> indexes,
+    boolean hasGlobalIndex,
+    Durability durability,
+    boolean readOnly,
+    boolean compactionEnabled,
+    int maxCellBytes,
+    long flushBytes,
+    long majorCompactionMillis) {
+  public static RegionLayout of(RegionSpec spec, StorageSettings settings) {
+    TableSchema schema = spec.schema();
+    List<IndexLayout> indexes = IndexDefinition.of(schema).stream().map(IndexLayout::of).toList();
+    return new RegionLayout(
+        spec,
+        Stream.concat(
+                schema.families().stream()
+                    .map(
+                        family ->
+                            Family.of(requireNonNull(spec.familyIds().get(family.name())), family)),
+                Stream.concat(
+                    Stream.of(Nonces.FAMILY),
+                    indexes.stream().filter(IndexLayout::isLocal).map(IndexLayout::localFamily)))
+            .toList(),
+        schema.families().size(),
+        indexes,
+        !indexes.stream().allMatch(IndexLayout::isLocal),
+        schema.durability(),
+        schema.readOnly(),
+        schema.compactionEnabled(),
+        (int)
+            Math.min(schema.maxCellBytes().orElse(settings.maxCellBytes()), Memtable.MAX_BYTES / 2),
+        Math.min(schema.flushBytes().orElse(settings.flushBytes()), Memtable.MAX_BYTES / 2),
+        schema
+            .options()
+            .number("hbase.hregion.majorcompaction", 0, Long.MAX_VALUE)
+            .orElse(settings.majorCompactionMillis()));
+  }
+
+  public @Nullable IndexLayout index(long id) {
+    for (IndexLayout index : indexes) {
+      if (index.id() == id) {
+        return index;
+      }
+    }
+    return null;
+  }
+
+  public List<Long> indexIds() {
+    return indexes.stream().map(IndexLayout::id).toList();
+  }
+
+  public int indexOf(Bytes family) {
+    for (int i = 0; i < userFamilyCount(); i++) {
+      if (families.get(i).name().equals(family)) {
+        return i;
+      }
+    }
+    throw Family.notFound(family, spec.info().table());
+  }
+
+  /** Returns the position of a family, or -1 if it has been deleted. */
+  public int indexOf(long familyId) {
+    for (int i = 0; i < families.size(); i++) {
+      if (families.get(i).id() == familyId) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  public void checkRow(Bytes row) {
+    if (!spec.info().holds(row)) {
+      throw ErrorCode.WRONG_REGION.exception(
+          "Row '%s' is outside region %s.", row.brief(), spec.info());
+    }
+  }
+
+  public void checkWritable() {
+    if (readOnly) {
+      throw ErrorCode.READ_ONLY.exception("Table %s is read only.", spec.info().table());
+    }
+  }
+}

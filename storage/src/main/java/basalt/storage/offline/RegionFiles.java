@@ -1,0 +1,143 @@
+package basalt.storage.offline;
+
+import basalt.api.BasaltException;
+import basalt.api.Bucket;
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.runtime.Clock;
+import basalt.storage.cell.Family;
+import basalt.storage.file.StoreFile;
+import basalt.storage.file.StoreFiles;
+import basalt.storage.io.Disk;
+import basalt.storage.io.FileWork;
+import basalt.storage.io.Format;
+import basalt.storage.io.MirroredFile;
+import basalt.storage.manifest.FileName;
+import basalt.storage.manifest.History;
+import basalt.storage.manifest.Manifest;
+import basalt.storage.manifest.Manifests;
+import basalt.storage.manifest.Sweeper;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * Creates regions from the files of others, for the master. The {@link Sweeper} must not look for
+ * garbage between a {@link #create} and the moment those regions count as live.
+ */
+public final class RegionFiles {
+  private final Disk disk;
+  private final Clock clock;
+  private final StoreFiles files;
+
+  public RegionFiles(Disk disk, Clock clock, StoreFiles files) {
+    this.disk = disk;
+    this.clock = clock;
+    this.files = files;
+  }
+
+  /**
+   * Durably creates regions, each sharing what the sources have flushed within its range. No data
+   * is copied.
+   *
+   * @param sources regions that do not overlap each other; none for empty regions
+   */
+  public void create(List<RegionInfo> targets, List<RegionInfo> sources) throws IOException {
+    Manifests manifests = new Manifests(disk);
+    Map<Bucket, NavigableMap<Bytes, Manifest>> byBucket = new HashMap<>();
+    for (RegionInfo source : sources) {
+      byBucket
+          .computeIfAbsent(source.bucket(), bucket -> new TreeMap<>())
+          .put(source.range().start(), manifests.of(source).manifest());
+    }
+    FileWork.forEach(
+        disk,
+        targets,
+        target -> {
+          String path =
+              new FileName(target.id(), 0, 0, FileName.MANIFEST)
+                  .pathIn(FileName.folderOf(target.table()));
+          // An attempt that crashed before its catalog commit may have used the id.
+          disk.delete(path);
+          disk.delete(path + MirroredFile.COPY_SUFFIX);
+          NavigableMap<Bytes, Manifest> byStart =
+              byBucket.getOrDefault(target.bucket(), new TreeMap<>());
+          Manifest manifest = derive(target.range(), overlapping(byStart, target.range()));
+          manifests.noteBorrowing(target, manifest);
+          manifest.store(disk, path);
+        });
+    for (String folder :
+        targets.stream().map(target -> FileName.folderOf(target.table())).distinct().toList()) {
+      disk.syncFolder(folder);
+    }
+  }
+
+  private static Collection<Manifest> overlapping(
+      NavigableMap<Bytes, Manifest> byStart, KeyRange range) {
+    NavigableMap<Bytes, Manifest> tail =
+        byStart.tailMap(
+            Objects.requireNonNullElse(byStart.floorKey(range.start()), range.start()), true);
+    return (range.end().isEmpty() ? tail : tail.headMap(range.end())).values();
+  }
+
+  private Manifest derive(KeyRange range, Collection<Manifest> sources) {
+    List<Manifest.Entry> entries = new ArrayList<>();
+    long flushedSequence = sources.stream().mapToLong(Manifest::flushedSequence).max().orElse(0);
+    // One parent's sequence numbers say nothing about the other's rows.
+    History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0);
+    for (Manifest source : sources) {
+      for (Manifest.Entry entry : source.entries()) {
+        KeyRange shared = entry.range().intersect(range);
+        if (Family.holdsEntries(entry.familyId())
+            ? !shared.isEmpty()
+            : shared.overlaps(entry.summary().rows())) {
+          entries.add(shared.equals(entry.range()) ? entry : narrow(entry, shared));
+        }
+      }
+    }
+    return new Manifest(
+        flushedSequence,
+        sources.stream().mapToLong(Manifest::lastStamp).max().orElse(0),
+        sources.stream().mapToLong(Manifest::createdMillis).min().orElse(clock.millis()),
+        sources.stream().mapToLong(Manifest::lastMajorMillis).min().orElse(0),
+        0,
+        entries,
+        sources.stream().map(Manifest::history).reduce(merged, History::and));
+  }
+
+  private Manifest.Entry narrow(Manifest.Entry entry, KeyRange range) {
+    StoreFile file = entry.acquire(files);
+    try {
+      return new Manifest.Entry(
+          entry.familyId(),
+          entry.path(),
+          entry.fileBytes(),
+          entry.summary(),
+          range,
+          Family.holdsEntries(entry.familyId()) ? entry.sliceBytes() / 2 : bytesIn(file, range));
+    } finally {
+      file.release();
+    }
+  }
+
+  /** It is only an estimate, for which damage should not stop a split. */
+  private static long bytesIn(StoreFile file, KeyRange range) {
+    try {
+      return file.bytesIn(range);
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+      return file.sizeBytes() / 2;
+    }
+  }
+
+  public RegionSalvage salvage() {
+    return new RegionSalvage(disk, clock, files);
+  }
+}

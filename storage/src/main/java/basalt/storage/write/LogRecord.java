@@ -1,0 +1,155 @@
+package basalt.storage.write;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Mutation;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.io.Decoder;
+import basalt.storage.io.Encoder;
+import basalt.storage.memtable.Memtable;
+import basalt.storage.view.RegionView;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One atomic write as the log holds it: results, not deltas. A live write reaches the memtables
+ * through this form too, so that replay cannot differ from it.
+ *
+ * <pre>
+ * record: region id | last sequence | stamp | parts, one for each sequence number up to the last
+ * part:   byte 0xF0 | row | cells
+ * cell:   byte flags | family id | qualifier | timestamp, unless it is the stamp | TTL | value
+ * </pre>
+ *
+ * All numbers are varints, and byte strings have a varint size. The header also counts the parts.
+ */
+public record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
+  private static final int PART = 0xF0;
+  private static final int TYPE_MASK = 0x0F;
+  private static final int STAMPED = 0x10;
+  private static final int OWN_TIMESTAMP = 0x20;
+  private static final int HAS_TTL = 0x40;
+
+  public LogRecord withMoreParts(int count) {
+    return new LogRecord(regionId, lastSequence + count, parts + count, stamp);
+  }
+
+  public void writeHeader(Encoder out) {
+    out.putVarint(regionId);
+    out.putVarint(lastSequence);
+    out.putVarint(parts);
+    out.putVarint(stamp);
+  }
+
+  public static LogRecord readHeader(Decoder in) {
+    return new LogRecord(in.getVarint(), in.getVarint(), in.getSize(), in.getVarint());
+  }
+
+  static void writePart(Encoder out, Bytes row) {
+    out.putByte(PART);
+    out.putBytes(row);
+  }
+
+  /** Writes a cell under another timestamp than its own, which may be {@link Cell#LATEST}. */
+  void writeCell(
+      Encoder out, long familyId, Cell cell, long timestamp, boolean stamped, long ttlMillis) {
+    boolean hasTtl = ttlMillis != Mutation.FOREVER;
+    out.putByte(
+        cell.type().code()
+            | (stamped ? STAMPED : 0)
+            | (timestamp != stamp ? OWN_TIMESTAMP : 0)
+            | (hasTtl ? HAS_TTL : 0));
+    out.putVarint(familyId);
+    out.putBytes(cell.type().isFamilyMarker() ? Bytes.EMPTY : cell.qualifier());
+    if (timestamp != stamp) {
+      out.putVarint(timestamp);
+    }
+    if (hasTtl) {
+      out.putVarint(ttlMillis);
+    }
+    out.putBytes(cell.type() == CellType.PUT ? cell.value() : Bytes.EMPTY);
+  }
+
+  /** Adds the parts that follow the header to the active memtables, and returns their growth. */
+  public long apply(Decoder in, RegionView view) {
+    StoredCell cell = newView(in);
+    long growth = 0;
+    long openFamily = -1;
+    Memtable memtable = null;
+    while (in.hasMore()) {
+      int flags = in.getByte();
+      if (flags == PART) {
+        readPart(in, cell);
+        openFamily = -1;
+        continue;
+      }
+      long familyId = in.getVarint();
+      readCell(in, flags, cell);
+      if (familyId != openFamily) {
+        openFamily = familyId;
+        growth += closeRow(memtable);
+        int index = view.layout.indexOf(familyId);
+        memtable = index < 0 ? null : view.stores.get(index).memtables().get(0);
+        if (memtable != null) {
+          growth -= memtable.sizeBytes();
+          memtable.openRow(cell);
+        }
+      }
+      if (memtable != null) {
+        memtable.add(cell);
+      }
+    }
+    return growth + closeRow(memtable);
+  }
+
+  /** Returns the memtable's size. */
+  private static long closeRow(@Nullable Memtable memtable) {
+    if (memtable == null) {
+      return 0;
+    }
+    memtable.closeRow();
+    return memtable.sizeBytes();
+  }
+
+  /** Passes on the cells that follow the header, each with its family's id. */
+  public void forEachCell(Decoder in, BiConsumer<Long, StoredCell> out) {
+    StoredCell cell = newView(in);
+    while (in.hasMore()) {
+      int flags = in.getByte();
+      if (flags == PART) {
+        readPart(in, cell);
+      } else {
+        long familyId = in.getVarint();
+        readCell(in, flags, cell);
+        out.accept(familyId, cell);
+      }
+    }
+  }
+
+  private StoredCell newView(Decoder in) {
+    StoredCell cell = new StoredCell();
+    cell.row = in.array();
+    cell.qualifier = in.array();
+    cell.value = in.array();
+    cell.sequence = lastSequence - parts;
+    return cell;
+  }
+
+  private static void readPart(Decoder in, StoredCell cell) {
+    cell.sequence++;
+    cell.rowLength = in.getSize();
+    cell.rowOffset = in.skip(cell.rowLength);
+  }
+
+  private void readCell(Decoder in, int flags, StoredCell cell) {
+    cell.type = CellType.ofCode(flags & TYPE_MASK);
+    cell.stamped = (flags & STAMPED) != 0;
+    cell.qualifierLength = in.getSize();
+    cell.qualifierOffset = in.skip(cell.qualifierLength);
+    cell.timestamp = (flags & OWN_TIMESTAMP) == 0 ? stamp : in.getVarint();
+    cell.ttlMillis = (flags & HAS_TTL) == 0 ? Mutation.FOREVER : in.getVarint();
+    cell.valueLength = in.getSize();
+    cell.valueOffset = in.skip(cell.valueLength);
+  }
+}
