@@ -1,5 +1,8 @@
 package basalt.simulation;
 
+import basalt.simulation.work.NamespaceMarks;
+import basalt.api.admin.Admin;
+
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.client.Basalt;
@@ -27,7 +30,8 @@ final class SeedRun {
 
   private final SeededScheduler scheduler;
   private final RandomGenerator random;
-  private SimulatedCluster cluster;
+  private final NamespaceMarks marks = new NamespaceMarks();
+private SimulatedCluster cluster;
   private boolean isWorking = true;
   private int workingClients;
   private long steps;
@@ -71,6 +75,7 @@ final class SeedRun {
     scheduler.sleep(QUIET_NANOS);
     await("all nodes are still ready", cluster::startAll);
     workload.check(database);
+marks.check(database.admin());
     FolderChecks folder = new FolderChecks(scheduler, cluster);
     folder.requireNoDamage();
     folder.requireNoGarbage(database.admin(), SETTLING_TIME);
@@ -88,8 +93,8 @@ final class SeedRun {
         5 * longestPauseNanos,
         () -> {
           Database database = Basalt.over(cluster.connect());
-          return () -> workload.administer(database);
-        });
+          return () -> workload.administer(database); });
+startClient("marker", 10 * longestPauseNanos, () -> { Admin admin = Basalt.over(cluster.connect()).admin(); return () -> marks.add(admin); });
   }
 
   private void startClient(String host, long longestPauseNanos, Supplier<Runnable> connect) {

@@ -5,7 +5,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** A call that a class of Basalt is to leave out. Its result becomes zero, false or null. */
+/** A call that a class of Basalt is to leave out. Its result becomes zero, false or null; or, if it takes and returns a string, that string. */
 public final class SkippedCall {
   private final String className;
   private final String caller;
@@ -17,6 +17,7 @@ public final class SkippedCall {
    *
    * @param className without its package
    * @param caller a method of that class, with its lambdas, or empty for all
+   * @param callee a method's name, perhaps after its class and a dot
    */
   public SkippedCall(String className, String caller, String callee) {
     this.className = "/" + className;
@@ -54,12 +55,14 @@ public final class SkippedCall {
     @Override
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
-      if (!name.equals(callee)) {
+      if (!(owner + "." + name).endsWith(callee.contains(".") ? "/" + callee : "." + callee)) {
         super.visitMethodInsn(opcode, owner, name, descriptor, isInterface);
         return;
       }
       isFound = true;
-      Type[] arguments = Type.getArgumentTypes(descriptor);
+Type[] arguments = Type.getArgumentTypes(descriptor);
+if (opcode != Opcodes.INVOKESTATIC && descriptor.equals("(Ljava/lang/String;)Ljava/lang/String;")) {
+super.visitInsn(Opcodes.SWAP); super.visitInsn(Opcodes.POP); return; }
       for (int i = arguments.length - 1; i >= 0; i--) {
         super.visitInsn(arguments[i].getSize() == 2 ? Opcodes.POP2 : Opcodes.POP);
       }

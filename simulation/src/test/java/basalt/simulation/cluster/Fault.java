@@ -27,7 +27,9 @@ public enum Fault {
   LOST_REPLICA,
   FAILED_READ,
   SLOW_FILE_OPERATION,
-  LOST_MESSAGE,
+  /** One thread stands still for up to a second, in the middle of its work. */
+STALLED_THREAD,
+LOST_MESSAGE,
   LATE_MESSAGE;
 
   /** Whether it strikes a single operation or message, rather than a node or the cluster. */

@@ -19,7 +19,7 @@ public final class FaultRates {
     this.scheduler = scheduler;
     for (Fault fault : Fault.values()) {
       if (scheduler.random().nextInt(5) < 3) {
-        oneIn.put(fault, 25 << scheduler.random().nextInt(5));
+        oneIn.put(fault, 16 << scheduler.random().nextInt(5));
       }
     }
   }

@@ -34,7 +34,8 @@ public final class SimulatedCluster {
     network = new Network(scheduler, faults);
     sessions = new SessionTable(scheduler);
     RandomGenerator random = scheduler.random();
-    // Small sizes, so that logs roll and regions flush, compact and split unasked.
+    scheduler.setStalls(() -> faults.strikes(Fault.STALLED_THREAD, scheduler.process()) ? 1 + random.nextLong(1_000_000_000 >> random.nextInt(12)) : 0);
+// Small sizes, so that logs roll and regions flush, compact and split unasked.
     settings =
         Settings.of(
             Map.of(

@@ -1,5 +1,7 @@
 package basalt.simulation.schedule;
 
+import java.util.function.LongSupplier;
+
 import basalt.simulation.agent.Hooks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -48,7 +50,8 @@ public final class SeededScheduler {
   private final Map<Long, SimulatedThread> threads = new HashMap<>();
 
   private final int meanStepsPerTurn;
-  private long nanos;
+  private LongSupplier stallNanos = () -> 0;
+private long nanos;
   private long timersSet;
   private int threadsMade;
   private int stepsLeft;
@@ -189,7 +192,12 @@ public final class SeededScheduler {
     runnable.add(thread);
   }
 
-  /** Counts a step, and returns whether it ends the turn. */
+  /** Has the supplier decide how long a thread stands still when its turn is cut short. */
+public void setStalls(LongSupplier nanosOrZero) { stallNanos = nanosOrZero; }
+
+long nextStallNanos() { return stallNanos.getAsLong(); }
+
+/** Counts a step, and returns whether it ends the turn. */
   boolean isTurnOver() {
     return --stepsLeft < 0;
   }

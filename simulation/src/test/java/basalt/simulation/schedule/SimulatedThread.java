@@ -144,11 +144,9 @@ final class SimulatedThread implements Hooks.Turn {
       scheduler.fail(new AssertionError(thread.getName() + " loops without waiting."));
     }
     if (process.step() || scheduler.isTurnOver()) {
-      if (process.isAlive()) {
-        scheduler.makeRunnable(this);
-        giveUpTurn();
-      }
       throwIfKilled();
+long stallNanos = scheduler.nextStallNanos();
+if (stallNanos > 0) { await(stallNanos); } else { scheduler.makeRunnable(this); giveUpTurn(); }
     }
   }
 
