@@ -8,7 +8,7 @@ enum PlantedBug {
   STORE_FILE_IS_NOT_SYNCED("PageOutput", "", "finish"),
   MANIFEST_AND_CATALOG_ARE_NOT_SYNCED("SealedFile", "", "finish"),
   LOG_IS_NOT_FENCED("Takeover", "fence", "fence"),
-HEIR_PUBLISHES_NO_MANIFEST("Takeover", "claim", "claim"),
+  HEIR_PUBLISHES_NO_MANIFEST("Takeover", "claim", "claim"),
   READ_CHECKS_NO_LEASE("Reads", "", "Runnable.run"),
   MASTER_COMMITS_WITHOUT_LEASE("Term", "commit", "checkLease"),
   REGION_MOVES_WITHOUT_STOPPING("Committer", "handOver", "stop"),

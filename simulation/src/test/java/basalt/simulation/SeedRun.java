@@ -1,15 +1,14 @@
 package basalt.simulation;
 
-import basalt.simulation.work.NamespaceMarks;
-import basalt.api.admin.Admin;
-
 import basalt.api.BasaltException;
 import basalt.api.Database;
+import basalt.api.admin.Admin;
 import basalt.client.Basalt;
 import basalt.simulation.cluster.FaultInjector;
 import basalt.simulation.cluster.SimulatedCluster;
 import basalt.simulation.schedule.SeededScheduler;
 import basalt.simulation.work.IndexWorkload;
+import basalt.simulation.work.NamespaceMarks;
 import basalt.simulation.work.RegisterWorkload;
 import basalt.simulation.work.SnapshotWorkload;
 import basalt.simulation.work.Workload;
@@ -31,7 +30,7 @@ final class SeedRun {
   private final SeededScheduler scheduler;
   private final RandomGenerator random;
   private final NamespaceMarks marks = new NamespaceMarks();
-private SimulatedCluster cluster;
+  private SimulatedCluster cluster;
   private boolean isWorking = true;
   private int workingClients;
   private long steps;
@@ -75,7 +74,7 @@ private SimulatedCluster cluster;
     scheduler.sleep(QUIET_NANOS);
     await("all nodes are still ready", cluster::startAll);
     workload.check(database);
-marks.check(database.admin());
+    marks.check(database.admin());
     FolderChecks folder = new FolderChecks(scheduler, cluster);
     folder.requireNoDamage();
     folder.requireNoGarbage(database.admin(), SETTLING_TIME);
@@ -93,8 +92,15 @@ marks.check(database.admin());
         5 * longestPauseNanos,
         () -> {
           Database database = Basalt.over(cluster.connect());
-          return () -> workload.administer(database); });
-startClient("marker", 10 * longestPauseNanos, () -> { Admin admin = Basalt.over(cluster.connect()).admin(); return () -> marks.add(admin); });
+          return () -> workload.administer(database);
+        });
+    startClient(
+        "marker",
+        10 * longestPauseNanos,
+        () -> {
+          Admin admin = Basalt.over(cluster.connect()).admin();
+          return () -> marks.add(admin);
+        });
   }
 
   private void startClient(String host, long longestPauseNanos, Supplier<Runnable> connect) {

@@ -55,7 +55,7 @@ final class TestTable implements AutoCloseable {
   private final long seed;
   private TableSchema schema;
   private long lastId = 1;
-  private final List<String> logs = new ArrayList<>();
+  final List<String> logs = new ArrayList<>();
 
   TestTable(
       long seed, ForgetfulDisk disk, StorageSettings settings, TableSchema schema, String... splits)

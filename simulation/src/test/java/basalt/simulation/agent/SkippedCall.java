@@ -5,7 +5,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** A call that a class of Basalt is to leave out. Its result becomes zero, false or null; or, if it takes and returns a string, that string. */
+/**
+ * A call that a class of Basalt is to leave out. Its result becomes zero, false or null; or, if it
+ * takes and returns a string, that string.
+ */
 public final class SkippedCall {
   private final String className;
   private final String caller;
@@ -60,9 +63,13 @@ public final class SkippedCall {
         return;
       }
       isFound = true;
-Type[] arguments = Type.getArgumentTypes(descriptor);
-if (opcode != Opcodes.INVOKESTATIC && descriptor.equals("(Ljava/lang/String;)Ljava/lang/String;")) {
-super.visitInsn(Opcodes.SWAP); super.visitInsn(Opcodes.POP); return; }
+      Type[] arguments = Type.getArgumentTypes(descriptor);
+      if (opcode != Opcodes.INVOKESTATIC
+          && descriptor.equals("(Ljava/lang/String;)Ljava/lang/String;")) {
+        super.visitInsn(Opcodes.SWAP);
+        super.visitInsn(Opcodes.POP);
+        return;
+      }
       for (int i = arguments.length - 1; i >= 0; i--) {
         super.visitInsn(arguments[i].getSize() == 2 ? Opcodes.POP2 : Opcodes.POP);
       }

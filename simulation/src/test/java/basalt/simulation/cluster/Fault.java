@@ -28,8 +28,8 @@ public enum Fault {
   FAILED_READ,
   SLOW_FILE_OPERATION,
   /** One thread stands still for up to a second, in the middle of its work. */
-STALLED_THREAD,
-LOST_MESSAGE,
+  STALLED_THREAD,
+  LOST_MESSAGE,
   LATE_MESSAGE;
 
   /** Whether it strikes a single operation or message, rather than a node or the cluster. */

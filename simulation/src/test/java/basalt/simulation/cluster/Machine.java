@@ -8,6 +8,7 @@ import basalt.server.Node;
 import basalt.simulation.schedule.SeededScheduler;
 import basalt.simulation.schedule.SimulatedProcess;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,6 +19,7 @@ final class Machine {
   static final String COORDINATOR = "coordinator";
   static final String DISK = "disk";
 
+  private static final Duration LAST_READS_TIME = Duration.ofSeconds(10);
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final SimulatedCluster cluster;
@@ -65,7 +67,8 @@ final class Machine {
         scheduler.sleep(RETRY_NANOS);
       }
     }
-    if (!cluster.faults.isOn() && !disk.openFiles().isEmpty()) {
+    // A read that is under way may outlast the node, and closes its files when it ends.
+    if (cluster.isStopping() && !scheduler.await(LAST_READS_TIME, disk.openFiles()::isEmpty)) {
       scheduler.fail(
           new AssertionError(host + " has stopped with open files: " + disk.openFiles()));
     }

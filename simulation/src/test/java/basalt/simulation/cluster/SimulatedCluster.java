@@ -27,6 +27,7 @@ public final class SimulatedCluster {
   final List<String> clientHosts = new ArrayList<>();
 
   private long skippedMillis;
+  private boolean isStopping;
 
   public SimulatedCluster(SeededScheduler scheduler) {
     this.scheduler = scheduler;
@@ -34,8 +35,12 @@ public final class SimulatedCluster {
     network = new Network(scheduler, faults);
     sessions = new SessionTable(scheduler);
     RandomGenerator random = scheduler.random();
-    scheduler.setStalls(() -> faults.strikes(Fault.STALLED_THREAD, scheduler.process()) ? 1 + random.nextLong(1_000_000_000 >> random.nextInt(12)) : 0);
-// Small sizes, so that logs roll and regions flush, compact and split unasked.
+    scheduler.setStalls(
+        () ->
+            faults.strikes(Fault.STALLED_THREAD, scheduler.process())
+                ? 1 + random.nextLong(1_000_000_000 >> random.nextInt(12))
+                : 0);
+    // Small sizes, so that logs roll and regions flush, compact and split unasked.
     settings =
         Settings.of(
             Map.of(
@@ -60,8 +65,13 @@ public final class SimulatedCluster {
     return machines.stream().allMatch(one -> one.node() != null && one.node().isReady());
   }
 
-  /** Has all nodes stop. */
+  boolean isStopping() {
+    return isStopping;
+  }
+
+  /** Has all nodes stop for good. */
   public void stopAll() {
+    isStopping = true;
     machines.forEach(machine -> machine.stop(false));
   }
 

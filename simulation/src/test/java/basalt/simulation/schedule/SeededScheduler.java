@@ -1,7 +1,5 @@
 package basalt.simulation.schedule;
 
-import java.util.function.LongSupplier;
-
 import basalt.simulation.agent.Hooks;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /**
  * Runs real threads one at a time, in an order that a seed decides. Time is simulated: when every
@@ -51,7 +50,7 @@ public final class SeededScheduler {
 
   private final int meanStepsPerTurn;
   private LongSupplier stallNanos = () -> 0;
-private long nanos;
+  private long nanos;
   private long timersSet;
   private int threadsMade;
   private int stepsLeft;
@@ -193,11 +192,15 @@ private long nanos;
   }
 
   /** Has the supplier decide how long a thread stands still when its turn is cut short. */
-public void setStalls(LongSupplier nanosOrZero) { stallNanos = nanosOrZero; }
+  public void setStalls(LongSupplier nanosOrZero) {
+    stallNanos = nanosOrZero;
+  }
 
-long nextStallNanos() { return stallNanos.getAsLong(); }
+  long nextStallNanos() {
+    return stallNanos.getAsLong();
+  }
 
-/** Counts a step, and returns whether it ends the turn. */
+  /** Counts a step, and returns whether it ends the turn. */
   boolean isTurnOver() {
     return --stepsLeft < 0;
   }

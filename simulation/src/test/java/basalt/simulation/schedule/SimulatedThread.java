@@ -145,8 +145,13 @@ final class SimulatedThread implements Hooks.Turn {
     }
     if (process.step() || scheduler.isTurnOver()) {
       throwIfKilled();
-long stallNanos = scheduler.nextStallNanos();
-if (stallNanos > 0) { await(stallNanos); } else { scheduler.makeRunnable(this); giveUpTurn(); }
+      long stallNanos = scheduler.nextStallNanos();
+      if (stallNanos > 0) {
+        await(stallNanos);
+      } else {
+        scheduler.makeRunnable(this);
+        giveUpTurn();
+      }
     }
   }
 

@@ -1,10 +1,11 @@
 package basalt.simulation.work;
 
-import java.util.ArrayList;
-import basalt.api.admin.Admin;
-import java.util.List;
-import basalt.api.admin.Namespace;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.api.admin.Admin;
+import basalt.api.admin.Namespace;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Creates namespaces beside any workload, to show that no change of the catalog is taken back. */
 public final class NamespaceMarks {

@@ -486,7 +486,8 @@ public final class Region {
   public void replay(Decoder in) {
     LogRecord record = LogRecord.readHeader(in);
     state.change(() -> writer.replay(record, in));
-    replayedSequence = record.lastSequence();
+    // A later log can hold older writes, from an earlier time when its node had this region.
+    replayedSequence = Math.max(replayedSequence, record.lastSequence());
   }
 
   /** Ends the replay, after which no manifest of a former owner counts. Call it before serving. */
