@@ -41,6 +41,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <black.box.tests>ArchitectureIT,RuntimeRulesIT,ExamplesIT,JdbcIT</black.box.tests>
     <caffeine.version>3.2.4</caffeine.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
@@ -136,12 +137,29 @@
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <includes>
+              <include>${black.box.tests}</include>
+            </includes>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
   </build>
 
   <profiles>
+    <profile>
+      <!-- -Dslow adds all tests that start servers, clusters and other programs. -->
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <black.box.tests>*IT</black.box.tests>
+      </properties>
+    </profile>
     <profile>
       <!-- Formatter, linter, type and null checks. -Dquick leaves them out. -->
       <id>checks</id>

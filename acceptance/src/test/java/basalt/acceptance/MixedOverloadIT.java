@@ -4,6 +4,7 @@ import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -104,7 +105,9 @@ class MixedOverloadIT {
   private static boolean attempt(Work work, Random random) throws Exception {
     try {
       return work.attempt(random);
-    } catch (RetriesExhaustedException | SQLTransientException toldToRetry) {
+    } catch (RetriesExhaustedException
+        | SocketTimeoutException
+        | SQLTransientException slowedOrToldToRetry) {
       return false;
     }
   }

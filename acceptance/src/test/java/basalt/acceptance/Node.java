@@ -78,6 +78,7 @@ public final class Node implements AutoCloseable {
         Checkout.jdkTool("java"),
         "-Xmx" + heap,
         "-XX:+ExitOnOutOfMemoryError",
+        "-Dio.netty.leakDetection.level=" + System.getProperty("leaks", "simple"),
         "-cp",
         jars,
         "basalt.cli.Main");

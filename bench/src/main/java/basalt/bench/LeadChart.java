@@ -19,8 +19,7 @@ final class LeadChart {
     double scale =
         BARS_WIDTH
             / leads.entrySet().stream()
-                .mapToDouble(
-                    lead -> Math.max(Collections.max(lead.getValue()), lead.getKey().cpuTarget))
+                .mapToDouble(lead -> Collections.max(lead.getValue()))
                 .max()
                 .orElse(1);
     StringBuilder svg =
@@ -29,7 +28,7 @@ final class LeadChart {
                 """
                 <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
                 <rect width="100%%" height="100%%" fill="white"/>
-                <text x="12" y="24">HBase's server CPU ÷ Basalt's. Bar: median. Black line: range of the runs. Red mark: target.</text>
+                <text x="12" y="24">HBase's server CPU ÷ Basalt's. Bar: median. Black line: range of the runs.</text>
                 """,
                 WIDTH, TOP + ROW * leads.size() + 8));
     int top = TOP;
@@ -37,7 +36,7 @@ final class LeadChart {
       List<Double> sorted = entry.getValue().stream().sorted().toList();
       int last = sorted.size() - 1;
       double median = (sorted.get(last / 2) + sorted.get(last - last / 2)) / 2;
-      double target = entry.getKey().cpuTarget;
+
       svg.append(
           BenchReport.format(
               """
@@ -45,7 +44,6 @@ final class LeadChart {
               <text x="-8" y="14" text-anchor="end">%s</text>
               <rect width="%.0f" height="18" fill="#7fa8c9"/>
               <path d="M%.0f 9H%.0f" stroke="black"/>
-              <path d="M%.0f -2v22" stroke="#c0392b" stroke-width="2"/>
               <text x="%.0f" y="14">%.1f×</text>
               </g>
               """,
@@ -55,8 +53,7 @@ final class LeadChart {
               scale * median,
               scale * sorted.get(0),
               scale * sorted.get(last),
-              scale * target,
-              scale * Math.max(sorted.get(last), target) + 8,
+              scale * sorted.get(last) + 8,
               median));
       top += ROW;
     }

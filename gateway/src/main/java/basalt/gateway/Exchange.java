@@ -6,8 +6,8 @@ import basalt.api.ErrorCode;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.RequestPath;
 import basalt.gateway.http.Route;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.CallMemory;
 import basalt.sql.SqlEngine;
 import basalt.sql.protocol.SqlCall;
@@ -44,7 +44,7 @@ record Exchange(
     ChannelReply reply = new ChannelReply(channel, front.limits().patience(), keepsAlive);
     try {
       try {
-        RequestPath target = RequestPath.parse(head.uri());
+        UrlPath target = UrlPath.parse(head.uri());
         SiteCheck.checkOrigin(head.headers(), target.path());
         // No browser lets a page ask for this upgrade, so the driver may use any name.
         if (target.path().equals(SqlCall.PATH)
@@ -67,7 +67,7 @@ record Exchange(
     }
   }
 
-  private void route(RequestPath target, GatewayReply reply) throws IOException {
+  private void route(UrlPath target, GatewayReply reply) throws IOException {
     if (front.tls().isEmpty()) {
       front.sites().checkHost(head.headers());
     }

@@ -1,6 +1,7 @@
 package basalt.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
@@ -115,6 +116,16 @@ class PlansTest extends OnDatabase {
       assertThat(rows.next()).isFalse();
     }
     assertThat(sql.rows("SELECT COUNT(*), SUM(i) FROM n")).containsExactly("40000|799980000");
+  }
+
+  @Test
+  void patternThatBacktracksWithoutReadingItsTextIsStopped() {
+    assertThatThrownBy(() -> sql.rows("SELECT REGEXP_SUBSTR('a', '" + "(|)".repeat(60) + "(?!)')"))
+        .hasMessageContaining("backtracks too much");
+    assertThat(
+            sql.rows(
+                "SELECT REGEXP_REPLACE('añb ab', '(a).?(b)', '$2$1'), REGEXP_SUBSTR('xyz', '.*y')"))
+        .containsExactly("ba ba|xy");
   }
 
   @Test

@@ -8,7 +8,7 @@ import basalt.api.schema.Options;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.TableViews;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class HeatPage {
   private HeatPage() {}
 
   static void send(GatewayRequest request, GatewayReply reply) throws IOException {
-    RequestPath query = request.target();
+    UrlPath query = request.target();
     Duration period =
         Duration.ofSeconds(query.number("seconds", 1, Duration.ofHours(1).toSeconds()).orElse(60L));
     HeatMap.Measure measure =

@@ -10,7 +10,7 @@ import basalt.api.filter.FilterLanguage;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
@@ -30,7 +30,7 @@ final class RowBrowser {
   private RowBrowser() {}
 
   static void send(GatewayRequest request, GatewayReply reply) throws IOException {
-    RequestPath query = request.target();
+    UrlPath query = request.target();
     Selection selection =
         Selection.builder()
             .versions(query.count("versions").orElse(1))

@@ -7,7 +7,7 @@ import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Json;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.CallMemory;
 import basalt.sql.Command;
 import basalt.sql.Cursor;
@@ -69,7 +69,7 @@ final class SqlBox {
           .sequenceValues()
           .put(
               TableName.of(sequence.get("name").text()),
-              RequestPath.number(
+              UrlPath.number(
                   "A sequence's value",
                   sequence.get("value").text(),
                   Long.MIN_VALUE,

@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
  */
 public record GatewayRequest(
     String url,
-    RequestPath target,
+    UrlPath target,
     Map<String, String> variables,
     HttpHeaders headers,
     ByteBuf body,
@@ -52,7 +52,7 @@ public record GatewayRequest(
   }
 
   public TableName tableName() {
-    return TableName.of(RequestPath.decode(variable("table")).toText());
+    return TableName.of(UrlPath.decode(variable("table")).toText());
   }
 
   public Table table() {

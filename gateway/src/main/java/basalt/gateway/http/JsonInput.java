@@ -133,15 +133,15 @@ public final class JsonInput {
   }
 
   public Bytes base64() {
-    return RequestPath.base64(name, text());
+    return UrlPath.base64(name, text());
   }
 
   public long number(long min) {
-    return RequestPath.number(name, text(), min, Long.MAX_VALUE);
+    return UrlPath.number(name, text(), min, Long.MAX_VALUE);
   }
 
   public int integer(int min) {
-    return (int) RequestPath.number(name, text(), min, Integer.MAX_VALUE);
+    return (int) UrlPath.number(name, text(), min, Integer.MAX_VALUE);
   }
 
   public boolean flag(String field, boolean ifAbsent) {

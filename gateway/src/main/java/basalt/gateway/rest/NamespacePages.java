@@ -6,7 +6,7 @@ import basalt.api.admin.TableStatus;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import java.io.IOException;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,7 +17,7 @@ final class NamespacePages {
   private NamespacePages() {}
 
   private static String nameOf(GatewayRequest request) {
-    return RequestPath.decode(request.variable("namespace")).toText();
+    return UrlPath.decode(request.variable("namespace")).toText();
   }
 
   static void list(GatewayRequest request, GatewayReply reply) throws IOException {

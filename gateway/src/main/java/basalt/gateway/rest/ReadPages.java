@@ -12,7 +12,7 @@ import basalt.api.filter.FilterLanguage;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
@@ -76,7 +76,7 @@ final class ReadPages {
     List<Bytes> columns =
         Stream.of(request.variables().getOrDefault("columns", "").split(",", -1))
             .filter(column -> !column.isEmpty())
-            .map(RequestPath::decode)
+            .map(UrlPath::decode)
             .toList();
     // Each row has a selection of its own.
     request
@@ -106,7 +106,7 @@ final class ReadPages {
 
   private static void scan(GatewayRequest request, KeyRange prefixed, GatewayReply reply)
       throws IOException {
-    RequestPath query = request.target();
+    UrlPath query = request.target();
     boolean reversed = query.flag("reversed").orElse(false);
     Bytes start = query.bytes("startrow").orElse(Bytes.EMPTY);
     Bytes end = query.bytes("endrow").orElse(Bytes.EMPTY);
@@ -145,10 +145,10 @@ final class ReadPages {
     }
   }
 
-  private static @Nullable Filter filterOf(RequestPath query) {
+  private static @Nullable Filter filterOf(UrlPath query) {
     return query
         .text("filter_b64")
-        .map(text -> RequestPath.base64("filter_b64", text))
+        .map(text -> UrlPath.base64("filter_b64", text))
         .or(() -> query.bytes("filter"))
         .filter(text -> !text.isEmpty())
         .map(FilterLanguage::parse)

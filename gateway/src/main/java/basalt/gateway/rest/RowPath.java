@@ -5,7 +5,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.TimeRange;
 import basalt.gateway.http.GatewayRequest;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.TableViews;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
                 .map(decoder)
                 .sorted()
                 .toList(),
-        parts.size() < 3 ? TimeRange.ALL : timeOf(RequestPath.decode(parts.get(2)).toText()));
+        parts.size() < 3 ? TimeRange.ALL : timeOf(UrlPath.decode(parts.get(2)).toText()));
   }
 
   private static Function<String, Bytes> decoderOf(GatewayRequest request) {
@@ -58,16 +58,15 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
           "Keys can be encoded as b64, but not as '%s'.", Bytes.of(encoding).brief());
     }
     return encoding.isEmpty()
-        ? RequestPath::decode
+        ? UrlPath::decode
         : text ->
-            RequestPath.base64(
-                "A key or column", RequestPath.decode(text).toText().replace(' ', '+'));
+            UrlPath.base64("A key or column", UrlPath.decode(text).toText().replace(' ', '+'));
   }
 
   private static TimeRange timeOf(String text) {
     List<Long> ends =
         Stream.of(text.split(",", 2))
-            .map(end -> RequestPath.number("A timestamp", end, 0, Long.MAX_VALUE))
+            .map(end -> UrlPath.number("A timestamp", end, 0, Long.MAX_VALUE))
             .toList();
     return new TimeRange(ends.size() == 2 ? ends.get(0) : 0, ends.get(ends.size() - 1));
   }

@@ -10,7 +10,7 @@ import basalt.api.WriteResult;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.JsonInput;
-import basalt.gateway.http.RequestPath;
+import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.TableViews;
 import java.io.IOException;
@@ -94,7 +94,7 @@ final class WritePages {
                   Mutation::increment,
                   amount ->
                       Bytes.of(
-                          RequestPath.number(
+                          UrlPath.number(
                               "An increment", amount.toText(), Long.MIN_VALUE, Long.MAX_VALUE))));
       default ->
           throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -146,7 +146,7 @@ final class WritePages {
                     header.apply("X-Column").orElseGet(() -> take(path.columns().iterator()))),
                 request
                     .header("X-Timestamp")
-                    .map(text -> RequestPath.number("X-Timestamp", text, 0, Long.MAX_VALUE))
+                    .map(text -> UrlPath.number("X-Timestamp", text, 0, Long.MAX_VALUE))
                     .orElseGet(path::timestamp),
                 request.bytes())));
   }

@@ -47,7 +47,10 @@ public final class RpcServer implements AutoCloseable {
     this.limits = limits;
     // A call is held both as it came and as it was parsed.
     calls = memory.forCallers(limits.pendingBytes(), 2);
-    ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+    // Tests ask for the detector. Its sampling would cost each call.
+    if (System.getProperty("io.netty.leakDetection.level") == null) {
+      ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+    }
 
     threads = Sockets.threads("basalt-network", NodeRuntime.CORES, false);
     ChannelFuture bound =

@@ -15,10 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The path and query of a request. Its texts have one character for each byte that was sent. */
-public record RequestPath(String path, Map<String, List<String>> query) {
+public record UrlPath(String path, Map<String, List<String>> query) {
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})?");
 
-  public static RequestPath parse(String uri) {
+  public static UrlPath parse(String uri) {
     String[] halves = uri.split("\\?", 2);
     Map<String, List<String>> query = new HashMap<>();
     for (String pair : halves.length == 2 ? halves[1].split("&", -1) : new String[0]) {
@@ -27,7 +27,7 @@ public record RequestPath(String path, Map<String, List<String>> query) {
           .computeIfAbsent(sides[0], name -> new ArrayList<>())
           .add(sides.length == 2 ? sides[1] : "");
     }
-    return new RequestPath(halves[0], query);
+    return new UrlPath(halves[0], query);
   }
 
   /** Returns the bytes that escaped text stands for. A plus is a space. */
@@ -66,7 +66,7 @@ public record RequestPath(String path, Map<String, List<String>> query) {
   }
 
   public List<Bytes> all(String name) {
-    return query.getOrDefault(name, List.of()).stream().map(RequestPath::decode).toList();
+    return query.getOrDefault(name, List.of()).stream().map(UrlPath::decode).toList();
   }
 
   public Optional<Bytes> bytes(String name) {
