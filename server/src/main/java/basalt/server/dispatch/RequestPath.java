@@ -144,15 +144,18 @@ public final class RequestPath {
         CallWrites group = CallWrites.of(write);
         group.checkOrder(write.region());
         try {
-          return toRegion(request, write.region(), deadline, mayBlock);
+          Target known = group.knownTarget(write.region());
+          Target target = known != null ? known : find(write.region(), mayBlock);
+          group.remember(target);
+          return toRegion(request, target, deadline, mayBlock);
         } catch (BasaltException e) {
           group.noteFailure(write.region(), e);
           throw e;
         }
       } else if (request instanceof Request.GetRow get) {
-        return toRegion(request, get.region(), deadline, mayBlock);
+        return toRegion(request, find(get.region(), mayBlock), deadline, mayBlock);
       } else if (request instanceof Request.OpenScan open) {
-        return toRegion(request, open.region(), deadline, mayBlock);
+        return toRegion(request, find(open.region(), mayBlock), deadline, mayBlock);
       } else if (request instanceof Request.ToScanner<R> toScanner) {
         // A scanner cannot start again from the beginning, so it never reads where it might have
         // to.
@@ -170,7 +173,7 @@ public final class RequestPath {
               ? InternalCalls.decode(call.region(), call.call())
               : null;
       return internal == null
-          ? toRegion(request, request.region(), deadline, true)
+          ? toRegion(request, find(request.region(), true), deadline, true)
           : (R) encodedAnswer(internal, deadline);
     }
 
@@ -179,8 +182,7 @@ public final class RequestPath {
     }
 
     private <R> @Nullable R toRegion(
-        Request<R> request, Bytes region, Deadline deadline, boolean mayBlock) {
-      Target target = find(region, mayBlock);
+        Request<R> request, @Nullable Target target, Deadline deadline, boolean mayBlock) {
       if (target == null) {
         return null;
       }

@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.WriteResult;
 import basalt.server.data.StoredWrites;
+import basalt.server.data.Target;
 import basalt.storage.cell.WouldBlock;
 import basalt.storage.region.Region;
 import basalt.wire.request.Request;
@@ -72,6 +73,7 @@ public final class CallWrites implements WriteGroup {
   private final Supplier<StoredWrites> commits;
   private final StoredWrites stored;
   private @Nullable Map<Bytes, BasaltException> refusing;
+  private @Nullable Target lastTarget;
   private @Nullable Run run;
   private @Nullable Runnable listener;
 
@@ -94,6 +96,17 @@ public final class CallWrites implements WriteGroup {
   /** Returns a group with a commit of its own. */
   public CallWrites startAnother() {
     return new CallWrites(commits);
+  }
+
+  /**
+   * Spares each write of a batch the look-up. A region that has gone meanwhile refuses by itself.
+   */
+  public @Nullable Target knownTarget(Bytes region) {
+    return lastTarget != null && lastTarget.name().equals(region) ? lastTarget : null;
+  }
+
+  public void remember(@Nullable Target target) {
+    lastTarget = target;
   }
 
   /** Throws what an earlier write to the region failed with, if the client will send that again. */
