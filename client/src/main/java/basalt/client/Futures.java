@@ -1,17 +1,45 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
 import basalt.wire.client.ClientRuntime;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The plumbing between transports' threads, which must never be held up, and callers' code. */
 final class Futures {
 
+  private static final long GRACE_SECONDS = 5;
+
   private Futures() {}
+
+  /**
+   * Waits for a call's result. The call ends itself in time, unless a thread that it needs has
+   * died.
+   */
+  static <T> T await(CompletableFuture<T> call, Duration timeout) {
+    try {
+      if (!call.isDone()) {
+        call.get(
+            Math.min(Integer.MAX_VALUE, timeout.toSeconds()) + GRACE_SECONDS, TimeUnit.SECONDS);
+      }
+    } catch (TimeoutException e) {
+      throw ErrorCode.DEADLINE_EXCEEDED.exception(
+          "Gave up after %d ms, with no answer. A write may have happened.", timeout.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException e) {
+      throw BasaltException.from(e);
+    }
+    return BasaltException.await(call);
+  }
 
   /** Starts a call, turning a throw into a failed future. */
   static <T> CompletableFuture<T> guard(Supplier<CompletableFuture<T>> call) {

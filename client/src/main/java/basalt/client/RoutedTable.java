@@ -40,7 +40,7 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
 
   @Override
   public Row get(Get get) {
-    return BasaltException.await(startGet(get));
+    return Futures.await(startGet(get), timeout);
   }
 
   @Override
@@ -90,7 +90,7 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
 
   @Override
   public WriteResult write(Write write) {
-    return BasaltException.await(startWrites(List.of(write)).get(0));
+    return Futures.await(startWrites(List.of(write)).get(0), timeout);
   }
 
   @Override

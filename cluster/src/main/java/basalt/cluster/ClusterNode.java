@@ -69,7 +69,9 @@ public final class ClusterNode implements AutoCloseable {
               .formatted(settings.get(Settings.ZOOKEEPER), FIRST_CONNECTION.toSeconds()));
     }
     life = begin(session, settings.get(Settings.PORT));
-    runtime.scheduler().onFailure(cause -> runtime.scheduler().start("stop", this::leave));
+    runtime
+        .scheduler()
+        .onFailure(cause -> runtime.scheduler().startWhenThereIsMemory("stop", this::leave));
     runtime.scheduler().startVital("rejoin", this::rejoinAfterEachSession);
   }
 

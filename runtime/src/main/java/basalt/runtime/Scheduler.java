@@ -14,7 +14,6 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -27,7 +26,8 @@ import org.slf4j.LoggerFactory;
  * when there is work, end when idle, and do not keep a process alive. Safe for many threads.
  *
  * <p>Some lanes are vital: a promise to users rests on their work. If such work throws, nothing
- * could finish it and callers would wait for ever. So the node {@link #onFailure fails} instead.
+ * could finish it and callers would wait for ever. So the node {@link #onFailure fails} instead. It
+ * also does if any thread dies for lack of memory, which can strike between any two steps.
  */
 public final class Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
@@ -35,12 +35,18 @@ public final class Scheduler {
   private static final long OUT_OF_MEMORY_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final List<Consumer<Throwable>> failureListeners = new CopyOnWriteArrayList<>();
-  private final AtomicBoolean hasFailed = new AtomicBoolean();
+
   private volatile @Nullable Throwable failure;
 
   /** It only hands tasks to their lanes, so a slow one delays no other. */
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, threads("timer", true));
+
+  static {
+    // Java needs memory to link a class at its first use here, and a failure may find none.
+    LockSupport.parkNanos(0);
+    LOG.trace("{} stops a node", OutOfMemoryError.class);
+  }
 
   Scheduler() {
     timer.setRemoveOnCancelPolicy(true);
@@ -103,7 +109,7 @@ public final class Scheduler {
               thread.setName(threadName(job, count));
               return thread;
             },
-            Scheduler::report,
+            this::report,
             true,
             0,
             Math.max(maxThreads, 2 * computingThreads),
@@ -149,20 +155,49 @@ public final class Scheduler {
     return Optional.ofNullable(failure);
   }
 
-  /** The usual cause is a full heap, so each step waits until it can be done. */
+  /** The usual cause is a full heap, so this allocates nothing until it can try again. */
   void fail(Throwable cause) {
-    if (hasFailed.getAndSet(true)) {
-      return;
-    }
-    failure = cause;
-    while (true) {
-      try {
-        LOG.error("The node stops, because {} failed.", Thread.currentThread().getName(), cause);
-        failureListeners.forEach(listener -> listener.accept(cause));
+    synchronized (this) {
+      if (failure != null) {
         return;
-      } catch (OutOfMemoryError stillFull) {
-        LockSupport.parkNanos(OUT_OF_MEMORY_PAUSE_NANOS);
       }
+      failure = cause;
+    }
+    while (!tryTellListeners(cause)) {
+      LockSupport.parkNanos(OUT_OF_MEMORY_PAUSE_NANOS);
+    }
+  }
+
+  private boolean tryTellListeners(Throwable cause) {
+    try {
+      LOG.error(
+          "Basalt stops, because its thread {} failed.", Thread.currentThread().getName(), cause);
+      for (Consumer<Throwable> listener : failureListeners) {
+        listener.accept(cause);
+      }
+      return true;
+    } catch (OutOfMemoryError stillFull) {
+      return false;
+    }
+  }
+
+  /** Runs a step that may be repeated, on a thread of its own, once the heap has room for it. */
+  public void startWhenThereIsMemory(String job, Runnable step) {
+    start(
+        job,
+        () -> {
+          while (!hasMemoryFor(step)) {
+            LockSupport.parkNanos(OUT_OF_MEMORY_PAUSE_NANOS);
+          }
+        });
+  }
+
+  private static boolean hasMemoryFor(Runnable step) {
+    try {
+      step.run();
+      return true;
+    } catch (OutOfMemoryError stillFull) {
+      return false;
     }
   }
 
@@ -175,8 +210,7 @@ public final class Scheduler {
     return task -> {
       Thread thread = new Thread(task, threadName(job, count));
       thread.setDaemon(true);
-      thread.setUncaughtExceptionHandler(
-          isVital ? (dead, cause) -> fail(cause) : Scheduler::report);
+      thread.setUncaughtExceptionHandler(isVital ? (dead, cause) -> fail(cause) : this::report);
       return thread;
     };
   }
@@ -185,7 +219,11 @@ public final class Scheduler {
     return "basalt-" + job + "-" + count.incrementAndGet();
   }
 
-  private static void report(Thread thread, Throwable cause) {
-    LOG.error("A task of {} failed", thread.getName(), cause);
+  private void report(Thread thread, Throwable cause) {
+    if (cause instanceof OutOfMemoryError) {
+      fail(cause);
+    } else {
+      LOG.error("A task of {} failed", thread.getName(), cause);
+    }
   }
 }

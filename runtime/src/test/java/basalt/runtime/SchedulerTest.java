@@ -59,7 +59,7 @@ class SchedulerTest {
           OFTEN,
           () -> {
             turns.countDown();
-            throw new OutOfMemoryError();
+            throw new IllegalStateException();
           });
 
       assertThat(turns.await(60, SECONDS)).isTrue();

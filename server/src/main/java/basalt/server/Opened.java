@@ -38,7 +38,7 @@ final class Opened implements Closeable {
 
   /** Has everything closed if the node's vital work dies. */
   void closeOnFailure(Scheduler scheduler) {
-    scheduler.onFailure(cause -> scheduler.start("stop", this::close));
+    scheduler.onFailure(cause -> scheduler.startWhenThereIsMemory("stop", this::close));
   }
 
   @Override
@@ -46,7 +46,7 @@ final class Opened implements Closeable {
     BasaltException firstFailure = null;
     while (!open.isEmpty()) {
       try {
-        open.pop().close();
+        open.getFirst().close();
       } catch (Exception e) {
         if (firstFailure == null) {
           firstFailure = BasaltException.from(e);
@@ -54,6 +54,8 @@ final class Opened implements Closeable {
           firstFailure.addSuppressed(e);
         }
       }
+      // Not after an Error, so that another call goes on with this one and keeps the order.
+      open.pop();
     }
     if (firstFailure != null) {
       throw firstFailure;

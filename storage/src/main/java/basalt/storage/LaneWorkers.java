@@ -23,6 +23,7 @@ final class LaneWorkers implements Workers {
   private final Lane compactions;
   private final Lane backlogs;
   private final List<Lane> ticks = new ArrayList<>();
+  private boolean isClosing;
   private final AtomicInteger unfinished = new AtomicInteger(1);
   private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
 
@@ -65,11 +66,14 @@ final class LaneWorkers implements Workers {
   public void close() {
     List<Lane> lanes = List.of(log, flushes, compactions, backlogs);
     ticks.forEach(Lane::close);
-    if (scheduler.failure().isPresent()) {
+    if (scheduler.failure().isPresent() && !finished.isDone()) {
       // A full heap may have left a lane with tasks and no thread.
       lanes.forEach(lane -> lane.execute(() -> {}));
     }
-    leave();
+    if (!isClosing) {
+      isClosing = true;
+      leave();
+    }
     finished.join();
     lanes.forEach(Lane::close);
   }

@@ -94,9 +94,9 @@ final class NodeCaller implements AutoCloseable {
               answer.complete(work.get());
             } catch (RuntimeException | Error e) {
               answer.completeExceptionally(e);
-            } finally {
-              pending.remove(call);
             }
+            // Only once it is answered, or closing could not end the wait for it.
+            pending.remove(call);
           });
     } catch (RejectedExecutionException e) {
       abort(call);

@@ -44,8 +44,10 @@ class ReplyMemoryTest {
   void oneThatWaitsTooLongIsToldToRetry() {
     ReplyMemory memory = new ReplyMemory(NodeRuntime.system().memory(), 16_000, Duration.ZERO);
     ReplyMemory.Claim first = claim(memory, 0, 16_000);
+    ReplyMemory.Claim second = claim(memory, 0, 7000);
     assertThatThrownBy(() -> claim(memory, 0, 1001)).hasMessageContaining("Try again");
     first.close();
+    second.close();
   }
 
   @Test
