@@ -137,10 +137,7 @@ final class Compactor {
     long early = periodMillis / 1000 * Math.floorMod(state.info.id() * 37, 100);
     return periodMillis > 0
         && state.locked(
-            () ->
-                idle == null
-                    && nowMillis - Math.max(state.createdMillis, state.lastMajorMillis)
-                        >= periodMillis - early);
+            () -> idle == null && publisher.millisWithoutMajor(nowMillis) >= periodMillis - early);
   }
 
   /** Whether a compaction of this kind is waiting or under way. */
@@ -192,8 +189,7 @@ final class Compactor {
     boolean merged =
         merger.mergeInTurn(familyId, store -> choose(store, kind), kind == Kind.MAJOR, nowMillis);
     if (kind == Kind.MAJOR && state.compactsByItself()) {
-      state.change(() -> state.lastMajorMillis = nowMillis);
-      publisher.markStale();
+      publisher.noteMajorCompaction(nowMillis);
     }
     publish(merged);
     if (merged) {

@@ -5,6 +5,7 @@ import basalt.storage.compaction.Rewriter;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Store;
+import basalt.storage.view.VersionHolds;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,8 @@ import org.slf4j.LoggerFactory;
 final class Flusher {
   private static final Logger LOG = LoggerFactory.getLogger(Flusher.class);
 
+  final VersionHolds holds;
+
   private final RegionState state;
   private final Publisher publisher;
   private final Runnable afterFlush;
@@ -36,6 +39,7 @@ final class Flusher {
 
   Flusher(RegionState state, Publisher publisher, Runnable afterFlush) {
     this.state = state;
+    holds = new VersionHolds(state.resources.clock());
     this.publisher = publisher;
     this.afterFlush = afterFlush;
   }
@@ -141,7 +145,7 @@ final class Flusher {
                     .flatMap(generation -> generation.memtables.values().stream())
                     .collect(Collectors.toSet()));
     // The entries of indexes were made on the promise that a flush drops what it can.
-    boolean keepsVersions = state.holds.isHeld() && view.layout.indexes().isEmpty();
+    boolean keepsVersions = holds.isHeld() && view.layout.indexes().isEmpty();
     try (Publisher.Output output = publisher.newOutput()) {
       for (Store store : view.stores) {
         List<Memtable> memtables =
@@ -158,7 +162,7 @@ final class Flusher {
           return;
         }
       }
-      output.install(() -> state.replaceGenerations(generations, output.slices));
+      output.installFlush(generations);
     }
   }
 

@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,10 @@ final class IndexKeeper {
   /** Guarded by the region's lock. */
   EntryReader.@Nullable Staged staged;
 
+  /** The last write that no log has. Likewise. */
+  private long lastUnloggedSequence;
+
+  private final AtomicLong doubtsStored = new AtomicLong();
   private final RegionState state;
   private final Publisher publisher;
   private final Consumer<UnsettledKeys> backlog;
@@ -82,9 +87,27 @@ final class IndexKeeper {
     unfinished = new UnfinishedWrites(state.resources.clock(), backlog);
   }
 
+  void noteUnloggedWrite(long sequence) {
+    lastUnloggedSequence = sequence;
+  }
+
+  void countDoubts(List<EntryChange> changes) {
+    for (EntryChange change : changes) {
+      if (EntryFormat.DOUBTFUL.equals(change.value())) {
+        doubtsStored.incrementAndGet();
+        return;
+      }
+    }
+  }
+
+  /** Returns a number that rises whenever a doubtful entry is stored here. Any thread. */
+  long doubtsStored() {
+    return doubtsStored.get();
+  }
+
   /** Writes with SKIP_WAL are logged once a table has an index, but may be older than that. */
   boolean hasUnloggedWrites() {
-    return state.lastUnloggedSequence > publisher.publishedSequence();
+    return lastUnloggedSequence > publisher.publishedSequence();
   }
 
   /**
@@ -143,7 +166,7 @@ final class IndexKeeper {
     if (local.isEmpty()) {
       return record;
     }
-    state.countDoubts(local);
+    countDoubts(local);
     byte[] body = Arrays.copyOfRange(encoded.array(), bodyOffset, encoded.size());
     LogRecord longer = record.withMoreParts(local.size());
     encoded.truncate(0);

@@ -12,6 +12,7 @@ import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileWriter;
 import basalt.storage.io.Format;
 import basalt.storage.manifest.FileName;
+import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
 import basalt.storage.manifest.Manifests;
 import basalt.storage.read.RowMerge;
@@ -40,25 +41,62 @@ final class Publisher {
   private final RegionState state;
   private final Resources resources;
   private final long epoch;
+  private final long createdMillis;
   private final String folder;
   private final Object publishing = new Object();
 
   // Guarded by the region's lock.
   private final NavigableSet<Long> unsettled = new TreeSet<>();
   private long nextNumber;
+  private long flushedSequence;
+  private History history;
+  private long lastMajorMillis;
+
+  /** The oldest segment of writes that are in files, but in no manifest yet. */
+  private long unpublishedSegment = Long.MAX_VALUE;
 
   private final AtomicLong changes = new AtomicLong();
   private volatile long publishedChanges;
   private volatile long publishedSequence;
 
-  Publisher(RegionState state, long epoch, long lastNumber, boolean stale) {
+  Publisher(RegionState state, Manifest found, long epoch, long lastNumber, boolean stale) {
     this.state = state;
     this.resources = state.resources;
     this.epoch = epoch;
     this.folder = FileName.folderOf(state.info.table());
     changes.set(stale ? 1 : 0);
     nextNumber = lastNumber + 1;
-    publishedSequence = state.flushedSequence;
+    flushedSequence = found.flushedSequence();
+    publishedSequence = flushedSequence;
+    history = found.history();
+    createdMillis = found.createdMillis();
+    lastMajorMillis = found.lastMajorMillis();
+  }
+
+  // Call these five under the region's lock.
+  long flushedSequence() {
+    return flushedSequence;
+  }
+
+  History history() {
+    return history;
+  }
+
+  long unpublishedSegment() {
+    return unpublishedSegment;
+  }
+
+  long lastMajorMillis() {
+    return lastMajorMillis;
+  }
+
+  long millisWithoutMajor(long nowMillis) {
+    return nowMillis - Math.max(createdMillis, lastMajorMillis);
+  }
+
+  void noteMajorCompaction(long nowMillis) {
+    state.change(() -> lastMajorMillis = nowMillis);
+    markStale();
   }
 
   /** Returns the last write that the newest manifest covers. */
@@ -149,6 +187,17 @@ final class Publisher {
       return installed;
     }
 
+    /** Puts the files in the place of the oldest generations of memtables. */
+    void installFlush(int generations) throws IOException {
+      install(
+          () -> {
+            for (Generation flushed : state.replaceGenerations(generations, slices)) {
+              flushedSequence = flushed.lastSequence;
+              unpublishedSegment = Math.min(unpublishedSegment, flushed.firstSegment);
+            }
+          });
+    }
+
     /** Makes the files' names durable, then runs the change that puts them to use. */
     void install(Runnable change) throws IOException {
       install(() -> true, change);
@@ -162,7 +211,7 @@ final class Publisher {
             if (condition.getAsBoolean()) {
               change.run();
               if (hasDropped) {
-                state.history = state.history.afterDropping(state.flushedSequence, isMajor);
+                history = history.afterDropping(flushedSequence, isMajor);
               }
               installed = true;
               markStale();
@@ -210,8 +259,8 @@ final class Publisher {
       publishedSequence = draft.manifest().flushedSequence();
       state.change(
           () -> {
-            if (state.flushedSequence == draft.manifest().flushedSequence()) {
-              state.unpublishedSegment = Long.MAX_VALUE;
+            if (flushedSequence == draft.manifest().flushedSequence()) {
+              unpublishedSegment = Long.MAX_VALUE;
             }
           });
     }
@@ -240,12 +289,12 @@ final class Publisher {
                 store -> store.slices().stream().map(slice -> slice.toEntry(store.family().id())))
             .toList();
     return new Manifest(
-        state.flushedSequence,
+        flushedSequence,
         state.lastStamp,
-        state.createdMillis,
-        state.lastMajorMillis,
+        createdMillis,
+        lastMajorMillis,
         unsettled.isEmpty() ? nextNumber : unsettled.first(),
         entries,
-        state.history);
+        history);
   }
 }

@@ -104,7 +104,12 @@ public final class Region {
             .max()
             .orElse(0);
     publisher =
-        new Publisher(state, spec.epoch(), lastNumber, hasGarbage || !found.file().isTwice());
+        new Publisher(
+            state,
+            found.manifest(),
+            spec.epoch(),
+            lastNumber,
+            hasGarbage || !found.file().isTwice());
     indexes = new RegionIndexes(this, state, publisher);
     writer = indexes.writer();
     compactor = new Compactor(state, publisher);
@@ -271,7 +276,7 @@ public final class Region {
   }
 
   public VersionHolds holds() {
-    return state.holds;
+    return flusher.holds;
   }
 
   RegionRead scan(Scan scan, boolean mayBlock, Function<RegionView, List<Store>> stores) {
@@ -328,7 +333,7 @@ public final class Region {
           resumption == null ? Resumption.readPointOf(sequence) : resumption.readPoint();
       if (resumption != null) {
         // After the view, so that it is not older than that.
-        context.narrowCursorsBy(resumption.narrowing(state.locked(() -> state.history)));
+        context.narrowCursorsBy(resumption.narrowing(state.locked(publisher::history)));
       }
       read =
           new RegionRead(
@@ -430,8 +435,8 @@ public final class Region {
               state.generations.stream().mapToLong(Generation::sizeBytes).sum(),
               reads.sum(),
               writes.sum(),
-              state.flushedSequence,
-              state.lastMajorMillis,
+              publisher.flushedSequence(),
+              publisher.lastMajorMillis(),
               compactor.isBusy(false),
               compactor.isBusy(true));
         });
@@ -566,7 +571,7 @@ public final class Region {
    */
   public long oldestSegmentNeeded() {
     return state.locked(
-        () -> Math.min(state.unpublishedSegment, state.generations.getLast().firstSegment));
+        () -> Math.min(publisher.unpublishedSegment(), state.generations.getLast().firstSegment));
   }
 
   /** Returns the size of the memtables that no flush has taken yet. */

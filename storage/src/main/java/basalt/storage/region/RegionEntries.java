@@ -128,7 +128,7 @@ public final class RegionEntries {
 
   /** Returns a number that changes whenever a doubtful entry is stored. */
   public long doubtsStored() {
-    return state.doubtsStored.get();
+    return region.indexes().keeper.doubtsStored();
   }
 
   private RegionRead scan(long index, Scan scan) {

@@ -3,18 +3,14 @@ package basalt.storage.region;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
-import basalt.api.index.EntryFormat;
 import basalt.storage.cell.Family;
-import basalt.storage.index.EntryChange;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Watermark;
-import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
-import basalt.storage.view.VersionHolds;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -31,8 +26,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a region consists of. Every change happens under {@link #lock}, which also serves as the
- * lock of all its rows, and ends with a new view for readers, who take no lock.
+ * A region's memtables and files, and the order of its writes. Every change happens under {@link
+ * #lock}, which also serves as the lock of all its rows, and ends with a new view for readers, who
+ * take no lock.
  */
 final class RegionState {
   /** The numbers of files in one family from which writes are slowed, and wait for compaction. */
@@ -44,30 +40,14 @@ final class RegionState {
   final Resources resources;
   final ReentrantLock lock = new ReentrantLock();
   final Watermark visible = new Watermark();
-  final VersionHolds holds;
 
   /** Newest first. The first takes the writes; the others wait to be flushed. */
   final Deque<Generation> generations = new ArrayDeque<>();
 
   long lastSequence;
-  long flushedSequence;
-
-  History history;
 
   /** The latest time that the server has put on a cell. */
   long lastStamp;
-
-  /** The last write that no log has. */
-  long lastUnloggedSequence;
-
-  /** Rises whenever a doubtful entry of an index is stored here. */
-  final AtomicLong doubtsStored = new AtomicLong();
-
-  final long createdMillis;
-  long lastMajorMillis;
-
-  /** The oldest segment of writes that are in files, but in no manifest yet. */
-  long unpublishedSegment = Long.MAX_VALUE;
 
   volatile long activeBytes;
   volatile boolean online = true;
@@ -83,14 +63,12 @@ final class RegionState {
   RegionState(RegionLayout layout, Manifest manifest, Resources resources) {
     this.info = layout.spec().info();
     this.resources = resources;
-    holds = new VersionHolds(resources.clock());
+
     lastSequence = manifest.flushedSequence();
-    flushedSequence = lastSequence;
-    history = manifest.history();
+
     visible.set(lastSequence);
     lastStamp = manifest.lastStamp();
-    createdMillis = manifest.createdMillis();
-    lastMajorMillis = manifest.lastMajorMillis();
+
     for (Manifest.Entry entry : manifest.entries()) {
       slices
           .computeIfAbsent(entry.familyId(), id -> new ArrayList<>())
@@ -115,15 +93,6 @@ final class RegionState {
       RegionView current = view;
       if (current.tryRetain()) {
         return current;
-      }
-    }
-  }
-
-  void countDoubts(List<EntryChange> changes) {
-    for (EntryChange change : changes) {
-      if (EntryFormat.DOUBTFUL.equals(change.value())) {
-        doubtsStored.incrementAndGet();
-        return;
       }
     }
   }
@@ -180,16 +149,19 @@ final class RegionState {
     }
   }
 
-  /** Puts the files that the oldest generations were written to in their place. */
-  void replaceGenerations(int count, Map<Long, Slice> written) {
+  /**
+   * Puts the files that the oldest generations were written to in their place, and returns those.
+   */
+  List<Generation> replaceGenerations(int count, Map<Long, Slice> written) {
+    List<Generation> replaced = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
       Generation oldest = generations.removeLast();
       oldest.memtables.values().forEach(Memtable::retire);
-      flushedSequence = oldest.lastSequence;
-      unpublishedSegment = Math.min(unpublishedSegment, oldest.firstSegment);
+      replaced.add(oldest);
     }
     written.forEach((familyId, slice) -> splice(familyId, List.of(), List.of(slice)));
     refresh(view.layout);
+    return replaced;
   }
 
   /** Replaces neighbouring files of a family by others. */

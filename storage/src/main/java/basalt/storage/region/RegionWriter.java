@@ -111,7 +111,7 @@ final class RegionWriter {
       EntryRecords.write(record, out, familyId.applyAsLong(change), change, nowMillis);
     }
     logAndApply(record, out, durability, commit, nowMillis);
-    state.countDoubts(changes);
+    indexes.countDoubts(changes);
   }
 
   private void lock(boolean mayBlock) {
@@ -210,7 +210,7 @@ final class RegionWriter {
               commit);
       isLogged = true;
       if (durability == Durability.SKIP_WAL) {
-        state.lastUnloggedSequence = record.lastSequence();
+        indexes.noteUnloggedWrite(record.lastSequence());
       }
     } finally {
       if (!isLogged) {

@@ -43,7 +43,7 @@ final class ReplaySpill {
         }
       }
       state.change(state::freeze);
-      output.install(() -> state.replaceGenerations(1, output.slices));
+      output.installFlush(1);
       if (isIndexed) {
         output.slices.forEach(
             (familyId, slice) ->
