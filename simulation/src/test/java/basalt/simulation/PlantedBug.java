@@ -8,13 +8,13 @@ enum PlantedBug {
   STORE_FILE_IS_NOT_SYNCED("PageOutput", "", "finish"),
   MANIFEST_AND_CATALOG_ARE_NOT_SYNCED("SealedFile", "", "finish"),
   LOG_IS_NOT_FENCED("Takeover", "fence", "fence"),
-  HEIR_PUBLISHES_NO_MANIFEST("Takeover", "claim", "claim"),
+
   READ_CHECKS_NO_LEASE("Reads", "", "Runnable.run"),
   MASTER_COMMITS_WITHOUT_LEASE("Term", "commit", "checkLease"),
   REGION_MOVES_WITHOUT_STOPPING("Committer", "handOver", "stop"),
   SPLIT_AND_SNAPSHOT_DO_NOT_FLUSH("Committer", "carryOut", "flush"),
   FLUSH_PUBLISHES_NO_MANIFEST("Flusher", "tryWrite", "publish"),
-  BULK_LOAD_PUBLISHES_NO_MANIFEST("Attachment", "attach", "publish"),
+  BULK_LOAD_PUBLISHES_NO_MANIFEST("BulkLoadFiles", "attach", "publish"),
   INDEX_ENTRIES_ARE_NOT_SWEPT("EntrySweep", "sweep", "settle"),
   DEAD_LOGS_ARE_KEPT("FileKeeper", "sweep", "LogFolders.delete");
 

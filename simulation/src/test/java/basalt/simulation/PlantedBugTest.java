@@ -14,6 +14,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PlantedBugTest {
   private static final int MAX_SEEDS = Integer.getInteger("simulation.bugs.seeds", 1000);
 
+  private static final int SEEDS_TO_LOAD_CLASSES = 20;
+
   static List<PlantedBug> bugs() {
     return Boolean.getBoolean("simulation.bugs")
         ? List.of(PlantedBug.values())
@@ -29,7 +31,8 @@ class PlantedBugTest {
       caught =
           LongStream.range(0, MAX_SEEDS)
               .mapToObj(SeedRun::of)
-              .filter(result -> result.failure() != null || !bug.call.isFound())
+              .takeWhile(result -> result.seed() < SEEDS_TO_LOAD_CLASSES || bug.call.isFound())
+              .filter(result -> result.failure() != null)
               .findFirst();
     } finally {
       Agent.skip(List.of());

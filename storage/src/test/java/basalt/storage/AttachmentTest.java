@@ -8,6 +8,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.Get;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
 import basalt.storage.cell.StoredCell;
@@ -64,6 +65,29 @@ class AttachmentTest {
     table.disk.losePowerAfter(0);
     assertThatThrownBy(attachment::close).isInstanceOf(IOException.class);
     assertThat(table.disk.openFiles()).noneMatch(path -> path.endsWith(".store"));
+  }
+
+  @Test
+  void aReadSeesAllItsFamiliesOrNone() throws IOException {
+    List<String> families = List.of("a", "b", "c", "d", "e", "f", "g", "h");
+    try (TestTable table =
+        TestTable.of(families.stream().map(FamilySchema::of).toArray(FamilySchema[]::new))) {
+      for (int load = 0; load < 50; load++) {
+        String row = "r" + load;
+        CompletableFuture<Integer> firstSeen =
+            CompletableFuture.supplyAsync(
+                () -> {
+                  int cells = 0;
+                  while (cells == 0) {
+                    cells = table.get(Get.of(Bytes.of(row))).size();
+                  }
+                  return cells;
+                },
+                task -> new Thread(task).start());
+        attach(table, families.stream().map(family -> cell(row, family, "1")).toArray(Cell[]::new));
+        assertThat(firstSeen.join()).isEqualTo(families.size());
+      }
+    }
   }
 
   @Test

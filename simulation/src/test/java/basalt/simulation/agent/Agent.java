@@ -25,7 +25,7 @@ public final class Agent implements ClassFileTransformer {
     // A transformer cannot load the classes that it needs itself, so it first runs unregistered.
     Hooks.step();
     ClassRewriter.rehearse();
-    isProduct("");
+
     given.addTransformer(new Agent(), true);
     rewriteLoaded(Agent::isLibrary);
   }

@@ -125,8 +125,7 @@ public final class BulkLoadFiles implements Closeable {
           if (!state.online) {
             throw state.notServing();
           }
-          output.slices.forEach(
-              (familyId, slice) -> state.replaceSlices(familyId, List.of(), List.of(slice)));
+          state.addSlices(output.slices);
         });
     return output.isInstalled() || state.closed;
   }

@@ -170,6 +170,12 @@ final class RegionState {
     refresh(view.layout);
   }
 
+  /** Gives families a newest file each. A read sees all of those or none. */
+  void addSlices(Map<Long, Slice> byFamily) {
+    byFamily.forEach((familyId, slice) -> splice(familyId, List.of(), List.of(slice)));
+    refresh(view.layout);
+  }
+
   private void splice(long familyId, List<Slice> old, List<Slice> replacements) {
     List<Slice> list = slices.get(familyId);
     if (list != null) {
