@@ -2,6 +2,7 @@ package basalt.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.BasaltException;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
@@ -11,18 +12,27 @@ import basalt.server.catalog.LogFolders;
 import basalt.simulation.cluster.SimulatedCluster;
 import basalt.simulation.schedule.SeededScheduler;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
 /** What must hold of the data folder once faults have stopped. */
 record FolderChecks(SeededScheduler scheduler, SimulatedCluster cluster) {
-  void requireNoDamage() {
+  void requireNoDamage(Duration patience) {
+    assertThat(scheduler.await(patience, this::verify)).as("a verification ends").isTrue();
+  }
+
+  /** Returns false if it must start again, as when a file is compacted away while it is read. */
+  private boolean verify() {
     try {
       assertThat(Verification.run(cluster.disk(), files -> {}).damage()).isEmpty();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return true;
+    } catch (IOException | BasaltException e) {
+      BasaltException failure = BasaltException.from(e);
+      if (!failure.code().isRetriable()) {
+        throw failure;
+      }
+      return false;
     }
   }
 

@@ -76,7 +76,7 @@ final class SeedRun {
     workload.check(database);
     marks.check(database.admin());
     FolderChecks folder = new FolderChecks(scheduler, cluster);
-    folder.requireNoDamage();
+    folder.requireNoDamage(SETTLING_TIME);
     folder.requireNoGarbage(database.admin(), SETTLING_TIME);
     cluster.stopAll();
     await("the nodes stop", () -> !cluster.isRunning());
