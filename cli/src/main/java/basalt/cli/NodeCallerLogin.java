@@ -3,7 +3,7 @@ package basalt.cli;
 import basalt.api.Database;
 import basalt.gateway.CallerLogin;
 import basalt.server.ServedNode;
-import basalt.wire.rpc.Reception;
+import basalt.wire.rpc.CallerAdmission;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
@@ -14,7 +14,7 @@ record NodeCallerLogin(Supplier<ServedNode> node, Optional<SSLContext> tls) impl
   public Optional<Database> admit(Credentials shown) {
     return node.get()
         .databaseFor(
-            new Reception.Caller(
+            new CallerAdmission.Caller(
                 "", Optional.empty(), shown.authorization(), shown.certificates(), shown.peer()));
   }
 }

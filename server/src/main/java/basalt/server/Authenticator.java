@@ -6,8 +6,8 @@ import basalt.api.ErrorCode;
 import basalt.api.access.Account;
 import basalt.server.security.Logins;
 import basalt.server.security.NodeKeys;
+import basalt.wire.rpc.CallerAdmission;
 import basalt.wire.rpc.Kerberos;
-import basalt.wire.rpc.Reception;
 import basalt.wire.rpc.Service;
 import java.net.SocketAddress;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 
 /** Finds out who calls on any of a node's ports, and gives each their own {@link UserView}. */
-final class Authenticator implements Reception {
+final class Authenticator implements CallerAdmission {
   /** Past this, the views of those who have been away longest are made again when needed. */
   private static final int MAX_USERS = 2048;
 

@@ -22,7 +22,7 @@ public final class FolderEmbedder implements Basalt.Embedder {
   @Override
   public Transport open(Path folder) {
     try {
-      return Opened.opening(
+      return OpenResources.opening(
           opened -> {
             NodeRuntime runtime = NodeRuntime.system();
             opened.closeOnFailure(runtime.scheduler());

@@ -57,7 +57,7 @@ public final class Node implements AutoCloseable {
 
   private final NodeRuntime runtime;
   private final ClientRuntime clientRuntime;
-  private final Opened opened;
+  private final OpenResources opened;
   private final Coordinator coordinator;
   private final AtomicLong fileChanges = new AtomicLong();
   private final HostedRegions hosted;
@@ -84,7 +84,7 @@ public final class Node implements AutoCloseable {
       Settings settings,
       Coordinator coordinator,
       Peers peers,
-      Opened opened)
+      OpenResources opened)
       throws IOException {
     Clock clock = runtime.clock();
     this.opened = opened;
@@ -187,7 +187,8 @@ public final class Node implements AutoCloseable {
   public static Node open(
       Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers)
       throws IOException {
-    return Opened.opening(opened -> new Node(disk, runtime, settings, coordinator, peers, opened));
+    return OpenResources.opening(
+        opened -> new Node(disk, runtime, settings, coordinator, peers, opened));
   }
 
   public String clusterId() {

@@ -21,7 +21,7 @@ import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Transport;
 import basalt.wire.data.ClientService;
 import basalt.wire.remote.RemoteTransport;
-import basalt.wire.rpc.Reception;
+import basalt.wire.rpc.CallerAdmission;
 import basalt.wire.rpc.RpcServer;
 import basalt.wire.rpc.Service;
 import basalt.wire.security.Login;
@@ -52,7 +52,7 @@ public final class ServedNode implements AutoCloseable {
     Coordinator join(ServerName self) throws IOException;
   }
 
-  private final Opened opened;
+  private final OpenResources opened;
   private final Scheduler scheduler;
   private final ServerName name;
   private final int port;
@@ -66,7 +66,7 @@ public final class ServedNode implements AutoCloseable {
       Disk disk,
       int wantedPort,
       Joiner joiner,
-      Opened opened)
+      OpenResources opened)
       throws IOException {
     this.opened = opened;
     scheduler = runtime.scheduler();
@@ -150,7 +150,7 @@ public final class ServedNode implements AutoCloseable {
   public static ServedNode start(
       Settings settings, NodeRuntime runtime, NodeKeys keys, Disk disk, int port, Joiner joiner)
       throws IOException {
-    return Opened.opening(
+    return OpenResources.opening(
         opened -> new ServedNode(settings, runtime, keys, disk, port, joiner, opened));
   }
 
@@ -170,7 +170,7 @@ public final class ServedNode implements AutoCloseable {
   /**
    * Returns the database that acts as a caller of another port, or none to refuse. It may block.
    */
-  public Optional<Database> databaseFor(Reception.Caller caller) {
+  public Optional<Database> databaseFor(CallerAdmission.Caller caller) {
     return authenticator.databaseFor(caller);
   }
 
@@ -179,7 +179,7 @@ public final class ServedNode implements AutoCloseable {
     return authenticator.tls();
   }
 
-  Reception reception() {
+  CallerAdmission reception() {
     return authenticator;
   }
 
@@ -189,7 +189,8 @@ public final class ServedNode implements AutoCloseable {
     opened.close();
   }
 
-  private static Peers peers(ClientRuntime runtime, ServerName self, Login login, Opened opened) {
+  private static Peers peers(
+      ClientRuntime runtime, ServerName self, Login login, OpenResources opened) {
     PeerCalls calls = opened.add(new PeerCalls(runtime, login));
     return new Peers() {
       @Override

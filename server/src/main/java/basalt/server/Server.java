@@ -23,11 +23,11 @@ import java.util.concurrent.CompletableFuture;
 
 /** A database of one node, on its ports. */
 public final class Server implements AutoCloseable {
-  private final Opened opened;
+  private final OpenResources opened;
   private final ServedNode node;
   private final int zooKeeperPort;
 
-  private Server(Settings settings, NodeRuntime runtime, Opened opened) throws IOException {
+  private Server(Settings settings, NodeRuntime runtime, OpenResources opened) throws IOException {
     this.opened = opened;
     opened.closeOnFailure(runtime.scheduler());
     InetAddress address = settings.listenAddress();
@@ -65,7 +65,7 @@ public final class Server implements AutoCloseable {
 
   /** Returns once clients can connect. A port of 0 is chosen by the system. */
   public static Server start(Settings settings, NodeRuntime runtime) throws IOException {
-    return Opened.opening(opened -> new Server(settings, runtime, opened));
+    return OpenResources.opening(opened -> new Server(settings, runtime, opened));
   }
 
   public ServerName name() {

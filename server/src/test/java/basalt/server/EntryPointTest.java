@@ -47,7 +47,7 @@ import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.Response;
 import basalt.wire.client.RpcClient;
 import basalt.wire.request.Deadline;
-import basalt.wire.rpc.Reception;
+import basalt.wire.rpc.CallerAdmission;
 import basalt.wire.rpc.Service;
 import basalt.wire.security.Login;
 import java.io.IOException;
@@ -212,7 +212,7 @@ class EntryPointTest {
             .served()
             .reception()
             .admit(
-                new Reception.Caller(
+                new CallerAdmission.Caller(
                     "",
                     Optional.empty(),
                     LOGINS.get(Role.ROOT).authorization(),

@@ -15,7 +15,7 @@ import basalt.api.admin.Admin;
 import basalt.client.Basalt;
 import basalt.server.security.Authority;
 import basalt.server.settings.Settings;
-import basalt.wire.rpc.Reception;
+import basalt.wire.rpc.CallerAdmission;
 import basalt.wire.security.Login;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -112,7 +112,7 @@ final class SecuredServer implements AutoCloseable {
     return server
         .served()
         .databaseFor(
-            new Reception.Caller(
+            new CallerAdmission.Caller(
                 "", Optional.empty(), login.authorization(), List.of(), new InetSocketAddress(0)))
         .orElseThrow();
   }

@@ -8,8 +8,8 @@ import basalt.wire.CellBlockWriter;
 import basalt.wire.Errors;
 import basalt.wire.Protos;
 import basalt.wire.request.Deadline;
+import basalt.wire.rpc.CallerAdmission;
 import basalt.wire.rpc.Messages;
-import basalt.wire.rpc.Reception;
 import basalt.wire.security.Login;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -101,7 +101,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             .setRequestParam(true)
             .setTimeout((int) Math.min(Integer.MAX_VALUE, deadline.remainingMillis()));
     if (actingFor != null) {
-      header.addAttribute(Protos.pair(Reception.ACTING_FOR, Bytes.of(actingFor)));
+      header.addAttribute(Protos.pair(CallerAdmission.ACTING_FOR, Bytes.of(actingFor)));
     }
     if (cells != null && cells.size() > 0) {
       header.setCellBlockMeta(RPCProtos.CellBlockMeta.newBuilder().setLength(cells.size()));
@@ -141,7 +141,7 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
             .addAllAttribute(
                 login
                     .authorization()
-                    .map(secret -> Protos.pair(Reception.AUTHORIZATION, Bytes.of(secret)))
+                    .map(secret -> Protos.pair(CallerAdmission.AUTHORIZATION, Bytes.of(secret)))
                     .stream()
                     .toList())
             // HBase answers clients that name no version as it did those before 1.3.

@@ -46,7 +46,7 @@ public final class Call {
 
   /** Returns the user for whom the caller says that it makes this call, if it is not itself. */
   @Nullable String actingFor() {
-    Bytes user = Protos.attribute(header.attributes(), Reception.ACTING_FOR);
+    Bytes user = Protos.attribute(header.attributes(), CallerAdmission.ACTING_FOR);
     return user == null ? null : user.toText();
   }
 
@@ -158,7 +158,7 @@ public final class Call {
   }
 
   public void reply(Message message) {
-    if (message.getSerializedSize() < Pieces.PIECE_BYTES
+    if (message.getSerializedSize() < ReplyBuffers.PIECE_BYTES
         || (replyCells != null && replyCells.size() > 0)) {
       reply(new FieldWriter(message));
     } else {
@@ -187,8 +187,8 @@ public final class Call {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  private Pieces encode(Encoding encoding) {
-    Pieces pieces = new Pieces(connection.pool());
+  private ReplyBuffers encode(Encoding encoding) {
+    ReplyBuffers pieces = new ReplyBuffers(connection.pool());
     try (OutputStream out = pieces.gathering()) {
       encoding.writeTo(out);
     } catch (IOException | RuntimeException | Error e) {

@@ -55,7 +55,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private static final int LOGIN_TICKS = 60;
 
   private final Channel channel;
-  private final Endpoint endpoint;
+  private final PortState endpoint;
   private final Outbox outbox;
   private final FrameCutter frames;
   private final ByteBuffer preamble = ByteBuffer.allocate(Preamble.BYTES);
@@ -64,7 +64,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private final AtomicBoolean turnScheduled = new AtomicBoolean();
   private final Queue<Runnable> waitingForDrain = new ArrayDeque<>();
 
-  private @Nullable Visit visit;
+  private @Nullable ConnectionUser visit;
 
   /** Whether the header has been read, and the calls behind it wait for the verdict on it. */
   private boolean isAtDoor;
@@ -84,7 +84,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private long unsentAtTick;
   private int sendStallTicks;
 
-  Connection(Channel channel, Endpoint endpoint) {
+  Connection(Channel channel, PortState endpoint) {
     this.channel = channel;
     this.endpoint = endpoint;
     this.outbox = new Outbox(channel, endpoint.unsentBytes(), () -> submit(() -> {}));
@@ -294,7 +294,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private void accept(RPCProtos.ConnectionHeader header) {
     cellFormat = CellFormat.of(header);
     clientVersion = ClientVersion.of(header);
-    CompletableFuture<Visit> verdict = Visit.begin(endpoint.reception(), channel, header);
+    CompletableFuture<ConnectionUser> verdict =
+        ConnectionUser.begin(endpoint.reception(), channel, header);
     isAtDoor = true;
     if (verdict.isDone()) {
       enter(verdict);
@@ -303,7 +304,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
     }
   }
 
-  private void enter(CompletableFuture<Visit> verdict) {
+  private void enter(CompletableFuture<ConnectionUser> verdict) {
     isAtDoor = false;
     if (verdict.isCompletedExceptionally()) {
       close(); // The client tries again.
@@ -312,7 +313,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
     }
   }
 
-  private void dispatch(Visit target, Call call) {
+  private void dispatch(ConnectionUser target, Call call) {
     dispatching = call;
     if (endpoint.calls().usedBytes() > endpoint.limits().pendingBytes()) {
       call.fail(overloaded());

@@ -29,12 +29,12 @@ final class KerberosHandshake extends ByteToMessageDecoder {
   private static final int ERROR = 1;
 
   private final Kerberos kerberos;
-  private final Endpoint endpoint;
+  private final PortState endpoint;
   private @Nullable SaslServer sasl;
   private boolean hasToldPrincipal;
   private boolean hasFailed;
 
-  KerberosHandshake(Kerberos kerberos, Endpoint endpoint) {
+  KerberosHandshake(Kerberos kerberos, PortState endpoint) {
     this.kerberos = kerberos;
     this.endpoint = endpoint;
   }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * very buffers that the socket takes, each of which holds whole cells. One thread at a time.
  *
  * <p>It writes by address, so its own checks are the only ones: {@link #reserve} before a cell, and
- * {@link Strides#copy} for each source.
+ * {@link WordCopies#copy} for each source.
  */
 public final class ReplyCells implements FlatSink {
   /** Left free before the first cell, for the start of the frame. Enough for a page of 256 rows. */
@@ -43,18 +43,18 @@ public final class ReplyCells implements FlatSink {
   private static final int TIME_AND_TYPE_BYTES = Long.BYTES + 1;
 
   /** A longer row and family are copied by a call. */
-  private static final int MAX_SHORT_PREFIX_BYTES = 2 * Strides.BYTES;
+  private static final int MAX_SHORT_PREFIX_BYTES = 2 * WordCopies.BYTES;
 
   /** The most that a put from a run takes besides its prefix. In the run it takes less. */
   private static final int MAX_RUN_PUT_BYTES =
-      SIZES_BYTES + Strides.BYTES + TIME_AND_TYPE_BYTES + Strides.MAX_SHORT_BYTES;
+      SIZES_BYTES + WordCopies.BYTES + TIME_AND_TYPE_BYTES + WordCopies.MAX_SHORT_BYTES;
 
   private static final int PUT = CellType.PUT.code();
 
   private final ByteBufAllocator pool;
   private final boolean usesThreadBuffers;
   private final boolean sendsTags;
-  private final Pieces full;
+  private final ReplyBuffers full;
 
   // The last piece. Without one, the addresses are 0.
   private @Nullable ByteBuf open;
@@ -71,7 +71,7 @@ public final class ReplyCells implements FlatSink {
     this.sendsTags = sendsTags;
     this.pool = pool;
     this.usesThreadBuffers = usesThreadBuffers;
-    this.full = new Pieces(pool);
+    this.full = new ReplyBuffers(pool);
   }
 
   @Override
@@ -86,7 +86,7 @@ public final class ReplyCells implements FlatSink {
   private void addWithTags(CellView cell) {
     byte[] tags = CellTags.of(cell.ttlMillis);
     add(cell, tags.length);
-    next = Strides.copy(tags, 0, tags.length, next);
+    next = WordCopies.copy(tags, 0, tags.length, next);
   }
 
   /** Leaves room for tags, which the cell's size counts. */
@@ -101,10 +101,10 @@ public final class ReplyCells implements FlatSink {
             cell.valueLength,
             tagBytes);
     at =
-        Strides.copy(
+        WordCopies.copy(
             cell.qualifier, cell.qualifierOffset, cell.qualifierLength, putPrefix(at, cell));
     at = putTimeAndType(at, cell.timestamp, cell.type.code());
-    next = Strides.copy(cell.value, cell.valueOffset, cell.valueLength, at);
+    next = WordCopies.copy(cell.value, cell.valueOffset, cell.valueLength, at);
   }
 
   @Override
@@ -135,10 +135,10 @@ public final class ReplyCells implements FlatSink {
     } else if (prefixBytes > MAX_SHORT_PREFIX_BYTES) {
       copyMemory(prefixAt, at, prefixBytes);
     } else {
-      Strides.repeat(prefixAt, prefixBytes, at);
+      WordCopies.repeat(prefixAt, prefixBytes, at);
     }
-    at = Strides.copy(fields, qualifierOffset, qualifierLength, at + prefixBytes);
-    next = Strides.copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, PUT));
+    at = WordCopies.copy(fields, qualifierOffset, qualifierLength, at + prefixBytes);
+    next = WordCopies.copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, PUT));
   }
 
   /** Returns the address that it is given. */
@@ -175,13 +175,13 @@ public final class ReplyCells implements FlatSink {
     byte[] puts = run.array;
     long timestamp = run.timestamp;
     int from = run.position;
-    int end = Math.min(run.end, Strides.endOfShortIn(puts) - MAX_RUN_PUT_BYTES);
+    int end = Math.min(run.end, WordCopies.endOfShortIn(puts) - MAX_RUN_PUT_BYTES);
     long at = next;
     int count = 0;
     for (; from < end && at <= last; count++) {
       int flags = puts[from] & ~PutRun.STAMPED;
       int nameLength = puts[from + 1];
-      if ((flags & ~PutRun.SAME_WRITE) != PUT || nameLength < 0 || nameLength > Strides.BYTES) {
+      if ((flags & ~PutRun.SAME_WRITE) != PUT || nameLength < 0 || nameLength > WordCopies.BYTES) {
         break;
       }
       int size = from + 2 + nameLength;
@@ -202,9 +202,9 @@ public final class ReplyCells implements FlatSink {
       }
       timestamp = time;
       at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength, 0);
-      at = Strides.repeat(prefixFrom, prefixLength, at);
-      at = Strides.copyName(puts, from + 2, nameLength, at);
-      at = Strides.copyShort(puts, size + 1, valueLength, putTimeAndType(at, time, PUT));
+      at = WordCopies.repeat(prefixFrom, prefixLength, at);
+      at = WordCopies.copyName(puts, from + 2, nameLength, at);
+      at = WordCopies.copyShort(puts, size + 1, valueLength, putTimeAndType(at, time, PUT));
       from = size + 1 + valueLength;
     }
     next = at;
@@ -231,7 +231,8 @@ public final class ReplyCells implements FlatSink {
   private void startPiece(long cellBytes) {
     closePiece();
     int headRoom = full.size() == 0 ? HEAD_ROOM_BYTES : 0;
-    int needed = Math.toIntExact(full.size() + cellBytes + headRoom + Strides.BYTES) - full.size();
+    int needed =
+        Math.toIntExact(full.size() + cellBytes + headRoom + WordCopies.BYTES) - full.size();
     int wanted =
         Math.max(
             needed, Math.min(ThreadBuffers.REPLY_BYTES, Math.max(FIRST_PIECE_BYTES, full.size())));
@@ -242,7 +243,7 @@ public final class ReplyCells implements FlatSink {
     open = piece.setIndex(headRoom, headRoom);
     start = piece.memoryAddress() + headRoom;
     next = start;
-    limit = start + piece.writableBytes() - Strides.BYTES;
+    limit = start + piece.writableBytes() - WordCopies.BYTES;
   }
 
   private void closePiece() {
@@ -266,7 +267,7 @@ public final class ReplyCells implements FlatSink {
   private static long putPrefix(long from, CellView key) {
     short rowSize = (short) key.rowLength;
     putShort(from, BIG_ENDIAN_NATIVE_ORDER ? rowSize : Short.reverseBytes(rowSize));
-    long at = Strides.copy(key.row, key.rowOffset, key.rowLength, from + Short.BYTES);
+    long at = WordCopies.copy(key.row, key.rowOffset, key.rowLength, from + Short.BYTES);
     byte[] family = key.family.array();
     putByte(at++, (byte) family.length);
     for (byte letter : family) {

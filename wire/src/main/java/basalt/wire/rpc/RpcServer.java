@@ -36,7 +36,7 @@ public final class RpcServer implements AutoCloseable {
   private final EventLoopGroup threads;
   private final Map<Channel, Connection> connections = new ConcurrentHashMap<>();
   private final Channel listener;
-  private volatile @Nullable Endpoint endpoint;
+  private volatile @Nullable PortState endpoint;
   private @Nullable Future<?> ticker;
 
   private RpcServer(InetSocketAddress address, RpcLimits limits, Memory memory) throws IOException {
@@ -94,8 +94,8 @@ public final class RpcServer implements AutoCloseable {
     return (InetSocketAddress) listener.localAddress();
   }
 
-  public void serve(Reception reception, String clusterId) {
-    endpoint = new Endpoint(reception, clusterId, limits, calls, new AtomicLong());
+  public void serve(CallerAdmission reception, String clusterId) {
+    endpoint = new PortState(reception, clusterId, limits, calls, new AtomicLong());
     listener.config().setAutoRead(true);
     ticker =
         listener
@@ -118,7 +118,7 @@ public final class RpcServer implements AutoCloseable {
       channel.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
       return;
     }
-    Endpoint shared = requireNonNull(endpoint);
+    PortState shared = requireNonNull(endpoint);
     shared.reception().tls().ifPresent(tls -> channel.pipeline().addLast(Tls.ifSpoken(tls)));
     shared
         .reception()

@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * @param calls the memory of all calls being received or run
  * @param unsentBytes the size of all replies that clients have yet to read
  */
-record Endpoint(
-    Reception reception,
+record PortState(
+    CallerAdmission reception,
     String clusterId,
     RpcLimits limits,
     Budget calls,

@@ -8,17 +8,17 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Things that were opened in order, and are closed in reverse: all of them, whatever fails. */
-final class Opened implements Closeable {
+final class OpenResources implements Closeable {
   private final Deque<AutoCloseable> open = new ArrayDeque<>();
 
   /** Opens something that is made of several resources. */
   interface Opener<T> {
-    T open(Opened opened) throws IOException;
+    T open(OpenResources opened) throws IOException;
   }
 
   /** Runs the opener, and if it fails closes what it had opened. */
   static <T> T opening(Opener<T> opener) throws IOException {
-    Opened opened = new Opened();
+    OpenResources opened = new OpenResources();
     try {
       return opener.open(opened);
     } catch (IOException | RuntimeException failure) {

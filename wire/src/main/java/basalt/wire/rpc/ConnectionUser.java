@@ -13,20 +13,21 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.jspecify.annotations.Nullable;
 
 /** Whom a connection serves, and with which service. Only its network thread uses it. */
-final class Visit {
+final class ConnectionUser {
   private final String serviceName;
-  private final Reception.@Nullable Guest guest;
+  private final CallerAdmission.@Nullable Guest guest;
   private final Service service;
 
-  private Visit(String serviceName, Reception.@Nullable Guest guest, Service service) {
+  private ConnectionUser(
+      String serviceName, CallerAdmission.@Nullable Guest guest, Service service) {
     this.serviceName = serviceName;
     this.guest = guest;
     this.service = service;
   }
 
   /** Fails only for a reason that may pass. A caller who is refused has each call refused. */
-  static CompletableFuture<Visit> begin(
-      Reception reception, Channel channel, RPCProtos.ConnectionHeader header) {
+  static CompletableFuture<ConnectionUser> begin(
+      CallerAdmission reception, Channel channel, RPCProtos.ConnectionHeader header) {
     Optional<String> principal =
         Optional.ofNullable(channel.attr(KerberosHandshake.PRINCIPAL).get());
     if (reception.tls().isPresent() && !Tls.protects(channel) && principal.isEmpty()) {
@@ -42,15 +43,15 @@ final class Visit {
     String name = header.getServiceName();
     return reception
         .admit(
-            new Reception.Caller(
+            new CallerAdmission.Caller(
                 header.getUserInfo().getEffectiveUser(),
                 principal,
                 Optional.ofNullable(
-                        Protos.attribute(header.getAttributeList(), Reception.AUTHORIZATION))
+                        Protos.attribute(header.getAttributeList(), CallerAdmission.AUTHORIZATION))
                     .map(Bytes::toText),
                 Tls.peerChain(channel),
                 channel.remoteAddress()))
-        .thenApply(guest -> new Visit(name, guest, find(guest.services(), name)))
+        .thenApply(guest -> new ConnectionUser(name, guest, find(guest.services(), name)))
         .exceptionally(failure -> refused(name, BasaltException.from(failure)));
   }
 
@@ -60,11 +61,11 @@ final class Visit {
     return known != null ? known : new MessageService(Bytes.of(name).brief(), Runnable::run);
   }
 
-  private static Visit refused(String name, BasaltException reason) {
+  private static ConnectionUser refused(String name, BasaltException reason) {
     if (reason.code().isRetriable()) {
       throw reason;
     }
-    return new Visit(
+    return new ConnectionUser(
         name,
         null,
         new Service() {

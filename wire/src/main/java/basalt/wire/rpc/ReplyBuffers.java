@@ -9,14 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A long part of a reply, off the heap and in many buffers, so that it needs no great array. */
-final class Pieces extends OutputStream {
+final class ReplyBuffers extends OutputStream {
   static final int PIECE_BYTES = 120 << 10;
 
   private final ByteBufAllocator pool;
   private List<ByteBuf> buffers = List.of();
   private int size;
 
-  Pieces(ByteBufAllocator pool) {
+  ReplyBuffers(ByteBufAllocator pool) {
     this.pool = pool;
   }
 

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
 
 /** Decides who is at the other end of a connection, and what serves them. Safe for many threads. */
-public interface Reception {
+public interface CallerAdmission {
   /** The attribute of a connection that holds a password or token, as the HTTP header would. */
   String AUTHORIZATION = "basalt.authorization";
 

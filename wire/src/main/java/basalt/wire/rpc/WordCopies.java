@@ -10,7 +10,7 @@ import java.util.Objects;
  * Copies to an address in whole strides, which for a short field costs less than an exact copy. The
  * caller sees to it that a stride is free past the end of each.
  */
-final class Strides {
+final class WordCopies {
   static final int BYTES = 4 * Long.BYTES;
 
   /** Beyond this, a call of the JVM's own copying pays. */
@@ -21,7 +21,7 @@ final class Strides {
    */
   private static final int OFFSET_MASK = Integer.MAX_VALUE >> 1;
 
-  private Strides() {}
+  private WordCopies() {}
 
   /**
    * Takes a length that is not negative, checks the rest, and returns the address after the copy.
