@@ -45,7 +45,6 @@
     <caffeine.version>3.2.4</caffeine.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
-    <protobuf.version>4.33.5</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

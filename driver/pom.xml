@@ -48,7 +48,6 @@
                   <exclude>org.apache.zookeeper:*</exclude>
                   <exclude>io.dropwizard.metrics:*</exclude>
                   <exclude>io.netty:netty-transport-native-epoll</exclude>
-                  <exclude>org.bouncycastle:*</exclude>
                   <exclude>org.apiguardian:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
                 </excludes>

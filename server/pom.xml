@@ -70,16 +70,6 @@
       <artifactId>caffeine</artifactId>
       <version>${caffeine.version}</version>
     </dependency>
-    <dependency>
-      <groupId>com.google.protobuf</groupId>
-      <artifactId>protobuf-java</artifactId>
-      <version>${protobuf.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
-    </dependency>
   </dependencies>
 
   <build>
@@ -89,7 +79,8 @@
         <artifactId>protobuf-maven-plugin</artifactId>
         <version>3.10.3</version>
         <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
+          <!-- No later than the protobuf in hbase-shaded-protobuf. -->
+          <protocVersion>4.31.1</protocVersion>
           <!-- Or it searches every jar for files to import. -->
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
         </configuration>
@@ -98,6 +89,29 @@
             <goals>
               <goal>generate</goal>
             </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The messages use the protobuf that HBase's come with. The plain one would clash with
+             the version 2.5 that a program with HBase's client has on its class path. -->
+        <groupId>com.google.code.maven-replacer-plugin</groupId>
+        <artifactId>replacer</artifactId>
+        <version>1.5.3</version>
+        <executions>
+          <execution>
+            <phase>process-sources</phase>
+            <goals>
+              <goal>replace</goal>
+            </goals>
+            <configuration>
+              <basedir>${project.build.directory}/generated-sources/protobuf</basedir>
+              <includes>
+                <include>**/*.java</include>
+              </includes>
+              <token>(?&lt;![.\w])com\.google\.protobuf</token>
+              <value>org.apache.hbase.thirdparty.$0</value>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -87,7 +87,24 @@ class ArchitectureIT {
         .resideOutsideOfPackage("basalt.wire..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.hadoop.hbase..", "org.apache.hbase..")
+        .resideInAnyPackage("org.apache.hadoop.hbase..")
+        .check(PRODUCT);
+  }
+
+  /** A program that embeds Basalt may have any version of the plain library. */
+  @Test
+  void protobufIsHbasesCopyAndStaysInWireAndServer() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.google.protobuf..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("basalt.wire..", "basalt.server..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.hbase..")
         .check(PRODUCT);
   }
 
@@ -98,7 +115,7 @@ class ArchitectureIT {
         .resideOutsideOfPackage("basalt.server..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("com.google.protobuf..", "basalt.server.proto..")
+        .resideInAPackage("basalt.server.proto..")
         .check(PRODUCT);
   }
 

@@ -22,12 +22,12 @@ import basalt.server.proto.NodeProtos;
 import basalt.server.proto.ProtoBytes;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import com.google.protobuf.ByteString;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 
 /** The values in calls between nodes, to and from their messages. */
 final class NodeMessages {

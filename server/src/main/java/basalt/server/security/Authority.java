@@ -1,46 +1,32 @@
 package basalt.server.security;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.runtime.Clock;
-import basalt.runtime.Randomness;
+import basalt.api.access.Secrets;
 import basalt.storage.io.LocalDisk;
 import basalt.wire.security.KeyFile;
 import java.io.IOException;
-import java.math.BigInteger;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
-import java.security.KeyPair;
-import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
-import java.security.spec.ECGenParameterSpec;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Date;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.security.auth.x500.X500Principal;
-import org.bouncycastle.asn1.x509.BasicConstraints;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
-import org.bouncycastle.asn1.x509.Extension;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
-import org.bouncycastle.asn1.x509.KeyPurposeId;
-import org.bouncycastle.asn1.x509.KeyUsage;
-import org.bouncycastle.cert.X509v3CertificateBuilder;
-import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
-import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
-import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
-import org.bouncycastle.operator.ContentSigner;
-import org.bouncycastle.operator.OperatorCreationException;
-import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
-import org.bouncycastle.util.IPAddress;
 
-/** A small certificate authority in a private folder. */
+/**
+ * A small certificate authority in a private folder. The JDK has no API that signs a certificate,
+ * so it runs the JDK's {@code keytool}.
+ */
 public record Authority(Path folder) {
   public static final String SERVER_SETTINGS = "server.properties";
 
@@ -48,12 +34,13 @@ public record Authority(Path folder) {
   private static final String OWN_KEY = "ca-key.pem";
   private static final String NODE_KEY = "node.pem";
   private static final String NODE_NAME = "basalt-node";
-
+  private static final String SIGNER = "signer";
+  private static final String SUBJECT = "subject";
   private static final int AUTHORITY_DAYS = 3650;
   private static final int CERTIFICATE_DAYS = 825;
   private static final Pattern HOST =
-      Pattern.compile("(?![0-9.]+$)[A-Za-z0-9][A-Za-z0-9.-]{0,252}");
-
+      Pattern.compile("[A-Za-z0-9][A-Za-z0-9.-]{0,252}|[0-9A-Fa-f:]{2,45}");
+  private static final Pattern ADDRESS = Pattern.compile("[0-9.]+|.*:.*");
   private static final Pattern USER =
       Pattern.compile(
           "(?!(ca|ca-key|node|server|basalt-node)$)\\w[\\w.@-]{0,63}", Pattern.CASE_INSENSITIVE);
@@ -65,16 +52,15 @@ public record Authority(Path folder) {
   /** Makes the authority, one key for all nodes, the first admin's, and the nodes' settings. */
   public void create(List<String> hosts, String admin) throws IOException {
     checkUser(admin);
-    GeneralNames names = alternativeNames(hosts);
+    String names = alternativeNames(hosts);
     Files.createDirectories(folder, LocalDisk.privately(folder, "rwx------"));
     KeyFile own =
         generate(
             Optional.empty(),
             "Basalt authority",
             AUTHORITY_DAYS,
-            Extension.create(Extension.basicConstraints, true, new BasicConstraints(0)),
-            Extension.create(
-                Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)));
+            "bc:critical=ca:true,pathlen:0",
+            "ku:critical=keyCertSign,cRLSign");
     try {
       PrivateFiles.create(folder.resolve(TRUST), KeyFile.toPem(own.chain().get(0)));
     } catch (GeneralSecurityException e) {
@@ -114,8 +100,8 @@ public record Authority(Path folder) {
             Optional.of(KeyFile.read(folder.resolve(OWN_KEY))),
             user,
             CERTIFICATE_DAYS,
-            signingOnly(),
-            purposes(KeyPurposeId.id_kp_clientAuth)));
+            "eku=clientAuth",
+            "ku:critical=digitalSignature"));
     Files.deleteIfExists(loginOf(user));
     PrivateFiles.create(loginOf(user), "trust = " + TRUST + "\nkey = " + user + ".pem\n");
     return loginOf(user);
@@ -134,39 +120,28 @@ public record Authority(Path folder) {
     }
   }
 
-  private static GeneralNames alternativeNames(List<String> hosts) {
-    return new GeneralNames(
-        Stream.concat(hosts.stream(), Stream.of("localhost", "127.0.0.1", "::1"))
-            .distinct()
-            .map(
-                host -> {
-                  boolean isAddress = IPAddress.isValid(host);
-                  if (!isAddress && !HOST.matcher(host).matches()) {
-                    throw ErrorCode.INVALID_ARGUMENT.exception(
-                        "'%s' is not a host's name or address.", Bytes.of(host).brief());
-                  }
-                  return new GeneralName(
-                      isAddress ? GeneralName.iPAddress : GeneralName.dNSName, host);
-                })
-            .toArray(GeneralName[]::new));
+  private static String alternativeNames(List<String> hosts) {
+    return Stream.concat(hosts.stream(), Stream.of("localhost", "127.0.0.1", "::1"))
+        .distinct()
+        .map(
+            host -> {
+              if (!HOST.matcher(host).matches()) {
+                throw ErrorCode.INVALID_ARGUMENT.exception(
+                    "'%s' is not a host's name or address.", Bytes.of(host).brief());
+              }
+              return (ADDRESS.matcher(host).matches() ? "ip:" : "dns:") + host;
+            })
+        .collect(Collectors.joining(","));
   }
 
-  private KeyFile certifyNodes(KeyFile own, GeneralNames names) throws IOException {
+  private KeyFile certifyNodes(KeyFile own, String names) throws IOException {
     return generate(
         Optional.of(own),
         NODE_NAME,
         CERTIFICATE_DAYS,
-        signingOnly(),
-        purposes(KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth),
-        Extension.create(Extension.subjectAlternativeName, false, names));
-  }
-
-  private static Extension signingOnly() throws IOException {
-    return Extension.create(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
-  }
-
-  private static Extension purposes(KeyPurposeId... purposes) throws IOException {
-    return Extension.create(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));
+        "eku=serverAuth,clientAuth",
+        "ku:critical=digitalSignature",
+        "san=" + names);
   }
 
   private void save(String name, KeyFile key) throws IOException {
@@ -177,47 +152,71 @@ public record Authority(Path folder) {
     }
   }
 
-  /** With no signer, the certificate signs itself. */
-  private static KeyFile generate(
-      Optional<KeyFile> signer, String name, int days, Extension... extensions) throws IOException {
+  private KeyFile generate(Optional<KeyFile> signer, String name, int days, String... extensions)
+      throws IOException {
+    Path file = Files.createTempFile(folder, "keys", ".tmp");
+    String password = Secrets.newToken();
     try {
-      KeyPairGenerator generator = KeyPairGenerator.getInstance("EC");
-      generator.initialize(new ECGenParameterSpec("secp256r1"));
-      KeyPair keys = generator.generateKeyPair();
-      X500Principal subject = new X500Principal("CN=" + name);
-      Optional<X509Certificate> issuer = signer.map(key -> key.chain().get(0));
-      // A day early, for machines whose clocks are behind.
-      Instant start = Instant.ofEpochMilli(Clock.SYSTEM.millis()).minus(Duration.ofDays(1));
-      X509v3CertificateBuilder certificate =
-          new JcaX509v3CertificateBuilder(
-              issuer.map(X509Certificate::getSubjectX500Principal).orElse(subject),
-              BigInteger.valueOf(Randomness.SYSTEM.uniqueLong() >>> 1),
-              Date.from(start),
-              Date.from(start.plus(Duration.ofDays(days))),
-              subject,
-              keys.getPublic());
-      JcaX509ExtensionUtils identifiers = new JcaX509ExtensionUtils();
-      certificate.addExtension(
-          Extension.subjectKeyIdentifier,
-          false,
-          identifiers.createSubjectKeyIdentifier(keys.getPublic()));
-      if (issuer.isPresent()) {
-        certificate.addExtension(
-            Extension.authorityKeyIdentifier,
-            false,
-            identifiers.createAuthorityKeyIdentifier(issuer.get()));
+      KeyStore store = KeyStore.getInstance("JKS");
+      store.load(null, null);
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                  "-J-XX:TieredStopAtLevel=1",
+                  "-genkeypair",
+                  "-keyalg",
+                  "EC",
+                  "-groupname",
+                  "secp256r1",
+                  "-alias",
+                  SUBJECT,
+                  "-dname",
+                  "CN=" + name,
+                  "-startdate",
+                  "-1d",
+                  "-validity",
+                  Integer.toString(days),
+                  "-keystore",
+                  file.toString(),
+                  "-storetype",
+                  "JKS",
+                  "-storepass:env",
+                  "PASSWORD",
+                  "-keypass:env",
+                  "PASSWORD"));
+      if (signer.isPresent()) {
+        store.setKeyEntry(
+            SIGNER,
+            signer.get().key(),
+            password.toCharArray(),
+            signer.get().chain().toArray(X509Certificate[]::new));
+        command.addAll(List.of("-signer", SIGNER));
       }
-      for (Extension extension : extensions) {
-        certificate.addExtension(extension);
+      Stream.of(extensions).forEach(extension -> command.addAll(List.of("-ext", extension)));
+      try (OutputStream out = Files.newOutputStream(file)) {
+        store.store(out, password.toCharArray());
       }
-      ContentSigner signature =
-          new JcaContentSignerBuilder("SHA256withECDSA")
-              .build(signer.map(KeyFile::key).orElse(keys.getPrivate()));
+      run(command, password);
+      store = KeyStore.getInstance(file.toFile(), password.toCharArray());
       return new KeyFile(
-          keys.getPrivate(),
-          List.of(new JcaX509CertificateConverter().getCertificate(certificate.build(signature))));
-    } catch (GeneralSecurityException | OperatorCreationException e) {
+          (PrivateKey) store.getKey(SUBJECT, password.toCharArray()),
+          List.of((X509Certificate) store.getCertificate(SUBJECT)));
+    } catch (GeneralSecurityException e) {
       throw new IOException("Cannot make a certificate: " + e.getMessage(), e);
+    } finally {
+      Files.delete(file);
+    }
+  }
+
+  private static void run(List<String> command, String password) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().put("PASSWORD", password);
+    Process keytool = builder.start();
+    keytool.getOutputStream().close();
+    String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
+    if (keytool.onExit().join().exitValue() != 0) {
+      throw new IOException("Cannot make a certificate. " + output.strip());
     }
   }
 }
