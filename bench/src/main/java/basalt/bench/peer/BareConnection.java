@@ -10,6 +10,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import org.apache.hadoop.hbase.shaded.protobuf.ProtobufUtil;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
@@ -52,6 +53,8 @@ public final class BareConnection implements Closeable {
             .setUserInfo(RPCProtos.UserInformation.newBuilder().setEffectiveUser("bare"));
     if (cellBlocks) {
       header.setCellBlockCodecClass("org.apache.hadoop.hbase.codec.KeyValueCodec");
+      // Or a server takes it for a client before 1.3, whose gets cannot have cell blocks.
+      header.setVersionInfo(ProtobufUtil.getVersionInfo());
     }
     out.write(PREAMBLE);
     sendFrame(header.build().toByteArray());
