@@ -248,10 +248,6 @@ public final class Engine implements Closeable {
         NodeStatus.Figure.CACHE_MISSES, cache.misses());
   }
 
-  public NodeRuntime runtime() {
-    return resources.runtime();
-  }
-
   public StorageSettings settings() {
     return resources.settings();
   }

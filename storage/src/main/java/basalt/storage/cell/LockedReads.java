@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LockedReads {
   /** For a thread that may not wait at all, with or without the lock. */
-  public static final LockedReads WITHOUT_WAITING = new LockedReads(false);
+  private static final LockedReads WITHOUT_WAITING = new LockedReads(false);
 
   /** Each page costs a run of the step. One that needs more, as for a huge row, keeps the lock. */
   private static final int MAX_PUT_OFF = 32;

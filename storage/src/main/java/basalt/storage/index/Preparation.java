@@ -59,7 +59,7 @@ public final class Preparation implements AutoCloseable {
     return mine == null ? Set.of() : mine.prepared();
   }
 
-  /** Asks for changes, and keeps their rows being written. Call it under the region's lock. */
+  /** Asks for changes, and marks their rows as being written. Call it under the region's lock. */
   public void want(List<EntryChange> changes, UnfinishedWrites unfinished) {
     wanted = changes;
     for (EntryChange change : changes) {

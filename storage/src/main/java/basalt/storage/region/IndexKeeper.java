@@ -257,7 +257,7 @@ final class IndexKeeper {
     List<EntryChange> wanted = new ArrayList<>();
     for (Transition change : changes) {
       Set<Bytes> prepared = preparation.prepared(change.of());
-      // Since the first attempt the row has been being written, so nothing has been confirmed.
+      // Since the first attempt the row has had an unfinished write, so nothing has been confirmed.
       for (Bytes key : prepared.isEmpty() ? change.keys() : keysOf(change.after())) {
         if (!prepared.contains(key)) {
           wanted.add(EntryChange.prepare(change.index().id(), key, state.lastSequence));
