@@ -68,7 +68,7 @@ public final class Importer implements Closeable {
   private final Optional<Relation> definition;
   private final Optional<CellCheck> cellCheck;
   private final Notation notation;
-  private final Sorter sorter = Sorter.forImport();
+  private final ImportSorter sorter = new ImportSorter();
   private final Map<Bytes, Options> newFamilyOptions = new HashMap<>();
   private final Set<Bytes> families = new HashSet<>();
   private final Encoder scratch = new Encoder();

@@ -8,29 +8,31 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import java.util.List;
 
-/** One row as {@link PackedRows}, in the first bytes of an array. */
+/** One row as {@link PackedRows}, in a part of an array. */
 final class PackedRow {
   /** A call to the server has a size limit, and a row need not. */
   private static final int MAX_PART_BYTES = 1 << 20;
 
   private final byte[] bytes;
-  private final int length;
+  private final int start;
+  private final int end;
 
-  PackedRow(byte[] bytes, int length) {
+  PackedRow(byte[] bytes, int start, int end) {
     this.bytes = bytes;
-    this.length = length;
+    this.start = start;
+    this.end = end;
   }
 
   static PackedRow of(List<Cell> cells) {
     Encoder out = new Encoder();
     PackedRows.write(out, cells.get(0).row(), cells);
-    return new PackedRow(out.array(), out.size());
+    return new PackedRow(out.array(), 0, out.size());
   }
 
   void sendTo(BulkLoad load) {
     Bytes key = key();
-    if (length <= MAX_PART_BYTES) {
-      load.next(key).putRaw(bytes, 0, length);
+    if (length() <= MAX_PART_BYTES) {
+      load.next(key).putRaw(bytes, start, length());
     } else {
       cells().forEach(cell -> PackedRows.write(load.next(key), key, List.of(cell)));
     }
@@ -41,20 +43,20 @@ final class PackedRow {
   }
 
   int length() {
-    return length;
+    return end - start;
   }
 
   Bytes key() {
-    return new Decoder(bytes).getBytes();
+    return new Decoder(bytes, start, end).getBytes();
   }
 
   int cellCount() {
-    Decoder in = new Decoder(bytes);
+    Decoder in = new Decoder(bytes, start, end);
     in.skip(in.getSize());
     return in.getSize();
   }
 
   List<Cell> cells() {
-    return new PackedRows(new Decoder(bytes, 0, length)).toList();
+    return new PackedRows(new Decoder(bytes, start, end)).toList();
   }
 }

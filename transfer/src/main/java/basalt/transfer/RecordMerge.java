@@ -3,7 +3,7 @@ package basalt.transfer;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
-import java.io.IOException;
+import basalt.sql.spill.SortEntry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class RecordMerge {
   private static final int MAX_BATCH_BYTES = 4 << 20;
 
-  private final Sorter.Cursor records;
-  private Sorter.@Nullable Item ahead;
+  private final ImportSorter.Cursor records;
+  private @Nullable SortEntry ahead;
   private long shared;
   private long orphans;
 
-  RecordMerge(Sorter.Cursor records) throws IOException {
+  RecordMerge(ImportSorter.Cursor records) {
     this.records = records;
     this.ahead = records.next();
   }
@@ -36,14 +36,14 @@ final class RecordMerge {
   }
 
   /** Returns up to this many rows; none at the end. */
-  List<PackedRow> next(int count) throws IOException {
+  List<PackedRow> next(int count) {
     List<PackedRow> rows = new ArrayList<>();
     long bytes = 0;
     while (ahead != null && rows.size() < count && bytes < MAX_BATCH_BYTES) {
-      Sorter.Item first = ahead;
+      SortEntry first = ahead;
       ahead = records.next();
       PackedRow row =
-          isChild(first) || (ahead != null && ahead.compareKey(first) == 0)
+          isChild(first) || (ahead != null && ahead.compareTo(first) == 0)
               ? merge(first)
               : unwrap(first);
       if (row != null) {
@@ -54,11 +54,11 @@ final class RecordMerge {
     return rows;
   }
 
-  private @Nullable PackedRow merge(Sorter.Item first) throws IOException {
+  private @Nullable PackedRow merge(SortEntry first) {
     NavigableMap<Cell, Cell> cells = new TreeMap<>(Cell.ORDER_IN_ROW);
     long parents = 0;
     long children = 0;
-    for (Sorter.Item record = first; record != null; record = nextWithKeyOf(first)) {
+    for (SortEntry record = first; record != null; record = nextWithKeyOf(first)) {
       for (Cell cell : unwrap(record).cells()) {
         if (cell.timestamp() == Cell.LATEST) {
           // SQL's NULL is a marker, which a later value replaces, and the other way round.
@@ -77,20 +77,20 @@ final class RecordMerge {
     return parents == 0 ? null : PackedRow.of(List.copyOf(cells.values()));
   }
 
-  private Sorter.@Nullable Item nextWithKeyOf(Sorter.Item first) throws IOException {
-    Sorter.Item next = ahead;
-    if (next == null || next.compareKey(first) != 0) {
+  private @Nullable SortEntry nextWithKeyOf(SortEntry first) {
+    SortEntry next = ahead;
+    if (next == null || next.compareTo(first) != 0) {
       return null;
     }
     ahead = records.next();
     return next;
   }
 
-  private static boolean isChild(Sorter.Item record) {
-    return record.bytes[record.bytes.length - 1] != 0;
+  private static boolean isChild(SortEntry record) {
+    return record.page()[record.end() - 1] != 0;
   }
 
-  private static PackedRow unwrap(Sorter.Item record) {
-    return new PackedRow(record.bytes, record.bytes.length - 1);
+  private static PackedRow unwrap(SortEntry record) {
+    return new PackedRow(record.page(), record.start(), record.end() - 1);
   }
 }

@@ -18,6 +18,7 @@ import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.catalog.TableDef;
+import basalt.sql.spill.SortEntry;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
@@ -66,7 +67,7 @@ public final class SqlImport implements Closeable {
   private final List<EntryFormat> indexes;
   private final Encoder scratch = new Encoder();
   private @Nullable SqlLayout layout;
-  private @Nullable Sorter waiting;
+  private @Nullable ImportSorter waiting;
 
   /** Takes what says where the record of some number is. */
   SqlImport(
@@ -158,7 +159,7 @@ public final class SqlImport implements Closeable {
           scratch.putBoolean(field.isExact());
         });
     PackedRows.write(scratch, Bytes.EMPTY, stored);
-    waiting = waiting == null ? Sorter.forImport() : waiting;
+    waiting = waiting == null ? new ImportSorter() : waiting;
     waiting.add(scratch);
   }
 
@@ -168,9 +169,9 @@ public final class SqlImport implements Closeable {
       return;
     }
     reader.decide();
-    Sorter.Cursor records = waiting.sorted();
-    for (Sorter.Item record = records.next(); record != null; record = records.next()) {
-      Decoder in = new Decoder(record.bytes);
+    ImportSorter.Cursor records = waiting.sorted();
+    for (SortEntry record = records.next(); record != null; record = records.next()) {
+      Decoder in = new Decoder(record.page(), record.start(), record.end());
       long number = in.getBytes().toLong();
       List<Field> fields =
           in.getList(

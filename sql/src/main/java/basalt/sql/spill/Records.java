@@ -23,7 +23,7 @@ public final class Records implements AutoCloseable {
     final int first;
     final int count;
     @Nullable Contents contents;
-    Workspace.@Nullable Extent extent;
+    SpillFile.@Nullable Extent extent;
 
     Page(int first, int count) {
       this.first = first;
@@ -73,20 +73,7 @@ public final class Records implements AutoCloseable {
   }
 
   public void add(Packer record) {
-    startRecord().count(record.size()).raw(record.array(), 0, record.size());
-    sealIfFull();
-  }
 
-  /** Adds a record that is a number and then these bytes. */
-  void add(int count, byte[] bytes) {
-    startRecord()
-        .count((long) Packer.sizeOfCount(count) + bytes.length)
-        .count(count)
-        .raw(bytes, 0, bytes.length);
-    sealIfFull();
-  }
-
-  private Packer startRecord() {
     if (size == Integer.MAX_VALUE) {
       throw SqlError.LIMIT.exception("A statement can hold at most %d rows.", size);
     }
@@ -94,10 +81,7 @@ public final class Records implements AutoCloseable {
       tailStarts = Arrays.copyOf(tailStarts, 2 * tailStarts.length);
     }
     tailStarts[size++ - tailFirst] = tail.size();
-    return tail;
-  }
-
-  private void sealIfFull() {
+    tail.count(record.size()).raw(record.array(), 0, record.size());
     if (tail.size() >= PAGE_BYTES) {
       seal();
     }
@@ -113,7 +97,7 @@ public final class Records implements AutoCloseable {
     spills = spills || !claim.holds(residentBytes + pageBytes);
     if (spills) {
       claim.holds(residentBytes);
-      page.extent = workspace.write(tail.array(), tail.size());
+      page.extent = workspace.file().write(tail.array(), tail.size());
     } else {
       page.contents = new Contents(tail.toArray(), Arrays.copyOf(tailStarts, page.count));
       residentBytes += pageBytes;
@@ -160,7 +144,7 @@ public final class Records implements AutoCloseable {
       loaded.removeFirst().contents = null;
     }
     Contents contents =
-        new Contents(workspace.read(requireNonNull(page.extent)), new int[page.count]);
+        new Contents(workspace.file().read(requireNonNull(page.extent)), new int[page.count]);
     Unpacker reader = new Unpacker(contents.bytes());
     for (int i = 0; i < page.count; i++) {
       contents.starts()[i] = reader.position();
@@ -169,14 +153,6 @@ public final class Records implements AutoCloseable {
     page.contents = contents;
     loaded.addLast(page);
     return contents;
-  }
-
-  /** Lets a page that was read from the disk go, if this record ends it. */
-  void unloadIfLast(int index) {
-    Page page = loaded.peekLast();
-    if (page != null && index == page.first + page.count - 1) {
-      loaded.removeLast().contents = null;
-    }
   }
 
   int pageCount() {

@@ -13,8 +13,18 @@ public final class Packer {
   static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  private byte[] array = new byte[64];
+  public static final int MAX_COUNT_BYTES = 10;
+
+  private byte[] array;
   private int size;
+
+  public Packer() {
+    this(64);
+  }
+
+  public Packer(int capacity) {
+    array = new byte[capacity];
+  }
 
   /** Returns the buffer itself, which is valid until the next write. */
   public byte[] array() {
@@ -71,7 +81,7 @@ public final class Packer {
 
   /** Writes a number that is not negative, in fewer bytes the smaller it is. */
   public Packer count(long value) {
-    reserve(10);
+    reserve(MAX_COUNT_BYTES);
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       array[size++] = (byte) (rest | 0x80);

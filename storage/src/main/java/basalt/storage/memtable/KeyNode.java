@@ -3,7 +3,6 @@ package basalt.storage.memtable;
 import basalt.api.Bytes;
 import basalt.runtime.Randomness;
 import basalt.storage.cell.CellCursor;
-import basalt.storage.cell.KeyHeads;
 import basalt.storage.io.Binary;
 
 /**
@@ -45,16 +44,8 @@ final class KeyNode implements SkipLists.Probe {
     return set(chunk, Arena.offset(node) + KEY, keyLength(chunk, Arena.offset(node)));
   }
 
-  int length() {
-    return length;
-  }
-
   int hash() {
     return (int) Binary.hash(SEED, key, offset, length);
-  }
-
-  int head(int prefixLength) {
-    return KeyHeads.shortOf(key, offset, length, prefixLength);
   }
 
   static int childrenOf(int node) {

@@ -3,9 +3,9 @@ package basalt.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Bytes;
+import basalt.sql.spill.SortEntry;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,13 +13,13 @@ import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SorterTest {
+class ImportSorterTest {
   @ParameterizedTest
   @ValueSource(ints = {200, 5_000, 10_000_000})
-  void sortsAsAStableSortDoes(int memoryBytes) throws IOException {
+  void sortsAsAStableSortDoes(int memoryBytes) {
     Random random = new Random(memoryBytes);
     List<Map.Entry<Bytes, Integer>> expected = new ArrayList<>();
-    try (Sorter sorter = new Sorter(memoryBytes)) {
+    try (ImportSorter sorter = new ImportSorter(memoryBytes)) {
       for (int i = 0; i < 3000; i++) {
         byte[] key = new byte[1 + random.nextInt(12)];
         for (int at = 2; at < key.length; at++) {
@@ -35,9 +35,9 @@ class SorterTest {
       expected.sort(Map.Entry.comparingByKey());
       for (int pass = 0; pass < 2; pass++) {
         List<Map.Entry<Bytes, Integer>> found = new ArrayList<>();
-        Sorter.Cursor cursor = sorter.sorted();
-        for (Sorter.Item item = cursor.next(); item != null; item = cursor.next()) {
-          Decoder in = new Decoder(item.bytes);
+        ImportSorter.Cursor cursor = sorter.sorted();
+        for (SortEntry entry = cursor.next(); entry != null; entry = cursor.next()) {
+          Decoder in = new Decoder(entry.page(), entry.start(), entry.end());
           found.add(Map.entry(in.getBytes(), in.getSize()));
         }
         assertThat(found).isEqualTo(expected);
