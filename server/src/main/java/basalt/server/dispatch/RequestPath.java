@@ -166,8 +166,11 @@ public final class RequestPath {
       return mayBlock ? callRegion((Request.ToRegion<R>) request, deadline) : null;
     }
 
-    @SuppressWarnings("unchecked") // The answer to an endpoint's call is bytes.
+    @SuppressWarnings("unchecked") // Each answer is of the type that its request names.
     private <R> @Nullable R callRegion(Request.ToRegion<R> request, Deadline deadline) {
+      if (request instanceof Request.Aggregate aggregate) {
+        return (R) AggregateHandler.run(this, aggregate, deadline);
+      }
       InternalRequest<?> internal =
           request instanceof Request.CallEndpoint call
               ? InternalCalls.decode(call.region(), call.call())

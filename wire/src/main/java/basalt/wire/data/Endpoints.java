@@ -26,7 +26,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferExce
 import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
 /**
- * Calls to endpoints. The two services that stock client code calls become scans and writes. Their
+ * Calls to endpoints. The two services that stock client code calls become typed requests. Their
  * own messages are not among the shaded ones, so they are read and written by field number.
  */
 public final class Endpoints {
@@ -85,9 +85,12 @@ public final class Endpoints {
       if (isMutateRows(call)) {
         return mutateRows(dispatcher, request, deadline);
       }
-      return call.service().equals("AggregateService")
-          ? Bytes.wrap(Aggregation.run(dispatcher, request.region(), call, deadline).toByteArray())
-          : dispatcher.call(request, deadline);
+      if (call.service().equals(AggregateMessages.SERVICE)) {
+        Request.Aggregate aggregate = AggregateMessages.toRequest(request.region(), call);
+        return AggregateMessages.encode(
+            aggregate.aggregation(), dispatcher.call(aggregate, deadline));
+      }
+      return dispatcher.call(request, deadline);
     } catch (InvalidProtocolBufferException e) {
       throw malformed(e);
     }

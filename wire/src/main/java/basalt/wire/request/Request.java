@@ -62,6 +62,10 @@ public sealed interface Request<R> {
   /** Closes a scanner if it is still open. It never waits. */
   record CloseScan(long scannerId) implements ToScanner<Boolean> {}
 
+  /** Computes a region's part of an aggregate. It takes the rights and quota of its scan. */
+  record Aggregate(Bytes region, Scan scan, Aggregation aggregation)
+      implements ToRegion<Aggregation.Part> {}
+
   /** Attaches HFiles. The answer is false if some of their rows are not the region's. */
   record LoadFiles(Bytes region, StagedFiles files) implements ToRegion<Boolean> {}
 
