@@ -5,13 +5,11 @@ import basalt.api.ErrorCode;
 import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
-import basalt.runtime.Clock;
+import basalt.runtime.Leases;
 import basalt.runtime.NodeRuntime;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scanners that callers come back to. Each is seen only by the user who opened it. Safe for
@@ -33,33 +31,15 @@ public final class Scanners implements AutoCloseable {
     T read(Spec spec, RowCursor rows) throws E;
   }
 
-  private static final class Open {
-    final Database owner;
-    final Spec spec;
-    final RowCursor rows;
-    final ReentrantLock lock = new ReentrantLock();
-    volatile long usedNanos;
+  private record Open(Database owner, Spec spec, RowCursor rows) {}
 
-    Open(Database owner, Spec spec, RowCursor rows, long nowNanos) {
-      usedNanos = nowNanos;
-      this.owner = owner;
-      this.spec = spec;
-      this.rows = rows;
-    }
-  }
-
-  private final Map<Integer, Open> byId = new ConcurrentHashMap<>();
-  private final Clock clock;
+  private final Leases<Open> leases;
   private final CallMemory callMemory;
   private final int maxOpen;
   private final Duration idleTime;
 
-  /** It starts anywhere, so that an id from before a restart is not another scanner's. */
-  private int lastId;
-
   public Scanners(NodeRuntime runtime, CallMemory callMemory, int maxOpen, Duration idleTime) {
-    clock = runtime.clock();
-    lastId = runtime.random().nextInt(Integer.MAX_VALUE);
+    leases = new Leases<>(runtime, Integer.MAX_VALUE, scanner -> scanner.rows().close());
     this.callMemory = callMemory;
     this.maxOpen = maxOpen;
     this.idleTime = idleTime;
@@ -85,7 +65,7 @@ public final class Scanners implements AutoCloseable {
             CallMemory.PARSED_BYTES_PER_BYTE * requestBytes);
     try {
       rows.hasNext();
-      return add(new Open(owner, spec, rows, clock.nanos()));
+      return add(new Open(owner, spec, rows));
     } catch (RuntimeException e) {
       rows.close();
       throw e;
@@ -93,75 +73,52 @@ public final class Scanners implements AutoCloseable {
   }
 
   private synchronized int add(Open scanner) {
-    if (byId.size() >= maxOpen) {
+    if (leases.size() >= maxOpen) {
       throw ErrorCode.OVERLOADED.exception(
           "%d scanners are open, which is gateway.max.scanners. Close some, or try again.",
           maxOpen);
     }
-    do {
-      lastId = (lastId + 1) & Integer.MAX_VALUE;
-    } while (byId.putIfAbsent(lastId, scanner) != null);
-    return lastId;
+    long id = leases.newId();
+    leases.add(id, scanner);
+    return (int) id;
   }
 
   /** Returns nothing if there is no such scanner. A failure closes it, or rows would be skipped. */
   public <T, E extends Exception> Optional<T> read(Database user, int id, Reader<T, E> reader)
       throws E {
-    Open scanner = byId.get(id);
-    if (scanner == null || !scanner.owner.equals(user)) {
+    Open scanner = borrow(user, id);
+    if (scanner == null) {
       return Optional.empty();
     }
-    boolean hasFailed = true;
-    scanner.lock.lock();
+    T result = null;
     try {
-      Optional<T> result =
-          byId.containsKey(id)
-              ? Optional.of(reader.read(scanner.spec, scanner.rows))
-              : Optional.empty();
-      hasFailed = false;
-      return result;
+      result = reader.read(scanner.spec(), scanner.rows());
+      return Optional.of(result);
     } finally {
-      scanner.usedNanos = clock.nanos();
-      if (hasFailed) {
-        remove(id);
-      }
-      scanner.lock.unlock();
+      leases.giveBack(id, result != null);
     }
+  }
+
+  private @Nullable Open borrow(Database user, int id) {
+    return leases.borrow(id, (scanner, isBorrowed) -> scanner.owner().equals(user));
   }
 
   /** Returns false if there is no such scanner. */
   public boolean close(Database user, int id) {
-    return read(user, id, (spec, rows) -> remove(id)).isPresent();
+    if (borrow(user, id) == null) {
+      return false;
+    }
+    leases.giveBack(id, false);
+    return true;
   }
 
   /** Closes those that have not been used for too long. It does not block. */
   public void expire() {
-    closeIdle(idleTime.toNanos());
+    leases.expire((scanner, idleNanos) -> idleNanos >= idleTime.toNanos());
   }
 
   @Override
   public void close() {
-    closeIdle(0);
-  }
-
-  private void closeIdle(long idleNanos) {
-    byId.forEach(
-        (id, scanner) -> {
-          if (clock.nanos() - scanner.usedNanos >= idleNanos && scanner.lock.tryLock()) {
-            try {
-              remove(id);
-            } finally {
-              scanner.lock.unlock();
-            }
-          }
-        });
-  }
-
-  private boolean remove(int id) {
-    Open scanner = byId.remove(id);
-    if (scanner != null) {
-      scanner.rows.close();
-    }
-    return scanner != null;
+    leases.endAll();
   }
 }
