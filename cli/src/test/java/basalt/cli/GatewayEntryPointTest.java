@@ -221,7 +221,7 @@ class GatewayEntryPointTest {
     admin.findTable(TABLE).ifPresent(table -> admin.deleteTable(TABLE));
     admin.createTable(
         TableSchema.of(TABLE.toString(), FamilySchema.of("f")), List.of(Bytes.of("boundary")));
-    try (SqlEngine engine = new SqlEngine(node.inside, false);
+    try (SqlEngine engine = new SqlEngine(node.inside);
         Session session = engine.open(Execution.Watch.NONE)) {
       session.execute(
           Command.of(

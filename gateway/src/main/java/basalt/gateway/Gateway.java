@@ -134,7 +134,7 @@ public final class Gateway implements AutoCloseable {
 
   /** Starts to answer those whom the doorkeeper admits. */
   public void serve(CallerLogin callerLogin, Host host) {
-    SqlEngines sql = new SqlEngines(host.isInCluster(), runtime.memory());
+    SqlEngines sql = new SqlEngines(host.isInCluster(), runtime);
     PortContext shared =
         new PortContext(
             callerLogin,

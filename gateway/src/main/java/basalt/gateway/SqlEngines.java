@@ -2,7 +2,7 @@ package basalt.gateway;
 
 import basalt.api.BasaltException;
 import basalt.api.Database;
-import basalt.runtime.Memory;
+import basalt.runtime.NodeRuntime;
 import basalt.sql.SqlEngine;
 import basalt.sql.spill.StatementMemory;
 import java.util.LinkedHashMap;
@@ -18,19 +18,22 @@ final class SqlEngines implements AutoCloseable {
   private static final int MAX_ENGINES = 64;
 
   private final boolean isClusterNode;
+  private final NodeRuntime runtime;
   private final StatementMemory memory;
 
   /** In order of last use. */
   private final Map<Database, SqlEngine> engines = new LinkedHashMap<>(MAX_ENGINES, 1, true);
 
-  SqlEngines(boolean isClusterNode, Memory nodeMemory) {
-    memory = new StatementMemory(nodeMemory);
+  SqlEngines(boolean isClusterNode, NodeRuntime runtime) {
+    this.runtime = runtime;
+    memory = new StatementMemory(runtime.memory());
     this.isClusterNode = isClusterNode;
   }
 
   synchronized SqlEngine of(Database user) {
     SqlEngine engine =
-        engines.computeIfAbsent(user, database -> new SqlEngine(database, isClusterNode, memory));
+        engines.computeIfAbsent(
+            user, database -> new SqlEngine(database, isClusterNode, runtime, memory));
     if (engines.size() > MAX_ENGINES) {
       engines.remove(engines.keySet().iterator().next());
     }

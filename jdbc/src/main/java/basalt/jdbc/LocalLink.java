@@ -23,7 +23,7 @@ final class LocalLink implements Link {
 
     Shared(Path folder) {
       database = Basalt.open(folder);
-      engine = new SqlEngine(database, false);
+      engine = new SqlEngine(database);
     }
   }
 

@@ -168,7 +168,7 @@ public final class Node implements AutoCloseable {
                 reads, leadership, backups, new Salvage(leadership, disk), clock, checkLease),
             new TimingInterceptor(times, clock),
             opened.add(new RequestLanes(runtime.scheduler(), indexes.workers())),
-            runtime.random());
+            runtime);
     dispatcher = requests.dispatcherOf(Logins.NODE, null, null);
     leadership.start();
     isStarted = true;

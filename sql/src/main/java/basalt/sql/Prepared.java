@@ -2,7 +2,6 @@ package basalt.sql;
 
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
-import basalt.runtime.Clock;
 import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
@@ -80,7 +79,7 @@ record Prepared(
         compilation.usesSequences(),
         compilation.advanced(),
         compilation.planner().usedSizes()
-            ? OptionalLong.of(Clock.SYSTEM.nanos())
+            ? OptionalLong.of(catalog.runtime().clock().nanos())
             : OptionalLong.empty(),
         sql.length() + (int) compilation.spent());
   }
@@ -142,6 +141,6 @@ record Prepared(
       }
     }
     return plannedNanos.isEmpty()
-        || Clock.SYSTEM.nanos() - plannedNanos.getAsLong() < SIZES_LIFE_NANOS;
+        || catalog.runtime().clock().nanos() - plannedNanos.getAsLong() < SIZES_LIFE_NANOS;
   }
 }

@@ -41,6 +41,11 @@ public final class Session implements AutoCloseable {
     this.watch = watch;
   }
 
+  /** Returns the clock that its statements go by. */
+  public Clock clock() {
+    return engine.catalog.runtime().clock();
+  }
+
   /** As in Phoenix, it starts off. */
   public void setAutoCommit(boolean on) {
     autoCommit = on;
@@ -158,13 +163,13 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private static Value[] slots(Prepared prepared, Command command) {
+  private Value[] slots(Prepared prepared, Command command) {
     Value[] slots = new Value[prepared.slots()];
     int count = command.parameters().size();
     for (int i = 0; i < slots.length; i++) {
       slots[i] = i < count ? command.parameters().get(i).value() : Value.NULL;
     }
-    slots[count] = new Value().setMoment(Clock.SYSTEM.millis(), 0);
+    slots[count] = new Value().setMoment(clock().millis(), 0);
     return slots;
   }
 

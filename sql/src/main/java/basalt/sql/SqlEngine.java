@@ -14,7 +14,7 @@ import basalt.sql.spill.StatementMemory;
 public final class SqlEngine implements AutoCloseable {
   /** For all engines of a program that is not a node. */
   private static final StatementMemory PROCESS_MEMORY =
-      new StatementMemory(NodeRuntime.system().memory());
+      new StatementMemory(SqlCatalog.PROGRAM_RUNTIME.memory());
 
   final Database database;
   final StatementMemory memory;
@@ -22,20 +22,22 @@ public final class SqlEngine implements AutoCloseable {
   final Sequences sequences;
   final PlanCache plans;
 
+  /** For a program that is not a node. The database stays the caller's to close. */
+  public SqlEngine(Database database) {
+    this(database, false, SqlCatalog.PROGRAM_RUNTIME, PROCESS_MEMORY);
+  }
+
   /**
    * The database stays the caller's to close.
    *
    * @param isClusterNode whether it runs in a node of a cluster, and so may trust what it knows of
    *     the catalog for a short while
    */
-  public SqlEngine(Database database, boolean isClusterNode) {
-    this(database, isClusterNode, PROCESS_MEMORY);
-  }
-
-  public SqlEngine(Database database, boolean isClusterNode, StatementMemory memory) {
+  public SqlEngine(
+      Database database, boolean isClusterNode, NodeRuntime runtime, StatementMemory memory) {
     this.database = database;
     this.memory = memory;
-    this.catalog = new SqlCatalog(database.admin(), isClusterNode);
+    this.catalog = new SqlCatalog(database.admin(), isClusterNode, runtime);
     this.sequences = new Sequences(database, catalog);
     this.plans = new PlanCache(catalog);
   }

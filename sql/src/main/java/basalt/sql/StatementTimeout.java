@@ -4,12 +4,13 @@ import basalt.runtime.Clock;
 import basalt.sql.exec.Execution;
 import basalt.sql.value.SqlError;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** Ends a session's work when its time is up, or when another thread cancels it. */
 public final class StatementTimeout implements Execution.Watch {
   private volatile boolean isCancelled;
-  private long startNanos;
-  private long limitNanos;
+  private long limitMillis;
+  private BooleanSupplier isLate = () -> false;
 
   /** Forgets an earlier cancellation. */
   public void reset() {
@@ -17,9 +18,11 @@ public final class StatementTimeout implements Execution.Watch {
   }
 
   /** Allows so much time from now on, where 0 is any. Only the session's thread may call it. */
-  public void limit(long millis) {
-    startNanos = Clock.SYSTEM.nanos();
-    limitNanos = TimeUnit.MILLISECONDS.toNanos(millis);
+  public void limit(Clock clock, long millis) {
+    long startNanos = clock.nanos();
+    long limitNanos = TimeUnit.MILLISECONDS.toNanos(millis);
+    limitMillis = millis;
+    isLate = () -> limitNanos > 0 && clock.nanos() - startNanos > limitNanos;
   }
 
   public void cancel() {
@@ -31,9 +34,8 @@ public final class StatementTimeout implements Execution.Watch {
     if (isCancelled) {
       throw SqlError.CANCELLED.exception("The statement was cancelled.");
     }
-    if (limitNanos > 0 && Clock.SYSTEM.nanos() - startNanos > limitNanos) {
-      throw SqlError.TIMEOUT.exception(
-          "The statement took over its limit of %d ms.", TimeUnit.NANOSECONDS.toMillis(limitNanos));
+    if (isLate.getAsBoolean()) {
+      throw SqlError.TIMEOUT.exception("The statement took over its limit of %d ms.", limitMillis);
     }
   }
 }

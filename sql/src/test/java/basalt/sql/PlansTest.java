@@ -8,6 +8,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
 import basalt.runtime.Budget;
 import basalt.runtime.Heap;
+import basalt.runtime.NodeRuntime;
 import basalt.sql.spill.StatementMemory;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.StoredValues;
@@ -74,7 +75,7 @@ class PlansTest extends OnDatabase {
     numbers(30_000, "SPLIT ON (20000)");
     StatementMemory memory =
         new StatementMemory(Budget.alone(1), Budget.alone(Heap.MAX_BYTES / 16));
-    try (Sql poor = new Sql(new SqlEngine(database, false, memory))) {
+    try (Sql poor = new Sql(new SqlEngine(database, false, NodeRuntime.system(), memory))) {
       for (String query :
           List.of(
               "SELECT * FROM n ORDER BY s DESC",
@@ -133,7 +134,7 @@ class PlansTest extends OnDatabase {
     numbers(120, "SALT_BUCKETS = 2");
     StatementMemory memory =
         new StatementMemory(Budget.alone(1), Budget.alone(Heap.MAX_BYTES / 16));
-    try (Sql poor = new Sql(new SqlEngine(database, false, memory))) {
+    try (Sql poor = new Sql(new SqlEngine(database, false, NodeRuntime.system(), memory))) {
       assertThat(poor.rows("SELECT i FROM n ORDER BY LPAD(s, 200000)"))
           .isEqualTo(sql.rows("SELECT i FROM n ORDER BY LPAD(s, 20)"));
       assertThat(poor.rows("SELECT LENGTH(MAX(LPAD(s, 400000))) FROM n GROUP BY i"))

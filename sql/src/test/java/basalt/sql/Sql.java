@@ -22,7 +22,7 @@ public final class Sql implements AutoCloseable {
   final Session session;
 
   public Sql(Database database) {
-    this(new SqlEngine(database, false));
+    this(new SqlEngine(database));
   }
 
   Sql(SqlEngine engine) {

@@ -72,7 +72,7 @@ public final class HfileImport {
               List.of());
       progress.note("Created table " + name + ", which keeps all versions.");
     }
-    Optional<CellCheck> check = CellCheck.of(new SqlCatalog(database.admin(), false).find(name));
+    Optional<CellCheck> check = CellCheck.of(new SqlCatalog(database.admin()).find(name));
     return BulkLoad.run(
         database,
         name,

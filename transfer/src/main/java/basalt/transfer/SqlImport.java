@@ -92,7 +92,7 @@ public final class SqlImport implements Closeable {
           table.views().isEmpty()
               ? Map.of()
               : Upsert.constants(
-                  table, new Compilation(new SqlCatalog(admin, false), List.of(), Hints.NONE));
+                  table, new Compilation(new SqlCatalog(admin), List.of(), Hints.NONE));
     } catch (SqlFailure e) {
       throw ErrorCode.INVALID_ARGUMENT.exception("%s Nothing was imported.", e.getMessage());
     }

@@ -94,7 +94,7 @@ public final class TableCopy {
   /** Reads the source once before anything is written, if the copy has types that it lacks. */
   private void checkFitsSql(TableSchema schema, TimeRange range) {
     Optional<Relation> table =
-        new SqlCatalog(target.admin(), false)
+        new SqlCatalog(target.admin())
             .find(targetName)
             .filter(relation -> !SqlOption.of(relation.schema()).equals(SqlOption.of(schema)));
     Optional<CellCheck> check = CellCheck.of(table);

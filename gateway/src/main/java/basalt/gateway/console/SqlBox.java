@@ -36,8 +36,8 @@ final class SqlBox {
     JsonInput body = request.json().allowOnly("sql", "session");
     Optional<JsonInput> state = body.find("session");
     StatementTimeout watch = new StatementTimeout();
-    watch.limit(TIMEOUT.toMillis());
     try (Session session = request.services().engines().apply(request.database()).open(watch)) {
+      watch.limit(session.clock(), TIMEOUT.toMillis());
       session.setAutoCommit(true);
       state.ifPresent(given -> restore(given, session));
       Outcome outcome =

@@ -4,7 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.RegionInfo;
-import basalt.runtime.Randomness;
+import basalt.runtime.NodeRuntime;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Reads;
 import basalt.server.data.ScanOrigin;
@@ -80,12 +80,12 @@ public final class RequestPath {
       MetaHandler meta,
       TimingInterceptor timing,
       RequestLanes lanes,
-      Randomness random) {
+      NodeRuntime runtime) {
     this.parts = parts;
     this.lanes = lanes;
     Reads reads = parts.reads();
     observers = new ObserverInterceptor(parts.coprocessors(), reads);
-    EndpointCalls endpoints = new EndpointCalls(parts.database(), parts.coprocessors());
+    EndpointCalls endpoints = new EndpointCalls(parts.database(), parts.coprocessors(), runtime);
     Handler stored =
         new StoredHandler(reads, endpoints, parts.staging(), parts.bulkLoads(), parts.checkLease());
     shared =
@@ -93,7 +93,8 @@ public final class RequestPath {
             timing.before(stored),
             timing.before(observers.before(stored)),
             // The requests that it makes of the real regions are timed.
-            new SaltedHandler(reads, endpoints, parts.staging(), parts.database(), random),
+            new SaltedHandler(
+                reads, endpoints, parts.staging(), parts.database(), runtime.random()),
             timing.before(meta),
             timing.before(new ScannerHandler(reads)));
   }

@@ -11,6 +11,8 @@ import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.NodeRuntime;
+import basalt.runtime.RuntimeUser;
 import basalt.server.data.TableSteps;
 import basalt.server.request.RequestContext;
 import basalt.storage.read.Steps;
@@ -18,26 +20,27 @@ import basalt.storage.region.Region;
 import basalt.storage.view.RegionRead;
 import basalt.wire.request.EndpointCall;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the endpoint that a call names, and runs it on a region. Safe for many threads. */
 public final class EndpointCalls {
-  /** Loaded by the first call. */
-  private static final class Shipped {
-    static final Map<String, Endpoint> BY_NAME =
-        ServiceLoader.load(Endpoint.class, Endpoint.class.getClassLoader()).stream()
-            .map(ServiceLoader.Provider::get)
-            .collect(Collectors.toUnmodifiableMap(Endpoint::name, endpoint -> endpoint));
-  }
 
   private final Supplier<Database> database;
   private final CoprocessorRegistry coprocessors;
 
-  public EndpointCalls(Supplier<Database> database, CoprocessorRegistry coprocessors) {
+  private final NodeRuntime runtime;
+
+  /** The endpoints that every table has, by name. The first call loads them. */
+  private volatile @Nullable Map<String, Endpoint> shipped;
+
+  public EndpointCalls(
+      Supplier<Database> database, CoprocessorRegistry coprocessors, NodeRuntime runtime) {
+    this.runtime = runtime;
     this.coprocessors = coprocessors;
     this.database = database;
   }
@@ -123,9 +126,9 @@ public final class EndpointCalls {
   private Bytes run(RegionCall.Source source, EndpointCall call, RequestContext context) {
     try (RegionCall whole = new RegionCall(source, call.range(), context.deadline(), database)) {
       RegionAccess access = context.restrictions().endpointView().apply(whole);
-      Endpoint shipped = Shipped.BY_NAME.get(call.service());
-      if (shipped != null) {
-        return shipped.call(access, call.method(), call.request());
+      Endpoint common = shipped().get(call.service());
+      if (common != null) {
+        return common.call(access, call.method(), call.request());
       }
       TableName table = source.schema().name();
       LoadedCoprocessor own =
@@ -142,5 +145,21 @@ public final class EndpointCalls {
               Duration.ofMillis(context.deadline().remainingMillis()),
               () -> ((Endpoint) own.instance()).call(access, call.method(), call.request()));
     }
+  }
+
+  private Map<String, Endpoint> shipped() {
+    Map<String, Endpoint> byName = shipped;
+    if (byName == null) {
+      byName = new HashMap<>();
+      for (Endpoint endpoint :
+          ServiceLoader.load(Endpoint.class, Endpoint.class.getClassLoader())) {
+        if (endpoint instanceof RuntimeUser user) {
+          user.use(runtime);
+        }
+        byName.put(endpoint.name(), endpoint);
+      }
+      shipped = byName;
+    }
+    return byName;
   }
 }

@@ -50,7 +50,7 @@ public final class SqlShell {
   }
 
   private int run(Lines lines, boolean isTyped) throws IOException {
-    try (SqlEngine engine = new SqlEngine(database, false);
+    try (SqlEngine engine = new SqlEngine(database);
         Session session = engine.open(watch)) {
       session.setAutoCommit(true);
       Statements statements = new Statements(lines);

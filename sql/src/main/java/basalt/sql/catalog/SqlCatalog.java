@@ -7,7 +7,7 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
-import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import java.util.ArrayList;
@@ -27,15 +27,30 @@ import java.util.stream.Stream;
 public final class SqlCatalog {
   private static final long LEASE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+  /** For all the SQL of a program that is not a node. */
+  public static final NodeRuntime PROGRAM_RUNTIME = NodeRuntime.system();
+
   private record Lease(TableSchema schema, long askedNanos) {}
 
   private final Admin admin;
   private final boolean leases;
+  private final NodeRuntime runtime;
   private final Map<TableName, Lease> leased = new ConcurrentHashMap<>();
 
-  public SqlCatalog(Admin admin, boolean leases) {
+  /** For a program that is not a node. */
+  public SqlCatalog(Admin admin) {
+    this(admin, false, PROGRAM_RUNTIME);
+  }
+
+  public SqlCatalog(Admin admin, boolean leases, NodeRuntime runtime) {
+    this.runtime = runtime;
     this.admin = admin;
     this.leases = leases;
+  }
+
+  /** Returns where statements take the time and random numbers from. */
+  public NodeRuntime runtime() {
+    return runtime;
   }
 
   public Admin admin() {
@@ -134,7 +149,7 @@ public final class SqlCatalog {
     if (!leases) {
       return admin.findTable(table).map(TableStatus::schema);
     }
-    long now = Clock.SYSTEM.nanos();
+    long now = runtime.clock().nanos();
     Lease lease = leased.get(table);
     if (lease != null && holds(lease.askedNanos())) {
       return Optional.of(lease.schema());
@@ -165,15 +180,15 @@ public final class SqlCatalog {
 
   /** Whether what was true when the database was asked at this time may still be relied on. */
   public boolean holds(long askedNanos) {
-    return leases && Clock.SYSTEM.nanos() - askedNanos < LEASE_NANOS;
+    return leases && runtime.clock().nanos() - askedNanos < LEASE_NANOS;
   }
 
   /** Returns once no node relies on what was true before the call. */
   public void awaitLeases() {
-    long end = Clock.SYSTEM.nanos() + LEASE_NANOS;
+    long end = runtime.clock().nanos() + LEASE_NANOS;
     if (leases || admin.metrics().servers().size() > 1) {
-      for (long left = LEASE_NANOS; left > 0; left = end - Clock.SYSTEM.nanos()) {
-        Clock.SYSTEM.pause(left);
+      for (long left = LEASE_NANOS; left > 0; left = end - runtime.clock().nanos()) {
+        runtime.clock().pause(left);
       }
     }
   }

@@ -7,7 +7,6 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
-import basalt.runtime.Randomness;
 import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
@@ -99,7 +98,7 @@ record TableCreation(Editor editor) {
                 .or(() -> existing.map(schema -> schema.families().get(0).name()))
                 .orElse(unnamed);
     return new TableDef(
-        Randomness.SYSTEM.nextLong(),
+        editor.catalog().runtime().random().nextLong(),
         origin,
         written.keyName(),
         family,

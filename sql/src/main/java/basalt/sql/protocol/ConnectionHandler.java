@@ -71,7 +71,7 @@ public final class ConnectionHandler implements AutoCloseable {
       session().setAutoCommit(mode.autoCommit());
       session().setReadOnly(mode.readOnly());
       session().setSchema(mode.schema());
-      watch.limit(mode.timeoutMillis());
+      watch.limit(session().clock(), mode.timeoutMillis());
       answer(call, in, out.flag(true));
     } catch (RuntimeException e) {
       report(e, out.clear().flag(false));

@@ -10,6 +10,7 @@ import basalt.runtime.Budget;
 import basalt.runtime.Clock;
 import basalt.runtime.Heap;
 import basalt.runtime.NodeRuntime;
+import basalt.runtime.RuntimeUser;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.PackedColumns;
@@ -29,7 +30,7 @@ import java.util.concurrent.TimeUnit;
  * the keys that are left, so a region keeps nothing between calls, and a query that nobody wants
  * any more just ends.
  */
-public final class SqlEndpoint implements Endpoint {
+public final class SqlEndpoint implements Endpoint, RuntimeUser {
   static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
@@ -44,6 +45,13 @@ public final class SqlEndpoint implements Endpoint {
   private static final long MAX_STATE_BYTES = Math.min(16 << 20, Heap.MAX_BYTES / 32 / PIECES);
   private static final StatementMemory UNBOUNDED =
       new StatementMemory(Budget.alone(Long.MAX_VALUE), Budget.alone(Heap.MAX_BYTES));
+
+  private Clock clock = Clock.SYSTEM;
+
+  @Override
+  public void use(NodeRuntime runtime) {
+    clock = runtime.clock();
+  }
 
   @Override
   public String name() {
@@ -75,12 +83,12 @@ public final class SqlEndpoint implements Endpoint {
     }
   }
 
-  private static Bytes read(RegionAccess region, Unpacker in) {
+  private Bytes read(RegionAccess region, Unpacker in) {
     Fragment fragment = Fragment.unpack(in);
     List<KeyRange> ranges = in.list(SqlEndpoint::unpack);
     long pageBytes = Math.min(in.count(), MAX_STATE_BYTES);
     boolean mayCut = in.flag();
-    long deadline = Clock.SYSTEM.nanos() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
+    long deadline = clock.nanos() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
     Packer page = new Packer();
     int count = 0;
     try (Execution execution =
@@ -90,7 +98,7 @@ public final class SqlEndpoint implements Endpoint {
               region,
               fragment,
               ranges,
-              () -> Clock.SYSTEM.nanos() - deadline > 0,
+              () -> clock.nanos() - deadline > 0,
               () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);
       try (Rows rows =
           fragment

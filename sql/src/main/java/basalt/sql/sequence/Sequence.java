@@ -1,7 +1,6 @@
 package basalt.sql.sequence;
 
 import basalt.api.Bytes;
-import basalt.runtime.Randomness;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
@@ -21,19 +20,19 @@ record Sequence(
   private static final int FORMAT_VERSION = 1;
 
   /** The defaults are Phoenix's. */
-  static Sequence of(Map<String, Long> numbers, boolean cycles) {
+  static Sequence of(long id, Map<String, Long> numbers, boolean cycles) {
     long increment = numbers.getOrDefault("INCREMENT", 1L);
     long start = numbers.getOrDefault(increment > 0 ? "MINVALUE" : "MAXVALUE", 1L);
     Map<String, Long> withStart = new HashMap<>(numbers);
     withStart.putIfAbsent("START", start);
     return new Sequence(0, BigInteger.ZERO, 1, Long.MIN_VALUE, Long.MAX_VALUE, 100, cycles)
-        .altered(withStart, Optional.empty());
+        .altered(id, withStart, Optional.empty());
   }
 
-  Sequence altered(Map<String, Long> numbers, Optional<Boolean> newCycles) {
+  Sequence altered(long newId, Map<String, Long> numbers, Optional<Boolean> newCycles) {
     Sequence altered =
         new Sequence(
-            Randomness.SYSTEM.nextLong(),
+            newId,
             Optional.ofNullable(numbers.get("START")).map(BigInteger::valueOf).orElse(next),
             numbers.getOrDefault("INCREMENT", increment),
             numbers.getOrDefault("MINVALUE", min),

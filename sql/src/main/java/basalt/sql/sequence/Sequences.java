@@ -13,7 +13,6 @@ import basalt.api.Write;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
-import basalt.runtime.Clock;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.value.SqlError;
@@ -54,7 +53,7 @@ public final class Sequences implements AutoCloseable {
 
   /** Returns false if it exists. */
   public boolean create(TableName name, Map<String, Long> numbers, boolean cycles) {
-    Sequence sequence = Sequence.of(numbers, cycles);
+    Sequence sequence = Sequence.of(newId(), numbers, cycles);
     if (catalog.admin().findTable(TABLE).isEmpty()) {
       catalog.ensureSchema(TABLE.namespace());
       try {
@@ -75,7 +74,11 @@ public final class Sequences implements AutoCloseable {
     Sequence old;
     do {
       old = get(name);
-    } while (!replace(name, old.pack(), old.altered(numbers, cycles)));
+    } while (!replace(name, old.pack(), old.altered(newId(), numbers, cycles)));
+  }
+
+  private long newId() {
+    return catalog.runtime().random().nextLong();
   }
 
   /** Returns false if there is none. */
@@ -108,7 +111,7 @@ public final class Sequences implements AutoCloseable {
           && block.left > 0
           && isFirstOfStatement
           && !catalog.holds(block.checkedNanos)) {
-        block.checkedNanos = Clock.SYSTEM.nanos();
+        block.checkedNanos = catalog.runtime().clock().nanos();
         long left = block.left;
         block.left = 0;
         block.left = get(name).id() == block.after.id() ? left : 0;
@@ -122,7 +125,7 @@ public final class Sequences implements AutoCloseable {
   }
 
   private void refill(TableName name, Block block) {
-    block.checkedNanos = Clock.SYSTEM.nanos();
+    block.checkedNanos = catalog.runtime().clock().nanos();
     Sequence stored = get(name);
     Sequence start = stored.wrapped();
     if (!start.hasNext()) {

@@ -25,7 +25,7 @@ public record NamedTable(TableName stored, Optional<Relation> sql) {
   public static NamedTable find(Admin admin, String given) {
     String typed = given.contains("\"") ? unquoted(given) : given;
     TableName name = TableName.of(typed);
-    SqlCatalog catalog = new SqlCatalog(admin, false);
+    SqlCatalog catalog = new SqlCatalog(admin);
     if (admin.findTable(name).isPresent()) {
       return new NamedTable(name, catalog.find(name));
     }
