@@ -1,4 +1,4 @@
-package basalt.storage.log;
+package basalt.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,9 +7,12 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.runtime.Randomness;
-import basalt.storage.ManualWorkers;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.ForgetfulDisk;
+import basalt.storage.log.Commit;
+import basalt.storage.log.Log;
+import basalt.storage.log.LogReader;
+import basalt.storage.log.Watermark;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -155,7 +158,7 @@ class LogTest {
   void aLastBatchThatIsCutShortIsATornTailUnlessTheIdleLogSealedIt(boolean isSealed)
       throws IOException {
     Subject subject = new Subject(1);
-    String path = Segments.path("log", 1);
+    String path = "log/0000000001.log";
     subject.writeNow(true).join();
     subject.writeNow(true).join();
     int end = subject.disk.content(path).length;
