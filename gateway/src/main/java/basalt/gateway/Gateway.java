@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
+import basalt.runtime.Backlog;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import io.netty.bootstrap.ServerBootstrap;
@@ -142,6 +143,7 @@ public final class Gateway implements AutoCloseable {
             SiteCheck.of(host.names()),
             new Services(scanners, sql::of, host.isReady()),
             callMemory,
+            new Backlog(limits.memoryBytes()),
             limits,
             workers);
     engines = sql;

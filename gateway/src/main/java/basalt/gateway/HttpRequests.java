@@ -212,8 +212,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
     context
         .pipeline()
         .addLast(
-            new SqlFrames(front.callMemory(), front.limits().patience()),
-            new SqlCalls(jdbc, front.workers()))
+            new SqlFrames(front.callMemory(), front.limits().patience()), new SqlCalls(jdbc, front))
         .remove(this)
         .remove(FlowControlHandler.class);
     context.pipeline().remove(HttpServerCodec.class);

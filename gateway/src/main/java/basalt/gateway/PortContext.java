@@ -3,6 +3,7 @@ package basalt.gateway;
 import basalt.api.Database;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
+import basalt.runtime.Backlog;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -20,6 +21,7 @@ record PortContext(
     SiteCheck sites,
     Services services,
     CallMemory callMemory,
+    Backlog unsentSql,
     GatewayLimits limits,
     Executor workers) {
   Optional<Database> admit(

@@ -1,14 +1,16 @@
 package basalt.gateway;
 
+import basalt.api.ErrorCode;
 import basalt.sql.protocol.ConnectionHandler;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,15 +21,15 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
 
   private final ConnectionHandler conversation;
   private final BooleanSupplier isLoginValid;
-  private final Executor workers;
+  private final PortContext port;
 
   /** A call is running, or its reply has not left. Only the network thread uses it. */
   private boolean isBusy;
 
-  SqlCalls(Exchange.Sequel.Jdbc jdbc, Executor workers) {
+  SqlCalls(Exchange.Sequel.Jdbc jdbc, PortContext port) {
     this.conversation = new ConnectionHandler(jdbc.engine());
     this.isLoginValid = jdbc.isLoginValid();
-    this.workers = workers;
+    this.port = port;
   }
 
   @Override
@@ -40,7 +42,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
       try {
         if (conversation.receive(whole.request())) {
           becomeBusy();
-          workers.execute(() -> answer(whole, context));
+          port.workers().execute(() -> answer(whole, context));
           isHandedOver = true;
         }
       } finally {
@@ -63,7 +65,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
     try {
       Packer reply;
       try {
-        reply = isLoginValid.getAsBoolean() ? conversation.answer(frame.request()) : logOut();
+        reply = isLoginValid.getAsBoolean() ? answerWhenThereIsRoom(frame.request()) : logOut();
       } finally {
         frame.claim().close();
       }
@@ -74,6 +76,14 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
         context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
       }
     }
+  }
+
+  private Packer answerWhenThereIsRoom(byte[] request) {
+    return !ConnectionHandler.mayReturnRows(request) || port.unsentSql().awaitRoom()
+        ? conversation.answer(request)
+        : ConnectionHandler.refusal(
+            ErrorCode.OVERLOADED.exception(
+                "Other clients are slow to read their results, which hold the memory. Try again."));
   }
 
   private Packer logOut() {
@@ -91,16 +101,25 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
             .ioBuffer(Integer.BYTES + reply.size())
             .writeInt(reply.size())
             .writeBytes(reply.array(), 0, reply.size());
-    context
-        .writeAndFlush(frame)
-        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE)
-        .addListener(sent -> isBusy = false);
+    int frameBytes = frame.capacity();
+    port.unsentSql().add(frameBytes);
+    ChannelFuture sending =
+        context.writeAndFlush(frame).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    sending.addListener(
+        sent -> {
+          port.unsentSql().release(frameBytes);
+          isBusy = false;
+        });
+    if (!sending.isDone()) {
+      Future<?> timeout = SqlFrames.closeAfter(port.limits().patience(), context);
+      sending.addListener(sent -> timeout.cancel(false));
+    }
   }
 
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     conversation.cancel();
-    workers.execute(conversation::close);
+    port.workers().execute(conversation::close);
   }
 
   @Override

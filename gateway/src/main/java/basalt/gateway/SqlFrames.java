@@ -52,16 +52,19 @@ final class SqlFrames extends ByteToMessageDecoder implements FrameCutter.Rules 
     if (!cutter.isInsideFrame()) {
       out.add(finish(request));
     } else if (timeout == null) {
-      timeout =
-          context
-              .executor()
-              .schedule(
-                  () -> {
-                    context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
-                  },
-                  patience.toMillis(),
-                  TimeUnit.MILLISECONDS);
+      timeout = closeAfter(patience, context);
     }
+  }
+
+  static Future<?> closeAfter(Duration patience, ChannelHandlerContext context) {
+    return context
+        .executor()
+        .schedule(
+            () -> {
+              context.close().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            },
+            patience.toMillis(),
+            TimeUnit.MILLISECONDS);
   }
 
   @Override

@@ -3,7 +3,7 @@ package basalt.storage;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.runtime.Clock;
-import basalt.storage.cell.WouldBlock;
+import basalt.runtime.WouldBlock;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
 import basalt.storage.region.Region;

@@ -1,6 +1,7 @@
 package basalt.server.dispatch;
 
 import basalt.api.BasaltException;
+import basalt.runtime.WouldBlock;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.Reads;
 import basalt.server.data.StagingFolder;
@@ -10,7 +11,6 @@ import basalt.server.request.CallWrites;
 import basalt.server.request.Handler;
 import basalt.server.request.InternalRequest;
 import basalt.server.request.RequestContext;
-import basalt.storage.cell.WouldBlock;
 import basalt.storage.region.Region;
 import basalt.wire.request.Request;
 import java.io.IOException;

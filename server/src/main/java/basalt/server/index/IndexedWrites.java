@@ -9,7 +9,7 @@ import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.runtime.Clock;
-import basalt.storage.cell.WouldBlock;
+import basalt.runtime.WouldBlock;
 import basalt.storage.index.EntrySender;
 import basalt.storage.index.Preparation;
 import basalt.storage.log.Commit;

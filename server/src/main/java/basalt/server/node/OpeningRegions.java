@@ -3,7 +3,7 @@ package basalt.server.node;
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.runtime.Lane;
-import basalt.storage.cell.WouldBlock;
+import basalt.runtime.WouldBlock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

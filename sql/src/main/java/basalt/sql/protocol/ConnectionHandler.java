@@ -57,6 +57,12 @@ public final class ConnectionHandler implements AutoCloseable {
     return !cancels;
   }
 
+  /** Whether the answer to a request may hold rows. */
+  public static boolean mayReturnRows(byte[] request) {
+    SqlCall call = new Unpacker(request).choice(SqlCall.class);
+    return call == SqlCall.EXECUTE || call == SqlCall.FETCH;
+  }
+
   /** Stops the call that is running. Any thread may call it. */
   public void cancel() {
     watch.cancel();

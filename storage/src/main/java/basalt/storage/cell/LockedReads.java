@@ -1,5 +1,6 @@
 package basalt.storage.cell;
 
+import basalt.runtime.WouldBlock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,5 +1,6 @@
 package basalt.storage.cell;
 
+import basalt.runtime.WouldBlock;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;

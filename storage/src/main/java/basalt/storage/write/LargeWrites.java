@@ -3,7 +3,7 @@ package basalt.storage.write;
 import basalt.api.ErrorCode;
 import basalt.runtime.Claims;
 import basalt.runtime.Memory;
-import basalt.storage.cell.WouldBlock;
+import basalt.runtime.WouldBlock;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

@@ -148,7 +148,8 @@ public final class ClientService implements Service {
   private void mutate(Call call, MutateRequest request, Deadline deadline, boolean mayBlock) {
     WriteGroup writes = dispatcher.startWrites();
     Supplier<WriteResult> outcome =
-        dispatcher.call(
+        runner.write(
+            call,
             new Request.WriteRows(request.region(), request.write(), request.nonce(), writes),
             deadline,
             mayBlock);

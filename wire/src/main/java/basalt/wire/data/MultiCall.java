@@ -292,7 +292,8 @@ final class MultiCall {
       nonce = action.getMutation().hasNonce() ? action.getMutation().getNonce() : nonce;
     }
     Supplier<WriteResult> outcome =
-        dispatcher.call(
+        runner.write(
+            call,
             new Request.WriteRows(
                 region,
                 WriteMessages.toWrite(mutations, conditions),

@@ -129,6 +129,14 @@ public final class Call {
     connection.submit(() -> run(step));
   }
 
+  /**
+   * Waits while the replies that clients have yet to read fill their memory, and at last refuses
+   * the call. A network thread does not wait, and gets false.
+   */
+  public boolean findsRoomForLargeReply() {
+    return connection.roomForLargeReply.getAsBoolean();
+  }
+
   /** Returns the cells that the reply will carry. */
   public ReplyCells replyCells() {
     return replyCells(false);
@@ -144,6 +152,7 @@ public final class Call {
       replyCells =
           new ReplyCells(
               connection.pool(),
+              connection.roomForLargeReply,
               isBrief && connection.isOnNetworkThread(),
               connection.cellFormat().codec() == CellFormat.Codec.KEY_VALUE_WITH_TAGS);
     }

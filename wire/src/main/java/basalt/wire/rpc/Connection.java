@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos;
@@ -57,6 +58,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private final Channel channel;
   private final PortState endpoint;
   private final Outbox outbox;
+
+  /** Any thread. See {@link Call#findsRoomForLargeReply}. */
+  final BooleanSupplier roomForLargeReply = this::findsRoomForLargeReply;
+
   private final FrameCutter frames;
   private final ByteBuffer preamble = ByteBuffer.allocate(Preamble.BYTES);
   private final Queue<ByteBuf> unread = new ArrayDeque<>();
@@ -87,7 +92,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   Connection(Channel channel, PortState endpoint) {
     this.channel = channel;
     this.endpoint = endpoint;
-    this.outbox = new Outbox(channel, endpoint.unsentBytes(), () -> submit(() -> {}));
+    this.outbox = new Outbox(channel, endpoint.unsent(), () -> submit(() -> {}));
     this.frames = new FrameCutter(this, SMALL_FRAME_BYTES);
   }
 
@@ -110,6 +115,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   /** Any thread. */
   boolean isBacklogged() {
     return outbox.isBacklogged();
+  }
+
+  private boolean findsRoomForLargeReply() {
+    if (isOnNetworkThread()) {
+      return !endpoint.unsent().isFull();
+    }
+    if (!endpoint.unsent().awaitRoom()) {
+      throw ErrorCode.OVERLOADED.exception(
+          "Other clients are slow to read their replies, which hold the memory. Try again.");
+    }
+    return true;
   }
 
   /** Any thread: runs the step once the client has caught up, or has gone. */
@@ -387,7 +403,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
     long budget = endpoint.limits().pendingBytes();
     boolean hurryReceive =
         frames.frameBytes() > maxFrameBytes() || endpoint.calls().usedBytes() > budget / 2;
-    boolean hurrySend = endpoint.unsentBytes().get() > budget;
+    boolean hurrySend = endpoint.unsent().isFull();
     if (receiveStallTicks >= (hurryReceive ? SHORT_STALL_TICKS : STALL_TICKS)
         || sendStallTicks >= (hurrySend ? SHORT_STALL_TICKS : STALL_TICKS)) {
       LOG.info("Closing {}, which has stopped in the middle of a call", channel.remoteAddress());

@@ -1,5 +1,6 @@
 package basalt.wire.rpc;
 
+import basalt.runtime.Backlog;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -22,9 +23,10 @@ final class Outbox {
   private static final int EAGER_BYTES = 96 << 10;
 
   private final Channel channel;
-  private final AtomicLong serverUnsentBytes;
+  private final Backlog serverUnsent;
   private final Runnable onDrained;
   private final AtomicLong unsentBytes = new AtomicLong();
+  private volatile boolean isAwaited;
   private @Nullable ByteBuf gathered;
   private List<ByteBuf> unflushed = new ArrayList<>();
   private long unflushedBytes;
@@ -32,15 +34,24 @@ final class Outbox {
   /** How many buffers Netty has yet to send. */
   private int queued;
 
-  Outbox(Channel channel, AtomicLong serverUnsentBytes, Runnable onDrained) {
+  Outbox(Channel channel, Backlog serverUnsent, Runnable onDrained) {
     this.channel = channel;
-    this.serverUnsentBytes = serverUnsentBytes;
+    this.serverUnsent = serverUnsent;
     this.onDrained = onDrained;
   }
 
-  /** Any thread. */
+  /** Any thread. After a yes, the connection is told when the client has caught up. */
   boolean isBacklogged() {
-    return unsentBytes.get() > BACKLOG_BYTES;
+    if (!isOver(unsentBytes.get())) {
+      return false;
+    }
+    isAwaited = true;
+    // Again, since the last buffer may have left before the flag was set.
+    return isOver(unsentBytes.get());
+  }
+
+  private boolean isOver(long bytes) {
+    return bytes > BACKLOG_BYTES || (bytes > 0 && serverUnsent.isFull());
   }
 
   /** Any thread. */
@@ -114,13 +125,14 @@ final class Outbox {
   // By capacity, since that is what a client that does not read makes us hold.
   private void charge(ByteBuf buffer) {
     unsentBytes.addAndGet(buffer.capacity());
-    serverUnsentBytes.addAndGet(buffer.capacity());
+    serverUnsent.add(buffer.capacity());
   }
 
   private void discharge(int bytes) {
-    serverUnsentBytes.addAndGet(-bytes);
-    long before = unsentBytes.getAndAdd(-bytes);
-    if (before > BACKLOG_BYTES && before - bytes <= BACKLOG_BYTES) {
+    serverUnsent.release(bytes);
+    long left = unsentBytes.addAndGet(-bytes);
+    if (isAwaited && !isOver(left)) {
+      isAwaited = false;
       onDrained.run();
     }
   }

@@ -17,6 +17,7 @@ import basalt.api.FlatSink;
 import basalt.api.Mutation;
 import basalt.api.PutRun;
 import basalt.api.VarintWord;
+import basalt.runtime.WouldBlock;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import basalt.wire.CellTags;
@@ -24,6 +25,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ public final class ReplyCells implements FlatSink {
 
   private static final int FIRST_PIECE_BYTES = 4 << 10;
 
+  /** A reply up to this size is made however many others are unread. */
+  private static final int SMALL_REPLY_BYTES = 16 << 10;
+
   private static final int TIME_AND_TYPE_BYTES = Long.BYTES + 1;
 
   /** A longer row and family are copied by a call. */
@@ -52,6 +57,7 @@ public final class ReplyCells implements FlatSink {
   private static final int PUT = CellType.PUT.code();
 
   private final ByteBufAllocator pool;
+  private final BooleanSupplier roomForLargeReply;
   private final boolean usesThreadBuffers;
   private final boolean sendsTags;
   private final ReplyBuffers full;
@@ -67,7 +73,12 @@ public final class ReplyCells implements FlatSink {
   private int prefixBytes;
   private long prefixAt;
 
-  ReplyCells(ByteBufAllocator pool, boolean usesThreadBuffers, boolean sendsTags) {
+  ReplyCells(
+      ByteBufAllocator pool,
+      BooleanSupplier roomForLargeReply,
+      boolean usesThreadBuffers,
+      boolean sendsTags) {
+    this.roomForLargeReply = roomForLargeReply;
     this.sendsTags = sendsTags;
     this.pool = pool;
     this.usesThreadBuffers = usesThreadBuffers;
@@ -230,6 +241,9 @@ public final class ReplyCells implements FlatSink {
   /** Pieces double in size, so that a reply which waits holds little more than it needs. */
   private void startPiece(long cellBytes) {
     closePiece();
+    if (full.size() + cellBytes > SMALL_REPLY_BYTES && !roomForLargeReply.getAsBoolean()) {
+      throw WouldBlock.SIGNAL;
+    }
     int headRoom = full.size() == 0 ? HEAD_ROOM_BYTES : 0;
     int needed =
         Math.toIntExact(full.size() + cellBytes + headRoom + WordCopies.BYTES) - full.size();

@@ -5,6 +5,6 @@ package basalt.wire.rpc;
  *
  * @param maxRequestBytes the largest call
  * @param pendingBytes the total size of calls in progress, past which more are told to retry; also
- *     of unsent replies, past which connections that do not read are closed
+ *     of unsent replies, past which large ones wait, and connections that do not read are closed
  */
 public record RpcLimits(int maxRequestBytes, long pendingBytes, int maxConnections) {}

@@ -2,6 +2,7 @@ package basalt.wire.rpc;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.runtime.Backlog;
 import basalt.runtime.Budget;
 import basalt.runtime.Memory;
 import basalt.runtime.NodeRuntime;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -95,7 +95,8 @@ public final class RpcServer implements AutoCloseable {
   }
 
   public void serve(CallerAdmission reception, String clusterId) {
-    endpoint = new PortState(reception, clusterId, limits, calls, new AtomicLong());
+    endpoint =
+        new PortState(reception, clusterId, limits, calls, new Backlog(limits.pendingBytes()));
     listener.config().setAutoRead(true);
     ticker =
         listener

@@ -2,6 +2,7 @@ package basalt.wire.rpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.runtime.Backlog;
 import basalt.wire.Sockets;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
@@ -20,7 +21,6 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
@@ -41,22 +41,22 @@ class OutboxTest {
                 out.writeBytes(piece);
               }
             });
-    AtomicLong unsentBytes = new AtomicLong();
-    Outbox outbox = new Outbox(channel, unsentBytes, () -> {});
+    Backlog unsent = new Backlog(1 << 30);
+    Outbox outbox = new Outbox(channel, unsent, () -> {});
 
     outbox.add(Reply.of(1, new FieldWriter(0), List.of(lost, later)));
     outbox.flush();
 
     assertThat(channel.isOpen()).isFalse();
     assertThat(channel.outboundMessages()).isEmpty();
-    assertThat(unsentBytes).hasValue(0);
+    assertThat(unsent.bytes()).isZero();
     assertThat(List.of(lost, later)).allMatch(piece -> piece.refCnt() == 0);
   }
 
   @Test
   void repliesArriveWholeAndInOrderWhateverTheSocketTakesAtOnce() throws Exception {
     Random random = new Random(1);
-    AtomicLong unsentBytes = new AtomicLong();
+    Backlog unsent = new Backlog(1 << 30);
     EventLoopGroup thread = Sockets.threads("outbox", 1, true);
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Channel channel =
@@ -68,7 +68,7 @@ class OutboxTest {
               .connect(listener.getLocalSocketAddress())
               .sync()
               .channel();
-      Outbox outbox = new Outbox(channel, unsentBytes, () -> {});
+      Outbox outbox = new Outbox(channel, unsent, () -> {});
       ByteBuf expected = Unpooled.buffer();
       try (Socket client = listener.accept()) {
         client.setSoTimeout(10_000);
@@ -95,7 +95,7 @@ class OutboxTest {
     } finally {
       thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).sync();
     }
-    assertThat(unsentBytes).hasValue(0);
+    assertThat(unsent.bytes()).isZero();
   }
 
   private static Reply replyOf(int call, byte[] cells) {

@@ -1,4 +1,4 @@
-package basalt.storage.cell;
+package basalt.runtime;
 
 /**
  * A call that was told not to wait needs the disk, a lock or much time. It has changed nothing:
