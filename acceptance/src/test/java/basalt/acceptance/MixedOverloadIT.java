@@ -27,7 +27,6 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.hbase.UnknownScannerException;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
@@ -109,10 +108,6 @@ class MixedOverloadIT {
     } catch (RetriesExhaustedException
         | SocketTimeoutException
         | SQLTransientException slowedOrToldToRetry) {
-      return false;
-    } catch (UnknownScannerException reopenedTooOften) {
-      // Idle scanners are closed for their memory. The client reopens one until its retries run
-      // out.
       return false;
     }
   }

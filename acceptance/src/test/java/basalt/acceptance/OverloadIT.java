@@ -11,12 +11,14 @@ import basalt.api.TableName;
 import basalt.api.extension.ObservedRegion;
 import basalt.api.extension.Observer;
 import basalt.api.index.IndexSchema;
+import basalt.bench.peer.BareConnection;
 import basalt.client.Basalt;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -31,6 +33,8 @@ import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.filter.RandomRowFilter;
+import org.apache.hadoop.hbase.shaded.protobuf.RequestConverter;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -152,6 +156,36 @@ class OverloadIT {
       assertThat(StreamSupport.stream(scanner.spliterator(), false).map(row -> row.value().length))
           .hasSize(64)
           .containsOnly(5_000_000);
+    }
+  }
+
+  @Test
+  void idleScannersGiveUpTheirLargeValuesAndStayOpen() throws IOException {
+    Table table = node.createTable("flooded");
+    Random random = new Random(1);
+    byte[][] values = new byte[3][4_000_000];
+    for (int column = 0; column < values.length; column++) {
+      random.nextBytes(values[column]);
+      table.put(new Put(toBytes("row")).addColumn(Node.FAMILY, toBytes(column), values[column]));
+    }
+    node.connection().getAdmin().flush(table.getName());
+    try (BareConnection bare = node.bare()) {
+      List<Long> ids = new ArrayList<>();
+      for (int column = 0; column < values.length; column++) {
+        for (int scanner = 0; scanner < 12; scanner++) {
+          ClientProtos.ScanResponse page =
+              bare.call(
+                  "Scan",
+                  column == 0
+                      ? RequestConverter.buildScanRequest(
+                          node.firstRegion(table), new Scan(), 1, false)
+                      : RequestConverter.buildScanRequest(ids.get(scanner), 1, false, false),
+                  ClientProtos.ScanResponse.parser());
+          ids.add(page.getScannerId());
+          assertThat(page.getResults(0).getCell(0).getValue().toByteArray())
+              .isEqualTo(values[column]);
+        }
+      }
     }
   }
 

@@ -32,15 +32,18 @@ class SlowReadersIT {
 
   @ParameterizedTest
   @CsvSource({
-    "Get, 9000000, 1, true",
-    "Get, 9000000, 1, false",
-    "Get, 400000, 40, true",
-    "Scan, 9000000, 1, true",
-    "Mutate, 5000000, 1, true"
+    "Get, 9000000, 1, true, false",
+    "Get, 9000000, 1, true, true",
+    "Get, 9000000, 1, false, false",
+    "Get, 400000, 40, true, false",
+    "Scan, 9000000, 1, true, false",
+    "Scan, 9000000, 1, true, true",
+    "Mutate, 5000000, 1, true, false"
   })
   void theirRepliesWaitAndSmallCallsGoOn(
-      String method, int valueBytes, int callsEach, boolean cellBlocks) throws Exception {
-    Table table = node.createTable("slow");
+      String method, int valueBytes, int callsEach, boolean cellBlocks, boolean isSalted)
+      throws Exception {
+    Table table = isSalted ? node.createSaltedTable("slow", 4) : node.createTable("slow");
     table.put(List.of(Cells.put("row", new byte[valueBytes]), Cells.put("small", new byte[1])));
     Message request = requestOf(method, node.firstRegion(table));
     List<BareConnection> clients = new ArrayList<>();

@@ -77,8 +77,12 @@ final class Housekeeper implements Throttle {
   @Override
   public void admit(Region region, int bytes, boolean mayBlock) {
     long used = budget.unflushedBytes();
+    long limit = budget.limitBytes();
     // A fall counts too: after a flush, the next must not wait for the old peak to be passed.
-    if (used >= bytesOf(STAGGER_AT) && Math.abs(used - lookedAtBytes) >= bytesOf(LOOK_EVERY)) {
+    if (used >= STAGGER_AT * limit && Math.abs(used - lookedAtBytes) >= LOOK_EVERY * limit) {
+      if (!mayBlock) {
+        throw WouldBlock.SIGNAL; // It takes the locks of other regions.
+      }
       relieveMemory();
     }
     for (int polls = 0; !tryAdmit(region, bytes); polls++) {

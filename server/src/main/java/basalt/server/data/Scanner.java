@@ -200,6 +200,13 @@ final class Scanner implements AutoCloseable {
     }
   }
 
+  /** Lets go of the value that the last page had no room for, if it can be read again. */
+  void unloadValue() {
+    if (hasLeftOver) {
+      reader.unloadValue();
+    }
+  }
+
   long heldBytes() {
     return reader.heldBytes();
   }

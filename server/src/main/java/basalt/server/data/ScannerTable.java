@@ -8,11 +8,13 @@ import basalt.runtime.Clock;
 import basalt.runtime.NodeRuntime;
 import basalt.wire.request.Page;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -156,19 +158,42 @@ public final class ScannerTable {
     lease.heldBytes = bytes;
   }
 
-  /** Closes those that have been idle longest. Clients reopen them after their last row. */
+  /**
+   * Takes the large values from those that have been idle longest, and if that is not enough closes
+   * them. Clients reopen them after their last row.
+   */
   private void makeRoomFor(Lease newest) {
     if (held.usedBytes() <= maxHeldBytes) {
       return;
     }
     record Idle(Lease lease, long nanos) {}
     long nowNanos = clock.nanos();
-    leases.values().stream()
-        .filter(lease -> lease != newest && lease.heldBytes > 0)
-        .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
-        .sorted(Comparator.comparingLong(Idle::nanos).reversed())
-        .takeWhile(idle -> held.usedBytes() > maxHeldBytes - maxHeldBytes / 4)
-        .forEachOrdered(idle -> cancel(idle.lease()));
+    List<Lease> oldestFirst =
+        leases.values().stream()
+            .filter(lease -> lease != newest && lease.heldBytes > 0)
+            .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
+            .sorted(Comparator.comparingLong(Idle::nanos).reversed())
+            .map(Idle::lease)
+            .toList();
+    freeFrom(oldestFirst, this::unloadValue);
+    if (held.usedBytes() > maxHeldBytes) {
+      freeFrom(oldestFirst, this::cancel);
+    }
+  }
+
+  private void freeFrom(List<Lease> idle, Consumer<Lease> free) {
+    idle.stream()
+        .takeWhile(lease -> held.usedBytes() > maxHeldBytes - maxHeldBytes / 4)
+        .forEachOrdered(free);
+  }
+
+  private void unloadValue(Lease lease) {
+    synchronized (lease) {
+      if (!lease.busy && !lease.cancelled) {
+        lease.scanner.unloadValue();
+        charge(lease, lease.scanner.heldBytes());
+      }
+    }
   }
 
   public void close(long id) {

@@ -17,6 +17,9 @@ public class StoredCell extends CellView {
   /** Call before using a value that the cell may {@link #lacksValue lack}. */
   public void loadValue() {}
 
+  /** Lets go of a value that {@link #loadValue} can read again. */
+  public void unloadValue() {}
+
   /** Returns the last moment at which the cell's own TTL lets it be read. */
   public final long expiresAt() {
     return ttlMillis > Long.MAX_VALUE - timestamp ? Long.MAX_VALUE : timestamp + ttlMillis;

@@ -60,9 +60,13 @@ public final class BlockCache {
     return page;
   }
 
-  private synchronized void trim() {
-    makeRoom(0);
-    count();
+  private void trim() {
+    if (sizeBytes() > limitBytes()) {
+      synchronized (this) {
+        makeRoom(0);
+        count();
+      }
+    }
   }
 
   private void makeRoom(long bytes) {

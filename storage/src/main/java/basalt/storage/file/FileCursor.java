@@ -369,6 +369,15 @@ final class FileCursor extends CellCursor {
     }
   }
 
+  @Override
+  public void unloadValue() {
+    if (valuePageBytes != 0) {
+      context.hold(-value.length);
+      value = Bytes.EMPTY.array();
+      lacksValue = true;
+    }
+  }
+
   private byte[] load(int slot, long offset, int size) {
     if (source == null) {
       source = new PageSource(reader, file.sizeBytes(), context);

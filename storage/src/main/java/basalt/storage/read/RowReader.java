@@ -51,6 +51,7 @@ public final class RowReader implements Steps {
   private final List<CellView> copies;
 
   private CellView cell = row;
+  private @Nullable StoredCell unloaded;
   private Phase phase = Phase.BETWEEN_ROWS;
 
   /** How many families, from the first, are read even if the row is known to exist. */
@@ -125,7 +126,19 @@ public final class RowReader implements Steps {
 
   @Override
   public CellView cell() {
+    if (unloaded != null) {
+      unloaded.loadValue();
+      unloaded = null;
+    }
     return cell;
+  }
+
+  @Override
+  public void unloadValue() {
+    if (phase == Phase.READING && cell instanceof StoredCell stored) {
+      stored.unloadValue();
+      unloaded = stored;
+    }
   }
 
   @Override

@@ -38,6 +38,9 @@ public interface Steps {
     return 0;
   }
 
+  /** While it waits, may let go of its cell's large value, which {@link #cell} then reads again. */
+  default void unloadValue() {}
+
   /** Returns the key of the row that the reader has got to. */
   Bytes position();
 

@@ -191,7 +191,7 @@ public final class Region {
         try {
           turn.beforeCopying(bytes);
           WriteResult result = writer.write(write, nonce, commit, turn, reads, preparation);
-          afterWrites(result == null ? 0 : 1);
+          afterWrites(result == null ? 0 : 1, mayBlock);
           return result;
         } catch (WouldBlock e) {
           if (!mayBlock) {
@@ -207,9 +207,11 @@ public final class Region {
     }
   }
 
-  private void afterWrites(int count) {
+  private void afterWrites(int count, boolean mayBlock) {
     writes.add(count);
-    if (state.activeBytes >= state.view().layout.flushBytes()) {
+    // If the lock is taken, a later write or the next round starts the flush.
+    if (state.activeBytes >= state.view().layout.flushBytes()
+        && (mayBlock || !state.lock.isLocked())) {
       flusher.requestIfIdle();
     }
   }
@@ -226,7 +228,7 @@ public final class Region {
   boolean storeEntries(
       List<EntryChange> changes, Durability durability, Commit commit, boolean mayBlock) {
     boolean isStored = writer.storeEntries(changes, durability, commit, mayBlock);
-    afterWrites(isStored ? changes.size() : 0);
+    afterWrites(isStored ? changes.size() : 0, mayBlock);
     return isStored;
   }
 

@@ -67,6 +67,9 @@ final class Results {
       ReplyCells cells,
       Deadline deadline,
       boolean mayBlock) {
+    if (mayBlock && dispatcher.waitsForOthers(request.region())) {
+      cells.refuseInsteadOfWaiting();
+    }
     int from = cells.size();
     Found found = null;
     try {

@@ -134,7 +134,7 @@ public final class Call {
    * the call. A network thread does not wait, and gets false.
    */
   public boolean findsRoomForLargeReply() {
-    return connection.roomForLargeReply.getAsBoolean();
+    return connection.findsRoom(true);
   }
 
   /** Returns the cells that the reply will carry. */
@@ -152,7 +152,7 @@ public final class Call {
       replyCells =
           new ReplyCells(
               connection.pool(),
-              connection.roomForLargeReply,
+              connection,
               isBrief && connection.isOnNetworkThread(),
               connection.cellFormat().codec() == CellFormat.Codec.KEY_VALUE_WITH_TAGS);
     }

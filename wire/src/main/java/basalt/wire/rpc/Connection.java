@@ -24,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RPCProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos;
@@ -38,7 +37,8 @@ import org.slf4j.LoggerFactory;
  * they say otherwise. It stops reading while the client has too many calls open or too many replies
  * unread.
  */
-final class Connection extends ChannelInboundHandlerAdapter implements FrameCutter.Rules {
+final class Connection extends ChannelInboundHandlerAdapter
+    implements FrameCutter.Rules, ReplyCells.Room {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   static final int NO_CALL = -1;
   private static final int MAX_OPEN_CALLS = 1024;
@@ -58,9 +58,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
   private final Channel channel;
   private final PortState endpoint;
   private final Outbox outbox;
-
-  /** Any thread. See {@link Call#findsRoomForLargeReply}. */
-  final BooleanSupplier roomForLargeReply = this::findsRoomForLargeReply;
 
   private final FrameCutter frames;
   private final ByteBuffer preamble = ByteBuffer.allocate(Preamble.BYTES);
@@ -117,11 +114,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements FrameCutt
     return outbox.isBacklogged();
   }
 
-  private boolean findsRoomForLargeReply() {
-    if (isOnNetworkThread()) {
-      return !endpoint.unsent().isFull();
+  /** Any thread. */
+  @Override
+  public boolean findsRoom(boolean mayWait) {
+    if (!endpoint.unsent().isFull()) {
+      return true;
     }
-    if (!endpoint.unsent().awaitRoom()) {
+    if (isOnNetworkThread()) {
+      return false;
+    }
+    if (!mayWait || !endpoint.unsent().awaitRoom()) {
       throw ErrorCode.OVERLOADED.exception(
           "Other clients are slow to read their replies, which hold the memory. Try again.");
     }

@@ -25,7 +25,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,11 +55,18 @@ public final class ReplyCells implements FlatSink {
 
   private static final int PUT = CellType.PUT.code();
 
+  /** The memory of the replies that clients have yet to read. */
+  interface Room {
+    /** Returns false if it is full and this is a network thread. Others wait, or are refused. */
+    boolean findsRoom(boolean mayWait);
+  }
+
   private final ByteBufAllocator pool;
-  private final BooleanSupplier roomForLargeReply;
+  private final Room room;
   private final boolean usesThreadBuffers;
   private final boolean sendsTags;
   private final ReplyBuffers full;
+  private boolean mayWait = true;
 
   // The last piece. Without one, the addresses are 0.
   private @Nullable ByteBuf open;
@@ -73,16 +79,17 @@ public final class ReplyCells implements FlatSink {
   private int prefixBytes;
   private long prefixAt;
 
-  ReplyCells(
-      ByteBufAllocator pool,
-      BooleanSupplier roomForLargeReply,
-      boolean usesThreadBuffers,
-      boolean sendsTags) {
-    this.roomForLargeReply = roomForLargeReply;
+  ReplyCells(ByteBufAllocator pool, Room room, boolean usesThreadBuffers, boolean sendsTags) {
+    this.room = room;
     this.sendsTags = sendsTags;
     this.pool = pool;
     this.usesThreadBuffers = usesThreadBuffers;
     this.full = new ReplyBuffers(pool);
+  }
+
+  /** For a read whose cells no budget counts while they wait on the heap. */
+  public void refuseInsteadOfWaiting() {
+    mayWait = false;
   }
 
   @Override
@@ -241,7 +248,7 @@ public final class ReplyCells implements FlatSink {
   /** Pieces double in size, so that a reply which waits holds little more than it needs. */
   private void startPiece(long cellBytes) {
     closePiece();
-    if (full.size() + cellBytes > SMALL_REPLY_BYTES && !roomForLargeReply.getAsBoolean()) {
+    if (full.size() + cellBytes > SMALL_REPLY_BYTES && !room.findsRoom(mayWait)) {
       throw WouldBlock.SIGNAL;
     }
     int headRoom = full.size() == 0 ? HEAD_ROOM_BYTES : 0;

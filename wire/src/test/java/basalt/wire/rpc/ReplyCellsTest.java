@@ -74,7 +74,7 @@ class ReplyCellsTest {
   @Test
   void aFrameHoldsTheRowsThatWereNotTakenBack() {
     for (int round = 0; round < 1500; round++) {
-      ReplyCells cells = new ReplyCells(guarded, () -> true, false, true);
+      ReplyCells cells = new ReplyCells(guarded, mayWait -> true, false, true);
       CellBlockWriter model = new CellBlockWriter();
       for (int rows = random.nextInt(8); rows > 0; rows--) {
         List<Cell> row = random.nextInt(3) == 0 ? addRun(cells) : addAnyRow(cells);
@@ -99,7 +99,7 @@ class ReplyCellsTest {
 
   @Test
   void drainedCellsAreThoseAdded() {
-    ReplyCells cells = new ReplyCells(guarded, () -> true, false, true);
+    ReplyCells cells = new ReplyCells(guarded, mayWait -> true, false, true);
     List<Cell> added = new ArrayList<>();
     while (cells.size() < 1 << 20) {
       added.addAll(addAnyRow(cells));
@@ -112,7 +112,7 @@ class ReplyCellsTest {
 
   @Test
   void aSliceOutsideItsArrayIsRefusedAndAddsNothing() {
-    ReplyCells cells = new ReplyCells(guarded, () -> true, false, true);
+    ReplyCells cells = new ReplyCells(guarded, mayWait -> true, false, true);
     CellView key = new CellView();
     key.setRow(new byte[3], 0, 3);
     byte[] array = new byte[200];
@@ -280,7 +280,7 @@ class ReplyCellsTest {
     CellView view = new CellView();
     view.pointAt(cell);
     for (boolean sendsTags : List.of(true, false)) {
-      ReplyCells cells = new ReplyCells(guarded, () -> true, false, sendsTags);
+      ReplyCells cells = new ReplyCells(guarded, mayWait -> true, false, sendsTags);
       IntStream.range(0, 5000).forEach(i -> cells.add(view));
       List<Cell> drained = new ArrayList<>();
       cells.drain(drained::add);
