@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
-import basalt.runtime.Backlog;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
+import basalt.runtime.UnsentReplies;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -143,7 +143,7 @@ public final class Gateway implements AutoCloseable {
             SiteCheck.of(host.names()),
             new Services(scanners, sql::of, host.isReady()),
             callMemory,
-            new Backlog(limits.memoryBytes()),
+            new UnsentReplies(limits.memoryBytes()),
             limits,
             workers);
     engines = sql;

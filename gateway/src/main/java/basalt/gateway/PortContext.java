@@ -3,7 +3,7 @@ package basalt.gateway;
 import basalt.api.Database;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
-import basalt.runtime.Backlog;
+import basalt.runtime.UnsentReplies;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -21,7 +21,7 @@ record PortContext(
     SiteCheck sites,
     Services services,
     CallMemory callMemory,
-    Backlog unsentSql,
+    UnsentReplies unsentSql,
     GatewayLimits limits,
     Executor workers) {
   Optional<Database> admit(

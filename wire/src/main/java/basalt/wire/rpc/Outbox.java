@@ -1,6 +1,6 @@
 package basalt.wire.rpc;
 
-import basalt.runtime.Backlog;
+import basalt.runtime.UnsentReplies;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -23,7 +23,7 @@ final class Outbox {
   private static final int EAGER_BYTES = 96 << 10;
 
   private final Channel channel;
-  private final Backlog serverUnsent;
+  private final UnsentReplies serverUnsent;
   private final Runnable onDrained;
   private final AtomicLong unsentBytes = new AtomicLong();
   private volatile boolean isAwaited;
@@ -34,7 +34,7 @@ final class Outbox {
   /** How many buffers Netty has yet to send. */
   private int queued;
 
-  Outbox(Channel channel, Backlog serverUnsent, Runnable onDrained) {
+  Outbox(Channel channel, UnsentReplies serverUnsent, Runnable onDrained) {
     this.channel = channel;
     this.serverUnsent = serverUnsent;
     this.onDrained = onDrained;

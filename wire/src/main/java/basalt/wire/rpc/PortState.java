@@ -1,7 +1,7 @@
 package basalt.wire.rpc;
 
-import basalt.runtime.Backlog;
 import basalt.runtime.Budget;
+import basalt.runtime.UnsentReplies;
 
 /**
  * What the connections of one server share.
@@ -10,4 +10,8 @@ import basalt.runtime.Budget;
  * @param unsent the replies that clients have yet to read
  */
 record PortState(
-    CallerAdmission reception, String clusterId, RpcLimits limits, Budget calls, Backlog unsent) {}
+    CallerAdmission reception,
+    String clusterId,
+    RpcLimits limits,
+    Budget calls,
+    UnsentReplies unsent) {}

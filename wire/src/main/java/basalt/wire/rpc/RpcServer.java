@@ -2,10 +2,10 @@ package basalt.wire.rpc;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.runtime.Backlog;
 import basalt.runtime.Budget;
 import basalt.runtime.Memory;
 import basalt.runtime.NodeRuntime;
+import basalt.runtime.UnsentReplies;
 import basalt.wire.Sockets;
 import basalt.wire.security.Tls;
 import io.netty.bootstrap.ServerBootstrap;
@@ -96,7 +96,8 @@ public final class RpcServer implements AutoCloseable {
 
   public void serve(CallerAdmission reception, String clusterId) {
     endpoint =
-        new PortState(reception, clusterId, limits, calls, new Backlog(limits.pendingBytes()));
+        new PortState(
+            reception, clusterId, limits, calls, new UnsentReplies(limits.pendingBytes()));
     listener.config().setAutoRead(true);
     ticker =
         listener

@@ -2,7 +2,7 @@ package basalt.wire.rpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import basalt.runtime.Backlog;
+import basalt.runtime.UnsentReplies;
 import basalt.wire.Sockets;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.buffer.ByteBuf;
@@ -41,7 +41,7 @@ class OutboxTest {
                 out.writeBytes(piece);
               }
             });
-    Backlog unsent = new Backlog(1 << 30);
+    UnsentReplies unsent = new UnsentReplies(1 << 30);
     Outbox outbox = new Outbox(channel, unsent, () -> {});
 
     outbox.add(Reply.of(1, new FieldWriter(0), List.of(lost, later)));
@@ -56,7 +56,7 @@ class OutboxTest {
   @Test
   void repliesArriveWholeAndInOrderWhateverTheSocketTakesAtOnce() throws Exception {
     Random random = new Random(1);
-    Backlog unsent = new Backlog(1 << 30);
+    UnsentReplies unsent = new UnsentReplies(1 << 30);
     EventLoopGroup thread = Sockets.threads("outbox", 1, true);
     try (ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Channel channel =

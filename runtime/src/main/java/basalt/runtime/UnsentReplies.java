@@ -6,13 +6,13 @@ import java.time.Duration;
  * The replies that a port's clients have yet to read. They lie off the heap, so they are in no tree
  * of {@link Memory}. Work that would add a large one first waits for room. Safe for many threads.
  */
-public final class Backlog {
+public final class UnsentReplies {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   private final Budget budget;
   private final Claims turns;
 
-  public Backlog(long limitBytes) {
+  public UnsentReplies(long limitBytes) {
     budget = Budget.alone(limitBytes);
     turns = new Claims(budget, 0);
   }
