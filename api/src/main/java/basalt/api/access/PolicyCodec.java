@@ -2,22 +2,14 @@ package basalt.api.access;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import java.io.ByteArrayOutputStream;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
-import java.util.Collection;
-import java.util.List;
-import java.util.Objects;
+import basalt.api.codec.FieldReader;
+import basalt.api.codec.FieldWriter;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
- * Policies and their changes as bytes, in the catalog and on the wire. A text or byte string has a
- * length of four bytes, a list a count, and enum constants go by name.
+ * Policies and their changes as a {@link FieldWriter} writes them, in the catalog and on the wire.
  *
  * <pre>
  * policy  = [grant] [quota] [account]
@@ -33,17 +25,11 @@ public final class PolicyCodec {
   private PolicyCodec() {}
 
   public static Bytes encode(Policy policy) {
-    Out out = new Out();
-    out.list(policy.grants(), out::grant);
-    out.list(policy.quotas(), out::quota);
-    out.list(
-        policy.accounts(),
-        account ->
-            out.text(account.name())
-                .text(account.passwordHash())
-                .text(account.tokenHash())
-                .list(account.groups(), out::text));
-    return out.done();
+    FieldWriter out = new FieldWriter();
+    out.putList(policy.grants(), grant -> write(out, grant));
+    out.putList(policy.quotas(), quota -> write(out, quota));
+    out.putList(policy.accounts(), account -> write(out, account));
+    return out.toBytes();
   }
 
   public static Policy decodePolicy(Bytes encoded) {
@@ -51,42 +37,40 @@ public final class PolicyCodec {
         encoded,
         in ->
             new Policy(
-                in.list(in::grant),
-                in.list(in::quota),
-                in.list(() -> new Account(in.text(), in.text(), in.text(), in.list(in::text)))));
+                in.getList(() -> grant(in)),
+                in.getList(() -> quota(in)),
+                in.getList(() -> account(in))));
   }
 
   public static Bytes encode(Scope scope) {
-    return new Out().scope(scope).done();
+    return write(new FieldWriter(), scope).toBytes();
   }
 
   public static Scope decodeScope(Bytes encoded) {
-    return decode(encoded, In::scope);
+    return decode(encoded, PolicyCodec::scope);
   }
 
   public static Bytes encode(PolicyChange change) {
-    Out out = new Out();
+    FieldWriter out = new FieldWriter();
     if (change instanceof PolicyChange.Give give) {
-      out.text(give.adds() ? "add" : "give").grant(give.grant());
+      write(out.putText(give.adds() ? "add" : "give"), give.grant());
     } else if (change instanceof PolicyChange.Revoke revoke) {
-      out.text("revoke").grant(revoke.grant());
+      write(out.putText("revoke"), revoke.grant());
     } else if (change instanceof PolicyChange.Limit limit) {
-      out.text("limit").quota(limit.quota());
+      write(out.putText("limit"), limit.quota());
     } else if (change instanceof PolicyChange.Unlimit unlimit) {
-      out.text("unlimit")
-          .text(unlimit.user())
-          .scope(unlimit.scope())
-          .list(unlimit.kinds(), kind -> out.text(kind.name()));
+      out.putText("unlimit").putText(unlimit.user());
+      write(out, unlimit.scope()).putList(unlimit.kinds(), out::putEnum);
     } else if (change instanceof PolicyChange.SetPassword password) {
-      out.text("password").text(password.user()).text(password.hash());
+      out.putText("password").putText(password.user()).putText(password.hash());
     } else if (change instanceof PolicyChange.SetToken token) {
-      out.text("token").text(token.user()).text(token.hash());
+      out.putText("token").putText(token.user()).putText(token.hash());
     } else if (change instanceof PolicyChange.SetGroups groups) {
-      out.text("groups").text(groups.user()).list(groups.groups(), out::text);
+      out.putText("groups").putText(groups.user()).putList(groups.groups(), out::putText);
     } else {
-      out.text("drop").text(((PolicyChange.DropUser) change).user());
+      out.putText("drop").putText(((PolicyChange.DropUser) change).user());
     }
-    return out.done();
+    return out.toBytes();
   }
 
   public static PolicyChange decodeChange(Bytes encoded) {
@@ -94,115 +78,67 @@ public final class PolicyCodec {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "A change of access may take %d bytes.", MAX_CHANGE_BYTES);
     }
-    return decode(
-        encoded,
-        in ->
-            switch (in.text()) {
-              case "add" -> new PolicyChange.Give(in.grant(), true);
-              case "give" -> new PolicyChange.Give(in.grant(), false);
-              case "revoke" -> new PolicyChange.Revoke(in.grant());
-              case "limit" -> new PolicyChange.Limit(in.quota());
-              case "unlimit" ->
-                  new PolicyChange.Unlimit(
-                      in.text(),
-                      in.scope(),
-                      Set.copyOf(in.list(() -> Quota.Kind.valueOf(in.text()))));
-              case "password" -> new PolicyChange.SetPassword(in.text(), in.text());
-              case "token" -> new PolicyChange.SetToken(in.text(), in.text());
-              case "groups" -> new PolicyChange.SetGroups(in.text(), in.list(in::text));
-              case "drop" -> new PolicyChange.DropUser(in.text());
-              default -> throw new IllegalArgumentException();
-            });
+    return decode(encoded, PolicyCodec::change);
   }
 
-  private static <T> T decode(Bytes encoded, Function<In, T> reader) {
-    try {
-      return reader.apply(new In(ByteBuffer.wrap(encoded.array())));
-    } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("A message about access is malformed.");
-    }
+  private static <T> T decode(Bytes encoded, Function<FieldReader, T> parser) {
+    return FieldReader.read(encoded, () -> "A message about access is malformed.", parser);
   }
 
-  private static final class Out {
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-
-    private void count(int count) {
-      bytes.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(count).array());
-    }
-
-    Out bytes(Bytes value) {
-      count(value.length());
-      bytes.writeBytes(value.array());
-      return this;
-    }
-
-    Out text(String text) {
-      return bytes(Bytes.of(text));
-    }
-
-    <T> void list(Collection<T> items, Consumer<T> writer) {
-      count(items.size());
-      items.forEach(writer);
-    }
-
-    Out scope(Scope scope) {
-      return text(scope.namespace())
-          .text(scope.table())
-          .bytes(scope.family())
-          .bytes(scope.qualifier());
-    }
-
-    void grant(Grant grant) {
-      text(grant.holder()).scope(grant.scope()).text(Action.letters(grant.actions()));
-    }
-
-    void quota(Quota quota) {
-      text(quota.user())
-          .scope(quota.scope())
-          .text(quota.kind().name())
-          .text(Long.toString(quota.limit()))
-          .text(quota.period().name());
-    }
-
-    Bytes done() {
-      return Bytes.wrap(bytes.toByteArray());
-    }
+  private static FieldWriter write(FieldWriter out, Scope scope) {
+    out.putText(scope.namespace()).putText(scope.table());
+    return out.putBytes(scope.family()).putBytes(scope.qualifier());
   }
 
-  private record In(ByteBuffer buffer) {
-    private int count() {
-      return Objects.checkIndex(buffer.getInt(), buffer.remaining() + 1);
-    }
+  private static void write(FieldWriter out, Grant grant) {
+    write(out.putText(grant.holder()), grant.scope()).putText(Action.letters(grant.actions()));
+  }
 
-    Bytes bytes() {
-      byte[] value = new byte[count()];
-      buffer.get(value);
-      return Bytes.wrap(value);
-    }
+  private static void write(FieldWriter out, Quota quota) {
+    write(out.putText(quota.user()), quota.scope()).putEnum(quota.kind());
+    out.putText(Long.toString(quota.limit())).putEnum(quota.period());
+  }
 
-    String text() {
-      return bytes().toText();
-    }
+  private static void write(FieldWriter out, Account account) {
+    out.putText(account.name()).putText(account.passwordHash()).putText(account.tokenHash());
+    out.putList(account.groups(), out::putText);
+  }
 
-    <T> List<T> list(Supplier<T> reader) {
-      return Stream.generate(reader).limit(count()).toList();
-    }
+  private static PolicyChange change(FieldReader in) {
+    return switch (in.getText()) {
+      case "add" -> new PolicyChange.Give(grant(in), true);
+      case "give" -> new PolicyChange.Give(grant(in), false);
+      case "revoke" -> new PolicyChange.Revoke(grant(in));
+      case "limit" -> new PolicyChange.Limit(quota(in));
+      case "unlimit" ->
+          new PolicyChange.Unlimit(
+              in.getText(), scope(in), Set.copyOf(in.getList(() -> in.getEnum(Quota.Kind.class))));
+      case "password" -> new PolicyChange.SetPassword(in.getText(), in.getText());
+      case "token" -> new PolicyChange.SetToken(in.getText(), in.getText());
+      case "groups" -> new PolicyChange.SetGroups(in.getText(), in.getList(in::getText));
+      case "drop" -> new PolicyChange.DropUser(in.getText());
+      default -> throw new IllegalArgumentException();
+    };
+  }
 
-    Scope scope() {
-      return new Scope(text(), text(), bytes(), bytes());
-    }
+  private static Scope scope(FieldReader in) {
+    return new Scope(in.getText(), in.getText(), in.getBytes(), in.getBytes());
+  }
 
-    Grant grant() {
-      return new Grant(text(), scope(), Action.parse(text()));
-    }
+  private static Grant grant(FieldReader in) {
+    return new Grant(in.getText(), scope(in), Action.parse(in.getText()));
+  }
 
-    Quota quota() {
-      return new Quota(
-          text(),
-          scope(),
-          Quota.Kind.valueOf(text()),
-          Long.parseLong(text()),
-          TimeUnit.valueOf(text()));
-    }
+  private static Quota quota(FieldReader in) {
+    return new Quota(
+        in.getText(),
+        scope(in),
+        in.getEnum(Quota.Kind.class),
+        Long.parseLong(in.getText()),
+        in.getEnum(TimeUnit.class));
+  }
+
+  private static Account account(FieldReader in) {
+    return new Account(in.getText(), in.getText(), in.getText(), in.getList(in::getText));
   }
 }

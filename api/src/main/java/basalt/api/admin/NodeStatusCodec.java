@@ -1,167 +1,113 @@
 package basalt.api.admin;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.TableName;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
+import basalt.api.admin.NodeStatus.Family;
+import basalt.api.admin.NodeStatus.Figure;
+import basalt.api.admin.NodeStatus.Latency;
+import basalt.api.admin.NodeStatus.Operation;
+import basalt.api.admin.NodeStatus.Region;
+import basalt.api.admin.NodeStatus.SlowRequest;
+import basalt.api.admin.NodeStatus.Task;
+import basalt.api.codec.FieldReader;
+import basalt.api.codec.FieldWriter;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** {@link NodeStatus} as it travels. */
+/** {@link NodeStatus} as it travels: each record's fields in order, by a {@link FieldWriter}. */
 public final class NodeStatusCodec {
-  private interface Writer<T> {
-    void write(T value) throws IOException;
-  }
-
-  private interface Reader<T> {
-    T read() throws IOException;
-  }
-
   private NodeStatusCodec() {}
 
   public static Bytes encode(List<NodeStatus> nodes) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataOutputStream stream = new DataOutputStream(bytes)) {
-      Out out = new Out(stream);
-      out.list(nodes, out::node);
-    } catch (IOException e) {
-      throw BasaltException.from(e);
-    }
-    return Bytes.wrap(bytes.toByteArray());
+    FieldWriter out = new FieldWriter();
+    return out.putList(nodes, node -> write(out, node)).toBytes();
   }
 
   public static List<NodeStatus> decode(Bytes encoded) {
-    try (DataInputStream stream = new DataInputStream(new ByteArrayInputStream(encoded.array()))) {
-      In in = new In(stream);
-      return in.list(in::node);
-    } catch (IOException e) {
-      throw BasaltException.from(e);
-    }
+    return FieldReader.read(
+        encoded, () -> "A node's status is malformed.", in -> in.getList(() -> node(in)));
   }
 
-  private record Out(DataOutputStream stream) {
-    void node(NodeStatus node) throws IOException {
-      text(node.name().host()).numbers(node.name().port(), node.name().startCode());
-      stream.writeBoolean(node.isMaster());
-      list(
-          node.figures().entrySet(),
-          figure -> text(figure.getKey().name()).numbers(figure.getValue()));
-      list(
-          node.latencies(),
-          latency ->
-              text(latency.operation().name())
-                  .list(latency.counts(), stream::writeLong)
-                  .numbers(latency.totalNanos()));
-      list(node.regions(), this::region);
-      list(
-          node.tasks(),
-          task ->
-              text(task.kind().name())
-                  .text(task.subject())
-                  .numbers(task.ageMillis(), Double.doubleToLongBits(task.progress())));
-      list(
-          node.slowRequests(),
-          slow ->
-              text(slow.operation().name())
-                  .text(slow.table().toString())
-                  .bytes(slow.row())
-                  .numbers(slow.actions(), slow.ageMillis(), slow.tookMillis()));
-      list(node.problems(), this::text);
-    }
-
-    private void region(NodeStatus.Region region) throws IOException {
-      text(region.table().toString()).numbers(region.id(), region.reads(), region.writes());
-      list(
-          region.families(),
-          family ->
-              bytes(family.name())
-                  .numbers(family.files(), family.fileBytes(), family.memtableBytes()));
-    }
-
-    <T> Out list(Collection<T> values, Writer<T> writer) throws IOException {
-      stream.writeInt(values.size());
-      for (T value : values) {
-        writer.write(value);
-      }
-      return this;
-    }
-
-    private Out text(String text) throws IOException {
-      return bytes(Bytes.of(text));
-    }
-
-    private Out bytes(Bytes bytes) throws IOException {
-      stream.writeInt(bytes.length());
-      stream.write(bytes.array());
-      return this;
-    }
-
-    private void numbers(long... numbers) throws IOException {
-      for (long number : numbers) {
-        stream.writeLong(number);
-      }
-    }
+  private static void write(FieldWriter out, NodeStatus node) {
+    out.putText(node.name().host()).putLongs(node.name().port(), node.name().startCode());
+    out.putBoolean(node.isMaster());
+    out.putList(
+        node.figures().entrySet(), one -> out.putEnum(one.getKey()).putLongs(one.getValue()));
+    out.putList(node.latencies(), latency -> write(out, latency));
+    out.putList(node.regions(), region -> write(out, region));
+    out.putList(node.tasks(), task -> write(out, task));
+    out.putList(node.slowRequests(), slow -> write(out, slow));
+    out.putList(node.problems(), out::putText);
   }
 
-  private record In(DataInputStream stream) {
-    NodeStatus node() throws IOException {
-      return new NodeStatus(
-          new ServerName(text(), (int) number(), number()),
-          stream.readBoolean(),
-          list(() -> Map.entry(NodeStatus.Figure.valueOf(text()), number())).stream()
-              .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
-          list(() -> new NodeStatus.Latency(operation(), list(this::number), number())),
-          list(
-              () ->
-                  new NodeStatus.Region(table(), number(), number(), number(), list(this::family))),
-          list(
-              () ->
-                  new NodeStatus.Task(
-                      NodeStatus.Task.Kind.valueOf(text()), text(), number(), stream.readDouble())),
-          list(
-              () ->
-                  new NodeStatus.SlowRequest(
-                      operation(), table(), bytes(), number(), number(), number())),
-          list(this::text));
-    }
+  private static void write(FieldWriter out, Latency latency) {
+    out.putEnum(latency.operation()).putList(latency.counts(), out::putLongs);
+    out.putLongs(latency.totalNanos());
+  }
 
-    <T> List<T> list(Reader<T> reader) throws IOException {
-      List<T> values = new ArrayList<>();
-      for (int left = stream.readInt(); left > 0; left--) {
-        values.add(reader.read());
-      }
-      return values;
-    }
+  private static void write(FieldWriter out, Region region) {
+    out.putText(region.table().toString()).putLongs(region.id(), region.reads(), region.writes());
+    out.putList(
+        region.families(),
+        one ->
+            out.putBytes(one.name()).putLongs(one.files(), one.fileBytes(), one.memtableBytes()));
+  }
 
-    private NodeStatus.Family family() throws IOException {
-      return new NodeStatus.Family(bytes(), number(), number(), number());
-    }
+  private static void write(FieldWriter out, Task task) {
+    out.putEnum(task.kind()).putText(task.subject());
+    out.putLongs(task.ageMillis()).putDouble(task.progress());
+  }
 
-    private NodeStatus.Operation operation() throws IOException {
-      return NodeStatus.Operation.valueOf(text());
-    }
+  private static void write(FieldWriter out, SlowRequest slow) {
+    out.putEnum(slow.operation()).putText(slow.table().toString()).putBytes(slow.row());
+    out.putLongs(slow.actions(), slow.ageMillis(), slow.tookMillis());
+  }
 
-    private TableName table() throws IOException {
-      return TableName.of(text());
-    }
+  private static NodeStatus node(FieldReader in) {
+    return new NodeStatus(
+        new ServerName(in.getText(), (int) in.getLong(), in.getLong()),
+        in.getBoolean(),
+        figures(in),
+        in.getList(() -> latency(in)),
+        in.getList(() -> region(in)),
+        in.getList(() -> task(in)),
+        in.getList(() -> slowRequest(in)),
+        in.getList(in::getText));
+  }
 
-    private String text() throws IOException {
-      return bytes().toText();
+  private static Map<Figure, Long> figures(FieldReader in) {
+    Map<Figure, Long> figures = new EnumMap<>(Figure.class);
+    for (int left = in.getInt(); left > 0; left--) {
+      figures.put(in.getEnum(Figure.class), in.getLong());
     }
+    return figures;
+  }
 
-    private Bytes bytes() throws IOException {
-      return Bytes.wrap(stream.readNBytes(stream.readInt()));
-    }
+  private static Latency latency(FieldReader in) {
+    return new Latency(in.getEnum(Operation.class), in.getList(in::getLong), in.getLong());
+  }
 
-    private long number() throws IOException {
-      return stream.readLong();
-    }
+  private static Region region(FieldReader in) {
+    return new Region(
+        TableName.of(in.getText()),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getList(() -> new Family(in.getBytes(), in.getLong(), in.getLong(), in.getLong())));
+  }
+
+  private static Task task(FieldReader in) {
+    return new Task(in.getEnum(Task.Kind.class), in.getText(), in.getLong(), in.getDouble());
+  }
+
+  private static SlowRequest slowRequest(FieldReader in) {
+    return new SlowRequest(
+        in.getEnum(Operation.class),
+        TableName.of(in.getText()),
+        in.getBytes(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong());
   }
 }

@@ -1,16 +1,12 @@
 package basalt.api.admin;
 
-import basalt.api.BasaltException;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
+import basalt.api.codec.FieldReader;
+import basalt.api.codec.FieldWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,67 +28,49 @@ public record TrafficSample(
 
   /** Returns samples as they travel. Each region goes once. */
   public static Bytes encode(List<TrafficSample> samples) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    FieldWriter out = new FieldWriter();
     Map<RegionInfo, Integer> numbers = new HashMap<>();
-    try (DataOutputStream out = new DataOutputStream(bytes)) {
-      for (TrafficSample sample : samples) {
-        RegionInfo region = sample.region;
-        out.writeInt(numbers.getOrDefault(region, numbers.size()));
-        if (numbers.putIfAbsent(region, numbers.size()) == null) {
-          out.writeUTF(region.table().toString());
-          write(out, region.range().start());
-          write(out, region.range().end());
-          out.writeLong(region.id());
-          out.writeShort(region.bucket().index());
-          out.writeShort(region.bucket().count());
-        }
-        write(out, sample.key);
-        out.writeLong(sample.ageMillis);
-        out.writeBoolean(sample.isWrite);
-        out.writeLong(sample.bytes);
-        out.writeLong(sample.weight);
+    for (TrafficSample sample : samples) {
+      RegionInfo region = sample.region;
+      out.putInt(numbers.getOrDefault(region, numbers.size()));
+      if (numbers.putIfAbsent(region, numbers.size()) == null) {
+        out.putShortText(region.table().toString());
+        out.putKey(region.range().start()).putKey(region.range().end()).putLongs(region.id());
+        out.putShort(region.bucket().index()).putShort(region.bucket().count());
       }
-    } catch (IOException e) {
-      throw BasaltException.from(e);
+      out.putKey(sample.key).putLongs(sample.ageMillis).putBoolean(sample.isWrite);
+      out.putLongs(sample.bytes, sample.weight);
     }
-    return Bytes.wrap(bytes.toByteArray());
+    return out.toBytes();
   }
 
   public static List<TrafficSample> decode(Bytes encoded) {
+    return FieldReader.read(
+        encoded, () -> "A sample of traffic is malformed.", TrafficSample::read);
+  }
+
+  private static List<TrafficSample> read(FieldReader in) {
     List<TrafficSample> samples = new ArrayList<>();
     List<RegionInfo> regions = new ArrayList<>();
-    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded.array()))) {
-      while (in.available() > 0) {
-        int number = in.readInt();
-        if (number == regions.size()) {
-          regions.add(
-              new RegionInfo(
-                  TableName.of(in.readUTF()),
-                  new KeyRange(read(in), read(in)),
-                  in.readLong(),
-                  new Bucket(in.readShort(), in.readShort())));
-        }
-        samples.add(
-            new TrafficSample(
-                regions.get(number),
-                read(in),
-                in.readLong(),
-                in.readBoolean(),
-                in.readLong(),
-                in.readLong()));
+    while (in.hasMore()) {
+      int number = in.getInt();
+      if (number == regions.size()) {
+        regions.add(
+            new RegionInfo(
+                TableName.of(in.getShortText()),
+                new KeyRange(in.getKey(), in.getKey()),
+                in.getLong(),
+                new Bucket(in.getShort(), in.getShort())));
       }
-    } catch (IOException e) {
-      throw BasaltException.from(e);
+      samples.add(
+          new TrafficSample(
+              regions.get(number),
+              in.getKey(),
+              in.getLong(),
+              in.getBoolean(),
+              in.getLong(),
+              in.getLong()));
     }
     return samples;
-  }
-
-  private static void write(DataOutputStream out, Bytes key) throws IOException {
-    out.writeShort(key.length());
-    out.write(key.array());
-  }
-
-  private static Bytes read(DataInputStream in) throws IOException {
-    return Bytes.wrap(in.readNBytes(in.readUnsignedShort()));
   }
 }

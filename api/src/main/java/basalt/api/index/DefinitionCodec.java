@@ -2,21 +2,21 @@ package basalt.api.index;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import java.io.ByteArrayOutputStream;
-import java.io.DataOutput;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
+import basalt.api.codec.FieldReader;
+import basalt.api.codec.FieldWriter;
+import basalt.api.index.IndexSchema.Column;
+import basalt.api.index.IndexSchema.FieldShape;
+import basalt.api.index.IndexSchema.Form;
+import basalt.api.index.IndexSchema.KeyField;
+import basalt.api.index.IndexSchema.Part;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
- * A definition as the text of an option: Base64 of these fields, as {@link DataOutput} writes them.
+ * A definition as the text of an option: Base64 of these fields, as a {@link FieldWriter} writes
+ * them.
  *
  * <pre>
  * definition = version id local [descending source] [column] building build more
@@ -35,139 +35,93 @@ final class DefinitionCodec {
   private DefinitionCodec() {}
 
   static Bytes encode(IndexDefinition index) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (DataOutputStream out = new DataOutputStream(bytes)) {
-      boolean isPlain =
-          !index.schema().everyRow()
-              && index.schema().parts().stream()
-                  .allMatch(part -> part.form().equals(IndexSchema.Form.AS_IT_IS));
-      out.writeByte(isPlain ? PLAIN_VERSION : VERSION);
-      out.writeLong(index.id());
-      out.writeBoolean(index.schema().local());
-      out.writeInt(index.schema().parts().size());
-      for (IndexSchema.Part part : index.schema().parts()) {
-        out.writeBoolean(part.descending());
-        writeSource(out, part.source());
-      }
-      out.writeInt(index.schema().covered().size());
-      for (IndexSchema.Column column : index.schema().covered()) {
-        writeColumn(out, column);
-      }
-      IndexDefinition.Build build = index.build();
-      out.writeBoolean(build != null);
-      if (build != null) {
-        out.writeInt(build.bucket());
-        writeBytes(out, build.nextRow());
-        out.writeDouble(build.progress());
-        writeBytes(out, Bytes.of(build.obstacle()));
-      }
-      if (!isPlain) {
-        writeMore(out, index.schema());
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    IndexSchema schema = index.schema();
+    boolean isPlain =
+        !schema.everyRow()
+            && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS));
+    FieldWriter out = new FieldWriter();
+    out.putByte(isPlain ? PLAIN_VERSION : VERSION).putLongs(index.id()).putBoolean(schema.local());
+    out.putList(schema.parts(), part -> write(out, part));
+    out.putList(schema.covered(), column -> write(out, column));
+    IndexDefinition.Build build = index.build();
+    out.putBoolean(build != null);
+    if (build != null) {
+      out.putInt(build.bucket()).putBytes(build.nextRow());
+      out.putDouble(build.progress()).putText(build.obstacle());
     }
-    return Bytes.wrap(Base64.getEncoder().encode(bytes.toByteArray()));
+    if (!isPlain) {
+      out.putBoolean(schema.everyRow());
+      schema.parts().forEach(part -> write(out, part.form()));
+    }
+    return Bytes.wrap(Base64.getEncoder().encode(out.toBytes().array()));
   }
 
-  private static void writeMore(DataOutput out, IndexSchema index) throws IOException {
-    out.writeBoolean(index.everyRow());
-    for (IndexSchema.Part part : index.parts()) {
-      out.writeBoolean(part.form().emptyIsMissing());
-      out.writeBoolean(part.form().isBoolean());
-      out.writeInt(part.form().paddedWidth());
-    }
-  }
-
-  private static void writeSource(DataOutput out, IndexSchema.Source source) throws IOException {
-    out.writeBoolean(source instanceof IndexSchema.Column);
-    if (source instanceof IndexSchema.KeyField key) {
-      out.writeInt(key.fields().size());
-      for (IndexSchema.FieldShape field : key.fields()) {
-        out.writeInt(field.width());
-        out.writeBoolean(field.inverted());
-      }
+  private static void write(FieldWriter out, Part part) {
+    out.putBoolean(part.descending()).putBoolean(part.source() instanceof Column);
+    if (part.source() instanceof KeyField key) {
+      out.putList(key.fields(), field -> out.putInt(field.width()).putBoolean(field.inverted()));
     } else {
-      writeColumn(out, (IndexSchema.Column) source);
+      write(out, (Column) part.source());
     }
   }
 
-  private static void writeColumn(DataOutput out, IndexSchema.Column column) throws IOException {
-    writeBytes(out, column.family());
-    writeBytes(out, column.qualifier());
+  private static void write(FieldWriter out, Column column) {
+    out.putBytes(column.family()).putBytes(column.qualifier());
   }
 
-  private static void writeBytes(DataOutput out, Bytes bytes) throws IOException {
-    out.writeInt(bytes.length());
-    out.write(bytes.array());
+  private static void write(FieldWriter out, Form form) {
+    out.putBoolean(form.emptyIsMissing()).putBoolean(form.isBoolean()).putInt(form.paddedWidth());
   }
 
   static IndexDefinition decode(String name, Bytes text) {
+    Supplier<String> complaint =
+        () ->
+            "The option INDEX$%s does not define an index. Use createIndex."
+                .formatted(Bytes.of(name).brief());
     try {
-      ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(text.array()));
-      int version = in.get();
-      if (version != PLAIN_VERSION && version != VERSION) {
-        throw new IllegalArgumentException("unknown version");
-      }
-      long id = in.getLong();
-      boolean local = in.get() != 0;
-      IndexSchema schema =
-          new IndexSchema(
-              name, readList(in, () -> readPart(in)), readList(in, () -> readColumn(in)), local);
-      IndexDefinition.Build build =
-          in.get() == 0
-              ? null
-              : new IndexDefinition.Build(
-                  in.getInt(), readBytes(in), in.getDouble(), readBytes(in).toText());
-      return new IndexDefinition(id, version == VERSION ? readMore(in, schema) : schema, build);
-    } catch (IllegalArgumentException | BufferUnderflowException e) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The option INDEX$%s does not define an index. Use createIndex.", Bytes.of(name).brief());
+      Bytes fields = Bytes.wrap(Base64.getDecoder().decode(text.array()));
+      return FieldReader.read(fields, complaint, in -> definition(name, in));
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("%s", complaint.get());
     }
   }
 
-  private static IndexSchema readMore(ByteBuffer in, IndexSchema plain) {
-    boolean everyRow = in.get() != 0;
-    List<IndexSchema.Part> parts = new ArrayList<>();
-    for (IndexSchema.Part part : plain.parts()) {
-      parts.add(
-          new IndexSchema.Part(
-              part.source(),
-              part.descending(),
-              new IndexSchema.Form(in.get() != 0, in.get() != 0, in.getInt())));
+  private static IndexDefinition definition(String name, FieldReader in) {
+    int version = in.getByte();
+    if (version != PLAIN_VERSION && version != VERSION) {
+      throw new IllegalArgumentException("unknown version");
+    }
+    long id = in.getLong();
+    boolean local = in.getBoolean();
+    IndexSchema schema =
+        new IndexSchema(name, in.getList(() -> part(in)), in.getList(() -> column(in)), local);
+    IndexDefinition.Build build =
+        in.getBoolean()
+            ? new IndexDefinition.Build(in.getInt(), in.getBytes(), in.getDouble(), in.getText())
+            : null;
+    return new IndexDefinition(id, version == VERSION ? withMore(in, schema) : schema, build);
+  }
+
+  private static IndexSchema withMore(FieldReader in, IndexSchema plain) {
+    boolean everyRow = in.getBoolean();
+    List<Part> parts = new ArrayList<>();
+    for (Part part : plain.parts()) {
+      Form form = new Form(in.getBoolean(), in.getBoolean(), in.getInt());
+      parts.add(new Part(part.source(), part.descending(), form));
     }
     return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow);
   }
 
-  private static IndexSchema.Part readPart(ByteBuffer in) {
-    boolean descending = in.get() != 0;
-    return new IndexSchema.Part(
-        in.get() != 0
-            ? readColumn(in)
-            : new IndexSchema.KeyField(
-                readList(in, () -> new IndexSchema.FieldShape(in.getInt(), in.get() != 0))),
+  private static Part part(FieldReader in) {
+    boolean descending = in.getBoolean();
+    return new Part(
+        in.getBoolean()
+            ? column(in)
+            : new KeyField(in.getList(() -> new FieldShape(in.getInt(), in.getBoolean()))),
         descending);
   }
 
-  private static IndexSchema.Column readColumn(ByteBuffer in) {
-    return new IndexSchema.Column(readBytes(in), readBytes(in));
-  }
-
-  private static Bytes readBytes(ByteBuffer in) {
-    byte[] bytes = new byte[readCount(in)];
-    in.get(bytes);
-    return Bytes.wrap(bytes);
-  }
-
-  private static <T> List<T> readList(ByteBuffer in, Supplier<T> element) {
-    return Stream.generate(element).limit(readCount(in)).toList();
-  }
-
-  private static int readCount(ByteBuffer in) {
-    int count = in.getInt();
-    if (count < 0 || count > in.remaining()) {
-      throw new BufferUnderflowException();
-    }
-    return count;
+  private static Column column(FieldReader in) {
+    return new Column(in.getBytes(), in.getBytes());
   }
 }
