@@ -16,160 +16,171 @@ import basalt.api.schema.TableSchema;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
 import basalt.master.TableShape;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
+import basalt.server.proto.CatalogProtos;
+import basalt.server.proto.CatalogProtos.Pair;
+import basalt.server.proto.ProtoBytes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 
-/**
- * The parts of the catalog as bytes. Numbers are varints, text and bytes have a length, lists a
- * count, and enum constants go by name.
- *
- * <pre>
- * namespace = name configuration
- * table     = layout enabled [id of unassigned region] [boundary made by load]
- * snapshot  = name kind createdMillis ttlSeconds owner layout
- * layout    = tableName options [familyName options familyId] [region]
- * region    = startKey endKey regionId bucket bucketCount
- * options   = [key value] configuration
- * node      = host port startCode
- * </pre>
- */
+/** The parts of the catalog, to and from their messages in {@code catalog.proto}. */
 public final class CatalogCodec {
   private CatalogCodec() {}
 
-  public static void writeNode(Encoder out, ServerName node) {
-    out.putText(node.host());
-    out.putVarint(node.port());
-    out.putVarint(node.startCode());
+  public static CatalogProtos.Node encode(ServerName node) {
+    return CatalogProtos.Node.newBuilder()
+        .setHost(node.host())
+        .setPort(node.port())
+        .setStartCode(node.startCode())
+        .build();
   }
 
-  public static ServerName readNode(Decoder in) {
-    return new ServerName(in.getText(), in.getSize(), in.getVarint());
+  public static CatalogProtos.Region encode(RegionInfo region) {
+    return withoutTable(region).setTable(region.table().toString()).build();
   }
 
-  public static void writeRegion(Encoder out, RegionInfo region) {
-    out.putBytes(region.range().start());
-    out.putBytes(region.range().end());
-    out.putVarint(region.id());
-    out.putVarint(region.bucket().index());
-    out.putVarint(region.bucket().count());
+  public static CatalogProtos.Shape encode(TableShape shape) {
+    CatalogProtos.Shape.Builder message =
+        CatalogProtos.Shape.newBuilder()
+            .setTable(shape.schema().name().toString())
+            .setOptions(encode(shape.schema().options()));
+    for (FamilySchema family : shape.schema().families()) {
+      message.addFamilies(
+          CatalogProtos.Shape.Family.newBuilder()
+              .setName(ProtoBytes.wrap(family.name()))
+              .setOptions(encode(family.options()))
+              .setId(requireNonNull(shape.familyIds().get(family.name()))));
+    }
+    shape.regions().forEach(region -> message.addRegions(withoutTable(region)));
+    return message.build();
   }
 
-  public static RegionInfo readRegion(Decoder in, TableName table) {
+  static CatalogProtos.Namespace encode(Namespace namespace) {
+    return CatalogProtos.Namespace.newBuilder()
+        .setName(namespace.name())
+        .addAllConfiguration(toPairs(namespace.configuration(), ByteString::copyFromUtf8))
+        .build();
+  }
+
+  static CatalogProtos.Table encode(TableEntry table) {
+    return CatalogProtos.Table.newBuilder()
+        .setShape(encode(table.layout()))
+        .setEnabled(table.enabled())
+        .addAllUnassigned(table.unassigned())
+        .addAllLoadBoundaries(table.loadBoundaries().stream().map(ProtoBytes::wrap).toList())
+        .build();
+  }
+
+  static CatalogProtos.Snapshot encode(SnapshotEntry entry) {
+    Snapshot snapshot = entry.snapshot();
+    return CatalogProtos.Snapshot.newBuilder()
+        .setName(snapshot.name())
+        .setKind(snapshot.kind().name())
+        .setCreatedMillis(snapshot.createdMillis())
+        .setTtlSeconds(snapshot.ttlSeconds())
+        .setOwner(snapshot.owner())
+        .setShape(encode(entry.layout()))
+        .build();
+  }
+
+  private static CatalogProtos.Options encode(Options options) {
+    return CatalogProtos.Options.newBuilder()
+        .addAllAttributes(toPairs(options.attributes(), ProtoBytes::wrap))
+        .addAllConfiguration(toPairs(options.configuration(), ByteString::copyFromUtf8))
+        .build();
+  }
+
+  private static CatalogProtos.Region.Builder withoutTable(RegionInfo region) {
+    return CatalogProtos.Region.newBuilder()
+        .setStart(ProtoBytes.wrap(region.range().start()))
+        .setEnd(ProtoBytes.wrap(region.range().end()))
+        .setId(region.id())
+        .setBucket(region.bucket().index())
+        .setBuckets(region.bucket().count());
+  }
+
+  private static <T> List<Pair> toPairs(Map<T, T> map, Function<T, ByteString> encode) {
+    List<Pair> pairs = new ArrayList<>();
+    map.forEach(
+        (key, value) ->
+            pairs.add(
+                Pair.newBuilder().setKey(encode.apply(key)).setValue(encode.apply(value)).build()));
+    return pairs;
+  }
+
+  public static ServerName decode(CatalogProtos.Node node) {
+    return new ServerName(node.getHost(), node.getPort(), node.getStartCode());
+  }
+
+  public static RegionInfo decode(CatalogProtos.Region region) {
+    return decode(TableName.of(region.getTable()), region);
+  }
+
+  public static TableShape decode(CatalogProtos.Shape shape) {
+    TableName table = TableName.of(shape.getTable());
+    List<FamilySchema> families = new ArrayList<>();
+    Map<Bytes, Long> familyIds = new HashMap<>();
+    for (CatalogProtos.Shape.Family family : shape.getFamiliesList()) {
+      Bytes name = ProtoBytes.of(family.getName());
+      families.add(new FamilySchema(name, decode(family.getOptions())));
+      familyIds.put(name, family.getId());
+    }
+    return new TableShape(
+        new TableSchema(table, families, decode(shape.getOptions())),
+        familyIds,
+        shape.getRegionsList().stream().map(region -> decode(table, region)).toList());
+  }
+
+  static Namespace decode(CatalogProtos.Namespace namespace) {
+    return new Namespace(
+        namespace.getName(), toMap(namespace.getConfigurationList(), ByteString::toStringUtf8));
+  }
+
+  static TableEntry decode(CatalogProtos.Table table) {
+    return new TableEntry(
+        decode(table.getShape()),
+        table.getEnabled(),
+        Set.copyOf(table.getUnassignedList()),
+        table.getLoadBoundariesList().stream().map(ProtoBytes::of).collect(Collectors.toSet()));
+  }
+
+  static SnapshotEntry decode(CatalogProtos.Snapshot snapshot) {
+    TableShape shape = decode(snapshot.getShape());
+    return new SnapshotEntry(
+        new Snapshot(
+            snapshot.getName(),
+            shape.schema().name(),
+            Snapshot.Kind.valueOf(snapshot.getKind()),
+            snapshot.getCreatedMillis(),
+            snapshot.getTtlSeconds(),
+            snapshot.getOwner()),
+        shape);
+  }
+
+  private static RegionInfo decode(TableName table, CatalogProtos.Region region) {
     return new RegionInfo(
         table,
-        new KeyRange(in.getBytes(), in.getBytes()),
-        in.getVarint(),
-        new Bucket(in.getSize(), in.getSize()));
+        new KeyRange(ProtoBytes.of(region.getStart()), ProtoBytes.of(region.getEnd())),
+        region.getId(),
+        new Bucket(region.getBucket(), region.getBuckets()));
   }
 
-  static Namespace readNamespace(Decoder in) {
-    return new Namespace(in.getText(), readConfiguration(in));
+  private static Options decode(CatalogProtos.Options options) {
+    return new Options(
+        toMap(options.getAttributesList(), ProtoBytes::of),
+        toMap(options.getConfigurationList(), ByteString::toStringUtf8));
   }
 
-  static void writeNamespace(Encoder out, Namespace namespace) {
-    out.putText(namespace.name());
-    writeMap(out, namespace.configuration(), out::putText);
-  }
-
-  static void writeTable(Encoder out, TableEntry table) {
-    writeLayout(out, table.layout());
-    out.putBoolean(table.enabled());
-    out.putList(table.unassigned(), out::putVarint);
-    out.putList(table.loadBoundaries(), out::putBytes);
-  }
-
-  static TableEntry readTable(Decoder in) {
-    return new TableEntry(
-        readLayout(in),
-        in.getBoolean(),
-        Set.copyOf(in.getList(in::getVarint)),
-        Set.copyOf(in.getList(in::getBytes)));
-  }
-
-  public static void writeSnapshot(Encoder out, SnapshotEntry entry) {
-    Snapshot snapshot = entry.snapshot();
-    out.putText(snapshot.name());
-    out.putText(snapshot.kind().name());
-    out.putVarint(snapshot.createdMillis());
-    out.putVarint(snapshot.ttlSeconds());
-    out.putText(snapshot.owner());
-    writeLayout(out, entry.layout());
-  }
-
-  public static SnapshotEntry readSnapshot(Decoder in) {
-    String name = in.getText();
-    Snapshot.Kind kind = Snapshot.Kind.valueOf(in.getText());
-    long createdMillis = in.getVarint();
-    long ttlSeconds = in.getVarint();
-    String owner = in.getText();
-    TableShape layout = readLayout(in);
-    return new SnapshotEntry(
-        new Snapshot(name, layout.schema().name(), kind, createdMillis, ttlSeconds, owner), layout);
-  }
-
-  public static void writeLayout(Encoder out, TableShape layout) {
-    out.putText(layout.schema().name().toString());
-    writeOptions(out, layout.schema().options());
-    out.putList(
-        layout.schema().families(),
-        family -> {
-          out.putBytes(family.name());
-          writeOptions(out, family.options());
-          out.putVarint(requireNonNull(layout.familyIds().get(family.name())));
-        });
-    out.putList(layout.regions(), region -> writeRegion(out, region));
-  }
-
-  public static TableShape readLayout(Decoder in) {
-    TableName name = TableName.of(in.getText());
-    Options options = readOptions(in);
-    Map<Bytes, Long> familyIds = new HashMap<>();
-    List<FamilySchema> families =
-        in.getList(
-            () -> {
-              FamilySchema family = new FamilySchema(in.getBytes(), readOptions(in));
-              familyIds.put(family.name(), in.getVarint());
-              return family;
-            });
-    List<RegionInfo> regions = in.getList(() -> readRegion(in, name));
-    return new TableShape(new TableSchema(name, families, options), familyIds, regions);
-  }
-
-  private static void writeOptions(Encoder out, Options options) {
-    writeMap(out, options.attributes(), out::putBytes);
-    writeMap(out, options.configuration(), out::putText);
-  }
-
-  private static Options readOptions(Decoder in) {
-    return new Options(readMap(in, in::getBytes), readConfiguration(in));
-  }
-
-  private static SortedMap<String, String> readConfiguration(Decoder in) {
-    return readMap(in, in::getText);
-  }
-
-  private static <T> void writeMap(Encoder out, Map<T, T> map, Consumer<T> write) {
-    out.putList(
-        map.entrySet(),
-        entry -> {
-          write.accept(entry.getKey());
-          write.accept(entry.getValue());
-        });
-  }
-
-  private static <T> SortedMap<T, T> readMap(Decoder in, Supplier<T> read) {
+  private static <T> SortedMap<T, T> toMap(List<Pair> pairs, Function<ByteString, T> decode) {
     SortedMap<T, T> map = new TreeMap<>();
-    for (int count = in.getSize(); count > 0; count--) {
-      map.put(read.get(), read.get());
-    }
+    pairs.forEach(pair -> map.put(decode.apply(pair.getKey()), decode.apply(pair.getValue())));
     return map;
   }
 }

@@ -128,20 +128,19 @@ public final class CatalogStore {
     // A failed attempt may have taken its name, so within an epoch no number is used twice.
     CatalogName name =
         new CatalogName(state.catalog().epoch(), beginsEpoch ? 1 : ++lastNumber, earlier == null);
-    Encoder body = new Encoder();
-    StateCodec.write(body, earlier == null ? StateCodec.NOTHING : earlier, state);
+    byte[] body = StateCodec.encode(earlier == null ? StateCodec.NOTHING : earlier, state);
     committed = null;
     CatalogName.FILE.write(
         disk,
         name.path(),
         "." + Randomness.SYSTEM.uniqueName(),
-        out -> out.putRaw(body.array(), 0, body.size()));
+        out -> out.putRaw(body, 0, body.length));
     disk.syncFolder(FOLDER);
     committed = state;
     epoch = name.epoch();
     lastNumber = name.number();
     changes = name.isWhole() ? 0 : changes + 1;
-    storedBytes = body.size() + (name.isWhole() ? 0 : storedBytes);
+    storedBytes = body.length + (name.isWhole() ? 0 : storedBytes);
     return name;
   }
 

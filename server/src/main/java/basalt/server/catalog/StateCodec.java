@@ -1,12 +1,10 @@
 package basalt.server.catalog;
 
-import static java.util.Objects.requireNonNull;
-
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
-import basalt.api.access.Policy;
 import basalt.api.access.PolicyCodec;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.ServerName;
@@ -17,146 +15,157 @@ import basalt.master.TableEntry;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Placement;
 import basalt.master.placement.Placements;
+import basalt.server.proto.CatalogProtos;
+import basalt.server.proto.CatalogProtos.Commit;
+import basalt.server.proto.ProtoBytes;
 import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hbase.thirdparty.com.google.protobuf.InvalidProtocolBufferException;
 
-/**
- * The body of a catalog file: how a state differs from an earlier one. A whole state is its
- * difference from nothing. See {@link CatalogCodec} for the parts.
- *
- * <pre>
- * body      = clusterId epoch lastId [namespace] [switch that is off] [decommissioned node] [nonce]
- *             [table] [name of deleted table] [snapshot] [name of deleted snapshot]
- *             policy [node] [placement] [id of region that is gone]
- * policy    = the bytes of {@link PolicyCodec}, or none if it has not changed
- * placement = regionId epoch owner [former owner], where a node is its place in the list before
- * </pre>
- */
+/** The body of a catalog file, a {@link Commit}: how a state differs from an earlier one. */
 final class StateCodec {
+  /** A whole state is its difference from this. */
   static final ClusterState NOTHING = ClusterState.empty("");
 
   private StateCodec() {}
 
-  static void write(Encoder out, ClusterState earlier, ClusterState state) {
+  static byte[] encode(ClusterState earlier, ClusterState state) {
+    Catalog before = earlier.catalog();
     Catalog catalog = state.catalog();
-    out.putText(catalog.clusterId());
-    out.putVarint(catalog.epoch());
-    out.putVarint(catalog.lastId());
-    out.putList(
-        catalog.namespaces().values(), namespace -> CatalogCodec.writeNamespace(out, namespace));
-    out.putList(catalog.switchedOff(), which -> out.putText(which.name()));
-    out.putList(state.decommissioned(), node -> CatalogCodec.writeNode(out, node));
-    out.putList(
-        state.recentChanges(),
-        nonce -> {
-          out.putLong(nonce.group());
-          out.putLong(nonce.id());
-        });
-    writeMap(
-        out,
-        earlier.catalog().tables(),
-        catalog.tables(),
-        table -> CatalogCodec.writeTable(out, table));
-    writeMap(
-        out,
-        earlier.catalog().snapshots(),
-        catalog.snapshots(),
-        entry -> CatalogCodec.writeSnapshot(out, entry));
-    out.putBytes(
-        catalog.policy().equals(earlier.catalog().policy())
-            ? Bytes.EMPTY
-            : PolicyCodec.encode(catalog.policy()));
-    writePlacements(out, state.placements().since(earlier.placements()));
-  }
-
-  static ClusterState read(Decoder in, ClusterState earlier) {
-    String clusterId = in.getText();
-    long epoch = in.getVarint();
-    long lastId = in.getVarint();
-    SortedMap<String, Namespace> namespaces = new TreeMap<>();
-    in.getList(() -> CatalogCodec.readNamespace(in))
-        .forEach(one -> namespaces.put(one.name(), one));
-    Set<Switch> switchedOff = Set.copyOf(in.getList(() -> Switch.valueOf(in.getText())));
-    Set<ServerName> decommissioned = Set.copyOf(in.getList(() -> CatalogCodec.readNode(in)));
-    List<Nonce> nonces = in.getList(() -> new Nonce(in.getLong(), in.getLong()));
-    SortedMap<TableName, TableEntry> tables = new TreeMap<>(earlier.catalog().tables());
-    List<TableEntry> changedTables = in.getList(() -> CatalogCodec.readTable(in));
-    changedTables.forEach(table -> tables.put(table.name(), table));
-    tables.keySet().removeAll(Set.copyOf(in.getList(() -> TableName.of(in.getText()))));
-    SortedMap<String, SnapshotEntry> snapshots = new TreeMap<>(earlier.catalog().snapshots());
-    in.getList(() -> CatalogCodec.readSnapshot(in))
-        .forEach(one -> snapshots.put(one.snapshot().name(), one));
-    snapshots.keySet().removeAll(Set.copyOf(in.getList(in::getText)));
-    Bytes changedPolicy = in.getBytes();
-    Policy policy =
-        changedPolicy.isEmpty()
-            ? earlier.catalog().policy()
-            : PolicyCodec.decodePolicy(changedPolicy);
-    return new ClusterState(
-        new Catalog(clusterId, epoch, lastId, namespaces, tables, snapshots, switchedOff, policy),
-        readPlacements(in, earlier.placements(), changedTables),
-        decommissioned,
-        nonces);
-  }
-
-  private static <K, V> void writeMap(
-      Encoder out, Map<K, V> earlier, Map<K, V> now, Consumer<V> write) {
-    out.putList(
-        now.entrySet().stream()
-            .filter(one -> !one.getValue().equals(earlier.get(one.getKey())))
-            .map(Map.Entry::getValue)
-            .toList(),
-        write);
-    out.putList(
-        earlier.keySet().stream().filter(key -> !now.containsKey(key)).toList(),
-        key -> out.putText(key.toString()));
-  }
-
-  private static void writePlacements(Encoder out, Placements.Difference difference) {
-    Map<ServerName, Integer> nodes = new LinkedHashMap<>();
-    for (Placement placement : difference.changed()) {
-      nodes.putIfAbsent(placement.node(), nodes.size());
-      placement.logs().forEach(node -> nodes.putIfAbsent(node, nodes.size()));
+    Commit.Builder commit =
+        Commit.newBuilder()
+            .setClusterId(catalog.clusterId())
+            .setEpoch(catalog.epoch())
+            .setLastId(catalog.lastId());
+    catalog.namespaces().values().forEach(one -> commit.addNamespaces(CatalogCodec.encode(one)));
+    catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
+    state.decommissioned().forEach(node -> commit.addDecommissioned(CatalogCodec.encode(node)));
+    for (Nonce nonce : state.recentChanges()) {
+      commit.addRecentChanges(Commit.Nonce.newBuilder().setGroup(nonce.group()).setId(nonce.id()));
     }
-    Consumer<ServerName> writeNode = node -> out.putVarint(requireNonNull(nodes.get(node)));
-    out.putList(nodes.keySet(), node -> CatalogCodec.writeNode(out, node));
-    out.putList(
-        difference.changed(),
-        placement -> {
-          out.putVarint(placement.region().id());
-          out.putVarint(placement.epoch());
-          writeNode.accept(placement.node());
-          out.putList(placement.logs(), writeNode);
-        });
-    out.putList(difference.removed(), out::putVarint);
+    changed(before.tables(), catalog.tables()).map(CatalogCodec::encode).forEach(commit::addTables);
+    deleted(before.tables(), catalog.tables()).forEach(commit::addDeletedTables);
+    changed(before.snapshots(), catalog.snapshots())
+        .map(CatalogCodec::encode)
+        .forEach(commit::addSnapshots);
+    deleted(before.snapshots(), catalog.snapshots()).forEach(commit::addDeletedSnapshots);
+    if (!catalog.policy().equals(before.policy())) {
+      commit.setPolicy(ProtoBytes.wrap(PolicyCodec.encode(catalog.policy())));
+    }
+    addPlacements(commit, state.placements().since(earlier.placements()));
+    return commit.build().toByteArray();
   }
 
-  private static Placements readPlacements(
-      Decoder in, Placements earlier, List<TableEntry> changedTables) {
-    Map<Long, RegionInfo> regions =
-        changedTables.stream()
-            .flatMap(table -> table.regions().stream())
-            .collect(Collectors.toMap(RegionInfo::id, region -> region));
-    List<ServerName> nodes = in.getList(() -> CatalogCodec.readNode(in));
-    Supplier<ServerName> readNode = () -> nodes.get(in.getSize());
-    List<Placement> changed =
-        in.getList(
-            () -> {
-              long id = in.getVarint();
-              long epoch = in.getVarint();
-              Placement known = earlier.find(id);
-              RegionInfo region = known == null ? requireNonNull(regions.get(id)) : known.region();
-              return new Placement(region, readNode.get(), epoch, in.getList(readNode));
-            });
-    return earlier.with(changed, in.getList(in::getVarint));
+  private static <K, V> Stream<V> changed(Map<K, V> earlier, Map<K, V> now) {
+    return now.entrySet().stream()
+        .filter(one -> !one.getValue().equals(earlier.get(one.getKey())))
+        .map(Map.Entry::getValue);
+  }
+
+  private static <K, V> Stream<String> deleted(Map<K, V> earlier, Map<K, V> now) {
+    return earlier.keySet().stream().filter(key -> !now.containsKey(key)).map(K::toString);
+  }
+
+  private static void addPlacements(Commit.Builder commit, Placements.Difference difference) {
+    Map<ServerName, Integer> nodes = new LinkedHashMap<>();
+    Function<ServerName, Integer> positionOf =
+        node -> nodes.computeIfAbsent(node, absent -> nodes.size());
+    for (Placement placement : difference.changed()) {
+      commit.addPlacements(
+          Commit.Placement.newBuilder()
+              .setRegion(placement.region().id())
+              .setEpoch(placement.epoch())
+              .setNode(positionOf.apply(placement.node()))
+              .addAllLogs(placement.logs().stream().map(positionOf).toList()));
+    }
+    nodes.keySet().forEach(node -> commit.addNodes(CatalogCodec.encode(node)));
+    commit.addAllDeletedPlacements(difference.removed());
+  }
+
+  /** Reads the body of the named file, which is damaged if that makes no sense. */
+  static ClusterState decode(Decoder in, int version, ClusterState earlier, String file) {
+    try {
+      return apply(
+          version == CatalogFormat2.VERSION
+              ? new CatalogFormat2(in).commit()
+              : Commit.parser().parseFrom(in.array(), in.position(), in.remaining()),
+          earlier);
+    } catch (InvalidProtocolBufferException
+        | IllegalArgumentException
+        | IndexOutOfBoundsException
+        | BasaltException e) {
+      throw CatalogName.FILE
+          .format()
+          .damaged(file, in.position(), "it cannot be parsed (" + e.getMessage() + ")");
+    }
+  }
+
+  private static ClusterState apply(Commit commit, ClusterState earlier) {
+    Catalog before = earlier.catalog();
+    SortedMap<String, Namespace> namespaces = new TreeMap<>();
+    commit
+        .getNamespacesList()
+        .forEach(one -> namespaces.put(one.getName(), CatalogCodec.decode(one)));
+
+    SortedMap<TableName, TableEntry> tables = new TreeMap<>(before.tables());
+    Map<Long, RegionInfo> regions = new HashMap<>();
+    for (CatalogProtos.Table message : commit.getTablesList()) {
+      TableEntry table = CatalogCodec.decode(message);
+      tables.put(table.name(), table);
+      table.regions().forEach(region -> regions.put(region.id(), region));
+    }
+    commit.getDeletedTablesList().forEach(name -> tables.remove(TableName.of(name)));
+
+    SortedMap<String, SnapshotEntry> snapshots = new TreeMap<>(before.snapshots());
+    commit
+        .getSnapshotsList()
+        .forEach(one -> snapshots.put(one.getName(), CatalogCodec.decode(one)));
+    snapshots.keySet().removeAll(Set.copyOf(commit.getDeletedSnapshotsList()));
+
+    Bytes policy = ProtoBytes.of(commit.getPolicy());
+    return new ClusterState(
+        new Catalog(
+            commit.getClusterId(),
+            commit.getEpoch(),
+            commit.getLastId(),
+            namespaces,
+            tables,
+            snapshots,
+            commit.getSwitchedOffList().stream().map(Switch::valueOf).collect(Collectors.toSet()),
+            policy.isEmpty() ? before.policy() : PolicyCodec.decodePolicy(policy)),
+        placementsOf(commit, earlier.placements(), regions),
+        commit.getDecommissionedList().stream()
+            .map(CatalogCodec::decode)
+            .collect(Collectors.toSet()),
+        commit.getRecentChangesList().stream()
+            .map(one -> new Nonce(one.getGroup(), one.getId()))
+            .toList());
+  }
+
+  /** Takes the regions of the tables that changed, by id. */
+  private static Placements placementsOf(
+      Commit commit, Placements earlier, Map<Long, RegionInfo> regions) {
+    List<ServerName> nodes = commit.getNodesList().stream().map(CatalogCodec::decode).toList();
+    List<Placement> changed = new ArrayList<>();
+    for (Commit.Placement one : commit.getPlacementsList()) {
+      Placement known = earlier.find(one.getRegion());
+      RegionInfo region = known == null ? regions.get(one.getRegion()) : known.region();
+      if (region == null) {
+        throw new IllegalArgumentException("no table has the region " + one.getRegion());
+      }
+      List<ServerName> logs = one.getLogsList().stream().map(nodes::get).toList();
+      changed.add(new Placement(region, nodes.get(one.getNode()), one.getEpoch(), logs));
+    }
+    return earlier.with(changed, commit.getDeletedPlacementsList());
   }
 }

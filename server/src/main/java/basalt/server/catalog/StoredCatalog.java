@@ -71,14 +71,14 @@ public record StoredCatalog(
     BasaltException loss = null;
     try {
       for (CatalogName name : names.subList(names.indexOf(whole.get()), names.size())) {
+        String file = disk.describe(name.path());
         if (last != null && !name.equals(new CatalogName(last.epoch(), last.number() + 1, false))) {
-          throw CatalogName.FILE
-              .format()
-              .damaged(disk.describe(name.path()), 0, "the file before it is missing");
+          throw CatalogName.FILE.format().damaged(file, 0, "the file before it is missing");
         }
         ClusterState earlier = state == null ? StateCodec.NOTHING : state;
         MirroredFile.Found<ClusterState> found =
-            CatalogName.FILE.read(disk, name.path(), (in, version) -> StateCodec.read(in, earlier));
+            CatalogName.FILE.read(
+                disk, name.path(), (in, version) -> StateCodec.decode(in, version, earlier, file));
         found.damage().ifPresent(damage::add);
 
         state = found.content();

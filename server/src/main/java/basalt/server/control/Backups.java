@@ -8,7 +8,7 @@ import basalt.api.ErrorCode;
 import basalt.master.Catalog;
 import basalt.master.SnapshotChanges;
 import basalt.master.SnapshotEntry;
-import basalt.server.catalog.CatalogCodec;
+import basalt.server.catalog.BackupEntry;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Decoder;
@@ -80,7 +80,7 @@ public final class Backups implements Closeable {
         name,
         entry.snapshot().table(),
         regions.files(catalog.clusterId()),
-        Encoder.encode(out -> CatalogCodec.writeSnapshot(out, entry)),
+        BackupEntry.encode(entry),
         regions.encode());
   }
 
@@ -177,7 +177,7 @@ public final class Backups implements Closeable {
   }
 
   private static SnapshotEntry entryOf(SnapshotImage image) {
-    return CatalogCodec.readSnapshot(new Decoder(image.catalogEntry().array()));
+    return BackupEntry.decode(image.catalogEntry());
   }
 
   private static String incomingPath(Catalog catalog, Decoder in) {

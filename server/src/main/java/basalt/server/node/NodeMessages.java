@@ -1,11 +1,8 @@
 package basalt.server.node;
 
 import basalt.api.BasaltException;
-import basalt.api.Bucket;
 import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
-import basalt.api.TableName;
 import basalt.api.access.Policy;
 import basalt.api.access.PolicyCodec;
 import basalt.api.admin.CompactionState;
@@ -20,48 +17,26 @@ import basalt.master.placement.Report;
 import basalt.server.catalog.CatalogCodec;
 import basalt.server.proto.NodeProtos;
 import basalt.server.proto.ProtoBytes;
-import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.hbase.thirdparty.com.google.protobuf.ByteString;
 
 /** The values in calls between nodes, to and from their messages. */
 final class NodeMessages {
   private NodeMessages() {}
 
-  static NodeProtos.Node encode(ServerName node) {
-    return NodeProtos.Node.newBuilder()
-        .setHost(node.host())
-        .setPort(node.port())
-        .setStartCode(node.startCode())
-        .build();
-  }
-
-  static NodeProtos.Region encode(RegionInfo region) {
-    return NodeProtos.Region.newBuilder()
-        .setTable(region.table().toString())
-        .setStart(ProtoBytes.wrap(region.range().start()))
-        .setEnd(ProtoBytes.wrap(region.range().end()))
-        .setId(region.id())
-        .setBucket(region.bucket().index())
-        .setBuckets(region.bucket().count())
-        .build();
-  }
-
   static NodeProtos.Call.Regions encode(List<RegionInfo> regions) {
     return NodeProtos.Call.Regions.newBuilder()
-        .addAllRegions(regions.stream().map(NodeMessages::encode).toList())
+        .addAllRegions(regions.stream().map(CatalogCodec::encode).toList())
         .build();
   }
 
   static NodeProtos.Orders encode(Orders orders) {
     NodeProtos.Orders.Builder message =
         NodeProtos.Orders.newBuilder()
-            .setNode(encode(orders.node()))
+            .setNode(CatalogCodec.encode(orders.node()))
             .setMasterEpoch(orders.masterEpoch())
             .setVersion(orders.version())
             .setPolicy(ProtoBytes.wrap(PolicyCodec.encode(orders.policy())));
@@ -74,20 +49,17 @@ final class NodeMessages {
       NodeProtos.Orders.Table.Builder table =
           message
               .addTablesBuilder()
-              .setLayout(encode(new TableShape(first.schema(), first.familyIds(), regions)));
+              .setShape(
+                  CatalogCodec.encode(new TableShape(first.schema(), first.familyIds(), regions)));
       for (Assignment one : ofTable) {
         table
             .addHoldingsBuilder()
             .setEpoch(one.epoch())
-            .addAllLogs(one.placement().logs().stream().map(NodeMessages::encode).toList())
+            .addAllLogs(one.placement().logs().stream().map(CatalogCodec::encode).toList())
             .setOnline(one.online());
       }
     }
     return message.build();
-  }
-
-  static ByteString encode(TableShape layout) {
-    return ProtoBytes.wrap(Encoder.encode(out -> CatalogCodec.writeLayout(out, layout)));
   }
 
   static NodeProtos.Report encode(Report report) {
@@ -108,7 +80,7 @@ final class NodeMessages {
 
   static NodeProtos.RegionMetrics encode(RegionMetrics metrics) {
     return NodeProtos.RegionMetrics.newBuilder()
-        .setRegion(encode(metrics.region()))
+        .setRegion(CatalogCodec.encode(metrics.region()))
         .setFamilies(metrics.families())
         .setStoreFiles(metrics.storeFiles())
         .setStoreFileBytes(metrics.storeFileBytes())
@@ -129,30 +101,18 @@ final class NodeMessages {
         .build();
   }
 
-  static ServerName decode(NodeProtos.Node node) {
-    return new ServerName(node.getHost(), node.getPort(), node.getStartCode());
-  }
-
-  static RegionInfo decode(NodeProtos.Region region) {
-    return new RegionInfo(
-        TableName.of(region.getTable()),
-        new KeyRange(ProtoBytes.of(region.getStart()), ProtoBytes.of(region.getEnd())),
-        region.getId(),
-        new Bucket(region.getBucket(), region.getBuckets()));
-  }
-
   static List<RegionInfo> decode(NodeProtos.Call.Regions regions) {
-    return regions.getRegionsList().stream().map(NodeMessages::decode).toList();
+    return regions.getRegionsList().stream().map(CatalogCodec::decode).toList();
   }
 
   static Orders decode(NodeProtos.Orders orders) {
-    ServerName node = decode(orders.getNode());
+    ServerName node = CatalogCodec.decode(orders.getNode());
     List<Assignment> assignments = new ArrayList<>();
     for (NodeProtos.Orders.Table table : orders.getTablesList()) {
-      TableShape layout = decodeLayout(table.getLayout());
+      TableShape layout = CatalogCodec.decode(table.getShape());
       for (int i = 0; i < layout.regions().size(); i++) {
         NodeProtos.Orders.Holding holding = table.getHoldings(i);
-        List<ServerName> logs = holding.getLogsList().stream().map(NodeMessages::decode).toList();
+        List<ServerName> logs = holding.getLogsList().stream().map(CatalogCodec::decode).toList();
         Placement placement =
             new Placement(layout.regions().get(i), node, holding.getEpoch(), logs);
         assignments.add(
@@ -178,7 +138,7 @@ final class NodeMessages {
 
   static RegionMetrics decode(NodeProtos.RegionMetrics metrics) {
     return new RegionMetrics(
-        decode(metrics.getRegion()),
+        CatalogCodec.decode(metrics.getRegion()),
         metrics.getFamilies(),
         metrics.getStoreFiles(),
         metrics.getStoreFileBytes(),
@@ -196,9 +156,5 @@ final class NodeMessages {
         metrics.getUsedHeapBytes(),
         metrics.getMaxHeapBytes(),
         metrics.getRegionsList().stream().map(NodeMessages::decode).toList());
-  }
-
-  static TableShape decodeLayout(ByteString layout) {
-    return CatalogCodec.readLayout(new Decoder(layout.toByteArray()));
   }
 }

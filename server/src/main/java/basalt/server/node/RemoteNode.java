@@ -1,5 +1,7 @@
 package basalt.server.node;
 
+import static basalt.server.catalog.CatalogCodec.decode;
+import static basalt.server.catalog.CatalogCodec.encode;
 import static basalt.server.node.NodeMessages.decode;
 import static basalt.server.node.NodeMessages.encode;
 
@@ -116,7 +118,7 @@ public final class RemoteNode implements NodeLink {
               ProtoBytes.wrap(
                   TrafficSample.encode(link.traffic(Duration.ofMillis(call.getTraffic())))));
       case CHECK_COPROCESSORS ->
-          link.checkCoprocessors(NodeMessages.decodeLayout(call.getCheckCoprocessors()).schema());
+          link.checkCoprocessors(decode(call.getCheckCoprocessors()).schema());
       case MEND -> link.mend();
       case SALVAGE ->
           link.salvage(decode(call.getSalvage().getRegion()), call.getSalvage().getPath());
