@@ -48,6 +48,8 @@
                   <exclude>org.apache.zookeeper:*</exclude>
                   <exclude>io.dropwizard.metrics:*</exclude>
                   <exclude>io.netty:netty-transport-native-epoll</exclude>
+                  <exclude>org.wildfly.*:*</exclude>
+                  <exclude>org.jboss.logging:*</exclude>
                   <exclude>org.apiguardian:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
                 </excludes>
@@ -99,10 +101,6 @@
                 <relocation>
                   <pattern>org.apache.commons</pattern>
                   <shadedPattern>basalt.shaded.org.apache.commons</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.hc</pattern>
-                  <shadedPattern>basalt.shaded.org.apache.hc</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.codehaus</pattern>

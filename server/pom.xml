@@ -49,6 +49,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The JDK has no API that signs a certificate. -->
+      <groupId>org.wildfly.security</groupId>
+      <artifactId>wildfly-elytron-x500-cert</artifactId>
+      <version>2.7.0.Final</version>
+    </dependency>
+    <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-storage</artifactId>
       <version>${project.version}</version>
