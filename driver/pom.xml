@@ -103,6 +103,10 @@
                   <shadedPattern>basalt.shaded.org.apache.commons</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>basalt.shaded.org.apache.hc</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.codehaus</pattern>
                   <shadedPattern>basalt.shaded.org.codehaus</shadedPattern>
                 </relocation>

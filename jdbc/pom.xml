@@ -15,6 +15,19 @@
       <artifactId>basalt-sql</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Avatica's connections load these two. The sql module opens none, and leaves them out. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>3.25.8</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.3.5</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-client</artifactId>
