@@ -43,12 +43,16 @@ class ConsoleTest {
                           + " [-\\d.E]+"))
           .doesNotHaveDuplicates()
           .contains(
-              "basalt_node_up" + node + "} 1",
+              "basalt_node_up" + node + "} 1.0",
+              "# TYPE basalt_cache_hits_total counter",
+              "# TYPE basalt_request_duration_seconds histogram",
               "basalt_request_duration_seconds_count" + node + ",operation=\"write\"} 3",
               "basalt_request_duration_seconds_bucket"
                   + node
                   + ",operation=\"write\",le=\"+Inf\"} 3",
-              "basalt_family_store_files" + node + ",table=\"t\",family=\"a\\\"b\"} 0");
+              "basalt_family_store_files{family=\"a\\\"b\","
+                  + node.substring(1)
+                  + ",table=\"t\"} 0.0");
       assertThat(text).doesNotContain("secret");
       assertThat(Files.readString(Path.of("../docs/monitoring.md")))
           .contains(
