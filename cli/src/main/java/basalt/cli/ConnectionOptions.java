@@ -1,12 +1,13 @@
 package basalt.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.client.Basalt;
 import basalt.server.settings.Settings;
 import basalt.wire.security.Login;
-import java.io.Console;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -45,9 +46,13 @@ final class ConnectionOptions {
   @Nullable String user;
 
   @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
+  static boolean hasTerminal() {
+    return System.console() != null;
+  }
+
   static String askSecret(String prompt) {
-    Console console = System.console();
-    char[] typed = console == null ? null : console.readPassword("%s", prompt);
+    char[] typed =
+        hasTerminal() ? requireNonNull(System.console()).readPassword("%s", prompt) : null;
     if (typed == null || typed.length == 0) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "No password was typed on a terminal. Put it in the file of --login.");

@@ -9,11 +9,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code basalt shell}. */
 @Command(
@@ -32,32 +30,22 @@ final class ShellCommand implements Callable<Integer> {
       description = "text, as HBase prints it, or json, one object to a line.")
   Format format = Format.TEXT;
 
-  @Option(
-      names = {"-n", "--noninteractive"},
-      description = "Reads standard input as a script even on a terminal.")
-  boolean noninteractive;
-
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "SCRIPT",
-      description = "A script, which stops at its first error.")
-  @Nullable Path script;
+  @Mixin ScriptOptions script = new ScriptOptions();
 
   @Override
-  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
   public Integer call() throws IOException {
-    boolean isTerminal = System.console() != null;
+
     Shell.Output output =
         new Shell.Output(
             new PrintWriter(System.out, false, UTF_8),
             new PrintWriter(System.err, false, UTF_8),
             format == Format.JSON,
-            isTerminal,
+            ConnectionOptions.hasTerminal(),
             new Main.Version().getVersion()[0]);
-    try (BufferedReader lines = Scripts.open(script);
+    try (BufferedReader lines = script.open();
         Database database = connection.open()) {
       Shell shell = new Shell(database, output);
-      if (script == null && isTerminal && !noninteractive) {
+      if (script.isInteractive()) {
         return shell.converse(Path.of(System.getProperty("user.home"), ".basalt_history"));
       }
       return shell.run(lines);

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code basalt sql}. */
 @Command(
@@ -39,23 +38,13 @@ final class SqlCommand implements Callable<Integer> {
   @Nullable String statements;
 
   @Option(
-      names = {"-n", "--noninteractive"},
-      description = "Reads standard input as a script even on a terminal.")
-  boolean noninteractive;
-
-  @Option(
       names = "--driver-jar",
       description = "Prints the path of the JDBC driver, and does nothing else.")
   boolean printsDriver;
 
-  @Parameters(
-      arity = "0..1",
-      paramLabel = "SCRIPT",
-      description = "A script, which stops at its first error.")
-  @Nullable Path script;
+  @Mixin ScriptOptions script = new ScriptOptions();
 
   @Override
-  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
   public Integer call() throws IOException {
     if (printsDriver) {
       System.out.println(
@@ -66,13 +55,11 @@ final class SqlCommand implements Callable<Integer> {
                           "Only the basalt script knows where the driver is.")));
       return 0;
     }
-    if (statements != null && script != null) {
+    if (statements != null && script.file != null) {
       throw ErrorCode.INVALID_ARGUMENT.exception("Give --execute or a script, not both.");
     }
     try (BufferedReader lines =
-            statements == null
-                ? Scripts.open(script)
-                : new BufferedReader(new StringReader(statements));
+            statements == null ? script.open() : new BufferedReader(new StringReader(statements));
         Database database = connection.open()) {
       SqlShell shell =
           new SqlShell(
@@ -80,7 +67,7 @@ final class SqlCommand implements Callable<Integer> {
               format,
               new PrintWriter(System.out, false, UTF_8),
               new PrintWriter(System.err, false, UTF_8));
-      return script == null && statements == null && System.console() != null && !noninteractive
+      return statements == null && script.isInteractive()
           ? shell.converse(Path.of(System.getProperty("user.home"), ".basalt_sql_history"))
           : shell.run(lines);
     }

@@ -82,9 +82,8 @@ final class UserCommand {
     out.flush();
   }
 
-  @SuppressWarnings("SystemConsoleNull") // Java 17 has no other test for a terminal.
   private static String readPassword() throws IOException {
-    if (System.console() == null) {
+    if (!ConnectionOptions.hasTerminal()) {
       return requireNonNullElse(
           new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine(), "");
     }

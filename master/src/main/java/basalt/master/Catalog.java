@@ -97,13 +97,17 @@ public record Catalog(
     return table != null && table.layout().indexOf(region) >= 0;
   }
 
-  /** Returns the regions of all tables and snapshots. Files that none of them names are garbage. */
-  public List<RegionInfo> liveRegions() {
+  /** Returns the shapes of all tables and snapshots. */
+  public List<TableShape> shapes() {
     return Stream.concat(
             tables.values().stream().map(TableEntry::layout),
             snapshots.values().stream().map(SnapshotEntry::layout))
-        .flatMap(layout -> layout.regions().stream())
         .toList();
+  }
+
+  /** Returns the regions of all tables and snapshots. Files that none of them names are garbage. */
+  public List<RegionInfo> liveRegions() {
+    return shapes().stream().flatMap(layout -> layout.regions().stream()).toList();
   }
 
   /** Returns a table that users may change, and refuses any other name. */

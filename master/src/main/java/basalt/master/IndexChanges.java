@@ -166,10 +166,7 @@ public final class IndexChanges {
         edit.put(new TableEntry(layout, table.enabled()));
       } else if (present.enabled() != table.enabled()
           || IndexDefinition.isObserved(present.schema()) != IndexDefinition.isObserved(schema)) {
-        edit.put(
-            present
-                .withLayout(new TableShape(schema, present.layout().familyIds(), present.regions()))
-                .withEnabled(table.enabled()));
+        edit.put(present.withSchema(schema).withEnabled(table.enabled()));
       }
     }
   }
@@ -200,10 +197,6 @@ public final class IndexChanges {
   }
 
   private static TableEntry withIndexes(TableEntry table, List<IndexDefinition> indexes) {
-    return table.withLayout(
-        new TableShape(
-            IndexDefinition.replaceAll(table.schema(), indexes),
-            table.layout().familyIds(),
-            table.regions()));
+    return table.withSchema(IndexDefinition.replaceAll(table.schema(), indexes));
   }
 }

@@ -60,6 +60,11 @@ public record TableEntry(
     return new TableEntry(layout, enabled, unassigned, remaining);
   }
 
+  /** Takes a schema with the same families. */
+  TableEntry withSchema(TableSchema changed) {
+    return withLayout(new TableShape(changed, layout.familyIds(), regions()));
+  }
+
   /** Enabling or disabling also ends any operator's unassignment. */
   TableEntry withEnabled(boolean isEnabled) {
     return new TableEntry(layout, isEnabled, Set.of(), loadBoundaries);

@@ -6,8 +6,6 @@ import basalt.api.RegionInfo;
 import basalt.api.admin.ServerName;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
-import basalt.master.SnapshotEntry;
-import basalt.master.TableEntry;
 import basalt.master.TableShape;
 import basalt.master.placement.ClusterState;
 import basalt.server.catalog.LogFolders;
@@ -104,11 +102,7 @@ public final class Verification {
   }
 
   private void checkRegions(Catalog catalog) throws IOException {
-    for (TableShape layout :
-        Stream.concat(
-                catalog.tables().values().stream().map(TableEntry::layout),
-                catalog.snapshots().values().stream().map(SnapshotEntry::layout))
-            .toList()) {
+    for (TableShape layout : catalog.shapes()) {
       Manifests manifests = new Manifests(disk);
       for (RegionInfo region : layout.regions()) {
         if (!wholeRegions.contains(region)) {

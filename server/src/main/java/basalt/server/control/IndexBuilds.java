@@ -2,7 +2,6 @@ package basalt.server.control;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
-import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
@@ -92,10 +91,7 @@ final class IndexBuilds {
         && !IndexDefinition.isObserved(entries.schema())
         && !CoprocessorSpec.allOf(table.schema()).isEmpty()) {
       // Any commit of the table brings the options of its indexes' tables up to date.
-      term.committer()
-          .apply(
-              Nonce.NONE,
-              catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build()));
+      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build()));
     }
     if (stored.everyRow()
         || upToDate.contains(index.id())
@@ -111,10 +107,7 @@ final class IndexBuilds {
       upToDate.add(index.id());
       return false;
     }
-    term.committer()
-        .apply(
-            Nonce.NONE,
-            catalog -> IndexChanges.replace(catalog, table.name(), index.id(), current));
+    term.apply(catalog -> IndexChanges.replace(catalog, table.name(), index.id(), current));
     chores.request();
     return true;
   }
@@ -125,8 +118,7 @@ final class IndexBuilds {
     if (next == null
         || !next.obstacle().equals(saved.obstacle())
         || clock.nanos() - last.sinceNanos() > CHECKPOINT_NANOS) {
-      term.committer()
-          .apply(Nonce.NONE, catalog -> IndexChanges.advance(catalog, table.name(), id, next));
+      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next));
       unsaved.remove(id);
     } else {
       unsaved.put(id, new Unsaved(next, last.sinceNanos()));

@@ -2,7 +2,6 @@ package basalt.server.control;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
-import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.admin.RegionTraffic;
 import basalt.api.admin.ServerMetrics;
@@ -145,7 +144,7 @@ final class LoadKeeper {
 
   private static boolean tryChange(Term term, Function<Catalog, CatalogChange> change) {
     try {
-      term.committer().apply(Nonce.NONE, change);
+      term.apply(change);
       return true;
     } catch (BasaltException e) {
       if (e.code().isRetriable() || e.code() == ErrorCode.INTERNAL) {

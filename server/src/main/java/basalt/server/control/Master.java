@@ -330,11 +330,7 @@ public final class Master implements Admin {
   public void compact(RegionInfo region, Optional<Bytes> family, boolean major) {
     if (!region.equals(RegionInfo.META)) {
       family.ifPresent(table(region.table()).schema()::requireFamily);
-      BasaltException.await(
-          leadership
-              .links()
-              .tell(
-                  leadership.term().ownerOf(region), link -> link.compact(region, family, major)));
+      leadership.term().tellOwner(region, link -> link.compact(region, family, major));
     }
   }
 

@@ -2,7 +2,6 @@ package basalt.server.control;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerName;
@@ -116,8 +115,7 @@ final class MasterUpkeep {
   private void tidy(Term term) {
     boolean finished = false;
     try {
-      term.committer()
-          .apply(Nonce.NONE, catalog -> SnapshotChanges.expire(catalog, clock.millis()));
+      term.apply(catalog -> SnapshotChanges.expire(catalog, clock.millis()));
       try {
         links
             .askAll(NodeLink::status)
@@ -158,8 +156,7 @@ final class MasterUpkeep {
     try {
       Optional<Bytes> middle = term.askOwner(region, link -> link.splitPoint(region));
       if (middle.isPresent()) {
-        term.committer()
-            .apply(Nonce.NONE, catalog -> RegionChanges.split(catalog, region, middle.get()));
+        term.apply(catalog -> RegionChanges.split(catalog, region, middle.get()));
         LOG.info("Split {}, which had grown to {} bytes", region, metrics.storeFileBytes());
         filesChanged(); // Its halves may be too large as well.
       }

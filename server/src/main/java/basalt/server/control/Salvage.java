@@ -3,7 +3,6 @@ package basalt.server.control;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.ServerName;
@@ -190,8 +189,7 @@ public final class Salvage {
       Set<String> paths = groupedBy(ofRegion.getValue(), Loss::path).keySet();
       if (term.catalog().contains(region)) {
         for (String path : paths) {
-          BasaltException.await(
-              leadership.links().tell(term.ownerOf(region), link -> link.salvage(region, path)));
+          term.tellOwner(region, link -> link.salvage(region, path));
         }
       } else {
         regions.rewrite(region, paths, report.familiesOf(region));
@@ -204,7 +202,7 @@ public final class Salvage {
   private void rebuildIndexes(Term term, Set<TableName> tables) {
     for (TableName table : tables) {
       try {
-        term.committer().apply(Nonce.NONE, catalog -> IndexChanges.rebuild(catalog, table));
+        term.apply(catalog -> IndexChanges.rebuild(catalog, table));
       } catch (BasaltException e) {
         Format.requireDamage(e); // It is committed, and a region is still closed.
       }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
 import basalt.api.index.IndexDefinition;
 import basalt.master.Catalog;
+import basalt.master.CatalogChange;
 import basalt.master.placement.ClusterState;
 import basalt.master.placement.Committer;
 import basalt.master.placement.MasterEnvironment;
@@ -28,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -111,12 +114,21 @@ final class Term implements MasterEnvironment {
         state.catalog().table(region.table()).isOnline(region));
   }
 
+  /** Commits a change that no client asked for, so that none can repeat. */
+  void apply(Function<Catalog, CatalogChange> transition) {
+    committer.apply(Nonce.NONE, transition);
+  }
+
   /** Calls the node that holds a region. */
   <T> T askOwner(RegionInfo region, Function<NodeLink, T> call) {
     return BasaltException.await(links.ask(ownerOf(region), call));
   }
 
-  ServerName ownerOf(RegionInfo region) {
+  void tellOwner(RegionInfo region, Consumer<NodeLink> call) {
+    BasaltException.await(links.tell(ownerOf(region), call));
+  }
+
+  private ServerName ownerOf(RegionInfo region) {
     Placement placement = committer.state().placements().find(region.id());
     if (placement == null) {
       throw ErrorCode.NOT_SERVING.exception(

@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Every setting that a server has, and the values of one server. Immutable. */
@@ -71,10 +70,8 @@ public final class Settings {
           TIME.between("10ms", "1d"),
           "How long one call to an observer or a custom filter may take before its request fails.");
   public static final Setting<String> ZOOKEEPER =
-      declare(
+      text(
           "zookeeper",
-          "",
-          String::strip,
           "The HOST:PORT,... of a ZooKeeper ensemble, which makes this server a node of a"
               + " cluster.");
   public static final Setting<Long> SESSION_TIMEOUT =
@@ -84,17 +81,14 @@ public final class Settings {
           TIME.between("500ms", "600s"),
           "How long a node may be silent before the others take over its regions.");
   public static final Setting<Boolean> HDFS_SYNC =
-      declare(
+      flag(
           "hdfs.sync",
-          "true",
-          Settings::flag,
+          true,
           "Whether a write waits for the disks of HDFS (hsync). With false it waits only for the"
               + " memory of every replica (hflush), as in HBase.");
   public static final Setting<String> HDFS_CONFIG =
-      declare(
+      text(
           "hdfs.config",
-          "",
-          String::strip,
           "The folder of core-site.xml and hdfs-site.xml, as for NameNode HA. If it is empty,"
               + " HADOOP_CONF_DIR names it.");
   public static final Setting<String> LISTEN =
@@ -112,16 +106,14 @@ public final class Settings {
           "The HOST or HOST:PORT at which others reach this server, if that is not where it"
               + " listens.");
   public static final Setting<Boolean> NETWORK_TRUSTED =
-      declare(
+      flag(
           "network.trusted",
-          "false",
-          Settings::flag,
+          false,
           "Declares that whoever can reach the ports may read and change everything.");
   public static final Setting<Boolean> AUTHENTICATION =
-      declare(
+      flag(
           "authentication",
-          "false",
-          Settings::flag,
+          false,
           "Whether callers must prove who they are, and may do only what they were granted. It"
               + " needs tls.key.");
   public static final Setting<Set<String>> ADMINS =
@@ -131,17 +123,13 @@ public final class Settings {
           Settings::names,
           "The users who may do everything, whatever the grants say, with commas between them.");
   public static final Setting<String> TLS_KEY =
-      declare(
+      text(
           "tls.key",
-          "",
-          String::strip,
           "A PEM file with the node's private key and its certificates. It turns TLS on for every"
               + " port.");
   public static final Setting<String> TLS_TRUST =
-      declare(
+      text(
           "tls.trust",
-          "",
-          String::strip,
           "A PEM file with the authorities whose certificates identify users and nodes.");
   public static final Setting<Set<String>> TLS_NODES =
       declare(
@@ -151,14 +139,12 @@ public final class Settings {
           "The common names in the other nodes' certificates, if they differ from this node's"
               + " own.");
   public static final Setting<String> KERBEROS_PRINCIPAL =
-      declare(
+      text(
           "kerberos.principal",
-          "",
-          String::strip,
           "The node's SERVICE/HOST@REALM, for clients, HDFS and ZooKeeper. _HOST stands for this"
               + " machine.");
   public static final Setting<String> KERBEROS_KEYTAB =
-      declare("kerberos.keytab", "", String::strip, "The file with that principal's keys.");
+      text("kerberos.keytab", "The file with that principal's keys.");
   public static final Setting<String> ZOOKEEPER_LOGIN =
       declare(
           "zookeeper.login",
@@ -167,10 +153,8 @@ public final class Settings {
           "How a node logs in to its ensemble: none, kerberos or certificate. After a login, others"
               + " can only read its znodes.");
   public static final Setting<String> AUDIT_FILE =
-      declare(
+      text(
           "audit.file",
-          "",
-          String::strip,
           "The audit log. By default audit.log in the data folder, and in a cluster"
               + " basalt-audit-PORT.log in the working folder.");
   public static final Setting<Integer> ZOOKEEPER_PORT =
@@ -203,11 +187,7 @@ public final class Settings {
       declare(
           "http.hosts",
           "",
-          text ->
-              Stream.of(text.split(",", -1))
-                  .map(String::strip)
-                  .filter(name -> !name.isEmpty())
-                  .toList(),
+          Settings::list,
           "Further names, as NAME,..., by which the HTTP port may be called without TLS. IP"
               + " addresses, localhost and the names in `listen` and `advertise` always may.");
 
@@ -272,10 +252,9 @@ public final class Settings {
           TIME.between("1s", "3650d"),
           "How long neighbours that load splitting made must be cold before they merge again.");
   public static final Setting<Boolean> TRAFFIC_SAMPLING =
-      declare(
+      flag(
           "traffic.sampling",
-          "true",
-          Settings::flag,
+          true,
           "Whether the node samples its requests, for hotspots and for splitting by load.");
   public static final Setting<Long> CELL_MAX_SIZE =
       declare(
@@ -564,6 +543,15 @@ public final class Settings {
     return setting;
   }
 
+  /** Declares one that takes any text, and is empty by default. */
+  private static Setting<String> text(String key, String description) {
+    return declare(key, "", String::strip, description);
+  }
+
+  private static Setting<Boolean> flag(String key, boolean byDefault, String description) {
+    return declare(key, Boolean.toString(byDefault), Settings::parseFlag, description);
+  }
+
   private static String location(String text) {
     if (text.isEmpty() || (text.contains("://") && !text.startsWith(HDFS)) || text.contains("\0")) {
       throw new IllegalArgumentException(
@@ -589,11 +577,15 @@ public final class Settings {
     return text;
   }
 
-  private static Set<String> names(String text) {
+  private static List<String> list(String text) {
     return Stream.of(text.split(",", -1))
         .map(String::strip)
         .filter(name -> !name.isEmpty())
-        .collect(Collectors.toUnmodifiableSet());
+        .toList();
+  }
+
+  private static Set<String> names(String text) {
+    return Set.copyOf(list(text));
   }
 
   private static String zooKeeperLogin(String text) {
@@ -604,7 +596,7 @@ public final class Settings {
     return text;
   }
 
-  private static boolean flag(String text) {
+  private static boolean parseFlag(String text) {
     if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
       throw new IllegalArgumentException("takes true or false, not '" + text + "'.");
     }
