@@ -130,7 +130,15 @@ class ArchitectureIT {
         .check(PRODUCT);
   }
 
-  /** The api is left out: programs name its packages, which refer to each other. */
+  /**
+   * Programs name {@code basalt.api.Selection} and {@code basalt.api.filter.Filter}, which needs
+   * {@code basalt.api.Bytes}. So only that top package may be in a cycle.
+   */
+  @Test
+  void thePackagesBelowTheApisTopFormNoCycle() {
+    slices().matching("basalt.api.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
   @Test
   void noModulesPackagesFormACycle() {
     for (String module :

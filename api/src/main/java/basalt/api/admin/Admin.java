@@ -6,7 +6,6 @@ import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.access.AccessControl;
-import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
 import basalt.api.schema.FamilySchema;
@@ -115,7 +114,7 @@ public interface Admin {
    * because a row is past its limits.
    */
   default void awaitIndex(TableName table, String index) {
-    IndexDefinition.await(this, table, index, ChronoUnit.FOREVER.getDuration());
+    IndexWait.untilReady(this, table, index, ChronoUnit.FOREVER.getDuration());
   }
 
   /** Returns a table's regions in key order; those of a salted table bucket by bucket. */

@@ -3,20 +3,15 @@ package basalt.api.index;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
-import basalt.api.admin.Admin;
-import basalt.api.admin.TableStatus;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.Options;
 import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
-import basalt.runtime.Clock;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -164,30 +159,5 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
 
   public IndexStatus status() {
     return new IndexStatus(schema, build == null, build == null ? 1 : build.progress());
-  }
-
-  /** Waits until an index is ready, and returns it. See {@link Admin#awaitIndex}. */
-  public static IndexDefinition await(Admin admin, TableName table, String name, Duration timeout) {
-    long startNanos = Clock.SYSTEM.nanos();
-    while (true) {
-      TableStatus status = admin.table(table);
-      IndexDefinition index = named(status.schema(), name);
-      Build build = index.build();
-      if (build == null) {
-        return index;
-      }
-      status.requireEnabled();
-      if (!build.obstacle().isEmpty()) {
-        throw ErrorCode.CONSTRAINT_VIOLATED.exception(
-            "Index %s of table %s cannot be built. %s", name, table, build.obstacle());
-      }
-      Duration waited = Duration.ofNanos(Clock.SYSTEM.nanos() - startNanos);
-      if (waited.compareTo(timeout) >= 0 || Thread.currentThread().isInterrupted()) {
-        throw ErrorCode.DEADLINE_EXCEEDED.exception(
-            "Index %s of table %s is still being built: %.0f%% is done.",
-            name, table, 100 * build.progress());
-      }
-      Clock.SYSTEM.pause(TimeUnit.MILLISECONDS.toNanos(Math.min(200, 1 + waited.toMillis() / 8)));
-    }
   }
 }

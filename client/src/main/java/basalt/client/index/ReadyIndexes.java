@@ -3,6 +3,7 @@ package basalt.client.index;
 import basalt.api.Database;
 import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.api.admin.IndexWait;
 import basalt.api.index.EntryFormat;
 import basalt.api.index.IndexDefinition;
 import java.time.Duration;
@@ -36,7 +37,7 @@ public final class ReadyIndexes {
   /** Asks the catalog, and waits if the index is being built. */
   Ready lookUp(TableName table, String name, Duration timeout) {
     known.remove(new Name(table, name));
-    IndexDefinition index = IndexDefinition.await(database.admin(), table, name, timeout);
+    IndexDefinition index = IndexWait.untilReady(database.admin(), table, name, timeout);
     Ready ready =
         new Ready(
             index.id(),
