@@ -22,6 +22,7 @@
     <module>wire</module>
     <module>client</module>
     <module>master</module>
+    <module>proto</module>
     <module>server</module>
     <module>simulation</module>
     <module>cluster</module>

@@ -26,6 +26,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-proto</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.zookeeper</groupId>
       <artifactId>zookeeper</artifactId>
       <version>3.9.6</version>
@@ -80,47 +85,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <groupId>io.github.ascopes</groupId>
-        <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
-        <configuration>
-          <!-- No later than the protobuf in hbase-shaded-protobuf. -->
-          <protocVersion>4.31.1</protocVersion>
-          <!-- Or it searches every jar for files to import. -->
-          <ignoreProjectDependencies>true</ignoreProjectDependencies>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>generate</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <!-- The messages use the protobuf that HBase's come with. The plain one would clash with
-             the version 2.5 that a program with HBase's client has on its class path. -->
-        <groupId>com.google.code.maven-replacer-plugin</groupId>
-        <artifactId>replacer</artifactId>
-        <version>1.5.3</version>
-        <executions>
-          <execution>
-            <phase>process-sources</phase>
-            <goals>
-              <goal>replace</goal>
-            </goals>
-            <configuration>
-              <basedir>${project.build.directory}/generated-sources/protobuf</basedir>
-              <includes>
-                <include>**/*.java</include>
-              </includes>
-              <token>(?&lt;![.\w])com\.google\.protobuf</token>
-              <value>org.apache.hbase.thirdparty.$0</value>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
