@@ -10,7 +10,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Plants one bug, or with {@code -Dsimulation.bugs} each in turn, and counts seeds to catch it. */
+/**
+ * Plants the bug {@code -Dsimulation.bug=NAME}, or with {@code -Dsimulation.bugs} each in turn, and
+ * counts seeds to catch it.
+ */
 class PlantedBugTest {
   private static final int MAX_SEEDS = Integer.getInteger("simulation.bugs.seeds", 1000);
 
@@ -19,7 +22,7 @@ class PlantedBugTest {
   static List<PlantedBug> bugs() {
     return Boolean.getBoolean("simulation.bugs")
         ? List.of(PlantedBug.values())
-        : List.of(PlantedBug.LOG_IS_NOT_SYNCED);
+        : List.of(PlantedBug.valueOf(System.getProperty("simulation.bug", "LOG_IS_NOT_SYNCED")));
   }
 
   @ParameterizedTest

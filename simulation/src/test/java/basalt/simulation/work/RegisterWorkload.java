@@ -6,6 +6,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Condition;
 import basalt.api.Database;
+import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.Row;
@@ -71,6 +72,8 @@ public final class RegisterWorkload implements Workload {
         scan(table);
       } else if (choice == 1) {
         readIndex(table.withTimeout(Duration.ofMillis(100)));
+      } else if (choice == 2) {
+        writeUnlogged(table, row(row));
       } else if (choice < 9) {
         long start = ++lastEvent;
         lastSeen[row] = noteRead(table.get(row(row)), start);
@@ -123,6 +126,14 @@ public final class RegisterWorkload implements Workload {
       note(row, new Operation(kind, expected, value, start, RowHistory.NEVER));
       throw e;
     }
+  }
+
+  /** It may be lost, so nothing reads it. But neither it nor its loss may harm other writes. */
+  private void writeUnlogged(Table table, Bytes row) {
+    table.write(
+        Mutation.put(row)
+            .value("g", "unlogged", Bytes.of(++lastValue))
+            .durability(random.nextBoolean() ? Durability.SKIP_WAL : Durability.ASYNC_WAL));
   }
 
   private void count(Table table, Bytes row) {
