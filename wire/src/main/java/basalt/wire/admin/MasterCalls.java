@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
@@ -7,6 +8,7 @@ import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.admin.RegionLocation;
 import basalt.wire.Errors;
+import basalt.wire.Protos;
 import basalt.wire.client.RpcClient;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
@@ -16,6 +18,7 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.GetProcedureResultResponse;
+import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 
@@ -24,6 +27,16 @@ public record MasterCalls(RpcClient rpc, ClusterDirectory directory, Transport.R
   <M extends Message> M ask(String method, Message.Builder request, Parser<M> parser) {
     Message built = request.build();
     return retrier.run(deadline -> toMaster(method, built, parser, deadline));
+  }
+
+  /** Calls a method of Basalt's own, whose request and answer are bytes. */
+  Bytes askBytes(String method, Bytes request) {
+    return Protos.bytes(
+        ask(
+                method,
+                BytesValue.newBuilder().setValue(Protos.byteString(request)),
+                BytesValue.parser())
+            .getValue());
   }
 
   <M extends Message> List<M> askEveryNode(

@@ -9,13 +9,11 @@ import basalt.api.access.PolicyChange;
 import basalt.api.access.PolicyCodec;
 import basalt.api.access.Quota;
 import basalt.api.access.Scope;
-import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.apache.hbase.thirdparty.com.google.protobuf.BytesValue;
 
 /** The methods that Basalt adds to MasterService for {@link AccessControl}, both ends. */
 record RemoteAccess(MasterCalls calls) implements AccessControl {
@@ -56,44 +54,36 @@ record RemoteAccess(MasterCalls calls) implements AccessControl {
         .forEach(service::onBytes);
   }
 
-  private Bytes ask(String method, Bytes request) {
-    return Protos.bytes(
-        calls
-            .ask(
-                method,
-                BytesValue.newBuilder().setValue(Protos.byteString(request)),
-                BytesValue.parser())
-            .getValue());
-  }
-
   @Override
   public Optional<String> user() {
-    return Optional.of(ask(USER, Bytes.EMPTY).toText()).filter(user -> !user.isEmpty());
+    return Optional.of(calls.askBytes(USER, Bytes.EMPTY).toText()).filter(user -> !user.isEmpty());
   }
 
   @Override
   public void change(PolicyChange change) {
-    ask(CHANGE, PolicyCodec.encode(change));
+    calls.askBytes(CHANGE, PolicyCodec.encode(change));
   }
 
   @Override
   public List<Grant> grants(Scope scope) {
-    return PolicyCodec.decodePolicy(ask(GRANTS, PolicyCodec.encode(scope))).grants();
+    return PolicyCodec.decodePolicy(calls.askBytes(GRANTS, PolicyCodec.encode(scope))).grants();
   }
 
   @Override
   public boolean holds(Grant rights) {
     return Boolean.parseBoolean(
-        ask(HOLDS, PolicyCodec.encode(Policy.EMPTY.withGrants(List.of(rights)))).toText());
+        calls
+            .askBytes(HOLDS, PolicyCodec.encode(Policy.EMPTY.withGrants(List.of(rights))))
+            .toText());
   }
 
   @Override
   public List<Quota> quotas() {
-    return PolicyCodec.decodePolicy(ask(QUOTAS, Bytes.EMPTY)).quotas();
+    return PolicyCodec.decodePolicy(calls.askBytes(QUOTAS, Bytes.EMPTY)).quotas();
   }
 
   @Override
   public List<Account> accounts() {
-    return PolicyCodec.decodePolicy(ask(ACCOUNTS, Bytes.EMPTY)).accounts();
+    return PolicyCodec.decodePolicy(calls.askBytes(ACCOUNTS, Bytes.EMPTY)).accounts();
   }
 }

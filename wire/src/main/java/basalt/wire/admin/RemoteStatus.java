@@ -1,5 +1,7 @@
 package basalt.wire.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos;
+import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The switches and metrics of {@link RemoteAdmin}. Sizes come in whole megabytes. */
 record RemoteStatus(MasterCalls calls) {
@@ -24,49 +27,13 @@ record RemoteStatus(MasterCalls calls) {
 
   boolean isOn(Switch which) {
     return switch (which) {
-      case BALANCER ->
-          calls
-              .ask(
-                  "IsBalancerEnabled",
-                  MasterProtos.IsBalancerEnabledRequest.newBuilder(),
-                  MasterProtos.IsBalancerEnabledResponse.parser())
-              .getEnabled();
+      case BALANCER, NORMALIZER, CATALOG_JANITOR, CLEANER, SNAPSHOT_CLEANUP ->
+          askState(methodsOf(which).get(), MasterProtos.IsBalancerEnabledRequest.newBuilder());
       case SPLIT, MERGE ->
-          calls
-              .ask(
-                  "IsSplitOrMergeEnabled",
-                  MasterProtos.IsSplitOrMergeEnabledRequest.newBuilder()
-                      .setSwitchType(MasterProtos.MasterSwitchType.valueOf(which.name())),
-                  MasterProtos.IsSplitOrMergeEnabledResponse.parser())
-              .getEnabled();
-      case SNAPSHOT_CLEANUP ->
-          calls
-              .ask(
-                  "IsSnapshotCleanupEnabled",
-                  MasterProtos.IsSnapshotCleanupEnabledRequest.newBuilder(),
-                  MasterProtos.IsSnapshotCleanupEnabledResponse.parser())
-              .getEnabled();
-      case NORMALIZER ->
-          calls
-              .ask(
-                  "IsNormalizerEnabled",
-                  MasterProtos.IsNormalizerEnabledRequest.newBuilder(),
-                  MasterProtos.IsNormalizerEnabledResponse.parser())
-              .getEnabled();
-      case CATALOG_JANITOR ->
-          calls
-              .ask(
-                  "IsCatalogJanitorEnabled",
-                  MasterProtos.IsCatalogJanitorEnabledRequest.newBuilder(),
-                  MasterProtos.IsCatalogJanitorEnabledResponse.parser())
-              .getValue();
-      case CLEANER ->
-          calls
-              .ask(
-                  "IsCleanerChoreEnabled",
-                  MasterProtos.IsCleanerChoreEnabledRequest.newBuilder(),
-                  MasterProtos.IsCleanerChoreEnabledResponse.parser())
-              .getValue();
+          askState(
+              "IsSplitOrMergeEnabled",
+              MasterProtos.IsSplitOrMergeEnabledRequest.newBuilder()
+                  .setSwitchType(MasterProtos.MasterSwitchType.valueOf(which.name())));
       case COMPACTION ->
           throw ErrorCode.UNSUPPORTED.exception(
               "The protocol has no call that reads the compaction switch. Setting it returns what"
@@ -76,13 +43,10 @@ record RemoteStatus(MasterCalls calls) {
 
   boolean setSwitch(Switch which, boolean on) {
     return switch (which) {
-      case BALANCER ->
-          calls
-              .ask(
-                  "SetBalancerRunning",
-                  MasterProtos.SetBalancerRunningRequest.newBuilder().setOn(on),
-                  MasterProtos.SetBalancerRunningResponse.parser())
-              .getPrevBalanceValue();
+      case BALANCER, NORMALIZER, CATALOG_JANITOR, CLEANER, SNAPSHOT_CLEANUP ->
+          askState(
+              methodsOf(which).set(),
+              MasterProtos.SetBalancerRunningRequest.newBuilder().setOn(on));
       case SPLIT, MERGE ->
           calls
               .ask(
@@ -92,34 +56,6 @@ record RemoteStatus(MasterCalls calls) {
                       .addSwitchTypes(MasterProtos.MasterSwitchType.valueOf(which.name())),
                   MasterProtos.SetSplitOrMergeEnabledResponse.parser())
               .getPrevValue(0);
-      case SNAPSHOT_CLEANUP ->
-          calls
-              .ask(
-                  "SwitchSnapshotCleanup",
-                  MasterProtos.SetSnapshotCleanupRequest.newBuilder().setEnabled(on),
-                  MasterProtos.SetSnapshotCleanupResponse.parser())
-              .getPrevSnapshotCleanup();
-      case NORMALIZER ->
-          calls
-              .ask(
-                  "SetNormalizerRunning",
-                  MasterProtos.SetNormalizerRunningRequest.newBuilder().setOn(on),
-                  MasterProtos.SetNormalizerRunningResponse.parser())
-              .getPrevNormalizerValue();
-      case CATALOG_JANITOR ->
-          calls
-              .ask(
-                  "EnableCatalogJanitor",
-                  MasterProtos.EnableCatalogJanitorRequest.newBuilder().setEnable(on),
-                  MasterProtos.EnableCatalogJanitorResponse.parser())
-              .getPrevValue();
-      case CLEANER ->
-          calls
-              .ask(
-                  "SetCleanerChoreRunning",
-                  MasterProtos.SetCleanerChoreRunningRequest.newBuilder().setOn(on),
-                  MasterProtos.SetCleanerChoreRunningResponse.parser())
-              .getPrevValue();
       case COMPACTION ->
           calls
               .askEveryNode(
@@ -129,6 +65,16 @@ record RemoteStatus(MasterCalls calls) {
               .stream()
               .allMatch(AdminProtos.CompactionSwitchResponse::getPrevState);
     };
+  }
+
+  private static SwitchCalls.Methods methodsOf(Switch which) {
+    return requireNonNull(SwitchCalls.PLAIN.get(which));
+  }
+
+  private boolean askState(String method, Message.Builder request) {
+    return calls
+        .ask(method, request, MasterProtos.SetBalancerRunningResponse.parser())
+        .getPrevBalanceValue();
   }
 
   /** Takes all regions, since the reply has only their names. */

@@ -3,42 +3,56 @@ package basalt.wire.admin;
 import basalt.api.admin.Admin;
 import basalt.api.admin.Switch;
 import basalt.wire.rpc.MessageService;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.EnableCatalogJanitorRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.EnableCatalogJanitorResponse;
+import java.util.Map;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsBalancerEnabledRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsBalancerEnabledResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsCatalogJanitorEnabledRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsCatalogJanitorEnabledResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsCleanerChoreEnabledRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsCleanerChoreEnabledResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsNormalizerEnabledRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsNormalizerEnabledResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsSnapshotCleanupEnabledRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsSnapshotCleanupEnabledResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsSplitOrMergeEnabledRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsSplitOrMergeEnabledResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.MasterSwitchType;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.RunCatalogScanRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.RunCatalogScanResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.RunCleanerChoreRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.RunCleanerChoreResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetBalancerRunningRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetBalancerRunningResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetCleanerChoreRunningRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetCleanerChoreRunningResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetNormalizerRunningRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetNormalizerRunningResponse;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetSnapshotCleanupRequest;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetSnapshotCleanupResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetSplitOrMergeEnabledRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SetSplitOrMergeEnabledResponse;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 
 /** The methods of MasterService that set switches, and run the work that they govern. */
 record SwitchCalls(Admin admin) {
+  /** The names of the methods that read and set a switch. */
+  record Methods(String get, String set) {}
+
+  /**
+   * The switches whose messages have only other names than the balancer's: no field, or the state
+   * as field 1. So both ends use the balancer's for all.
+   */
+  static final Map<Switch, Methods> PLAIN =
+      Map.of(
+          Switch.BALANCER, new Methods("IsBalancerEnabled", "SetBalancerRunning"),
+          Switch.NORMALIZER, new Methods("IsNormalizerEnabled", "SetNormalizerRunning"),
+          Switch.CATALOG_JANITOR, new Methods("IsCatalogJanitorEnabled", "EnableCatalogJanitor"),
+          Switch.CLEANER, new Methods("IsCleanerChoreEnabled", "SetCleanerChoreRunning"),
+          Switch.SNAPSHOT_CLEANUP,
+              new Methods("IsSnapshotCleanupEnabled", "SwitchSnapshotCleanup"));
+
   void register(MessageService service) {
-    registerSetters(service);
-    registerGetters(service);
+    PLAIN.forEach(
+        (which, methods) -> {
+          service.on(
+              methods.get(),
+              IsBalancerEnabledRequest.parser(),
+              request -> state(admin.isOn(which)));
+          service.on(
+              methods.set(),
+              SetBalancerRunningRequest.parser(),
+              request -> state(admin.setSwitch(which, request.getOn())));
+        });
+    service.on(
+        "IsSplitOrMergeEnabled",
+        IsSplitOrMergeEnabledRequest.parser(),
+        request -> state(admin.isOn(decode(request.getSwitchType()))));
+    service.on(
+        "SetSplitOrMergeEnabled", SetSplitOrMergeEnabledRequest.parser(), this::setSplitOrMerge);
     // The catalog never holds a split parent.
     service.on(
         "RunCatalogScan",
@@ -47,88 +61,8 @@ record SwitchCalls(Admin admin) {
     service.on("RunCleanerChore", RunCleanerChoreRequest.parser(), request -> sweep());
   }
 
-  private void registerSetters(MessageService service) {
-    service.on(
-        "SetBalancerRunning",
-        SetBalancerRunningRequest.parser(),
-        request ->
-            SetBalancerRunningResponse.newBuilder()
-                .setPrevBalanceValue(admin.setSwitch(Switch.BALANCER, request.getOn()))
-                .build());
-    service.on(
-        "SetSplitOrMergeEnabled", SetSplitOrMergeEnabledRequest.parser(), this::setSplitOrMerge);
-    service.on(
-        "SetNormalizerRunning",
-        SetNormalizerRunningRequest.parser(),
-        request ->
-            SetNormalizerRunningResponse.newBuilder()
-                .setPrevNormalizerValue(admin.setSwitch(Switch.NORMALIZER, request.getOn()))
-                .build());
-    service.on(
-        "EnableCatalogJanitor",
-        EnableCatalogJanitorRequest.parser(),
-        request ->
-            EnableCatalogJanitorResponse.newBuilder()
-                .setPrevValue(admin.setSwitch(Switch.CATALOG_JANITOR, request.getEnable()))
-                .build());
-    service.on(
-        "SetCleanerChoreRunning",
-        SetCleanerChoreRunningRequest.parser(),
-        request ->
-            SetCleanerChoreRunningResponse.newBuilder()
-                .setPrevValue(admin.setSwitch(Switch.CLEANER, request.getOn()))
-                .build());
-    service.on(
-        "SwitchSnapshotCleanup",
-        SetSnapshotCleanupRequest.parser(),
-        request ->
-            SetSnapshotCleanupResponse.newBuilder()
-                .setPrevSnapshotCleanup(
-                    admin.setSwitch(Switch.SNAPSHOT_CLEANUP, request.getEnabled()))
-                .build());
-  }
-
-  private void registerGetters(MessageService service) {
-    service.on(
-        "IsBalancerEnabled",
-        IsBalancerEnabledRequest.parser(),
-        request ->
-            IsBalancerEnabledResponse.newBuilder().setEnabled(admin.isOn(Switch.BALANCER)).build());
-    service.on(
-        "IsSplitOrMergeEnabled",
-        IsSplitOrMergeEnabledRequest.parser(),
-        request ->
-            IsSplitOrMergeEnabledResponse.newBuilder()
-                .setEnabled(admin.isOn(decode(request.getSwitchType())))
-                .build());
-    service.on(
-        "IsNormalizerEnabled",
-        IsNormalizerEnabledRequest.parser(),
-        request ->
-            IsNormalizerEnabledResponse.newBuilder()
-                .setEnabled(admin.isOn(Switch.NORMALIZER))
-                .build());
-    service.on(
-        "IsCatalogJanitorEnabled",
-        IsCatalogJanitorEnabledRequest.parser(),
-        request ->
-            IsCatalogJanitorEnabledResponse.newBuilder()
-                .setValue(admin.isOn(Switch.CATALOG_JANITOR))
-                .build());
-    service.on(
-        "IsCleanerChoreEnabled",
-        IsCleanerChoreEnabledRequest.parser(),
-        request ->
-            IsCleanerChoreEnabledResponse.newBuilder()
-                .setValue(admin.isOn(Switch.CLEANER))
-                .build());
-    service.on(
-        "IsSnapshotCleanupEnabled",
-        IsSnapshotCleanupEnabledRequest.parser(),
-        request ->
-            IsSnapshotCleanupEnabledResponse.newBuilder()
-                .setEnabled(admin.isOn(Switch.SNAPSHOT_CLEANUP))
-                .build());
+  private static Message state(boolean isOn) {
+    return IsBalancerEnabledResponse.newBuilder().setEnabled(isOn).build();
   }
 
   private Message setSplitOrMerge(SetSplitOrMergeEnabledRequest request) {

@@ -1,5 +1,6 @@
 package basalt.wire.admin;
 
+import basalt.api.Bytes;
 import basalt.api.admin.Admin;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatusCodec;
@@ -42,8 +43,6 @@ final class TrafficCalls {
   }
 
   static List<NodeStatus> askStatus(MasterCalls calls) {
-    return NodeStatusCodec.decode(
-        Protos.bytes(
-            calls.ask(STATUS_METHOD, BytesValue.newBuilder(), BytesValue.parser()).getValue()));
+    return NodeStatusCodec.decode(calls.askBytes(STATUS_METHOD, Bytes.EMPTY));
   }
 }
