@@ -1,18 +1,12 @@
 package basalt.server.data;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.api.ErrorCode;
 import basalt.runtime.Budget;
-import basalt.runtime.Clock;
+import basalt.runtime.Leases;
 import basalt.runtime.NodeRuntime;
 import basalt.wire.request.Page;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,38 +16,27 @@ import java.util.function.Function;
  * threads.
  */
 public final class ScannerTable {
-  /** A scanner and the calls it has had. Whoever takes it out of its idle state may use it. */
-  private static final class Lease {
+  /** A scanner and the calls it has had. Only whoever has it from the leases may change it. */
+  private static final class Open {
     final Scanner scanner;
     long nextCall;
-    long idleSinceNanos;
 
     /** What the scanner is charged while it is idle. */
-    long heldBytes;
+    volatile long heldBytes;
 
-    boolean busy;
-    boolean cancelled;
-
-    Lease(Scanner scanner, long nowNanos) {
-      idleSinceNanos = nowNanos;
+    Open(Scanner scanner) {
       this.scanner = scanner;
     }
   }
 
-  private final Clock clock;
   private final DataLimits limits;
-  private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
-
-  /** Starts anywhere, so that an id from before a restart is not taken for a new scanner's. */
-  private final AtomicLong lastId;
-
+  private final Leases<Open> leases;
   private final long maxHeldBytes;
   private final Budget held;
 
   /** Takes the most that idle scanners together may hold of store files. */
   ScannerTable(NodeRuntime runtime, DataLimits limits, long maxHeldBytes) {
-    this.clock = runtime.clock();
-    this.lastId = new AtomicLong(runtime.random().nextLong(1L << 60));
+    this.leases = new Leases<>(runtime, 1L << 60, this::release);
     this.limits = limits;
     this.maxHeldBytes = maxHeldBytes;
     held = runtime.memory().own(maxHeldBytes);
@@ -64,14 +47,14 @@ public final class ScannerTable {
   }
 
   public ScanOrigin originOf(long id) {
-    Lease lease = leases.get(id);
-    return lease == null ? ScanOrigin.UNKNOWN : lease.scanner.origin();
+    Open open = leases.find(id);
+    return open == null ? ScanOrigin.UNKNOWN : open.scanner.origin();
   }
 
   /** Whether reading on may wait for other regions, or run users' code. */
   public boolean waitsForOthers(long id) {
-    Lease lease = leases.get(id);
-    return lease != null && lease.scanner.waitsForOthers();
+    Open open = leases.find(id);
+    return open != null && open.scanner.waitsForOthers();
   }
 
   long newId() {
@@ -80,7 +63,7 @@ public final class ScannerTable {
           "%d scanners are open, which is the limit. Close some, or try again.",
           limits.maxScanners());
     }
-    return lastId.incrementAndGet();
+    return leases.newId();
   }
 
   /** Reads a new scanner's first page, and then keeps or closes it. */
@@ -91,10 +74,10 @@ public final class ScannerTable {
       return page;
     } finally {
       if (page != null && page.end().leavesScannerOpen()) {
-        Lease lease = new Lease(scanner, clock.nanos());
-        charge(lease, scanner.heldBytes());
-        leases.put(scanner.id(), lease);
-        makeRoomFor(lease);
+        Open open = new Open(scanner);
+        charge(open, scanner.heldBytes());
+        leases.add(scanner.id(), open);
+        makeRoomFor(open);
       } else {
         scanner.close();
       }
@@ -103,13 +86,13 @@ public final class ScannerTable {
 
   /** Reads a later page. */
   Page read(long id, long callNumber, Function<Scanner, Page> read) {
-    Scanner scanner = borrow(id, callNumber);
+    Open open = borrow(id, callNumber);
     Page page = null;
     try {
-      page = read.apply(scanner);
+      page = read.apply(open.scanner);
       return page;
     } finally {
-      giveBack(scanner, page != null && page.end().leavesScannerOpen());
+      giveBack(open, page != null && page.end().leavesScannerOpen());
     }
   }
 
@@ -118,89 +101,71 @@ public final class ScannerTable {
   }
 
   /** Lends out a scanner for one call. Each success must be followed by {@link #giveBack}. */
-  private Scanner borrow(long id, long callNumber) {
-    Lease lease = leases.get(id);
-    if (lease != null) {
-      synchronized (lease) {
-        if (!lease.cancelled) {
-          if (lease.busy || (callNumber >= 0 && callNumber != lease.nextCall)) {
-            throw ErrorCode.SCANNER_OUT_OF_ORDER.exception(
-                "Scanner %d expected call %d, not %d.", id, lease.nextCall, callNumber);
-          }
-          lease.nextCall++;
-          lease.busy = true;
-          charge(lease, 0);
-          return lease.scanner;
-        }
-      }
+  private Open borrow(long id, long callNumber) {
+    Open open =
+        leases.borrow(
+            id,
+            (found, isBorrowed) -> {
+              if (isBorrowed || (callNumber >= 0 && callNumber != found.nextCall)) {
+                throw ErrorCode.SCANNER_OUT_OF_ORDER.exception(
+                    "Scanner %d expected call %d, not %d.", id, found.nextCall, callNumber);
+              }
+              found.nextCall++;
+              return true;
+            });
+    if (open == null) {
+      throw ErrorCode.SCANNER_EXPIRED.exception(
+          "Scanner %d is unknown. It was closed, or had no call for %d ms.",
+          id, limits.scanLeaseMillis());
     }
-    throw ErrorCode.SCANNER_EXPIRED.exception(
-        "Scanner %d is unknown. It was closed, or had no call for %d ms.",
-        id, limits.scanLeaseMillis());
+    charge(open, 0);
+    return open;
   }
 
-  private void giveBack(Scanner scanner, boolean staysOpen) {
-    Lease lease = requireNonNull(leases.get(scanner.id()));
-    synchronized (lease) {
-      lease.busy = false;
-      lease.idleSinceNanos = clock.nanos();
-      if (lease.cancelled || !staysOpen) {
-        cancel(lease);
-      } else {
-        charge(lease, scanner.heldBytes());
-      }
+  private void giveBack(Open open, boolean staysOpen) {
+    if (staysOpen) {
+      charge(open, open.scanner.heldBytes());
     }
-    makeRoomFor(lease);
+    leases.giveBack(open.scanner.id(), staysOpen);
+    makeRoomFor(open);
   }
 
-  private void charge(Lease lease, long bytes) {
-    held.add(bytes - lease.heldBytes);
-    lease.heldBytes = bytes;
+  private void charge(Open open, long bytes) {
+    held.add(bytes - open.heldBytes);
+    open.heldBytes = bytes;
   }
 
   /**
    * Takes the large values from those that have been idle longest, and if that is not enough closes
    * them. Clients reopen them after their last row.
    */
-  private void makeRoomFor(Lease newest) {
+  private void makeRoomFor(Open newest) {
     if (held.usedBytes() <= maxHeldBytes) {
       return;
     }
-    record Idle(Lease lease, long nanos) {}
-    long nowNanos = clock.nanos();
-    List<Lease> oldestFirst =
-        leases.values().stream()
-            .filter(lease -> lease != newest && lease.heldBytes > 0)
-            .map(lease -> new Idle(lease, nowNanos - lease.idleSinceNanos))
-            .sorted(Comparator.comparingLong(Idle::nanos).reversed())
-            .map(Idle::lease)
-            .toList();
-    freeFrom(oldestFirst, this::unloadValue);
+    List<Long> oldestFirst = leases.oldestFirst(open -> open != newest && open.heldBytes > 0);
+    freeFrom(oldestFirst, id -> leases.ifIdle(id, this::unloadValue));
     if (held.usedBytes() > maxHeldBytes) {
-      freeFrom(oldestFirst, this::cancel);
+      freeFrom(oldestFirst, leases::end);
     }
   }
 
-  private void freeFrom(List<Lease> idle, Consumer<Lease> free) {
+  private void freeFrom(List<Long> idle, Consumer<Long> free) {
     idle.stream()
-        .takeWhile(lease -> held.usedBytes() > maxHeldBytes - maxHeldBytes / 4)
+        .takeWhile(id -> held.usedBytes() > maxHeldBytes - maxHeldBytes / 4)
         .forEachOrdered(free);
   }
 
-  private void unloadValue(Lease lease) {
-    synchronized (lease) {
-      if (!lease.busy && !lease.cancelled) {
-        lease.scanner.unloadValue();
-        charge(lease, lease.scanner.heldBytes());
-      }
-    }
+  private void unloadValue(Open open) {
+    open.scanner.unloadValue();
+    charge(open, open.scanner.heldBytes());
   }
 
   public void close(long id) {
-    Lease lease = leases.get(id);
-    if (lease != null) {
-      lease.scanner.abandon();
-      cancel(lease);
+    Open open = leases.find(id);
+    if (open != null) {
+      open.scanner.abandon();
+      leases.end(id);
     }
   }
 
@@ -210,30 +175,19 @@ public final class ScannerTable {
    */
   void expire(BooleanSupplier isMemoryShort) {
     long leaseNanos = TimeUnit.MILLISECONDS.toNanos(limits.scanLeaseMillis());
-    for (Lease lease : leases.values()) {
-      synchronized (lease) {
-        boolean hasLapsed = !lease.busy && clock.nanos() - lease.idleSinceNanos > leaseNanos;
-        if (hasLapsed
-            || lease.scanner.hasLostRegion()
-            || (isMemoryShort.getAsBoolean() && lease.scanner.pinsFlushedMemory())) {
-          cancel(lease);
-        }
-      }
-    }
+    leases.expire(
+        (open, idleNanos) ->
+            idleNanos > leaseNanos
+                || open.scanner.hasLostRegion()
+                || (isMemoryShort.getAsBoolean() && open.scanner.pinsFlushedMemory()));
   }
 
   void closeAll() {
-    leases.values().forEach(this::cancel);
+    leases.endAll();
   }
 
-  private void cancel(Lease lease) {
-    synchronized (lease) {
-      lease.cancelled = true;
-      if (!lease.busy) {
-        charge(lease, 0);
-        leases.remove(lease.scanner.id());
-        lease.scanner.close();
-      }
-    }
+  private void release(Open open) {
+    charge(open, 0);
+    open.scanner.close();
   }
 }
