@@ -10,6 +10,11 @@ interface EntrySource extends AutoCloseable {
   /** Returns at most so many further entries, each a key and a value; none only at the end. */
   List<Map.Entry<Bytes, Bytes>> next(int count);
 
+  /** Whether it is known that no entry is left. Then {@link #next} does not block. */
+  default boolean hasEnded() {
+    return false;
+  }
+
   /** Any thread. */
   @Override
   default void close() {}

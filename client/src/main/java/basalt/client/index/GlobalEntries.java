@@ -19,6 +19,7 @@ final class GlobalEntries implements EntrySource {
   private volatile RowScanner scanner;
   private Iterator<Row> rows;
   private int received;
+  private boolean hasEnded;
 
   /** The limit is how many entries are likely to be needed. */
   GlobalEntries(Table table, KeyRange keys, boolean reversed, int limit) {
@@ -39,7 +40,11 @@ final class GlobalEntries implements EntrySource {
       received = 0;
     }
     List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
-    while (entries.size() < count && received < scan.limit() && rows.hasNext()) {
+    while (entries.size() < count && received < scan.limit() && !hasEnded) {
+      if (!rows.hasNext()) {
+        hasEnded = true;
+        break;
+      }
       Row row = rows.next();
       entries.add(Map.entry(row.key(), row.cells().get(0).value()));
       if (++received == scan.limit()) {
@@ -47,6 +52,11 @@ final class GlobalEntries implements EntrySource {
       }
     }
     return entries;
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return hasEnded;
   }
 
   @Override

@@ -71,7 +71,11 @@ public final class IndexScanner implements RowScanner {
 
   @Override
   public CompletableFuture<List<Row>> nextPage() {
-    return CompletableFuture.supplyAsync(this::readPage, background);
+    Pass current = pass;
+    // Most lookups have one page, and a thread for the empty last would double their hand-overs.
+    boolean hasEnded =
+        current != null && current.entries().hasEnded() && !entries.hasNext() && !scans.hasNext();
+    return CompletableFuture.supplyAsync(this::readPage, hasEnded ? Runnable::run : background);
   }
 
   @Override
