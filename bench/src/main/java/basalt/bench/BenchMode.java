@@ -41,6 +41,12 @@ final class BenchMode {
   @Nullable List<Shape> shapes;
 
   @Option(
+      names = "--drawn",
+      paramLabel = "COUNT",
+      description = "Measure so many tables and kinds of work, each drawn from a seed.")
+  int drawnShapes;
+
+  @Option(
       names = "--latency",
       description = "Measure YCSB A's latency at half of HBase's highest rate.")
   boolean latency;

@@ -36,6 +36,9 @@ final class BenchOptions {
   @Option(names = "--rows", description = "Rows loaded (${DEFAULT-VALUE}).")
   int rows = 200_000;
 
+  @Option(names = "--seed", description = "The first seed of --drawn (${DEFAULT-VALUE}).")
+  long seed = 1;
+
   @Option(names = "--threads", description = "Client threads (${DEFAULT-VALUE}).")
   int threads = 16;
 

@@ -43,6 +43,8 @@ public final class Benchmark implements Callable<Integer> {
       new SqlBenchmark(options, chosen(SqlWork.class, mode.sql)).run(peers);
     } else if (mode.shapes != null) {
       Shape.compare(chosen(Shape.class, mode.shapes), peers, options);
+    } else if (mode.drawnShapes > 0) {
+      DrawnBenchmark.run(peers, options);
     } else if (mode.indexes) {
       IndexBenchmark.run(options);
     } else if (mode.latency) {

@@ -37,10 +37,11 @@ record Running(
   }
 
   Meter meter(Enum<?> work) {
-    return new Meter(
-        List.of(server),
-        options,
-        Path.of(data + "-" + work.name().toLowerCase(Locale.ROOT) + ".jfr"));
+    return meter(work.name().toLowerCase(Locale.ROOT));
+  }
+
+  Meter meter(String work) {
+    return new Meter(List.of(server), options, Path.of(data + "-" + work + ".jfr"));
   }
 
   void print(String work, Sample sample) {
