@@ -2,14 +2,15 @@ package basalt.api.access;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.api.codec.FieldReader;
-import basalt.api.codec.FieldWriter;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Policies and their changes as a {@link FieldWriter} writes them, in the catalog and on the wire.
+ * Policies and their changes as a {@link UntaggedWriter} writes them, in the catalog and on the
+ * wire.
  *
  * <pre>
  * policy  = [grant] [quota] [account]
@@ -25,7 +26,7 @@ public final class PolicyCodec {
   private PolicyCodec() {}
 
   public static Bytes encode(Policy policy) {
-    FieldWriter out = new FieldWriter();
+    UntaggedWriter out = new UntaggedWriter();
     out.putList(policy.grants(), grant -> write(out, grant));
     out.putList(policy.quotas(), quota -> write(out, quota));
     out.putList(policy.accounts(), account -> write(out, account));
@@ -43,7 +44,7 @@ public final class PolicyCodec {
   }
 
   public static Bytes encode(Scope scope) {
-    return write(new FieldWriter(), scope).toBytes();
+    return write(new UntaggedWriter(), scope).toBytes();
   }
 
   public static Scope decodeScope(Bytes encoded) {
@@ -51,7 +52,7 @@ public final class PolicyCodec {
   }
 
   public static Bytes encode(PolicyChange change) {
-    FieldWriter out = new FieldWriter();
+    UntaggedWriter out = new UntaggedWriter();
     if (change instanceof PolicyChange.Give give) {
       write(out.putText(give.adds() ? "add" : "give"), give.grant());
     } else if (change instanceof PolicyChange.Revoke revoke) {
@@ -81,30 +82,30 @@ public final class PolicyCodec {
     return decode(encoded, PolicyCodec::change);
   }
 
-  private static <T> T decode(Bytes encoded, Function<FieldReader, T> parser) {
-    return FieldReader.read(encoded, () -> "A message about access is malformed.", parser);
+  private static <T> T decode(Bytes encoded, Function<UntaggedReader, T> parser) {
+    return UntaggedReader.read(encoded, () -> "A message about access is malformed.", parser);
   }
 
-  private static FieldWriter write(FieldWriter out, Scope scope) {
+  private static UntaggedWriter write(UntaggedWriter out, Scope scope) {
     out.putText(scope.namespace()).putText(scope.table());
     return out.putBytes(scope.family()).putBytes(scope.qualifier());
   }
 
-  private static void write(FieldWriter out, Grant grant) {
+  private static void write(UntaggedWriter out, Grant grant) {
     write(out.putText(grant.holder()), grant.scope()).putText(Action.letters(grant.actions()));
   }
 
-  private static void write(FieldWriter out, Quota quota) {
+  private static void write(UntaggedWriter out, Quota quota) {
     write(out.putText(quota.user()), quota.scope()).putEnum(quota.kind());
     out.putText(Long.toString(quota.limit())).putEnum(quota.period());
   }
 
-  private static void write(FieldWriter out, Account account) {
+  private static void write(UntaggedWriter out, Account account) {
     out.putText(account.name()).putText(account.passwordHash()).putText(account.tokenHash());
     out.putList(account.groups(), out::putText);
   }
 
-  private static PolicyChange change(FieldReader in) {
+  private static PolicyChange change(UntaggedReader in) {
     return switch (in.getText()) {
       case "add" -> new PolicyChange.Give(grant(in), true);
       case "give" -> new PolicyChange.Give(grant(in), false);
@@ -121,15 +122,15 @@ public final class PolicyCodec {
     };
   }
 
-  private static Scope scope(FieldReader in) {
+  private static Scope scope(UntaggedReader in) {
     return new Scope(in.getText(), in.getText(), in.getBytes(), in.getBytes());
   }
 
-  private static Grant grant(FieldReader in) {
+  private static Grant grant(UntaggedReader in) {
     return new Grant(in.getText(), scope(in), Action.parse(in.getText()));
   }
 
-  private static Quota quota(FieldReader in) {
+  private static Quota quota(UntaggedReader in) {
     return new Quota(
         in.getText(),
         scope(in),
@@ -138,7 +139,7 @@ public final class PolicyCodec {
         in.getEnum(TimeUnit.class));
   }
 
-  private static Account account(FieldReader in) {
+  private static Account account(UntaggedReader in) {
     return new Account(in.getText(), in.getText(), in.getText(), in.getList(in::getText));
   }
 }

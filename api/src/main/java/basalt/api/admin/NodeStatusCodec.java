@@ -9,27 +9,27 @@ import basalt.api.admin.NodeStatus.Operation;
 import basalt.api.admin.NodeStatus.Region;
 import basalt.api.admin.NodeStatus.SlowRequest;
 import basalt.api.admin.NodeStatus.Task;
-import basalt.api.codec.FieldReader;
-import basalt.api.codec.FieldWriter;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** {@link NodeStatus} as it travels: each record's fields in order, by a {@link FieldWriter}. */
+/** {@link NodeStatus} as it travels: each record's fields in order, by a {@link UntaggedWriter}. */
 public final class NodeStatusCodec {
   private NodeStatusCodec() {}
 
   public static Bytes encode(List<NodeStatus> nodes) {
-    FieldWriter out = new FieldWriter();
+    UntaggedWriter out = new UntaggedWriter();
     return out.putList(nodes, node -> write(out, node)).toBytes();
   }
 
   public static List<NodeStatus> decode(Bytes encoded) {
-    return FieldReader.read(
+    return UntaggedReader.read(
         encoded, () -> "A node's status is malformed.", in -> in.getList(() -> node(in)));
   }
 
-  private static void write(FieldWriter out, NodeStatus node) {
+  private static void write(UntaggedWriter out, NodeStatus node) {
     out.putText(node.name().host()).putLongs(node.name().port(), node.name().startCode());
     out.putBoolean(node.isMaster());
     out.putList(
@@ -41,12 +41,12 @@ public final class NodeStatusCodec {
     out.putList(node.problems(), out::putText);
   }
 
-  private static void write(FieldWriter out, Latency latency) {
+  private static void write(UntaggedWriter out, Latency latency) {
     out.putEnum(latency.operation()).putList(latency.counts(), out::putLongs);
     out.putLongs(latency.totalNanos());
   }
 
-  private static void write(FieldWriter out, Region region) {
+  private static void write(UntaggedWriter out, Region region) {
     out.putText(region.table().toString()).putLongs(region.id(), region.reads(), region.writes());
     out.putList(
         region.families(),
@@ -54,17 +54,17 @@ public final class NodeStatusCodec {
             out.putBytes(one.name()).putLongs(one.files(), one.fileBytes(), one.memtableBytes()));
   }
 
-  private static void write(FieldWriter out, Task task) {
+  private static void write(UntaggedWriter out, Task task) {
     out.putEnum(task.kind()).putText(task.subject());
     out.putLongs(task.ageMillis()).putDouble(task.progress());
   }
 
-  private static void write(FieldWriter out, SlowRequest slow) {
+  private static void write(UntaggedWriter out, SlowRequest slow) {
     out.putEnum(slow.operation()).putText(slow.table().toString()).putBytes(slow.row());
     out.putLongs(slow.actions(), slow.ageMillis(), slow.tookMillis());
   }
 
-  private static NodeStatus node(FieldReader in) {
+  private static NodeStatus node(UntaggedReader in) {
     return new NodeStatus(
         new ServerName(in.getText(), (int) in.getLong(), in.getLong()),
         in.getBoolean(),
@@ -76,7 +76,7 @@ public final class NodeStatusCodec {
         in.getList(in::getText));
   }
 
-  private static Map<Figure, Long> figures(FieldReader in) {
+  private static Map<Figure, Long> figures(UntaggedReader in) {
     Map<Figure, Long> figures = new EnumMap<>(Figure.class);
     for (int left = in.getInt(); left > 0; left--) {
       figures.put(in.getEnum(Figure.class), in.getLong());
@@ -84,11 +84,11 @@ public final class NodeStatusCodec {
     return figures;
   }
 
-  private static Latency latency(FieldReader in) {
+  private static Latency latency(UntaggedReader in) {
     return new Latency(in.getEnum(Operation.class), in.getList(in::getLong), in.getLong());
   }
 
-  private static Region region(FieldReader in) {
+  private static Region region(UntaggedReader in) {
     return new Region(
         TableName.of(in.getText()),
         in.getLong(),
@@ -97,11 +97,11 @@ public final class NodeStatusCodec {
         in.getList(() -> new Family(in.getBytes(), in.getLong(), in.getLong(), in.getLong())));
   }
 
-  private static Task task(FieldReader in) {
+  private static Task task(UntaggedReader in) {
     return new Task(in.getEnum(Task.Kind.class), in.getText(), in.getLong(), in.getDouble());
   }
 
-  private static SlowRequest slowRequest(FieldReader in) {
+  private static SlowRequest slowRequest(UntaggedReader in) {
     return new SlowRequest(
         in.getEnum(Operation.class),
         TableName.of(in.getText()),

@@ -5,8 +5,8 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
-import basalt.api.codec.FieldReader;
-import basalt.api.codec.FieldWriter;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public record TrafficSample(
 
   /** Returns samples as they travel. Each region goes once. */
   public static Bytes encode(List<TrafficSample> samples) {
-    FieldWriter out = new FieldWriter();
+    UntaggedWriter out = new UntaggedWriter();
     Map<RegionInfo, Integer> numbers = new HashMap<>();
     for (TrafficSample sample : samples) {
       RegionInfo region = sample.region;
@@ -45,11 +45,11 @@ public record TrafficSample(
   }
 
   public static List<TrafficSample> decode(Bytes encoded) {
-    return FieldReader.read(
+    return UntaggedReader.read(
         encoded, () -> "A sample of traffic is malformed.", TrafficSample::read);
   }
 
-  private static List<TrafficSample> read(FieldReader in) {
+  private static List<TrafficSample> read(UntaggedReader in) {
     List<TrafficSample> samples = new ArrayList<>();
     List<RegionInfo> regions = new ArrayList<>();
     while (in.hasMore()) {

@@ -2,8 +2,8 @@ package basalt.api.index;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
-import basalt.api.codec.FieldReader;
-import basalt.api.codec.FieldWriter;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import basalt.api.index.IndexSchema.Column;
 import basalt.api.index.IndexSchema.FieldShape;
 import basalt.api.index.IndexSchema.Form;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A definition as the text of an option: Base64 of these fields, as a {@link FieldWriter} writes
+ * A definition as the text of an option: Base64 of these fields, as a {@link UntaggedWriter} writes
  * them.
  *
  * <pre>
@@ -39,7 +39,7 @@ final class DefinitionCodec {
     boolean isPlain =
         !schema.everyRow()
             && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS));
-    FieldWriter out = new FieldWriter();
+    UntaggedWriter out = new UntaggedWriter();
     out.putByte(isPlain ? PLAIN_VERSION : VERSION).putLongs(index.id()).putBoolean(schema.local());
     out.putList(schema.parts(), part -> write(out, part));
     out.putList(schema.covered(), column -> write(out, column));
@@ -56,7 +56,7 @@ final class DefinitionCodec {
     return Bytes.wrap(Base64.getEncoder().encode(out.toBytes().array()));
   }
 
-  private static void write(FieldWriter out, Part part) {
+  private static void write(UntaggedWriter out, Part part) {
     out.putBoolean(part.descending()).putBoolean(part.source() instanceof Column);
     if (part.source() instanceof KeyField key) {
       out.putList(key.fields(), field -> out.putInt(field.width()).putBoolean(field.inverted()));
@@ -65,11 +65,11 @@ final class DefinitionCodec {
     }
   }
 
-  private static void write(FieldWriter out, Column column) {
+  private static void write(UntaggedWriter out, Column column) {
     out.putBytes(column.family()).putBytes(column.qualifier());
   }
 
-  private static void write(FieldWriter out, Form form) {
+  private static void write(UntaggedWriter out, Form form) {
     out.putBoolean(form.emptyIsMissing()).putBoolean(form.isBoolean()).putInt(form.paddedWidth());
   }
 
@@ -80,13 +80,13 @@ final class DefinitionCodec {
                 .formatted(Bytes.of(name).brief());
     try {
       Bytes fields = Bytes.wrap(Base64.getDecoder().decode(text.array()));
-      return FieldReader.read(fields, complaint, in -> definition(name, in));
+      return UntaggedReader.read(fields, complaint, in -> definition(name, in));
     } catch (IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception("%s", complaint.get());
     }
   }
 
-  private static IndexDefinition definition(String name, FieldReader in) {
+  private static IndexDefinition definition(String name, UntaggedReader in) {
     int version = in.getByte();
     if (version != PLAIN_VERSION && version != VERSION) {
       throw new IllegalArgumentException("unknown version");
@@ -102,7 +102,7 @@ final class DefinitionCodec {
     return new IndexDefinition(id, version == VERSION ? withMore(in, schema) : schema, build);
   }
 
-  private static IndexSchema withMore(FieldReader in, IndexSchema plain) {
+  private static IndexSchema withMore(UntaggedReader in, IndexSchema plain) {
     boolean everyRow = in.getBoolean();
     List<Part> parts = new ArrayList<>();
     for (Part part : plain.parts()) {
@@ -112,7 +112,7 @@ final class DefinitionCodec {
     return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow);
   }
 
-  private static Part part(FieldReader in) {
+  private static Part part(UntaggedReader in) {
     boolean descending = in.getBoolean();
     return new Part(
         in.getBoolean()
@@ -121,7 +121,7 @@ final class DefinitionCodec {
         descending);
   }
 
-  private static Column column(FieldReader in) {
+  private static Column column(UntaggedReader in) {
     return new Column(in.getBytes(), in.getBytes());
   }
 }

@@ -24,7 +24,7 @@ import java.util.zip.CRC32C;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The codecs on {@link FieldWriter} and {@link FieldReader}. */
+/** The codecs on {@link UntaggedWriter} and {@link UntaggedReader}. */
 class TravellingValuesTest {
   private static final int SEEDS = 300;
   private static final Bytes INDEX_OPTION = Bytes.of("INDEX$i");

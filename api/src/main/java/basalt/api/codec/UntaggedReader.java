@@ -13,11 +13,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads what a {@link FieldWriter} wrote. No length is believed beyond the bytes that are left. */
-public final class FieldReader {
+/**
+ * Reads what a {@link UntaggedWriter} wrote. No length is believed beyond the bytes that are left.
+ */
+public final class UntaggedReader {
   private final ByteBuffer in;
 
-  private FieldReader(Bytes encoded) {
+  private UntaggedReader(Bytes encoded) {
     in = ByteBuffer.wrap(encoded.array());
   }
 
@@ -27,9 +29,9 @@ public final class FieldReader {
    * @param complaint the message of the INVALID_ARGUMENT that is thrown if they make no sense
    */
   public static <T> T read(
-      Bytes encoded, Supplier<String> complaint, Function<FieldReader, T> parser) {
+      Bytes encoded, Supplier<String> complaint, Function<UntaggedReader, T> parser) {
     try {
-      return parser.apply(new FieldReader(encoded));
+      return parser.apply(new UntaggedReader(encoded));
     } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception("%s", complaint.get());
     }

@@ -12,54 +12,54 @@ import java.util.function.Consumer;
 
 /**
  * Writes fields one after another, untagged, as {@link DataOutput} does. Bytes and text have a
- * length of four bytes, lists such a count, and enum constants go by name. {@link FieldReader}
+ * length of four bytes, lists such a count, and enum constants go by name. {@link UntaggedReader}
  * reads them.
  */
-public final class FieldWriter {
+public final class UntaggedWriter {
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
-  public FieldWriter putByte(int value) {
+  public UntaggedWriter putByte(int value) {
     return putNumber(value, Byte.BYTES);
   }
 
-  public FieldWriter putBoolean(boolean value) {
+  public UntaggedWriter putBoolean(boolean value) {
     return putByte(value ? 1 : 0);
   }
 
-  public FieldWriter putShort(int value) {
+  public UntaggedWriter putShort(int value) {
     return putNumber(value, Short.BYTES);
   }
 
-  public FieldWriter putInt(int value) {
+  public UntaggedWriter putInt(int value) {
     return putNumber(value, Integer.BYTES);
   }
 
-  public FieldWriter putLongs(long... values) {
+  public UntaggedWriter putLongs(long... values) {
     for (long value : values) {
       putNumber(value, Long.BYTES);
     }
     return this;
   }
 
-  public FieldWriter putDouble(double value) {
+  public UntaggedWriter putDouble(double value) {
     return putLongs(Double.doubleToLongBits(value));
   }
 
-  public FieldWriter putBytes(Bytes value) {
+  public UntaggedWriter putBytes(Bytes value) {
     return putInt(value.length()).putRaw(value.array());
   }
 
   /** Writes the length in two bytes, which is enough for a row's key. */
-  public FieldWriter putKey(Bytes key) {
+  public UntaggedWriter putKey(Bytes key) {
     return putShort(key.length()).putRaw(key.array());
   }
 
-  public FieldWriter putText(String text) {
+  public UntaggedWriter putText(String text) {
     return putBytes(Bytes.of(text));
   }
 
   /** Writes as {@link DataOutput#writeUTF} does. */
-  public FieldWriter putShortText(String text) {
+  public UntaggedWriter putShortText(String text) {
     try {
       new DataOutputStream(bytes).writeUTF(text);
     } catch (IOException e) {
@@ -68,11 +68,11 @@ public final class FieldWriter {
     return this;
   }
 
-  public FieldWriter putEnum(Enum<?> constant) {
+  public UntaggedWriter putEnum(Enum<?> constant) {
     return putText(constant.name());
   }
 
-  public <T> FieldWriter putList(Collection<T> elements, Consumer<T> writeElement) {
+  public <T> UntaggedWriter putList(Collection<T> elements, Consumer<T> writeElement) {
     putInt(elements.size());
     elements.forEach(writeElement);
     return this;
@@ -82,12 +82,12 @@ public final class FieldWriter {
     return Bytes.wrap(bytes.toByteArray());
   }
 
-  private FieldWriter putRaw(byte[] raw) {
+  private UntaggedWriter putRaw(byte[] raw) {
     bytes.writeBytes(raw);
     return this;
   }
 
-  private FieldWriter putNumber(long value, int size) {
+  private UntaggedWriter putNumber(long value, int size) {
     bytes.write(ByteBuffer.allocate(Long.BYTES).putLong(value).array(), Long.BYTES - size, size);
     return this;
   }
