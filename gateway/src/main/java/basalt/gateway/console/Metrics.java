@@ -1,5 +1,7 @@
 package basalt.gateway.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatus.Family;
@@ -17,7 +19,10 @@ import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.HistogramSnapshot.HistogramDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -29,6 +34,8 @@ import java.util.stream.IntStream;
 final class Metrics {
   private static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
   private static final String PREFIX = "basalt_";
+  private static final Pattern VALUE = Pattern.compile("(?<=} )[\\d.E-]+(?=\n)");
+  private static final Pattern BOUND = Pattern.compile("(?<=,le=\")[\\d.E-]+(?=\"} \\d+\n)");
   private static final List<Double> BOUNDS_SECONDS =
       IntStream.range(0, Latency.BUCKETS)
           .mapToObj(
@@ -48,7 +55,20 @@ final class Metrics {
 
   static void send(GatewayRequest request, GatewayReply reply) throws IOException {
     Metrics metrics = new Metrics(request.admin().status());
-    reply.send(200, CONTENT_TYPE, stream -> metrics.registry.scrape(stream, CONTENT_TYPE));
+    String text = withPlainNumbers(metrics.registry.scrape(CONTENT_TYPE));
+    reply.send(200, CONTENT_TYPE, stream -> stream.write(text.getBytes(UTF_8)));
+  }
+
+  /** A shell script can compare 1 and 2147483648, but not the library's 1.0 and 2.147483648E9. */
+  private static String withPlainNumbers(String text) {
+    String values =
+        VALUE
+            .matcher(text)
+            .replaceAll(
+                value -> new BigDecimal(value.group()).stripTrailingZeros().toPlainString());
+    return BOUND
+        .matcher(values)
+        .replaceAll(bound -> String.format(Locale.ROOT, "%.6f", Double.valueOf(bound.group())));
   }
 
   private void add(NodeStatus node) {

@@ -40,10 +40,10 @@ class ConsoleTest {
               line ->
                   line.matches(
                       "# (HELP|TYPE) basalt_\\w+ .+|basalt_\\w+\\{(\\w+=\"([^\"\\\\]|\\\\.)*\",?)+}"
-                          + " [-\\d.E]+"))
+                          + " \\d+(\\.\\d*[1-9])?"))
           .doesNotHaveDuplicates()
           .contains(
-              "basalt_node_up" + node + "} 1.0",
+              "basalt_node_up" + node + "} 1",
               "# TYPE basalt_cache_hits_total counter",
               "# TYPE basalt_request_duration_seconds histogram",
               "basalt_request_duration_seconds_count" + node + ",operation=\"write\"} 3",
@@ -52,8 +52,8 @@ class ConsoleTest {
                   + ",operation=\"write\",le=\"+Inf\"} 3",
               "basalt_family_store_files{family=\"a\\\"b\","
                   + node.substring(1)
-                  + ",table=\"t\"} 0.0");
-      assertThat(text).doesNotContain("secret");
+                  + ",table=\"t\"} 0");
+      assertThat(text).contains("le=\"0.000001\"").doesNotContain("secret");
       assertThat(Files.readString(Path.of("../docs/monitoring.md")))
           .contains(
               text.lines()
