@@ -22,12 +22,15 @@ public class CellView {
   public int valueLength;
   public long ttlMillis = Mutation.FOREVER;
 
+  @SuppressWarnings("ReferenceEquality") // It only spares a store.
   public final void copyFrom(CellView other) {
     setRow(other.row, other.rowOffset, other.rowLength);
-    family = other.family;
+    if (family != other.family) {
+      family = other.family;
+    }
     setQualifier(other.qualifier, other.qualifierOffset, other.qualifierLength);
     timestamp = other.timestamp;
-    type = other.type;
+    setType(other.type);
     ttlMillis = other.ttlMillis;
     setValue(other.value, other.valueOffset, other.valueLength);
   }
@@ -42,20 +45,33 @@ public class CellView {
     setValue(cell.value().array(), 0, cell.value().length());
   }
 
+  // Here and below: storing a reference costs the collector's barrier, and most stay as they are.
+  public final void setType(CellType newType) {
+    if (type != newType) {
+      type = newType;
+    }
+  }
+
   public final void setRow(byte[] array, int offset, int length) {
-    row = array;
+    if (row != array) {
+      row = array;
+    }
     rowOffset = offset;
     rowLength = length;
   }
 
   public final void setQualifier(byte[] array, int offset, int length) {
-    qualifier = array;
+    if (qualifier != array) {
+      qualifier = array;
+    }
     qualifierOffset = offset;
     qualifierLength = length;
   }
 
   public final void setValue(byte[] array, int offset, int length) {
-    value = array;
+    if (value != array) {
+      value = array;
+    }
     valueOffset = offset;
     valueLength = length;
   }

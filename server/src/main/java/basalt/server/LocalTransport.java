@@ -2,9 +2,9 @@ package basalt.server;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.api.FlatSink;
 import basalt.api.Get;
 import basalt.api.Row;
 import basalt.api.Scan;
@@ -221,14 +221,14 @@ final class LocalTransport implements Transport {
     }
 
     @Override
-    public FlatSink flat() {
-      return result;
+    public void addAll(CellRun run) {
+      result.addAll(run);
     }
 
     @Override
     public void endResult(int cells, boolean rowGoesOn) {
       rows.add(new Row(result.cells().get(0).row(), result.cells()));
-      result.truncate(0);
+      result.cells().clear();
       lastRowGoesOn = rowGoesOn;
     }
 

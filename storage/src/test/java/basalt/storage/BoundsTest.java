@@ -299,7 +299,7 @@ class BoundsTest {
   }
 
   @Test
-  void aRowOfLonePutsIsReadAtOnceFromMemoryOrFileDespiteMarkersElsewhere() throws IOException {
+  void aFamilyOfLonePutsIsOneRunFromMemoryOrFileDespiteMarkersElsewhere() throws IOException {
     try (TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"))) {
       table.write(Mutation.put(ROW).value("f", "a", ROW).value("f", "b", ROW).value("g", "c", ROW));
       table.write(Mutation.delete(Bytes.of("other")));
@@ -307,8 +307,12 @@ class BoundsTest {
         CellList found = new CellList();
         try (RegionRead read = table.regionOf(ROW).get(Get.of(ROW), true)) {
           CellTally tally = new CellTally(found);
-          assertThat(read.reader().addNextRow(tally, 100)).isFalse();
-          assertThat(read.reader().addNextRow(tally, 1000)).isTrue();
+          for (int cellsSoFar : List.of(2, 3)) {
+            assertThat(read.reader().advance()).isEqualTo(Step.CELL);
+            read.reader().addCells(tally, 1000);
+            assertThat(tally.cells()).isEqualTo(cellsSoFar);
+          }
+          assertThat(read.reader().advance()).isEqualTo(Step.ROW_END);
           assertThat(read.reader().advance()).isEqualTo(Step.END);
         }
         assertThat(found.cells()).map(Cell::column).containsExactly("f:a", "f:b", "g:c");

@@ -232,18 +232,12 @@ final class TestTable implements AutoCloseable {
     try (read) {
       CellList found = new CellList();
       List<Cell> cells = found.cells();
-      CellTally following = new CellTally(new RunTaker(found));
+      CellTally following = new CellTally(found);
       for (Step step = Step.ROW_END; step != Step.END; ) {
-        // The limits vary, so that the quick ways of reading mix with the others.
-        if (step == Step.ROW_END
-            && read.reader()
-                .addNextRow(following, following.bytes() + (cells.size() + 3) % 4 * 300)) {
-          continue;
-        }
         step = read.reader().advance();
         if (step == Step.CELL) {
-          following.add(read.reader().cell());
-          read.reader().addFollowingCells(following, following.bytes() + cells.size() % 5 * 60);
+          // The limit varies, so that whole runs mix with single cells.
+          read.reader().addCells(following, following.bytes() + (cells.size() + 3) % 4 * 300);
         }
       }
       CellTally oneByOne = new CellTally(cell -> {});

@@ -1,5 +1,7 @@
 package basalt.api.filter;
 
+import java.util.List;
+
 /** An immutable description of which rows and cells a read keeps. */
 public interface Filter {
   /** How deep filters may nest within lists and wrappers. A lone filter has depth 1. */
@@ -19,5 +21,13 @@ public interface Filter {
    */
   default boolean needsMergedRows() {
     return false;
+  }
+
+  /**
+   * If all that it does is to keep or drop whole rows by tests of single columns, returns those
+   * tests, and else none. A reader may then show it only those columns.
+   */
+  default List<SingleColumnValueFilter> columnTests() {
+    return List.of();
   }
 }

@@ -1,5 +1,6 @@
 package basalt.api.filter;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -45,5 +46,18 @@ public record FilterList(Operator operator, List<Filter> members) implements Fil
   @Override
   public boolean needsMergedRows() {
     return members.stream().anyMatch(Filter::needsMergedRows);
+  }
+
+  @Override
+  public List<SingleColumnValueFilter> columnTests() {
+    List<SingleColumnValueFilter> tests = new ArrayList<>();
+    for (Filter member : members) {
+      List<SingleColumnValueFilter> own = member.columnTests();
+      if (own.isEmpty()) {
+        return own;
+      }
+      tests.addAll(own);
+    }
+    return tests;
   }
 }

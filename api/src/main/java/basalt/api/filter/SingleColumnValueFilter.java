@@ -2,6 +2,7 @@ package basalt.api.filter;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
+import java.util.List;
 
 /**
  * Keeps the whole rows in which one column's value passes the comparison.
@@ -19,6 +20,11 @@ public record SingleColumnValueFilter(
   @Override
   public FilterRun start(boolean reversed) {
     return new Run(this);
+  }
+
+  @Override
+  public List<SingleColumnValueFilter> columnTests() {
+    return List.of(this);
   }
 
   static class Run implements FilterRun {

@@ -97,9 +97,7 @@ public final class Reads implements AutoCloseable {
     long startMillis = mayBlock ? clock.millis() : 0;
     CellTally tally = new CellTally(sink == null ? cell -> {} : sink);
     try (ReplyMemory.Claim claim = replyMemory.claim(tally, 0, mayBlock)) {
-      if (sink != null && claim.addRowFrom(reader, Long.MAX_VALUE)) {
-        return new Found(tally.cells(), tally.bytes(), reader.blockBytes());
-      }
+
       reader.beforeLoading(claim::expect);
       for (Step step = reader.advance();
           step == Step.CELL || step == Step.PAUSE;

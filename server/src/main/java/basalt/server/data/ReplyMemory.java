@@ -56,20 +56,11 @@ final class ReplyMemory {
       grantedBytes = mayBlock ? unchargedBytes : Math.min(maxBytes, Scanner.MAX_INLINE_BYTES);
     }
 
-    /**
-     * Adds the reader's cell to the reply, and any that come with it until the reply has a size.
-     */
-    void addFrom(Steps reader, long untilBytes) {
+    /** Adds the reader's cell to the reply, and the rest of its run if that stays within a size. */
+    void addFrom(Steps reader, long maxReplyBytes) {
       CellView cell = reader.cell();
       check(reply.bytes() + CellTally.sizeOf(cell), cell);
-      reply.add(cell);
-      reader.addFollowingCells(reply, Math.min(untilBytes, grantedBytes));
-      check(reply.bytes(), cell);
-    }
-
-    /** See {@link Steps#addNextRow}. It takes no row for which more memory must be claimed. */
-    boolean addRowFrom(Steps reader, long maxReplyBytes) {
-      return reader.addNextRow(reply, Math.min(maxReplyBytes, Math.min(maxBytes, grantedBytes)));
+      reader.addCells(reply, Math.min(maxReplyBytes, Math.min(maxBytes, grantedBytes)));
     }
 
     /** Makes room for a value before it is read from the disk. */

@@ -41,8 +41,6 @@ final class Scanner implements AutoCloseable {
   /** Whether the reader is on a cell that the last page had no room for. */
   private boolean hasLeftOver;
 
-  private boolean isBetweenRows = true;
-
   /** Whether a row has given cells, and not ended. */
   private boolean isInRow;
 
@@ -142,14 +140,9 @@ final class Scanner implements AutoCloseable {
     int rows = 0;
     int cells = 0;
     while (true) {
-      int before = tally.cells();
-      boolean isWhole =
-          isBetweenRows
-              && cellsPerResult == Integer.MAX_VALUE
-              && claim.addRowFrom(reader, splitAtBytes);
-      Step step = isWhole ? Step.ROW_END : hasLeftOver ? Step.CELL : reader.advance();
+      Step step = hasLeftOver ? Step.CELL : reader.advance();
       hasLeftOver = false;
-      isBetweenRows = step == Step.ROW_END;
+
       isInRow = step == Step.CELL || (isInRow && step == Step.PAUSE);
       if (step == Step.CELL) {
         if (cells == cellsPerResult && reader.holdsRows()) {
@@ -166,10 +159,10 @@ final class Scanner implements AutoCloseable {
             return PageEnd.FULL;
           }
         }
+        int before = tally.cells();
         claim.addFrom(reader, cellsPerResult == Integer.MAX_VALUE ? splitAtBytes : 0);
         cells += tally.cells() - before;
       } else if (step == Step.ROW_END) {
-        cells += tally.cells() - before;
         if (cells > 0) {
           sink.endResult(cells, false);
           results++;

@@ -1,6 +1,7 @@
 package basalt.server.security;
 
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellSink;
 import basalt.api.CellView;
 import basalt.api.TableName;
@@ -121,6 +122,12 @@ public final class QuotaInterceptor implements Interceptor {
     public void add(CellView cell) {
       bytes += (long) cell.rowLength + cell.qualifierLength + cell.valueLength;
       next.add(cell);
+    }
+
+    @Override
+    public void addAll(CellRun run) {
+      bytes += (long) run.count() * run.rowLength + run.bytes();
+      next.addAll(run);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package basalt.storage.cell;
 
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellView;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks one memtable or file: rows, the columns of a row, the versions of a column. The cursor is
@@ -33,23 +35,23 @@ public abstract class CellCursor extends StoredCell {
     return seekRowBefore(copyRow());
   }
 
-  /** Call once for a row, before any other column move. */
+  /** Call before any other column move. A second call starts the row again. */
   public abstract boolean firstColumn();
 
   public abstract boolean nextColumn();
 
   /**
-   * Moves over following columns and adds each one's first cell, until the tally has a size. It
-   * takes only puts with the current cell's timestamp and no TTL, and may stop at any.
+   * Moves over the following columns for as long as their first cells are plain, and adds those to
+   * a run that ends with the current cell, which is plain too. It may stop at any, and passes over
+   * no version that is of interest.
+   *
+   * @param bound a cell of the first column not to take, or null to take any
    */
-  public void addLikeColumns(CellTally tally, long untilBytes) {}
+  public void extendRun(CellRun run, PlainCells plain, @Nullable CellView bound) {}
 
-  /**
-   * Before any column move, adds the whole row without moving. It takes only rows in which each
-   * column is one put, in a range of time and with no TTL, and may give up on any half way.
-   */
-  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
-    return false;
+  /** Returns a time that no cell's is later than. */
+  public long latestTimestamp() {
+    return Long.MAX_VALUE;
   }
 
   /** Moves to the first column at or after the qualifier, which must lie ahead. */

@@ -1,7 +1,6 @@
 package basalt.storage.file;
 
 import basalt.api.Mutation;
-import basalt.api.PutRun;
 import basalt.storage.cell.KeyHeads;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
@@ -33,13 +32,13 @@ final class BlockBuilder {
   static final int OWN_PAGE = 0x01;
 
   static final int TYPE_MASK = 0x0E;
-  static final int STAMPED = PutRun.STAMPED;
+  static final int STAMPED = 0x10;
 
   /** The cell has no qualifier of its own. */
   static final int SAME_COLUMN = 0x20;
 
   /** The cell has no timestamp or sequence of its own. */
-  static final int SAME_WRITE = PutRun.SAME_WRITE;
+  static final int SAME_WRITE = 0x40;
 
   static final int HAS_TTL = 0x80;
 

@@ -16,12 +16,14 @@ import static basalt.storage.file.BlockBuilder.STAMPED;
 import static basalt.storage.file.BlockBuilder.TYPE_MASK;
 
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellType;
+import basalt.api.CellView;
 import basalt.api.Mutation;
-import basalt.api.PutRun;
+import basalt.api.VarintWord;
 import basalt.storage.cell.CellCursor;
-import basalt.storage.cell.CellTally;
 import basalt.storage.cell.KeyHeads;
+import basalt.storage.cell.PlainCells;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Binary;
 import basalt.storage.io.Decoder;
@@ -47,10 +49,6 @@ final class FileCursor extends CellCursor {
   /** The unread cells of the current row in the current block. */
   private final Decoder cells = new Decoder(Bytes.EMPTY.array());
 
-  private final Decoder ahead = new Decoder(Bytes.EMPTY.array());
-
-  private final PutRun run = new PutRun();
-
   /** Null until a page is not in the cache. */
   private @Nullable PageSource source;
 
@@ -64,6 +62,9 @@ final class FileCursor extends CellCursor {
   private int rowNumber;
   private int blocksPrefetched;
   private boolean readsWholeRows;
+
+  /** Whether any cell of the current row has been read. */
+  private boolean isInsideRow;
 
   /** The stored size of the current value's own page, or 0 if it has none. */
   private int valuePageBytes;
@@ -129,6 +130,9 @@ final class FileCursor extends CellCursor {
 
   @Override
   public boolean firstColumn() {
+    if (isInsideRow) {
+      enterStartOfRow(rowNumber);
+    }
     readCell();
     return true;
   }
@@ -149,63 +153,102 @@ final class FileCursor extends CellCursor {
   }
 
   @Override
-  public void addLikeColumns(CellTally tally, long untilBytes) {
-    if (ttlMillis != Mutation.FOREVER || valuePageBytes != 0) {
-      return;
+  public void extendRun(CellRun run, PlainCells plain, @Nullable CellView bound) {
+    readsWholeRows = true;
+    if (bound == null) {
+      passPuts(run, plain, null, 0, 0);
+    } else {
+      passPuts(run, plain, bound.qualifier, bound.qualifierOffset, bound.qualifierLength);
     }
-    int like = PUT | SAME_WRITE | (stamped ? STAMPED : 0);
-    while (cells.hasMore() && block[cells.position()] == like && tally.bytes() < untilBytes) {
-      cells.skip(1);
-      qualifierLength = cells.getSize();
-      qualifierOffset = cells.skip(qualifierLength);
-      valueLength = cells.getSize();
-      valueOffset = cells.skip(valueLength);
-      tally.add(this);
+  }
+
+  /**
+   * The innermost loop of most reads: moves over columns that start with a put of the usual form,
+   * up to a qualifier. It leaves anything else to {@link #readCell}, since even a rare call makes
+   * the compiler move a loop's variables out of registers.
+   *
+   * @param run where the puts go, or null if they are only passed over
+   */
+  private void passPuts(
+      @Nullable CellRun run, PlainCells plain, byte @Nullable [] bound, int from, int boundLength) {
+    byte[] bytes = block;
+    int at = cells.position();
+    int end = at + cells.remaining();
+    int count = run == null ? 0 : run.count();
+    int maxCount = run == null ? Integer.MAX_VALUE : run.makeRoom();
+    long runBytes = run == null ? 0 : run.bytes();
+    long time = timestamp;
+    int last = -1;
+    int length = 0;
+    for (; at < end && count < maxCount && runBytes < CellRun.FULL_BYTES; count++) {
+      int flags = bytes[at] & ~STAMPED;
+      int nameLength = bytes[at + 1];
+      if ((flags & ~SAME_WRITE) != PUT
+          || nameLength < 0
+          || (bound != null
+              && Bytes.compare(bytes, at + 2, nameLength, bound, from, boundLength) >= 0)) {
+        break;
+      }
+      int next = at + 2 + nameLength;
+      long timeStep = 0;
+      long sequenceStep = 0;
+      if (flags == PUT) {
+        if (next > bytes.length - 2 * Long.BYTES - 1) {
+          break;
+        }
+        long timeWord = VarintWord.at(bytes, next);
+        next += VarintWord.sizeOf(timeWord);
+        long sequenceWord = VarintWord.at(bytes, next);
+        next += VarintWord.sizeOf(sequenceWord);
+        timeStep = VarintWord.signed(VarintWord.valueOf(timeWord));
+        sequenceStep = VarintWord.signed(VarintWord.valueOf(sequenceWord));
+        if (Math.max(VarintWord.sizeOf(timeWord), VarintWord.sizeOf(sequenceWord)) > Long.BYTES
+            || !plain.include(time + timeStep)) {
+          break;
+        }
+      }
+      int size = bytes[next++];
+      if (size < 0) {
+        size = (size & 0x7F) | bytes[next++] << 7;
+        if (size < 0) {
+          break;
+        }
+      }
+      if (flags == PUT) {
+        time += timeStep;
+        sequence += sequenceStep;
+      }
+      if (run != null) {
+        run.set(count, time, at + 2, nameLength, next, size);
+        runBytes += nameLength + size;
+      }
+      last = at;
+      length = size;
+      at = next + size;
     }
+    if (last >= 0) {
+      landOnPut(last, time, at, length);
+      if (run != null) {
+        run.extend(count, runBytes);
+      }
+    }
+  }
+
+  private void landOnPut(int start, long time, int end, int length) {
+    cells.skip(end - cells.position());
+    setType(CellType.PUT);
+    stamped = (block[start] & STAMPED) != 0;
+    ttlMillis = Mutation.FOREVER;
+    timestamp = time;
+    qualifierOffset = start + 2;
+    qualifierLength = block[start + 1];
+    valueOffset = end - length;
+    valueLength = length;
   }
 
   @Override
-  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
-    if (crossesEdge(ROW_GOES_ON)) {
-      return false;
-    }
-    readsWholeRows = true;
-    tally.startPuts(this);
-    run.position = cells.position();
-    run.end = cells.position() + cells.remaining();
-    run.timestamp = 0;
-    run.fromTime = fromTime;
-    run.toTime = toTime;
-    while (tally.addPuts(run)) {
-      if (run.position < run.end && !addNextPut(tally)) {
-        return false;
-      }
-      if (run.position >= run.end) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Adds the cell at which the reply has left the run, if it is a lone put that is wanted. */
-  private boolean addNextPut(CellTally tally) {
-    int flags = block[run.position];
-    int nameLength = block[run.position + 1];
-    if ((flags & ~(STAMPED | SAME_WRITE)) != PUT || nameLength < 0) {
-      return false;
-    }
-    int nameOffset = run.position + 2;
-    ahead.reset(block, nameOffset + nameLength, run.end);
-    if ((flags & SAME_WRITE) == 0) {
-      run.timestamp += ahead.getSignedVarint();
-      ahead.getVarint();
-    }
-    int length = ahead.getSize();
-    int offset = ahead.position();
-    run.position = offset + length;
-    return run.timestamp >= run.fromTime
-        && run.timestamp < run.toTime
-        && tally.addPut(block, nameOffset, nameLength, run.timestamp, offset, length);
+  public long latestTimestamp() {
+    return file.summary().maxTimestamp();
   }
 
   @Override
@@ -215,12 +258,13 @@ final class FileCursor extends CellCursor {
         && !isBeforeColumn(target)) {
       return true;
     }
-    while (nextColumn()) {
-      if (!isBeforeColumn(target)) {
-        return true;
+    do {
+      passPuts(null, PlainCells.AT_ANY_TIME, target.array(), 0, target.length());
+      if (!nextColumn()) {
+        return false;
       }
-    }
-    return false;
+    } while (isBeforeColumn(target));
+    return true;
   }
 
   @Override
@@ -268,6 +312,7 @@ final class FileCursor extends CellCursor {
     }
     enterRow(rowCount - 1);
     cells.reset(block, 0, 0);
+    isInsideRow = true;
     return false;
   }
 
@@ -329,7 +374,8 @@ final class FileCursor extends CellCursor {
   private boolean readCell() {
     dropLargeValue();
     int flags = cells.getByte();
-    type = CellType.ofCode(flags & TYPE_MASK);
+    isInsideRow = true;
+    setType(CellType.ofCode(flags & TYPE_MASK));
     stamped = (flags & STAMPED) != 0;
     if ((flags & SAME_COLUMN) == 0) {
       qualifierLength = cells.getSize();
@@ -406,6 +452,7 @@ final class FileCursor extends CellCursor {
   private void enterRow(int number) {
     dropLargeValue();
     rowNumber = number;
+    isInsideRow = false;
     cells.reset(block, startOf(number), startOf(number + 1));
     rowLength = cells.getSize();
     rowOffset = cells.skip(rowLength);
@@ -546,6 +593,5 @@ final class FileCursor extends CellCursor {
     row = block;
     qualifier = block;
     value = block;
-    run.array = block;
   }
 }

@@ -113,7 +113,12 @@ final class Arena {
    * Reads an address, and with it all that was written before it was {@link #publish published}.
    */
   int follow(int link) {
-    int target = getInt(link);
+    return follow(chunk(link), link);
+  }
+
+  /** The same, for a link that is known to be in this chunk. */
+  static int follow(byte[] chunk, int link) {
+    int target = Binary.getInt(chunk, offset(link));
     VarHandle.acquireFence();
     return target;
   }

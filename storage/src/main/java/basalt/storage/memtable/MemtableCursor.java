@@ -1,12 +1,13 @@
 package basalt.storage.memtable;
 
 import basalt.api.Bytes;
-import basalt.api.CellType;
-import basalt.api.Mutation;
+import basalt.api.CellRun;
+import basalt.api.CellView;
 import basalt.storage.cell.CellCursor;
-import basalt.storage.cell.CellTally;
+import basalt.storage.cell.PlainCells;
 import basalt.storage.io.Prefetch;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** Walks a memtable as it was at one sequence number. It may stop at a row that was empty then. */
 final class MemtableCursor extends CellCursor {
@@ -113,38 +114,59 @@ final class MemtableCursor extends CellCursor {
   }
 
   @Override
-  public boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
-    int first = lists.next(KeyNode.childrenOf(rowNode));
-    if (!readsWholeRows) {
-      prefetchRow(first);
+  public void extendRun(CellRun run, PlainCells plain, @Nullable CellView bound) {
+    int column = lists.next(columnNode);
+    if (column != 0 && !readsWholeRows) {
+      prefetchRow(column);
     }
-    byte[] chunk = arena.chunk(first);
-    tally.startPuts(this);
-    for (int column = first; column != 0; column = lists.next(column)) {
-      int node = lists.next(KeyNode.childrenOf(column));
-      if (!Arena.shareChunk(first, column)
-          || !Arena.shareChunk(first, node)
-          || lists.next(node) != 0) {
-        return false;
+    int lastColumn = columnNode;
+    int lastVersion = versionNode;
+    int count = run.count();
+    long bytes = run.bytes();
+    byte[] names = qualifier;
+    byte[] values = value;
+    for (int maxCount = run.makeRoom();
+        count < maxCount
+            && Arena.shareChunk(column, lastColumn)
+            && (plain.hideLaterVersions() || Arena.follow(values, lastVersion) == 0);
+        column = Arena.follow(names, column)) {
+      int node = Arena.follow(names, KeyNode.childrenOf(column));
+      int name = Arena.offset(column) + KeyNode.KEY;
+      int nameLength = KeyNode.keyLength(names, Arena.offset(column));
+      int at = Arena.offset(node);
+      if (!Arena.shareChunk(node, lastVersion)
+          || !VersionNode.isPlain(values, at, plain, readPoint)
+          || (bound != null
+              && Bytes.compare(
+                      names,
+                      name,
+                      nameLength,
+                      bound.qualifier,
+                      bound.qualifierOffset,
+                      bound.qualifierLength)
+                  >= 0)) {
+        break;
       }
-      int name = Arena.offset(column);
-      VersionNode.read(chunk, Arena.offset(node), this);
-      if (type != CellType.PUT
-          || ttlMillis != Mutation.FOREVER
-          || sequence > readPoint
-          || timestamp < fromTime
-          || timestamp >= toTime
-          || !tally.addPut(
-              chunk,
-              name + KeyNode.KEY,
-              KeyNode.keyLength(chunk, name),
-              timestamp,
-              valueOffset,
-              valueLength)) {
-        return false;
+      int length = VersionNode.valueLength(values, at);
+      if (bytes + length > CellRun.FULL_BYTES) {
+        break;
       }
+      run.set(
+          count++,
+          VersionNode.timestamp(values, at),
+          name,
+          nameLength,
+          at + VersionNode.BODY,
+          length);
+      bytes += nameLength + length;
+      lastColumn = column;
+      lastVersion = node;
     }
-    return true;
+    if (lastColumn != columnNode) {
+      run.extend(count, bytes);
+      enterVersion(lastVersion);
+      enterName(lastColumn);
+    }
   }
 
   @Override
@@ -155,14 +177,18 @@ final class MemtableCursor extends CellCursor {
   private boolean enterColumn(int first) {
     for (int node = first; node != 0; node = lists.next(node)) {
       if (enterVersion(lists.next(KeyNode.childrenOf(node)))) {
-        columnNode = node;
-        byte[] chunk = arena.chunk(node);
-        int offset = Arena.offset(node);
-        setQualifier(chunk, offset + KeyNode.KEY, Math.max(0, KeyNode.keyLength(chunk, offset)));
+        enterName(node);
         return true;
       }
     }
     return false;
+  }
+
+  private void enterName(int node) {
+    columnNode = node;
+    byte[] chunk = arena.chunk(node);
+    int offset = Arena.offset(node);
+    setQualifier(chunk, offset + KeyNode.KEY, Math.max(0, KeyNode.keyLength(chunk, offset)));
   }
 
   @Override

@@ -2,6 +2,7 @@ package basalt.storage.memtable;
 
 import basalt.api.CellType;
 import basalt.api.Mutation;
+import basalt.storage.cell.PlainCells;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Binary;
 
@@ -17,7 +18,7 @@ final class VersionNode implements SkipLists.Probe {
   private static final int VALUE_LENGTH = Integer.BYTES;
   private static final int TIMESTAMP = VALUE_LENGTH + Integer.BYTES;
   private static final int TAG = TIMESTAMP + Long.BYTES;
-  private static final int BODY = TAG + Long.BYTES;
+  static final int BODY = TAG + Long.BYTES;
   private static final int STAMPED = 1;
   private static final int HAS_TTL = 2;
   private static final int FLAG_BITS = 2;
@@ -69,17 +70,40 @@ final class VersionNode implements SkipLists.Probe {
     System.arraycopy(cell.value, cell.valueOffset, chunk, at, cell.valueLength);
   }
 
+  static long timestamp(byte[] chunk, int nodeOffset) {
+    return Binary.getLong(chunk, nodeOffset + TIMESTAMP);
+  }
+
+  static int valueLength(byte[] chunk, int nodeOffset) {
+    return Binary.getInt(chunk, nodeOffset + VALUE_LENGTH);
+  }
+
+  /** Whether it is plain, and was written by a sequence number. Its value is then its body. */
+  static boolean isPlain(byte[] chunk, int nodeOffset, PlainCells plain, long readPoint) {
+    long tag = Binary.getLong(chunk, nodeOffset + TAG);
+    return (tag & HAS_TTL) == 0
+        && typeCodeOf(tag) == CellType.PUT.code()
+        && sequenceOf(tag) <= readPoint
+        && plain.include(timestamp(chunk, nodeOffset));
+  }
+
+  private static long sequenceOf(long tag) {
+    return (tag >>> FLAG_BITS) & ((1L << SEQUENCE_BITS) - 1);
+  }
+
+  private static int typeCodeOf(long tag) {
+    return (int) (tag >>> (FLAG_BITS + SEQUENCE_BITS));
+  }
+
   static void read(byte[] chunk, int nodeOffset, StoredCell into) {
     long tag = Binary.getLong(chunk, nodeOffset + TAG);
     boolean hasTtl = (tag & HAS_TTL) != 0;
-    into.timestamp = Binary.getLong(chunk, nodeOffset + TIMESTAMP);
-    into.sequence = (tag >>> FLAG_BITS) & ((1L << SEQUENCE_BITS) - 1);
+    into.timestamp = timestamp(chunk, nodeOffset);
+    into.sequence = sequenceOf(tag);
     into.stamped = (tag & STAMPED) != 0;
-    into.type = CellType.ofCode((int) (tag >>> (FLAG_BITS + SEQUENCE_BITS)));
+    into.setType(CellType.ofCode(typeCodeOf(tag)));
     into.ttlMillis = hasTtl ? Binary.getLong(chunk, nodeOffset + BODY) : Mutation.FOREVER;
     into.setValue(
-        chunk,
-        nodeOffset + BODY + (hasTtl ? Long.BYTES : 0),
-        Binary.getInt(chunk, nodeOffset + VALUE_LENGTH));
+        chunk, nodeOffset + BODY + (hasTtl ? Long.BYTES : 0), valueLength(chunk, nodeOffset));
   }
 }

@@ -2,8 +2,9 @@ package basalt.storage.read;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellRun;
 import basalt.storage.cell.CellCursor;
-import basalt.storage.cell.CellTally;
+import basalt.storage.cell.PlainCells;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,9 @@ public final class ColumnMerge {
   /** The first this many have versions of the current column left. The very first has the next. */
   private int withVersions;
 
+  /** Whether the second of the live cursors is on the least column after the first one's. */
+  private boolean knowsRunnerUp;
+
   private boolean markersComeFirst = true;
   private long mergedColumns;
 
@@ -39,7 +43,10 @@ public final class ColumnMerge {
     for (int i = 0; i < sources.size(); i++) {
       CellCursor source = sources.get(i);
       if (source.onRow && source.firstColumn()) {
-        live[liveCount++] = source;
+        if (live[liveCount] != source) {
+          live[liveCount] = source;
+        }
+        liveCount++;
       }
     }
     return pickColumn();
@@ -72,26 +79,36 @@ public final class ColumnMerge {
     return live[0].nextColumn() ? live[0] : endRow();
   }
 
-  /** See {@link CellCursor#addLikeColumns}. It adds nothing where there is anything to merge. */
-  void addLikeColumns(CellTally tally, long untilBytes) {
+  /** See {@link CellCursor#extendRun}. It stops before any column that another cursor has. */
+  void extendRun(CellRun run, PlainCells plain) {
     if (liveCount == 1) {
-      live[0].addLikeColumns(tally, untilBytes);
+      live[0].extendRun(run, plain, null);
+    } else if (onColumn == 1) {
+      int before = run.count();
+      live[0].extendRun(run, plain, runnerUp());
+      mergedColumns += run.count() - before;
     }
   }
 
-  /** See {@link CellCursor#addFlatRow}. It declines where there is anything to merge. */
-  boolean addFlatRow(CellTally tally, long fromTime, long toTime) {
-    CellCursor only = null;
-    for (int i = 0; i < sources.size(); i++) {
-      CellCursor source = sources.get(i);
-      if (source.onRow) {
-        if (only != null) {
-          return false;
-        }
-        only = source;
+  /** Only while the first cursor is alone on its column, and others are live. */
+  private CellCursor runnerUp() {
+    for (int i = 2; i < liveCount && !knowsRunnerUp; i++) {
+      if (order(live[i], live[1]) < 0) {
+        swap(1, i);
       }
     }
-    return only == null || only.addFlatRow(tally, fromTime, toTime);
+    knowsRunnerUp = true;
+    return live[1];
+  }
+
+  /** Between columns, drops for this row the cursors whose cells are all older than a time. */
+  void dropOlderThan(long time) {
+    for (int i = liveCount - 1; i >= onColumn; i--) {
+      if (live[i].latestTimestamp() < time) {
+        swap(i, --liveCount);
+        knowsRunnerUp = false;
+      }
+    }
   }
 
   private @Nullable CellCursor endRow() {
@@ -106,6 +123,17 @@ public final class ColumnMerge {
 
   private @Nullable CellCursor mergeNextColumn() {
     mergedColumns++;
+    if (onColumn == 1) {
+      // Whoever has one column alone usually has the next too.
+      CellCursor second = runnerUp();
+      if (!live[0].nextColumn()) {
+        live[0] = live[--liveCount];
+      } else if (order(live[0], second) < 0) {
+        withVersions = 1;
+        return live[0];
+      }
+      return pickColumn();
+    }
     for (int i = onColumn - 1; i >= 0; i--) {
       if (!live[i].nextColumn()) {
         live[i] = live[--liveCount];
@@ -142,18 +170,10 @@ public final class ColumnMerge {
   }
 
   private @Nullable CellCursor pickColumn() {
+    knowsRunnerUp = false;
     onColumn = Math.min(1, liveCount);
     for (int i = 1; i < liveCount; i++) {
-      CellCursor cell = live[i];
-      CellCursor least = live[0];
-      int order =
-          CellCursor.compareColumns(
-              cell.qualifier,
-              cell.qualifierOffset,
-              columnLength(cell),
-              least.qualifier,
-              least.qualifierOffset,
-              columnLength(least));
+      int order = order(live[i], live[0]);
       if (order <= 0) {
         onColumn = order < 0 ? 1 : onColumn + 1;
         swap(i, onColumn - 1);
@@ -161,6 +181,16 @@ public final class ColumnMerge {
     }
     withVersions = onColumn;
     return pickVersion();
+  }
+
+  private int order(CellCursor left, CellCursor right) {
+    return CellCursor.compareColumns(
+        left.qualifier,
+        left.qualifierOffset,
+        columnLength(left),
+        right.qualifier,
+        right.qualifierOffset,
+        columnLength(right));
   }
 
   private int columnLength(CellCursor cell) {

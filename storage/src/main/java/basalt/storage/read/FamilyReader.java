@@ -1,6 +1,9 @@
 package basalt.storage.read;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
@@ -10,8 +13,8 @@ import basalt.api.filter.FilterRun;
 import basalt.api.filter.SeekTarget;
 import basalt.api.filter.Verdict;
 import basalt.api.schema.FamilySchema;
-import basalt.storage.cell.CellTally;
 import basalt.storage.cell.Family;
+import basalt.storage.cell.PlainCells;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import java.util.List;
@@ -47,14 +50,26 @@ final class FamilyReader {
   /** Null where the order of cells alone decides: with no markers, and in a raw scan. */
   private final @Nullable Visibility visibility;
 
-  /** Whether a row of lone puts is wanted whole, if their times are right. */
-  private final boolean takesFlatRows;
+  private final PlainCells plainWithoutMarkers;
 
-  /** The commonest read, for which a column's first cell usually needs only a look at its time. */
-  private final boolean takesNewestOfAll;
+  /** Whether every plain cell is returned, so that a cursor can add them to a run by itself. */
+  private final boolean takesAllPlainCells;
 
-  private final long oldestWanted;
+  /** What the filter has made of the last cell. */
+  private final @Nullable StoredCell transformed;
 
+  /** Those that the row's markers so far leave plain. */
+  private PlainCells plain;
+
+  private boolean isOnPlainCell;
+
+  /** A cell that is to start the next run. */
+  private @Nullable StoredCell leftOver;
+
+  /** The cell of the last run, if that is a large one alone. */
+  private @Nullable StoredCell largeCell;
+
+  private long markers;
   private boolean showsOnlyExistence;
   private Move move = Move.NONE;
   private Bytes seekQualifier = Bytes.EMPTY;
@@ -71,16 +86,18 @@ final class FamilyReader {
   private long previousTimestamp;
   private CellType previousType = CellType.PUT;
 
+  /** Takes the columns to read, in order, or none for all. */
   FamilyReader(
       FamilySource source,
       Selection selection,
+      List<Bytes> wanted,
       @Nullable FilterRun filter,
       ReadContext context,
       long nowMillis) {
     this.family = source.family();
     this.merge = new ColumnMerge(source.cursors());
     this.selection = selection;
-    this.wanted = selection.columns().getOrDefault(family.name(), List.of());
+    this.wanted = wanted;
     this.timeRange = selection.timeRangeOf(family.name());
     this.filter = filter;
     this.context = context;
@@ -95,16 +112,20 @@ final class FamilyReader {
     maxStored = filter == null ? maxReturned : raw ? Integer.MAX_VALUE : family.versions();
     visibility =
         !raw && (source.hasMarkers() || family.newVersionBehavior()) ? Visibility.of(family) : null;
-    takesFlatRows =
-        !raw
-            && !family.newVersionBehavior()
-            && filter == null
+    plainWithoutMarkers =
+        new PlainCells(
+            raw || family.newVersionBehavior() || maxStored == 0
+                ? Long.MAX_VALUE
+                : Math.max(oldestLive, timeRange.from()),
+            timeRange.to(),
+            maxStored == 1);
+    plain = plainWithoutMarkers;
+    takesAllPlainCells =
+        filter == null
             && wanted.isEmpty()
-            && maxStored > 0
             && selection.familyOffset() == 0
             && selection.familyLimit() == Integer.MAX_VALUE;
-    takesNewestOfAll = takesFlatRows && visibility == null && maxStored == 1;
-    oldestWanted = Math.max(oldestLive, timeRange.from());
+    transformed = filter == null ? null : new StoredCell();
   }
 
   Bytes name() {
@@ -122,64 +143,93 @@ final class FamilyReader {
     cellsInRow = 0;
     filterCeiling = Long.MAX_VALUE;
     rowTarget = null;
+    leftOver = null;
     if (visibility != null) {
       visibility.startRow();
+      plain = plainWithoutMarkers;
     }
   }
 
-  /** Returns the next cell; or null, either at the end of the row or for a pause. */
-  @Nullable StoredCell next() {
-    if (!takesNewestOfAll || move != Move.NEXT_COLUMN || context.isPauseNear()) {
-      return nextInGeneral();
+  /** Puts the next cells in a run. It gets none at the end of the row, and for a pause. */
+  void fill(CellRun run) {
+    run.clear();
+    largeCell = null;
+    StoredCell cell = leftOver != null ? leftOver : next(true);
+    leftOver = null;
+    for (; cell != null; cell = run.isFull() ? null : next(false)) {
+      if (cell.lacksValue && !showsOnlyExistence && run.count() == 0) {
+        cell.loadValue();
+      }
+      if ((cell.lacksValue && run.count() > 0) || !run.add(cell)) {
+        leftOver = cell;
+        return;
+      }
+      if (run.isFull()) {
+        largeCell = run.count() == 1 ? cell : null;
+      } else if (isOnPlainCell && takesAllPlainCells && move != Move.NONE) {
+        merge.extendRun(run, plain);
+        startPlainColumn(cell);
+      }
     }
-    StoredCell cell = merge.nextColumn();
-    if (cell != null
-        && cell.timestamp >= oldestWanted
-        && cell.timestamp < timeRange.to()
-        && cell.ttlMillis == Mutation.FOREVER
-        && !cell.lacksValue) {
-      return cell;
-    }
-    return judge(enter(cell)) ? cell : nextInGeneral();
   }
 
-  /** After a cell, adds those of the following ones that the same verdict holds for. */
-  void addFollowingCells(CellTally tally, long untilBytes) {
-    if (takesNewestOfAll && move == Move.NEXT_COLUMN) {
-      merge.addLikeColumns(tally, untilBytes);
+  /** Lets go of the run's value if it is large and can be read again. It must then be refilled. */
+  void unload(CellRun run) {
+    if (largeCell != null) {
+      largeCell.unloadValue();
+      leftOver = largeCell;
+      largeCell = null;
+      run.clear();
     }
   }
 
-  boolean takesFlatRows() {
-    return takesFlatRows;
-  }
-
-  /** Before a row is started, adds all that the read wants of it, unless that takes steps. */
-  boolean addFlatRow(CellTally tally) {
-    return merge.addFlatRow(tally, oldestWanted, timeRange.to());
-  }
-
-  private @Nullable StoredCell nextInGeneral() {
-    while (move != Move.NONE && !context.isPauseDue()) {
-      StoredCell cell =
-          switch (move) {
-            case FIRST_COLUMN ->
-                enter(selection.raw() ? merge.firstColumnForRawScan() : merge.firstColumn());
-            case NEXT_COLUMN -> enter(wanted.isEmpty() ? merge.nextColumn() : seekWanted());
-            case SEEK_COLUMN -> enter(merge.seekColumn(seekQualifier));
-            case NEXT_VERSION -> orNextColumn(merge.nextVersion());
-            case SEEK_VERSION -> orNextColumn(merge.seekVersion(seekTimestamp));
-            case NONE -> null;
-          };
-      if (judge(cell)) {
-        return cell;
+  /**
+   * Returns the next cell, which may lack its value; or null, at the end of the row or before a
+   * pause.
+   *
+   * @param takesPause false if the caller has cells to hand on first
+   */
+  @Nullable StoredCell next(boolean takesPause) {
+    while (move != Move.NONE) {
+      if (context.isPauseNear() && (!takesPause || context.isPauseDue())) {
+        return null;
+      }
+      StoredCell cell = nextLive();
+      if (cell != null && isAdmitted(cell)) {
+        return filter == null ? cell : transform(cell, filter);
       }
     }
     return null;
   }
 
-  private boolean judge(@Nullable StoredCell cell) {
-    return cell != null && isLive(cell) && isAdmitted(cell);
+  /** Makes one move, and returns the cell if it exists for this read. */
+  private @Nullable StoredCell nextLive() {
+    if (move == Move.NEXT_COLUMN) {
+      return enter(wanted.isEmpty() ? merge.nextColumn() : seekWanted());
+    }
+    if (move == Move.FIRST_COLUMN) {
+      return enter(selection.raw() ? merge.firstColumnForRawScan() : merge.firstColumn());
+    }
+    if (move == Move.SEEK_COLUMN) {
+      return enter(merge.seekColumn(seekQualifier));
+    }
+    StoredCell cell =
+        move == Move.NEXT_VERSION ? merge.nextVersion() : merge.seekVersion(seekTimestamp);
+    isOnPlainCell = false;
+    move = cell == null ? Move.NEXT_COLUMN : Move.NEXT_VERSION;
+    return cell != null && isLive(cell) ? cell : null;
+  }
+
+  private StoredCell transform(StoredCell cell, FilterRun run) {
+    StoredCell copy = requireNonNull(transformed);
+    copy.copyFrom(cell);
+    run.transform(copy);
+    return copy;
+  }
+
+  /** Returns how many delete markers it has passed. */
+  long markers() {
+    return markers;
   }
 
   long mergedColumns() {
@@ -187,7 +237,7 @@ final class FamilyReader {
   }
 
   boolean isRowFinished() {
-    return move == Move.NONE;
+    return move == Move.NONE && leftOver == null;
   }
 
   /** Returns the other row that the filter asked for, if that is what finished this one. */
@@ -199,12 +249,7 @@ final class FamilyReader {
     return wantedIndex < wanted.size() ? merge.seekColumn(wanted.get(wantedIndex)) : null;
   }
 
-  private @Nullable StoredCell orNextColumn(@Nullable StoredCell cell) {
-    move = cell == null ? Move.NEXT_COLUMN : Move.NEXT_VERSION;
-    return cell;
-  }
-
-  /** Starts a column. Returns its first cell, or null if it is not wanted. */
+  /** Starts a column. Returns its first cell, or null unless that is wanted and live. */
   private @Nullable StoredCell enter(@Nullable StoredCell cell) {
     if (cell == null) {
       move = Move.NONE;
@@ -217,14 +262,37 @@ final class FamilyReader {
       move = Move.NEXT_COLUMN;
       return null;
     }
+    returned = 0;
+    isOnPlainCell = plain.include(cell) && cell.timestamp <= filterCeiling;
+    if (isOnPlainCell) {
+      startPlainColumn(cell);
+      return cell;
+    }
     move = Move.NEXT_VERSION;
     stored = 0;
-    returned = 0;
     previousTimestamp = -1;
     if (visibility != null) {
       visibility.startColumn();
     }
-    return cell;
+    return isLive(cell) ? cell : null;
+  }
+
+  /** Does what {@link #isLive} would for a plain cell. */
+  private void startPlainColumn(StoredCell cell) {
+    if (plain.hideLaterVersions()) {
+      if (move != Move.NEXT_COLUMN) {
+        move = Move.NEXT_COLUMN;
+      }
+      return;
+    }
+    move = Move.NEXT_VERSION;
+    stored = 1;
+    previousTimestamp = cell.timestamp;
+    previousType = CellType.PUT;
+    if (visibility != null) {
+      visibility.startColumn();
+      visibility.judge(cell);
+    }
   }
 
   /** Leaves the index at the first wanted column after this one. */
@@ -272,32 +340,38 @@ final class FamilyReader {
     return true;
   }
 
-  private boolean isVisible(StoredCell cell, Visibility markers) {
+  private boolean isVisible(StoredCell cell, Visibility deletes) {
     if (cell.type != CellType.PUT) {
+      markers++;
       // With kept deletes, a read of an earlier time sees the row as it was then.
-      boolean applies =
-          family.keepDeleted() == FamilySchema.KeepDeleted.FALSE
-              || cell.timestamp < timeRange.to()
-              || timeRange.to() == Long.MAX_VALUE;
-      if (applies && !markers.addMarker(cell)) {
-        move = Move.NEXT_COLUMN;
+      if (family.keepDeleted() == FamilySchema.KeepDeleted.FALSE
+          || cell.timestamp < timeRange.to()
+          || timeRange.to() == Long.MAX_VALUE) {
+        addMarker(cell, deletes);
       }
       return false;
     }
-    return switch (markers.judge(cell)) {
+    return switch (deletes.judge(cell)) {
       case VISIBLE -> true;
       case HIDDEN -> false;
       case REST_HIDDEN -> skipColumn();
     };
   }
 
+  private void addMarker(StoredCell marker, Visibility deletes) {
+    if (!deletes.addMarker(marker)) {
+      move = Move.NEXT_COLUMN;
+    }
+    if (marker.type.isFamilyMarker()) {
+      plain = plain.notBefore(deletes.visibleFrom());
+      merge.dropOlderThan(deletes.hiddenBefore());
+    }
+  }
+
   private boolean isAdmitted(StoredCell cell) {
     if (showsOnlyExistence) {
       move = Move.NONE;
       return true;
-    }
-    if (cell.lacksValue) {
-      cell.loadValue();
     }
     if (filter != null && !passesFilter(cell, filter)) {
       return false;
@@ -312,6 +386,9 @@ final class FamilyReader {
   }
 
   private boolean passesFilter(StoredCell cell, FilterRun run) {
+    if (cell.lacksValue) {
+      cell.loadValue();
+    }
     Verdict verdict = run.isDone() ? Verdict.NEXT_ROW : run.judge(cell);
     switch (verdict) {
       case INCLUDE, SKIP -> {}

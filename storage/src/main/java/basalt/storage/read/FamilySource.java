@@ -1,8 +1,13 @@
 package basalt.storage.read;
 
+import basalt.api.Bytes;
+import basalt.api.Selection;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.StoredCell;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a read sees of one family.
@@ -10,4 +15,26 @@ import java.util.List;
  * @param hasMarkers false if no cursor can meet a delete marker, so that versions may be skipped
  *     unseen
  */
-public record FamilySource(Family family, List<CellCursor> cursors, boolean hasMarkers) {}
+public record FamilySource(Family family, List<CellCursor> cursors, boolean hasMarkers) {
+  /** Returns the columns of it that a read names, in order, or none if it wants all. */
+  List<Bytes> columnsIn(Selection selection) {
+    return selection.columns().getOrDefault(family.name(), List.of());
+  }
+
+  /**
+   * Returns one of the cells that a read gets of the current row, from 1. It may lack its value.
+   */
+  public @Nullable StoredCell nthCell(
+      int nth, Selection selection, ReadContext context, long nowMillis) {
+    FamilyReader reader =
+        new FamilyReader(this, selection, columnsIn(selection), null, context, nowMillis);
+    reader.startRow();
+    for (int seen = 0; !reader.isRowFinished(); ) {
+      StoredCell cell = reader.next(true);
+      if (cell != null && ++seen == nth) {
+        return cell;
+      }
+    }
+    return null;
+  }
+}

@@ -1,6 +1,9 @@
 package basalt.storage.read;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.Selection;
@@ -10,13 +13,13 @@ import basalt.api.filter.PageFilter;
 import basalt.api.filter.SeekTarget;
 import basalt.storage.cell.CellTally;
 import basalt.storage.cell.ReadContext;
-import basalt.storage.cell.StoredCell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,7 @@ public final class RowReader implements Steps {
   private enum Phase {
     BETWEEN_ROWS,
     AT_ROW,
+    TESTING,
     READING,
     REPLAYING,
     AT_ROW_END,
@@ -40,8 +44,15 @@ public final class RowReader implements Steps {
   private final RowSource rows;
   private final FamilyReader[] families;
   private final @Nullable FilterRun filter;
+
+  /**
+   * If not null, only these columns are shown to the filter, and a row that passes is read whole.
+   */
+  private final @Nullable ColumnTest test;
+
+  /** Whether each row's cells are kept until the filter has seen them all. */
   private final boolean holdsRows;
-  private boolean takesFlatRows;
+
   private final long pageRows;
   private final boolean reversed;
   private final ReadContext context;
@@ -50,8 +61,11 @@ public final class RowReader implements Steps {
   private final List<CellView> held;
   private final List<CellView> copies;
 
-  private CellView cell = row;
-  private @Nullable StoredCell unloaded;
+  private final CellRun run = new CellRun();
+
+  /** Of the current cell in the run. */
+  private int index;
+
   private Phase phase = Phase.BETWEEN_ROWS;
 
   /** How many families, from the first, are read even if the row is known to exist. */
@@ -87,30 +101,31 @@ public final class RowReader implements Steps {
         description == null || description instanceof PageFilter
             ? null
             : description.start(reversed);
-    holdsRows = filter != null && filter.judgesWholeRow();
-    held = filter == null ? List.of() : new ArrayList<>();
-    copies = filter == null ? List.of() : new ArrayList<>();
+    test = filter == null ? null : ColumnTest.of(sources, selection, filter, context, nowMillis);
+    FilterRun cellFilter = test == null ? filter : null;
+    holdsRows = cellFilter != null && cellFilter.judgesWholeRow();
+    held = holdsRows ? new ArrayList<>() : List.of();
+    copies = holdsRows ? new ArrayList<>() : List.of();
     families = new FamilyReader[sources.size()];
-    boolean areFlat = filter == null;
     for (int i = 0; i < families.length; i++) {
-      families[i] = new FamilyReader(sources.get(i), selection, filter, context, nowMillis);
-      areFlat &= families[i].takesFlatRows();
+      FamilySource source = sources.get(i);
+      families[i] =
+          new FamilyReader(
+              source, selection, source.columnsIn(selection), cellFilter, context, nowMillis);
     }
-    takesFlatRows = areFlat;
     wantedFamilies = families.length;
   }
 
   @Override
   public Step advance() {
-    Step step = phase == Phase.READING ? readRow() : null;
-    return step != null ? step : advanceInGeneral();
-  }
-
-  private Step advanceInGeneral() {
+    if (++index < run.count()) {
+      return Step.CELL;
+    }
     while (true) {
       Step step =
           switch (phase) {
             case READING -> readRow();
+            case TESTING -> testRow(requireNonNull(test));
             case REPLAYING -> replayRow();
             case BETWEEN_ROWS ->
                 context.isPauseDue() ? Step.PAUSE : hasMoreRows() ? null : Step.END;
@@ -126,48 +141,27 @@ public final class RowReader implements Steps {
 
   @Override
   public CellView cell() {
-    if (unloaded != null) {
-      unloaded.loadValue();
-      unloaded = null;
+    if (run.count() == 0) {
+      families[familyIndex].fill(run);
     }
-    return cell;
+    return run.pointTo(index);
   }
 
   @Override
   public void unloadValue() {
-    if (phase == Phase.READING && cell instanceof StoredCell stored) {
-      stored.unloadValue();
-      unloaded = stored;
-    }
-  }
-
-  @Override
-  public void addFollowingCells(CellTally tally, long untilBytes) {
     if (phase == Phase.READING) {
-      families[familyIndex].addFollowingCells(tally, untilBytes);
+      families[familyIndex].unload(run);
     }
   }
 
   @Override
-  public boolean addNextRow(CellTally tally, long maxBytes) {
-    if (!takesFlatRows
-        || !tally.takesFlatRows()
-        || context.isPauseNear()
-        || !hasMoreRows()
-        || phase != Phase.AT_ROW) {
-      return false;
+  public void addCells(CellTally tally, long maxBytes) {
+    if (index == 0 && run.count() > 1 && tally.bytes() + CellTally.sizeOfAll(run) <= maxBytes) {
+      tally.addAll(run);
+      index = run.count();
+    } else {
+      tally.add(cell());
     }
-    tally.startFlatRow(maxBytes);
-    boolean isWhole = true;
-    for (int i = 0; isWhole && i < families.length; i++) {
-      isWhole = families[i].addFlatRow(tally);
-    }
-    if (!tally.endFlatRow(isWhole)) {
-      return false;
-    }
-    rowHasCells = true;
-    endRow();
-    return true;
   }
 
   @Override
@@ -215,7 +209,6 @@ public final class RowReader implements Steps {
     Arrays.sort(families, Comparator.comparing(family -> !names.contains(family.name())));
     while (wantedFamilies > 0 && !names.contains(families[wantedFamilies - 1].name())) {
       families[--wantedFamilies].showOnlyExistence();
-      takesFlatRows = false;
     }
   }
 
@@ -223,6 +216,7 @@ public final class RowReader implements Steps {
   public void endRowEarly() {
     if (filter == null && phase == Phase.READING) {
       phase = Phase.AT_ROW_END;
+      run.clear();
     }
   }
 
@@ -233,7 +227,7 @@ public final class RowReader implements Steps {
 
   @Override
   public boolean holdsRows() {
-    return holdsRows || pageRows != Long.MAX_VALUE;
+    return holdsRows || test != null || pageRows != Long.MAX_VALUE;
   }
 
   @Override
@@ -253,9 +247,18 @@ public final class RowReader implements Steps {
 
   /** Returns how many columns it has had to look for in several memtables or files. */
   public long mergedColumns() {
-    long sum = 0;
+    return sum(FamilyReader::mergedColumns);
+  }
+
+  /** Returns how many delete markers it has passed. */
+  public long markers() {
+    return sum(FamilyReader::markers);
+  }
+
+  private long sum(ToLongFunction<FamilyReader> count) {
+    long sum = test == null ? 0 : test.sum(count);
     for (FamilyReader family : families) {
-      sum += family.mergedColumns();
+      sum += count.applyAsLong(family);
     }
     return sum;
   }
@@ -266,10 +269,26 @@ public final class RowReader implements Steps {
       rowsScanned += isFilterDone() ? 0 : 1;
       return null;
     }
+    rowHasCells = false;
+    if (test == null) {
+      return startCells();
+    }
+    test.startRow();
+    return testRow(test);
+  }
+
+  private @Nullable Step testRow(ColumnTest columns) {
+    if (!columns.showToFilter()) {
+      phase = Phase.TESTING;
+      return Step.PAUSE;
+    }
+    return requireNonNull(filter).rejectsRow() ? endRow() : startCells();
+  }
+
+  private @Nullable Step startCells() {
     phase = Phase.READING;
     familyIndex = 0;
     families[0].startRow();
-    rowHasCells = false;
     if (holdsRows) {
       held.clear();
       heldRowBytes = 0;
@@ -279,13 +298,17 @@ public final class RowReader implements Steps {
 
   private @Nullable Step readRow() {
     FamilyReader family = families[familyIndex];
-    StoredCell found = family.next();
-    if (found != null) {
-      cell = filter == null ? found : transform(found, filter);
-      rowHasCells = true;
-      return holdsRows ? hold() : Step.CELL;
+    if (family.isRowFinished()) {
+      run.clear();
+      return endFamily(family);
     }
-    return family.isRowFinished() ? endFamily(family) : Step.PAUSE;
+    family.fill(run);
+    index = 0;
+    if (run.count() == 0) {
+      return family.isRowFinished() ? endFamily(family) : Step.PAUSE;
+    }
+    rowHasCells = true;
+    return holdsRows ? hold() : Step.CELL;
   }
 
   private @Nullable Step endFamily(FamilyReader family) {
@@ -306,19 +329,17 @@ public final class RowReader implements Steps {
     return null;
   }
 
-  private CellView transform(CellView original, FilterRun run) {
-    if (copies.size() == held.size()) {
-      copies.add(new CellView());
-    }
-    CellView copy = copies.get(held.size());
-    copy.copyFrom(original);
-    run.transform(copy);
-    return copy;
-  }
-
   private @Nullable Step hold() {
-    held.add(cell);
-    heldRowBytes += HELD_CELL_BYTES + cell.qualifierLength + cell.valueLength;
+    for (int i = 0; i < run.count(); i++) {
+      if (copies.size() == held.size()) {
+        copies.add(new CellView());
+      }
+      CellView copy = copies.get(held.size());
+      copy.copyFrom(run.pointTo(i));
+      held.add(copy);
+    }
+    heldRowBytes += (long) HELD_CELL_BYTES * run.count() + run.bytes();
+    run.clear();
     if (heldRowBytes > maxRowBytes) {
       throw ErrorCode.ROW_TOO_BIG.exception(
           "The filter must see all of row '%s' at once, but that is over the limit of %d bytes.",
@@ -328,10 +349,14 @@ public final class RowReader implements Steps {
   }
 
   private @Nullable Step replayRow() {
+    run.clear();
     if (!rowHasCells || replayIndex == held.size()) {
       return endRow();
     }
-    cell = held.get(replayIndex++);
+    while (replayIndex < held.size() && !run.isFull() && run.add(held.get(replayIndex))) {
+      replayIndex++;
+    }
+    index = 0;
     return Step.CELL;
   }
 

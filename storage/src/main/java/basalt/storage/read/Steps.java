@@ -17,17 +17,11 @@ public interface Steps {
   CellView cell();
 
   /**
-   * After a cell, may pass over later ones of its row and add them to the tally, until that has a
-   * size. This is quicker than a step for each.
+   * Adds the cell that {@link Step#CELL} announced to a tally. The rest of its run may come with
+   * it, in place of their steps, if the tally then stays within a size.
    */
-  default void addFollowingCells(CellTally tally, long untilBytes) {}
-
-  /**
-   * Between rows, may add all of the next one to the tally, if that stays within a size. This takes
-   * the place of all the row's steps, its end too, and is the quickest way to read.
-   */
-  default boolean addNextRow(CellTally tally, long maxBytes) {
-    return false;
+  default void addCells(CellTally tally, long maxBytes) {
+    tally.add(cell());
   }
 
   /** Sets what is told the size of each large value before it is read. It may wait, or throw. */

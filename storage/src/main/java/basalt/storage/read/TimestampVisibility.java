@@ -81,6 +81,18 @@ final class TimestampVisibility implements Visibility {
         : Fate.VISIBLE;
   }
 
+  @Override
+  public long hiddenBefore() {
+    return family.timestamp;
+  }
+
+  @Override
+  public long visibleFrom() {
+    return familyVersions.isEmpty() && family.timestamp < Long.MAX_VALUE
+        ? family.timestamp + 1
+        : Long.MAX_VALUE;
+  }
+
   /** Returns the last server-stamped write that a marker hides at its own timestamp. */
   private static long reachOf(StoredCell marker) {
     return marker.stamped ? marker.sequence : Long.MAX_VALUE;

@@ -31,4 +31,14 @@ public interface Visibility {
   boolean addMarker(StoredCell marker);
 
   Fate judge(StoredCell put);
+
+  /** Returns a time below which the family's markers so far hide every cell of the row. */
+  default long hiddenBefore() {
+    return 0;
+  }
+
+  /** Returns a time from which they hide no put that is the first of its column. */
+  default long visibleFrom() {
+    return Long.MAX_VALUE;
+  }
 }

@@ -12,6 +12,7 @@ import basalt.api.TimeRange;
 import basalt.api.WriteResult;
 import basalt.runtime.Clock;
 import basalt.storage.cell.LockedReads;
+import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.layout.Nonces;
 import basalt.storage.read.RowReader;
@@ -97,7 +98,7 @@ public final class PendingReads {
             .filter(((Condition.Matches) condition).filter())
             .timeRange(condition.timeRange())
             .build();
-    CellView first = nthCell(view.userStores(), condition.row(), selection, 1);
+    CellView first = firstCell(view.userStores(), condition.row(), selection);
     return first == null ? -1 : first.timestamp;
   }
 
@@ -114,31 +115,35 @@ public final class PendingReads {
             0,
             false,
             true);
-    if (!(nthCell(List.of(store), row, selection, nth) instanceof StoredCell cell)) {
+    ReadContext context = locked.newContext();
+    StoredCell cell =
+        store
+            .find(row, selection, Long.MAX_VALUE, context, nowMillis)
+            .nthCell(nth, selection, context, nowMillis);
+    if (cell == null) {
       return null;
     }
     turn.beforeCopying(cell.valueLength);
+    cell.loadValue();
     return new Found(
         new Cell(row, cell.family, qualifier, cell.timestamp, cell.type, cell.copyValue()),
         cell.stamped,
         cell.ttlMillis);
   }
 
-  private @Nullable CellView nthCell(List<Store> stores, Bytes row, Selection selection, int nth) {
+  private @Nullable CellView firstCell(List<Store> stores, Bytes row, Selection selection) {
     RowReader reader =
         RegionView.readRow(
             stores, row, selection, Long.MAX_VALUE, locked.newContext(), nowMillis, maxRowBytes);
     reader.beforeLoading(turn::beforeCopying);
-    int seen = 0;
+
     for (Step step = reader.advance();
         step == Step.CELL || step == Step.PAUSE;
         step = reader.advance()) {
-      if (step == Step.CELL && ++seen == nth) {
+      if (step == Step.CELL) {
         return reader.cell();
       }
-      if (step == Step.PAUSE
-          && selection.filter() != null
-          && clock.millis() - nowMillis > MAX_FILTER_MILLIS) {
+      if (clock.millis() - nowMillis > MAX_FILTER_MILLIS) {
         throw ErrorCode.DEADLINE_EXCEEDED.exception(
             "The condition on row '%s' took over %d ms, so nothing was written. Simplify its"
                 + " filter.",

@@ -1,8 +1,8 @@
 package basalt.wire.data;
 
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
-import basalt.api.FlatSink;
 import basalt.wire.Protos;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.Dispatcher;
@@ -171,12 +171,12 @@ final class ScanCall implements PageSink {
 
   @Override
   public void add(CellView cell) {
-    flat().add(cell);
+    call.briefReplyCells().add(cell);
   }
 
   @Override
-  public FlatSink flat() {
-    return call.briefReplyCells();
+  public void addAll(CellRun run) {
+    call.briefReplyCells().addAll(run);
   }
 
   @Override

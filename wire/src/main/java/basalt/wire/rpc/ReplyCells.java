@@ -3,20 +3,16 @@ package basalt.wire.rpc;
 import static basalt.wire.CellBlockWriter.KEY_FIXED_BYTES;
 import static basalt.wire.CellBlockWriter.SIZES_BYTES;
 import static io.netty.util.internal.PlatformDependent.BIG_ENDIAN_NATIVE_ORDER;
-import static io.netty.util.internal.PlatformDependent.copyMemory;
 import static io.netty.util.internal.PlatformDependent.putByte;
 import static io.netty.util.internal.PlatformDependent.putInt;
 import static io.netty.util.internal.PlatformDependent.putLong;
 import static io.netty.util.internal.PlatformDependent.putShort;
-import static java.util.Objects.requireNonNull;
 
 import basalt.api.Cell;
-import basalt.api.CellType;
+import basalt.api.CellRun;
+import basalt.api.CellSink;
 import basalt.api.CellView;
-import basalt.api.FlatSink;
 import basalt.api.Mutation;
-import basalt.api.PutRun;
-import basalt.api.VarintWord;
 import basalt.runtime.WouldBlock;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
@@ -35,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It writes by address, so its own checks are the only ones: {@link #reserve} before a cell, and
  * {@link WordCopies#copy} for each source.
  */
-public final class ReplyCells implements FlatSink {
+public final class ReplyCells implements CellSink {
   /** Left free before the first cell, for the start of the frame. Enough for a page of 256 rows. */
   private static final int HEAD_ROOM_BYTES = 1280;
 
@@ -46,14 +42,9 @@ public final class ReplyCells implements FlatSink {
 
   private static final int TIME_AND_TYPE_BYTES = Long.BYTES + 1;
 
-  /** A longer row and family are copied by a call. */
-  private static final int MAX_SHORT_PREFIX_BYTES = 2 * WordCopies.BYTES;
-
-  /** The most that a put from a run takes besides its prefix. In the run it takes less. */
-  private static final int MAX_RUN_PUT_BYTES =
+  /** The most that a short cell takes besides its row and family. */
+  private static final int MAX_SHORT_CELL_BYTES =
       SIZES_BYTES + WordCopies.BYTES + TIME_AND_TYPE_BYTES + WordCopies.MAX_SHORT_BYTES;
-
-  private static final int PUT = CellType.PUT.code();
 
   /** The memory of the replies that clients have yet to read. */
   interface Room {
@@ -73,11 +64,6 @@ public final class ReplyCells implements FlatSink {
   private long start;
   private long next;
   private long limit;
-
-  // The row and family that start the keys of the next puts, and their address once in this piece.
-  private @Nullable CellView prefix;
-  private int prefixBytes;
-  private long prefixAt;
 
   ReplyCells(ByteBufAllocator pool, Room room, boolean usesThreadBuffers, boolean sendsTags) {
     this.room = room;
@@ -126,109 +112,54 @@ public final class ReplyCells implements FlatSink {
   }
 
   @Override
-  public void startPuts(CellView key) {
-    checkSizes(key.rowLength);
-    prefix = key;
-    prefixBytes = prefixBytesOf(key);
-    prefixAt = 0;
-  }
-
-  private static int prefixBytesOf(CellView key) {
-    return Math.addExact(Short.BYTES + 1 + key.family.length(), key.rowLength);
-  }
-
-  @Override
-  public void addPut(
-      byte[] fields,
-      int qualifierOffset,
-      int qualifierLength,
-      long timestamp,
-      int valueOffset,
-      int valueLength) {
-    checkSizes(qualifierLength | valueLength);
-    long keySize = (long) prefixBytes + qualifierLength + TIME_AND_TYPE_BYTES;
-    long at = putSizes(reserve(SIZES_BYTES + keySize + valueLength), keySize, valueLength, 0);
-    if (prefixAt == 0) {
-      prefixAt = putFirstPrefix(at);
-    } else if (prefixBytes > MAX_SHORT_PREFIX_BYTES) {
-      copyMemory(prefixAt, at, prefixBytes);
-    } else {
-      WordCopies.repeat(prefixAt, prefixBytes, at);
+  public void addAll(CellRun run) {
+    if (run.ttlMillis != Mutation.FOREVER) {
+      CellSink.super.addAll(run);
+      return;
     }
-    at = WordCopies.copy(fields, qualifierOffset, qualifierLength, at + prefixBytes);
-    next = WordCopies.copy(fields, valueOffset, valueLength, putTimeAndType(at, timestamp, PUT));
-  }
-
-  /** Returns the address that it is given. */
-  private long putFirstPrefix(long at) {
-    CellView key = requireNonNull(prefix);
-    checkSizes(key.rowLength | (prefixBytes - prefixBytesOf(key)));
-    putPrefix(at, key);
-    return at;
-  }
-
-  @Override
-  public int addPuts(PutRun run) {
-    long first = next;
-    long last = limit - prefixBytes - MAX_RUN_PUT_BYTES;
-    if (first > last || prefixBytes > MAX_SHORT_PREFIX_BYTES) {
-      return 0;
+    for (int index = 0; index < run.count(); ) {
+      add(run.pointTo(index), 0);
+      long keyEnd = next - run.valueLength - TIME_AND_TYPE_BYTES - run.qualifierLength;
+      int prefixBytes = Short.BYTES + run.rowLength + 1 + run.family.length();
+      index = addShortCells(run, index + 1, keyEnd - prefixBytes, prefixBytes);
     }
-    long prefixFrom = prefixAt == 0 ? putFirstPrefix(first + SIZES_BYTES) : prefixAt;
-    int count = copyPuts(run, prefixFrom, last);
-    if (count > 0) {
-      prefixAt = prefixFrom;
-      run.takenBytes =
-          (int) (next - first) - count * (SIZES_BYTES + prefixBytes + TIME_AND_TYPE_BYTES);
-    }
-    return count;
   }
 
   /**
-   * The innermost loop of most reads. It stops at any put that would need a call, since even a rare
-   * one makes the compiler move the loop's variables out of registers.
+   * Adds cells of a run, repeating a row and family that are in this piece already, and returns the
+   * index of the first that it left. It stops at any that would need a call, since even a rare one
+   * makes the compiler move the loop's variables out of registers.
    */
-  private int copyPuts(PutRun run, long prefixFrom, long last) {
-    int prefixLength = prefixBytes;
-    byte[] puts = run.array;
-    long timestamp = run.timestamp;
-    int from = run.position;
-    int end = Math.min(run.end, WordCopies.endOfShortIn(puts) - MAX_RUN_PUT_BYTES);
+  private int addShortCells(CellRun run, int first, long prefixAt, int prefixBytes) {
+    byte[] names = run.qualifier;
+    byte[] values = run.value;
+    int namesEnd = WordCopies.endOfShortIn(names) - WordCopies.BYTES;
+    int valuesEnd = WordCopies.endOfShortIn(values) - WordCopies.MAX_SHORT_BYTES;
+    long last = limit - prefixBytes - MAX_SHORT_CELL_BYTES;
+    int type = run.type.code();
+    int count = run.count();
     long at = next;
-    int count = 0;
-    for (; from < end && at <= last; count++) {
-      int flags = puts[from] & ~PutRun.STAMPED;
-      int nameLength = puts[from + 1];
-      if ((flags & ~PutRun.SAME_WRITE) != PUT || nameLength < 0 || nameLength > WordCopies.BYTES) {
+    int index = first;
+    for (; index < count && at <= last; index++) {
+      int name = run.qualifierOffsetAt(index);
+      int nameLength = run.qualifierLengthAt(index);
+      int value = run.valueOffsetAt(index);
+      int length = run.valueLengthAt(index);
+      if ((name | nameLength | value | length) < 0
+          || nameLength > WordCopies.BYTES
+          || length > WordCopies.MAX_SHORT_BYTES
+          || name > namesEnd
+          || (value > valuesEnd && length > 0)) {
         break;
       }
-      int size = from + 2 + nameLength;
-      long time = timestamp;
-      if (flags == PUT) {
-        long word = VarintWord.at(puts, size);
-        int timeBytes = VarintWord.sizeOf(word);
-        int sequenceBytes = VarintWord.sizeOf(VarintWord.at(puts, size + timeBytes));
-        if (timeBytes > Long.BYTES || sequenceBytes > Long.BYTES) {
-          break;
-        }
-        time += VarintWord.signed(VarintWord.valueOf(word));
-        size += timeBytes + sequenceBytes;
-      }
-      int valueLength = puts[size];
-      if (valueLength < 0 || time < run.fromTime || time >= run.toTime) {
-        break;
-      }
-      timestamp = time;
-      at = putSizes(at, (long) prefixLength + nameLength + TIME_AND_TYPE_BYTES, valueLength, 0);
-      at = WordCopies.repeat(prefixFrom, prefixLength, at);
-      at = WordCopies.copyName(puts, from + 2, nameLength, at);
-      at = WordCopies.copyShort(puts, size + 1, valueLength, putTimeAndType(at, time, PUT));
-      from = size + 1 + valueLength;
+      at = putSizes(at, (long) prefixBytes + nameLength + TIME_AND_TYPE_BYTES, length, 0);
+      at = WordCopies.repeat(prefixAt, prefixBytes, at);
+      at = WordCopies.copyName(names, name, nameLength, at);
+      at = putTimeAndType(at, run.timestampAt(index), type);
+      at = length == 0 ? at : WordCopies.copyShort(values, value, length, at);
     }
     next = at;
-    run.position = from;
-    run.timestamp = timestamp;
-    return count;
+    return index;
   }
 
   private static void checkSizes(int sizes) {
@@ -274,7 +205,6 @@ public final class ReplyCells implements FlatSink {
       start = 0;
       next = 0;
       limit = 0;
-      prefixAt = 0;
     }
   }
 
@@ -307,18 +237,16 @@ public final class ReplyCells implements FlatSink {
     putLong(at, BIG_ENDIAN_NATIVE_ORDER ? value : Long.reverseBytes(value));
   }
 
-  @Override
   public int size() {
     return full.size() + (int) (next - start);
   }
 
   /** At 0, it holds no memory. */
-  @Override
   public void truncate(int earlierSize) {
     Objects.checkFromIndexSize(0, earlierSize, size());
     if (earlierSize > 0 && earlierSize >= full.size()) {
       next = start + earlierSize - full.size();
-      prefixAt = 0;
+
     } else {
       closePiece();
       full.truncate(earlierSize);

@@ -65,11 +65,11 @@ final class WordCopies {
     return to + length;
   }
 
-  /** Copies up to two strides that were written earlier, and returns the address after the copy. */
+  /** Copies what was written earlier, and returns the address after the copy. */
   static long repeat(long from, int length, long to) {
     repeatOne(from, to);
-    if (length > BYTES) {
-      repeatOne(from + BYTES, to + BYTES);
+    for (int done = BYTES; done < length; done += BYTES) {
+      repeatOne(from + done, to + done);
     }
     return to + length;
   }

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
+import basalt.api.CellRun;
 import basalt.api.CellType;
 import basalt.api.CellView;
 import basalt.api.Mutation;
-import basalt.api.PutRun;
 import basalt.wire.CellBlockReader;
 import basalt.wire.CellBlockWriter;
 import io.netty.buffer.AbstractByteBufAllocator;
@@ -17,7 +17,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +30,6 @@ class ReplyCellsTest {
   private static final int GUARD_BYTES = 64;
   private static final byte GUARD = 0x5A;
 
-  private int putsTakenFromRuns;
   private final Random random = new Random(1);
   private final List<ByteBuf> allocated = new ArrayList<>();
 
@@ -77,7 +75,7 @@ class ReplyCellsTest {
       ReplyCells cells = new ReplyCells(guarded, mayWait -> true, false, true);
       CellBlockWriter model = new CellBlockWriter();
       for (int rows = random.nextInt(8); rows > 0; rows--) {
-        List<Cell> row = random.nextInt(3) == 0 ? addRun(cells) : addAnyRow(cells);
+        List<Cell> row = addAnyRow(cells);
         if (random.nextInt(4) == 0) {
           cells.truncate(model.size());
         } else {
@@ -94,7 +92,6 @@ class ReplyCellsTest {
           .isEqualTo(frameOf(Reply.of(round, message, block), true));
       noBufferIsOverrunOrLeaked();
     }
-    assertThat(putsTakenFromRuns).isGreaterThan(10_000);
   }
 
   @Test
@@ -116,13 +113,25 @@ class ReplyCellsTest {
     CellView key = new CellView();
     key.setRow(new byte[3], 0, 3);
     byte[] array = new byte[200];
+    key.setQualifier(array, 0, 1);
+    key.setValue(array, 0, 1);
     int[][] slices = {{-1, 4}, {197, 4}, {0, -1}, {100, 101}, {Integer.MAX_VALUE, 2}, {0, 5000}};
     for (int[] slice : slices) {
-      cells.startPuts(key);
-      assertThatThrownBy(() -> cells.addPut(array, slice[0], slice[1], 0, 0, 1))
-          .isInstanceOf(IndexOutOfBoundsException.class);
-      assertThatThrownBy(() -> cells.addPut(array, 0, 1, 0, slice[0], slice[1]))
-          .isInstanceOf(IndexOutOfBoundsException.class);
+      for (boolean isValue : List.of(false, true)) {
+        CellView bad = new CellView();
+        bad.copyFrom(key);
+        if (isValue) {
+          bad.setValue(array, slice[0], slice[1]);
+        } else {
+          bad.setQualifier(array, slice[0], slice[1]);
+        }
+        assertThatThrownBy(() -> cells.add(bad)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThat(cells.size()).isZero();
+        CellRun run = new CellRun();
+        assertThat(run.add(key) && run.add(bad)).isTrue();
+        assertThatThrownBy(() -> cells.addAll(run)).isInstanceOf(IndexOutOfBoundsException.class);
+        cells.truncate(0);
+      }
     }
     assertThatThrownBy(() -> cells.truncate(1)).isInstanceOf(IndexOutOfBoundsException.class);
     assertThat(cells.takeBuffers()).isEmpty();
@@ -150,127 +159,26 @@ class ReplyCellsTest {
     int rowOffset = random.nextInt(array.length);
     view.setRow(array, rowOffset, 1 + random.nextInt(array.length - rowOffset));
     view.family = Bytes.of("f".repeat(1 + random.nextInt(6)));
-    boolean isFlat = random.nextBoolean();
-    if (isFlat) {
-      cells.startPuts(view);
-    }
+    view.type = random.nextBoolean() ? CellType.PUT : CellType.DELETE_COLUMN;
+    boolean isRun = random.nextInt(4) > 0;
+    int longestValue = random.nextBoolean() ? 140 : array.length;
+    CellRun run = new CellRun();
     List<Cell> added = new ArrayList<>();
-    for (int count = random.nextInt(30); count > 0; count--) {
+    for (int count = random.nextInt(60); count > 0 && !run.isFull(); count--) {
       int name = random.nextInt(array.length);
-      int nameLength = random.nextInt(Math.min(40, array.length - name) + 1);
+      view.setQualifier(array, name, random.nextInt(Math.min(40, array.length - name) + 1));
       int value = random.nextInt(array.length);
-      int valueLength = random.nextInt(array.length - value + 1);
-      Cell cell =
-          new Cell(
-              view.copyRow(),
-              view.family,
-              Bytes.copyOf(array, name, nameLength),
-              random.nextLong(Long.MAX_VALUE),
-              isFlat ? CellType.PUT : CellType.DELETE_COLUMN,
-              Bytes.copyOf(array, value, valueLength));
-      if (isFlat) {
-        cells.addPut(array, name, nameLength, cell.timestamp(), value, valueLength);
+      view.setValue(array, value, random.nextInt(Math.min(longestValue, array.length - value) + 1));
+      view.timestamp = random.nextLong(Long.MAX_VALUE);
+      if (isRun) {
+        assertThat(run.add(view)).isTrue();
       } else {
-        CellView whole = new CellView();
-        whole.pointAt(cell);
-        cells.add(whole);
+        cells.add(view);
       }
-      added.add(cell);
+      added.add(view.toCell());
     }
+    cells.addAll(run);
     return added;
-  }
-
-  /** A cell in a run's array, and whether a reply may take it from there. */
-  private record Packed(Cell cell, int start, boolean isInRun) {}
-
-  /**
-   * Adds a row as a store file does: what the reply takes of the run, then a put alone, in turn.
-   */
-  private List<Cell> addRun(ReplyCells cells) {
-    PutRun run = new PutRun();
-    run.fromTime = 10;
-    run.toTime = Long.MAX_VALUE - 10;
-    List<Packed> puts = pack(run);
-    CellView key = new CellView();
-    key.pointAt(puts.get(0).cell());
-    cells.startPuts(key);
-    for (int i = 0; i < puts.size(); ) {
-      run.position = puts.get(i).start();
-      run.timestamp = i == 0 ? 0 : puts.get(i - 1).cell().timestamp();
-      List<Packed> taken = puts.subList(i, i + cells.addPuts(run));
-      putsTakenFromRuns += taken.size();
-      i += taken.size();
-      assertThat(run.position).isEqualTo(i == puts.size() ? run.end : puts.get(i).start());
-      if (!taken.isEmpty()) {
-        assertThat(taken).allMatch(Packed::isInRun);
-        assertThat(run.timestamp).isEqualTo(puts.get(i - 1).cell().timestamp());
-        assertThat(run.takenBytes)
-            .isEqualTo(taken.stream().mapToInt(put -> fieldsOf(put.cell()).length).sum());
-      }
-      if (i < puts.size()) {
-        Cell cell = puts.get(i++).cell();
-        int name = cell.qualifier().length();
-        cells.addPut(fieldsOf(cell), 0, name, cell.timestamp(), name, cell.value().length());
-      }
-    }
-    return puts.stream().map(Packed::cell).toList();
-  }
-
-  private static byte[] fieldsOf(Cell cell) {
-    return cell.qualifier().concat(cell.value()).array();
-  }
-
-  private List<Packed> pack(PutRun run) {
-    Bytes row = anyBytes(1 + random.nextInt(70));
-    List<Packed> puts = new ArrayList<>();
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    long time = 0;
-    for (int count = 1 + random.nextInt(60); count > 0; count--) {
-      Bytes name = anyBytes(random.nextInt(random.nextInt(20) == 0 ? 256 : 36));
-      Bytes value = anyBytes(random.nextInt(136));
-      int start = out.size();
-      int strangeFlag = random.nextInt(20) == 0 ? 0x80 >> 2 * random.nextInt(2) : 0;
-      int sameWrite = random.nextBoolean() ? PutRun.SAME_WRITE : 0;
-      out.write(CellType.PUT.code() | strangeFlag | sameWrite | random.nextInt(2) * PutRun.STAMPED);
-      writeVarint(name.length(), out);
-      out.writeBytes(name.array());
-      if (sameWrite == 0) {
-        long step = (random.nextInt(30) == 0 ? run.toTime : anyNumber()) - time;
-        time += step;
-        writeVarint(step << 1 ^ step >> 63, out);
-        writeVarint(anyNumber(), out);
-      }
-      writeVarint(value.length(), out);
-      out.writeBytes(value.array());
-      puts.add(
-          new Packed(
-              new Cell(row, Bytes.of("f"), name, time, CellType.PUT, value),
-              start,
-              strangeFlag == 0 && time >= run.fromTime && time < run.toTime));
-    }
-    run.end = out.size();
-    // What follows the run looks like more of it.
-    out.writeBytes(Arrays.copyOf(out.toByteArray(), random.nextInt(400)));
-    run.array = out.toByteArray();
-    return puts;
-  }
-
-  private long anyNumber() {
-    return random.nextLong() >>> (1 + random.nextInt(63));
-  }
-
-  private static void writeVarint(long value, ByteArrayOutputStream out) {
-    long rest = value;
-    for (; rest >>> 7 != 0; rest >>>= 7) {
-      out.write((int) rest | 0x80);
-    }
-    out.write((int) rest);
-  }
-
-  private Bytes anyBytes(int length) {
-    byte[] bytes = new byte[length];
-    random.nextBytes(bytes);
-    return Bytes.wrap(bytes);
   }
 
   @Test
