@@ -1,6 +1,7 @@
 package basalt.api;
 
 import java.util.Arrays;
+import java.util.function.Predicate;
 
 /**
  * Neighbouring cells of one row and family, which is how all cells leave storage. They have one
@@ -40,7 +41,7 @@ public final class CellRun extends CellView {
 
   /** Also lets go of a large value. */
   public void clear() {
-    if (bytes >= FULL_BYTES) {
+    if (value != qualifier && value.length >= FULL_BYTES) {
       value = Bytes.EMPTY.array();
     }
     count = 0;
@@ -89,6 +90,26 @@ public final class CellRun extends CellView {
   public void extend(int newCount, long newBytes) {
     count = newCount;
     bytes = newBytes;
+  }
+
+  /** Removes the cells that fail a test, of those from an index on. */
+  public void retainFrom(int first, Predicate<CellView> test) {
+    int kept = first;
+    for (int i = first; i < count; i++) {
+      if (test.test(pointTo(i))) {
+        set(kept++, timestamp, qualifierOffset, qualifierLength, valueOffset, valueLength);
+      } else {
+        bytes -= (long) qualifierLength + valueLength;
+      }
+    }
+    count = kept;
+  }
+
+  public void emptyValuesFrom(int first) {
+    for (int i = first; i < count; i++) {
+      bytes -= valueLengthAt(i);
+      words[i * WORDS + VALUE] = 0;
+    }
   }
 
   private static long slice(int offset, int length) {

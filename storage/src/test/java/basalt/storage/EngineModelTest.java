@@ -8,8 +8,11 @@ import basalt.api.Durability;
 import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
+import basalt.api.Row;
 import basalt.api.Scan;
+import basalt.api.Selection;
 import basalt.api.Write;
+import basalt.api.filter.RowSieve;
 import basalt.api.schema.TableSchema;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.Region;
@@ -19,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -85,6 +89,54 @@ class EngineModelTest {
       finish(openScans, "seed " + seed);
       assertThat(table.scan(Scan.ALL)).isEqualTo(model.scan(Scan.ALL));
     }
+  }
+
+  /** The model of a filter shows it each cell in turn. */
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void filtersKeepWhatTheyWouldOfTheUnfilteredCells(long seed) throws IOException {
+    Histories histories = new Histories(seed);
+    Random random = new Random(~seed);
+    TableSchema schema = histories.schema();
+    Model model = new Model(schema);
+    try (TestTable table = new TestTable(seed, new ForgetfulDisk(seed), TestTable.SMALL, schema)) {
+      for (int step = 0; step < STEPS; step++) {
+        long now = table.clock.millis();
+        int choice = random.nextInt(100);
+        if (choice < 65) {
+          Write write = histories.write(now, Durability.SYNC_WAL);
+          table.write(write);
+          model.apply(write, now);
+        } else if (choice < 92) {
+          Scan scan =
+              new Scan(
+                  histories.range(),
+                  random.nextBoolean(),
+                  histories.filteredSelection(now),
+                  Integer.MAX_VALUE);
+          assertThat(table.scan(scan))
+              .as("seed %d, step %d: %s", seed, step, scan)
+              .isEqualTo(sifted(model, scan));
+        } else {
+          disturb(table, model, histories, random);
+        }
+      }
+    }
+  }
+
+  private static List<Cell> sifted(Model model, Scan scan) {
+    Selection selection = scan.selection();
+    RowSieve sieve = new RowSieve(selection, selection.filter(), scan.reversed());
+    return model
+        .scan(
+            new Scan(
+                scan.range(), scan.reversed(), RowSieve.unfiltered(selection), Integer.MAX_VALUE))
+        .stream()
+        .collect(Collectors.groupingBy(Cell::row, LinkedHashMap::new, Collectors.toList()))
+        .entrySet()
+        .stream()
+        .flatMap(row -> sieve.sift(new Row(row.getKey(), row.getValue())).cells().stream())
+        .toList();
   }
 
   private static void finish(Map<RegionRead, List<Cell>> openScans, String where) {

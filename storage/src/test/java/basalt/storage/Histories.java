@@ -3,12 +3,25 @@ package basalt.storage;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.CompareOperator;
 import basalt.api.Durability;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
 import basalt.api.Write;
+import basalt.api.filter.ColumnPrefixFilter;
+import basalt.api.filter.Comparison;
+import basalt.api.filter.Filter;
+import basalt.api.filter.FilterList;
+import basalt.api.filter.FirstKeyOnlyFilter;
+import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.filter.Operand;
+import basalt.api.filter.QualifierFilter;
+import basalt.api.filter.RowFilter;
+import basalt.api.filter.SingleColumnValueFilter;
+import basalt.api.filter.SkipFilter;
+import basalt.api.filter.ValueFilter;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.util.Arrays;
@@ -103,6 +116,42 @@ final class Histories {
   }
 
   Selection selection(long now) {
+    return selecting(now).build();
+  }
+
+  Selection filteredSelection(long now) {
+    return selecting(now).filter(filter(2, random.nextInt(3) == 0)).build();
+  }
+
+  /** Draws one that remembers nothing of earlier rows. */
+  private Filter filter(int depth, boolean onlyColumnTests) {
+    if (depth > 0 && random.nextInt(3) == 0) {
+      return new FilterList(
+          pick(FilterList.Operator.values()),
+          Stream.generate(() -> filter(depth - 1, onlyColumnTests))
+              .limit(random.nextInt(1, 4))
+              .toList());
+    }
+    Comparison ofValue =
+        new Comparison(
+            pick(CompareOperator.EQUAL, CompareOperator.NOT_EQUAL),
+            new Operand.Substring(pick("1", "2-", "-----")));
+    CompareOperator order = pick(CompareOperator.LESS, CompareOperator.GREATER_OR_EQUAL);
+    return switch (onlyColumnTests ? 0 : random.nextInt(9)) {
+      case 0 ->
+          new SingleColumnValueFilter(
+              family(), qualifier(), ofValue, random.nextBoolean(), random.nextBoolean());
+      case 1, 2 -> new ValueFilter(ofValue);
+      case 3 -> new QualifierFilter(Comparison.of(order, qualifier()));
+      case 4 -> new KeyOnlyFilter(random.nextInt(3) == 0);
+      case 5 -> new RowFilter(Comparison.of(order, row()));
+      case 6 -> new ColumnPrefixFilter(qualifier());
+      case 7 -> new SkipFilter(new ValueFilter(ofValue));
+      default -> new FirstKeyOnlyFilter();
+    };
+  }
+
+  private Selection.Builder selecting(long now) {
     Selection.Builder selection =
         Selection.builder()
             .versions(pick(1, 2, Integer.MAX_VALUE))
@@ -123,7 +172,7 @@ final class Histories {
     if (random.nextInt(6) == 0) {
       selection.familyOffset(random.nextInt(3)).familyLimit(random.nextInt(1, 4));
     }
-    return selection.build();
+    return selection;
   }
 
   private long timestamp(long now) {

@@ -1,5 +1,6 @@
 package basalt.api.filter;
 
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,30 @@ final class AllOfRun extends ListRun {
   public void transform(CellView cell) {
     for (FilterRun member : members) {
       member.transform(cell);
+    }
+  }
+
+  @Override
+  public boolean siftsRuns() {
+    for (FilterRun member : members) {
+      if (!member.siftsRuns()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void sift(CellRun run, int first) {
+    for (FilterRun member : members) {
+      member.sift(run, first);
+    }
+  }
+
+  @Override
+  public void transformAll(CellRun run, int first) {
+    for (FilterRun member : members) {
+      member.transformAll(run, first);
     }
   }
 

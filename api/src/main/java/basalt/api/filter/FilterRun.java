@@ -1,5 +1,6 @@
 package basalt.api.filter;
 
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,21 @@ public interface FilterRun {
 
   /** May repoint the value of an included cell. The view is a copy that the filter may change. */
   default void transform(CellView cell) {}
+
+  /**
+   * Whether for the rest of this row it is not done, and would include or skip each cell by that
+   * cell alone. The reader may then call the next two methods for many cells, in place of those
+   * above.
+   */
+  default boolean siftsRuns() {
+    return false;
+  }
+
+  /** Removes from a run the cells that it would skip, of those from an index on. */
+  default void sift(CellRun run, int first) {}
+
+  /** Does what {@link #transform} would to the cells from an index on. */
+  default void transformAll(CellRun run, int first) {}
 
   /** Whether the last two methods matter. Rows are then held back until read to their end. */
   default boolean judgesWholeRow() {

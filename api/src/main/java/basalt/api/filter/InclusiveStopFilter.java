@@ -26,6 +26,11 @@ public record InclusiveStopFilter(Bytes lastRow) implements Filter {
       public Verdict judge(CellView cell) {
         return done ? Verdict.NEXT_ROW : Verdict.INCLUDE;
       }
+
+      @Override
+      public boolean siftsRuns() {
+        return !done;
+      }
     };
   }
 }

@@ -1,6 +1,7 @@
 package basalt.api.filter;
 
 import basalt.api.Bytes;
+import basalt.api.CellRun;
 import basalt.api.CellView;
 import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
@@ -18,6 +19,16 @@ public record KeyOnlyFilter(boolean lengthAsValue) implements Filter {
       @Override
       public Verdict judge(CellView cell) {
         return Verdict.INCLUDE;
+      }
+
+      @Override
+      public boolean siftsRuns() {
+        return !lengthAsValue;
+      }
+
+      @Override
+      public void transformAll(CellRun run, int first) {
+        run.emptyValuesFrom(first);
       }
 
       @Override

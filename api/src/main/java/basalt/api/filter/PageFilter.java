@@ -24,6 +24,11 @@ public record PageFilter(long rows) implements Filter {
       }
 
       @Override
+      public boolean siftsRuns() {
+        return !isDone();
+      }
+
+      @Override
       public boolean judgesWholeRow() {
         return true;
       }

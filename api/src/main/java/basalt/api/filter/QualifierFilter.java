@@ -5,9 +5,8 @@ public record QualifierFilter(Comparison comparison) implements ComparingFilter 
   @Override
   public FilterRun start(boolean reversed) {
     Comparison.Check check = comparison.start();
-    return cell ->
-        check.holds(cell.qualifier, cell.qualifierOffset, cell.qualifierLength)
-            ? Verdict.INCLUDE
-            : Verdict.SKIP;
+    return new CellTestRun(
+        cell -> check.holds(cell.qualifier, cell.qualifierOffset, cell.qualifierLength),
+        !isCostly());
   }
 }

@@ -25,6 +25,11 @@ abstract class RowGate implements FilterRun {
   }
 
   @Override
+  public boolean siftsRuns() {
+    return !rejected;
+  }
+
+  @Override
   public boolean rejectsRow() {
     return rejected;
   }

@@ -58,6 +58,11 @@ abstract class RowSeeker implements SeekingRun {
   }
 
   @Override
+  public boolean siftsRuns() {
+    return wanted;
+  }
+
+  @Override
   public boolean rejectsRow() {
     return !wanted;
   }

@@ -56,6 +56,11 @@ public record SingleColumnValueFilter(
       return !passed && isSettled() ? Verdict.NEXT_ROW : Verdict.INCLUDE;
     }
 
+    @Override
+    public boolean siftsRuns() {
+      return passed;
+    }
+
     private boolean isSettled() {
       return found && filter.latestVersionOnly;
     }

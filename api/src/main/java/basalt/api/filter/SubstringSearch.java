@@ -18,12 +18,18 @@ final class SubstringSearch implements Operand.Gauge {
   private static final long CASE_BITS = 0x20 * ONES;
 
   private final byte[] needle;
+  private final long firstBytes;
+  private final long middleBytes;
+  private final long lastBytes;
 
   /** For each number of bytes matched, how many still match after a mismatch. */
   private final int[] fallback;
 
   SubstringSearch(String lowerCase) {
     needle = lowerCase.getBytes(UTF_8);
+    firstBytes = spread(0);
+    middleBytes = spread((needle.length - 1) / 2);
+    lastBytes = spread(needle.length - 1);
     fallback = new int[needle.length + 1];
     for (int i = 1; i < needle.length; i++) {
       fallback[i + 1] = advance(fallback[i], needle[i]);
@@ -49,35 +55,33 @@ final class SubstringSearch implements Operand.Gauge {
    */
   private boolean isSurelyAbsent(byte[] bytes, int offset, int length) {
     int last = needle.length - 1;
-    int end = offset + length;
-    if (last < 0 || end > bytes.length - Long.BYTES) {
+    int places = length - last;
+    // The words at the first and the last byte must cover the text between them.
+    if (last < 0 || places <= last || offset + length > bytes.length - Long.BYTES) {
       return false;
     }
-    long first = spread(needle[0]);
-    long middle = spread(needle[last / 2]);
-    long closing = spread(needle[last]);
     int at = offset;
-    for (; at < end - last; at += Long.BYTES) {
-      long word = (long) WORD.get(bytes, at);
-      long differences =
-          ((word | CASE_BITS) ^ first)
-              | (((long) WORD.get(bytes, at + last / 2) | CASE_BITS) ^ middle)
-              | (((long) WORD.get(bytes, at + last) | CASE_BITS) ^ closing);
-      if (anyHighBit((differences - ONES) & ~differences, end - last - at)
-          || anyHighBit(word, end - at)) {
+    for (; places > Long.BYTES; places -= Long.BYTES, at += Long.BYTES) {
+      if (doubtsAt(bytes, at, last) != 0) {
         return false;
       }
     }
-    return at >= end || Slices.isAscii(bytes, at, end - at);
+    return doubtsAt(bytes, at, last) << (Long.SIZE - Byte.SIZE * places) == 0;
   }
 
-  private static long spread(byte letter) {
-    return ONES * Byte.toUnsignedInt(letter) | CASE_BITS;
+  /** Sets a bit in the byte of each place that may have the needle, or is not ASCII. */
+  private long doubtsAt(byte[] bytes, int at, int last) {
+    long starts = (long) WORD.get(bytes, at);
+    long middles = (long) WORD.get(bytes, at + last / 2);
+    long ends = (long) WORD.get(bytes, at + last);
+    long differences =
+        ((starts ^ firstBytes) | (middles ^ middleBytes) | (ends ^ lastBytes)) & ~CASE_BITS;
+    return (((differences - ONES) & ~differences) | starts | ends) & HIGH_BITS;
   }
 
-  /** Looks at the word's first bytes, of which there is at least one. */
-  private static boolean anyHighBit(long word, int bytes) {
-    return (word & HIGH_BITS) << (Long.SIZE - Byte.SIZE * Math.min(bytes, Long.BYTES)) != 0;
+  /** Returns a word that has a byte of the needle eight times. */
+  private long spread(int index) {
+    return needle.length == 0 ? 0 : ONES * Byte.toUnsignedInt(needle[index]);
   }
 
   private int search(byte[] bytes, int offset, int length) {

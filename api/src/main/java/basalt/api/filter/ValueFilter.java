@@ -5,6 +5,6 @@ public record ValueFilter(Comparison comparison) implements ComparingFilter {
   @Override
   public FilterRun start(boolean reversed) {
     Comparison.Check check = comparison.start();
-    return cell -> check.holdsForValue(cell) ? Verdict.INCLUDE : Verdict.SKIP;
+    return new CellTestRun(check::holdsForValue, !isCostly());
   }
 }

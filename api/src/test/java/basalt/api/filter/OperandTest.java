@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import basalt.api.Bytes;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
@@ -57,6 +58,34 @@ class OperandTest {
           .as("%s in %s", needle, text)
           .isEqualTo(text.toLowerCase(Locale.ROOT).contains(needle.toLowerCase(Locale.ROOT)));
     }
+  }
+
+  @Test
+  void substringLooksAtItsSliceAndNothingElse() {
+    Random random = new Random(3);
+    // The Kelvin sign's lower case is ASCII, and some others differ from letters in the same bit.
+    List<String> rare = List.of("É", "é", "\u212A", "!", "\u0001", "@", "`");
+    int found = 0;
+    for (int i = 0; i < 100_000; i++) {
+      List<String> letters = new ArrayList<>(List.of("a", "B", "b", "c", "k"));
+      if (random.nextBoolean()) {
+        letters.add(rare.get(random.nextInt(rare.size())));
+      }
+      String needle = join(random, letters, random.nextInt(10) == 0 ? 20 : 5);
+      String text = join(random, letters, 50);
+      Bytes before = Bytes.of(join(random, letters, 3));
+      Bytes all = before.concat(Bytes.of(text + join(random, letters, 16)));
+      boolean isFound =
+          new Operand.Substring(needle)
+                  .gauge()
+                  .compare(all.array(), before.length(), Bytes.of(text).length())
+              == 0;
+      assertThat(isFound)
+          .as("%s in %s", needle, text)
+          .isEqualTo(text.toLowerCase(Locale.ROOT).contains(needle.toLowerCase(Locale.ROOT)));
+      found += isFound ? 1 : 0;
+    }
+    assertThat(found).isBetween(20_000, 80_000);
   }
 
   @Test

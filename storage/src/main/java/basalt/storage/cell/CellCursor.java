@@ -49,6 +49,14 @@ public abstract class CellCursor extends StoredCell {
    */
   public void extendRun(CellRun run, PlainCells plain, @Nullable CellView bound) {}
 
+  /**
+   * Between rows, may return a key such that its rows from the current one up to that, but not that
+   * one itself, have only delete markers.
+   */
+  public @Nullable Bytes endOfMarkers(boolean reversed) {
+    return null;
+  }
+
   /** Returns a time that no cell's is later than. */
   public long latestTimestamp() {
     return Long.MAX_VALUE;

@@ -85,6 +85,10 @@ public final class ReadContext {
     return --stepsUntilPause <= 0;
   }
 
+  public void countSteps(int steps) {
+    stepsUntilPause -= steps;
+  }
+
   /** Promises that {@link #end} comes soon, and that no view of a cell is used after it. */
   public void allowBorrowing() {
     mayBorrow = true;

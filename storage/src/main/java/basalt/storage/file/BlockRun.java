@@ -1,7 +1,11 @@
 package basalt.storage.file;
 
 /** The index of a run of blocks, and those of the blocks and their large values that are cached. */
-record BlockRun(IndexPage index, PageSlots<byte[]> pages) {
+record BlockRun(IndexPage index, PageSlots<byte[]> pages, MarkerBlocks markerBlocks) {
+  BlockRun(IndexPage index, PageSlots<byte[]> pages) {
+    this(index, pages, new MarkerBlocks(index.count()));
+  }
+
   static int slotOfBlock(int block) {
     return 2 * block;
   }

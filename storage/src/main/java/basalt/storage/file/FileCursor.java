@@ -247,6 +247,30 @@ final class FileCursor extends CellCursor {
   }
 
   @Override
+  public @Nullable Bytes endOfMarkers(boolean reversed) {
+    if (file.summary().markerCount() == 0 || crossesEdge(ROW_GOES_ON)) {
+      return null;
+    }
+    MarkerBlocks known = partition.markerBlocks();
+    if (!known.isKnown(blockNumber)) {
+      known.note(blockNumber, blockHasPuts());
+    }
+    int farthest = known.farthestFrom(blockNumber, reversed);
+    return farthest < 0 ? null : partition.index().lastRowOf(farthest);
+  }
+
+  private boolean blockHasPuts() {
+    int current = rowNumber;
+    boolean hasPuts = false;
+    enterRow(0);
+    while (!hasPuts && nextInBlock()) {
+      hasPuts = type == CellType.PUT;
+    }
+    enterRow(current);
+    return hasPuts;
+  }
+
+  @Override
   public long latestTimestamp() {
     return file.summary().maxTimestamp();
   }

@@ -117,6 +117,10 @@ final class IndexPage {
         : Binary.getLong(page, qualifier + Math.max(0, qualifierSize)) > key.timestamp();
   }
 
+  Bytes lastRowOf(int index) {
+    return Bytes.copyOf(page, entry(index) + ROW, rowSize(index));
+  }
+
   private int rowSize(int index) {
     return Binary.getInt(page, entry(index) + ROW_SIZE);
   }

@@ -52,7 +52,7 @@ final class FamilyReader {
 
   private final PlainCells plainWithoutMarkers;
 
-  /** Whether every plain cell is returned, so that a cursor can add them to a run by itself. */
+  /** Whether only the filter could leave a plain cell out. */
   private final boolean takesAllPlainCells;
 
   /** What the filter has made of the last cell. */
@@ -61,7 +61,10 @@ final class FamilyReader {
   /** Those that the row's markers so far leave plain. */
   private PlainCells plain;
 
-  private boolean isOnPlainCell;
+  /**
+   * Whether the current cell starts plain ones that the cursor adds, and the filter sifts, at once.
+   */
+  private boolean startsPlainCells;
 
   /** A cell that is to start the next run. */
   private @Nullable StoredCell leftOver;
@@ -121,8 +124,7 @@ final class FamilyReader {
             maxStored == 1);
     plain = plainWithoutMarkers;
     takesAllPlainCells =
-        filter == null
-            && wanted.isEmpty()
+        wanted.isEmpty()
             && selection.familyOffset() == 0
             && selection.familyLimit() == Integer.MAX_VALUE;
     transformed = filter == null ? null : new StoredCell();
@@ -156,20 +158,38 @@ final class FamilyReader {
     largeCell = null;
     StoredCell cell = leftOver != null ? leftOver : next(true);
     leftOver = null;
-    for (; cell != null; cell = run.isFull() ? null : next(false)) {
-      if (cell.lacksValue && !showsOnlyExistence && run.count() == 0) {
+    for (; cell != null; cell = run.isFull() ? null : next(run.count() == 0)) {
+      int index = run.count();
+      if (cell.lacksValue && !showsOnlyExistence && index == 0) {
         cell.loadValue();
       }
-      if ((cell.lacksValue && run.count() > 0) || !run.add(cell)) {
+      if ((cell.lacksValue && index > 0) || !run.add(cell)) {
         leftOver = cell;
         return;
       }
-      if (run.isFull()) {
-        largeCell = run.count() == 1 ? cell : null;
-      } else if (isOnPlainCell && takesAllPlainCells && move != Move.NONE) {
-        merge.extendRun(run, plain);
-        startPlainColumn(cell);
+      boolean isLarge = index == 0 && run.isFull();
+      if (startsPlainCells) {
+        addPlainCells(run, index, cell);
       }
+      if (isLarge && run.count() > 0) {
+        largeCell = cell;
+        return;
+      }
+    }
+  }
+
+  /** Takes the cursor, which moves on, and the index in the run of its present cell. */
+  private void addPlainCells(CellRun run, int first, StoredCell cursor) {
+    if (!run.isFull()) {
+      merge.extendRun(run, plain);
+      startPlainColumn(cursor);
+    }
+    if (filter != null) {
+      context.countSteps(run.count() - first);
+      filter.sift(run, first);
+      filter.transformAll(run, first);
+      int last = run.count() - 1;
+      returned = last >= first && run.qualifierOffsetAt(last) == cursor.qualifierOffset ? 1 : 0;
     }
   }
 
@@ -184,8 +204,8 @@ final class FamilyReader {
   }
 
   /**
-   * Returns the next cell, which may lack its value; or null, at the end of the row or before a
-   * pause.
+   * Returns the next cell, which may lack its value, and be unfiltered if no columns are named; or
+   * null, at the end of the row or before a pause.
    *
    * @param takesPause false if the caller has cells to hand on first
    */
@@ -194,7 +214,11 @@ final class FamilyReader {
       if (context.isPauseNear() && (!takesPause || context.isPauseDue())) {
         return null;
       }
+      startsPlainCells = false;
       StoredCell cell = nextLive();
+      if (startsPlainCells) {
+        return cell;
+      }
       if (cell != null && isAdmitted(cell)) {
         return filter == null ? cell : transform(cell, filter);
       }
@@ -215,7 +239,7 @@ final class FamilyReader {
     }
     StoredCell cell =
         move == Move.NEXT_VERSION ? merge.nextVersion() : merge.seekVersion(seekTimestamp);
-    isOnPlainCell = false;
+
     move = cell == null ? Move.NEXT_COLUMN : Move.NEXT_VERSION;
     return cell != null && isLive(cell) ? cell : null;
   }
@@ -263,8 +287,9 @@ final class FamilyReader {
       return null;
     }
     returned = 0;
-    isOnPlainCell = plain.include(cell) && cell.timestamp <= filterCeiling;
-    if (isOnPlainCell) {
+    if (plain.include(cell) && cell.timestamp <= filterCeiling) {
+      startsPlainCells =
+          takesAllPlainCells && !showsOnlyExistence && (filter == null || filter.siftsRuns());
       startPlainColumn(cell);
       return cell;
     }

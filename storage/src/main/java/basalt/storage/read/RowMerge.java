@@ -5,6 +5,7 @@ import basalt.api.CellView;
 import basalt.api.KeyRange;
 import basalt.storage.cell.CellCursor;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ public final class RowMerge implements RowSource {
 
     final @Nullable Predicate<CellView> accepts;
 
+    /** Whether the next source in order is on the same row. */
+    boolean tiesWithNext;
+
     Source(CellCursor cursor, KeyRange range, Bytes bound, @Nullable Predicate<CellView> accepts) {
       this.accepts = accepts;
       this.cursor = cursor;
@@ -29,15 +33,18 @@ public final class RowMerge implements RowSource {
   }
 
   private final boolean reversed;
-  private final List<Source> live = new ArrayList<>();
+  private final List<Source> sources = new ArrayList<>();
+
+  /** The numbers of the sources that have rows left, in the order of those rows. */
+  private int[] live = {};
+
+  private int liveCount;
+
+  /** So many of them are on the current row. */
+  private int leaders;
+
   private boolean started;
   private @Nullable Bytes skipTarget;
-
-  /** The source of the current row, if there is only one. It usually has the next row too. */
-  private @Nullable Source soleLeader;
-
-  /** The other cursor whose row comes first, if the leader is alone. */
-  private @Nullable CellCursor runnerUp;
 
   public RowMerge(boolean reversed) {
     this.reversed = reversed;
@@ -58,7 +65,7 @@ public final class RowMerge implements RowSource {
     KeyRange both = range.intersect(extent);
     boolean staysInside =
         reversed ? both.start().equals(extent.start()) : both.end().equals(extent.end());
-    live.add(
+    sources.add(
         new Source(
             cursor,
             range,
@@ -68,27 +75,59 @@ public final class RowMerge implements RowSource {
 
   @Override
   public @Nullable CellView nextRow() {
-    Source leader = soleLeader;
-    if (leader == null || skipTarget != null) {
-      return advanceAll();
+    if (started && skipTarget == null) {
+      for (int i = leaders - 1; i >= 0; i--) {
+        place(i, step(sourceAt(i)));
+      }
+    } else {
+      advanceAll();
     }
-    if (!step(leader)) {
-      drop(leader);
-    } else if (runnerUp == null || order(leader.cursor, runnerUp) < 0) {
-      return leader.cursor;
+    leaders = 0;
+    while (leaders < liveCount) {
+      Source source = sourceAt(leaders++);
+      source.cursor.onRow = true;
+      if (!source.tiesWithNext) {
+        break;
+      }
     }
-    return markLeaders();
+    return leaders == 0 ? null : sourceAt(0).cursor;
   }
 
-  private @Nullable CellView advanceAll() {
-    for (int i = live.size() - 1; i >= 0; i--) {
-      if (!advance(live.get(i))) {
-        drop(live.get(i));
-      }
+  private void advanceAll() {
+    if (!started) {
+      liveCount = sources.size();
+      live = new int[liveCount];
+      Arrays.setAll(live, number -> number);
+    }
+    for (int i = liveCount - 1; i >= 0; i--) {
+      place(i, advance(sourceAt(i)));
     }
     started = true;
     skipTarget = null;
-    return markLeaders();
+  }
+
+  private Source sourceAt(int index) {
+    return sources.get(live[index]);
+  }
+
+  /** Moves a source to its place among the later ones, which are in order, or drops it. */
+  private void place(int from, boolean hasRow) {
+    int number = live[from];
+    Source moved = sources.get(number);
+    moved.cursor.onRow = false;
+    int at = from;
+    int order = 1;
+    for (boolean isTie = false; at + 1 < liveCount; at++) {
+      Source next = sourceAt(at + 1);
+      if (hasRow && !isTie && (order = order(moved.cursor, next.cursor)) <= 0) {
+        break;
+      }
+      isTie = next.tiesWithNext;
+      live[at] = live[at + 1];
+    }
+    live[at] = number;
+    moved.tiesWithNext = order == 0;
+    liveCount -= hasRow ? 0 : 1;
   }
 
   @Override
@@ -96,6 +135,23 @@ public final class RowMerge implements RowSource {
     Bytes earlier = skipTarget;
     if (earlier == null || (earlier.compareTo(key) < 0) != reversed) {
       skipTarget = key;
+    }
+  }
+
+  @Override
+  public void skipMarkers() {
+    Bytes nearest = null;
+    for (int i = 0; i < liveCount; i++) {
+      CellCursor cursor = sourceAt(i).cursor;
+      Bytes end = cursor.endOfMarkers(reversed);
+      if (end == null && i < leaders) {
+        return;
+      }
+      Bytes key = end == null ? cursor.copyRow() : end;
+      nearest = nearest == null || (key.compareTo(nearest) < 0) != reversed ? key : nearest;
+    }
+    if (nearest != null) {
+      skipTo(reversed ? nearest.successor() : nearest);
     }
   }
 
@@ -128,11 +184,6 @@ public final class RowMerge implements RowSource {
     return isInside(source) && (source.accepts == null || findAccepted(source, source.accepts));
   }
 
-  private void drop(Source source) {
-    source.cursor.onRow = false;
-    live.remove(source);
-  }
-
   private boolean isInside(Source source) {
     return source.bound.isEmpty() || (source.cursor.compareRow(source.bound) < 0) != reversed;
   }
@@ -153,32 +204,5 @@ public final class RowMerge implements RowSource {
 
   private int order(CellCursor cursor, CellCursor other) {
     return reversed ? other.compareRow(cursor) : cursor.compareRow(other);
-  }
-
-  private @Nullable CellView markLeaders() {
-    Source leader = null;
-    CellCursor second = null;
-    boolean isTied = false;
-    int firstLeader = 0;
-    for (int i = 0; i < live.size(); i++) {
-      CellCursor cursor = live.get(i).cursor;
-      int order = leader == null ? -1 : order(cursor, leader.cursor);
-      cursor.onRow = order <= 0;
-      if (order < 0) {
-        second = leader == null ? null : leader.cursor;
-        leader = live.get(i);
-        isTied = false;
-        for (; firstLeader < i; firstLeader++) {
-          live.get(firstLeader).cursor.onRow = false;
-        }
-      } else if (order == 0) {
-        isTied = true;
-      } else if (!isTied && (second == null || order(cursor, second) < 0)) {
-        second = cursor;
-      }
-    }
-    soleLeader = isTied ? null : leader;
-    runnerUp = second;
-    return leader == null ? null : leader.cursor;
   }
 }

@@ -31,6 +31,9 @@ public final class RowReader implements Steps {
   /** What holding a cell costs besides its bytes. */
   private static final int HELD_CELL_BYTES = 64;
 
+  /** After each so many rows in turn that give nothing, it looks for a stretch of deleted ones. */
+  private static final int EMPTY_ROWS_PER_SKIP = 8;
+
   private enum Phase {
     BETWEEN_ROWS,
     AT_ROW,
@@ -53,6 +56,7 @@ public final class RowReader implements Steps {
   /** Whether each row's cells are kept until the filter has seen them all. */
   private final boolean holdsRows;
 
+  private final boolean skipsMarkers;
   private final long pageRows;
   private final boolean reversed;
   private final ReadContext context;
@@ -75,6 +79,7 @@ public final class RowReader implements Steps {
   private int replayIndex;
   private long heldRowBytes;
   private boolean rowHasCells;
+  private int emptyRows;
   private long rowsScanned;
   private long rowsReturned;
 
@@ -95,6 +100,12 @@ public final class RowReader implements Steps {
     if (description != null && description.isCostly()) {
       context.expectSlowSteps();
     }
+    // Some filters remember even the keys of deleted rows.
+    skipsMarkers =
+        !selection.raw()
+            && (description == null
+                || description instanceof PageFilter
+                || !description.needsMergedRows());
     // On its own a PageFilter only counts rows, which needs no look at their cells.
     pageRows = description instanceof PageFilter page ? page.rows() : Long.MAX_VALUE;
     filter =
@@ -363,8 +374,16 @@ public final class RowReader implements Steps {
   private @Nullable Step endRow() {
     phase = Phase.BETWEEN_ROWS;
     rowsScanned++;
-    rowsReturned += rowHasCells ? 1 : 0;
-    return rowHasCells ? Step.ROW_END : null;
+    if (rowHasCells) {
+      rowsReturned++;
+      emptyRows = 0;
+      return Step.ROW_END;
+    }
+    if (++emptyRows == EMPTY_ROWS_PER_SKIP && skipsMarkers) {
+      emptyRows = 0;
+      rows.skipMarkers();
+    }
+    return null;
   }
 
   private void skipTo(SeekTarget target) {

@@ -14,4 +14,7 @@ public interface RowSource {
 
   /** Has the next move pass over all rows before a key, or in reverse all that are not below it. */
   void skipTo(Bytes key);
+
+  /** Between rows, may have the next move pass over rows that have nothing but delete markers. */
+  default void skipMarkers() {}
 }

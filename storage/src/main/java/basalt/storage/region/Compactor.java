@@ -23,6 +23,9 @@ final class Compactor {
   private static final long RETRY_MILLIS = 10_000;
   private static final int MERGES_PER_REWRITTEN_CELL = 2;
 
+  /** Rewriting so many bytes costs about as much as one more cell. */
+  private static final int BYTES_PER_REWRITTEN_CELL = 256;
+
   /** Fewer cost less than a new file and its manifest. */
   private static final int MIN_MERGES = 1 << 20;
 
@@ -129,7 +132,26 @@ final class Compactor {
     return mergedColumns >= MIN_MERGES
         && !stores.isEmpty()
         && mergedColumns
-            >= MERGES_PER_REWRITTEN_CELL * stores.stream().mapToDouble(Store::cellCount).sum();
+            >= MERGES_PER_REWRITTEN_CELL
+                * stores.stream().mapToDouble(Compactor::rewrittenCells).sum();
+  }
+
+  private static double rewrittenCells(Store store) {
+    return store.cellCount() + (double) store.fileBytes() / BYTES_PER_REWRITTEN_CELL;
+  }
+
+  /**
+   * Whether scans have spent as much on deleted cells as a flush and a merge of all files cost.
+   * Those drop the cells, and leave their markers in blocks that scans can skip. True once for each
+   * time.
+   */
+  boolean isWorthClearing() {
+    RegionView view = state.view();
+    if (!isWorthGathering(view.userStores(), view.passedMarkers.sum())) {
+      return false;
+    }
+    view.passedMarkers.reset();
+    return state.compactsByItself() && view.stores.stream().noneMatch(Store::isDamaged);
   }
 
   // Up to a tenth early, so that regions created together do not all compact together.

@@ -546,6 +546,7 @@ public final class Region {
   }
 
   /** Starts any flush or compaction that is due, or that failed earlier. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Failures are logged, and retried later.
   public void maintain(boolean pinsOldLog) {
     long nowMillis = resources.clock().millis();
     boolean isDue =
@@ -563,6 +564,11 @@ public final class Region {
         || publisher.isStale()
         || state.activeBytes >= state.view().layout.flushBytes()) {
       flusher.requestIfIdle();
+    }
+    if (compactor.isWorthClearing()) {
+      flusher
+          .flush()
+          .thenRun(() -> compactor.request(state.view().userStores(), Compactor.Kind.MINOR));
     }
     compactor.maintain();
     indexes.keeper.unfinished.dropAbandoned();

@@ -49,6 +49,7 @@ public final class RegionRead implements AutoCloseable {
       closed = true;
       if (isScan) {
         view.mergedColumns.add(reader.mergedColumns());
+        view.passedMarkers.add(reader.markers());
       }
       context.end();
       view.release();

@@ -25,6 +25,9 @@ public final class RegionView extends Shared {
   /** What scans have spent on merging these memtables and files. */
   public final LongAdder mergedColumns = new LongAdder();
 
+  /** The delete markers that scans have passed in them. */
+  public final LongAdder passedMarkers = new LongAdder();
+
   public RegionView(RegionLayout layout, List<Store> stores) {
     this.layout = layout;
     this.stores = stores;
