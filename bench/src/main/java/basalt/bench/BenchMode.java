@@ -16,8 +16,11 @@ final class BenchMode {
 
   @Option(
       names = "--cluster",
-      description = "Measure three nodes on HDFS: YCSB C and A, moves and a failover.")
-  boolean cluster;
+      arity = "0..*",
+      split = ",",
+      paramLabel = "PART",
+      description = "Measure three nodes on HDFS; by default all of: ${COMPLETION-CANDIDATES}.")
+  @Nullable List<ClusterBenchmark.Part> cluster;
 
   @Option(names = "--indexes", description = "Measure lookups and writes with secondary indexes.")
   boolean indexes;

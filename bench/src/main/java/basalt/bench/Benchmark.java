@@ -35,8 +35,8 @@ public final class Benchmark implements Callable<Integer> {
   public Integer call() throws Exception {
     Set<Peer> peers = chosen(Peer.class, options.peers);
     BenchMode mode = options.mode;
-    if (mode.cluster) {
-      new ClusterBenchmark(options).run(peers);
+    if (mode.cluster != null) {
+      new ClusterBenchmark(options, chosen(ClusterBenchmark.Part.class, mode.cluster)).run(peers);
     } else if (mode.hotSpots != null) {
       HotSpotBenchmark.run(mode.hotSpots, options);
     } else if (mode.sql != null) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -17,6 +18,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 
@@ -60,7 +63,7 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
       long roundStart = System.nanoTime();
       Optional<Duration> before = compilerTime();
       round.run();
-      Optional<Duration> spent = compilerTime().flatMap(after -> before.map(after::minus));
+      Optional<Duration> spent = compilerTimeSince(before);
       if (spent.isEmpty()
           || spent.get().toNanos() >= QUIET_COMPILER_SHARE * (System.nanoTime() - roundStart)) {
         busyAt = System.nanoTime();
@@ -74,7 +77,8 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
     Histogram latencies = new ConcurrentHistogram(SIGNIFICANT_DIGITS);
     LongAdder operations = new LongAdder();
     Step step = work.get();
-    Duration cpuBefore = cpuTime();
+    Optional<Duration> compilingBefore = compilerTime();
+    List<Duration> cpuBefore = cpuTimes();
     long start = System.nanoTime();
     run(
         threads,
@@ -88,14 +92,30 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
           return count;
         });
     long nanos = System.nanoTime() - start;
-    Duration cpu = cpuTime().minus(cpuBefore);
+    List<Duration> cpuAfter = cpuTimes();
+    Optional<Duration> compiling = compilerTimeSince(compilingBefore);
     profile("JFR.stop", "filename=" + recording);
     if (options.profile) {
       System.err.println(LockWaits.describe(recording, nanos));
     }
     double count = operations.doubleValue();
+    double[] cpuMicros =
+        IntStream.range(0, servers.size())
+            .mapToDouble(i -> cpuAfter.get(i).minus(cpuBefore.get(i)).toNanos() / 1e3 / count)
+            .toArray();
+    if (servers.size() > 1) {
+      System.err.printf(
+          Locale.ROOT,
+          "        us CPU/op by process: %s; of all that, JIT compilers: %.1f%n",
+          DoubleStream.of(cpuMicros)
+              .mapToObj(micros -> String.format(Locale.ROOT, "%.1f", micros))
+              .toList(),
+          compiling.map(time -> time.toNanos() / 1e3 / count).orElse(Double.NaN));
+    }
     return new Sample(
-        count * 1e9 / nanos, latencies.getValueAtPercentile(99) / 1e6, cpu.toNanos() / 1e3 / count);
+        count * 1e9 / nanos,
+        latencies.getValueAtPercentile(99) / 1e6,
+        DoubleStream.of(cpuMicros).sum());
   }
 
   /** Runs the step on all threads until no operations are left, unmeasured. */
@@ -131,8 +151,12 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
     }
   }
 
-  private Duration cpuTime() {
-    return servers.stream().map(ServerProcess::cpuTime).reduce(Duration.ZERO, Duration::plus);
+  private List<Duration> cpuTimes() {
+    return servers.stream().map(ServerProcess::cpuTime).toList();
+  }
+
+  private Optional<Duration> compilerTimeSince(Optional<Duration> before) throws IOException {
+    return compilerTime().flatMap(after -> before.map(after::minus));
   }
 
   private Optional<Duration> compilerTime() throws IOException {

@@ -37,6 +37,10 @@ final class SharedServices implements AutoCloseable {
     hdfs = HDFS.matcher(Files.readString(log)).results().findFirst().orElseThrow().group();
   }
 
+  ServerProcess process() {
+    return process;
+  }
+
   int zooKeeperPort() {
     return process.ports().zooKeeper();
   }

@@ -33,7 +33,7 @@ import java.util.function.Function;
  *   <li>Read each region's newest manifest.
  *   <li>Read each log once, and apply the records of these regions.
  *   <li>Publish a manifest of the new epoch, so that none that a former owner publishes late
- *       counts.
+ *       counts. A region that needs no log was handed over, and does this while it serves.
  * </ol>
  *
  * A failure stops only the regions that it concerns.
@@ -154,7 +154,7 @@ final class Takeover {
 
   private void claim(Region region) {
     try {
-      region.claim();
+      region.claim(logsOf(region.info().id()).isEmpty());
     } catch (IOException | BasaltException e) {
       fail(List.of(region.info().id()), e);
     }

@@ -12,6 +12,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.storage.io.Disk;
@@ -173,6 +174,22 @@ class DamageTest {
               table.scan(Scan.ALL);
             })
         .hasMessageContaining(suffix)
+        .hasMessageContaining("missing");
+  }
+
+  @Test
+  void aRegionThatNeverFlushedHasOnlyANameAndItsLossIsReported() throws IOException {
+    TestTable table =
+        new TestTable(
+            1, new ForgetfulDisk(1), TestTable.SMALL, TableSchema.of("t", FamilySchema.of("f")));
+    table.put("row", "f", "q", "logged");
+    table.cutPower();
+    assertThat(table.scan(Scan.ALL)).hasSize(1);
+    assertThat(table.files(".manifest")).isEmpty();
+
+    table.disk.delete(table.files(".empty").get(0));
+    assertThatThrownBy(table::open)
+        .hasMessageContaining(".manifest")
         .hasMessageContaining("missing");
   }
 

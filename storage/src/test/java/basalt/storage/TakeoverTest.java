@@ -11,6 +11,7 @@ import basalt.api.schema.TableSchema;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.region.Region;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -21,12 +22,7 @@ class TakeoverTest {
    */
   @Test
   void aManifestThatAFormerOwnerPublishesLateDoesNotCount() throws IOException {
-    TestTable table =
-        new TestTable(
-            1,
-            new ForgetfulDisk(1).shared(),
-            TestTable.SMALL,
-            TableSchema.of("t", FamilySchema.of("f")));
+    TestTable table = sharedTable();
     Bytes unlogged = Bytes.of("unlogged");
     table.write(Mutation.put(unlogged).value("f", "q", unlogged).durability(Durability.SKIP_WAL));
     Region paused = table.regionOf(unlogged);
@@ -43,5 +39,42 @@ class TakeoverTest {
     assertThat(table.scan(Scan.ALL))
         .extracting(cell -> cell.row().toText())
         .containsExactly("acknowledged");
+  }
+
+  /** The former owner's late manifest names other files, with the same writes. */
+  @Test
+  void aRegionThatWasHandedOverServesBeforeItsManifestAndLosesNothing() throws IOException {
+    TestTable table = sharedTable();
+    for (String row : List.of("a", "b")) {
+      table.put(row, "f", "q", "by the former owner");
+      table.flush();
+    }
+    Region former = table.regionOf(Bytes.of("a"));
+    ManualWorkers formerWorkers = table.workers;
+    List<String> manifests = table.files(".manifest");
+
+    table.handOver();
+    assertThat(table.files(".manifest")).isEqualTo(manifests);
+    assertThat(table.scan(Scan.ALL)).hasSize(2);
+    table.put("c", "f", "q", "by the new owner");
+    CompletableFuture<?> lateCompaction = former.compact(null, true);
+    formerWorkers.runUntil(lateCompaction::isDone);
+
+    table.open();
+    table.sweep();
+    assertThat(table.scan(Scan.ALL))
+        .extracting(cell -> cell.row().toText())
+        .containsExactly("a", "b", "c");
+  }
+
+  private static TestTable sharedTable() throws IOException {
+    TestTable table =
+        new TestTable(
+            1,
+            new ForgetfulDisk(1).shared(),
+            TestTable.SMALL,
+            TableSchema.of("t", FamilySchema.of("f")));
+    table.flush();
+    return table;
   }
 }

@@ -104,8 +104,16 @@ final class TestTable implements AutoCloseable {
   }
 
   void open() throws IOException {
+    open(List.copyOf(logs));
+  }
+
+  /** Opens the regions in another engine, as after a move. They must have been flushed. */
+  void handOver() throws IOException {
+    open(List.of());
+  }
+
+  private void open(List<String> formerLogs) throws IOException {
     workers = new ManualWorkers(seed + lastId);
-    List<String> formerLogs = List.copyOf(logs);
     logs.add("log/" + logs.size());
     engine =
         Engine.open(

@@ -271,8 +271,13 @@ class ClusterTest {
   @Test
   void aDamagedRegionSaysSoAndStopsNoOther() {
     RegionInfo region = regionOf("a");
-    cluster.disk.flipBit("data/default/t/" + region.id() + "-0-0.manifest", 10);
-    cluster.disk.flipBit("data/default/t/" + region.id() + "-0-0.manifest.copy", 10);
+    cluster.admin().flush(List.of(region));
+    cluster.disk.paths().stream()
+        .filter(
+            path ->
+                path.startsWith("data/default/t/" + region.id() + "-")
+                    && path.contains(".manifest"))
+        .forEach(path -> cluster.disk.flipBit(path, 10));
     cluster.expire(cluster.ownerOf(region));
 
     assertThatThrownBy(() -> get("a")).hasMessageContaining("manifest is damaged");

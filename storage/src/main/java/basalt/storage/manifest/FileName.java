@@ -17,12 +17,15 @@ public record FileName(long regionId, long epoch, long number, String suffix)
   public static final String MANIFEST = ".manifest";
   static final String MANIFEST_COPY = MANIFEST + MirroredFile.COPY_SUFFIX;
 
+  /** Stands for the first manifest of a region that began with no files. Only its name counts. */
+  static final String EMPTY = ".empty";
+
   /** Says that a region has named files in another table's folder, as a clone's do. */
   static final String BORROWS = ".borrows";
 
   private static final Pattern SHAPE =
       Pattern.compile(
-          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.(?:manifest(?:\\.copy)?|borrows)(?:\\.tmp)?)");
+          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.empty|\\.(?:manifest(?:\\.copy)?|borrows)(?:\\.tmp)?)");
   private static final Comparator<FileName> AGE =
       Comparator.comparingLong(FileName::epoch).thenComparingLong(FileName::number);
 
@@ -50,6 +53,10 @@ public record FileName(long regionId, long epoch, long number, String suffix)
 
   public String pathIn(String folder) {
     return folder + "/" + regionId + "-" + epoch + "-" + number + suffix;
+  }
+
+  boolean isManifest() {
+    return suffix.equals(MANIFEST) || suffix.equals(MANIFEST_COPY) || suffix.equals(EMPTY);
   }
 
   /** Whether a manifest of the same region shows that this file is no longer being written. */

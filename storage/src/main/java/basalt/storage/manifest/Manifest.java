@@ -19,7 +19,8 @@ import java.util.Optional;
  *
  * @param flushedSequence the last write that the files cover; the log has only later ones to add
  * @param lastStamp the latest time that the server has put on a cell
- * @param createdMillis when the region was created, or the oldest of those that it came from
+ * @param createdMillis when the region was first opened, or the oldest of those that it came from;
+ *     0 if that is not known
  * @param lastMajorMillis 0 if there has been no major compaction
  * @param settledBelow in this manifest's epoch, files with lower numbers are no longer being
  *     written
@@ -35,6 +36,7 @@ public record Manifest(
     History history) {
   public static final Format FORMAT = new Format("Manifest", "BMAN", 2, 1);
   static final MirroredFile FILE = new MirroredFile(FORMAT, 2);
+  static final Manifest EMPTY = new Manifest(0, 0, 0, 0, 0, List.of(), History.WHOLE);
 
   /** A {@link Slice}, with what is needed to use its file unopened. */
   public record Entry(

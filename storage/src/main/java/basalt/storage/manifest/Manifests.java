@@ -45,7 +45,26 @@ public final class Manifests {
   }
 
   MirroredFile.Found<Manifest> read(RegionInfo region, FileName name) throws IOException {
-    return Manifest.FILE.read(disk, pathOf(region, name), Manifest::read);
+    return name.suffix().equals(FileName.EMPTY)
+        ? new MirroredFile.Found<>(Manifest.EMPTY, true, Optional.empty())
+        : Manifest.FILE.read(disk, pathOf(region, name), Manifest::read);
+  }
+
+  /** Gives a new region its first manifest, and leaves syncing the folder to the caller. */
+  public void create(RegionInfo region, Manifest manifest) throws IOException {
+    // An attempt that crashed before its catalog commit may have used the id.
+    for (FileName left : filesOf(region)) {
+      if (left.isManifest()) {
+        disk.delete(pathOf(region, left));
+      }
+    }
+    FileName name = new FileName(region.id(), 0, 0, FileName.MANIFEST);
+    if (manifest.equals(Manifest.EMPTY)) {
+      disk.create(pathOf(region, name.with(FileName.EMPTY))).close();
+    } else {
+      noteBorrowing(region, manifest);
+      manifest.store(disk, pathOf(region, name));
+    }
   }
 
   /** Returns what is wrong with one of the two copies of a region's manifest. */
@@ -101,11 +120,8 @@ public final class Manifests {
   List<FileName> namesOf(RegionInfo region) throws IOException {
     List<FileName> names =
         filesOf(region).stream()
-            .filter(
-                file ->
-                    file.suffix().equals(FileName.MANIFEST)
-                        || file.suffix().equals(FileName.MANIFEST_COPY))
-            .map(file -> file.with(FileName.MANIFEST))
+            .filter(FileName::isManifest)
+            .map(file -> file.suffix().equals(FileName.EMPTY) ? file : file.with(FileName.MANIFEST))
             .distinct()
             .sorted()
             .toList();

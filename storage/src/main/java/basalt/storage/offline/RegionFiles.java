@@ -12,7 +12,6 @@ import basalt.storage.file.StoreFiles;
 import basalt.storage.io.Disk;
 import basalt.storage.io.FileWork;
 import basalt.storage.io.Format;
-import basalt.storage.io.MirroredFile;
 import basalt.storage.manifest.FileName;
 import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
@@ -61,17 +60,9 @@ public final class RegionFiles {
         disk,
         targets,
         target -> {
-          String path =
-              new FileName(target.id(), 0, 0, FileName.MANIFEST)
-                  .pathIn(FileName.folderOf(target.table()));
-          // An attempt that crashed before its catalog commit may have used the id.
-          disk.delete(path);
-          disk.delete(path + MirroredFile.COPY_SUFFIX);
           NavigableMap<Bytes, Manifest> byStart =
               byBucket.getOrDefault(target.bucket(), new TreeMap<>());
-          Manifest manifest = derive(target.range(), overlapping(byStart, target.range()));
-          manifests.noteBorrowing(target, manifest);
-          manifest.store(disk, path);
+          manifests.create(target, derive(target.range(), overlapping(byStart, target.range())));
         });
     for (String folder :
         targets.stream().map(target -> FileName.folderOf(target.table())).distinct().toList()) {
@@ -105,7 +96,11 @@ public final class RegionFiles {
     return new Manifest(
         flushedSequence,
         sources.stream().mapToLong(Manifest::lastStamp).max().orElse(0),
-        sources.stream().mapToLong(Manifest::createdMillis).min().orElse(clock.millis()),
+        sources.stream()
+            .mapToLong(Manifest::createdMillis)
+            .filter(millis -> millis > 0)
+            .min()
+            .orElse(0),
         sources.stream().mapToLong(Manifest::lastMajorMillis).min().orElse(0),
         0,
         entries,

@@ -69,7 +69,7 @@ final class Publisher {
     flushedSequence = found.flushedSequence();
     publishedSequence = flushedSequence;
     history = found.history();
-    createdMillis = found.createdMillis();
+    createdMillis = found.createdMillis() > 0 ? found.createdMillis() : resources.clock().millis();
     lastMajorMillis = found.lastMajorMillis();
   }
 

@@ -497,12 +497,21 @@ public final class Region {
     replayedSequence = Math.max(replayedSequence, record.lastSequence());
   }
 
-  /** Ends the replay, after which no manifest of a former owner counts. Call it before serving. */
-  public void claim() throws IOException {
+  /**
+   * Ends the replay, and outdates the manifests of former owners. Call it before serving.
+   *
+   * @param wasHandedOver whether the last owner has stopped and flushed. Any manifest that it
+   *     publishes late then covers the same writes, so serving need not wait for the new one.
+   */
+  public void claim(boolean wasHandedOver) throws IOException {
     spill.finish();
     if (Manifests.mayHaveRival(resources.disk(), spec().epoch())) {
       publisher.markStale();
-      publisher.publish();
+      if (wasHandedOver) {
+        flusher.request();
+      } else {
+        publisher.publish();
+      }
     }
   }
 
