@@ -1,13 +1,19 @@
 package basalt.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
@@ -15,6 +21,7 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
@@ -28,16 +35,21 @@ import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.coprocessor.AggregationClient;
 import org.apache.hadoop.hbase.client.coprocessor.LongColumnInterpreter;
 import org.apache.hadoop.hbase.filter.BinaryComparator;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.apache.hadoop.hbase.filter.PageFilter;
 import org.apache.hadoop.hbase.filter.PrefixFilter;
 import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.filter.WhileMatchFilter;
+import org.apache.hadoop.hbase.mapreduce.TableInputFormat;
+import org.apache.hadoop.hbase.mapreduce.TableSplit;
 import org.apache.hadoop.hbase.protobuf.generated.MultiRowMutationProtos.MultiRowMutationService;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** The stock client cannot tell a salted table from a plain one of one region. */
+/** The stock client cannot tell a salted table from a plain one. */
 class SaltedTableIT {
   @AutoClose private static final Node NODE = new Node();
   private static final byte[] F = Node.FAMILY;
@@ -82,6 +94,72 @@ class SaltedTableIT {
             .isEqualTo(expected);
       }
     }
+  }
+
+  @Test
+  void aLargeTableHasSeveralSplitsThatHoldEachRowOnce() throws Throwable {
+    int rows = 4000;
+    Table table = NODE.createSaltedTable("large", 4);
+    Cells.fill(table, rows, i -> new byte[4000]);
+    List<String> keys = keysOf(table, new Scan());
+    assertThat(keys).hasSize(rows).isSorted();
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> table.getRegionLocator().getStartKeys().length == 4);
+
+    Configuration settings = NODE.ports().clientSettings();
+    settings.set(TableInputFormat.INPUT_TABLE, "large");
+    TableInputFormat format = new TableInputFormat();
+    format.setConf(settings);
+    List<String> read = new ArrayList<>();
+    try (Connection fresh = NODE.connect(Map.of());
+        AsyncConnection async = ConnectionFactory.createAsyncConnection(settings).get();
+        AggregationClient aggregates = new AggregationClient(settings)) {
+      Table cut = fresh.getTable(table.getName());
+      for (InputSplit split : format.getSplits(Job.getInstance(settings))) {
+        TableSplit range = (TableSplit) split;
+        List<String> part =
+            keysOf(
+                cut, new Scan().withStartRow(range.getStartRow()).withStopRow(range.getEndRow()));
+        assertThat(part.size()).isBetween(rows / 10, rows / 2);
+        assertThat(range.getLength()).isPositive();
+        read.addAll(part);
+      }
+      assertThat(read).isEqualTo(keys);
+      assertThat(keysOf(cut, new Scan())).isEqualTo(keys);
+      assertThat(keysOf(table, new Scan()))
+          .as("by a client that knows earlier regions")
+          .isEqualTo(keys);
+      List<String> backwards = new ArrayList<>(keysOf(cut, new Scan().setReversed(true)));
+      Collections.reverse(backwards);
+      assertThat(backwards).isEqualTo(keys);
+      assertThat(async.getTable(table.getName()).scanAll(new Scan()).get()).hasSize(rows);
+      assertThat(aggregates.rowCount(cut, new LongColumnInterpreter(), new Scan())).isEqualTo(rows);
+      cut.delete(new Delete(toBytes(keys.get(rows - 1))));
+      assertThat(
+              cut.exists(
+                  List.of(
+                      new Get(toBytes(keys.get(rows - 2))), new Get(toBytes(keys.get(rows - 1))))))
+          .containsExactly(true, false);
+      try (Admin admin = fresh.getAdmin()) {
+        admin.flush(table.getName());
+        admin.majorCompact(table.getName());
+        assertThat(admin.isTableAvailable(table.getName())).isTrue();
+      }
+    }
+    try (basalt.api.Database own =
+        basalt.client.Basalt.connect("127.0.0.1:" + NODE.ports().rpc())) {
+      assertThat(own.admin().regions(basalt.api.TableName.of("large")))
+          .hasSize(4)
+          .allMatch(location -> location.region().bucket().isSalted());
+      assertThat(own.table("large").scan(basalt.api.Scan.ALL).stream()).hasSize(rows - 1);
+    }
+  }
+
+  private static List<String> keysOf(Table table, Scan scan) throws IOException {
+    return Cells.scan(table, scan.setFilter(new KeyOnlyFilter())).stream()
+        .map(row -> new String(row.getRow(), UTF_8))
+        .toList();
   }
 
   @Test

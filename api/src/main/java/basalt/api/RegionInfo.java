@@ -15,29 +15,45 @@ public record RegionInfo(TableName table, KeyRange range, long id, Bucket bucket
       Comparator.<RegionInfo>comparingInt(region -> region.bucket.index())
           .thenComparing(region -> region.range.start());
 
-  /** From the comma before a virtual region's id to the end of its name. */
-  private static final int VIRTUAL_TAIL_BYTES = ",0..".length() + 32;
+  /** What follows the id in a region's name. */
+  private static final int TAIL_BYTES = "..".length() + 32;
 
   public RegionInfo(TableName table, KeyRange range, long id) {
     this(table, range, id, Bucket.NONE);
   }
 
-  /**
-   * Returns the one region that stock clients are shown of a salted table. No real one has id 0.
-   */
+  /** Returns the {@link #virtual(TableName, KeyRange) virtual} region of a whole table. */
   public static RegionInfo virtual(TableName table) {
-    return new RegionInfo(table, KeyRange.ALL, 0);
+    return virtual(table, KeyRange.ALL);
   }
 
-  /** Whether the full name is that of a {@link #virtual} region. */
+  /**
+   * Returns a region that stock clients are shown of a salted table: the rows of all buckets in a
+   * range. Its id is below that of any real one. A name has no end key, so the id is a hash of
+   * that.
+   */
+  public static RegionInfo virtual(TableName table, KeyRange range) {
+    return new RegionInfo(
+        table,
+        range,
+        range.equals(KeyRange.ALL)
+            ? 0
+            : -1 - Long.parseLong(range.end().md5Hex().substring(0, 15), 16));
+  }
+
+  /** Whether the full name is that of a virtual region. */
   public static boolean isVirtual(Bytes name) {
     byte[] bytes = name.array();
-    int tail = bytes.length - VIRTUAL_TAIL_BYTES;
-    return tail > 0
-        && bytes[tail + 1] == '0'
-        && bytes[tail] == ','
-        && bytes[tail + 2] == '.'
-        && bytes[tail - 1] == ',';
+    int end = bytes.length - TAIL_BYTES;
+    if (end < 1 || bytes[end] != '.') {
+      return false;
+    }
+    int id = end;
+    while (id > 1 && bytes[id - 1] != ',') {
+      id--;
+    }
+    return bytes[id] == '-'
+        || (bytes[id] == '0' && id + 1 == end && id > 1 && bytes[id - 2] == ',');
   }
 
   /** Returns the table of a region's full name. */

@@ -1,14 +1,19 @@
 package basalt.client;
 
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.Database;
+import basalt.api.Get;
 import basalt.api.Nonce;
+import basalt.api.Row;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.Admin;
 import basalt.client.index.ReadyIndexes;
+import basalt.wire.client.RegionRoute;
+import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
 import java.time.Duration;
@@ -22,9 +27,10 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What the tables of one database share: the transport, location caches, nonces and bounds. */
-final class RoutedDatabase implements Database, Transport.Retrier {
+final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
   /** A flush or a snapshot can take long on a large table. */
@@ -64,6 +70,17 @@ final class RoutedDatabase implements Database, Transport.Retrier {
         name,
         routes.computeIfAbsent(name, key -> new RouteCache(transport, key)),
         DEFAULT_TIMEOUT);
+  }
+
+  @Override
+  public @Nullable RegionRoute routeOf(TableName table, Bytes row) {
+    RouteCache known = routes.get(table);
+    return known == null ? null : known.cached(TablePosition.ofRow(row));
+  }
+
+  @Override
+  public CompletableFuture<Row> getOnce(RegionRoute route, Get get, Deadline deadline) {
+    return Futures.guard(() -> transport.get(route, get, deadline));
   }
 
   @Override

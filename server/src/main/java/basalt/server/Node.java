@@ -156,6 +156,7 @@ public final class Node implements AutoCloseable {
     requests =
         new RequestPath(
             new RequestPath.Parts(
+                coordinator.self().address(),
                 hosted,
                 reads,
                 () -> new StoredWrites(engine, indexes, sampler, checkLease),

@@ -8,6 +8,7 @@ import basalt.runtime.NodeRuntime;
 import basalt.runtime.Scheduler;
 import basalt.server.coordination.Coordinator;
 import basalt.server.coordination.StartCodes;
+import basalt.server.dispatch.VirtualRegions;
 import basalt.server.node.Peers;
 import basalt.server.security.AuditLog;
 import basalt.server.security.Logins;
@@ -131,6 +132,7 @@ public final class ServedNode implements AutoCloseable {
                   () -> view.database().get().admin(),
                   node.admin()::once,
                   view.regions(),
+                  new VirtualRegions(view.database())::of,
                   members,
                   node.clusterId(),
                   admin));

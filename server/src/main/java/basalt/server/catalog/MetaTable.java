@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.Row;
+import basalt.api.TableName;
 import basalt.api.admin.RegionLocation;
 import basalt.master.Catalog;
 import basalt.master.TableEntry;
@@ -80,6 +81,12 @@ public final class MetaTable {
 
   /** Returns the rows in a range, whose ends are in meta's own order. */
   public Iterator<Row> rows(KeyRange range, boolean reversed) {
+    return rows(range, reversed, Map.of());
+  }
+
+  /** The same, with these virtual regions in place of all other regions of their salted tables. */
+  public Iterator<Row> rows(
+      KeyRange range, boolean reversed, Map<TableName, VirtualLayout> layouts) {
     MetaKey start = MetaKey.of(range.start());
     MetaKey end = range.end().isEmpty() ? null : MetaKey.of(range.end());
     if (end != null && end.compareTo(start) <= 0) {
@@ -97,10 +104,19 @@ public final class MetaTable {
       public boolean hasNext() {
         while (!remainingRows.hasNext() && remainingTables.hasNext()) {
           TableRows table = remainingTables.next();
-          NavigableMap<MetaKey, Optional<RegionInfo>> rows = table.rows().tailMap(start, true);
+          TableEntry entry = table.entry();
+          VirtualLayout layout =
+              entry.schema().saltBuckets() > 0 ? layouts.get(entry.name()) : null;
+          NavigableMap<MetaKey, Optional<RegionInfo>> rows =
+              (layout == null ? table.rows() : layout.rows()).tailMap(start, true);
           remainingRows =
               rowsOf(
-                  table.entry(), directed(end == null ? rows : rows.headMap(end, false), reversed));
+                  entry,
+                  region ->
+                      layout == null
+                          ? locate(entry, region)
+                          : layout.locate(region, entry, locations),
+                  directed(end == null ? rows : rows.headMap(end, false), reversed));
         }
         return remainingRows.hasNext();
       }
@@ -115,7 +131,10 @@ public final class MetaTable {
     };
   }
 
-  private Iterator<Row> rowsOf(TableEntry table, Iterator<Optional<RegionInfo>> regions) {
+  private Iterator<Row> rowsOf(
+      TableEntry table,
+      Function<RegionInfo, RegionLocation> locator,
+      Iterator<Optional<RegionInfo>> regions) {
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
@@ -126,7 +145,7 @@ public final class MetaTable {
       public Row next() {
         return regions
             .next()
-            .map(region -> MetaRows.region(locate(table, region), timestamp))
+            .map(region -> MetaRows.region(locator.apply(region), timestamp))
             .orElseGet(
                 () ->
                     MetaRows.table(
@@ -135,7 +154,7 @@ public final class MetaTable {
     };
   }
 
-  /** A virtual region is served by the node of its table's first region. */
+  /** The virtual region of a whole table is served by the node of its table's first region. */
   private RegionLocation locate(TableEntry table, RegionInfo region) {
     if (!region.equals(RegionInfo.virtual(table.name()))) {
       return locations.apply(region);

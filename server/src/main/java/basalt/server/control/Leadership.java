@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -186,14 +187,18 @@ public final class Leadership implements AutoCloseable {
     return current == null ? coordinator.clusterId() : current.catalog().clusterId();
   }
 
-  /** Returns the rows of {@code hbase:meta} in a range, if this node is the master. */
-  public Iterator<Row> metaRows(KeyRange range, boolean reversed) {
+  /**
+   * Returns the rows of {@code hbase:meta} in a range, if this node is the master.
+   *
+   * @param isCut whether a salted table shows its virtual regions, and not its real ones
+   */
+  public Iterator<Row> metaRows(KeyRange range, boolean reversed, boolean isCut) {
     Term current = term;
     if (current == null) {
       throw ErrorCode.NOT_SERVING.exception(
           "Node %s is not the master, which serves hbase:meta.", coordinator.self());
     }
-    return current.meta().rows(range, reversed);
+    return current.meta().rows(range, reversed, isCut ? upkeep.virtualCuts().layouts() : Map.of());
   }
 
   /** Reports that there may be new garbage or larger regions. Never blocks. */

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * What the master does unasked: it deletes garbage, dead logs and expired snapshots, splits by size
- * and by load, and balances.
+ * and by load, balances, and cuts salted tables for stock clients.
  */
 final class MasterUpkeep {
   private static final Logger LOG = LoggerFactory.getLogger(MasterUpkeep.class);
@@ -41,6 +41,7 @@ final class MasterUpkeep {
   private final Mover mover;
   private final long defaultMaxRegionBytes;
   private final LoadKeeper loadKeeper;
+  private final VirtualCuts virtualCuts;
   private final FileKeeper files;
   private final RepeatedTask chores;
   private final AtomicBoolean filesChanged = new AtomicBoolean(true);
@@ -63,6 +64,7 @@ final class MasterUpkeep {
     this.mover = mover;
     defaultMaxRegionBytes = policy.defaultMaxRegionBytes();
     loadKeeper = new LoadKeeper(links, mover, clock, policy);
+    virtualCuts = new VirtualCuts(links, clock);
     files = new FileKeeper(disk, coordinator, links);
   }
 
@@ -93,12 +95,17 @@ final class MasterUpkeep {
     return loadKeeper;
   }
 
+  VirtualCuts virtualCuts() {
+    return virtualCuts;
+  }
+
   RepeatedTask chores() {
     return chores;
   }
 
   private void run(Term term) {
     try {
+      virtualCuts.runIfDue(term);
       loadKeeper.runIfDue(term);
       mover.balanceIfDue(term);
     } finally {

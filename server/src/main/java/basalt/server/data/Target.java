@@ -22,7 +22,7 @@ public record Target(Kind kind, Bytes name, @Nullable Region stored) {
   public enum Kind {
     /** A region of this node. */
     STORED,
-    /** The one region that a stock client sees of a salted table. */
+    /** A virtual region, which a stock client sees of a salted table. */
     SALTED,
     /** {@code hbase:meta}, which shows the catalog. */
     META

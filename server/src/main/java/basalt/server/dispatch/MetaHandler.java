@@ -73,7 +73,10 @@ public record MetaHandler(
   }
 
   private RowReader read(Scan scan, RequestContext context) {
-    Iterator<Row> rows = leadership.metaRows(scan.range(), scan.reversed());
+    // Stock clients name the family that they read. Basalt's, which need the real regions, do not.
+    Iterator<Row> rows =
+        leadership.metaRows(
+            scan.range(), scan.reversed(), scan.selection().columns().containsKey(MetaRows.INFO));
     Predicate<Bytes> isShown = context.restrictions().metaRows();
     return ListedRows.read(
         StreamSupport.stream(Spliterators.spliteratorUnknownSize(rows, Spliterator.ORDERED), false)

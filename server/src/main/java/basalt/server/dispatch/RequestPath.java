@@ -25,6 +25,7 @@ import basalt.server.request.InternalRequest;
 import basalt.server.request.RequestContext;
 import basalt.server.request.Restrictions;
 import basalt.server.security.AccessInterceptor;
+import basalt.server.security.Logins;
 import basalt.server.security.QuotaInterceptor;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.Dispatcher;
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 public final class RequestPath {
   /** The parts of a node that its requests use. */
   public record Parts(
+      String address,
       HostedRegions hosted,
       Reads reads,
       Supplier<StoredWrites> commits,
@@ -94,7 +96,14 @@ public final class RequestPath {
             timing.before(observers.before(stored)),
             // The requests that it makes of the real regions are timed.
             new SaltedHandler(
-                reads, endpoints, parts.staging(), parts.database(), runtime.random()),
+                new SaltedGets(
+                    parts.address(), parts.database(), () -> dispatcherOf(Logins.NODE, null, null)),
+                new VirtualRegions(parts.database()),
+                reads,
+                endpoints,
+                parts.staging(),
+                parts.database(),
+                runtime.random()),
             timing.before(meta),
             timing.before(new ScannerHandler(reads)));
   }
@@ -155,6 +164,11 @@ public final class RequestPath {
         }
       } else if (request instanceof Request.GetRow get) {
         return toRegion(request, find(get.region(), mayBlock), deadline, mayBlock);
+      } else if (request instanceof Request.RelayGet relay) {
+        // A quota is charged by the thread that has the answer.
+        return RegionInfo.isVirtual(relay.region()) && (quota == null || !quota.applies())
+            ? toRegion(request, find(relay.region(), false), deadline, false)
+            : null;
       } else if (request instanceof Request.OpenScan open) {
         return toRegion(request, find(open.region(), mayBlock), deadline, mayBlock);
       } else if (request instanceof Request.ToScanner<R> toScanner) {

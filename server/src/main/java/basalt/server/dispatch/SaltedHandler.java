@@ -5,8 +5,10 @@ import basalt.api.Bytes;
 import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Nonce;
+import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.Write;
 import basalt.api.WriteResult;
@@ -29,10 +31,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers for the one region that a stock client sees of a salted table, by calling the real ones
- * as Basalt's own client does. Any node can, and keeps nothing but open scans.
+ * Answers for the virtual regions that a stock client sees of a salted table, by calling the real
+ * ones as Basalt's own client does. Any node can, and keeps nothing but open scans.
  */
 record SaltedHandler(
+    SaltedGets gets,
+    VirtualRegions regions,
     Reads reads,
     EndpointCalls endpoints,
     StagingFolder staging,
@@ -45,9 +49,12 @@ record SaltedHandler(
   private static final Duration LOAD_TIMEOUT = Duration.ofHours(1);
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The request names the type of its answer.
   public @Nullable Object handle(Request<?> request, RequestContext context) {
-    if (!context.mayBlock()) {
-      return null;
+    if (request instanceof Request.RelayGet relay) {
+      return gets.relay(relay, context);
+    } else if (!context.mayBlock()) {
+      return request instanceof Request.GetRow get ? gets.readHere(get, context) : null;
     }
     Table table = database.get().table(context.target().table());
     if (request instanceof Request.GetRow get) {
@@ -56,10 +63,14 @@ record SaltedHandler(
       return write(table.withTimeout(WRITE_TIMEOUT), write);
     } else if (request instanceof Request.OpenScan open) {
       boolean isBatched = open.limits().cellsPerResult() != Integer.MAX_VALUE;
+      Scan scan =
+          open.scan()
+              .withRange(
+                  open.scan().range().intersect(relay(() -> regions.rangeOf(open.region()))));
       return reads.scan(
           context.originOf(open),
           open,
-          () -> new TableSteps(table, open.scan().withLimit(open.limits().rows()), isBatched));
+          () -> new TableSteps(table, scan.withLimit(open.limits().rows()), isBatched));
     } else if (request instanceof Request.LoadFiles load) {
       // Every region reads all the files, since any of them may have rows of every bucket.
       return staging.loadOnce(
@@ -67,7 +78,9 @@ record SaltedHandler(
           load.files(),
           () -> InternalCalls.loadShares(table.withTimeout(LOAD_TIMEOUT), load.files()));
     } else if (request instanceof Request.CallEndpoint call) {
-      return relay(() -> reads.merging(() -> endpoints.runOnTable(table, call.call(), context)));
+      KeyRange range = relay(() -> regions.rangeOf(call.region()));
+      return relay(
+          () -> reads.merging(() -> endpoints.runOnTable(table, range, call.call(), context)));
     }
     // Basalt's own callers know the real regions.
     throw ErrorCode.UNSUPPORTED.exception(

@@ -89,7 +89,7 @@ public final class EndpointCalls {
   }
 
   /** Answers for a whole table as if it were one region, whose rows then all come to this node. */
-  public Bytes runOnTable(Table table, EndpointCall call, RequestContext context) {
+  public Bytes runOnTable(Table table, KeyRange range, EndpointCall call, RequestContext context) {
     TableSchema schema = database.get().admin().table(table.name()).schema();
     if (!CoprocessorSpec.allOf(schema).isEmpty()
         && !coprocessors.mayObserve(table.name(), chain -> true)) {
@@ -105,7 +105,7 @@ public final class EndpointCalls {
 
           @Override
           public KeyRange range() {
-            return KeyRange.ALL;
+            return range;
           }
 
           @Override

@@ -311,6 +311,11 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   }
 
   @Override
+  public List<Bytes> cutPoints(RegionInfo region, int parts) {
+    return held(region).region().cutPoints(region.range(), parts);
+  }
+
+  @Override
   public RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from) {
     return serving(region.name(), true).indexes().build(index, from);
   }

@@ -29,6 +29,9 @@ public interface NodeLink {
 
   Optional<Bytes> splitPoint(RegionInfo region);
 
+  /** Returns keys, in order, that cut a region into at most so many parts of like size. */
+  List<Bytes> cutPoints(RegionInfo region, int parts);
+
   /** Makes an index's entries for some of a region's rows, from a key on. */
   RegionIndexes.Step buildIndex(RegionInfo region, long index, Bytes from);
 

@@ -92,6 +92,16 @@ public final class RemoteNode implements NodeLink {
           link.splitPoint(decode(call.getSplitPoint()))
               .map(ProtoBytes::wrap)
               .ifPresent(answer::setSplitPoint);
+      case CUT_POINTS ->
+          answer
+              .getKeysBuilder()
+              .addAllKeys(
+                  link
+                      .cutPoints(
+                          decode(call.getCutPoints().getRegion()), call.getCutPoints().getParts())
+                      .stream()
+                      .map(ProtoBytes::wrap)
+                      .toList());
       case BUILD_INDEX -> {
         Call.IndexBuild asked = call.getBuildIndex();
         RegionIndexes.Step step =
@@ -172,6 +182,15 @@ public final class RemoteNode implements NodeLink {
     return answer.hasSplitPoint()
         ? Optional.of(ProtoBytes.of(answer.getSplitPoint()))
         : Optional.empty();
+  }
+
+  @Override
+  public List<Bytes> cutPoints(RegionInfo region, int parts) {
+    Call.Cutting.Builder asked =
+        Call.Cutting.newBuilder().setRegion(encode(region)).setParts(parts);
+    return send(SLOW, call().setCutPoints(asked)).getKeys().getKeysList().stream()
+        .map(ProtoBytes::of)
+        .toList();
   }
 
   @Override

@@ -62,6 +62,9 @@ public final class AccessInterceptor implements Interceptor {
       }
       Get readable = new Get(get.get().row(), rules.readable(get.get().selection()));
       return next.handle(new Request.GetRow(get.region(), readable, get.sink()), context);
+    } else if (request instanceof Request.RelayGet relay) {
+      Get readable = new Get(relay.get().row(), rules.readable(relay.get().selection()));
+      return next.handle(new Request.RelayGet(relay.region(), readable), context);
     } else if (request instanceof Request.WriteRows write) {
       rules.checkWrite(write.write());
       return next.handle(write, context);

@@ -2,12 +2,15 @@ package basalt.wire.admin;
 
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
+import basalt.api.TableName;
 import basalt.api.admin.Admin;
+import basalt.api.admin.RegionLocation;
 import basalt.wire.rpc.MessageService;
 import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.RegistryProtos.GetActiveMasterRequest;
@@ -38,6 +41,7 @@ public final class AdminServices {
       Supplier<Admin> remoteMaster,
       BiConsumer<Nonce, Runnable> once,
       HeldRegions held,
+      Function<TableName, List<RegionLocation>> virtualRegions,
       ClusterMembers members,
       String clusterId,
       Executor executor) {
@@ -64,7 +68,7 @@ public final class AdminServices {
     MessageService node = new MessageService("AdminService", executor);
     Supplier<Admin> anyMaster =
         () -> members.master().equals(members.self()) ? admin : remoteMaster.get();
-    new NodeCalls(anyMaster, held, members).register(node);
+    new NodeCalls(anyMaster, held, virtualRegions, members).register(node);
     MessageService registry = registry(members, clusterId);
     new FirstApiCalls(admin, anyMaster, members).register(master, node, registry);
     return List.of(master, node, registry);

@@ -26,10 +26,15 @@ public final class MetaReader {
    * a server.
    */
   public static Optional<RegionLocation> toLocation(Row row) {
+    return RegionInfo.isVirtual(row.key()) ? Optional.empty() : toAnyLocation(row);
+  }
+
+  /** The same, but also for a virtual region. */
+  public static Optional<RegionLocation> toAnyLocation(Row row) {
     Optional<HBaseProtos.RegionInfo> info =
         column(row, "regioninfo")
             .map(value -> parse(HBaseProtos.RegionInfo.parser(), value, MAGIC_BYTES))
-            .filter(region -> !region.getSplit() && !RegionInfo.isVirtual(row.key()));
+            .filter(region -> !region.getSplit());
     return info.flatMap(
         region ->
             column(row, "server")

@@ -17,7 +17,9 @@ import java.util.TreeMap;
 
 /** The rows of {@code hbase:meta}, as clients expect them. */
 public final class MetaRows {
-  private static final Bytes INFO = Bytes.of("info");
+  /** The family in which stock clients look for regions. */
+  public static final Bytes INFO = Bytes.of("info");
+
   private static final Bytes TABLE = Bytes.of("table");
 
   public static final TableSchema SCHEMA =

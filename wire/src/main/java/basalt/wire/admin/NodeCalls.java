@@ -12,6 +12,7 @@ import basalt.wire.Protos;
 import basalt.wire.rpc.MessageService;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,7 +43,11 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Message;
  * The methods of AdminService, which clients send to the node that holds a region. The master also
  * answers for meta and for whole tables.
  */
-record NodeCalls(Supplier<Admin> master, HeldRegions held, ClusterMembers members) {
+record NodeCalls(
+    Supplier<Admin> master,
+    HeldRegions held,
+    Function<TableName, List<RegionLocation>> virtualRegions,
+    ClusterMembers members) {
   /** The name of the made-up region by which clients compact a table's large cells. */
   private static final Pattern MOB_REGION =
       Pattern.compile("([^,]+),\\.mob,0\\.\\p{XDigit}{32}\\.");
@@ -142,11 +147,40 @@ record NodeCalls(Supplier<Admin> master, HeldRegions held, ClusterMembers member
     Stream<RegionMetrics> regions = localRegions();
     if (request.hasTableName()) {
       TableName table = SchemaMessages.decode(request.getTableName());
-      regions = regions.filter(metrics -> metrics.region().table().equals(table));
+      regions =
+          withVirtual(regions.filter(metrics -> metrics.region().table().equals(table)).toList());
     }
     return GetRegionLoadResponse.newBuilder()
         .addAllRegionLoads(regions.map(MetricsMessages::encode).toList())
         .build();
+  }
+
+  /**
+   * Adds this node's virtual regions to its real ones of a table, each with the mean size of those.
+   * Spark leaves out a region that has no size.
+   */
+  private Stream<RegionMetrics> withVirtual(List<RegionMetrics> real) {
+    if (real.isEmpty() || !real.get(0).region().bucket().isSalted()) {
+      return real.stream();
+    }
+    long bytes = real.stream().mapToLong(one -> one.storeFileBytes() + one.memtableBytes()).sum();
+    return Stream.concat(
+        real.stream(),
+        virtualRegions.apply(real.get(0).region().table()).stream()
+            .filter(location -> location.server().equals(members.self()))
+            .map(
+                location ->
+                    new RegionMetrics(
+                        location.region(),
+                        0,
+                        0,
+                        Math.max(1, bytes / real.size()),
+                        0,
+                        0,
+                        0,
+                        CompactionState.NONE,
+                        0,
+                        1)));
   }
 
   private Stream<RegionMetrics> localRegions() {

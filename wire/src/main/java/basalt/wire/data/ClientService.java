@@ -1,8 +1,10 @@
 package basalt.wire.data;
 
+import basalt.api.Row;
 import basalt.api.WriteResult;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
+import basalt.runtime.WouldBlock;
 import basalt.wire.Protos;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.Dispatcher;
@@ -18,6 +20,7 @@ import basalt.wire.rpc.Service;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
@@ -115,14 +118,50 @@ public final class ClientService implements Service {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
   private void get(Call call, GetRequest request, Deadline deadline, boolean mayBlock) {
     Found found = Results.read(dispatcher, request, call.briefReplyCells(), deadline, mayBlock);
-    if (found == null) {
-      call.dropReplyCells();
-      call.continueOn(
-          runner.executorOf(request.region(), Workload.READ),
-          () -> get(call, request, deadline, true));
-    } else if (call.usesCellBlocks() && !request.existenceOnly() && !request.wantsMetrics()) {
+    if (found != null) {
+      reply(call, request, found);
+      return;
+    }
+    call.dropReplyCells();
+    Runnable blocking =
+        () ->
+            call.continueOn(
+                runner.executorOf(request.region(), Workload.READ),
+                () -> get(call, request, deadline, true));
+    CompletableFuture<Row> relayed =
+        dispatcher.call(new Request.RelayGet(request.region(), request.get()), deadline, false);
+    if (relayed == null) {
+      blocking.run();
+    } else {
+      relayed.whenComplete(
+          (row, failure) -> {
+            if (failure == null) {
+              pass(call, request, row, blocking);
+            } else {
+              blocking.run();
+            }
+          });
+    }
+  }
+
+  /** Replies with a row that another node has read, unless the reply must wait for memory. */
+  private void pass(Call call, GetRequest request, Row row, Runnable blocking) {
+    call.continueOnNetworkThread(
+        () -> {
+          try {
+            reply(call, request, Results.copy(row, request, call.briefReplyCells()));
+          } catch (WouldBlock noRoom) {
+            call.dropReplyCells();
+            blocking.run();
+          }
+        });
+  }
+
+  private static void reply(Call call, GetRequest request, Found found) {
+    if (call.usesCellBlocks() && !request.existenceOnly() && !request.wantsMetrics()) {
       FieldWriter result =
           new FieldWriter(0)
               .number(ClientProtos.Result.ASSOCIATED_CELL_COUNT_FIELD_NUMBER, found.cells());

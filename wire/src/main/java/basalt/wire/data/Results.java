@@ -2,6 +2,8 @@ package basalt.wire.data;
 
 import basalt.api.Cell;
 import basalt.api.CellType;
+import basalt.api.CellView;
+import basalt.api.Row;
 import basalt.wire.CellBlockReader;
 import basalt.wire.Protos;
 import basalt.wire.request.Deadline;
@@ -85,6 +87,16 @@ final class Results {
       }
     }
     return found;
+  }
+
+  /** Puts a row that has been read already into the reply. */
+  static Found copy(Row row, GetRequest request, ReplyCells cells) {
+    CellView view = new CellView();
+    for (Cell cell : request.existenceOnly() ? List.<Cell>of() : row.cells()) {
+      view.pointAt(cell);
+      cells.add(view);
+    }
+    return new Found(row.cells().size(), cells.size(), 0);
   }
 
   /** Describes the get that was last read into the reply. */

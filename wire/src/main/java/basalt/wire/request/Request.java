@@ -4,10 +4,12 @@ import basalt.api.Bytes;
 import basalt.api.CellSink;
 import basalt.api.Get;
 import basalt.api.Nonce;
+import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,12 @@ public sealed interface Request<R> {
 
   /** Passes a row's cells to the sink; or with no sink, only finds out whether it has any. */
   record GetRow(Bytes region, Get get, @Nullable CellSink sink) implements ToRegion<Found> {}
+
+  /**
+   * Starts a get that another node must answer, so that no thread waits for it. If this gives no
+   * answer, or one that fails, a {@link GetRow} that may block does the whole work.
+   */
+  record RelayGet(Bytes region, Get get) implements ToRegion<CompletableFuture<Row>> {}
 
   /**
    * Changes rows of one region all at once. A write that is relayed or observed is put off until
