@@ -1,5 +1,6 @@
 package basalt.bench;
 
+import basalt.bench.peer.HbaseGateway;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,16 @@ final class BenchMode {
       paramLabel = "PART",
       description = "Measure three nodes on HDFS; by default all of: ${COMPLETION-CANDIDATES}.")
   @Nullable List<ClusterBenchmark.Part> cluster;
+
+  @Option(
+      names = "--gateway",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "PORT",
+      description =
+          "Measure gets, scans and puts through a gateway; by default all of:"
+              + " ${COMPLETION-CANDIDATES}.")
+  @Nullable List<HbaseGateway> gateways;
 
   @Option(names = "--indexes", description = "Measure lookups and writes with secondary indexes.")
   boolean indexes;

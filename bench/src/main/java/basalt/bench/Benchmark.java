@@ -1,5 +1,6 @@
 package basalt.bench;
 
+import basalt.bench.peer.HbaseGateway;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -37,6 +38,8 @@ public final class Benchmark implements Callable<Integer> {
     BenchMode mode = options.mode;
     if (mode.cluster != null) {
       new ClusterBenchmark(options, chosen(ClusterBenchmark.Part.class, mode.cluster)).run(peers);
+    } else if (mode.gateways != null) {
+      GatewayBenchmark.run(chosen(HbaseGateway.class, mode.gateways), peers, options);
     } else if (mode.hotSpots != null) {
       HotSpotBenchmark.run(mode.hotSpots, options);
     } else if (mode.sql != null) {

@@ -1,23 +1,19 @@
 package basalt.acceptance.languages;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import basalt.acceptance.Node;
 import basalt.bench.peer.Checkout;
+import basalt.bench.peer.HbaseGateway;
 import basalt.bench.peer.Launch;
 import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
-import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.thrift.generated.Hbase;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -48,34 +44,8 @@ class OtherLanguagesIT {
     Ports ports = Ports.free();
     HBASE.add(new ServerProcess(Launch.hbase(JAVA_OPTIONS, data, ports), data.resolve("log")));
     gateways = Ports.free();
-    Map<String, Object> settings =
-        Map.of(
-            "hbase.rest.host",
-            "127.0.0.1",
-            "hbase.rest.port",
-            gateways.auxiliary(),
-            "hbase.rest.info.port",
-            -1,
-            "hbase.regionserver.thrift.ipaddress",
-            "127.0.0.1",
-            "hbase.regionserver.thrift.port",
-            gateways.thrift(),
-            "hbase.thrift.info.port",
-            -1);
-    for (String program : List.of("rest.RESTServer", "thrift.ThriftServer")) {
-      Launch launch =
-          Launch.hbase(JAVA_OPTIONS, data.resolve(program), ports, settings, program, "");
-      List<String> words = launch.command().command();
-      int jars = words.indexOf("-cp") + 1;
-      words.set(jars, words.get(jars) + File.pathSeparator + System.getProperty("java.class.path"));
-      HBASE.add(new ServerProcess(launch, data.resolve(program + ".log")));
-    }
-    for (int port : List.of(gateways.auxiliary(), gateways.thrift())) {
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .ignoreExceptions()
-          .untilAsserted(() -> new Socket("127.0.0.1", port).close());
-    }
+    HBASE.add(HbaseGateway.REST.start(JAVA_OPTIONS, data, ports, gateways.auxiliary()));
+    HBASE.add(HbaseGateway.THRIFT.start(JAVA_OPTIONS, data, ports, gateways.thrift()));
   }
 
   @AfterAll

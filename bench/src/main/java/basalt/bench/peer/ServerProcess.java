@@ -41,6 +41,10 @@ public final class ServerProcess implements AutoCloseable {
     return ports;
   }
 
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
   public long pid() {
     return process.pid();
   }
