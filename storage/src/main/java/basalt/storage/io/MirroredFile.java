@@ -49,8 +49,13 @@ public record MirroredFile(Format format, int sinceVersion) {
     String ending = writer + SealedFile.TEMPORARY_SUFFIX;
     List<String> both = List.of(path, path + COPY_SUFFIX);
     FileWork.forEach(disk, both, one -> SealedFile.store(disk, one + ending, bytes));
-    for (String one : both) {
-      disk.rename(one + ending, one);
+    if (writer.isEmpty()) {
+      FileWork.forEach(disk, both, one -> disk.rename(one + ending, one));
+    } else {
+      // In turn, so that the first rename decides the race.
+      for (String one : both) {
+        disk.rename(one + ending, one);
+      }
     }
   }
 
@@ -70,6 +75,16 @@ public record MirroredFile(Format format, int sinceVersion) {
         fault == null,
         Optional.ofNullable(wasWritten ? fault : null)
             .map(cause -> describe(disk, loaded.otherPath(), cause) + " Its copy is whole."));
+  }
+
+  /** The same, but reads the copy only if it has to. */
+  public <T> T readEither(Disk disk, String path, SealedFile.Parser<T> body) throws IOException {
+    try {
+      return SealedFile.parse(
+          SealedFile.load(disk, path, format), disk.describe(path), format, body);
+    } catch (NoSuchFileException | BasaltException e) {
+      return read(disk, path, body).content();
+    }
   }
 
   /** Writes anew whichever of the two is not sound. Nothing else may be writing them. */

@@ -43,10 +43,19 @@ public final class SealedFile {
   }
 
   static void store(Disk disk, String temporary, byte[] bytes) throws IOException {
-    disk.delete(temporary);
-    try (Disk.Writer file = disk.create(temporary)) {
+    try (Disk.Writer file = replace(disk, temporary)) {
       file.append(bytes, 0, bytes.length);
       file.finish();
+    }
+  }
+
+  /** There is seldom one to delete, and on a shared disk the attempt costs a call. */
+  private static Disk.Writer replace(Disk disk, String path) throws IOException {
+    try {
+      return disk.create(path);
+    } catch (IOException perhapsLeftOver) {
+      disk.delete(path);
+      return disk.create(path);
     }
   }
 

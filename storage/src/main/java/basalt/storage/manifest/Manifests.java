@@ -44,7 +44,13 @@ public final class Manifests {
     return new Found(newest, read(region, newest), filesOf(region));
   }
 
-  MirroredFile.Found<Manifest> read(RegionInfo region, FileName name) throws IOException {
+  Manifest readEither(RegionInfo region, FileName name) throws IOException {
+    return name.suffix().equals(FileName.EMPTY)
+        ? Manifest.EMPTY
+        : Manifest.FILE.readEither(disk, pathOf(region, name), Manifest::read);
+  }
+
+  private MirroredFile.Found<Manifest> read(RegionInfo region, FileName name) throws IOException {
     return name.suffix().equals(FileName.EMPTY)
         ? new MirroredFile.Found<>(Manifest.EMPTY, true, Optional.empty())
         : Manifest.FILE.read(disk, pathOf(region, name), Manifest::read);

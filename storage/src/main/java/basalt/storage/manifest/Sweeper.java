@@ -165,7 +165,7 @@ public final class Sweeper {
     if (known != null) {
       return known;
     }
-    Manifest manifest = manifests.read(region, name).content();
+    Manifest manifest = manifests.readEither(region, name);
     return new Digest(
         manifest.settledBelow(),
         manifest.entries().stream().flatMap(entry -> entry.fileName().stream()).toList());
