@@ -13,6 +13,7 @@ final class HotSpotBenchmark {
   enum Part {
     SPREAD,
     SALTING,
+    SALTED_GETS,
     SAMPLING
   }
 
@@ -34,7 +35,10 @@ final class HotSpotBenchmark {
         SpreadWork.measure(database, options);
       } else {
         SaltingWork.measure(
-            nodes, database, new Meter(nodes.processes(), options, folder.resolve("salting.jfr")));
+            nodes,
+            database,
+            part == Part.SALTED_GETS,
+            new Meter(nodes.processes(), options, folder.resolve("salting.jfr")));
       }
     }
   }

@@ -37,13 +37,16 @@ final class SaltingWork {
     this.threads = threads;
   }
 
-  static void measure(Nodes nodes, Database database, Meter meter) throws Exception {
+  static void measure(Nodes nodes, Database database, boolean onlyStockGets, Meter meter)
+      throws Exception {
     // Splitting by load would change the tables between one case and the next.
     database.admin().setSwitch(Switch.BALANCER, false);
     SaltingWork work = new SaltingWork(meter.options().threads);
     try (Connection connection = ConnectionFactory.createConnection(nodes.clientSettings())) {
       work.add(connection, ReadingsTable.create(database, "plain", 0));
       work.add(connection, ReadingsTable.create(database, "salted", BUCKETS));
+      work.cases.removeIf(
+          one -> onlyStockGets && !(one.work().equals("get") && one.client().equals("stock")));
       work.run(meter);
     }
   }

@@ -2,6 +2,7 @@ package basalt.wire;
 
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.ServerChannel;
@@ -14,10 +15,25 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Netty's cheapest transport on this system: epoll on Linux, the JDK's elsewhere. */
 public final class Sockets {
+  private static final ThreadLocal<EventLoop> SERVING = new ThreadLocal<>();
+
   private Sockets() {}
+
+  /** Returns threads for a server's connections, which {@link #servingThread} knows. */
+  public static EventLoopGroup servingThreads(String name, int count) {
+    EventLoopGroup group = threads(name, count, false);
+    group.forEach(thread -> thread.execute(() -> SERVING.set((EventLoop) thread)));
+    return group;
+  }
+
+  /** Returns the calling thread, if it is one of a server's. */
+  public static @Nullable EventLoop servingThread() {
+    return SERVING.get();
+  }
 
   public static EventLoopGroup threads(String name, int count, boolean daemon) {
     ThreadFactory factory = new DefaultThreadFactory(name, daemon);

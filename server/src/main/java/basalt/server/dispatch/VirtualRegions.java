@@ -36,12 +36,9 @@ public final class VirtualRegions {
   /** Returns those of a table, in key order. */
   public List<RegionLocation> of(TableName table) {
     // These ends are in order both by their bytes and in meta's own way.
- KeyRange keys = new KeyRange(Bytes.of(table + ",,"), Bytes.of(table + "-"));
- try (RowScanner rows =
-        database
-            .get()
-            .table(TableName.META)
-            .scan(Scan.of(keys).select(AS_STOCK_CLIENTS))) {
+    KeyRange keys = new KeyRange(Bytes.of(table + ",,"), Bytes.of(table + "-"));
+    try (RowScanner rows =
+        database.get().table(TableName.META).scan(Scan.of(keys).select(AS_STOCK_CLIENTS))) {
       return rows.stream().flatMap(row -> MetaReader.toAnyLocation(row).stream()).toList();
     }
   }

@@ -28,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -245,6 +246,16 @@ final class ClientConnection extends ChannelInboundHandlerAdapter {
     fail(
         new BasaltException(
             ErrorCode.UNAVAILABLE, "The connection to " + address + " failed: " + reason, cause));
+  }
+
+  /** Ends the connection soon, unless its thread has stopped and so ended it already. */
+  void close() {
+    try {
+      networkThread.execute(
+          () -> fail(ErrorCode.UNAVAILABLE.exception("The connection to %s was closed.", address)));
+    } catch (RejectedExecutionException hasStopped) {
+      return;
+    }
   }
 
   /** Network thread only. Ends the connection and all its calls. */

@@ -17,6 +17,7 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +34,11 @@ import org.jspecify.annotations.Nullable;
 public final class RpcClient implements AutoCloseable {
   private static final int CONNECT_MILLIS = 5_000;
 
-  private record Peer(String address, String service) {}
+  /**
+   * A server's network thread that passes a call on has a connection of its own, so that neither
+   * the call nor its answer has to wake another thread.
+   */
+  private record Peer(String address, String service, @Nullable EventLoop servingThread) {}
 
   private final ClientRuntime runtime;
   private final EventLoopGroup threads;
@@ -89,7 +94,7 @@ public final class RpcClient implements AutoCloseable {
       return CompletableFuture.failedFuture(
           ErrorCode.INVALID_ARGUMENT.exception("The connection has been closed."));
     }
-    Peer peer = new Peer(address, service);
+    Peer peer = new Peer(address, service, Sockets.servingThread());
     ClientConnection connection = connections.get(peer);
     if (connection == null || connection.hasFailed()) {
       InetSocketAddress target = resolve(address);
@@ -122,7 +127,7 @@ public final class RpcClient implements AutoCloseable {
   }
 
   private ClientConnection connect(Peer peer, InetSocketAddress target) {
-    EventLoop thread = threads.next();
+    EventLoop thread = Objects.requireNonNullElseGet(peer.servingThread(), threads::next);
     ClientConnection connection =
         new ClientConnection(peer.address(), peer.service(), login, thread);
     new Bootstrap()
@@ -148,6 +153,7 @@ public final class RpcClient implements AutoCloseable {
   public void close() {
     if (actingFor == null) {
       closed.set(true);
+      connections.values().forEach(ClientConnection::close);
       threads.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
     }
   }

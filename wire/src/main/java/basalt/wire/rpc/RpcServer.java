@@ -52,7 +52,7 @@ public final class RpcServer implements AutoCloseable {
       ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
     }
 
-    threads = Sockets.threads("basalt-network", NodeRuntime.CORES, false);
+    threads = Sockets.servingThreads("basalt-network", NodeRuntime.CORES);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(threads)
