@@ -66,6 +66,12 @@ public interface Table {
   RowScanner scan(Scan scan);
 
   /**
+   * The same, for a caller that may well stop early. The first page has at most so many rows,
+   * unless the table is salted, and nothing is read ahead before the second is asked for.
+   */
+  RowScanner scan(Scan scan, int firstPageRows);
+
+  /**
    * Starts to read rows in the order of an index. Of the rows that do not change meanwhile, it
    * returns just those that a full scan would find. No row comes twice. It waits, up to the
    * timeout, for an index that is being built. A filter sees each row by itself. An index of every

@@ -103,7 +103,9 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
         IntStream.range(0, servers.size())
             .mapToDouble(i -> cpuAfter.get(i).minus(cpuBefore.get(i)).toNanos() / 1e3 / count)
             .toArray();
-    if (servers.size() > 1) {
+    // Otherwise the one figure says it all.
+    if (servers.size() > 1
+        || compiling.filter(time -> time.toNanos() > QUIET_COMPILER_SHARE * nanos).isPresent()) {
       System.err.printf(
           Locale.ROOT,
           "        us CPU/op by process: %s; of all that, JIT compilers: %.1f%n",

@@ -30,7 +30,7 @@ record RestClient(String tableUrl) implements GatewayClient {
   @Override
   public void put(Put put) throws IOException {
     JsonArray cells = new JsonArray();
-    for (Cell cell : put.getFamilyCellMap().get(UserTable.FAMILY)) {
+    for (Cell cell : put.getFamilyCellMap().firstEntry().getValue()) {
       JsonObject one = new JsonObject();
       one.addProperty("column", encode(GatewayClient.columnOf(cell)));
       one.addProperty("$", encode(CellUtil.cloneValue(cell)));

@@ -48,7 +48,7 @@ final class ThriftClient implements GatewayClient {
   @Override
   public void put(Put put) throws IOException {
     List<Mutation> cells =
-        put.getFamilyCellMap().get(UserTable.FAMILY).stream()
+        put.getFamilyCellMap().firstEntry().getValue().stream()
             .map(
                 cell ->
                     new Mutation()

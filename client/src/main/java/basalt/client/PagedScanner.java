@@ -1,5 +1,7 @@
 package basalt.client;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -9,22 +11,42 @@ import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Hands out the pages of a {@link PageCursor}, and fetches each while the last is being read. */
 final class PagedScanner implements RowScanner {
   private final ClientRuntime runtime;
   private final PageCursor cursor;
   private final Duration timeout;
-  private volatile CompletableFuture<List<Row>> ahead;
+
+  /** Null while the next page has not been asked for. */
+  private volatile @Nullable CompletableFuture<List<Row>> ahead;
+
+  private volatile boolean readsAhead;
   private volatile boolean closed;
 
-  PagedScanner(ClientRuntime runtime, PageCursor cursor, Duration timeout) {
+  /** Takes whether to read ahead from the first page on, or only from the second. */
+  PagedScanner(ClientRuntime runtime, PageCursor cursor, Duration timeout, boolean readsAhead) {
+    this.readsAhead = readsAhead;
     this.runtime = runtime;
     this.cursor = cursor;
     this.timeout = timeout;
-    ahead = new CompletableFuture<>();
-    fill(ahead);
+    askForPage();
+  }
+
+  private void askForPage() {
+    CompletableFuture<List<Row>> page = new CompletableFuture<>();
+    ahead = page;
+    fill(page);
+  }
+
+  private CompletableFuture<List<Row>> page() {
+    if (ahead == null) {
+      askForPage();
+    }
+    return requireNonNull(ahead);
   }
 
   private void fill(CompletableFuture<List<Row>> page) {
@@ -43,20 +65,23 @@ final class PagedScanner implements RowScanner {
 
   /** Takes the page that has arrived, and asks for the one after it. */
   private List<Row> take(List<Row> rows) {
-    CompletableFuture<List<Row>> page = new CompletableFuture<>();
-    ahead = page;
-    fill(page);
+    if (readsAhead) {
+      askForPage();
+    } else {
+      ahead = null;
+      readsAhead = true;
+    }
     return closed ? List.of() : rows;
   }
 
   @Override
   public CompletableFuture<List<Row>> nextPage() {
-    return Futures.handOver(runtime, ahead).thenApply(rows -> List.copyOf(take(rows)));
+    return Futures.handOver(runtime, page()).thenApply(rows -> List.copyOf(take(rows)));
   }
 
   @Override
   public Iterator<Row> iterator() {
-    return new PageIterator(() -> take(BasaltException.await(ahead)), () -> closed);
+    return new PageIterator(() -> take(BasaltException.await(page())), () -> closed);
   }
 
   @Override
@@ -68,6 +93,6 @@ final class PagedScanner implements RowScanner {
   public void close() {
     closed = true;
     cursor.close();
-    ahead.complete(List.of());
+    Optional.ofNullable(ahead).ifPresent(page -> page.complete(List.of()));
   }
 }

@@ -19,6 +19,7 @@ import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
 import basalt.api.index.IndexScan;
 import basalt.client.index.IndexScanner;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.TablePosition;
 import basalt.wire.request.Deadline;
 import java.time.Duration;
@@ -186,7 +187,23 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
   @Override
   public RowScanner scan(Scan scan) {
     return new PagedScanner(
-        routes.runtime(), new TableCursor(database.transport(), routes, scan, false), timeout);
+        routes.runtime(),
+        new TableCursor(database.transport(), routes, scan, false, PageSize.DEFAULT),
+        timeout,
+        true);
+  }
+
+  @Override
+  public RowScanner scan(Scan scan, int firstPageRows) {
+    if (firstPageRows < 1) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A page takes at least one row, not %d.", firstPageRows);
+    }
+    return new PagedScanner(
+        routes.runtime(),
+        new TableCursor(database.transport(), routes, scan, false, new PageSize(firstPageRows, 0)),
+        timeout,
+        false);
   }
 
   @Override
@@ -197,7 +214,10 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
   @Override
   public RowScanner scanInParts(Scan scan) {
     return new PagedScanner(
-        routes.runtime(), new TableCursor(database.transport(), routes, scan, true), timeout);
+        routes.runtime(),
+        new TableCursor(database.transport(), routes, scan, true, PageSize.DEFAULT),
+        timeout,
+        true);
   }
 
   /** Returns the one row that a write may have. */

@@ -5,6 +5,7 @@ import basalt.api.Bucket;
 import basalt.api.ErrorCode;
 import basalt.api.Row;
 import basalt.api.Scan;
+import basalt.wire.client.PageSize;
 import basalt.wire.client.TablePosition;
 import basalt.wire.client.Transport;
 import basalt.wire.request.Deadline;
@@ -18,11 +19,14 @@ final class TableCursor implements PageCursor {
   private final RouteCache routes;
   private final Scan scan;
   private final boolean returnsParts;
+  private final PageSize firstPage;
   private volatile @Nullable PageCursor cursor;
   private volatile boolean closed;
   private boolean hasReturnedRows;
 
-  TableCursor(Transport transport, RouteCache routes, Scan scan, boolean returnsParts) {
+  TableCursor(
+      Transport transport, RouteCache routes, Scan scan, boolean returnsParts, PageSize firstPage) {
+    this.firstPage = firstPage;
     this.transport = transport;
     this.routes = routes;
     this.scan = scan;
@@ -45,23 +49,25 @@ final class TableCursor implements PageCursor {
                 return fetch(deadline);
               });
     }
-    return current
-        .fetch(deadline)
-        .handle(
-            (rows, failure) -> {
-              if (failure == null) {
-                hasReturnedRows |= !rows.isEmpty();
-                return rows;
-              }
-              BasaltException cause = BasaltException.from(failure);
-              if (cause.code() != ErrorCode.WRONG_REGION || hasReturnedRows) {
-                throw cause;
-              }
-              // The cache knew an earlier table of this name, which was salted otherwise.
-              current.close();
-              cursor = null;
-              return List.of();
-            });
+    CompletableFuture<List<Row>> page =
+        !hasReturnedRows && current instanceof ScanCursor plain
+            ? plain.fetch(firstPage, (key, bytes) -> true, deadline)
+            : current.fetch(deadline);
+    return page.handle(
+        (rows, failure) -> {
+          if (failure == null) {
+            hasReturnedRows |= !rows.isEmpty();
+            return rows;
+          }
+          BasaltException cause = BasaltException.from(failure);
+          if (cause.code() != ErrorCode.WRONG_REGION || hasReturnedRows) {
+            throw cause;
+          }
+          // The cache knew an earlier table of this name, which was salted otherwise.
+          current.close();
+          cursor = null;
+          return List.of();
+        });
   }
 
   private PageCursor open(int buckets) {

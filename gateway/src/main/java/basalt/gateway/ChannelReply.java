@@ -5,53 +5,82 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.AsciiString;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a reply from a worker. A short body leaves whole, so a failure can still take its place. A
- * long one leaves in chunks, each after the one before has.
+ * Sends a reply from a worker, which does not wait for its end to leave. A short body leaves whole,
+ * so a failure can still take its place. A long one leaves in chunks, each after the one before
+ * has.
  */
 final class ChannelReply implements GatewayReply {
   private static final int CHUNK_BYTES = 128 << 10;
 
+  /** No browser may run, frame or keep a reply, or show it to another site. */
+  private static final HttpHeaders SAFE_HEADERS =
+      new DefaultHttpHeaders()
+          .set(AsciiString.of("Cache-Control"), AsciiString.of("no-store"))
+          .set(AsciiString.of("X-Content-Type-Options"), AsciiString.of("nosniff"))
+          .set(AsciiString.of("Cross-Origin-Resource-Policy"), AsciiString.of("same-origin"))
+          .set(
+              AsciiString.of("Content-Security-Policy"),
+              AsciiString.of("default-src 'none'; frame-ancestors 'none'"));
+
   private final Channel channel;
   private final Duration patience;
-  private final HttpHeaders headers = new DefaultHttpHeaders();
-  private final boolean keepsAlive;
+  private final HttpHeaders headers;
   private boolean hasStarted;
+  private @Nullable LastHttpContent end;
 
   ChannelReply(Channel channel, Duration patience, boolean keepsAlive) {
     this.channel = channel;
     this.patience = patience;
-    this.keepsAlive = keepsAlive;
+    headers = head(keepsAlive);
   }
 
-  /** Returns the head of a reply, which no browser may run, frame, keep or show to another site. */
-  static HttpResponse head(int status, boolean keepsAlive) {
-    HttpResponse response =
-        new DefaultHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status));
-    response
-        .headers()
-        .set("Cache-Control", "no-store")
-        .set("X-Content-Type-Options", "nosniff")
-        .set("Cross-Origin-Resource-Policy", "same-origin")
-        .set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
-        .set("Connection", keepsAlive ? "keep-alive" : "close");
-    return response;
+  /** Returns the headers that every reply starts with. */
+  static HttpHeaders head(boolean keepsAlive) {
+    return SAFE_HEADERS
+        .copy()
+        .set(
+            HttpHeaderNames.CONNECTION,
+            keepsAlive ? HttpHeaderValues.KEEP_ALIVE : HttpHeaderValues.CLOSE);
   }
 
-  /** Whether any of it has left. */
+  /** Returns the whole reply, or its last chunk, for the network thread to send. */
+  @Nullable LastHttpContent end() {
+    return end;
+  }
+
+  static FullHttpResponse whole(int status, HttpHeaders headers, ByteBuf body) {
+    headers.setInt(HttpHeaderNames.CONTENT_LENGTH, body.readableBytes());
+    return new DefaultFullHttpResponse(
+        HttpVersion.HTTP_1_1,
+        HttpResponseStatus.valueOf(status),
+        body,
+        headers,
+        EmptyHttpHeaders.INSTANCE);
+  }
+
+  /** Whether any of it has left, or is ready to. */
   boolean hasStarted() {
     return hasStarted;
   }
@@ -77,7 +106,7 @@ final class ChannelReply implements GatewayReply {
 
   private final class Chunks extends OutputStream {
     private final int status;
-    private ByteBuf chunk = Unpooled.buffer();
+    private ByteBuf chunk = Unpooled.buffer(0);
 
     Chunks(int status) {
       this.status = status;
@@ -92,7 +121,7 @@ final class ChannelReply implements GatewayReply {
     public void write(byte[] bytes, int offset, int length) throws IOException {
       for (int done = 0; done < length; done += CHUNK_BYTES) {
         if (chunk.readableBytes() >= CHUNK_BYTES) {
-          flushChunk(false);
+          flushChunk();
           chunk = Unpooled.buffer(CHUNK_BYTES);
         }
         chunk.writeBytes(bytes, offset + done, Math.min(CHUNK_BYTES, length - done));
@@ -100,25 +129,25 @@ final class ChannelReply implements GatewayReply {
     }
 
     void finish() throws IOException {
-      flushChunk(true);
+      if (hasStarted) {
+        end = new DefaultLastHttpContent(chunk);
+      } else {
+        hasStarted = true;
+        end = whole(status, headers, chunk);
+      }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // If the head fails, so does the chunk.
-    private void flushChunk(boolean isLast) throws IOException {
+    private void flushChunk() throws IOException {
       if (!hasStarted) {
         hasStarted = true;
-        HttpResponse head = head(status, keepsAlive);
-        head.headers().setAll(headers);
-        if (isLast) {
-          HttpUtil.setContentLength(head, chunk.readableBytes());
-        } else {
-          HttpUtil.setTransferEncodingChunked(head, true);
-        }
+        HttpResponse head =
+            new DefaultHttpResponse(
+                HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status), headers);
+        HttpUtil.setTransferEncodingChunked(head, true);
         channel.write(head);
       }
-      ChannelFuture sent =
-          channel.writeAndFlush(
-              isLast ? new DefaultLastHttpContent(chunk) : new DefaultHttpContent(chunk));
+      ChannelFuture sent = channel.writeAndFlush(new DefaultHttpContent(chunk));
       if (!sent.awaitUninterruptibly(patience.toMillis()) || !sent.isSuccess()) {
         throw new IOException("The client does not take its reply.", sent.cause());
       }

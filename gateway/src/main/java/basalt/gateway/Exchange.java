@@ -1,12 +1,13 @@
 package basalt.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
-import basalt.gateway.http.Route;
 import basalt.gateway.http.UrlPath;
 import basalt.gateway.rows.CallMemory;
 import basalt.sql.SqlEngine;
@@ -16,9 +17,11 @@ import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -32,8 +35,11 @@ record Exchange(
 
   /** What becomes of the connection. */
   sealed interface Sequel {
-    /** It takes another request, or is closed. */
-    record Http(boolean staysOpen) implements Sequel {}
+    /** It sends the end of the reply, and then takes another request or is closed. */
+    record Http(LastHttpContent end, boolean staysOpen) implements Sequel {}
+
+    /** It is closed at once. */
+    record Cut() implements Sequel {}
 
     /** It carries SQL, for as long as the login that opened it holds. */
     record Jdbc(Supplier<SqlEngine> engine, BooleanSupplier isLoginValid) implements Sequel {}
@@ -60,10 +66,10 @@ record Exchange(
       } catch (RuntimeException e) {
         report(e, reply);
       }
-      return new Sequel.Http(keepsAlive);
+      return new Sequel.Http(requireNonNull(reply.end()), keepsAlive);
     } catch (IOException e) {
       LOG.debug("Closing {}", channel.remoteAddress(), e);
-      return new Sequel.Http(false);
+      return new Sequel.Cut();
     }
   }
 
@@ -71,11 +77,10 @@ record Exchange(
     if (front.tls().isEmpty()) {
       front.sites().checkHost(head.headers());
     }
+    List<String> segments = Routes.segmentsOf(target.path());
     Routes.Match match =
         Routes.find(
-            head.method().name().equals("HEAD") ? "GET" : head.method().name(),
-            target.path(),
-            reply);
+            head.method().name().equals("HEAD") ? "GET" : head.method().name(), segments, reply);
     Optional<Database> user = match.route().isOpen() ? Optional.empty() : Optional.of(admit(reply));
     if (head.headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
       throw new HttpFailure(415, "A body cannot have a Content-Encoding.");
@@ -83,7 +88,7 @@ record Exchange(
     String host = head.headers().get(HttpHeaderNames.HOST);
     String url =
         (host == null ? "" : (front.tls().isPresent() ? "https://" : "http://") + host)
-            + String.join("/", Route.segmentsOf(target.path()));
+            + String.join("/", segments);
     match
         .route()
         .handler()

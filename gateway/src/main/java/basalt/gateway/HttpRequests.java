@@ -13,27 +13,30 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.TooLongHttpLineException;
-import io.netty.handler.flow.FlowControlHandler;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.util.ReferenceCountUtil;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the requests of one connection, on its network thread, and hands them to a worker one at
- * a time. It reads nothing more while one is being answered.
+ * a time. If more arrives while one is being answered, it stops reading.
  */
 final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   /** Room for the longest row key, escaped. */
@@ -54,9 +57,12 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
 
   private final PortContext front;
   private final List<byte[]> pieces = new ArrayList<>();
+  private final Queue<HttpObject> early = new ArrayDeque<>();
   private CallMemory.Claim claim;
   private @Nullable HttpRequest head;
   private long bodyBytes;
+  private boolean isAnswering;
+  private boolean hasInputEnded;
   private boolean hasRefused;
   private Future<?> timeout = CompletableFuture.completedFuture(true);
 
@@ -66,6 +72,8 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   static void serve(Channel channel, PortContext front) {
+    // A client may close its side once it has sent its request.
+    channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
     front
         .tls()
         .ifPresent(
@@ -83,7 +91,6 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
                     .setMaxInitialLineLength(MAX_LINE_BYTES)
                     .setMaxHeaderSize(MAX_HEADER_BYTES)
                     .setMaxChunkSize(MAX_PIECE_BYTES)),
-            new FlowControlHandler(),
             new HttpRequests(front));
   }
 
@@ -103,6 +110,11 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, HttpObject message) {
+    if (isAnswering) {
+      early.add(ReferenceCountUtil.retain(message));
+      context.channel().config().setAutoRead(false);
+      return;
+    }
     if (hasRefused) {
       return;
     }
@@ -157,7 +169,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
 
   private void dispatch(ChannelHandlerContext context) {
     timeout.cancel(false);
-    context.channel().config().setAutoRead(false);
+    isAnswering = true;
     Exchange exchange =
         new Exchange(
             front,
@@ -171,7 +183,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
         .workers()
         .execute(
             () -> {
-              Exchange.Sequel sequel = new Exchange.Sequel.Http(false);
+              Exchange.Sequel sequel = new Exchange.Sequel.Cut();
               try {
                 sequel = exchange.run();
               } finally {
@@ -189,16 +201,53 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   }
 
   private void goOn(ChannelHandlerContext context, Exchange.Sequel sequel) {
-    if (!context.channel().isActive() || sequel.equals(new Exchange.Sequel.Http(false))) {
-      close(context);
-      return;
-    }
-    if (sequel instanceof Exchange.Sequel.Jdbc jdbc) {
+    if (sequel instanceof Exchange.Sequel.Http http) {
+      startTimeout(context);
+      context
+          .writeAndFlush(http.end())
+          .addListener(
+              sent -> {
+                if (sent.isSuccess() && http.staysOpen()) {
+                  takeNext(context);
+                } else {
+                  close(context);
+                }
+              });
+    } else if (sequel instanceof Exchange.Sequel.Jdbc jdbc
+        && context.channel().isActive()
+        && early.isEmpty()
+        && !hasInputEnded) {
       upgrade(context, jdbc);
     } else {
-      startTimeout(context);
+      close(context);
     }
-    context.channel().config().setAutoRead(true);
+  }
+
+  private void takeNext(ChannelHandlerContext context) {
+    isAnswering = false;
+    while (!isAnswering && !early.isEmpty()) {
+      HttpObject message = early.remove();
+      try {
+        channelRead0(context, message);
+      } finally {
+        ReferenceCountUtil.release(message);
+      }
+    }
+    if (hasInputEnded && !isAnswering) {
+      close(context);
+    } else if (early.isEmpty()) {
+      context.channel().config().setAutoRead(true);
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      hasInputEnded = true;
+      if (!isAnswering) {
+        close(context);
+      }
+    }
   }
 
   private void upgrade(ChannelHandlerContext context, Exchange.Sequel.Jdbc jdbc) {
@@ -213,24 +262,21 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
         .pipeline()
         .addLast(
             new SqlFrames(front.callMemory(), front.limits().patience()), new SqlCalls(jdbc, front))
-        .remove(this)
-        .remove(FlowControlHandler.class);
+        .remove(this);
+    context.channel().config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
     context.pipeline().remove(HttpServerCodec.class);
   }
 
   /** What follows is dropped until the client closes. Closing now could lose it the reply. */
-  @SuppressWarnings("FutureReturnValueIgnored") // If the head fails, so does the body.
   private void refuse(ChannelHandlerContext context, HttpFailure failure) {
     hasRefused = true;
     pieces.clear();
     claim.close();
     ByteBuf text = Unpooled.copiedBuffer(failure.getMessage() + "\n", UTF_8);
-    HttpResponse response = ChannelReply.head(failure.status(), false);
-    response.headers().set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8");
-    HttpUtil.setContentLength(response, text.readableBytes());
-    context.write(response);
+    HttpHeaders headers =
+        ChannelReply.head(false).set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8");
     context
-        .writeAndFlush(new DefaultLastHttpContent(text))
+        .writeAndFlush(ChannelReply.whole(failure.status(), headers, text))
         .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     timeout.cancel(false);
     timeout = context.executor().schedule(() -> close(context), LINGER_SECONDS, TimeUnit.SECONDS);
@@ -240,6 +286,8 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   public void channelInactive(ChannelHandlerContext context) {
     timeout.cancel(false);
     claim.close();
+    early.forEach(ReferenceCountUtil::release);
+    early.clear();
   }
 
   @Override

@@ -6,9 +6,10 @@ import basalt.gateway.http.HttpFailure;
 import basalt.gateway.http.Route;
 import basalt.gateway.rest.RestRoutes;
 import basalt.sql.protocol.SqlCall;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,30 +31,71 @@ public final class Routes {
 
   record Match(Route route, Map<String, String> variables) {}
 
+  /** The routes that share a pattern. */
+  private record Resource(List<String> segments, List<Route> routes) {
+    Route routeOf(String method, GatewayReply reply) {
+      for (Route route : routes) {
+        if (route.method().equals(method)) {
+          return route;
+        }
+      }
+      String allowed = routes.stream().map(Route::method).collect(Collectors.joining(", "));
+      reply.header("Allow", allowed);
+      throw new HttpFailure(405, "This takes " + allowed + ".");
+    }
+
+    boolean fits(List<String> path) {
+      boolean takesRest = segments.get(segments.size() - 1).endsWith("...}");
+      if (takesRest ? path.size() < segments.size() : path.size() != segments.size()) {
+        return false;
+      }
+      for (int i = 0; i < segments.size(); i++) {
+        if (!segments.get(i).startsWith("{") && !segments.get(i).equals(path.get(i))) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    Map<String, String> variablesOf(List<String> path) {
+      Map<String, String> variables = new HashMap<>();
+      for (int i = 0; i < segments.size(); i++) {
+        String part = segments.get(i);
+        if (part.endsWith("...}")) {
+          variables.put(
+              part.substring(1, part.indexOf('.')), String.join("/", path.subList(i, path.size())));
+        } else if (part.startsWith("{")) {
+          variables.put(part.substring(1, part.length() - 1), path.get(i));
+        }
+      }
+      return variables;
+    }
+  }
+
+  private static final List<Resource> RESOURCES =
+      ALL.stream()
+          .collect(Collectors.groupingBy(Route::pattern, LinkedHashMap::new, Collectors.toList()))
+          .entrySet()
+          .stream()
+          .map(alike -> new Resource(segmentsOf(alike.getKey()), alike.getValue()))
+          .toList();
+
   private Routes() {}
 
   /** The first pattern that fits decides, whatever the method. */
-  static Match find(String method, String path, GatewayReply reply) {
-    List<String> segments = Route.segmentsOf(path);
-    for (Route first : ALL) {
-      Optional<Map<String, String>> variables = first.match(segments);
-      if (variables.isPresent()) {
-        List<Route> alike =
-            ALL.stream().filter(route -> route.pattern().equals(first.pattern())).toList();
-        return new Match(
-            alike.stream()
-                .filter(route -> route.method().equals(method))
-                .findFirst()
-                .orElseThrow(
-                    () -> {
-                      String allowed =
-                          alike.stream().map(Route::method).collect(Collectors.joining(", "));
-                      reply.header("Allow", allowed);
-                      return new HttpFailure(405, "This takes " + allowed + ".");
-                    }),
-            variables.get());
+  static Match find(String method, List<String> path, GatewayReply reply) {
+    for (Resource resource : RESOURCES) {
+      if (resource.fits(path)) {
+        return new Match(resource.routeOf(method, reply), resource.variablesOf(path));
       }
     }
     throw new HttpFailure(404, "There is no such page.");
+  }
+
+  /** Slashes at the end do not count, and the root has one empty segment. */
+  @SuppressWarnings("StringSplitter")
+  static List<String> segmentsOf(String path) {
+    String[] segments = path.split("/");
+    return segments.length == 0 ? List.of("") : List.of(segments);
   }
 }

@@ -27,7 +27,7 @@ record SiteCheck(Set<String> names) {
   /** Under TLS this is not needed: the browser has checked the name against the certificate. */
   void checkHost(HttpHeaders headers) {
     for (String host : headers.getAll("Host")) {
-      String name = host.replaceFirst(":\\d*$", "").toLowerCase(Locale.ROOT);
+      String name = withoutPort(host).toLowerCase(Locale.ROOT);
       if (!names.contains(name)
           && !NetUtil.isValidIpV4Address(name)
           && !NetUtil.isValidIpV6Address(name)) {
@@ -38,6 +38,14 @@ record SiteCheck(Set<String> names) {
                 + "'. If it is, add that name to the setting http.hosts.");
       }
     }
+  }
+
+  private static String withoutPort(String host) {
+    int end = host.length();
+    while (end > 0 && host.charAt(end - 1) >= '0' && host.charAt(end - 1) <= '9') {
+      end--;
+    }
+    return host.startsWith(":", end - 1) ? host.substring(0, end - 1) : host;
   }
 
   /** Another site may do no more than link to the console. */

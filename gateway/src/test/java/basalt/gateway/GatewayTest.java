@@ -294,6 +294,19 @@ class GatewayTest {
   }
 
   @Test
+  void aClientThatClosesItsSideStillGetsEveryAnswer() throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of());
+        Socket socket = TestGateway.connect(test.gateway.port())) {
+      test.put("row", "value");
+      String request = "GET /rest/t/row HTTP/1.1\r\nHost: localhost\r\n\r\n";
+      socket.getOutputStream().write(request.repeat(100).getBytes(UTF_8));
+      socket.shutdownOutput();
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8).split("200 OK", -1))
+          .hasSize(101);
+    }
+  }
+
+  @Test
   void pipelinedRequestsAreAnsweredInOrderAndAStalledOneIsDropped() throws Exception {
     try (TestGateway test =
         limited(new GatewayLimits(9, 1, 1 << 20, 8 << 20, LONG, Duration.ofSeconds(2)))) {

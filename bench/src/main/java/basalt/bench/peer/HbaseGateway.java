@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** HBase's REST and Thrift servers, each a process beside its server. */
 public enum HbaseGateway {
@@ -49,7 +50,7 @@ public enum HbaseGateway {
         new Socket(InetAddress.getLoopbackAddress(), port).close();
         return process;
       } catch (ConnectException notYet) {
-        Thread.sleep(POLL_MILLIS);
+        TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
       }
     }
     process.kill();

@@ -38,6 +38,7 @@ public record GatewayRequest(
     Services services) {
   public static final String JSON = "application/json";
   public static final String BINARY = "application/octet-stream";
+  private static final Pattern QUALITY = Pattern.compile(";\\s*q=([01]?(\\.\\d+)|[01])");
 
   public Database database() {
     return user.get();
@@ -86,7 +87,10 @@ public record GatewayRequest(
   }
 
   private static double qualityOf(String range) {
-    Matcher quality = Pattern.compile(";\\s*q=([01]?(\\.\\d+)|[01])").matcher(range);
+    if (range.indexOf(';') < 0) {
+      return 1;
+    }
+    Matcher quality = QUALITY.matcher(range);
     return quality.find() ? Double.parseDouble(quality.group(1)) : 1;
   }
 

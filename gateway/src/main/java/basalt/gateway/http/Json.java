@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 public interface Json {
   JsonFactory FACTORY = new JsonFactory();
   Json NULL = JsonGenerator::writeNull;
+  int MAX_COPIED_BYTES = 64 << 10;
 
   void write(JsonGenerator out) throws IOException;
 
@@ -22,6 +24,16 @@ public interface Json {
     JsonGenerator out = FACTORY.createGenerator(stream);
     write(out);
     out.close();
+  }
+
+  /** Writes bytes in Base64. The JDK's encoder is several times as fast, but needs a copy. */
+  static void write(Bytes bytes, JsonGenerator out) throws IOException {
+    if (bytes.length() > MAX_COPIED_BYTES) {
+      out.writeBinary(bytes.array());
+    } else {
+      byte[] text = Base64.getEncoder().encode(bytes.array());
+      out.writeRawUTF8String(text, 0, text.length);
+    }
   }
 
   static Json of(String text) {
@@ -75,7 +87,7 @@ public interface Json {
 
     /** Writes the bytes as Base64. */
     public Fields put(String name, Bytes bytes) {
-      return put(name, out -> out.writeBinary(bytes.array()));
+      return put(name, out -> Json.write(bytes, out));
     }
 
     @Override

@@ -7,16 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The path and query of a request. Its texts have one character for each byte that was sent. */
 public record UrlPath(String path, Map<String, List<String>> query) {
-  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})?");
 
   public static UrlPath parse(String uri) {
     String[] halves = uri.split("\\?", 2);
@@ -32,20 +30,24 @@ public record UrlPath(String path, Map<String, List<String>> query) {
 
   /** Returns the bytes that escaped text stands for. A plus is a space. */
   public static Bytes decode(String escaped) {
-    String text =
-        ESCAPE
-            .matcher(escaped.replace('+', ' '))
-            .replaceAll(
-                escape -> {
-                  if (escape.group(1) == null) {
-                    throw ErrorCode.INVALID_ARGUMENT.exception(
-                        "In '%s', a %% is not followed by two hex digits.",
-                        Bytes.of(escaped).brief());
-                  }
-                  return Matcher.quoteReplacement(
-                      Character.toString(Integer.parseInt(escape.group(1), 16)));
-                });
-    return Bytes.wrap(text.getBytes(StandardCharsets.ISO_8859_1));
+    byte[] bytes = escaped.getBytes(StandardCharsets.ISO_8859_1);
+    int length = 0;
+    for (int i = 0; i < bytes.length; i++) {
+      if (bytes[i] != '%') {
+        bytes[length++] = bytes[i] == '+' ? (byte) ' ' : bytes[i];
+      } else if (i + 2 < bytes.length
+          && HexFormat.isHexDigit(bytes[i + 1])
+          && HexFormat.isHexDigit(bytes[i + 2])) {
+        bytes[length++] =
+            (byte)
+                (HexFormat.fromHexDigit(bytes[i + 1]) << 4 | HexFormat.fromHexDigit(bytes[i + 2]));
+        i += 2;
+      } else {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "In '%s', a %% is not followed by two hex digits.", Bytes.of(escaped).brief());
+      }
+    }
+    return length == bytes.length ? Bytes.wrap(bytes) : Bytes.copyOf(bytes, 0, length);
   }
 
   /** Reads a whole number from {@code min} to {@code max}. */

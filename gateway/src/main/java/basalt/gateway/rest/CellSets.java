@@ -7,11 +7,18 @@ import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
 import basalt.gateway.rows.Column;
 import basalt.gateway.rows.RowCursor;
+import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.util.List;
 
 /** Rows as JSON. */
 final class CellSets {
+  private static final SerializedString KEY = new SerializedString("key");
+  private static final SerializedString CELLS = new SerializedString("Cell");
+  private static final SerializedString COLUMN = new SerializedString("column");
+  private static final SerializedString TIMESTAMP = new SerializedString("timestamp");
+  private static final SerializedString VALUE = new SerializedString("$");
+
   private CellSets() {}
 
   static Json of(List<Row> rows) {
@@ -38,17 +45,25 @@ final class CellSets {
   }
 
   private static Json row(Row row) {
-    return Json.object()
-        .put("key", row.key())
-        .put(
-            "Cell",
-            Json.array(
-                row.cells(),
-                cell ->
-                    Json.object()
-                        .put("column", Column.nameOf(cell))
-                        .put("timestamp", cell.timestamp())
-                        .put("$", cell.value())));
+    return out -> {
+      out.writeStartObject();
+      out.writeFieldName(KEY);
+      Json.write(row.key(), out);
+      out.writeFieldName(CELLS);
+      out.writeStartArray();
+      for (Cell cell : row.cells()) {
+        out.writeStartObject();
+        out.writeFieldName(COLUMN);
+        Json.write(Column.nameOf(cell), out);
+        out.writeFieldName(TIMESTAMP);
+        out.writeNumber(cell.timestamp());
+        out.writeFieldName(VALUE);
+        Json.write(cell.value(), out);
+        out.writeEndObject();
+      }
+      out.writeEndArray();
+      out.writeEndObject();
+    };
   }
 
   static void sendValue(Cell cell, GatewayReply reply) throws IOException {

@@ -53,7 +53,7 @@ record RowPath(Bytes row, Optional<KeyRange> range, List<Bytes> columns, TimeRan
 
   private static Function<String, Bytes> decoderOf(GatewayRequest request) {
     String encoding = request.header("Encoding").or(() -> request.target().text("e")).orElse("");
-    if (!encoding.matches("(b(ase)?64(url|basic)?)?")) {
+    if (!encoding.isEmpty() && !encoding.matches("(b(ase)?64(url|basic)?)?")) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Keys can be encoded as b64, but not as '%s'.", Bytes.of(encoding).brief());
     }

@@ -69,7 +69,16 @@ final class ScannerPages {
             .scanners()
             .open(
                 request.database(),
-                new Scanners.Spec(request.tableName(), scan, countOf(given, "batch"), false),
+                new Scanners.Spec(
+                    request.tableName(),
+                    scan,
+                    given
+                        .find("caching")
+                        .map(rows -> rows.integer(Integer.MIN_VALUE))
+                        .filter(rows -> rows > 0)
+                        .orElse(Scanners.USUAL_FIRST_PAGE_ROWS),
+                    countOf(given, "batch"),
+                    false),
                 request.body().capacity());
     reply.header("Location", request.url() + "/" + id).send(201);
   }

@@ -10,12 +10,12 @@ import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.Selection;
 import basalt.api.TimeRange;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Optional;
 
 /** What a request does with a {@link ColumnName}. */
 public record Column(Bytes family, Optional<Bytes> qualifier) {
-  private static final Bytes COLON = Bytes.of(":");
 
   public static Column parse(Bytes text) {
     ColumnName name = ColumnName.parse(text);
@@ -23,7 +23,11 @@ public record Column(Bytes family, Optional<Bytes> qualifier) {
   }
 
   public static Bytes nameOf(Cell cell) {
-    return cell.family().concat(COLON).concat(cell.qualifier());
+    int colon = cell.family().length();
+    byte[] name = Arrays.copyOf(cell.family().array(), colon + 1 + cell.qualifier().length());
+    name[colon] = ':';
+    System.arraycopy(cell.qualifier().array(), 0, name, colon + 1, cell.qualifier().length());
+    return Bytes.wrap(name);
   }
 
   /** Starts a selection of these columns, or with none of all. */

@@ -18,15 +18,18 @@ import org.jspecify.annotations.Nullable;
 public final class RowCursor implements AutoCloseable {
   private final Table table;
   private final Scan scan;
+  private final int firstPageRows;
   private final CallMemory.Claim claim;
   private final long ownBytes;
   private @Nullable RowScanner scanner;
   private List<Row> page = List.of();
+  private int pages;
   private int nextRow;
   private int nextCell;
   private boolean hasEnded;
 
-  RowCursor(Table table, Scan scan, CallMemory.Claim claim, long ownBytes) {
+  RowCursor(Table table, Scan scan, int firstPageRows, CallMemory.Claim claim, long ownBytes) {
+    this.firstPageRows = firstPageRows;
     this.ownBytes = ownBytes;
     this.table = table;
     this.scan = scan;
@@ -37,11 +40,14 @@ public final class RowCursor implements AutoCloseable {
     if (nextRow == page.size() && !hasEnded) {
       page = List.of();
       nextRow = 0;
-      if (scanner == null) {
-        page = claim.awaitFirstPage(this::start);
+      // The first page may be short, and then says nothing of the second's size.
+      if (pages < 2) {
+        pages++;
+        claim.close();
+        page = claim.awaitFirstPage(this::fetch);
         claim.add(heldBytes());
       } else {
-        page = BasaltException.await(scanner.nextPage());
+        page = BasaltException.await(fetch());
         claim.replaceWith(heldBytes());
       }
       hasEnded = page.isEmpty();
@@ -54,8 +60,10 @@ public final class RowCursor implements AutoCloseable {
     return ownBytes + 2 * Row.heapBytes(page) + requireNonNull(scanner).mergeBytes();
   }
 
-  private CompletableFuture<List<Row>> start() {
-    scanner = table.scan(scan);
+  private CompletableFuture<List<Row>> fetch() {
+    if (scanner == null) {
+      scanner = table.scan(scan, firstPageRows);
+    }
     return scanner.nextPage();
   }
 

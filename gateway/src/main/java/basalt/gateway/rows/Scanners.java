@@ -16,14 +16,18 @@ import org.jspecify.annotations.Nullable;
  * many threads.
  */
 public final class Scanners implements AutoCloseable {
+  /** For a scanner whose client does not say how many rows it takes at a time. */
+  public static final int USUAL_FIRST_PAGE_ROWS = 100;
 
   /**
    * A scan, and how its rows are to be sent.
    *
+   * @param firstPageRows how many rows to read before the client shows that it wants more
    * @param batch the most cells in one result
    * @param sortsColumns whether Thrift sends a list of columns, not a map
    */
-  public record Spec(TableName table, Scan scan, int batch, boolean sortsColumns) {}
+  public record Spec(
+      TableName table, Scan scan, int firstPageRows, int batch, boolean sortsColumns) {}
 
   /** Reads on from a scanner. */
   @FunctionalInterface
@@ -47,7 +51,7 @@ public final class Scanners implements AutoCloseable {
 
   /** Starts a scan that lasts for one call, and is the caller's to close. */
   public RowCursor cursor(Table table, Scan scan) {
-    return new RowCursor(table, scan, callMemory.claim(), 0);
+    return new RowCursor(table, scan, Integer.MAX_VALUE, callMemory.claim(), 0);
   }
 
   /**
@@ -61,6 +65,7 @@ public final class Scanners implements AutoCloseable {
         new RowCursor(
             owner.table(spec.table()),
             spec.scan(),
+            spec.firstPageRows(),
             callMemory.claim(),
             CallMemory.PARSED_BYTES_PER_BYTE * requestBytes);
     try {

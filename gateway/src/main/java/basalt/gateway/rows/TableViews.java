@@ -49,7 +49,7 @@ public final class TableViews {
   /** Returns the rows that exist. */
   public static List<Row> getAll(Table table, List<Get> gets, CallMemory.Claim claim) {
     List<Row> rows = new ArrayList<>();
-    for (Row row : table.getEach(gets)) {
+    for (Row row : gets.size() == 1 ? List.of(table.get(gets.get(0))) : table.getEach(gets)) {
       if (!row.isEmpty()) {
         claim.add(row.heapBytes());
         rows.add(row);

@@ -14,6 +14,7 @@ import basalt.gateway.rows.Scanners;
 import basalt.gateway.rows.TableViews;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Gets and scanners. */
 final class ReadCalls {
@@ -62,6 +63,7 @@ final class ReadCalls {
         call,
         Scan.of(TableViews.between(given.bytesOrEmpty(2), given.bytesOrEmpty(stopField), false))
             .select(ThriftCall.select(given, columnsField, timestampField).build()),
+        Scanners.USUAL_FIRST_PAGE_ROWS,
         Integer.MAX_VALUE,
         false);
   }
@@ -72,6 +74,7 @@ final class ReadCalls {
         call,
         Scan.of(KeyRange.prefix(given.bytesOrEmpty(2)))
             .select(Column.select(given.allBytes(3)).build()),
+        Scanners.USUAL_FIRST_PAGE_ROWS,
         Integer.MAX_VALUE,
         false);
   }
@@ -96,20 +99,22 @@ final class ReadCalls {
             reversed,
             selection,
             Integer.MAX_VALUE),
-        given
-            .findNumber(7)
-            .map(Long::intValue)
-            .filter(cells -> cells > 0)
-            .orElse(Integer.MAX_VALUE),
+        countOf(given, 5).orElse(Scanners.USUAL_FIRST_PAGE_ROWS),
+        countOf(given, 7).orElse(Integer.MAX_VALUE),
         given.flag(8, false));
   }
 
-  private static SentValue open(ThriftCall call, Scan scan, int batch, boolean sortsColumns) {
+  private static Optional<Integer> countOf(Struct given, int field) {
+    return given.findNumber(field).map(Long::intValue).filter(count -> count > 0);
+  }
+
+  private static SentValue open(
+      ThriftCall call, Scan scan, int firstPageRows, int batch, boolean sortsColumns) {
     return SentValue.of(
         call.scanners()
             .open(
                 call.database(),
-                new Scanners.Spec(call.tableName(), scan, batch, sortsColumns),
+                new Scanners.Spec(call.tableName(), scan, firstPageRows, batch, sortsColumns),
                 call.sizeBytes()));
   }
 

@@ -21,6 +21,8 @@ record SentValue(byte type, Writer writer) {
   static final SentValue NOTHING = new SentValue(TType.VOID, out -> {});
 
   private static final TStruct UNNAMED = new TStruct("");
+  private static final TField CELL_VALUE = new TField("", TType.STRING, (short) 1);
+  private static final TField CELL_TIMESTAMP = new TField("", TType.I64, (short) 2);
 
   interface Writer {
     void write(TProtocol out) throws TException;
@@ -95,7 +97,7 @@ record SentValue(byte type, Writer writer) {
         out -> {
           out.writeMapBegin(new TMap(TType.STRING, valueType, entries.size()));
           for (T entry : entries) {
-            of(key.apply(entry)).writer.write(out);
+            out.writeBinary(ByteBuffer.wrap(key.apply(entry).array()));
             value.apply(entry).writer.write(out);
           }
           out.writeMapEnd();
@@ -103,7 +105,19 @@ record SentValue(byte type, Writer writer) {
   }
 
   static SentValue cell(Cell cell) {
-    return struct(of(cell.value()), of(cell.timestamp()));
+    return new SentValue(TType.STRUCT, out -> write(cell, out));
+  }
+
+  private static void write(Cell cell, TProtocol out) throws TException {
+    out.writeStructBegin(UNNAMED);
+    out.writeFieldBegin(CELL_VALUE);
+    out.writeBinary(ByteBuffer.wrap(cell.value().array()));
+    out.writeFieldEnd();
+    out.writeFieldBegin(CELL_TIMESTAMP);
+    out.writeI64(cell.timestamp());
+    out.writeFieldEnd();
+    out.writeFieldStop();
+    out.writeStructEnd();
   }
 
   static SentValue rows(List<Row> rows, boolean sortsColumns) {

@@ -7,7 +7,6 @@ import basalt.api.ErrorCode;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -71,12 +70,12 @@ public final class ThriftConnection {
   }
 
   private final DataInputStream in;
-  private final DataOutputStream out;
+  private final OutputStream out;
   private final Setup setup;
 
   public ThriftConnection(InputStream in, OutputStream out, Setup setup) {
     this.in = new DataInputStream(new BufferedInputStream(in, BUFFER_BYTES));
-    this.out = new DataOutputStream(new BufferedOutputStream(out, BUFFER_BYTES));
+    this.out = new ReplyBuffer(out);
     this.setup = setup;
   }
 
@@ -180,13 +179,14 @@ public final class ThriftConnection {
   private void send(Dialect dialect, TMessage call, Result result, CallMemory.Claim claim)
       throws IOException, TException {
     if (dialect.isFramed()) {
-      out.writeInt(
-          Math.toIntExact(
-              write(
-                  dialect,
-                  call,
-                  result,
-                  new MessageStream(in, OutputStream.nullOutputStream(), 0, claim))));
+      new DataOutputStream(out)
+          .writeInt(
+              Math.toIntExact(
+                  write(
+                      dialect,
+                      call,
+                      result,
+                      new MessageStream(in, OutputStream.nullOutputStream(), 0, claim))));
     }
     write(dialect, call, result, new MessageStream(in, out, 0, claim));
     out.flush();

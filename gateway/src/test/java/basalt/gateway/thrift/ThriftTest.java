@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.thrift.protocol.TBinaryProtocol;
@@ -152,6 +153,36 @@ class ThriftTest {
       assertThat(stalled.getInputStream().read()).isEqualTo(-1);
       assertThat(RawThrift.call(idle, "isTableEnabled", "t")).isEqualTo("{0=1}");
       assertThat(RawThrift.call(unused, "isTableEnabled", "t")).isEqualTo("{0=1}");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 1, 7, 150, 1000})
+  void aScannerGoesOnPastItsFirstPage(int caching) throws Exception {
+    List<String> rows = IntStream.range(1000, 1150).mapToObj(row -> "paged" + row).toList();
+    rows.forEach(row -> test.put(row, "v".repeat(1000)));
+    try (Socket socket = connect()) {
+      TProtocol protocol = new TBinaryProtocol(over(socket));
+      SentValue scan =
+          SentValue.struct(
+              SentValue.of("paged"),
+              SentValue.of("pagee"),
+              SentValue.NOTHING,
+              SentValue.NOTHING,
+              SentValue.of(caching));
+      SentValue id =
+          SentValue.of(
+              Integer.parseInt(
+                  RawThrift.call(protocol, "scannerOpenWithScan", SentValue.of("t"), scan)
+                      .replaceAll("\\{0=|}", "")));
+      StringBuilder answers = new StringBuilder();
+      for (int count : List.of(5, 2, 100, 100, 1)) {
+        answers.append(RawThrift.call(protocol, "scannerGetList", id, SentValue.of(count)));
+      }
+      RawThrift.call(protocol, "scannerClose", id);
+      assertThat(
+              Pattern.compile("paged\\d+").matcher(answers).results().map(found -> found.group()))
+          .containsExactlyElementsOf(rows);
     }
   }
 
