@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.runtime.Randomness;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.io.Binary;
+import basalt.storage.io.Prefetch;
 
 /**
  * The layout of a row or a column in a memtable, and a search for one.
@@ -15,6 +16,8 @@ import basalt.storage.io.Binary;
 final class KeyNode implements SkipLists.Probe {
   private static final int LENGTH = Integer.BYTES + SkipLists.LIST_BYTES;
   static final int KEY = LENGTH + Integer.BYTES;
+
+  private static final int LINE_BYTES = 64;
 
   /** Unknown outside, so that nobody can choose keys whose hashes collide. */
   private static final long SEED = Randomness.SYSTEM.nextLong();
@@ -45,11 +48,28 @@ final class KeyNode implements SkipLists.Probe {
   }
 
   int hash() {
+    return hash(key, offset, length);
+  }
+
+  static int hash(byte[] key, int offset, int length) {
     return (int) Binary.hash(SEED, key, offset, length);
   }
 
   static int childrenOf(int node) {
     return node + 1;
+  }
+
+  /** Loads the start of a node. See {@link Prefetch}. */
+  static int prefetch(Arena arena, int node) {
+    // With no loop, the loads for more nodes are under way at once.
+    byte[] chunk = arena.chunk(node);
+    int offset = Arena.offset(node);
+    return chunk[offset] + chunk[Math.min(chunk.length - 1, offset + LINE_BYTES)];
+  }
+
+  static int prefetchFirstChild(Arena arena, int node) {
+    int child = arena.getInt(childrenOf(node));
+    return child == 0 ? 0 : prefetch(arena, child);
   }
 
   static int keyLength(byte[] chunk, int nodeOffset) {

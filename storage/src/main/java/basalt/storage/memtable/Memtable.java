@@ -31,6 +31,9 @@ public final class Memtable extends Shared {
 
   private static final long SMALL_FILE_COST_ROWS = 50_000;
 
+  private static final long MIN_PREFETCHED_BYTES = 64 << 10;
+  private static final int MAX_EXPECTED_ROWS = 256;
+
   private final MemoryBudget budget;
   private final Arena arena;
   private final SkipLists lists;
@@ -42,6 +45,18 @@ public final class Memtable extends Shared {
   private final Arena.Lane cellLane;
   private final KeyNode key = new KeyNode();
   private final VersionNode version = new VersionNode();
+
+  /** No version of any column comes before this one. */
+  private final VersionNode newest = new VersionNode();
+
+  /** The hashes of the rows that are {@link #expect expected}. */
+  private int[] expected = new int[0];
+
+  private int expectedCount;
+
+  @SuppressWarnings("UnusedVariable") // See Prefetch.
+  private int prefetchSink;
+
   private int row;
   private int rowHash;
 
@@ -70,6 +85,38 @@ public final class Memtable extends Shared {
     this.cellLane = arena.newLane();
   }
 
+  /**
+   * Says that the cell's row is about to be written. Call {@link #prefetchExpected} after the last.
+   */
+  public void expect(CellView cell) {
+    if (sizeBytes() >= MIN_PREFETCHED_BYTES && expectedCount < MAX_EXPECTED_ROWS) {
+      expected = expected.length == 0 ? new int[MAX_EXPECTED_ROWS] : expected;
+      expected[expectedCount++] = KeyNode.hash(cell.row, cell.rowOffset, cell.rowLength);
+    }
+  }
+
+  /**
+   * Loads the expected rows' slots, then their nodes, then their first columns. Each step waits for
+   * memory about once, where the writes would wait once for each row.
+   */
+  public void prefetchExpected() {
+    int count = expectedCount;
+    expectedCount = 0;
+    int sum = index.prefetch(expected, count);
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      expected[found] = index.likelyNode(expected[i]);
+      found += expected[found] == 0 ? 0 : 1;
+    }
+    for (int i = 0; i < found; i++) {
+      sum += KeyNode.prefetch(arena, expected[i]);
+    }
+    for (int i = 0; i < found; i++) {
+      sum += KeyNode.prefetchFirstChild(arena, expected[i]);
+    }
+    prefetchSink += sum;
+  }
+
   /** Finds or adds the cell's row, for the calls of {@link #add} up to {@link #closeRow}. */
   public void openRow(CellView cell) {
     if (order == null) {
@@ -90,21 +137,27 @@ public final class Memtable extends Shared {
     if (cell.type != CellType.PUT) {
       hasMarkers = true;
     }
+    boolean isNewest = newest.raiseTo(version.set(cell));
     key.set(cell.qualifier, cell.qualifierOffset, CellCursor.columnLength(cell));
     int columns = KeyNode.childrenOf(row);
     // A mutation's columns usually come in order.
     boolean isInOrder = lastColumn != 0 && key.compareTo(arena, lastColumn) > 0;
     int column = lists.locate(columns, isInOrder ? lastColumn : columns, key);
     if (column != 0 && key.compareTo(arena, column) == 0) {
-      addVersion(KeyNode.childrenOf(column), cell);
+      addVersion(KeyNode.childrenOf(column), cell, isNewest);
     } else {
       column = addColumn(columns, cell);
     }
     lastColumn = column;
   }
 
-  private void addVersion(int versions, StoredCell cell) {
-    lists.locate(versions, versions, version.set(cell));
+  private void addVersion(int versions, StoredCell cell, boolean isNewest) {
+    // Most writes are the newest, and so need not wait for memory to look at the other versions.
+    if (isNewest) {
+      lists.locateStart(versions);
+    } else {
+      lists.locate(versions, versions, version);
+    }
     int node = lists.allocateFor(versions, VersionNode.nodeBytes(cell), cellLane);
     version.write(cell, arena.chunk(node), Arena.offset(node));
     lists.insert(versions, node, cellLane, !isRowNew);
@@ -116,7 +169,7 @@ public final class Memtable extends Shared {
     byte[] chunk = arena.chunk(node);
     key.writeTo(chunk, Arena.offset(node));
     SkipLists.startWith(chunk, KeyNode.childrenOf(node), first);
-    version.set(cell).write(cell, arena.chunk(first), Arena.offset(first));
+    version.write(cell, arena.chunk(first), Arena.offset(first));
     lists.insert(columns, node, cellLane, !isRowNew);
     return node;
   }
@@ -139,6 +192,11 @@ public final class Memtable extends Shared {
   /** Returns a cursor over the cells up to the sequence number. Only if not {@link #isEmpty}. */
   public CellCursor cursor(long readPoint, ReadContext context) {
     return newCursor(requireNonNull(order).list(context), readPoint);
+  }
+
+  /** Sorts the rows for a walk through all of them. Only if not {@link #isEmpty}. */
+  public RowLookahead sortForWalk() {
+    return new RowLookahead(arena, requireNonNull(order).linkAll());
   }
 
   /** Returns a cursor that is on the row and cannot leave it, or null if the row is not here. */

@@ -1,5 +1,6 @@
 package basalt.storage.memtable;
 
+import basalt.storage.io.Prefetch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.stream.IntStream;
@@ -29,6 +30,26 @@ final class RowIndex {
         return (int) slot;
       }
     }
+  }
+
+  /** Returns the first node with this hash, or 0. It does not read the node. */
+  int likelyNode(int hash) {
+    long[] table = slots;
+    int i = hash & (table.length - 1);
+    while (table[i] != 0 && (int) (table[i] >>> Integer.SIZE) != hash) {
+      i = (i + 1) & (table.length - 1);
+    }
+    return (int) table[i];
+  }
+
+  /** Loads the slots at which so many searches will start. See {@link Prefetch}. */
+  int prefetch(int[] hashes, int count) {
+    long[] table = slots;
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += (int) table[hashes[i] & (table.length - 1)];
+    }
+    return sum;
   }
 
   /**

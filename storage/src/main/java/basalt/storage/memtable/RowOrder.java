@@ -13,6 +13,8 @@ final class RowOrder {
   /** Linking more than this would hold up a network thread. */
   private static final int QUICK_ROWS = 512;
 
+  private static final int PREFETCHED_ROWS = 16;
+
   private final Arena arena;
   private final int list;
 
@@ -25,6 +27,9 @@ final class RowOrder {
   private final AtomicInteger newest = new AtomicInteger();
 
   private volatile int lastLinked;
+
+  @SuppressWarnings("UnusedVariable") // See Prefetch.
+  private int prefetchSink;
 
   RowOrder(Arena arena, Arena.Lane lane) {
     this.arena = arena;
@@ -59,7 +64,19 @@ final class RowOrder {
     return list;
   }
 
-  private void linkChain(ReadContext context) {
+  /** Links all rows. Returns them in order if none was linked before, and otherwise none. */
+  long[] linkAll() {
+    linking.lock();
+    try {
+      boolean isFirst = lastLinked == 0;
+      long[] rows = linkChain(new ReadContext(true, false));
+      return isFirst ? rows : new long[0];
+    } finally {
+      linking.unlock();
+    }
+  }
+
+  private long[] linkChain(ReadContext context) {
     int first = newest.get();
     int count = 0;
     for (int row = first; row != lastLinked; row = arena.getInt(row)) {
@@ -73,10 +90,17 @@ final class RowOrder {
     }
     new RowSort(arena, rows).sort();
     KeyNode key = new KeyNode();
-    for (long row : rows) {
-      lists.locate(list, list, key.setTo(arena, (int) row));
-      lists.insertTall(list, (int) row, heightOf(key.hash()));
+    lists.locateStart(list);
+    for (int i = 0; i < count; i++) {
+      if (i % PREFETCHED_ROWS == 0) {
+        for (int ahead = i; ahead < Math.min(count, i + PREFETCHED_ROWS); ahead++) {
+          prefetchSink += KeyNode.prefetch(arena, (int) rows[ahead]);
+        }
+      }
+      lists.locateOnward(key.setTo(arena, (int) rows[i]));
+      lists.insertTall(list, (int) rows[i], heightOf(key.hash()));
     }
     lastLinked = first;
+    return rows;
   }
 }

@@ -52,7 +52,7 @@ final class SkipLists {
   int firstFrom(int list, Probe probe) {
     // The writer may slip nodes in behind the one that the descent found.
     int node = next(lastBefore(list, probe));
-    while (node != 0 && probe.isAfter(arena.chunk(node), Arena.offset(node))) {
+    while (isAfter(probe, node)) {
       node = next(node);
     }
     return node;
@@ -69,12 +69,43 @@ final class SkipLists {
     }
     int node = hint;
     int next = arena.getInt(node);
-    while (next != 0 && probe.isAfter(arena.chunk(next), Arena.offset(next))) {
+    while (isAfter(probe, next)) {
       node = next;
       next = arena.getInt(node);
     }
     insertionLinks[0] = node;
     return next;
+  }
+
+  /** Remembers the place before all of a list's nodes for {@link #insert}. */
+  void locateStart(int list) {
+    int express = arena.getInt(list + EXPRESS);
+    insertionLinks[0] = list;
+    for (int level = 1; express != 0 && level < MAX_LEVELS; level++) {
+      insertionLinks[level] = express - level;
+    }
+  }
+
+  /**
+   * Moves the remembered place in a long list forward to the probe's. It climbs only as many levels
+   * as the distance needs, so rising keys cost little each.
+   */
+  void locateOnward(Probe probe) {
+    int levels = 0;
+    while (levels < MAX_LEVELS && isAfter(probe, arena.getInt(insertionLinks[levels]))) {
+      levels++;
+    }
+    int node = levels == 0 ? 0 : arena.getInt(insertionLinks[levels - 1]);
+    for (int level = levels - 1; level >= 0; level--) {
+      while (isAfter(probe, arena.getInt(node - level))) {
+        node = arena.getInt(node - level);
+      }
+      insertionLinks[level] = node - level;
+    }
+  }
+
+  private boolean isAfter(Probe probe, int node) {
+    return node != 0 && probe.isAfter(arena.chunk(node), Arena.offset(node));
   }
 
   /** Gives an empty list in this chunk, which no reader can reach yet, its first node. */
@@ -119,9 +150,16 @@ final class SkipLists {
     }
   }
 
-  /** Links a node of this height into a {@link #newLongList long list}, where last located. */
+  /**
+   * Links a node of this height into a {@link #newLongList long list}, where last located, and
+   * moves that place past it.
+   */
   void insertTall(int list, int node, int height) {
-    link(list, node, Math.min(height, levels(arena.getInt(list + SIZE))), true);
+    int levels = Math.min(height, levels(arena.getInt(list + SIZE)));
+    link(list, node, levels, true);
+    for (int level = 0; level < levels; level++) {
+      insertionLinks[level] = node - level;
+    }
   }
 
   /** Returns the list's new size. */
@@ -151,7 +189,7 @@ final class SkipLists {
         node = list;
       }
       int next = arena.follow(node - level);
-      while (next != 0 && next != bound && probe.isAfter(arena.chunk(next), Arena.offset(next))) {
+      while (next != bound && isAfter(probe, next)) {
         node = next;
         next = arena.follow(node - level);
       }

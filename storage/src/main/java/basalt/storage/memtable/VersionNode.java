@@ -42,6 +42,18 @@ final class VersionNode implements SkipLists.Probe {
     return this;
   }
 
+  /** Becomes the other unless it is newer itself. Returns whether it did. */
+  boolean raiseTo(VersionNode other) {
+    if (timestamp != other.timestamp
+        ? timestamp > other.timestamp
+        : typeAndSequence > other.typeAndSequence) {
+      return false;
+    }
+    timestamp = other.timestamp;
+    typeAndSequence = other.typeAndSequence;
+    return true;
+  }
+
   @Override
   public boolean isAfter(byte[] chunk, int nodeOffset) {
     long other = Binary.getLong(chunk, nodeOffset + TIMESTAMP);

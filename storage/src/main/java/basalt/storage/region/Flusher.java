@@ -3,6 +3,7 @@ package basalt.storage.region;
 import basalt.api.BasaltException;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.memtable.RowLookahead;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Store;
 import basalt.storage.view.VersionHolds;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -152,13 +154,21 @@ final class Flusher {
             store.memtables().stream()
                 .filter(memtable -> flushing.contains(memtable) && !memtable.isEmpty())
                 .toList();
+        if (memtables.isEmpty()) {
+          continue;
+        }
         Rewriter rewriter =
             keepsVersions
                 ? Rewriter.keepingAll(store.family())
                 : new Rewriter(store.family(), false, 0, state.resources.clock().millis());
-        if (!memtables.isEmpty()
-            && !output.write(
-                new Store(store.family(), memtables, List.of()), rewriter, () -> state.closed)) {
+        RowLookahead lookahead = memtables.get(0).sortForWalk();
+        BooleanSupplier beforeEachRow =
+            () -> {
+              lookahead.passRow();
+              return state.closed;
+            };
+        if (!output.write(
+            new Store(store.family(), memtables, List.of()), rewriter, beforeEachRow)) {
           return;
         }
       }

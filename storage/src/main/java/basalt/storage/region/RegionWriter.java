@@ -110,8 +110,16 @@ final class RegionWriter {
     for (EntryChange change : changes) {
       EntryRecords.write(record, out, familyId.applyAsLong(change), change, nowMillis);
     }
+    prefetch(record, out);
     logAndApply(record, out, durability, commit, nowMillis);
     indexes.countDoubts(changes);
+  }
+
+  private void prefetch(LogRecord record, Encoder encoded) {
+    if (record.parts() > 1) {
+      Decoder in = new Decoder(encoded.array(), 0, encoded.size());
+      LogRecord.readHeader(in).prefetch(in, state.view());
+    }
   }
 
   private void lock(boolean mayBlock) {
@@ -169,6 +177,7 @@ final class RegionWriter {
               state.lastSequence,
               checkedTimestamp,
               hasNonce ? Nonces.toCell(write.mutations().get(0).row(), nonce, result) : null);
+      prefetch(record, out);
       if (!view.layout.indexes().isEmpty()) {
         record = indexes.admit(out, preparation, commit, locked, nowMillis);
       }

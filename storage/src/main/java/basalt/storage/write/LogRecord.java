@@ -71,6 +71,27 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
     out.putBytes(cell.type() == CellType.PUT ? cell.value() : Bytes.EMPTY);
   }
 
+  /** Loads from the active memtables what {@link #apply} will need for the parts that follow. */
+  public void prefetch(Decoder in, RegionView view) {
+    StoredCell cell = newView(in);
+    long lastFamily = -1;
+    while (in.hasMore()) {
+      int flags = in.getByte();
+      if (flags == PART) {
+        readPart(in, cell);
+        lastFamily = -1;
+        continue;
+      }
+      long familyId = in.getVarint();
+      readCell(in, flags, cell);
+      if (familyId != lastFamily) {
+        lastFamily = familyId;
+        view.stores.get(view.layout.indexOf(familyId)).memtables().get(0).expect(cell);
+      }
+    }
+    view.stores.forEach(store -> store.memtables().get(0).prefetchExpected());
+  }
+
   /** Adds the parts that follow the header to the active memtables, and returns their growth. */
   public long apply(Decoder in, RegionView view) {
     StoredCell cell = newView(in);

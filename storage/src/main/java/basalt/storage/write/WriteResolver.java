@@ -173,17 +173,18 @@ public final class WriteResolver {
   }
 
   private List<Cell> familyMarkers(Mutation rowDelete) {
-    return layout.families().subList(0, layout.userFamilyCount()).stream()
-        .map(
-            family ->
-                new Cell(
-                    rowDelete.row(),
-                    family.name(),
-                    Bytes.EMPTY,
-                    rowDelete.timestamp(),
-                    CellType.DELETE_FAMILY,
-                    Bytes.EMPTY))
-        .toList();
+    List<Cell> markers = new ArrayList<>(layout.userFamilyCount());
+    for (int i = 0; i < layout.userFamilyCount(); i++) {
+      markers.add(
+          new Cell(
+              rowDelete.row(),
+              layout.families().get(i).name(),
+              Bytes.EMPTY,
+              rowDelete.timestamp(),
+              CellType.DELETE_FAMILY,
+              Bytes.EMPTY));
+    }
+    return markers;
   }
 
   private Resolved computeDelta(Mutation mutation, Cell delta) {
