@@ -4,6 +4,7 @@ import java.util.Map;
 
 /** One line of the report. Lines run in this order, on one table that is loaded once. */
 enum Line {
+  FIRST_LOAD("the first load after a start", 6, 1),
   LOAD("load, in batches of 100", 6, 1),
   C("YCSB C: reads", 5, 1),
   UNIFORM("gets of any row alike", 3, 1),
@@ -41,6 +42,7 @@ enum Line {
 
   Sample measure(Trial trial) throws Exception {
     return switch (this) {
+      case FIRST_LOAD -> YcsbWork.firstLoad(trial);
       case LOAD -> YcsbWork.load(trial);
       case A -> YcsbWork.mix(trial, Map.of("read", 0.5, "update", 0.5));
       case B -> YcsbWork.mix(trial, Map.of("read", 0.95, "update", 0.05));

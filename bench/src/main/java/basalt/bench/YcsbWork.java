@@ -28,8 +28,22 @@ final class YcsbWork {
             });
   }
 
+  /** Loads a table of its own with no warm-up, so the JIT compiler's work counts. */
+  static Sample firstLoad(Trial trial) throws Exception {
+    UserTable table = new UserTable(trial.connection(), "first", trial.options());
+    Sample sample =
+        measureLoad(
+            new Trial(trial.peer(), trial.connection(), table, trial.meter(), trial.options()));
+    UserTable.drop(trial.connection(), table.name());
+    return sample;
+  }
+
   static Sample load(Trial trial) throws Exception {
     warmUpLoads(trial);
+    return measureLoad(trial);
+  }
+
+  private static Sample measureLoad(Trial trial) throws Exception {
     Meter.Step batch = trial.table().create();
     Sample sample = trial.meter().measure(trial.options().threads, () -> batch);
     ScanWork.checkEveryRow(trial);
