@@ -46,6 +46,10 @@ public final class CellBlockReader {
     return position < end;
   }
 
+  public int remainingBytes() {
+    return end - position;
+  }
+
   /** Passes over cells, and returns a reader of just those. */
   public CellBlockReader take(int count) {
     int from = position;

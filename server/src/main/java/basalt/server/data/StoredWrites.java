@@ -1,6 +1,7 @@
 package basalt.server.data;
 
 import basalt.api.BasaltException;
+import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Write;
 import basalt.api.WriteResult;
@@ -41,8 +42,10 @@ public final class StoredWrites {
         indexed == null
             ? region.write(write, nonce, commit, mayBlock)
             : indexed.write(region, write, nonce, mayBlock);
-    if (sampler.picks() && !write.mutations().isEmpty()) {
-      sampler.add(region.info(), write.mutations().get(0).row(), true, write.sizeBytes());
+    for (Mutation mutation : write.mutations()) {
+      if (sampler.picks()) {
+        sampler.add(region.info(), mutation.row(), true, Write.of(mutation).sizeBytes());
+      }
     }
     return result;
   }

@@ -23,10 +23,11 @@ public final class TimingInterceptor implements Interceptor {
     private int count;
 
     void add(Request.WriteRows write) {
-      if (count++ == 0 && !write.write().mutations().isEmpty()) {
+      if (count == 0 && !write.write().mutations().isEmpty()) {
         firstRegion = write.region();
         firstRow = write.write().mutations().get(0).row();
       }
+      count += Math.max(1, write.write().mutations().size());
     }
 
     @Override

@@ -109,6 +109,25 @@ class QuotaTest {
   }
 
   @Test
+  void eachPutOfABatchCountsAsARequest() throws IOException {
+    try (TestDatabase test = new TestDatabase(TestDatabase.Mode.REMOTE, folder)) {
+      Table table = test.create(TableSchema.of("t", FamilySchema.of("f")));
+      test.admin
+          .access()
+          .change(
+              new PolicyChange.Limit(
+                  new Quota("", Scope.of(TABLE), Quota.Kind.WRITE_NUMBER, 3, TimeUnit.DAYS)));
+      assertThatThrownBy(
+              () ->
+                  TestDatabase.put(
+                      table.withTimeout(Duration.ofSeconds(1)),
+                      IntStream.range(0, 10).mapToObj(Integer::toString)))
+          .hasMessageContaining("Gave up");
+      assertThat(table.scan(Scan.ALL).stream()).hasSize(3);
+    }
+  }
+
+  @Test
   void aThrottledBatchIsSlowedAndKeepsItsOrder() throws IOException {
     try (TestDatabase test = new TestDatabase(TestDatabase.Mode.REMOTE, folder)) {
       Table table = test.create(TableSchema.of("t", FamilySchema.of("f")));

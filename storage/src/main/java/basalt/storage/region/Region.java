@@ -191,7 +191,7 @@ public final class Region {
         try {
           turn.beforeCopying(bytes);
           WriteResult result = writer.write(write, nonce, commit, turn, reads, preparation);
-          afterWrites(result == null ? 0 : 1, mayBlock);
+          afterWrites(result == null ? 0 : Math.max(1, write.mutations().size()), mayBlock);
           return result;
         } catch (WouldBlock e) {
           if (!mayBlock) {

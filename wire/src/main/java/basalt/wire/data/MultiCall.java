@@ -28,6 +28,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.Action;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.MutationProto;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionAction;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.RegionActionResult;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClientProtos.ResultOrException;
@@ -43,6 +44,8 @@ final class MultiCall {
   private static final long MAX_REPLY_BYTES = 8 << 20;
   private static final long MAX_INLINE_REPLY_BYTES = 512 << 10;
   private static final int MAX_INLINE_ACTIONS = 512;
+  private static final int MAX_JOINED_ACTIONS = 128;
+  private static final int MAX_JOINED_BYTES = 64 << 10;
   private static final int ERROR_BYTES = 256;
   private static final HBaseProtos.NameBytesPair REPLY_FULL =
       Errors.toPair(ErrorCode.REPLY_FULL.exception("The reply is full."));
@@ -75,6 +78,9 @@ final class MultiCall {
   private RegionActionResult.Builder regionResult = RegionActionResult.newBuilder();
   private long bytesInMessage;
   private int actionsRun;
+
+  /** The actions before this one have been tried together already. */
+  private int firstJoinable;
 
   private boolean isAbandoned;
 
@@ -134,6 +140,15 @@ final class MultiCall {
       response.addRegionActionResult(regionResult.build());
       regionResult = RegionActionResult.newBuilder();
     }
+    if (mayBlock || !hasMutations) {
+      finish();
+    } else {
+      // The calls that arrived together all join the log's batch first, and so share one sync.
+      call.continueOnNetworkThread(this::finish);
+    }
+  }
+
+  private void finish() {
     writes.finish(
         failure -> {
           if (failure != null) {
@@ -152,6 +167,13 @@ final class MultiCall {
       long replyBytes = call.replyCells().size() + bytesInMessage;
       if (!mayBlock && (replyBytes > MAX_INLINE_REPLY_BYTES || actionsRun >= MAX_INLINE_ACTIONS)) {
         return false;
+      }
+      if (actionsRun >= firstJoinable
+          && !isRelayed
+          && !isAbandoned
+          && replyBytes <= MAX_REPLY_BYTES
+          && writeJoined(region, actions, mayBlock)) {
+        continue;
       }
       Action action = actions.getAction(regionResult.getResultOrExceptionCount());
       ResultOrException outcome;
@@ -181,6 +203,70 @@ final class MultiCall {
     return true;
   }
 
+  /**
+   * Makes one write of the next puts and deletes, so that they share a lock, a log record and their
+   * waits for memory. Returns false, having changed nothing, if that would fail or block. They then
+   * run one by one, and each gets its own outcome.
+   */
+  private boolean writeJoined(Bytes region, RegionAction actions, boolean mayBlock) {
+    int first = regionResult.getResultOrExceptionCount();
+    int count = countJoinable(actions, first);
+    firstJoinable = actionsRun + count;
+    if (count < 2) {
+      return false;
+    }
+    try {
+      Mutation[] mutations = new Mutation[count];
+      Iterator<CellBlockReader> blocks = actionCells.iterator();
+      for (int i = 0; i < count; i++) {
+        mutations[i] =
+            WriteMessages.toMutation(actions.getAction(first + i).getMutation(), blocks.next());
+      }
+      Write write = Write.of(mutations);
+      Supplier<WriteResult> outcome =
+          write.isSafeToRepeat()
+              ? dispatcher.call(
+                  new Request.WriteRows(region, write, Nonce.NONE, writes), deadline, false)
+              : null;
+      if (outcome == null || !outcome.get().applied()) {
+        return false;
+      }
+    } catch (BasaltException ofSomeAction) {
+      return false;
+    }
+    for (int i = first; i < first + count; i++) {
+      regionResult.addResultOrException(
+          counted(actions.getAction(i).getIndex(), ClientProtos.Result.getDefaultInstance()));
+      actionCells.remove();
+    }
+    actionsRun += count;
+    isAbandoned = mayBlock && deadline.remainingMillis() == 0;
+    return true;
+  }
+
+  /**
+   * Counts the puts and deletes of one durability from an action on, up to what one write takes.
+   */
+  private int countJoinable(RegionAction actions, int first) {
+    Iterator<CellBlockReader> blocks = actionCells.iterator();
+    MutationProto.Durability durability = actions.getAction(first).getMutation().getDurability();
+    int limit = Math.min(MAX_JOINED_ACTIONS, actions.getActionCount() - first);
+    long bytes = 0;
+    for (int count = 0; count < limit; count++) {
+      Action action = actions.getAction(first + count);
+      MutationProto mutation = action.getMutation();
+      bytes += blocks.next().remainingBytes() + (long) mutation.getRow().size();
+      if (action.hasGet()
+          || action.hasServiceCall()
+          || !WriteMessages.isPutOrDelete(mutation)
+          || mutation.getDurability() != durability
+          || bytes > MAX_JOINED_BYTES) {
+        return count;
+      }
+    }
+    return limit;
+  }
+
   /** Returns the outcome of the next action, which goes on with the mutations that follow it. */
   private WriteResult nextQueued(Bytes region, RegionAction actions) {
     if (queued.isEmpty()) {
@@ -193,8 +279,7 @@ final class MultiCall {
     return queued.remove().get();
   }
 
-  private Supplier<WriteResult> queue(
-      Bytes region, ClientProtos.MutationProto mutation, CellBlockReader block) {
+  private Supplier<WriteResult> queue(Bytes region, MutationProto mutation, CellBlockReader block) {
     try {
       return dispatcher.queue(
           new Request.WriteRows(

@@ -58,6 +58,11 @@ final class WriteMessages {
         Protos.timeRange(proto.getTimeRange()));
   }
 
+  static boolean isPutOrDelete(MutationProto proto) {
+    return proto.getMutateType() == MutationProto.MutationType.PUT
+        || proto.getMutateType() == MutationProto.MutationType.DELETE;
+  }
+
   /** Whether the client wants the values that an increment or append produced. */
   static boolean wantsResults(MutationProto proto) {
     return Protos.flag(proto.getAttributeList(), "_rr_", true);
