@@ -23,6 +23,7 @@ public final class CellRun extends CellView {
   /** For each cell its timestamp, and the offset and length of its qualifier and its value. */
   private long[] words = new long[FIRST_CAPACITY * WORDS];
 
+  private int maxCount = MAX_CELLS;
   private int count;
   private long bytes;
 
@@ -36,7 +37,12 @@ public final class CellRun extends CellView {
   }
 
   public boolean isFull() {
-    return count == MAX_CELLS || bytes >= FULL_BYTES;
+    return count >= maxCount || bytes >= FULL_BYTES;
+  }
+
+  /** Has it be full at so many cells from now on, if that is fewer than it can hold. */
+  public void limitTo(int cells) {
+    maxCount = Math.max(1, Math.min(cells, MAX_CELLS));
   }
 
   /** Also lets go of a large value. */
@@ -77,7 +83,7 @@ public final class CellRun extends CellView {
     if (count * WORDS == words.length) {
       words = Arrays.copyOf(words, Math.min(MAX_CELLS, 4 * count) * WORDS);
     }
-    return words.length / WORDS;
+    return Math.min(maxCount, words.length / WORDS);
   }
 
   /** For a loop that adds many cells from the run's own arrays, and then calls {@link #extend}. */
@@ -103,6 +109,12 @@ public final class CellRun extends CellView {
       }
     }
     count = kept;
+  }
+
+  public void truncate(int cells) {
+    for (; count > cells; count--) {
+      bytes -= (long) qualifierLengthAt(count - 1) + valueLengthAt(count - 1);
+    }
   }
 
   public void emptyValuesFrom(int first) {

@@ -27,6 +27,7 @@ import basalt.storage.cell.CellList;
 import basalt.storage.cell.CellTally;
 import basalt.storage.io.ForgetfulDisk;
 import basalt.storage.layout.StorageSettings;
+import basalt.storage.read.RowReader;
 import basalt.storage.read.Step;
 import basalt.storage.view.RegionRead;
 import java.io.IOException;
@@ -319,6 +320,35 @@ class BoundsTest {
         table.flush();
       }
     }
+  }
+
+  @Test
+  void rowsThatAreLeftEarlyGiveTheirFirstCells() throws IOException {
+    try (TestTable table = TestTable.of(FamilySchema.of("f"), FamilySchema.of("g"))) {
+      for (int i = 0; i < 2000; i++) {
+        table.put("row" + i % 100, i % 3 == 0 ? "f" : "g", "c" + i / 100, "v" + i);
+        if (i % 900 == 0) {
+          table.flush();
+        }
+      }
+      List<Cell> all = table.scan(Scan.ALL);
+      try (RegionRead read = table.regionOf(ROW).scan(Scan.ALL, true)) {
+        RowReader reader = read.reader();
+        for (int row = 0; row < 100; row++) {
+          for (Cell cell : all.subList(20 * row, 20 * row + 1 + row * 7 % 20)) {
+            assertThat(nextStep(reader)).isEqualTo(Step.CELL);
+            assertThat(reader.cell().toCell()).isEqualTo(cell);
+          }
+          reader.endRowEarly();
+          assertThat(nextStep(reader)).isEqualTo(Step.ROW_END);
+        }
+      }
+    }
+  }
+
+  private static Step nextStep(RowReader reader) {
+    Step step = reader.advance();
+    return step == Step.PAUSE ? nextStep(reader) : step;
   }
 
   @Test

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks a store file. Within a row that spans blocks, it seeks by the index. */
 final class FileCursor extends CellCursor {
+
   private static final int PREFETCH_BLOCKS = 4;
 
   /** Of a block that is read straight through, the processor fetches the rest by itself. */
@@ -282,6 +283,7 @@ final class FileCursor extends CellCursor {
         && !isBeforeColumn(target)) {
       return true;
     }
+    readsWholeRows = true;
     do {
       passPuts(null, PlainCells.AT_ANY_TIME, target.array(), 0, target.length());
       if (!nextColumn()) {

@@ -66,12 +66,6 @@ final class FamilyReader {
    */
   private boolean startsPlainCells;
 
-  /** A cell that is to start the next run. */
-  private @Nullable StoredCell leftOver;
-
-  /** The cell of the last run, if that is a large one alone. */
-  private @Nullable StoredCell largeCell;
-
   private long markers;
   private boolean showsOnlyExistence;
   private Move move = Move.NONE;
@@ -117,7 +111,7 @@ final class FamilyReader {
         !raw && (source.hasMarkers() || family.newVersionBehavior()) ? Visibility.of(family) : null;
     plainWithoutMarkers =
         new PlainCells(
-            raw || family.newVersionBehavior() || maxStored == 0
+            raw || family.newVersionBehavior() || maxReturned == 0
                 ? Long.MAX_VALUE
                 : Math.max(oldestLive, timeRange.from()),
             timeRange.to(),
@@ -145,41 +139,26 @@ final class FamilyReader {
     cellsInRow = 0;
     filterCeiling = Long.MAX_VALUE;
     rowTarget = null;
-    leftOver = null;
     if (visibility != null) {
       visibility.startRow();
       plain = plainWithoutMarkers;
     }
   }
 
-  /** Puts the next cells in a run. It gets none at the end of the row, and for a pause. */
-  void fill(CellRun run) {
-    run.clear();
-    largeCell = null;
-    StoredCell cell = leftOver != null ? leftOver : next(true);
-    leftOver = null;
-    for (; cell != null; cell = run.isFull() ? null : next(run.count() == 0)) {
-      int index = run.count();
-      if (cell.lacksValue && !showsOnlyExistence && index == 0) {
-        cell.loadValue();
-      }
-      if ((cell.lacksValue && index > 0) || !run.add(cell)) {
-        leftOver = cell;
-        return;
-      }
-      boolean isLarge = index == 0 && run.isFull();
-      if (startsPlainCells) {
-        addPlainCells(run, index, cell);
-      }
-      if (isLarge && run.count() > 0) {
-        largeCell = cell;
-        return;
-      }
-    }
+  /** Whether the values of its cells are wanted. */
+  boolean showsValues() {
+    return !showsOnlyExistence;
   }
 
-  /** Takes the cursor, which moves on, and the index in the run of its present cell. */
-  private void addPlainCells(CellRun run, int first, StoredCell cursor) {
+  /**
+   * Call once the last cell is in a run. If that is plain, adds the plain ones that follow it, and
+   * has the filter sift them all.
+   */
+  void extendRun(CellRun run, StoredCell cursor) {
+    if (!startsPlainCells) {
+      return;
+    }
+    int first = run.count() - 1;
     if (!run.isFull()) {
       merge.extendRun(run, plain);
       startPlainColumn(cursor);
@@ -193,19 +172,9 @@ final class FamilyReader {
     }
   }
 
-  /** Lets go of the run's value if it is large and can be read again. It must then be refilled. */
-  void unload(CellRun run) {
-    if (largeCell != null) {
-      largeCell.unloadValue();
-      leftOver = largeCell;
-      largeCell = null;
-      run.clear();
-    }
-  }
-
   /**
-   * Returns the next cell, which may lack its value, and be unfiltered if no columns are named; or
-   * null, at the end of the row or before a pause.
+   * Returns the next cell, which may lack its value; or null, at the end of the row or before a
+   * pause. If no columns are named, the filter may be left to {@link #extendRun}.
    *
    * @param takesPause false if the caller has cells to hand on first
    */
@@ -261,7 +230,7 @@ final class FamilyReader {
   }
 
   boolean isRowFinished() {
-    return move == Move.NONE && leftOver == null;
+    return move == Move.NONE;
   }
 
   /** Returns the other row that the filter asked for, if that is what finished this one. */

@@ -35,6 +35,9 @@ public final class RowMerge implements RowSource {
   private final boolean reversed;
   private final List<Source> sources = new ArrayList<>();
 
+  /** Filled at the first move. */
+  private Source[] numbered = {};
+
   /** The numbers of the sources that have rows left, in the order of those rows. */
   private int[] live = {};
 
@@ -95,7 +98,8 @@ public final class RowMerge implements RowSource {
 
   private void advanceAll() {
     if (!started) {
-      liveCount = sources.size();
+      numbered = sources.toArray(numbered);
+      liveCount = numbered.length;
       live = new int[liveCount];
       Arrays.setAll(live, number -> number);
     }
@@ -107,13 +111,13 @@ public final class RowMerge implements RowSource {
   }
 
   private Source sourceAt(int index) {
-    return sources.get(live[index]);
+    return numbered[live[index]];
   }
 
   /** Moves a source to its place among the later ones, which are in order, or drops it. */
   private void place(int from, boolean hasRow) {
     int number = live[from];
-    Source moved = sources.get(number);
+    Source moved = numbered[number];
     moved.cursor.onRow = false;
     int at = from;
     int order = 1;

@@ -65,10 +65,13 @@ public final class RowReader implements Steps {
   private final List<CellView> held;
   private final List<CellView> copies;
 
-  private final CellRun run = new CellRun();
+  private final RunCollector collector = new RunCollector();
+  private final CellRun run = collector.run;
 
   /** Of the current cell in the run. */
   private int index;
+
+  private int cellsBeforeRun;
 
   private Phase phase = Phase.BETWEEN_ROWS;
 
@@ -153,7 +156,7 @@ public final class RowReader implements Steps {
   @Override
   public CellView cell() {
     if (run.count() == 0) {
-      families[familyIndex].fill(run);
+      collector.collect(families[familyIndex]);
     }
     return run.pointTo(index);
   }
@@ -161,7 +164,7 @@ public final class RowReader implements Steps {
   @Override
   public void unloadValue() {
     if (phase == Phase.READING) {
-      families[familyIndex].unload(run);
+      collector.unloadValue();
     }
   }
 
@@ -227,7 +230,9 @@ public final class RowReader implements Steps {
   public void endRowEarly() {
     if (filter == null && phase == Phase.READING) {
       phase = Phase.AT_ROW_END;
-      run.clear();
+      collector.dropFrom(index + 1);
+      // Later rows will be left at about the same place.
+      run.limitTo(cellsBeforeRun + index + 1);
     }
   }
 
@@ -299,6 +304,8 @@ public final class RowReader implements Steps {
   private @Nullable Step startCells() {
     phase = Phase.READING;
     familyIndex = 0;
+    run.clear();
+    cellsBeforeRun = 0;
     families[0].startRow();
     if (holdsRows) {
       held.clear();
@@ -309,11 +316,8 @@ public final class RowReader implements Steps {
 
   private @Nullable Step readRow() {
     FamilyReader family = families[familyIndex];
-    if (family.isRowFinished()) {
-      run.clear();
-      return endFamily(family);
-    }
-    family.fill(run);
+    cellsBeforeRun += run.count();
+    collector.collect(family);
     index = 0;
     if (run.count() == 0) {
       return family.isRowFinished() ? endFamily(family) : Step.PAUSE;
