@@ -12,6 +12,7 @@ enum Line {
   PIPELINED("gets pipelined 32 deep", 15, 1),
   SCAN("full scan (rows)", 3, 1),
   FILTER("scan that rejects all (rows)", 10, 1),
+  FILTER_LAST("the same by the last column", 8, 1),
   B("YCSB B: 5% updates", 5, 1),
   A("YCSB A: 50% updates", 4, 1),
   F("YCSB F: read, modify, write", 4, 1),
@@ -54,7 +55,8 @@ enum Line {
       case OWN_CLIENT -> OwnClientWork.measure(trial);
       case PIPELINED -> PipelinedGets.measure(trial);
       case SCAN -> ScanWork.everyRow(trial);
-      case FILTER -> ScanWork.rejectingEveryRow(trial);
+      case FILTER -> ScanWork.rejectingEveryRow(trial, "field0");
+      case FILTER_LAST -> ScanWork.rejectingEveryRow(trial, "field9");
       case COUNTER -> CounterWork.measure(trial);
       case DDL -> SchemaWork.measure(trial);
       case CSV_PUTS -> ImportWork.byPuts(trial);

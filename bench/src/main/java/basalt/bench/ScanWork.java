@@ -18,12 +18,12 @@ final class ScanWork {
     return trial.meter().warmUpAndMeasure(1, () -> checkEveryRow(trial));
   }
 
-  static Sample rejectingEveryRow(Trial trial) throws Exception {
+  static Sample rejectingEveryRow(Trial trial, String column) throws Exception {
     trial.table().loaded();
     Filter filter =
         new SingleColumnValueFilter(
             UserTable.FAMILY,
-            Bytes.toBytes("field0"),
+            Bytes.toBytes(column),
             CompareOperator.EQUAL,
             Bytes.toBytes("no such value"));
     return trial.meter().warmUpAndMeasure(1, () -> scan(trial, new Scan().setFilter(filter), 0));

@@ -8,7 +8,6 @@ import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.server.security.AccessInterceptor;
 import basalt.server.security.AuditLog;
-import basalt.server.security.CountedWrites;
 import basalt.server.security.GuardedAdmin;
 import basalt.server.security.GuardedRegions;
 import basalt.server.security.Logins;
@@ -17,13 +16,11 @@ import basalt.server.security.Rights;
 import basalt.server.security.Throttles;
 import basalt.wire.client.Transport;
 import basalt.wire.remote.RemoteTransport;
-import basalt.wire.request.Dispatcher;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link UserView} of each user of a node. Safe for many threads. */
 final class UserViews {
@@ -68,7 +65,7 @@ final class UserViews {
                 () ->
                     new UserView(
                         node.admin(),
-                        dispatcherOf(user, null, quota),
+                        node.requests().dispatcherOf(user, null, quota),
                         node.regions(),
                         database::join,
                         node.peerMethods()));
@@ -88,7 +85,8 @@ final class UserViews {
         new Rights(user, admins.contains(user), node.regions()::policy, this::schemaOf, log);
     return new UserView(
         new GuardedAdmin(node.admin(), rights, admins),
-        dispatcherOf(user, new AccessInterceptor(rights, node.regions(), database), quota),
+        node.requests()
+            .dispatcherOf(user, new AccessInterceptor(rights, node.regions(), database), quota),
         new GuardedRegions(node.regions(), rights),
         database,
         node.peerMethods().keySet().stream()
@@ -99,11 +97,6 @@ final class UserViews {
                         request -> {
                           throw rights.deny("call " + method, "being a node");
                         })));
-  }
-
-  private Dispatcher dispatcherOf(
-      String user, @Nullable AccessInterceptor access, QuotaInterceptor quota) {
-    return new CountedWrites(node.requests().dispatcherOf(user, access, quota), quota);
   }
 
   /** A node knows the tables of its own regions, and the master all. */

@@ -187,7 +187,7 @@ class DamageTest {
     assertThat(table.scan(Scan.ALL)).hasSize(1);
     assertThat(table.files(".manifest")).isEmpty();
 
-    table.disk.delete(table.files(".empty").get(0));
+    table.disk.delete(table.files(".empty1").get(0));
     assertThatThrownBy(table::open)
         .hasMessageContaining(".manifest")
         .hasMessageContaining("missing");

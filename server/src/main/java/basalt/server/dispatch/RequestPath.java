@@ -165,8 +165,7 @@ public final class RequestPath {
       } else if (request instanceof Request.GetRow get) {
         return toRegion(request, find(get.region(), mayBlock), deadline, mayBlock);
       } else if (request instanceof Request.RelayGet relay) {
-        // A quota is charged by the thread that has the answer.
-        return RegionInfo.isVirtual(relay.region()) && (quota == null || !quota.applies())
+        return RegionInfo.isVirtual(relay.region())
             ? toRegion(request, find(relay.region(), false), deadline, false)
             : null;
       } else if (request instanceof Request.OpenScan open) {

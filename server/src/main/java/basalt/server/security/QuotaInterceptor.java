@@ -42,7 +42,10 @@ public final class QuotaInterceptor implements Interceptor {
 
   @Override
   public @Nullable Object intercept(Request<?> request, RequestContext context, Handler next) {
-    if (request instanceof Request.GetRow get) {
+    if (needsItsOwnThread(request, context)
+        && !allowancesOf(context.user(), context.target().table()).isEmpty()) {
+      return null;
+    } else if (request instanceof Request.GetRow get) {
       CountingSink sink = get.sink() == null ? null : new CountingSink(get.sink());
       return meter(
           new Request.GetRow(get.region(), get.get(), sink),
@@ -76,6 +79,17 @@ public final class QuotaInterceptor implements Interceptor {
       return meterAnswer(internal, context, next);
     }
     return next.handle(request, context);
+  }
+
+  /**
+   * A relayed get is answered after this returns. A write of many rows that may not block may be a
+   * batch's, of which each counts as a request. Both come again, on a thread that can be charged.
+   */
+  private static boolean needsItsOwnThread(Request<?> request, RequestContext context) {
+    return request instanceof Request.RelayGet
+        || (!context.mayBlock()
+            && request instanceof Request.WriteRows write
+            && write.write().mutations().size() > 1);
   }
 
   private <R> @Nullable R meterAnswer(

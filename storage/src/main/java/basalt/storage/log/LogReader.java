@@ -77,19 +77,20 @@ public final class LogReader {
       disk.syncFolder(folder);
     }
     // From the oldest on, so that the wait for the last segment's fence overlaps the reading.
+    SegmentHeader next = null;
     for (long segment : present) {
       reportMissing(missing.headSet(segment));
       Long later = present.higher(segment);
       if (later == null && !isFenced && disk.isShared()) {
         break;
       }
-      SegmentHeader header = headerOf(segment);
+      SegmentHeader header = next != null && next.number() == segment ? next : headerOf(segment);
       if (header != null && header.number() != segment) {
         report(segment, "it calls itself segment " + header.number());
         continue;
       }
       // Each header names the segment before it. One that no header names never held a batch.
-      SegmentHeader next = later == null ? null : headerOf(later);
+      next = later == null ? null : headerOf(later);
       next = next != null && later != null && next.number() == later ? next : null;
       SegmentReader reader = new SegmentReader(disk, Segments.path(folder, segment), listener);
       if (next != null && next.previous() == segment) {

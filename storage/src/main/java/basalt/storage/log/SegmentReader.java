@@ -35,6 +35,11 @@ final class SegmentReader {
   static @Nullable SegmentHeader headerOf(
       Disk disk, String path, Consumer<BasaltException> onDamage) throws IOException {
     String name = disk.describe(path);
+    try {
+      return disk.read(path, file -> readBothCopies(file, name));
+    } catch (BasaltException e) {
+      Format.requireDamage(e);
+    }
     SegmentHeader header = null;
     for (int offset : List.of(0, SegmentHeader.COPY_BYTES)) {
       try {
@@ -46,6 +51,15 @@ final class SegmentReader {
       }
     }
     return header;
+  }
+
+  /** In one read, since each costs several calls on a shared disk. */
+  private static SegmentHeader readBothCopies(Disk.Reader file, String name) throws IOException {
+    Disk.Reader both = new ReadAhead(file, file.size(), 2 * SegmentHeader.COPY_BYTES);
+    SegmentHeader first = SegmentHeader.read(both, name, 0);
+    return SegmentHeader.COPY_BYTES < first.sizeBytes()
+        ? SegmentHeader.read(both, name, SegmentHeader.COPY_BYTES)
+        : first;
   }
 
   /**

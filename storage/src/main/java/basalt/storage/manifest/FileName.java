@@ -17,15 +17,18 @@ public record FileName(long regionId, long epoch, long number, String suffix)
   public static final String MANIFEST = ".manifest";
   static final String MANIFEST_COPY = MANIFEST + MirroredFile.COPY_SUFFIX;
 
-  /** Stands for the first manifest of a region that began with no files. Only its name counts. */
-  static final String EMPTY = ".empty";
+  /**
+   * Stands for the first manifest of a region that began with no files. Only its name counts, which
+   * ends in its format version.
+   */
+  static final String EMPTY = ".empty1";
 
   /** Says that a region has named files in another table's folder, as a clone's do. */
   static final String BORROWS = ".borrows";
 
   private static final Pattern SHAPE =
       Pattern.compile(
-          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.empty|\\.(?:manifest(?:\\.copy)?|borrows)(?:\\.tmp)?)");
+          "(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(\\.store|\\.empty1|\\.(?:manifest(?:\\.copy)?|borrows)(?:\\.tmp)?)");
   private static final Comparator<FileName> AGE =
       Comparator.comparingLong(FileName::epoch).thenComparingLong(FileName::number);
 
