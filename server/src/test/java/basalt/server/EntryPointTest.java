@@ -375,6 +375,7 @@ class EntryPointTest {
               ? TABLE.namespace()
               : method.contains("Index") ? SampleRequests.INDEX.name() : "before";
       case "boolean" -> true;
+      case "int" -> 1;
       case "Bytes" -> method.equals("findRegion") ? Bytes.of(region().encodedName()) : ROW;
       case "Duration" -> Duration.ofMinutes(1);
       case "Namespace" -> Namespace.of(TABLE.namespace());
