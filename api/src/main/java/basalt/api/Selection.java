@@ -69,6 +69,11 @@ public record Selection(
         : familyTimeRanges.getOrDefault(family, timeRange);
   }
 
+  /** Returns the columns that it names of a family, in order. None means all, if that is read. */
+  public List<Bytes> columnsOf(Bytes family) {
+    return columns.getOrDefault(family, List.of());
+  }
+
   /** Narrows or widens a selection, which starts as {@link #ALL}. */
   public static final class Builder {
     private final Map<Bytes, SortedSet<Bytes>> columns = new HashMap<>();

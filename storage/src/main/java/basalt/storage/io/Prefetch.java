@@ -9,7 +9,8 @@ public final class Prefetch {
   /** How much of a row is worth loading at once. */
   public static final int ROW_BYTES = 1536;
 
-  private static final int LINE_BYTES = 64;
+  public static final int LINE_BYTES = 64;
+
   private static final int START_BYTES = 16 << 10;
   private static final int START_STRIDE = 1 << 10;
 

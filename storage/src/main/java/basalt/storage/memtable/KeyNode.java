@@ -17,8 +17,6 @@ final class KeyNode implements SkipLists.Probe {
   private static final int LENGTH = Integer.BYTES + SkipLists.LIST_BYTES;
   static final int KEY = LENGTH + Integer.BYTES;
 
-  private static final int LINE_BYTES = 64;
-
   /** Unknown outside, so that nobody can choose keys whose hashes collide. */
   private static final long SEED = Randomness.SYSTEM.nextLong();
 
@@ -64,7 +62,7 @@ final class KeyNode implements SkipLists.Probe {
     // With no loop, the loads for more nodes are under way at once.
     byte[] chunk = arena.chunk(node);
     int offset = Arena.offset(node);
-    return chunk[offset] + chunk[Math.min(chunk.length - 1, offset + LINE_BYTES)];
+    return chunk[offset] + chunk[Math.min(chunk.length - 1, offset + Prefetch.LINE_BYTES)];
   }
 
   static int prefetchFirstChild(Arena arena, int node) {

@@ -101,7 +101,7 @@ public final class ColumnMerge {
     return live[1];
   }
 
-  /** Between columns, drops for this row the cursors whose cells are all older than a time. */
+  /** Drops for this row the cursors on later columns whose cells are all older than a time. */
   void dropOlderThan(long time) {
     for (int i = liveCount - 1; i >= onColumn; i--) {
       if (live[i].latestTimestamp() < time) {

@@ -53,7 +53,7 @@ final class ColumnTest {
   /** A column that the read does not select is missing to the filter. */
   private static List<Bytes> testedColumns(
       FamilySource source, Selection selection, List<SingleColumnValueFilter> tests) {
-    List<Bytes> selected = source.columnsIn(selection);
+    List<Bytes> selected = selection.columnsOf(source.family().name());
     SortedSet<Bytes> tested = new TreeSet<>();
     for (SingleColumnValueFilter test : tests) {
       if (test.family().equals(source.family().name())

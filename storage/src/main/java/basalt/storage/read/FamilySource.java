@@ -1,6 +1,5 @@
 package basalt.storage.read;
 
-import basalt.api.Bytes;
 import basalt.api.Selection;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
@@ -16,10 +15,6 @@ import org.jspecify.annotations.Nullable;
  *     unseen
  */
 public record FamilySource(Family family, List<CellCursor> cursors, boolean hasMarkers) {
-  /** Returns the columns of it that a read names, in order, or none if it wants all. */
-  List<Bytes> columnsIn(Selection selection) {
-    return selection.columns().getOrDefault(family.name(), List.of());
-  }
 
   /**
    * Returns one of the cells that a read gets of the current row, from 1. It may lack its value.
@@ -27,7 +22,8 @@ public record FamilySource(Family family, List<CellCursor> cursors, boolean hasM
   public @Nullable StoredCell nthCell(
       int nth, Selection selection, ReadContext context, long nowMillis) {
     FamilyReader reader =
-        new FamilyReader(this, selection, columnsIn(selection), null, context, nowMillis);
+        new FamilyReader(
+            this, selection, selection.columnsOf(family.name()), null, context, nowMillis);
     reader.startRow();
     for (int seen = 0; !reader.isRowFinished(); ) {
       StoredCell cell = reader.next(true);

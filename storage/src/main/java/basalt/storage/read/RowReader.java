@@ -103,18 +103,12 @@ public final class RowReader implements Steps {
     if (description != null && description.isCostly()) {
       context.expectSlowSteps();
     }
-    // Some filters remember even the keys of deleted rows.
-    skipsMarkers =
-        !selection.raw()
-            && (description == null
-                || description instanceof PageFilter
-                || !description.needsMergedRows());
     // On its own a PageFilter only counts rows, which needs no look at their cells.
     pageRows = description instanceof PageFilter page ? page.rows() : Long.MAX_VALUE;
-    filter =
-        description == null || description instanceof PageFilter
-            ? null
-            : description.start(reversed);
+    Filter judging = description instanceof PageFilter ? null : description;
+    filter = judging == null ? null : judging.start(reversed);
+    // Some filters remember even the keys of deleted rows.
+    skipsMarkers = !selection.raw() && (judging == null || !judging.needsMergedRows());
     test = filter == null ? null : ColumnTest.of(sources, selection, filter, context, nowMillis);
     FilterRun cellFilter = test == null ? filter : null;
     holdsRows = cellFilter != null && cellFilter.judgesWholeRow();
@@ -123,9 +117,8 @@ public final class RowReader implements Steps {
     families = new FamilyReader[sources.size()];
     for (int i = 0; i < families.length; i++) {
       FamilySource source = sources.get(i);
-      families[i] =
-          new FamilyReader(
-              source, selection, source.columnsIn(selection), cellFilter, context, nowMillis);
+      List<Bytes> wanted = selection.columnsOf(source.family().name());
+      families[i] = new FamilyReader(source, selection, wanted, cellFilter, context, nowMillis);
     }
     wantedFamilies = families.length;
   }

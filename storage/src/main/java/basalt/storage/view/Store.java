@@ -103,9 +103,7 @@ public record Store(Family family, List<Memtable> memtables, List<Slice> slices)
       }
     }
     List<Bytes> qualifiers =
-        selection.filter() == null
-            ? selection.columns().getOrDefault(family.name(), List.of())
-            : List.of();
+        selection.filter() == null ? selection.columnsOf(family.name()) : List.of();
     for (int i = 0; i < partitions.length; i++) {
       if (partitions[i] >= 0) {
         StoreFile file = slices.get(i).file();
