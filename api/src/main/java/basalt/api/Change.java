@@ -14,7 +14,7 @@ public sealed interface Change {
    * @param cells puts and delete markers, each with the timestamp that it has in the table
    * @param isBulk whether they are from a bulk load, which may give a row in several parts
    */
-  record OfRow(Bytes row, List<Cell> cells, long committedMillis, boolean isBulk)
+  record OfRow(Bytes row, List<Cell> cells, long committedMillis, boolean isBulk, Origin origin)
       implements Change {}
 
   /** All rows of a range, and in a salted table of one bucket, were truncated. */

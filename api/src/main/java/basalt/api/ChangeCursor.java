@@ -22,6 +22,11 @@ public record ChangeCursor(long millis, long sequence, long piece)
     return new ChangeCursor(millis, 0, 0);
   }
 
+  /** Returns the place after all that is committed at a time. */
+  public static ChangeCursor endOf(long millis) {
+    return new ChangeCursor(millis, Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
   public ChangeCursor next() {
     return new ChangeCursor(millis, sequence, piece + 1);
   }

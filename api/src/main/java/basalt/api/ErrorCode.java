@@ -43,6 +43,7 @@ public enum ErrorCode {
   INDEX_EXISTS(false),
   /** A change stream no longer has all that follows the position, or has been replaced. */
   CHANGES_GONE(false),
+  PEER_NOT_FOUND(false),
   REGION_NOT_FOUND(false),
   SPLIT_REFUSED(false),
   MERGE_REFUSED(false),

@@ -69,6 +69,10 @@ public record Mutation(
         Map.of());
   }
 
+  public Mutation with(List<Cell> otherCells) {
+    return new Mutation(kind, row, otherCells, timestamp, durability, ttlMillis, timeRange, attributes);
+  }
+
   public static Builder put(Bytes row) {
     return new Builder(Kind.PUT, row);
   }

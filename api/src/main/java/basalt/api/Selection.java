@@ -40,6 +40,11 @@ public record Selection(
     return new Builder();
   }
 
+  /** Returns every stored version within a time range. */
+  public static Selection ofTimes(TimeRange times) {
+    return new Selection(Map.of(), times, Map.of(), Integer.MAX_VALUE, null, Integer.MAX_VALUE, 0, true, true, Map.of());
+  }
+
   public Selection withFilter(@Nullable Filter other) {
     return new Selection(
         columns,

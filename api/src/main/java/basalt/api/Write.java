@@ -1,5 +1,8 @@
 package basalt.api;
 
+import java.util.ArrayList;
+import java.util.Map;
+
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,6 +18,39 @@ public record Write(List<Mutation> mutations, List<Condition> conditions) {
 
   public static Write of(Mutation... mutations) {
     return new Write(List.of(mutations), List.of());
+  }
+
+  /**
+   * Returns the write that stores puts and delete markers as they are.
+   *
+   * @param cells at least one, all of one row
+   */
+  public static Write of(List<Cell> cells, Map<String, Bytes> attributes) {
+    List<Mutation> runs = new ArrayList<>(1);
+    for (int start = 0, end = 1; start < cells.size(); end++) {
+      Cell first = cells.get(start);
+      boolean isPut = first.type() == CellType.PUT;
+      if (end == cells.size()
+          || isPut != (cells.get(end).type() == CellType.PUT)
+          || first.ttlMillis() != cells.get(end).ttlMillis()) {
+        List<Cell> run = cells.subList(start, end);
+        // HBase takes a TTL only for a whole mutation.
+        runs.add(
+            new Mutation(
+                isPut ? Mutation.Kind.PUT : Mutation.Kind.DELETE,
+                first.row(),
+                first.ttlMillis() == Mutation.FOREVER
+                    ? run
+                    : run.stream().map(cell -> cell.withTtl(Mutation.FOREVER)).toList(),
+                Cell.LATEST,
+                Durability.USE_DEFAULT,
+                first.ttlMillis(),
+                TimeRange.ALL,
+                attributes));
+        start = end;
+      }
+    }
+    return new Write(runs, List.of());
   }
 
   public Write onlyIf(Condition condition) {

@@ -1,5 +1,7 @@
 package basalt.cli;
 
+import basalt.server.replication.ZnodeReader;
+
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.client.HbaseSource;

@@ -1,5 +1,7 @@
 package basalt.cli;
 
+import basalt.api.replication.Feed;
+
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.TableName;
@@ -64,6 +66,7 @@ final class StatusCommand implements Callable<Integer> {
                                       node.name().address(),
                                       (int) (100 * task.progress()) + "%",
                                       task.subject()))));
+      print(List.of("PEER", "TABLE", "LAG", "ROWS SENT", "REGIONS TO COPY"), Feed.of(nodes).stream().map(StatusCommand::feed));
       List<List<String>> problems =
           nodes.stream()
               .flatMap(
@@ -98,6 +101,10 @@ final class StatusCommand implements Callable<Integer> {
         Long.toString(openRegions),
         size(families.stream().mapToLong(NodeStatus.Family::fileBytes).sum()),
         size(families.stream().mapToLong(NodeStatus.Family::memtableBytes).sum()));
+  }
+
+  private static List<String> feed(Feed feed) {
+    return List.of(feed.peer(), feed.table().toString(), feed.lagMillis() + " ms", Long.toString(feed.rows()), Long.toString(feed.copying()));
   }
 
   private static String size(long bytes) {

@@ -1,5 +1,7 @@
 package basalt.master;
 
+import basalt.api.replication.Peer;
+
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
@@ -28,8 +30,7 @@ public record Catalog(
     SortedMap<String, Namespace> namespaces,
     SortedMap<TableName, TableEntry> tables,
     SortedMap<String, SnapshotEntry> snapshots,
-    Set<Switch> switchedOff,
-    Policy policy) {
+    Set<Switch> switchedOff, Policy policy, SortedMap<String, Peer> peers) {
   /** Far more ids than a master can use on changes that it then fails to commit. */
   private static final long IDS_SKIPPED_PER_EPOCH = 1_000_000_000;
 
@@ -38,6 +39,7 @@ public record Catalog(
     tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
     snapshots = Collections.unmodifiableSortedMap(new TreeMap<>(snapshots));
     switchedOff = Set.copyOf(switchedOff);
+peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
   }
 
   /** Returns the catalog of a new database. */
@@ -52,7 +54,7 @@ public record Catalog(
         new TreeMap<>(),
         new TreeMap<>(),
         Set.of(),
-        Policy.EMPTY);
+        Policy.EMPTY, new TreeMap<>());
   }
 
   /**
@@ -67,8 +69,7 @@ public record Catalog(
         namespaces,
         tables,
         snapshots,
-        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()),
-        policy);
+        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()), policy, peers);
   }
 
   /** Returns this catalog after a change that failed: the same, but its ids are spent. */
@@ -80,8 +81,7 @@ public record Catalog(
         namespaces,
         tables,
         snapshots,
-        switchedOff,
-        policy);
+        switchedOff, policy, peers);
   }
 
   public CatalogChange setSwitch(Switch which, boolean on) {

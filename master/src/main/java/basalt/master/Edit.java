@@ -1,5 +1,8 @@
 package basalt.master;
 
+import basalt.api.replication.Peer;
+import java.util.Collection;
+
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -30,6 +33,7 @@ final class Edit {
   private final SortedMap<TableName, TableEntry> tables;
   private final SortedMap<String, SnapshotEntry> snapshots;
   private final Set<Switch> switchedOff;
+private final SortedMap<String, Peer> peers;
   private final List<RegionInfo> newRegions = new ArrayList<>();
   private long lastId;
   private Policy policy;
@@ -40,7 +44,8 @@ final class Edit {
     tables = new TreeMap<>(base.tables());
     snapshots = new TreeMap<>(base.snapshots());
     switchedOff = new HashSet<>(base.switchedOff());
-    lastId = base.lastId();
+    peers = new TreeMap<>(base.peers());
+lastId = base.lastId();
     policy = base.policy();
   }
 
@@ -68,6 +73,11 @@ final class Edit {
   /** Returns a table as it is by now. */
   TableEntry table(TableName name) {
     return Objects.requireNonNull(tables.get(name));
+  }
+
+  /** Returns the peers as they are by now. */
+  Collection<Peer> peers() {
+    return peers.values();
   }
 
   String clusterId() {
@@ -123,6 +133,16 @@ final class Edit {
     return this;
   }
 
+  Edit put(Peer peer) {
+    peers.put(peer.id(), peer);
+    return this;
+  }
+
+  Edit removePeer(String id) {
+    peers.remove(id);
+    return this;
+  }
+
   Edit removeNamespace(String name) {
     namespaces.remove(name);
     return this;
@@ -163,7 +183,7 @@ final class Edit {
             tables,
             snapshots,
             switchedOff,
-            AccessChanges.pruned(policy, namespaces.keySet(), tables));
+            AccessChanges.pruned(policy, namespaces.keySet(), tables), peers);
     return new CatalogChange(next, newRegions, sources, flush, inheritance);
   }
 

@@ -81,8 +81,7 @@ final class SchemaRules {
     family.blockBytes();
     family.inMemory();
     family.blockCache();
-    // A scope only marks a family for replication peers, and it is adding one that is refused.
-    family.options().number("REPLICATION_SCOPE", 0, 2);
+    family.isReplicated();
     refuse(family.options(), "ENCRYPTION", "encryption at rest");
     refuse(family.options(), "ENCRYPTION_KEY", "encryption at rest");
   }

@@ -1,5 +1,9 @@
 package basalt.master;
 
+import basalt.api.replication.Peer;
+import basalt.api.schema.PeerLinks;
+import java.util.UUID;
+
 import basalt.api.RegionInfo;
 import basalt.api.changes.Inheritance;
 import basalt.api.schema.ChangeStream;
@@ -12,22 +16,51 @@ final class StreamChanges {
   private StreamChanges() {}
 
   /**
-   * Gives a schema a new stream if it asks for one, whatever stream it names itself.
+   * Gives a schema a new stream if it or a peer needs one, whatever stream it names itself.
    *
    * @param startMillis 0, unless the table gets rows that no change accounts for
    */
   static TableSchema renewed(Edit edit, TableSchema schema, long startMillis) {
-    return ChangeStream.retentionOf(schema) == 0
-        ? ChangeStream.removeFrom(schema)
-        : ChangeStream.create(schema, edit.clusterId(), edit.newId(), startMillis).addTo(schema);
+    return streamed(edit, withoutStream(schema), schema, startMillis);
   }
 
-  /** Returns a changed schema with the old one's stream, as long as it asks for one. */
+  /** Returns a changed schema with the old one's stream and links, as far as they are needed. */
   static TableSchema carriedOver(Edit edit, TableSchema old, TableSchema changed) {
-    Optional<ChangeStream> stream = ChangeStream.of(old);
-    return stream.isPresent() && ChangeStream.retentionOf(changed) > 0
-        ? stream.get().addTo(changed)
-        : renewed(edit, changed, 0);
+    return streamed(edit, old, changed, 0);
+  }
+
+  /** Returns a schema without the options that only nodes need. */
+  static TableSchema withoutStream(TableSchema schema) {
+    return PeerLinks.removeFrom(ChangeStream.removeFrom(schema));
+  }
+
+  private static TableSchema streamed(
+      Edit edit, TableSchema old, TableSchema wanted, long startMillis) {
+    TableSchema bare = withoutStream(wanted);
+    List<PeerLinks.Link> links =
+        edit.peers().stream()
+            .filter(peer -> !peer.familiesOf(bare).isEmpty())
+            .map(peer -> link(edit, old, peer))
+            .toList();
+    if (links.isEmpty() && ChangeStream.retentionOf(bare) == 0) {
+      return bare;
+    }
+    TableSchema streamed =
+        ChangeStream.of(old)
+            .orElseGet(() -> ChangeStream.create(bare, edit.clusterId(), edit.newId(), startMillis))
+            .addTo(bare);
+    return links.isEmpty()
+        ? streamed
+        : new PeerLinks(UUID.fromString(edit.clusterId()), links).addTo(streamed);
+  }
+
+  private static PeerLinks.Link link(Edit edit, TableSchema old, Peer peer) {
+    Optional<PeerLinks.Link> known = PeerLinks.of(old).flatMap(links -> links.to(peer.id()));
+    return new PeerLinks.Link(
+        known.map(PeerLinks.Link::id).orElseGet(edit::newId),
+        peer.id(),
+        known.map(PeerLinks.Link::copies).orElse(peer.copies()),
+        peer.retention().toMillis());
   }
 
   /** Ends an edit whose new regions have none of the old ones' rows. */

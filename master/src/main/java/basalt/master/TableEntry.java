@@ -41,8 +41,8 @@ public record TableEntry(
     return layout.regions();
   }
 
-  public TableStatus status() {
-    return new TableStatus(schema(), enabled);
+  /** Returns it as users see it. HBase's client compares the schemas of two sites. */
+  public TableStatus status() { return new TableStatus(StreamChanges.withoutStream(schema()), enabled);
   }
 
   public boolean isOnline(RegionInfo region) {

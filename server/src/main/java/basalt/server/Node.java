@@ -1,5 +1,9 @@
 package basalt.server;
 
+import basalt.server.replication.Replicator;
+import basalt.server.replication.Site;
+import basalt.server.replication.NetworkSites;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -89,8 +93,7 @@ public final class Node implements AutoCloseable {
       NodeRuntime runtime,
       Settings settings,
       Coordinator coordinator,
-      Peers peers,
-      OpenResources opened)
+      Peers peers, Site.@Nullable Connector sites, OpenResources opened)
       throws IOException {
     Clock clock = runtime.clock();
     this.opened = opened;
@@ -129,6 +132,12 @@ public final class Node implements AutoCloseable {
                 settings.get(Settings.SCRUB_INTERVAL),
                 settings.get(Settings.SCRUB_RATE),
                 this::mendSmallFiles));
+    Replicator replicator =
+        opened.add(
+            new Replicator(
+                runtime,
+                sites != null ? sites : new NetworkSites(runtime.scheduler(), clientRuntime, settings),
+                coordinator::checkLease));
     hosted =
         new HostedRegions(
             clock,
@@ -138,8 +147,7 @@ public final class Node implements AutoCloseable {
             coordinator.self(),
             fileChanges::get,
             sampler,
-            new Monitor(coordinator.self(), engine, times, scrub),
-            coprocessors);
+            new Monitor(coordinator.self(), engine, times, scrub, replicator), coprocessors, replicator);
     opened.add(hosted::close);
     leadership =
         opened.add(
@@ -200,7 +208,14 @@ public final class Node implements AutoCloseable {
       Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers)
       throws IOException {
     return OpenResources.opening(
-        opened -> new Node(disk, runtime, settings, coordinator, peers, opened));
+        opened -> new Node(disk, runtime, settings, coordinator, peers, null, opened)); }
+
+  /** The same, with another way to other databases than the network. */
+  public static Node open(
+      Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers, Site.Connector sites)
+      throws IOException {
+    return OpenResources.opening(
+        opened -> new Node(disk, runtime, settings, coordinator, peers, sites, opened));
   }
 
   public String clusterId() {

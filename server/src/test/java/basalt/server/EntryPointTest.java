@@ -1,5 +1,8 @@
 package basalt.server;
 
+import basalt.api.replication.Peer;
+import basalt.api.replication.Replication;
+
 import static basalt.server.SampleRequests.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -129,7 +132,7 @@ class EntryPointTest {
   @Test
   void adminCallsInProcess() {
     Map<Role, Admin> admins = byRole(login -> secured.inProcess(login).admin());
-    List<Method> methods = methodsOf(Admin.class, AccessControl.class);
+    List<Method> methods = methodsOf(Admin.class, AccessControl.class, Replication.class);
     assertThat(methods.stream().map(Method::getName).distinct())
         .containsExactlyInAnyOrderElementsOf(EntryRules.ADMIN.keySet());
     for (Method method : methods) {
@@ -141,7 +144,7 @@ class EntryPointTest {
                   method,
                   method.getDeclaringClass() == Admin.class
                       ? admins.get(role)
-                      : admins.get(role).access()));
+                      : method.getDeclaringClass() == Replication.class ? admins.get(role).replication() : admins.get(role).access()));
     }
   }
 
@@ -328,7 +331,7 @@ class EntryPointTest {
         buffer.add(Write.of(PUT));
       }
     }
-    return answer instanceof Table || answer instanceof TableName || answer instanceof AccessControl
+    return answer instanceof Table || answer instanceof TableName || answer instanceof AccessControl || answer instanceof Replication
         ? ""
         : String.valueOf(answer);
   }
@@ -403,7 +406,8 @@ class EntryPointTest {
       case "List<Bytes>", "List<ServerName>" -> List.of();
       case "Optional<Bytes>", "Optional<ServerName>" -> Optional.empty();
       case "Snapshot" -> Snapshot.of("before", TABLE);
-      case "Switch" -> Switch.BALANCER;
+      case "Peer" -> Peer.of("before", "nowhere");
+case "Switch" -> Switch.BALANCER;
       case "PolicyChange" -> new PolicyChange.Revoke(SampleRequests.GRANT);
       case "Scope" -> Scope.of(TABLE);
       case "Grant" -> SampleRequests.GRANT;

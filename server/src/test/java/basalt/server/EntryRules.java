@@ -54,12 +54,12 @@ final class EntryRules {
   private static final Set<Role> WRITERS = Set.of(Role.WRITER, Role.ROOT);
   private static final Set<Role> EXECUTORS = Set.of(Role.EXECUTOR, Role.ROOT);
 
-  /** The methods of Admin and AccessControl. */
+  /** The methods of Admin, AccessControl and Replication. */
   static final Map<String, Set<Role>> ADMIN =
       rules(
           rule(
               ANYONE,
-              "access namespaces tables decommissioned snapshots isOn metrics status traffic user"
+              "access replication namespaces tables decommissioned snapshots isOn metrics status traffic user"
                   + " quotas"),
           rule(
               ANY_RIGHT,
@@ -77,7 +77,7 @@ final class EntryRules {
           rule(
               GLOBAL_ADMINS,
               "createNamespace modifyNamespace deleteNamespace balance decommission recommission"
-                  + " cloneSnapshot sweep setSwitch accounts"));
+                  + " cloneSnapshot sweep setSwitch accounts peers peer add update setEnabled remove"));
 
   /**
    * The methods of Table. Reads ask for whole rows, and writes are to a column that is not open.
@@ -112,7 +112,7 @@ final class EntryRules {
               """
               GetClusterId GetActiveMaster GetMasters GetMetaRegionLocations GetBootstrapNodes
               IsMasterRunning IsMasterInMaintenanceMode getSecurityCapabilities GetClusterStatus
-              ListReplicationPeers ClearDeadServers FlushMasterStore GetLogEntries ClearSlowLogsResponses
+              ClearDeadServers FlushMasterStore GetLogEntries ClearSlowLogsResponses
               getProcedureResult AbortProcedure GetProcedures GetLocks IsProcedureDone RunCatalogScan
               ListNamespaces ListNamespaceDescriptors GetTableNames GetCompletedSnapshots
               ListTableDescriptorsByState ListTableNamesByState ListDecommissionedRegionServers
@@ -154,7 +154,9 @@ final class EntryRules {
               CreateNamespace ModifyNamespace DeleteNamespace Balance DecommissionRegionServers
               RecommissionRegionServer SetBalancerRunning SetSplitOrMergeEnabled SetNormalizerRunning
               EnableCatalogJanitor SetCleanerChoreRunning SwitchSnapshotCleanup RunCleanerChore
-              CompactionSwitch RollWALWriter SetQuota BasaltAccounts\
+              CompactionSwitch RollWALWriter SetQuota BasaltAccounts AddReplicationPeer
+              RemoveReplicationPeer EnableReplicationPeer DisableReplicationPeer ListReplicationPeers
+              GetReplicationPeerConfig UpdateReplicationPeerConfig IsReplicationPeerEnabled\
               """));
 
   private EntryRules() {}

@@ -1,5 +1,8 @@
 package basalt.storage;
 
+import java.util.EnumMap;
+import basalt.storage.region.Intake;
+
 import basalt.api.BasaltException;
 import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
@@ -96,6 +99,7 @@ public final class Engine implements Closeable {
             new LargeWrites(runtime.memory(), settings.memtableBytes(), housekeeper::isMemoryFull),
             new SharedIndexing(),
             new Tasks(runtime.clock()),
+new Intake(),
             workers.flushes(),
             workers.compactions(),
             workers.backlogs(),
@@ -239,14 +243,16 @@ public final class Engine implements Closeable {
 
   /** Returns those figures that are about memtables and the cache. */
   public Map<NodeStatus.Figure, Long> figures() {
-    return Map.of(
-        NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
-        NodeStatus.Figure.MEMTABLE_MAX_BYTES, settings().memtableBytes(),
-        NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
-        NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
-        NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
-        NodeStatus.Figure.CACHE_HITS, cache.hits(),
-        NodeStatus.Figure.CACHE_MISSES, cache.misses());
+    Map<NodeStatus.Figure, Long> figures = new EnumMap<>(resources.intake().figures());
+figures.putAll(Map.of(
+NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
+NodeStatus.Figure.MEMTABLE_MAX_BYTES, settings().memtableBytes(),
+NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
+NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
+NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
+NodeStatus.Figure.CACHE_HITS, cache.hits(),
+NodeStatus.Figure.CACHE_MISSES, cache.misses()));
+return figures;
   }
 
   public StorageSettings settings() {

@@ -74,7 +74,8 @@ public final class Errors {
       case SNAPSHOT_EXISTS -> HBASE + "snapshot.SnapshotExistsException";
       case SNAPSHOT_FAILED -> HBASE + "snapshot.SnapshotCreationException";
       case SNAPSHOT_EXPIRED -> HBASE + "snapshot.SnapshotTTLExpiredException";
-      case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
+      case PEER_NOT_FOUND -> HBASE + "ReplicationPeerNotFoundException";
+ case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
       case SPLIT_REFUSED -> HBASE + "client.DoNotRetryRegionException";
       case MERGE_REFUSED -> HBASE + "exceptions.MergeRegionException";
       case SCANNER_EXPIRED -> HBASE + "UnknownScannerException";

@@ -1,5 +1,7 @@
 package basalt.api.admin;
 
+import basalt.api.replication.Replication;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -26,6 +28,9 @@ import java.util.function.UnaryOperator;
 public interface Admin {
   /** Returns the grants, quotas and accounts. */
   AccessControl access();
+
+  /** Returns the peers. {@link #status} says how far they have got. */
+  Replication replication();
 
   /** Returns all namespaces in order of name, the two built-in ones included. */
   List<Namespace> namespaces();

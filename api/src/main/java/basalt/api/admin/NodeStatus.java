@@ -1,5 +1,7 @@
 package basalt.api.admin;
 
+import basalt.api.replication.Feed;
+
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
  * @param figures all of them, or none if the node did not answer
  * @param regions those in service
  * @param slowRequests the latest, newest first. They hold row keys.
+ * @param feeds of the regions that it has
  * @param problems what an operator must look into, such as a damaged file
  */
 public record NodeStatus(
@@ -24,8 +27,7 @@ public record NodeStatus(
     List<Latency> latencies,
     List<Region> regions,
     List<Task> tasks,
-    List<SlowRequest> slowRequests,
-    List<String> problems) {
+    List<SlowRequest> slowRequests, List<Feed> feeds, List<String> problems) {
 
   /** A number that every node reports. */
   public enum Figure {
@@ -41,7 +43,13 @@ public record NodeStatus(
     SLOW_REQUESTS,
     SCRUBBED_BYTES,
     SCRUB_PASSES,
-    DAMAGED_FILES
+    DAMAGED_FILES,
+    /** The changes of rows that it has stored for other sites. */
+    RECEIVED_ROWS,
+    /** When it stored the last of those, or 0. */
+    LAST_RECEIVED_MILLIS,
+    /** How old that change was by then. */
+    LAST_RECEIVED_AGE_MILLIS
   }
 
   /** A kind of request. A scan counts once for each page. */
@@ -125,7 +133,7 @@ public record NodeStatus(
         List.of(),
         List.of(),
         List.of(),
-        List.of("The node does not answer."));
+        List.of(), List.of("The node does not answer."));
   }
 
   /** Returns the same as the master's, which also has these tasks and problems. */
@@ -137,8 +145,7 @@ public record NodeStatus(
         latencies,
         regions,
         Stream.concat(tasks.stream(), moreTasks.stream()).toList(),
-        slowRequests,
-        Stream.concat(problems.stream(), moreProblems.stream()).toList());
+        slowRequests, feeds, Stream.concat(problems.stream(), moreProblems.stream()).toList());
   }
 
   public long figure(Figure which) {

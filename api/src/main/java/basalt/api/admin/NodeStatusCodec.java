@@ -1,5 +1,7 @@
 package basalt.api.admin;
 
+import basalt.api.replication.Feed;
+
 import basalt.api.Bytes;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus.Family;
@@ -38,7 +40,8 @@ public final class NodeStatusCodec {
     out.putList(node.regions(), region -> write(out, region));
     out.putList(node.tasks(), task -> write(out, task));
     out.putList(node.slowRequests(), slow -> write(out, slow));
-    out.putList(node.problems(), out::putText);
+    out.putList(node.feeds(), feed -> write(out, feed));
+out.putList(node.problems(), out::putText);
   }
 
   private static void write(UntaggedWriter out, Latency latency) {
@@ -64,6 +67,11 @@ public final class NodeStatusCodec {
     out.putLongs(slow.actions(), slow.ageMillis(), slow.tookMillis());
   }
 
+  private static void write(UntaggedWriter out, Feed feed) {
+    out.putText(feed.peer()).putText(feed.table().toString());
+    out.putLongs(feed.lagMillis(), feed.rows(), feed.bytes(), feed.copying()).putText(feed.problem());
+  }
+
   private static NodeStatus node(UntaggedReader in) {
     return new NodeStatus(
         new ServerName(in.getText(), (int) in.getLong(), in.getLong()),
@@ -73,7 +81,7 @@ public final class NodeStatusCodec {
         in.getList(() -> region(in)),
         in.getList(() -> task(in)),
         in.getList(() -> slowRequest(in)),
-        in.getList(in::getText));
+        in.getList(() -> feed(in)), in.getList(in::getText));
   }
 
   private static Map<Figure, Long> figures(UntaggedReader in) {
@@ -109,5 +117,10 @@ public final class NodeStatusCodec {
         in.getLong(),
         in.getLong(),
         in.getLong());
+  }
+
+
+  private static Feed feed(UntaggedReader in) {
+    return new Feed(in.getText(), TableName.of(in.getText()), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getText());
   }
 }

@@ -1,5 +1,7 @@
 package basalt.api.changes;
 
+import basalt.api.Origin;
+
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -61,7 +63,7 @@ public record ChangePage(
     for (Change change : changes) {
       if (change instanceof Change.OfRow row) {
         put(out.put(row.isBulk() ? BULK : WRITE).putLong(row.committedMillis()), row.row());
-        out.putInt(row.cells().size());
+        put(out, row.origin().encode()).putInt(row.cells().size());
         row.cells().forEach(cell -> put(out, cell));
       } else if (change instanceof Change.Truncation rows) {
         put(out.put(TRUNCATION).putLong(rows.committedMillis()), rows.range().start());
@@ -73,7 +75,7 @@ public record ChangePage(
 
   private static int sizeOf(Change change) {
     if (change instanceof Change.OfRow row) {
-      int size = CHANGE_BYTES - 2 * Integer.BYTES + row.row().length();
+      int size = CHANGE_BYTES - Integer.BYTES + row.row().length() + row.origin().sizeBytes();
       for (Cell cell : row.cells()) {
         size += CELL_BYTES + cell.family().length() + cell.qualifier().length();
         size = Math.addExact(size, cell.value().length());
@@ -105,7 +107,8 @@ public record ChangePage(
       return new Change.Truncation(
           new KeyRange(row, get(in)), new Bucket(in.getInt(), in.getInt()), millis);
     }
-    List<Cell> cells = new ArrayList<>();
+    Origin origin = Origin.decode(get(in));
+List<Cell> cells = new ArrayList<>();
     for (int count = in.getInt(); count > 0; count--) {
       cells.add(
           new Cell(
@@ -117,7 +120,7 @@ public record ChangePage(
               get(in),
               in.getLong()));
     }
-    return new Change.OfRow(row, cells, millis, kind == BULK);
+    return new Change.OfRow(row, cells, millis, kind == BULK, origin);
   }
 
   private static void put(ByteBuffer out, Cell cell) {

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
  *     negated.
  * @param identity tells it from every other stream, also those of other databases
  * @param startMillis if not 0, when the table got rows that no change accounts for
+ * @param retentionMillis 0 if it serves only {@link PeerLinks peers}
  */
 public record ChangeStream(long id, long identity, long startMillis, long retentionMillis) {
   /** The seconds for which a table keeps its changes. 0 keeps none. */

@@ -11,6 +11,8 @@ public record FamilySchema(Bytes name, Options options) {
   /** The TTL, in seconds, that stands for none. */
   public static final int FOREVER_SECONDS = Integer.MAX_VALUE;
 
+  public static final String REPLICATION_SCOPE = "REPLICATION_SCOPE";
+
   /** How store file blocks are compressed. */
   public enum Compression {
     NONE,
@@ -106,6 +108,11 @@ public record FamilySchema(Bytes name, Options options) {
 
   public int blockBytes() {
     return options.number("BLOCKSIZE", 1, 16 << 20).map(Long::intValue).orElse(USUAL_BLOCK_BYTES);
+  }
+
+  /** Whether its changes go to the peers that cover it. */
+  public boolean isReplicated() {
+    return options.number(REPLICATION_SCOPE, 0, 2).orElse(0L) > 0;
   }
 
   public boolean inMemory() {

@@ -1,5 +1,7 @@
 package basalt.api.codec;
 
+import basalt.api.replication.Feed;
+
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
@@ -85,7 +87,7 @@ record RandomValues(Random random) {
                     () ->
                         new NodeStatus.SlowRequest(
                             operation(), table(), bytes(), number(), number(), number())),
-                some(this::text)));
+                some(() -> new Feed(name(), table(), number(), number(), number(), number(), text())), some(this::text)));
   }
 
   List<TrafficSample> samples() {

@@ -1,5 +1,7 @@
 package basalt.gateway.console;
 
+import basalt.api.replication.Feed;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.TableName;
@@ -86,7 +88,8 @@ final class Metrics {
         node.problems().size());
     gauge("regions", "Regions in service.", tags, node.regions().size());
     node.figures().forEach((figure, value) -> add(figure, tags, value));
-    for (Task.Kind kind : Task.Kind.values()) {
+    node.feeds().forEach(feed -> add(feed, tags));
+for (Task.Kind kind : Task.Kind.values()) {
       long running = node.tasks().stream().filter(task -> task.kind() == kind).count();
       gauge(
           "tasks",
@@ -99,6 +102,15 @@ final class Metrics {
             (table, families) -> families.values().forEach(family -> add(table, family, tags)));
   }
 
+  private void add(Feed feed, Tags ofNode) {
+    Tags tags = ofNode.and("peer", feed.peer(), "table", feed.table().toString());
+    gauge("peer_lag_millis", "Age of the oldest change that a peer lacks.", tags, feed.lagMillis());
+    gauge("peer_failing", "Whether sending to a peer fails.", tags, feed.problem().isEmpty() ? 0 : 1);
+    gauge("peer_copying_regions", "Regions that a peer has yet to get whole.", tags, feed.copying());
+    counter("peer_sent_rows", "Changes of rows that a peer has taken.", tags, feed.rows());
+    counter("peer_sent_bytes", "Size of the changes that a peer has taken.", tags, feed.bytes());
+  }
+
   private void add(TableName table, Family family, Tags ofNode) {
     Tags tags = ofNode.and("table", table.toString(), "family", family.name().toString());
     gauge("family_store_files", "Store files.", tags, family.files());
@@ -109,14 +121,14 @@ final class Metrics {
   private void add(NodeStatus.Figure figure, Tags tags, long value) {
     String name = DisplayText.name(figure);
     switch (figure) {
-      case CACHE_HITS, CACHE_MISSES, SLOW_REQUESTS, SCRUBBED_BYTES, SCRUB_PASSES ->
-          Counter.builder(PREFIX + name)
-              .description(helpOf(figure))
-              .tags(tags)
-              .register(registry)
-              .increment((double) value);
+      case CACHE_HITS, CACHE_MISSES, SLOW_REQUESTS, SCRUBBED_BYTES, SCRUB_PASSES, RECEIVED_ROWS ->
+          counter(name, helpOf(figure), tags, value);
       default -> gauge(name, helpOf(figure), tags, value);
     }
+  }
+
+  private void counter(String name, String help, Tags tags, long value) {
+    Counter.builder(PREFIX + name).description(help).tags(tags).register(registry).increment((double) value);
   }
 
   private void gauge(String name, String help, Tags tags, long value) {
@@ -159,6 +171,9 @@ final class Metrics {
       case SCRUBBED_BYTES -> "Size of the files that the scrub found whole.";
       case SCRUB_PASSES -> "Scrubs that have ended.";
       case DAMAGED_FILES -> "Store files in use that the scrub found damaged.";
+      case RECEIVED_ROWS -> "Changes of rows that were stored for other sites.";
+      case LAST_RECEIVED_MILLIS -> "When the last change of another site was stored.";
+      case LAST_RECEIVED_AGE_MILLIS -> "Age of that change by then.";
     };
   }
 }

@@ -1,5 +1,7 @@
 package basalt.gateway.console;
 
+import basalt.api.replication.Feed;
+
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
@@ -45,7 +47,8 @@ final class StatusPages {
         .put("figures", figures)
         .put("latencies", latencies)
         .put("problems", Json.array(node.problems(), Json::of))
-        .put(
+        .put("feeds", Json.array(node.feeds(), StatusPages::feed))
+ .put(
             "tasks",
             Json.array(
                 node.tasks(),
@@ -67,6 +70,16 @@ final class StatusPages {
                         .put("actions", slow.actions())
                         .put("age", slow.ageMillis())
                         .put("took", slow.tookMillis())));
+  }
+
+  private static Json feed(Feed feed) {
+    return Json.object()
+        .put("peer", feed.peer())
+        .put("table", feed.table().toString())
+        .put("lag", feed.lagMillis())
+        .put("rows", feed.rows())
+        .put("copying", feed.copying())
+        .put("problem", feed.problem());
   }
 
   static void tables(GatewayRequest request, GatewayReply reply) throws IOException {

@@ -54,6 +54,29 @@ function nodeRow(node) {
   ];
 }
 
+/** Takes the parts that the nodes have of one peer and table. */
+function feedRow(parts) {
+  const lag = Math.max(...parts.map((part) => part.lag));
+  const copying = sum(parts.map((part) => part.copying));
+  const problem = parts.find((part) => part.problem)?.problem;
+  const state = copying > 0 ? `copying ${copying} regions` : lag > 0 ? 'behind' : 'up to date';
+  return [
+    parts[0].peer, parts[0].table, lag > 0 ? (lag < 1000 ? `${lag} ms` : age(lag)) : '',
+    count(sum(parts.map((part) => part.rows))), problem ? styled('bad', problem) : state,
+  ];
+}
+
+function drawPeers(feeds) {
+  const byKey = new Map();
+  for (const feed of feeds) {
+    const key = `${feed.peer} ${feed.table}`;
+    byKey.set(key, [...(byKey.get(key) ?? []), feed]);
+  }
+  document.getElementById('peers-section').hidden = byKey.size === 0;
+  show('peers', async () => table(['Peer', 'Table', 'Lag', 'Rows sent', 'State'],
+    [...byKey.keys()].sort().map((key) => feedRow(byKey.get(key)))));
+}
+
 function draw(nodes) {
   const lines = (name, names, format) => show(`${name}-chart`, async () =>
     chart(history.map((point) => ({ time: point.time, values: point[name] })), names, format));
@@ -65,6 +88,7 @@ function draw(nodes) {
   show('problems', async () => all('problems').map(({ item, node }) => html('li', {}, `${node}: ${item}`)));
   show('nodes', async () =>
     table(['Node', 'Role', 'Health', 'Up', 'Regions', 'Heap', 'Memtables', 'Cache'], nodes.map(nodeRow)));
+  drawPeers(nodes.flatMap((node) => node.feeds));
   show('tasks', async () => table(['Work', 'Of', 'Node', 'Progress'],
     all('tasks').map(({ item, node }) =>
       [item.kind.replace('_', ' '), item.subject, node, progress(item.progress, percent(item.progress))]),

@@ -1,5 +1,7 @@
 package basalt.master.placement;
 
+import basalt.api.replication.Peer;
+
 import basalt.api.ErrorCode;
 import basalt.api.access.Policy;
 import basalt.api.admin.ServerName;
@@ -16,13 +18,13 @@ import java.util.stream.Collectors;
  * @param version rises with each change under one master
  */
 public record Orders(
-    ServerName node, long masterEpoch, long version, List<Assignment> assignments, Policy policy) {
+    ServerName node, long masterEpoch, long version, List<Assignment> assignments, Policy policy, List<Peer> peers) {
   public Orders {
     assignments = List.copyOf(assignments);
   }
 
   public static Orders none(ServerName node) {
-    return new Orders(node, 0, 0, List.of(), Policy.EMPTY);
+    return new Orders(node, 0, 0, List.of(), Policy.EMPTY, List.of());
   }
 
   /** Returns which of these and newly received orders count. Refuses those of a former master. */

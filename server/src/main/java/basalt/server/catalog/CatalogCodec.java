@@ -1,5 +1,7 @@
 package basalt.server.catalog;
 
+import basalt.api.replication.Peer;
+
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bucket;
@@ -67,6 +69,28 @@ public final class CatalogCodec {
         .setName(namespace.name())
         .addAllConfiguration(toPairs(namespace.configuration(), ByteString::copyFromUtf8))
         .build();
+  }
+
+  public static CatalogProtos.Peer encode(Peer peer) {
+    CatalogProtos.Peer.Builder message =
+        CatalogProtos.Peer.newBuilder()
+            .setId(peer.id())
+            .setClusterKey(peer.clusterKey())
+            .setEnabled(peer.isEnabled())
+            .setSerial(peer.isSerial())
+            .setAllBut(peer.coverage().isAllBut())
+            .addAllNamespaces(peer.coverage().namespaces())
+            .setBandwidth(peer.bandwidth())
+            .addAllOptions(toPairs(peer.options(), ByteString::copyFromUtf8));
+    peer.coverage()
+        .tables()
+        .forEach(
+            (table, families) ->
+                message.addTables(
+                    CatalogProtos.Peer.Families.newBuilder()
+                        .setTable(table.toString())
+                        .addAllNames(families.stream().map(ProtoBytes::wrap).toList())));
+    return message.build();
   }
 
   static CatalogProtos.Table encode(TableEntry table) {
@@ -141,6 +165,23 @@ public final class CatalogCodec {
   static Namespace decode(CatalogProtos.Namespace namespace) {
     return new Namespace(
         namespace.getName(), toMap(namespace.getConfigurationList(), ByteString::toStringUtf8));
+  }
+
+  public static Peer decode(CatalogProtos.Peer peer) {
+    Map<TableName, Set<Bytes>> tables = new HashMap<>();
+    for (CatalogProtos.Peer.Families families : peer.getTablesList()) {
+      tables.put(
+          TableName.of(families.getTable()),
+          families.getNamesList().stream().map(ProtoBytes::of).collect(Collectors.toSet()));
+    }
+    return new Peer(
+        peer.getId(),
+        peer.getClusterKey(),
+        peer.getEnabled(),
+        peer.getSerial(),
+        new Peer.Coverage(peer.getAllBut(), Set.copyOf(peer.getNamespacesList()), tables),
+        peer.getBandwidth(),
+        toMap(peer.getOptionsList(), ByteString::toStringUtf8));
   }
 
   static TableEntry decode(CatalogProtos.Table table) {

@@ -1,5 +1,7 @@
 package basalt.server.catalog;
 
+import basalt.api.replication.Peer;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Nonce;
@@ -48,7 +50,8 @@ final class StateCodec {
             .setEpoch(catalog.epoch())
             .setLastId(catalog.lastId());
     catalog.namespaces().values().forEach(one -> commit.addNamespaces(CatalogCodec.encode(one)));
-    catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
+    catalog.peers().values().forEach(peer -> commit.addPeers(CatalogCodec.encode(peer)));
+catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
     state.decommissioned().forEach(node -> commit.addDecommissioned(CatalogCodec.encode(node)));
     for (Nonce nonce : state.recentChanges()) {
       commit.addRecentChanges(Commit.Nonce.newBuilder().setGroup(nonce.group()).setId(nonce.id()));
@@ -132,7 +135,9 @@ final class StateCodec {
         .forEach(one -> snapshots.put(one.getName(), CatalogCodec.decode(one)));
     snapshots.keySet().removeAll(Set.copyOf(commit.getDeletedSnapshotsList()));
 
-    Bytes policy = ProtoBytes.of(commit.getPolicy());
+    SortedMap<String, Peer> peers = new TreeMap<>();
+commit.getPeersList().forEach(peer -> peers.put(peer.getId(), CatalogCodec.decode(peer)));
+Bytes policy = ProtoBytes.of(commit.getPolicy());
     return new ClusterState(
         new Catalog(
             commit.getClusterId(),
@@ -142,7 +147,7 @@ final class StateCodec {
             tables,
             snapshots,
             commit.getSwitchedOffList().stream().map(Switch::valueOf).collect(Collectors.toSet()),
-            policy.isEmpty() ? before.policy() : PolicyCodec.decodePolicy(policy)),
+            policy.isEmpty() ? before.policy() : PolicyCodec.decodePolicy(policy), peers),
         placementsOf(commit, earlier.placements(), regions),
         commit.getDecommissionedList().stream()
             .map(CatalogCodec::decode)

@@ -1,5 +1,7 @@
 package basalt.server.control;
 
+import basalt.api.replication.Replication;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -116,7 +118,10 @@ public final class Master implements Admin {
     return new CatalogAccess(this);
   }
 
-  /** Returns once every live node has carried out its present orders. */
+  @Override
+public Replication replication() { return new CatalogPeers(this); }
+
+/** Returns once every live node has carried out its present orders. */
   void awaitNodes() {
     committer().reconcile().forEach(BasaltException::await);
   }

@@ -1,5 +1,8 @@
 package basalt.server.monitor;
 
+import basalt.server.replication.Replicator;
+import basalt.api.replication.Feed;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
@@ -18,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Puts together a node's {@link NodeStatus}. */
-public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub scrub) {
+public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub scrub, Replicator replicator) {
   /** Takes why each region that should be open is not. */
   public NodeStatus status(List<String> unopened) {
     List<Region> regions = List.copyOf(engine.regions());
@@ -46,6 +49,14 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
     engine.refusal().ifPresent(refusal -> problems.add(refusal.getMessage()));
     regions.forEach(
         region -> region.flushFailure().ifPresent(failure -> problems.add(failure.getMessage())));
+    List<Feed> feeds = replicator.feeds();
+    feeds.stream()
+        .filter(feed -> !feed.problem().isEmpty())
+        .map(
+            feed ->
+                "Peer %s is %d s behind with table %s. %s"
+                    .formatted(feed.peer(), feed.lagMillis() / 1000, feed.table(), feed.problem()))
+        .forEach(problems::add);
     return new NodeStatus(
         self,
         false,
@@ -53,8 +64,7 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
         times.latencies(),
         regions.stream().filter(Region::isOnline).map(Region::status).toList(),
         engine.tasks().list(),
-        times.slowRequests(name -> tableOf(name, regions)),
-        problems);
+        times.slowRequests(name -> tableOf(name, regions)), feeds, problems);
   }
 
   /** The name is as a client sent it: full, encoded, or nonsense. */

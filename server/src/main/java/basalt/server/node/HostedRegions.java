@@ -1,5 +1,7 @@
 package basalt.server.node;
 
+import basalt.server.replication.Replicator;
+
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
@@ -63,6 +65,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final TrafficSampler sampler;
   private final Monitor monitor;
   private final Extensions extensions;
+private final Replicator replicator;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
   private final DamagedRegions damaged;
@@ -90,7 +93,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       LongSupplier fileChanges,
       TrafficSampler sampler,
       Monitor monitor,
-      Extensions extensions) {
+      Extensions extensions, Replicator replicator) {
+this.replicator = replicator;
     this.clock = clock;
     damaged = new DamagedRegions(clock);
     opening = new OpeningRegions(upkeep);
@@ -139,7 +143,8 @@ public final class HostedRegions implements NodeLink, HeldRegions {
             .filter(one -> !one.equals(held(one.region()).assignment()))
             .toList());
     Map<Long, BasaltException> failures = open(requireNonNull(byOpenness.get(false)));
-    enlisted.complete(true);
+    replicator.follow(orders.peers(), engine.regions());
+enlisted.complete(true);
     return new Report(
         byId.values().stream()
             .filter(

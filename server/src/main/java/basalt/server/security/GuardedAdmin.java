@@ -1,5 +1,7 @@
 package basalt.server.security;
 
+import basalt.api.replication.Replication;
+
 import static basalt.api.access.Action.ADMIN;
 import static basalt.api.access.Action.CREATE;
 
@@ -53,6 +55,9 @@ public record GuardedAdmin(Master master, Rights rights, Set<String> admins) imp
   }
 
   @Override
+public Replication replication() { return new GuardedReplication(master.replication(), rights); }
+
+@Override
   public List<Namespace> namespaces() {
     return master.namespaces().stream()
         .filter(namespace -> rights.seesNamespace(namespace.name()))
@@ -419,7 +424,7 @@ public record GuardedAdmin(Master master, Rights rights, Set<String> admins) imp
                     node.slowRequests().stream()
                         .filter(slow -> seesAll || rights.seesRows(slow.table()))
                         .toList(),
-                    seesAll || node.problems().isEmpty()
+                    seesAll ? node.feeds() : List.of(), seesAll || node.problems().isEmpty()
                         ? node.problems()
                         : List.of("The node has a problem, which an admin can see.")))
         .toList();

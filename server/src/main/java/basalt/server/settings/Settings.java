@@ -57,6 +57,13 @@ public final class Settings {
           "The folder from which HBase's bulk load tool may load with the server's own rights, on"
               + " the same file system as the data. A cluster also reads the rest of its HDFS, as"
               + " the caller. By default staging/ in the data folder.");
+  public static final Setting<String> PEER_LOGIN_FOLDER =
+      declare(
+          "peer.login.folder",
+          "",
+          Settings::absolutePath,
+          "The local folder of the login files that peers name. By default peers/ in the data"
+              + " folder, or in a cluster in the working folder.");
   public static final Setting<String> COPROCESSOR_FOLDER =
       declare(
           "coprocessor.folder",
@@ -491,6 +498,11 @@ public final class Settings {
                 isClustered()
                     ? Path.of("basalt-audit-" + port + ".log")
                     : dataFolder().resolve("audit.log"));
+  }
+
+  public Path peerLoginFolder() {
+    return file(PEER_LOGIN_FOLDER)
+        .orElseGet(() -> isClustered() ? Path.of("peers") : dataFolder().resolve("peers"));
   }
 
   /** Returns the node's principal, with this machine's name in place of {@code _HOST}. */

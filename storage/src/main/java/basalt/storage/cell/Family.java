@@ -46,6 +46,10 @@ public record Family(
     return id < 0;
   }
 
+  public Family withTtl(long millis) {
+    return new Family(id, name, versions, minVersions, millis, keepDeleted, newVersionBehavior, compression, bloom, blockBytes, inMemory, blockCache);
+  }
+
   /** Returns the lowest timestamp that has not expired. */
   public long oldestLive(long nowMillis) {
     return ttlMillis == Mutation.FOREVER ? Long.MIN_VALUE : nowMillis - ttlMillis;

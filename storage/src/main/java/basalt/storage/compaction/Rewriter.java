@@ -1,5 +1,9 @@
 package basalt.storage.compaction;
 
+import basalt.api.ChangeCursor;
+import java.util.Optional;
+import java.util.function.Predicate;
+
 import basalt.api.CellType;
 import basalt.api.Mutation;
 import basalt.api.schema.FamilySchema.KeepDeleted;
@@ -31,6 +35,9 @@ public final class Rewriter {
   private long cellsKept;
   private int versions;
   private boolean skipsRest;
+  private long expiredTimestamp = -1;
+  private long expiredSequence;
+  private Predicate<StoredCell> isMarkerNeeded = marker -> false;
 
   /**
    * Sets up one merge.
@@ -92,9 +99,17 @@ public final class Rewriter {
     return cellsRead;
   }
 
-  /** Returns the lowest timestamp that the family's TTL lets it keep. */
-  public long oldestLive() {
-    return oldestLive;
+  /** Returns the end of the write of the last cell that it has left out for the family's TTL. */
+  public Optional<ChangeCursor> lastExpired() {
+    return expiredTimestamp < 0
+        ? Optional.empty()
+        : Optional.of(new ChangeCursor(expiredTimestamp, expiredSequence, Long.MAX_VALUE));
+  }
+
+  /** Has a major compaction keep the markers that pass a test. */
+  public Rewriter keepingMarkers(Predicate<StoredCell> test) {
+    isMarkerNeeded = test;
+    return this;
   }
 
   public boolean isMajor() {
@@ -110,6 +125,8 @@ public final class Rewriter {
     cellsRead++;
     if (cell.timestamp < oldestLive && family.minVersions() == 0) {
       skipsRest = true;
+expiredTimestamp = cell.timestamp;
+expiredSequence = cell.sequence;
       return false;
     }
     return keepsAll || (cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell));
@@ -125,7 +142,7 @@ public final class Rewriter {
     // An index's marker has a TTL: the time for which a put that it hides may still arrive.
     boolean isAwaitingPuts =
         marker.ttlMillis != Mutation.FOREVER && marker.expiresAt() >= nowMillis;
-    return !isMajor || isAwaitingPuts || (!purges && marker.timestamp >= minPutTimestamp);
+    return !isMajor || isAwaitingPuts || (!purges && marker.timestamp >= minPutTimestamp) || isMarkerNeeded.test(marker);
   }
 
   private boolean keepsPut(StoredCell put) {

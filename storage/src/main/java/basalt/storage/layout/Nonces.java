@@ -12,19 +12,8 @@ import basalt.storage.io.Encoder;
 import java.time.Duration;
 import java.util.function.BinaryOperator;
 
-/**
- * The results of recent increments and appends, by nonce. They are cells of a hidden family in the
- * same row, written in the same record. So they survive whatever the row survives, restarts and
- * splits included, and cost disk rather than memory.
- */
+/** The results of recent increments and appends, by nonce, as {@link WriteNotes}. */
 public final class Nonces {
-  public static final Family FAMILY =
-      Family.of(
-          0,
-          FamilySchema.of("")
-              .with("TTL", Long.toString(Duration.ofMinutes(30).toSeconds()))
-              .with("BLOOMFILTER", "ROWCOL")
-              .with("BLOCKSIZE", "4096"));
 
   /** A copy of each long value would double the cost of appending to it. */
   private static final int MAX_KEPT_BYTES = 64 << 10;
@@ -47,8 +36,7 @@ public final class Nonces {
           out.putBoolean(isKept);
           out.putBytes(isKept ? cell.value() : Bytes.EMPTY);
         });
-    return new Cell(
-        row, FAMILY.name(), qualifier(nonce), Cell.LATEST, CellType.PUT, Bytes.wrap(out.toArray()));
+    return WriteNotes.of(row, qualifier(nonce), Bytes.wrap(out.toArray()));
   }
 
   /**

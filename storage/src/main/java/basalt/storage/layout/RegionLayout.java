@@ -1,5 +1,7 @@
 package basalt.storage.layout;
 
+import basalt.api.schema.PeerLinks;
+
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A region's schema, parsed once.
  *
- * @param families the user's in order of name, then {@link Nonces#FAMILY}, then those of local
+ * @param families the user's in order of name, then {@link WriteNotes}, then those of local
  *     indexes, then that of the change stream
  */
 public record RegionLayout(
@@ -36,7 +38,8 @@ public record RegionLayout(
   public static RegionLayout of(RegionSpec spec, StorageSettings settings) {
     TableSchema schema = spec.schema();
     List<IndexLayout> indexes = IndexDefinition.of(schema).stream().map(IndexLayout::of).toList();
-    StreamLayout stream = ChangeStream.of(schema).map(StreamLayout::of).orElse(null);
+    PeerLinks peers = PeerLinks.of(schema).orElse(null);
+    StreamLayout stream = ChangeStream.of(schema).map(found -> StreamLayout.of(found, peers)).orElse(null);
     return new RegionLayout(
         spec,
         Stream.of(
@@ -44,7 +47,7 @@ public record RegionLayout(
                     .map(
                         family ->
                             Family.of(requireNonNull(spec.familyIds().get(family.name())), family)),
-                Stream.of(Nonces.FAMILY),
+                Stream.of(WriteNotes.family(peers)),
                 indexes.stream().filter(IndexLayout::isLocal).map(IndexLayout::localFamily),
                 Stream.ofNullable(stream).map(StreamLayout::family))
             .flatMap(families -> families)
@@ -77,6 +80,10 @@ public record RegionLayout(
   /** Returns the id of the family that has the change stream, or 0 if there is none. */
   public long changesId() {
     return stream == null ? 0 : stream.family().id();
+  }
+
+  public @Nullable PeerLinks peers() {
+    return stream == null ? null : stream.peers();
   }
 
   public boolean holdsChanges(Family family) {

@@ -1,5 +1,7 @@
 package basalt.storage.manifest;
 
+import basalt.api.ChangeCursor;
+
 import basalt.api.KeyRange;
 import basalt.storage.file.FileSummary;
 import basalt.storage.file.StoreFile;
@@ -87,7 +89,7 @@ public record Manifest(
         settledBelow,
         entries,
         history,
-        changes.afterDropping(lost.familyId(), lost.summary().maxTimestamp() + 1));
+        changes.afterDropping(lost.familyId(), ChangeCursor.endOf(lost.summary().maxTimestamp())));
   }
 
   /** Leaves syncing the folder to the caller. */

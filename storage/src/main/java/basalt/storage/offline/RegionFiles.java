@@ -105,9 +105,7 @@ public final class RegionFiles {
         inheritance == Inheritance.ROWS ? ChangeHistory.NONE : changesOf(sources).within(range);
     if (inheritance == Inheritance.CHANGES && !sources.isEmpty()) {
       lastStamp = Math.max(lastStamp + 1, clock.millis());
-      changes =
-          changes.and(
-              new ChangeHistory(0, 0, List.of(new ChangeHistory.Truncation(range, lastStamp))));
+      changes = changes.with(new ChangeHistory.Truncation(range, lastStamp));
     }
     return new Manifest(
         flushedSequence,

@@ -1,5 +1,7 @@
 package basalt.storage.region;
 
+import basalt.api.Origin;
+
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -106,8 +108,12 @@ public final class BulkLoadFiles implements Closeable {
     if (stream == null || output.isInstalled()) {
       installWithEntries(current);
     } else {
+      Origin origin = new Origin(List.of(), stamp, sequence, true);
+      if (stream.peers() != null) {
+        LoadedChanges.writeNotes(output, layout, state.view().notes().family(), origin);
+      }
       try (StreamEnd.Hold hold = streamEnd.hold()) {
-        LoadedChanges.write(output, layout, stream.family(), hold.place());
+        LoadedChanges.write(output, layout, stream.family(), hold.place(), origin);
         installWithEntries(current);
       }
     }

@@ -1,5 +1,7 @@
 package basalt.storage.region;
 
+import basalt.storage.layout.StreamLayout;
+
 import basalt.api.BasaltException;
 import basalt.storage.cell.Family;
 import basalt.storage.compaction.TieredPolicy;
@@ -122,7 +124,7 @@ final class Compactor {
         view.stores.stream()
             .filter(
                 store ->
-                    !store.expired(nowMillis).isEmpty() || !choose(store, Kind.AS_NEEDED).isEmpty())
+                    !state.expiring(store, nowMillis).expired(nowMillis).isEmpty() || !choose(store, Kind.AS_NEEDED).isEmpty())
             .toList();
     if (!needy.isEmpty()) {
       request(needy, Kind.AS_NEEDED);
@@ -257,8 +259,8 @@ final class Compactor {
    * A read of changes needs one file at a time, so merging saves only entries of the manifest. It
    * is left to files that are small, and so new that they delay the end of older changes little.
    */
-  private static List<Slice> chooseChanges(Store store, long nowMillis) {
-    long recentMillis = nowMillis - store.family().ttlMillis() / RETENTION_PARTS;
+  private static List<Slice> chooseChanges(Store store, StreamLayout stream, long nowMillis) {
+ long recentMillis = nowMillis - stream.longestMillis() / RETENTION_PARTS;
     long[] sizes =
         store.aboveDamage().slices().stream()
             .takeWhile(
@@ -271,8 +273,8 @@ final class Compactor {
   }
 
   private List<Slice> choose(Store store, Kind kind) {
-    if (merger.holdsChanges(store)) {
-      return chooseChanges(store, state.resources.clock().millis());
+    StreamLayout stream = state.view().layout.stream();
+    if (stream != null && merger.holdsChanges(store)) { return chooseChanges(store, stream, state.resources.clock().millis());
     }
     List<Slice> slices = store.slices();
     return switch (kind) {

@@ -157,10 +157,11 @@ final class Flusher {
         if (memtables.isEmpty()) {
           continue;
         }
+        long nowMillis = state.resources.clock().millis();
         Rewriter rewriter =
             keepsVersions
                 ? Rewriter.keepingAll(store.family())
-                : new Rewriter(store.family(), false, 0, state.resources.clock().millis());
+                : new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
         RowLookahead lookahead = memtables.get(0).sortForWalk();
         BooleanSupplier beforeEachRow =
             () -> {

@@ -1,5 +1,11 @@
 package basalt.storage.region;
 
+import basalt.api.Origin;
+import basalt.api.Cell;
+import basalt.api.CellView;
+import basalt.storage.layout.WriteNotes;
+import java.util.stream.Stream;
+
 import basalt.api.Bytes;
 import basalt.api.ChangeCursor;
 import basalt.storage.cell.Family;
@@ -21,11 +27,13 @@ final class LoadedChanges {
   private static final int PIECE_BYTES = 256 << 10;
 
   private final StoreFileWriter writer;
-  private final Encoder cells = new Encoder();
+  private final Origin origin;
+private final Encoder cells = new Encoder();
   private ChangeCursor place;
   private Bytes row = Bytes.EMPTY;
 
-  private LoadedChanges(StoreFileWriter writer, ChangeCursor place) {
+  private LoadedChanges(StoreFileWriter writer, ChangeCursor place, Origin origin) {
+this.origin = origin;
     this.writer = writer;
     this.place = place;
   }
@@ -35,19 +43,43 @@ final class LoadedChanges {
    *
    * @param place the load's own. Its changes are the pieces after that.
    */
-  static void write(Publisher.Output load, RegionLayout layout, Family stream, ChangeCursor place)
-      throws IOException {
-    try (StoreFileWriter writer = load.create(stream)) {
+  static void write(Publisher.Output load, RegionLayout layout, Family stream, ChangeCursor place, Origin origin) throws IOException { try (StoreFileWriter writer = load.create(stream)) {
       writer.bypassCache();
-      LoadedChanges changes = new LoadedChanges(writer, place);
-      for (Family family : layout.families()) {
-        Slice file = load.slices.get(family.id());
-        if (file != null) {
-          changes.addAll(new Store(family, List.of(), List.of(file)));
-        }
+      LoadedChanges changes = new LoadedChanges(writer, place, origin);
+      for (Store loaded : storesOf(load, layout)) {
+        changes.addAll(loaded);
       }
       load.finish(stream, writer);
     }
+  }
+
+  /** Adds to a load's files one that notes its origin in each of its rows. */
+  static void writeNotes(Publisher.Output load, RegionLayout layout, Family notes, Origin origin)
+      throws IOException {
+    RowMerge rows = new RowMerge(false);
+    storesOf(load, layout).forEach(loaded -> loaded.openAll(rows));
+    Cell model = WriteNotes.of(Bytes.EMPTY, origin.sequence(), origin);
+    StoredCell note = new StoredCell();
+    note.pointAt(model);
+    note.timestamp = origin.millis();
+    note.sequence = origin.sequence();
+    try (StoreFileWriter writer = load.create(notes)) {
+      writer.bypassCache();
+      for (CellView row = rows.nextRow(); row != null; row = rows.nextRow()) {
+        note.setRow(row.copyRow().array(), 0, row.rowLength);
+        writer.add(note, true, true);
+      }
+      load.finish(notes, writer);
+    }
+  }
+
+  private static List<Store> storesOf(Publisher.Output load, RegionLayout layout) {
+    return layout.families().subList(0, layout.userFamilyCount()).stream()
+        .flatMap(
+            family ->
+                Stream.ofNullable(load.slices.get(family.id()))
+                    .map(file -> new Store(family, List.of(), List.of(file))))
+        .toList();
   }
 
   private void addAll(Store loaded) throws IOException {
@@ -68,6 +100,7 @@ final class LoadedChanges {
     if (cell.compareRow(row) != 0 || cells.size() >= PIECE_BYTES) {
       endPiece();
       row = cell.copyRow();
+ChangeRecords.write(cells, place.millis(), WriteNotes.of(row, origin.sequence(), origin));
     }
     ChangeRecords.write(cells, place.millis(), familyId, cell);
   }

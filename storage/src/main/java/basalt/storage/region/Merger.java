@@ -1,5 +1,11 @@
 package basalt.storage.region;
 
+import basalt.storage.cell.StoredCell;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.view.RegionView;
+import basalt.storage.write.ChangeRecords;
+import basalt.storage.write.NotedOrigins;
+
 import basalt.api.ErrorCode;
 import basalt.storage.cell.Family;
 import basalt.storage.compaction.CoreShare;
@@ -128,7 +134,7 @@ final class Merger {
     state.change(
         () -> {
           Store store = storeOf(familyId);
-          List<Slice> expired = store == null ? List.of() : store.expired(nowMillis);
+          List<Slice> expired = store == null ? List.of() : state.expiring(store, nowMillis).expired(nowMillis);
           if (!expired.isEmpty()) {
             expired.forEach(slice -> noteDropped(familyId, slice));
             state.replaceSlices(familyId, expired, List.of());
@@ -138,7 +144,9 @@ final class Merger {
   }
 
   private void noteDropped(long familyId, Slice slice) {
-    state.noteDropped(familyId, slice.file().summary().maxTimestamp() + 1);
+    if (familyId != 0 && familyId == state.view().layout.changesId()) {
+      state.noteDropped(familyId, ChangeRecords.placeOf(slice.file().summary().lastRow()));
+    }
   }
 
   // Holds the files, not a view, which would keep memtables in memory for as long as a merge takes.
@@ -169,7 +177,8 @@ final class Merger {
     try (Publisher.Output output = publisher.newOutput()) {
       if (!output.write(
           input,
-          new Rewriter(input.family(), isMajor, minPutTimestamp, nowMillis),
+          new Rewriter(state.expiring(input, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
+              .keepingMarkers(marker -> mayHideLateChange(marker, nowMillis)),
           () -> {
             beforeRow.run();
             return !state.compactsByItself();
@@ -183,6 +192,20 @@ final class Merger {
       return true;
     } finally {
       RegionState.release(input.slices());
+    }
+  }
+
+
+  /** Whether another site may yet send a put that a marker hides there, and so must hide here. */
+  private boolean mayHideLateChange(StoredCell marker, long nowMillis) {
+    RegionView view = state.acquireView();
+    try {
+      return (view.layout.peers() != null
+              && marker.timestamp >= view.notes().family().oldestLive(nowMillis))
+          || new NotedOrigins(view.notes(), new ReadContext(true, false), nowMillis).find(marker)
+              != null;
+    } finally {
+      view.release();
     }
   }
 }

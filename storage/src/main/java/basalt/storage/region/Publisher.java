@@ -1,5 +1,8 @@
 package basalt.storage.region;
 
+import basalt.api.ChangeCursor;
+import basalt.storage.manifest.ChangeHistory;
+
 import basalt.api.BasaltException;
 import basalt.api.admin.NodeStatus;
 import basalt.storage.cell.CellCursor;
@@ -55,6 +58,9 @@ final class Publisher {
   private volatile long publishedChanges;
   private volatile long publishedSequence;
 
+  /** The peers' progress goes into any manifest, and is alone no reason to hurry one. */
+  private volatile ChangeHistory publishedStream;
+
   Publisher(RegionState state, Manifest found, long epoch, long lastNumber, boolean stale) {
     this.state = state;
     this.resources = state.resources;
@@ -65,6 +71,7 @@ final class Publisher {
     flushedSequence = found.flushedSequence();
     publishedSequence = flushedSequence;
     history = found.history();
+publishedStream = found.changes();
     createdMillis = found.createdMillis() > 0 ? found.createdMillis() : resources.clock().millis();
     lastMajorMillis = found.lastMajorMillis();
   }
@@ -115,7 +122,7 @@ final class Publisher {
     final Map<Long, Slice> slices = new HashMap<>();
 
     private final List<Long> numbers = new ArrayList<>();
-    private final Map<Long, Long> expiredBefore = new HashMap<>();
+    private final Map<Long, ChangeCursor> lastExpired = new HashMap<>();
     private boolean installed;
     private boolean hasDropped;
     private boolean isMajor;
@@ -137,9 +144,7 @@ final class Publisher {
                   return isCancelled.getAsBoolean();
                 });
         hasDropped |= rewriter.hasDropped();
-        if (rewriter.hasDropped()) {
-          expiredBefore.put(input.family().id(), rewriter.oldestLive());
-        }
+        rewriter.lastExpired().ifPresent(last -> lastExpired.put(input.family().id(), last));
         isMajor |= rewriter.isMajor();
         if (isComplete) {
           finish(input.family(), writer);
@@ -207,7 +212,7 @@ final class Publisher {
           () -> {
             if (condition.getAsBoolean()) {
               change.run();
-              expiredBefore.forEach(state::noteDropped);
+              lastExpired.forEach(state::noteDropped);
               if (hasDropped) {
                 history = history.afterDropping(flushedSequence, isMajor);
               }
@@ -240,8 +245,7 @@ final class Publisher {
       Draft draft =
           state.locked(
               () ->
-                  isStale() && !state.closed
-                      ? new Draft(takeManifest(), nextNumber++, changes.get())
+                  (isStale() || !state.changes.equals(publishedStream)) && !state.closed ? new Draft(takeManifest(), nextNumber++, changes.get())
                       : null);
       if (draft == null) {
         return;
@@ -254,6 +258,7 @@ final class Publisher {
                   .pathIn(folder));
       resources.disk().syncFolder(folder);
       publishedChanges = draft.changes();
+publishedStream = draft.manifest().changes();
       publishedSequence = draft.manifest().flushedSequence();
       state.change(
           () -> {

@@ -1,5 +1,9 @@
 package basalt.storage.region;
 
+import basalt.api.schema.PeerLinks;
+
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
@@ -232,6 +236,15 @@ public final class Region {
 
   public RegionStream stream() {
     return new RegionStream(this, state, streamEnd);
+  }
+
+  public Optional<PeerLinks> peers() {
+    return Optional.ofNullable(state.view().layout.peers());
+  }
+
+  /** Takes the id of one of the table's links to peers. */
+  public RegionFeed feed(long link) {
+    return new RegionFeed(this, state, streamEnd, publisher, link);
   }
 
   /** Stores changes in the table of an index. Returns false if the region is not online. */
@@ -549,7 +562,7 @@ public final class Region {
           if (!old.equals(layout)) {
             state.refresh(layout);
           }
-          if (old.changesId() != layout.changesId()
+          if (old.changesId() != layout.changesId() || !Objects.equals(old.peers(), layout.peers())
               || old.families().stream().anyMatch(family -> layout.indexOf(family.id()) < 0)) {
             publisher.markStale();
           }

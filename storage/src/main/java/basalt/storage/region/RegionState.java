@@ -1,5 +1,9 @@
 package basalt.storage.region;
 
+import basalt.api.ChangeCursor;
+import basalt.api.schema.PeerLinks;
+import basalt.storage.manifest.PeerProgress;
+
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
@@ -54,7 +58,11 @@ final class RegionState {
   /** Whether the last stamp and sequence number are known to be those of a record in the log. */
   boolean isStampLogged;
 
-  ChangeHistory changes;
+  volatile ChangeHistory changes;
+
+  /** No change of the stream has a later sequence number. */
+  volatile long lastChangeSequence;
+
 
   volatile long activeBytes;
   volatile boolean online = true;
@@ -74,6 +82,7 @@ final class RegionState {
     lastSequence = manifest.flushedSequence();
 
     visible.set(lastSequence);
+lastChangeSequence = lastSequence;
     lastStamp = manifest.lastStamp();
     changes = manifest.changes();
 
@@ -195,9 +204,35 @@ final class RegionState {
     }
   }
 
-  /** Notes that a family has lost cells of earlier times than this, in case those are changes. */
-  void noteDropped(long familyId, long beforeMillis) {
-    setChanges(changes.afterDropping(familyId, beforeMillis));
+  /** Notes that a family has lost cells, in case those are changes up to this place. */
+  void noteDropped(long familyId, ChangeCursor last) {
+    setChanges(changes.afterDropping(familyId, last));
+  }
+
+  /** Whether a peer may lack a change of some rows. */
+  boolean isBehind(PeerProgress peer) {
+    return peer.next().sequence() <= lastChangeSequence;
+  }
+
+  /**
+   * Returns a store as it is to be flushed and merged. Changes expire once they are past the
+   * table's retention, and each peer has them or has had its time.
+   */
+  Store expiring(Store store, long nowMillis) {
+    StreamLayout stream = view.layout.stream();
+    if (stream == null || stream.family().id() != store.family().id()) {
+      return store;
+    }
+    long ttlMillis = stream.definition().retentionMillis();
+    for (PeerLinks.Link link : stream.links()) {
+      for (PeerProgress peer : changes.progressOf(link.id())) {
+        if (peer.stage() != PeerProgress.Stage.LOST && isBehind(peer)) {
+          ttlMillis =
+              Math.max(ttlMillis, Math.min(link.retentionMillis(), nowMillis - peer.next().millis()));
+        }
+      }
+    }
+    return store.withTtl(ttlMillis);
   }
 
   /** Later changes must not bear a time of which some may be missing. */
@@ -213,11 +248,17 @@ final class RegionState {
   void refresh(RegionLayout layout) {
     retainFamilies(familyId -> layout.indexOf(familyId) >= 0);
     StreamLayout stream = layout.stream();
-    setChanges(
-        changes
-            .orStart(layout.changesId(), lastStamp)
-            .afterDropping(
-                layout.changesId(), stream == null ? 0 : stream.definition().startMillis()));
+    if (changes.familyId() != layout.changesId()) {
+      setChanges(changes.orStart(layout.changesId(), lastStamp));
+    }
+    if (stream != null && changes.sinceMillis() < stream.definition().startMillis()) {
+      noteDropped(layout.changesId(), ChangeCursor.endOf(stream.definition().startMillis() - 1));
+    }
+    if (stream != null) {
+      changes =
+          changes.linkedTo(
+              stream.links(), info.range(), new ChangeCursor(lastStamp, lastSequence + 1, 0));
+    }
     List<Store> stores = new ArrayList<>();
     for (Family family : layout.families()) {
       active().memtables.computeIfAbsent(family.id(), id -> new Memtable(resources.budget()));

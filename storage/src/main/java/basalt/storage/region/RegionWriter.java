@@ -1,5 +1,8 @@
 package basalt.storage.region;
 
+import basalt.storage.write.Arrivals;
+import basalt.storage.memtable.Memtable;
+
 import basalt.api.Condition;
 import basalt.api.Durability;
 import basalt.api.Mutation;
@@ -164,11 +167,10 @@ final class RegionWriter {
       }
       checkedTimestamp = Math.max(checkedTimestamp, checked);
     }
-    if (write.mutations().isEmpty()) {
-      return afterPendingWrites(WriteResult.APPLIED, commit);
-    }
-    WriteResolver resolver =
-        new WriteResolver(write, view.layout, reads, nowMillis, state.lastStamp);
+    Arrivals arrivals = Arrivals.of(write, view, reads);
+    Write left = arrivals == null ? write : arrivals.write();
+    if (left.mutations().isEmpty()) { return afterPendingWrites(WriteResult.APPLIED, commit); }
+    WriteResolver resolver = new WriteResolver(left, arrivals, view.layout, reads, state.lastStamp);
     WriteResult result = resolver.computeDeltas();
     Encoder out = SCRATCH.get();
     out.truncate(0);
@@ -178,7 +180,7 @@ final class RegionWriter {
               out,
               state.lastSequence,
               checkedTimestamp,
-              hasNonce ? Nonces.toCell(write.mutations().get(0).row(), nonce, result) : null);
+              hasNonce ? Nonces.toCell(left.mutations().get(0).row(), nonce, result) : null);
       prefetch(record, out);
       commit.noteStamp(Math.max(record.stamp(), checkedTimestamp));
       if (!view.layout.indexes().isEmpty()) {
@@ -188,6 +190,9 @@ final class RegionWriter {
         return null;
       }
       logAndApply(record, out, durabilityOf(write, view.layout), commit, nowMillis);
+      if (arrivals != null) {
+        resources.intake().add(arrivals, nowMillis);
+      }
     } finally {
       if (out.array().length > KEPT_SCRATCH_BYTES) {
         SCRATCH.remove();
@@ -249,8 +254,15 @@ final class RegionWriter {
     state.lastStamp = Math.max(state.lastStamp, record.stamp());
     RegionView view = state.view();
     Store changes = view.changes();
-    long growth =
-        changes == null ? 0 : ChangeRecords.apply(record, in.copy(), changes.memtables().get(0));
+    long growth = 0;
+    if (changes != null) {
+      Memtable memtable = changes.memtables().get(0);
+      long cellsBefore = memtable.cellCount();
+      growth = ChangeRecords.apply(record, in.copy(), memtable);
+      if (memtable.cellCount() > cellsBefore) {
+        state.lastChangeSequence = record.lastSequence();
+      }
+    }
     growth += record.apply(in, view);
     if (growth != 0) {
       long total = state.activeBytes + growth;

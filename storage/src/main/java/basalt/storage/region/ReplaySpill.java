@@ -72,6 +72,7 @@ final class ReplaySpill {
   }
 
   private Rewriter rewriterOf(Store store) {
-    return new Rewriter(store.family(), false, 0, state.resources.clock().millis());
+    long nowMillis = state.resources.clock().millis();
+return new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
   }
 }

@@ -1,5 +1,7 @@
 package basalt.storage.region;
 
+import java.util.concurrent.CompletableFuture;
+
 import basalt.api.BasaltException;
 import basalt.api.ChangeCursor;
 import basalt.storage.log.Commit;
@@ -49,6 +51,7 @@ final class StreamEnd {
               writer.reserve(commit);
               ChangeCursor place = new ChangeCursor(state.lastStamp, state.lastSequence, 0);
               loads.add(place);
+state.lastChangeSequence = state.lastSequence;
               return new Hold(this, place);
             });
     try {
@@ -60,25 +63,37 @@ final class StreamEnd {
     return hold;
   }
 
-  /** It may block. */
-  ChangeCursor await() throws IOException {
-    Commit commit = new Commit();
-    ChangeCursor end = state.locked(() -> requestSync(commit));
-    BasaltException.await(state.resources.log().finish(commit));
-    // A load before that place may be in no manifest yet.
-    if (publisher.isStale()) {
-      publisher.publish();
+  /** A place up to which changes may be read once a sync has ended. */
+  record Coming(StreamEnd end, ChangeCursor place, CompletableFuture<?> sync) {
+    ChangeCursor await() throws IOException {
+      BasaltException.await(sync);
+      // A load before that place may be in no manifest yet.
+      if (end.publisher.isStale()) {
+        end.publisher.publish();
+      }
+      if (end.state.closed) {
+        throw end.state.notServing();
+      }
+      end.durable = place;
+      return place;
     }
-    if (state.closed) {
-      throw state.notServing();
-    }
-    durable = end;
-    return end;
   }
 
-  private ChangeCursor requestSync(Commit commit) {
-    if (!state.online) {
-      throw state.notServing();
+  /**
+   * Does not wait, so that many regions can share a sync.
+   *
+   * @param endsMillisecond whether no later change may share a millisecond with an earlier one
+   */
+  Coming request(boolean endsMillisecond) {
+    Commit commit = new Commit();
+    ChangeCursor place = state.locked(() -> requestSync(endsMillisecond, commit));
+    return new Coming(this, place, state.resources.log().finish(commit));
+  }
+
+  private ChangeCursor requestSync(boolean endsMillisecond, Commit commit) { if (!state.online) { throw state.notServing(); }
+    if (endsMillisecond) {
+      state.lastStamp++;
+      state.isStampLogged = false;
     }
     // The next owner's clock may be behind, so only a time that is in the log can be promised.
     if (!state.isStampLogged

@@ -39,6 +39,11 @@ public final class RegionView extends Shared {
     return stores.subList(0, layout.userFamilyCount());
   }
 
+  /** Returns the store of the {@link basalt.storage.layout.WriteNotes}. */
+  public Store notes() {
+    return stores.get(layout.userFamilyCount());
+  }
+
   /** Returns the store of the change stream, if there is one. */
   public @Nullable Store changes() {
     return layout.stream() == null ? null : stores.get(stores.size() - 1);

@@ -74,6 +74,11 @@ public record Store(Family family, List<Memtable> memtables, List<Slice> slices)
             .sum();
   }
 
+  /** Returns it as it is to be flushed and merged if its cells live so long. */
+  public Store withTtl(long millis) {
+    return new Store(family.withTtl(millis), memtables, slices);
+  }
+
   /** Returns the store as it would be with one more file. */
   public Store with(Slice newest) {
     return new Store(family, memtables, Stream.concat(Stream.of(newest), slices.stream()).toList());

@@ -1,5 +1,10 @@
 package basalt.storage.write;
 
+import basalt.api.Origin;
+import basalt.api.Mutation;
+import basalt.storage.layout.WriteNotes;
+import org.jspecify.annotations.Nullable;
+
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
@@ -20,7 +25,7 @@ import java.util.Set;
  * <pre>
  * key:       01 | millis | sequence | piece | 00 01 02 | row
  * timestamp: millis
- * value:     the cells, as in a part of a {@link LogRecord}
+ * value:     the note of its origin if it has one, and the cells, as in a part of a {@link LogRecord}
  * </pre>
  *
  * Each number has a fixed count of bytes, with seven of its bits in each and the top bit set. So
@@ -70,6 +75,12 @@ public final class ChangeRecords {
             out, familyId, cell.toCell(Bytes.EMPTY), cell.timestamp, cell.stamped, cell.ttlMillis);
   }
 
+  /** Starts the value of a change with the note of its origin. */
+  public static void write(Encoder out, long millis, Cell note) {
+    new LogRecord(0, 0, 0, millis)
+        .writeCell(out, WriteNotes.FAMILY_ID, note, millis, true, Mutation.FOREVER);
+  }
+
   /** Returns a key before those of all changes at a place, and after those of all earlier ones. */
   public static Bytes keyAt(ChangeCursor place) {
     byte[] key = new byte[PLACE_BYTES];
@@ -93,16 +104,24 @@ public final class ChangeRecords {
   }
 
   public static ChangeCursor placeOf(CellView change) {
-    return new ChangeCursor(
-        getNumber(change, 1, MILLIS_BYTES),
-        getNumber(change, 1 + MILLIS_BYTES, SEQUENCE_BYTES),
-        getNumber(change, PLACE_BYTES - PIECE_BYTES, PIECE_BYTES));
+    return placeOf(change.row, change.rowOffset);
   }
 
-  private static long getNumber(CellView change, int offset, int bytes) {
+  public static ChangeCursor placeOf(Bytes key) {
+    return placeOf(key.array(), 0);
+  }
+
+  private static ChangeCursor placeOf(byte[] key, int start) {
+    return new ChangeCursor(
+        getNumber(key, start + 1, MILLIS_BYTES),
+        getNumber(key, start + 1 + MILLIS_BYTES, SEQUENCE_BYTES),
+        getNumber(key, start + PLACE_BYTES - PIECE_BYTES, PIECE_BYTES));
+  }
+
+  private static long getNumber(byte[] key, int offset, int bytes) {
     long number = 0;
-    for (int at = change.rowOffset + offset; at < change.rowOffset + offset + bytes; at++) {
-      number = (number << BITS) | (change.row[at] & Byte.MAX_VALUE);
+    for (int at = offset; at < offset + bytes; at++) {
+      number = (number << BITS) | (key[at] & Byte.MAX_VALUE);
     }
     return number;
   }
@@ -113,18 +132,45 @@ public final class ChangeRecords {
 
   /** Returns a change with its cells in the given families, of those that the table still has. */
   public static Change.OfRow read(
-      CellView change, Bytes row, boolean isBulk, RegionLayout layout, Set<Bytes> families) {
-    List<Cell> cells = new ArrayList<>();
+      CellView change, ChangeCursor place, Bytes row, RegionLayout layout, Set<Bytes> families) {
+    CellCollector collector = new CellCollector(row, layout, families);
     new LogRecord(0, 0, 0, change.timestamp)
         .forEachCell(
             new Decoder(change.value, change.valueOffset, change.valueOffset + change.valueLength),
-            (familyId, cell) -> {
-              int index = layout.indexOf(familyId);
-              if (index >= 0 && families.contains(layout.families().get(index).name())) {
-                cell.family = layout.families().get(index).name();
-                cells.add(cell.toCell(row));
-              }
-            });
-    return new Change.OfRow(row, cells, change.timestamp, isBulk);
+            collector::add);
+    return new Change.OfRow(
+        row,
+        collector.cells,
+        change.timestamp,
+        place.piece() > 0,
+        collector.noted != null
+            ? collector.noted
+            : new Origin(List.of(), change.timestamp, place.sequence(), collector.isStamped));
+  }
+
+  private static final class CellCollector {
+    final List<Cell> cells = new ArrayList<>();
+    @Nullable Origin noted;
+    boolean isStamped;
+    private final Bytes row;
+    private final RegionLayout layout;
+    private final Set<Bytes> families;
+
+    CellCollector(Bytes row, RegionLayout layout, Set<Bytes> families) {
+      this.row = row;
+      this.layout = layout;
+      this.families = families;
+    }
+
+    void add(long familyId, StoredCell cell) {
+      int index = layout.indexOf(familyId);
+      if (familyId == WriteNotes.FAMILY_ID) {
+        noted = Origin.decode(cell.copyValue());
+      } else if (index >= 0 && families.contains(layout.families().get(index).name())) {
+        cell.family = layout.families().get(index).name();
+        cells.add(cell.toCell(row));
+        isStamped |= cell.stamped;
+      }
+    }
   }
 }

@@ -151,7 +151,7 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
 
   /**
    * Passes on each part that has cells of the user's families, as a cell with its row and sequence.
-   * The value is those cells, which come first in a part.
+   * The value is those cells and the note of their origin, which come first in a part.
    */
   void forEachMutation(Decoder in, Consumer<StoredCell> out) {
     StoredCell cell = newView(in);

@@ -56,6 +56,14 @@ public final class PendingReads {
     this.maxRowBytes = maxRowBytes;
   }
 
+  ReadContext newContext() {
+    return locked.newContext();
+  }
+
+  long nowMillis() {
+    return nowMillis;
+  }
+
   /** Returns the nth newest version of a column, counting from 1, or null. */
   @Nullable Found version(Bytes row, Bytes family, Bytes qualifier, TimeRange timeRange, int nth) {
     return version(view.stores.get(view.layout.indexOf(family)), row, qualifier, timeRange, nth);
@@ -64,7 +72,7 @@ public final class PendingReads {
   public @Nullable WriteResult earlierResult(Bytes row, Nonce nonce) {
     Found found =
         version(
-            view.stores.get(view.layout.userFamilyCount()),
+            view.notes(),
             row,
             Nonces.qualifier(nonce),
             TimeRange.ALL,

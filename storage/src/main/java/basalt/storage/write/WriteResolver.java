@@ -11,7 +11,8 @@ import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.storage.cell.Family;
 import basalt.storage.io.Encoder;
-import basalt.storage.layout.Nonces;
+import basalt.storage.layout.WriteNotes;
+import basalt.api.Origin;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.memtable.Memtable;
 import java.util.ArrayList;
@@ -33,7 +34,8 @@ public final class WriteResolver {
   private record Resolved(Cell cell, boolean stamped, long ttlMillis) {}
 
   private final Write write;
-  private final RegionLayout layout;
+  private final @Nullable Arrivals arrivals;
+private final RegionLayout layout;
   private final PendingReads reads;
   private final long nowMillis;
   private long stamp;
@@ -41,13 +43,15 @@ public final class WriteResolver {
   /** The new values of all increments and appends, in the order of their cells. */
   private final List<Resolved> deltas = new ArrayList<>(0);
 
+  /** Takes the arrivals that the write is what is left of, if any. */
   public WriteResolver(
-      Write write, RegionLayout layout, PendingReads reads, long nowMillis, long lastStamp) {
+      Write write, @Nullable Arrivals arrivals, RegionLayout layout, PendingReads reads, long lastStamp) {
     this.write = write;
+    this.arrivals = arrivals;
     this.layout = layout;
     this.reads = reads;
-    this.nowMillis = nowMillis;
-    this.stamp = Math.max(nowMillis, lastStamp);
+    nowMillis = reads.nowMillis();
+    stamp = Math.max(Math.max(nowMillis, lastStamp), arrivals == null ? 0 : arrivals.latestMillis() + 1);
   }
 
   /** Refuses a write that no state of the row could make acceptable, and returns its size. */
@@ -102,7 +106,7 @@ public final class WriteResolver {
    * Writes the record, and returns its header.
    *
    * @param checkedTimestamp of the cell that a condition looked at; puts must not land below it
-   * @param receipt a cell for {@link Nonces#FAMILY}, if any
+   * @param receipt a cell for {@link WriteNotes}, if any
    */
   public LogRecord encode(
       Encoder out, long lastSequence, long checkedTimestamp, @Nullable Cell receipt) {
@@ -113,24 +117,49 @@ public final class WriteResolver {
     for (int part = 0; part < parts; part++) {
       Mutation mutation = write.mutations().get(part);
       LogRecord.writePart(out, mutation.row());
-      switch (mutation.kind()) {
-        case INCREMENT, APPEND ->
-            mutation.cells().forEach(cell -> encodeDelta(record, out, nextDelta.next()));
-        case PUT ->
-            encodeCells(record, out, mutation, mutation.cells(), Math.max(stamp, checkedTimestamp));
-        case DELETE ->
-            encodeCells(
-                record,
-                out,
-                mutation,
-                mutation.cells().isEmpty() ? familyMarkers(mutation) : mutation.cells(),
-                stamp);
+      List<Cell> cells =
+          mutation.kind() == Mutation.Kind.DELETE && mutation.cells().isEmpty()
+              ? familyMarkers(mutation)
+              : mutation.cells();
+      long latest = mutation.kind() == Mutation.Kind.PUT ? Math.max(stamp, checkedTimestamp) : stamp;
+      long sequence = lastSequence + part + 1;
+      Origin origin = arrivals == null ? null : arrivals.originOf(part);
+      Origin noted =
+          origin != null || layout.peers() == null
+              ? origin
+              : ownOrigin(mutation, cells, latest, sequence);
+      if (noted != null) {
+        Cell note = WriteNotes.of(mutation.row(), sequence, noted);
+        record.writeCell(out, WriteNotes.FAMILY_ID, note, stamp, true, Mutation.FOREVER);
+      }
+      if (mutation.kind().isDelta()) {
+        cells.forEach(cell -> encodeDelta(record, out, nextDelta.next()));
+      } else {
+        encodeCells(record, out, mutation, cells, latest, origin);
       }
       if (part == 0 && receipt != null) {
-        record.writeCell(out, Nonces.FAMILY.id(), receipt, stamp, true, Mutation.FOREVER);
+        record.writeCell(out, WriteNotes.FAMILY_ID, receipt, stamp, true, WriteNotes.LIFE_MILLIS);
       }
     }
     return record;
+  }
+
+  /** Returns null if each cell will tell it, by a stamp that is the time of the write. */
+  private @Nullable Origin ownOrigin(
+      Mutation mutation, List<Cell> cells, long latest, long sequence) {
+    boolean isDelta = mutation.kind().isDelta();
+    boolean areAllStamped = isDelta ? deltas.stream().allMatch(this::hasStamp) : latest == stamp;
+    boolean isAnyStamped = isDelta && deltas.stream().anyMatch(this::hasStamp);
+    for (int i = 0; i < cells.size() && !isDelta; i++) {
+      boolean isStamped = cells.get(i).timestamp() == Cell.LATEST;
+      areAllStamped &= isStamped && cells.get(i).type() != CellType.DELETE_VERSION;
+      isAnyStamped |= isStamped;
+    }
+    return areAllStamped ? null : new Origin(List.of(), stamp, sequence, isAnyStamped);
+  }
+
+  private boolean hasStamp(Resolved delta) {
+    return delta.stamped() && delta.cell().timestamp() == stamp;
   }
 
   private void encodeDelta(LogRecord record, Encoder out, Resolved delta) {
@@ -144,8 +173,7 @@ public final class WriteResolver {
   }
 
   private void encodeCells(
-      LogRecord record, Encoder out, Mutation mutation, List<Cell> cells, long latest) {
-    Map<List<Bytes>, Integer> versionsDeleted = null;
+      LogRecord record, Encoder out, Mutation mutation, List<Cell> cells, long latest, @Nullable Origin origin) { Map<List<Bytes>, Integer> versionsDeleted = null;
     for (Cell cell : cells) {
       boolean stamped = cell.timestamp() == Cell.LATEST;
       long timestamp = stamped ? latest : cell.timestamp();
@@ -163,7 +191,7 @@ public final class WriteResolver {
           familyOf(cell).id(),
           cell,
           timestamp,
-          stamped && !(isPut && timestamp > stamp),
+          stamped ? !(isPut && timestamp > stamp) : origin != null && origin.stamped(cell),
           isPut ? ttlOf(cell, mutation) : Mutation.FOREVER);
     }
   }

@@ -73,6 +73,11 @@ public record MasterCalls(RpcClient rpc, ClusterDirectory directory, Transport.R
     request.setField(
         request.getDescriptorForType().findFieldByName("nonce"),
         rpc.runtime().random().nextLong() | 1);
+    runProcedure(method, request, parser);
+  }
+
+  /** Makes a change, and waits for its end. */
+  void runProcedure(String method, Message.Builder request, Parser<? extends Message> parser) {
     Message response = ask(method, request, parser);
     Message poll =
         GetProcedureResultRequest.newBuilder()

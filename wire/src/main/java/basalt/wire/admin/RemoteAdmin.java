@@ -1,5 +1,7 @@
 package basalt.wire.admin;
 
+import basalt.api.replication.Replication;
+
 import static basalt.wire.Protos.byteString;
 import static basalt.wire.admin.SchemaMessages.encode;
 
@@ -56,6 +58,9 @@ public final class RemoteAdmin implements Admin {
   }
 
   @Override
+public Replication replication() { return new RemoteReplication(calls); }
+
+@Override
   public List<Namespace> namespaces() {
     return calls
         .ask(

@@ -62,10 +62,7 @@ record StatusCalls(Admin admin, ClusterMembers members, String clusterId) {
                         : List.of(Capability.SIMPLE_AUTHENTICATION))
                 .build());
     service.onByVersion("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
-    service.on(
-        "ListReplicationPeers",
-        ReplicationProtos.ListReplicationPeersRequest.parser(),
-        request -> ReplicationProtos.ListReplicationPeersResponse.getDefaultInstance());
+    
     // No server is ever listed as dead, so the reply names them all as not cleared.
     service.on(
         "ClearDeadServers",

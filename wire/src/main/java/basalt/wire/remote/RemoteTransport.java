@@ -88,6 +88,24 @@ public final class RemoteTransport implements Transport {
     return new RemoteTransport(new DataCalls(rpc, ClientService.NAME, true), any -> registry);
   }
 
+  /** Asks the master, in one attempt, for something that HBase does not know. */
+  public boolean isToBasalt(Deadline deadline) {
+    try {
+      admin(new Retrier() {
+        @Override
+        public <T> T run(Function<Deadline, CompletableFuture<T>> attempt) {
+          return BasaltException.await(attempt.apply(deadline));
+        }
+      }).access().user();
+      return true;
+    } catch (BasaltException e) {
+      if (!e.code().isRetriable() && e.getMessage().contains("Unknown method")) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
   public ReadCheck readCheck(Retrier retrier) {
     return new ReadCheck(new MasterCalls(rpc, directory, retrier), data);
   }

@@ -1,5 +1,7 @@
 package basalt.wire.security;
 
+import basalt.wire.security.KerberosLogin.ServerPrincipal;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.ErrorCode;
@@ -33,7 +35,7 @@ public record Login(
       new Login(Optional.empty(), System.getProperty("user.name"), Optional.empty());
 
   private static final Set<String> KEYS =
-      Set.of("tls", "trust", "key", "user", "password", "token");
+      Set.of("tls", "trust", "key", "user", "password", "token", "keytab", "principal", "server.principal");
   private static final int MAX_FILE_BYTES = 64 << 10;
 
   public Login {
@@ -55,6 +57,7 @@ public record Login(
    *   <li>{@code trust}: a PEM file of the authorities to trust; or {@code tls=true} for the JVM's
    *   <li>{@code key}: a PEM file with a key and its certificate; or {@code user} and {@code
    *       password}; or {@code token}
+   *   <li>{@code keytab}, {@code principal} and {@code server.principal}: for Kerberos
    *   <li>{@code login}: a file with more of these
    * </ul>
    */
@@ -76,7 +79,19 @@ public record Login(
                     "Basic "
                         + Base64.getEncoder()
                             .encodeToString((user + ":" + password).getBytes(UTF_8)))
-            .or(() -> text(all, "token").map(token -> "Bearer " + checkedToken(token.strip()))));
+            .or(() -> text(all, "token").map(token -> "Bearer " + checkedToken(token.strip()))),
+        text(all, "keytab").map(keytab -> kerberos(all, Path.of(keytab))));
+  }
+
+  private static KerberosLogin kerberos(Properties all, Path keytab) {
+    Optional<String> own = text(all, "principal").map(String::strip);
+    Optional<ServerPrincipal> servers =
+        text(all, "server.principal").map(name -> ServerPrincipal.parse(name.strip()));
+    if (own.isEmpty() || servers.isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A login with a keytab also takes principal and server.principal.");
+    }
+    return KerberosLogin.ofKeytab(own.get(), keytab, servers.get(), servers.get());
   }
 
   /** Reads a file of {@link #of such properties}. Its paths are relative to its own folder. */
@@ -98,7 +113,7 @@ public record Login(
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "The login file %s may set only %s.", file, String.join(", ", new TreeSet<>(KEYS)));
     }
-    for (String key : List.of("trust", "key")) {
+    for (String key : List.of("trust", "key", "keytab")) {
       text(properties, key)
           .ifPresent(
               path -> properties.setProperty(key, file.resolveSibling(path.strip()).toString()));

@@ -1,4 +1,4 @@
-package basalt.cli;
+package basalt.server.replication;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -13,7 +13,7 @@ import org.apache.zookeeper.Watcher;
 import org.apache.zookeeper.ZooKeeper;
 
 /** Reads HBase's znodes. That is rare, so each read has a session of its own. */
-record ZnodeReader(String quorum) implements ZnodeRegistry.Reader {
+public record ZnodeReader(String quorum) implements ZnodeRegistry.Reader {
   private static final int PATIENCE_MILLIS = 10_000;
 
   @Override
@@ -35,10 +35,10 @@ record ZnodeReader(String quorum) implements ZnodeRegistry.Reader {
       return Optional.empty();
     } catch (KeeperException.NoAuthException e) {
       throw ErrorCode.ACCESS_DENIED.exception(
-          "ZooKeeper lets only those who log in read %s. Give HBase's master with --from.", path);
+          "ZooKeeper lets only those who log in read %s. Give HBase's master instead.", path);
     } catch (IllegalArgumentException e) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "Cannot read '%s' from '%s': %s. Give --zookeeper as HOST:PORT,... and --znode as /PATH.",
+          "Cannot read '%s' from '%s': %s. Give ZooKeeper as HOST:PORT,... and the znode as /PATH.",
           path, quorum, e.getMessage());
     } catch (KeeperException | IOException e) {
       throw new BasaltException(

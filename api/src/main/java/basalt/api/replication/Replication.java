@@ -1,0 +1,28 @@
+package basalt.api.replication;
+
+import java.util.List;
+
+/** The peers to which a database sends its changes. Calls behave as those of its Admin do. */
+public interface Replication {
+  /** Returns all peers in order of id. */
+  List<Peer> peers();
+
+  /** Returns the peer of this id, and refuses one that does not exist. */
+  default Peer peer(String id) {
+    return peers().stream()
+        .filter(peer -> peer.id().equals(id))
+        .findFirst()
+        .orElseThrow(() -> Peer.notFound(id));
+  }
+
+  /** Adds a peer, which gets every write that begins after this returns. It need not be up. */
+  void add(Peer peer);
+
+  /** Replaces all of a peer but its cluster key, and whether it is enabled. */
+  void update(Peer peer);
+
+  void setEnabled(String id, boolean isEnabled);
+
+  /** Removes a peer, and drops the changes that wait for it. */
+  void remove(String id);
+}
