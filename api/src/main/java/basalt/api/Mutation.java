@@ -70,7 +70,8 @@ public record Mutation(
   }
 
   public Mutation with(List<Cell> otherCells) {
-    return new Mutation(kind, row, otherCells, timestamp, durability, ttlMillis, timeRange, attributes);
+    return new Mutation(
+        kind, row, otherCells, timestamp, durability, ttlMillis, timeRange, attributes);
   }
 
   public static Builder put(Bytes row) {

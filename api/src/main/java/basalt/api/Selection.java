@@ -42,7 +42,17 @@ public record Selection(
 
   /** Returns every stored version within a time range. */
   public static Selection ofTimes(TimeRange times) {
-    return new Selection(Map.of(), times, Map.of(), Integer.MAX_VALUE, null, Integer.MAX_VALUE, 0, true, true, Map.of());
+    return new Selection(
+        Map.of(),
+        times,
+        Map.of(),
+        Integer.MAX_VALUE,
+        null,
+        Integer.MAX_VALUE,
+        0,
+        true,
+        true,
+        Map.of());
   }
 
   public Selection withFilter(@Nullable Filter other) {

@@ -1,9 +1,8 @@
 package basalt.api;
 
 import java.util.ArrayList;
-import java.util.Map;
-
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**

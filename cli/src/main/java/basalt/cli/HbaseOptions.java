@@ -1,10 +1,9 @@
 package basalt.cli;
 
-import basalt.server.replication.ZnodeReader;
-
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.client.HbaseSource;
+import basalt.server.replication.ZnodeReader;
 import basalt.wire.security.KerberosLogin;
 import basalt.wire.security.KerberosLogin.ServerPrincipal;
 import basalt.wire.security.Login;

@@ -1,13 +1,12 @@
 package basalt.cli;
 
-import basalt.api.replication.Feed;
-
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatus.Figure;
 import basalt.api.admin.TableStatus;
+import basalt.api.replication.Feed;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +65,9 @@ final class StatusCommand implements Callable<Integer> {
                                       node.name().address(),
                                       (int) (100 * task.progress()) + "%",
                                       task.subject()))));
-      print(List.of("PEER", "TABLE", "LAG", "ROWS SENT", "REGIONS TO COPY"), Feed.of(nodes).stream().map(StatusCommand::feed));
+      print(
+          List.of("PEER", "TABLE", "LAG", "ROWS SENT", "REGIONS TO COPY"),
+          Feed.of(nodes).stream().map(StatusCommand::feed));
       List<List<String>> problems =
           nodes.stream()
               .flatMap(
@@ -104,7 +105,12 @@ final class StatusCommand implements Callable<Integer> {
   }
 
   private static List<String> feed(Feed feed) {
-    return List.of(feed.peer(), feed.table().toString(), feed.lagMillis() + " ms", Long.toString(feed.rows()), Long.toString(feed.copying()));
+    return List.of(
+        feed.peer(),
+        feed.table().toString(),
+        feed.lagMillis() + " ms",
+        Long.toString(feed.rows()),
+        Long.toString(feed.copying()));
   }
 
   private static String size(long bytes) {

@@ -1,13 +1,12 @@
 package basalt.master;
 
-import basalt.api.replication.Peer;
-
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
+import basalt.api.replication.Peer;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +29,9 @@ public record Catalog(
     SortedMap<String, Namespace> namespaces,
     SortedMap<TableName, TableEntry> tables,
     SortedMap<String, SnapshotEntry> snapshots,
-    Set<Switch> switchedOff, Policy policy, SortedMap<String, Peer> peers) {
+    Set<Switch> switchedOff,
+    Policy policy,
+    SortedMap<String, Peer> peers) {
   /** Far more ids than a master can use on changes that it then fails to commit. */
   private static final long IDS_SKIPPED_PER_EPOCH = 1_000_000_000;
 
@@ -39,7 +40,7 @@ public record Catalog(
     tables = Collections.unmodifiableSortedMap(new TreeMap<>(tables));
     snapshots = Collections.unmodifiableSortedMap(new TreeMap<>(snapshots));
     switchedOff = Set.copyOf(switchedOff);
-peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
+    peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
   }
 
   /** Returns the catalog of a new database. */
@@ -54,7 +55,8 @@ peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
         new TreeMap<>(),
         new TreeMap<>(),
         Set.of(),
-        Policy.EMPTY, new TreeMap<>());
+        Policy.EMPTY,
+        new TreeMap<>());
   }
 
   /**
@@ -69,7 +71,9 @@ peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
         namespaces,
         tables,
         snapshots,
-        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()), policy, peers);
+        switchedOff.stream().filter(Switch::survivesRestart).collect(Collectors.toSet()),
+        policy,
+        peers);
   }
 
   /** Returns this catalog after a change that failed: the same, but its ids are spent. */
@@ -81,7 +85,9 @@ peers = Collections.unmodifiableSortedMap(new TreeMap<>(peers));
         namespaces,
         tables,
         snapshots,
-        switchedOff, policy, peers);
+        switchedOff,
+        policy,
+        peers);
   }
 
   public CatalogChange setSwitch(Switch which, boolean on) {

@@ -1,8 +1,5 @@
 package basalt.master;
 
-import basalt.api.replication.Peer;
-import java.util.Collection;
-
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -13,9 +10,11 @@ import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
 import basalt.api.changes.Inheritance;
+import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +32,7 @@ final class Edit {
   private final SortedMap<TableName, TableEntry> tables;
   private final SortedMap<String, SnapshotEntry> snapshots;
   private final Set<Switch> switchedOff;
-private final SortedMap<String, Peer> peers;
+  private final SortedMap<String, Peer> peers;
   private final List<RegionInfo> newRegions = new ArrayList<>();
   private long lastId;
   private Policy policy;
@@ -45,7 +44,7 @@ private final SortedMap<String, Peer> peers;
     snapshots = new TreeMap<>(base.snapshots());
     switchedOff = new HashSet<>(base.switchedOff());
     peers = new TreeMap<>(base.peers());
-lastId = base.lastId();
+    lastId = base.lastId();
     policy = base.policy();
   }
 
@@ -183,7 +182,8 @@ lastId = base.lastId();
             tables,
             snapshots,
             switchedOff,
-            AccessChanges.pruned(policy, namespaces.keySet(), tables), peers);
+            AccessChanges.pruned(policy, namespaces.keySet(), tables),
+            peers);
     return new CatalogChange(next, newRegions, sources, flush, inheritance);
   }
 

@@ -1,15 +1,14 @@
 package basalt.master;
 
-import basalt.api.replication.Peer;
-import basalt.api.schema.PeerLinks;
-import java.util.UUID;
-
 import basalt.api.RegionInfo;
 import basalt.api.changes.Inheritance;
+import basalt.api.replication.Peer;
 import basalt.api.schema.ChangeStream;
+import basalt.api.schema.PeerLinks;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /** What changes of a table mean for its change stream. */
 final class StreamChanges {

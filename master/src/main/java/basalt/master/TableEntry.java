@@ -42,7 +42,8 @@ public record TableEntry(
   }
 
   /** Returns it as users see it. HBase's client compares the schemas of two sites. */
-  public TableStatus status() { return new TableStatus(StreamChanges.withoutStream(schema()), enabled);
+  public TableStatus status() {
+    return new TableStatus(StreamChanges.withoutStream(schema()), enabled);
   }
 
   public boolean isOnline(RegionInfo region) {

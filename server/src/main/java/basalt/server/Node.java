@@ -1,9 +1,5 @@
 package basalt.server;
 
-import basalt.server.replication.Replicator;
-import basalt.server.replication.Site;
-import basalt.server.replication.NetworkSites;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -40,6 +36,9 @@ import basalt.server.monitor.TimingInterceptor;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
+import basalt.server.replication.NetworkSites;
+import basalt.server.replication.Replicator;
+import basalt.server.replication.Site;
 import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
 import basalt.storage.Engine;
@@ -93,7 +92,9 @@ public final class Node implements AutoCloseable {
       NodeRuntime runtime,
       Settings settings,
       Coordinator coordinator,
-      Peers peers, Site.@Nullable Connector sites, OpenResources opened)
+      Peers peers,
+      Site.@Nullable Connector sites,
+      OpenResources opened)
       throws IOException {
     Clock clock = runtime.clock();
     this.opened = opened;
@@ -136,7 +137,9 @@ public final class Node implements AutoCloseable {
         opened.add(
             new Replicator(
                 runtime,
-                sites != null ? sites : new NetworkSites(runtime.scheduler(), clientRuntime, settings),
+                sites != null
+                    ? sites
+                    : new NetworkSites(runtime.scheduler(), clientRuntime, settings),
                 coordinator::checkLease));
     hosted =
         new HostedRegions(
@@ -147,7 +150,9 @@ public final class Node implements AutoCloseable {
             coordinator.self(),
             fileChanges::get,
             sampler,
-            new Monitor(coordinator.self(), engine, times, scrub, replicator), coprocessors, replicator);
+            new Monitor(coordinator.self(), engine, times, scrub, replicator),
+            coprocessors,
+            replicator);
     opened.add(hosted::close);
     leadership =
         opened.add(
@@ -208,11 +213,17 @@ public final class Node implements AutoCloseable {
       Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers)
       throws IOException {
     return OpenResources.opening(
-        opened -> new Node(disk, runtime, settings, coordinator, peers, null, opened)); }
+        opened -> new Node(disk, runtime, settings, coordinator, peers, null, opened));
+  }
 
   /** The same, with another way to other databases than the network. */
   public static Node open(
-      Disk disk, NodeRuntime runtime, Settings settings, Coordinator coordinator, Peers peers, Site.Connector sites)
+      Disk disk,
+      NodeRuntime runtime,
+      Settings settings,
+      Coordinator coordinator,
+      Peers peers,
+      Site.Connector sites)
       throws IOException {
     return OpenResources.opening(
         opened -> new Node(disk, runtime, settings, coordinator, peers, sites, opened));

@@ -1,8 +1,5 @@
 package basalt.server;
 
-import basalt.api.replication.Peer;
-import basalt.api.replication.Replication;
-
 import static basalt.server.SampleRequests.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,6 +33,8 @@ import basalt.api.admin.TableStatus;
 import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexScan;
+import basalt.api.replication.Peer;
+import basalt.api.replication.Replication;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.runtime.Clock;
@@ -144,7 +143,9 @@ class EntryPointTest {
                   method,
                   method.getDeclaringClass() == Admin.class
                       ? admins.get(role)
-                      : method.getDeclaringClass() == Replication.class ? admins.get(role).replication() : admins.get(role).access()));
+                      : method.getDeclaringClass() == Replication.class
+                          ? admins.get(role).replication()
+                          : admins.get(role).access()));
     }
   }
 
@@ -331,7 +332,10 @@ class EntryPointTest {
         buffer.add(Write.of(PUT));
       }
     }
-    return answer instanceof Table || answer instanceof TableName || answer instanceof AccessControl || answer instanceof Replication
+    return answer instanceof Table
+            || answer instanceof TableName
+            || answer instanceof AccessControl
+            || answer instanceof Replication
         ? ""
         : String.valueOf(answer);
   }
@@ -407,7 +411,7 @@ class EntryPointTest {
       case "Optional<Bytes>", "Optional<ServerName>" -> Optional.empty();
       case "Snapshot" -> Snapshot.of("before", TABLE);
       case "Peer" -> Peer.of("before", "nowhere");
-case "Switch" -> Switch.BALANCER;
+      case "Switch" -> Switch.BALANCER;
       case "PolicyChange" -> new PolicyChange.Revoke(SampleRequests.GRANT);
       case "Scope" -> Scope.of(TABLE);
       case "Grant" -> SampleRequests.GRANT;

@@ -59,8 +59,8 @@ final class EntryRules {
       rules(
           rule(
               ANYONE,
-              "access replication namespaces tables decommissioned snapshots isOn metrics status traffic user"
-                  + " quotas"),
+              "access replication namespaces tables decommissioned snapshots isOn metrics status"
+                  + " traffic user quotas"),
           rule(
               ANY_RIGHT,
               "namespace ensureNamespace findTable table indexes awaitIndex regions splitKeys"
@@ -77,7 +77,8 @@ final class EntryRules {
           rule(
               GLOBAL_ADMINS,
               "createNamespace modifyNamespace deleteNamespace balance decommission recommission"
-                  + " cloneSnapshot sweep setSwitch accounts peers peer add update setEnabled remove"));
+                  + " cloneSnapshot sweep setSwitch accounts peers peer add update setEnabled"
+                  + " remove"));
 
   /**
    * The methods of Table. Reads ask for whole rows, and writes are to a column that is not open.

@@ -1,8 +1,5 @@
 package basalt.storage;
 
-import java.util.EnumMap;
-import basalt.storage.region.Intake;
-
 import basalt.api.BasaltException;
 import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
@@ -20,6 +17,7 @@ import basalt.storage.log.Log;
 import basalt.storage.manifest.Manifests;
 import basalt.storage.memtable.MemoryBudget;
 import basalt.storage.offline.RegionFiles;
+import basalt.storage.region.Intake;
 import basalt.storage.region.Region;
 import basalt.storage.region.Resources;
 import basalt.storage.region.SharedIndexing;
@@ -30,6 +28,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -99,7 +98,7 @@ public final class Engine implements Closeable {
             new LargeWrites(runtime.memory(), settings.memtableBytes(), housekeeper::isMemoryFull),
             new SharedIndexing(),
             new Tasks(runtime.clock()),
-new Intake(),
+            new Intake(),
             workers.flushes(),
             workers.compactions(),
             workers.backlogs(),
@@ -244,15 +243,16 @@ new Intake(),
   /** Returns those figures that are about memtables and the cache. */
   public Map<NodeStatus.Figure, Long> figures() {
     Map<NodeStatus.Figure, Long> figures = new EnumMap<>(resources.intake().figures());
-figures.putAll(Map.of(
-NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
-NodeStatus.Figure.MEMTABLE_MAX_BYTES, settings().memtableBytes(),
-NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
-NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
-NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
-NodeStatus.Figure.CACHE_HITS, cache.hits(),
-NodeStatus.Figure.CACHE_MISSES, cache.misses()));
-return figures;
+    figures.putAll(
+        Map.of(
+            NodeStatus.Figure.MEMTABLE_USED_BYTES, resources.budget().unflushedBytes(),
+            NodeStatus.Figure.MEMTABLE_MAX_BYTES, settings().memtableBytes(),
+            NodeStatus.Figure.MEMTABLE_PINNED_BYTES, pinnedBytes(),
+            NodeStatus.Figure.CACHE_USED_BYTES, cache.sizeBytes(),
+            NodeStatus.Figure.CACHE_MAX_BYTES, settings().cacheBytes(),
+            NodeStatus.Figure.CACHE_HITS, cache.hits(),
+            NodeStatus.Figure.CACHE_MISSES, cache.misses()));
+    return figures;
   }
 
   public StorageSettings settings() {

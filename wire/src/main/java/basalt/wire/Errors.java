@@ -75,7 +75,7 @@ public final class Errors {
       case SNAPSHOT_FAILED -> HBASE + "snapshot.SnapshotCreationException";
       case SNAPSHOT_EXPIRED -> HBASE + "snapshot.SnapshotTTLExpiredException";
       case PEER_NOT_FOUND -> HBASE + "ReplicationPeerNotFoundException";
- case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
+      case REGION_NOT_FOUND -> HBASE + "UnknownRegionException";
       case SPLIT_REFUSED -> HBASE + "client.DoNotRetryRegionException";
       case MERGE_REFUSED -> HBASE + "exceptions.MergeRegionException";
       case SCANNER_EXPIRED -> HBASE + "UnknownScannerException";

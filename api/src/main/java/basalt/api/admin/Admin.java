@@ -1,7 +1,5 @@
 package basalt.api.admin;
 
-import basalt.api.replication.Replication;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -10,6 +8,7 @@ import basalt.api.TableName;
 import basalt.api.access.AccessControl;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
+import basalt.api.replication.Replication;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.time.Duration;

@@ -1,10 +1,9 @@
 package basalt.api.admin;
 
-import basalt.api.replication.Feed;
-
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.replication.Feed;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -27,7 +26,9 @@ public record NodeStatus(
     List<Latency> latencies,
     List<Region> regions,
     List<Task> tasks,
-    List<SlowRequest> slowRequests, List<Feed> feeds, List<String> problems) {
+    List<SlowRequest> slowRequests,
+    List<Feed> feeds,
+    List<String> problems) {
 
   /** A number that every node reports. */
   public enum Figure {
@@ -133,7 +134,8 @@ public record NodeStatus(
         List.of(),
         List.of(),
         List.of(),
-        List.of(), List.of("The node does not answer."));
+        List.of(),
+        List.of("The node does not answer."));
   }
 
   /** Returns the same as the master's, which also has these tasks and problems. */
@@ -145,7 +147,9 @@ public record NodeStatus(
         latencies,
         regions,
         Stream.concat(tasks.stream(), moreTasks.stream()).toList(),
-        slowRequests, feeds, Stream.concat(problems.stream(), moreProblems.stream()).toList());
+        slowRequests,
+        feeds,
+        Stream.concat(problems.stream(), moreProblems.stream()).toList());
   }
 
   public long figure(Figure which) {

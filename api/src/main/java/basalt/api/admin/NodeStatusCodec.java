@@ -1,7 +1,5 @@
 package basalt.api.admin;
 
-import basalt.api.replication.Feed;
-
 import basalt.api.Bytes;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus.Family;
@@ -13,6 +11,7 @@ import basalt.api.admin.NodeStatus.SlowRequest;
 import basalt.api.admin.NodeStatus.Task;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
+import basalt.api.replication.Feed;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ public final class NodeStatusCodec {
     out.putList(node.tasks(), task -> write(out, task));
     out.putList(node.slowRequests(), slow -> write(out, slow));
     out.putList(node.feeds(), feed -> write(out, feed));
-out.putList(node.problems(), out::putText);
+    out.putList(node.problems(), out::putText);
   }
 
   private static void write(UntaggedWriter out, Latency latency) {
@@ -69,7 +68,8 @@ out.putList(node.problems(), out::putText);
 
   private static void write(UntaggedWriter out, Feed feed) {
     out.putText(feed.peer()).putText(feed.table().toString());
-    out.putLongs(feed.lagMillis(), feed.rows(), feed.bytes(), feed.copying()).putText(feed.problem());
+    out.putLongs(feed.lagMillis(), feed.rows(), feed.bytes(), feed.copying())
+        .putText(feed.problem());
   }
 
   private static NodeStatus node(UntaggedReader in) {
@@ -81,7 +81,8 @@ out.putList(node.problems(), out::putText);
         in.getList(() -> region(in)),
         in.getList(() -> task(in)),
         in.getList(() -> slowRequest(in)),
-        in.getList(() -> feed(in)), in.getList(in::getText));
+        in.getList(() -> feed(in)),
+        in.getList(in::getText));
   }
 
   private static Map<Figure, Long> figures(UntaggedReader in) {
@@ -119,8 +120,14 @@ out.putList(node.problems(), out::putText);
         in.getLong());
   }
 
-
   private static Feed feed(UntaggedReader in) {
-    return new Feed(in.getText(), TableName.of(in.getText()), in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getText());
+    return new Feed(
+        in.getText(),
+        TableName.of(in.getText()),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getLong(),
+        in.getText());
   }
 }

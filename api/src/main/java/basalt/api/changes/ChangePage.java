@@ -1,7 +1,5 @@
 package basalt.api.changes;
 
-import basalt.api.Origin;
-
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -9,6 +7,7 @@ import basalt.api.CellType;
 import basalt.api.Change;
 import basalt.api.ChangeCursor;
 import basalt.api.KeyRange;
+import basalt.api.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,7 +107,7 @@ public record ChangePage(
           new KeyRange(row, get(in)), new Bucket(in.getInt(), in.getInt()), millis);
     }
     Origin origin = Origin.decode(get(in));
-List<Cell> cells = new ArrayList<>();
+    List<Cell> cells = new ArrayList<>();
     for (int count = in.getInt(); count > 0; count--) {
       cells.add(
           new Cell(

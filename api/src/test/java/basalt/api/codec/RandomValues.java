@@ -1,7 +1,5 @@
 package basalt.api.codec;
 
-import basalt.api.replication.Feed;
-
 import basalt.api.Bucket;
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
@@ -22,6 +20,7 @@ import basalt.api.admin.ServerName;
 import basalt.api.admin.TrafficSample;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
+import basalt.api.replication.Feed;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +86,10 @@ record RandomValues(Random random) {
                     () ->
                         new NodeStatus.SlowRequest(
                             operation(), table(), bytes(), number(), number(), number())),
-                some(() -> new Feed(name(), table(), number(), number(), number(), number(), text())), some(this::text)));
+                some(
+                    () ->
+                        new Feed(name(), table(), number(), number(), number(), number(), text())),
+                some(this::text)));
   }
 
   List<TrafficSample> samples() {

@@ -1,7 +1,5 @@
 package basalt.gateway.console;
 
-import basalt.api.replication.Feed;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.TableName;
@@ -9,6 +7,7 @@ import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatus.Family;
 import basalt.api.admin.NodeStatus.Latency;
 import basalt.api.admin.NodeStatus.Task;
+import basalt.api.replication.Feed;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import io.micrometer.core.instrument.Counter;
@@ -89,7 +88,7 @@ final class Metrics {
     gauge("regions", "Regions in service.", tags, node.regions().size());
     node.figures().forEach((figure, value) -> add(figure, tags, value));
     node.feeds().forEach(feed -> add(feed, tags));
-for (Task.Kind kind : Task.Kind.values()) {
+    for (Task.Kind kind : Task.Kind.values()) {
       long running = node.tasks().stream().filter(task -> task.kind() == kind).count();
       gauge(
           "tasks",
@@ -105,8 +104,10 @@ for (Task.Kind kind : Task.Kind.values()) {
   private void add(Feed feed, Tags ofNode) {
     Tags tags = ofNode.and("peer", feed.peer(), "table", feed.table().toString());
     gauge("peer_lag_millis", "Age of the oldest change that a peer lacks.", tags, feed.lagMillis());
-    gauge("peer_failing", "Whether sending to a peer fails.", tags, feed.problem().isEmpty() ? 0 : 1);
-    gauge("peer_copying_regions", "Regions that a peer has yet to get whole.", tags, feed.copying());
+    gauge(
+        "peer_failing", "Whether sending to a peer fails.", tags, feed.problem().isEmpty() ? 0 : 1);
+    gauge(
+        "peer_copying_regions", "Regions that a peer has yet to get whole.", tags, feed.copying());
     counter("peer_sent_rows", "Changes of rows that a peer has taken.", tags, feed.rows());
     counter("peer_sent_bytes", "Size of the changes that a peer has taken.", tags, feed.bytes());
   }
@@ -128,7 +129,11 @@ for (Task.Kind kind : Task.Kind.values()) {
   }
 
   private void counter(String name, String help, Tags tags, long value) {
-    Counter.builder(PREFIX + name).description(help).tags(tags).register(registry).increment((double) value);
+    Counter.builder(PREFIX + name)
+        .description(help)
+        .tags(tags)
+        .register(registry)
+        .increment((double) value);
   }
 
   private void gauge(String name, String help, Tags tags, long value) {

@@ -1,13 +1,12 @@
 package basalt.gateway.console;
 
-import basalt.api.replication.Feed;
-
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.TableStatus;
 import basalt.api.index.IndexStatus;
+import basalt.api.replication.Feed;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Json;
@@ -48,7 +47,7 @@ final class StatusPages {
         .put("latencies", latencies)
         .put("problems", Json.array(node.problems(), Json::of))
         .put("feeds", Json.array(node.feeds(), StatusPages::feed))
- .put(
+        .put(
             "tasks",
             Json.array(
                 node.tasks(),

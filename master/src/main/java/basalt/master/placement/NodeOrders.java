@@ -79,7 +79,8 @@ final class NodeOrders {
         table.regions().forEach(region -> affected.add(next.placements().of(region).node()));
       }
     }
-    if (!next.catalog().policy().equals(state.catalog().policy()) || !next.catalog().peers().equals(state.catalog().peers())) {
+    if (!next.catalog().policy().equals(state.catalog().policy())
+        || !next.catalog().peers().equals(state.catalog().peers())) {
       affected.addAll(posts.keySet());
     }
     state = next;
@@ -88,7 +89,8 @@ final class NodeOrders {
   }
 
   private static boolean isHeldAlike(TableEntry old, TableEntry table) {
-    return old.schema().equals(table.schema()) && old.enabled() == table.enabled()
+    return old.schema().equals(table.schema())
+        && old.enabled() == table.enabled()
         && old.unassigned().equals(table.unassigned())
         && old.layout().familyIds().equals(table.layout().familyIds());
   }
@@ -146,7 +148,12 @@ final class NodeOrders {
       post.answer =
           sender.apply(
               new Orders(
-                  node, state.catalog().epoch(), ++version, assignments, state.catalog().policy(), List.copyOf(state.catalog().peers().values())));
+                  node,
+                  state.catalog().epoch(),
+                  ++version,
+                  assignments,
+                  state.catalog().policy(),
+                  List.copyOf(state.catalog().peers().values())));
     }
     return post.answer;
   }

@@ -1,10 +1,9 @@
 package basalt.master.placement;
 
-import basalt.api.replication.Peer;
-
 import basalt.api.ErrorCode;
 import basalt.api.access.Policy;
 import basalt.api.admin.ServerName;
+import basalt.api.replication.Peer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,12 @@ import java.util.stream.Collectors;
  * @param version rises with each change under one master
  */
 public record Orders(
-    ServerName node, long masterEpoch, long version, List<Assignment> assignments, Policy policy, List<Peer> peers) {
+    ServerName node,
+    long masterEpoch,
+    long version,
+    List<Assignment> assignments,
+    Policy policy,
+    List<Peer> peers) {
   public Orders {
     assignments = List.copyOf(assignments);
   }

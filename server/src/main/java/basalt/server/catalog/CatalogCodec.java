@@ -1,7 +1,5 @@
 package basalt.server.catalog;
 
-import basalt.api.replication.Peer;
-
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bucket;
@@ -12,6 +10,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.Snapshot;
+import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;

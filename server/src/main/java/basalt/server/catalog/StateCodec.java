@@ -1,7 +1,5 @@
 package basalt.server.catalog;
 
-import basalt.api.replication.Peer;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Nonce;
@@ -11,6 +9,7 @@ import basalt.api.access.PolicyCodec;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.Switch;
+import basalt.api.replication.Peer;
 import basalt.master.Catalog;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableEntry;
@@ -51,7 +50,7 @@ final class StateCodec {
             .setLastId(catalog.lastId());
     catalog.namespaces().values().forEach(one -> commit.addNamespaces(CatalogCodec.encode(one)));
     catalog.peers().values().forEach(peer -> commit.addPeers(CatalogCodec.encode(peer)));
-catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
+    catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
     state.decommissioned().forEach(node -> commit.addDecommissioned(CatalogCodec.encode(node)));
     for (Nonce nonce : state.recentChanges()) {
       commit.addRecentChanges(Commit.Nonce.newBuilder().setGroup(nonce.group()).setId(nonce.id()));
@@ -136,8 +135,8 @@ catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
     snapshots.keySet().removeAll(Set.copyOf(commit.getDeletedSnapshotsList()));
 
     SortedMap<String, Peer> peers = new TreeMap<>();
-commit.getPeersList().forEach(peer -> peers.put(peer.getId(), CatalogCodec.decode(peer)));
-Bytes policy = ProtoBytes.of(commit.getPolicy());
+    commit.getPeersList().forEach(peer -> peers.put(peer.getId(), CatalogCodec.decode(peer)));
+    Bytes policy = ProtoBytes.of(commit.getPolicy());
     return new ClusterState(
         new Catalog(
             commit.getClusterId(),
@@ -147,7 +146,8 @@ Bytes policy = ProtoBytes.of(commit.getPolicy());
             tables,
             snapshots,
             commit.getSwitchedOffList().stream().map(Switch::valueOf).collect(Collectors.toSet()),
-            policy.isEmpty() ? before.policy() : PolicyCodec.decodePolicy(policy), peers),
+            policy.isEmpty() ? before.policy() : PolicyCodec.decodePolicy(policy),
+            peers),
         placementsOf(commit, earlier.placements(), regions),
         commit.getDecommissionedList().stream()
             .map(CatalogCodec::decode)

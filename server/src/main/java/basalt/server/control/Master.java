@@ -1,7 +1,5 @@
 package basalt.server.control;
 
-import basalt.api.replication.Replication;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -26,6 +24,7 @@ import basalt.api.admin.TrafficSample;
 import basalt.api.extension.TableChange.Kind;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
+import basalt.api.replication.Replication;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.master.AccessChanges;
@@ -119,9 +118,11 @@ public final class Master implements Admin {
   }
 
   @Override
-public Replication replication() { return new CatalogPeers(this); }
+  public Replication replication() {
+    return new CatalogPeers(this);
+  }
 
-/** Returns once every live node has carried out its present orders. */
+  /** Returns once every live node has carried out its present orders. */
   void awaitNodes() {
     committer().reconcile().forEach(BasaltException::await);
   }

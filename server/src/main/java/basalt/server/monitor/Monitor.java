@@ -1,16 +1,15 @@
 package basalt.server.monitor;
 
-import basalt.server.replication.Replicator;
-import basalt.api.replication.Feed;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.ServerName;
+import basalt.api.replication.Feed;
 import basalt.api.schema.FamilySchema;
 import basalt.runtime.Heap;
+import basalt.server.replication.Replicator;
 import basalt.storage.Engine;
 import basalt.storage.file.Codecs;
 import basalt.storage.region.Region;
@@ -21,7 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Puts together a node's {@link NodeStatus}. */
-public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub scrub, Replicator replicator) {
+public record Monitor(
+    ServerName self, Engine engine, RequestTimes times, Scrub scrub, Replicator replicator) {
   /** Takes why each region that should be open is not. */
   public NodeStatus status(List<String> unopened) {
     List<Region> regions = List.copyOf(engine.regions());
@@ -64,7 +64,9 @@ public record Monitor(ServerName self, Engine engine, RequestTimes times, Scrub 
         times.latencies(),
         regions.stream().filter(Region::isOnline).map(Region::status).toList(),
         engine.tasks().list(),
-        times.slowRequests(name -> tableOf(name, regions)), feeds, problems);
+        times.slowRequests(name -> tableOf(name, regions)),
+        feeds,
+        problems);
   }
 
   /** The name is as a client sent it: full, encoded, or nonsense. */

@@ -1,7 +1,5 @@
 package basalt.server.node;
 
-import basalt.server.replication.Replicator;
-
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
@@ -27,6 +25,7 @@ import basalt.runtime.Lane;
 import basalt.server.catalog.LogFolders;
 import basalt.server.data.TrafficSampler;
 import basalt.server.monitor.Monitor;
+import basalt.server.replication.Replicator;
 import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.storage.layout.RegionSpec;
@@ -65,7 +64,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   private final TrafficSampler sampler;
   private final Monitor monitor;
   private final Extensions extensions;
-private final Replicator replicator;
+  private final Replicator replicator;
   private final Map<Long, Hosted> byId = new ConcurrentHashMap<>();
   private final Map<Bytes, Hosted> byName = new ConcurrentHashMap<>();
   private final DamagedRegions damaged;
@@ -93,8 +92,9 @@ private final Replicator replicator;
       LongSupplier fileChanges,
       TrafficSampler sampler,
       Monitor monitor,
-      Extensions extensions, Replicator replicator) {
-this.replicator = replicator;
+      Extensions extensions,
+      Replicator replicator) {
+    this.replicator = replicator;
     this.clock = clock;
     damaged = new DamagedRegions(clock);
     opening = new OpeningRegions(upkeep);
@@ -144,7 +144,7 @@ this.replicator = replicator;
             .toList());
     Map<Long, BasaltException> failures = open(requireNonNull(byOpenness.get(false)));
     replicator.follow(orders.peers(), engine.regions());
-enlisted.complete(true);
+    enlisted.complete(true);
     return new Report(
         byId.values().stream()
             .filter(

@@ -38,7 +38,8 @@ final class NodeMessages {
         NodeProtos.Orders.newBuilder()
             .setNode(CatalogCodec.encode(orders.node()))
             .setMasterEpoch(orders.masterEpoch())
-            .setVersion(orders.version()).addAllPeers(orders.peers().stream().map(CatalogCodec::encode).toList())
+            .setVersion(orders.version())
+            .addAllPeers(orders.peers().stream().map(CatalogCodec::encode).toList())
             .setPolicy(ProtoBytes.wrap(PolicyCodec.encode(orders.policy())));
     for (List<Assignment> ofTable :
         orders.assignments().stream()
@@ -120,7 +121,13 @@ final class NodeMessages {
       }
     }
     Policy policy = PolicyCodec.decodePolicy(ProtoBytes.of(orders.getPolicy()));
-    return new Orders(node, orders.getMasterEpoch(), orders.getVersion(), assignments, policy, orders.getPeersList().stream().map(CatalogCodec::decode).toList());
+    return new Orders(
+        node,
+        orders.getMasterEpoch(),
+        orders.getVersion(),
+        assignments,
+        policy,
+        orders.getPeersList().stream().map(CatalogCodec::decode).toList());
   }
 
   static Report decode(NodeProtos.Report report) {

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Sends a peer the next batch of each of some regions of one table, in as few calls as will do. Each
- * region succeeds or fails by itself.
+ * Sends a peer the next batch of each of some regions of one table, in as few calls as will do.
+ * Each region succeeds or fails by itself.
  */
 final class Delivery {
   /** After this the cause is shown, and other tables get their turn. */

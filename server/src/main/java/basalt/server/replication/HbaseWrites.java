@@ -83,7 +83,12 @@ final class HbaseWrites {
         if (cell.type() == CellType.DELETE_COLUMN || cell.type() == CellType.DELETE_FAMILY) {
           kept.add(
               new Cell(
-                  cell.row(), cell.family(), cell.qualifier(), cell.timestamp() - 1, cell.type(), cell.value()));
+                  cell.row(),
+                  cell.family(),
+                  cell.qualifier(),
+                  cell.timestamp() - 1,
+                  cell.type(),
+                  cell.value()));
         }
       }
     }

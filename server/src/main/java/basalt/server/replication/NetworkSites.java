@@ -50,7 +50,8 @@ public record NetworkSites(Scheduler scheduler, ClientRuntime runtime, Settings 
               + " the name of a login file in %s.",
           Peer.LOGIN, settings.peerLoginFolder());
     }
-    return file.map(name -> Login.read(settings.peerLoginFolder().resolve(name))).orElse(Login.NONE);
+    return file.map(name -> Login.read(settings.peerLoginFolder().resolve(name)))
+        .orElse(Login.NONE);
   }
 
   private record Connected(

@@ -84,8 +84,6 @@ final class PeerSender {
     look();
   }
 
-  
-
   private synchronized void look() {
     if (nextLook != null) {
       nextLook.cancel(false);

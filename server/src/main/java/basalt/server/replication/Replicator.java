@@ -13,7 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps a sender for each peer, with the regions that this node has for it. Safe for many threads. */
+/**
+ * Keeps a sender for each peer, with the regions that this node has for it. Safe for many threads.
+ */
 public final class Replicator implements AutoCloseable {
   private record Source(Region region, long link) {}
 

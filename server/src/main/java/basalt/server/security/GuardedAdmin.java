@@ -1,7 +1,5 @@
 package basalt.server.security;
 
-import basalt.api.replication.Replication;
-
 import static basalt.api.access.Action.ADMIN;
 import static basalt.api.access.Action.CREATE;
 
@@ -27,6 +25,7 @@ import basalt.api.admin.TableStatus;
 import basalt.api.admin.TrafficSample;
 import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
+import basalt.api.replication.Replication;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.SqlOption;
@@ -55,9 +54,11 @@ public record GuardedAdmin(Master master, Rights rights, Set<String> admins) imp
   }
 
   @Override
-public Replication replication() { return new GuardedReplication(master.replication(), rights); }
+  public Replication replication() {
+    return new GuardedReplication(master.replication(), rights);
+  }
 
-@Override
+  @Override
   public List<Namespace> namespaces() {
     return master.namespaces().stream()
         .filter(namespace -> rights.seesNamespace(namespace.name()))
@@ -424,7 +425,8 @@ public Replication replication() { return new GuardedReplication(master.replicat
                     node.slowRequests().stream()
                         .filter(slow -> seesAll || rights.seesRows(slow.table()))
                         .toList(),
-                    seesAll ? node.feeds() : List.of(), seesAll || node.problems().isEmpty()
+                    seesAll ? node.feeds() : List.of(),
+                    seesAll || node.problems().isEmpty()
                         ? node.problems()
                         : List.of("The node has a problem, which an admin can see.")))
         .toList();

@@ -91,7 +91,8 @@ class OriginOrderTest {
   private static List<Made> history(Random random, Bytes row) {
     List<Made> history = new ArrayList<>();
     for (int sequence = random.nextInt(3, 16); sequence > 0; sequence--) {
-      CellType type = random.nextInt(3) > 0 ? CellType.PUT : CellType.values()[random.nextInt(1, 5)];
+      CellType type =
+          random.nextInt(3) > 0 ? CellType.PUT : CellType.values()[random.nextInt(1, 5)];
       boolean isStamped = random.nextInt(4) > 0;
       long millis = random.nextInt(10, 13);
       long own = type == CellType.PUT ? random.nextInt(13, 15) : random.nextInt(8, 14);

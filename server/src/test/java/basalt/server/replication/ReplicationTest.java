@@ -65,7 +65,10 @@ class ReplicationTest {
   }
 
   private static void await(Callable<Boolean> condition) {
-    Awaitility.await().atMost(Duration.ofSeconds(40)).pollInterval(Duration.ofMillis(10)).until(condition);
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(40))
+        .pollInterval(Duration.ofMillis(10))
+        .until(condition);
   }
 
   private void awaitCopy() {
@@ -118,7 +121,8 @@ class ReplicationTest {
     one.create(three).write(put("before"));
     two.create(three);
     peers.add(
-        two.as("two").covering(new Peer.Coverage(true, Set.of(), Map.of(TABLE, Set.of(Bytes.of("g"))))));
+        two.as("two")
+            .covering(new Peer.Coverage(true, Set.of(), Map.of(TABLE, Set.of(Bytes.of("g"))))));
     one.table().write(put("after").value("local", "q", ROW).value("g", "q", ROW));
     await(one::hasSentAll);
     assertThat(two.cells()).extracting(Cell::value).containsExactly(Bytes.of("after"));
@@ -267,7 +271,9 @@ class ReplicationTest {
     awaitCopy();
     one.admin().flush(one.regions());
     try (Stream<Path> files = Files.walk(folder.resolve("one"))) {
-      assertThat(files.filter(file -> file.toString().contains("/data/") && file.toFile().length() > 1 << 20))
+      assertThat(
+              files.filter(
+                  file -> file.toString().contains("/data/") && file.toFile().length() > 1 << 20))
           .hasSize(1);
     }
     assertThatThrownBy(one.table()::changePosition).hasMessageContaining("keeps no changes");
@@ -297,7 +303,8 @@ class ReplicationTest {
             .serial(true)
             .limitedTo(9)
             .with("own", "note")
-            .covering(new Peer.Coverage(false, Set.of("n"), Map.of(TableName.of("t"), Set.of(ROW))));
+            .covering(
+                new Peer.Coverage(false, Set.of("n"), Map.of(TableName.of("t"), Set.of(ROW))));
     peers.add(peer);
     Map.<String, Runnable>of(
             "already exists", () -> peers.add(peer),

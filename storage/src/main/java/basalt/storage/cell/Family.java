@@ -47,7 +47,19 @@ public record Family(
   }
 
   public Family withTtl(long millis) {
-    return new Family(id, name, versions, minVersions, millis, keepDeleted, newVersionBehavior, compression, bloom, blockBytes, inMemory, blockCache);
+    return new Family(
+        id,
+        name,
+        versions,
+        minVersions,
+        millis,
+        keepDeleted,
+        newVersionBehavior,
+        compression,
+        bloom,
+        blockBytes,
+        inMemory,
+        blockCache);
   }
 
   /** Returns the lowest timestamp that has not expired. */

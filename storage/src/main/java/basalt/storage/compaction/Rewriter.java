@@ -1,10 +1,7 @@
 package basalt.storage.compaction;
 
-import basalt.api.ChangeCursor;
-import java.util.Optional;
-import java.util.function.Predicate;
-
 import basalt.api.CellType;
+import basalt.api.ChangeCursor;
 import basalt.api.Mutation;
 import basalt.api.schema.FamilySchema.KeepDeleted;
 import basalt.storage.cell.CellCursor;
@@ -16,7 +13,9 @@ import basalt.storage.read.RowSource;
 import basalt.storage.read.Visibility;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Merges cursors into one file, for a flush or a compaction. It leaves out expired cells, deleted
@@ -125,8 +124,8 @@ public final class Rewriter {
     cellsRead++;
     if (cell.timestamp < oldestLive && family.minVersions() == 0) {
       skipsRest = true;
-expiredTimestamp = cell.timestamp;
-expiredSequence = cell.sequence;
+      expiredTimestamp = cell.timestamp;
+      expiredSequence = cell.sequence;
       return false;
     }
     return keepsAll || (cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell));
@@ -142,7 +141,10 @@ expiredSequence = cell.sequence;
     // An index's marker has a TTL: the time for which a put that it hides may still arrive.
     boolean isAwaitingPuts =
         marker.ttlMillis != Mutation.FOREVER && marker.expiresAt() >= nowMillis;
-    return !isMajor || isAwaitingPuts || (!purges && marker.timestamp >= minPutTimestamp) || isMarkerNeeded.test(marker);
+    return !isMajor
+        || isAwaitingPuts
+        || (!purges && marker.timestamp >= minPutTimestamp)
+        || isMarkerNeeded.test(marker);
   }
 
   private boolean keepsPut(StoredCell put) {

@@ -5,11 +5,8 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Nonce;
 import basalt.api.WriteResult;
-import basalt.api.schema.FamilySchema;
-import basalt.storage.cell.Family;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import java.time.Duration;
 import java.util.function.BinaryOperator;
 
 /** The results of recent increments and appends, by nonce, as {@link WriteNotes}. */

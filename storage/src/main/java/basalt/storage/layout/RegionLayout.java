@@ -1,7 +1,5 @@
 package basalt.storage.layout;
 
-import basalt.api.schema.PeerLinks;
-
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
@@ -9,6 +7,7 @@ import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.index.IndexDefinition;
 import basalt.api.schema.ChangeStream;
+import basalt.api.schema.PeerLinks;
 import basalt.api.schema.TableSchema;
 import basalt.storage.cell.Family;
 import basalt.storage.memtable.Memtable;
@@ -39,7 +38,8 @@ public record RegionLayout(
     TableSchema schema = spec.schema();
     List<IndexLayout> indexes = IndexDefinition.of(schema).stream().map(IndexLayout::of).toList();
     PeerLinks peers = PeerLinks.of(schema).orElse(null);
-    StreamLayout stream = ChangeStream.of(schema).map(found -> StreamLayout.of(found, peers)).orElse(null);
+    StreamLayout stream =
+        ChangeStream.of(schema).map(found -> StreamLayout.of(found, peers)).orElse(null);
     return new RegionLayout(
         spec,
         Stream.of(

@@ -1,7 +1,6 @@
 package basalt.storage.manifest;
 
 import basalt.api.ChangeCursor;
-
 import basalt.api.KeyRange;
 import basalt.storage.file.FileSummary;
 import basalt.storage.file.StoreFile;

@@ -1,12 +1,11 @@
 package basalt.storage.region;
 
-import basalt.api.Origin;
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
+import basalt.api.Origin;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.file.StoreFileWriter;

@@ -1,10 +1,9 @@
 package basalt.storage.region;
 
-import basalt.storage.layout.StreamLayout;
-
 import basalt.api.BasaltException;
 import basalt.storage.cell.Family;
 import basalt.storage.compaction.TieredPolicy;
+import basalt.storage.layout.StreamLayout;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
@@ -124,7 +123,8 @@ final class Compactor {
         view.stores.stream()
             .filter(
                 store ->
-                    !state.expiring(store, nowMillis).expired(nowMillis).isEmpty() || !choose(store, Kind.AS_NEEDED).isEmpty())
+                    !state.expiring(store, nowMillis).expired(nowMillis).isEmpty()
+                        || !choose(store, Kind.AS_NEEDED).isEmpty())
             .toList();
     if (!needy.isEmpty()) {
       request(needy, Kind.AS_NEEDED);
@@ -260,7 +260,7 @@ final class Compactor {
    * is left to files that are small, and so new that they delay the end of older changes little.
    */
   private static List<Slice> chooseChanges(Store store, StreamLayout stream, long nowMillis) {
- long recentMillis = nowMillis - stream.longestMillis() / RETENTION_PARTS;
+    long recentMillis = nowMillis - stream.longestMillis() / RETENTION_PARTS;
     long[] sizes =
         store.aboveDamage().slices().stream()
             .takeWhile(
@@ -274,7 +274,8 @@ final class Compactor {
 
   private List<Slice> choose(Store store, Kind kind) {
     StreamLayout stream = state.view().layout.stream();
-    if (stream != null && merger.holdsChanges(store)) { return chooseChanges(store, stream, state.resources.clock().millis());
+    if (stream != null && merger.holdsChanges(store)) {
+      return chooseChanges(store, stream, state.resources.clock().millis());
     }
     List<Slice> slices = store.slices();
     return switch (kind) {

@@ -1,25 +1,23 @@
 package basalt.storage.region;
 
-import basalt.api.Origin;
+import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
-import basalt.storage.layout.WriteNotes;
-import java.util.stream.Stream;
-
-import basalt.api.Bytes;
 import basalt.api.ChangeCursor;
+import basalt.api.Origin;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.file.StoreFileWriter;
 import basalt.storage.io.Encoder;
 import basalt.storage.layout.RegionLayout;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.read.ColumnMerge;
 import basalt.storage.read.RowMerge;
-import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
 import basalt.storage.write.ChangeRecords;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Writes the cells of a bulk load once more, as changes, into a file that is attached with it. */
 final class LoadedChanges {
@@ -28,12 +26,12 @@ final class LoadedChanges {
 
   private final StoreFileWriter writer;
   private final Origin origin;
-private final Encoder cells = new Encoder();
+  private final Encoder cells = new Encoder();
   private ChangeCursor place;
   private Bytes row = Bytes.EMPTY;
 
   private LoadedChanges(StoreFileWriter writer, ChangeCursor place, Origin origin) {
-this.origin = origin;
+    this.origin = origin;
     this.writer = writer;
     this.place = place;
   }
@@ -43,7 +41,10 @@ this.origin = origin;
    *
    * @param place the load's own. Its changes are the pieces after that.
    */
-  static void write(Publisher.Output load, RegionLayout layout, Family stream, ChangeCursor place, Origin origin) throws IOException { try (StoreFileWriter writer = load.create(stream)) {
+  static void write(
+      Publisher.Output load, RegionLayout layout, Family stream, ChangeCursor place, Origin origin)
+      throws IOException {
+    try (StoreFileWriter writer = load.create(stream)) {
       writer.bypassCache();
       LoadedChanges changes = new LoadedChanges(writer, place, origin);
       for (Store loaded : storesOf(load, layout)) {
@@ -100,7 +101,7 @@ this.origin = origin;
     if (cell.compareRow(row) != 0 || cells.size() >= PIECE_BYTES) {
       endPiece();
       row = cell.copyRow();
-ChangeRecords.write(cells, place.millis(), WriteNotes.of(row, origin.sequence(), origin));
+      ChangeRecords.write(cells, place.millis(), WriteNotes.of(row, origin.sequence(), origin));
     }
     ChangeRecords.write(cells, place.millis(), familyId, cell);
   }

@@ -1,20 +1,19 @@
 package basalt.storage.region;
 
-import basalt.storage.cell.StoredCell;
-import basalt.storage.cell.ReadContext;
-import basalt.storage.view.RegionView;
-import basalt.storage.write.ChangeRecords;
-import basalt.storage.write.NotedOrigins;
-
 import basalt.api.ErrorCode;
 import basalt.storage.cell.Family;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.StoredCell;
 import basalt.storage.compaction.CoreShare;
 import basalt.storage.compaction.Rewriter;
 import basalt.storage.compaction.TieredPolicy;
 import basalt.storage.file.StoreFileWriter;
 import basalt.storage.offline.RegionSalvage;
+import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
+import basalt.storage.write.ChangeRecords;
+import basalt.storage.write.NotedOrigins;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -134,7 +133,8 @@ final class Merger {
     state.change(
         () -> {
           Store store = storeOf(familyId);
-          List<Slice> expired = store == null ? List.of() : state.expiring(store, nowMillis).expired(nowMillis);
+          List<Slice> expired =
+              store == null ? List.of() : state.expiring(store, nowMillis).expired(nowMillis);
           if (!expired.isEmpty()) {
             expired.forEach(slice -> noteDropped(familyId, slice));
             state.replaceSlices(familyId, expired, List.of());
@@ -177,7 +177,8 @@ final class Merger {
     try (Publisher.Output output = publisher.newOutput()) {
       if (!output.write(
           input,
-          new Rewriter(state.expiring(input, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
+          new Rewriter(
+                  state.expiring(input, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
               .keepingMarkers(marker -> mayHideLateChange(marker, nowMillis)),
           () -> {
             beforeRow.run();
@@ -194,7 +195,6 @@ final class Merger {
       RegionState.release(input.slices());
     }
   }
-
 
   /** Whether another site may yet send a put that a marker hides there, and so must hide here. */
   private boolean mayHideLateChange(StoredCell marker, long nowMillis) {

@@ -1,9 +1,7 @@
 package basalt.storage.region;
 
-import basalt.api.ChangeCursor;
-import basalt.storage.manifest.ChangeHistory;
-
 import basalt.api.BasaltException;
+import basalt.api.ChangeCursor;
 import basalt.api.admin.NodeStatus;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
@@ -11,6 +9,7 @@ import basalt.storage.compaction.Rewriter;
 import basalt.storage.file.StoreFile;
 import basalt.storage.file.StoreFileWriter;
 import basalt.storage.io.Format;
+import basalt.storage.manifest.ChangeHistory;
 import basalt.storage.manifest.FileName;
 import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
@@ -71,7 +70,7 @@ final class Publisher {
     flushedSequence = found.flushedSequence();
     publishedSequence = flushedSequence;
     history = found.history();
-publishedStream = found.changes();
+    publishedStream = found.changes();
     createdMillis = found.createdMillis() > 0 ? found.createdMillis() : resources.clock().millis();
     lastMajorMillis = found.lastMajorMillis();
   }
@@ -245,7 +244,8 @@ publishedStream = found.changes();
       Draft draft =
           state.locked(
               () ->
-                  (isStale() || !state.changes.equals(publishedStream)) && !state.closed ? new Draft(takeManifest(), nextNumber++, changes.get())
+                  (isStale() || !state.changes.equals(publishedStream)) && !state.closed
+                      ? new Draft(takeManifest(), nextNumber++, changes.get())
                       : null);
       if (draft == null) {
         return;
@@ -258,7 +258,7 @@ publishedStream = found.changes();
                   .pathIn(folder));
       resources.disk().syncFolder(folder);
       publishedChanges = draft.changes();
-publishedStream = draft.manifest().changes();
+      publishedStream = draft.manifest().changes();
       publishedSequence = draft.manifest().flushedSequence();
       state.change(
           () -> {

@@ -1,9 +1,5 @@
 package basalt.storage.region;
 
-import basalt.api.schema.PeerLinks;
-
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
@@ -19,6 +15,7 @@ import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.NodeStatus;
+import basalt.api.schema.PeerLinks;
 import basalt.runtime.WouldBlock;
 import basalt.storage.Engine;
 import basalt.storage.cell.LockedReads;
@@ -51,6 +48,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
@@ -562,7 +560,8 @@ public final class Region {
           if (!old.equals(layout)) {
             state.refresh(layout);
           }
-          if (old.changesId() != layout.changesId() || !Objects.equals(old.peers(), layout.peers())
+          if (old.changesId() != layout.changesId()
+              || !Objects.equals(old.peers(), layout.peers())
               || old.families().stream().anyMatch(family -> layout.indexOf(family.id()) < 0)) {
             publisher.markStale();
           }

@@ -105,7 +105,8 @@ public final class RegionFeed {
         return new Batch(List.of(), false, () -> {});
       }
       ChangeScan.Page page =
-          new ChangeScan(region, state, (row, at) -> lacks(parts, row, at), families, endsMilliseconds)
+          new ChangeScan(
+                  region, state, (row, at) -> lacks(parts, row, at), families, endsMilliseconds)
               .read(from, last);
       // Whatever the read could not find had been noted as dropped before it began.
       requireWhole();
@@ -136,7 +137,10 @@ public final class RegionFeed {
   }
 
   private Batch copy(
-      PeerProgress part, ChangeCursor last, Set<Bytes> families, Consumer<List<Change.OfRow>> send) {
+      PeerProgress part,
+      ChangeCursor last,
+      Set<Bytes> families,
+      Consumer<List<Change.OfRow>> send) {
     KeyRange rows = part.rows();
     StoredChanges stored = new StoredChanges(state, families, part.next(), last, send);
     Bytes stop = stored.copy(rows);
@@ -145,7 +149,10 @@ public final class RegionFeed {
         stop.equals(rows.end())
             ? List.of(copied)
             : List.of(copied, part.of(new KeyRange(stop, rows.end())));
-    return new Batch(stored.page(), true, () -> update(one -> one.equals(part) ? parts.stream() : Stream.of(one)));
+    return new Batch(
+        stored.page(),
+        true,
+        () -> update(one -> one.equals(part) ? parts.stream() : Stream.of(one)));
   }
 
   private void update(Function<PeerProgress, Stream<PeerProgress>> change) {

@@ -1,18 +1,17 @@
 package basalt.storage.region;
 
-import basalt.api.ChangeCursor;
-import basalt.api.schema.PeerLinks;
-import basalt.storage.manifest.PeerProgress;
-
 import basalt.api.BasaltException;
+import basalt.api.ChangeCursor;
 import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
+import basalt.api.schema.PeerLinks;
 import basalt.storage.cell.Family;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.layout.StreamLayout;
 import basalt.storage.log.Watermark;
 import basalt.storage.manifest.ChangeHistory;
 import basalt.storage.manifest.Manifest;
+import basalt.storage.manifest.PeerProgress;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
@@ -63,7 +62,6 @@ final class RegionState {
   /** No change of the stream has a later sequence number. */
   volatile long lastChangeSequence;
 
-
   volatile long activeBytes;
   volatile boolean online = true;
   volatile Consumer<Region.Rewrite> afterRewrite = rewrite -> {};
@@ -82,7 +80,7 @@ final class RegionState {
     lastSequence = manifest.flushedSequence();
 
     visible.set(lastSequence);
-lastChangeSequence = lastSequence;
+    lastChangeSequence = lastSequence;
     lastStamp = manifest.lastStamp();
     changes = manifest.changes();
 
@@ -228,7 +226,8 @@ lastChangeSequence = lastSequence;
       for (PeerProgress peer : changes.progressOf(link.id())) {
         if (peer.stage() != PeerProgress.Stage.LOST && isBehind(peer)) {
           ttlMillis =
-              Math.max(ttlMillis, Math.min(link.retentionMillis(), nowMillis - peer.next().millis()));
+              Math.max(
+                  ttlMillis, Math.min(link.retentionMillis(), nowMillis - peer.next().millis()));
         }
       }
     }

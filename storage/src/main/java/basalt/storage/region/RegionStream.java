@@ -1,36 +1,25 @@
 package basalt.storage.region;
 
-import static java.util.Objects.requireNonNull;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
-import basalt.api.CellView;
 import basalt.api.Change;
 import basalt.api.ChangeCursor;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
-import basalt.api.Scan;
-import basalt.api.Selection;
 import basalt.api.changes.ChangePage;
 import basalt.api.schema.ChangeStream;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.layout.StreamLayout;
 import basalt.storage.manifest.ChangeHistory;
-import basalt.storage.view.RegionRead;
-import basalt.storage.view.RegionView;
-import basalt.storage.view.Slice;
-import basalt.storage.view.Store;
-import basalt.storage.write.ChangeRecords;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
 /** Reads a region's part of its table's change stream. Calls may block. Safe for many threads. */
 public final class RegionStream {
-  
 
   private final Region region;
   private final RegionState state;
@@ -111,7 +100,9 @@ public final class RegionStream {
 
   private StreamLayout requireStream(RegionLayout layout, ChangePage.Request request) {
     StreamLayout stream = layout.stream();
-    if (stream == null || stream.definition().retentionMillis() == 0 || stream.definition().identity() != request.stream()) {
+    if (stream == null
+        || stream.definition().retentionMillis() == 0
+        || stream.definition().identity() != request.stream()) {
       throw ErrorCode.CHANGES_GONE.exception(
           "The position is not in the change stream of table %s. It is another table's, or this one"
               + " has been restored or created again, or has lost its %s.",

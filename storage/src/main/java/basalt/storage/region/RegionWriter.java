@@ -1,8 +1,5 @@
 package basalt.storage.region;
 
-import basalt.storage.write.Arrivals;
-import basalt.storage.memtable.Memtable;
-
 import basalt.api.Condition;
 import basalt.api.Durability;
 import basalt.api.Mutation;
@@ -18,8 +15,10 @@ import basalt.storage.io.Encoder;
 import basalt.storage.layout.Nonces;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
+import basalt.storage.memtable.Memtable;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Store;
+import basalt.storage.write.Arrivals;
 import basalt.storage.write.ChangeRecords;
 import basalt.storage.write.EntryRecords;
 import basalt.storage.write.LargeWrites;
@@ -169,7 +168,9 @@ final class RegionWriter {
     }
     Arrivals arrivals = Arrivals.of(write, view, reads);
     Write left = arrivals == null ? write : arrivals.write();
-    if (left.mutations().isEmpty()) { return afterPendingWrites(WriteResult.APPLIED, commit); }
+    if (left.mutations().isEmpty()) {
+      return afterPendingWrites(WriteResult.APPLIED, commit);
+    }
     WriteResolver resolver = new WriteResolver(left, arrivals, view.layout, reads, state.lastStamp);
     WriteResult result = resolver.computeDeltas();
     Encoder out = SCRATCH.get();

@@ -73,6 +73,6 @@ final class ReplaySpill {
 
   private Rewriter rewriterOf(Store store) {
     long nowMillis = state.resources.clock().millis();
-return new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
+    return new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
   }
 }

@@ -24,7 +24,7 @@ public record Resources(
     LargeWrites largeWrites,
     SharedIndexing indexing,
     Tasks tasks,
-Intake intake,
+    Intake intake,
     Executor flushes,
     Executor compactions,
     Executor backlogs,

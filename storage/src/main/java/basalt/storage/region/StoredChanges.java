@@ -1,11 +1,10 @@
 package basalt.storage.region;
 
-import basalt.api.ChangeCursor;
-
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.Change;
+import basalt.api.ChangeCursor;
 import basalt.api.KeyRange;
 import basalt.api.Origin;
 import basalt.api.Selection;
@@ -33,7 +32,7 @@ final class StoredChanges {
   private final RegionState state;
   private final Set<Bytes> families;
   private final long untilMillis;
-private final long readPoint;
+  private final long readPoint;
   private final Consumer<List<Change.OfRow>> out;
   private final List<Change.OfRow> page = new ArrayList<>();
 
@@ -41,7 +40,7 @@ private final long readPoint;
   private final NavigableMap<Long, Change.OfRow> ofRow = new TreeMap<>();
 
   private long bytes;
-private boolean hasPassedOn;
+  private boolean hasPassedOn;
 
   /**
    * It leaves out what the stream gives anyway, as far as that is plain to see.
@@ -81,7 +80,7 @@ private boolean hasPassedOn;
   }
 
   private Bytes read(RegionView view, KeyRange range, ReadContext context) {
-    
+
     long nowMillis = state.resources.clock().millis();
     NotedOrigins origins = new NotedOrigins(view.notes(), context, nowMillis);
     RowMerge rows = new RowMerge(false);
@@ -137,7 +136,7 @@ private boolean hasPassedOn;
   private void passOn() {
     out.accept(List.copyOf(page));
     page.clear();
-hasPassedOn = true;
+    hasPassedOn = true;
     bytes = 0;
   }
 }

@@ -1,7 +1,5 @@
 package basalt.storage.region;
 
-import java.util.concurrent.CompletableFuture;
-
 import basalt.api.BasaltException;
 import basalt.api.ChangeCursor;
 import basalt.storage.log.Commit;
@@ -9,6 +7,7 @@ import basalt.storage.log.Watermark;
 import java.io.IOException;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -51,7 +50,7 @@ final class StreamEnd {
               writer.reserve(commit);
               ChangeCursor place = new ChangeCursor(state.lastStamp, state.lastSequence, 0);
               loads.add(place);
-state.lastChangeSequence = state.lastSequence;
+              state.lastChangeSequence = state.lastSequence;
               return new Hold(this, place);
             });
     try {
@@ -90,7 +89,10 @@ state.lastChangeSequence = state.lastSequence;
     return new Coming(this, place, state.resources.log().finish(commit));
   }
 
-  private ChangeCursor requestSync(boolean endsMillisecond, Commit commit) { if (!state.online) { throw state.notServing(); }
+  private ChangeCursor requestSync(boolean endsMillisecond, Commit commit) {
+    if (!state.online) {
+      throw state.notServing();
+    }
     if (endsMillisecond) {
       state.lastStamp++;
       state.isStampLogged = false;

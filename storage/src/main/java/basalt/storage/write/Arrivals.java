@@ -110,7 +110,8 @@ public final class Arrivals {
     }
     if (origin.millis() - nowMillis > MAX_LEAD_MILLIS) {
       throw ErrorCode.UNAVAILABLE.exception(
-          "A change of row '%s' was made %d ms in this node's future. Set the clocks of both sites.",
+          "A change of row '%s' was made %d ms in this node's future. Set the clocks of both"
+              + " sites.",
           mutation.row().brief(), origin.millis() - nowMillis);
     }
     count++;
@@ -138,7 +139,8 @@ public final class Arrivals {
   private void keep(Mutation mutation, Origin origin, TiedCells tied) {
     long sequence = FIRST_PENDING + mutations.size();
     for (Cell cell : mutation.cells()) {
-      Cell stored = mutation.ttlMillis() == Mutation.FOREVER ? cell : cell.withTtl(mutation.ttlMillis());
+      Cell stored =
+          mutation.ttlMillis() == Mutation.FOREVER ? cell : cell.withTtl(mutation.ttlMillis());
       tied.add(new TiedCells.Known(stored, origin.stamped(cell), origin, sequence, false));
     }
     keep(mutation, origin);
@@ -187,7 +189,8 @@ public final class Arrivals {
   }
 
   private TiedCells.Known known(StoredCell stored, Cell sibling) {
-    // Without peers a write leaves no note unless it came from elsewhere, and that may have expired.
+    // Without peers a write leaves no note unless it came from elsewhere, and that may have
+    // expired.
     Origin origin = view.layout.peers() == null ? noted.find(stored) : noted.of(stored);
     boolean needsValue = stored.stamped && stored.type == CellType.PUT;
     if (needsValue) {

@@ -1,23 +1,22 @@
 package basalt.storage.write;
 
-import basalt.api.Origin;
-import basalt.api.Mutation;
-import basalt.storage.layout.WriteNotes;
-import org.jspecify.annotations.Nullable;
-
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.Change;
 import basalt.api.ChangeCursor;
+import basalt.api.Mutation;
+import basalt.api.Origin;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.layout.RegionLayout;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.memtable.Memtable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes as the cells of a hidden family, where they lie in the order of {@link ChangeCursor}.

@@ -70,13 +70,7 @@ public final class PendingReads {
   }
 
   public @Nullable WriteResult earlierResult(Bytes row, Nonce nonce) {
-    Found found =
-        version(
-            view.notes(),
-            row,
-            Nonces.qualifier(nonce),
-            TimeRange.ALL,
-            1);
+    Found found = version(view.notes(), row, Nonces.qualifier(nonce), TimeRange.ALL, 1);
     return found == null
         ? null
         : Nonces.toResult(

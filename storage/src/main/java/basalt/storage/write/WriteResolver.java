@@ -6,14 +6,14 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
+import basalt.api.Origin;
 import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.storage.cell.Family;
 import basalt.storage.io.Encoder;
-import basalt.storage.layout.WriteNotes;
-import basalt.api.Origin;
 import basalt.storage.layout.RegionLayout;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.memtable.Memtable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,7 +35,7 @@ public final class WriteResolver {
 
   private final Write write;
   private final @Nullable Arrivals arrivals;
-private final RegionLayout layout;
+  private final RegionLayout layout;
   private final PendingReads reads;
   private final long nowMillis;
   private long stamp;
@@ -45,13 +45,19 @@ private final RegionLayout layout;
 
   /** Takes the arrivals that the write is what is left of, if any. */
   public WriteResolver(
-      Write write, @Nullable Arrivals arrivals, RegionLayout layout, PendingReads reads, long lastStamp) {
+      Write write,
+      @Nullable Arrivals arrivals,
+      RegionLayout layout,
+      PendingReads reads,
+      long lastStamp) {
     this.write = write;
     this.arrivals = arrivals;
     this.layout = layout;
     this.reads = reads;
     nowMillis = reads.nowMillis();
-    stamp = Math.max(Math.max(nowMillis, lastStamp), arrivals == null ? 0 : arrivals.latestMillis() + 1);
+    stamp =
+        Math.max(
+            Math.max(nowMillis, lastStamp), arrivals == null ? 0 : arrivals.latestMillis() + 1);
   }
 
   /** Refuses a write that no state of the row could make acceptable, and returns its size. */
@@ -121,7 +127,8 @@ private final RegionLayout layout;
           mutation.kind() == Mutation.Kind.DELETE && mutation.cells().isEmpty()
               ? familyMarkers(mutation)
               : mutation.cells();
-      long latest = mutation.kind() == Mutation.Kind.PUT ? Math.max(stamp, checkedTimestamp) : stamp;
+      long latest =
+          mutation.kind() == Mutation.Kind.PUT ? Math.max(stamp, checkedTimestamp) : stamp;
       long sequence = lastSequence + part + 1;
       Origin origin = arrivals == null ? null : arrivals.originOf(part);
       Origin noted =
@@ -173,7 +180,13 @@ private final RegionLayout layout;
   }
 
   private void encodeCells(
-      LogRecord record, Encoder out, Mutation mutation, List<Cell> cells, long latest, @Nullable Origin origin) { Map<List<Bytes>, Integer> versionsDeleted = null;
+      LogRecord record,
+      Encoder out,
+      Mutation mutation,
+      List<Cell> cells,
+      long latest,
+      @Nullable Origin origin) {
+    Map<List<Bytes>, Integer> versionsDeleted = null;
     for (Cell cell : cells) {
       boolean stamped = cell.timestamp() == Cell.LATEST;
       long timestamp = stamped ? latest : cell.timestamp();

@@ -62,7 +62,7 @@ public final class AdminServices {
     access.register(master);
     RemoteAccess.register(master, access);
     new QuotaCalls(admin.access()).register(master);
-new ReplicationCalls(admin.replication(), procedures).register(master);
+    new ReplicationCalls(admin.replication(), procedures).register(master);
     new SwitchCalls(admin).register(master);
     new StatusCalls(admin, members, clusterId).register(master);
 

@@ -67,31 +67,38 @@ public final class ClusterDirectory {
                       throw table.notFound();
                     }
                     if (!isEnabled.orElse(true)) {
- throw table.disabled();
-}
-int buckets = MetaReader.saltBuckets(state);
-return (buckets == 0 ? unsalted : rowBefore(route, table, position, buckets, deadline))
-  .thenApply(page -> {
-    if (isEnabled.isEmpty() && page.rows().isEmpty()) {
-      throw table.notFound();
-    }
-    return routeIn(page, table, position);
-  });
-});
+                      throw table.disabled();
+                    }
+                    int buckets = MetaReader.saltBuckets(state);
+                    return (buckets == 0
+                            ? unsalted
+                            : rowBefore(route, table, position, buckets, deadline))
+                        .thenApply(
+                            page -> {
+                              if (isEnabled.isEmpty() && page.rows().isEmpty()) {
+                                throw table.notFound();
+                              }
+                              return routeIn(page, table, position);
+                            });
+                  });
         },
         deadline);
   }
 
-  private static RegionRoute routeIn(Transport.ScanPage page, TableName table, TablePosition position) {
-return page.rows().stream()
-.flatMap(row -> MetaReader.toLocation(row).stream())
-.filter(location -> position.isIn(location.region()))
-.findFirst()
-.map(location -> RegionRoute.to(location.region(), location.server().address()))
-.orElseThrow(() -> ErrorCode.NOT_SERVING.exception("No server has row '%s' of table %s just now.", position.key().brief(), table));
-}
+  private static RegionRoute routeIn(
+      Transport.ScanPage page, TableName table, TablePosition position) {
+    return page.rows().stream()
+        .flatMap(row -> MetaReader.toLocation(row).stream())
+        .filter(location -> position.isIn(location.region()))
+        .findFirst()
+        .map(location -> RegionRoute.to(location.region(), location.server().address()))
+        .orElseThrow(
+            () ->
+                ErrorCode.NOT_SERVING.exception(
+                    "No server has row '%s' of table %s just now.", position.key().brief(), table));
+  }
 
-/** Reads the row of the last region that starts before the position. */
+  /** Reads the row of the last region that starts before the position. */
   private CompletableFuture<Transport.ScanPage> rowBefore(
       RegionRoute metaRoute,
       TableName table,

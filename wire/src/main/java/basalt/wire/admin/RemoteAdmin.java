@@ -1,7 +1,5 @@
 package basalt.wire.admin;
 
-import basalt.api.replication.Replication;
-
 import static basalt.wire.Protos.byteString;
 import static basalt.wire.admin.SchemaMessages.encode;
 
@@ -26,6 +24,7 @@ import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
 import basalt.api.admin.TrafficSample;
 import basalt.api.index.IndexSchema;
+import basalt.api.replication.Replication;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.wire.Protos;
@@ -58,9 +57,11 @@ public final class RemoteAdmin implements Admin {
   }
 
   @Override
-public Replication replication() { return new RemoteReplication(calls); }
+  public Replication replication() {
+    return new RemoteReplication(calls);
+  }
 
-@Override
+  @Override
   public List<Namespace> namespaces() {
     return calls
         .ask(

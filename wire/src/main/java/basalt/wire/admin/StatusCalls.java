@@ -30,7 +30,6 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.IsMasterRu
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesRequest;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.SecurityCapabilitiesResponse.Capability;
-import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
 
@@ -62,7 +61,7 @@ record StatusCalls(Admin admin, ClusterMembers members, String clusterId) {
                         : List.of(Capability.SIMPLE_AUTHENTICATION))
                 .build());
     service.onByVersion("GetClusterStatus", GetClusterStatusRequest.parser(), this::status);
-    
+
     // No server is ever listed as dead, so the reply names them all as not cleared.
     service.on(
         "ClearDeadServers",

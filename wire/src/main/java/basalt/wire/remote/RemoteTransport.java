@@ -91,12 +91,15 @@ public final class RemoteTransport implements Transport {
   /** Asks the master, in one attempt, for something that HBase does not know. */
   public boolean isToBasalt(Deadline deadline) {
     try {
-      admin(new Retrier() {
-        @Override
-        public <T> T run(Function<Deadline, CompletableFuture<T>> attempt) {
-          return BasaltException.await(attempt.apply(deadline));
-        }
-      }).access().user();
+      admin(
+              new Retrier() {
+                @Override
+                public <T> T run(Function<Deadline, CompletableFuture<T>> attempt) {
+                  return BasaltException.await(attempt.apply(deadline));
+                }
+              })
+          .access()
+          .user();
       return true;
     } catch (BasaltException e) {
       if (!e.code().isRetriable() && e.getMessage().contains("Unknown method")) {

@@ -1,10 +1,9 @@
 package basalt.wire.security;
 
-import basalt.wire.security.KerberosLogin.ServerPrincipal;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import basalt.api.ErrorCode;
+import basalt.wire.security.KerberosLogin.ServerPrincipal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -35,7 +34,16 @@ public record Login(
       new Login(Optional.empty(), System.getProperty("user.name"), Optional.empty());
 
   private static final Set<String> KEYS =
-      Set.of("tls", "trust", "key", "user", "password", "token", "keytab", "principal", "server.principal");
+      Set.of(
+          "tls",
+          "trust",
+          "key",
+          "user",
+          "password",
+          "token",
+          "keytab",
+          "principal",
+          "server.principal");
   private static final int MAX_FILE_BYTES = 64 << 10;
 
   public Login {
