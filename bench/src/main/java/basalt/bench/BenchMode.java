@@ -79,6 +79,11 @@ final class BenchMode {
   @Option(names = "--changes", description = "Measure a load with a change stream, and its reader.")
   boolean changes;
 
+  @Option(
+      names = "--replication",
+      description = "Measure two sites: their CPU, the lag, and catching up.")
+  boolean replication;
+
   @Option(names = "--disk", description = "Measure the size of store files.")
   boolean disk;
 

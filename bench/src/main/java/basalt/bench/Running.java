@@ -16,7 +16,13 @@ record Running(
     Peer peer, Path data, ServerProcess server, Connection connection, BenchOptions options)
     implements AutoCloseable {
   static Running start(Peer peer, BenchOptions options) throws IOException, InterruptedException {
-    Path data = folder(peer.name().toLowerCase(Locale.ROOT));
+    return start(peer, options, "");
+  }
+
+  /** The suffix tells its folder from those of other servers of its kind. */
+  static Running start(Peer peer, BenchOptions options, String suffix)
+      throws IOException, InterruptedException {
+    Path data = folder(peer.name().toLowerCase(Locale.ROOT) + suffix);
     FileUtil.fullyDelete(data.toFile());
     ServerProcess server = new ServerProcess(peer.launch(data, options), Path.of(data + ".log"));
     return new Running(

@@ -28,10 +28,10 @@ import site.ycsb.workloads.CoreWorkload;
 final class UserTable {
   static final byte[] FAMILY = Bytes.toBytes("f");
   static final String USUAL_KEYS = "zipfian";
-  private static final int BATCH_ROWS = 100;
+  static final int BATCH_ROWS = 100;
 
   /** YCSB's keys are "user" and a random long of mostly 19 digits. These cut them in quarters. */
-  private static final byte[][] SPLITS =
+  static final byte[][] SPLITS =
       Bytes.toByteArrays(new String[] {"user2976", "user5052", "user7127"});
 
   private final Connection connection;
@@ -92,7 +92,7 @@ final class UserTable {
   }
 
   /** Returns a step that writes each row once, batch by batch. */
-  private Meter.Step loader() throws WorkloadException {
+  Meter.Step loader() throws WorkloadException {
     CoreWorkload workload = workload(Map.of());
     AtomicInteger rowsLeft = new AtomicInteger(rows);
     return () -> {

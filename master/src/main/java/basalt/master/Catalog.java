@@ -130,7 +130,7 @@ public record Catalog(
   }
 
   /** Like {@link #table}, but also refuses the table of an index. */
-  TableEntry userTable(TableName name) {
+  public TableEntry userTable(TableName name) {
     TableEntry table = table(name);
     IndexChanges.refuseIndexTable(name);
     return table;

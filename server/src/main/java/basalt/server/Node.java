@@ -37,6 +37,7 @@ import basalt.server.node.HostedRegions;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
 import basalt.server.replication.NetworkSites;
+import basalt.server.replication.PeerTables;
 import basalt.server.replication.Replicator;
 import basalt.server.replication.Site;
 import basalt.server.security.Logins;
@@ -133,14 +134,9 @@ public final class Node implements AutoCloseable {
                 settings.get(Settings.SCRUB_INTERVAL),
                 settings.get(Settings.SCRUB_RATE),
                 this::mendSmallFiles));
-    Replicator replicator =
-        opened.add(
-            new Replicator(
-                runtime,
-                sites != null
-                    ? sites
-                    : new NetworkSites(runtime.scheduler(), clientRuntime, settings),
-                coordinator::checkLease));
+    Site.Connector connector =
+        sites != null ? sites : new NetworkSites(runtime.scheduler(), clientRuntime, settings);
+    Replicator replicator = opened.add(new Replicator(runtime, connector, coordinator::checkLease));
     hosted =
         new HostedRegions(
             clock,
@@ -164,7 +160,8 @@ public final class Node implements AutoCloseable {
             hosted,
             coordinator,
             clock,
-            new ObservedChanges(coprocessors, this::database));
+            new ObservedChanges(coprocessors, this::database),
+            new PeerTables(connector));
     Backups backups = opened.add(new Backups(master, disk));
     Runnable checkLease = coordinator::checkLease;
     indexes = opened.add(new IndexService(runtime, engine, this::database, checkLease));

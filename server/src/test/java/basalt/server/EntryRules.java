@@ -78,7 +78,7 @@ final class EntryRules {
               GLOBAL_ADMINS,
               "createNamespace modifyNamespace deleteNamespace balance decommission recommission"
                   + " cloneSnapshot sweep setSwitch accounts peers peer add update setEnabled"
-                  + " remove"));
+                  + " remove createOnPeers"));
 
   /**
    * The methods of Table. Reads ask for whole rows, and writes are to a column that is not open.
@@ -157,7 +157,8 @@ final class EntryRules {
               EnableCatalogJanitor SetCleanerChoreRunning SwitchSnapshotCleanup RunCleanerChore
               CompactionSwitch RollWALWriter SetQuota BasaltAccounts AddReplicationPeer
               RemoveReplicationPeer EnableReplicationPeer DisableReplicationPeer ListReplicationPeers
-              GetReplicationPeerConfig UpdateReplicationPeerConfig IsReplicationPeerEnabled\
+              GetReplicationPeerConfig UpdateReplicationPeerConfig IsReplicationPeerEnabled
+                  BasaltCreateOnPeers\
               """));
 
   private EntryRules() {}

@@ -86,6 +86,7 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
     return switch (method) {
       case "BasaltTraffic" -> Int64Value.of(60_000);
       case "BasaltChangePolicy" -> bytes(PolicyCodec.encode(new PolicyChange.Revoke(GRANT)));
+      case "BasaltCreateOnPeers" -> bytes(Bytes.of(TABLE.toString()));
       case "BasaltGrants" -> bytes(PolicyCodec.encode(GRANT.scope()));
       case "BasaltHolds" -> bytes(PolicyCodec.encode(Policy.EMPTY.withGrants(List.of(GRANT))));
       case "BasaltCreateIndex", "BasaltDropIndex" -> of("ModifyTable");

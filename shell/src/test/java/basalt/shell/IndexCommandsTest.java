@@ -4,11 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.Database;
 import basalt.client.Basalt;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
@@ -21,8 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class IndexCommandsTest {
   private Database database;
-  private final StringWriter out = new StringWriter();
-  private final StringWriter err = new StringWriter();
 
   @BeforeEach
   void open(@TempDir Path folder) {
@@ -83,8 +77,7 @@ class IndexCommandsTest {
           """)
   void mistakesAreNamed(String script, String message) {
     succeed("create 't', 'f'; create_index 't', 'i', 'f:a'");
-    assertThat(run(script)).isNotZero();
-    assertThat(out.toString() + err).contains(message);
+    assertThat(new Scripts(database).fail(script)).contains(message);
   }
 
   private String rows(String options) {
@@ -96,15 +89,6 @@ class IndexCommandsTest {
   }
 
   private String succeed(String script) {
-    assertThat(run(script)).as("%s", err).isZero();
-    return out.toString();
-  }
-
-  private int run(String script) {
-    out.getBuffer().setLength(0);
-    return new Shell(
-            database,
-            new Shell.Output(new PrintWriter(out), new PrintWriter(err), false, false, ""))
-        .run(new BufferedReader(new StringReader(script)));
+    return new Scripts(database).succeed(script);
   }
 }

@@ -17,6 +17,8 @@ enum PlantedBug {
   BULK_LOAD_PUBLISHES_NO_MANIFEST("BulkLoadFiles", "attach", "publish"),
   INDEX_ENTRIES_ARE_NOT_SWEPT("EntrySweep", "sweep", "settle"),
   CHANGES_ARE_READ_UNSYNCED("StreamEnd", "requestSync", "append"),
+  PEER_IS_NOT_AWAITED("Delivery", "", "BasaltException.await"),
+  TIES_ARE_NOT_LOOKED_UP("Arrivals", "add", "load"),
   DEAD_LOGS_ARE_KEPT("FileKeeper", "sweep", "LogFolders.delete");
 
   final SkippedCall call;

@@ -10,6 +10,7 @@ import basalt.simulation.schedule.SeededScheduler;
 import basalt.simulation.work.IndexWorkload;
 import basalt.simulation.work.NamespaceMarks;
 import basalt.simulation.work.RegisterWorkload;
+import basalt.simulation.work.ReplicationWorkload;
 import basalt.simulation.work.SnapshotWorkload;
 import basalt.simulation.work.StreamWorkload;
 import basalt.simulation.work.Workload;
@@ -55,14 +56,15 @@ final class SeedRun {
   private void simulate() {
     cluster = new SimulatedCluster(scheduler);
     Workload workload =
-        switch (random.nextInt(5)) {
+        switch (Integer.getInteger("simulation.work", random.nextInt(6))) {
           case 0 -> new SnapshotWorkload(scheduler);
           case 1 -> new IndexWorkload(scheduler, cluster);
           case 2 -> new StreamWorkload(scheduler);
+          case 3 -> new ReplicationWorkload(scheduler, cluster, cluster.addSite());
           default -> new RegisterWorkload(scheduler);
         };
     scheduler.trace().add(workload.getClass().getSimpleName());
-    await("the nodes start", cluster::startAll);
+    await("the nodes start", this::startAll);
     Database database = Basalt.over(cluster.connect());
     workload.prepare(database);
     startClients(workload);
@@ -71,17 +73,24 @@ final class SeedRun {
     scheduler.trace().add("faults stop");
     isWorking = false;
     await(
-        "all nodes are ready and the clients' calls end",
-        () -> cluster.startAll() && workingClients == 0);
+        "all nodes are ready and the clients' calls end", () -> startAll() && workingClients == 0);
     scheduler.sleep(QUIET_NANOS);
-    await("all nodes are still ready", cluster::startAll);
+    await("all nodes are still ready", this::startAll);
     workload.check(database);
     marks.check(database.admin());
-    FolderChecks folder = new FolderChecks(scheduler, cluster);
-    folder.requireNoDamage(SETTLING_TIME);
-    folder.requireNoGarbage(database.admin(), SETTLING_TIME);
-    cluster.stopAll();
-    await("the nodes stop", () -> !cluster.isRunning());
+    for (SimulatedCluster site : cluster.sites()) {
+      FolderChecks folder = new FolderChecks(scheduler, site);
+      folder.requireNoDamage(SETTLING_TIME);
+      folder.requireNoGarbage(Basalt.over(site.connect()).admin(), SETTLING_TIME);
+      site.stopAll();
+      await("the nodes stop", () -> !site.isRunning());
+    }
+  }
+
+  private boolean startAll() {
+    return cluster.sites().stream()
+        .map(SimulatedCluster::startAll)
+        .reduce(true, Boolean::logicalAnd);
   }
 
   private void startClients(Workload workload) {

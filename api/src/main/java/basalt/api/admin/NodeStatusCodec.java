@@ -68,7 +68,7 @@ public final class NodeStatusCodec {
 
   private static void write(UntaggedWriter out, Feed feed) {
     out.putText(feed.peer()).putText(feed.table().toString());
-    out.putLongs(feed.lagMillis(), feed.rows(), feed.bytes(), feed.copying())
+    out.putLongs(feed.lagMillis(), feed.rows(), feed.bytes(), feed.sentMillis(), feed.copying())
         .putText(feed.problem());
   }
 
@@ -124,6 +124,7 @@ public final class NodeStatusCodec {
     return new Feed(
         in.getText(),
         TableName.of(in.getText()),
+        in.getLong(),
         in.getLong(),
         in.getLong(),
         in.getLong(),

@@ -5,6 +5,7 @@ import basalt.api.admin.NodeStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
  * @param lagMillis the age of the oldest change that the peer lacks, or 0 if it has them all
  * @param rows the changes of rows that it has been sent since the node's start, copied ones too
  * @param bytes the size of those
+ * @param sentMillis when the last of those arrived, or 0
  * @param copying how many regions are still being copied
  * @param problem why nothing gets through, or empty
  */
@@ -22,6 +24,7 @@ public record Feed(
     long lagMillis,
     long rows,
     long bytes,
+    long sentMillis,
     long copying,
     String problem) {
   /** Returns the feeds of a whole database, by peer and then by table. */
@@ -39,6 +42,14 @@ public record Feed(
     return sums.values().stream().flatMap(tables -> tables.values().stream()).toList();
   }
 
+  /** Joins those of each peer. The table of each sum is that of its first part. */
+  public static List<Feed> byPeer(List<Feed> parts) {
+    return List.copyOf(
+        parts.stream()
+            .collect(Collectors.toMap(Feed::peer, part -> part, Feed::plus, TreeMap::new))
+            .values());
+  }
+
   /** Returns the sum of the counts, the larger lag, and the first problem. */
   public Feed plus(Feed other) {
     return new Feed(
@@ -47,6 +58,7 @@ public record Feed(
         Math.max(lagMillis, other.lagMillis),
         rows + other.rows,
         bytes + other.bytes,
+        Math.max(sentMillis, other.sentMillis),
         copying + other.copying,
         problem.isEmpty() ? other.problem : problem);
   }

@@ -1,5 +1,6 @@
 package basalt.api.replication;
 
+import basalt.api.TableName;
 import java.util.List;
 
 /** The peers to which a database sends its changes. Calls behave as those of its Admin do. */
@@ -25,4 +26,10 @@ public interface Replication {
 
   /** Removes a peer, and drops the changes that wait for it. */
   void remove(String id);
+
+  /**
+   * Creates a table, with its namespace, splits and indexes, at each peer that would get any of its
+   * families and lacks it. Refuses a peer whose table lacks such a family. It waits for the peers.
+   */
+  void createOnPeers(TableName table);
 }

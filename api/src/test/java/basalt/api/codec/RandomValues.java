@@ -88,7 +88,9 @@ record RandomValues(Random random) {
                             operation(), table(), bytes(), number(), number(), number())),
                 some(
                     () ->
-                        new Feed(name(), table(), number(), number(), number(), number(), text())),
+                        new Feed(
+                            name(), table(), number(), number(), number(), number(), number(),
+                            text())),
                 some(this::text)));
   }
 

@@ -44,6 +44,7 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.extension.ObservedChanges;
 import basalt.server.node.HostedRegions;
 import basalt.server.node.NodeLink;
+import basalt.server.replication.PeerTables;
 import basalt.storage.file.Codecs;
 import basalt.wire.admin.MetaRows;
 import java.time.Duration;
@@ -81,6 +82,7 @@ public final class Master implements Admin {
   private final Coordinator coordinator;
   private final Clock clock;
   private final ObservedChanges observed;
+  private final PeerTables peerTables;
 
   /** The nonce of the call that a thread is running. {@link Admin}'s methods take none. */
   private final ThreadLocal<Nonce> nonce = ThreadLocal.withInitial(() -> Nonce.NONE);
@@ -90,7 +92,9 @@ public final class Master implements Admin {
       HostedRegions hosted,
       Coordinator coordinator,
       Clock clock,
-      ObservedChanges observed) {
+      ObservedChanges observed,
+      PeerTables peerTables) {
+    this.peerTables = peerTables;
     this.observed = observed;
     this.leadership = leadership;
     this.hosted = hosted;
@@ -119,7 +123,7 @@ public final class Master implements Admin {
 
   @Override
   public Replication replication() {
-    return new CatalogPeers(this);
+    return new CatalogPeers(this, peerTables);
   }
 
   /** Returns once every live node has carried out its present orders. */

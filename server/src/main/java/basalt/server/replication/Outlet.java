@@ -114,6 +114,7 @@ final class Outlet {
         oldestMillis.map(millis -> Math.max(1, clock.millis() - millis)).orElse(0L),
         0,
         0,
+        0,
         feed.isCopying() ? 1 : 0,
         cause);
   }

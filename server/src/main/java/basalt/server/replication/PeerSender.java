@@ -172,7 +172,10 @@ final class PeerSender {
   }
 
   synchronized void count(TableName table, long rows, long bytes) {
-    counts.merge(table, new Feed(peer.id(), table, 0, rows, bytes, 0, ""), Feed::plus);
+    counts.merge(
+        table,
+        new Feed(peer.id(), table, 0, rows, bytes, rows == 0 ? 0 : clock.millis(), 0, ""),
+        Feed::plus);
     long bandwidth = peer.bandwidth();
     if (bandwidth > 0) {
       long nowNanos = clock.nanos();

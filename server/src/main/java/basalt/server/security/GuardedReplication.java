@@ -1,6 +1,7 @@
 package basalt.server.security;
 
 import basalt.api.Bytes;
+import basalt.api.TableName;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
 import basalt.api.replication.Peer;
@@ -33,6 +34,15 @@ record GuardedReplication(Replication next, Rights rights) implements Replicatio
   @Override
   public void remove(String id) {
     run("remove", id, () -> next.remove(id));
+  }
+
+  @Override
+  public void createOnPeers(TableName table) {
+    rights.run(
+        "create table " + table + " on peers",
+        Scope.GLOBAL,
+        () -> next.createOnPeers(table),
+        Action.ADMIN);
   }
 
   private void run(String verb, String peer, Runnable change) {

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 public final class Commands {
   private static final Pattern LACKING =
       Pattern.compile(
-          "processlist|normalize|is_in_maintenance_mode|close_region|zk_dump|(wal|hlog)_roll|hbck_chore_run|catalogjanitor_run|trace|rit|clear_(compaction_queues|block_cache)|stop_(master|regionserver)|get_balancer_\\w+|list_(procedures|locks)|update_(all_)?config|\\w*_(deadservers|responses|peers?|replication|quotas?|rsgroups?|labels|auths)(_\\w+)?");
+          "processlist|normalize|is_in_maintenance_mode|close_region|zk_dump|(wal|hlog)_roll|hbck_chore_run|catalogjanitor_run|trace|rit|clear_(compaction_queues|block_cache)|stop_(master|regionserver)|get_balancer_\\w+|list_(procedures|locks)|update_(all_)?config|\\w*_(deadservers|responses|peer_modification|peer_sync|sync_replication|quotas?|rsgroups?|labels|auths)(_\\w+)?");
 
   private final Map<String, Function<Invocation, ScriptValue>> byName = new TreeMap<>();
 
@@ -38,6 +38,7 @@ public final class Commands {
     SwitchCommands.addTo(this);
     AccessCommands.addTo(this);
     QuotaCommands.addTo(this);
+    PeerCommands.addTo(this);
     add("hotspots", Hotspots::show);
   }
 

@@ -67,9 +67,12 @@ final class GeneralCommands {
 
   private static ScriptValue status(Invocation call) {
     Optional<Argument> form = call.optional();
+    if (form.filter(one -> one.text().equals("replication")).isPresent()) {
+      return PeerListings.status(call);
+    }
     call.end();
     if (form.isPresent() && !STATUS_FORMS.contains(form.get().text())) {
-      throw form.get().expected("'summary', 'simple' or 'detailed'");
+      throw form.get().expected("'summary', 'simple', 'detailed' or 'replication'");
     }
     ClusterMetrics cluster = call.admin().metrics();
     List<ServerMetrics> servers = cluster.servers();

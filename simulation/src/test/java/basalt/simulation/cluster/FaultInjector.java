@@ -10,25 +10,30 @@ import java.util.stream.Stream;
 
 /** Strikes nodes and the cluster with the faults that are not {@link Fault#isSmall small}. */
 public final class FaultInjector {
-  private static final int LARGEST_JUMP_MILLIS = 300_000;
+  public static final int LARGEST_JUMP_MILLIS = 300_000;
 
-  private final SimulatedCluster cluster;
+  private final List<SimulatedCluster> sites;
+  private final FaultRates faults;
+  private final Network network;
   private final SeededScheduler scheduler;
   private final RandomGenerator random;
 
   public FaultInjector(SimulatedCluster cluster) {
-    this.cluster = cluster;
+    sites = cluster.sites;
+    faults = cluster.faults;
+    network = cluster.network;
     scheduler = cluster.scheduler;
     random = scheduler.random();
   }
 
   /** Lets faults of all kinds happen for so long, and then mends all that it can at once. */
   public void runFor(Duration duration) {
-    List<Fault> kinds = cluster.faults.largeKinds();
+    List<Fault> kinds = faults.largeKinds();
     long longestGapNanos = TimeUnit.MILLISECONDS.toNanos(150 << random.nextInt(4));
-    cluster.faults.setOn(true);
+    faults.setOn(true);
     for (long end = scheduler.nanos() + duration.toNanos(); scheduler.nanos() < end; ) {
       scheduler.sleep(random.nextLong(longestGapNanos));
+      SimulatedCluster cluster = sites.size() == 1 ? sites.get(0) : pick(sites);
       Machine machine = random.nextInt(4) == 0 ? cluster.master() : pick(cluster.machines);
       if (!machine.isRunning()) {
         machine.start();
@@ -36,23 +41,25 @@ public final class FaultInjector {
         Fault fault = pick(kinds);
         // It stops all work for seconds.
         if (fault != Fault.CLUSTER_POWER_CUT || random.nextInt(6) == 0) {
-          aim(fault, machine);
+          aim(fault, cluster, machine);
         }
       }
     }
-    cluster.faults.setOn(false);
-    cluster.network.mend();
-    cluster.folder.removeLimit();
-    cluster.machines.forEach(machine -> machine.setClockOffset(0));
+    faults.setOn(false);
+    network.mend();
+    for (SimulatedCluster cluster : sites) {
+      cluster.folder.removeLimit();
+      cluster.machines.forEach(machine -> machine.setClockOffset(0));
+    }
   }
 
   /** A node is idle most of the time, so most faults wait until it is in the middle of work. */
-  private void aim(Fault fault, Machine machine) {
+  private void aim(Fault fault, SimulatedCluster cluster, Machine machine) {
     Runnable strike =
         () -> {
-          if (cluster.faults.isOn() && machine.isRunning()) {
-            cluster.faults.count(fault, machine.host());
-            strike(fault, machine);
+          if (faults.isOn() && machine.isRunning()) {
+            faults.count(fault, machine.host());
+            strike(fault, cluster, machine);
           }
         };
     switch (random.nextInt(4)) {
@@ -62,7 +69,7 @@ public final class FaultInjector {
     }
   }
 
-  private void strike(Fault fault, Machine machine) {
+  private void strike(Fault fault, SimulatedCluster cluster, Machine machine) {
     long timeout = cluster.sessions.timeoutNanos;
     long nanos = random.nextLong(3 * timeout >> random.nextInt(3));
     switch (fault) {
@@ -75,9 +82,8 @@ public final class FaultInjector {
       }
       case PAUSE -> machine.process().pause(nanos);
       case PARTITION -> partition(machine, nanos);
-      case EXPIRED_SESSION ->
-          cluster.network.cut(machine.host(), Machine.COORDINATOR, timeout + nanos);
-      case DISK_OUT_OF_REACH -> cluster.network.cut(machine.host(), Machine.DISK, nanos);
+      case EXPIRED_SESSION -> network.cut(machine.host(), Machine.COORDINATOR, timeout + nanos);
+      case DISK_OUT_OF_REACH -> network.cut(machine.host(), Machine.DISK, nanos);
       case FULL_DISK -> {
         cluster.folder.leaveRoomFor(random.nextInt(4096));
         scheduler.after(nanos / 2, cluster.folder::removeLimit);
@@ -98,7 +104,7 @@ public final class FaultInjector {
     scheduler.after(
         nanos,
         () -> {
-          if (cluster.faults.isOn()) {
+          if (faults.isOn()) {
             machine.start();
           }
         });
@@ -109,16 +115,16 @@ public final class FaultInjector {
     List<String> near = new ArrayList<>(List.of(machine.host()));
     List<String> far = new ArrayList<>();
     Stream.of(
-            cluster.machines.stream().map(Machine::host),
-            cluster.clientHosts.stream(),
+            sites.stream().flatMap(site -> site.machines.stream()).map(Machine::host),
+            sites.get(0).clientHosts.stream(),
             Stream.of(Machine.COORDINATOR))
         .flatMap(hosts -> hosts)
         .forEach(host -> (random.nextInt(3) == 0 ? near : far).add(host));
     int directions = random.nextInt(4);
     for (String one : near) {
       for (String other : far) {
-        cluster.network.cut(one, other, directions == 0 ? 0 : nanos);
-        cluster.network.cut(other, one, directions == 1 ? 0 : nanos);
+        network.cut(one, other, directions == 0 ? 0 : nanos);
+        network.cut(other, one, directions == 1 ? 0 : nanos);
       }
     }
   }

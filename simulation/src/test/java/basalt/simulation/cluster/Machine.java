@@ -86,7 +86,8 @@ final class Machine {
                 runtime,
                 cluster.settings,
                 session,
-                new NetworkCalls(cluster, host, runtime))) {
+                new NetworkCalls(cluster, host, runtime),
+                peer -> new NetworkCalls(cluster.siteOf(peer), host, runtime).site())) {
       node = opened;
       CompletableFuture.anyOf(session.ended(), stopRequest).join();
       if (!session.ended().isDone() && stopRequest.join()) {

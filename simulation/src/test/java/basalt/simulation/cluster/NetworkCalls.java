@@ -4,12 +4,16 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Database;
 import basalt.api.Nonce;
 import basalt.api.admin.Admin;
 import basalt.api.admin.ServerName;
+import basalt.api.replication.Replication;
+import basalt.client.Basalt;
 import basalt.runtime.NodeRuntime;
 import basalt.server.Node;
 import basalt.server.node.Peers;
+import basalt.server.replication.Site;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.RegionRoute;
 import basalt.wire.client.Transport;
@@ -20,6 +24,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -62,7 +67,7 @@ final class NetworkCalls implements Peers {
             return method.getName().equals("close") ? null : runtime;
           }
           return arguments[0] instanceof Transport.Retrier retrier
-              ? admin(retrier)
+              ? onMaster(Admin.class, Node::admin, retrier)
               : forward(method, arguments);
         });
   }
@@ -86,10 +91,39 @@ final class NetworkCalls implements Peers {
         : askMaster(deadline.within(LOOKUP_TIMEOUT), handler);
   }
 
-  private Admin admin(Transport.Retrier retrier) {
+  /** Returns the cluster as a node of another one reaches it. */
+  Site site() {
+    Database database = Basalt.over(connect());
+    return new Site() {
+      @Override
+      public Database database() {
+        return database;
+      }
+
+      @Override
+      public Identity identify() {
+        String id =
+            BasaltException.await(
+                askMaster(
+                    runtime.deadlineAfter(LOOKUP_TIMEOUT),
+                    node -> completedFuture(node.clusterId())));
+        return new Identity(UUID.fromString(id), true);
+      }
+
+      @Override
+      public void close() {
+        database.close();
+      }
+    };
+  }
+
+  private <T> T onMaster(Class<T> type, Function<Node, T> target, Transport.Retrier retrier) {
     return proxy(
-        Admin.class,
+        type,
         (self, method, arguments) -> {
+          if (method.getReturnType() == Replication.class) {
+            return onMaster(Replication.class, node -> node.admin().replication(), retrier);
+          }
           if (method.isDefault()) {
             return InvocationHandler.invokeDefault(self, method, arguments);
           }
@@ -97,9 +131,9 @@ final class NetworkCalls implements Peers {
           Function<Node, CompletableFuture<Object>> handler =
               node -> {
                 if (method.getReturnType() != void.class) {
-                  return completedFuture(invoke(method, node.admin(), arguments));
+                  return completedFuture(invoke(method, target.apply(node), arguments));
                 }
-                node.admin().once(nonce, () -> invoke(method, node.admin(), arguments));
+                node.admin().once(nonce, () -> invoke(method, target.apply(node), arguments));
                 return completedFuture(null);
               };
           return retrier.run(deadline -> askMaster(deadline, handler));

@@ -104,7 +104,7 @@ final class SessionCoordinator implements Coordinator {
 
   @Override
   public String clusterId() {
-    return "simulated";
+    return sessions.clusterId;
   }
 
   @Override

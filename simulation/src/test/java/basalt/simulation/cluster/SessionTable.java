@@ -5,11 +5,13 @@ import basalt.simulation.schedule.SeededScheduler;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
 /** Stands in for ZooKeeper: the live nodes, oldest first. One that falls silent is struck out. */
 final class SessionTable {
   final long timeoutNanos;
+  final String clusterId;
 
   private final SeededScheduler scheduler;
   private final Map<ServerName, Long> heardAtNanos = new LinkedHashMap<>();
@@ -17,6 +19,7 @@ final class SessionTable {
 
   SessionTable(SeededScheduler scheduler) {
     this.scheduler = scheduler;
+    clusterId = new UUID(scheduler.random().nextLong(), 0).toString();
     timeoutNanos = TimeUnit.MILLISECONDS.toNanos(scheduler.random().nextInt(150, 600));
   }
 

@@ -3,6 +3,7 @@ package basalt.simulation.cluster;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.admin.ServerName;
+import basalt.api.replication.Peer;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.Randomness;
 import basalt.server.settings.Settings;
@@ -24,22 +25,32 @@ public final class SimulatedCluster {
   final SessionTable sessions;
   final Settings settings;
   final List<Machine> machines = new ArrayList<>();
-  final List<String> clientHosts = new ArrayList<>();
+  final List<String> clientHosts;
+
+  /** This cluster, and those that it can have as peers. */
+  final List<SimulatedCluster> sites;
 
   private long skippedMillis;
   private boolean isStopping;
 
   public SimulatedCluster(SeededScheduler scheduler) {
-    this.scheduler = scheduler;
-    faults = new FaultRates(scheduler);
-    network = new Network(scheduler, faults);
-    sessions = new SessionTable(scheduler);
-    RandomGenerator random = scheduler.random();
+    this(scheduler, null);
     scheduler.setStalls(
         () ->
             faults.strikes(Fault.STALLED_THREAD, scheduler.process())
-                ? 1 + random.nextLong(1_000_000_000 >> random.nextInt(12))
+                ? 1 + scheduler.random().nextLong(1_000_000_000 >> scheduler.random().nextInt(12))
                 : 0);
+  }
+
+  private SimulatedCluster(SeededScheduler scheduler, SimulatedCluster first) {
+    this.scheduler = scheduler;
+    faults = first == null ? new FaultRates(scheduler) : first.faults;
+    network = first == null ? new Network(scheduler, faults) : first.network;
+    clientHosts = first == null ? new ArrayList<>() : first.clientHosts;
+    sites = first == null ? new ArrayList<>() : first.sites;
+    sites.add(this);
+    sessions = new SessionTable(scheduler);
+    RandomGenerator random = scheduler.random();
     // Small sizes, so that logs roll and regions flush, compact and split unasked.
     settings =
         Settings.of(
@@ -48,9 +59,30 @@ public final class SimulatedCluster {
                 "log.max.size", (64 << random.nextInt(4)) + "kb",
                 "memtable.flush.size", (16 << 2 * random.nextInt(4)) + "kb",
                 "region.max.size", (64 << 2 * random.nextInt(4)) + "kb"));
-    for (int i = random.nextInt(3, 6); i > 0; i--) {
-      machines.add(new Machine(this, "node" + machines.size()));
+    for (int i = first == null ? random.nextInt(3, 6) : random.nextInt(2, 4); i > 0; i--) {
+      machines.add(new Machine(this, (first == null ? "node" : "far") + machines.size()));
     }
+  }
+
+  /** Returns a second, smaller cluster on the same network, which the same faults strike. */
+  public SimulatedCluster addSite() {
+    return new SimulatedCluster(scheduler, this);
+  }
+
+  public List<SimulatedCluster> sites() {
+    return sites;
+  }
+
+  /** Returns how another site names this one. */
+  public String clusterKey() {
+    return "hbase+rpc://" + machines.get(0).host() + ":1";
+  }
+
+  SimulatedCluster siteOf(Peer peer) {
+    return sites.stream()
+        .filter(site -> site.clusterKey().equals(peer.clusterKey()))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether no fault of the simulation can excuse the failure: it damages no synced byte. */

@@ -10,6 +10,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -20,8 +21,12 @@ record RegionSteps(RandomGenerator random, TableName table, Supplier<Bytes> rows
 
   /** Creates the table, with the families f and g. */
   void create(Admin admin, boolean isSalted) {
+    create(admin, isSalted, FamilySchema::of);
+  }
+
+  void create(Admin admin, boolean isSalted, Function<String, FamilySchema> family) {
     admin.createTable(
-        TableSchema.of(table.toString(), FamilySchema.of("f"), FamilySchema.of("g"))
+        TableSchema.of(table.toString(), family.apply("f"), family.apply("g"))
             .with("SALT_BUCKETS", isSalted ? "3" : "0"),
         isSalted ? List.of() : Stream.generate(rows).limit(3).distinct().toList());
     if (random.nextBoolean()) {

@@ -2,13 +2,18 @@ package basalt.wire.admin;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.admin.NodeStatus;
+import basalt.api.admin.NodeStatus.Figure;
 import basalt.api.admin.RegionMetrics;
 import basalt.api.admin.ServerMetrics;
+import basalt.api.replication.Feed;
 import basalt.wire.Protos;
 import java.util.Map;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.AdminProtos.SlowLogResponses;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.LiveServerInfo;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.RegionLoad;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.ReplicationLoadSink;
+import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.ReplicationLoadSource;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.ServerLoad;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.HBaseProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.MasterProtos.BalancerDecisionsResponse;
@@ -25,7 +30,7 @@ final class MetricsMessages {
 
   private MetricsMessages() {}
 
-  static LiveServerInfo encode(ServerMetrics server) {
+  static LiveServerInfo encode(ServerMetrics server, NodeStatus status) {
     return LiveServerInfo.newBuilder()
         .setServer(LocationMessages.encode(server.name()))
         .setServerLoad(
@@ -34,9 +39,39 @@ final class MetricsMessages {
                     server.regions().stream()
                         .mapToLong(region -> region.reads() + region.writes())
                         .sum())
+                .addAllReplLoadSource(
+                    Feed.byPeer(status.feeds()).stream().map(MetricsMessages::encode).toList())
+                .setReplLoadSink(sinkOf(status))
                 .setUsedHeapMB(megabytes(server.usedHeapBytes()))
                 .setMaxHeapMB(megabytes(server.maxHeapBytes()))
                 .addAllRegionLoads(server.regions().stream().map(MetricsMessages::encode).toList()))
+        .build();
+  }
+
+  private static ReplicationLoadSource encode(Feed feed) {
+    return ReplicationLoadSource.newBuilder()
+        .setPeerID(feed.peer())
+        .setQueueId(feed.peer())
+        .setRunning(true)
+        .setSizeOfLogQueue(0)
+        .setReplicationLag(feed.lagMillis())
+        .setAgeOfLastShippedOp(feed.lagMillis())
+        .setTimeStampOfLastShippedOp(feed.sentMillis())
+        .setEditsRead(feed.rows())
+        .setOPsShipped(feed.rows())
+        .build();
+  }
+
+  /** HBase's shell takes a last change at the time of the start for none. */
+  private static ReplicationLoadSink sinkOf(NodeStatus node) {
+    long rows = node.figure(Figure.RECEIVED_ROWS);
+    long startMillis = node.name().startCode();
+    return ReplicationLoadSink.newBuilder()
+        .setTimestampStarted(startMillis)
+        .setTotalOpsProcessed(rows)
+        .setAgeOfLastAppliedOp(node.figure(Figure.LAST_RECEIVED_AGE_MILLIS))
+        .setTimeStampsOfLastAppliedOp(
+            rows == 0 ? startMillis : node.figure(Figure.LAST_RECEIVED_MILLIS))
         .build();
   }
 

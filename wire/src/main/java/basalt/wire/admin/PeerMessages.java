@@ -80,6 +80,11 @@ final class PeerMessages {
           "Basalt runs no ReplicationEndpoint such as %s. Read the table's change stream instead.",
           Bytes.of(endpoint).brief());
     }
+    if (config.getDataCount() > 0) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "A peer's DATA is for a ReplicationEndpoint, and Basalt runs none. Use its CONFIG"
+              + " instead.");
+    }
     if (config.getConfigurationList().stream()
         .anyMatch(option -> option.getName().endsWith(".walentryfilters"))) {
       throw ErrorCode.UNSUPPORTED.exception(

@@ -1,5 +1,7 @@
 package basalt.wire.admin;
 
+import basalt.api.Bytes;
+import basalt.api.TableName;
 import basalt.api.replication.Peer;
 import basalt.api.replication.Replication;
 import java.util.Comparator;
@@ -75,5 +77,10 @@ record RemoteReplication(MasterCalls calls) implements Replication {
         "RemoveReplicationPeer",
         RemoveReplicationPeerRequest.newBuilder().setPeerId(id),
         RemoveReplicationPeerResponse.parser());
+  }
+
+  @Override
+  public void createOnPeers(TableName table) {
+    calls.askBytes(ReplicationCalls.CREATE_ON_PEERS, Bytes.of(table.toString()));
   }
 }

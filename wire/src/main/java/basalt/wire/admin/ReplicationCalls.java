@@ -1,5 +1,7 @@
 package basalt.wire.admin;
 
+import basalt.api.Bytes;
+import basalt.api.TableName;
 import basalt.api.filter.NamePattern;
 import basalt.api.replication.Peer;
 import basalt.api.replication.Replication;
@@ -24,7 +26,15 @@ import org.apache.hadoop.hbase.shaded.protobuf.generated.ReplicationProtos.Updat
 
 /** The methods of MasterService for peers. Their requests have no nonce. */
 record ReplicationCalls(Replication replication, Procedures procedures) {
+  static final String CREATE_ON_PEERS = "BasaltCreateOnPeers";
+
   void register(MessageService service) {
+    service.onBytes(
+        CREATE_ON_PEERS,
+        table -> {
+          replication.createOnPeers(TableName.of(table.toText()));
+          return Bytes.EMPTY;
+        });
     service.on(
         "AddReplicationPeer",
         AddReplicationPeerRequest.parser(),

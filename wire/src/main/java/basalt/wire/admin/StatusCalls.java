@@ -3,13 +3,18 @@ package basalt.wire.admin;
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.admin.Admin;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
+import basalt.api.admin.ServerMetrics;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
 import basalt.wire.rpc.ClientVersion;
 import basalt.wire.rpc.MessageService;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterIdProtos;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.ClusterStatus;
 import org.apache.hadoop.hbase.shaded.protobuf.generated.ClusterStatusProtos.Option;
@@ -96,11 +101,7 @@ record StatusCalls(Admin admin, ClusterMembers members, String clusterId) {
         case CLUSTER_ID ->
             status.setClusterId(ClusterIdProtos.ClusterId.newBuilder().setClusterId(clusterId));
         case MASTER -> status.setMaster(LocationMessages.encode(members.self()));
-        case LIVE_SERVERS ->
-            admin
-                .metrics()
-                .servers()
-                .forEach(server -> status.addLiveServers(MetricsMessages.encode(server)));
+        case LIVE_SERVERS -> addLiveServers(status);
         case SERVERS_NAME -> {
           if (client.lacksServerNames()) {
             countRegionsInPlaceOfNames(status);
@@ -115,6 +116,16 @@ record StatusCalls(Admin admin, ClusterMembers members, String clusterId) {
       }
     }
     return GetClusterStatusResponse.newBuilder().setClusterStatus(status).build();
+  }
+
+  private void addLiveServers(ClusterStatus.Builder status) {
+    Map<ServerName, NodeStatus> nodes =
+        admin.status().stream().collect(Collectors.toMap(NodeStatus::name, node -> node));
+    for (ServerMetrics server : admin.metrics().servers()) {
+      status.addLiveServers(
+          MetricsMessages.encode(
+              server, nodes.getOrDefault(server.name(), NodeStatus.silent(server.name()))));
+    }
   }
 
   private void countRegionsInPlaceOfNames(ClusterStatus.Builder status) {
