@@ -210,9 +210,9 @@ class BadInputIT {
 
   @Test
   void aCallThatBasaltLacksIsNamed() {
-    assertThatThrownBy(() -> NODE.connection().getAdmin().getReplicationPeerConfig("peer"))
+    assertThatThrownBy(() -> NODE.connection().getAdmin().isRpcThrottleEnabled())
         .isInstanceOf(DoNotRetryIOException.class)
-        .hasMessageContaining("GetReplicationPeerConfig");
+        .hasMessageContaining("IsRpcThrottleEnabled");
   }
 
   @Test

@@ -45,7 +45,7 @@ final class ReplicationBenchmark {
   private final Running sink;
   private final BenchOptions options;
   private final UserTable rows;
-  private final Meter meter;
+
   private long lastMark;
 
   private ReplicationBenchmark(Running source, Running sink) {
@@ -53,11 +53,13 @@ final class ReplicationBenchmark {
     this.sink = sink;
     options = source.options();
     rows = new UserTable(source.connection(), TABLE.toString(), options);
-    meter =
-        new Meter(
-            List.of(source.server(), sink.server()),
-            options,
-            Path.of(source.data() + "-replication.jfr"));
+  }
+
+  private Meter meter(String work) {
+    return new Meter(
+        List.of(source.server(), sink.server()),
+        options,
+        Path.of(source.data() + "-" + work + ".jfr"));
   }
 
   static void compare(Set<Peer> peers, BenchOptions options) throws Exception {
@@ -95,35 +97,38 @@ final class ReplicationBenchmark {
             .setClusterKey("127.0.0.1:" + sink.server().ports().zooKeeper() + ":/hbase")
             .build());
     admin.enableTableReplication(TABLE);
-    meter.warmUp(
-        () -> {
-          Meter.run(options.threads, rows.loader());
-          return awaitSink();
-        });
+    meter("replicated")
+        .warmUp(
+            () -> {
+              Meter.run(options.threads, rows.loader());
+              return awaitSink();
+            });
     Sample replicated =
-        meter.measure(
-            1,
-            once(
-                () -> {
-                  Meter.run(options.threads, rows.loader());
-                  return awaitSink();
-                }));
+        meter("replicated")
+            .measure(
+                1,
+                once(
+                    () -> {
+                      Meter.run(options.threads, rows.loader());
+                      return awaitSink();
+                    }));
     source.print("load, until the sink has it", replicated);
     double lagMillis = lagMillis(replicated.perSecond() / 2);
     awaitSink();
 
     admin.disableReplicationPeer(PEER);
     Meter.Step loader = rows.loader();
-    Sample load = meter.measure(options.threads, () -> loader);
+    Sample load = meter("waiting").measure(options.threads, () -> loader);
     source.print("load, with the peer disabled", load);
     Sample catchUp =
-        meter.measure(
-            1,
-            once(
-                () -> {
-                  admin.enableReplicationPeer(PEER);
-                  return awaitSink();
-                }));
+        meter("catching-up")
+            .measure(
+                1,
+                once(
+                    () -> {
+                      admin.enableReplicationPeer(PEER);
+                      return awaitSink();
+                    }));
     source.print("catching up", catchUp);
     checkSink();
     return new Figures(replicated, lagMillis, catchUp.perSecond() / load.perSecond());

@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.Mutation;
 import basalt.api.Table;
+import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.gateway.thrift.ThriftOptions;
@@ -123,5 +124,21 @@ public final class TestGateway implements AutoCloseable {
     try (server) {
       gateway.close();
     }
+  }
+
+  /** Has the table's changes wait for a peer at a port that takes no connection. */
+  public void addPeerThatIsDown() {
+    database
+        .admin()
+        .modifyFamily(
+            table.name(),
+            database
+                .admin()
+                .table(table.name())
+                .schema()
+                .family(Bytes.of("f"))
+                .orElseThrow()
+                .with(FamilySchema.REPLICATION_SCOPE, "1"));
+    database.admin().replication().add(Peer.of("away", "hbase+rpc://localhost:1"));
   }
 }

@@ -158,7 +158,10 @@ class ManualIT {
           }
         }
         case "ruby" -> {
-          run("./basalt shell", given + text);
+          // A page with a server of its own has the shared one as its peer.
+          run(
+              "./basalt shell",
+              given + text.replace("west.example.com:16020", "localhost:" + shared.ports().rpc()));
           given = "";
         }
         case "sql" -> run("./basalt sql", text);

@@ -210,6 +210,20 @@ class BrowserTest {
   }
 
   @Test
+  void aPeerThatIsDownIsShownWithTheCause() throws IOException {
+    test.addPeerThatIsDown();
+    try {
+      test.table.write(Mutation.delete(Bytes.of("absent")));
+      open("overview");
+      awaitText("#peers", "away", "localhost:1");
+      shoot("peers");
+    } finally {
+      test.database.admin().replication().remove("away");
+    }
+    eventually(() -> assertThat(find("#peers-section").isDisplayed()).isFalse());
+  }
+
+  @Test
   void markupInKeysAndValuesStaysText() throws IOException {
     test.database.admin().addFamily(test.table.name(), FamilySchema.of("<b>"));
     test.database

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,9 +32,11 @@ class ConsoleTest {
   void metricsAreInPrometheusFormat() throws Exception {
     try (TestGateway test = new TestGateway(folder, Map.of("slow.request.time", "0"))) {
       test.database.admin().addFamily(test.table.name(), FamilySchema.of("a\"b"));
+      test.addPeerThatIsDown();
       IntStream.range(0, 3).forEach(row -> test.put("secret" + row, "v"));
       String node = "{node=\"" + test.server.name().address() + "\"";
 
+      Awaitility.await().until(() -> !test.database.admin().status().get(0).problems().isEmpty());
       String text = test.get("/metrics").body();
       assertThat(text.lines())
           .allMatch(
@@ -45,6 +48,7 @@ class ConsoleTest {
           .contains(
               "basalt_node_up" + node + "} 1",
               "# TYPE basalt_cache_hits_total counter",
+              "basalt_peer_failing" + node + ",peer=\"away\",table=\"t\"} 1",
               "# TYPE basalt_request_duration_seconds histogram",
               "basalt_request_duration_seconds_count" + node + ",operation=\"write\"} 3",
               "basalt_request_duration_seconds_bucket"
