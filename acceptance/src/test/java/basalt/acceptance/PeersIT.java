@@ -75,7 +75,7 @@ class PeersIT {
   }
 
   @Test
-  void aPeerIsGivenBackAsItWasSet() throws IOException {
+  void aPeerIsGivenBackAsItWasSet() throws Exception {
     TableName table = TableName.valueOf("n:u");
     try (Admin admin = SOURCE.connection().getAdmin()) {
       admin.addReplicationPeer(
