@@ -19,13 +19,31 @@ public final class CellBlockWriter {
 
   private static final int FIRST_BYTES = 256;
 
-  private byte[] bytes = new byte[FIRST_BYTES];
+  private byte[] bytes;
   private int size;
 
+  public CellBlockWriter() {
+    this(FIRST_BYTES);
+  }
+
+  /** Starts with room for so many bytes. */
+  public CellBlockWriter(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  /** Returns the size of a cell that has no tags. */
+  public static int sizeOf(Cell cell) {
+    return SIZES_BYTES
+        + KEY_FIXED_BYTES
+        + cell.row().length()
+        + cell.family().length()
+        + cell.qualifier().length()
+        + cell.value().length();
+  }
+
   public void add(Cell cell) {
-    int keySize =
-        KEY_FIXED_BYTES + cell.row().length() + cell.family().length() + cell.qualifier().length();
     int valueSize = cell.value().length();
+    int keySize = sizeOf(cell) - SIZES_BYTES - valueSize;
     byte[] tags = CellTags.of(cell.ttlMillis());
     int end = Math.addExact(size, SIZES_BYTES + keySize + valueSize + tags.length);
     if (end > bytes.length) {

@@ -28,7 +28,7 @@ final class Delivery {
   private static final long CALL_BYTES = 1 << 20;
 
   /** A region's batch, whose writes end at a position among those of the call. */
-  private record Part(Outlet outlet, RegionFeed.Batch batch, int end) {}
+  private record Part(Outlet outlet, RegionFeed.Batch batch, int end, long bytes) {}
 
   private final PeerSender sender;
   private final Site.Identity peer;
@@ -78,8 +78,9 @@ final class Delivery {
     RegionFeed.Batch batch = turn.read(families, some -> sendAlone(writesOf(outlet, some)));
     List<Write> own = writesOf(outlet, batch.changes());
     writes.addAll(own);
-    bytes += sizeOf(own);
-    parts.add(new Part(outlet, batch, writes.size()));
+    long size = sizeOf(own);
+    bytes += size;
+    parts.add(new Part(outlet, batch, writes.size(), size));
   }
 
   private List<Write> writesOf(Outlet outlet, List<Change.OfRow> changes) {
@@ -92,7 +93,7 @@ final class Delivery {
 
   private void sendAlone(List<Write> some) {
     sender.beforeSending();
-    await(some, table.writeAll(some));
+    await(some, table.writeAll(some), sizeOf(some));
   }
 
   private void send() {
@@ -105,7 +106,7 @@ final class Delivery {
       attempt(
           part.outlet(),
           () -> {
-            await(own, ownResults);
+            await(own, ownResults, part.bytes());
             part.outlet().confirm(part.batch());
           });
       start = part.end();
@@ -116,7 +117,7 @@ final class Delivery {
   }
 
   /** Waits for all, so that none is still on its way when they are sent again. */
-  private void await(List<Write> sent, List<CompletableFuture<WriteResult>> results) {
+  private void await(List<Write> sent, List<CompletableFuture<WriteResult>> results, long size) {
     BasaltException refusal = null;
     for (int i = 0; i < results.size(); i++) {
       try {
@@ -128,7 +129,7 @@ final class Delivery {
     if (refusal != null) {
       throw refusal;
     }
-    sender.count(table.name(), sent.size(), sizeOf(sent));
+    sender.count(table.name(), sent.size(), size);
   }
 
   private static BasaltException naming(Write write, BasaltException cause) {

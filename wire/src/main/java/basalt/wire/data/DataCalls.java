@@ -86,7 +86,7 @@ public record DataCalls(RpcClient rpc, String service, boolean isToAnyHbase) {
       List<Routed<Write>> writes, Deadline deadline) {
     ClientProtos.MultiRequest.Builder request =
         ClientProtos.MultiRequest.newBuilder().setNonceGroup(writes.get(0).nonce().group());
-    CellBlockWriter cells = new CellBlockWriter();
+    CellBlockWriter cells = new CellBlockWriter(blockBytesOf(writes));
     RegionAction.Builder region = null;
     for (int i = 0; i < writes.size(); i++) {
       Routed<Write> routed = writes.get(i);
@@ -118,6 +118,18 @@ public record DataCalls(RpcClient rpc, String service, boolean isToAnyHbase) {
         cells,
         deadline,
         (write, results, applied) -> new WriteResult(applied, results));
+  }
+
+  private static int blockBytesOf(List<Routed<Write>> writes) {
+    int bytes = 0;
+    for (Routed<Write> routed : writes) {
+      for (Mutation mutation : routed.action().mutations()) {
+        for (Cell cell : mutation.cells()) {
+          bytes = Math.addExact(bytes, CellBlockWriter.sizeOf(cell));
+        }
+      }
+    }
+    return bytes;
   }
 
   public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
