@@ -115,6 +115,14 @@ final class ZooKeeperCoordinator implements Coordinator {
                         Member.PARENT + "/" + Member.prefix(name, admission.version()),
                         Bytes.EMPTY.array()));
     admission.confirm();
+    ensemble.ask(
+        () ->
+            client
+                .create()
+                .creatingParentsIfNeeded()
+                .withMode(CreateMode.EPHEMERAL)
+                .forPath(Znodes.pathOf(name), Bytes.EMPTY.array()));
+    ensemble.guard(Znodes.NODES);
     // The server decides the timeout, within limits of its own.
     int sessionMillis =
         ensemble.ask(() -> client.getZookeeperClient().getZooKeeper().getSessionTimeout());

@@ -39,6 +39,7 @@ import basalt.server.node.RemoteNode;
 import basalt.server.replication.NetworkSites;
 import basalt.server.replication.PeerTables;
 import basalt.server.replication.Replicator;
+import basalt.server.replication.ShippedLoads;
 import basalt.server.replication.Site;
 import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
@@ -75,6 +76,7 @@ public final class Node implements AutoCloseable {
 
   private final IndexService indexes;
   private final StagedLoads stagedLoads;
+  private final ShippedLoads shippedLoads;
   private final RequestPath requests;
   private final Dispatcher dispatcher;
   private final Peers peers;
@@ -167,6 +169,7 @@ public final class Node implements AutoCloseable {
     indexes = opened.add(new IndexService(runtime, engine, this::database, checkLease));
     Budget hfileMemory = runtime.memory().forCallers(Heap.MAX_BYTES / HFILE_PART_OF_HEAP);
     stagedLoads = new StagedLoads(disk, settings.get(Settings.STAGING_FOLDER), hfileMemory);
+    shippedLoads = new ShippedLoads(disk, settings.get(Settings.HBASE_ROOT_FOLDER), hfileMemory);
     BulkLoads bulkLoads = opened.add(new BulkLoads(runtime, disk, hfileMemory));
     Reads reads =
         opened.add(new Reads(runtime, engine, settings.dataLimits(), sampler, upkeep, checkLease));
@@ -255,6 +258,10 @@ public final class Node implements AutoCloseable {
 
   StagedLoads stagedLoads() {
     return stagedLoads;
+  }
+
+  ShippedLoads shippedLoads() {
+    return shippedLoads;
   }
 
   RequestPath requests() {

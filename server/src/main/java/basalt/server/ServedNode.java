@@ -49,6 +49,12 @@ public final class ServedNode implements AutoCloseable {
   private static final int MAX_RELAYS = 128;
   private static final int MAX_NESTED_RELAYS = 1024;
 
+  /** Each holds a batch of the changes that an HBase ships. */
+  private static final int SINK_THREADS = Math.max(4, NodeRuntime.CORES);
+
+  /** A change that does not end in time is as safe to cut off as in a crash. */
+  private static final Duration CLOSING_TIME = Duration.ofSeconds(5);
+
   /** Makes a node a member of its cluster, under a name that has never been used. */
   public interface Joiner {
     Coordinator join(ServerName self) throws IOException;
@@ -138,6 +144,8 @@ public final class ServedNode implements AutoCloseable {
             scheduler.elasticLane("nested", BUSY_RELAYS, MAX_NESTED_RELAYS, QUEUE_LENGTH, true));
     // Threads of their own: the admin threads may all be waiting for these very calls.
     Executor peer = threads("peer");
+    Lane sink = scheduler.lane("sink", SINK_THREADS, QUEUE_LENGTH);
+    opened.add(() -> sink.closeWithin(CLOSING_TIME));
     return view -> {
       List<Service> services =
           new ArrayList<>(
@@ -149,7 +157,9 @@ public final class ServedNode implements AutoCloseable {
                   new VirtualRegions(view.database())::of,
                   members,
                   node.clusterId(),
-                  admin));
+                  admin,
+                  view.sink(),
+                  sink));
       services.add(
           new ClientService(ClientService.NAME, view.dispatcher(), relays, node.runtime()));
       if (isInCluster) {
@@ -223,8 +233,8 @@ public final class ServedNode implements AutoCloseable {
 
   private Executor threads(String job) {
     Lane lane = scheduler.lane(job, THREADS, QUEUE_LENGTH);
-    // A change that does not end in time is as safe to cut off as in a crash.
-    opened.add(() -> lane.closeWithin(Duration.ofSeconds(5)));
+
+    opened.add(() -> lane.closeWithin(CLOSING_TIME));
     return lane;
   }
 }

@@ -5,6 +5,7 @@ import basalt.api.Database;
 import basalt.api.admin.Admin;
 import basalt.wire.admin.HeldRegions;
 import basalt.wire.request.Dispatcher;
+import basalt.wire.request.Shipped;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -16,10 +17,12 @@ import java.util.function.UnaryOperator;
  * @param admin refuses every call unless the node is the master
  * @param database the whole database, whose other nodes check the same user
  * @param peerMethods the calls between nodes
+ * @param sink takes the changes that an HBase ships
  */
 record UserView(
     Admin admin,
     Dispatcher dispatcher,
     HeldRegions regions,
     Supplier<Database> database,
-    Map<String, UnaryOperator<Bytes>> peerMethods) {}
+    Map<String, UnaryOperator<Bytes>> peerMethods,
+    Shipped.Sink sink) {}

@@ -6,6 +6,7 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
+import basalt.server.replication.HbaseSink;
 import basalt.server.security.AccessInterceptor;
 import basalt.server.security.AuditLog;
 import basalt.server.security.GuardedAdmin;
@@ -54,7 +55,12 @@ final class UserViews {
   UserView of(String user) {
     if (user.equals(Logins.NODE)) {
       return new UserView(
-          node.admin(), node.dispatcher(), node.regions(), node::database, node.peerMethods());
+          node.admin(),
+          node.dispatcher(),
+          node.regions(),
+          node::database,
+          node.peerMethods(),
+          sink(node::database, () -> {}));
     }
     QuotaInterceptor quota = new QuotaInterceptor(node.regions(), throttles);
     CompletableFuture<Database> database = new CompletableFuture<>();
@@ -68,7 +74,8 @@ final class UserViews {
                         node.requests().dispatcherOf(user, null, quota, database::join),
                         node.regions(),
                         database::join,
-                        node.peerMethods()));
+                        node.peerMethods(),
+                        sink(database::join, () -> {})));
     Transport own =
         new LocalTransport(node.clientRuntime(), view.admin(), view.dispatcher(), () -> {});
     database.complete(
@@ -100,7 +107,12 @@ final class UserViews {
                     method ->
                         request -> {
                           throw rights.deny("call " + method, "being a node");
-                        })));
+                        })),
+        sink(database, rights::requireMayShipFiles));
+  }
+
+  private HbaseSink sink(Supplier<Database> database, Runnable checkMayLoad) {
+    return new HbaseSink(database, node::clusterId, node.shippedLoads(), checkMayLoad);
   }
 
   /** A node knows the tables of its own regions, and the master all. */

@@ -348,7 +348,7 @@ class EntryPointTest {
                 service.name(),
                 method,
                 requests().of(service.name(), method),
-                null,
+                SampleRequests.cellsOf(method),
                 Empty.parser(),
                 Deadline.after(Clock.SYSTEM, Duration.ofMinutes(1))));
     if (method.equals("Multi")) {

@@ -130,7 +130,7 @@ final class EntryRules {
               getLastMajorCompactionTimestamp getLastMajorCompactionTimestampForRegion\
               """),
           rule(SOME_READ, "Get Scan"),
-          rule(WRITERS, "Mutate Multi"),
+          rule(WRITERS, "Mutate Multi ReplicateWALEntry"),
           rule(EXECUTORS, "ExecService"),
           rule(Set.of(Role.ROOT), "BulkLoadHFile"),
           rule(CREATORS, "CreateTable"),

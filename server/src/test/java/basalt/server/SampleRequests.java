@@ -3,6 +3,8 @@ package basalt.server;
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.access.Action;
@@ -14,6 +16,7 @@ import basalt.api.access.Scope;
 import basalt.api.admin.Namespace;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
+import basalt.wire.CellBlockWriter;
 import basalt.wire.Protos;
 import basalt.wire.admin.SchemaMessages;
 import java.util.List;
@@ -31,6 +34,7 @@ import org.apache.hbase.thirdparty.com.google.protobuf.DynamicMessage;
 import org.apache.hbase.thirdparty.com.google.protobuf.Int64Value;
 import org.apache.hbase.thirdparty.com.google.protobuf.Message;
 import org.apache.hbase.thirdparty.com.google.protobuf.UnknownFieldSet;
+import org.jspecify.annotations.Nullable;
 
 /** Makes, from its descriptor, a request for any RPC method that is about the test's table. */
 record SampleRequests(TableSchema schema, RegionInfo region) {
@@ -67,6 +71,25 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
   static final IndexSchema INDEX =
       IndexSchema.on("by_hidden", IndexSchema.Column.of("f", "hidden")).asLocal();
 
+  private static final Shipment SHIPMENT =
+      new Shipment()
+          .entry(
+              TABLE,
+              1,
+              1,
+              new Cell(
+                  Bytes.of("shipped"),
+                  Bytes.of("f"),
+                  Bytes.of("hidden"),
+                  1,
+                  CellType.PUT,
+                  Bytes.EMPTY));
+
+  /** Returns the cell block that goes with a method's request, if any. */
+  static @Nullable CellBlockWriter cellsOf(String method) {
+    return method.equals("ReplicateWALEntry") ? SHIPMENT.cells() : null;
+  }
+
   /** Some methods of HBase 1 have no descriptor, or the name of another service's method. */
   Message of(String service, String method) {
     ByteString specifier = Protos.region(region.name()).toByteString();
@@ -89,6 +112,7 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
       case "BasaltCreateOnPeers" -> bytes(Bytes.of(TABLE.toString()));
       case "BasaltGrants" -> bytes(PolicyCodec.encode(GRANT.scope()));
       case "BasaltHolds" -> bytes(PolicyCodec.encode(Policy.EMPTY.withGrants(List.of(GRANT))));
+      case "ReplicateWALEntry" -> SHIPMENT.request();
       case "BasaltCreateIndex", "BasaltDropIndex" -> of("ModifyTable");
       default ->
           SERVICES.stream()

@@ -42,6 +42,11 @@ public final class CellBlockReader {
     this.end = to;
   }
 
+  /** Returns a reader of the remaining cells that takes them as a server's, though in a request. */
+  public CellBlockReader fromServer() {
+    return new CellBlockReader(bytes, position, end, true);
+  }
+
   public boolean hasNext() {
     return position < end;
   }

@@ -1,5 +1,6 @@
 package basalt.server.coordination;
 
+import basalt.api.Bytes;
 import basalt.api.TableName;
 import basalt.api.admin.ServerName;
 import basalt.wire.admin.Znodes;
@@ -82,6 +83,7 @@ public final class EmbeddedZooKeeper implements AutoCloseable {
   /** Creates the znodes that name the master, and lets clients in. */
   public void serve(String clusterId, ServerName master) {
     Znodes.of(clusterId, master).forEach(znodes::put);
+    znodes.put(Znodes.pathOf(master), Bytes.EMPTY);
     connections.start();
   }
 

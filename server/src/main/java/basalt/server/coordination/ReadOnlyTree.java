@@ -30,6 +30,7 @@ final class ReadOnlyTree implements TableZnodes.Tree {
   void seal() {
     put(Znodes.PARENT, Bytes.EMPTY);
     put(Znodes.TABLES, Bytes.EMPTY);
+    put(Znodes.NODES, Bytes.EMPTY);
     for (String builtIn : List.of("/", "/zookeeper", "/zookeeper/quota", "/zookeeper/config")) {
       make(() -> tree.setACL(builtIn, READ_ONLY, 0));
     }

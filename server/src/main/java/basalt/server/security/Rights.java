@@ -126,6 +126,11 @@ public final class Rights {
     }
   }
 
+  /** The node reads the files of a replicated bulk load as itself, so it asks what HBase does. */
+  public void requireMayShipFiles() {
+    require("replicate a bulk load", Scope.GLOBAL, Action.WRITE);
+  }
+
   /** Records a denial, and returns it. */
   public BasaltException deny(String what, String need) {
     String reason = "It takes " + need + ".";

@@ -57,6 +57,13 @@ public final class Settings {
           "The folder from which HBase's bulk load tool may load with the server's own rights, on"
               + " the same file system as the data. A cluster also reads the rest of its HDFS, as"
               + " the caller. By default staging/ in the data folder.");
+  public static final Setting<String> HBASE_ROOT_FOLDER =
+      declare(
+          "hbase.root.folder",
+          "",
+          Settings::absolutePath,
+          "The hbase.rootdir of an HBase that replicates its bulk loads to this database, on the"
+              + " same file system as the data. Nodes read those files with their own rights.");
   public static final Setting<String> PEER_LOGIN_FOLDER =
       declare(
           "peer.login.folder",

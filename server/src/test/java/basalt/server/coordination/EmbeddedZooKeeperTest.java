@@ -33,7 +33,7 @@ class EmbeddedZooKeeperTest {
     try (EmbeddedZooKeeper server = start(0);
         ZooKeeper client = connect(server.port())) {
       assertThat(client.getChildren("/hbase", false))
-          .containsExactlyInAnyOrder("hbaseid", "master", "meta-region-server", "table");
+          .containsExactlyInAnyOrder("hbaseid", "master", "meta-region-server", "table", "rs");
       for (String name : List.of("hbaseid", "master", "meta-region-server")) {
         assertThat(Bytes.wrap(client.getData("/hbase/" + name, false, null)).toString())
             .startsWith("\\xFF\\x00\\x00\\x00\\x06basaltPBUF");

@@ -5,6 +5,7 @@ import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
+import basalt.wire.request.Shipped;
 import basalt.wire.rpc.MessageService;
 import basalt.wire.rpc.Service;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class AdminServices {
    * @param remoteMaster reaches the master when that is another node
    * @param once runs a change, unless this master or an earlier one has made it under that nonce
    * @param executor runs calls that may wait for the disk or for another change
+   * @param sinkExecutor runs the calls by which an HBase ships its changes
    */
   public static List<Service> of(
       Admin admin,
@@ -44,7 +46,9 @@ public final class AdminServices {
       Function<TableName, List<RegionLocation>> virtualRegions,
       ClusterMembers members,
       String clusterId,
-      Executor executor) {
+      Executor executor,
+      Shipped.Sink sink,
+      Executor sinkExecutor) {
     MessageService master = new MessageService("MasterService", executor);
     Procedures procedures = new Procedures(once);
     procedures.register(master);
@@ -70,6 +74,7 @@ public final class AdminServices {
     Supplier<Admin> anyMaster =
         () -> members.master().equals(members.self()) ? admin : remoteMaster.get();
     new NodeCalls(anyMaster, held, virtualRegions, members).register(node);
+    WalEntries.register(node, sink, sinkExecutor);
     MessageService registry = registry(members, clusterId);
     new FirstApiCalls(admin, anyMaster, members).register(master, node, registry);
     return List.of(master, node, registry);

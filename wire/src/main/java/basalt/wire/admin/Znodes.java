@@ -21,6 +21,9 @@ public final class Znodes {
   /** Clients of HBase 1 read whether a table is enabled from its child here. None lists them. */
   public static final String TABLES = PARENT + "/table";
 
+  /** An HBase that has this cluster as a peer ships to the nodes that have a child here. */
+  public static final String NODES = PARENT + "/rs";
+
   private static final byte WRITER_MARK = (byte) 0xFF;
   private static final Bytes WRITER = Bytes.of("basalt");
 
@@ -52,6 +55,11 @@ public final class Znodes {
     int start = (int) Math.min(headerBytes, content.length());
     return LocationMessages.parseWithMagic(
         parser, Bytes.copyOf(content.array(), start, content.length() - start));
+  }
+
+  /** Returns the path of a node's child of {@link #NODES}, which is empty. */
+  public static String pathOf(ServerName node) {
+    return NODES + "/" + node;
   }
 
   /** Returns the content of a child of {@link #TABLES}. */

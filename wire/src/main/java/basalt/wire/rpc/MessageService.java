@@ -17,7 +17,9 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 public final class MessageService implements Service {
   private final String name;
   private final Executor executor;
-  private final Map<String, Function<Call, Message>> methods = new HashMap<>();
+  private final Map<String, Method> methods = new HashMap<>();
+
+  private record Method(Executor executor, Function<Call, Message> handler) {}
 
   public MessageService(String name, Executor executor) {
     this.name = name;
@@ -27,13 +29,18 @@ public final class MessageService implements Service {
   /** Adds a method, spelled as in its proto file. The handler may block, and fails by throwing. */
   public <Q extends Message> void on(
       String method, Parser<Q> parser, Function<Q, Message> handler) {
-    methods.put(method, call -> handler.apply(call.parse(parser)));
+    onCall(method, executor, call -> handler.apply(call.parse(parser)));
   }
 
   /** The same, for a method whose messages differ between releases. */
   public <Q extends Message> void onByVersion(
       String method, Parser<Q> parser, BiFunction<Q, ClientVersion, Message> handler) {
-    methods.put(method, call -> handler.apply(call.parse(parser), call.clientVersion()));
+    onCall(method, executor, call -> handler.apply(call.parse(parser), call.clientVersion()));
+  }
+
+  /** Adds a method that reads its own call, and has threads of its own. */
+  public void onCall(String method, Executor threads, Function<Call, Message> handler) {
+    methods.put(method, new Method(threads, handler));
   }
 
   /** Adds a method of Basalt's own, whose request and answer are bytes. */
@@ -57,10 +64,10 @@ public final class MessageService implements Service {
 
   @Override
   public void handle(Call call) {
-    Function<Call, Message> method = methods.get(call.method());
+    Method method = methods.get(call.method());
     if (method == null) {
       throw call.unsupported();
     }
-    call.continueOn(executor, () -> call.reply(method.apply(call)));
+    call.continueOn(method.executor(), () -> call.reply(method.handler().apply(call)));
   }
 }
