@@ -5,6 +5,7 @@ import basalt.bench.peer.Launch;
 import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,10 +59,23 @@ final class HbaseServer implements AutoCloseable {
     process = new ServerProcess(launch, log);
   }
 
+  /** Starts the current one, set to ship its changes soon after they are made. */
+  static HbaseServer replicating(Path folder, Map<String, Object> settings) throws Exception {
+    Map<String, Object> all = new HashMap<>(settings);
+    all.put("replication.source.sleepforretries", 100);
+    all.put("replication.source.maxretriesmultiplier", 5);
+    // The usual local file system holds back the end of an open log.
+    all.put("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+    return new HbaseServer(CURRENT, folder, all);
+  }
+
+  String log() throws IOException {
+    return Files.readString(log);
+  }
+
   /** A standalone HBase 1 picks its own port. */
   String master() throws Exception {
-    Matcher name =
-        Pattern.compile("(?i)active master[= ][^,\\s]+,(\\d+),").matcher(Files.readString(log));
+    Matcher name = Pattern.compile("(?i)active master[= ][^,\\s]+,(\\d+),").matcher(log());
     return "127.0.0.1:" + (name.find() ? name.group(1) : ports.auxiliary());
   }
 

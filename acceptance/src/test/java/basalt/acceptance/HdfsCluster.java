@@ -19,6 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
 
 /**
  * Two nodes on an HDFS, all as processes. The nodes are HDFS's user {@code basalt}, and programs
@@ -115,6 +118,12 @@ final class HdfsCluster implements AutoCloseable {
 
   String zooKeeper() {
     return site.get("hbase.zookeeper.quorum");
+  }
+
+  Connection stockClient() throws IOException {
+    Configuration client = HBaseConfiguration.create();
+    client.set("hbase.zookeeper.quorum", zooKeeper());
+    return ConnectionFactory.createConnection(client);
   }
 
   /** Connects as the admin. */
