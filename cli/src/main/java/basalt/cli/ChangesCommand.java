@@ -59,13 +59,13 @@ final class ChangesCommand implements Callable<Integer> {
     if (since != null && position != null) {
       throw ErrorCode.INVALID_ARGUMENT.exception("Give --since or --position, not both.");
     }
-    Instant end = until == null ? Instant.MAX : timeOf(until);
+    Instant end = until == null ? Instant.MAX : Times.instant(until);
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     try (Database database = connection.open()) {
       Table table = database.table(NamedTable.find(database.admin(), name).stored());
       ChangePosition from =
           position == null ? table.changePosition() : ChangePosition.parse(position);
-      from = since == null ? from : from.at(timeOf(since));
+      from = since == null ? from : from.at(Times.instant(since));
       if (readers == null) {
         ChangeLines.write(table.changes(from), end, new CheckedOutput(out));
       } else {
@@ -73,12 +73,6 @@ final class ChangesCommand implements Callable<Integer> {
       }
     }
     return 0;
-  }
-
-  private static Instant timeOf(String text) {
-    return text.equals("now")
-        ? Instant.now().plusMillis(1)
-        : Instant.ofEpochMilli(Times.millis(text));
   }
 
   /** A print writer hides its failures, so the command would outlive the reader of its pipe. */

@@ -18,7 +18,11 @@ abstract class ProgressCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    print(run(new Progress(requireNonNull(spec).commandLine().getErr()::println)).toString());
+    String counts =
+        run(new Progress(requireNonNull(spec).commandLine().getErr()::println)).toString();
+    if (!counts.isEmpty()) {
+      print(counts);
+    }
     return 0;
   }
 

@@ -1,12 +1,33 @@
 package basalt.cli;
 
 import basalt.api.ErrorCode;
+import basalt.runtime.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the times that options take. */
 final class Times {
+  private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,8})([smhd])");
+
   private Times() {}
+
+  /** Also takes 'now'. */
+  static Instant instant(String time) {
+    return Instant.ofEpochMilli(time.equals("now") ? Clock.SYSTEM.millis() + 1 : millis(time));
+  }
+
+  static Duration duration(String text) {
+    Matcher parts = DURATION.matcher(text);
+    if (!parts.matches()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "'%s' is no duration, such as 10s, 5m, 36h or 7d.", text);
+    }
+    return Duration.parse((parts.group(2).equals("d") ? "P" : "PT") + text);
+  }
 
   static long millis(String time) {
     try {

@@ -4,12 +4,13 @@ import basalt.api.ErrorCode;
 import basalt.server.Verification;
 import basalt.server.settings.Settings;
 import basalt.storage.io.Disk;
-import basalt.transfer.BackupFolder;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
+import basalt.transfer.backup.BackupFolder;
+import basalt.transfer.backup.HistoryFolder;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -29,11 +30,12 @@ final class VerifyCommand extends ProgressCommand {
 
   @Override
   Counts run(Progress progress) throws IOException {
-    List<String> damage = new ArrayList<>();
+    Set<String> damage = new LinkedHashSet<>();
     Counts counts;
     try (Disk disk = folders.open(folder, false)) {
       BackupFolder backups = new BackupFolder(disk, progress);
-      if (backups.snapshots().isEmpty()) {
+      HistoryFolder history = new HistoryFolder(disk);
+      if (backups.snapshots().isEmpty() && !history.exists()) {
         Verification.Report report =
             Verification.run(disk, files -> progress.count(files, Counts.STORE_FILES));
         damage.addAll(report.damage());
@@ -43,6 +45,9 @@ final class VerifyCommand extends ProgressCommand {
                 .add("bytes in them", report.bytes());
       } else {
         counts = backups.verify(damage::add);
+        if (history.exists()) {
+          counts.addAll(history.verify(backups, damage::add));
+        }
       }
     }
     if (!damage.isEmpty()) {

@@ -164,7 +164,7 @@ public final class Node implements AutoCloseable {
             clock,
             new ObservedChanges(coprocessors, this::database),
             new PeerTables(connector));
-    Backups backups = opened.add(new Backups(master, disk));
+    Backups backups = opened.add(new Backups(master, disk, runtime));
     Runnable checkLease = coordinator::checkLease;
     indexes = opened.add(new IndexService(runtime, engine, this::database, checkLease));
     Budget hfileMemory = runtime.memory().forCallers(Heap.MAX_BYTES / HFILE_PART_OF_HEAP);

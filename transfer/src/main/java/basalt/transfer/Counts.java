@@ -16,7 +16,7 @@ public final class Counts {
     return this;
   }
 
-  Counts addAll(Counts other) {
+  public Counts addAll(Counts other) {
     other.totals.forEach(this::add);
     return this;
   }

@@ -9,17 +9,27 @@ import java.time.Duration;
 import java.util.function.Consumer;
 
 /** Calls the endpoints of {@code hbase:meta}, which the master serves. */
-final class MasterEndpoint {
+public final class MasterEndpoint {
   /** Checking a large file takes a while. */
   private static final Duration TIMEOUT = Duration.ofMinutes(30);
 
   private MasterEndpoint() {}
 
-  static Bytes call(Database database, String service, String method, Consumer<Encoder> request) {
+  public static Bytes call(
+      Database database, String service, String method, Consumer<Encoder> request) {
+    return call(database, TIMEOUT, service, method, request);
+  }
+
+  public static Bytes call(
+      Database database,
+      Duration timeout,
+      String service,
+      String method,
+      Consumer<Encoder> request) {
     return BasaltException.await(
         database
             .table(TableName.META)
-            .withTimeout(TIMEOUT)
+            .withTimeout(timeout)
             .invoke(Bytes.EMPTY, service, method, Encoder.encode(request)));
   }
 }

@@ -38,7 +38,7 @@ public record SalvageCalls(Database database) {
   }
 
   /** Returns what is wrong with a store file. */
-  Optional<String> check(String path, long sizeBytes) {
+  public Optional<String> check(String path, long sizeBytes) {
     Bytes damage =
         MasterEndpoint.call(
             database,

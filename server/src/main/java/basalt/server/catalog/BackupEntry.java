@@ -4,14 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.api.admin.Snapshot;
-import basalt.api.schema.Options;
 import basalt.master.SnapshotEntry;
 import basalt.master.TableShape;
+import basalt.storage.bulk.Definitions;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
 
 /**
  * A snapshot's entry as a backup holds it. It is laid out as in {@link CatalogFormat2}, so that
@@ -35,12 +32,12 @@ public final class BackupEntry {
 
     TableShape shape = entry.layout();
     out.putText(shape.schema().name().toString());
-    write(out, shape.schema().options());
+    Definitions.write(out, shape.schema().options());
     out.putList(
         shape.schema().families(),
         family -> {
           out.putBytes(family.name());
-          write(out, family.options());
+          Definitions.write(out, family.options());
           out.putVarint(requireNonNull(shape.familyIds().get(family.name())));
         });
     out.putList(
@@ -53,15 +50,5 @@ public final class BackupEntry {
           out.putVarint(region.bucket().count());
         });
     return Bytes.wrap(out.toArray());
-  }
-
-  private static void write(Encoder out, Options options) {
-    write(out, options.attributes(), out::putBytes);
-    write(out, options.configuration(), out::putText);
-  }
-
-  private static <T> void write(Encoder out, Map<T, T> map, Consumer<T> write) {
-    out.putVarint(map.size());
-    map.forEach((key, value) -> List.of(key, value).forEach(write));
   }
 }

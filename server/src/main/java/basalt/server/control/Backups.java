@@ -5,10 +5,15 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.schema.ChangeStream;
 import basalt.master.Catalog;
 import basalt.master.SnapshotChanges;
 import basalt.master.SnapshotEntry;
+import basalt.runtime.Clock;
+import basalt.runtime.NodeRuntime;
 import basalt.server.catalog.BackupEntry;
+import basalt.storage.bulk.Definitions;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.storage.file.StoreFileCheck;
 import basalt.storage.io.Decoder;
@@ -45,11 +50,15 @@ public final class Backups implements Closeable {
 
   private final Master master;
   private final Disk disk;
+  private final Clock clock;
+  private final CatalogDefinitions definitions;
 
   /** By path, oldest first. */
   private final Map<String, Upload> uploads = new LinkedHashMap<>();
 
-  public Backups(Master master, Disk disk) {
+  public Backups(Master master, Disk disk, NodeRuntime runtime) {
+    clock = runtime.clock();
+    definitions = new CatalogDefinitions(runtime.random());
     this.master = master;
     this.disk = disk;
   }
@@ -65,10 +74,35 @@ public final class Backups implements Closeable {
       case SnapshotImage.WRITE ->
           write(incomingPath(catalog, in), in.getVarint(), in.getVarint(), in.getBytes());
       case SnapshotImage.FINISH -> finish(catalog, SnapshotImage.read(in), placeholderOf(request));
+      case Definitions.READ -> define();
+      case Definitions.KEEP_CHANGES -> keepChanges(TableName.of(in.getText()), in.getVarint());
       default ->
           throw ErrorCode.UNSUPPORTED.exception(
               "A backup has no step '%s'.", Bytes.of(method).brief());
     };
+  }
+
+  private Bytes define() {
+    // The time comes first, so that no change before it is missing.
+    long millis = clock.millis();
+    Catalog catalog = master.catalog();
+    return Encoder.encode(
+        out -> {
+          out.putText(catalog.clusterId());
+          out.putVarint(millis);
+          definitions.of(catalog).write(out);
+        });
+  }
+
+  /** A client that sent a whole schema could undo a change that was made meanwhile. */
+  private Bytes keepChanges(TableName table, long seconds) {
+    master.alterTable(
+        table,
+        schema ->
+            ChangeStream.retentionOf(schema) > 0
+                ? schema
+                : schema.with(ChangeStream.RETENTION, Long.toString(seconds)));
+    return Bytes.EMPTY;
   }
 
   private SnapshotImage describe(Catalog catalog, String name) throws IOException {

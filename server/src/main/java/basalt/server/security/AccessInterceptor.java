@@ -19,6 +19,7 @@ import basalt.server.request.Interceptor;
 import basalt.server.request.InternalRequest;
 import basalt.server.request.RequestContext;
 import basalt.server.request.Restrictions;
+import basalt.storage.bulk.Definitions;
 import basalt.storage.bulk.SalvageSteps;
 import basalt.storage.bulk.SnapshotImage;
 import basalt.wire.admin.MetaRows;
@@ -32,7 +33,11 @@ import org.jspecify.annotations.Nullable;
 public final class AccessInterceptor implements Interceptor {
   /** The steps of the master's that the audit log records, even if they are allowed. */
   private static final Set<String> AUDITED_STEPS =
-      Set.of(SnapshotImage.DESCRIBE, SnapshotImage.FINISH, SalvageSteps.ACCEPT);
+      Set.of(
+          SnapshotImage.DESCRIBE,
+          SnapshotImage.FINISH,
+          Definitions.KEEP_CHANGES,
+          SalvageSteps.ACCEPT);
 
   private final Rights rights;
   private final MetaRules meta;

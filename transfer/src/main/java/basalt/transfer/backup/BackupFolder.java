@@ -1,4 +1,4 @@
-package basalt.transfer;
+package basalt.transfer.backup;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -12,13 +12,22 @@ import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
 import basalt.storage.io.MirroredFile;
 import basalt.storage.io.SealedFile;
+import basalt.transfer.Counts;
+import basalt.transfer.MasterEndpoint;
+import basalt.transfer.Progress;
+import basalt.transfer.SalvageCalls;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * A folder of backups: {@code NAME.backup} for each snapshot, and the store files of all in {@code
@@ -40,6 +49,7 @@ public final class BackupFolder {
 
   private static final String SUFFIX = ".backup";
   private static final String FILES = "files";
+  private static final Pattern STORE_FILE = Pattern.compile("[-0-9a-f]{36}\\.store(\\.tmp)?");
 
   private final Disk disk;
   private final Progress progress;
@@ -51,12 +61,18 @@ public final class BackupFolder {
 
   public List<String> snapshots() throws IOException {
     return disk.list("").stream()
-        .map(name -> name.replaceFirst("\\.copy$", ""))
+        .map(BackupFolder::withoutCopySuffix)
         .filter(name -> name.endsWith(SUFFIX))
         .map(name -> name.substring(0, name.length() - SUFFIX.length()))
         .distinct()
         .sorted()
         .toList();
+  }
+
+  static String withoutCopySuffix(String name) {
+    return name.endsWith(MirroredFile.COPY_SUFFIX)
+        ? name.substring(0, name.length() - MirroredFile.COPY_SUFFIX.length())
+        : name;
   }
 
   public SnapshotImage image(String snapshot) throws IOException {
@@ -67,6 +83,19 @@ public final class BackupFolder {
           disk.describe(""), snapshot, known.isEmpty() ? "none" : String.join(", ", known));
     }
     return read(snapshot).content();
+  }
+
+  /** The same, for one that another file names. */
+  SnapshotImage expectedImage(String snapshot) throws IOException {
+    return find(snapshot).orElseThrow(() -> FORMAT.missing(disk.describe(snapshot + SUFFIX)));
+  }
+
+  private Optional<SnapshotImage> find(String snapshot) throws IOException {
+    try {
+      return Optional.of(read(snapshot).content());
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
   }
 
   private MirroredFile.Found<SnapshotImage> read(String snapshot) throws IOException {
@@ -84,8 +113,8 @@ public final class BackupFolder {
    */
   public Counts backUp(Database database, String snapshot) throws IOException {
     SnapshotImage image = describe(database, snapshot);
-    boolean isRepeated = snapshots().contains(snapshot);
-    if (isRepeated && !image(snapshot).equals(image)) {
+    Optional<SnapshotImage> earlier = find(snapshot);
+    if (earlier.isPresent() && !earlier.get().equals(image)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "%s has a backup of another snapshot named %s. Use another folder or name.",
           disk.describe(""), snapshot);
@@ -101,7 +130,7 @@ public final class BackupFolder {
     if (counts.get(COPIED) > 0) {
       disk.syncFolder(FILES);
     }
-    if (isRepeated) {
+    if (earlier.isPresent()) {
       FILE.mend(disk, snapshot + SUFFIX);
     } else {
       FILE.write(disk, snapshot + SUFFIX, "", image::write);
@@ -245,6 +274,27 @@ public final class BackupFolder {
           disk.describe(pathOf(file)));
     }
     counts.add(COPIED, 1);
+  }
+
+  /**
+   * Deletes some backups, and the store files that no other one has. No backup may be under way.
+   */
+  void delete(Predicate<String> isUnwanted) throws IOException {
+    Set<String> needed = new HashSet<>();
+    for (String snapshot : snapshots()) {
+      if (isUnwanted.test(snapshot)) {
+        disk.delete(snapshot + SUFFIX + MirroredFile.COPY_SUFFIX);
+        disk.delete(snapshot + SUFFIX);
+      } else {
+        expectedImage(snapshot).files().forEach(file -> needed.add(pathOf(file)));
+      }
+    }
+    disk.syncFolder("");
+    for (String name : disk.list(FILES)) {
+      if (STORE_FILE.matcher(name).matches() && !needed.contains(FILES + "/" + name)) {
+        disk.delete(FILES + "/" + name);
+      }
+    }
   }
 
   /** Checks every backup here, and reports each damaged file. */
