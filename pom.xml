@@ -31,6 +31,7 @@
     <module>gateway</module>
     <module>jdbc</module>
     <module>driver</module>
+    <module>kafka</module>
     <module>shell</module>
     <module>transfer</module>
     <module>cli</module>

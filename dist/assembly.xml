@@ -42,6 +42,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>basalt:basalt-driver</exclude>
+        <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
       </excludes>
     </dependencySet>
@@ -58,6 +59,14 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>basalt:basalt-driver</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>kafka</outputDirectory>
+      <outputFileNameMapping>basalt-kafka.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>basalt:basalt-kafka</include>
       </includes>
     </dependencySet>
   </dependencySets>

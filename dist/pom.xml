@@ -29,6 +29,17 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-kafka</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- Only so that it is built first. Its jars stay off the class path. -->
       <groupId>basalt</groupId>
       <artifactId>basalt-hbase-compat</artifactId>
