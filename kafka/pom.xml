@@ -113,6 +113,9 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+            </configuration>
             <executions>
               <execution>
                 <goals>

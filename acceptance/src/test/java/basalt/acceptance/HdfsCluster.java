@@ -151,12 +151,17 @@ final class HdfsCluster implements AutoCloseable {
 
   /** The same, for one who is another user to Basalt. */
   Program basaltAs(String user, Object... words) throws Exception {
+    return Program.run(command(user, words));
+  }
+
+  /** Returns such a command, for a test that stops it. */
+  ProcessBuilder command(String user, Object... words) throws Exception {
     ProcessBuilder command =
         asAda(new ProcessBuilder(new ArrayList<>(Node.program("256m"))), words);
     command.command().add(1, "-Duser.name=" + user);
     command.command().addAll(List.of("--connect=" + firstNode, "--hadoop-config=" + folder));
     realm.ifPresent(keys -> command.command().add("--login=" + keys.authority.loginOf(user)));
-    return Program.run(command);
+    return command;
   }
 
   private ProcessBuilder asAda(ProcessBuilder command, Object... arguments) throws Exception {

@@ -16,14 +16,15 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Disk;
 import basalt.storage.io.LocalDisk;
+import basalt.transfer.BulkLoad;
 import basalt.transfer.Progress;
 import basalt.transfer.backup.ContinuousBackup;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -230,11 +231,23 @@ class RestoreModelTest {
             NAME, FamilySchema.of(families.get(families.size() - 1)).with("VERSIONS", VERSIONS));
       }
       default -> {
-        Path file =
-            Files.writeString(
-                folder.resolve("load.csv"),
-                "id,q0,q1\na%d,x,y\n%s,loaded,too\n".formatted(random.nextInt(9), row().toText()));
-        node.run(0, "import", "csv", file, "--table", "t", "--family", "f");
+        Bytes row = row();
+        Cell cell =
+            new Cell(
+                row,
+                INDEXED.family(),
+                INDEXED.qualifier(),
+                random.nextBoolean() ? Cell.LATEST : 7,
+                CellType.PUT,
+                Bytes.of("loaded"));
+        BulkLoad.run(
+            node.database,
+            NAME,
+            new Progress(note -> {}),
+            load -> {
+              PackedRows.write(load.next(row), row, List.of(cell));
+              return true;
+            });
       }
     }
   }

@@ -16,7 +16,6 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 
 /** A connector's settings. */
@@ -33,13 +32,13 @@ final class ConnectorConfig extends AbstractConfig {
       new ConfigDef()
           .define(
               SERVERS,
-              Type.LIST,
+              ConfigDef.Type.LIST,
               ConfigDef.NO_DEFAULT_VALUE,
               Importance.HIGH,
               "The RPC ports of one or more nodes, as HOST:PORT.")
           .define(
               TABLE,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(TableName::of, "a table's name"),
               Importance.HIGH,
@@ -47,39 +46,45 @@ final class ConnectorConfig extends AbstractConfig {
           // Were it "now" by default, a crash before the first offset is saved would leave a gap.
           .define(
               SINCE,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               ConfigDef.NO_DEFAULT_VALUE,
               parsedBy(OffsetDateTime::parse, "a time such as 2026-01-31T08:00Z"),
               Importance.HIGH,
               "The time of the first changes, while there are no offsets.")
           .define(
               TOPIC,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "",
               Importance.MEDIUM,
               "By default the table's name, with a dot for its colon.")
           .define(
               HEARTBEAT_TOPIC,
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "basalt-heartbeats",
               new ConfigDef.NonEmptyString(),
               Importance.LOW,
               "Where each task says how far it has got.")
           .define(
               HEARTBEAT_MILLIS,
-              Type.INT,
+              ConfigDef.Type.INT,
               10_000,
               ConfigDef.Range.atLeast(100),
               Importance.LOW,
               "How often it does.")
           .define(
               PREFIX + "login",
-              Type.STRING,
+              ConfigDef.Type.STRING,
               "",
               Importance.MEDIUM,
               "A login file, for a server with TLS.")
-          .define(PREFIX + "password", Type.PASSWORD, "", Importance.LOW, "With basalt.user.")
-          .define(PREFIX + "token", Type.PASSWORD, "", Importance.LOW, "In place of a password.");
+          .define(
+              PREFIX + "password", ConfigDef.Type.PASSWORD, "", Importance.LOW, "With basalt.user.")
+          .define(
+              PREFIX + "token",
+              ConfigDef.Type.PASSWORD,
+              "",
+              Importance.LOW,
+              "In place of a password.");
 
   ConnectorConfig(Map<String, String> given) {
     super(DEFINITION, given, false);

@@ -3,6 +3,13 @@ package basalt.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.access.AccessControl;
+import basalt.api.access.Action;
+import basalt.api.access.Grant;
+import basalt.api.access.PolicyChange;
+import basalt.api.access.Scope;
+import basalt.api.access.Secrets;
+import basalt.server.security.Authority;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +41,12 @@ class ConnectWorkerIT {
   @ParameterizedTest(name = "exactly once: {0}")
   @ValueSource(booleans = {true, false})
   void noChangeIsLostOrOutOfOrder(boolean isExactlyOnce, @TempDir Path folder) throws Exception {
-    try (NumberedRows rows = new NumberedRows(folder.resolve("data"), Map.of());
+    Path keys = folder.resolve("keys");
+    new Authority(keys).create(List.of(), "admin");
+    Map<String, String> secured =
+        Map.of(
+            "authentication", "true", "tls.key", keys + "/node.pem", "tls.trust", keys + "/ca.pem");
+    try (NumberedRows rows = new NumberedRows(folder.resolve("data"), secured);
         KafkaProcesses kafka = new KafkaProcesses(folder);
         KafkaConsumer<String, String> consumer = consumerOf(kafka)) {
       kafka.startBroker();
@@ -48,6 +60,21 @@ class ConnectWorkerIT {
               "2",
               "exactly.once.support",
               isExactlyOnce ? "required" : "requested"));
+      AccessControl access = rows.database.admin().access();
+      access.change(new PolicyChange.SetPassword("eve", Secrets.hashPassword("a long password")));
+      access.change(
+          new PolicyChange.Give(
+              new Grant("eve", Scope.of(NumberedRows.NAME), Action.parse("R")), true));
+      settings.putAll(
+          isExactlyOnce
+              ? Map.of("basalt.login", new Authority(keys).addUser("eve").toString())
+              : Map.of(
+                  "basalt.trust",
+                  keys + "/ca.pem",
+                  "basalt.user",
+                  "eve",
+                  "basalt.password",
+                  "a long password"));
       rows.write(WRITES);
       kafka.configure(settings);
       consumer.subscribe(List.of("t"));

@@ -82,7 +82,7 @@ final class KafkaProcesses implements AutoCloseable {
   void startWorker(boolean isExactlyOnce) throws Exception {
     Path plugins = Files.createDirectories(folder.resolve("plugins"));
     if (worker == null) {
-      Files.copy(Path.of("target/basalt-kafka.jar"), plugins.resolve("basalt-kafka.jar"));
+      Files.copy(Path.of("basalt-kafka.jar"), plugins.resolve("basalt-kafka.jar"));
     }
     Path settings =
         Files.writeString(
@@ -172,7 +172,7 @@ final class KafkaProcesses implements AutoCloseable {
         new ProcessBuilder(command)
             .redirectErrorStream(true)
             .redirectOutput(
-                ProcessBuilder.Redirect.appendTo(new File("target", mainAndArguments[0] + ".log")))
+                ProcessBuilder.Redirect.appendTo(new File(mainAndArguments[0] + ".log")))
             .start();
     processes.add(process);
     return process;
