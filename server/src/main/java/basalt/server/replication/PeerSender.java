@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.replication.Feed;
 import basalt.api.replication.Peer;
+import basalt.runtime.Budget;
 import basalt.runtime.Clock;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
@@ -34,6 +35,10 @@ final class PeerSender {
   private static final int DELIVERIES_OF_TABLE = 3;
   private static final int RETRIES = 2;
   private static final int MAX_JOINED_REGIONS = 64;
+
+  /** What a delivery holds: a page of changes as objects, as a cell block, and its reply. */
+  private static final long DELIVERY_BYTES = 4 << 20;
+
   private static final Duration BUSY_INTERVAL = Duration.ofMillis(4);
   private static final Duration IDLE_INTERVAL = Duration.ofMillis(50);
   private static final long IDLE_AFTER_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -49,6 +54,7 @@ final class PeerSender {
   private final Site.Connector connector;
   private final Runnable checkLease;
   private final Lane lane;
+  private final Budget memory;
   private final Map<TableName, Feed> counts = new ConcurrentHashMap<>();
   private volatile Peer peer;
   private volatile PeerConnection connection;
@@ -61,7 +67,13 @@ final class PeerSender {
   private long lastWorkNanos;
   private long quietUntilNanos;
 
-  PeerSender(NodeRuntime runtime, Site.Connector connector, Runnable checkLease, Peer peer) {
+  PeerSender(
+      NodeRuntime runtime,
+      Site.Connector connector,
+      Runnable checkLease,
+      Budget memory,
+      Peer peer) {
+    this.memory = memory;
     clock = runtime.clock();
     this.connector = connector;
     this.checkLease = checkLease;
@@ -119,7 +131,7 @@ final class PeerSender {
       }
     }
     for (Job job : due) {
-      if (hasRoomFor(job)) {
+      if (hasRoomFor(job) && takeMemory()) {
         jobs.add(job);
         job.outlets().forEach(outlet -> outlet.isBusy = true);
         lastWorkNanos = job.isRetry() ? lastWorkNanos : nowNanos;
@@ -138,6 +150,15 @@ final class PeerSender {
             : alike.size() < DELIVERIES && ofTable < DELIVERIES_OF_TABLE);
   }
 
+  /** A peer's first delivery always starts, so that one which hangs holds up no other. */
+  private boolean takeMemory() {
+    if (jobs.stream().allMatch(Job::isRetry)) {
+      memory.add(DELIVERY_BYTES);
+      return true;
+    }
+    return memory.tryTake(DELIVERY_BYTES, memory.limitBytes());
+  }
+
   private void run(Job job) {
     try {
       Delivery.run(this, connection, job.outlets());
@@ -149,7 +170,7 @@ final class PeerSender {
   }
 
   private synchronized void end(Job job) {
-    jobs.remove(job);
+    memory.release(jobs.remove(job) ? DELIVERY_BYTES : 0);
     job.outlets().forEach(outlet -> outlet.isBusy = false);
     if (job.isRetry() || job.outlets().stream().anyMatch(Outlet::hasMore)) {
       look();
@@ -208,6 +229,9 @@ final class PeerSender {
   void close() {
     synchronized (this) {
       isClosed = true;
+      // Those that have not begun never will.
+      memory.release(jobs.size() * DELIVERY_BYTES);
+      jobs.clear();
       lane.close();
     }
     connection.close();

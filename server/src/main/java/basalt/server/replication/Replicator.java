@@ -3,6 +3,8 @@ package basalt.server.replication;
 import basalt.api.replication.Feed;
 import basalt.api.replication.Peer;
 import basalt.api.schema.PeerLinks;
+import basalt.runtime.Budget;
+import basalt.runtime.Heap;
 import basalt.runtime.NodeRuntime;
 import basalt.storage.region.Region;
 import java.util.ArrayList;
@@ -17,11 +19,14 @@ import java.util.concurrent.ConcurrentHashMap;
  * Keeps a sender for each peer, with the regions that this node has for it. Safe for many threads.
  */
 public final class Replicator implements AutoCloseable {
+  private static final int PART_OF_HEAP = 16;
+
   private record Source(Region region, long link) {}
 
   private final NodeRuntime runtime;
   private final Site.Connector connector;
   private final Runnable checkLease;
+  private final Budget memory;
   private final Map<String, PeerSender> senders = new ConcurrentHashMap<>();
 
   // Guarded by this.
@@ -32,6 +37,7 @@ public final class Replicator implements AutoCloseable {
     this.runtime = runtime;
     this.connector = connector;
     this.checkLease = checkLease;
+    memory = runtime.memory().own(Heap.MAX_BYTES / PART_OF_HEAP);
   }
 
   /** Takes what the node's orders now say. */
@@ -50,7 +56,8 @@ public final class Replicator implements AutoCloseable {
         region.peers().flatMap(links -> outletOf(region, links, peer, known)).ifPresent(own::add);
       }
       senders
-          .computeIfAbsent(peer.id(), id -> new PeerSender(runtime, connector, checkLease, peer))
+          .computeIfAbsent(
+              peer.id(), id -> new PeerSender(runtime, connector, checkLease, memory, peer))
           .follow(peer, own);
     }
   }
