@@ -30,6 +30,7 @@ import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
 import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
 import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
+import org.apache.hadoop.hbase.replication.ReplicationPeerDescription;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -70,7 +71,7 @@ class HbaseReplicationIT {
   @AfterEach
   void removePeers() throws Exception {
     for (Admin site : List.of(admin, node.connection().getAdmin())) {
-      for (var peer : site.listReplicationPeers()) {
+      for (ReplicationPeerDescription peer : site.listReplicationPeers()) {
         site.removeReplicationPeer(peer.getPeerId());
       }
     }
@@ -101,7 +102,7 @@ class HbaseReplicationIT {
 
   private static void awaitEqual(Table source, Table copy) {
     await()
-        .atMost(60, SECONDS)
+        .atMost(30, SECONDS)
         .untilAsserted(
             () ->
                 assertThat(Cells.everyVersion(copy))
@@ -120,7 +121,7 @@ class HbaseReplicationIT {
     late.put(Cells.put("row", toBytes("waits")));
 
     await()
-        .atMost(60, SECONDS)
+        .atMost(30, SECONDS)
         .until(() -> hbase.log().contains("Basalt has not taken row 'row' of late"));
     node.createSaltedTable("late", 3);
     node.kill();

@@ -10,6 +10,8 @@ import basalt.wire.security.Login;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -73,6 +75,18 @@ final class HbaseOptions {
     throw ErrorCode.INVALID_ARGUMENT.exception(
         "Give either HBase's master with --from, or its ZooKeeper with --zookeeper and perhaps"
             + " --znode.");
+  }
+
+  /** Returns how a node finds the same HBase. Call it after {@link #open}. */
+  String clusterKey() {
+    if (quorum == null) {
+      return "hbase+rpc://" + String.join(",", Objects.requireNonNull(masters));
+    }
+    return Stream.of(quorum.split(",", -1))
+            .map(host -> host.matches(".*:\\d+") ? host : host + ":2181")
+            .collect(Collectors.joining(","))
+        + ":"
+        + Objects.requireNonNullElse(parent, "/hbase");
   }
 
   /** Adds the remedy to HBase's refusal of a client that has no ticket. */

@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SqlCommand.class,
       StatusCommand.class,
       ImportCommand.class,
+      MigrateCommand.class,
       ExportCommand.class,
       ChangesCommand.class,
       BackupCommand.class,

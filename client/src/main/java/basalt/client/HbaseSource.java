@@ -4,12 +4,14 @@ import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
+import basalt.wire.admin.Backlog;
 import basalt.wire.admin.ClusterRegistry;
 import basalt.wire.admin.RpcRegistry;
 import basalt.wire.admin.StatusRegistry;
 import basalt.wire.admin.ZnodeRegistry;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.RpcClient;
+import basalt.wire.remote.HbaseCluster;
 import basalt.wire.remote.RemoteTransport;
 import basalt.wire.request.Deadline;
 import basalt.wire.security.Login;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** An HBase, of any version from 1.0 on, whose tables are to be read. */
-public final class HbaseSource implements AutoCloseable {
+public final class HbaseSource implements HbaseCluster, AutoCloseable {
   private final String clusterId;
   private final RemoteTransport transport;
   private final RoutedDatabase database;
@@ -83,17 +85,25 @@ public final class HbaseSource implements AutoCloseable {
     return rpc.runtime().deadlineAfter(RemoteTransport.FIRST_CALL_TIMEOUT);
   }
 
+  @Override
   public String clusterId() {
     return clusterId;
   }
 
-  /**
-   * Returns the database, unless the table is missing or disabled, or its scans would leave out
-   * what this user may not read. With an HBase before 2.5, rely only on schemas, regions and reads.
-   */
+  @Override
   public Database toRead(TableName table) {
     transport.readCheck(database).require(table);
     return database;
+  }
+
+  @Override
+  public Database database() {
+    return database;
+  }
+
+  @Override
+  public Backlog backlog(String peer) {
+    return transport.backlog(database, peer);
   }
 
   @Override

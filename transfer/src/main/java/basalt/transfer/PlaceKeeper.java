@@ -49,6 +49,16 @@ final class PlaceKeeper {
     return schema.options().text(OPTION).flatMap(CopyPlace::parse);
   }
 
+  static void note(Admin admin, TableName table, CopyPlace place) {
+    changeOptions(admin, table, options -> options.with(OPTION, place.toText()));
+  }
+
+  static void removeFrom(Admin admin, TableName table) {
+    if (admin.table(table).schema().options().text(OPTION).isPresent()) {
+      changeOptions(admin, table, options -> options.without(OPTION));
+    }
+  }
+
   /** Returns what a pass has left to do, cut at these keys, which must be in order. */
   synchronized List<KeyRange> begin(CopyPlace.Pass next, List<Bytes> splitKeys) {
     int order = next.compareTo(pass);

@@ -106,12 +106,61 @@ public final class TableCopy {
     return counts;
   }
 
+  /** Copies all, and leaves its place in the table, so that the same copy is not made again. */
+  Counts copyOnce(String sourceId) {
+    TableSchema schema = source.admin().table(sourceName).schema();
+    List<Bytes> splitKeys = source.admin().splitKeys(sourceName);
+    createUnlessThere(target.admin(), targetName, schema, splitKeys, progress);
+    CopyPlace start = startOf(sourceId, schema, TimeRange.ALL);
+    PlaceKeeper.note(target.admin(), targetName, start);
+    RowCopy copy = new RowCopy(source.table(sourceName), schema, target.table(targetName));
+    return runOnce(
+        start,
+        CopyPlace.Pass.CELLS,
+        Importer.ROWS,
+        (keys, listener) -> copy.copyCells(keys, TimeRange.ALL, listener));
+  }
+
+  /** The same for a comparison, which throws CONSTRAINT_VIOLATED to have the next start over. */
+  Counts verifyOnce(String sourceId, BiFunction<KeyRange, RowListener, Counts> verify) {
+    String job = jobOf(sourceId, TimeRange.ALL);
+    return runOnce(
+        placeOf(job).orElse(new CopyPlace(job, 0, CopyPlace.Pass.CELLS, List.of())),
+        CopyPlace.Pass.VERIFY,
+        "rows verified",
+        verify);
+  }
+
+  private Counts runOnce(
+      CopyPlace start,
+      CopyPlace.Pass pass,
+      String rowsLabel,
+      BiFunction<KeyRange, RowListener, Counts> work) {
+    PlaceKeeper keeper = new PlaceKeeper(target.admin(), targetName, start, progress);
+    Counts counts = new Counts();
+    new Passes(keeper, source.admin().splitKeys(sourceName)).run(pass, rowsLabel, work, counts);
+    keeper.save();
+    return counts;
+  }
+
+  /** Whether the copy has the place that {@link #copyOnce} leaves. */
+  boolean isFrom(String sourceId) {
+    return placeOf(jobOf(sourceId, TimeRange.ALL)).isPresent();
+  }
+
+  private String jobOf(String sourceId, TimeRange range) {
+    return sourceId + "/" + sourceName + "/" + range.from() + "/" + range.to();
+  }
+
+  private Optional<CopyPlace> placeOf(String job) {
+    return PlaceKeeper.placeIn(target.admin().table(targetName).schema())
+        .filter(place -> place.job().equals(job));
+  }
+
   private CopyPlace startOf(String sourceId, TableSchema schema, TimeRange range) {
-    String job = sourceId + "/" + sourceName + "/" + range.from() + "/" + range.to();
+    String job = jobOf(sourceId, range);
     // Truncating a table leaves its options.
-    Optional<CopyPlace> earlier =
-        PlaceKeeper.placeIn(target.admin().table(targetName).schema())
-            .filter(place -> place.job().equals(job) && targetHasRows());
+    Optional<CopyPlace> earlier = placeOf(job).filter(place -> targetHasRows());
     if (earlier.isPresent()) {
       progress.note(
           "Going on where an earlier run stopped. The rows that it copied are not read again.");
@@ -123,7 +172,7 @@ public final class TableCopy {
     return new CopyPlace(job, catchUpMillis, CopyPlace.Pass.CELLS, List.of(KeyRange.ALL));
   }
 
-  private boolean targetHasRows() {
+  boolean targetHasRows() {
     try (RowScanner parts = target.table(targetName).scanInParts(Scan.ALL.withLimit(1))) {
       return parts.iterator().hasNext();
     }

@@ -88,6 +88,12 @@ public final class Errors {
     };
   }
 
+  /** Whether this is how HBase answers a method that it lacks. */
+  public static boolean isUnknownMethod(BasaltException failure) {
+    return !failure.code().isRetriable()
+        && failure.getMessage().contains(UnsupportedOperationException.class.getName());
+  }
+
   /** Encodes the failure of a whole call. */
   public static RPCProtos.ExceptionResponse toResponse(BasaltException failure) {
     return toResponse(className(failure), text(failure), !failure.code().isRetriable());

@@ -10,6 +10,8 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.wire.Errors;
+import basalt.wire.admin.Backlog;
 import basalt.wire.admin.ClusterDirectory;
 import basalt.wire.admin.ClusterRegistry;
 import basalt.wire.admin.MasterCalls;
@@ -102,11 +104,15 @@ public final class RemoteTransport implements Transport {
           .user();
       return true;
     } catch (BasaltException e) {
-      if (!e.code().isRetriable() && e.getMessage().contains("Unknown method")) {
+      if (Errors.isUnknownMethod(e)) {
         return false;
       }
       throw e;
     }
+  }
+
+  public Backlog backlog(Retrier retrier, String peer) {
+    return Backlog.of(new MasterCalls(rpc, directory, retrier), peer);
   }
 
   public ReadCheck readCheck(Retrier retrier) {
