@@ -8,8 +8,10 @@ import static org.awaitility.Awaitility.await;
 import basalt.api.Database;
 import basalt.api.replication.Feed;
 import basalt.client.Basalt;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,8 +94,20 @@ class HbaseReplicationIT {
     return connection.getTable(TableName.valueOf(name));
   }
 
-  private static void addPeer(Admin site, String id, String key) throws Exception {
-    site.addReplicationPeer(id, ReplicationPeerConfig.newBuilder().setClusterKey(key).build());
+  /** A new peer of HBase's also gets what is in the open log, so it must not cover other tests. */
+  private static void addPeer(Admin site, String id, String key, String... tables)
+      throws Exception {
+    Map<TableName, List<String>> covered = new HashMap<>();
+    for (String table : tables) {
+      covered.put(TableName.valueOf(table), List.of());
+    }
+    site.addReplicationPeer(
+        id,
+        ReplicationPeerConfig.newBuilder()
+            .setClusterKey(key)
+            .setReplicateAllUserTables(false)
+            .setTableCFsMap(covered)
+            .build());
   }
 
   private static String keyOfNode() {
@@ -112,7 +126,7 @@ class HbaseReplicationIT {
 
   @Test
   void hbaseShipsEveryKindOfChangeThroughARefusalAndACrash() throws Exception {
-    addPeer(admin, "shipping", keyOfNode());
+    addPeer(admin, "shipping", keyOfNode(), "shipped", "late");
     Table source = createInHbase("shipped", 0);
     admin.enableTableReplication(source.getName());
     Table late = createInHbase("late", 1);
@@ -159,9 +173,12 @@ class HbaseReplicationIT {
   void bothTakeWritesNothingLoopsAndVerifyReplicationFindsNoDifference() throws Exception {
     Table inHbase = createInHbase("both", 1);
     Table inBasalt = node.createTable(schema("both", 1), "r3");
-    addPeer(admin, "both", keyOfNode());
+    addPeer(admin, "both", keyOfNode(), "both");
     addPeer(
-        node.connection().getAdmin(), "hbase", "127.0.0.1:" + hbase.ports.zooKeeper() + ":/hbase");
+        node.connection().getAdmin(),
+        "hbase",
+        "127.0.0.1:" + hbase.ports.zooKeeper() + ":/hbase",
+        "both");
 
     new MixedLoad(2, "r").write(inBasalt, 1000);
     new MixedLoad(3, "s").write(inHbase, 1000);
@@ -178,7 +195,8 @@ class HbaseReplicationIT {
     try (Database database = Basalt.connect("localhost:" + node.ports().rpc())) {
       Feed before = Feed.of(database.admin().status()).get(0);
       long written = writesOfHbase(inHbase.getName());
-      assertThat(before.rows()).isBetween(500L, 1100L);
+      // Each side has made some 1,100 changes, so sending HBase's back would double this.
+      assertThat(before.rows()).isBetween(1000L, 1300L);
       assertThat(verifyReplication("both", "both")).contains("GOODROWS=").doesNotContain("BADROWS");
       assertThat(Feed.of(database.admin().status())).containsExactly(before);
       assertThat(writesOfHbase(inHbase.getName())).isEqualTo(written);
@@ -196,15 +214,23 @@ class HbaseReplicationIT {
     Path scratch = Files.createDirectories(folder.resolve("verify"));
     Configuration site = new Configuration(false);
     site.set("hbase.zookeeper.quorum", "127.0.0.1:" + hbase.ports.zooKeeper());
-    return MapReduceToolsIT.run(
-        site, scratch, "mapreduce.replication.VerifyReplication", "--versions=99", peer, table);
+    MapReduceIT.runLocally(site, scratch);
+    OutsideJars.writeSite(site, scratch);
+    return Program.succeed(
+        OutsideJars.java(
+            scratch + File.pathSeparator + System.getProperty("java.class.path"),
+            "-Dorg.slf4j.simpleLogger.log.org.apache.hadoop.mapreduce.Job=info",
+            "org.apache.hadoop.hbase.mapreduce.replication.VerifyReplication",
+            "--versions=" + MixedLoad.VERSIONS,
+            peer,
+            table));
   }
 
   @Test
   void aClusterIsAPeerTooAndReachesHbaseByItsMaster() throws Exception {
     try (HdfsCluster cluster = new HdfsCluster(folder.resolve("cluster"), Optional.empty());
         Connection basalt = cluster.stockClient()) {
-      addPeer(admin, "cluster", cluster.zooKeeper() + ":/hbase");
+      addPeer(admin, "cluster", cluster.zooKeeper() + ":/hbase", "clustered");
       Table source = createInHbase("clustered", 0);
       admin.enableTableReplication(source.getName());
       new MixedLoad(4).write(source, 500);
@@ -212,7 +238,7 @@ class HbaseReplicationIT {
       awaitEqual(source, copy);
 
       basalt.getAdmin().modifyTable(schema("clustered", 1));
-      addPeer(basalt.getAdmin(), "hbase", "hbase+rpc://" + hbase.master());
+      addPeer(basalt.getAdmin(), "hbase", "hbase+rpc://" + hbase.master(), "clustered");
       new MixedLoad(5, "s").write(copy, 200);
       awaitEqual(copy, source);
       admin.removeReplicationPeer("cluster");

@@ -28,7 +28,7 @@ class MapReduceToolsIT {
   }
 
   /** The jars for Spark include these programs and Hadoop's local runner. */
-  static String run(Configuration site, Path scratch, String tool, Object... arguments)
+  static void run(Configuration site, Path scratch, String tool, Object... arguments)
       throws Exception {
     MapReduceIT.runLocally(site, scratch);
     OutsideJars.writeSite(site, scratch);
@@ -37,7 +37,7 @@ class MapReduceToolsIT {
             scratch + File.pathSeparator + OutsideJars.ofApplication("spark"),
             "org.apache.hadoop.hbase." + tool);
     Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
-    return Program.succeed(command);
+    Program.succeed(command);
   }
 
   @Test

@@ -80,7 +80,8 @@ class MigrateIT {
     // The markers are gone before the copy goes on, and no change tells of the unlogged put.
     Table copied = node.connection().getTable(BUSY);
     Table busy = admin.getConnection().getTable(BUSY);
-    still.delete(List.of(new Delete(toBytes("00007")), new Delete(toBytes("19999"))));
+    still.delete(new Delete(toBytes("00007")));
+    still.delete(new Delete(toBytes("19999")));
     admin.flush(STILL);
     admin.majorCompact(STILL);
     await().until(() -> admin.getLastMajorCompactionTimestamp(STILL) > 0);

@@ -47,8 +47,8 @@ class ManualIT {
    */
   private static final Pattern ONLY_PARSED =
       Pattern.compile(
-          "\\./basalt (cluster|server --zookeeper|import (jdbc|hbase|hfile)|(im|ex)port snapshot)"
-              + " .*");
+          "\\./basalt (cluster|migrate|server --zookeeper|import (jdbc|hbase|hfile)|(im|ex)port"
+              + " snapshot) .*");
 
   private static final String PEOPLE =
       "create 'people', 'info'; put 'people', 'ada', 'info:city', 'London'\n";
