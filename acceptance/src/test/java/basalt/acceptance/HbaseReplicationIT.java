@@ -129,6 +129,8 @@ class HbaseReplicationIT {
     addPeer(admin, "shipping", keyOfNode(), "shipped", "late");
     Table source = createInHbase("shipped", 0);
     admin.enableTableReplication(source.getName());
+    // Now it compares the two schemas.
+    admin.enableTableReplication(source.getName());
     Table late = createInHbase("late", 1);
     MixedLoad load = new MixedLoad(1);
     load.write(source, 500);

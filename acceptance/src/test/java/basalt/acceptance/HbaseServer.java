@@ -64,6 +64,7 @@ final class HbaseServer implements AutoCloseable {
     Map<String, Object> all = new HashMap<>(settings);
     all.put("replication.source.sleepforretries", 100);
     all.put("replication.source.maxretriesmultiplier", 5);
+    all.put("replication.sleep.before.failover", 3000);
     // The usual local file system holds back the end of an open log.
     all.put("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
     return new HbaseServer(CURRENT, folder, all);

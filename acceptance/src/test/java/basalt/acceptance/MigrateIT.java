@@ -91,7 +91,7 @@ class MigrateIT {
     assertThat(Cells.get(copied, "unlogged")).isNull();
 
     String output = migrate("--feed-back");
-    System.out.println(output);
+
     assertThat(output).contains("Going on where", "rows mended: 1\n", "Clients can switch");
   }
 
@@ -107,7 +107,7 @@ class MigrateIT {
     load.write(busy, 100);
     admin.enableReplicationPeer(peer);
 
-    System.out.println(migrate("--catch-up"));
+    migrate("--catch-up");
     Table moved = node.connection().getTable(BUSY);
     assertThat(lasting(moved)).hasSizeGreaterThan(500).isEqualTo(lasting(busy));
     assertThat(Cells.everyVersion(node.connection().getTable(STILL)))
@@ -115,7 +115,7 @@ class MigrateIT {
         .isEqualTo(Cells.everyVersion(still));
 
     load.write(moved, 1000);
-    System.out.println(migrate("--finish"));
+    migrate("--finish");
     assertThat(lasting(busy)).isEqualTo(lasting(moved));
     assertThat(admin.listReplicationPeers()).isEmpty();
     assertThat(node.connection().getAdmin().listReplicationPeers()).isEmpty();
@@ -166,7 +166,9 @@ class MigrateIT {
   }
 
   private String migrate(String... options) throws Exception {
-    return Program.succeed(command(options));
+    String output = Program.succeed(command(options));
+    System.out.println(output);
+    return output;
   }
 
   private void killOnceItSays(String text) throws Exception {

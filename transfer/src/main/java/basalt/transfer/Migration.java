@@ -200,6 +200,7 @@ public final class Migration {
       progress.note("HBase's peer was disabled, so Basalt's tables are incomplete.");
     }
     toBasalt.remove();
+    // An earlier run may have got just this far.
     if (toHbase.find().isPresent()) {
       lag.awaitHbase();
       toHbase.remove();

@@ -35,7 +35,7 @@ final class MigrationLag {
     this.progress = progress;
   }
 
-  /** Waits for Basalt, and returns the milliseconds that it took. */
+  /** Waits for Basalt, and returns the milliseconds for which it was behind. */
   long awaitBasalt(Collection<TableName> tables) {
     Patience patience = new Patience(this::reportBacklog);
     // All are on their way at once, so that the time is the lag and not a sum of lags.
@@ -43,11 +43,19 @@ final class MigrationLag {
         .map(table -> probeOf(table).send(KeyRange.ALL))
         .toList()
         .forEach(sent -> sent.await(patience));
-    // No marker follows the last writes in the log of a server that has gone.
-    while (hbase.backlog(toBasalt.id()).isRecovering()) {
+    long lagMillis = patience.waitedMillis();
+    // No marker follows the last writes in the log of a server that has gone. Its heir tells of
+    // those, but only in its next report.
+    for (Backlog first = hbase.backlog(toBasalt.id()), last = first;
+        last.isRecovering() || !last.isNewerThan(first);
+        last = hbase.backlog(toBasalt.id())) {
+      if (last.isRecovering()) {
+        first = last;
+        lagMillis = patience.waitedMillis();
+      }
       patience.pause();
     }
-    return patience.waitedMillis();
+    return lagMillis;
   }
 
   /** The same for the regions of a range, as far as their present servers have the writes. */
@@ -71,9 +79,10 @@ final class MigrationLag {
     progress.note(
         String.format(
             Locale.ROOT,
-            "Waiting for HBase, which has %,d logs to ship and is %,d s behind. If it gets no"
+            "Waiting for HBase, which has %,d logs to ship%s and is %,d s behind. If it gets no"
                 + " further, its region servers log the cause.",
             backlog.logs(),
+            backlog.isRecovering() ? " besides those of a server that has gone," : "",
             backlog.ageMillis() / 1000));
   }
 
