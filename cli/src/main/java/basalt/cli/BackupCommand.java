@@ -9,6 +9,7 @@ import basalt.transfer.Progress;
 import basalt.transfer.backup.BackupFolder;
 import basalt.transfer.backup.ContinuousBackup;
 import basalt.transfer.backup.DatabaseBackup;
+import basalt.transfer.backup.HistoryFolder;
 import basalt.transfer.typed.NamedTable;
 import java.io.IOException;
 import java.time.Duration;
@@ -82,9 +83,16 @@ final class BackupCommand extends ProgressCommand {
             new ContinuousBackup.Plan(tables(database), kept, every, end),
             progress);
       }
-      return operands.isAll
-          ? DatabaseBackup.run(database, disk, kept, progress)
-          : new BackupFolder(disk, progress).backUp(database, operands.name());
+      if (operands.isAll) {
+        return DatabaseBackup.run(database, disk, kept, progress);
+      }
+      // Its expiry could take this snapshot's files for left over, since HDFS has no lock.
+      if (new HistoryFolder(disk).exists()) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "%s holds a continuous backup, or those of a whole database. Use another folder.",
+            disk.describe(""));
+      }
+      return new BackupFolder(disk, progress).backUp(database, operands.name());
     }
   }
 

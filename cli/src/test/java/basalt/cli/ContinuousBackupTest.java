@@ -191,6 +191,7 @@ class ContinuousBackupTest {
     assertThat(node.run(2, "backup", backups)).contains("or --all");
     node.catchUp(0, "t");
     assertThat(node.catchUp(2, "--all")).contains("holds a continuous backup of t");
+    assertThat(node.run(2, "backup", "snapshot", backups)).contains("Use another folder");
     assertThat(node.run(2, "restore", "t", backups)).contains("add --to");
     assertThat(node.run(2, "restore", "u", backups, "--to", "latest")).contains("It has: t");
     assertThat(node.run(0, "restore", "--list", backups)).containsPattern("t: 20\\S+");

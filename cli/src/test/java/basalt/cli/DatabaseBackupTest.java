@@ -14,12 +14,14 @@ import basalt.api.admin.Admin;
 import basalt.api.admin.Namespace;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -106,5 +108,32 @@ class DatabaseBackupTest {
     assertThat(target.run(1, "restore", "--all", backups))
         .contains("exists, and nothing was restored");
     assertThat(target.succeed("restore", "--all", backups, "--replace")).contains("tables: 2");
+  }
+
+  @Test
+  void aUserWhoMayReadOnlySomeFamiliesIsRefusedAndGrantsAreRestoredOverTheNetwork(
+      @TempDir Path folder) throws IOException {
+    try (SecuredNode node = new SecuredNode(folder)) {
+      Admin admin = node.inside.admin();
+      TableName table = TableName.of("t");
+      admin.createTable(TableSchema.of("t", FamilySchema.of("f"), FamilySchema.of("g")), List.of());
+      Scope family = Scope.of(table, Bytes.of("f"), Bytes.EMPTY);
+      node.grantEve("A", Scope.GLOBAL);
+      node.grantEve("R", family);
+      Path backups = folder.resolve("backups");
+      String server = "--connect=" + node.server.name().address();
+      String eve = "--login=" + node.loginFile("eve");
+
+      assertThat(
+              Commands.execute(
+                  1, "backup", "t", backups, "--continuous", "--until=now", server, eve))
+          .contains("takes global R");
+      Commands.execute(0, "backup", "--all", backups, server, eve);
+      admin.disableTable(table);
+      admin.deleteTable(table);
+      Commands.execute(0, "restore", "--all", backups, server, eve);
+      assertThat(admin.access().grants(family))
+          .containsExactly(new Grant("eve", family, Action.parse("R")));
+    }
   }
 }

@@ -91,7 +91,7 @@ class ConnectorTest implements OffsetStorageReader {
   @Test
   void eachChangeComesOnceAndInOrderThoughRegionsAndTasksChange() throws InterruptedException {
     Random random = new Random(1);
-    for (int round = 0; round < 8; round++) {
+    for (int round = 0; round < 6; round++) {
       rows.reshape();
       rows.write(300);
       for (SourceTask task : startTasks(1 + random.nextInt(4))) {

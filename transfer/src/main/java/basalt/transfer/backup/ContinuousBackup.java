@@ -4,6 +4,10 @@ import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
+import basalt.api.access.AccessControl;
+import basalt.api.access.Action;
+import basalt.api.access.Grant;
+import basalt.api.access.Scope;
 import basalt.api.schema.ChangeStream;
 import basalt.runtime.Clock;
 import basalt.runtime.Lane;
@@ -105,6 +109,7 @@ public final class ContinuousBackup {
   public static Counts run(Database database, Disk disk, Plan plan, Progress progress)
       throws IOException {
     String cluster = Sighting.of(database, plan.tables).cluster();
+    requireAllFamilies(database);
     if (!new HistoryFolder(disk).exists()) {
       // Later a table may be dropped, and come back.
       plan.tables.forEach(database.admin()::table);
@@ -116,6 +121,17 @@ public final class ContinuousBackup {
       return new ContinuousBackup(run, plan, copier).run();
     } finally {
       copier.closeWithin(ROUND);
+    }
+  }
+
+  /** A stream leaves out the families that its reader may not read, and does not say so. */
+  private static void requireAllFamilies(Database database) {
+    AccessControl access = database.admin().access();
+    Optional<String> user = access.user();
+    if (user.isPresent()
+        && !access.holds(new Grant(user.get(), Scope.GLOBAL, Set.of(Action.READ)))) {
+      throw ErrorCode.ACCESS_DENIED.exception(
+          "A continuous backup takes global R as well as A, and user '%s' lacks it.", user.get());
     }
   }
 
@@ -202,6 +218,7 @@ public final class ContinuousBackup {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "Another database answers now. Back it up to another folder.");
     }
+    requireAllFamilies(run.database);
     boolean isAltered = false;
     for (Definitions.Entry entry : sighting.definitions().tables()) {
       if (entry.isEnabled() && ChangeStream.retentionOf(entry.schema()) == 0) {
