@@ -19,6 +19,18 @@ import java.util.regex.Pattern;
 final class HbaseServer implements AutoCloseable {
   static final String CURRENT = "2.6.4";
 
+  /** The usual local file system holds back the end of an open log. */
+  static final Map<String, Object> PROMPT_SHIPPING =
+      Map.of(
+          "fs.file.impl",
+          "org.apache.hadoop.fs.RawLocalFileSystem",
+          "replication.source.sleepforretries",
+          100,
+          "replication.source.maxretriesmultiplier",
+          5,
+          "replication.sleep.before.failover",
+          3000);
+
   final Ports ports = Ports.free();
 
   /** It starts with the folder of the server's settings. */
@@ -62,11 +74,7 @@ final class HbaseServer implements AutoCloseable {
   /** Starts the current one, set to ship its changes soon after they are made. */
   static HbaseServer replicating(Path folder, Map<String, Object> settings) throws Exception {
     Map<String, Object> all = new HashMap<>(settings);
-    all.put("replication.source.sleepforretries", 100);
-    all.put("replication.source.maxretriesmultiplier", 5);
-    all.put("replication.sleep.before.failover", 3000);
-    // The usual local file system holds back the end of an open log.
-    all.put("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
+    all.putAll(PROMPT_SHIPPING);
     return new HbaseServer(CURRENT, folder, all);
   }
 

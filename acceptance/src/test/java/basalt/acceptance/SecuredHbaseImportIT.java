@@ -7,8 +7,13 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.Mutation;
 import basalt.api.Scan;
+import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.WriteBuffer;
+import basalt.api.access.Action;
+import basalt.api.access.Grant;
+import basalt.api.access.PolicyChange;
+import basalt.api.access.Scope;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
@@ -19,6 +24,7 @@ import basalt.wire.security.KerberosLogin;
 import basalt.wire.security.KerberosLogin.ServerPrincipal;
 import basalt.wire.security.Login;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,6 +103,66 @@ class SecuredHbaseImportIT {
         assertThat(target.admin().findTable(TableName.of("orders"))).isEmpty();
       }
     }
+  }
+
+  @Test
+  void aMigrationLogsInBothWays() throws Exception {
+    Files.writeString(
+        Files.createDirectories(node.data().resolve("peers")).resolve("old"),
+        "keytab=%s\nprincipal=keeper\nserver.principal=%s\n"
+            .formatted(realm.keytab("keeper"), PRINCIPAL));
+    try (HbaseServer hbase = secured(HbaseServer.CURRENT, "authentication");
+        HbaseSource source = HbaseSource.at(List.of(hbase.master()), superuser());
+        Database target =
+            Basalt.connect(
+                Login.read(realm.authority.loginOf("root")), "localhost:" + node.ports().rpc())) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(() -> source.toRead(ACL), any -> true);
+      TableSchema schema = TableSchema.of("moved", family("f"));
+      source.database().admin().createTable(schema, List.of());
+      target.admin().createTable(schema, List.of());
+      target
+          .admin()
+          .access()
+          .change(
+              new PolicyChange.Give(
+                  new Grant("stores", Scope.of(schema.name()), Action.parse("W")), true));
+      List<Table> sites = List.of(source.database().table("moved"), target.table("moved"));
+      sites.get(0).write(Mutation.put(Bytes.of("copied")).value("f", "q", Bytes.EMPTY));
+
+      assertThat(
+              migrate(
+                  hbase,
+                  "--cluster-key=127.0.0.1:" + node.ports().zooKeeper() + ":/hbase",
+                  "--peer-setting=hbase.regionserver.kerberos.principal=basalt/localhost@"
+                      + Realm.NAME,
+                  "--peer-setting=hbase.rpc.protection=privacy",
+                  "--feed-back-login=old"))
+          .contains("cells verified: 1", "Clients can switch");
+      sites.get(0).write(Mutation.put(Bytes.of("old")).value("f", "q", Bytes.EMPTY));
+      sites.get(1).write(Mutation.put(Bytes.of("new")).value("f", "q", Bytes.EMPTY));
+      migrate(hbase, "--finish");
+      for (Table site : sites) {
+        assertThat(site.scan(Scan.ALL).stream().map(row -> row.key().toText()))
+            .containsExactly("copied", "new", "old");
+      }
+    }
+  }
+
+  private static String migrate(HbaseServer hbase, String... options) throws Exception {
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                "migrate",
+                "--from=" + hbase.master(),
+                SERVER,
+                keytabOf("keeper"),
+                "--principal=keeper",
+                "--login=" + realm.authority.loginOf("root")));
+    words.addAll(List.of(options));
+    return node.succeed(words.toArray());
   }
 
   private void refusalsNameTheirCause(String from, String zooKeeper) throws Exception {
@@ -208,6 +274,9 @@ class SecuredHbaseImportIT {
                 "hbase.security.authorization", true,
                 "hbase.rpc.protection", protection,
                 "hbase.superuser", "keeper"));
+    if (version.equals(HbaseServer.CURRENT)) {
+      settings.putAll(HbaseServer.PROMPT_SHIPPING);
+    }
     for (String role : List.of("master", "regionserver")) {
       settings.put("hbase." + role + ".kerberos.principal", PRINCIPAL);
       settings.put("hbase." + role + ".keytab.file", realm.keytab("stores/localhost"));
