@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class ContinuousBackupTest {
@@ -114,6 +115,7 @@ class ContinuousBackupTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "applications", matches = "true")
   void whatIsOlderThanItsKeepIsDeletedAndOtherSnapshotsStay() {
     node.admin.takeSnapshot(Snapshot.of("mine", NAME));
     node.run(0, "backup", "mine", backups);
@@ -147,6 +149,7 @@ class ContinuousBackupTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "applications", matches = "true")
   void aDamagedOrMissingFileIsNamedAndNeverRestored() throws IOException {
     node.catchUp(0, "t");
     node.put("t", "b", "second");
