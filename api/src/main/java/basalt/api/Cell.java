@@ -57,4 +57,14 @@ public record Cell(
   public String column() {
     return family + ":" + qualifier.brief();
   }
+
+  /** Returns its value as a counter, and refuses one of another width. */
+  public long counter() {
+    if (value.length() != Long.BYTES) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "Cell %s of row '%s' is not a long: it is %d bytes wide, and a counter has 8.",
+          column(), row.brief(), value.length());
+    }
+    return value.toLong();
+  }
 }

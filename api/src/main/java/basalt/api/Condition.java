@@ -1,6 +1,7 @@
 package basalt.api;
 
 import basalt.api.filter.Filter;
+import org.jspecify.annotations.Nullable;
 
 /** What a row must look like for a {@link Write} to happen. */
 public sealed interface Condition {
@@ -29,7 +30,14 @@ public sealed interface Condition {
       CompareOperator operator,
       Bytes operand,
       TimeRange timeRange)
-      implements Condition {}
+      implements Condition {
+    /** Takes the column's newest value, or null if it has none. */
+    public boolean holdsFor(@Nullable Bytes stored) {
+      return operand.isEmpty()
+          ? (stored == null || stored.isEmpty()) == (operator != CompareOperator.NOT_EQUAL)
+          : stored != null && operator.holds(operand.compareTo(stored));
+    }
+  }
 
   /** Holds if the filter lets any cell of the row through. */
   record Matches(Bytes row, Filter filter, TimeRange timeRange) implements Condition {}

@@ -1,6 +1,8 @@
 package basalt.api;
 
 import basalt.api.admin.Admin;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Basalt database, in this process or across the network. Get one from {@code
@@ -15,6 +17,15 @@ public interface Database extends AutoCloseable {
   default Table table(String name) {
     return table(TableName.of(name));
   }
+
+  /** Starts a transaction, which sees every write that has been acknowledged. */
+  Transaction begin();
+
+  /**
+   * Runs work in a transaction, commits it, and returns its result. After a conflict it runs the
+   * work again, for up to a minute. So the work should have no effects outside the transaction.
+   */
+  <T extends @Nullable Object> T transact(Function<Transaction, T> work);
 
   /** Flushes any {@link WriteBuffer} left open, and throws if one of its writes failed. */
   @Override

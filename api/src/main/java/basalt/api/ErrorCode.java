@@ -44,6 +44,10 @@ public enum ErrorCode {
   /** A change stream no longer has all that follows the position, or has been replaced. */
   CHANGES_GONE(false),
   PEER_NOT_FOUND(false),
+  /** Another write has come between a transaction's reads and its commit. Run it again, whole. */
+  CONFLICT(false),
+  /** A transaction has been open for longer than the limit that the message names. */
+  TOO_OLD(false),
   REGION_NOT_FOUND(false),
   SPLIT_REFUSED(false),
   MERGE_REFUSED(false),

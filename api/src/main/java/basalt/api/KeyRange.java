@@ -62,4 +62,14 @@ public record KeyRange(Bytes start, Bytes end) {
   private static Bytes after(Bytes key, boolean isPast) {
     return isPast && !key.isEmpty() ? key.successor() : key;
   }
+
+  /** Returns the range that has just this key. */
+  public static KeyRange ofRow(Bytes row) {
+    return new KeyRange(row, row.successor());
+  }
+
+  /** Whether it has just one key. */
+  public boolean isOneRow() {
+    return end.length() == start.length() + 1 && end.equals(start.successor());
+  }
 }

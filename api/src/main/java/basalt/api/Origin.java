@@ -19,8 +19,21 @@ import org.jspecify.annotations.Nullable;
  * @param sequence orders that cluster's changes of one row within a millisecond
  * @param isStamped whether that cluster chose the timestamps. Then a put that follows a delete
  *     within one millisecond is not hidden by it.
+ * @param commit the transaction that made it, if any. All changes of that have the same time here.
  */
-public record Origin(List<UUID> sites, long millis, long sequence, boolean isStamped) {
+public record Origin(
+    List<UUID> sites, long millis, long sequence, boolean isStamped, @Nullable Commit commit) {
+  /**
+   * A transaction.
+   *
+   * @param changes how many it made in this table
+   */
+  public record Commit(long id, int changes) {}
+
+  private static final int STAMPED = 1;
+  private static final int HAS_COMMIT = 2;
+  private static final int COMMIT_BYTES = Long.BYTES + Integer.BYTES;
+
   public static final int MAX_SITES = 100;
 
   private static final String ATTRIBUTE = "_origin";
@@ -34,6 +47,10 @@ public record Origin(List<UUID> sites, long millis, long sequence, boolean isSta
     }
   }
 
+  public Origin(List<UUID> sites, long millis, long sequence, boolean isStamped) {
+    this(sites, millis, sequence, isStamped, null);
+  }
+
   /** Returns the origin that a mutation carries, if any. */
   public static @Nullable Origin of(Mutation mutation) {
     Bytes encoded = mutation.attributes().get(ATTRIBUTE);
@@ -44,7 +61,7 @@ public record Origin(List<UUID> sites, long millis, long sequence, boolean isSta
   public Origin leaving(UUID site) {
     List<UUID> passed = new ArrayList<>(sites);
     passed.add(site);
-    return new Origin(passed, millis, sequence, isStamped);
+    return new Origin(passed, millis, sequence, isStamped, commit);
   }
 
   /** Whether the first cluster chose the timestamp of this cell of the change. */
@@ -59,12 +76,17 @@ public record Origin(List<UUID> sites, long millis, long sequence, boolean isSta
 
   /** Returns the length of its encoded form. */
   public int sizeBytes() {
-    return FIXED_BYTES + sites.size() * 2 * Long.BYTES;
+    return FIXED_BYTES + (commit == null ? 0 : COMMIT_BYTES) + sites.size() * 2 * Long.BYTES;
   }
 
   public Bytes encode() {
     ByteBuffer out = ByteBuffer.allocate(sizeBytes());
-    out.put((byte) (isStamped ? 1 : 0)).putLong(millis).putLong(sequence);
+    out.put((byte) ((isStamped ? STAMPED : 0) | (commit == null ? 0 : HAS_COMMIT)))
+        .putLong(millis)
+        .putLong(sequence);
+    if (commit != null) {
+      out.putLong(commit.id).putInt(commit.changes);
+    }
     for (UUID site : sites) {
       out.putLong(site.getMostSignificantBits()).putLong(site.getLeastSignificantBits());
     }
@@ -76,13 +98,14 @@ public record Origin(List<UUID> sites, long millis, long sequence, boolean isSta
   }
 
   private static Origin read(UntaggedReader in) {
-    boolean isStamped = in.getBoolean();
+    int flags = in.getByte();
     long millis = in.getLong();
     long sequence = in.getLong();
+    Commit commit = (flags & HAS_COMMIT) == 0 ? null : new Commit(in.getLong(), in.getInt());
     List<UUID> sites = new ArrayList<>(1);
     while (in.hasMore() && sites.size() <= MAX_SITES) {
       sites.add(new UUID(in.getLong(), in.getLong()));
     }
-    return new Origin(sites, millis, sequence, isStamped);
+    return new Origin(sites, millis, sequence, (flags & STAMPED) != 0, commit);
   }
 }

@@ -83,6 +83,22 @@ public record Selection(
         attributes);
   }
 
+  public Selection withAttribute(String name, Bytes value) {
+    Map<String, Bytes> more = new HashMap<>(attributes);
+    more.put(name, value);
+    return new Selection(
+        columns,
+        timeRange,
+        familyTimeRanges,
+        versions,
+        filter,
+        familyLimit,
+        familyOffset,
+        raw,
+        cacheBlocks,
+        Map.copyOf(more));
+  }
+
   public TimeRange timeRangeOf(Bytes family) {
     return familyTimeRanges.isEmpty()
         ? timeRange

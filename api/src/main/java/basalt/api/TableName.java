@@ -19,6 +19,9 @@ public record TableName(String namespace, String qualifier) implements Comparabl
 
   public static final TableName META = new TableName(SYSTEM_NAMESPACE, "meta");
 
+  /** Has the outcome of each commit across nodes, until all of those know it. */
+  public static final TableName COMMITS = new TableName(SYSTEM_NAMESPACE, "commits");
+
   public TableName {
     checkNamespace(namespace);
     check(QUALIFIER, qualifier, "table", "letters, digits and _, and after the first also - and .");

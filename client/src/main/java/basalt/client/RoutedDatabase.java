@@ -3,11 +3,14 @@ package basalt.client;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
+import basalt.api.ErrorCode;
 import basalt.api.Get;
 import basalt.api.Nonce;
+import basalt.api.RegionInfo;
 import basalt.api.Row;
 import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.api.Transaction;
 import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.admin.Admin;
@@ -61,7 +64,33 @@ final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
   }
 
   @Override
+  public Transaction begin() {
+    return new BufferedTransaction(this);
+  }
+
+  @Override
+  public <T extends @Nullable Object> T transact(Function<Transaction, T> work) {
+    Deadline deadline = transport.runtime().deadlineAfter(DEFAULT_TIMEOUT);
+    for (int conflicts = 0; ; conflicts++) {
+      try (Transaction transaction = begin()) {
+        T result = work.apply(transaction);
+        transaction.commit();
+        return result;
+      } catch (BasaltException e) {
+        if (e.code() != ErrorCode.CONFLICT || deadline.remainingMillis() <= 0) {
+          throw e;
+        }
+        Retries.pauseAfterConflict(transport.runtime(), conflicts);
+      }
+    }
+  }
+
+  @Override
   public Table table(TableName name) {
+    return routed(name);
+  }
+
+  RoutedTable routed(TableName name) {
     if (routes.size() > MAX_CACHED_TABLES) {
       routes.clear();
     }
@@ -76,6 +105,13 @@ final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
   public @Nullable RegionRoute routeOf(TableName table, Bytes row) {
     RouteCache known = routes.get(table);
     return known == null ? null : known.cached(TablePosition.ofRow(row));
+  }
+
+  @Override
+  public RegionInfo regionAt(TableName table, TablePosition position, Duration timeout) {
+    return BasaltException.await(
+            routed(table).routes().find(position, transport.runtime().deadlineAfter(timeout)))
+        .region();
   }
 
   @Override

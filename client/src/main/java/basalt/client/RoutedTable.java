@@ -150,6 +150,11 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
     return admit(() -> calls(service, method, request).at(row));
   }
 
+  /** The same, and waits for the answer. */
+  Bytes call(Bytes row, String service, String method, Bytes request) {
+    return Futures.await(calls(service, method, request).at(row), timeout);
+  }
+
   @Override
   public ChangePosition changePosition() {
     return PartitionedChangeReader.locate(this);

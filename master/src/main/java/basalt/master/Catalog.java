@@ -1,14 +1,18 @@
 package basalt.master;
 
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
 import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
 import basalt.api.replication.Peer;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -21,11 +25,13 @@ import java.util.stream.Stream;
  * @param epoch rises each time a master takes over
  * @param lastId the highest id given to a region or family
  * @param tables all but {@code hbase:meta}, which is a view of this record
+ * @param snapshotBound no transaction has a higher snapshot. It is 0 until the first begins.
  */
 public record Catalog(
     String clusterId,
     long epoch,
     long lastId,
+    long snapshotBound,
     SortedMap<String, Namespace> namespaces,
     SortedMap<TableName, TableEntry> tables,
     SortedMap<String, SnapshotEntry> snapshots,
@@ -51,6 +57,7 @@ public record Catalog(
         clusterId,
         0,
         RegionInfo.META.id(),
+        0,
         namespaces,
         new TreeMap<>(),
         new TreeMap<>(),
@@ -68,6 +75,7 @@ public record Catalog(
         clusterId,
         epoch + 1,
         lastId + IDS_SKIPPED_PER_EPOCH,
+        snapshotBound,
         namespaces,
         tables,
         snapshots,
@@ -82,6 +90,7 @@ public record Catalog(
         clusterId,
         epoch,
         change.catalog().lastId,
+        snapshotBound,
         namespaces,
         tables,
         snapshots,
@@ -92,6 +101,22 @@ public record Catalog(
 
   public CatalogChange setSwitch(Switch which, boolean on) {
     return new Edit(this).setSwitch(which, on).done();
+  }
+
+  /** The first time, this also creates {@link TableName#COMMITS}. */
+  public CatalogChange allowSnapshotsUpTo(long bound) {
+    Edit edit = new Edit(this).setSnapshotBound(Math.max(snapshotBound, bound));
+    if (!tables.containsKey(TableName.COMMITS)) {
+      TableSchema schema = TableSchema.of(TableName.COMMITS.toString(), FamilySchema.of("c"));
+      edit.put(
+          new TableEntry(
+              new TableShape(
+                  schema,
+                  edit.familyIds(schema, Map.of()),
+                  edit.newRegions(schema, List.of(KeyRange.ALL))),
+              true));
+    }
+    return edit.done();
   }
 
   public boolean isOn(Switch which) {
@@ -133,6 +158,10 @@ public record Catalog(
   public TableEntry userTable(TableName name) {
     TableEntry table = table(name);
     IndexChanges.refuseIndexTable(name);
+    if (name.equals(TableName.COMMITS)) {
+      throw ErrorCode.CONSTRAINT_VIOLATED.exception(
+          "Table %s belongs to Basalt's transactions.", name);
+    }
     return table;
   }
 

@@ -35,6 +35,7 @@ final class Edit {
   private final SortedMap<String, Peer> peers;
   private final List<RegionInfo> newRegions = new ArrayList<>();
   private long lastId;
+  private long snapshotBound;
   private Policy policy;
 
   Edit(Catalog base) {
@@ -45,6 +46,7 @@ final class Edit {
     switchedOff = new HashSet<>(base.switchedOff());
     peers = new TreeMap<>(base.peers());
     lastId = base.lastId();
+    snapshotBound = base.snapshotBound();
     policy = base.policy();
   }
 
@@ -77,6 +79,11 @@ final class Edit {
   /** Returns the peers as they are by now. */
   Collection<Peer> peers() {
     return peers.values();
+  }
+
+  Edit setSnapshotBound(long bound) {
+    snapshotBound = bound;
+    return this;
   }
 
   String clusterId() {
@@ -178,6 +185,7 @@ final class Edit {
             base.clusterId(),
             base.epoch(),
             lastId,
+            snapshotBound,
             namespaces,
             tables,
             snapshots,

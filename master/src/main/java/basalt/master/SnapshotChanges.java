@@ -29,7 +29,11 @@ public final class SnapshotChanges {
     }
     Snapshot.Kind kind = Snapshot.Kind.DISABLED;
     if (table.enabled()) {
-      kind = request.kind() == Snapshot.Kind.SKIPFLUSH ? request.kind() : Snapshot.Kind.FLUSH;
+      // Files that were flushed at different times could hold half a transaction.
+      kind =
+          request.kind() == Snapshot.Kind.SKIPFLUSH && catalog.snapshotBound() == 0
+              ? request.kind()
+              : Snapshot.Kind.FLUSH;
     }
     Snapshot taken =
         new Snapshot(

@@ -43,6 +43,7 @@ import basalt.server.replication.ShippedLoads;
 import basalt.server.replication.Site;
 import basalt.server.security.Logins;
 import basalt.server.settings.Settings;
+import basalt.server.transaction.TransactionService;
 import basalt.storage.Engine;
 import basalt.storage.io.Disk;
 import basalt.wire.client.ClientRuntime;
@@ -185,6 +186,13 @@ public final class Node implements AutoCloseable {
                 commits,
                 stagedLoads,
                 bulkLoads,
+                opened.add(
+                    new TransactionService(
+                        runtime,
+                        engine,
+                        indexes.sender(),
+                        coprocessors::hasObservers,
+                        this::database)),
                 coprocessors,
                 opened.add(new HbaseRegions(coprocessors, reads, commits, upkeep)),
                 this::database,

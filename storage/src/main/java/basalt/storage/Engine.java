@@ -22,6 +22,7 @@ import basalt.storage.region.Region;
 import basalt.storage.region.Resources;
 import basalt.storage.region.SharedIndexing;
 import basalt.storage.region.Tasks;
+import basalt.storage.transaction.SequenceClock;
 import basalt.storage.write.LargeWrites;
 import java.io.Closeable;
 import java.io.IOException;
@@ -99,6 +100,7 @@ public final class Engine implements Closeable {
             new SharedIndexing(),
             new Tasks(runtime.clock()),
             new Intake(),
+            new SequenceClock(runtime.clock()),
             workers.flushes(),
             workers.compactions(),
             workers.backlogs(),
@@ -217,6 +219,10 @@ public final class Engine implements Closeable {
 
   public SharedIndexing indexing() {
     return resources.indexing();
+  }
+
+  public SequenceClock sequences() {
+    return resources.sequences();
   }
 
   public Tasks tasks() {

@@ -53,6 +53,8 @@ public final class Errors {
           WRITE_TOO_BIG,
           DEADLINE_EXCEEDED,
           CHANGES_GONE,
+          CONFLICT,
+          TOO_OLD,
           INDEX_NOT_FOUND,
           INDEX_EXISTS ->
           DO_NOT_RETRY;

@@ -10,9 +10,14 @@ import java.util.Map;
  *
  * @param online whether it serves. An offline region is still held, since a log may have data of it
  *     that is not flushed.
+ * @param commits whether transactions may begin to commit in it
  */
 public record Assignment(
-    Placement placement, TableSchema schema, Map<Bytes, Long> familyIds, boolean online) {
+    Placement placement,
+    TableSchema schema,
+    Map<Bytes, Long> familyIds,
+    boolean online,
+    boolean commits) {
   public RegionInfo region() {
     return placement.region();
   }

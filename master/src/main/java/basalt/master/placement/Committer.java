@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,27 +103,38 @@ public final class Committer {
             .filter(region -> !change.catalog().contains(region))
             .map(before.placements()::of)
             .toList();
+    boolean isSnapshot =
+        retired.isEmpty() && !sources.isEmpty() && before.catalog().snapshotBound() > 0;
+    List<Placement> paused = isSnapshot ? sources : retired;
     try {
       flush(sources);
       stop(retired, List.of());
       flush(change.flush() ? retired : List.of());
+      if (isSnapshot) {
+        // The owners now finish the commits that have begun, before they flush once more.
+        reconciler.pauseCommits(sources);
+        flush(sources);
+      }
       if (!change.targets().isEmpty()) {
         surroundings.createRegions(change.targets(), change.sources(), change.inheritance());
       }
-      return reconciler.commit(
-          Stream.concat(sources.stream(), retired.stream()).toList(),
-          (state, placer) ->
-              state
-                  .with(change.catalog())
-                  .with(
-                      state
-                          .placements()
-                          .with(
-                              placer.place(change, retired),
-                              retired.stream().map(one -> one.region().id()).toList()))
-                  .remembering(nonce));
+      Set<ServerName> affected =
+          reconciler.commit(
+              Stream.concat(sources.stream(), retired.stream()).toList(),
+              (state, placer) ->
+                  state
+                      .with(change.catalog())
+                      .with(
+                          state
+                              .placements()
+                              .with(
+                                  placer.place(change, retired),
+                                  retired.stream().map(one -> one.region().id()).toList()))
+                      .remembering(nonce));
+      return Stream.concat(affected.stream(), byOwner(paused).keySet().stream())
+          .collect(Collectors.toCollection(LinkedHashSet::new));
     } catch (RuntimeException failure) {
-      throw undo(failure, retired, catalog -> catalog.afterFailed(change));
+      throw undo(failure, paused, catalog -> catalog.afterFailed(change));
     }
   }
 

@@ -48,6 +48,7 @@ final class NodeOrders {
   private final Function<Orders, CompletableFuture<Report>> sender;
   private ClusterState state;
   private Set<Long> paused = Set.of();
+  private Set<Long> withoutCommits = Set.of();
   private long version;
 
   NodeOrders(ClusterState initial, Function<Orders, CompletableFuture<Report>> sender) {
@@ -97,10 +98,21 @@ final class NodeOrders {
 
   /** Keeps these regions offline, whatever the state says, and no longer those paused before. */
   void pause(Set<Long> regionIds) {
-    Stream.concat(paused.stream(), regionIds.stream())
+    outdate(Stream.concat(paused.stream(), regionIds.stream()));
+    paused = regionIds;
+    pauseCommits(Set.of());
+  }
+
+  /** Keeps transactions from committing in these regions, until the next call of either kind. */
+  void pauseCommits(Set<Long> regionIds) {
+    outdate(Stream.concat(withoutCommits.stream(), regionIds.stream()));
+    withoutCommits = regionIds;
+  }
+
+  private void outdate(Stream<Long> regionIds) {
+    regionIds
         .flatMap(id -> Stream.ofNullable(state.placements().find(id)))
         .forEach(placement -> post(placement.node()).isOutdated = true);
-    paused = regionIds;
   }
 
   /** Returns the nodes that this master has dealt with, and that are not forgotten. */
@@ -153,7 +165,8 @@ final class NodeOrders {
                   ++version,
                   assignments,
                   state.catalog().policy(),
-                  List.copyOf(state.catalog().peers().values())));
+                  List.copyOf(state.catalog().peers().values()),
+                  0));
     }
     return post.answer;
   }
@@ -165,7 +178,8 @@ final class NodeOrders {
         placement,
         table.schema(),
         table.layout().familyIds(),
-        table.isOnline(region) && !paused.contains(region.id()));
+        table.isOnline(region) && !paused.contains(region.id()),
+        !withoutCommits.contains(region.id()));
   }
 
   private Post post(ServerName node) {

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
  *
  * @param masterEpoch rises with each master
  * @param version rises with each change under one master
+ * @param sequenceFloor the node's writes must take higher numbers, since transactions may have read
+ *     its new regions up to here
  */
 public record Orders(
     ServerName node,
@@ -22,13 +24,18 @@ public record Orders(
     long version,
     List<Assignment> assignments,
     Policy policy,
-    List<Peer> peers) {
+    List<Peer> peers,
+    long sequenceFloor) {
   public Orders {
     assignments = List.copyOf(assignments);
   }
 
   public static Orders none(ServerName node) {
-    return new Orders(node, 0, 0, List.of(), Policy.EMPTY, List.of());
+    return new Orders(node, 0, 0, List.of(), Policy.EMPTY, List.of(), 0);
+  }
+
+  public Orders above(long floor) {
+    return new Orders(node, masterEpoch, version, assignments, policy, peers, floor);
   }
 
   /** Returns which of these and newly received orders count. Refuses those of a former master. */

@@ -97,6 +97,12 @@ final class Reconciler {
     }
   }
 
+  /** It ends as a pause does. */
+  synchronized void pauseCommits(List<Placement> regions) {
+    isPauseOver = false;
+    roster.pauseCommits(regions.stream().map(one -> one.region().id()).collect(Collectors.toSet()));
+  }
+
   /** After a change has failed: its ids are spent, and its regions resume once that is safe. */
   synchronized void abandon(UnaryOperator<Catalog> spendIds) {
     state = state.with(spendIds.apply(state.catalog()));

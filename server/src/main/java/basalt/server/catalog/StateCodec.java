@@ -47,7 +47,8 @@ final class StateCodec {
         Commit.newBuilder()
             .setClusterId(catalog.clusterId())
             .setEpoch(catalog.epoch())
-            .setLastId(catalog.lastId());
+            .setLastId(catalog.lastId())
+            .setSnapshotBound(catalog.snapshotBound());
     catalog.namespaces().values().forEach(one -> commit.addNamespaces(CatalogCodec.encode(one)));
     catalog.peers().values().forEach(peer -> commit.addPeers(CatalogCodec.encode(peer)));
     catalog.switchedOff().forEach(which -> commit.addSwitchedOff(which.name()));
@@ -142,6 +143,7 @@ final class StateCodec {
             commit.getClusterId(),
             commit.getEpoch(),
             commit.getLastId(),
+            commit.getSnapshotBound(),
             namespaces,
             tables,
             snapshots,

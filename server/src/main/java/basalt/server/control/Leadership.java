@@ -182,6 +182,11 @@ public final class Leadership implements AutoCloseable {
     return current;
   }
 
+  /** Returns a snapshot for a transaction. Only the master can, and it may block. */
+  public long newSnapshot() {
+    return term().snapshots().next();
+  }
+
   public String clusterId() {
     Term current = term;
     return current == null ? coordinator.clusterId() : current.catalog().clusterId();

@@ -157,7 +157,10 @@ public final class Master implements Admin {
             Stream.of(META_STATUS),
             catalog().tables().values().stream()
                 .map(TableEntry::status)
-                .filter(table -> !IndexDefinition.isIndexTable(table.name())))
+                .filter(
+                    table ->
+                        !IndexDefinition.isIndexTable(table.name())
+                            && !table.name().equals(TableName.COMMITS)))
         .sorted(Comparator.comparing(TableStatus::name))
         .toList();
   }

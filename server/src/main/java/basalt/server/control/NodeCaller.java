@@ -8,7 +8,9 @@ import basalt.server.coordination.Coordinator;
 import basalt.server.node.NodeLink;
 import basalt.server.node.Peers;
 import basalt.server.node.RemoteNode;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,6 +69,13 @@ final class NodeCaller implements AutoCloseable {
     Map<ServerName, T> answers = new LinkedHashMap<>();
     calls.forEach((node, answer) -> answer.join().ifPresent(value -> answers.put(node, value)));
     return answers;
+  }
+
+  /** The same for a call that this node answers from memory. Alone, it needs no other thread. */
+  <T> Collection<T> askAllAtOnce(Function<NodeLink, T> call) {
+    return coordinator.nodes().equals(List.of(coordinator.self()))
+        ? List.of(call.apply(own))
+        : askAll(call).values();
   }
 
   /** Has another node, as master, move all regions off this one. */

@@ -53,6 +53,7 @@ final class Term implements MasterEnvironment {
   private final Clock clock;
   private final Runnable onCommit;
   private final Committer committer;
+  private final SnapshotOracle snapshots;
   private volatile View view;
 
   Term(
@@ -70,11 +71,16 @@ final class Term implements MasterEnvironment {
     this.clock = clock;
     this.onCommit = onCommit;
     view = new View(found, Map.of(), MetaTable.EMPTY);
+    snapshots = new SnapshotOracle(this, found.catalog(), coordinator, links, clock);
     committer = new Committer(found, this);
   }
 
   Committer committer() {
     return committer;
+  }
+
+  SnapshotOracle snapshots() {
+    return snapshots;
   }
 
   Catalog catalog() {
@@ -172,7 +178,10 @@ final class Term implements MasterEnvironment {
               .collect(
                   Collectors.partitioningBy(
                       target -> IndexDefinition.isIndexTable(target.table()) == isOfIndex));
-      files.create(requireNonNull(byKin.get(true)), sources, inheritance);
+      // Only in a split or merge do the new regions have the past of their rows.
+      long firstSnapshot =
+          inheritance == Inheritance.ROWS_AND_CHANGES && !sources.isEmpty() ? 0 : snapshots.floor();
+      files.create(requireNonNull(byKin.get(true)), sources, inheritance, firstSnapshot);
       files.create(requireNonNull(byKin.get(false)), List.of(), inheritance);
     } catch (IOException e) {
       throw BasaltException.from(e);
@@ -193,7 +202,8 @@ final class Term implements MasterEnvironment {
 
   @Override
   public CompletableFuture<Report> send(Orders orders) {
-    return links.ask(orders.node(), link -> link.obey(orders));
+    Orders whole = orders.above(snapshots.floor());
+    return links.ask(orders.node(), link -> link.obey(whole));
   }
 
   @Override

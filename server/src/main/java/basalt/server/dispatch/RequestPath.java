@@ -29,6 +29,7 @@ import basalt.server.request.Restrictions;
 import basalt.server.security.AccessInterceptor;
 import basalt.server.security.Logins;
 import basalt.server.security.QuotaInterceptor;
+import basalt.server.transaction.TransactionService;
 import basalt.wire.request.Deadline;
 import basalt.wire.request.Dispatcher;
 import basalt.wire.request.Request;
@@ -57,6 +58,7 @@ public final class RequestPath {
       Supplier<StoredWrites> commits,
       StagedLoads staging,
       BulkLoads bulkLoads,
+      TransactionService transactions,
       CoprocessorRegistry coprocessors,
       HbaseRegions hbase,
       Supplier<Database> database,
@@ -94,7 +96,13 @@ public final class RequestPath {
     EndpointCalls endpoints =
         new EndpointCalls(parts.database(), parts.coprocessors(), parts.hbase(), runtime);
     Handler stored =
-        new StoredHandler(reads, endpoints, parts.staging(), parts.bulkLoads(), parts.checkLease());
+        new StoredHandler(
+            reads,
+            endpoints,
+            parts.staging(),
+            parts.bulkLoads(),
+            parts.transactions(),
+            parts.checkLease());
     salted =
         new SaltedHandler(
             new SaltedGets(

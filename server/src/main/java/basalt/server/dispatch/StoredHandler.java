@@ -13,6 +13,7 @@ import basalt.server.request.CallWrites;
 import basalt.server.request.Handler;
 import basalt.server.request.InternalRequest;
 import basalt.server.request.RequestContext;
+import basalt.server.transaction.TransactionService;
 import basalt.storage.region.Region;
 import basalt.wire.request.Request;
 import java.io.IOException;
@@ -25,6 +26,7 @@ final class StoredHandler implements Handler {
   private final EndpointCalls endpoints;
   private final StagedLoads staging;
   private final BulkLoads bulkLoads;
+  private final TransactionService transactions;
   private final Runnable checkLease;
 
   StoredHandler(
@@ -32,7 +34,9 @@ final class StoredHandler implements Handler {
       EndpointCalls endpoints,
       StagedLoads staging,
       BulkLoads bulkLoads,
+      TransactionService transactions,
       Runnable checkLease) {
+    this.transactions = transactions;
     this.reads = reads;
     this.endpoints = endpoints;
     this.staging = staging;
@@ -80,6 +84,12 @@ final class StoredHandler implements Handler {
       return read.request().isPresent()
           ? region.stream().read(read.request().get(), read.rows(), families)
           : region.stream().locate();
+    } else if (request instanceof InternalRequest.Commit commit) {
+      return commit.settles()
+          ? transactions.settle(region, commit.commit())
+          : transactions.commit(commit.commit());
+    } else if (request instanceof InternalRequest.CommitStep step) {
+      return transactions.answer(region, step.step(), step.argument());
     } else if (request instanceof Request.LoadFiles load) {
       return staging.load(region, staging.loadOf(load.files(), context.user()));
     } else if (request instanceof InternalRequest.LoadShare share) {

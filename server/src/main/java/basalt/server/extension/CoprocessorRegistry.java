@@ -270,4 +270,9 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
       Thread.currentThread().interrupt();
     }
   }
+
+  /** Whether any observer may see the requests to a table that this node serves. */
+  public boolean hasObservers(TableName table) {
+    return mayObserve(table, chain -> true);
+  }
 }

@@ -52,7 +52,7 @@ public final class ObserverInterceptor implements Interceptor {
 
   /** Whether a table's requests may run users' code. */
   public boolean runsCode(TableName table) {
-    return coprocessors.mayObserve(table, chain -> true);
+    return coprocessors.hasObservers(table);
   }
 
   /** Whether a request to a table must come this way. */

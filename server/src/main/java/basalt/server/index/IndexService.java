@@ -8,6 +8,7 @@ import basalt.runtime.Clock;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.storage.Engine;
+import basalt.storage.index.EntrySender;
 import basalt.storage.log.Commit;
 import basalt.storage.region.Region;
 import java.time.Duration;
@@ -70,6 +71,10 @@ public final class IndexService implements AutoCloseable {
       throw ErrorCode.INVALID_ARGUMENT.exception("%s is not that index.", region.info().table());
     }
     region.entries().apply(message.changes(), message.issuedMillis());
+  }
+
+  public EntrySender sender() {
+    return calls;
   }
 
   /** Starts the writes of one request to regions with global indexes. */

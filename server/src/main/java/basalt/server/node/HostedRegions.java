@@ -119,6 +119,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       throw ErrorCode.UNAVAILABLE.exception("Node %s is stopping.", self);
     }
     orders = orders.orLater(received);
+    engine.sequences().raise(received.sequenceFloor());
     if (!orders.policy().equals(policy)) {
       policy = orders.policy();
     }
@@ -143,6 +144,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
             .filter(one -> !one.equals(held(one.region()).assignment()))
             .toList());
     Map<Long, BasaltException> failures = open(requireNonNull(byOpenness.get(false)));
+
     replicator.follow(orders.peers(), engine.regions());
     enlisted.complete(true);
     return new Report(
@@ -216,6 +218,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
       if (region != null) {
         boolean stops = region.isOnline() && !assignment.online();
         region.afterRewrites(rewrite -> extensions.filesRewritten(region, rewrite));
+        region.commits().setPaused(!assignment.commits());
         region.setOnline(assignment.online());
         Hosted hosted = new Hosted(assignment, region);
         byId.put(assignment.region().id(), hosted);
@@ -297,6 +300,7 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   /** Flushes the regions side by side, and waits for them all. */
   @Override
   public void flush(List<RegionInfo> regions) {
+    regions.forEach(region -> held(region).region().commits().awaitEndIfPaused());
     regions.stream()
         .map(region -> held(region).region().flush())
         .toList()
@@ -345,6 +349,11 @@ public final class HostedRegions implements NodeLink, HeldRegions {
     } catch (IOException e) {
       throw BasaltException.from(e);
     }
+  }
+
+  @Override
+  public long announceSnapshot(long snapshot) {
+    return engine.sequences().announce(snapshot);
   }
 
   @Override

@@ -57,6 +57,9 @@ public interface NodeLink {
   /** Has a region replace a damaged store file by the cells that can still be read in it. */
   void salvage(RegionInfo region, String path);
 
+  /** Has later writes come after a snapshot, and returns the highest sequence number in use. */
+  long announceSnapshot(long snapshot);
+
   boolean setCompactionsEnabled(boolean enabled);
 
   /** Returns the node's samples of its requests in the last so long. */

@@ -39,6 +39,7 @@ final class NodeMessages {
             .setNode(CatalogCodec.encode(orders.node()))
             .setMasterEpoch(orders.masterEpoch())
             .setVersion(orders.version())
+            .setSequenceFloor(orders.sequenceFloor())
             .addAllPeers(orders.peers().stream().map(CatalogCodec::encode).toList())
             .setPolicy(ProtoBytes.wrap(PolicyCodec.encode(orders.policy())));
     for (List<Assignment> ofTable :
@@ -57,7 +58,8 @@ final class NodeMessages {
             .addHoldingsBuilder()
             .setEpoch(one.epoch())
             .addAllLogs(one.placement().logs().stream().map(CatalogCodec::encode).toList())
-            .setOnline(one.online());
+            .setOnline(one.online())
+            .setCommits(one.commits());
       }
     }
     return message.build();
@@ -117,7 +119,12 @@ final class NodeMessages {
         Placement placement =
             new Placement(layout.regions().get(i), node, holding.getEpoch(), logs);
         assignments.add(
-            new Assignment(placement, layout.schema(), layout.familyIds(), holding.getOnline()));
+            new Assignment(
+                placement,
+                layout.schema(),
+                layout.familyIds(),
+                holding.getOnline(),
+                holding.getCommits()));
       }
     }
     Policy policy = PolicyCodec.decodePolicy(ProtoBytes.of(orders.getPolicy()));
@@ -127,7 +134,8 @@ final class NodeMessages {
         orders.getVersion(),
         assignments,
         policy,
-        orders.getPeersList().stream().map(CatalogCodec::decode).toList());
+        orders.getPeersList().stream().map(CatalogCodec::decode).toList(),
+        orders.getSequenceFloor());
   }
 
   static Report decode(NodeProtos.Report report) {

@@ -129,6 +129,8 @@ public final class RemoteNode implements NodeLink {
                   TrafficSample.encode(link.traffic(Duration.ofMillis(call.getTraffic())))));
       case CHECK_COPROCESSORS ->
           link.checkCoprocessors(decode(call.getCheckCoprocessors()).schema());
+      case ANNOUNCE_SNAPSHOT ->
+          answer.setHighestSequence(link.announceSnapshot(call.getAnnounceSnapshot()));
       case MEND -> link.mend();
       case SALVAGE ->
           link.salvage(decode(call.getSalvage().getRegion()), call.getSalvage().getPath());
@@ -157,6 +159,11 @@ public final class RemoteNode implements NodeLink {
   @Override
   public Report obey(Orders orders) {
     return decode(send(SLOW, call().setObey(encode(orders))).getReport());
+  }
+
+  @Override
+  public long announceSnapshot(long snapshot) {
+    return send(QUICK, call().setAnnounceSnapshot(snapshot)).getHighestSequence();
   }
 
   @Override

@@ -8,6 +8,7 @@ import basalt.api.Table;
 import basalt.api.changes.ChangePage;
 import basalt.api.index.EntryPage;
 import basalt.api.schema.SqlOption;
+import basalt.api.transaction.CommitRequest;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.StagedLoad;
 import basalt.server.data.Target;
@@ -39,7 +40,10 @@ public final class InternalCalls {
 
   /** Says which threads a call may block, without reading its argument. */
   public static Workload workloadOf(EndpointCall call) {
-    return call.service().equals(EntryPage.SERVICE) ? Workload.INDEX : Workload.ENDPOINT;
+    // A commit waits for its steps, so those must not need the threads that commits have.
+    boolean isStep =
+        call.service().equals(CommitRequest.SERVICE) && !call.method().equals(CommitRequest.COMMIT);
+    return isStep || call.service().equals(EntryPage.SERVICE) ? Workload.INDEX : Workload.ENDPOINT;
   }
 
   /** Returns null for a call to any other endpoint. */
@@ -55,6 +59,10 @@ public final class InternalCalls {
 
   private static @Nullable InternalRequest<?> toMaster(Bytes region, EndpointCall call) {
     return switch (call.service()) {
+      case CommitRequest.SERVICE ->
+          call.method().equals(CommitRequest.BEGIN)
+              ? new InternalRequest.Begin(call.name(), region)
+              : null;
       case SnapshotImage.SERVICE ->
           new InternalRequest.BackupStep(call.name(), region, call.method(), call.request());
       case SalvageSteps.SERVICE ->
@@ -79,9 +87,22 @@ public final class InternalCalls {
               ? new InternalRequest.AreReadsObserved(call.name(), region)
               : new InternalRequest.RunSql(call.name(), region, call);
       case PackedRows.SERVICE -> toBulkLoad(region, call);
+      case CommitRequest.SERVICE -> toTransaction(region, call);
       case LOAD_SERVICE -> loadShare(region, call);
       default -> null;
     };
+  }
+
+  private static InternalRequest<?> toTransaction(Bytes region, EndpointCall call) {
+    boolean settles = call.method().equals(CommitRequest.SETTLE);
+    return settles || call.method().equals(CommitRequest.COMMIT)
+        ? new InternalRequest.Commit(
+            call.name(),
+            region,
+            CommitRequest.decode(call.request()),
+            settles,
+            call.request().length())
+        : new InternalRequest.CommitStep(call.name(), region, call.method(), call.request());
   }
 
   private static InternalRequest<?> toIndex(Bytes region, EndpointCall call) {

@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.changes.ChangePage;
 import basalt.api.index.EntryPage;
+import basalt.api.transaction.CommitRequest;
 import basalt.server.data.BulkLoads;
 import basalt.server.data.StagedLoad;
 import basalt.server.index.IndexMessages;
@@ -95,6 +96,19 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
   /** Has a region of a salted table take its own rows, within a range, out of staged files. */
   record LoadShare(String name, Bytes region, StagedLoad load, KeyRange rows)
       implements InternalRequest<Boolean> {}
+
+  /** Asks the master for a transaction's snapshot. */
+  record Begin(String name, Bytes region) implements InternalRequest<Bytes> {}
+
+  /**
+   * Has the node of a transaction's anchor commit it, or with {@code settles} say whether it has.
+   */
+  record Commit(String name, Bytes region, CommitRequest commit, boolean settles, int sizeBytes)
+      implements InternalRequest<Bytes> {}
+
+  /** Takes one of the steps by which nodes commit together. */
+  record CommitStep(String name, Bytes region, String step, Bytes argument)
+      implements InternalRequest<Bytes> {}
 
   /** Has the master take one of the steps that {@link SnapshotImage} names. */
   record BackupStep(String name, Bytes region, String step, Bytes argument)

@@ -11,6 +11,7 @@ import basalt.api.access.Action;
 import basalt.api.access.Scope;
 import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
+import basalt.api.transaction.CommitRequest;
 import basalt.server.data.StagedLoads;
 import basalt.server.data.Target;
 import basalt.server.node.HostedRegions;
@@ -81,6 +82,11 @@ public final class AccessInterceptor implements Interceptor {
       return next.handle(write, context);
     } else if (request instanceof Request.OpenScan open) {
       return isMeta ? scanMeta(open, context, next) : scan(open, rules, context, next);
+    } else if (request instanceof InternalRequest.Begin) {
+      return next.handle(request, context);
+    } else if (request instanceof InternalRequest.Commit commit) {
+      commit.commit().parts().forEach(this::checkPart);
+      return next.handle(request, context);
     } else if (request instanceof Request.LoadFiles load) {
       return loadFiles(load, rules, () -> requireNonNull(next.handle(request, context)));
     }
@@ -106,6 +112,20 @@ public final class AccessInterceptor implements Interceptor {
             Restrictions.onEndpoint(access -> new GuardedRegion(access, rules, database), rules)));
   }
 
+  private void checkPart(CommitRequest.Part part) {
+    ColumnRules rules = new ColumnRules(rights, schemaOf(part.table()));
+    if (!part.reads().isEmpty()) {
+      rules.requireSome(Action.READ, "read");
+    }
+    if (!part.writes().isEmpty()) {
+      rules.checkWrite(part.writes().toWrite());
+    }
+  }
+
+  private TableSchema schemaOf(TableName table) {
+    return hosted.schemaOf(table).orElseGet(() -> database.get().admin().table(table).schema());
+  }
+
   private Object loadFiles(Request.LoadFiles load, ColumnRules rules, Supplier<Object> run) {
     Scope table = Scope.of(rules.schema().name());
     rights.require("bulk load", table, Action.WRITE);
@@ -125,13 +145,9 @@ public final class AccessInterceptor implements Interceptor {
           case STORED -> target.region().spec().schema();
           case META -> MetaRows.SCHEMA;
           case SALTED ->
-              hosted
-                  .schemaOf(target.table())
-                  .orElseGet(
-                      () ->
-                          context.mayBlock()
-                              ? database.get().admin().table(target.table()).schema()
-                              : null);
+              context.mayBlock()
+                  ? schemaOf(target.table())
+                  : hosted.schemaOf(target.table()).orElse(null);
         };
     return schema == null ? null : new ColumnRules(rights, schema);
   }

@@ -76,6 +76,8 @@ public final class QuotaInterceptor implements Interceptor {
       return meter(call, context, next, false, Bytes::length);
     } else if (request instanceof InternalRequest.LoadRows load) {
       return meter(load, context, next, true, done -> load.sizeBytes());
+    } else if (request instanceof InternalRequest.Commit commit) {
+      return meter(commit, context, next, true, done -> commit.sizeBytes());
     } else if (request instanceof InternalRequest.ReadHfiles read) {
       return meter(read, context, next, true, HfileOrder.Totals::addedBytes);
     } else if (request instanceof InternalRequest<?> internal) {

@@ -1,28 +1,30 @@
 package basalt.storage.cell;
 
 import basalt.api.Bytes;
-import org.jspecify.annotations.Nullable;
+import basalt.api.CellView;
+import java.util.function.ToLongFunction;
 
 /** Shows of another cursor only the cells that had been written at an earlier sequence number. */
 public final class AsOfCursor extends CellCursor {
   private final CellCursor source;
-  private final long readPoint;
-  private final @Nullable Bytes onlyRow;
+  private final ToLongFunction<CellView> readPoints;
   private final Runnable onLaterCell;
-  private boolean isNarrowed;
+  private long readPoint;
 
   /**
    * Wraps a cursor that has not moved yet.
    *
-   * @param onlyRow the one row to narrow, or null for all
+   * @param readPoints gives that of each row
    * @param onLaterCell told of each cell that is passed over. It may throw.
    */
-  public AsOfCursor(
-      CellCursor source, long readPoint, @Nullable Bytes onlyRow, Runnable onLaterCell) {
+  public AsOfCursor(CellCursor source, ToLongFunction<CellView> readPoints, Runnable onLaterCell) {
     this.source = source;
-    this.readPoint = readPoint;
-    this.onlyRow = onlyRow;
+    this.readPoints = readPoints;
     this.onLaterCell = onLaterCell;
+  }
+
+  public AsOfCursor(CellCursor source, ToLongFunction<CellView> readPoints) {
+    this(source, readPoints, () -> {});
   }
 
   @Override
@@ -79,7 +81,7 @@ public final class AsOfCursor extends CellCursor {
 
   private boolean takeRow() {
     setRow(source.row, source.rowOffset, source.rowLength);
-    isNarrowed = onlyRow == null || compareRow(onlyRow) == 0;
+    readPoint = readPoints.applyAsLong(this);
     return true;
   }
 
@@ -93,7 +95,7 @@ public final class AsOfCursor extends CellCursor {
   }
 
   private boolean takeVersion() {
-    while (isNarrowed && source.sequence > readPoint) {
+    while (source.sequence > readPoint) {
       onLaterCell.run();
       if (!source.nextVersion()) {
         return false;

@@ -35,7 +35,8 @@ public final class ReadContext {
 
   /** Has a scan's cursors wrapped. Call it before any is opened. */
   public void narrowCursorsBy(UnaryOperator<CellCursor> wrapper) {
-    narrowing = wrapper;
+    UnaryOperator<CellCursor> earlier = narrowing;
+    narrowing = earlier == null ? wrapper : cursor -> wrapper.apply(earlier.apply(cursor));
   }
 
   public CellCursor narrowed(CellCursor cursor) {

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 public final class Rewriter {
   private final Family family;
   private final boolean isMajor;
-  private final boolean keepsAll;
+  private boolean keepsAll;
   private final long nowMillis;
   private final long oldestLive;
   private final long minPutTimestamp;
@@ -34,6 +34,13 @@ public final class Rewriter {
   private long cellsKept;
   private int versions;
   private boolean skipsRest;
+  private long horizon = Long.MAX_VALUE;
+
+  /** Whether a marker that only some snapshots see may take a version out of the count. */
+  private boolean isRowCountUnsure;
+
+  private boolean isCountUnsure;
+
   private long expiredTimestamp = -1;
   private long expiredSequence;
   private Predicate<StoredCell> isMarkerNeeded = marker -> false;
@@ -74,10 +81,12 @@ public final class Rewriter {
         return false;
       }
       visibility.startRow();
+      isRowCountUnsure = false;
       boolean startsRow = true;
       for (StoredCell first = merge.firstColumn(); first != null; first = merge.nextColumn()) {
         visibility.startColumn();
         versions = 0;
+        isCountUnsure = isRowCountUnsure;
         skipsRest = false;
         boolean startsColumn = true;
         for (StoredCell cell = first; cell != null; cell = skipsRest ? null : merge.nextVersion()) {
@@ -111,6 +120,18 @@ public final class Rewriter {
     return this;
   }
 
+  /** Has it keep what a read at a sequence number, or at any later one, sees. */
+  public Rewriter sparing(long oldestSnapshot) {
+    horizon = Family.holdsEntries(family.id()) ? horizon : oldestSnapshot;
+    keepsAll |= family.newVersionBehavior() && horizon != Long.MAX_VALUE;
+    return this;
+  }
+
+  /** Returns a sequence number from which on reads of the user's families see what they saw. */
+  public long horizon() {
+    return keepsAll || family.id() <= 0 ? 0 : horizon;
+  }
+
   public boolean isMajor() {
     return isMajor;
   }
@@ -128,7 +149,22 @@ public final class Rewriter {
       expiredSequence = cell.sequence;
       return false;
     }
+    if (cell.sequence > horizon && !keepsAll) {
+      return keepsRecent(cell);
+    }
     return keepsAll || (cell.type == CellType.PUT ? keepsPut(cell) : keepsMarker(cell));
+  }
+
+  /**
+   * Such a cell hides no other yet. It goes only if an older marker hides it from every snapshot.
+   */
+  private boolean keepsRecent(StoredCell cell) {
+    if (cell.type != CellType.PUT) {
+      isRowCountUnsure |= cell.type == CellType.DELETE_FAMILY_VERSION;
+      isCountUnsure |= cell.type == CellType.DELETE_VERSION;
+      return true;
+    }
+    return !visibility.hides(cell);
   }
 
   private boolean keepsMarker(StoredCell marker) {
@@ -158,8 +194,9 @@ public final class Rewriter {
     }
     versions++;
     skipsRest =
-        versions > family.versions()
-            || (put.timestamp < oldestLive && versions > family.minVersions());
+        !isCountUnsure
+            && (versions > family.versions()
+                || (put.timestamp < oldestLive && versions > family.minVersions()));
     return !skipsRest;
   }
 }

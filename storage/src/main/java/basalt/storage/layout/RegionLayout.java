@@ -95,12 +95,21 @@ public record RegionLayout(
   }
 
   public int indexOf(Bytes family) {
+    int index = find(family);
+    if (index < 0) {
+      throw Family.notFound(family, spec.info().table());
+    }
+    return index;
+  }
+
+  /** Returns the position of one of the user's families, or -1. */
+  public int find(Bytes family) {
     for (int i = 0; i < userFamilyCount(); i++) {
       if (families.get(i).name().equals(family)) {
         return i;
       }
     }
-    throw Family.notFound(family, spec.info().table());
+    return -1;
   }
 
   /** Returns the position of a family, or -1 if it has been deleted. */

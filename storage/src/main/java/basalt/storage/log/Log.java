@@ -69,9 +69,15 @@ public final class Log {
   private boolean isAwaited;
 
   private boolean sealed = true;
+
+  /** Whether the open batch has writes to several regions that must appear at once. */
+  private boolean hasJointWrites;
+
   private int ticksSinceWrite;
   private volatile @Nullable BasaltException failure;
   private volatile boolean congested;
+  private volatile boolean isRaising;
+  private final Object raising = new Object();
 
   /** The batch before the open one, kept for its memory. Only the log's task touches it. */
   private Encoder spare = emptyBatch();
@@ -132,6 +138,26 @@ public final class Log {
     }
     if (isLarge) {
       wake();
+    }
+  }
+
+  /** One region's share of a write to several. */
+  public record Share(Encoder record, Watermark visible, long sequence) {}
+
+  /**
+   * Queues synced writes that survive or fail together. A reader that sees one will see the rest.
+   */
+  public synchronized void appendJointly(List<Share> shares, Commit commit) {
+    shares.forEach(share -> append(share.record, true, share.visible, share.sequence, commit));
+    hasJointWrites |= shares.size() > 1;
+  }
+
+  /** Call it before reading a watermark, so that none of a joint write is still to be raised. */
+  public void awaitRaising() {
+    if (isRaising) {
+      synchronized (raising) {
+        isRaising = false;
+      }
     }
   }
 
@@ -348,7 +374,10 @@ public final class Log {
     ArrayList<Entry> next = new ArrayList<>();
     Encoder batch = null;
     int answeredInBatch;
+    boolean isJoint;
     synchronized (this) {
+      isJoint = hasJointWrites;
+      hasJointWrites = false;
       taken = entries;
       entries = next;
       answeredInBatch = answeredBytes;
@@ -374,13 +403,20 @@ public final class Log {
       sharing.onSynced();
       spare = batch.array().length > CONGESTED_BYTES ? emptyBatch() : Batch.clear(batch);
     }
+    if (isJoint) {
+      synchronized (raising) {
+        isRaising = true;
+        taken.forEach(entry -> entry.visible().set(entry.sequence()));
+        isRaising = false;
+      }
+    }
     answerTaken(null);
   }
 
   private void answerTaken(@Nullable BasaltException cause) {
     for (; answeredWrites < taken.size(); answeredWrites++) {
       Entry entry = taken.get(answeredWrites);
-      if (cause == null) {
+      if (cause == null && entry.visible().get() < entry.sequence()) {
         entry.visible().set(entry.sequence());
       }
       answer(entry, cause);

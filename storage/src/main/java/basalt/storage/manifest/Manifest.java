@@ -10,6 +10,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.io.Encoder;
 import basalt.storage.io.Format;
 import basalt.storage.io.MirroredFile;
+import basalt.storage.transaction.Intent;
 import basalt.storage.view.Slice;
 import java.io.IOException;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.Optional;
  * @param settledBelow in this manifest's epoch, files with lower numbers are no longer being
  *     written
  * @param entries newest first within each family
+ * @param intents those that were open at the last flushed write
  */
 public record Manifest(
     long flushedSequence,
@@ -35,11 +37,12 @@ public record Manifest(
     long settledBelow,
     List<Entry> entries,
     History history,
+    List<Intent> intents,
     ChangeHistory changes) {
   public static final Format FORMAT = new Format("Manifest", "BMAN", 2, 1);
   static final MirroredFile FILE = new MirroredFile(FORMAT, 2);
   static final Manifest EMPTY =
-      new Manifest(0, 0, 0, 0, 0, List.of(), History.WHOLE, ChangeHistory.NONE);
+      new Manifest(0, 0, 0, 0, 0, List.of(), History.WHOLE, List.of(), ChangeHistory.NONE);
 
   /** A {@link Slice}, with what is needed to use its file unopened. */
   public record Entry(
@@ -75,6 +78,7 @@ public record Manifest(
         below,
         others,
         history,
+        intents,
         changes);
   }
 
@@ -88,6 +92,7 @@ public record Manifest(
         settledBelow,
         entries,
         history,
+        intents,
         changes.afterDropping(lost.familyId(), ChangeCursor.endOf(lost.summary().maxTimestamp())));
   }
 
@@ -101,6 +106,8 @@ public record Manifest(
           write(out);
           out.putVarint(history.cellsSince());
           out.putVarint(history.markersSince());
+          out.putVarint(history.snapshotsSince());
+          out.putList(intents, intent -> out.putBytes(intent.encode()));
           changes.write(out);
         });
   }
@@ -143,8 +150,9 @@ public record Manifest(
                     new KeyRange(in.getBytes(), in.getBytes()),
                     in.getVarint())),
         version == 1
-            ? new History(flushedSequence, flushedSequence)
-            : new History(in.getVarint(), in.getVarint()),
+            ? new History(flushedSequence, flushedSequence, flushedSequence)
+            : new History(in.getVarint(), in.getVarint(), in.getVarint()),
+        version == 1 ? List.of() : in.getList(() -> Intent.decode(in.getBytes())),
         version == 1 ? ChangeHistory.NONE : ChangeHistory.read(in));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.Bytes;
 import basalt.api.CellType;
 import basalt.api.CellView;
+import basalt.storage.cell.AsOfCursor;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.Shared;
@@ -12,6 +13,7 @@ import basalt.storage.cell.StoredCell;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +74,12 @@ public final class Memtable extends Shared {
   private volatile boolean hasMarkers;
   private volatile long lastValidSequence = Long.MAX_VALUE;
   private volatile boolean retired;
+
+  /** For each row, the last valid sequence number, where that is lower still. */
+  private volatile @Nullable ToLongFunction<CellView> lastValidOfRows;
+
+  /** Whether it has a transaction's own writes, which its reads see whatever their read point. */
+  private boolean isPrivate;
 
   /** The rows added, less those that scans have passed. */
   private final LongAdder unscannedRows = new LongAdder();
@@ -189,9 +197,29 @@ public final class Memtable extends Shared {
     lastValidSequence = Math.min(lastValidSequence, sequence);
   }
 
+  /** The same for writes that came late with a low number, by their rows. */
+  public void voidAfter(ToLongFunction<CellView> sequenceOfRow) {
+    ToLongFunction<CellView> earlier = lastValidOfRows;
+    lastValidOfRows =
+        earlier == null
+            ? sequenceOfRow
+            : row -> Math.min(earlier.applyAsLong(row), sequenceOfRow.applyAsLong(row));
+  }
+
+  /** Returns one for a transaction's own writes. */
+  public static Memtable ofTransaction(MemoryBudget budget) {
+    Memtable own = new Memtable(budget);
+    own.isPrivate = true;
+    return own;
+  }
+
   /** Returns a cursor over the cells up to the sequence number. Only if not {@link #isEmpty}. */
   public CellCursor cursor(long readPoint, ReadContext context) {
-    return newCursor(requireNonNull(order).list(context), readPoint);
+    CellCursor cursor = newCursor(requireNonNull(order).list(context), readPoint);
+    ToLongFunction<CellView> lastValid = lastValidOfRows;
+    return isPrivate
+        ? cursor
+        : context.narrowed(lastValid == null ? cursor : new AsOfCursor(cursor, lastValid));
   }
 
   /** Sorts the rows for a walk through all of them. Only if not {@link #isEmpty}. */
@@ -211,6 +239,11 @@ public final class Memtable extends Shared {
     }
     MemtableCursor cursor = newCursor(0, readPoint);
     cursor.enterRow(node);
+    ToLongFunction<CellView> lastValid = lastValidOfRows;
+    if (lastValid != null) {
+      cursor = newCursor(0, Math.min(readPoint, lastValid.applyAsLong(cursor)));
+      cursor.enterRow(node);
+    }
     return cursor;
   }
 
@@ -223,7 +256,11 @@ public final class Memtable extends Shared {
 
   private MemtableCursor newCursor(int rows, long readPoint) {
     return new MemtableCursor(
-        arena, lists, rows, Math.min(readPoint, lastValidSequence), unscannedRows);
+        arena,
+        lists,
+        rows,
+        isPrivate ? Long.MAX_VALUE : Math.min(readPoint, lastValidSequence),
+        unscannedRows);
   }
 
   public boolean isEmpty() {

@@ -19,6 +19,7 @@ import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
 import basalt.storage.manifest.Manifests;
 import basalt.storage.manifest.Sweeper;
+import basalt.storage.transaction.Intent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -52,6 +53,16 @@ public final class RegionFiles {
    */
   public void create(List<RegionInfo> targets, List<RegionInfo> sources, Inheritance inheritance)
       throws IOException {
+    create(targets, sources, inheritance, 0);
+  }
+
+  /** The same, for regions that only transactions from a snapshot on may read. */
+  public void create(
+      List<RegionInfo> targets,
+      List<RegionInfo> sources,
+      Inheritance inheritance,
+      long firstSnapshot)
+      throws IOException {
     Manifests manifests = new Manifests(disk);
     Map<Bucket, NavigableMap<Bytes, Manifest>> byBucket = new HashMap<>();
     for (RegionInfo source : sources) {
@@ -66,7 +77,12 @@ public final class RegionFiles {
           NavigableMap<Bytes, Manifest> byStart =
               byBucket.getOrDefault(target.bucket(), new TreeMap<>());
           manifests.create(
-              target, derive(target.range(), overlapping(byStart, target.range()), inheritance));
+              target,
+              derive(
+                  target.range(),
+                  overlapping(byStart, target.range()),
+                  inheritance,
+                  firstSnapshot));
         });
     for (String folder :
         targets.stream().map(target -> FileName.folderOf(target.table())).distinct().toList()) {
@@ -82,11 +98,12 @@ public final class RegionFiles {
     return (range.end().isEmpty() ? tail : tail.headMap(range.end())).values();
   }
 
-  private Manifest derive(KeyRange range, Collection<Manifest> sources, Inheritance inheritance) {
+  private Manifest derive(
+      KeyRange range, Collection<Manifest> sources, Inheritance inheritance, long firstSnapshot) {
     List<Manifest.Entry> entries = new ArrayList<>();
     long flushedSequence = sources.stream().mapToLong(Manifest::flushedSequence).max().orElse(0);
     // One parent's sequence numbers say nothing about the other's rows.
-    History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0);
+    History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0, firstSnapshot);
     for (Manifest source : sources) {
       for (Manifest.Entry entry : source.entries()) {
         KeyRange shared = entry.range().intersect(range);
@@ -119,6 +136,9 @@ public final class RegionFiles {
         0,
         entries,
         sources.stream().map(Manifest::history).reduce(merged, History::and),
+        inheritance == Inheritance.CHANGES
+            ? List.of()
+            : Intent.within(range, sources.stream().flatMap(source -> source.intents().stream())),
         changes);
   }
 

@@ -133,6 +133,7 @@ public final class RegionSalvage {
             next.number(),
             List.of(),
             History.WHOLE,
+            List.of(),
             ChangeHistory.NONE));
     // Until the next owner has published, the sweep would take them for manifests that may count.
     SetAside setAside = new SetAside(disk);

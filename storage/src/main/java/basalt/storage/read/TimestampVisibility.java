@@ -75,10 +75,17 @@ final class TimestampVisibility implements Visibility {
     if (family.hidesUpTo(put) || column.hidesUpTo(put)) {
       return Fate.REST_HIDDEN;
     }
+    return hidesVersion(put) ? Fate.HIDDEN : Fate.VISIBLE;
+  }
+
+  @Override
+  public boolean hides(StoredCell put) {
+    return family.hidesUpTo(put) || column.hidesUpTo(put) || hidesVersion(put);
+  }
+
+  private boolean hidesVersion(StoredCell put) {
     Long reach = familyVersions.isEmpty() ? null : familyVersions.get(put.timestamp);
-    return version.hidesVersion(put) || (reach != null && isReached(put, reach))
-        ? Fate.HIDDEN
-        : Fate.VISIBLE;
+    return version.hidesVersion(put) || (reach != null && isReached(put, reach));
   }
 
   @Override

@@ -32,6 +32,11 @@ public interface Visibility {
 
   Fate judge(StoredCell put);
 
+  /** Whether the markers so far hide a put that is then to count as not there. */
+  default boolean hides(StoredCell put) {
+    return false;
+  }
+
   /** Returns a time below which the family's markers so far hide every cell of the row. */
   default long hiddenBefore() {
     return 0;

@@ -153,6 +153,10 @@ public final class BulkLoadFiles implements Closeable {
                 state.info.table());
           }
           state.addSlices(output.slices);
+          long floor = state.resources.sequences().floor();
+          if (floor >= sequence) {
+            publisher.refuseSnapshotsBefore(floor + 1);
+          }
         });
     return output.isInstalled() || state.closed;
   }

@@ -161,7 +161,7 @@ final class Flusher {
         Rewriter rewriter =
             keepsVersions
                 ? Rewriter.keepingAll(store.family())
-                : new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
+                : state.rewriterOf(store, false, 0, nowMillis);
         RowLookahead lookahead = memtables.get(0).sortForWalk();
         BooleanSupplier beforeEachRow =
             () -> {

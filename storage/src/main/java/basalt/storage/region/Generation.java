@@ -1,7 +1,9 @@
 package basalt.storage.region;
 
 import basalt.storage.memtable.Memtable;
+import basalt.storage.transaction.Intent;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The memtables, one for each family, that take a region's writes between two flushes. */
@@ -17,6 +19,9 @@ final class Generation {
 
   long firstWriteMillis;
   long lastSequence;
+
+  /** Those that were open after its last write. */
+  List<Intent> intents = List.of();
 
   boolean isEmpty() {
     return firstSegment == Long.MAX_VALUE;

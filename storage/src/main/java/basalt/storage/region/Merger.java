@@ -5,7 +5,6 @@ import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.compaction.CoreShare;
-import basalt.storage.compaction.Rewriter;
 import basalt.storage.compaction.TieredPolicy;
 import basalt.storage.file.StoreFileWriter;
 import basalt.storage.offline.RegionSalvage;
@@ -177,8 +176,8 @@ final class Merger {
     try (Publisher.Output output = publisher.newOutput()) {
       if (!output.write(
           input,
-          new Rewriter(
-                  state.expiring(input, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
+          state
+              .rewriterOf(input, isMajor, minPutTimestamp, nowMillis)
               .keepingMarkers(marker -> mayHideLateChange(marker, nowMillis)),
           () -> {
             beforeRow.run();

@@ -15,6 +15,7 @@ import basalt.storage.manifest.History;
 import basalt.storage.manifest.Manifest;
 import basalt.storage.manifest.Manifests;
 import basalt.storage.read.RowMerge;
+import basalt.storage.transaction.Intent;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class Publisher {
   private long nextNumber;
   private long flushedSequence;
   private History history;
+  private List<Intent> flushedIntents;
   private long lastMajorMillis;
 
   /** The oldest segment of writes that are in files, but in no manifest yet. */
@@ -70,6 +72,8 @@ final class Publisher {
     flushedSequence = found.flushedSequence();
     publishedSequence = flushedSequence;
     history = found.history();
+    flushedIntents = found.intents();
+
     publishedStream = found.changes();
     createdMillis = found.createdMillis() > 0 ? found.createdMillis() : resources.clock().millis();
     lastMajorMillis = found.lastMajorMillis();
@@ -94,6 +98,11 @@ final class Publisher {
 
   long millisWithoutMajor(long nowMillis) {
     return nowMillis - Math.max(createdMillis, lastMajorMillis);
+  }
+
+  /** Call it under the lock, with cells that appear at a lower number than snapshots have. */
+  void refuseSnapshotsBefore(long sequence) {
+    history = history.withoutSnapshotsBefore(sequence);
   }
 
   void noteMajorCompaction(long nowMillis) {
@@ -124,6 +133,7 @@ final class Publisher {
     private final Map<Long, ChangeCursor> lastExpired = new HashMap<>();
     private boolean installed;
     private boolean hasDropped;
+    private long horizon;
     private boolean isMajor;
 
     /** Merges a store's memtables and files into one file. Returns false if it was cancelled. */
@@ -143,6 +153,7 @@ final class Publisher {
                   return isCancelled.getAsBoolean();
                 });
         hasDropped |= rewriter.hasDropped();
+        horizon = Math.max(horizon, rewriter.horizon());
         rewriter.lastExpired().ifPresent(last -> lastExpired.put(input.family().id(), last));
         isMajor |= rewriter.isMajor();
         if (isComplete) {
@@ -194,6 +205,7 @@ final class Publisher {
           () -> {
             for (Generation flushed : state.replaceGenerations(generations, slices)) {
               flushedSequence = flushed.lastSequence;
+              flushedIntents = flushed.intents;
               unpublishedSegment = Math.min(unpublishedSegment, flushed.firstSegment);
             }
           });
@@ -213,8 +225,9 @@ final class Publisher {
               change.run();
               lastExpired.forEach(state::noteDropped);
               if (hasDropped) {
-                history = history.afterDropping(flushedSequence, isMajor);
+                history = history.afterDropping(flushedSequence, isMajor, horizon);
               }
+
               installed = true;
               markStale();
             }
@@ -299,6 +312,7 @@ final class Publisher {
         unsettled.isEmpty() ? nextNumber : unsettled.first(),
         entries,
         history,
+        flushedIntents,
         state.changes);
   }
 }

@@ -11,7 +11,6 @@ import basalt.api.KeyRange;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
 import basalt.api.Scan;
-import basalt.api.Selection;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.NodeStatus;
@@ -19,7 +18,6 @@ import basalt.api.schema.PeerLinks;
 import basalt.runtime.WouldBlock;
 import basalt.storage.Engine;
 import basalt.storage.cell.LockedReads;
-import basalt.storage.cell.ReadContext;
 import basalt.storage.file.StoreFile;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.Preparation;
@@ -30,9 +28,7 @@ import basalt.storage.log.Commit;
 import basalt.storage.manifest.FileName;
 import basalt.storage.manifest.Manifests;
 import basalt.storage.memtable.Memtable;
-import basalt.storage.read.FamilySource;
-import basalt.storage.read.RowMerge;
-import basalt.storage.read.RowReader;
+import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.CutPoints;
 import basalt.storage.view.RegionRead;
 import basalt.storage.view.RegionView;
@@ -45,7 +41,6 @@ import basalt.storage.write.LogRecord;
 import basalt.storage.write.WriteResolver;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -82,7 +77,8 @@ public final class Region {
   private final Flusher flusher;
   private final ReplaySpill spill;
   private final StreamEnd streamEnd;
-  private final LongAdder reads = new LongAdder();
+  private final RegionReads reads;
+  private final RegionCommits commits;
   private final LongAdder writes = new LongAdder();
 
   /** The last write that came from a former owner's log. */
@@ -121,6 +117,8 @@ public final class Region {
     flusher = new Flusher(state, publisher, compactor::maintain);
     spill = new ReplaySpill(state, publisher);
     streamEnd = new StreamEnd(state, writer, publisher);
+    reads = new RegionReads(state, publisher, writer);
+    commits = new RegionCommits(this, state, publisher);
   }
 
   public static Region open(RegionSpec spec, Manifests manifests, Resources resources)
@@ -184,7 +182,7 @@ public final class Region {
       Commit commit,
       boolean mayBlock,
       @Nullable Preparation preparation) {
-    checkOnline();
+    state.requireOnline();
     RegionLayout layout = state.view().layout;
     // With a change stream, the memtables get each cell twice.
     long copies = layout.stream() == null ? 1 : 2;
@@ -201,6 +199,8 @@ public final class Region {
           WriteResult result = writer.write(write, nonce, commit, turn, reads, preparation);
           afterWrites(result == null ? 0 : Math.max(1, write.mutations().size()), mayBlock);
           return result;
+        } catch (IntentLocks.Met met) {
+          met.held.await(mayBlock);
         } catch (WouldBlock e) {
           if (!mayBlock) {
             throw e;
@@ -215,7 +215,7 @@ public final class Region {
     }
   }
 
-  private void afterWrites(int count, boolean mayBlock) {
+  void afterWrites(int count, boolean mayBlock) {
     writes.add(count);
     // If the lock is taken, a later write or the next round starts the flush.
     if (state.activeBytes >= state.view().layout.flushBytes()
@@ -255,7 +255,7 @@ public final class Region {
 
   /** Starts to take sorted cells straight into files. It may block. */
   public BulkLoadFiles startAttachment() {
-    checkOnline();
+    state.requireOnline();
     state.view().layout.checkWritable();
     Commit commit = new Commit();
     BulkLoadFiles attachment =
@@ -269,33 +269,17 @@ public final class Region {
   }
 
   public RegionRead get(Get get, boolean mayBlock) {
-    return read(
-        get.selection(),
-        false,
-        mayBlock,
-        null,
-        (view, readPoint, context, nowMillis) -> {
-          view.layout.checkRow(get.row());
-          context.allowBorrowing();
-          return RegionView.readRow(
-              view.select(get.selection()),
-              get.row(),
-              get.selection(),
-              readPoint,
-              context,
-              nowMillis,
-              resources.settings().maxRowBytes());
-        });
+    return reads.get(get, mayBlock);
   }
 
   /** Reads the part of the scan's range that is in this region. The caller applies its limit. */
   public RegionRead scan(Scan scan, boolean mayBlock) {
-    return scan(scan, mayBlock, view -> view.select(scan.selection()));
+    return reads.scan(scan, mayBlock, null);
   }
 
   /** The same for a scan that is opened again. It may block. */
   public RegionRead resume(Scan scan, Resumption resumption) {
-    return scan(scan, true, resumption, view -> view.select(scan.selection()));
+    return reads.scan(scan, true, resumption);
   }
 
   public VersionHolds holds() {
@@ -303,82 +287,15 @@ public final class Region {
   }
 
   RegionRead scan(Scan scan, boolean mayBlock, Function<RegionView, List<Store>> stores) {
-    return scan(scan, mayBlock, null, stores);
+    return reads.scanHidden(scan, mayBlock, stores);
   }
 
-  private RegionRead scan(
-      Scan scan,
-      boolean mayBlock,
-      @Nullable Resumption resumption,
-      Function<RegionView, List<Store>> stores) {
-    return read(
-        scan.selection(),
-        true,
-        mayBlock,
-        resumption,
-        (view, readPoint, context, nowMillis) -> {
-          RowMerge rows = new RowMerge(scan.reversed());
-          List<FamilySource> sources = new ArrayList<>();
-          for (Store store : stores.apply(view)) {
-            sources.add(
-                store.open(scan.range(), scan.selection(), readPoint, context, nowMillis, rows));
-          }
-          return new RowReader(
-              rows,
-              sources,
-              scan.selection(),
-              scan.reversed(),
-              context,
-              nowMillis,
-              resources.settings().maxRowBytes());
-        });
+  void awaitIntents(KeyRange rows) {
+    reads.awaitIntents(rows, true);
   }
 
-  private interface ReadPlan {
-    RowReader start(RegionView view, long readPoint, ReadContext context, long nowMillis);
-  }
-
-  private RegionRead read(
-      Selection selection,
-      boolean isScan,
-      boolean mayBlock,
-      @Nullable Resumption resumption,
-      ReadPlan plan) {
-    checkOnline();
-    // The view comes first. The other way round, a flush in between could drop a version for the
-    // sake of a newer one that this read may not see.
-    RegionView view = state.acquireView();
-    RegionRead read = null;
-    ReadContext context = new ReadContext(mayBlock, selection.cacheBlocks());
-    try {
-      long sequence = state.visible.get();
-      long readPoint =
-          resumption == null ? Resumption.readPointOf(sequence) : resumption.readPoint();
-      if (resumption != null) {
-        // After the view, so that it is not older than that.
-        context.narrowCursorsBy(resumption.narrowing(state.locked(publisher::history)));
-      }
-      read =
-          new RegionRead(
-              plan.start(view, sequence, context, resources.clock().millis()),
-              context,
-              view,
-              isScan,
-              readPoint);
-      reads.increment();
-      return read;
-    } finally {
-      if (read == null) {
-        context.end();
-        view.release();
-      }
-    }
-  }
-
-  private void checkOnline() {
-    if (!state.online) {
-      throw state.notServing();
-    }
+  public RegionCommits commits() {
+    return commits;
   }
 
   /** Completes once all writes so far are in files, with whether there were any to flush. */
@@ -456,7 +373,7 @@ public final class Region {
               stores.stream().mapToLong(Store::fileBytes).sum(),
               stores.stream().mapToLong(Store::fileBytes).max().orElse(0),
               state.generations.stream().mapToLong(Generation::sizeBytes).sum(),
-              reads.sum(),
+              reads.count.sum(),
               writes.sum(),
               publisher.flushedSequence(),
               publisher.lastMajorMillis(),
@@ -469,7 +386,7 @@ public final class Region {
     return new NodeStatus.Region(
         info().table(),
         info().id(),
-        reads.sum(),
+        reads.count.sum(),
         writes.sum(),
         state.view().userStores().stream()
             .map(

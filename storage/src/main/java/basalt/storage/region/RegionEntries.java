@@ -81,6 +81,7 @@ public final class RegionEntries {
 
   /** Reads the entries of a local index whose rows are in a range. */
   public EntryPage read(EntryPage.Request request, KeyRange rows) {
+    region.awaitIntents(rows);
     List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
     long bytes = 0;
     try (RegionRead read =

@@ -6,6 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.RegionInfo;
 import basalt.api.schema.PeerLinks;
 import basalt.storage.cell.Family;
+import basalt.storage.compaction.Rewriter;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.layout.StreamLayout;
 import basalt.storage.log.Watermark;
@@ -13,6 +14,7 @@ import basalt.storage.manifest.ChangeHistory;
 import basalt.storage.manifest.Manifest;
 import basalt.storage.manifest.PeerProgress;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
@@ -45,6 +47,7 @@ final class RegionState {
   final Resources resources;
   final ReentrantLock lock = new ReentrantLock();
   final Watermark visible = new Watermark();
+  final IntentLocks intents;
 
   /** Newest first. The first takes the writes; the others wait to be flushed. */
   final Deque<Generation> generations = new ArrayDeque<>();
@@ -80,6 +83,8 @@ final class RegionState {
     lastSequence = manifest.flushedSequence();
 
     visible.set(lastSequence);
+    resources.sequences().raise(lastSequence);
+    intents = new IntentLocks(manifest.intents(), resources.clock());
     lastChangeSequence = lastSequence;
     lastStamp = manifest.lastStamp();
     changes = manifest.changes();
@@ -109,6 +114,12 @@ final class RegionState {
       if (current.tryRetain()) {
         return current;
       }
+    }
+  }
+
+  void requireOnline() {
+    if (!online) {
+      throw notServing();
     }
   }
 
@@ -150,6 +161,17 @@ final class RegionState {
             : 0);
   }
 
+  /** Returns the number after which a write of so many parts takes its own. Under the lock. */
+  long sequenceBefore(int parts) {
+    return resources.sequences().reserve(lastSequence, parts);
+  }
+
+  /** Returns one for a flush or compaction of a store. */
+  Rewriter rewriterOf(Store store, boolean isMajor, long minPutTimestamp, long nowMillis) {
+    return new Rewriter(expiring(store, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
+        .sparing(resources.sequences().horizon());
+  }
+
   Generation active() {
     return generations.getFirst();
   }
@@ -158,6 +180,7 @@ final class RegionState {
   void freeze() {
     if (!active().isEmpty()) {
       active().lastSequence = lastSequence;
+      active().intents = intents.open();
       generations.addFirst(new Generation());
       activeBytes = 0;
       refresh(view.layout);

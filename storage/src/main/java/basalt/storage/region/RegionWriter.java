@@ -16,6 +16,8 @@ import basalt.storage.layout.Nonces;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.transaction.Intent;
+import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Store;
 import basalt.storage.write.Arrivals;
@@ -59,9 +61,7 @@ final class RegionWriter {
       @Nullable Preparation preparation) {
     lock(locked.mayBlock());
     try {
-      if (!state.online) {
-        throw state.notServing();
-      }
+      state.requireOnline();
 
       return writeLocked(write, nonce, commit, turn, locked, preparation);
     } finally {
@@ -73,9 +73,7 @@ final class RegionWriter {
    * Logs a write of no cells, which takes a sequence number and a stamp. Call it under the lock.
    */
   void reserve(Commit commit) {
-    if (!state.online) {
-      throw state.notServing();
-    }
+    state.requireOnline();
     logEntries(List.of(), change -> 0, Durability.SYNC_WAL, commit);
   }
 
@@ -106,7 +104,7 @@ final class RegionWriter {
     LogRecord record =
         new LogRecord(
             state.info.id(),
-            state.lastSequence + parts,
+            state.sequenceBefore(parts) + parts,
             parts,
             Math.max(nowMillis, state.lastStamp));
     Encoder out = new Encoder();
@@ -126,7 +124,7 @@ final class RegionWriter {
     }
   }
 
-  private void lock(boolean mayBlock) {
+  void lock(boolean mayBlock) {
     if (mayBlock) {
       state.lock.lock();
       return;
@@ -147,6 +145,10 @@ final class RegionWriter {
       LargeWrites.Turn turn,
       LockedReads locked,
       @Nullable Preparation preparation) {
+    if (!state.intents.isEmpty()) {
+      write.mutations().forEach(mutation -> state.intents.requireFree(mutation.row()));
+      write.conditions().forEach(condition -> state.intents.requireFree(condition.row()));
+    }
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
     PendingReads reads =
@@ -179,7 +181,7 @@ final class RegionWriter {
       LogRecord record =
           resolver.encode(
               out,
-              state.lastSequence,
+              state.sequenceBefore(left.mutations().size()),
               checkedTimestamp,
               hasNonce ? Nonces.toCell(left.mutations().get(0).row(), nonce, result) : null);
       prefetch(record, out);
@@ -212,12 +214,7 @@ final class RegionWriter {
     long previousSequence = state.lastSequence;
     boolean isLogged = false;
     try {
-      Decoder in = new Decoder(encoded.array(), 0, encoded.size());
-      apply(LogRecord.readHeader(in), in, resources.log().currentSegment(), nowMillis);
-      if (durability != Durability.SKIP_WAL && !state.active().isAnnounced) {
-        resources.log().announce(record.regionId(), record.lastSequence());
-        state.active().isAnnounced = true;
-      }
+      stage(encoded, durability != Durability.SKIP_WAL, nowMillis);
       resources
           .log()
           .append(
@@ -237,11 +234,26 @@ final class RegionWriter {
     }
   }
 
+  /** Applies a record, unseen. Then add it to the log, or else void it. */
+  void stage(Encoder encoded, boolean isLogged, long nowMillis) {
+    Decoder in = new Decoder(encoded.array(), 0, encoded.size());
+    LogRecord record = LogRecord.readHeader(in);
+    apply(record, in, resources.log().currentSegment(), nowMillis);
+    if (isLogged && !state.active().isAnnounced) {
+      resources.log().announce(record.regionId(), record.lastSequence());
+      state.active().isAnnounced = true;
+    }
+  }
+
   /** Applies a record from a former owner's log, unless a file has it already. */
   void replay(LogRecord record, Decoder in) {
     if (record.lastSequence() > state.lastSequence) {
       apply(record, in, resources.log().currentSegment(), resources.clock().millis());
       state.visible.set(record.lastSequence());
+      resources.sequences().raise(record.lastSequence());
+      if (record.step() != null) {
+        state.intents.release(record.lastSequence());
+      }
     }
   }
 
@@ -253,6 +265,13 @@ final class RegionWriter {
     }
     state.lastSequence = record.lastSequence();
     state.lastStamp = Math.max(state.lastStamp, record.stamp());
+    LogRecord.Step step = record.step();
+    if (step != null) {
+      state.intents.end(step.endedAttempt(), record.lastSequence());
+      if (!step.intent().isEmpty()) {
+        state.intents.add(Intent.decode(step.intent()), record.lastSequence());
+      }
+    }
     RegionView view = state.view();
     Store changes = view.changes();
     long growth = 0;
@@ -275,16 +294,25 @@ final class RegionWriter {
   void voidAfter(long sequence) {
     if (sequence < state.lastSequence) {
       state.isStampLogged = false;
+      List<IntentLocks.Held> reopened = state.intents.voidAfter(sequence);
       state.freeze();
-      state.generations.stream()
-          .skip(1)
-          .flatMap(frozen -> frozen.memtables.values().stream())
-          .forEach(memtable -> memtable.voidAfter(sequence));
+      for (Generation frozen : state.generations.stream().skip(1).toList()) {
+        frozen.memtables.values().forEach(memtable -> memtable.voidAfter(sequence));
+        if (frozen.lastSequence > sequence) {
+          frozen.intents = state.intents.open();
+          if (!reopened.isEmpty()) {
+            frozen
+                .memtables
+                .values()
+                .forEach(memtable -> memtable.voidAfter(IntentLocks.readPointsBefore(reopened)));
+          }
+        }
+      }
     }
   }
 
   /** An answer that rests on pending writes must wait for them, and fail with them. */
-  private WriteResult afterPendingWrites(WriteResult result, Commit commit) {
+  WriteResult afterPendingWrites(WriteResult result, Commit commit) {
     if (state.visible.get() < state.lastSequence) {
       resources.log().append(null, false, state.visible, state.lastSequence, commit);
     }

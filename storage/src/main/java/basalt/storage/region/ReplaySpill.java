@@ -72,7 +72,6 @@ final class ReplaySpill {
   }
 
   private Rewriter rewriterOf(Store store) {
-    long nowMillis = state.resources.clock().millis();
-    return new Rewriter(state.expiring(store, nowMillis).family(), false, 0, nowMillis);
+    return state.rewriterOf(store, false, 0, state.resources.clock().millis());
   }
 }

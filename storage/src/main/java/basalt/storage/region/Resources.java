@@ -8,6 +8,7 @@ import basalt.storage.io.Disk;
 import basalt.storage.layout.StorageSettings;
 import basalt.storage.log.Log;
 import basalt.storage.memtable.MemoryBudget;
+import basalt.storage.transaction.SequenceClock;
 import basalt.storage.write.LargeWrites;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,6 +26,7 @@ public record Resources(
     SharedIndexing indexing,
     Tasks tasks,
     Intake intake,
+    SequenceClock sequences,
     Executor flushes,
     Executor compactions,
     Executor backlogs,

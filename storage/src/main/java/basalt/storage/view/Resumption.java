@@ -26,7 +26,7 @@ public record Resumption(long readPoint, Bytes openRow) {
   public UnaryOperator<CellCursor> narrowing(History history) {
     long sequence = readPoint - 1;
     if (sequence >= history.cellsSince()) {
-      return cursor -> new AsOfCursor(cursor, sequence, null, () -> {});
+      return cursor -> new AsOfCursor(cursor, row -> sequence);
     }
     if (openRow.isEmpty()) {
       return UnaryOperator.identity();
@@ -37,8 +37,7 @@ public record Resumption(long readPoint, Bytes openRow) {
     return cursor ->
         new AsOfCursor(
             cursor,
-            sequence,
-            openRow,
+            row -> row.compareRow(openRow) == 0 ? sequence : Long.MAX_VALUE,
             () -> {
               throw tooLate("has");
             });

@@ -79,6 +79,10 @@ public record Store(Family family, List<Memtable> memtables, List<Slice> slices)
     return new Store(family.withTtl(millis), memtables, slices);
   }
 
+  public Store with(Memtable newest) {
+    return new Store(family, Stream.concat(Stream.of(newest), memtables.stream()).toList(), slices);
+  }
+
   /** Returns the store as it would be with one more file. */
   public Store with(Slice newest) {
     return new Store(family, memtables, Stream.concat(Stream.of(newest), slices.stream()).toList());
@@ -144,10 +148,7 @@ public record Store(Family family, List<Memtable> memtables, List<Slice> slices)
     for (int i = 0; i < memtables.size(); i++) {
       Memtable memtable = memtables.get(i);
       if (!memtable.isEmpty()) {
-        merge.add(
-            named(context.narrowed(memtable.cursor(readPoint, context)), cursors),
-            range,
-            KeyRange.ALL);
+        merge.add(named(memtable.cursor(readPoint, context), cursors), range, KeyRange.ALL);
         hasMarkers |= memtable.hasMarkers();
       }
     }

@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Mutation;
+import basalt.storage.cell.Family;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
@@ -18,22 +19,41 @@ import org.jspecify.annotations.Nullable;
  * through this form too, so that replay cannot differ from it.
  *
  * <pre>
- * record: region id | last sequence | stamp | parts, one for each sequence number up to the last
+ * record: region id | last sequence | stamp | step, if any | parts, one for each sequence number up to the last
+ * step:   byte 0xF1 | sequence of its cells | attempt that it ends | intent that it makes
  * part:   byte 0xF0 | row | cells
  * cell:   byte flags | family id | qualifier | timestamp, unless it is the stamp | TTL | value
  * </pre>
  *
  * All numbers are varints, and byte strings have a varint size. The header also counts the parts.
+ *
+ * @param step what it does for a transaction, if anything
  */
-public record LogRecord(long regionId, long lastSequence, int parts, long stamp) {
+public record LogRecord(
+    long regionId, long lastSequence, int parts, long stamp, @Nullable Step step) {
+  /**
+   * A transaction's part in a record.
+   *
+   * @param sequence of a {@link basalt.storage.transaction.CommitPoint}, which its cells take in
+   *     place of their parts'
+   * @param endedAttempt whose intent it ends, or 0
+   * @param intent that it makes, encoded, or empty
+   */
+  public record Step(long sequence, long endedAttempt, Bytes intent) {}
+
+  private static final byte STEP = (byte) 0xF1;
   private static final int PART = 0xF0;
   private static final int TYPE_MASK = 0x0F;
   private static final int STAMPED = 0x10;
   private static final int OWN_TIMESTAMP = 0x20;
   private static final int HAS_TTL = 0x40;
 
+  public LogRecord(long regionId, long lastSequence, int parts, long stamp) {
+    this(regionId, lastSequence, parts, stamp, null);
+  }
+
   public LogRecord withMoreParts(int count) {
-    return new LogRecord(regionId, lastSequence + count, parts + count, stamp);
+    return new LogRecord(regionId, lastSequence + count, parts + count, stamp, step);
   }
 
   public void writeHeader(Encoder out) {
@@ -41,10 +61,25 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
     out.putVarint(lastSequence);
     out.putVarint(parts);
     out.putVarint(stamp);
+    if (step != null) {
+      out.putByte(STEP);
+      out.putVarint(step.sequence);
+      out.putLong(step.endedAttempt);
+      out.putBytes(step.intent);
+    }
   }
 
   public static LogRecord readHeader(Decoder in) {
-    return new LogRecord(in.getVarint(), in.getVarint(), in.getSize(), in.getVarint());
+    return new LogRecord(
+        in.getVarint(), in.getVarint(), in.getSize(), in.getVarint(), readStep(in));
+  }
+
+  private static @Nullable Step readStep(Decoder in) {
+    if (!in.hasMore() || in.array()[in.position()] != STEP) {
+      return null;
+    }
+    in.skip(1);
+    return new Step(in.getVarint(), in.getLong(), in.getBytes());
   }
 
   static void writePart(Encoder out, Bytes row) {
@@ -96,6 +131,7 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
   /** Adds the parts that follow the header to the active memtables, and returns their growth. */
   public long apply(Decoder in, RegionView view) {
     StoredCell cell = newView(in);
+    long sequence = cell.sequence;
     long growth = 0;
     long openFamily = -1;
     Memtable memtable = null;
@@ -103,11 +139,13 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
       int flags = in.getByte();
       if (flags == PART) {
         readPart(in, cell);
+        sequence++;
         openFamily = -1;
         continue;
       }
       long familyId = in.getVarint();
       readCell(in, flags, cell);
+      cell.sequence = sequenceOf(cell, familyId, sequence);
       if (familyId != openFamily) {
         openFamily = familyId;
         growth += closeRow(memtable);
@@ -137,16 +175,24 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
   /** Passes on the cells that follow the header, each with its family's id. */
   public void forEachCell(Decoder in, BiConsumer<Long, StoredCell> out) {
     StoredCell cell = newView(in);
-    while (in.hasMore()) {
+    for (long sequence = cell.sequence; in.hasMore(); ) {
       int flags = in.getByte();
       if (flags == PART) {
         readPart(in, cell);
+        sequence++;
       } else {
         long familyId = in.getVarint();
         readCell(in, flags, cell);
+        cell.sequence = sequenceOf(cell, familyId, sequence);
         out.accept(familyId, cell);
       }
     }
+  }
+
+  private long sequenceOf(StoredCell cell, long familyId, long ofPart) {
+    return step == null || Family.holdsEntries(familyId)
+        ? ofPart
+        : step.sequence + (cell.type == CellType.PUT ? 1 : 0);
   }
 
   /**
@@ -157,7 +203,7 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
     StoredCell cell = newView(in);
     StoredCell mutation = newView(in);
     boolean hasPart = in.hasMore() && in.getByte() == PART;
-    while (hasPart) {
+    for (long sequence = cell.sequence + 1; hasPart; sequence++) {
       readPart(in, cell);
       int start = in.position();
       int end = start;
@@ -174,7 +220,7 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
       if (end > start) {
         mutation.setRow(cell.row, cell.rowOffset, cell.rowLength);
         mutation.setValue(in.array(), start, end - start);
-        mutation.sequence = cell.sequence;
+        mutation.sequence = sequence;
         out.accept(mutation);
       }
     }
@@ -190,7 +236,7 @@ public record LogRecord(long regionId, long lastSequence, int parts, long stamp)
   }
 
   private static void readPart(Decoder in, StoredCell cell) {
-    cell.sequence++;
+
     cell.rowLength = in.getSize();
     cell.rowOffset = in.skip(cell.rowLength);
   }

@@ -3,7 +3,6 @@ package basalt.storage.write;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
-import basalt.api.CompareOperator;
 import basalt.api.Condition;
 import basalt.api.ErrorCode;
 import basalt.api.Nonce;
@@ -88,12 +87,9 @@ public final class PendingReads {
   public long check(Condition condition) {
     if (condition instanceof Condition.Value value) {
       Found found = version(value.row(), value.family(), value.qualifier(), value.timeRange(), 1);
-      Bytes stored = found == null ? Bytes.EMPTY : found.cell().value();
-      boolean holds =
-          value.operand().isEmpty()
-              ? stored.isEmpty() == (value.operator() != CompareOperator.NOT_EQUAL)
-              : found != null && value.operator().holds(value.operand().compareTo(stored));
-      return !holds ? -1 : found == null ? 0 : found.cell().timestamp();
+      return !value.holdsFor(found == null ? null : found.cell().value())
+          ? -1
+          : found == null ? 0 : found.cell().timestamp();
     }
     Selection selection =
         Selection.builder()

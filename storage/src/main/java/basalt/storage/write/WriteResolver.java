@@ -123,10 +123,7 @@ public final class WriteResolver {
     for (int part = 0; part < parts; part++) {
       Mutation mutation = write.mutations().get(part);
       LogRecord.writePart(out, mutation.row());
-      List<Cell> cells =
-          mutation.kind() == Mutation.Kind.DELETE && mutation.cells().isEmpty()
-              ? familyMarkers(mutation)
-              : mutation.cells();
+      List<Cell> cells = cellsOf(mutation, layout);
       long latest =
           mutation.kind() == Mutation.Kind.PUT ? Math.max(stamp, checkedTimestamp) : stamp;
       long sequence = lastSequence + part + 1;
@@ -205,15 +202,25 @@ public final class WriteResolver {
           cell,
           timestamp,
           stamped ? !(isPut && timestamp > stamp) : origin != null && origin.stamped(cell),
-          isPut ? ttlOf(cell, mutation) : Mutation.FOREVER);
+          ttlOf(cell, mutation));
     }
   }
 
-  private static long ttlOf(Cell put, Mutation mutation) {
-    return mutation.ttlMillis() == Mutation.FOREVER ? put.ttlMillis() : mutation.ttlMillis();
+  static long ttlOf(Cell cell, Mutation mutation) {
+    if (cell.type() != CellType.PUT) {
+      return Mutation.FOREVER;
+    }
+    return mutation.ttlMillis() == Mutation.FOREVER ? cell.ttlMillis() : mutation.ttlMillis();
   }
 
-  private List<Cell> familyMarkers(Mutation rowDelete) {
+  /** The delete of a whole row has a marker for each family. */
+  static List<Cell> cellsOf(Mutation mutation, RegionLayout layout) {
+    return mutation.kind() == Mutation.Kind.DELETE && mutation.cells().isEmpty()
+        ? familyMarkers(mutation, layout)
+        : mutation.cells();
+  }
+
+  private static List<Cell> familyMarkers(Mutation rowDelete, RegionLayout layout) {
     List<Cell> markers = new ArrayList<>(layout.userFamilyCount());
     for (int i = 0; i < layout.userFamilyCount(); i++) {
       markers.add(
@@ -233,7 +240,7 @@ public final class WriteResolver {
         reads.version(delta.row(), delta.family(), delta.qualifier(), mutation.timeRange(), 1);
     Bytes value;
     if (mutation.kind() == Mutation.Kind.INCREMENT) {
-      value = Bytes.of(counterOf(delta) + (old == null ? 0 : counterOf(old.cell())));
+      value = Bytes.of(delta.counter() + (old == null ? 0 : old.cell().counter()));
     } else {
       value = old == null ? delta.value() : old.cell().value().concat(delta.value());
     }
@@ -269,15 +276,6 @@ public final class WriteResolver {
 
   private Family familyOf(Cell cell) {
     return layout.families().get(layout.indexOf(cell.family()));
-  }
-
-  private static long counterOf(Cell cell) {
-    if (cell.value().length() != Long.BYTES) {
-      throw refusal(
-          cell,
-          "is not a long: it is " + cell.value().length() + " bytes wide, and a counter has 8");
-    }
-    return cell.value().toLong();
   }
 
   private static long checkSize(Cell cell, int maxCellBytes) {

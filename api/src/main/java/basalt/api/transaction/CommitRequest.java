@@ -1,0 +1,68 @@
+package basalt.api.transaction;
+
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.TableName;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
+import java.util.List;
+
+/**
+ * All that a transaction has read and written. It goes to the region of its <b>anchor</b>, the
+ * first row that it writes in its first part, which keeps the receipt of the commit.
+ *
+ * @param id the same in each repeat of the call
+ */
+public record CommitRequest(long id, long snapshot, List<Part> parts) {
+  public static final String SERVICE = "BasaltTransactions";
+
+  /** To {@code hbase:meta}, with nothing. It answers with a snapshot. */
+  public static final String BEGIN = "Begin";
+
+  public static final String COMMIT = "Commit";
+
+  /** With a request of one write to the anchor. It answers with nothing if that did not commit. */
+  public static final String SETTLE = "Settle";
+
+  /**
+   * What it did in one table, or in one region.
+   *
+   * @param changes how many mutations it has in all of that table
+   */
+  public record Part(TableName table, List<KeyRange> reads, RowWrites writes, int changes) {}
+
+  public CommitRequest {
+    if (parts.isEmpty() || snapshot <= 0 || snapshot % 2 != 0) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
+    }
+  }
+
+  public Bytes encode() {
+    UntaggedWriter out = new UntaggedWriter().putLongs(id, snapshot);
+    return out.putList(
+            parts,
+            part -> {
+              out.putText(part.table.toString());
+              out.putList(part.reads, range -> out.putBytes(range.start()).putBytes(range.end()));
+              part.writes.write(out);
+              out.putInt(part.changes);
+            })
+        .toBytes();
+  }
+
+  public static CommitRequest decode(Bytes encoded) {
+    return UntaggedReader.read(
+        encoded,
+        () -> "A commit is malformed.",
+        in -> new CommitRequest(in.getLong(), in.getLong(), in.getList(() -> part(in))));
+  }
+
+  private static Part part(UntaggedReader in) {
+    return new Part(
+        TableName.of(in.getText()),
+        in.getList(() -> new KeyRange(in.getBytes(), in.getBytes())),
+        RowWrites.read(in),
+        in.getInt());
+  }
+}

@@ -1,0 +1,115 @@
+package basalt.api.transaction;
+
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Durability;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.TimeRange;
+import basalt.api.Write;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a transaction does to some rows of one table: puts and deletes, in order of row. A row's
+ * deletes take effect before its puts.
+ */
+public record RowWrites(List<Mutation> mutations) {
+  public static final RowWrites NONE = new RowWrites(List.of());
+
+  public RowWrites {
+    mutations = List.copyOf(mutations);
+    for (int i = 0; i < mutations.size(); i++) {
+      if (mutations.get(i).kind().isDelta()
+          || (i > 0 && mutations.get(i - 1).row().compareTo(mutations.get(i).row()) > 0)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception("A transaction's writes are malformed.");
+      }
+    }
+  }
+
+  public boolean isEmpty() {
+    return mutations.isEmpty();
+  }
+
+  public Bytes firstRow() {
+    return mutations.get(0).row();
+  }
+
+  public boolean overlaps(KeyRange range) {
+    int first = countBefore(range.start());
+    return first < mutations.size() && range.endsAfter(mutations.get(first).row());
+  }
+
+  public boolean has(Bytes row) {
+    int first = countBefore(row);
+    return first < mutations.size() && mutations.get(first).row().equals(row);
+  }
+
+  public RowWrites within(KeyRange range) {
+    return new RowWrites(mutations.stream().filter(one -> range.contains(one.row())).toList());
+  }
+
+  /** Returns them as one atomic write. */
+  public Write toWrite() {
+    return new Write(mutations, List.of());
+  }
+
+  private int countBefore(Bytes row) {
+    // The key to find is never equal, so the search ends before all the row's mutations.
+    return -1
+        - Collections.binarySearch(
+            mutations, null, (one, none) -> one.row().compareTo(row) < 0 ? -1 : 1);
+  }
+
+  public void write(UntaggedWriter out) {
+    out.putList(
+        mutations,
+        one -> {
+          out.putBoolean(one.kind() == Mutation.Kind.PUT)
+              .putBytes(one.row())
+              .putLongs(one.timestamp(), one.ttlMillis());
+          out.putList(
+              one.cells(),
+              cell ->
+                  out.putBytes(cell.family())
+                      .putBytes(cell.qualifier())
+                      .putLongs(cell.timestamp(), cell.ttlMillis())
+                      .putByte(cell.type().code())
+                      .putBytes(cell.value()));
+        });
+  }
+
+  public static RowWrites read(UntaggedReader in) {
+    return new RowWrites(in.getList(() -> mutation(in)));
+  }
+
+  private static Mutation mutation(UntaggedReader in) {
+    Mutation.Kind kind = in.getBoolean() ? Mutation.Kind.PUT : Mutation.Kind.DELETE;
+    Bytes row = in.getBytes();
+    long timestamp = in.getLong();
+    long ttlMillis = in.getLong();
+    return new Mutation(
+        kind,
+        row,
+        in.getList(() -> cell(in, row)),
+        timestamp,
+        Durability.SYNC_WAL,
+        ttlMillis,
+        TimeRange.ALL,
+        Map.of());
+  }
+
+  private static Cell cell(UntaggedReader in, Bytes row) {
+    Bytes family = in.getBytes();
+    Bytes qualifier = in.getBytes();
+    long timestamp = in.getLong();
+    long ttlMillis = in.getLong();
+    return new Cell(
+        row, family, qualifier, timestamp, CellType.ofCode(in.getByte()), in.getBytes(), ttlMillis);
+  }
+}

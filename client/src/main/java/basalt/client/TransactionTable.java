@@ -1,0 +1,256 @@
+package basalt.client;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.ChangePosition;
+import basalt.api.ChangeReader;
+import basalt.api.Condition;
+import basalt.api.ErrorCode;
+import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.Nonce;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.Shard;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.TimeRange;
+import basalt.api.Write;
+import basalt.api.WriteBuffer;
+import basalt.api.WriteResult;
+import basalt.api.index.IndexScan;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A table whose reads and writes belong to a transaction. */
+record TransactionTable(BufferedTransaction transaction, RoutedTable plain) implements Table {
+  private static final KeyRange NO_ROWS = new KeyRange(Bytes.of("0"), Bytes.of("0"));
+
+  @Override
+  public TableName name() {
+    return plain.name();
+  }
+
+  @Override
+  public Table withTimeout(Duration timeout) {
+    return new TransactionTable(
+        transaction, new RoutedTable(plain.database(), name(), plain.routes(), timeout));
+  }
+
+  private Get inside(Get get) {
+    KeyRange row = KeyRange.ofRow(get.row());
+    return new Get(
+        get.row(), transaction.reading(name(), new Footprint.Read(row, row), get.selection()));
+  }
+
+  @Override
+  public Row get(Get get) {
+    return plain.get(inside(get));
+  }
+
+  @Override
+  public CompletableFuture<Row> getAsync(Get get) {
+    return plain.getAsync(inside(get));
+  }
+
+  @Override
+  public List<CompletableFuture<Row>> getAll(List<Get> gets) {
+    return plain.getAll(gets.stream().map(this::inside).toList());
+  }
+
+  @Override
+  public RowScanner getEach(List<Get> gets) {
+    return plain.getEach(gets.stream().map(this::inside).toList());
+  }
+
+  @Override
+  public RowScanner scan(Scan scan) {
+    return scan(scan, plain::scan);
+  }
+
+  @Override
+  public RowScanner scan(Scan scan, int firstPageRows) {
+    return scan(scan, own -> plain.scan(own, firstPageRows));
+  }
+
+  @Override
+  public RowScanner scanInParts(Scan scan) {
+    return scan(scan, plain::scanInParts);
+  }
+
+  private RowScanner scan(Scan scan, Function<Scan, RowScanner> start) {
+    Footprint.Read read = new Footprint.Read(scan.range(), NO_ROWS);
+    return new TransactionScanner(
+        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))), scan, read);
+  }
+
+  @Override
+  public WriteResult write(Write write) {
+    RoutedTable.rowOf(write);
+    synchronized (transaction) {
+      if (!write.conditions().stream().allMatch(this::holds)) {
+        return WriteResult.NOT_APPLIED;
+      }
+      // As outside a transaction, each mutation sees the row as it was before the write.
+      List<Mutation> plainOnes = new ArrayList<>();
+      List<Cell> results = new ArrayList<>();
+      for (Mutation mutation : write.mutations()) {
+        if (mutation.kind().isDelta()) {
+          List<Cell> sums =
+              mutation.cells().stream().map(delta -> resultOf(mutation, delta)).toList();
+          results.addAll(sums);
+          plainOnes.add(Mutation.of(Mutation.Kind.PUT, sums));
+        } else {
+          withVersionsNamed(mutation).ifPresent(plainOnes::add);
+        }
+      }
+      transaction.add(name(), plainOnes);
+      return new WriteResult(true, results.stream().sorted(Cell.ORDER_IN_ROW).toList());
+    }
+  }
+
+  private boolean holds(Condition condition) {
+    if (condition instanceof Condition.Value value) {
+      return value.holdsFor(
+          newest(value.row(), value.family(), value.qualifier(), value.timeRange())
+              .map(Cell::value)
+              .orElse(null));
+    }
+    Selection matching =
+        Selection.builder()
+            .filter(((Condition.Matches) condition).filter())
+            .timeRange(condition.timeRange())
+            .build();
+    return !get(new Get(condition.row(), matching)).isEmpty();
+  }
+
+  private Cell resultOf(Mutation mutation, Cell delta) {
+    Optional<Cell> old =
+        newest(delta.row(), delta.family(), delta.qualifier(), mutation.timeRange());
+    Bytes value =
+        mutation.kind() == Mutation.Kind.INCREMENT
+            ? Bytes.of(delta.counter() + old.map(Cell::counter).orElse(0L))
+            : old.map(Cell::value).orElse(Bytes.EMPTY).concat(delta.value());
+    long ttlMillis =
+        mutation.ttlMillis() != Mutation.FOREVER
+            ? mutation.ttlMillis()
+            : old.map(Cell::ttlMillis).orElse(Mutation.FOREVER);
+    return new Cell(
+        delta.row(),
+        delta.family(),
+        delta.qualifier(),
+        Cell.LATEST,
+        CellType.PUT,
+        value,
+        ttlMillis);
+  }
+
+  /** Gives each delete of a newest version that version's timestamp. Nothing may be left. */
+  private Optional<Mutation> withVersionsNamed(Mutation mutation) {
+    if (mutation.cells().stream().noneMatch(TransactionTable::deletesNewest)) {
+      return Optional.of(mutation);
+    }
+    for (Cell marker : mutation.cells().stream().filter(TransactionTable::deletesNewest).toList()) {
+      if (!transaction.takeBack(name(), marker)) {
+        newest(marker.row(), marker.family(), marker.qualifier(), TimeRange.ALL)
+            .map(
+                old ->
+                    new Cell(
+                        old.row(),
+                        old.family(),
+                        old.qualifier(),
+                        old.timestamp(),
+                        CellType.DELETE_VERSION,
+                        Bytes.EMPTY))
+            .ifPresent(
+                named ->
+                    transaction.add(
+                        name(), List.of(Mutation.of(Mutation.Kind.DELETE, List.of(named)))));
+      }
+    }
+    return Optional.of(mutation.cells().stream().filter(cell -> !deletesNewest(cell)).toList())
+        .filter(rest -> !rest.isEmpty())
+        .map(mutation::with);
+  }
+
+  private static boolean deletesNewest(Cell cell) {
+    return cell.type() == CellType.DELETE_VERSION && cell.timestamp() == Cell.LATEST;
+  }
+
+  private Optional<Cell> newest(Bytes row, Bytes family, Bytes qualifier, TimeRange times) {
+    return get(new Get(row, Selection.builder().column(family, qualifier).timeRange(times).build()))
+        .cells()
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  public CompletableFuture<WriteResult> writeAsync(Write write) {
+    return Futures.guard(() -> CompletableFuture.completedFuture(write(write)));
+  }
+
+  @Override
+  public List<CompletableFuture<WriteResult>> writeAll(List<Write> writes) {
+    return writes.stream().map(this::writeAsync).toList();
+  }
+
+  @Override
+  public List<CompletableFuture<WriteResult>> writeAll(List<Write> writes, List<Nonce> nonces) {
+    throw lacking("writes of other clients");
+  }
+
+  @Override
+  public WriteBuffer buffer() {
+    throw lacking("write buffer, since all its writes wait for the commit");
+  }
+
+  @Override
+  public List<Shard> shards(KeyRange range) {
+    return plain.shards(range);
+  }
+
+  @Override
+  public RowScanner scanEach(List<IndexScan> scans) {
+    throw lacking("scan of an index");
+  }
+
+  @Override
+  public ChangePosition changePosition() {
+    throw lacking("change stream");
+  }
+
+  @Override
+  public ChangeReader changes(ChangePosition from) {
+    throw lacking("change stream");
+  }
+
+  @Override
+  public CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request) {
+    throw lacking("endpoints");
+  }
+
+  @Override
+  public CompletableFuture<Shard.Answer> invoke(
+      Shard shard, boolean fromEnd, String service, String method, Bytes request) {
+    throw lacking("endpoints");
+  }
+
+  @Override
+  public CompletableFuture<List<Shard.Answer>> invokeAll(
+      KeyRange range, String service, String method, Bytes request) {
+    throw lacking("endpoints");
+  }
+
+  private static BasaltException lacking(String what) {
+    return ErrorCode.UNSUPPORTED.exception("A transaction has no %s.", what);
+  }
+}

@@ -1,0 +1,87 @@
+package basalt.server.transaction;
+
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.RegionInfo;
+import basalt.api.Shard;
+import basalt.api.TableName;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.client.KnownRoutes;
+import basalt.wire.client.TablePosition;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Cuts a transaction by the regions that the location cache knows. */
+final class RegionShares {
+  /** What it did in one region. */
+  record Share(RegionInfo region, CommitRequest.Part part) {
+    Shard shard() {
+      return new Shard(region.bucket().index(), region.range(), region.bucket().count());
+    }
+  }
+
+  private record Draft(List<KeyRange> reads, List<Mutation> writes) {}
+
+  private final Database database;
+  private final TableName table;
+  private final Map<RegionInfo, Draft> drafts = new LinkedHashMap<>();
+
+  private RegionShares(Database database, TableName table) {
+    this.database = database;
+    this.table = table;
+  }
+
+  /** The first share has the anchor. */
+  static List<Share> of(CommitRequest request, Database database) {
+    List<Share> shares = new ArrayList<>();
+    for (CommitRequest.Part part : request.parts()) {
+      if (part.table().namespace().equals(TableName.SYSTEM_NAMESPACE)) {
+        throw ErrorCode.INVALID_ARGUMENT.exception(
+            "No transaction can use the table %s.", part.table());
+      }
+      RegionShares cut = new RegionShares(database, part.table());
+      part.writes()
+          .mutations()
+          .forEach(
+              one -> cut.draftOf(cut.regionAt(TablePosition.ofRow(one.row()))).writes.add(one));
+      part.reads().forEach(cut::addRead);
+      cut.drafts.forEach(
+          (region, draft) ->
+              shares.add(
+                  new Share(
+                      region,
+                      new CommitRequest.Part(
+                          part.table(),
+                          draft.reads,
+                          new RowWrites(draft.writes),
+                          part.changes()))));
+    }
+    return shares;
+  }
+
+  private void addRead(KeyRange range) {
+    if (range.isOneRow()) {
+      draftOf(regionAt(TablePosition.ofRow(range.start()))).reads.add(range);
+      return;
+    }
+    for (Shard shard : database.table(table).withTimeout(CommitSteps.TIMEOUT).shards(range)) {
+      draftOf(regionAt(TablePosition.atEdge(shard.bucket(), shard.range(), false)))
+          .reads
+          .add(shard.range());
+    }
+  }
+
+  private Draft draftOf(RegionInfo region) {
+    return drafts.computeIfAbsent(
+        region, absent -> new Draft(new ArrayList<>(), new ArrayList<>()));
+  }
+
+  private RegionInfo regionAt(TablePosition position) {
+    return KnownRoutes.of(database).regionAt(table, position, CommitSteps.TIMEOUT);
+  }
+}

@@ -1,0 +1,177 @@
+package basalt.storage.transaction;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.runtime.Clock;
+import basalt.runtime.WouldBlock;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/**
+ * The intents that a region has. They change under the region's lock, except that one is let go
+ * once its outcome is visible. Readers take no lock.
+ */
+public final class IntentLocks {
+  /** After this a caller is told to retry, which frees its thread. */
+  private static final long MAX_WAIT_MILLIS = 500;
+
+  /** One intent's hold on its rows. */
+  public static final class Held {
+    public final Intent intent;
+    public final long sinceNanos;
+    private final long preparedAt;
+    private final CountDownLatch released = new CountDownLatch(1);
+
+    /** The sequence number of the record that ends it, or 0. */
+    private volatile long endedAt;
+
+    private Held(Intent intent, long preparedAt, long sinceNanos) {
+      this.intent = intent;
+      this.preparedAt = preparedAt;
+      this.sinceNanos = sinceNanos;
+    }
+
+    public boolean isEnding() {
+      return endedAt != 0;
+    }
+
+    /** Waits a while for its end, and then throws. Call it without the region's lock. */
+    public void await(boolean mayBlock) {
+      if (!mayBlock) {
+        throw WouldBlock.SIGNAL;
+      }
+      if (!awaitAWhile()) {
+        throw refusal();
+      }
+    }
+
+    /** Returns whether it has ended. */
+    public boolean awaitAWhile() {
+      try {
+        return released.await(MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw refusal();
+      }
+    }
+
+    public BasaltException refusal() {
+      return ErrorCode.OVERLOADED.exception(
+          "Another transaction is committing these rows. Try again.");
+    }
+  }
+
+  /** Leaves a step that holds the region's lock, so that it can wait for an intent without it. */
+  public static final class Met extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public final transient Held held;
+
+    private Met(Held held) {
+      super(null, null, false, false);
+      this.held = held;
+    }
+  }
+
+  private final Clock clock;
+  private volatile List<Held> all = List.of();
+
+  public IntentLocks(List<Intent> found, Clock clock) {
+    this.clock = clock;
+    found.forEach(intent -> add(intent, 0));
+  }
+
+  public List<Held> all() {
+    return all;
+  }
+
+  public boolean isEmpty() {
+    return all.isEmpty();
+  }
+
+  /** Returns those of one attempt. Regions that have merged may each have had one. */
+  public List<Held> of(long attempt) {
+    return all.stream().filter(held -> held.intent.attempt() == attempt).toList();
+  }
+
+  /** Returns those with a row in the range that may commit at a sequence number, or before. */
+  public List<Held> within(KeyRange range, long sequence) {
+    return all.stream()
+        .filter(
+            held ->
+                held.intent.earliest().sequence() <= sequence
+                    && held.intent.writes().overlaps(range))
+        .toList();
+  }
+
+  /** Throws {@link Met} if a row is locked. */
+  public void requireFree(Bytes row) {
+    for (Held held : all) {
+      if (held.intent.writes().has(row)) {
+        throw new Met(held);
+      }
+    }
+  }
+
+  /** The same for a range, as far as another attempt may commit at a sequence number or before. */
+  public void requireFree(KeyRange range, long sequence, long ownAttempt) {
+    for (Held held : within(range, sequence)) {
+      if (held.intent.attempt() != ownAttempt) {
+        throw new Met(held);
+      }
+    }
+  }
+
+  /** Returns for each row the last sequence number before those that its intent may take. */
+  public static ToLongFunction<CellView> readPointsBefore(List<Held> some) {
+    return cell -> {
+      Bytes row = cell.copyRow();
+      return some.stream()
+          .filter(held -> held.intent.writes().has(row))
+          .mapToLong(held -> held.intent.earliest().sequence() - 1)
+          .min()
+          .orElse(Long.MAX_VALUE);
+    };
+  }
+
+  public synchronized void add(Intent intent, long sequence) {
+    all =
+        Stream.concat(all.stream(), Stream.of(new Held(intent, sequence, clock.nanos()))).toList();
+  }
+
+  /** Notes the record that ends an attempt. Its rows stay locked until {@link #release}. */
+  public void end(long attempt, long sequence) {
+    of(attempt).forEach(held -> held.endedAt = sequence);
+  }
+
+  /** Lets go of those whose ends are at or before a sequence number. */
+  public void release(long visibleSequence) {
+    remove(held -> held.isEnding() && held.endedAt <= visibleSequence);
+  }
+
+  /** Takes back the records above a sequence number, and returns those whose end was among them. */
+  public synchronized List<Held> voidAfter(long sequence) {
+    List<Held> reopened = all.stream().filter(held -> held.endedAt > sequence).toList();
+    reopened.forEach(held -> held.endedAt = 0);
+    remove(held -> held.preparedAt > sequence);
+    return reopened;
+  }
+
+  /** Returns the intents that the log so far leaves open. */
+  public List<Intent> open() {
+    return all.stream().filter(held -> !held.isEnding()).map(held -> held.intent).toList();
+  }
+
+  private synchronized void remove(Predicate<Held> isGone) {
+    List<Held> gone = all.stream().filter(isGone).toList();
+    all = all.stream().filter(held -> !gone.contains(held)).toList();
+    gone.forEach(held -> held.released.countDown());
+  }
+}
