@@ -16,6 +16,9 @@ public interface Transaction extends AutoCloseable {
   /** The most that its writes, and the keys that it has read, may take together. */
   int MAX_BYTES = 16 << 20;
 
+  /** Sets how long each later call, and the commit, may take. By default, a minute. */
+  Transaction withTimeout(Duration timeout);
+
   /**
    * Returns a table as the transaction sees it. It has no endpoints, index scans or change stream.
    */

@@ -14,6 +14,7 @@ import basalt.api.transaction.CommitRequest;
 import basalt.api.transaction.RowWrites;
 import basalt.api.transaction.SnapshotRead;
 import basalt.runtime.Clock;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class BufferedTransaction implements Transaction {
   private final long id;
   private final long startNanos;
   private final long snapshot;
+  private volatile Duration timeout = RoutedDatabase.DEFAULT_TIMEOUT;
 
   // Guarded by this.
   private final Map<TableName, Footprint> footprints = new TreeMap<>();
@@ -54,8 +56,14 @@ final class BufferedTransaction implements Transaction {
   }
 
   @Override
+  public Transaction withTimeout(Duration newTimeout) {
+    timeout = newTimeout;
+    return this;
+  }
+
+  @Override
   public Table table(TableName name) {
-    return new TransactionTable(this, database.routed(name));
+    return new TransactionTable(this, database.routed(name).withTimeout(timeout));
   }
 
   /** Notes that a range is read, and returns the selection that reads it in this transaction. */
@@ -151,6 +159,7 @@ final class BufferedTransaction implements Transaction {
     CommitRequest.Part anchor = request.parts().get(0);
     return database
         .routed(anchor.table())
+        .withTimeout(timeout)
         .call(anchor.writes().firstRow(), CommitRequest.SERVICE, method, request.encode());
   }
 

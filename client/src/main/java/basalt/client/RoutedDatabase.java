@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the tables of one database share: the transport, location caches, nonces and bounds. */
 final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
+  static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
   /** A flush or a snapshot can take long on a large table. */
   private static final Duration ADMIN_TIMEOUT = Duration.ofMinutes(10);

@@ -37,7 +37,7 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
   private static final int CELL_OVERHEAD_BYTES = 32;
 
   @Override
-  public Table withTimeout(Duration newTimeout) {
+  public RoutedTable withTimeout(Duration newTimeout) {
     return new RoutedTable(database, name, routes, newTimeout);
   }
 

@@ -42,8 +42,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
 
   @Override
   public Table withTimeout(Duration timeout) {
-    return new TransactionTable(
-        transaction, new RoutedTable(plain.database(), name(), plain.routes(), timeout));
+    return new TransactionTable(transaction, plain.withTimeout(timeout));
   }
 
   private Get inside(Get get) {

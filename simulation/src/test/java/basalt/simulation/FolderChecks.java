@@ -52,7 +52,8 @@ record FolderChecks(SeededScheduler scheduler, SimulatedCluster cluster) {
   }
 
   private List<String> garbage() {
-    List<String> kept = new ArrayList<>(List.of("catalog/", "marks/catalog/"));
+    List<String> kept =
+        new ArrayList<>(List.of("catalog/", "marks/catalog/", "data/hbase/commits/"));
     for (ServerName node : cluster.liveNodes()) {
       kept.add(LogFolders.of(node) + "/");
       kept.add("marks/" + LogFolders.of(node) + "/");

@@ -7,6 +7,8 @@ import basalt.client.Basalt;
 import basalt.simulation.cluster.FaultInjector;
 import basalt.simulation.cluster.SimulatedCluster;
 import basalt.simulation.schedule.SeededScheduler;
+import basalt.simulation.work.AppendWorkload;
+import basalt.simulation.work.BankWorkload;
 import basalt.simulation.work.IndexWorkload;
 import basalt.simulation.work.NamespaceMarks;
 import basalt.simulation.work.RegisterWorkload;
@@ -56,11 +58,13 @@ final class SeedRun {
   private void simulate() {
     cluster = new SimulatedCluster(scheduler);
     Workload workload =
-        switch (Integer.getInteger("simulation.work", random.nextInt(6))) {
+        switch (Integer.getInteger("simulation.work", random.nextInt(8))) {
           case 0 -> new SnapshotWorkload(scheduler);
           case 1 -> new IndexWorkload(scheduler, cluster);
           case 2 -> new StreamWorkload(scheduler);
           case 3 -> new ReplicationWorkload(scheduler, cluster, cluster.addSite());
+          case 4 -> new AppendWorkload(scheduler);
+          case 5 -> new BankWorkload(scheduler);
           default -> new RegisterWorkload(scheduler);
         };
     scheduler.trace().add(workload.getClass().getSimpleName());
@@ -112,6 +116,10 @@ final class SeedRun {
           Admin admin = Basalt.over(cluster.connect()).admin();
           return () -> marks.add(admin);
         });
+    if (random.nextInt(3) == 0) {
+      // Open transactions make all regions number their writes otherwise, and keep more versions.
+      startClient("idler", 10 * longestPauseNanos, () -> Basalt.over(cluster.connect())::begin);
+    }
   }
 
   private void startClient(String host, long longestPauseNanos, Supplier<Runnable> connect) {
