@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import basalt.api.Database;
+import basalt.api.admin.NodeStatus;
 import basalt.api.replication.Feed;
 import basalt.client.Basalt;
 import java.io.File;
@@ -195,12 +196,12 @@ class HbaseReplicationIT {
     assertThat(Cells.get(inHbase, "tie9")).isEqualTo(toBytes(19));
 
     try (Database database = Basalt.connect("localhost:" + node.ports().rpc())) {
-      Feed before = Feed.of(database.admin().status()).get(0);
+      Feed before = NodeStatus.feedsOf(database.admin().status()).get(0);
       long written = writesOfHbase(inHbase.getName());
       // Each side has made some 1,100 changes, so sending HBase's back would double this.
       assertThat(before.rows()).isBetween(1000L, 1300L);
       assertThat(verifyReplication("both", "both")).contains("GOODROWS=").doesNotContain("BADROWS");
-      assertThat(Feed.of(database.admin().status())).containsExactly(before);
+      assertThat(NodeStatus.feedsOf(database.admin().status())).containsExactly(before);
       assertThat(writesOfHbase(inHbase.getName())).isEqualTo(written);
     }
     node.succeed("import", "hbase", "both", "--from", hbase.master(), "--until", 0, "--verify");

@@ -67,7 +67,7 @@ final class StatusCommand implements Callable<Integer> {
                                       task.subject()))));
       print(
           List.of("PEER", "TABLE", "LAG", "ROWS SENT", "REGIONS TO COPY"),
-          Feed.of(nodes).stream().map(StatusCommand::feed));
+          NodeStatus.feedsOf(nodes).stream().map(StatusCommand::feed));
       List<List<String>> problems =
           nodes.stream()
               .flatMap(

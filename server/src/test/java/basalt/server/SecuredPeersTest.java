@@ -10,7 +10,7 @@ import basalt.api.Table;
 import basalt.api.access.PolicyChange;
 import basalt.api.access.Scope;
 import basalt.api.access.Secrets;
-import basalt.api.replication.Feed;
+import basalt.api.admin.NodeStatus;
 import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -57,6 +57,8 @@ class SecuredPeersTest {
   private static void awaitProblem(SecuredServer source, String text) {
     await()
         .untilAsserted(
-            () -> assertThat(Feed.of(source.admin.status()).get(0).problem()).contains(text));
+            () ->
+                assertThat(NodeStatus.feedsOf(source.admin.status()).get(0).problem())
+                    .contains(text));
   }
 }

@@ -3,6 +3,7 @@ package basalt.transfer;
 import basalt.api.Database;
 import basalt.api.KeyRange;
 import basalt.api.TableName;
+import basalt.api.admin.NodeStatus;
 import basalt.api.replication.Feed;
 import basalt.wire.admin.Backlog;
 import basalt.wire.remote.HbaseCluster;
@@ -99,7 +100,7 @@ final class MigrationLag {
   }
 
   private Optional<Feed> slowestFeed() {
-    return Feed.of(basalt.admin().status()).stream()
+    return NodeStatus.feedsOf(basalt.admin().status()).stream()
         .filter(feed -> feed.peer().equals(toHbase.id()))
         .max(Comparator.comparingLong(Feed::lagMillis));
   }

@@ -156,6 +156,11 @@ public record NodeStatus(
     return figures.getOrDefault(which, 0L);
   }
 
+  /** Returns the feeds of a whole database, by peer and then by table. */
+  public static List<Feed> feedsOf(List<NodeStatus> nodes) {
+    return Feed.sum(nodes.stream().flatMap(node -> node.feeds().stream()));
+  }
+
   /** Sums the families of regions, by table and in order of name. */
   public static SortedMap<TableName, SortedMap<Bytes, Family>> families(Stream<Region> regions) {
     SortedMap<TableName, SortedMap<Bytes, Family>> tables = new TreeMap<>();

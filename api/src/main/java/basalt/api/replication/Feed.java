@@ -1,7 +1,6 @@
 package basalt.api.replication;
 
 import basalt.api.TableName;
-import basalt.api.admin.NodeStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,10 +26,6 @@ public record Feed(
     long sentMillis,
     long copying,
     String problem) {
-  /** Returns the feeds of a whole database, by peer and then by table. */
-  public static List<Feed> of(List<NodeStatus> nodes) {
-    return sum(nodes.stream().flatMap(node -> node.feeds().stream()));
-  }
 
   /** Joins those of one peer and table, and sorts them. */
   public static List<Feed> sum(Stream<Feed> parts) {

@@ -90,7 +90,7 @@ final class TestSite implements AutoCloseable {
   }
 
   List<Feed> feeds() {
-    return Feed.of(admin().status());
+    return NodeStatus.feedsOf(admin().status());
   }
 
   NodeStatus status() {

@@ -157,7 +157,8 @@ final class PeerListings {
         call.out().line("       SINK: " + receivedBy(node));
       }
     }
-    return new ScriptValue.Array(Feed.of(nodes).stream().map(feed -> valueOf(call, feed)).toList());
+    return new ScriptValue.Array(
+        NodeStatus.feedsOf(nodes).stream().map(feed -> valueOf(call, feed)).toList());
   }
 
   private static void show(Invocation call, Feed feed) {

@@ -18,6 +18,7 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.Admin;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import basalt.api.replication.Feed;
 import basalt.api.replication.Peer;
@@ -262,7 +263,9 @@ public final class ReplicationWorkload implements Workload {
             () -> {
               scheduler.sleep(Duration.ofMillis(200).toNanos());
               List<Feed> feeds =
-                  both.stream().flatMap(site -> Feed.of(site.admin().status()).stream()).toList();
+                  both.stream()
+                      .flatMap(site -> NodeStatus.feedsOf(site.admin().status()).stream())
+                      .toList();
               boolean isSame = feeds.equals(last);
               last.clear();
               last.addAll(feeds);

@@ -1,6 +1,5 @@
 package basalt.storage.region;
 
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Change;
