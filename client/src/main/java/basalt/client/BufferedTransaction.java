@@ -11,7 +11,6 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Transaction;
 import basalt.api.transaction.CommitRequest;
-import basalt.api.transaction.RowWrites;
 import basalt.api.transaction.SnapshotRead;
 import basalt.runtime.Clock;
 import java.time.Duration;
@@ -43,10 +42,10 @@ final class BufferedTransaction implements Transaction {
   private long sizeBytes;
   private @Nullable CommitRequest sent;
 
-  BufferedTransaction(RoutedDatabase database) {
+  BufferedTransaction(RoutedDatabase database, long id) {
     this.database = database;
     clock = database.transport().runtime().clock();
-    id = database.transport().runtime().random().uniqueLong();
+    this.id = id;
     startNanos = clock.nanos();
     snapshot =
         database
@@ -126,20 +125,10 @@ final class BufferedTransaction implements Transaction {
             .sorted(Comparator.comparing(part -> part.writes().isEmpty()))
             .toList();
     CommitRequest request = new CommitRequest(id, snapshot, parts);
-    CommitRequest.Part anchor = parts.get(0);
-    sent =
-        new CommitRequest(
-            id,
-            snapshot,
-            List.of(
-                new CommitRequest.Part(
-                    anchor.table(),
-                    List.of(),
-                    new RowWrites(anchor.writes().mutations().subList(0, 1)),
-                    0)));
+    sent = request;
     state = State.SENT;
     footprints.clear();
-    callAnchor(CommitRequest.COMMIT, request);
+    callAnchor(CommitRequest.Method.COMMIT, request);
     state = State.COMMITTED;
   }
 
@@ -148,19 +137,24 @@ final class BufferedTransaction implements Transaction {
     rollback();
     if (state == State.SENT) {
       state =
-          callAnchor(CommitRequest.SETTLE, requireNonNull(sent)).isEmpty()
+          callAnchor(CommitRequest.Method.SETTLE, requireNonNull(sent).anchorAlone()).isEmpty()
               ? State.DROPPED
               : State.COMMITTED;
     }
     return state == State.COMMITTED;
   }
 
-  private Bytes callAnchor(String method, CommitRequest request) {
+  /** Returns what it has asked to commit, if it has got so far. */
+  synchronized @Nullable CommitRequest sent() {
+    return sent;
+  }
+
+  private Bytes callAnchor(CommitRequest.Method method, CommitRequest request) {
     CommitRequest.Part anchor = request.parts().get(0);
     return database
         .routed(anchor.table())
         .withTimeout(timeout)
-        .call(anchor.writes().firstRow(), CommitRequest.SERVICE, method, request.encode());
+        .call(anchor.writes().firstRow(), CommitRequest.SERVICE, method.name(), request.encode());
   }
 
   @Override

@@ -6,7 +6,6 @@ import basalt.wire.client.ClientRuntime;
 import basalt.wire.request.Deadline;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats attempts whose failure may pass, with growing pauses, until their deadline. */
@@ -69,15 +68,6 @@ final class Retries {
             : Math.min(spareMillis, runtime.random().nextLong(ceiling / 2, ceiling));
     runtime.steps().after(Duration.ofMillis(pauseMillis), attempt);
     return true;
-  }
-
-  /** The first conflicts are tried again at once, since the other transaction has ended by then. */
-  static void pauseAfterConflict(ClientRuntime runtime, int earlierConflicts) {
-    if (earlierConflicts > 1) {
-      long ceiling =
-          Math.min(LONGEST_PAUSE_MILLIS, 1L << Math.min(earlierConflicts / 2, Short.SIZE));
-      runtime.clock().pause(runtime.random().nextLong(0, TimeUnit.MILLISECONDS.toNanos(ceiling)));
-    }
   }
 
   /** Returns what to tell the caller when a failure is not retried. */

@@ -3,7 +3,6 @@ package basalt.client;
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
-import basalt.api.ErrorCode;
 import basalt.api.Get;
 import basalt.api.Nonce;
 import basalt.api.RegionInfo;
@@ -65,24 +64,12 @@ final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
 
   @Override
   public Transaction begin() {
-    return new BufferedTransaction(this);
+    return new BufferedTransaction(this, transport.runtime().random().uniqueLong());
   }
 
   @Override
   public <T extends @Nullable Object> T transact(Function<Transaction, T> work) {
-    Deadline deadline = transport.runtime().deadlineAfter(DEFAULT_TIMEOUT);
-    for (int conflicts = 0; ; conflicts++) {
-      try (Transaction transaction = begin()) {
-        T result = work.apply(transaction);
-        transaction.commit();
-        return result;
-      } catch (BasaltException e) {
-        if (e.code() != ErrorCode.CONFLICT || deadline.remainingMillis() <= 0) {
-          throw e;
-        }
-        Retries.pauseAfterConflict(transport.runtime(), conflicts);
-      }
-    }
+    return new TransactionRuns(this).untilCommitted(work);
   }
 
   @Override

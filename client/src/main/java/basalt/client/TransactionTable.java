@@ -209,7 +209,23 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
 
   @Override
   public WriteBuffer buffer() {
-    throw lacking("write buffer, since all its writes wait for the commit");
+    return new WriteBuffer() {
+      @Override
+      public void add(Write write) {
+        write(write);
+      }
+
+      @Override
+      public void flush() {}
+
+      @Override
+      public List<Failure> failures() {
+        return List.of();
+      }
+
+      @Override
+      public void close() {}
+    };
   }
 
   @Override

@@ -4,6 +4,7 @@ import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Change;
 import basalt.api.Mutation;
+import basalt.api.Origin;
 import basalt.api.TableName;
 import java.time.Instant;
 import java.util.List;
@@ -45,6 +46,8 @@ final class RecordValues {
           .field("row", Schema.OPTIONAL_BYTES_SCHEMA)
           .field("cells", SchemaBuilder.array(CELL).build())
           .field("bulk", Schema.BOOLEAN_SCHEMA)
+          .field("transaction", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("parts", Schema.OPTIONAL_INT32_SCHEMA)
           .field("truncated", TRUNCATION)
           .build();
 
@@ -66,6 +69,10 @@ final class RecordValues {
             .put("table", table.toString())
             .put("committed", change.committedMillis());
     if (change instanceof Change.OfRow row) {
+      Origin.Commit commit = row.origin().commit();
+      if (commit != null) {
+        value.put("transaction", Long.toHexString(commit.id())).put("parts", commit.changes());
+      }
       return value
           .put("row", row.row().array())
           .put("cells", row.cells().stream().map(RecordValues::of).toList())

@@ -7,6 +7,7 @@ import basalt.api.ErrorCode;
 import basalt.api.RowScanner;
 import basalt.shell.commands.Commands;
 import basalt.shell.commands.ShellContext;
+import basalt.shell.commands.ShellTransaction;
 import basalt.shell.language.Argument;
 import basalt.shell.language.Interpreter;
 import basalt.shell.language.Lines;
@@ -93,6 +94,10 @@ public final class Shell {
         return 1;
       }
     }
+    if (run.transaction.isOpen()) {
+      report("The transaction was not committed, so its writes are dropped.", null);
+      return 1;
+    }
     return run.exitCode.getAsInt();
   }
 
@@ -128,6 +133,7 @@ public final class Shell {
   private final class Run implements Interpreter.Host, ShellContext {
     private final Lines lines;
     private final Parser parser;
+    private final ShellTransaction transaction = new ShellTransaction();
     private final Interpreter interpreter = new Interpreter(this);
     private OptionalInt exitCode = OptionalInt.empty();
 
@@ -184,6 +190,11 @@ public final class Shell {
     @Override
     public Database database() {
       return database;
+    }
+
+    @Override
+    public ShellTransaction transaction() {
+      return transaction;
     }
 
     @Override

@@ -6,7 +6,10 @@ import basalt.api.KeyRange;
 import basalt.api.TableName;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * All that a transaction has read and written. It goes to the region of its <b>anchor</b>, the
@@ -20,10 +23,22 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
   /** To {@code hbase:meta}, with nothing. It answers with a snapshot. */
   public static final String BEGIN = "Begin";
 
-  public static final String COMMIT = "Commit";
+  /** How long a reservation lasts. */
+  public static final Duration LEASE = Duration.ofSeconds(3);
 
-  /** With a request of one write to the anchor. It answers with nothing if that did not commit. */
-  public static final String SETTLE = "Settle";
+  /** The methods that take a request. */
+  public enum Method {
+    COMMIT,
+    /** With one write, to the anchor. It answers with nothing if the transaction did not commit. */
+    SETTLE,
+    /** Keeps other writers off the ranges that are read, for a lease. */
+    RESERVE,
+    RELEASE;
+
+    public static Optional<Method> named(String name) {
+      return Stream.of(values()).filter(method -> method.name().equals(name)).findFirst();
+    }
+  }
 
   /**
    * What it did in one table, or in one region.
@@ -36,6 +51,17 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
     if (parts.isEmpty() || snapshot <= 0 || snapshot % 2 != 0) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
     }
+  }
+
+  /** Returns it with only its first write. */
+  public CommitRequest anchorAlone() {
+    Part first = parts.get(0);
+    return new CommitRequest(
+        id,
+        snapshot,
+        List.of(
+            new Part(
+                first.table, List.of(), new RowWrites(first.writes.mutations().subList(0, 1)), 0)));
   }
 
   public Bytes encode() {

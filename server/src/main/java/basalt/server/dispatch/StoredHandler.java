@@ -85,9 +85,7 @@ final class StoredHandler implements Handler {
           ? region.stream().read(read.request().get(), read.rows(), families)
           : region.stream().locate();
     } else if (request instanceof InternalRequest.Commit commit) {
-      return commit.settles()
-          ? transactions.settle(region, commit.commit())
-          : transactions.commit(commit.commit());
+      return transactions.answer(region, commit.method(), commit.commit());
     } else if (request instanceof InternalRequest.CommitStep step) {
       return transactions.answer(region, step.step(), step.argument());
     } else if (request instanceof Request.LoadFiles load) {

@@ -42,7 +42,8 @@ public final class InternalCalls {
   public static Workload workloadOf(EndpointCall call) {
     // A commit waits for its steps, so those must not need the threads that commits have.
     boolean isStep =
-        call.service().equals(CommitRequest.SERVICE) && !call.method().equals(CommitRequest.COMMIT);
+        call.service().equals(CommitRequest.SERVICE)
+            && CommitRequest.Method.named(call.method()).isEmpty();
     return isStep || call.service().equals(EntryPage.SERVICE) ? Workload.INDEX : Workload.ENDPOINT;
   }
 
@@ -94,15 +95,18 @@ public final class InternalCalls {
   }
 
   private static InternalRequest<?> toTransaction(Bytes region, EndpointCall call) {
-    boolean settles = call.method().equals(CommitRequest.SETTLE);
-    return settles || call.method().equals(CommitRequest.COMMIT)
-        ? new InternalRequest.Commit(
-            call.name(),
-            region,
-            CommitRequest.decode(call.request()),
-            settles,
-            call.request().length())
-        : new InternalRequest.CommitStep(call.name(), region, call.method(), call.request());
+    return CommitRequest.Method.named(call.method())
+        .<InternalRequest<?>>map(
+            method ->
+                new InternalRequest.Commit(
+                    call.name(),
+                    region,
+                    method,
+                    CommitRequest.decode(call.request()),
+                    call.request().length()))
+        .orElseGet(
+            () ->
+                new InternalRequest.CommitStep(call.name(), region, call.method(), call.request()));
   }
 
   private static InternalRequest<?> toIndex(Bytes region, EndpointCall call) {

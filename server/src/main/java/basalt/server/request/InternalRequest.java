@@ -100,10 +100,9 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
   /** Asks the master for a transaction's snapshot. */
   record Begin(String name, Bytes region) implements InternalRequest<Bytes> {}
 
-  /**
-   * Has the node of a transaction's anchor commit it, or with {@code settles} say whether it has.
-   */
-  record Commit(String name, Bytes region, CommitRequest commit, boolean settles, int sizeBytes)
+  /** A client's call to the node of a transaction's anchor. */
+  record Commit(
+      String name, Bytes region, CommitRequest.Method method, CommitRequest commit, int sizeBytes)
       implements InternalRequest<Bytes> {}
 
   /** Takes one of the steps by which nodes commit together. */

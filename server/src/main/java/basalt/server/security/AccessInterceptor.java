@@ -2,6 +2,7 @@ package basalt.server.security;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
@@ -26,6 +27,7 @@ import basalt.storage.bulk.SnapshotImage;
 import basalt.wire.admin.MetaRows;
 import basalt.wire.request.Found;
 import basalt.wire.request.Request;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +87,7 @@ public final class AccessInterceptor implements Interceptor {
     } else if (request instanceof InternalRequest.Begin) {
       return next.handle(request, context);
     } else if (request instanceof InternalRequest.Commit commit) {
-      commit.commit().parts().forEach(this::checkPart);
-      return next.handle(request, context);
+      return onCommit(commit, context, next);
     } else if (request instanceof Request.LoadFiles load) {
       return loadFiles(load, rules, () -> requireNonNull(next.handle(request, context)));
     }
@@ -110,6 +111,31 @@ public final class AccessInterceptor implements Interceptor {
         request,
         context.with(
             Restrictions.onEndpoint(access -> new GuardedRegion(access, rules, database), rules)));
+  }
+
+  private @Nullable Object onCommit(
+      InternalRequest.Commit call, RequestContext context, Handler next) {
+    CommitRequest asked = call.commit();
+    asked.parts().forEach(this::checkPart);
+    if (call.method() == CommitRequest.Method.COMMIT
+        || call.method() == CommitRequest.Method.SETTLE) {
+      return next.handle(call, context);
+    }
+    // Only who may write a table may hold up its writers.
+    List<CommitRequest.Part> parts =
+        asked.parts().stream()
+            .filter(part -> rights.has(Scope.of(part.table()), Action.WRITE))
+            .toList();
+    return parts.isEmpty()
+        ? Bytes.EMPTY
+        : next.handle(
+            new InternalRequest.Commit(
+                call.name(),
+                call.region(),
+                call.method(),
+                new CommitRequest(asked.id(), asked.snapshot(), parts),
+                call.sizeBytes()),
+            context);
   }
 
   private void checkPart(CommitRequest.Part part) {

@@ -15,6 +15,7 @@ final class CommitSteps {
   static final String PREPARE = "Prepare";
 
   static final String VALIDATE = "Validate";
+  static final String RESERVE = "Reserve";
 
   /** Answers with the number of mutations that the attempt had in the one range that is read. */
   static final String RESOLVE = "Resolve";

@@ -1,5 +1,6 @@
 package basalt.server.transaction;
 
+import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
@@ -15,13 +16,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** Cuts a transaction by the regions that the location cache knows. */
 final class RegionShares {
   /** What it did in one region. */
   record Share(RegionInfo region, CommitRequest.Part part) {
-    Shard shard() {
-      return new Shard(region.bucket().index(), region.range(), region.bucket().count());
+    CompletableFuture<Bytes> call(Database database, String step, CommitSteps.Argument argument) {
+      Shard shard = new Shard(region.bucket().index(), region.range(), region.bucket().count());
+      return database
+          .table(region.table())
+          .withTimeout(CommitSteps.TIMEOUT)
+          .invoke(shard, false, CommitRequest.SERVICE, step, argument.encode())
+          .thenApply(Shard.Answer::response);
     }
   }
 

@@ -5,7 +5,6 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
-import basalt.api.Shard;
 import basalt.api.transaction.CommitRequest;
 import basalt.api.transaction.RowWrites;
 import basalt.storage.transaction.CommitPoint;
@@ -140,10 +139,6 @@ record SpreadCommit(
             point,
             share == shares.get(0),
             new CommitRequest(request.id(), request.snapshot(), List.of(part)));
-    return database
-        .table(part.table())
-        .withTimeout(CommitSteps.TIMEOUT)
-        .invoke(share.shard(), false, CommitRequest.SERVICE, step, argument.encode())
-        .thenApply(Shard.Answer::response);
+    return share.call(database, step, argument);
   }
 }

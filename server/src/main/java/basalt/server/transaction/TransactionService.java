@@ -6,6 +6,7 @@ import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.storage.Engine;
@@ -64,8 +65,42 @@ public final class TransactionService implements AutoCloseable {
         new IntentSweep(engine, runtime.clock(), new Outcomes(database), entries)::run);
   }
 
+  /** Answers a client. */
+  public Bytes answer(Region region, CommitRequest.Method method, CommitRequest request) {
+    return switch (method) {
+      case COMMIT -> commit(request);
+      case SETTLE -> settle(region, request);
+      case RESERVE, RELEASE -> reserve(request, method == CommitRequest.Method.RESERVE);
+    };
+  }
+
+  private Bytes reserve(CommitRequest request, boolean holds) {
+    RegionShares.of(request, database.get()).stream()
+        .map(
+            share ->
+                share.call(
+                    database.get(),
+                    CommitSteps.RESERVE,
+                    new CommitSteps.Argument(
+                        0,
+                        CommitPoint.ABORTED,
+                        false,
+                        new CommitRequest(
+                            request.id(),
+                            request.snapshot(),
+                            List.of(
+                                new CommitRequest.Part(
+                                    share.part().table(),
+                                    holds ? share.part().reads() : List.of(),
+                                    RowWrites.NONE,
+                                    0))))))
+        .toList()
+        .forEach(BasaltException::await);
+    return Bytes.EMPTY;
+  }
+
   /** Returns nothing, once the transaction is durable. */
-  public Bytes commit(CommitRequest request) {
+  private Bytes commit(CommitRequest request) {
     if (request.parts().get(0).writes().isEmpty()) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit has no anchor.");
     }
@@ -103,7 +138,7 @@ public final class TransactionService implements AutoCloseable {
   }
 
   /** Returns a byte if the transaction has committed. */
-  public Bytes settle(Region region, CommitRequest request) {
+  private static Bytes settle(Region region, CommitRequest request) {
     CommitRequest.Part anchor = request.parts().get(0);
     if (anchor.writes().isEmpty() || !anchor.table().equals(region.info().table())) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit has no anchor.");
@@ -121,7 +156,7 @@ public final class TransactionService implements AutoCloseable {
         refuseObserved(asked.part());
         yield region
             .commits()
-            .prepare(asked.intent(), asked.snapshot(), asked.part().reads())
+            .prepare(asked.intent(), asked.snapshot(), asked.part().reads(), entries)
             .map(CommitPoint::encode)
             .orElse(Bytes.EMPTY);
       }
@@ -129,6 +164,10 @@ public final class TransactionService implements AutoCloseable {
         region
             .commits()
             .validate(asked.part().reads(), asked.snapshot(), asked.attempt(), asked.point());
+        yield Bytes.EMPTY;
+      }
+      case CommitSteps.RESERVE -> {
+        region.commits().reserve(asked.request().id(), asked.snapshot(), asked.part().reads());
         yield Bytes.EMPTY;
       }
       case CommitSteps.RESOLVE ->

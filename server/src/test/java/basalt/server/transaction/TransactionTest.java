@@ -38,6 +38,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.awaitility.Awaitility;
@@ -305,6 +309,36 @@ class TransactionTest {
                           .write(Mutation.increment(Z).value("f", "n", Bytes.of(-1L)));
                     }));
     assertThat(all(plain)).containsExactly(210L, -180L);
+  }
+
+  @Test
+  void aLongWriterIsNotStarvedByQuickOnes() {
+    AtomicBoolean isDone = new AtomicBoolean();
+    CompletableFuture<Void> quick =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!isDone.get()) {
+                plain.write(Mutation.increment(A).value("f", "n", Bytes.of(1L)));
+              }
+            },
+            task -> new Thread(task).start());
+    AtomicInteger runs = new AtomicInteger();
+    long copied =
+        database.transact(
+            in -> {
+              runs.incrementAndGet();
+              long seen = get(in, A);
+              // It ends only once it has been overtaken, unless the other writer is held up.
+              for (int i = 0; i < 200 && all(plain).get(0) == seen; i++) {
+                LockSupport.parkNanos(1_000_000);
+              }
+              set(in, Z, seen);
+              return seen;
+            });
+    isDone.set(true);
+    quick.join();
+    assertThat(runs).hasValueGreaterThan(3);
+    assertThat(all(plain).get(1)).isEqualTo(copied);
   }
 
   /** The same writes go to a plain table, which is the model. */

@@ -39,6 +39,7 @@ public final class Commands {
     AccessCommands.addTo(this);
     QuotaCommands.addTo(this);
     PeerCommands.addTo(this);
+    ShellTransaction.addTo(this);
     add("hotspots", Hotspots::show);
   }
 

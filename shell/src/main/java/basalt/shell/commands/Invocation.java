@@ -116,7 +116,7 @@ final class Invocation {
   }
 
   Table table() {
-    return session.database().table(tableName());
+    return session.transaction().table(session.database(), tableName());
   }
 
   /** Takes an optional regular expression, which a whole name must match. */

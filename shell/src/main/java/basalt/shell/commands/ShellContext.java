@@ -8,6 +8,8 @@ import basalt.shell.output.Printer;
 public interface ShellContext {
   Database database();
 
+  ShellTransaction transaction();
+
   Printer printer();
 
   /** Asks a question, and returns whether the answer was yes. */

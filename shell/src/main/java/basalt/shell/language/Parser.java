@@ -1,5 +1,6 @@
 package basalt.shell.language;
 
+
 import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.Bytes;
@@ -39,7 +40,6 @@ public final class Parser {
           "def",
           "class",
           "module",
-          "begin",
           "case",
           "loop",
           "require",

@@ -37,7 +37,7 @@ public final class LocalCommit {
               CommitPoint point = CommitPoint.ABORTED;
               for (Share share : shares) {
                 RegionCommits region = share.region.commits();
-                region.requireWritable(share.part.writes());
+                region.requireWritable(share.part.writes(), transaction);
                 region.requireUnchanged(share.part.reads(), snapshot, Long.MAX_VALUE, 0, step);
                 point =
                     point.orLater(

@@ -172,6 +172,11 @@ final class LockedStep {
 
   /** Logs the writes of a transaction that commits, with their entries of indexes. */
   void write(RegionCommits region, Intent intent, CommitPoint point) {
+    log(region, recordOf(region, intent, point));
+  }
+
+  /** Returns that record, and has its entries of global indexes put as doubtful. */
+  Encoder recordOf(RegionCommits region, Intent intent, CommitPoint point) {
     RegionState state = region.state;
     RegionLayout layout = state.view().layout;
     int parts = intent.writes().mutations().size();
@@ -194,7 +199,7 @@ final class LockedStep {
                   .admit(out, preparation, commit, locked, resources.clock().millis())
               == null;
     }
-    log(region, out);
+    return out;
   }
 
   void awaitPendingWrites(RegionCommits region) {

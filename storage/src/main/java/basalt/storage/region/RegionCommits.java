@@ -9,6 +9,7 @@ import basalt.storage.io.Encoder;
 import basalt.storage.transaction.CommitPoint;
 import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
+import basalt.storage.transaction.Reservations;
 import basalt.storage.write.CommitRecords;
 import basalt.storage.write.LogRecord;
 import basalt.storage.write.WriteResolver;
@@ -51,6 +52,11 @@ public final class RegionCommits {
     }
   }
 
+  /** Works as {@link Reservations#put} does. */
+  public void reserve(long transaction, long firstSnapshot, List<KeyRange> ranges) {
+    state.change(() -> state.reservations.put(transaction, firstSnapshot, ranges));
+  }
+
   /** Returns its intents. */
   public List<IntentLocks.Held> held() {
     return state.intents.all();
@@ -61,10 +67,12 @@ public final class RegionCommits {
    * Returns the earliest point for the commit, or nothing if the transaction has committed already.
    * It waits for no other transaction, which might be waiting for this one.
    */
-  public Optional<CommitPoint> prepare(Intent asked, long snapshot, List<KeyRange> reads) {
+  public Optional<CommitPoint> prepare(
+      Intent asked, long snapshot, List<KeyRange> reads, EntrySender entries) {
     state.resources.sequences().require(snapshot, true);
     return LockedStep.of(List.of(this), asked.writes().toWrite().sizeBytes())
         .withoutWaiting()
+        .sendingTo(entries)
         .run(
             step -> {
               for (IntentLocks.Held held : state.intents.of(asked.attempt())) {
@@ -76,7 +84,7 @@ public final class RegionCommits {
                   && hasCommitted(asked.writes().firstRow(), asked.transaction().id(), step)) {
                 return afterPendingWrites(step, Optional.empty());
               }
-              requireWritable(asked.writes());
+              requireWritable(asked.writes(), asked.transaction().id());
               requireUnchanged(reads, snapshot, Long.MAX_VALUE, 0, step);
               // It also takes the numbers that the commit may have, so that the next snapshot is
               // above.
@@ -89,6 +97,10 @@ public final class RegionCommits {
                       earliest,
                       asked.isAnchored(),
                       asked.writes());
+              if (state.view().layout.hasGlobalIndex()) {
+                // For its doubtful entries, which lead a reader of the index to wait at the rows.
+                step.recordOf(this, intent, earliest);
+              }
               step.log(this, header(sequence, new LogRecord.Step(0, 0, intent.encode())));
               return Optional.of(earliest);
             });
@@ -182,7 +194,7 @@ public final class RegionCommits {
         != null;
   }
 
-  void requireWritable(RowWrites writes) {
+  void requireWritable(RowWrites writes, long transaction) {
     if (writes.isEmpty()) {
       return;
     }
@@ -192,6 +204,7 @@ public final class RegionCommits {
     }
     writes.mutations().forEach(mutation -> state.view().layout.checkRow(mutation.row()));
     WriteResolver.validate(writes.toWrite(), state.view().layout);
+    state.reservations.requireFree(writes.mutations(), transaction);
     if (!state.intents.isEmpty()) {
       writes.mutations().forEach(mutation -> state.intents.requireFree(mutation.row()));
     }

@@ -284,7 +284,9 @@ public final class RegionIndexes {
       if (entries == null) {
         continue;
       }
-      if (index.isLocal() || !keeper.unfinished.putOff(next.getKey(), keys)) {
+      // An intent may need its doubtful entries. If it is dropped, the sweep comes back for them.
+      if (index.isLocal()
+          || (!keeper.unfinished.putOff(next.getKey(), keys) && !state.intents.isLocked(row))) {
         IndexKeeper.settle(index.id(), entries, keys, sequence, index.isLocal() ? local : global);
       } else if (keys.isEmpty()) {
         entries.forEach(

@@ -15,6 +15,7 @@ import basalt.storage.manifest.Manifest;
 import basalt.storage.manifest.PeerProgress;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.transaction.IntentLocks;
+import basalt.storage.transaction.Reservations;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
@@ -48,6 +49,7 @@ final class RegionState {
   final ReentrantLock lock = new ReentrantLock();
   final Watermark visible = new Watermark();
   final IntentLocks intents;
+  final Reservations reservations;
 
   /** Newest first. The first takes the writes; the others wait to be flushed. */
   final Deque<Generation> generations = new ArrayDeque<>();
@@ -85,6 +87,7 @@ final class RegionState {
     visible.set(lastSequence);
     resources.sequences().raise(lastSequence);
     intents = new IntentLocks(manifest.intents(), resources.clock());
+    reservations = new Reservations(resources.clock());
     lastChangeSequence = lastSequence;
     lastStamp = manifest.lastStamp();
     changes = manifest.changes();

@@ -145,6 +145,7 @@ final class RegionWriter {
       LargeWrites.Turn turn,
       LockedReads locked,
       @Nullable Preparation preparation) {
+    state.reservations.requireFree(write.mutations(), 0);
     if (!state.intents.isEmpty()) {
       write.mutations().forEach(mutation -> state.intents.requireFree(mutation.row()));
       write.conditions().forEach(condition -> state.intents.requireFree(condition.row()));

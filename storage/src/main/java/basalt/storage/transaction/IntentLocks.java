@@ -111,6 +111,10 @@ public final class IntentLocks {
         .toList();
   }
 
+  public boolean isLocked(Bytes row) {
+    return all.stream().anyMatch(held -> held.intent.writes().has(row));
+  }
+
   /** Throws {@link Met} if a row is locked. */
   public void requireFree(Bytes row) {
     for (Held held : all) {

@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Change;
 import basalt.api.ChangePosition;
 import basalt.api.ChangeReader;
+import basalt.api.Origin;
 import basalt.api.Table;
 import basalt.api.schema.ChangeStream;
 import basalt.api.schema.PeerLinks;
@@ -142,7 +143,7 @@ final class ChainWriter {
       List<Change> changes;
       do {
         changes = from.poll(POLL);
-        changes.forEach(change -> ChangeFile.append(buffer, withSite(change)));
+        changes.forEach(change -> ChangeFile.append(buffer, asStored(change)));
         count += changes.size();
       } while (!changes.isEmpty()
           && buffer.size() < FILE_BYTES
@@ -153,15 +154,18 @@ final class ChainWriter {
     return count;
   }
 
-  private Change withSite(Change change) {
-    return site.isPresent() && change instanceof Change.OfRow row && row.origin().sites().isEmpty()
-        ? new Change.OfRow(
-            row.row(),
-            row.cells(),
-            row.committedMillis(),
-            row.isBulk(),
-            row.origin().leaving(site.get()))
-        : change;
+  /** All changes of a transaction get its one time, so that no moment has only some of them. */
+  private Change asStored(Change change) {
+    if (!(change instanceof Change.OfRow row) || !row.origin().sites().isEmpty()) {
+      return change;
+    }
+    Origin origin = row.origin();
+    return new Change.OfRow(
+        row.row(),
+        row.cells(),
+        origin.commit() == null ? row.committedMillis() : origin.millis(),
+        row.isBulk(),
+        site.map(origin::leaving).orElse(origin));
   }
 
   private boolean hasRead(long millis) {

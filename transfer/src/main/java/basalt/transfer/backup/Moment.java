@@ -7,6 +7,7 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.storage.bulk.Definitions;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
@@ -15,6 +16,9 @@ import java.util.function.Function;
 
 /** What a folder has of the database at one time. */
 final class Moment {
+  /** A region may learn of a transaction only after a failover, or by a clock that is ahead. */
+  private static final long MAX_LATENESS_MILLIS = Duration.ofMinutes(10).toMillis();
+
   final long millis;
   final Definitions definitions;
   private final HistoryFolder folder;
@@ -72,7 +76,7 @@ final class Moment {
     for (long number = base.firstFile(); number < chain.files(); number++) {
       ChangeFile file = folder.changes(chain, number);
       file.changes().stream().filter(change -> change.committedMillis() <= millis).forEach(out);
-      if (file.completeBeforeMillis() > millis) {
+      if (file.completeBeforeMillis() > millis + MAX_LATENESS_MILLIS) {
         return;
       }
     }

@@ -3,6 +3,7 @@ package basalt.transfer.text;
 import basalt.api.Change;
 import basalt.api.ChangePosition;
 import basalt.api.ChangeReader;
+import basalt.api.Origin;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
@@ -47,6 +48,11 @@ public final class ChangeLines {
     if (change instanceof Change.OfRow row) {
       CellJson.writeBytes(json, "row", row.row());
       CellJson.writeCells(json, CellJson.CELLS, row.cells());
+      Origin.Commit commit = row.origin().commit();
+      if (commit != null) {
+        json.writeStringField("transaction", Long.toHexString(commit.id()));
+        json.writeNumberField("parts", commit.changes());
+      }
       if (row.isBulk()) {
         json.writeBooleanField("bulk", true);
       }
