@@ -53,7 +53,7 @@ final class TransactionRuns {
       try {
         transaction = new BufferedTransaction(database, id);
         T result = work.apply(transaction);
-        transaction.commit();
+        commit(transaction);
         return result;
       } catch (BasaltException e) {
         if (e.code() != ErrorCode.CONFLICT
@@ -66,6 +66,17 @@ final class TransactionRuns {
       } finally {
         Optional.ofNullable(transaction).ifPresent(Transaction::rollback);
         release.run();
+      }
+    }
+  }
+
+  /** The caller has no way to ask for the outcome. */
+  private static void commit(Transaction transaction) {
+    try {
+      transaction.commit();
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.DEADLINE_EXCEEDED || !transaction.hasCommitted()) {
+        throw e;
       }
     }
   }
@@ -96,19 +107,12 @@ final class TransactionRuns {
                 id, firstSnapshot, lost.parts().stream().map(TransactionRuns::asReads).toList())
             .encode();
     CommitRequest.Part anchor = lost.parts().get(0);
-    Function<CommitRequest.Method, CompletableFuture<Boolean>> call =
-        method ->
-            database
-                .routed(anchor.table())
-                .withTimeout(CommitRequest.LEASE)
-                .invoke(anchor.writes().firstRow(), CommitRequest.SERVICE, method.name(), request)
-                .handle((none, failure) -> true);
-    call.apply(CommitRequest.Method.RESERVE).join();
+    call(anchor, CommitRequest.Method.RESERVE, request).join();
     AtomicBoolean isWanted = new AtomicBoolean(true);
-    renewLater(isWanted, () -> call.apply(CommitRequest.Method.RESERVE));
+    renewLater(isWanted, () -> call(anchor, CommitRequest.Method.RESERVE, request));
     return () -> {
       isWanted.set(false);
-      call.apply(CommitRequest.Method.RELEASE);
+      call(anchor, CommitRequest.Method.RELEASE, request);
     };
   }
 
@@ -124,6 +128,15 @@ final class TransactionRuns {
                 renewLater(isWanted, renew);
               }
             });
+  }
+
+  private CompletableFuture<Boolean> call(
+      CommitRequest.Part anchor, CommitRequest.Method method, Bytes request) {
+    return database
+        .routed(anchor.table())
+        .withTimeout(CommitRequest.LEASE)
+        .invoke(anchor.writes().firstRow(), CommitRequest.SERVICE, method.name(), request)
+        .handle((none, failure) -> true);
   }
 
   private static CommitRequest.Part asReads(CommitRequest.Part part) {

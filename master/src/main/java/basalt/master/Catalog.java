@@ -7,6 +7,7 @@ import basalt.api.TableName;
 import basalt.api.access.Policy;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.Switch;
+import basalt.api.index.IndexDefinition;
 import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
@@ -175,5 +176,10 @@ public record Catalog(
 
   List<TableEntry> tablesIn(String namespace) {
     return tables.values().stream().filter(t -> t.name().namespace().equals(namespace)).toList();
+  }
+
+  /** Whether only nodes write to a table, and lists of tables leave it out. */
+  public static boolean isInternal(TableName table) {
+    return IndexDefinition.isIndexTable(table) || table.equals(TableName.COMMITS);
   }
 }

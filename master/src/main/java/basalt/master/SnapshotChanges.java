@@ -6,7 +6,6 @@ import basalt.api.TableName;
 import basalt.api.admin.Snapshot;
 import basalt.api.admin.Switch;
 import basalt.api.changes.Inheritance;
-import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import java.util.Map;
 
@@ -22,7 +21,7 @@ public final class SnapshotChanges {
       throw ErrorCode.SNAPSHOT_EXISTS.exception("Snapshot %s exists already.", request.name());
     }
     TableEntry table = catalog.tables().get(request.table());
-    if (table == null || IndexDefinition.isIndexTable(request.table())) {
+    if (table == null || Catalog.isInternal(request.table())) {
       throw ErrorCode.SNAPSHOT_FAILED.exception(
           "Snapshot %s cannot be taken: there is no user table %s.",
           request.name(), request.table());

@@ -49,6 +49,9 @@ class SecuredTransactionsTest {
                   eve.table("open").invoke(ROW, CommitRequest.SERVICE, "Resolve", Bytes.EMPTY)));
       assertThat(secured.root.table("open").get(ROW).isEmpty()).isTrue();
 
+      secured.grant("eve", "W", Scope.GLOBAL);
+      assertDenied(() -> eve.table(TableName.COMMITS).write(Mutation.delete(ROW)));
+
       Selection forged = new SnapshotRead(1L << 53, RowWrites.NONE).addTo(Selection.ALL);
       assertThatThrownBy(() -> eve.table("open").get(new Get(ROW, forged)))
           .hasMessageContaining("No transaction has the snapshot");

@@ -4,6 +4,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.TableName;
+import basalt.api.Transaction;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
 import java.time.Duration;
@@ -48,7 +49,10 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
   public record Part(TableName table, List<KeyRange> reads, RowWrites writes, int changes) {}
 
   public CommitRequest {
-    if (parts.isEmpty() || snapshot <= 0 || snapshot % 2 != 0) {
+    if (parts.isEmpty()
+        || parts.stream().map(Part::table).distinct().count() < parts.size()
+        || snapshot <= 0
+        || snapshot % 2 != 0) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
     }
   }
@@ -78,6 +82,11 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
   }
 
   public static CommitRequest decode(Bytes encoded) {
+    // The client's count leaves out the names of tables.
+    if (encoded.length() > Transaction.MAX_BYTES + (1 << 20)) {
+      throw ErrorCode.WRITE_TOO_BIG.exception(
+          "A transaction takes at most %d MB.", Transaction.MAX_BYTES >> 20);
+    }
     return UntaggedReader.read(
         encoded,
         () -> "A commit is malformed.",

@@ -11,7 +11,6 @@ import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -60,10 +59,16 @@ public record RowWrites(List<Mutation> mutations) {
   }
 
   private int countBefore(Bytes row) {
-    // The key to find is never equal, so the search ends before all the row's mutations.
-    return -1
-        - Collections.binarySearch(
-            mutations, null, (one, none) -> one.row().compareTo(row) < 0 ? -1 : 1);
+    int low = 0;
+    for (int high = mutations.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (mutations.get(middle).row().compareTo(row) < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   public void write(UntaggedWriter out) {

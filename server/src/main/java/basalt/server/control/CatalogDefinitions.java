@@ -27,7 +27,7 @@ final class CatalogDefinitions {
   synchronized Definitions of(Catalog catalog) {
     List<TableEntry> tables =
         catalog.tables().values().stream()
-            .filter(table -> !IndexDefinition.isIndexTable(table.name()))
+            .filter(table -> !Catalog.isInternal(table.name()))
             .toList();
     pauses =
         tables.stream()

@@ -22,7 +22,6 @@ import basalt.api.admin.Switch;
 import basalt.api.admin.TableStatus;
 import basalt.api.admin.TrafficSample;
 import basalt.api.extension.TableChange.Kind;
-import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.replication.Replication;
 import basalt.api.schema.FamilySchema;
@@ -157,10 +156,7 @@ public final class Master implements Admin {
             Stream.of(META_STATUS),
             catalog().tables().values().stream()
                 .map(TableEntry::status)
-                .filter(
-                    table ->
-                        !IndexDefinition.isIndexTable(table.name())
-                            && !table.name().equals(TableName.COMMITS)))
+                .filter(table -> !Catalog.isInternal(table.name())))
         .sorted(Comparator.comparing(TableStatus::name))
         .toList();
   }

@@ -10,9 +10,9 @@ import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
-import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import basalt.api.transaction.CommitRequest;
+import basalt.master.Catalog;
 import basalt.server.data.StagedLoads;
 import basalt.server.data.Target;
 import basalt.server.node.HostedRegions;
@@ -154,6 +154,9 @@ public final class AccessInterceptor implements Interceptor {
 
   private Object loadFiles(Request.LoadFiles load, ColumnRules rules, Supplier<Object> run) {
     Scope table = Scope.of(rules.schema().name());
+    if (Catalog.isInternal(rules.schema().name())) {
+      throw rights.deny("bulk load", "being a node");
+    }
     rights.require("bulk load", table, Action.WRITE);
     if (staging.readsAsCaller(load.files())) {
       return rights.perform("load files into " + table, table, run, Action.WRITE);
@@ -233,7 +236,7 @@ public final class AccessInterceptor implements Interceptor {
 
   private void checkCall(Request<?> request, String what, ColumnRules rules) {
     TableName table = rules.schema().name();
-    if (IndexDefinition.isIndexTable(table)) {
+    if (Catalog.isInternal(table)) {
       throw rights.deny(what, "being a node");
     } else if (request instanceof Request.CallEndpoint) {
       rights.require(what, Scope.of(table), Action.EXEC);

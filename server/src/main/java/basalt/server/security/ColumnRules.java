@@ -22,6 +22,7 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.SqlOption;
 import basalt.api.schema.TableSchema;
+import basalt.master.Catalog;
 import basalt.server.request.ColumnAccess;
 import java.util.Collections;
 import java.util.HashMap;
@@ -175,8 +176,8 @@ record ColumnRules(Rights rights, TableSchema schema) implements ColumnAccess {
   /** Refuses a write unless the user may change all that it changes, and read all that it reads. */
   @Override
   public void checkWrite(Write write) {
-    if (IndexDefinition.isIndexTable(table())) {
-      throw rights.deny("write to an index", "being a node");
+    if (Catalog.isInternal(table())) {
+      throw rights.deny("write to table " + table(), "being a node");
     }
     boolean writesAll = rights.has(Scope.of(table()), Action.WRITE);
     if (!writesAll) {

@@ -13,10 +13,12 @@ import basalt.api.transaction.RowWrites;
 import basalt.client.KnownRoutes;
 import basalt.wire.client.TablePosition;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Cuts a transaction by the regions that the location cache knows. */
 final class RegionShares {
@@ -56,7 +58,8 @@ final class RegionShares {
           .mutations()
           .forEach(
               one -> cut.draftOf(cut.regionAt(TablePosition.ofRow(one.row()))).writes.add(one));
-      part.reads().forEach(cut::addRead);
+      part.reads().stream().filter(KeyRange::isOneRow).distinct().forEach(cut::addRead);
+      joined(part.reads().stream().filter(range -> !range.isOneRow())).forEach(cut::addRead);
       cut.drafts.forEach(
           (region, draft) ->
               shares.add(
@@ -66,9 +69,27 @@ final class RegionShares {
                           part.table(),
                           draft.reads,
                           new RowWrites(draft.writes),
-                          part.changes()))));
+                          part.writes().mutations().size()))));
     }
     return shares;
+  }
+
+  /** Joins those that overlap, so that no row is searched twice. */
+  private static List<KeyRange> joined(Stream<KeyRange> ranges) {
+    List<KeyRange> apart = new ArrayList<>();
+    for (KeyRange next :
+        ranges
+            .filter(range -> !range.isEmpty())
+            .sorted(Comparator.comparing(KeyRange::start))
+            .toList()) {
+      int last = apart.size() - 1;
+      if (last < 0 || !apart.get(last).overlaps(next)) {
+        apart.add(next);
+      } else if (!apart.get(last).intersect(next).equals(next)) {
+        apart.set(last, new KeyRange(apart.get(last).start(), next.end()));
+      }
+    }
+    return apart;
   }
 
   private void addRead(KeyRange range) {

@@ -68,10 +68,19 @@ public final class TransactionService implements AutoCloseable {
   /** Answers a client. */
   public Bytes answer(Region region, CommitRequest.Method method, CommitRequest request) {
     return switch (method) {
-      case COMMIT -> commit(request);
-      case SETTLE -> settle(region, request);
+      case COMMIT -> commit(anchored(region, request));
+      case SETTLE -> settle(region, anchored(region, request));
       case RESERVE, RELEASE -> reserve(request, method == CommitRequest.Method.RESERVE);
     };
+  }
+
+  private static CommitRequest anchored(Region region, CommitRequest request) {
+    CommitRequest.Part anchor = request.parts().get(0);
+    if (anchor.writes().isEmpty() || !anchor.table().equals(region.info().table())) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A commit must go to the first table that it writes.");
+    }
+    return request;
   }
 
   private Bytes reserve(CommitRequest request, boolean holds) {
@@ -101,9 +110,7 @@ public final class TransactionService implements AutoCloseable {
 
   /** Returns nothing, once the transaction is durable. */
   private Bytes commit(CommitRequest request) {
-    if (request.parts().get(0).writes().isEmpty()) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("A commit has no anchor.");
-    }
+
     try {
       List<RegionShares.Share> shares = RegionShares.of(request, database.get());
       List<LocalCommit.Share> local =
@@ -140,9 +147,7 @@ public final class TransactionService implements AutoCloseable {
   /** Returns a byte if the transaction has committed. */
   private static Bytes settle(Region region, CommitRequest request) {
     CommitRequest.Part anchor = request.parts().get(0);
-    if (anchor.writes().isEmpty() || !anchor.table().equals(region.info().table())) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("A commit has no anchor.");
-    }
+
     return region.commits().settle(anchor.writes().firstRow(), request.id())
         ? Bytes.of("1")
         : Bytes.EMPTY;

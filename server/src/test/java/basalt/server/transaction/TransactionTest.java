@@ -11,6 +11,7 @@ import basalt.api.ChangeReader;
 import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Origin;
 import basalt.api.RegionInfo;
@@ -250,6 +251,21 @@ class TransactionTest {
     database.close();
     database = Basalt.open(folder);
     assertThat(all(database.begin())).containsExactly(11L, 11L);
+  }
+
+  @Test
+  void aPhantomIsFoundInAFileToo() {
+    set(one, A, all(one).size());
+    set(
+        two,
+        A,
+        all(two).size() + one.table("t").scan(Scan.of(new KeyRange(A, Z))).stream().count());
+    two.commit();
+    Transaction three = database.begin();
+    set(three, Z, all(three).size());
+    admin.flush(regions());
+    assertFails(ErrorCode.CONFLICT, one::commit);
+    three.commit();
   }
 
   @Test

@@ -1,6 +1,5 @@
 package basalt.shell.language;
 
-
 import static basalt.shell.language.ScriptValue.Nil.NIL;
 
 import basalt.api.Bytes;

@@ -121,9 +121,9 @@ public final class Rewriter {
   }
 
   /** Has it keep what a read at a sequence number, or at any later one, sees. */
-  public Rewriter sparing(long oldestSnapshot) {
-    horizon = Family.holdsEntries(family.id()) ? horizon : oldestSnapshot;
-    keepsAll |= family.newVersionBehavior() && horizon != Long.MAX_VALUE;
+  public Rewriter sparing(long oldestSnapshot, long newestInput) {
+    horizon = Family.holdsEntries(family.id()) ? horizon : Math.min(oldestSnapshot, newestInput);
+    keepsAll |= family.newVersionBehavior() && oldestSnapshot < newestInput;
     return this;
   }
 

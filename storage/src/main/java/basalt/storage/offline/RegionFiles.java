@@ -3,6 +3,7 @@ package basalt.storage.offline;
 import basalt.api.BasaltException;
 import basalt.api.Bucket;
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.RegionInfo;
 import basalt.api.changes.Inheritance;
@@ -105,6 +106,11 @@ public final class RegionFiles {
     // One parent's sequence numbers say nothing about the other's rows.
     History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0, firstSnapshot);
     for (Manifest source : sources) {
+      if (inheritance == Inheritance.ROWS && !source.intents().isEmpty()) {
+        throw ErrorCode.SNAPSHOT_FAILED.exception(
+            "The table was disabled while a transaction was committing. Enable it, so that this can"
+                + " end.");
+      }
       for (Manifest.Entry entry : source.entries()) {
         KeyRange shared = entry.range().intersect(range);
         long changesId = source.changes().familyId();

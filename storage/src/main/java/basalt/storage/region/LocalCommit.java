@@ -1,11 +1,15 @@
 package basalt.storage.region;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Origin;
 import basalt.api.transaction.CommitRequest;
 import basalt.storage.index.EntrySender;
 import basalt.storage.transaction.CommitPoint;
 import basalt.storage.transaction.Intent;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The commit of a transaction whose regions are all on this node. It checks and writes under all
@@ -25,6 +29,11 @@ public final class LocalCommit {
   public static void run(long transaction, long snapshot, List<Share> shares, EntrySender entries) {
     RegionCommits anchor = shares.get(0).region.commits();
     anchor.state.resources.sequences().require(snapshot, true);
+    Map<Region, RegionCommits.Checked> reads = new HashMap<>();
+    shares.forEach(
+        share ->
+            reads.put(
+                share.region, share.region.commits().searchFiles(share.part.reads(), snapshot)));
     long bytes =
         shares.stream().mapToLong(share -> share.part.writes().toWrite().sizeBytes()).sum();
     LockedStep.of(shares.stream().map(share -> share.region.commits()).toList(), bytes)
@@ -38,7 +47,8 @@ public final class LocalCommit {
               for (Share share : shares) {
                 RegionCommits region = share.region.commits();
                 region.requireWritable(share.part.writes(), transaction);
-                region.requireUnchanged(share.part.reads(), snapshot, Long.MAX_VALUE, 0, step);
+                region.requireUnchanged(
+                    requireNonNull(reads.get(share.region)), Long.MAX_VALUE, 0, step);
                 point =
                     point.orLater(
                         CommitPoint.after(region.state.sequenceBefore(3), region.nextStamp()));

@@ -1,15 +1,18 @@
 package basalt.storage.region;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.transaction.RowWrites;
+import basalt.storage.cell.ReadContext;
 import basalt.storage.index.EntrySender;
 import basalt.storage.io.Encoder;
 import basalt.storage.transaction.CommitPoint;
 import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
 import basalt.storage.transaction.Reservations;
+import basalt.storage.view.RegionView;
 import basalt.storage.write.CommitRecords;
 import basalt.storage.write.LogRecord;
 import basalt.storage.write.WriteResolver;
@@ -70,6 +73,7 @@ public final class RegionCommits {
   public Optional<CommitPoint> prepare(
       Intent asked, long snapshot, List<KeyRange> reads, EntrySender entries) {
     state.resources.sequences().require(snapshot, true);
+    Checked checked = searchFiles(reads, snapshot);
     return LockedStep.of(List.of(this), asked.writes().toWrite().sizeBytes())
         .withoutWaiting()
         .sendingTo(entries)
@@ -85,7 +89,7 @@ public final class RegionCommits {
                 return afterPendingWrites(step, Optional.empty());
               }
               requireWritable(asked.writes(), asked.transaction().id());
-              requireUnchanged(reads, snapshot, Long.MAX_VALUE, 0, step);
+              requireUnchanged(checked, Long.MAX_VALUE, 0, step);
               // It also takes the numbers that the commit may have, so that the next snapshot is
               // above.
               long sequence = state.sequenceBefore(4) + 1;
@@ -109,11 +113,12 @@ public final class RegionCommits {
   /** Throws unless the ranges are at a commit's point as they were at its snapshot, for good. */
   public void validate(List<KeyRange> reads, long snapshot, long attempt, CommitPoint point) {
     state.resources.sequences().raise(point.last());
+    Checked checked = searchFiles(reads, snapshot);
     LockedStep.of(List.of(this), 0)
         .withoutWaiting()
         .run(
             step -> {
-              requireUnchanged(reads, snapshot, point.last(), attempt, step);
+              requireUnchanged(checked, point.last(), attempt, step);
               return true;
             });
   }
@@ -177,6 +182,39 @@ public final class RegionCommits {
             });
   }
 
+  /**
+   * What a transaction has read here.
+   *
+   * @param inFilesUpTo files with no higher number need no search for its ranges of several rows
+   * @param changed one of those that has changed, if any
+   */
+  record Checked(
+      List<KeyRange> ranges, long snapshot, long inFilesUpTo, Optional<KeyRange> changed) {}
+
+  /** Searches the files, which may take long, and so is done before the lock is taken. */
+  Checked searchFiles(List<KeyRange> reads, long snapshot) {
+    List<KeyRange> wide = reads.stream().filter(range -> !range.isOneRow()).toList();
+    long flushed = wide.isEmpty() ? 0 : state.locked(publisher::flushedSequence);
+    if (flushed <= snapshot) {
+      return new Checked(reads, snapshot, snapshot, Optional.empty());
+    }
+    RegionView view = state.acquireView();
+    try {
+      return new Checked(
+          reads,
+          snapshot,
+          flushed,
+          wide.stream()
+              .filter(
+                  range ->
+                      LaterWrites.exist(
+                          view, range, snapshot, flushed, true, new ReadContext(true, false)))
+              .findFirst());
+    } finally {
+      view.release();
+    }
+  }
+
   // Call the rest under the region's lock.
 
   boolean hasCommitted(Bytes anchor, long transaction, LockedStep step) {
@@ -210,33 +248,39 @@ public final class RegionCommits {
     }
   }
 
-  void requireUnchanged(
-      List<KeyRange> reads, long snapshot, long upTo, long ownAttempt, LockedStep step) {
-    if (!reads.isEmpty()) {
+  void requireUnchanged(Checked reads, long upTo, long ownAttempt, LockedStep step) {
+    long snapshot = reads.snapshot;
+    if (reads.changed.isPresent()) {
+      throw conflictIn(reads.changed.get());
+    }
+    if (!reads.ranges.isEmpty()) {
       SnapshotViews.requireKept(state, publisher, snapshot);
     }
-    for (KeyRange range : reads) {
+    for (KeyRange range : reads.ranges) {
       if (!state.info.range().intersect(range).equals(range)) {
         throw ErrorCode.WRONG_REGION.exception("Region %s lacks rows that were read.", state.info);
       }
+      if (!range.isOneRow() && publisher.flushedSequence() > reads.inFilesUpTo) {
+        throw ErrorCode.OVERLOADED.exception(
+            "Table %s has just been flushed. Try again.", state.info.table());
+      }
+      boolean searchesFiles = range.isOneRow() && publisher.flushedSequence() > snapshot;
       if (state.lastSequence > snapshot
           && LaterWrites.exist(
-              state.view(),
-              range,
-              snapshot,
-              upTo,
-              publisher.flushedSequence() > snapshot,
-              step.newContext())) {
-        throw ErrorCode.CONFLICT.exception(
-            "The transaction read %s of table %s, which another write has changed since. Run it"
-                + " again.",
-            range.isOneRow()
-                ? "row '" + range.start().brief() + "'"
-                : "the rows from '" + range.start().brief() + "'",
-            state.info.table());
+              state.view(), range, snapshot, upTo, searchesFiles, step.newContext())) {
+        throw conflictIn(range);
       }
       state.intents.requireFree(range, upTo, ownAttempt);
     }
+  }
+
+  private BasaltException conflictIn(KeyRange range) {
+    return ErrorCode.CONFLICT.exception(
+        "The transaction read %s of table %s, which another write has changed since. Run it again.",
+        range.isOneRow()
+            ? "row '" + range.start().brief() + "'"
+            : "the rows from '" + range.start().brief() + "'",
+        state.info.table());
   }
 
   long nextStamp() {

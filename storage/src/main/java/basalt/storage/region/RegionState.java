@@ -171,8 +171,10 @@ final class RegionState {
 
   /** Returns one for a flush or compaction of a store. */
   Rewriter rewriterOf(Store store, boolean isMajor, long minPutTimestamp, long nowMillis) {
+    // First, since a snapshot that the horizon lacks is above this.
+    long newestInput = locked(() -> lastSequence);
     return new Rewriter(expiring(store, nowMillis).family(), isMajor, minPutTimestamp, nowMillis)
-        .sparing(resources.sequences().horizon());
+        .sparing(resources.sequences().horizon(), newestInput);
   }
 
   Generation active() {

@@ -4,7 +4,6 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
-import basalt.api.Mutation;
 import basalt.api.Origin;
 import basalt.api.WriteResult;
 import basalt.api.transaction.RowWrites;
@@ -27,13 +26,16 @@ import java.util.List;
 
 /** Shows a region as a transaction sees it: at its snapshot, under its own writes. */
 record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer) {
+  private static final int MAX_QUICK_BYTES = 16 << 10;
+
   /**
    * What one read needs.
    *
    * @param view for the caller to release
    * @param hasLaterFiles whether its files have cells above the read point
+   * @param stamp a time that no stamped cell in it is above
    */
-  record Pinned(RegionView view, long readPoint, boolean hasLaterFiles) {
+  record Pinned(RegionView view, long readPoint, boolean hasLaterFiles, long stamp) {
     /** Has a scan hide those cells, and returns whether there are any. */
     boolean narrow(ReadContext context) {
       if (hasLaterFiles) {
@@ -45,7 +47,27 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
 
   /** Waits until the rows in a range are as they will always be at the snapshot. */
   Pinned pin(SnapshotRead read, KeyRange range, boolean mayBlock) {
-    long snapshot = read.snapshot();
+    RowWrites own =
+        new RowWrites(
+            read.own().within(range).mutations().stream()
+                .filter(one -> state.info.holds(one.row()))
+                .toList());
+    if (!mayBlock && own.toWrite().sizeBytes() > MAX_QUICK_BYTES) {
+      throw WouldBlock.SIGNAL;
+    }
+    Pinned shared = pin(read.snapshot(), range, mayBlock);
+    if (own.isEmpty()) {
+      return shared;
+    }
+    try {
+      return new Pinned(
+          viewWith(own, shared), shared.readPoint, shared.hasLaterFiles, shared.stamp);
+    } finally {
+      shared.view.release();
+    }
+  }
+
+  private Pinned pin(long snapshot, KeyRange range, boolean mayBlock) {
     state.resources.sequences().require(snapshot, mayBlock);
     while (true) {
       Commit pending = new Commit();
@@ -57,7 +79,10 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
         intents = state.intents.within(range, snapshot);
         if (intents.isEmpty() && !hasPendingWrites(range, snapshot)) {
           return new Pinned(
-              viewWith(read, range), snapshot, publisher.flushedSequence() > snapshot);
+              state.acquireView(),
+              snapshot,
+              publisher.flushedSequence() > snapshot,
+              Math.max(state.resources.clock().millis(), state.lastStamp));
         }
         if (!mayBlock) {
           throw WouldBlock.SIGNAL;
@@ -90,29 +115,16 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
                 state.view(), range, visible, snapshot, false, new ReadContext(true, true)));
   }
 
-  private RegionView viewWith(SnapshotRead read, KeyRange range) {
-    List<Mutation> own =
-        read.own().within(range).mutations().stream()
-            .filter(one -> state.info.holds(one.row()))
-            .toList();
-    if (own.isEmpty()) {
-      return state.acquireView();
-    }
-    RegionView shared = state.view();
-    RowWrites writes = new RowWrites(own);
+  private RegionView viewWith(RowWrites writes, Pinned pinned) {
+    RegionView shared = pinned.view;
+    int parts = writes.mutations().size();
     WriteResolver.validate(writes.toWrite(), shared.layout);
-    CommitPoint point =
-        CommitPoint.after(
-            read.snapshot(), Math.max(state.resources.clock().millis(), state.lastStamp));
+    CommitPoint point = CommitPoint.after(pinned.readPoint, pinned.stamp);
     Encoder out = new Encoder();
     CommitRecords.write(
         out,
         new LogRecord(
-            0,
-            own.size(),
-            own.size(),
-            point.millis(),
-            new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
+            0, parts, parts, point.millis(), new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
         shared.layout,
         new Intent(0, new Origin.Commit(0, 0), point, false, writes),
         point);

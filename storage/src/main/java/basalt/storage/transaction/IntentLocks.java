@@ -19,11 +19,13 @@ import java.util.stream.Stream;
  * once its outcome is visible. Readers take no lock.
  */
 public final class IntentLocks {
-  /** After this a caller is told to retry, which frees its thread. */
-  private static final long MAX_WAIT_MILLIS = 500;
+  /**
+   * One that is older has met trouble. Its callers are told to retry, which frees their threads.
+   */
+  private static final long USUAL_LIFE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   /** One intent's hold on its rows. */
-  public static final class Held {
+  public final class Held {
     public final Intent intent;
     public final long sinceNanos;
     private final long preparedAt;
@@ -47,15 +49,18 @@ public final class IntentLocks {
       if (!mayBlock) {
         throw WouldBlock.SIGNAL;
       }
-      if (!awaitAWhile()) {
+      if (!awaitFor(sinceNanos + USUAL_LIFE_NANOS - clock.nanos())) {
         throw refusal();
       }
     }
 
-    /** Returns whether it has ended. */
-    public boolean awaitAWhile() {
+    public void awaitAWhile() {
+      awaitFor(USUAL_LIFE_NANOS);
+    }
+
+    private boolean awaitFor(long nanos) {
       try {
-        return released.await(MAX_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        return released.await(nanos, TimeUnit.NANOSECONDS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw refusal();
