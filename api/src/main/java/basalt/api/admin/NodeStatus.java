@@ -30,6 +30,19 @@ public record NodeStatus(
     List<Feed> feeds,
     List<String> problems) {
 
+  public NodeStatus withFiguresAndFeeds(Map<Figure, Long> otherFigures, List<Feed> otherFeeds) {
+    return new NodeStatus(
+        name,
+        isMaster,
+        otherFigures,
+        latencies,
+        regions,
+        tasks,
+        slowRequests,
+        otherFeeds,
+        problems);
+  }
+
   /** A number that every node reports. */
   public enum Figure {
     HEAP_USED_BYTES,

@@ -13,34 +13,61 @@ import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
 import basalt.api.replication.Feed;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** {@link NodeStatus} as it travels: each record's fields in order, by a {@link UntaggedWriter}. */
 public final class NodeStatusCodec {
+  private static final Set<Figure> FIRST_FIGURES =
+      EnumSet.range(Figure.HEAP_USED_BYTES, Figure.DAMAGED_FILES);
+
   private NodeStatusCodec() {}
 
   public static Bytes encode(List<NodeStatus> nodes) {
     UntaggedWriter out = new UntaggedWriter();
-    return out.putList(nodes, node -> write(out, node)).toBytes();
+    out.putList(nodes, node -> write(out, node));
+    // What a client of the first release does not know comes last, where it has stopped reading.
+    if (nodes.stream()
+        .anyMatch(
+            node ->
+                !node.feeds().isEmpty() || !FIRST_FIGURES.containsAll(node.figures().keySet()))) {
+      for (NodeStatus node : nodes) {
+        writeFigures(out, node, false);
+        out.putList(node.feeds(), feed -> write(out, feed));
+      }
+    }
+    return out.toBytes();
   }
 
   public static List<NodeStatus> decode(Bytes encoded) {
     return UntaggedReader.read(
-        encoded, () -> "A node's status is malformed.", in -> in.getList(() -> node(in)));
+        encoded,
+        () -> "A node's status is malformed.",
+        in ->
+            in.getList(() -> node(in)).stream()
+                .map(node -> in.hasMore() ? withLaterFields(in, node) : node)
+                .toList());
   }
 
   private static void write(UntaggedWriter out, NodeStatus node) {
     out.putText(node.name().host()).putLongs(node.name().port(), node.name().startCode());
     out.putBoolean(node.isMaster());
-    out.putList(
-        node.figures().entrySet(), one -> out.putEnum(one.getKey()).putLongs(one.getValue()));
+    writeFigures(out, node, true);
     out.putList(node.latencies(), latency -> write(out, latency));
     out.putList(node.regions(), region -> write(out, region));
     out.putList(node.tasks(), task -> write(out, task));
     out.putList(node.slowRequests(), slow -> write(out, slow));
-    out.putList(node.feeds(), feed -> write(out, feed));
     out.putList(node.problems(), out::putText);
+  }
+
+  private static void writeFigures(UntaggedWriter out, NodeStatus node, boolean areFirst) {
+    out.putList(
+        node.figures().entrySet().stream()
+            .filter(one -> FIRST_FIGURES.contains(one.getKey()) == areFirst)
+            .toList(),
+        one -> out.putEnum(one.getKey()).putLongs(one.getValue()));
   }
 
   private static void write(UntaggedWriter out, Latency latency) {
@@ -81,8 +108,14 @@ public final class NodeStatusCodec {
         in.getList(() -> region(in)),
         in.getList(() -> task(in)),
         in.getList(() -> slowRequest(in)),
-        in.getList(() -> feed(in)),
+        List.of(),
         in.getList(in::getText));
+  }
+
+  private static NodeStatus withLaterFields(UntaggedReader in, NodeStatus node) {
+    Map<Figure, Long> figures = figures(in);
+    figures.putAll(node.figures());
+    return node.withFiguresAndFeeds(figures, in.getList(() -> feed(in)));
   }
 
   private static Map<Figure, Long> figures(UntaggedReader in) {

@@ -22,6 +22,7 @@ import basalt.api.index.IndexDefinition;
 import basalt.api.index.IndexSchema;
 import basalt.api.replication.Feed;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -63,13 +64,19 @@ record RandomValues(Random random) {
     };
   }
 
+  /** Returns them with only what the first release had. */
   List<NodeStatus> statuses() {
     return some(
         () ->
             new NodeStatus(
                 new ServerName(name(), random.nextInt(65536), number()),
                 random.nextBoolean(),
-                Map.of(any(NodeStatus.Figure.values()), number()),
+                Map.of(
+                    any(
+                        Arrays.copyOf(
+                            NodeStatus.Figure.values(),
+                            NodeStatus.Figure.DAMAGED_FILES.ordinal() + 1)),
+                    number()),
                 some(() -> new NodeStatus.Latency(operation(), some(this::number), number())),
                 some(
                     () ->
@@ -86,11 +93,7 @@ record RandomValues(Random random) {
                     () ->
                         new NodeStatus.SlowRequest(
                             operation(), table(), bytes(), number(), number(), number())),
-                some(
-                    () ->
-                        new Feed(
-                            name(), table(), number(), number(), number(), number(), number(),
-                            text())),
+                List.of(),
                 some(this::text)));
   }
 
@@ -185,5 +188,10 @@ record RandomValues(Random random) {
   @SafeVarargs
   private <T> T any(T... choices) {
     return choices[random.nextInt(choices.length)];
+  }
+
+  List<Feed> feeds() {
+    return some(
+        () -> new Feed(name(), table(), number(), number(), number(), number(), number(), text()));
   }
 }

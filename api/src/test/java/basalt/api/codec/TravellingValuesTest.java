@@ -8,6 +8,7 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.access.PolicyCodec;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.NodeStatusCodec;
 import basalt.api.admin.TrafficSample;
 import basalt.api.index.IndexDefinition;
@@ -15,12 +16,14 @@ import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.zip.CRC32C;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -101,6 +104,26 @@ class TravellingValuesTest {
   @MethodSource("codecs")
   <T> void writesTheBytesThatClientsKnow(Codec<T> codec) {
     assertThat(checksumOf(codec)).isEqualTo(codec.checksum);
+  }
+
+  @Test
+  void laterFieldsOfAStatusFollowAllThatEarlierClientsRead() {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      RandomValues values = new RandomValues(new Random(seed));
+      List<NodeStatus> plain = values.statuses();
+      List<NodeStatus> feeding =
+          plain.stream()
+              .map(
+                  node -> {
+                    Map<NodeStatus.Figure, Long> figures = new HashMap<>(node.figures());
+                    figures.put(NodeStatus.Figure.RECEIVED_ROWS, 7L);
+                    return node.withFiguresAndFeeds(figures, values.feeds());
+                  })
+              .toList();
+      Bytes encoded = NodeStatusCodec.encode(feeding);
+      assertThat(NodeStatusCodec.decode(encoded)).isEqualTo(feeding);
+      assertThat(encoded.array()).startsWith(NodeStatusCodec.encode(plain).array());
+    }
   }
 
   @ParameterizedTest
