@@ -23,7 +23,8 @@ public interface Database extends AutoCloseable {
 
   /**
    * Runs work in a transaction, commits it, and returns its result. After a conflict it runs the
-   * work again, for up to a minute. So the work should have no effects outside the transaction.
+   * work again, so that should have no effects outside the transaction. It gives up after a minute
+   * and seven runs. The snapshot is taken at the first read.
    */
   <T extends @Nullable Object> T transact(Function<Transaction, T> work);
 

@@ -35,6 +35,8 @@ public enum ErrorCode {
   NAMESPACE_EXISTS(false),
   /** The change would break a rule of the catalog, such as dropping a namespace in use. */
   CONSTRAINT_VIOLATED(false),
+  /** Another row has the values that a write gives the columns of a unique index. */
+  DUPLICATE_KEY(false),
   SNAPSHOT_NOT_FOUND(false),
   SNAPSHOT_EXISTS(false),
   SNAPSHOT_FAILED(false),

@@ -27,6 +27,13 @@ public record KeyRange(Bytes start, Bytes end) {
         end.isEmpty() || !other.endsAfter(end) ? other.end : end);
   }
 
+  /** Returns the smallest range that has both. */
+  public KeyRange hull(KeyRange other) {
+    return new KeyRange(
+        start.compareTo(other.start) <= 0 ? start : other.start,
+        end.isEmpty() || (!other.end.isEmpty() && end.compareTo(other.end) >= 0) ? end : other.end);
+  }
+
   public boolean overlaps(KeyRange other) {
     return !intersect(other).isEmpty();
   }

@@ -26,7 +26,7 @@ public record Origin(
   /**
    * A transaction.
    *
-   * @param changes how many it made in this table
+   * @param changes how many it made in this table, or 0 if it was sent in several parts
    */
   public record Commit(long id, int changes) {}
 

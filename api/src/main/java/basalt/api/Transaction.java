@@ -10,23 +10,49 @@ import java.time.Duration;
  * <p>Writes wait in the client until the commit, so a transaction that is left open holds nothing.
  */
 public interface Transaction extends AutoCloseable {
-  /** After this, each read and the commit fail with {@link ErrorCode#TOO_OLD}. */
-  Duration MAX_AGE = Duration.ofMinutes(5);
+  /** After this, each call fails with {@link ErrorCode#TOO_OLD}. */
+  Duration MAX_AGE = Duration.ofHours(6);
+
+  /** The same after so long without a call, if it has written. Its snapshot is kept this long. */
+  Duration MAX_IDLE = Duration.ofMinutes(5);
 
   /** The most that its writes, and the keys that it has read, may take together. */
   int MAX_BYTES = 16 << 20;
+
+  /** A point among a transaction's writes. Closing it keeps them, and frees its memory. */
+  interface Savepoint extends AutoCloseable {
+    /** Drops the writes since, and closes later savepoints. What has been read still counts. */
+    void rollback();
+
+    @Override
+    void close();
+  }
 
   /** Sets how long each later call, and the commit, may take. By default, a minute. */
   Transaction withTimeout(Duration timeout);
 
   /**
-   * Returns a table as the transaction sees it. It has no endpoints, index scans or change stream.
+   * Promises that it writes each table in order of key, and does not come back to earlier keys. It
+   * may then be of any size: every 4 MB its rows go to their regions, unseen, and other writers of
+   * that range wait for its end. Rows that it reads count towards the limit only until it writes
+   * them.
    */
+  Transaction inKeyOrder();
+
+  /** Returns a table as the transaction sees it. What endpoints do is no part of a transaction. */
   Table table(TableName name);
 
   default Table table(String name) {
     return table(TableName.of(name));
   }
+
+  /**
+   * Counts a range as read, and returns the selection with which a scan of it, as by an endpoint,
+   * sees what the transaction does.
+   */
+  Selection reading(TableName table, KeyRange range, Selection selection);
+
+  Savepoint savepoint();
 
   /**
    * Stores its writes, synced, and ends it. One with no writes always succeeds.

@@ -1,27 +1,35 @@
 package basalt.client;
+import java.util.TreeMap;
+import basalt.api.Transaction;
+import java.util.function.ToLongFunction;
+import java.util.concurrent.TimeUnit;
+import basalt.api.TableName;
+import basalt.api.Table;
+import basalt.api.transaction.SnapshotRead;
+import basalt.api.Selection;
+import java.sql.Savepoint;
+import org.jspecify.annotations.Nullable;
+import basalt.api.Mutation;
+import java.util.Map;
+import java.util.List;
+import basalt.api.KeyRange;
+import java.util.function.Function;
+import basalt.api.ErrorCode;
+import java.time.Duration;
+import java.util.Comparator;
+import basalt.api.transaction.CommitRequest;
+import basalt.runtime.Clock;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.api.Bytes;
-import basalt.api.Cell;
-import basalt.api.ErrorCode;
-import basalt.api.Mutation;
-import basalt.api.Selection;
-import basalt.api.Table;
-import basalt.api.TableName;
-import basalt.api.Transaction;
-import basalt.api.transaction.CommitRequest;
-import basalt.api.transaction.SnapshotRead;
-import basalt.runtime.Clock;
-import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-
 /** A {@link Transaction} that notes its reads and keeps its writes, and sends both to commit. */
 final class BufferedTransaction implements Transaction {
+  private static final int BATCH_BYTES = 4 << 20;
+  private static final long RENEWAL_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  /** A large commit has this much longer for each batch, which its regions must then store. */
+  private static final Duration TIME_PER_BATCH = Duration.ofSeconds(5);
+
   private enum State {
     OPEN,
     DROPPED,
@@ -30,28 +38,50 @@ final class BufferedTransaction implements Transaction {
   }
 
   private final RoutedDatabase database;
+  private final CommitCalls calls;
   private final Clock clock;
   private final long id;
   private final long startNanos;
-  private final long snapshot;
   private volatile Duration timeout = RoutedDatabase.DEFAULT_TIMEOUT;
+  private volatile long snapshot;
+  private volatile long usedNanos;
+  private volatile long renewedNanos;
+  private volatile boolean holdsRows;
 
   // Guarded by this.
   private final Map<TableName, Footprint> footprints = new TreeMap<>();
+  private final UndoLog undo = new UndoLog();
   private State state = State.OPEN;
-  private long sizeBytes;
+  private boolean isInKeyOrder;
+  private int batches;
   private @Nullable CommitRequest sent;
 
   BufferedTransaction(RoutedDatabase database, long id) {
     this.database = database;
+    calls = new CommitCalls(database);
     clock = database.transport().runtime().clock();
     this.id = id;
     startNanos = clock.nanos();
-    snapshot =
-        database
-            .routed(TableName.META)
-            .call(Bytes.EMPTY, CommitRequest.SERVICE, CommitRequest.BEGIN, Bytes.EMPTY)
-            .toLong();
+    usedNanos = startNanos;
+  }
+
+  /** Returns its snapshot, which the first call takes. */
+  synchronized long snapshot() {
+    if (snapshot == 0) {
+      renewedNanos = clock.nanos();
+      snapshot = calls.newSnapshot(timeout);
+    }
+    return snapshot;
+  }
+
+  /** Notes that it is in use, so that its snapshot is kept. It takes no lock. */
+  void noteUse() {
+    long nowNanos = clock.nanos();
+    usedNanos = nowNanos;
+    if (snapshot != 0 && nowNanos - renewedNanos > RENEWAL_NANOS) {
+      renewedNanos = nowNanos;
+      calls.keep(snapshot);
+    }
   }
 
   @Override
@@ -61,36 +91,69 @@ final class BufferedTransaction implements Transaction {
   }
 
   @Override
+  public synchronized Transaction inKeyOrder() {
+    isInKeyOrder = true;
+    return this;
+  }
+
+  @Override
   public Table table(TableName name) {
     return new TransactionTable(this, database.routed(name).withTimeout(timeout));
   }
 
-  /** Notes that a range is read, and returns the selection that reads it in this transaction. */
-  synchronized Selection reading(TableName table, Footprint.Read read, Selection selection) {
-    Footprint footprint = footprintOf(table);
-    grow(footprint.add(read));
-    return new SnapshotRead(snapshot, footprint.writesIn(read.range())).addTo(selection);
+  @Override
+  public synchronized Selection reading(TableName table, KeyRange range, Selection selection) {
+    Footprint footprint = footprintOf(table, range);
+    Selection inside = inside(footprint, range, selection);
+    footprint.add(range);
+    checkSize();
+    return inside;
+  }
+
+  /** The same for a scan that may not get to its end. */
+  synchronized Selection reading(TableName table, Footprint.Read scan, Selection selection) {
+    Footprint footprint = footprintOf(table, scan.range());
+    Selection inside = inside(footprint, scan.range(), selection);
+    footprint.add(scan);
+    checkSize();
+    return inside;
+  }
+
+  private Selection inside(Footprint footprint, KeyRange range, Selection selection) {
+    return new SnapshotRead(snapshot(), footprint.rows().within(range)).addTo(selection);
   }
 
   /** Takes puts and deletes that need no read. */
   synchronized void add(TableName table, List<Mutation> mutations) {
-    Footprint footprint = footprintOf(table);
-    mutations.forEach(mutation -> grow(footprint.add(mutation)));
+    mutations.forEach(one -> footprintOf(table, KeyRange.ofRow(one.row())).rows().add(one));
+    if (isInKeyOrder && !undo.hasMarks() && sum(one -> one.rows().sizeBytes()) > BATCH_BYTES) {
+      stage();
+    }
+    checkSize();
   }
 
-  /** Drops its own newest put of a column, and returns whether it had one. */
-  synchronized boolean takeBack(TableName table, Cell column) {
-    return footprintOf(table).takeBack(column);
-  }
-
-  private Footprint footprintOf(TableName table) {
+  /** Returns what it has done in a table, in order to use a range of that. Keep the lock. */
+  synchronized Footprint footprintOf(TableName table, KeyRange range) {
     requireOpen();
-    return footprints.computeIfAbsent(table, absent -> new Footprint());
+    Footprint footprint = footprints.computeIfAbsent(table, absent -> new Footprint(table, undo));
+    if (footprint.hasStagedAnyOf(range)) {
+      rollback();
+      throw ErrorCode.WRITE_TOO_BIG.exception(
+          "The transaction has come back to keys of table %s that it has sent. It is rolled back.", table);
+    }
+    return footprint;
   }
 
-  private void grow(long bytes) {
-    sizeBytes += bytes;
-    if (sizeBytes > MAX_BYTES) {
+  private long sum(ToLongFunction<Footprint> size) {
+    long bytes = 0;
+    for (Footprint footprint : footprints.values()) {
+      bytes += size.applyAsLong(footprint);
+    }
+    return bytes;
+  }
+
+  synchronized void checkSize() {
+    if (sum(Footprint::sizeBytes) + undo.heldBytes() > MAX_BYTES) {
       rollback();
       throw ErrorCode.WRITE_TOO_BIG.exception(
           "The transaction's writes and the keys that it has read are over the limit of %d MB. It"
@@ -103,32 +166,98 @@ final class BufferedTransaction implements Transaction {
     if (state != State.OPEN) {
       throw ErrorCode.INVALID_ARGUMENT.exception("The transaction has ended.");
     }
-    if (clock.nanos() - startNanos > MAX_AGE.toNanos()) {
+    if (clock.nanos() - startNanos > MAX_AGE.toNanos() || (isIdle() && hasWrites())) {
       rollback();
       throw ErrorCode.TOO_OLD.exception(
-          "The transaction has been open for over %d minutes. It is rolled back.",
-          MAX_AGE.toMinutes());
+          "The transaction has been open for over %d hours, or idle for over %d minutes. It is rolled back.",
+          MAX_AGE.toHours(), MAX_IDLE.toMinutes());
+    }
+    noteUse();
+  }
+
+  private boolean isIdle() {
+    return clock.nanos() - usedNanos > MAX_IDLE.toNanos();
+  }
+
+  private boolean hasWrites() {
+    return batches > 0 || footprints.values().stream().anyMatch(one -> one.rows().hasWrites());
+  }
+
+  @Override
+  public synchronized Savepoint savepoint() {
+    requireOpen();
+    UndoLog.Mark mark = undo.mark();
+    return new Savepoint() {
+      @Override
+      public void rollback() {
+        synchronized (BufferedTransaction.this) {
+          requireOpen();
+          undo.rollBackTo(mark);
+        }
+      }
+
+      @Override
+      public void close() {
+        synchronized (BufferedTransaction.this) {
+          undo.release(mark);
+        }
+      }
+    };
+  }
+
+  private CommitRequest requestOf(int batch, Function<Footprint, CommitRequest.Part> part) {
+    return new CommitRequest(
+        id,
+        snapshot,
+        batch,
+        footprints.values().stream().map(part).sorted(Comparator.comparing(one -> one.writes().isEmpty())).toList());
+  }
+
+  /** Sends the rows so far to their regions. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If the lease runs out, the commit fails.
+  private void stage() {
+    CommitRequest request = requestOf(batches + 1, Footprint::stage);
+    if (request.parts().get(0).writes().isEmpty()) {
+      return;
+    }
+    CommitRequest brief = request.anchorAlone();
+    sent = brief;
+    if (batches++ == 0) {
+      holdsRows = true;
+      new Renewal(
+              database.transport().runtime(),
+              () -> holdsRows && !isIdle(),
+              () -> calls.attempt(CommitRequest.Method.RENEW, brief, brief))
+          .schedule();
+    }
+    boolean isStaged = false;
+    try {
+      calls.call(CommitRequest.Method.STAGE, request, timeout);
+      isStaged = true;
+    } finally {
+      if (!isStaged) {
+        rollback();
+      }
     }
   }
 
   @Override
   public synchronized void commit() {
     // It has read one snapshot, however long ago.
-    if (state == State.OPEN && footprints.values().stream().noneMatch(Footprint::hasWrites)) {
+    if (state == State.OPEN && !hasWrites()) {
       state = State.COMMITTED;
       return;
     }
     requireOpen();
-    List<CommitRequest.Part> parts =
-        footprints.entrySet().stream()
-            .map(one -> one.getValue().toPart(one.getKey()))
-            .sorted(Comparator.comparing(part -> part.writes().isEmpty()))
-            .toList();
-    CommitRequest request = new CommitRequest(id, snapshot, parts);
+    CommitRequest request = requestOf(0, Footprint::toPart);
     sent = request;
     state = State.SENT;
     footprints.clear();
-    callAnchor(CommitRequest.Method.COMMIT, request);
+    try {
+      calls.call(CommitRequest.Method.COMMIT, request, timeout.plus(TIME_PER_BATCH.multipliedBy(batches)));
+    } finally {
+      holdsRows = false;
+    }
     state = State.COMMITTED;
   }
 
@@ -137,29 +266,25 @@ final class BufferedTransaction implements Transaction {
     rollback();
     if (state == State.SENT) {
       state =
-          callAnchor(CommitRequest.Method.SETTLE, requireNonNull(sent).anchorAlone()).isEmpty()
+          calls.call(CommitRequest.Method.SETTLE, requireNonNull(sent).anchorAlone(), timeout).isEmpty()
               ? State.DROPPED
               : State.COMMITTED;
     }
     return state == State.COMMITTED;
   }
 
-  /** Returns what it has asked to commit, if it has got so far. */
+  /** Returns what it has last asked to commit or stage, if it has got so far. */
   synchronized @Nullable CommitRequest sent() {
     return sent;
-  }
-
-  private Bytes callAnchor(CommitRequest.Method method, CommitRequest request) {
-    CommitRequest.Part anchor = request.parts().get(0);
-    return database
-        .routed(anchor.table())
-        .withTimeout(timeout)
-        .call(anchor.writes().firstRow(), CommitRequest.SERVICE, method.name(), request.encode());
   }
 
   @Override
   public synchronized void rollback() {
     state = state == State.OPEN ? State.DROPPED : state;
     footprints.clear();
+    if (holdsRows) {
+      holdsRows = false;
+      calls.attempt(CommitRequest.Method.DROP, requireNonNull(sent), sent).join();
+    }
   }
 }

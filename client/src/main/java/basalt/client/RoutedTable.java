@@ -1,4 +1,6 @@
 package basalt.client;
+import org.jspecify.annotations.Nullable;
+import basalt.client.index.IndexSnapshot;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -225,7 +227,12 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
 
   @Override
   public RowScanner scanEach(List<IndexScan> scans) {
-    return new IndexScanner(this, scans, database.indexes(), timeout, routes.runtime().steps());
+    return scanEach(scans, this, null);
+  }
+
+  /** Reads the rows of the entries from another view of this table. */
+  RowScanner scanEach(List<IndexScan> scans, Table rows, @Nullable IndexSnapshot snapshot) {
+    return new IndexScanner(rows, scans, database.indexes(), snapshot, timeout, routes.runtime().steps());
   }
 
   @Override

@@ -1,4 +1,5 @@
 package basalt.client;
+import java.util.List;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -27,6 +28,9 @@ final class TransactionRuns {
 
   private static final Duration TIME_BEFORE_RESERVING = Duration.ofMillis(100);
 
+  /** Each write to the table is compared with them all. */
+  private static final int MAX_RESERVED_RANGES = 256;
+
   private static final int MAX_PAUSE_DOUBLINGS = 6;
   private static final long FIRST_PAUSE_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
 
@@ -46,25 +50,24 @@ final class TransactionRuns {
     for (CommitRequest lost = null; ; conflicts++) {
       long id = runtime.random().uniqueLong();
       Runnable release =
-          lost != null && conflicts >= CONFLICTS_BEFORE_RESERVING && hasTaken(TIME_BEFORE_RESERVING)
+          lost != null && lost.snapshot() != 0 && conflicts >= CONFLICTS_BEFORE_RESERVING && hasTaken(TIME_BEFORE_RESERVING)
               ? reserve(id, lost)
               : pause();
-      BufferedTransaction transaction = null;
+      BufferedTransaction transaction = new BufferedTransaction(database, id);
       try {
-        transaction = new BufferedTransaction(database, id);
         T result = work.apply(transaction);
         commit(transaction);
         return result;
       } catch (BasaltException e) {
         if (e.code() != ErrorCode.CONFLICT
-            || transaction == null
+            
             || (conflicts > 2 * CONFLICTS_BEFORE_RESERVING
                 && hasTaken(RoutedDatabase.DEFAULT_TIMEOUT))) {
           throw e;
         }
         lost = transaction.sent();
       } finally {
-        Optional.ofNullable(transaction).ifPresent(Transaction::rollback);
+        transaction.rollback();
         release.run();
       }
     }
@@ -102,52 +105,29 @@ final class TransactionRuns {
   @SuppressWarnings("FutureReturnValueIgnored")
   private Runnable reserve(long id, CommitRequest lost) {
     firstSnapshot = Math.min(firstSnapshot, lost.snapshot());
-    Bytes request =
-        new CommitRequest(
-                id, firstSnapshot, lost.parts().stream().map(TransactionRuns::asReads).toList())
-            .encode();
-    CommitRequest.Part anchor = lost.parts().get(0);
-    call(anchor, CommitRequest.Method.RESERVE, request).join();
+    CommitRequest request =
+        new CommitRequest(id, firstSnapshot, 0, lost.parts().stream().map(TransactionRuns::asReads).toList());
+    CommitCalls calls = new CommitCalls(database);
+    calls.attempt(CommitRequest.Method.RESERVE, request, lost).join();
     AtomicBoolean isWanted = new AtomicBoolean(true);
-    renewLater(isWanted, () -> call(anchor, CommitRequest.Method.RESERVE, request));
+    new Renewal(runtime, isWanted::get, () -> calls.attempt(CommitRequest.Method.RESERVE, request, lost)).schedule();
     return () -> {
       isWanted.set(false);
-      call(anchor, CommitRequest.Method.RELEASE, request);
+      calls.attempt(CommitRequest.Method.RELEASE, request, lost);
     };
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The flag ends it.
-  private void renewLater(AtomicBoolean isWanted, Runnable renew) {
-    runtime
-        .steps()
-        .after(
-            CommitRequest.LEASE.dividedBy(3),
-            () -> {
-              if (isWanted.get()) {
-                renew.run();
-                renewLater(isWanted, renew);
-              }
-            });
-  }
-
-  private CompletableFuture<Boolean> call(
-      CommitRequest.Part anchor, CommitRequest.Method method, Bytes request) {
-    return database
-        .routed(anchor.table())
-        .withTimeout(CommitRequest.LEASE)
-        .invoke(anchor.writes().firstRow(), CommitRequest.SERVICE, method.name(), request)
-        .handle((none, failure) -> true);
-  }
-
   private static CommitRequest.Part asReads(CommitRequest.Part part) {
-    return new CommitRequest.Part(
-        part.table(),
-        Stream.concat(
-                part.reads().stream(),
-                part.writes().mutations().stream().map(one -> KeyRange.ofRow(one.row())))
+    List<KeyRange> used =
+        Stream.concat(part.reads().stream(), part.writes().mutations().stream().map(one -> KeyRange.ofRow(one.row())))
             .distinct()
-            .toList(),
-        RowWrites.NONE,
-        0);
+            .toList();
+    // Any row can enter the range of an index.
+    boolean needsAll = part.hasStaged() || !part.indexReads().isEmpty();
+    return CommitRequest.Part.reading(
+        part.table(),
+        needsAll
+            ? List.of(KeyRange.ALL)
+            : used.size() > MAX_RESERVED_RANGES ? used.stream().reduce(KeyRange::hull).stream().toList() : used);
   }
 }

@@ -33,7 +33,7 @@ import java.util.function.Function;
 
 /** A table whose reads and writes belong to a transaction. */
 record TransactionTable(BufferedTransaction transaction, RoutedTable plain) implements Table {
-  private static final KeyRange NO_ROWS = new KeyRange(Bytes.of("0"), Bytes.of("0"));
+  
 
   @Override
   public TableName name() {
@@ -46,9 +46,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   }
 
   private Get inside(Get get) {
-    KeyRange row = KeyRange.ofRow(get.row());
-    return new Get(
-        get.row(), transaction.reading(name(), new Footprint.Read(row, row), get.selection()));
+    return new Get(get.row(), transaction.reading(name(), KeyRange.ofRow(get.row()), get.selection()));
   }
 
   @Override
@@ -87,9 +85,9 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   }
 
   private RowScanner scan(Scan scan, Function<Scan, RowScanner> start) {
-    Footprint.Read read = new Footprint.Read(scan.range(), NO_ROWS);
+    Footprint.Read read = new Footprint.Read(scan.range());
     return new TransactionScanner(
-        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))), scan, read);
+        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))), scan, read, transaction::noteUse);
   }
 
   @Override
@@ -107,7 +105,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
           List<Cell> sums =
               mutation.cells().stream().map(delta -> resultOf(mutation, delta)).toList();
           results.addAll(sums);
-          plainOnes.add(Mutation.of(Mutation.Kind.PUT, sums));
+          plainOnes.addAll(Write.of(sums, mutation.attributes()).mutations());
         } else {
           withVersionsNamed(mutation).ifPresent(plainOnes::add);
         }
@@ -159,7 +157,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
       return Optional.of(mutation);
     }
     for (Cell marker : mutation.cells().stream().filter(TransactionTable::deletesNewest).toList()) {
-      if (!transaction.takeBack(name(), marker)) {
+      if (!transaction.footprintOf(name(), KeyRange.ofRow(marker.row())).rows().takeBack(marker)) {
         newest(marker.row(), marker.family(), marker.qualifier(), TimeRange.ALL)
             .map(
                 old ->
@@ -235,7 +233,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
 
   @Override
   public RowScanner scanEach(List<IndexScan> scans) {
-    throw lacking("scan of an index");
+    return plain.scanEach(scans, this, new TransactionIndexes(transaction, this));
   }
 
   @Override
@@ -250,19 +248,22 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
 
   @Override
   public CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request) {
-    throw lacking("endpoints");
+    transaction.noteUse();
+ return plain.invoke(row, service, method, request);
   }
 
   @Override
   public CompletableFuture<Shard.Answer> invoke(
       Shard shard, boolean fromEnd, String service, String method, Bytes request) {
-    throw lacking("endpoints");
+    transaction.noteUse();
+ return plain.invoke(shard, fromEnd, service, method, request);
   }
 
   @Override
   public CompletableFuture<List<Shard.Answer>> invokeAll(
       KeyRange range, String service, String method, Bytes request) {
-    throw lacking("endpoints");
+    transaction.noteUse();
+ return plain.invokeAll(range, service, method, request);
   }
 
   private static BasaltException lacking(String what) {

@@ -29,6 +29,7 @@ final class IndexRules {
   private static void check(TableSchema table, IndexSchema index) {
     require(NAME.matcher(index.name()).matches(), index, "a name of 1 to 255 printable characters");
     require(index.indexedColumns().findAny().isPresent(), index, "at least one column");
+    require(!(index.unique() && index.local()), index, "at most one of UNIQUE and LOCAL");
     require(index.parts().size() <= MAX_PARTS, index, "at most " + MAX_PARTS + " parts");
     require(index.columns().size() <= MAX_COLUMNS, index, "at most " + MAX_COLUMNS + " columns");
     for (IndexSchema.Column column : index.columns()) {

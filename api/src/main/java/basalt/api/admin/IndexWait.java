@@ -24,7 +24,8 @@ public final class IndexWait {
       }
       status.requireEnabled();
       if (!build.obstacle().isEmpty()) {
-        throw ErrorCode.CONSTRAINT_VIOLATED.exception(
+        ErrorCode code = build.obstacle().startsWith(IndexDefinition.Build.DUPLICATE) ? ErrorCode.DUPLICATE_KEY : ErrorCode.CONSTRAINT_VIOLATED;
+        throw code.exception(
             "Index %s of table %s cannot be built. %s", name, table, build.obstacle());
       }
       Duration waited = Duration.ofNanos(Clock.SYSTEM.nanos() - startNanos);

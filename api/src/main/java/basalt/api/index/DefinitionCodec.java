@@ -19,28 +19,31 @@ import java.util.function.Supplier;
  * them.
  *
  * <pre>
- * definition = version id local [descending source] [column] building build more
- * more       = in version 2 only: everyRow, and for each part emptyIsMissing isBoolean paddedWidth
+ * definition = version id local [descending source] [column] building build more firstSnapshot
+ * more       = from version 2 on: everyRow, and for each part emptyIsMissing isBoolean paddedWidth
  * build      = bucket nextRow progress obstacle
  * source     = true column | false [width inverted]
  * column     = family qualifier
  * </pre>
+ *
+ * Version 3 is that of a unique index. A first snapshot of 0 is left out.
  */
 final class DefinitionCodec {
   /** For an index that needs no more, so that every client can read it. */
   private static final int PLAIN_VERSION = 1;
 
   private static final int VERSION = 2;
+ private static final int UNIQUE_VERSION = 3;
 
   private DefinitionCodec() {}
 
   static Bytes encode(IndexDefinition index) {
     IndexSchema schema = index.schema();
     boolean isPlain =
-        !schema.everyRow()
+        !schema.everyRow() && !schema.unique()
             && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS));
     UntaggedWriter out = new UntaggedWriter();
-    out.putByte(isPlain ? PLAIN_VERSION : VERSION).putLongs(index.id()).putBoolean(schema.local());
+    out.putByte(isPlain ? PLAIN_VERSION : schema.unique() ? UNIQUE_VERSION : VERSION).putLongs(index.id()).putBoolean(schema.local());
     out.putList(schema.parts(), part -> write(out, part));
     out.putList(schema.covered(), column -> write(out, column));
     IndexDefinition.Build build = index.build();
@@ -52,6 +55,9 @@ final class DefinitionCodec {
     if (!isPlain) {
       out.putBoolean(schema.everyRow());
       schema.parts().forEach(part -> write(out, part.form()));
+    }
+    if (index.firstSnapshot() != 0) {
+      out.putLongs(index.firstSnapshot());
     }
     return Bytes.wrap(Base64.getEncoder().encode(out.toBytes().array()));
   }
@@ -88,7 +94,7 @@ final class DefinitionCodec {
 
   private static IndexDefinition definition(String name, UntaggedReader in) {
     int version = in.getByte();
-    if (version != PLAIN_VERSION && version != VERSION) {
+    if (version < PLAIN_VERSION || version > UNIQUE_VERSION) {
       throw new IllegalArgumentException("unknown version");
     }
     long id = in.getLong();
@@ -99,17 +105,17 @@ final class DefinitionCodec {
         in.getBoolean()
             ? new IndexDefinition.Build(in.getInt(), in.getBytes(), in.getDouble(), in.getText())
             : null;
-    return new IndexDefinition(id, version == VERSION ? withMore(in, schema) : schema, build);
+    return new IndexDefinition(id, version == PLAIN_VERSION ? schema : withMore(in, schema, version == UNIQUE_VERSION), build, in.hasMore() ? in.getLong() : 0);
   }
 
-  private static IndexSchema withMore(UntaggedReader in, IndexSchema plain) {
+  private static IndexSchema withMore(UntaggedReader in, IndexSchema plain, boolean unique) {
     boolean everyRow = in.getBoolean();
     List<Part> parts = new ArrayList<>();
     for (Part part : plain.parts()) {
       Form form = new Form(in.getBoolean(), in.getBoolean(), in.getInt());
       parts.add(new Part(part.source(), part.descending(), form));
     }
-    return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow);
+    return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow, unique);
   }
 
   private static Part part(UntaggedReader in) {

@@ -97,6 +97,15 @@ public final class EntryFormat {
     return EntryKeys.encode(index, values, row);
   }
 
+  /** The same for a row that has the newest cells of the indexed columns. */
+  public @Nullable Bytes key(Row row) {
+    List<@Nullable Cell> newest = new ArrayList<>();
+    for (IndexSchema.Column column : columns) {
+      newest.add(row.newest(column.family(), column.qualifier()));
+    }
+    return key(row.key(), newest);
+  }
+
   /** Returns the value of an entry that vouches for these cells, if it can repeat them exactly. */
   public Bytes confirm(List<@Nullable Cell> cells) {
     long size = 1L + cells.size();

@@ -1,4 +1,5 @@
 package basalt.api.index;
+import java.util.StringJoiner;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -94,6 +95,28 @@ public final class EntryKeys {
       at += array[at] == flip ? 2 : 1;
     }
     return at + 2;
+  }
+
+  /** Returns how the keys of all rows with an entry's values start, or null if one is missing. */
+  public static @Nullable Bytes valuesOf(Bytes key) {
+    byte[] array = key.array();
+    int at = 0;
+    for (int end; array[at] != ROW; at = end) {
+      end = endOfPart(array, at);
+      if (end == at + 1) {
+        return null;
+      }
+    }
+    return Bytes.copyOf(array, 0, at + 1);
+  }
+
+  /** Returns the values of an entry that lacks none, for a message. */
+  public static String describe(Bytes key) {
+    StringJoiner values = new StringJoiner("', '", "'", "'");
+    for (int at = 0, part = 0; key.array()[at] != ROW; at = endOfPart(key.array(), at)) {
+      values.add(valueOf(key, part++).brief());
+    }
+    return values.toString();
   }
 
   /** Returns the value of a part that is not missing. */

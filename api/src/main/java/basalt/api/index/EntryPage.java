@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Some entries of a local index, from one region, as a client gets them from {@link #SERVICE}.
+ * Some entries of an index, from one region, as a client gets them from {@link #SERVICE}.
  *
  * @param entries each a key and a value
  * @param hasMore whether the region may have more
@@ -27,18 +27,22 @@ public record EntryPage(List<Map.Entry<Bytes, Bytes>> entries, boolean hasMore) 
         hasMore);
   }
 
-  /** Asks for the first or last entries in a range of entries' keys. */
-  public record Request(long index, KeyRange keys, boolean reversed, int limit) {
+  /**
+   * Asks for the first or last entries in a range of entries' keys.
+   *
+   * @param snapshot that of a transaction; or 0, for the present entries of a local index
+   */
+  public record Request(long index, KeyRange keys, boolean reversed, int limit, long snapshot) {
     public Bytes encode() {
       ByteBuffer out =
-          ByteBuffer.allocate(Long.BYTES + 1 + Integer.BYTES + sizeOf(keys.start(), keys.end()));
+          ByteBuffer.allocate(2 * Long.BYTES + 1 + Integer.BYTES + sizeOf(keys.start(), keys.end()));
       put(out.putLong(index), keys.start(), keys.end());
-      return Bytes.wrap(out.put((byte) (reversed ? 1 : 0)).putInt(limit).array());
+      return Bytes.wrap(out.put((byte) (reversed ? 1 : 0)).putInt(limit).putLong(snapshot).array());
     }
 
     public static Request decode(Bytes encoded) {
       ByteBuffer in = ByteBuffer.wrap(encoded.array());
-      return new Request(in.getLong(), new KeyRange(get(in), get(in)), in.get() != 0, in.getInt());
+      return new Request(in.getLong(), new KeyRange(get(in), get(in)), in.get() != 0, in.getInt(), in.hasRemaining() ? in.getLong() : 0);
     }
   }
 

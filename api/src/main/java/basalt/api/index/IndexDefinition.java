@@ -24,8 +24,13 @@ import org.jspecify.annotations.Nullable;
  * for as long as it exists. A change that would spoil it gives the index a new id, and a new build.
  *
  * @param build null once the index is ready
+ * @param firstSnapshot transactions with a lower snapshot began before it was ready
  */
-public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
+public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build, long firstSnapshot) {
+  public IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
+    this(id, schema, build, 0);
+  }
+
   /** The option of an index's own table that names the indexed table. */
   private static final String INDEXED_TABLE = "INDEX_OF";
 
@@ -46,6 +51,9 @@ public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build
    */
   public record Build(int bucket, Bytes nextRow, double progress, String obstacle) {
     public static final Build START = new Build(0, Bytes.EMPTY, 0, "");
+
+    /** How an obstacle starts if it is that two rows have the same values. */
+    public static final String DUPLICATE = "Two rows would have the same values in unique index ";
   }
 
   /** Returns a table's indexes in order of name. */

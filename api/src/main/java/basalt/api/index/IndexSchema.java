@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param parts of which at least one is a column
  * @param covered further columns that the index can return without a look at the row
  * @param local whether it is kept with each region, and not in a table of its own
+ * @param unique whether no two rows may have the same values. Rows that lack one are not compared.
  */
 public record IndexSchema(
-    String name, List<Part> parts, List<Column> covered, boolean local, boolean everyRow) {
+    String name, List<Part> parts, List<Column> covered, boolean local, boolean everyRow, boolean unique) {
   public IndexSchema(String name, List<Part> parts, List<Column> covered, boolean local) {
-    this(name, parts, covered, local, false);
+    this(name, parts, covered, local, false, false);
   }
 
   public IndexSchema {
@@ -33,11 +34,15 @@ public record IndexSchema(
   }
 
   public IndexSchema covering(List<Column> columns) {
-    return new IndexSchema(name, parts, columns, local, everyRow);
+    return new IndexSchema(name, parts, columns, local, everyRow, unique);
   }
 
   public IndexSchema asLocal() {
-    return new IndexSchema(name, parts, covered, true, everyRow);
+    return new IndexSchema(name, parts, covered, true, everyRow, unique);
+  }
+
+  public IndexSchema asUnique() {
+    return new IndexSchema(name, parts, covered, local, everyRow, true);
   }
 
   /** Returns the parts that are columns. */

@@ -1,31 +1,35 @@
 package basalt.api.transaction;
-
-import basalt.api.Bytes;
-import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
-import basalt.api.TableName;
-import basalt.api.Transaction;
-import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.Transaction;
+import basalt.api.TableName;
 import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.List;
+import basalt.api.KeyRange;
+import java.util.stream.IntStream;
+import basalt.api.ErrorCode;
+import java.time.Duration;
+import basalt.api.Bytes;
 
 /**
  * All that a transaction has read and written. It goes to the region of its <b>anchor</b>, the
  * first row that it writes in its first part, which keeps the receipt of the commit.
  *
  * @param id the same in each repeat of the call
+ * @param snapshot 0 if it has read nothing
+ * @param batch the number of the rows that {@link Method#STAGE} sends, from 1; otherwise 0
  */
-public record CommitRequest(long id, long snapshot, List<Part> parts) {
+public record CommitRequest(long id, long snapshot, int batch, List<Part> parts) {
   public static final String SERVICE = "BasaltTransactions";
 
-  /** To {@code hbase:meta}, with nothing. It answers with a snapshot. */
+  /** To {@code hbase:meta}. Given nothing it answers with a snapshot, and given one it keeps that. */
   public static final String BEGIN = "Begin";
 
-  /** How long a reservation lasts. */
+  /** How long a reservation lasts, and how long staged rows outlast their client. */
   public static final Duration LEASE = Duration.ofSeconds(3);
+
+  public static final int MAX_BATCH = 0xFFFF;
 
   /** The methods that take a request. */
   public enum Method {
@@ -34,49 +38,97 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
     SETTLE,
     /** Keeps other writers off the ranges that are read, for a lease. */
     RESERVE,
-    RELEASE;
+    RELEASE,
+    /** Has the regions keep some writes of a large transaction, and lock their rows. */
+    STAGE,
+    /** Says that the client of a large transaction is alive. */
+    RENEW,
+    /** Rolls a large transaction back. */
+    DROP;
 
     public static Optional<Method> named(String name) {
       return Stream.of(values()).filter(method -> method.name().equals(name)).findFirst();
     }
   }
 
+  /** A range of the keys of an index's entries. */
+  public record IndexRead(long index, boolean isLocal, KeyRange keys) {}
+
   /**
    * What it did in one table, or in one region.
    *
-   * @param changes how many mutations it has in all of that table
+   * @param changes how many mutations it has in all of that table, or 0 if it is large
+   * @param hasStaged whether it has further writes to the table, which the regions have already
    */
-  public record Part(TableName table, List<KeyRange> reads, RowWrites writes, int changes) {}
+  public record Part(
+      TableName table, List<KeyRange> reads, List<IndexRead> indexReads, RowWrites writes, int changes, boolean hasStaged) {
+    public static Part reading(TableName table, List<KeyRange> reads) {
+      return new Part(table, reads, List.of(), RowWrites.NONE, 0, false);
+    }
+
+    public Part with(List<KeyRange> otherReads, RowWrites otherWrites) {
+      return new Part(table, otherReads, List.of(), otherWrites, changes, hasStaged);
+    }
+
+    public Part withChanges(int count) {
+      return new Part(table, reads, indexReads, writes, count, hasStaged);
+    }
+
+    public boolean hasReads() {
+      return !reads.isEmpty() || !indexReads.isEmpty();
+    }
+  }
 
   public CommitRequest {
     if (parts.isEmpty()
         || parts.stream().map(Part::table).distinct().count() < parts.size()
-        || snapshot <= 0
-        || snapshot % 2 != 0) {
+        || snapshot < 0
+        || (snapshot == 0 && parts.stream().anyMatch(Part::hasReads))
+        || snapshot % 2 != 0
+        || batch < 0
+        || batch > MAX_BATCH) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
     }
   }
 
-  /** Returns it with only its first write. */
+  /** Whether some of its writes are sent ahead of its commit. */
+  public boolean isLarge() {
+    return batch > 0 || parts.stream().anyMatch(Part::hasStaged);
+  }
+
+  public Bytes anchor() {
+    RowWrites first = parts.get(0).writes;
+    if (first.isEmpty()) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A commit's first part must have a write.");
+    }
+    return first.firstRow();
+  }
+
+  public CommitRequest with(List<Part> otherParts) {
+    return new CommitRequest(id, snapshot, batch, otherParts);
+  }
+
+  /** Returns it with no reads, and only its first write. */
   public CommitRequest anchorAlone() {
-    Part first = parts.get(0);
-    return new CommitRequest(
-        id,
-        snapshot,
-        List.of(
-            new Part(
-                first.table, List.of(), new RowWrites(first.writes.mutations().subList(0, 1)), 0)));
+    RowWrites first = new RowWrites(parts.get(0).writes.mutations().subList(0, 1));
+    return with(
+        IntStream.range(0, parts.size())
+            .mapToObj(i -> parts.get(i).with(List.of(), i == 0 ? first : RowWrites.NONE))
+            .toList());
   }
 
   public Bytes encode() {
-    UntaggedWriter out = new UntaggedWriter().putLongs(id, snapshot);
+    UntaggedWriter out = new UntaggedWriter().putLongs(id, snapshot).putInt(batch);
     return out.putList(
             parts,
             part -> {
               out.putText(part.table.toString());
               out.putList(part.reads, range -> out.putBytes(range.start()).putBytes(range.end()));
+              out.putList(
+                  part.indexReads,
+                  one -> out.putLongs(one.index).putBoolean(one.isLocal).putBytes(one.keys.start()).putBytes(one.keys.end()));
               part.writes.write(out);
-              out.putInt(part.changes);
+              out.putInt(part.changes).putBoolean(part.hasStaged);
             })
         .toBytes();
   }
@@ -90,14 +142,20 @@ public record CommitRequest(long id, long snapshot, List<Part> parts) {
     return UntaggedReader.read(
         encoded,
         () -> "A commit is malformed.",
-        in -> new CommitRequest(in.getLong(), in.getLong(), in.getList(() -> part(in))));
+        in -> new CommitRequest(in.getLong(), in.getLong(), in.getInt(), in.getList(() -> part(in))));
   }
 
   private static Part part(UntaggedReader in) {
     return new Part(
         TableName.of(in.getText()),
-        in.getList(() -> new KeyRange(in.getBytes(), in.getBytes())),
+        in.getList(() -> range(in)),
+        in.getList(() -> new IndexRead(in.getLong(), in.getBoolean(), range(in))),
         RowWrites.read(in),
-        in.getInt());
+        in.getInt(),
+        in.getBoolean());
+  }
+
+  private static KeyRange range(UntaggedReader in) {
+    return new KeyRange(in.getBytes(), in.getBytes());
   }
 }

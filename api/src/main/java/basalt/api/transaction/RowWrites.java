@@ -1,4 +1,5 @@
 package basalt.api.transaction;
+import java.util.HashMap;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -39,6 +40,11 @@ public record RowWrites(List<Mutation> mutations) {
     return mutations.get(0).row();
   }
 
+  /** Returns the keys from its first row to its last. */
+  public KeyRange span() {
+    return new KeyRange(firstRow(), mutations.get(mutations.size() - 1).row().successor());
+  }
+
   public boolean overlaps(KeyRange range) {
     int first = countBefore(range.start());
     return first < mutations.size() && range.endsAfter(mutations.get(first).row());
@@ -50,7 +56,9 @@ public record RowWrites(List<Mutation> mutations) {
   }
 
   public RowWrites within(KeyRange range) {
-    return new RowWrites(mutations.stream().filter(one -> range.contains(one.row())).toList());
+    int from = countBefore(range.start());
+    int to = range.end().isEmpty() ? mutations.size() : countBefore(range.end());
+    return from == 0 && to == mutations.size() ? this : new RowWrites(mutations.subList(from, Math.max(from, to)));
   }
 
   /** Returns them as one atomic write. */
@@ -86,6 +94,7 @@ public record RowWrites(List<Mutation> mutations) {
                       .putLongs(cell.timestamp(), cell.ttlMillis())
                       .putByte(cell.type().code())
                       .putBytes(cell.value()));
+          out.putList(one.attributes().entrySet(), named -> out.putText(named.getKey()).putBytes(named.getValue()));
         });
   }
 
@@ -105,8 +114,15 @@ public record RowWrites(List<Mutation> mutations) {
         timestamp,
         Durability.SYNC_WAL,
         ttlMillis,
-        TimeRange.ALL,
-        Map.of());
+        TimeRange.ALL, attributes(in));
+  }
+
+  private static Map<String, Bytes> attributes(UntaggedReader in) {
+    Map<String, Bytes> attributes = new HashMap<>(0);
+    for (int left = in.getInt(); left > 0; left--) {
+      attributes.put(in.getText(), in.getBytes());
+    }
+    return attributes;
   }
 
   private static Cell cell(UntaggedReader in, Bytes row) {

@@ -18,7 +18,11 @@ public final class ReadyIndexes {
   private static final int MAX_KNOWN = 10_000;
 
   /** An index, and its table if it is global. */
-  record Ready(long id, EntryFormat format, Table entries) {}
+  record Ready(long id, long firstSnapshot, EntryFormat format, Table entries) {
+    Ready withTimeout(Duration timeout) {
+      return new Ready(id, firstSnapshot, format, entries.withTimeout(timeout));
+    }
+  }
 
   private record Name(TableName table, String index) {}
 
@@ -40,8 +44,7 @@ public final class ReadyIndexes {
     IndexDefinition index = IndexWait.untilReady(database.admin(), table, name, timeout);
     Ready ready =
         new Ready(
-            index.id(),
-            new EntryFormat(index.schema()),
+            index.id(), index.firstSnapshot(), new EntryFormat(index.schema()),
             database.table(IndexDefinition.tableOf(index.id())));
     if (known.size() >= MAX_KNOWN) {
       known.clear();

@@ -113,7 +113,7 @@ final class RowFetcher {
                   (checksExistence && fitsEmptyRow(entry))
                       ? !found.next().isEmpty() && (givesEmptyRows || !row.isEmpty())
                       : !row.isEmpty();
-              return isWanted && entry.getKey().equals(keyOf(checked))
+              return isWanted && entry.getKey().equals(format.key(checked))
                   ? Optional.of(row)
                   : Optional.<Row>empty();
             })
@@ -123,7 +123,7 @@ final class RowFetcher {
   /** Whether the entry is the one of a row that has none of the indexed columns. */
   private boolean fitsEmptyRow(Map.Entry<Bytes, Bytes> entry) {
     return !EntryFormat.isConfirmed(entry.getValue())
-        && entry.getKey().equals(keyOf(new Row(EntryKeys.rowOf(entry.getKey()), List.of())));
+        && entry.getKey().equals(format.key(new Row(EntryKeys.rowOf(entry.getKey()), List.of())));
   }
 
   private boolean isCovered(Map.Entry<Bytes, Bytes> entry) {
@@ -162,11 +162,4 @@ final class RowFetcher {
         row.cells().stream().filter(cell -> isSelected(cell.family(), cell.qualifier())).toList());
   }
 
-  private @Nullable Bytes keyOf(Row row) {
-    List<@Nullable Cell> newest = new ArrayList<>();
-    for (IndexSchema.Column column : format.columns()) {
-      newest.add(row.newest(column.family(), column.qualifier()));
-    }
-    return format.key(row.key(), newest);
-  }
 }

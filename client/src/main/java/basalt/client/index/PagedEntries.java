@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 
-/** The entries of a local index: those of every region of the table, merged. */
-final class LocalEntries implements EntrySource {
+/** The entries that regions give in pages, merged: those of a local index, or at a snapshot. */
+final class PagedEntries implements EntrySource {
   /** About how many entries all regions together send at a time. */
   private static final int MAX_BUFFERED = 16_384;
 
@@ -41,22 +41,26 @@ final class LocalEntries implements EntrySource {
 
   private final Table table;
   private final long index;
+ private final long snapshot;
   private final boolean reversed;
   private final int maxPage;
   private final PriorityQueue<ShardEntries> filled;
   private List<ShardEntries> empty = new ArrayList<>();
   private int pageSize;
 
-  /** The limit is how many entries are likely to be needed. */
-  LocalEntries(Table table, long index, KeyRange keys, boolean reversed, int limit) {
+  /** Asks the regions of some rows. The limit is how many entries are likely to be needed. */
+  PagedEntries(Table table, KeyRange rows, EntryPage.Request first) {
     this.table = table;
-    this.index = index;
-    this.reversed = reversed;
+    index = first.index();
+    reversed = first.reversed();
+    snapshot = first.snapshot();
     Comparator<ShardEntries> order = Comparator.comparing(ShardEntries::head);
     filled = new PriorityQueue<>(reversed ? order.reversed() : order);
-    table.shards(KeyRange.ALL).forEach(shard -> empty.add(new ShardEntries(shard, keys)));
-    maxPage = Math.max(MIN_PAGE, MAX_BUFFERED / empty.size());
-    pageSize = Math.min(limit, maxPage);
+    if (!rows.isEmpty()) {
+    table.shards(rows).forEach(shard -> empty.add(new ShardEntries(shard, first.keys())));
+    }
+    maxPage = Math.max(MIN_PAGE, MAX_BUFFERED / Math.max(1, empty.size()));
+    pageSize = Math.min(first.limit(), maxPage);
   }
 
   @Override
@@ -88,7 +92,7 @@ final class LocalEntries implements EntrySource {
   }
 
   private CompletableFuture<Shard.Answer> ask(ShardEntries part) {
-    Bytes request = new EntryPage.Request(index, part.keys, reversed, pageSize).encode();
+    Bytes request = new EntryPage.Request(index, part.keys, reversed, pageSize, snapshot).encode();
     return table.invoke(part.shard, false, EntryPage.SERVICE, EntryPage.READ, request);
   }
 
