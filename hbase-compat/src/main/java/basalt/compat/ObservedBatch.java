@@ -53,6 +53,7 @@ final class ObservedBatch {
   private final @Nullable BasaltException[] failures;
   private final WALEdit edit = new WALEdit();
   private boolean isAtomic;
+private boolean awaitsCommit;
   private boolean isApplied = true;
 
   ObservedBatch(RegionAdapter region, HookedCall call, List<Mutation> mutations) {
@@ -104,6 +105,24 @@ final class ObservedBatch {
             .toList());
   }
 
+  /** To the hooks, this is a batch that in the end is not stored. */
+  List<basalt.api.Mutation> beforeCommit() {
+    isAtomic = true;
+    isApplied = false;
+awaitsCommit = true;
+List<basalt.api.Mutation> changed = new ArrayList<>();
+    run(batch -> forEach(this::isPending, i -> changed.addAll(toBasalt(batch, i))));
+    return changed;
+  }
+
+  void afterCommit(long stamp) {
+    isAtomic = true;
+    MiniBatchOperationInProgress<Mutation> batch = newBatch();
+    forEach(this::isPending, i -> noteStored(i, new RegionHost.Outcome(WriteResult.APPLIED, stamp, null)));
+    tellStored(batch);
+    tellDone(batch, true);
+  }
+
   private List<basalt.api.Cell> resultAt(int index) {
     Result result = statuses[index].getResult();
     return result == null ? List.of() : Cells.toAnswer(result.listCells());
@@ -114,10 +133,8 @@ final class ObservedBatch {
         Hooks.Group.BEFORE_WRITE,
         "a hook before a write",
         () -> forEach(this::isPending, this::before));
-    int ready = (int) pending().count();
-    MiniBatchOperationInProgress<Mutation> batch =
-        new MiniBatchOperationInProgress<>(
-            mutations, statuses, new WALEdit[mutations.length], 0, mutations.length, ready);
+    MiniBatchOperationInProgress<Mutation> batch = newBatch();
+int ready = batch.getReadyToWriteCount();
     try {
       if (ready > 0) {
         runLocked(batch, store);
@@ -126,6 +143,22 @@ final class ObservedBatch {
       guard(Hooks.Group.AFTER_WRITE, "postBatchMutateIndispensably", () -> finish(batch, false));
       throw e;
     }
+    tellDone(batch, ready > 0 && isApplied);
+  }
+
+  private MiniBatchOperationInProgress<Mutation> newBatch() {
+    return new MiniBatchOperationInProgress<>(
+        mutations, statuses, new WALEdit[mutations.length], 0, mutations.length, (int) pending().count());
+  }
+
+  private void tellStored(MiniBatchOperationInProgress<Mutation> batch) {
+    guard(
+        Hooks.Group.STORED_WRITE,
+        "postBatchMutate",
+        () -> observers.tell("postBatchMutate", (observer, context) -> observer.postBatchMutate(context, batch)));
+  }
+
+  private void tellDone(MiniBatchOperationInProgress<Mutation> batch, boolean isStored) {
     guard(
         Hooks.Group.AFTER_WRITE,
         "a hook after a write",
@@ -133,7 +166,7 @@ final class ObservedBatch {
           forEach(
               i -> statuses[i].getOperationStatusCode() == OperationStatusCode.SUCCESS,
               this::after);
-          finish(batch, ready > 0 && isApplied);
+          finish(batch, isStored);
         });
   }
 
@@ -168,13 +201,9 @@ final class ObservedBatch {
                   && statuses[i].getOperationStatusCode() != OperationStatusCode.SUCCESS,
           this::refuse);
       store.accept(batch);
-      guard(
-          Hooks.Group.STORED_WRITE,
-          "postBatchMutate",
-          () ->
-              observers.tell(
-                  "postBatchMutate",
-                  (observer, context) -> observer.postBatchMutate(context, batch)));
+      if (!awaitsCommit) {
+        tellStored(batch);
+      }
     } finally {
       unlock.run();
     }

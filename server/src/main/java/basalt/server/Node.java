@@ -1,4 +1,5 @@
 package basalt.server;
+import basalt.server.extension.ObservedCommits;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -177,8 +178,8 @@ public final class Node implements AutoCloseable {
     upkeep.every(UPKEEP_INTERVAL, sampler::tick);
     upkeep.every(UPKEEP_INTERVAL, bulkLoads::expire);
     Supplier<StoredWrites> commits = () -> new StoredWrites(engine, indexes, sampler, checkLease);
-    requests =
-        new RequestPath(
+    HbaseRegions hbaseRegions = opened.add(new HbaseRegions(coprocessors, reads, commits, upkeep));
+requests = new RequestPath(
             new RequestPath.Parts(
                 coordinator.self().address(),
                 hosted,
@@ -191,10 +192,10 @@ public final class Node implements AutoCloseable {
                         runtime,
                         engine,
                         indexes.sender(),
-                        coprocessors::hasObservers,
+                        new ObservedCommits(coprocessors, hbaseRegions),
                         this::database)),
                 coprocessors,
-                opened.add(new HbaseRegions(coprocessors, reads, commits, upkeep)),
+                hbaseRegions,
                 this::database,
                 checkLease),
             new MetaHandler(

@@ -19,7 +19,7 @@ enum PlantedBug {
   CHANGES_ARE_READ_UNSYNCED("StreamEnd", "requestSync", "append"),
   PEER_IS_NOT_AWAITED("Delivery", "", "BasaltException.await"),
   TIES_ARE_NOT_LOOKED_UP("Arrivals", "add", "load"),
-  READS_OF_A_COMMIT_ARE_NOT_CHECKED("SpreadCommit", "run", "validate"),
+  READS_OF_A_COMMIT_ARE_NOT_CHECKED("SpreadCommit", "prepareAndCheck", "validate"),
   PLAIN_READS_PASS_INTENTS("RegionReads", "", "awaitIntents"),
   PLAIN_WRITES_PASS_INTENTS("RegionWriter", "writeLocked", "requireFree"),
   SNAPSHOTS_DO_NOT_PAUSE_COMMITS("Committer", "carryOut", "pauseCommits"),

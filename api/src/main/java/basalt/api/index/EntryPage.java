@@ -20,6 +20,31 @@ public record EntryPage(List<Map.Entry<Bytes, Bytes>> entries, boolean hasMore) 
   /** The method that answers a {@link Request} with a page. */
   public static final String READ = "Read";
 
+  /** Collects entries until a page is full. */
+  public static final class Builder {
+    private static final int MAX_BYTES = 1 << 20;
+
+    private final List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
+    private final int limit;
+    private long bytes;
+    private boolean hasMore;
+
+    public Builder(int limit) {
+      this.limit = limit;
+    }
+
+    /** Returns false, and leaves the entry out, if the page is full. */
+    public boolean add(Bytes key, Bytes value) {
+      hasMore = entries.size() >= limit || bytes >= MAX_BYTES;
+      bytes += key.length() + value.length();
+      return !hasMore && entries.add(Map.entry(key, value));
+    }
+
+    public EntryPage build() {
+      return new EntryPage(entries, hasMore);
+    }
+  }
+
   /** Returns the same entries, none of which can answer for its row. */
   public EntryPage unconfirmed() {
     return new EntryPage(

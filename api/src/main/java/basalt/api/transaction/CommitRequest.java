@@ -18,7 +18,7 @@ import basalt.api.Bytes;
  *
  * @param id the same in each repeat of the call
  * @param snapshot 0 if it has read nothing
- * @param batch the number of the rows that {@link Method#STAGE} sends, from 1; otherwise 0
+ * @param batch the number of a large transaction's latest batch, from 1; or 0 in a commit
  */
 public record CommitRequest(long id, long snapshot, int batch, List<Part> parts) {
   public static final String SERVICE = "BasaltTransactions";
@@ -70,6 +70,10 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
       return new Part(table, otherReads, List.of(), otherWrites, changes, hasStaged);
     }
 
+    public Part withWrites(RowWrites otherWrites) {
+      return new Part(table, reads, indexReads, otherWrites, changes, hasStaged);
+    }
+
     public Part withChanges(int count) {
       return new Part(table, reads, indexReads, writes, count, hasStaged);
     }
@@ -83,7 +87,7 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     if (parts.isEmpty()
         || parts.stream().map(Part::table).distinct().count() < parts.size()
         || snapshot < 0
-        || (snapshot == 0 && parts.stream().anyMatch(Part::hasReads))
+        
         || snapshot % 2 != 0
         || batch < 0
         || batch > MAX_BATCH) {
@@ -102,6 +106,21 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit's first part must have a write.");
     }
     return first.firstRow();
+  }
+
+  /** Refuses what no client would send with a method, to a region of a table. */
+  public void check(Method method, TableName table) {
+    boolean isAnchored = method == Method.COMMIT || method == Method.SETTLE;
+    boolean isOfLarge = method == Method.STAGE || method == Method.RENEW || method == Method.DROP;
+    if ((snapshot == 0 && parts.stream().anyMatch(Part::hasReads))
+        || isOfLarge != (batch > 0)
+        || (isAnchored && (parts.get(0).writes.isEmpty() || !parts.get(0).table.equals(table)))) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
+    }
+  }
+
+  public CommitRequest withBatch(int number) {
+    return new CommitRequest(id, snapshot, number, parts);
   }
 
   public CommitRequest with(List<Part> otherParts) {

@@ -1,4 +1,6 @@
 package basalt.api.transaction;
+import java.util.stream.Stream;
+import java.util.Comparator;
 import java.util.HashMap;
 
 import basalt.api.Bytes;
@@ -32,6 +34,11 @@ public record RowWrites(List<Mutation> mutations) {
     }
   }
 
+  /** The mutations of a row keep their order. */
+  public static RowWrites sorted(Stream<Mutation> mutations) {
+    return new RowWrites(mutations.sorted(Comparator.comparing(Mutation::row)).toList());
+  }
+
   public boolean isEmpty() {
     return mutations.isEmpty();
   }
@@ -61,6 +68,11 @@ public record RowWrites(List<Mutation> mutations) {
     return from == 0 && to == mutations.size() ? this : new RowWrites(mutations.subList(from, Math.max(from, to)));
   }
 
+  /** Leaves out the puts that have no cells, and only lock their rows. */
+  public RowWrites withoutEmpty() {
+    return new RowWrites(mutations.stream().filter(one -> one.kind() != Mutation.Kind.PUT || !one.cells().isEmpty()).toList());
+  }
+
   /** Returns them as one atomic write. */
   public Write toWrite() {
     return new Write(mutations, List.of());
@@ -77,6 +89,16 @@ public record RowWrites(List<Mutation> mutations) {
       }
     }
     return low;
+  }
+
+  public Bytes encode() {
+    UntaggedWriter out = new UntaggedWriter();
+    write(out);
+    return out.toBytes();
+  }
+
+  public static RowWrites decode(Bytes encoded) {
+    return UntaggedReader.read(encoded, () -> "A transaction's writes are malformed.", RowWrites::read);
   }
 
   public void write(UntaggedWriter out) {

@@ -1,4 +1,5 @@
 package basalt.server.compat;
+import basalt.api.Mutation;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -29,6 +30,12 @@ public interface AdaptedRegion {
 
   /** Makes the writes in order, and returns once they are durable. */
   List<RegionHost.Outcome> write(List<Write> writes, List<Nonce> nonces, Caller caller);
+
+  /** Runs the hooks that come before a transaction's writes, and returns what they leave. */
+  List<Mutation> beforeCommit(List<Mutation> mutations, Caller caller);
+
+  /** Runs those that come after them. */
+  void afterCommit(List<Mutation> mutations, long stamp, Caller caller);
 
   /** Calls a method of one of the {@link HbaseAdapter.Interests#services}. */
   Bytes call(String service, String method, Bytes request, Caller caller, Duration timeout);

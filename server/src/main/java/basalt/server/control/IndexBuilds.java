@@ -91,7 +91,7 @@ final class IndexBuilds {
         && !IndexDefinition.isObserved(entries.schema())
         && !CoprocessorSpec.allOf(table.schema()).isEmpty()) {
       // Any commit of the table brings the options of its indexes' tables up to date.
-      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build()));
+      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build(), index.firstSnapshot()));
     }
     if (stored.everyRow()
         || upToDate.contains(index.id())
@@ -118,7 +118,8 @@ final class IndexBuilds {
     if (next == null
         || !next.obstacle().equals(saved.obstacle())
         || clock.nanos() - last.sinceNanos() > CHECKPOINT_NANOS) {
-      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next));
+      long firstSnapshot = next == null ? term.snapshots().floor() : 0;
+term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next, firstSnapshot));
       unsaved.remove(id);
     } else {
       unsaved.put(id, new Unsaved(next, last.sinceNanos()));
@@ -152,7 +153,7 @@ final class IndexBuilds {
               Math.max(build.progress(), 0.99 * (position + step.share()) / regions.size()),
               "");
     } catch (BasaltException e) {
-      if (e.code() != ErrorCode.CONSTRAINT_VIOLATED && e.code() != ErrorCode.DAMAGED) {
+      if (!Set.of(ErrorCode.CONSTRAINT_VIOLATED, ErrorCode.DUPLICATE_KEY, ErrorCode.DAMAGED).contains(e.code())) {
         throw e;
       }
       return new IndexDefinition.Build(

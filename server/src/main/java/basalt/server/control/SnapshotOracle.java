@@ -1,4 +1,6 @@
 package basalt.server.control;
+import basalt.api.Transaction;
+import basalt.api.ErrorCode;
 
 import basalt.master.Catalog;
 import basalt.runtime.Clock;
@@ -24,6 +26,9 @@ final class SnapshotOracle {
 
   /** The catalog allows this many at a time, which last about an hour. */
   private static final long ALLOWANCE = 1L << 34;
+
+  /** A change of master skips up to an allowance. */
+  private static final long KEPT_NUMBERS = Transaction.MAX_AGE.toMillis() * NUMBERS_PER_MILLI + 2 * ALLOWANCE;
 
   private static final long FIRST_LEAD = 64;
 
@@ -62,6 +67,16 @@ final class SnapshotOracle {
       }
       return announced;
     }
+  }
+
+  /** Has the nodes spare an earlier snapshot as long as they would a new one. */
+  long keep(long snapshot) {
+    long now = advance(0, 0);
+    if (snapshot > now || snapshot < now - KEPT_NUMBERS) {
+      throw ErrorCode.TOO_OLD.exception("No open transaction has the snapshot %d.", snapshot);
+    }
+    links.askAllAtOnce(link -> link.announceSnapshot(snapshot));
+    return snapshot;
   }
 
   /** Returns a number between all snapshots so far and all later ones, or 0 before the first. */

@@ -85,7 +85,7 @@ final class StoredHandler implements Handler {
           ? region.stream().read(read.request().get(), read.rows(), families)
           : region.stream().locate();
     } else if (request instanceof InternalRequest.Commit commit) {
-      return transactions.answer(region, commit.method(), commit.commit());
+      return transactions.answer(region, commit.method(), commit.commit(), context.user());
     } else if (request instanceof InternalRequest.CommitStep step) {
       return transactions.answer(region, step.step(), step.argument());
     } else if (request instanceof Request.LoadFiles load) {
@@ -99,7 +99,9 @@ final class StoredHandler implements Handler {
     } else if (request instanceof InternalRequest.LoadRows load) {
       bulkLoads.take(region, load.load(), load.step(), load.chunk(), load.rows());
     } else if (request instanceof InternalRequest.ApplyEntries apply) {
-      IndexService.apply(region, apply.message());
+      return IndexService.apply(region, apply.message());
+    } else if (request instanceof InternalRequest.CheckEntries check) {
+      return IndexService.check(region, check.method(), check.keys());
     } else if (request instanceof InternalRequest.SettleEntries settle) {
       region.indexes().settle(settle.suspects());
     } else {

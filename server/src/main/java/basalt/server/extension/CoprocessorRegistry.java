@@ -272,7 +272,7 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
   }
 
   /** Whether any observer may see the requests to a table that this node serves. */
-  public boolean hasObservers(TableName table) {
+  boolean hasObservers(TableName table) {
     return mayObserve(table, chain -> true);
   }
 }

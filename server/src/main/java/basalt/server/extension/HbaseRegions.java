@@ -1,4 +1,5 @@
 package basalt.server.extension;
+import basalt.server.request.ColumnAccess;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -138,9 +139,11 @@ public final class HbaseRegions implements AutoCloseable {
   }
 
   static Caller callerOf(RequestContext context) {
-    return new Caller(
-        Optional.of(context.user()).filter(user -> !user.equals(Logins.NODE)),
-        context.restrictions().columns());
+    return callerOf(context.user(), context.restrictions().columns());
+  }
+
+  static Caller callerOf(String user, ColumnAccess columns) {
+    return new Caller(Optional.of(user).filter(name -> !name.equals(Logins.NODE)), columns);
   }
 
   private CoprocessorRunner guardOf(List<HbaseAdapter.Attached> classes, TableName table) {

@@ -154,7 +154,7 @@ public final class ObserverInterceptor implements Interceptor {
                         || chain.hbaseInterests().scans()))) {
       return context.mayBlock() ? scan(open, context, next) : null;
     } else if (request instanceof InternalRequest.ReadEntries read
-        && coprocessors.observesReads(table)) {
+        && (coprocessors.observesReads(table) || coprocessors.isObservedIndex(table, true))) {
       // Observers see only what is read of the rows themselves.
       return requireNonNull(next.call(read, context)).unconfirmed();
     }

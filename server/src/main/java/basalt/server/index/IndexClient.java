@@ -1,4 +1,6 @@
 package basalt.server.index;
+import basalt.storage.transaction.SequenceClock;
+import basalt.storage.index.Claim;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -39,11 +41,13 @@ final class IndexClient implements EntrySender, AutoCloseable {
 
   private final Supplier<Database> database;
   private final Clock clock;
+private final SequenceClock sequences;
   private final Runnable checkLease;
   private final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  IndexClient(Supplier<Database> database, Clock clock, Runnable checkLease) {
+  IndexClient(Supplier<Database> database, Clock clock, SequenceClock sequences, Runnable checkLease) {
+this.sequences = sequences;
     this.database = database;
     this.clock = clock;
     this.checkLease = checkLease;
@@ -72,6 +76,22 @@ final class IndexClient implements EntrySender, AutoCloseable {
     send(tables);
   }
 
+  @Override
+  public void requireUnique(List<Claim> claims, long ownAttempt) {
+    claims.stream()
+        .collect(Collectors.groupingBy(Claim::index))
+        .forEach(
+            (index, ofIndex) ->
+                reaching(
+                    () ->
+                        new UniqueCheck(
+                                database.get().table(IndexDefinition.tableOf(index)).withTimeout(TIMEOUT),
+                                database.get().table(ofIndex.get(0).table()).withTimeout(TIMEOUT),
+                                new IndexMessages.Keys(index, ownAttempt, List.of()),
+                                this::await)
+                            .run(ofIndex)));
+  }
+
   /** Has the regions of the indexed table settle entries that were found in a global index. */
   void settle(TableName table, long index, List<UnsettledKeys> suspects) {
     send(
@@ -86,14 +106,21 @@ final class IndexClient implements EntrySender, AutoCloseable {
   }
 
   private void send(List<KeyedItems<?>> tables) {
-    try {
+    reaching(() -> {
       List<CompletableFuture<?>> calls = new ArrayList<>();
       tables.forEach(items -> items.start(calls));
       await(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
+    });
+  }
+
+  private static void reaching(Runnable calls) {
+    try {
+      calls.run();
     } catch (BasaltException e) {
       // None of these is about the indexed table, and its next try may see another set of indexes.
       throw switch (e.code()) {
-        case DAMAGED, INTERNAL -> e;
+        case DAMAGED, INTERNAL, DUPLICATE_KEY -> e;
+case CONFLICT -> new BasaltException(ErrorCode.OVERLOADED, e.getMessage() + " Try again.", e);
         default ->
             new BasaltException(
                 ErrorCode.UNAVAILABLE, "An index is out of reach. " + e.getMessage(), e);
@@ -168,7 +195,12 @@ final class IndexClient implements EntrySender, AutoCloseable {
       return table
           .invoke(shard.withRange(span), false, EntryPage.SERVICE, method, request)
           .thenCompose(
-              answer -> call(shard, within(some, new KeyRange(answer.range().end(), span.end()))));
+              answer -> {
+ if (!answer.response().isEmpty()) {
+   sequences.raise(answer.response().toLong());
+ }
+ return call(shard, within(some, new KeyRange(answer.range().end(), span.end())));
+});
     }
 
     private KeyRange spanOf(List<T> sorted) {

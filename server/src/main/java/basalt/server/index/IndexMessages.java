@@ -1,4 +1,6 @@
 package basalt.server.index;
+import basalt.api.codec.UntaggedWriter;
+import basalt.api.codec.UntaggedReader;
 
 import basalt.api.Bytes;
 import basalt.api.Mutation;
@@ -13,6 +15,29 @@ import java.util.List;
 public final class IndexMessages {
   public static final String APPLY = "Apply";
   public static final String SETTLE = "Settle";
+
+  /** To a unique index. It answers with the keys of the entries that start in the given ways. */
+  public static final String RIVALS = "Rivals";
+
+  /** To the indexed table. It answers with those of the given entries that their rows have. */
+  public static final String HOLDERS = "Holders";
+
+  /** What those two take and give. */
+  public record Keys(long index, long ownAttempt, List<Bytes> keys) {
+    public Keys with(List<Bytes> others) {
+      return new Keys(index, ownAttempt, others);
+    }
+
+    public Bytes encode() {
+      UntaggedWriter out = new UntaggedWriter().putLongs(index, ownAttempt);
+      return out.putList(keys, out::putBytes).toBytes();
+    }
+
+    public static Keys decode(Bytes encoded) {
+      return UntaggedReader.read(
+          encoded, () -> "A check of a unique index is malformed.", in -> new Keys(in.getLong(), in.getLong(), in.getList(in::getBytes)));
+    }
+  }
 
   /** Changes of one index's entries, and the time at which they were worked out. */
   public record Apply(long index, long issuedMillis, List<EntryChange> changes) {}

@@ -1,4 +1,5 @@
 package basalt.server.index;
+import basalt.api.Bytes;
 
 import basalt.api.BasaltException;
 import basalt.api.Database;
@@ -54,7 +55,7 @@ public final class IndexService implements AutoCloseable {
             .elasticLane(
                 "index", Math.max(8, 2 * NodeRuntime.CORES), MAX_THREADS, MAX_WAITING_CALLS, true);
     background = runtime.scheduler().lane("index-upkeep", 2);
-    calls = new IndexClient(database, clock, checkLease);
+    calls = new IndexClient(database, clock, engine.sequences(), checkLease);
     sweep = new EntrySweep(calls, clock, IndexService::report);
     engine.indexing().connect(calls, this::scheduleSettling);
     background.every(SWEEP_INTERVAL, () -> sweep(false));
@@ -65,12 +66,22 @@ public final class IndexService implements AutoCloseable {
     return workers;
   }
 
-  /** Stores changes in a region of a global index. It may block. */
-  public static void apply(Region region, IndexMessages.Apply message) {
+  /** Answers a step of the check of a unique index. It may block. */
+  public static Bytes check(Region region, String method, IndexMessages.Keys asked) {
+    return asked
+        .with(
+            method.equals(IndexMessages.RIVALS)
+                ? region.entries().history().keysStartingWith(asked.keys())
+                : region.indexes().unique().holding(asked.index(), asked.keys(), asked.ownAttempt()))
+        .encode();
+  }
+
+  /** Works as {@link RegionEntries#apply} does. */
+  public static Bytes apply(Region region, IndexMessages.Apply message) {
     if (!IndexDefinition.tableOf(message.index()).equals(region.info().table())) {
       throw ErrorCode.INVALID_ARGUMENT.exception("%s is not that index.", region.info().table());
     }
-    region.entries().apply(message.changes(), message.issuedMillis());
+    return Bytes.of(region.entries().apply(message.changes(), message.issuedMillis()));
   }
 
   public EntrySender sender() {

@@ -62,7 +62,12 @@ public final class IndexedWrites {
   /** Works as {@link Region#write} does. */
   public WriteResult write(Region region, Write write, Nonce nonce, boolean mayBlock) {
     boolean isBehind = !waiting.isEmpty() && rowsOf(write).anyMatch(waitingRows::contains);
-    if (!write.isSafeToRepeat() || write.mutations().isEmpty()) {
+    // A unique index may refuse the write, so its result is not known beforehand.
+    boolean mayBeRefused = region.indexes().hasUnique();
+    if (mayBeRefused) {
+      requireBlocking(mayBlock);
+    }
+    if (!write.isSafeToRepeat() || write.mutations().isEmpty() || mayBeRefused) {
       if (isBehind) {
         requireBlocking(mayBlock);
         storeWaiting();
@@ -164,9 +169,7 @@ public final class IndexedWrites {
       throw ErrorCode.OVERLOADED.exception(
           "Other writes keep changing the indexed columns of a row. Try again.");
     }
-    sender.deliver(
-        preparations.stream().flatMap(preparation -> preparation.wanted().stream()).toList());
-    preparations.forEach(Preparation::markDelivered);
+    Preparation.fulfil(preparations, sender);
   }
 
   private static Stream<Bytes> rowsOf(Write write) {

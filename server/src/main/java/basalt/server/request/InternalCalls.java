@@ -1,4 +1,5 @@
 package basalt.server.request;
+import java.nio.ByteBuffer;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -62,7 +63,7 @@ public final class InternalCalls {
     return switch (call.service()) {
       case CommitRequest.SERVICE ->
           call.method().equals(CommitRequest.BEGIN)
-              ? new InternalRequest.Begin(call.name(), region)
+              ? new InternalRequest.Begin(call.name(), region, call.request().isEmpty() ? 0 : ByteBuffer.wrap(call.request().array()).getLong())
               : null;
       case SnapshotImage.SERVICE ->
           new InternalRequest.BackupStep(call.name(), region, call.method(), call.request());
@@ -117,7 +118,8 @@ public final class InternalCalls {
       case IndexMessages.APPLY ->
           new InternalRequest.ApplyEntries(
               call.name(), region, IndexMessages.decodeApply(call.request()));
-      case IndexMessages.SETTLE ->
+      case IndexMessages.RIVALS, IndexMessages.HOLDERS -> new InternalRequest.CheckEntries(call.name(), region, call.method(), IndexMessages.Keys.decode(call.request()));
+case IndexMessages.SETTLE ->
           new InternalRequest.SettleEntries(
               call.name(), region, IndexMessages.decodeSettle(call.request()));
       default ->

@@ -31,7 +31,7 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
     return answer instanceof Bytes bytes ? bytes : Bytes.EMPTY;
   }
 
-  /** Reads entries of a local index, for some of a region's rows. */
+  /** Reads entries of an index, for some of a region's rows. */
   record ReadEntries(String name, Bytes region, KeyRange rows, EntryPage.Request entries)
       implements InternalRequest<EntryPage> {
     @Override
@@ -50,8 +50,10 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
   }
 
   /** Stores changes in a region of a global index. */
-  record ApplyEntries(String name, Bytes region, IndexMessages.Apply message)
-      implements InternalRequest<Boolean> {}
+  record ApplyEntries(String name, Bytes region, IndexMessages.Apply message) implements InternalRequest<Bytes> {}
+
+  /** Takes one of the two steps by which a unique index is checked. */
+  record CheckEntries(String name, Bytes region, String method, IndexMessages.Keys keys) implements InternalRequest<Bytes> {}
 
   /** Has the rows of a region confirm or remove entries that were found doubtful. */
   record SettleEntries(String name, Bytes region, List<UnsettledKeys> suspects)
@@ -97,8 +99,8 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
   record LoadShare(String name, Bytes region, StagedLoad load, KeyRange rows)
       implements InternalRequest<Boolean> {}
 
-  /** Asks the master for a transaction's snapshot. */
-  record Begin(String name, Bytes region) implements InternalRequest<Bytes> {}
+  /** Asks the master for a transaction's snapshot, or unless that is 0 to keep one. */
+ record Begin(String name, Bytes region, long kept) implements InternalRequest<Bytes> {}
 
   /** A client's call to the node of a transaction's anchor. */
   record Commit(

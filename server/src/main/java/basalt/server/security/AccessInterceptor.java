@@ -1,4 +1,5 @@
 package basalt.server.security;
+import basalt.api.index.IndexDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -117,8 +118,7 @@ public final class AccessInterceptor implements Interceptor {
       InternalRequest.Commit call, RequestContext context, Handler next) {
     CommitRequest asked = call.commit();
     asked.parts().forEach(this::checkPart);
-    if (call.method() == CommitRequest.Method.COMMIT
-        || call.method() == CommitRequest.Method.SETTLE) {
+    if (call.method() != CommitRequest.Method.RESERVE && call.method() != CommitRequest.Method.RELEASE) {
       return next.handle(call, context);
     }
     // Only who may write a table may hold up its writers.
@@ -133,7 +133,7 @@ public final class AccessInterceptor implements Interceptor {
                 call.name(),
                 call.region(),
                 call.method(),
-                new CommitRequest(asked.id(), asked.snapshot(), parts),
+                asked.with(parts),
                 call.sizeBytes()),
             context);
   }
@@ -142,6 +142,10 @@ public final class AccessInterceptor implements Interceptor {
     ColumnRules rules = new ColumnRules(rights, schemaOf(part.table()));
     if (!part.reads().isEmpty()) {
       rules.requireSome(Action.READ, "read");
+    }
+    part.indexReads().forEach(read -> rules.checkIndexRead(read.index()));
+    if (part.hasStaged()) {
+      rules.requireSome(Action.WRITE, "write");
     }
     if (!part.writes().isEmpty()) {
       rules.checkWrite(part.writes().toWrite());
@@ -236,8 +240,9 @@ public final class AccessInterceptor implements Interceptor {
 
   private void checkCall(Request<?> request, String what, ColumnRules rules) {
     TableName table = rules.schema().name();
-    if (Catalog.isInternal(table)) {
-      throw rights.deny(what, "being a node");
+    if (request instanceof InternalRequest.ReadEntries && IndexDefinition.isIndexTable(table)) {
+      rules.readable(Selection.ALL);
+    } else if (Catalog.isInternal(table)) { throw rights.deny(what, "being a node");
     } else if (request instanceof Request.CallEndpoint) {
       rights.require(what, Scope.of(table), Action.EXEC);
     } else if (request instanceof InternalRequest.RunSql

@@ -1,42 +1,41 @@
 package basalt.server.transaction;
-
-import basalt.api.BasaltException;
-import basalt.api.KeyRange;
-import basalt.runtime.Clock;
-import basalt.storage.Engine;
-import basalt.storage.index.EntrySender;
-import basalt.storage.region.Region;
-import basalt.storage.transaction.CommitPoint;
-import basalt.storage.transaction.IntentLocks;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
+import basalt.storage.region.Region;
+import java.util.Optional;
+import java.util.Map;
+import basalt.server.security.Logins;
 import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import java.util.HashMap;
+import basalt.storage.Engine;
+import basalt.storage.transaction.CommitPoint;
+import basalt.runtime.Clock;
+import basalt.api.BasaltException;
+import basalt.storage.transaction.Attempts;
 
 /**
  * Ends the intents of this node's regions that nobody has come back for, as when the node that made
- * the attempt has died. An attempt with no outcome yet is called off.
+ * the attempt has died.
  */
-record IntentSweep(Engine engine, Clock clock, Outcomes outcomes, EntrySender entries) {
+record IntentSweep(Engine engine, Clock clock, Outcomes outcomes, RegionSteps steps) {
   private static final Logger LOG = LoggerFactory.getLogger(IntentSweep.class);
   private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long NANOS_PER_MUTATION = TimeUnit.MICROSECONDS.toNanos(100);
 
+  /** It ends at most one batch of a large transaction in each region, so that none waits long. */
   void run() {
+    Map<Long, Optional<CommitPoint>> known = new HashMap<>();
     for (Region region : engine.regions()) {
-      for (IntentLocks.Held held : region.commits().held()) {
-        long patience = PATIENCE_NANOS + NANOS_PER_MUTATION * held.intent.transaction().changes();
-        if (region.isOnline() && clock.nanos() - held.sinceNanos > patience) {
-          end(region, held.intent.attempt());
-        }
-      }
+      region.commits().held().stream()
+          .filter(held -> region.isOnline() && clock.nanos() - held.sinceNanos > PATIENCE_NANOS)
+          .map(held -> Attempts.whole(held.intent.attempt()))
+          .distinct()
+          .forEach(attempt -> end(region, attempt, known));
     }
   }
 
-  private void end(Region region, long attempt) {
+  private void end(Region region, long attempt, Map<Long, Optional<CommitPoint>> known) {
     try {
-      region
-          .commits()
-          .resolve(attempt, outcomes.decide(attempt, CommitPoint.ABORTED), KeyRange.ALL, entries);
+      known.computeIfAbsent(attempt, outcomes::demand).ifPresent(point -> steps.resolve(region, attempt, point, Logins.NODE));
     } catch (BasaltException e) {
       LOG.debug("A transaction in {} cannot be ended yet", region.info(), e);
     }

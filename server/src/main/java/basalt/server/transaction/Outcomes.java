@@ -1,4 +1,8 @@
 package basalt.server.transaction;
+import basalt.api.Row;
+import java.util.Optional;
+import basalt.api.ErrorCode;
+import basalt.api.BasaltException;
 
 import basalt.api.Bytes;
 import basalt.api.Condition;
@@ -18,6 +22,9 @@ import java.util.function.Supplier;
 record Outcomes(Supplier<Database> database) {
   private static final String FAMILY = "c";
   private static final String COLUMN = "";
+
+  /** While a row has this column, which expires, regions do not call its attempt off. */
+  private static final String ALIVE = "alive";
 
   /** It must outlast any pause of the node that made the attempt. */
   private static final Duration LIFE_OF_ABORT = Duration.ofDays(1);
@@ -40,6 +47,27 @@ record Outcomes(Supplier<Database> database) {
         .value(FAMILY, COLUMN)
         .map(CommitPoint::decode)
         .orElse(CommitPoint.ABORTED);
+  }
+
+  /** Has regions wait so long for an outcome. It throws if the attempt has been called off. */
+  void keepAlive(long attempt, Duration life) {
+    Bytes row = Bytes.of(attempt);
+    Mutation alive = Mutation.put(row).value(FAMILY, ALIVE, "1").ttl(life).build();
+    if (!table().write(Write.of(alive).onlyIf(Condition.isAbsent(row, FAMILY, COLUMN))).applied()) {
+      throw calledOff();
+    }
+  }
+
+  static BasaltException calledOff() {
+    return ErrorCode.CONFLICT.exception("The transaction was out of reach for too long, and is rolled back. Run it again.");
+  }
+
+  /** Returns an attempt's outcome. If it has none, it is called off, unless it is still alive. */
+  Optional<CommitPoint> demand(long attempt) {
+    Row row = table().get(Bytes.of(attempt));
+    return row.value(FAMILY, COLUMN)
+        .map(CommitPoint::decode)
+        .or(() -> row.isEmpty() ? Optional.of(decide(attempt, CommitPoint.ABORTED)) : Optional.empty());
   }
 
   /** Call it once every region has durably taken the outcome. */

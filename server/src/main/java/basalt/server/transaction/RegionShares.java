@@ -1,40 +1,41 @@
 package basalt.server.transaction;
-
-import basalt.api.Bytes;
-import basalt.api.Database;
-import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
-import basalt.api.Mutation;
-import basalt.api.RegionInfo;
-import basalt.api.Shard;
-import basalt.api.TableName;
-import basalt.api.transaction.CommitRequest;
-import basalt.api.transaction.RowWrites;
-import basalt.client.KnownRoutes;
 import basalt.wire.client.TablePosition;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import basalt.api.TableName;
 import java.util.stream.Stream;
+import basalt.api.Shard;
+import basalt.api.transaction.RowWrites;
+import basalt.api.RegionInfo;
+import basalt.api.Mutation;
+import java.util.Map;
+import java.util.List;
+import java.util.LinkedHashMap;
+import basalt.client.KnownRoutes;
+import basalt.api.KeyRange;
+import basalt.api.index.IndexDefinition;
+import java.util.HashMap;
+import basalt.api.ErrorCode;
+import basalt.api.Database;
+import java.util.Comparator;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.Bytes;
+import java.util.function.BiConsumer;
+import basalt.api.BasaltException;
+import java.util.ArrayList;
 
 /** Cuts a transaction by the regions that the location cache knows. */
 final class RegionShares {
-  /** What it did in one region. */
-  record Share(RegionInfo region, CommitRequest.Part part) {
-    CompletableFuture<Bytes> call(Database database, String step, CommitSteps.Argument argument) {
-      Shard shard = new Shard(region.bucket().index(), region.range(), region.bucket().count());
-      return database
-          .table(region.table())
-          .withTimeout(CommitSteps.TIMEOUT)
-          .invoke(shard, false, CommitRequest.SERVICE, step, argument.encode())
-          .thenApply(Shard.Answer::response);
+  /**
+   * What it did in one region of a table, or of one of the table's indexes.
+   *
+   * @param anchor empty unless the region has it
+   */
+  record Share(RegionInfo region, CommitRequest.Part part, Bytes anchor) {
+    Share with(CommitRequest.Part otherPart) {
+      return new Share(region, otherPart, anchor);
     }
   }
 
-  private record Draft(List<KeyRange> reads, List<Mutation> writes) {}
+  private record Draft(List<KeyRange> reads, List<CommitRequest.IndexRead> indexReads, List<Mutation> writes) {}
 
   private final Database database;
   private final TableName table;
@@ -45,48 +46,55 @@ final class RegionShares {
     this.table = table;
   }
 
-  /** The first share has the anchor. */
-  static List<Share> of(CommitRequest request, Database database) {
+  /** The first share has the anchor, if there is one. */
+  static List<Share> of(CommitRequest request, Bytes anchor, Database database) {
     List<Share> shares = new ArrayList<>();
     for (CommitRequest.Part part : request.parts()) {
-      if (part.table().namespace().equals(TableName.SYSTEM_NAMESPACE)) {
-        throw ErrorCode.INVALID_ARGUMENT.exception(
-            "No transaction can use the table %s.", part.table());
-      }
-      RegionShares cut = new RegionShares(database, part.table());
-      part.writes()
-          .mutations()
-          .forEach(
-              one -> cut.draftOf(cut.regionAt(TablePosition.ofRow(one.row()))).writes.add(one));
-      part.reads().stream().filter(KeyRange::isOneRow).distinct().forEach(cut::addRead);
-      joined(part.reads().stream().filter(range -> !range.isOneRow())).forEach(cut::addRead);
-      cut.drafts.forEach(
-          (region, draft) ->
-              shares.add(
-                  new Share(
-                      region,
-                      new CommitRequest.Part(
-                          part.table(),
-                          draft.reads,
-                          new RowWrites(draft.writes),
-                          part.writes().mutations().size()))));
+      shares.addAll(of(part, shares.isEmpty() ? anchor : Bytes.EMPTY, database));
     }
+    return counted(request, shares);
+  }
+
+  static List<Share> of(CommitRequest.Part part, Bytes anchor, Database database) {
+    if (part.table().namespace().equals(TableName.SYSTEM_NAMESPACE)) {
+      throw ErrorCode.INVALID_ARGUMENT.exception("No transaction can use the table %s.", part.table());
+    }
+    RegionShares cut = new RegionShares(database, part.table());
+    part.writes().mutations().forEach(one -> cut.draftAt(one.row()).writes.add(one));
+    part.reads().stream().filter(KeyRange::isOneRow).distinct().forEach(cut::addRead);
+    joined(part.reads().stream().filter(range -> !range.isOneRow())).forEach(cut::addRead);
+    part.indexReads().forEach(cut::addRead);
+    if (part.hasStaged()) {
+      cut.forEachShard(cut.table, KeyRange.ALL, (draft, range) -> {});
+    }
+    List<Share> shares = new ArrayList<>();
+    cut.drafts.forEach(
+        (region, draft) ->
+            shares.add(
+                new Share(
+                    region,
+                    new CommitRequest.Part(
+                        part.table(), draft.reads, draft.indexReads, new RowWrites(draft.writes), 0, part.hasStaged() && region.table().equals(part.table())),
+                    shares.isEmpty() ? anchor : Bytes.EMPTY)));
     return shares;
+  }
+
+  /** Tells each share how many mutations its table has. Nobody knows that of a large transaction. */
+  static List<Share> counted(CommitRequest request, List<Share> shares) {
+    Map<TableName, Integer> counts = new HashMap<>();
+    shares.forEach(share -> counts.merge(share.part.table(), request.isLarge() ? 0 : share.part.writes().withoutEmpty().mutations().size(), Integer::sum));
+    return shares.stream().map(share -> share.with(share.part.withChanges(counts.getOrDefault(share.part.table(), 0)))).toList();
   }
 
   /** Joins those that overlap, so that no row is searched twice. */
   private static List<KeyRange> joined(Stream<KeyRange> ranges) {
     List<KeyRange> apart = new ArrayList<>();
-    for (KeyRange next :
-        ranges
-            .filter(range -> !range.isEmpty())
-            .sorted(Comparator.comparing(KeyRange::start))
-            .toList()) {
+    for (KeyRange next : ranges.filter(range -> !range.isEmpty()).sorted(Comparator.comparing(KeyRange::start)).toList()) {
       int last = apart.size() - 1;
       if (last < 0 || !apart.get(last).overlaps(next)) {
         apart.add(next);
-      } else if (!apart.get(last).intersect(next).equals(next)) {
-        apart.set(last, new KeyRange(apart.get(last).start(), next.end()));
+      } else {
+        apart.set(last, apart.get(last).hull(next));
       }
     }
     return apart;
@@ -94,22 +102,47 @@ final class RegionShares {
 
   private void addRead(KeyRange range) {
     if (range.isOneRow()) {
-      draftOf(regionAt(TablePosition.ofRow(range.start()))).reads.add(range);
+      draftAt(range.start()).reads.add(range);
+    } else {
+      forEachShard(table, range, (draft, part) -> draft.reads.add(part));
+    }
+  }
+
+  private void addRead(CommitRequest.IndexRead read) {
+    if (read.isLocal()) {
+      forEachShard(table, KeyRange.ALL, (draft, rows) -> draft.indexReads.add(read));
       return;
     }
-    for (Shard shard : database.table(table).withTimeout(CommitSteps.TIMEOUT).shards(range)) {
-      draftOf(regionAt(TablePosition.atEdge(shard.bucket(), shard.range(), false)))
-          .reads
-          .add(shard.range());
+    try {
+      forEachShard(
+          IndexDefinition.tableOf(read.index()),
+          read.keys(),
+          (draft, keys) -> draft.indexReads.add(new CommitRequest.IndexRead(read.index(), false, keys)));
+    } catch (BasaltException e) {
+      throw e.code() != ErrorCode.TABLE_NOT_FOUND
+          ? e
+          : ErrorCode.CONFLICT.exception("An index of table %s that the transaction read has been dropped. Run it again.", table);
     }
+  }
+
+  private void forEachShard(TableName of, KeyRange range, BiConsumer<Draft, KeyRange> action) {
+    for (Shard shard : database.table(of).withTimeout(CommitSteps.TIMEOUT).shards(range)) {
+      RegionInfo region = regionAt(of, TablePosition.atEdge(shard.bucket(), shard.range(), false));
+      if (!region.range().intersect(shard.range()).equals(shard.range())) {
+        throw ErrorCode.WRONG_REGION.exception("Table %s has just split.", of);
+      }
+      action.accept(draftOf(region), shard.range());
+    }
+  }
+
+  private Draft draftAt(Bytes row) { return draftOf(regionAt(table, TablePosition.ofRow(row)));
   }
 
   private Draft draftOf(RegionInfo region) {
-    return drafts.computeIfAbsent(
-        region, absent -> new Draft(new ArrayList<>(), new ArrayList<>()));
+    return drafts.computeIfAbsent(region, absent -> new Draft(new ArrayList<>(), new ArrayList<>(0), new ArrayList<>()));
   }
 
-  private RegionInfo regionAt(TablePosition position) {
-    return KnownRoutes.of(database).regionAt(table, position, CommitSteps.TIMEOUT);
+  private RegionInfo regionAt(TableName of, TablePosition position) {
+    return KnownRoutes.of(database).regionAt(of, position, CommitSteps.TIMEOUT);
   }
 }

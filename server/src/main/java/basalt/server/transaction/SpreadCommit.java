@@ -1,144 +1,153 @@
 package basalt.server.transaction;
-
-import basalt.api.BasaltException;
-import basalt.api.Bytes;
-import basalt.api.Database;
-import basalt.api.ErrorCode;
-import basalt.api.KeyRange;
-import basalt.api.transaction.CommitRequest;
+import java.util.stream.Stream;
 import basalt.api.transaction.RowWrites;
-import basalt.storage.transaction.CommitPoint;
-import java.util.List;
+import basalt.storage.transaction.Prepared;
 import java.util.Optional;
+import java.util.List;
+import basalt.api.KeyRange;
+import basalt.api.ErrorCode;
+import basalt.storage.index.EntrySender;
 import java.util.concurrent.CompletableFuture;
+import basalt.api.transaction.CommitRequest;
+import basalt.storage.transaction.CommitPoint;
+import basalt.api.Bytes;
+import basalt.api.BasaltException;
 
 /**
- * One attempt to commit a transaction whose regions are on several nodes.
+ * One attempt to commit a transaction by way of intents.
  *
  * <ol>
  *   <li>Each region that is written makes an intent, which locks its rows.
  *   <li>The commit's point is the latest that any of them asks for. The other reads are checked at
- *       it.
+ *       it, and so are unique indexes.
  *   <li>The outcome is stored. From here on the transaction has committed.
  *   <li>The regions are told. One that is not asks for itself: see {@link IntentSweep}.
  * </ol>
  */
-record SpreadCommit(
-    CommitRequest request,
-    long attempt,
-    List<RegionShares.Share> shares,
-    Database database,
-    Outcomes outcomes) {
+record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes outcomes, EntrySender indexes) {
+  /** A commit of more may take longer than regions wait unless they are told. */
+  private static final int QUICK_MUTATIONS = 500;
+
   void run() {
-    List<RegionShares.Share> written =
-        shares.stream().filter(share -> !share.part().writes().isEmpty()).toList();
+    if (calls.request().isLarge()) {
+      runLarge();
+      return;
+    }
+    int mutations = shares.stream().mapToInt(share -> share.part().writes().mutations().size()).sum();
+    if (mutations > QUICK_MUTATIONS) {
+      outcomes.keepAlive(calls.attempt(), CommitSteps.timeFor(mutations));
+    }
     CommitPoint point = CommitPoint.ABORTED;
     boolean isDecided = true;
     try {
-      Optional<CommitPoint> prepared = prepare(written);
-      if (prepared.isEmpty()) {
+      Optional<CommitPoint> checked = prepareAndCheck();
+      if (checked.isEmpty()) {
         return;
       }
-      validate(prepared.get());
       isDecided = false;
-      point = outcomes.decide(attempt, prepared.get());
+      point = outcomes.decide(calls.attempt(), checked.get());
       isDecided = true;
     } finally {
-      if (isDecided) {
-        resolve(written, point);
+      if (isDecided && resolve(point) == mutations && !point.equals(CommitPoint.ABORTED)) {
+        outcomes.forget(calls.attempt());
       }
     }
     if (point.equals(CommitPoint.ABORTED)) {
-      throw ErrorCode.OVERLOADED.exception(
-          "The commit took so long that it was called off. Try again.");
+      throw ErrorCode.OVERLOADED.exception("The commit took so long that it was called off. Try again.");
+    }
+  }
+
+  /** Its batches belong to its only attempt, which therefore goes on after a passing failure. */
+  private void runLarge() {
+    CommitPoint wanted = CommitPoint.ABORTED;
+    BasaltException failure = Outcomes.calledOff();
+    try {
+      wanted = prepareAndCheck().orElse(CommitPoint.ABORTED);
+    } catch (BasaltException e) {
+      if (TransactionService.mayPass(e) || (e.code() == ErrorCode.UNSUPPORTED && !calls.isObserved())) {
+        throw e;
+      }
+      failure = e;
+    }
+    if (!new LargeTransaction(calls, outcomes, indexes).end(wanted)) {
+      throw failure;
     }
   }
 
   /** Returns nothing if an earlier attempt has committed. */
-  private Optional<CommitPoint> prepare(List<RegionShares.Share> written) {
+  private Optional<CommitPoint> prepareAndCheck() {
     List<CompletableFuture<Bytes>> answers =
-        written.stream()
-            .map(
-                share ->
-                    call(
-                        CommitSteps.PREPARE,
-                        share,
-                        readsOf(share, true),
-                        share.part().writes(),
-                        CommitPoint.ABORTED))
-            .toList();
-    // Or telling them of the failure could overtake a call, whose intent would then linger.
-    CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-        .handle((none, failure) -> true)
-        .join();
+        StepCalls.ended(
+            written()
+                .map(
+                    share ->
+                        calls.call(CommitSteps.PREPARE, share, share.part().with(readsOf(share, true), share.part().writes()), CommitPoint.ABORTED)));
     // The anchor's answer comes first. After an earlier attempt, the others may see a conflict.
     if (BasaltException.await(answers.get(0)).isEmpty()) {
       return Optional.empty();
     }
-    return answers.stream()
-        .map(BasaltException::await)
-        .map(CommitPoint::decode)
-        .reduce(CommitPoint::orLater);
+    List<Prepared> prepared = answers.stream().map(BasaltException::await).map(Prepared::decode).toList();
+    CommitPoint point = prepared.stream().map(Prepared::earliest).reduce(CommitPoint.ABORTED, CommitPoint::orLater);
+    validate(point);
+    indexes.requireUnique(prepared.stream().flatMap(one -> one.claims().stream()).toList(), calls.attempt());
+    return Optional.of(point);
+  }
+
+  private Stream<RegionShares.Share> written() {
+    return shares.stream().filter(share -> !share.part().writes().isEmpty() || !share.anchor().isEmpty() || share.part().hasStaged());
   }
 
   private void validate(CommitPoint point) {
-    shares.stream()
+    Stream.concat(shares.stream(), changedInIndexes(point).stream())
         .filter(share -> !readsOf(share, false).isEmpty())
-        .map(
-            share ->
-                call(CommitSteps.VALIDATE, share, readsOf(share, false), RowWrites.NONE, point))
+        .map(share -> calls.call(CommitSteps.VALIDATE, share, share.part().with(readsOf(share, false), RowWrites.NONE), point))
         .toList()
         .forEach(BasaltException::await);
   }
 
-  /** Waits for a while, so that the caller's next read through an index finds the rows. */
-  private void resolve(List<RegionShares.Share> written, CommitPoint point) {
-    long resolved =
-        written.stream()
-            .map(
-                share ->
-                    call(
-                            CommitSteps.RESOLVE,
-                            share,
-                            List.of(share.region().range()),
-                            RowWrites.NONE,
-                            point)
-                        .handle((count, failure) -> count == null ? 0 : count.toLong()))
-            .toList()
-            .stream()
-            .mapToLong(CompletableFuture::join)
-            .sum();
-    if (!point.equals(CommitPoint.ABORTED)
-        && resolved
-            == written.stream()
-                .mapToLong(share -> share.part().writes().mutations().size())
-                .sum()) {
-      outcomes.forget(attempt);
-    }
+  /** Returns as reads the rows whose entries have changed. They may only have been settled. */
+  private List<RegionShares.Share> changedInIndexes(CommitPoint point) {
+    return shares.stream()
+        .filter(share -> !share.part().indexReads().isEmpty())
+        .map(
+            share ->
+                calls
+                    .call(CommitSteps.CHANGED_ROWS, share, share.part().withWrites(RowWrites.NONE), point)
+                    .thenApply(
+                        answer ->
+                            CommitRequest.Part.reading(share.part().table(), CommitSteps.decodeRows(answer).stream().map(KeyRange::ofRow).toList())))
+        .toList()
+        .stream()
+        .flatMap(rows -> RegionShares.of(BasaltException.await(rows), Bytes.EMPTY, calls.database()).stream())
+        .toList();
+  }
+
+  /**
+   * Returns how many mutations the regions had. It waits for a while, so that the caller's next
+   * read through an index finds the rows.
+   */
+  private long resolve(CommitPoint point) {
+    return written()
+        .map(
+            share ->
+                calls
+                    .call(
+                        CommitSteps.RESOLVE,
+                        share,
+                        share.part().with(List.of(share.region().range()), RowWrites.NONE),
+                        point,
+                        CommitSteps.timeFor(share.part().writes().mutations().size()))
+                    .handle((count, failure) -> count == null ? 0 : count.toLong()))
+        .toList()
+        .stream()
+        .mapToLong(CompletableFuture::join)
+        .sum();
   }
 
   /** A row that is also written is checked as it is locked. */
   private static List<KeyRange> readsOf(RegionShares.Share share, boolean areWritten) {
     return share.part().reads().stream()
-        .filter(
-            range -> areWritten == (range.isOneRow() && share.part().writes().has(range.start())))
+        .filter(range -> areWritten == (range.isOneRow() && share.part().writes().has(range.start())))
         .toList();
-  }
-
-  private CompletableFuture<Bytes> call(
-      String step,
-      RegionShares.Share share,
-      List<KeyRange> reads,
-      RowWrites writes,
-      CommitPoint point) {
-    CommitRequest.Part part =
-        new CommitRequest.Part(share.part().table(), reads, writes, share.part().changes());
-    CommitSteps.Argument argument =
-        new CommitSteps.Argument(
-            attempt,
-            point,
-            share == shares.get(0),
-            new CommitRequest(request.id(), request.snapshot(), List.of(part)));
-    return share.call(database, step, argument);
   }
 }

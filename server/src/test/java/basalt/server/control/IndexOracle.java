@@ -49,7 +49,7 @@ public final class IndexOracle {
       return database.table(IndexDefinition.tableOf(index.id())).scan(Scan.ALL).stream().count();
     }
     Bytes request =
-        new EntryPage.Request(index.id(), KeyRange.ALL, false, Integer.MAX_VALUE).encode();
+        new EntryPage.Request(index.id(), KeyRange.ALL, false, Integer.MAX_VALUE, 0).encode();
     return database
         .table(table)
         .invokeAll(KeyRange.ALL, EntryPage.SERVICE, EntryPage.READ, request)

@@ -37,7 +37,7 @@ final class IndexCommands {
             .flatMap(columns -> columns.flatten().stream())
             .map(IndexCommands::column)
             .toList();
-    Keywords keywords = call.keywords(Keywords.names("COVERED DESCENDING LOCAL WAIT"));
+    Keywords keywords = call.keywords(Keywords.names("COVERED DESCENDING LOCAL UNIQUE WAIT"));
     List<IndexSchema.Column> descending = columns(keywords, "DESCENDING");
     if (!indexed.containsAll(descending)) {
       throw keywords.get("DESCENDING").orElseThrow().expected("some of the indexed columns");
@@ -52,7 +52,7 @@ final class IndexCommands {
                     .map(column -> new IndexSchema.Part(column, descending.contains(column)))
                     .toList(),
                 columns(keywords, "COVERED"),
-                keywords.flag("LOCAL", false)));
+                keywords.flag("LOCAL", false), false, keywords.flag("UNIQUE", false)));
     if (waits) {
       call.admin().awaitIndex(table, name);
     }
@@ -87,7 +87,7 @@ final class IndexCommands {
       call.out()
           .row(
               " " + call.out().show(Bytes.of(index.name())),
-              (schema.local() ? "local" : "global")
+              (schema.local() ? "local" : schema.unique() ? "unique" : "global")
                   + " on "
                   + String.join(", ", parts)
                   + (covered.isEmpty() ? "" : " covering " + String.join(", ", covered))
@@ -100,7 +100,7 @@ final class IndexCommands {
                   "parts", ScriptValue.ofTexts(parts),
                   "covered", ScriptValue.ofTexts(covered),
                   "local", ScriptValue.of(schema.local()),
-                  "ready", ScriptValue.of(index.status().ready()),
+                  "unique", ScriptValue.of(schema.unique()), "ready", ScriptValue.of(index.status().ready()),
                   "progress", new ScriptValue.Real(index.status().progress()))));
     }
     call.out().footer(indexes.size());

@@ -1,4 +1,5 @@
 package basalt.storage.compaction;
+import basalt.storage.layout.WriteNotes;
 
 import basalt.api.CellType;
 import basalt.api.ChangeCursor;
@@ -122,14 +123,14 @@ public final class Rewriter {
 
   /** Has it keep what a read at a sequence number, or at any later one, sees. */
   public Rewriter sparing(long oldestSnapshot, long newestInput) {
-    horizon = Family.holdsEntries(family.id()) ? horizon : Math.min(oldestSnapshot, newestInput);
+    horizon = family.id() == WriteNotes.FAMILY_ID ? horizon : Math.min(oldestSnapshot, newestInput);
     keepsAll |= family.newVersionBehavior() && oldestSnapshot < newestInput;
     return this;
   }
 
-  /** Returns a sequence number from which on reads of the user's families see what they saw. */
+  /** Returns a sequence number from which on reads of rows and entries see what they saw. */
   public long horizon() {
-    return keepsAll || family.id() <= 0 ? 0 : horizon;
+    return keepsAll || family.id() == WriteNotes.FAMILY_ID ? 0 : horizon;
   }
 
   public boolean isMajor() {

@@ -1,4 +1,5 @@
 package basalt.storage.index;
+import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,11 +21,59 @@ public final class Preparation implements AutoCloseable {
   static final int MAX_SUSPECTS = 10_000;
 
   private record Begun(
-      UnfinishedWrites unfinished, UnfinishedWrites.RowWrites rowWrites, Set<Bytes> prepared) {}
+      UnfinishedWrites unfinished, UnfinishedWrites.RowWrites rowWrites, Set<Bytes> prepared, Set<Bytes> unique) {}
 
   private final Map<IndexedRow, Begun> begun = new HashMap<>();
   private List<EntryChange> wanted = List.of();
+  private List<Claim> claims = List.of();
+  private boolean checksClaims = true;
   private boolean isRehearsal;
+
+  /** Returns one that only notes its {@link #claims}. A commit checks them once it has intents. */
+  public static Preparation ofCommit() {
+    Preparation preparation = new Preparation();
+    preparation.checksClaims = false;
+    return preparation;
+  }
+
+  /** Does what some writes are waiting for. */
+  public static void fulfil(Collection<Preparation> all, EntrySender sender) {
+    List<EntryChange> changes = all.stream().flatMap(one -> one.wanted.stream()).toList();
+    if (!changes.isEmpty()) {
+      sender.deliver(changes);
+    }
+    for (Preparation one : all) {
+      one.markDelivered();
+      if (one.awaitsCheck()) {
+        sender.requireUnique(one.claims, 0);
+        one.claims.forEach(claim -> one.begunFor(claim.index(), claim.key()).unique().add(claim.key()));
+      }
+    }
+  }
+
+  public List<Claim> claims() {
+    return claims;
+  }
+
+  public void setClaims(List<Claim> ofWrite) {
+    claims = ofWrite;
+  }
+
+  /** Whether it has a claim that has not been found to be unique. */
+  public boolean awaitsCheck() {
+    return checksClaims
+        && !claims.isEmpty()
+        && claims.stream()
+            .anyMatch(
+                claim -> {
+                  Begun mine = begun.get(new IndexedRow(claim.index(), EntryKeys.rowOf(claim.key())));
+                  return mine == null || !mine.unique().contains(claim.key());
+                });
+  }
+
+  private Begun begunFor(long index, Bytes key) {
+    return requireNonNull(begun.get(new IndexedRow(index, EntryKeys.rowOf(key))));
+  }
 
   /** In a rehearsal the region finds out what the write wants, but does not store it. */
   public void setRehearsal(boolean rehearsal) {
@@ -42,8 +91,7 @@ public final class Preparation implements AutoCloseable {
 
   public void markDelivered() {
     for (EntryChange change : wanted) {
-      requireNonNull(begun.get(new IndexedRow(change.index(), EntryKeys.rowOf(change.key()))))
-          .prepared()
+      begunFor(change.index(), change.key()).prepared()
           .add(change.key());
     }
     wanted = List.of();
@@ -65,7 +113,7 @@ public final class Preparation implements AutoCloseable {
     for (EntryChange change : changes) {
       IndexedRow row = new IndexedRow(change.index(), EntryKeys.rowOf(change.key()));
       begun.computeIfAbsent(
-          row, key -> new Begun(unfinished, unfinished.begin(row), new HashSet<>()));
+          row, key -> new Begun(unfinished, unfinished.begin(row), new HashSet<>(), new HashSet<>(0)));
       unfinished.putOff(row, List.of(change.key()));
     }
   }

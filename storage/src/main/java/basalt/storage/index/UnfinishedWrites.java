@@ -71,6 +71,10 @@ public final class UnfinishedWrites {
     return rowWrites != null;
   }
 
+  public synchronized boolean has(IndexedRow row) {
+    return byRow.containsKey(row);
+  }
+
   public synchronized void dropAbandoned() {
     long nowNanos = clock.nanos();
     byRow.values().removeIf(rowWrites -> nowNanos - rowWrites.begunNanos > MAX_NANOS);

@@ -68,6 +68,15 @@ public record RegionLayout(
             .orElse(settings.majorCompactionMillis()));
   }
 
+  public boolean hasUniqueIndex() {
+    for (IndexLayout index : indexes) {
+      if (index.format().schema().unique()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public @Nullable IndexLayout index(long id) {
     for (IndexLayout index : indexes) {
       if (index.id() == id) {

@@ -106,7 +106,7 @@ public final class RegionFiles {
     // One parent's sequence numbers say nothing about the other's rows.
     History merged = new History(sources.size() > 1 ? flushedSequence : 0, 0, firstSnapshot);
     for (Manifest source : sources) {
-      if (inheritance == Inheritance.ROWS && !source.intents().isEmpty()) {
+      if (inheritance == Inheritance.ROWS && !source.intents().stream().allMatch(Intent::isBatch)) {
         throw ErrorCode.SNAPSHOT_FAILED.exception(
             "The table was disabled while a transaction was committing. Enable it, so that this can"
                 + " end.");
@@ -142,8 +142,7 @@ public final class RegionFiles {
         0,
         entries,
         sources.stream().map(Manifest::history).reduce(merged, History::and),
-        inheritance == Inheritance.CHANGES
-            ? List.of()
+        inheritance == Inheritance.CHANGES || inheritance == Inheritance.ROWS ? List.of()
             : Intent.within(range, sources.stream().flatMap(source -> source.intents().stream())),
         changes);
   }

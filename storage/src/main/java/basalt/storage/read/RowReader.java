@@ -254,6 +254,15 @@ public final class RowReader implements Steps {
     return context.blockBytes();
   }
 
+  /** Moves past any pauses and ends of rows. Returns null at the end. */
+  public @Nullable CellView nextCell() {
+    Step step = advance();
+    while (step != Step.CELL && step != Step.END) {
+      step = advance();
+    }
+    return step == Step.CELL ? cell() : null;
+  }
+
   /** Returns how many columns it has had to look for in several memtables or files. */
   public long mergedColumns() {
     return sum(FamilyReader::mergedColumns);

@@ -1,4 +1,6 @@
 package basalt.storage.region;
+import basalt.storage.layout.WriteNotes;
+import basalt.storage.index.Claim;
 
 import static java.util.Objects.requireNonNull;
 
@@ -159,7 +161,7 @@ final class IndexKeeper {
         global.add(change);
       }
     }
-    if (!prepare(global, preparation, commit, locked.mayBlock())) {
+    if (!prepare(global, record, preparation, commit, locked.mayBlock())) {
       return null;
     }
     global.forEach(change -> backlog.accept(new UnsettledKeys(change.of(), change.keys())));
@@ -199,15 +201,16 @@ final class IndexKeeper {
     return keys;
   }
 
-  private List<Transition> transitions(LogRecord record, Decoder cells, EntryReader reader) {
+  /** Returns a record's cells, the last first, by the entries that they may change. */
+  Map<IndexedRow, List<StoredCell>> cellsByEntry(LogRecord record, Decoder cells) {
     RegionLayout layout = state.view().layout;
     Map<IndexedRow, List<StoredCell>> written = new LinkedHashMap<>();
     record.forEachCell(
         cells,
         (familyId, cell) -> {
           cell.family = layout.families().get(layout.indexOf(familyId)).name();
-          for (IndexLayout index : layout.indexes()) {
-            if (index.isAffectedBy(cell)) {
+for (IndexLayout index : layout.indexes()) {
+if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
               written
                   .computeIfAbsent(
                       new IndexedRow(index.id(), cell.copyRow()), row -> new ArrayList<>())
@@ -215,10 +218,16 @@ final class IndexKeeper {
             }
           }
         });
+    written.values().forEach(Collections::reverse);
+    return written;
+  }
+
+  private List<Transition> transitions(LogRecord record, Decoder cells, EntryReader reader) {
+    RegionLayout layout = state.view().layout;
+    Map<IndexedRow, List<StoredCell>> written = cellsByEntry(record, cells);
     List<Transition> transitions = new ArrayList<>(written.size());
     written.forEach(
         (of, ofRow) -> {
-          Collections.reverse(ofRow);
           IndexLayout index = requireNonNull(layout.index(of.index()));
           List<Entry> before = reader.presentEntries(index, of.row());
           if (isConfirmed(before) && ofRow.stream().noneMatch(index::hasColumnOf)) {
@@ -243,8 +252,7 @@ final class IndexKeeper {
 
   /** Returns whether the write may be stored now. */
   private boolean prepare(
-      List<Transition> changes,
-      @Nullable Preparation preparation,
+      List<Transition> changes, LogRecord record, @Nullable Preparation preparation,
       Commit commit,
       boolean mayBlock) {
     if (preparation == null) {
@@ -264,11 +272,33 @@ final class IndexKeeper {
         }
       }
     }
-    if (!preparation.isRehearsal() && (wanted.isEmpty() || prepareHere(wanted, commit, mayBlock))) {
+    preparation.setClaims(state.view().layout.hasUniqueIndex() ? claimsOf(changes) : List.of());
+    boolean isPrepared = !preparation.isRehearsal() && (changes.isEmpty() || prepareHere(wanted, commit, mayBlock));
+    if (isPrepared && !preparation.awaitsCheck() && (wanted.isEmpty() || !isOvertaken(record))) {
       return true;
     }
     preparation.want(wanted, unfinished);
+    if (isPrepared) {
+      preparation.markDelivered();
+    }
     return false;
+  }
+
+  /** The entries that a row has during a bulk load may not have been checked yet. */
+  private List<Claim> claimsOf(List<Transition> changes) {
+    return changes.stream()
+        .flatMap(
+            change ->
+                keysOf(change.after()).stream()
+                    .filter(key -> staged != null || !keysOf(change.before()).contains(key))
+                    .flatMap(key -> Claim.of(state.info.table(), change.index().id(), change.index().format().schema(), key)))
+        .toList();
+  }
+
+  /** Whether a snapshot that has the write may have read the index before it had the entries. */
+  private boolean isOvertaken(LogRecord record) {
+    LogRecord.Step step = record.step();
+    return state.resources.sequences().floor() > (step == null ? record.lastSequence() - record.parts() : step.sequence() + 1);
   }
 
   /**

@@ -1,4 +1,6 @@
 package basalt.storage.region;
+import basalt.storage.write.EntryReader;
+import basalt.storage.index.Claim;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -48,9 +50,11 @@ final class LockedStep {
   private final LargeWrites.Turn turn;
   private final Map<RegionCommits, Encoder> records = new LinkedHashMap<>();
   private final Map<RegionCommits, Preparation> preparations = new LinkedHashMap<>();
-  private EntrySender entries = changes -> {};
+  
   private boolean waits = true;
   private boolean wantsEntries;
+private boolean hasDelivered;
+private long startNanos;
 
   private LockedStep(List<RegionCommits> regions, long bytes) {
     this.regions =
@@ -70,10 +74,7 @@ final class LockedStep {
     return this;
   }
 
-  LockedStep sendingTo(EntrySender sender) {
-    entries = sender;
-    return this;
-  }
+  
 
   /** Returns the step's result once its records are durable. */
   <T> T run(Function<LockedStep, T> step) {
@@ -83,7 +84,7 @@ final class LockedStep {
         regions.forEach(
             one -> resources.throttle().admit(one.region, bytes / regions.size(), true));
       }
-      for (long startNanos = resources.clock().nanos(); result == null; ) {
+      for (startNanos = resources.clock().nanos(); result == null; ) {
         if (resources.clock().nanos() - startNanos > MAX_NANOS) {
           throw ErrorCode.OVERLOADED.exception("Other writes keep a commit waiting. Try again.");
         }
@@ -110,9 +111,9 @@ final class LockedStep {
       turn.beforeCopying(bytes);
       T result = underLocks(step);
       if (wantsEntries) {
-        entries.deliver(
-            preparations.values().stream().flatMap(one -> one.wanted().stream()).toList());
-        preparations.values().forEach(Preparation::markDelivered);
+        Preparation.fulfil(preparations.values(), resources.indexing().sender());
+        startNanos = hasDelivered ? startNanos : resources.clock().nanos();
+        hasDelivered = true;
         return null;
       }
       return result;
@@ -175,11 +176,35 @@ final class LockedStep {
     log(region, recordOf(region, intent, point));
   }
 
-  /** Returns that record, and has its entries of global indexes put as doubtful. */
-  Encoder recordOf(RegionCommits region, Intent intent, CommitPoint point) {
+  /**
+   * Refuses writes that an index cannot take, and has their entries put as doubtful. Those lead a
+   * reader of the index to wait at the rows.
+   */
+  void rehearse(RegionCommits region, Intent intent, CommitPoint earliest) {
+    if (!region.state.view().layout.indexes().isEmpty()) {
+      recordOf(region, intent, earliest);
+    }
+  }
+
+  /** Returns what the writes so far take in unique indexes. The step does not check that. */
+  List<Claim> claims() {
+    return preparations.values().stream().flatMap(one -> one.claims().stream()).toList();
+  }
+
+  /** Takes back what the step has logged. */
+  void discard() {
+    records.clear();
+    wantsEntries = false;
+  }
+
+  EntryReader entriesOf(RegionCommits region) {
+    return region.region.indexes().keeper.reader(locked, resources.clock().millis());
+  }
+
+  private Encoder recordOf(RegionCommits region, Intent intent, CommitPoint point) {
     RegionState state = region.state;
     RegionLayout layout = state.view().layout;
-    int parts = intent.writes().mutations().size();
+    int parts = intent.writes().mutations().size() + 1;
     Encoder out = new Encoder();
     LogRecord record =
         new LogRecord(
@@ -190,7 +215,7 @@ final class LockedStep {
             new LogRecord.Step(point.sequence(), intent.attempt(), Bytes.EMPTY));
     CommitRecords.write(out, record, layout, intent, point);
     if (!layout.indexes().isEmpty()) {
-      Preparation preparation = preparations.computeIfAbsent(region, one -> new Preparation());
+      Preparation preparation = preparations.computeIfAbsent(region, one -> Preparation.ofCommit());
       wantsEntries |=
           region
                   .region

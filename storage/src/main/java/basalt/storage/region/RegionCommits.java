@@ -1,4 +1,8 @@
 package basalt.storage.region;
+import basalt.storage.read.Step;
+import basalt.storage.transaction.Prepared;
+import org.jspecify.annotations.Nullable;
+import basalt.storage.transaction.Attempts;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -29,7 +33,7 @@ public final class RegionCommits {
 
   final Region region;
   final RegionState state;
-  private final Publisher publisher;
+  final Publisher publisher;
   private volatile boolean isPaused;
 
   RegionCommits(Region region, RegionState state, Publisher publisher) {
@@ -46,13 +50,17 @@ public final class RegionCommits {
   /** If it is paused, waits until its intents have ended. Those of an offline region stay. */
   public void awaitEndIfPaused() {
     long startNanos = state.resources.clock().nanos();
-    while (isPaused && state.online && !state.intents.isEmpty()) {
+    while (isPaused && state.online && !committing().isEmpty()) {
       if (state.resources.clock().nanos() - startNanos > MAX_ENDING_NANOS) {
         throw ErrorCode.UNAVAILABLE.exception(
             "A transaction in table %s does not end. Try again.", state.info.table());
       }
-      state.intents.all().forEach(IntentLocks.Held::awaitAWhile);
+      committing().forEach(IntentLocks.Held::awaitAWhile);
     }
+  }
+
+  private List<IntentLocks.Held> committing() {
+    return state.intents.all().stream().filter(IntentLocks.Held::isCommitting).toList();
   }
 
   /** Works as {@link Reservations#put} does. */
@@ -65,49 +73,45 @@ public final class RegionCommits {
     return state.intents.all();
   }
 
+  public StagedBatches batches() {
+    return new StagedBatches(this);
+  }
+
   /**
    * Locks rows for an intent, unless those of them that were read have changed since the snapshot.
-   * Returns the earliest point for the commit, or nothing if the transaction has committed already.
-   * It waits for no other transaction, which might be waiting for this one.
+   * Returns nothing if the transaction has committed already. It waits for no other transaction,
+   * which might be waiting for this one.
    */
-  public Optional<CommitPoint> prepare(
-      Intent asked, long snapshot, List<KeyRange> reads, EntrySender entries) {
-    state.resources.sequences().require(snapshot, true);
+  public Optional<Prepared> prepare(Intent asked, long snapshot, List<KeyRange> reads) {
+    state.resources.sequences().requireForCommit(snapshot);
     Checked checked = searchFiles(reads, snapshot);
     return LockedStep.of(List.of(this), asked.writes().toWrite().sizeBytes())
         .withoutWaiting()
-        .sendingTo(entries)
         .run(
             step -> {
-              for (IntentLocks.Held held : state.intents.of(asked.attempt())) {
-                if (held.intent.writes().has(asked.writes().firstRow())) {
-                  return afterPendingWrites(step, Optional.of(held.intent.earliest()));
-                }
-              }
-              if (asked.isAnchored()
-                  && hasCommitted(asked.writes().firstRow(), asked.transaction().id(), step)) {
+              if (hasCommitted(asked, step)) {
                 return afterPendingWrites(step, Optional.empty());
               }
-              requireWritable(asked.writes(), asked.transaction().id());
-              requireUnchanged(checked, Long.MAX_VALUE, 0, step);
-              // It also takes the numbers that the commit may have, so that the next snapshot is
-              // above.
-              long sequence = state.sequenceBefore(4) + 1;
+              requireWritable(asked);
+              requireUnchanged(checked, Long.MAX_VALUE, asked.attempt(), step);
+              // It also takes the numbers that the commit may have, so the next snapshot is above.
+              long sequence = state.sequenceBefore(5) + 1;
               CommitPoint earliest = CommitPoint.after(sequence, nextStamp());
-              Intent intent =
-                  new Intent(
-                      asked.attempt(),
-                      asked.transaction(),
-                      earliest,
-                      asked.isAnchored(),
-                      asked.writes());
-              if (state.view().layout.hasGlobalIndex()) {
-                // For its doubtful entries, which lead a reader of the index to wait at the rows.
-                step.recordOf(this, intent, earliest);
-              }
-              step.log(this, header(sequence, new LogRecord.Step(0, 0, intent.encode())));
-              return Optional.of(earliest);
+              step.rehearse(this, asked, earliest);
+              Bytes intent = asked.with(earliest, notYetHeld(asked)).encode();
+              step.log(this, header(new LogRecord(state.info.id(), sequence, 1, nextStamp(), new LogRecord.Step(0, 0, intent))));
+              return Optional.of(new Prepared(earliest, step.claims()));
             });
+  }
+
+  private RowWrites notYetHeld(Intent asked) {
+    List<IntentLocks.Held> own = state.intents.of(asked.attempt());
+    return own.isEmpty()
+        ? asked.writes()
+        : new RowWrites(
+            asked.writes().mutations().stream()
+                .filter(one -> own.stream().noneMatch(held -> held.intent.writes().has(one.row())))
+                .toList());
   }
 
   /** Throws unless the ranges are at a commit's point as they were at its snapshot, for good. */
@@ -124,40 +128,40 @@ public final class RegionCommits {
   }
 
   /**
-   * Makes or drops the writes of an attempt's intents, and returns how many mutations they had in a
-   * range.
+   * What one call of {@link #resolve} has done.
+   *
+   * @param made the writes that this very call has stored
+   * @param held the intents that the attempt had, or null if it must be called again
    */
-  public int resolve(long attempt, CommitPoint point, KeyRange counted, EntrySender entries) {
+  public record Resolved(RowWrites made, @Nullable List<Intent> held) {}
+
+  /** Makes or drops the writes of an attempt's intents, or if it is large those of one batch. */
+  public Resolved resolve(long attempt, CommitPoint point) {
+    Optional<RowWrites> ofBatch = batches().resolveNext(attempt, point);
+    if (ofBatch.isPresent()) {
+      return new Resolved(ofBatch.get(), null);
+    }
     return LockedStep.of(List.of(this), 0)
-        .sendingTo(entries)
         .run(
             step -> {
               List<IntentLocks.Held> all = state.intents.of(attempt);
-              int count =
-                  all.stream()
-                      .mapToInt(held -> held.intent.writes().within(counted).mutations().size())
-                      .sum();
+              List<Intent> intents = all.stream().map(held -> held.intent).toList();
               List<Intent> open =
                   all.stream().filter(held -> !held.isEnding()).map(held -> held.intent).toList();
               if (open.isEmpty()) {
-                return afterPendingWrites(step, count);
+                return afterPendingWrites(step, new Resolved(RowWrites.NONE, intents));
               }
-              // A repeated call can make an intent again after its commit. That one is then too
-              // late.
+              // A repeated call can make an intent again after its commit. That one is too late.
               List<Intent> due =
-                  open.stream()
-                      .filter(one -> one.earliest().sequence() <= point.sequence())
-                      .toList();
+                  open.stream().filter(one -> one.earliest().sequence() <= point.sequence()).toList();
               if (due.isEmpty()) {
-                step.log(
-                    this,
-                    header(
-                        state.sequenceBefore(1) + 1, new LogRecord.Step(0, attempt, Bytes.EMPTY)));
-              } else {
-                state.resources.sequences().raise(point.last());
-                step.write(this, Intent.joined(due), point);
+                step.log(this, header(nextRecord(1, new LogRecord.Step(0, attempt, Bytes.EMPTY))));
+                return new Resolved(RowWrites.NONE, intents);
               }
-              return count;
+              state.resources.sequences().raise(point.last());
+              Intent whole = Intent.joined(due);
+              step.write(this, whole, point);
+              return new Resolved(whole.writes(), intents);
             });
   }
 
@@ -167,14 +171,14 @@ public final class RegionCommits {
         .run(
             step -> {
               state.view().layout.checkRow(anchor);
-              state.intents.requireFree(anchor);
-              if (hasReceipt(anchor, transaction, true, step)) {
+state.intents.requireFree(anchor, Attempts.NONE);
+if (hasReceipt(anchor, transaction, true, step)) {
                 return afterPendingWrites(step, true);
               }
               Encoder out = new Encoder();
               CommitRecords.writeRefusal(
                   out,
-                  new LogRecord(state.info.id(), state.sequenceBefore(1) + 1, 1, nextStamp()),
+                  nextRecord(1, null),
                   anchor,
                   transaction);
               step.log(this, out);
@@ -217,9 +221,15 @@ public final class RegionCommits {
 
   // Call the rest under the region's lock.
 
-  boolean hasCommitted(Bytes anchor, long transaction, LockedStep step) {
+  /** Only the region of the anchor can tell. */
+  boolean hasCommitted(Intent asked, LockedStep step) {
+    Bytes anchor = asked.anchor();
+    if (anchor.isEmpty()) {
+      return false;
+    }
+    long transaction = asked.transaction().id();
     state.view().layout.checkRow(anchor);
-    state.intents.requireFree(anchor);
+    state.intents.requireFree(anchor, asked.attempt());
     if (hasReceipt(anchor, transaction, false, step)) {
       throw ErrorCode.CONFLICT.exception("The transaction has been given up.");
     }
@@ -232,19 +242,17 @@ public final class RegionCommits {
         != null;
   }
 
-  void requireWritable(RowWrites writes, long transaction) {
-    if (writes.isEmpty()) {
-      return;
-    }
+  void requireWritable(Intent asked) {
+    RowWrites writes = asked.writes();
     if (isPaused) {
       throw ErrorCode.OVERLOADED.exception(
           "A snapshot of table %s is being taken. Try again.", state.info.table());
     }
     writes.mutations().forEach(mutation -> state.view().layout.checkRow(mutation.row()));
     WriteResolver.validate(writes.toWrite(), state.view().layout);
-    state.reservations.requireFree(writes.mutations(), transaction);
+    state.reservations.requireFree(writes.mutations(), asked.transaction().id());
     if (!state.intents.isEmpty()) {
-      writes.mutations().forEach(mutation -> state.intents.requireFree(mutation.row()));
+      writes.mutations().forEach(mutation -> state.intents.requireFree(mutation.row(), asked.attempt()));
     }
   }
 
@@ -292,9 +300,15 @@ public final class RegionCommits {
     return result;
   }
 
-  private Encoder header(long sequence, LogRecord.Step step) {
+  /** Takes at most how many parts it will have. */
+  LogRecord nextRecord(int parts, LogRecord.@Nullable Step step) {
+    int numbers = Math.max(1, parts);
+    return new LogRecord(state.info.id(), state.sequenceBefore(numbers) + numbers, numbers, nextStamp(), step);
+  }
+
+  static Encoder header(LogRecord record) {
     Encoder out = new Encoder();
-    new LogRecord(state.info.id(), sequence, 1, nextStamp(), step).writeHeader(out);
+    record.writeHeader(out);
     return out;
   }
 }

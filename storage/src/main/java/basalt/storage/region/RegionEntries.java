@@ -1,4 +1,6 @@
 package basalt.storage.region;
+import basalt.storage.view.RegionView;
+import basalt.api.RegionInfo;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -62,8 +64,10 @@ public final class RegionEntries {
    * Stores and syncs those of the changes that are for this region of an index's table.
    *
    * @param issuedMillis when they were made, by the clock of the sender
+   * @return a number that the sender's writes must be above, as the reads of snapshots up to it may
+   *     have missed the changes
    */
-  public void apply(List<EntryChange> changes, long issuedMillis) {
+  public long apply(List<EntryChange> changes, long issuedMillis) {
     List<EntryChange> own =
         changes.stream().filter(change -> region.info().range().contains(change.key())).toList();
     resources.throttle().admit(region, own.stream().mapToInt(EntryChange::sizeBytes).sum(), true);
@@ -72,33 +76,38 @@ public final class RegionEntries {
           "Changes to %s came half an hour late. Do the nodes' clocks agree?",
           region.info().table());
     }
+    // So that a snapshot which lacks a row's write sees that its entry has changed since.
+    resources.sequences().raise(own.stream().mapToLong(EntryChange::version).max().orElse(0) / 2);
     Commit commit = new Commit();
     if (!region.storeEntries(own, Durability.SYNC_WAL, commit, true)) {
       throw ErrorCode.NOT_SERVING.exception("Region %s is not online.", region.info());
     }
     BasaltException.await(resources.log().finish(commit));
+return resources.sequences().floor();
   }
 
-  /** Reads the entries of a local index whose rows are in a range. */
+  public EntryHistory history() {
+    return new EntryHistory(region.commits());
+  }
+
+  /** Reads the entries that belong to a range of this region's rows. */
   public EntryPage read(EntryPage.Request request, KeyRange rows) {
+    if (request.snapshot() != 0) {
+      return history().read(request, rows);
+    }
     region.awaitIntents(rows);
-    List<Map.Entry<Bytes, Bytes>> entries = new ArrayList<>();
-    long bytes = 0;
+    EntryPage.Builder page = new EntryPage.Builder(request.limit());
     try (RegionRead read =
         scan(
             request.index(),
             new Scan(request.keys(), request.reversed(), Selection.ALL, Integer.MAX_VALUE))) {
       for (CellView entry = read.nextCell(); entry != null; entry = read.nextCell()) {
-        if (entries.size() >= request.limit() || bytes >= MAX_PAGE_BYTES) {
-          return new EntryPage(entries, true);
-        }
-        if (Store.isEntryOf(rows, entry)) {
-          entries.add(Map.entry(entry.copyRow(), entry.copyValue()));
-          bytes += entry.rowLength + entry.valueLength;
-        }
+        if (Store.isEntryOf(rows, entry) && !page.add(entry.copyRow(), entry.copyValue())) {
+break;
+}
       }
     }
-    return new EntryPage(entries, false);
+    return page.build();
   }
 
   /** Looks for doubtful entries, from a key on. */
@@ -131,16 +140,18 @@ public final class RegionEntries {
   }
 
   private RegionRead scan(long index, Scan scan) {
-    return region.scan(
-        scan,
-        true,
-        view -> {
-          int position =
-              IndexDefinition.isIndexTable(state.info.table()) ? 0 : view.layout.indexOf(-index);
-          if (position < 0) {
-            throw ErrorCode.INDEX_NOT_FOUND.exception("Region %s has no such index.", state.info);
-          }
-          return List.of(view.stores.get(position));
-        });
+    return region.scan(scan, true, view -> List.of(storeOf(view, index)));
+  }
+
+  static Store storeOf(RegionView view, long index) {
+    RegionInfo info = view.layout.spec().info();
+    if (IndexDefinition.isIndexTable(info.table())) {
+      return view.stores.get(0);
+    }
+    int position = view.layout.index(index) == null ? -1 : view.layout.indexOf(-index);
+    if (position < 0) {
+      throw ErrorCode.INDEX_NOT_FOUND.exception("Region %s has no such index.", info);
+    }
+    return view.stores.get(position);
   }
 }

@@ -1,4 +1,8 @@
 package basalt.storage.region;
+import java.util.stream.Stream;
+import basalt.storage.index.EntrySender;
+import basalt.storage.index.Claim;
+import basalt.storage.transaction.Attempts;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -82,12 +86,22 @@ public final class RegionIndexes {
     return state.view().layout.hasGlobalIndex();
   }
 
+  public boolean hasUnique() {
+    return state.view().layout.hasUniqueIndex();
+  }
+
+  public UniqueRows unique() {
+    return new UniqueRows(region.commits());
+  }
+
   /** Makes the entries of the rows from a key on, for a moment. They are synced on return. */
   public Step build(long indexId, Bytes from) {
     IndexLayout index = state.view().layout.index(indexId);
     if (index == null) {
       throw ErrorCode.UNAVAILABLE.exception("Region %s does not know the index.", state.info);
     }
+    // An intent that is older than the index has no entries for its rows.
+    state.locked(state.intents::all).forEach(held -> held.await(true));
     if (state.locked(keeper::hasUnloggedWrites)) {
       BasaltException.await(region.flush());
     }
@@ -141,11 +155,34 @@ public final class RegionIndexes {
           index -> batch.add(new UnsettledKeys(new IndexedRow(index.id(), row), List.of())));
       bytes += row.length();
     }
-    List<EntryChange> changes = review(batch);
-    if (!changes.isEmpty()) {
-      state.resources.indexing().sender().deliver(changes);
+    try {
+      index(batch);
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.DUPLICATE_KEY) {
+        throw e;
+      }
+      // One of the rows may have given its values to another since it was read.
+      index(batch);
     }
     return next == null ? Bytes.EMPTY : next.copyRow();
+  }
+
+  private void index(List<UnsettledKeys> rows) {
+    List<EntryChange> changes = review(rows);
+    if (changes.isEmpty()) {
+      return;
+    }
+    EntrySender sender = state.resources.indexing().sender();
+    sender.deliver(changes);
+    RegionLayout layout = state.view().layout;
+    sender.requireUnique(
+        changes.stream()
+            .flatMap(
+                change ->
+                    Stream.ofNullable(layout.index(change.index()))
+                        .flatMap(index -> Claim.of(state.info.table(), index.id(), index.format().schema(), change.key())))
+            .toList(),
+        Attempts.NONE);
   }
 
   /**
@@ -286,7 +323,7 @@ public final class RegionIndexes {
       }
       // An intent may need its doubtful entries. If it is dropped, the sweep comes back for them.
       if (index.isLocal()
-          || (!keeper.unfinished.putOff(next.getKey(), keys) && !state.intents.isLocked(row))) {
+          || (!keeper.unfinished.putOff(next.getKey(), keys) && state.intents.at(row).isEmpty())) {
         IndexKeeper.settle(index.id(), entries, keys, sequence, index.isLocal() ? local : global);
       } else if (keys.isEmpty()) {
         entries.forEach(

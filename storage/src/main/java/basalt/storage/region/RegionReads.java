@@ -134,7 +134,7 @@ final class RegionReads {
 
   private long beforeIntents(Bytes row, long visible) {
     return state.intents.within(KeyRange.ofRow(row), visible).stream()
-        .mapToLong(held -> held.intent.earliest().sequence() - 1)
+        .mapToLong(IntentLocks.Held::lastSequenceBefore)
         .min()
         .orElse(visible);
   }

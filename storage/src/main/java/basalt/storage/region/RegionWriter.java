@@ -1,4 +1,5 @@
 package basalt.storage.region;
+import basalt.storage.transaction.Attempts;
 
 import basalt.api.Condition;
 import basalt.api.Durability;
@@ -147,8 +148,8 @@ final class RegionWriter {
       @Nullable Preparation preparation) {
     state.reservations.requireFree(write.mutations(), 0);
     if (!state.intents.isEmpty()) {
-      write.mutations().forEach(mutation -> state.intents.requireFree(mutation.row()));
-      write.conditions().forEach(condition -> state.intents.requireFree(condition.row()));
+      write.mutations().forEach(mutation -> state.intents.requireFree(mutation.row(), Attempts.NONE));
+      write.conditions().forEach(condition -> state.intents.requireFree(condition.row(), Attempts.NONE));
     }
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();
@@ -305,7 +306,7 @@ final class RegionWriter {
             frozen
                 .memtables
                 .values()
-                .forEach(memtable -> memtable.voidAfter(IntentLocks.readPointsBefore(reopened)));
+                .forEach(memtable -> memtable.voidAfter(IntentLocks.sequencesBeforeEnds(reopened)));
           }
         }
       }

@@ -1,4 +1,5 @@
 package basalt.storage.region;
+import org.jspecify.annotations.Nullable;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -37,10 +38,7 @@ public final class SharedIndexing {
   private final Queue<Unsettled> backlog = new ConcurrentLinkedQueue<>();
   private final AtomicLong backlogBytes = new AtomicLong();
   private volatile Runnable onBacklog = () -> {};
-  private volatile EntrySender sender =
-      changes -> {
-        throw ErrorCode.UNAVAILABLE.exception("The node cannot reach its indexes yet.");
-      };
+  private volatile @Nullable EntrySender sender;
 
   /**
    * Connects the engine to the rest of the database.
@@ -53,7 +51,11 @@ public final class SharedIndexing {
   }
 
   EntrySender sender() {
-    return sender;
+    EntrySender known = sender;
+    if (known == null) {
+      throw ErrorCode.UNAVAILABLE.exception("The node cannot reach its indexes yet.");
+    }
+    return known;
   }
 
   /** Notes a region that has been opened. One thread at a time, as for {@link #remove}. */

@@ -117,17 +117,9 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
 
   private RegionView viewWith(RowWrites writes, Pinned pinned) {
     RegionView shared = pinned.view;
-    int parts = writes.mutations().size();
+    
     WriteResolver.validate(writes.toWrite(), shared.layout);
-    CommitPoint point = CommitPoint.after(pinned.readPoint, pinned.stamp);
-    Encoder out = new Encoder();
-    CommitRecords.write(
-        out,
-        new LogRecord(
-            0, parts, parts, point.millis(), new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
-        shared.layout,
-        new Intent(0, new Origin.Commit(0, 0), point, false, writes),
-        point);
+    Decoder in = CommitRecords.imagine(writes, shared.layout, CommitPoint.after(pinned.readPoint, pinned.stamp));
     RegionView view =
         new RegionView(
             shared.layout,
@@ -135,7 +127,7 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
                 .map(store -> store.with(Memtable.ofTransaction(state.resources.budget())))
                 .toList());
     try {
-      Decoder in = new Decoder(out.array(), 0, out.size());
+      
       LogRecord.readHeader(in).apply(in, view);
     } finally {
       view.stores.forEach(store -> store.memtables().get(0).retire());

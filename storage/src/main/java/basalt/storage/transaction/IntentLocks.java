@@ -1,4 +1,7 @@
 package basalt.storage.transaction;
+import basalt.api.transaction.RowWrites;
+import java.util.Map;
+import java.util.function.Function;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -24,6 +27,8 @@ public final class IntentLocks {
    */
   private static final long USUAL_LIFE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private static final long NOT_COMMITTING = Long.MAX_VALUE;
+
   /** One intent's hold on its rows. */
   public final class Held {
     public final Intent intent;
@@ -34,10 +39,31 @@ public final class IntentLocks {
     /** The sequence number of the record that ends it, or 0. */
     private volatile long endedAt;
 
+    /** The lowest sequence number that its cells may take. A batch has that of its seal. */
+    private volatile long earliest;
+
+    private volatile RowWrites writes;
+
     private Held(Intent intent, long preparedAt, long sinceNanos) {
       this.intent = intent;
       this.preparedAt = preparedAt;
       this.sinceNanos = sinceNanos;
+      earliest = intent.isBatch() ? NOT_COMMITTING : intent.earliest().sequence();
+      writes = intent.writes();
+    }
+
+    /** Until then it holds up only writers. */
+    public boolean isCommitting() {
+      return earliest != NOT_COMMITTING;
+    }
+
+    public long lastSequenceBefore() {
+      return earliest - 1;
+    }
+
+    /** Tells a batch what it is about to write, in case the log fails. */
+    public void noteWrites(RowWrites loaded) {
+      writes = loaded;
     }
 
     public boolean isEnding() {
@@ -101,7 +127,7 @@ public final class IntentLocks {
     return all.isEmpty();
   }
 
-  /** Returns those of one attempt. Regions that have merged may each have had one. */
+  /** Returns those of one attempt. A merge or a repeated call makes more than one. */
   public List<Held> of(long attempt) {
     return all.stream().filter(held -> held.intent.attempt() == attempt).toList();
   }
@@ -111,19 +137,19 @@ public final class IntentLocks {
     return all.stream()
         .filter(
             held ->
-                held.intent.earliest().sequence() <= sequence
-                    && held.intent.writes().overlaps(range))
+                held.isCommitting() && held.earliest <= sequence && held.intent.overlaps(range))
         .toList();
   }
 
-  public boolean isLocked(Bytes row) {
-    return all.stream().anyMatch(held -> held.intent.writes().has(row));
+  /** Returns those that lock a row. */
+  public List<Held> at(Bytes row) {
+    return all.stream().filter(held -> held.intent.locks(row)).toList();
   }
 
-  /** Throws {@link Met} if a row is locked. */
-  public void requireFree(Bytes row) {
+  /** Throws {@link Met} if another attempt has locked a row. */
+  public void requireFree(Bytes row, long ownAttempt) {
     for (Held held : all) {
-      if (held.intent.writes().has(row)) {
+      if (held.intent.locks(row) && Attempts.whole(held.intent.attempt()) != Attempts.whole(ownAttempt)) {
         throw new Met(held);
       }
     }
@@ -132,7 +158,7 @@ public final class IntentLocks {
   /** The same for a range, as far as another attempt may commit at a sequence number or before. */
   public void requireFree(KeyRange range, long sequence, long ownAttempt) {
     for (Held held : within(range, sequence)) {
-      if (held.intent.attempt() != ownAttempt) {
+      if (Attempts.whole(held.intent.attempt()) != Attempts.whole(ownAttempt)) {
         throw new Met(held);
       }
     }
@@ -140,19 +166,40 @@ public final class IntentLocks {
 
   /** Returns for each row the last sequence number before those that its intent may take. */
   public static ToLongFunction<CellView> readPointsBefore(List<Held> some) {
+    return lastSequences(some, held -> held.intent::locks);
+  }
+
+  /** The same for only the rows that their ends have written. */
+  public static ToLongFunction<CellView> sequencesBeforeEnds(List<Held> some) {
+    return lastSequences(some, held -> held.writes::has);
+  }
+
+  private static ToLongFunction<CellView> lastSequences(List<Held> some, Function<Held, Predicate<Bytes>> rowsOf) {
+    List<Map.Entry<Predicate<Bytes>, Long>> limits =
+        some.stream().map(held -> Map.entry(rowsOf.apply(held), held.lastSequenceBefore())).toList();
     return cell -> {
       Bytes row = cell.copyRow();
-      return some.stream()
-          .filter(held -> held.intent.writes().has(row))
-          .mapToLong(held -> held.intent.earliest().sequence() - 1)
-          .min()
-          .orElse(Long.MAX_VALUE);
+      return limits.stream().filter(limit -> limit.getKey().test(row)).mapToLong(Map.Entry::getValue).min().orElse(Long.MAX_VALUE);
     };
   }
 
   public synchronized void add(Intent intent, long sequence) {
     all =
         Stream.concat(all.stream(), Stream.of(new Held(intent, sequence, clock.nanos()))).toList();
+    followSeals(intent);
+  }
+
+  private void followSeals(Intent changed) {
+    if (Attempts.isLarge(changed.attempt())) {
+      long whole = Attempts.whole(changed.attempt());
+      long earliest = of(whole).stream().mapToLong(seal -> seal.earliest).min().orElse(NOT_COMMITTING);
+      batchesOf(whole).forEach(batch -> batch.earliest = earliest);
+    }
+  }
+
+  /** Returns the batches of a large transaction, in the order in which they came. */
+  public List<Held> batchesOf(long attempt) {
+    return all.stream().filter(held -> held.intent.isBatch() && Attempts.whole(held.intent.attempt()) == attempt).toList();
   }
 
   /** Notes the record that ends an attempt. Its rows stay locked until {@link #release}. */
@@ -181,6 +228,9 @@ public final class IntentLocks {
   private synchronized void remove(Predicate<Held> isGone) {
     List<Held> gone = all.stream().filter(isGone).toList();
     all = all.stream().filter(held -> !gone.contains(held)).toList();
-    gone.forEach(held -> held.released.countDown());
+    for (Held held : gone) {
+      followSeals(held.intent);
+      held.released.countDown();
+    }
   }
 }

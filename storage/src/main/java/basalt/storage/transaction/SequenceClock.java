@@ -20,7 +20,7 @@ public final class SequenceClock {
   public static final long FIRST_SNAPSHOT = 1L << 40;
 
   private static final long SAMPLE_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long KEPT_NANOS = Transaction.MAX_AGE.plusMinutes(1).toNanos();
+  private static final long KEPT_NANOS = Transaction.MAX_IDLE.plusMinutes(1).toNanos();
 
   /** The lowest snapshot that it heard of in the second from a moment on. */
   private record Sample(long nanos, long snapshot) {}
@@ -71,6 +71,15 @@ public final class SequenceClock {
       }
       highest.accumulateAndGet(sequence, Math::max);
       floor.accumulateAndGet(sequence, Math::max);
+    }
+  }
+
+  /** Works as {@link #require} does, but takes 0 for a commit that has read nothing. */
+  public void requireForCommit(long snapshot) {
+    if (snapshot != 0) {
+      require(snapshot, true);
+    } else if (floor.get() == 0) {
+      raise(master.getAsLong());
     }
   }
 

@@ -31,11 +31,7 @@ public final class RegionRead implements AutoCloseable {
 
   /** Returns a view of the next cell, or null at the end. Only for a read that may block. */
   public @Nullable CellView nextCell() {
-    Step step = reader.advance();
-    while (step != Step.CELL && step != Step.END) {
-      step = reader.advance();
-    }
-    return step == Step.CELL ? reader.cell() : null;
+    return reader.nextCell();
   }
 
   /** Returns what a {@link Resumption} takes, to see what this read sees. */

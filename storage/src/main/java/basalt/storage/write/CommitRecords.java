@@ -1,4 +1,7 @@
 package basalt.storage.write;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.io.Decoder;
+import basalt.storage.transaction.Attempts;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -31,13 +34,12 @@ public final class CommitRecords {
   }
 
   /**
-   * Writes a record with a part for each mutation. The transaction may have committed already, so
+   * Writes a record with a part for each mutation, and perhaps one for the receipt. The transaction may have committed already, so
    * nothing is refused: the cells of a family that has since been deleted are left out.
    */
   public static void write(
       Encoder out, LogRecord record, RegionLayout layout, Intent intent, CommitPoint point) {
     record.writeHeader(out);
-    boolean lacksReceipt = intent.isAnchored();
     for (Mutation mutation : intent.writes().mutations()) {
       LogRecord.writePart(out, mutation.row());
       if (layout.stream() != null) {
@@ -64,11 +66,27 @@ public final class CommitRecords {
               WriteResolver.ttlOf(cell, mutation));
         }
       }
-      if (lacksReceipt) {
-        writeReceipt(out, record, mutation.row(), receiptOf(intent.transaction().id(), true));
-        lacksReceipt = false;
+      if (intent.isBatch()) {
+        StagedRecords.writeRemoval(out, record, intent.attempt(), mutation.row());
       }
     }
+    if (!intent.anchor().isEmpty()) {
+      LogRecord.writePart(out, intent.anchor());
+      writeReceipt(out, record, intent.anchor(), receiptOf(intent.transaction().id(), true));
+    }
+  }
+
+  /** Returns the record that some writes would have, for a reader that is to see them. */
+  public static Decoder imagine(RowWrites writes, RegionLayout layout, CommitPoint point) {
+    int parts = writes.mutations().size();
+    Encoder out = new Encoder();
+    write(
+        out,
+        new LogRecord(0, parts, parts, point.millis(), new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
+        layout,
+        new Intent(Attempts.NONE, new Origin.Commit(0, 0), point, Bytes.EMPTY, writes),
+        point);
+    return new Decoder(out.array(), 0, out.size());
   }
 
   private static void writeReceipt(Encoder out, LogRecord record, Bytes row, Nonce receipt) {

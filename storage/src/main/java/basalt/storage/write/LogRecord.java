@@ -1,4 +1,5 @@
 package basalt.storage.write;
+import basalt.storage.layout.WriteNotes;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -34,7 +35,7 @@ public record LogRecord(
   /**
    * A transaction's part in a record.
    *
-   * @param sequence of a {@link basalt.storage.transaction.CommitPoint}, which its cells take in
+   * @param sequence of a {@link basalt.storage.transaction.CommitPoint}, which its users' cells take in
    *     place of their parts'
    * @param endedAttempt whose intent it ends, or 0
    * @param intent that it makes, encoded, or empty
@@ -190,7 +191,7 @@ public record LogRecord(
   }
 
   private long sequenceOf(StoredCell cell, long familyId, long ofPart) {
-    return step == null || Family.holdsEntries(familyId)
+    return step == null || familyId <= WriteNotes.FAMILY_ID
         ? ofPart
         : step.sequence + (cell.type == CellType.PUT ? 1 : 0);
   }
