@@ -220,10 +220,8 @@ class JdbcIT {
         .isEqualTo("42000");
     assertThat(stateOf(() -> connection.prepareStatement("SELECT ?").executeQuery()))
         .isEqualTo("07001");
-    assertThat(
-            stateOf(() -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE)))
-        .isEqualTo("0A000");
-    assertThat(stateOf(connection::setSavepoint)).isEqualTo("0A000");
+    assertThat(stateOf(() -> connection.setTransactionIsolation(3))).isEqualTo("0A000");
+    assertThat(stateOf(connection::setSavepoint)).isEqualTo("25P01");
     statement.execute("CREATE TABLE blobs (k INTEGER PRIMARY KEY, v VARBINARY)");
     PreparedStatement oversized = connection.prepareStatement("UPSERT INTO blobs VALUES (1, ?)");
     oversized.setBytes(1, new byte[11 << 20]);

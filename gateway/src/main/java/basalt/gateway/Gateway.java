@@ -9,6 +9,7 @@ import basalt.gateway.thrift.ThriftOptions;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.UnsentReplies;
+import basalt.sql.protocol.KnownConnections;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -146,6 +147,7 @@ public final class Gateway implements AutoCloseable {
             new Services(scanners, sql::of, host.isReady()),
             callMemory,
             new UnsentReplies(limits.memoryBytes()),
+            new KnownConnections(runtime.random()),
             limits,
             host.thrift(),
             workers);

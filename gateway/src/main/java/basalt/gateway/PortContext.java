@@ -5,6 +5,7 @@ import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.thrift.ThriftOptions;
 import basalt.runtime.UnsentReplies;
+import basalt.sql.protocol.KnownConnections;
 import java.net.InetSocketAddress;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -23,6 +24,7 @@ record PortContext(
     Services services,
     CallMemory callMemory,
     UnsentReplies unsentSql,
+    KnownConnections sqlConnections,
     GatewayLimits limits,
     ThriftOptions thrift,
     Executor workers) {

@@ -27,7 +27,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private boolean isBusy;
 
   SqlCalls(Exchange.Sequel.Jdbc jdbc, PortContext port) {
-    this.conversation = new ConnectionHandler(jdbc.engine());
+    this.conversation = new ConnectionHandler(jdbc.engine(), port.sqlConnections());
     this.isLoginValid = jdbc.isLoginValid();
     this.port = port;
   }
@@ -36,7 +36,7 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   protected void channelRead0(ChannelHandlerContext context, SqlFrames.Frame frame) {
     if (frame instanceof SqlFrames.Refused refused) {
       becomeBusy();
-      send(ConnectionHandler.refusal(refused.cause()), context);
+      send(conversation.refusal(refused.cause()), context);
     } else if (frame instanceof SqlFrames.Whole whole) {
       boolean isHandedOver = false;
       try {
@@ -81,14 +81,14 @@ final class SqlCalls extends SimpleChannelInboundHandler<SqlFrames.Frame> {
   private Packer answerWhenThereIsRoom(byte[] request) {
     return !ConnectionHandler.mayReturnRows(request) || port.unsentSql().awaitRoom()
         ? conversation.answer(request)
-        : ConnectionHandler.refusal(
+        : conversation.refusal(
             ErrorCode.OVERLOADED.exception(
                 "Other clients are slow to read their results, which hold the memory. Try again."));
   }
 
   private Packer logOut() {
     conversation.close();
-    return ConnectionHandler.refusal(
+    return conversation.refusal(
         SqlError.LOGIN.exception(
             "The password or token of this connection is no longer valid, and any uncommitted rows"
                 + " are lost. Connect again."));

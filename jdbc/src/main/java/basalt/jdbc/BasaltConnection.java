@@ -9,8 +9,11 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.UnregisteredDriver;
@@ -18,10 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection. As in Phoenix, it starts with autocommit off, and rows wait until the commit. */
 final class BasaltConnection extends AvaticaConnection {
-  private static final String ROW_BY_ROW =
-      "In Basalt each row changes atomically, by itself, when it is committed.";
 
   final Client client;
+  private final AtomicInteger savepoints = new AtomicInteger();
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;
 
   BasaltConnection(UnregisteredDriver driver, AvaticaFactory factory, String url, Properties info)
@@ -67,7 +69,7 @@ final class BasaltConnection extends AvaticaConnection {
   public void setAutoCommit(boolean on) throws SQLException {
     checkOpen();
     if (on && !client.autoCommit) {
-      commit();
+      client.commitIfNeeded();
     }
     client.autoCommit = on;
   }
@@ -90,21 +92,47 @@ final class BasaltConnection extends AvaticaConnection {
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
-    throw Failures.unsupported(ROW_BY_ROW);
+    return setSavepoint(Optional.empty());
   }
 
   @Override
   public Savepoint setSavepoint(String name) throws SQLException {
-    return setSavepoint();
+    return setSavepoint(Optional.ofNullable(name));
+  }
+
+  private Savepoint setSavepoint(Optional<String> name) throws SQLException {
+    BasaltSavepoint savepoint = new BasaltSavepoint(this, savepoints.incrementAndGet(), name);
+    run("SAVEPOINT", savepoint);
+    return savepoint;
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    run("ROLLBACK TO", savepoint);
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    run("RELEASE", savepoint);
+  }
+
+  private void run(String verb, Savepoint savepoint) throws SQLException {
+    if (!(savepoint instanceof BasaltSavepoint own && own.connection().equals(this))) {
+      throw Failures.of(SqlError.NO_SAVEPOINT.exception("The savepoint is not this connection's."));
+    }
+    try (Statement statement = createStatement()) {
+      statement.execute(verb + " " + own.sqlName());
+    }
   }
 
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
     checkOpen();
     if (!getMetaData().supportsTransactionIsolationLevel(level)) {
-      throw Failures.unsupported(ROW_BY_ROW + " The most isolation there is, is READ COMMITTED.");
+      throw Failures.unsupported("There is no isolation level " + level + ".");
     }
     isolation = level;
+    client.isSerializable = level > Connection.TRANSACTION_READ_COMMITTED;
   }
 
   @Override

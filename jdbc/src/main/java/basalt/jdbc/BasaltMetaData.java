@@ -160,7 +160,7 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
     return query(
         "SELECT "
             + TABLE
-            + "TRUE NON_UNIQUE, "
+            + "NOT IS_UNIQUE NON_UNIQUE, "
             + NO_TEXT
             + " INDEX_QUALIFIER, INDEX_NAME, CAST("
             + tableIndexOther
@@ -171,7 +171,7 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
             + NO_TEXT
             + " FILTER_CONDITION FROM SYSTEM.INDEXES WHERE "
             + TABLE_IS
-            + " AND NOT :4 ORDER BY INDEX_NAME, 8",
+            + " AND (IS_UNIQUE OR NOT :4) ORDER BY 4, INDEX_NAME, 8",
         schema == null,
         schema,
         table,
@@ -197,7 +197,6 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
             + ", 10 NUM_PREC_RADIX FROM SYSTEM.TYPES ORDER BY DATA_TYPE, UNSIGNED_ATTRIBUTE");
   }
 
-  /** Rows wait for commit(), so a tool must call it. A commit is atomic only row by row. */
   @Override
   public boolean supportsTransactions() {
     return true;
@@ -212,7 +211,34 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
   public boolean supportsTransactionIsolationLevel(int level) {
     return level == Connection.TRANSACTION_NONE
         || level == Connection.TRANSACTION_READ_UNCOMMITTED
-        || level == Connection.TRANSACTION_READ_COMMITTED;
+        || level == Connection.TRANSACTION_READ_COMMITTED
+        || level == Connection.TRANSACTION_REPEATABLE_READ
+        || level == Connection.TRANSACTION_SERIALIZABLE;
+  }
+
+  @Override
+  public boolean supportsSavepoints() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsSelectForUpdate() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsMultipleTransactions() {
+    return true;
+  }
+
+  @Override
+  public boolean supportsDataDefinitionAndDataManipulationTransactions() {
+    return false;
+  }
+
+  @Override
+  public boolean dataDefinitionIgnoredInTransactions() {
+    return false;
   }
 
   @Override
@@ -372,7 +398,7 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public boolean supportsDataManipulationTransactionsOnly() {
-    return false;
+    return true;
   }
 
   @Override

@@ -9,8 +9,10 @@ import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +28,12 @@ final class Client {
 
   volatile boolean autoCommit;
   volatile boolean readOnly;
+  volatile boolean isSerializable;
   volatile String schema = "";
   volatile int networkTimeoutMillis;
 
   private final Link link;
+  private final Optional<LostReplies> lostReplies;
   private final AtomicBoolean isClosed = new AtomicBoolean();
 
   /** Guards the link's output, and {@link #running}. */
@@ -37,9 +41,15 @@ final class Client {
 
   private @Nullable Caller running;
 
+  /** How many have been sent. Guarded by this, as is the next. */
+  private long calls;
+
+  private boolean hasRunSinceEnd;
+
   Client(String url, Properties info) throws SQLException {
     try {
       link = Link.open(url, info);
+      lostReplies = register();
     } catch (SqlFailure e) {
       throw Failures.of(e);
     } catch (IOException | BasaltException e) {
@@ -47,18 +57,47 @@ final class Client {
     }
   }
 
-  void call(SqlCall call) throws SQLException {
-    call(call, new Caller(), request -> {});
+  private Optional<LostReplies> register() throws IOException {
+    Optional<Link.Opener> opener = link.reopener();
+    if (opener.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      calls++;
+      return LostReplies.register(link, opener.get());
+    } catch (IOException e) {
+      link.close();
+      throw e;
+    }
   }
 
-  /** Returns the fields of the reply. */
-  synchronized Unpacker call(SqlCall call, Caller caller, Consumer<Packer> fields)
+  void call(SqlCall call) throws SQLException {
+    call(call, new Caller(), request -> {}, () -> call == SqlCall.COMMIT);
+  }
+
+  /** A pool turns autocommit on after each transaction, which need not cost a call. */
+  synchronized void commitIfNeeded() throws SQLException {
+    if (hasRunSinceEnd) {
+      call(SqlCall.COMMIT);
+    }
+  }
+
+  /** For a call that commits nothing. */
+  Unpacker call(SqlCall call, Caller caller, Consumer<Packer> fields) throws SQLException {
+    return call(call, caller, fields, () -> false);
+  }
+
+  /**
+   * Returns the fields of the reply. Whether the call may commit is asked only if the link breaks.
+   */
+  synchronized Unpacker call(
+      SqlCall call, Caller caller, Consumer<Packer> fields, BooleanSupplier mayCommit)
       throws SQLException {
     if (isClosed()) {
       throw Failures.of(SqlError.CONNECTION.exception("The connection is closed."));
     }
     Packer request =
-        new ConnectionSettings(autoCommit, readOnly, schema, caller.timeoutMillis)
+        new ConnectionSettings(autoCommit, readOnly, isSerializable, schema, caller.timeoutMillis)
             .pack(new Packer().choice(call));
     fields.accept(request);
     if (request.size() > SqlCall.MAX_REQUEST_BYTES) {
@@ -66,7 +105,8 @@ final class Client {
           SqlError.LIMIT.exception(
               "A statement with its parameters may take %d MB.", SqlCall.MAX_REQUEST_BYTES >> 20));
     }
-    Unpacker reply = exchange(request, caller);
+    hasRunSinceEnd |= call == SqlCall.EXECUTE || call == SqlCall.BATCH;
+    Unpacker reply = exchange(request, caller, mayCommit);
     if (!reply.flag()) {
       SqlFailure failure = SqlFailure.unpack(reply);
       if (failure.error() == SqlError.LOGIN) {
@@ -74,19 +114,31 @@ final class Client {
       }
       throw Failures.of(failure);
     }
+    hasRunSinceEnd &= call != SqlCall.COMMIT && call != SqlCall.ROLLBACK;
     return reply;
   }
 
-  private Unpacker exchange(Packer request, Caller caller) throws SQLException {
+  private Unpacker exchange(Packer request, Caller caller, BooleanSupplier mayCommit)
+      throws SQLException {
     try {
       synchronized (sending) {
         requireWanted(caller);
+        calls++;
         link.send(request);
         running = caller;
       }
       return link.receive(networkTimeoutMillis);
     } catch (IOException e) {
+      boolean wasAborted = isClosed();
       disconnect();
+      if (mayCommit.getAsBoolean()) {
+        return Failures.checked(
+            () ->
+                lostReplies
+                    .filter(replies -> !wasAborted)
+                    .orElseThrow(() -> LostReplies.unknown(e))
+                    .recall(calls, networkTimeoutMillis, e));
+      }
       throw Failures.of(
           new SqlFailure(
               SqlError.CONNECTION,

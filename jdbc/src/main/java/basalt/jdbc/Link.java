@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Properties;
 
 /** The way to a session. One thread may send a cancellation while another waits for a reply. */
@@ -16,6 +17,16 @@ interface Link extends Closeable {
 
   /** Waits for the reply, for so long or with 0 for ever. */
   Unpacker receive(int timeoutMillis) throws IOException;
+
+  /** Returns what opens another link to the same server, if this one can lose a reply. */
+  default Optional<Opener> reopener() {
+    return Optional.empty();
+  }
+
+  /** Connects. */
+  interface Opener {
+    Link open() throws IOException;
+  }
 
   /** Opens what a URL names. */
   static Link open(String url, Properties info) throws IOException {

@@ -2,8 +2,10 @@ package basalt.jdbc;
 
 import basalt.api.Database;
 import basalt.client.Basalt;
+import basalt.runtime.Randomness;
 import basalt.sql.SqlEngine;
 import basalt.sql.protocol.ConnectionHandler;
+import basalt.sql.protocol.KnownConnections;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
 import java.io.IOException;
@@ -38,7 +40,8 @@ final class LocalLink implements Link {
       shared = OPEN.computeIfAbsent(folder, Shared::new);
       shared.links++;
     }
-    conversation = new ConnectionHandler(() -> shared.engine);
+    conversation =
+        new ConnectionHandler(() -> shared.engine, new KnownConnections(Randomness.SYSTEM));
   }
 
   @Override

@@ -6,6 +6,8 @@ import basalt.api.Bytes;
 import basalt.sql.Command;
 import basalt.sql.Outcome;
 import basalt.sql.protocol.SqlCall;
+import basalt.sql.syntax.Lexer;
+import basalt.sql.syntax.Token;
 import basalt.sql.value.Packer;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlFailure;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.Meta;
@@ -61,7 +64,8 @@ final class Runner {
               request
                   .choice(expected)
                   .count(Math.min(Integer.MAX_VALUE - 1, Math.min(fetchSize, maxRows)));
-            });
+            },
+            () -> expected != Outcome.Expected.ROWS && mayCommit(command));
     if (!reply.flag()) {
       count = reply.longCount();
       client.schema = reply.text();
@@ -85,6 +89,18 @@ final class Runner {
                 Math.min(Integer.MAX_VALUE - 1, fetchSize),
                 maxRows));
     return true;
+  }
+
+  private boolean mayCommit(Command command) {
+    Lexer lexer = new Lexer(command.sql());
+    Token first =
+        Stream.generate(lexer::next)
+            .dropWhile(token -> token.kind() == Token.Kind.HINT)
+            .findFirst()
+            .orElseThrow();
+    return first.is("COMMIT")
+        || (client.autoCommit
+            && Stream.of("INSERT", "UPSERT", "UPDATE", "DELETE").anyMatch(first::is));
   }
 
   ResultSet query(Command command) throws SQLException {
@@ -140,7 +156,8 @@ final class Runner {
             client.call(
                 SqlCall.BATCH,
                 caller,
-                request -> request.raw(commands.array(), 0, commands.size()));
+                request -> request.raw(commands.array(), 0, commands.size()),
+                () -> batch.stream().anyMatch(this::mayCommit));
         while (reply.flag()) {
           counts.add(reply.longCount());
         }

@@ -18,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.sql.DriverManager;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 
@@ -31,17 +32,15 @@ final class SocketLink implements Link {
   private final Socket socket;
   private final DataInputStream in;
   private final DataOutputStream out;
+  private final Opener reopener;
 
   SocketLink(URI server, Login login) throws IOException {
+    reopener = () -> new SocketLink(server, login);
     InetSocketAddress address =
         new InetSocketAddress(
             server.getHost(), server.getPort() < 0 ? DEFAULT_PORT : server.getPort());
     String name = server.getHost() + ":" + address.getPort();
-    int millis =
-        1000
-            * (DriverManager.getLoginTimeout() > 0
-                ? DriverManager.getLoginTimeout()
-                : DEFAULT_CONNECT_SECONDS);
+    int millis = connectMillis();
     try {
       plain.connect(address, millis);
       plain.setSoTimeout(millis);
@@ -58,6 +57,18 @@ final class SocketLink implements Link {
               .formatted(name, login.tls().isPresent() ? " with TLS" : " without TLS", e),
           e);
     }
+  }
+
+  static int connectMillis() {
+    return 1000
+        * (DriverManager.getLoginTimeout() > 0
+            ? DriverManager.getLoginTimeout()
+            : DEFAULT_CONNECT_SECONDS);
+  }
+
+  @Override
+  public Optional<Opener> reopener() {
+    return Optional.of(reopener);
   }
 
   private Socket secure(SSLContext tls, String host) throws IOException {

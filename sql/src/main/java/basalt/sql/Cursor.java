@@ -6,6 +6,7 @@ import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Value;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The rows of a query, which it starts before. One thread at a time. */
 public final class Cursor implements Outcome, AutoCloseable {
@@ -13,9 +14,12 @@ public final class Cursor implements Outcome, AutoCloseable {
   private final Rows rows;
   private final Execution execution;
   private final Value[] values;
+  private final Consumer<SqlFailure> onFailure;
   private boolean isClosed;
 
-  Cursor(List<ResultColumn> columns, Rows rows, Execution execution) {
+  Cursor(
+      List<ResultColumn> columns, Rows rows, Execution execution, Consumer<SqlFailure> onFailure) {
+    this.onFailure = onFailure;
     this.columns = columns;
     this.rows = rows;
     this.execution = execution;
@@ -39,7 +43,9 @@ public final class Cursor implements Outcome, AutoCloseable {
       }
       return hasRow;
     } catch (RuntimeException | StackOverflowError e) {
-      throw SqlFailure.from(e);
+      SqlFailure failure = SqlFailure.from(e);
+      onFailure.accept(failure);
+      throw failure;
     } finally {
       if (!hasRow) {
         close();

@@ -9,6 +9,6 @@ public sealed interface Outcome permits Outcome.Count, Cursor {
     COUNT
   }
 
-  /** How many rows it changed, which for any but UPSERT and DELETE is 0. */
+  /** How many rows it changed, which is 0 if it is not about rows. */
   record Count(long rows) implements Outcome {}
 }

@@ -23,6 +23,7 @@ import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import basalt.sql.write.Delete;
+import basalt.sql.write.Update;
 import basalt.sql.write.Upsert;
 import basalt.sql.write.WritePlan;
 import java.util.List;
@@ -37,6 +38,8 @@ import java.util.stream.Stream;
  *
  * @param tables as the plan knows them
  * @param advanced the sequences of which it takes a next value
+ * @param readsOnce whether a run opens a table at most once
+ * @param needsTransaction whether it needs a full one, whatever the isolation
  * @param plannedNanos when it was planned, if that was by the sizes of tables
  * @param weight about how many objects it holds
  */
@@ -47,6 +50,8 @@ record Prepared(
     List<TableSchema> tables,
     boolean usesSequences,
     Set<TableName> advanced,
+    boolean readsOnce,
+    boolean needsTransaction,
     OptionalLong plannedNanos,
     int weight) {
   private static final long SIZES_LIFE_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -56,7 +61,11 @@ record Prepared(
 
   record Read(Plan plan, List<ResultColumn> columns) implements Action {}
 
-  record Write(WritePlan change) implements Action {}
+  record Write(WritePlan change, boolean readsTables) implements Action {
+    Write(WritePlan change) {
+      this(change, !(change.source() instanceof ValuesPlan values && values.readsNothing()));
+    }
+  }
 
   /** A statement that has no plan. */
   record Direct(Statement statement) implements Action {}
@@ -78,10 +87,21 @@ record Prepared(
         compilation.relations().stream().map(Relation::schema).distinct().toList(),
         compilation.usesSequences(),
         compilation.advanced(),
+        compilation.readsOnce(),
+        needsTransaction(statement, compilation),
         compilation.planner().usedSizes()
             ? OptionalLong.of(catalog.runtime().clock().nanos())
             : OptionalLong.empty(),
         sql.length() + (int) compilation.spent());
+  }
+
+  /** Phoenix has none of these statements, so no program relies on their rows staying unseen. */
+  private static boolean needsTransaction(Statement statement, Compilation compilation) {
+    return statement instanceof Statement.Update
+        || (statement instanceof Statement.Upsert upsert && upsert.isInsert())
+        || (statement instanceof Statement.Query query && query.isForUpdate())
+        || (!(statement instanceof Statement.Explain)
+            && compilation.relations().stream().anyMatch(Relation::isTransactional));
   }
 
   private static Action plan(Statement statement, Compilation compilation, String schema) {
@@ -93,6 +113,9 @@ record Prepared(
     if (statement instanceof Statement.Upsert upsert) {
       return new Write(new Upsert(upsert, compilation, schema));
     }
+    if (statement instanceof Statement.Update update) {
+      return new Write(Update.of(update, compilation, schema));
+    }
     if (statement instanceof Statement.Delete delete) {
       return new Write(Delete.of(delete, compilation, schema));
     }
@@ -103,7 +126,8 @@ record Prepared(
 
   private static Read explain(Action action) {
     if (action instanceof Direct) {
-      throw SqlError.UNSUPPORTED.exception("EXPLAIN takes a query, an UPSERT or a DELETE.");
+      throw SqlError.UNSUPPORTED.exception(
+          "EXPLAIN takes a query, or a statement that changes rows.");
     }
     Function<Execution, Stream<String>> lines =
         execution ->

@@ -1,44 +1,49 @@
 package basalt.sql;
 
 import basalt.api.TableName;
+import basalt.api.Transaction;
 import basalt.runtime.Clock;
 import basalt.sql.catalog.Names;
 import basalt.sql.define.Definitions;
 import basalt.sql.exec.Execution;
-import basalt.sql.exec.Plan;
-import basalt.sql.exec.Rows;
-import basalt.sql.exec.ValuesPlan;
-import basalt.sql.sequence.StatementSequences;
 import basalt.sql.syntax.Statement;
+import basalt.sql.transaction.Committer;
+import basalt.sql.transaction.OpenTransaction;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
-import basalt.sql.value.Value;
 import basalt.sql.write.Uncommitted;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One user's statements, and the rows that they have not committed. Every failure is a {@link
- * SqlFailure}. One thread at a time.
+ * One user's statements, and the transaction that they have not committed. Every failure is a
+ * {@link SqlFailure}. One thread at a time.
  */
 public final class Session implements AutoCloseable {
   private final SqlEngine engine;
   private final Execution.Watch watch;
   private final Map<TableName, Long> sequenceValues = new HashMap<>();
-  private @Nullable Uncommitted uncommitted;
+  private final Committer committer;
+  private @Nullable OpenTransaction open;
   private boolean autoCommit;
   private boolean readOnly;
+  private boolean isSerializable;
   private String schema = "";
 
   Session(SqlEngine engine, Execution.Watch watch) {
     this.engine = engine;
     this.watch = watch;
+    committer = new Committer(engine.database, engine.catalog, watch);
   }
 
   /** Returns the clock that its statements go by. */
@@ -55,6 +60,11 @@ public final class Session implements AutoCloseable {
     readOnly = on;
   }
 
+  /** Has every later statement run in a full transaction, and not only those that need one. */
+  public void setSerializable(boolean on) {
+    isSerializable = on;
+  }
+
   /** Returns the schema of names that have none, which is empty for the default one. */
   public String schema() {
     return schema;
@@ -69,46 +79,62 @@ public final class Session implements AutoCloseable {
     return sequenceValues;
   }
 
+  /** Whether BEGIN has started a transaction that has not ended. */
+  public boolean hasBegun() {
+    return open != null && open.isExplicit();
+  }
+
+  /** Whether there is nothing for a commit or a rollback to end. */
+  public boolean isIdle() {
+    return open == null;
+  }
+
   public Outcome execute(Command command, Outcome.Expected expected) {
-    return guarded(
-        () -> {
-          Outcome outcome = run(engine.plans.get(command, schema), command, expected);
-          if (autoCommit && outcome instanceof Outcome.Count) {
-            commit();
-          }
-          return outcome;
-        });
+    return guarded(() -> run(plan(command), expected));
   }
 
   /**
    * Runs statements up to the first that fails, and reports the count of each that took effect.
-   * With autocommit, upserts that read nothing are written together.
+   * Those that read no table are written together.
    */
   public void executeBatch(List<Command> commands, LongConsumer counts) {
-    List<Long> unwritten = new ArrayList<>();
-    Runnable settle =
-        () -> {
-          List<Long> settled = List.copyOf(unwritten);
-          unwritten.clear();
-          if (autoCommit) {
-            commit();
-          }
-          settled.forEach(counts::accept);
-        };
-    try {
-      for (Command command : commands) {
+    List<Invocation> group = new ArrayList<>();
+    for (Command command : commands) {
+      Invocation statement;
+      try {
         watch.check();
-        Prepared prepared = guarded(() -> engine.plans.get(command, schema));
-        if (!(prepared.action() instanceof Prepared.Write write
-            && write.change().source() instanceof ValuesPlan values
-            && values.readsNothing())) {
-          settle.run();
-        }
-        unwritten.add(
-            ((Outcome.Count) guarded(() -> run(prepared, command, Outcome.Expected.COUNT))).rows());
+        statement = guarded(() -> plan(command));
+      } catch (SqlFailure e) {
+        writeUpToFailure(group, counts);
+        throw e;
       }
-    } finally {
-      settle.run();
+      if (statement.writesWithoutReading()) {
+        group.add(statement);
+      } else {
+        writeUpToFailure(group, counts);
+        group.clear();
+        counts.accept(
+            ((Outcome.Count) guarded(() -> run(statement, Outcome.Expected.COUNT))).rows());
+      }
+    }
+    writeUpToFailure(group, counts);
+  }
+
+  /** A group that fails has written nothing, so halving it finds the statement to blame. */
+  private void writeUpToFailure(List<Invocation> group, LongConsumer counts) {
+    if (group.isEmpty()) {
+      return;
+    }
+    try {
+      Arrays.stream(guarded(() -> write(group))).forEach(counts);
+    } catch (SqlFailure e) {
+      if (group.size() == 1
+          || !e.error().isFaultOfStatement()
+          || (open != null && open.hasFailed())) {
+        throw e;
+      }
+      writeUpToFailure(group.subList(0, group.size() / 2), counts);
+      writeUpToFailure(group.subList(group.size() / 2, group.size()), counts);
     }
   }
 
@@ -121,8 +147,13 @@ public final class Session implements AutoCloseable {
                 : List.of());
   }
 
-  private Outcome run(Prepared prepared, Command command, Outcome.Expected expected) {
-    Prepared.Action action = prepared.action();
+  private Invocation plan(Command command) {
+    return new Invocation(
+        engine.plans.get(command, schema), command, engine, watch, sequenceValues);
+  }
+
+  private Outcome run(Invocation statement, Outcome.Expected expected) {
+    Prepared.Action action = statement.prepared().action();
     if (expected
         == (action instanceof Prepared.Read ? Outcome.Expected.COUNT : Outcome.Expected.ROWS)) {
       throw SqlError.INVALID.exception(
@@ -131,90 +162,176 @@ public final class Session implements AutoCloseable {
               ? "The statement is a query, which this call does not take."
               : "The statement is not a query.");
     }
-    if (action instanceof Prepared.Direct direct
-        && direct.statement() instanceof Statement.Use use) {
-      schema = Names.schema(engine.catalog.requireSchema(use.schema()).name());
-      return new Outcome.Count(0);
-    }
-    if (readOnly && (!(action instanceof Prepared.Read) || !prepared.advanced().isEmpty())) {
-      throw SqlError.READ_ONLY.exception("The connection is read-only.");
-    }
     if (action instanceof Prepared.Direct direct) {
-      new Definitions(engine.database, engine.catalog, engine.sequences, schema)
-          .run((Statement.Definition) direct.statement());
+      runDirect(direct.statement());
       return new Outcome.Count(0);
     }
-    Execution execution =
-        new Execution(engine.database, engine.memory, slots(prepared, command), watch);
-    if (action instanceof Prepared.Write write) {
-      try (execution;
-          Rows rows = open(write.change().source(), prepared, execution)) {
-        execution.expectRows(command.parameterBytes(), 1);
-        uncommitted = uncommitted == null ? new Uncommitted(engine.memory) : uncommitted;
-        return new Outcome.Count(uncommitted.add(write.change(), rows, execution));
+    return action instanceof Prepared.Write
+        ? new Outcome.Count(write(List.of(statement))[0])
+        : query(statement);
+  }
+
+  private void runDirect(Statement statement) {
+    if (statement instanceof Statement.Control control) {
+      control(control);
+    } else if (statement instanceof Statement.Use use) {
+      schema = Names.schema(engine.catalog.requireSchema(use.schema()).name());
+    } else {
+      requireUsable(true);
+      if (open != null && open.isFull() && open.rows() > 0) {
+        throw SqlError.IN_TRANSACTION.exception(
+            "A definition cannot be part of a transaction, and this one has changed rows. Commit it"
+                + " or roll it back first.");
+      }
+      new Definitions(engine.database, engine.catalog, engine.sequences, schema)
+          .run((Statement.Definition) statement);
+    }
+  }
+
+  private void control(Statement.Control statement) {
+    if (statement instanceof Statement.End end) {
+      if (end.commits()) {
+        commit();
+      } else {
+        rollback();
+      }
+      return;
+    }
+    requireUsable(false);
+    if (statement instanceof Statement.Begin begin) {
+      opened().begin(begin.isReadOnly() || readOnly);
+    } else if (commitsEach()) {
+      throw SqlError.NO_TRANSACTION.exception(
+          "A savepoint needs a transaction. Turn autocommit off, or start one with BEGIN.");
+    } else if (statement instanceof Statement.SetSavepoint savepoint) {
+      opened().becomeFull(readOnly);
+      opened().setSavepoint(savepoint.name());
+    } else if (statement instanceof Statement.RollbackTo savepoint) {
+      opened().rollbackTo(savepoint.name());
+    } else {
+      opened().release(((Statement.Release) statement).name());
+    }
+  }
+
+  private Cursor query(Invocation statement) {
+    requireUsable(!statement.prepared().advanced().isEmpty());
+    boolean readsTables = !statement.prepared().tables().isEmpty();
+    if (readsTables && !commitsEach() && needsTransaction(statement)) {
+      opened().becomeFull(readOnly);
+    }
+    OpenTransaction within = open;
+    return statement.query(
+        within != null && readsTables ? within.forReading() : Optional::empty,
+        failure -> {
+          // A result can outlive its transaction, and must not end the next one.
+          if (Objects.equals(within, open)) {
+            noteFailure(failure);
+          }
+        });
+  }
+
+  /** Takes one statement, or several that read no table, as one. Returns their counts. */
+  private long[] write(List<Invocation> statements) {
+    requireUsable(true);
+    long[] counts = new long[statements.size()];
+    BiConsumer<Supplier<Optional<Transaction>>, Uncommitted> addRows =
+        (transaction, rows) ->
+            Arrays.setAll(counts, i -> statements.get(i).addRows(transaction, rows));
+    boolean reads = !statements.get(0).writesWithoutReading();
+    boolean needsTransaction = statements.stream().anyMatch(this::needsTransaction);
+    if (!commitsEach()) {
+      if (needsTransaction) {
+        opened().becomeFull(false);
+      }
+      Supplier<Optional<Transaction>> transaction = reads ? opened().forReading() : Optional::empty;
+      opened().write(rows -> addRows.accept(transaction, rows));
+      return counts;
+    }
+    // Rows may wait from before autocommit was turned on.
+    commit();
+    if (reads && needsTransaction) {
+      committer.transact(
+          transaction -> {
+            try (Uncommitted rows = new Uncommitted(engine.memory)) {
+              addRows.accept(() -> Optional.of(transaction), rows);
+              committer.write(rows, transaction);
+            }
+          });
+    } else {
+      try (Uncommitted rows = new Uncommitted(engine.memory)) {
+        addRows.accept(Optional::empty, rows);
+        committer.commit(rows);
       }
     }
-    Prepared.Read read = (Prepared.Read) action;
-    try {
-      return new Cursor(read.columns(), open(read.plan(), prepared, execution), execution);
-    } catch (RuntimeException | StackOverflowError e) {
-      execution.close();
-      throw e;
+    return counts;
+  }
+
+  private boolean commitsEach() {
+    return autoCommit && !hasBegun();
+  }
+
+  private boolean needsTransaction(Invocation statement) {
+    return isSerializable || statement.prepared().needsTransaction();
+  }
+
+  private void requireUsable(boolean writes) {
+    if (open != null) {
+      open.requireUsable();
+    }
+    if (writes && (readOnly || (open != null && open.isReadOnly()))) {
+      throw SqlError.READ_ONLY.exception(
+          "The %s is read-only.", readOnly ? "connection" : "transaction");
     }
   }
 
-  private Value[] slots(Prepared prepared, Command command) {
-    Value[] slots = new Value[prepared.slots()];
-    int count = command.parameters().size();
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = i < count ? command.parameters().get(i).value() : Value.NULL;
-    }
-    slots[count] = new Value().setMoment(clock().millis(), 0);
-    return slots;
+  private OpenTransaction opened() {
+    open = open == null ? new OpenTransaction(committer, engine.memory) : open;
+    return open;
   }
 
-  private Rows open(Plan plan, Prepared prepared, Execution execution) {
-    return prepared.usesSequences()
-        ? StatementSequences.start(execution, engine.sequences, prepared.advanced(), sequenceValues)
-            .numbering(plan.open(execution))
-        : plan.open(execution);
-  }
-
-  /** Writes the rows that wait. Whether or not that fails, none waits afterwards. */
+  /** Writes all changed rows, or if it fails none. Either way, the next transaction can start. */
   public void commit() {
-    try (Uncommitted rows = uncommitted) {
-      uncommitted = null;
-      if (rows != null && rows.rows() > 0) {
-        try (Execution turn = new Execution(engine.database, engine.memory, new Value[0], watch)) {
-          turn.expectRows(rows.largestRowBytes(), 1);
-          rows.commit(engine.database, engine.catalog, watch);
-        }
+    try (OpenTransaction ended = open) {
+      open = null;
+      if (ended != null) {
+        ended.commit();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | StackOverflowError e) {
       throw SqlFailure.from(e);
     }
   }
 
-  /** Forgets the rows that wait, and returns how many they were. */
-  public int rollback() {
-    try (Uncommitted rows = uncommitted) {
-      uncommitted = null;
-      return rows == null ? 0 : rows.rows();
+  /** Forgets the changed rows, and returns how many they were. */
+  public long rollback() {
+    try (OpenTransaction ended = open) {
+      open = null;
+      return ended == null ? 0 : ended.rows();
     }
   }
 
-  private static <T> T guarded(Supplier<T> work) {
+  private <T> T guarded(Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException | StackOverflowError e) {
-      throw SqlFailure.from(e);
+      SqlFailure failure = SqlFailure.from(e);
+      noteFailure(failure);
+      throw failure;
+    }
+  }
+
+  /** The SQLState of a conflict tells the caller that its transaction is over. */
+  private void noteFailure(SqlFailure failure) {
+    if (failure.error() == SqlError.CONFLICT) {
+      rollback();
+    } else if (open != null) {
+      open.noteFailure(failure);
     }
   }
 
   /** Ends the session, and throws if that drops any rows. */
   @Override
   public void close() {
-    int dropped = rollback();
+    long dropped = rollback();
     if (dropped > 0) {
       throw SqlError.UNCOMMITTED.exception(
           "The connection closed with %d uncommitted row%s, which were not written. Call commit()"

@@ -175,11 +175,9 @@ public final class AgainstH2 {
     String upsert =
         "UPSERT INTO %1$s (%2$s, %3$s) SELECT %2$s, %4$s FROM %1$s a WHERE %5$s"
             .formatted(table, String.join(", ", key), column, value, condition);
-    assertThat(sql.run(upsert))
-        .as("%s%n%s", definitions, upsert)
-        .isEqualTo(
-            peer.executeUpdate(
-                "UPDATE %s a SET %s = %s WHERE %s".formatted(table, column, value, condition)));
+    String update = "UPDATE %s a SET %s = %s WHERE %s".formatted(table, column, value, condition);
+    String own = any.oneIn(2) ? upsert : update;
+    assertThat(sql.run(own)).as("%s%n%s", definitions, own).isEqualTo(peer.executeUpdate(update));
     Admin admin = sql.engine.database.admin();
     admin.flush(
         admin.regions(new TableName(sql.session.schema(), table.toUpperCase(Locale.ROOT))).stream()

@@ -72,13 +72,13 @@ class DialectTest extends OnDatabase {
           SELECT 'open => SYNTAX => not closed
           SELECT 1; SELECT 2 => SYNTAX => one statement
           SELECT ? => PARAMETER => 1 parameters
-          INSERT INTO t VALUES (1) => SYNTAX => UPSERT
+          MERGE INTO t VALUES (1) => SYNTAX => UPSERT
           SELECT SUM(*) => SYNTAX => Only COUNT(*)
           SELECT GET_BIT(x'01', -1) => BAD_VALUE => GET_BIT
           UPSERT INTO t (k, x VARCHAR) VALUES (1, 'a') => SYNTAX => no dynamic columns
-          COMMIT => UNSUPPORTED => commit()
-          BEGIN => UNSUPPORTED => each row changes atomically
-          CREATE TABLE t (k INTEGER PRIMARY KEY) TRANSACTIONAL = true => UNSUPPORTED => TRANSACTIONAL
+          SAVEPOINT a => NO_TRANSACTION => BEGIN
+          BEGIN ISOLATION LEVEL HIGH => SYNTAX => SERIALIZABLE
+          CREATE TABLE t (k INTEGER PRIMARY KEY) MULTI_TENANT = true => UNSUPPORTED => MULTI_TENANT
           CREATE TABLE t (k INTEGER PRIMARY KEY) VERSION = 2 => UNSUPPORTED => Did you mean VERSIONS
           WITH RECURSIVE a AS (SELECT 1) SELECT * FROM a => UNSUPPORTED => RECURSIVE
           SELECT 1 GROUP BY ROLLUP (1) => NO_FUNCTION => ROLLUP

@@ -162,4 +162,43 @@ class WritesTest extends OnDatabase {
         .toList()
         .forEach(CompletableFuture::join);
   }
+
+  @Test
+  void updateTakesAliasesSubqueriesSequencesViewsAndLimits() {
+    numbers(4, "");
+    sql.run("CREATE SEQUENCE q START WITH 50", "CREATE VIEW ones AS SELECT * FROM n WHERE m = 1");
+    assertThat(sql.run("UPDATE ones SET s = 'one'")).isOne();
+    assertThat(
+            sql.run(
+                "UPDATE n AS a SET a.m = (SELECT SUM(i) FROM n WHERE i <= a.i), s = NULL WHERE i >"
+                    + " 1"))
+        .isEqualTo(2);
+    assertThat(sql.run("UPDATE n SET m = NEXT VALUE FOR q, s = 'was ' || m ORDER BY m LIMIT 1"))
+        .isOne();
+    assertThat(sql.run("UPDATE n SET m = 0 WHERE i = 9")).isZero();
+    assertThat(sql.rows("SELECT * FROM n"))
+        .containsExactly("0|50|was 0", "1|1|one", "2|3|NULL", "3|6|NULL");
+    sql.refusal(SqlError.INVALID, "UPDATE n SET i = 1");
+    sql.refusal(SqlError.INVALID, "UPDATE ones SET m = 2");
+    sql.refusal(SqlError.GROUPING, "UPDATE n SET m = SUM(m)");
+    sql.refusal(SqlError.TYPE_MISMATCH, "UPDATE n SET m = s");
+  }
+
+  @Test
+  void autocommitShowsNoConflict() {
+    numbers(2, "TRANSACTION_PROVIDER = 'OMID'");
+    inParallel(
+        4,
+        (own, thread) -> {
+          for (int i = 0; i < 25; i++) {
+            own.run(
+                "UPDATE n SET m = m + 1",
+                "UPSERT INTO n VALUES (0, 0), (1, 0) ON DUPLICATE KEY UPDATE m = m + 1",
+                "UPSERT INTO n (i, m) SELECT i, m + 1 FROM n");
+            assertThat(own.text("SELECT b.m - a.m FROM n a, n b WHERE a.i = 0 AND b.i = 1"))
+                .isEqualTo("1");
+          }
+        });
+    assertThat(sql.rows("SELECT m FROM n")).containsExactly("300", "301");
+  }
 }

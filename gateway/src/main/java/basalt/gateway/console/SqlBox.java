@@ -42,6 +42,11 @@ final class SqlBox {
       state.ifPresent(given -> restore(given, session));
       Outcome outcome =
           session.execute(Command.of(body.get("sql").text()), Outcome.Expected.EITHER);
+      if (session.hasBegun()) {
+        throw new HttpFailure(
+            400,
+            "Here each statement is a transaction of its own. For BEGIN, use basalt sql or JDBC.");
+      }
       if (state.isEmpty() && !session.schema().isEmpty()) {
         throw new HttpFailure(
             400,

@@ -125,6 +125,8 @@ class ConsoleTest {
       }
       assertThat(test.answer("POST", "/console/sql", "{\"sql\":\"USE s1\"}"))
           .startsWith("400 USE would be forgotten");
+      assertThat(test.answer("POST", "/console/sql", "{\"sql\":\"BEGIN\"}"))
+          .startsWith("400 Here each statement is a transaction");
 
       String answer = "{\"session\":{}}";
       for (String sql :

@@ -18,7 +18,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import org.jline.reader.impl.completer.NullCompleter;
 
-/** Runs SQL with autocommit: from a script, or as a person types it. */
+/** Runs SQL, with autocommit except after BEGIN: from a script, or as a person types it. */
 public final class SqlShell {
   private final Database database;
   private final ResultFormat format;
@@ -59,7 +59,7 @@ public final class SqlShell {
         try {
           statement = statements.next();
           if (statement == null) {
-            return 0;
+            return dropsTransaction(session) ? 1 : 0;
           }
           watch.reset();
           print(session.execute(Command.of(statement.text()), Outcome.Expected.EITHER));
@@ -72,6 +72,7 @@ public final class SqlShell {
           err.printf("ERROR %s%s: %s%n", e.error().state(), place, SafeText.of(e.getMessage()));
           err.flush();
           if (!isTyped) {
+            dropsTransaction(session);
             return 1;
           }
         } finally {
@@ -79,6 +80,18 @@ public final class SqlShell {
         }
       }
     }
+  }
+
+  /** Rolls back a transaction that was left open, and returns whether that lost any rows. */
+  private boolean dropsTransaction(Session session) {
+    long rows = session.rollback();
+    if (rows > 0) {
+      err.printf(
+          "The transaction had no COMMIT, and is rolled back. It had changed %d row%s.%n",
+          rows, rows == 1 ? "" : "s");
+      err.flush();
+    }
+    return rows > 0;
   }
 
   private void print(Outcome outcome) throws IOException {

@@ -79,4 +79,15 @@ class SqlShellTest {
     assertThat(run(ResultFormat.CSV, 0, "SELECT COUNT(*) n FROM t;\nexit\nDROP TABLE t;"))
         .isEqualTo("N\n3\n");
   }
+
+  @Test
+  void aScriptThatLeavesATransactionOpenLosesItAndSaysSo() throws IOException {
+    assertThat(
+            run(
+                ResultFormat.CSV,
+                1,
+                TABLE + "BEGIN; DELETE FROM t WHERE k = 3; COMMIT; BEGIN; DELETE FROM t;"))
+        .startsWith("The transaction had no COMMIT, and is rolled back. It had changed 2 rows.");
+    assertThat(run(ResultFormat.CSV, 0, "SELECT COUNT(*) n FROM t")).isEqualTo("N\n2\n");
+  }
 }

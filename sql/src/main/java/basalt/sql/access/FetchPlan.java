@@ -6,6 +6,7 @@ import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.index.IndexSchema;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -31,7 +32,7 @@ record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String
 
   /** Some rows, a page at a time. */
   interface Fetch {
-    Pages start(Table table, Execution execution);
+    Pages start(TableName table, Execution execution);
   }
 
   /** Ends with an empty page. */
@@ -48,7 +49,7 @@ record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String
 
   static Fetch scanning(Function<Table, RowScanner> scan) {
     return (table, execution) -> {
-      RowScanner scanner = scan.apply(table);
+      RowScanner scanner = scan.apply(execution.view().table(table));
       return new Pages() {
         @Override
         public List<Row> next() {
@@ -107,7 +108,7 @@ record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String
 
   @Override
   public Rows open(Execution execution) {
-    Table table = execution.database().table(source.relation.stored());
+
     StoredRow row = new StoredRow(source.relation.columns(), source.relation.key(), needed);
 
     return new Rows() {
@@ -118,7 +119,7 @@ record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String
 
       private void readPage() {
         if (pages == null) {
-          pages = fetch.start(table, execution);
+          pages = fetch.start(source.relation.stored(), execution);
           pageBytes = pages.likelyBytes();
         }
         page = Collections.emptyIterator();

@@ -7,6 +7,7 @@ import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Selection;
 import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.sql.exec.Execution;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,15 +19,15 @@ import java.util.List;
  * have no selected cell, so empty ones are read again whole.
  */
 final class PointPages implements FetchPlan.Pages {
-  private final Table table;
+  private final TableName name;
   private final Execution execution;
   private final RowScanner scanner;
   private final boolean isSingle;
   private Iterator<Row> page = Collections.emptyIterator();
   private Iterator<Row> readAgain = Collections.emptyIterator();
 
-  PointPages(Table table, List<KeyRange> points, Selection selection, Execution execution) {
-    this.table = table;
+  PointPages(TableName name, List<KeyRange> points, Selection selection, Execution execution) {
+    this.name = name;
     this.execution = execution;
     isSingle = points.size() == 1;
     List<Get> gets = new ArrayList<>(points.size());
@@ -35,7 +36,11 @@ final class PointPages implements FetchPlan.Pages {
         gets.add(new Get(point.start(), selection));
       }
     }
-    scanner = table.getEach(gets);
+    scanner = table().getEach(gets);
+  }
+
+  private Table table() {
+    return isSingle ? execution.view().tableForOneRow(name) : execution.view().table(name);
   }
 
   @Override
@@ -66,7 +71,7 @@ final class PointPages implements FetchPlan.Pages {
     page = found.iterator();
     if (found.stream().anyMatch(Row::isEmpty)) {
       readAgain =
-          table
+          table()
               .getEach(found.stream().filter(Row::isEmpty).map(row -> Get.of(row.key())).toList())
               .iterator();
     }

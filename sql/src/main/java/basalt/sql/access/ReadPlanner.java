@@ -103,7 +103,7 @@ final class ReadPlanner {
         new FetchPlan(
             source,
             needs.columns(),
-            FetchPlan.scanning(table -> table.getEach(List.of())),
+            (table, execution) -> List::of,
             () -> "NO ROW OF " + source.relation + " " + reason),
         true);
   }

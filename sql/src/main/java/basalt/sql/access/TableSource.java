@@ -106,8 +106,8 @@ public final class TableSource {
               && !execution
                   .await(
                       execution
-                          .database()
-                          .table(relation.stored())
+                          .view()
+                          .plain(relation.stored())
                           .invoke(
                               Bytes.EMPTY,
                               SqlOption.ENDPOINT,

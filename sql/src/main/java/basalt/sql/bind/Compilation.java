@@ -70,6 +70,11 @@ public final class Compilation {
     return new TableSource(relation, hints);
   }
 
+  /** Whether one run of the statement opens a table at most once. */
+  public boolean readsOnce() {
+    return tables <= 1 && subqueries == 0;
+  }
+
   public int slotCount() {
     return slots;
   }

@@ -28,7 +28,7 @@ public final class QueryBinder {
     PART,
     /** The rows of a statement, which may take values from sequences. */
     RESULT,
-    /** The raw keys of the rows to delete. */
+    /** The raw keys of the rows to delete or update, each with its new values. */
     KEYS
   }
 
@@ -44,7 +44,7 @@ public final class QueryBinder {
     return part(context.phrase().node(), context);
   }
 
-  /** Binds the query of a DELETE. */
+  /** Binds the query of a DELETE or UPDATE. */
   public static Query keys(Context context) {
     return bind(context.phrase().node(), context, OrderAndLimit.NONE, Purpose.KEYS);
   }

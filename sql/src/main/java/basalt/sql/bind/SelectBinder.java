@@ -96,7 +96,7 @@ final class SelectBinder {
     List<Expr> shown = results.subList(0, outputs.size());
     List<Expr> keys = results.subList(outputs.size(), results.size());
     if (select.isDistinct()
-        || purpose != QueryBinder.Purpose.RESULT
+        || purpose == QueryBinder.Purpose.PART
         || keys.stream().anyMatch(Expr::isVolatile)) {
       shown.forEach(Clauses::refuseSequences);
     }
@@ -136,14 +136,7 @@ final class SelectBinder {
 
   private void bindOutputs() {
     if (purpose == QueryBinder.Purpose.KEYS) {
-      List<Field> keys =
-          from.scope().fields().stream()
-              .filter(field -> field.reach() == Field.Reach.NONE)
-              .toList();
-      if (keys.size() != 1 || requireNonNull(select.getFrom()).getKind() == SqlKind.JOIN) {
-        throw SqlError.INVALID.exception("DELETE takes one table.");
-      }
-      add(keys.get(0).value(), keys.get(0).description());
+      addKeyAndValues();
       return;
     }
     ExprBinder binder = new ExprBinder(context, from.scope(), select.getWindowList());
@@ -158,6 +151,23 @@ final class SelectBinder {
       } else {
         Expr value = binder.bind(item);
         add(value, describe(item, value));
+      }
+    }
+  }
+
+  /** New values get no label, so that no clause can name them. */
+  private void addKeyAndValues() {
+    List<Field> keys =
+        from.scope().fields().stream().filter(field -> field.reach() == Field.Reach.NONE).toList();
+    if (keys.size() != 1 || requireNonNull(select.getFrom()).getKind() == SqlKind.JOIN) {
+      throw SqlError.INVALID.exception("DELETE takes one table.");
+    }
+    add(keys.get(0).value(), keys.get(0).description());
+    ExprBinder binder = new ExprBinder(context, from.scope(), List.of());
+    for (SqlNode item : select.getSelectList()) {
+      if (!(item instanceof SqlIdentifier star && star.isStar())) {
+        Expr value = Clauses.requirePlain(binder.bind(item), "SET", true);
+        add(value, ResultColumn.of("", value.type()));
       }
     }
   }

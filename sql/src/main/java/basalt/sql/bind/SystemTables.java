@@ -51,7 +51,7 @@ public final class SystemTables {
           "INDEXES",
               new Listing(
                   "TABLE_SCHEM TABLE_NAME INDEX_NAME ORDINAL_POSITION:I COLUMN_NAME ASC_OR_DESC"
-                      + " IS_LOCAL:B IS_READY:B",
+                      + " IS_LOCAL:B IS_READY:B IS_UNIQUE:B",
                   catalog -> catalog.all().stream().flatMap(SystemTables::indexes)),
           "TYPES",
               new Listing(
@@ -190,7 +190,8 @@ public final class SystemTables {
                 column,
                 parts.get(i).descending() ? "D" : "A",
                 index.schema().local(),
-                index.ready()));
+                index.ready(),
+                index.schema().unique()));
       }
     }
     return rows.stream();

@@ -51,6 +51,11 @@ public record Relation(
     return schema.options().text(SqlOption.PARTLY_READABLE).isEmpty();
   }
 
+  /** Whether every statement that names it runs in a full transaction. */
+  public boolean isTransactional() {
+    return schema.options().flag(TableDef.TRANSACTIONAL).orElse(false);
+  }
+
   public boolean isView() {
     return !views.isEmpty() || table.origin() == TableDef.Origin.MAPPED_VIEW;
   }

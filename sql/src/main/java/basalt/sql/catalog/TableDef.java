@@ -41,6 +41,9 @@ public record TableDef(
 
   public static final Bytes MARKER_VALUE = Bytes.of("x");
 
+  /** The option of a table that SQL uses only in full transactions. */
+  public static final String TRANSACTIONAL = "TRANSACTIONAL";
+
   private static final int FORMAT_VERSION = 1;
 
   /** How the table came to be known to SQL. */

@@ -30,6 +30,9 @@ record Indexes(Editor editor) {
       throw SqlError.TABLE_EXISTS.exception(
           "Index %s of %s exists already.", statement.name(), relation);
     }
+    if (statement.unique()) {
+      requireCanBeUnique(relation, statement);
+    }
     List<IndexSchema.Part> parts = new ArrayList<>();
     statement
         .parts()
@@ -48,14 +51,13 @@ record Indexes(Editor editor) {
             .filter(cell -> parts.stream().noneMatch(part -> part.source().equals(cell)))
             .distinct()
             .toList();
+    IndexSchema index = new IndexSchema(statement.name(), parts, covered, statement.local());
     editor
         .admin()
         .createIndex(
             relation.stored(),
             new IndexForms()
-                .current(
-                    relation.schema(),
-                    new IndexSchema(statement.name(), parts, covered, statement.local())));
+                .current(relation.schema(), statement.unique() ? index.asUnique() : index));
     try {
       if (!statement.async()) {
         editor.admin().awaitIndex(relation.stored(), statement.name());
@@ -63,6 +65,26 @@ record Indexes(Editor editor) {
     } catch (BasaltException e) {
       editor.admin().dropIndex(relation.stored(), statement.name());
       throw e;
+    }
+  }
+
+  private static void requireCanBeUnique(Relation relation, Statement.CreateIndex statement) {
+    if (statement.async()) {
+      throw SqlError.UNSUPPORTED.exception(
+          "A unique index cannot be ASYNC, since its build may find duplicates.");
+    }
+    if (!relation.views().isEmpty()) {
+      throw SqlError.UNSUPPORTED.exception(
+          "A unique index holds for a whole table, so it cannot be on view %s.", relation);
+    }
+    for (Statement.KeySpec part : statement.parts()) {
+      ColumnDef column = relation.column(part.column());
+      if (!column.isKey() && !column.fallback().isEmpty()) {
+        throw SqlError.UNSUPPORTED.exception(
+            "Column %s cannot be in a unique index: its default is not stored in the rows that have"
+                + " it.",
+            column.name());
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import basalt.api.Spelling;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.sql.catalog.TableDef;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.SqlError;
 import java.util.Comparator;
@@ -62,7 +63,8 @@ record TableOptions(List<Statement.Option> options) {
           "APPEND_ONLY_SCHEMA",
           "STORE_NULLS");
 
-  private static final Set<String> ONLY_IF_FALSE = Set.of("TRANSACTIONAL", "MULTI_TENANT");
+  private static final String MULTI_TENANT = "MULTI_TENANT";
+  private static final String PROVIDER = "TRANSACTION_PROVIDER";
 
   Optional<Bytes> defaultFamily() {
     return value(DEFAULT_FAMILY).map(Bytes::of);
@@ -134,13 +136,17 @@ record TableOptions(List<Statement.Option> options) {
     if (name.equals("DISABLE_WAL")) {
       return schema.with("DURABILITY", flag(name) ? "SKIP_WAL" : "USE_DEFAULT");
     }
-    if (ONLY_IF_FALSE.contains(name) && flag(name)) {
-      throw SqlError.UNSUPPORTED.exception(
-          "Basalt has no %s tables. Each row changes atomically, by itself.", name);
+    if (name.equals(TableDef.TRANSACTIONAL) || name.equals(PROVIDER)) {
+      // Basalt is its own provider, so naming one only says that transactions are wanted.
+      return schema.with(
+          TableDef.TRANSACTIONAL,
+          Boolean.toString(
+              value(TableDef.TRANSACTIONAL).isEmpty() || flag(TableDef.TRANSACTIONAL)));
     }
-    if (WITHOUT_EFFECT.contains(name)
-        || ONLY_IF_FALSE.contains(name)
-        || name.equals(DEFAULT_FAMILY)) {
+    if (name.equals(MULTI_TENANT) && flag(name)) {
+      throw SqlError.UNSUPPORTED.exception("Basalt has no %s tables.", name);
+    }
+    if (WITHOUT_EFFECT.contains(name) || name.equals(MULTI_TENANT) || name.equals(DEFAULT_FAMILY)) {
       return schema;
     }
     // A quoted name with small letters is one of HBase's settings, or the user's own.

@@ -2,7 +2,6 @@ package basalt.sql.exec;
 
 import static java.util.Objects.requireNonNullElse;
 
-import basalt.api.Database;
 import basalt.sql.expr.Environment;
 import basalt.sql.spill.PageMemory;
 import basalt.sql.spill.StatementMemory;
@@ -28,7 +27,7 @@ public final class Execution implements Environment, AutoCloseable {
   /** A sort has a row as its key and its payload, in each step between memory and disk. */
   private static final int KEPT_ROWS_OF_SORT = 16;
 
-  private final Database database;
+  private final ReadView view;
   private final Workspace workspace;
   private final PageMemory.Account pages;
   private final Value[] slots;
@@ -46,16 +45,17 @@ public final class Execution implements Environment, AutoCloseable {
     void check();
   }
 
-  public Execution(Database database, StatementMemory memory, Value[] slots, Watch watch) {
-    this.database = database;
+  /** It closes the view when it ends. */
+  public Execution(ReadView view, StatementMemory memory, Value[] slots, Watch watch) {
+    this.view = view;
     this.workspace = new Workspace(memory);
     this.pages = memory.pages().open();
     this.slots = slots;
     this.watch = watch;
   }
 
-  public Database database() {
-    return database;
+  public ReadView view() {
+    return view;
   }
 
   public PageMemory.Account pages() {
@@ -83,6 +83,18 @@ public final class Execution implements Environment, AutoCloseable {
         keptBytes = wantedBytes;
       }
     }
+  }
+
+  /**
+   * Waits for room for the copies that a commit makes of its largest row, until the result is
+   * closed.
+   */
+  public static PageMemory.Account roomToWrite(StatementMemory memory, long rowBytes, Watch watch) {
+    PageMemory.Account room = memory.pages().open();
+    if (rowBytes >= LARGE_ROW_BYTES) {
+      room.reserve(Math.min(room.capacityBytes(), KEPT_ROWS * rowBytes), watch::check);
+    }
+    return room;
   }
 
   public Workspace workspace() {
@@ -135,6 +147,7 @@ public final class Execution implements Environment, AutoCloseable {
 
   @Override
   public void close() {
+    view.close();
     pages.close();
     workspace.close();
   }

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,19 +30,40 @@ public final class ConnectionHandler implements AutoCloseable {
   private static final int MAX_CURSORS = 256;
   private static final int PAGE_BYTES = 512 << 10;
 
+  private static final int MAX_KEPT_REPLY_BYTES = 16 << 10;
+
   private final StatementTimeout watch = new StatementTimeout();
   private final Supplier<SqlEngine> engine;
   private final Map<Long, Cursor> cursors = new HashMap<>();
   private @Nullable Session session;
   private long lastCursor;
 
+  private final KnownConnections known;
+  private OptionalLong id = OptionalLong.empty();
+
+  /** Set with the session. It stands for the user, who alone may recall a reply. */
+  private volatile @Nullable SqlEngine owner;
+
+  /** The network's thread counts the calls that it refuses. */
+  private final AtomicLong calls = new AtomicLong();
+
+  private long lastAnswered;
+  private Recalled lastOutcome = Recalled.UNKNOWN;
+  private Packer lastReply = new Packer(0);
+  private boolean isClosed;
+
   /** The engine is asked for at the first call, on its thread. */
-  public ConnectionHandler(Supplier<SqlEngine> engine) {
+  public ConnectionHandler(Supplier<SqlEngine> engine, KnownConnections known) {
     this.engine = engine;
+    this.known = known;
   }
 
   private Session session() {
-    session = session == null ? engine.get().open(watch) : session;
+    if (session == null) {
+      SqlEngine opener = engine.get();
+      owner = opener;
+      session = opener.open(watch);
+    }
     return session;
   }
 
@@ -69,24 +93,66 @@ public final class ConnectionHandler implements AutoCloseable {
   }
 
   public synchronized Packer answer(byte[] request) {
+    if (isClosed) {
+      return refusal(SqlError.CONNECTION.exception("The connection is closed."));
+    }
+    lastAnswered = calls.incrementAndGet();
+    lastOutcome = Recalled.UNKNOWN;
+    SqlCall call = SqlCall.PING;
     Packer out = new Packer();
     try {
       Unpacker in = new Unpacker(request);
-      SqlCall call = in.choice(SqlCall.class);
+      call = in.choice(SqlCall.class);
       ConnectionSettings mode = ConnectionSettings.unpack(in);
       session().setAutoCommit(mode.autoCommit());
       session().setReadOnly(mode.readOnly());
+      session().setSerializable(mode.isSerializable());
       session().setSchema(mode.schema());
       watch.limit(session().clock(), mode.timeoutMillis());
       answer(call, in, out.flag(true));
     } catch (RuntimeException e) {
       report(e, out.clear().flag(false));
     }
+    keep(call, out);
     return out;
   }
 
+  /** A reply that leaves rows uncommitted would mislead once they are lost. */
+  private void keep(SqlCall call, Packer reply) {
+    if (session != null && !session.isIdle()) {
+      // A batch can have a COMMIT in its middle.
+      lastOutcome = call == SqlCall.BATCH ? Recalled.UNKNOWN : Recalled.NOT_COMMITTED;
+    } else if (reply.array().length <= MAX_KEPT_REPLY_BYTES) {
+      lastOutcome = Recalled.ANSWERED;
+      lastReply = reply;
+    }
+  }
+
+  private void recall(long otherId, long call, Packer out) {
+    // Only a first call may wait for another connection, so that no two wait for each other.
+    Optional<ConnectionHandler> other =
+        known
+            .find(otherId)
+            .filter(found -> lastAnswered == 1 && Objects.equals(found.owner, owner));
+    other.ifPresent(ConnectionHandler::cancel);
+    other.ifPresentOrElse(
+        found -> found.closeAndTell(call, out), () -> out.choice(Recalled.UNKNOWN));
+  }
+
+  /** Waits for the call if it is running. If it has not started, it now never will. */
+  private synchronized void closeAndTell(long call, Packer out) {
+    close();
+    Recalled outcome =
+        call > lastAnswered
+            ? Recalled.NOT_COMMITTED
+            : call == lastAnswered ? lastOutcome : Recalled.UNKNOWN;
+    out.choice(outcome)
+        .raw(lastReply.array(), 0, outcome == Recalled.ANSWERED ? lastReply.size() : 0);
+  }
+
   /** Returns the answer to a request that could not be taken in. */
-  public static Packer refusal(RuntimeException cause) {
+  public Packer refusal(RuntimeException cause) {
+    calls.incrementAndGet();
     Packer out = new Packer();
     report(cause, out.flag(false));
     return out;
@@ -111,7 +177,16 @@ public final class ConnectionHandler implements AutoCloseable {
       case DESCRIBE -> out.list(session().describe(SqlCall.unpack(in, "")), ResultColumn::pack);
       case COMMIT -> session().commit();
       case ROLLBACK -> session().rollback();
-      case CLOSE -> session().close();
+      case CLOSE -> {
+        id.ifPresent(known::remove);
+        id = OptionalLong.empty();
+        session().close();
+      }
+      case IDENTIFY -> {
+        id = id.isPresent() ? id : OptionalLong.of(known.add(this));
+        out.number(id.getAsLong());
+      }
+      case RECALL -> recall(in.number(), in.longCount(), out);
       case PING, CANCEL -> {}
     }
   }
@@ -182,9 +257,14 @@ public final class ConnectionHandler implements AutoCloseable {
   /** For a connection that has gone. Rows that it had not committed are named in the log. */
   @Override
   public synchronized void close() {
+    if (isClosed) {
+      return;
+    }
+    isClosed = true;
+    id.ifPresent(known::noteBroken);
     cursors.values().forEach(Cursor::close);
     cursors.clear();
-    int dropped = session == null ? 0 : session.rollback();
+    long dropped = session == null ? 0 : session.rollback();
     if (dropped > 0) {
       LOG.warn(
           "An SQL connection ended with {} uncommitted rows, which were not written.", dropped);

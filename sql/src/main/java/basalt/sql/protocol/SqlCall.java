@@ -25,7 +25,14 @@ public enum SqlCall {
   COMMIT,
   ROLLBACK,
   PING,
-  CLOSE;
+  CLOSE,
+  /** Gives the connection an id, for {@link #RECALL}. */
+  IDENTIFY,
+  /**
+   * The id of a broken connection, and the number of its last call, from 1. Ends that connection,
+   * and gives a {@link Recalled}.
+   */
+  RECALL;
 
   /** The path and the name by which an HTTP connection turns into one for these calls. */
   public static final String PATH = "/sql";

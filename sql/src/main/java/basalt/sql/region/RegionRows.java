@@ -45,9 +45,10 @@ final class RegionRows implements Rows {
   private int misses;
   private boolean isExhausted;
 
-  /** Takes ranges in order, of which there is at least one. */
+  /** Takes a selection to narrow, and ranges in order, of which there is at least one. */
   RegionRows(
       RegionAccess region,
+      Selection.Builder selection,
       Fragment fragment,
       List<KeyRange> ranges,
       BooleanSupplier isLate,
@@ -76,7 +77,7 @@ final class RegionRows implements Rows {
             .toList();
     Set<Bytes> families =
         cells.stream().map(IndexSchema.Column::family).collect(Collectors.toSet());
-    Selection.Builder selection = Selection.builder();
+
     if (!fragment.readsAllFamilies()) {
       families.forEach(selection::family);
     }

@@ -2,9 +2,9 @@ package basalt.sql.region;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.api.Shard;
 import basalt.api.Table;
 import basalt.api.schema.TableSchema;
@@ -45,8 +45,7 @@ public record RegionsPlan(
     try {
       return started(ask(execution));
     } catch (SqlFailure e) {
-      if (!(e.getCause() instanceof BasaltException cause
-          && cause.code() == ErrorCode.WRONG_REGION)) {
+      if (!e.isFrom(ErrorCode.WRONG_REGION)) {
         throw e;
       }
       return ask(execution);
@@ -68,18 +67,22 @@ public record RegionsPlan(
   }
 
   private Rows ask(Execution execution) {
-    Table handle = execution.database().table(table.name());
-    List<Shard> shards =
-        handle.shards(new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end()));
+    Table handle = execution.view().plain(table.name());
+    KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+    List<Shard> shards = handle.shards(span);
+    // Taken once, so that a result does not show what its session writes while reading it.
+    Selection view = execution.view().selection(table.name(), span);
     if (table.saltBuckets() <= 1 || !fragment.streams()) {
-      return new ShardRows(handle, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
+      return new ShardRows(
+          handle, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
     }
     Fragment keyed = fragment.withKey();
     int pageBytes = Math.min(PAGE_BYTES, MAX_CALLS * PAGE_BYTES / table.saltBuckets());
     return merge(
         shards.stream().collect(Collectors.groupingBy(Shard::bucket)).values().stream()
             .<Rows>map(
-                bucket -> new ShardRows(handle, keyed, bucket, ranges, 1, pageBytes, execution))
+                bucket ->
+                    new ShardRows(handle, view, keyed, bucket, ranges, 1, pageBytes, execution))
             .toList());
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.api.Shard;
 import basalt.api.Table;
 import basalt.runtime.Heap;
@@ -50,6 +51,7 @@ final class ShardRows implements Rows {
 
   private final Table table;
   private final Fragment fragment;
+  private final Selection view;
   private final Bytes packed;
   private final Execution execution;
   private int maxCalls;
@@ -67,6 +69,7 @@ final class ShardRows implements Rows {
 
   ShardRows(
       Table table,
+      Selection view,
       Fragment fragment,
       List<Shard> shards,
       List<KeyRange> ranges,
@@ -75,6 +78,7 @@ final class ShardRows implements Rows {
       Execution execution) {
     this.table = table;
     this.fragment = fragment;
+    this.view = view;
     this.packed = fragment.pack();
     this.execution = execution;
     this.maxCalls = maxCalls;
@@ -136,7 +140,7 @@ final class ShardRows implements Rows {
         fragment.reversed(),
         SqlEndpoint.NAME,
         SqlEndpoint.METHOD,
-        SqlEndpoint.request(packed, piece.ranges, pageBytes, piece.mayCut));
+        SqlEndpoint.request(packed, view, piece.ranges, pageBytes, piece.mayCut));
   }
 
   /** Any thread. */
@@ -216,7 +220,9 @@ final class ShardRows implements Rows {
           true,
           more);
     }
-    for (KeyRange left : page.list(SqlEndpoint::unpack)) {
+    List<KeyRange> unread = page.list(SqlEndpoint::unpack);
+    noteRead(piece, covered, unread);
+    for (KeyRange left : unread) {
       addPieces(piece.shard.withRange(left), piece.ranges, false, more);
     }
     if (!covered.end().equals(asked.end())) {
@@ -229,6 +235,22 @@ final class ShardRows implements Rows {
     putFirst(more);
     rowsInPage = page.count();
     execution.expectRows(page.remaining(), rowsInPage);
+  }
+
+  /** What lies beyond a LIMIT is not read, and so causes no conflict. */
+  private void noteRead(Piece piece, KeyRange covered, List<KeyRange> unread) {
+    KeyRange read = covered;
+    if (!unread.isEmpty()) {
+      read =
+          fragment.reversed()
+              ? new KeyRange(unread.get(unread.size() - 1).end(), covered.end())
+              : new KeyRange(covered.start(), unread.get(0).start());
+    }
+    for (KeyRange range : piece.ranges) {
+      if (range.overlaps(read)) {
+        execution.view().noteRead(table.name(), range.intersect(read));
+      }
+    }
   }
 
   @Override

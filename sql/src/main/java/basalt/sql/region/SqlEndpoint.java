@@ -3,6 +3,7 @@ package basalt.sql.region;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.SqlOption;
@@ -14,6 +15,7 @@ import basalt.runtime.RuntimeUser;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.PackedColumns;
+import basalt.sql.exec.ReadView;
 import basalt.sql.exec.Rows;
 import basalt.sql.spill.StatementMemory;
 import basalt.sql.value.Packer;
@@ -34,7 +36,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
   static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
-  static final String METHOD = "read2";
+  static final String METHOD = "read3";
 
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -58,9 +60,13 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
     return NAME;
   }
 
-  static Bytes request(Bytes fragment, List<KeyRange> ranges, int pageBytes, boolean mayCut) {
+  static Bytes request(
+      Bytes fragment, Selection view, List<KeyRange> ranges, int pageBytes, boolean mayCut) {
     return new Packer()
         .raw(fragment)
+        .list(
+            view.attributes().entrySet(),
+            (attribute, out) -> out.text(attribute.getKey()).bytes(attribute.getValue()))
         .list(ranges, SqlEndpoint::pack)
         .count(pageBytes)
         .flag(mayCut)
@@ -85,6 +91,10 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
 
   private Bytes read(RegionAccess region, Unpacker in) {
     Fragment fragment = Fragment.unpack(in);
+    Selection.Builder view = Selection.builder();
+    for (int left = in.count(); left > 0; left--) {
+      view.attribute(in.text(), in.bytes());
+    }
     List<KeyRange> ranges = in.list(SqlEndpoint::unpack);
     long pageBytes = Math.min(in.count(), MAX_STATE_BYTES);
     boolean mayCut = in.flag();
@@ -92,10 +102,15 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
     Packer page = new Packer();
     int count = 0;
     try (Execution execution =
-        new Execution(region.database(), UNBOUNDED, new Value[0], Execution.Watch.NONE)) {
+        new Execution(
+            new ReadView(region.database(), false, Optional::empty),
+            UNBOUNDED,
+            new Value[0],
+            Execution.Watch.NONE)) {
       RegionRows source =
           new RegionRows(
               region,
+              view,
               fragment,
               ranges,
               () -> clock.nanos() - deadline > 0,

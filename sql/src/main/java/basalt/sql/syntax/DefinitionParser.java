@@ -62,16 +62,13 @@ final class DefinitionParser {
       boolean ifNew = ifNew();
       return new Statement.CreateSchema(tokens.name(), ifNew);
     }
-    if (tokens.isAt("UNIQUE")) {
-      throw SqlError.UNSUPPORTED.exception(
-          "An index cannot be UNIQUE: that needs atomicity across rows.");
-    }
+    boolean unique = tokens.accept("UNIQUE");
     tokens.accept("UNCOVERED");
     boolean local = tokens.accept("LOCAL");
     if (!tokens.accept("INDEX")) {
       throw tokens.expected("TABLE, VIEW, INDEX, SEQUENCE or SCHEMA");
     }
-    return index(local);
+    return index(local, unique);
   }
 
   private boolean ifNew() {
@@ -95,7 +92,7 @@ final class DefinitionParser {
     return new Statement.CreateView(name, ifNew, columns, query, List.of());
   }
 
-  private Statement index(boolean local) {
+  private Statement index(boolean local, boolean unique) {
     boolean ifNew = ifNew();
     String name = tokens.name();
     tokens.expect("ON");
@@ -118,7 +115,7 @@ final class DefinitionParser {
     if (tokens.accept("SPLIT", "ON")) {
       tokens.parenthesized(this::listedValue);
     }
-    return new Statement.CreateIndex(name, table, ifNew, local, parts, covered, async);
+    return new Statement.CreateIndex(name, table, ifNew, local, unique, parts, covered, async);
   }
 
   private Statement.Columns columns() {

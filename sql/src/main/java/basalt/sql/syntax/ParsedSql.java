@@ -12,6 +12,8 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
@@ -48,6 +50,25 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
     return parse(tokens, end, opening, true);
   }
 
+  /**
+   * Returns the query that selects values from the table between two tokens, with the clauses that
+   * start at the present one.
+   */
+  static ParsedSql selecting(Tokens tokens, List<ParsedSql> values, int tableStart, int tableEnd) {
+    int clauses = tokens.position;
+    tokens.position = tableStart;
+    String table = respell(tokens, 0, tableEnd);
+    tokens.position = clauses;
+    ParsedSql query =
+        parseRespelled(
+            tokens, "SELECT * FROM " + table + respell(tokens, tableEnd, tokens.size()), true);
+    SqlSelect select =
+        (SqlSelect) (query.node instanceof SqlOrderBy ordered ? ordered.query : query.node);
+    select.setSelectList(
+        new SqlNodeList(values.stream().map(ParsedSql::node).toList(), select.getParserPosition()));
+    return query;
+  }
+
   static ParsedSql expression(Tokens tokens, int end) {
     return parse(tokens, end, "", false);
   }
@@ -66,8 +87,12 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
     if (tokens.position >= end) {
       throw tokens.expected(isQuery ? "a query" : "a value");
     }
+    return parseRespelled(tokens, opening + " " + respell(tokens, 0, end), isQuery);
+  }
+
+  private static ParsedSql parseRespelled(Tokens tokens, String text, boolean isQuery) {
     // The last line has a comment, so that the end of the text has a line of its own too.
-    SqlParser parser = SqlParser.create(opening + " " + respell(tokens, end) + "/**/", CONFIG);
+    SqlParser parser = SqlParser.create(text + "/**/", CONFIG);
     try {
       return new ParsedSql(isQuery ? parser.parseQuery() : parser.parseExpression(), tokens);
     } catch (SqlParseException e) {
@@ -75,12 +100,14 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         throw SqlError.LIMIT.exception("The statement is nested too deeply.");
       }
       throw tokens.error(
-          tokens.get(e.getPos() == null ? end : e.getPos().getLineNum() - 1), "Syntax error");
+          tokens.get(e.getPos() == null ? tokens.position : e.getPos().getLineNum() - 1),
+          "Syntax error");
     }
   }
 
-  private static String respell(Tokens tokens, int end) {
-    StringBuilder text = new StringBuilder("\n".repeat(tokens.position));
+  /** The text is to follow so many lines. */
+  private static String respell(Tokens tokens, int linesBefore, int end) {
+    StringBuilder text = new StringBuilder("\n".repeat(tokens.position - linesBefore));
     // For each open parenthesis: CAST, SELECT if a select list is being read, or nothing.
     Deque<String> within = new ArrayDeque<>(List.of(""));
     while (tokens.position < end) {

@@ -8,18 +8,23 @@ import java.util.Optional;
 /** A statement as it was written. A name is a list of its parts. */
 public sealed interface Statement {
   /** SELECT, WITH or VALUES. */
-  record Query(ParsedSql query) implements Statement {}
+  record Query(ParsedSql query, boolean isForUpdate) implements Statement {
+    Query(ParsedSql query) {
+      this(query, false);
+    }
+  }
 
   /** EXPLAIN. */
   record Explain(Statement statement) implements Statement {}
 
   /**
-   * UPSERT.
+   * UPSERT or INSERT.
    *
    * @param columns none stands for all
    * @param updates what ON DUPLICATE KEY does to a row that exists, which for IGNORE is nothing
    */
   record Upsert(
+      boolean isInsert,
       List<String> table,
       List<List<String>> columns,
       ParsedSql source,
@@ -28,6 +33,28 @@ public sealed interface Statement {
 
   /** One column's new value. */
   record Assignment(List<String> column, ParsedSql value) {}
+
+  /** UPDATE, with the query that selects its rows, and for each the columns' new values. */
+  record Update(List<String> table, List<List<String>> columns, ParsedSql rows)
+      implements Statement {}
+
+  /** A statement about the session's transaction. */
+  sealed interface Control extends Statement {}
+
+  /** BEGIN or START TRANSACTION. */
+  record Begin(boolean isReadOnly) implements Control {}
+
+  /** COMMIT or ROLLBACK. */
+  record End(boolean commits) implements Control {}
+
+  /** SAVEPOINT. */
+  record SetSavepoint(String name) implements Control {}
+
+  /** ROLLBACK TO SAVEPOINT. */
+  record RollbackTo(String name) implements Control {}
+
+  /** RELEASE SAVEPOINT. */
+  record Release(String name) implements Control {}
 
   /** DELETE, with the query that selects its rows. */
   record Delete(List<String> table, ParsedSql rows) implements Statement {}
@@ -76,6 +103,7 @@ public sealed interface Statement {
       List<String> table,
       boolean ifNew,
       boolean local,
+      boolean unique,
       List<KeySpec> parts,
       List<List<String>> covered,
       boolean async)

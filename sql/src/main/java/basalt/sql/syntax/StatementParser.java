@@ -26,10 +26,10 @@ public final class StatementParser {
   private Statement statement() {
     Token first = tokens.peek();
     if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
-      return new Statement.Query(ParsedSql.query(tokens, tokens.size()));
+      return query();
     }
-    if (tokens.accept("UPSERT")) {
-      return upsert();
+    if (first.isAny("UPSERT", "INSERT")) {
+      return upsert(tokens.take().is("INSERT"));
     }
     if (tokens.accept("DELETE")) {
       return delete();
@@ -43,20 +43,35 @@ public final class StatementParser {
     if (first.isAny("CREATE", "ALTER", "DROP") || tokens.isAt("UPDATE", "STATISTICS")) {
       return new DefinitionParser(tokens).parse();
     }
-    if (first.isAny("INSERT", "UPDATE", "MERGE")) {
-      throw tokens.error(first, "Rows are written with UPSERT, not");
+    if (tokens.accept("UPDATE")) {
+      return update();
     }
-    if (first.isAny("COMMIT", "ROLLBACK")) {
-      throw SqlError.UNSUPPORTED.exception(
-          "%s is not a statement. Call the connection's commit() or rollback(); basalt sql commits"
-              + " each statement.",
-          first.text());
+    if (ControlParser.starts(first)) {
+      return new ControlParser(tokens).parse();
     }
-    if (first.isAny("BEGIN", "START", "SAVEPOINT")) {
-      throw SqlError.UNSUPPORTED.exception(
-          "There are no transactions: each row changes atomically, by itself.");
+    throw tokens.expected("SELECT, INSERT, UPSERT, UPDATE, DELETE, CREATE, ALTER, DROP or EXPLAIN");
+  }
+
+  /** No row is ever locked, so it does not matter which are named, or what to do about a lock. */
+  private Statement query() {
+    ParsedSql query =
+        ParsedSql.query(
+            tokens,
+            tokens.find(
+                at ->
+                    tokens.get(at).is("FOR")
+                        && tokens.get(at + 1).is("UPDATE")
+                        && !tokens.get(at - 1).is("VALUE")));
+    if (!tokens.accept("FOR", "UPDATE")) {
+      return new Statement.Query(query);
     }
-    throw tokens.expected("SELECT, UPSERT, DELETE, CREATE, ALTER, DROP or EXPLAIN");
+    if (tokens.accept("OF")) {
+      tokens.commaList(tokens::dottedName);
+    }
+    if (!tokens.accept("NOWAIT")) {
+      tokens.accept("SKIP", "LOCKED");
+    }
+    return new Statement.Query(query, true);
   }
 
   private Statement show() {
@@ -93,7 +108,7 @@ public final class StatementParser {
     return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
-  private Statement upsert() {
+  private Statement upsert(boolean isInsert) {
     tokens.expect("INTO");
     List<String> table = tokens.dottedName();
     List<List<String>> columns =
@@ -106,18 +121,17 @@ public final class StatementParser {
             tokens,
             tokens.find(at -> tokens.get(at).is("ON") && tokens.get(at + 1).is("DUPLICATE")));
     if (!tokens.accept("ON", "DUPLICATE", "KEY")) {
-      return new Statement.Upsert(table, columns, source, Optional.empty());
+      return new Statement.Upsert(isInsert, table, columns, source, Optional.empty());
     }
     if (!isValues) {
-      throw SqlError.UNSUPPORTED.exception(
-          "ON DUPLICATE KEY goes with UPSERT VALUES, not with a query.");
+      throw SqlError.UNSUPPORTED.exception("ON DUPLICATE KEY goes with VALUES, not with a query.");
     }
     if (tokens.accept("IGNORE")) {
-      return new Statement.Upsert(table, columns, source, Optional.of(List.of()));
+      return new Statement.Upsert(isInsert, table, columns, source, Optional.of(List.of()));
     }
     tokens.expect("UPDATE");
     return new Statement.Upsert(
-        table, columns, source, Optional.of(tokens.commaList(this::assignment)));
+        isInsert, table, columns, source, Optional.of(tokens.commaList(this::assignment)));
   }
 
   private List<String> upsertedColumn() {
@@ -132,20 +146,49 @@ public final class StatementParser {
     List<String> column = tokens.dottedName();
     tokens.expect("=");
     return new Statement.Assignment(
-        column, ParsedSql.expression(tokens, tokens.find(at -> tokens.get(at).is(","))));
+        column,
+        ParsedSql.expression(
+            tokens, tokens.find(at -> tokens.get(at).isAny(",", "WHERE", "ORDER", "LIMIT"))));
   }
 
   private Statement delete() {
     int start = tokens.position;
     tokens.expect("FROM");
     List<String> table = tokens.dottedName();
+    requireOneTable();
+    tokens.position = start;
+    return new Statement.Delete(table, ParsedSql.query(tokens, tokens.size(), "SELECT *"));
+  }
+
+  private Statement update() {
+    int start = tokens.position;
+    List<String> table = tokens.dottedName();
+    String range =
+        tokens.accept("AS") || !tokens.isAt("SET") ? tokens.name() : table.get(table.size() - 1);
+    int end = tokens.position;
+    tokens.expect("SET");
+    List<Statement.Assignment> assignments = tokens.commaList(this::assignment);
+    requireOneTable();
+    return new Statement.Update(
+        table,
+        assignments.stream()
+            .map(Statement.Assignment::column)
+            .map(
+                name ->
+                    name.size() > 1 && name.get(0).equals(range)
+                        ? name.subList(1, name.size())
+                        : name)
+            .toList(),
+        ParsedSql.selecting(
+            tokens, assignments.stream().map(Statement.Assignment::value).toList(), start, end));
+  }
+
+  private void requireOneTable() {
     int other =
         tokens.find(
             at -> tokens.get(at).isAny("JOIN", "GROUP", "HAVING", "UNION", "INTERSECT", "EXCEPT"));
     if (other < tokens.size()) {
       throw tokens.error(tokens.get(other), "Syntax error");
     }
-    tokens.position = start;
-    return new Statement.Delete(table, ParsedSql.query(tokens, tokens.size(), "SELECT *"));
   }
 }

@@ -4,7 +4,10 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Why a statement failed. Where Phoenix has an SQLState for the cause, this is the same. */
+/**
+ * Why a statement failed. Where Phoenix has an SQLState for the cause, this is the same. They
+ * travel by position, so new ones go last.
+ */
 public enum SqlError {
   CONNECTION("08006"),
   UNSUPPORTED("0A000"),
@@ -38,7 +41,14 @@ public enum SqlError {
   CANCELLED("57014"),
   STORAGE("58030"),
   TIMEOUT("HYT00"),
-  INTERNAL("XX000");
+  INTERNAL("XX000"),
+  CONFLICT("40001"),
+  DUPLICATE_KEY("23505"),
+  OUTCOME_UNKNOWN("08007"),
+  IN_TRANSACTION("25001"),
+  NO_TRANSACTION("25P01"),
+  TRANSACTION_FAILED("25P02"),
+  NO_SAVEPOINT("3B001");
 
   private final String state;
 
@@ -48,6 +58,22 @@ public enum SqlError {
 
   public String state() {
     return state;
+  }
+
+  /** Whether a statement itself is the cause, and not the time, the load or the network. */
+  public boolean isFaultOfStatement() {
+    return switch (this) {
+      case CONNECTION,
+          OUTCOME_UNKNOWN,
+          OVERLOADED,
+          CANCELLED,
+          STORAGE,
+          TIMEOUT,
+          INTERNAL,
+          CONFLICT ->
+          false;
+      default -> true;
+    };
   }
 
   @FormatMethod

@@ -1,6 +1,7 @@
 package basalt.sql.value;
 
 import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,9 @@ public final class SqlFailure extends RuntimeException {
           case NAMESPACE_NOT_FOUND, NAMESPACE_EXISTS -> SqlError.SCHEMA;
           case UNSUPPORTED -> SqlError.UNSUPPORTED;
           case DEADLINE_EXCEEDED -> SqlError.TIMEOUT;
-          case ROW_TOO_BIG, WRITE_TOO_BIG -> SqlError.LIMIT;
+          case ROW_TOO_BIG, WRITE_TOO_BIG, TOO_OLD -> SqlError.LIMIT;
+          case CONFLICT -> SqlError.CONFLICT;
+          case DUPLICATE_KEY -> SqlError.DUPLICATE_KEY;
           case OVERLOADED -> SqlError.OVERLOADED;
           case ACCESS_DENIED -> SqlError.DENIED;
           case READ_ONLY -> SqlError.READ_ONLY;
@@ -42,6 +45,11 @@ public final class SqlFailure extends RuntimeException {
           default -> cause.code().isRetriable() ? SqlError.STORAGE : SqlError.INVALID;
         };
     return new SqlFailure(error, cause.getMessage(), cause);
+  }
+
+  /** Whether the database refused a call with this code. */
+  public boolean isFrom(ErrorCode code) {
+    return getCause() instanceof BasaltException cause && cause.code() == code;
   }
 
   public SqlError error() {

@@ -40,8 +40,13 @@ public record Delete(Relation relation, Plan source) implements WritePlan {
   }
 
   @Override
-  public void apply(Unpacker record, CommitWrites outbox) {
-    outbox.send(relation.stored(), Write.of(Mutation.delete(record.bytes()).build()));
+  public RowChange change(Bytes key, Unpacker record) {
+    return new RowChange(relation, key, Write.of(Mutation.delete(key).build()), null);
+  }
+
+  @Override
+  public int cellCount() {
+    return 0;
   }
 
   @Override

@@ -25,7 +25,9 @@ import basalt.sql.region.StoredRow;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.StoredValues;
+import basalt.sql.value.Texts;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
@@ -33,10 +35,11 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** ON DUPLICATE KEY. It reads the row, and writes only if what it read still holds. */
-final class Merge {
+/** What becomes of a row that exists already: ON DUPLICATE KEY, or the refusal of an INSERT. */
+public final class Merge {
   /**
    * Writers of one row in one process take turns, where they would otherwise undo each other's
    * work.
@@ -51,82 +54,137 @@ final class Merge {
   private static final Comparison NEVER = Comparison.of(CompareOperator.LESS, Bytes.EMPTY);
 
   private final Relation relation;
-  private final List<ColumnDef> updated = new ArrayList<>();
-  private final List<Expr> values = new ArrayList<>();
+  private final List<ColumnDef> updated;
+  private final List<Expr> values;
   private final BitSet read;
   private final int slots;
+  private final boolean refuses;
+
+  private Merge(
+      Relation relation, List<ColumnDef> updated, List<Expr> values, int slots, boolean refuses) {
+    this.relation = relation;
+    this.updated = updated;
+    this.values = values;
+    this.slots = slots;
+    this.refuses = refuses;
+    read = Expr.columnsOf(values);
+  }
+
+  static Merge refusing(Relation relation) {
+    return new Merge(relation, List.of(), List.of(), 0, true);
+  }
 
   /** With no assignments, a row that exists stays as it is. */
-  Merge(
+  static Merge of(
       Relation relation,
       List<Statement.Assignment> assignments,
       Set<ColumnDef> fixed,
       Compilation compilation,
       String schema) {
-    this.relation = relation;
+    List<ColumnDef> updated =
+        WritePlan.settable(
+            relation,
+            assignments.stream().map(Statement.Assignment::column).toList(),
+            fixed,
+            "ON DUPLICATE KEY");
+    List<Expr> values = new ArrayList<>();
     for (Statement.Assignment assignment : assignments) {
-      ColumnDef column = relation.column(assignment.column());
-      if (column.isKey() || fixed.contains(column) || updated.contains(column)) {
-        throw SqlError.INVALID.exception(
-            "ON DUPLICATE KEY cannot set %s: it is part of the primary key, or fixed by the view,"
-                + " or set already.",
-            column.name());
-      }
       Expr value =
           TableBinder.expression(
               relation, relation.name(), new Context(compilation, assignment.value(), schema));
-      column.requireTakes(value.type());
-      updated.add(column);
+      updated.get(values.size()).requireTakes(value.type());
       values.add(value);
     }
-    read = Expr.columnsOf(values);
-    slots = compilation.slotCount();
+    return new Merge(relation, updated, values, compilation.slotCount(), false);
+  }
+
+  boolean refuses() {
+    return refuses;
   }
 
   void record(Execution execution, Packer out) {
     PackedColumns.pack(execution::slot, slots, out);
   }
 
-  void apply(Bytes key, Write ifNew, Unpacker record, CommitWrites outbox) {
-    Evaluator[] evaluators = Evaluator.compile(values, new PackedColumns(slots).read(record)::get);
-    StoredRow old = new StoredRow(relation.columns(), relation.key(), read);
-    IndexSchema.Column marker = relation.table().marker();
-    Table table = outbox.settled(relation.stored());
-    synchronized (TURNS[Math.floorMod(key.hashCode(), TURNS.length)]) {
-      Write attempt;
-      Row previous = null;
-      int repeats = 0;
-      do {
-        outbox.checkTime();
-        Row row = table.get(key);
-        repeats = row.equals(previous) ? repeats + 1 : 0;
-        previous = row;
-        if (repeats == MAX_REPEATS) {
-          throw SqlError.CONSTRAINT.exception(
-              "ON DUPLICATE KEY cannot change row '%s' of %s: what is stored is not what a read"
-                  + " shows, as when an observer hides a part of it.",
-              key.brief(), relation);
-        }
-        if (row.isEmpty()) {
-          attempt =
-              ifNew.onlyIf(
-                  new Condition.Value(
-                      key,
-                      marker.family(),
-                      marker.qualifier(),
-                      CompareOperator.EQUAL,
-                      Bytes.EMPTY,
-                      TimeRange.ALL));
-        } else if (updated.isEmpty()) {
-          return;
-        } else {
-          old.pointAt(row);
-          attempt =
-              Upsert.write(relation, key, updated, i -> stored(i, evaluators[i].evaluate(old)))
-                  .onlyIf(unchanged(row));
-        }
-      } while (!table.write(attempt).applied());
+  Run run(Unpacker record) {
+    return new Run(new PackedColumns(slots).read(record));
+  }
+
+  /** A merge with the parameters of one execution. */
+  public final class Run {
+    private final PackedColumns parameters;
+
+    private Run(PackedColumns parameters) {
+      this.parameters = parameters;
     }
+
+    /** Returns what to write over a row that exists. */
+    Optional<Write> over(Row row) {
+      if (refuses) {
+        throw duplicate(row);
+      }
+      if (updated.isEmpty()) {
+        return Optional.empty();
+      }
+      Evaluator[] evaluators = Evaluator.compile(values, parameters::get);
+      StoredRow old = new StoredRow(relation.columns(), relation.key(), read).pointAt(row);
+      return Optional.of(
+          RowChange.setting(
+              relation, row.key(), updated, i -> stored(i, evaluators[i].evaluate(old)), false));
+    }
+
+    /** Reads the row, and writes only if what it read still holds. */
+    void writeAlone(Table table, Bytes key, Write ifNew, Execution.Watch watch) {
+      synchronized (TURNS[Math.floorMod(key.hashCode(), TURNS.length)]) {
+        Optional<Write> attempt;
+        Row previous = null;
+        int repeats = 0;
+        do {
+          watch.check();
+          Row row = table.get(key);
+          repeats = row.equals(previous) ? repeats + 1 : 0;
+          previous = row;
+          if (repeats == MAX_REPEATS) {
+            throw SqlError.CONSTRAINT.exception(
+                "Row '%s' of %s cannot be written: what is stored is not what a read shows, as when"
+                    + " an observer hides a part of it.",
+                key.brief(), relation);
+          }
+          attempt =
+              row.isEmpty()
+                  ? Optional.of(ifNew.onlyIf(unmarked(key)))
+                  : over(row).map(write -> write.onlyIf(unchanged(row)));
+        } while (attempt.isPresent() && !table.write(attempt.get()).applied());
+      }
+    }
+  }
+
+  private SqlFailure duplicate(Row row) {
+    List<ColumnDef> columns = relation.columns();
+    BitSet keys = new BitSet();
+    relation.key().fields().forEach(field -> keys.set(columns.indexOf(field)));
+    StoredRow stored = new StoredRow(columns, relation.key(), keys).pointAt(row);
+    return SqlError.DUPLICATE_KEY.exception(
+        "%s already has a row with %s.",
+        relation,
+        relation.key().fields().stream()
+            .map(
+                field ->
+                    field.name()
+                        + " = "
+                        + Texts.display(stored.get(columns.indexOf(field)), field.type()))
+            .collect(Collectors.joining(", ")));
+  }
+
+  private Condition unmarked(Bytes key) {
+    IndexSchema.Column marker = relation.table().marker();
+    return new Condition.Value(
+        key,
+        marker.family(),
+        marker.qualifier(),
+        CompareOperator.EQUAL,
+        Bytes.EMPTY,
+        TimeRange.ALL);
   }
 
   private Bytes stored(int position, Value value) {

@@ -1,25 +1,32 @@
 package basalt.sql.write;
 
-import basalt.api.BasaltException;
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.TableName;
-import basalt.sql.catalog.SqlCatalog;
+import basalt.api.Transaction;
+import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Rows;
+import basalt.sql.spill.PageMemory;
+import basalt.sql.spill.RecordSorter;
 import basalt.sql.spill.Records;
 import basalt.sql.spill.StatementMemory;
 import basalt.sql.spill.Workspace;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
-import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * The rows that a session has changed and not yet written. They go to the disk if they are many.
@@ -30,6 +37,15 @@ public final class Uncommitted implements AutoCloseable {
 
   private static final int ROWS_PER_CHECK = 1024;
 
+  /** About what a transaction counts for a cell, beside its value. */
+  private static final int CELL_BYTES = 48;
+
+  /** A place in the rows. */
+  public record Mark(int records, long weightBytes) {
+    public static final Mark START = new Mark(0, 0);
+  }
+
+  private final StatementMemory memory;
   private final Workspace workspace;
   private final Records records;
   private final List<WritePlan> changes = new ArrayList<>();
@@ -40,8 +56,10 @@ public final class Uncommitted implements AutoCloseable {
   private final BitSet voided = new BitSet();
 
   private int largestRowBytes;
+  private long weightBytes;
 
   public Uncommitted(StatementMemory memory) {
+    this.memory = memory;
     workspace = new Workspace(memory);
     records = new Records(workspace);
   }
@@ -50,7 +68,25 @@ public final class Uncommitted implements AutoCloseable {
     return records.size() - voided.cardinality();
   }
 
-  /** Takes all the rows of a statement, or if it fails none. Returns how many. */
+  public Mark mark() {
+    return new Mark(records.size(), weightBytes);
+  }
+
+  /** Forgets the rows that came after a mark. */
+  public void dropAfter(Mark mark) {
+    voided.set(mark.records, records.size());
+    weightBytes = mark.weightBytes;
+  }
+
+  /** Whether a transaction may have to stage them, and so needs them in the order of their keys. */
+  public boolean isLarge() {
+    return weightBytes > Transaction.MAX_BYTES / 2;
+  }
+
+  /**
+   * Takes the rows of a statement, and returns how many. If it fails, they are the caller's to
+   * drop.
+   */
   public long add(WritePlan change, Rows source, Execution execution) {
     int position = positions.computeIfAbsent(change, this::remember);
     Set<Bytes> unseen = new HashSet<>();
@@ -62,28 +98,29 @@ public final class Uncommitted implements AutoCloseable {
     }
     int first = records.size();
     Packer record = new Packer();
-    boolean isWhole = false;
-    try {
-      while (source.next()) {
-        execution.tick();
-        change.record(source, execution, record.clear().count(position));
-        records.add(record);
-        largestRowBytes = Math.max(largestRowBytes, record.size());
-        if (!unseen.isEmpty()) {
-          unseen.remove(Bytes.wrap(source.get(0).toBytes()));
-        }
+    while (source.next()) {
+      execution.tick();
+      change.record(source, execution, record.clear().count(position));
+      add(record, change);
+      if (!unseen.isEmpty()) {
+        unseen.remove(Bytes.wrap(source.get(0).toBytes()));
       }
-      long count = (long) records.size() - first;
-      unseen.forEach(key -> records.add(record.clear().count(position).bytes(key)));
-      isWhole = true;
-      return count;
-    } finally {
-      voided.set(first, records.size(), !isWhole);
     }
+    long count = (long) records.size() - first;
+    unseen.forEach(key -> add(record.clear().count(position).bytes(key), change));
+    return count;
   }
 
-  public int largestRowBytes() {
-    return largestRowBytes;
+  private void add(Packer record, WritePlan change) {
+    records.add(record);
+    largestRowBytes = Math.max(largestRowBytes, record.size());
+    // The key counts again if the row is also read.
+    weightBytes += 2L * record.size() + CELL_BYTES * (change.cellCount() + 2L);
+  }
+
+  /** Returns the tables and views that the rows are of, some more than once. */
+  public Stream<Relation> relations() {
+    return changes.stream().map(WritePlan::relation);
   }
 
   private int remember(WritePlan change) {
@@ -97,27 +134,73 @@ public final class Uncommitted implements AutoCloseable {
     return changes.size() - 1;
   }
 
-  /** Writes the rows in order. If that fails, some may have been written. */
-  public void commit(Database database, SqlCatalog catalog, Execution.Watch watch) {
-    changes.forEach(change -> catalog.requireSameTable(change.relation()));
-    watch.check();
+  /** Writes the only row, which needs no transaction. */
+  public void writeAlone(Database database, Execution.Watch watch) {
+    PageMemory.Account room = roomForRows(watch);
+    try (room) {
+      RowChange change = change(records.get(voided.nextClearBit(0), new Unpacker()));
+      change.writeAlone(database.table(change.relation().stored()), watch);
+    }
+  }
+
+  /** Writes the rows that came after a mark. Changes of one row keep their order. */
+  public void writeTo(Transaction transaction, Mark after, Execution.Watch watch) {
+    TransactionWriter writer = new TransactionWriter(transaction);
+    PageMemory.Account room = roomForRows(watch);
+    try (room) {
+      if (isLarge()) {
+        inKeyOrder(after, watch, record -> writer.add(change(record)));
+      } else {
+        inTurn(after, watch, record -> writer.add(change(record)));
+      }
+      writer.flush();
+    }
+  }
+
+  private PageMemory.Account roomForRows(Execution.Watch watch) {
+    return Execution.roomToWrite(memory, largestRowBytes, watch);
+  }
+
+  private RowChange change(Unpacker record) {
+    return changes.get(record.count()).change(record.bytes(), record);
+  }
+
+  private void inTurn(Mark after, Execution.Watch watch, Consumer<Unpacker> action) {
     Unpacker reader = new Unpacker();
-    try (CommitWrites outbox = new CommitWrites(database, watch, rows() == 1)) {
-      for (int i = voided.nextClearBit(0); i < records.size(); i = voided.nextClearBit(i + 1)) {
-        if (i % ROWS_PER_CHECK == 0) {
+    long passed = 0;
+    for (int i = voided.nextClearBit(after.records);
+        i < records.size();
+        i = voided.nextClearBit(i + 1)) {
+      if (passed++ % ROWS_PER_CHECK == 0) {
+        watch.check();
+      }
+      action.accept(records.get(i, reader));
+    }
+  }
+
+  private void inKeyOrder(Mark after, Execution.Watch watch, Consumer<Unpacker> action) {
+    Map<TableName, Integer> tables = new HashMap<>();
+    relations().forEach(relation -> tables.putIfAbsent(relation.stored(), tables.size()));
+    try (Workspace sorting = new Workspace(memory);
+        RecordSorter sorter = new RecordSorter(sorting)) {
+      Packer entry = new Packer();
+      inTurn(
+          after,
+          watch,
+          record -> {
+            int start = record.position();
+            int length = record.remaining();
+            int table = requireNonNull(tables.get(changes.get(record.count()).relation().stored()));
+            int keyLength = entry.clear().fixed(table, Integer.BYTES).raw(record.bytes()).size();
+            sorter.add(entry.raw(record.array(), start, length), keyLength);
+          });
+      long passed = 0;
+      for (RecordSorter.Sorted sorted = sorter.sorted(); sorted.next(); ) {
+        if (passed++ % ROWS_PER_CHECK == 0) {
           watch.check();
         }
-        changes.get(records.get(i, reader).count()).apply(reader, outbox);
+        action.accept(sorted.payload());
       }
-    } catch (BasaltException | SqlFailure e) {
-      SqlFailure failure = SqlFailure.from(e);
-      throw rows() == 1
-          ? failure
-          : new SqlFailure(
-              failure.error(),
-              "%s Some of the commit's %d rows may have been written."
-                  .formatted(failure.getMessage(), rows()),
-              e);
     }
   }
 

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Bytes;
-import basalt.api.CellType;
-import basalt.api.Mutation;
 import basalt.api.Write;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
@@ -15,7 +13,6 @@ import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
-import basalt.sql.catalog.TableDef;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
 import basalt.sql.expr.Columns;
@@ -40,11 +37,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** UPSERT. */
+/** UPSERT, and INSERT, which is one that refuses a row that exists. */
 public final class Upsert implements WritePlan {
+  private final String verb;
   private final Relation relation;
   private final Plan source;
 
@@ -58,6 +55,7 @@ public final class Upsert implements WritePlan {
   private final @Nullable Merge merge;
 
   public Upsert(Statement.Upsert statement, Compilation compilation, String schema) {
+    verb = statement.isInsert() ? "INSERT" : "UPSERT";
     relation = WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
     Query query = QueryBinder.result(new Context(compilation, statement.source(), schema));
     sourceTypes = query.columns().stream().map(ResultColumn::type).toList();
@@ -69,7 +67,7 @@ public final class Upsert implements WritePlan {
     for (ColumnDef column : relation.columns()) {
       if (!column.nullable() && column.fallback().isEmpty() && !all.contains(column)) {
         throw SqlError.CONSTRAINT.exception(
-            "Column %s is NOT NULL, so every UPSERT must give it.", column.name());
+            "Column %s is NOT NULL, so every %s must give it.", column.name(), verb);
       }
     }
     columns = List.copyOf(all);
@@ -84,8 +82,8 @@ public final class Upsert implements WritePlan {
     merge =
         statement
             .updates()
-            .map(updates -> new Merge(relation, updates, constants.keySet(), compilation, schema))
-            .orElse(null);
+            .map(updates -> Merge.of(relation, updates, constants.keySet(), compilation, schema))
+            .orElseGet(() -> statement.isInsert() ? Merge.refusing(relation) : null);
   }
 
   private Set<ColumnDef> given(List<List<String>> names) {
@@ -93,13 +91,14 @@ public final class Upsert implements WritePlan {
         names.isEmpty() ? relation.columns() : names.stream().map(relation::column).toList();
     if (names.isEmpty() ? sourceTypes.size() > given.size() : sourceTypes.size() != given.size()) {
       throw SqlError.INVALID.exception(
-          "The UPSERT has %d values for %d columns.", sourceTypes.size(), given.size());
+          "The %s has %d values for %d columns.", verb, sourceTypes.size(), given.size());
     }
     Set<ColumnDef> distinct = new LinkedHashSet<>();
     for (int i = 0; i < sourceTypes.size(); i++) {
       given.get(i).requireTakes(sourceTypes.get(i));
       if (!distinct.add(given.get(i))) {
-        throw SqlError.INVALID.exception("The UPSERT names column %s twice.", given.get(i).name());
+        throw SqlError.INVALID.exception(
+            "The %s names column %s twice.", verb, given.get(i).name());
       }
     }
     return distinct;
@@ -118,7 +117,7 @@ public final class Upsert implements WritePlan {
           || !(sides.get(0) instanceof Expr.Column reference)
           || !value.isConstant()) {
         throw SqlError.READ_ONLY.exception(
-            "View %s takes no UPSERT, because %s does not fix a column's value.",
+            "View %s takes no new values, because %s does not fix a column's value.",
             relation, condition);
       }
       ColumnDef column = relation.columns().get(reference.index());
@@ -126,7 +125,7 @@ public final class Upsert implements WritePlan {
           column.fit(value.compile(Environment.NONE).evaluate(Columns.NONE), value.type()).copy();
       if (differ(requireNonNullElse(constants.put(column, constant), constant), constant)) {
         throw SqlError.READ_ONLY.exception(
-            "View %s takes no UPSERT, because no row can be in it.", relation);
+            "View %s takes no new values, because no row can be in it.", relation);
       }
     }
     return constants;
@@ -173,39 +172,21 @@ public final class Upsert implements WritePlan {
   }
 
   @Override
-  public void apply(Unpacker record, CommitWrites outbox) {
-    Bytes key = record.bytes();
-    Write write = write(relation, key, cells, column -> record.bytes());
-    if (merge == null) {
-      outbox.send(relation.stored(), write);
-    } else {
-      merge.apply(key, write, record, outbox);
-    }
+  public RowChange change(Bytes key, Unpacker record) {
+    Write write = RowChange.setting(relation, key, cells, column -> record.bytes(), false);
+    return new RowChange(relation, key, write, merge == null ? null : merge.run(record));
   }
 
-  /** NULL is no cell; but where that would mean the default, it is an empty one. */
-  public static Write write(
-      Relation relation, Bytes key, List<ColumnDef> cells, IntFunction<Bytes> stored) {
-    Mutation.Builder put =
-        Mutation.put(key)
-            .value(relation.table().defaultFamily(), TableDef.MARKER, TableDef.MARKER_VALUE);
-    Mutation.Builder delete = null;
-    for (int i = 0; i < cells.size(); i++) {
-      ColumnDef column = cells.get(i);
-      Bytes value = stored.apply(i);
-      if (value.isEmpty() && column.fallback().isEmpty()) {
-        delete =
-            (delete == null ? Mutation.delete(key) : delete)
-                .marker(CellType.DELETE_COLUMN, column.family(), column.qualifier());
-      } else {
-        put.value(column.family(), column.qualifier(), value);
-      }
-    }
-    return delete == null ? Write.of(put.build()) : Write.of(put.build(), delete.build());
+  @Override
+  public int cellCount() {
+    return cells.size() + 1;
   }
 
   @Override
   public String toString() {
-    return "UPSERT INTO " + relation + (merge == null ? "" : ", ON DUPLICATE KEY");
+    return verb
+        + " INTO "
+        + relation
+        + (merge == null || merge.refuses() ? "" : ", ON DUPLICATE KEY");
   }
 }

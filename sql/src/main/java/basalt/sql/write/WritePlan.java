@@ -1,5 +1,7 @@
 package basalt.sql.write;
 
+import basalt.api.Bytes;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.exec.Execution;
@@ -8,6 +10,9 @@ import basalt.sql.expr.Columns;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Unpacker;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /** The plan of a statement that writes to one table. */
 public interface WritePlan {
@@ -16,10 +21,29 @@ public interface WritePlan {
   /** Returns the plan whose rows say what to change. */
   Plan source();
 
-  /** Checks a row of the source, and appends all that {@link #apply} needs of it. */
+  /** Checks a row of the source, and appends its key and then all that {@link #change} needs. */
   void record(Columns row, Execution execution, Packer out);
 
-  void apply(Unpacker record, CommitWrites outbox);
+  RowChange change(Bytes key, Unpacker record);
+
+  /** Returns the most cells that it writes in a row. */
+  int cellCount();
+
+  /** Returns the columns that a clause sets, and refuses those that it cannot. */
+  static List<ColumnDef> settable(
+      Relation relation, List<List<String>> names, Set<ColumnDef> fixed, String clause) {
+    Set<ColumnDef> columns = new LinkedHashSet<>();
+    for (List<String> name : names) {
+      ColumnDef column = relation.column(name);
+      if (column.isKey() || fixed.contains(column) || !columns.add(column)) {
+        throw SqlError.INVALID.exception(
+            "%s cannot set %s: it is part of the primary key, or fixed by the view, or set"
+                + " already.",
+            clause, column.name());
+      }
+    }
+    return List.copyOf(columns);
+  }
 
   /** Refuses a table or view that takes no writes. */
   static Relation writable(Relation relation) {

@@ -1,4 +1,7 @@
-/** UPSERT and DELETE. A statement works out and checks all its rows, and a commit writes them. */
+/**
+ * INSERT, UPSERT, UPDATE and DELETE. A statement works out and checks all its rows, and a commit
+ * writes them.
+ */
 @NullMarked
 package basalt.sql.write;
 
