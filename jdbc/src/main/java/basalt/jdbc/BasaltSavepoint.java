@@ -1,6 +1,7 @@
 package basalt.jdbc;
 
 import basalt.sql.value.SqlError;
+import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Optional;
 
