@@ -1,8 +1,11 @@
 package basalt.sql;
 
+import basalt.api.BasaltException;
+import basalt.api.ErrorCode;
 import basalt.api.TableName;
 import basalt.api.Transaction;
 import basalt.sql.exec.Execution;
+import basalt.sql.exec.ForwardingRows;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.ReadView;
 import basalt.sql.exec.Rows;
@@ -23,6 +26,8 @@ record Invocation(
     SqlEngine engine,
     Execution.Watch watch,
     Map<TableName, Long> sequenceValues) {
+  private static final int MAX_RUNS = 5;
+
   /** Whether it writes rows that it spells out, and so can be written together with others. */
   boolean writesWithoutReading() {
     return prepared.action() instanceof Prepared.Write write && !write.readsTables();
@@ -31,22 +36,54 @@ record Invocation(
   /** Starts a query, in the transaction if there is one. */
   Cursor query(Supplier<Optional<Transaction>> transaction, Consumer<SqlFailure> onFailure) {
     Prepared.Read read = (Prepared.Read) prepared.action();
-    Execution execution = start(transaction);
-    try {
-      return new Cursor(read.columns(), open(read.plan(), execution), execution, onFailure);
-    } catch (RuntimeException | StackOverflowError e) {
-      execution.close();
-      throw e;
-    }
+    return inGoodSnapshot(
+        transaction,
+        () -> {
+          Execution execution = start(transaction);
+          try {
+            return new Cursor(
+                read.columns(),
+                ForwardingRows.started(open(read.plan(), execution)),
+                execution,
+                onFailure);
+          } catch (RuntimeException | StackOverflowError e) {
+            execution.close();
+            throw e;
+          }
+        });
   }
 
-  /** Works out the rows that it changes, adds them, and returns how many they are. */
+  /** Adds all the rows that it changes, or none, and returns how many they are. */
   long addRows(Supplier<Optional<Transaction>> transaction, Uncommitted into) {
     WritePlan change = ((Prepared.Write) prepared.action()).change();
-    try (Execution execution = start(transaction);
-        Rows rows = open(change.source(), execution)) {
-      execution.expectRows(command.parameterBytes(), 1);
-      return into.add(change, rows, execution);
+    Uncommitted.Mark before = into.mark();
+    return inGoodSnapshot(
+        transaction,
+        () -> {
+          try (Execution execution = start(transaction);
+              Rows rows = open(change.source(), execution)) {
+            execution.expectRows(command.parameterBytes(), 1);
+            return into.add(change, rows, execution);
+          } catch (RuntimeException | StackOverflowError e) {
+            into.dropAfter(before);
+            throw e;
+          }
+        });
+  }
+
+  /** A bulk load or the like ends older snapshots. A statement that has its own takes another. */
+  private static <T> T inGoodSnapshot(
+      Supplier<Optional<Transaction>> transaction, Supplier<T> work) {
+    for (int run = 1; ; run++) {
+      try {
+        return work.get();
+      } catch (BasaltException | SqlFailure e) {
+        if (run == MAX_RUNS
+            || transaction.get().isPresent()
+            || !SqlFailure.from(e).isFrom(ErrorCode.CONFLICT)) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -32,7 +32,7 @@ public final class ReadView implements AutoCloseable {
     this.shared = shared;
   }
 
-  /** Returns a table as it is now, for calls that read no rows or carry a {@link #selection}. */
+  /** Returns a table as it is now, for calls that read no rows. */
   public Table plain(TableName name) {
     return database.table(name);
   }

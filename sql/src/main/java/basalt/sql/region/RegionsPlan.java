@@ -6,7 +6,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.api.Shard;
-import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -43,7 +43,7 @@ public record RegionsPlan(
   @Override
   public Rows open(Execution execution) {
     try {
-      return started(ask(execution));
+      return ForwardingRows.started(ask(execution));
     } catch (SqlFailure e) {
       if (!e.isFrom(ErrorCode.WRONG_REGION)) {
         throw e;
@@ -52,29 +52,15 @@ public record RegionsPlan(
     }
   }
 
-  private static Rows started(Rows rows) {
-    boolean hasFirst = rows.next();
-    return new ForwardingRows(rows) {
-      private boolean isAtFirst = true;
-
-      @Override
-      public boolean next() {
-        boolean hasRow = isAtFirst ? hasFirst : input.next();
-        isAtFirst = false;
-        return hasRow;
-      }
-    };
-  }
-
   private Rows ask(Execution execution) {
-    Table handle = execution.view().plain(table.name());
+    TableName name = table.name();
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
-    List<Shard> shards = handle.shards(span);
+    List<Shard> shards = execution.view().plain(name).shards(span);
     // Taken once, so that a result does not show what its session writes while reading it.
-    Selection view = execution.view().selection(table.name(), span);
+    Selection view = execution.view().selection(name, span);
     if (table.saltBuckets() <= 1 || !fragment.streams()) {
       return new ShardRows(
-          handle, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
+          name, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
     }
     Fragment keyed = fragment.withKey();
     int pageBytes = Math.min(PAGE_BYTES, MAX_CALLS * PAGE_BYTES / table.saltBuckets());
@@ -82,7 +68,7 @@ public record RegionsPlan(
         shards.stream().collect(Collectors.groupingBy(Shard::bucket)).values().stream()
             .<Rows>map(
                 bucket ->
-                    new ShardRows(handle, view, keyed, bucket, ranges, 1, pageBytes, execution))
+                    new ShardRows(name, view, keyed, bucket, ranges, 1, pageBytes, execution))
             .toList());
   }
 

@@ -6,7 +6,7 @@ import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.api.Shard;
-import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.runtime.Heap;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.PackedColumns;
@@ -49,7 +49,7 @@ final class ShardRows implements Rows {
   /** An answer, unless there was no room for its bytes. */
   private record Arrival(Shard.@Nullable Answer answer, @Nullable Hold hold, int bytes) {}
 
-  private final Table table;
+  private final TableName table;
   private final Fragment fragment;
   private final Selection view;
   private final Bytes packed;
@@ -68,7 +68,7 @@ final class ShardRows implements Rows {
   private int rowsInPage;
 
   ShardRows(
-      Table table,
+      TableName table,
       Selection view,
       Fragment fragment,
       List<Shard> shards,
@@ -135,12 +135,16 @@ final class ShardRows implements Rows {
   }
 
   private CompletableFuture<Shard.Answer> ask(Piece piece) {
-    return table.invoke(
-        piece.shard,
-        fragment.reversed(),
-        SqlEndpoint.NAME,
-        SqlEndpoint.METHOD,
-        SqlEndpoint.request(packed, view, piece.ranges, pageBytes, piece.mayCut));
+    // Calls through the transaction keep its snapshot.
+    return execution
+        .view()
+        .table(table)
+        .invoke(
+            piece.shard,
+            fragment.reversed(),
+            SqlEndpoint.NAME,
+            SqlEndpoint.METHOD,
+            SqlEndpoint.request(packed, view, piece.ranges, pageBytes, piece.mayCut));
   }
 
   /** Any thread. */
@@ -248,7 +252,7 @@ final class ShardRows implements Rows {
     }
     for (KeyRange range : piece.ranges) {
       if (range.overlaps(read)) {
-        execution.view().noteRead(table.name(), range.intersect(read));
+        execution.view().noteRead(table, range.intersect(read));
       }
     }
   }

@@ -35,10 +35,11 @@ public record Committer(Database database, SqlCatalog catalog, Execution.Watch w
     }
   }
 
-  /** Writes all the rows to a transaction, unless one of their tables has been dropped. */
+  /** Gives a transaction its only writes, unless one of their tables has been dropped. */
   public void write(Uncommitted rows, Transaction transaction) {
     rows.relations().forEach(catalog::requireSameTable);
-    rows.writeTo(transaction, Uncommitted.Mark.START, watch);
+    rows.writeTo(
+        rows.isLarge() ? transaction.inKeyOrder() : transaction, Uncommitted.Mark.START, watch);
   }
 
   /** Runs work and commits it, again after each conflict. */

@@ -1,5 +1,6 @@
 package basalt.sql.transaction;
 
+
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
@@ -135,20 +136,32 @@ public final class OpenTransaction implements AutoCloseable {
       isPinned = true;
       if (!endsTransaction(SqlFailure.from(e))) {
         orFail(before::rollback);
+        before.close();
       }
       throw e;
     }
-    beforeCopies = beforeCopies == null ? before : beforeCopies;
+    if (beforeCopies == null) {
+      beforeCopies = before;
+    } else {
+      before.close();
+    }
     copied = waiting.mark();
   }
 
-  /** A long load that has read nothing also lets go of its snapshot, which would grow too old. */
+  /** A long load that has read nothing also lets go of its snapshot, which could grow too old. */
   private void takeCopiesBack() {
     if (transaction != null && !isPinned) {
       transaction.rollback();
       transaction = null;
     } else if (beforeCopies != null) {
       orFail(beforeCopies::rollback);
+    }
+    forgetCopies();
+  }
+
+  private void forgetCopies() {
+    if (beforeCopies != null) {
+      beforeCopies.close();
     }
     beforeCopies = null;
     copied = Uncommitted.Mark.START;
@@ -172,8 +185,7 @@ public final class OpenTransaction implements AutoCloseable {
   private void forgetWaiting() {
     waiting.close();
     waiting = new Uncommitted(memory);
-    copied = Uncommitted.Mark.START;
-    beforeCopies = null;
+    forgetCopies();
   }
 
   private Transaction transaction() {
@@ -235,6 +247,12 @@ public final class OpenTransaction implements AutoCloseable {
       return;
     }
     if (isPinned) {
+      savepoints.releaseAll();
+      // Rows that a table has been given already would break the order.
+      if (waiting.isLarge()
+          && waiting.relations().map(Relation::stored).noneMatch(written::containsKey)) {
+        transaction().inKeyOrder();
+      }
       Transaction settled = settle();
       written.values().forEach(committer.catalog()::requireSameTable);
       Committer.commit(settled);

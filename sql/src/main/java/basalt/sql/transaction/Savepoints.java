@@ -31,7 +31,17 @@ final class Savepoints {
 
   /** Forgets one, and those that came after it. */
   void release(String name) {
-    stack.subList(positionOf(name), stack.size()).clear();
+    releaseFrom(positionOf(name));
+  }
+
+  void releaseAll() {
+    releaseFrom(0);
+  }
+
+  private void releaseFrom(int position) {
+    while (stack.size() > position) {
+      stack.remove(stack.size() - 1).point().close();
+    }
   }
 
   private int positionOf(String name) {

@@ -7,6 +7,7 @@ import basalt.sql.access.TableRead;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.QueryBinder;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
@@ -15,6 +16,7 @@ import basalt.sql.expr.Columns;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** DELETE, whose source gives raw row keys. */
@@ -45,8 +47,8 @@ public record Delete(Relation relation, Plan source) implements WritePlan {
   }
 
   @Override
-  public int cellCount() {
-    return 0;
+  public List<ColumnDef> cells() {
+    return List.of();
   }
 
   @Override

@@ -52,6 +52,16 @@ final class TransactionWriter {
     heldBytes += change.write().sizeBytes();
   }
 
+  /** A transaction cannot come back to a row that it has sent, and sends none under a savepoint. */
+  void addBeforeMoreOfRow(RowChange change) {
+    flush();
+    Transaction.Savepoint holding = transaction.savepoint();
+    try (holding) {
+      add(change);
+      flush();
+    }
+  }
+
   void flush() {
     if (held.isEmpty()) {
       return;

@@ -6,6 +6,7 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.api.Transaction;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Rows;
@@ -24,6 +25,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -37,8 +39,8 @@ public final class Uncommitted implements AutoCloseable {
 
   private static final int ROWS_PER_CHECK = 1024;
 
-  /** About what a transaction counts for a cell, beside its value. */
-  private static final int CELL_BYTES = 48;
+  /** What a transaction counts for a row or a cell, beside its bytes, with some to spare. */
+  private static final int OVERHEAD_BYTES = 40;
 
   /** A place in the rows. */
   public record Mark(int records, long weightBytes) {
@@ -78,7 +80,7 @@ public final class Uncommitted implements AutoCloseable {
     weightBytes = mark.weightBytes;
   }
 
-  /** Whether a transaction may have to stage them, and so needs them in the order of their keys. */
+  /** Whether a transaction may be able to take them only in the order of their keys. */
   public boolean isLarge() {
     return weightBytes > Transaction.MAX_BYTES / 2;
   }
@@ -114,8 +116,14 @@ public final class Uncommitted implements AutoCloseable {
   private void add(Packer record, WritePlan change) {
     records.add(record);
     largestRowBytes = Math.max(largestRowBytes, record.size());
-    // The key counts again if the row is also read.
-    weightBytes += 2L * record.size() + CELL_BYTES * (change.cellCount() + 2L);
+    Unpacker fields = new Unpacker(record.array());
+    fields.count();
+    // The key counts in each cell, in the marker, and at both ends of a read of the row.
+    weightBytes +=
+        record.size() + (OVERHEAD_BYTES + (long) fields.count()) * (change.cells().size() + 4);
+    for (ColumnDef cell : change.cells()) {
+      weightBytes += cell.family().length() + cell.qualifier().length();
+    }
   }
 
   /** Returns the tables and views that the rows are of, some more than once. */
@@ -149,7 +157,7 @@ public final class Uncommitted implements AutoCloseable {
     PageMemory.Account room = roomForRows(watch);
     try (room) {
       if (isLarge()) {
-        inKeyOrder(after, watch, record -> writer.add(change(record)));
+        inKeyOrder(after, watch, writer);
       } else {
         inTurn(after, watch, record -> writer.add(change(record)));
       }
@@ -178,9 +186,13 @@ public final class Uncommitted implements AutoCloseable {
     }
   }
 
-  private void inKeyOrder(Mark after, Execution.Watch watch, Consumer<Unpacker> action) {
+  private void inKeyOrder(Mark after, Execution.Watch watch, TransactionWriter writer) {
     Map<TableName, Integer> tables = new HashMap<>();
-    relations().forEach(relation -> tables.putIfAbsent(relation.stored(), tables.size()));
+    relations()
+        .map(Relation::stored)
+        .distinct()
+        .sorted()
+        .forEach(table -> tables.put(table, tables.size()));
     try (Workspace sorting = new Workspace(memory);
         RecordSorter sorter = new RecordSorter(sorting)) {
       Packer entry = new Packer();
@@ -195,12 +207,19 @@ public final class Uncommitted implements AutoCloseable {
             sorter.add(entry.raw(record.array(), start, length), keyLength);
           });
       long passed = 0;
+      RowChange previous = null;
       for (RecordSorter.Sorted sorted = sorter.sorted(); sorted.next(); ) {
         if (passed++ % ROWS_PER_CHECK == 0) {
           watch.check();
         }
-        action.accept(sorted.payload());
+        if (previous != null && sorted.isNewKey()) {
+          writer.add(previous);
+        } else if (previous != null) {
+          writer.addBeforeMoreOfRow(previous);
+        }
+        previous = change(sorted.payload());
       }
+      Optional.ofNullable(previous).ifPresent(writer::add);
     }
   }
 

@@ -22,12 +22,12 @@ import java.util.List;
 
 /** UPDATE, whose source gives each row's raw key, and then its new values. */
 public record Update(
-    Relation relation, Plan source, List<ColumnDef> columns, List<SqlType> sourceTypes)
+    Relation relation, Plan source, List<ColumnDef> cells, List<SqlType> sourceTypes)
     implements WritePlan {
   public static Update of(Statement.Update statement, Compilation compilation, String schema) {
     Relation relation =
         WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
-    List<ColumnDef> columns =
+    List<ColumnDef> cells =
         WritePlan.settable(
             relation,
             statement.columns(),
@@ -35,21 +35,21 @@ public record Update(
             "UPDATE");
     Query query = QueryBinder.keys(new Context(compilation, statement.rows(), schema));
     List<SqlType> types = query.columns().stream().skip(1).map(ResultColumn::type).toList();
-    if (types.size() != columns.size()) {
+    if (types.size() != cells.size()) {
       throw SqlError.SYNTAX.exception("SET takes one value for each column, not a star.");
     }
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).requireTakes(types.get(i));
+    for (int i = 0; i < cells.size(); i++) {
+      cells.get(i).requireTakes(types.get(i));
     }
     return new Update(
-        relation, compilation.planner().plan(query.rows(), 1 + columns.size()), columns, types);
+        relation, compilation.planner().plan(query.rows(), 1 + cells.size()), cells, types);
   }
 
   @Override
   public void record(Columns row, Execution execution, Packer out) {
     out.bytes(Bytes.wrap(row.get(0).toBytes()));
-    for (int i = 0; i < columns.size(); i++) {
-      ColumnDef column = columns.get(i);
+    for (int i = 0; i < cells.size(); i++) {
+      ColumnDef column = cells.get(i);
       out.bytes(StoredValues.encode(column.fit(row.get(1 + i), sourceTypes.get(i)), column.type()));
     }
   }
@@ -59,13 +59,8 @@ public record Update(
     return new RowChange(
         relation,
         key,
-        RowChange.setting(relation, key, columns, column -> record.bytes(), true),
+        RowChange.setting(relation, key, cells, column -> record.bytes(), true),
         null);
-  }
-
-  @Override
-  public int cellCount() {
-    return columns.size() + 1;
   }
 
   @Override

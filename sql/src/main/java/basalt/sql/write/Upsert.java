@@ -178,8 +178,8 @@ public final class Upsert implements WritePlan {
   }
 
   @Override
-  public int cellCount() {
-    return cells.size() + 1;
+  public List<ColumnDef> cells() {
+    return cells;
   }
 
   @Override

@@ -26,8 +26,8 @@ public interface WritePlan {
 
   RowChange change(Bytes key, Unpacker record);
 
-  /** Returns the most cells that it writes in a row. */
-  int cellCount();
+  /** Returns the columns whose cells it may write. */
+  List<ColumnDef> cells();
 
   /** Returns the columns that a clause sets, and refuses those that it cannot. */
   static List<ColumnDef> settable(
