@@ -2,11 +2,11 @@ package basalt.sql.region;
 
 import static java.util.Objects.requireNonNull;
 
-import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.api.Shard;
-import basalt.api.Table;
+import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
@@ -43,43 +43,32 @@ public record RegionsPlan(
   @Override
   public Rows open(Execution execution) {
     try {
-      return started(ask(execution));
+      return ForwardingRows.started(ask(execution));
     } catch (SqlFailure e) {
-      if (!(e.getCause() instanceof BasaltException cause
-          && cause.code() == ErrorCode.WRONG_REGION)) {
+      if (!e.isFrom(ErrorCode.WRONG_REGION)) {
         throw e;
       }
       return ask(execution);
     }
   }
 
-  private static Rows started(Rows rows) {
-    boolean hasFirst = rows.next();
-    return new ForwardingRows(rows) {
-      private boolean isAtFirst = true;
-
-      @Override
-      public boolean next() {
-        boolean hasRow = isAtFirst ? hasFirst : input.next();
-        isAtFirst = false;
-        return hasRow;
-      }
-    };
-  }
-
   private Rows ask(Execution execution) {
-    Table handle = execution.database().table(table.name());
-    List<Shard> shards =
-        handle.shards(new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end()));
+    TableName name = table.name();
+    KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
+    List<Shard> shards = execution.view().plain(name).shards(span);
+    // Taken once, so that a result does not show what its session writes while reading it.
+    Selection view = execution.view().selection(name, span);
     if (table.saltBuckets() <= 1 || !fragment.streams()) {
-      return new ShardRows(handle, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
+      return new ShardRows(
+          name, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
     }
     Fragment keyed = fragment.withKey();
     int pageBytes = Math.min(PAGE_BYTES, MAX_CALLS * PAGE_BYTES / table.saltBuckets());
     return merge(
         shards.stream().collect(Collectors.groupingBy(Shard::bucket)).values().stream()
             .<Rows>map(
-                bucket -> new ShardRows(handle, keyed, bucket, ranges, 1, pageBytes, execution))
+                bucket ->
+                    new ShardRows(name, view, keyed, bucket, ranges, 1, pageBytes, execution))
             .toList());
   }
 
