@@ -19,7 +19,6 @@ import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
-import basalt.client.Basalt;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,9 +59,7 @@ final class IndexedClients implements AutoCloseable {
   private int faults;
 
   IndexedClients(TestedCluster cluster, long seed) {
-    database =
-        Basalt.connect(
-            cluster.slots.stream().map(slot -> slot.fromOthers.address()).toArray(String[]::new));
+    database = cluster.connect();
     database
         .admin()
         .createTable(

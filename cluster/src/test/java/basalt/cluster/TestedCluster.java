@@ -1,5 +1,7 @@
 package basalt.cluster;
 
+import basalt.api.Database;
+import basalt.client.Basalt;
 import basalt.cluster.local.LocalZooKeeper;
 import basalt.cluster.local.NodeProcess;
 import java.io.IOException;
@@ -106,6 +108,12 @@ final class TestedCluster implements AutoCloseable {
                     .filter(
                         slot -> name.startsWith(slot.fromOthers.address().replace(':', ',') + ",")))
         .toList();
+  }
+
+  /** Returns Basalt's own client, which knows all the nodes. */
+  Database connect() {
+    return Basalt.connect(
+        slots.stream().map(slot -> slot.fromOthers.address()).toArray(String[]::new));
   }
 
   void stopZooKeeper() throws IOException {
