@@ -2,6 +2,7 @@ package basalt.server.security;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Get;
@@ -9,9 +10,9 @@ import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
-import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import basalt.api.transaction.CommitRequest;
+import basalt.master.Catalog;
 import basalt.server.data.StagedLoads;
 import basalt.server.data.Target;
 import basalt.server.node.HostedRegions;
@@ -26,6 +27,7 @@ import basalt.storage.bulk.SnapshotImage;
 import basalt.wire.admin.MetaRows;
 import basalt.wire.request.Found;
 import basalt.wire.request.Request;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +87,7 @@ public final class AccessInterceptor implements Interceptor {
     } else if (request instanceof InternalRequest.Begin) {
       return next.handle(request, context);
     } else if (request instanceof InternalRequest.Commit commit) {
-      commit.commit().parts().forEach(this::checkPart);
-      return next.handle(request, context);
+      return onCommit(commit, context, next);
     } else if (request instanceof Request.LoadFiles load) {
       return loadFiles(load, rules, () -> requireNonNull(next.handle(request, context)));
     }
@@ -112,6 +113,31 @@ public final class AccessInterceptor implements Interceptor {
             Restrictions.onEndpoint(access -> new GuardedRegion(access, rules, database), rules)));
   }
 
+  private @Nullable Object onCommit(
+      InternalRequest.Commit call, RequestContext context, Handler next) {
+    CommitRequest asked = call.commit();
+    asked.parts().forEach(this::checkPart);
+    if (call.method() == CommitRequest.Method.COMMIT
+        || call.method() == CommitRequest.Method.SETTLE) {
+      return next.handle(call, context);
+    }
+    // Only who may write a table may hold up its writers.
+    List<CommitRequest.Part> parts =
+        asked.parts().stream()
+            .filter(part -> rights.has(Scope.of(part.table()), Action.WRITE))
+            .toList();
+    return parts.isEmpty()
+        ? Bytes.EMPTY
+        : next.handle(
+            new InternalRequest.Commit(
+                call.name(),
+                call.region(),
+                call.method(),
+                new CommitRequest(asked.id(), asked.snapshot(), parts),
+                call.sizeBytes()),
+            context);
+  }
+
   private void checkPart(CommitRequest.Part part) {
     ColumnRules rules = new ColumnRules(rights, schemaOf(part.table()));
     if (!part.reads().isEmpty()) {
@@ -128,6 +154,9 @@ public final class AccessInterceptor implements Interceptor {
 
   private Object loadFiles(Request.LoadFiles load, ColumnRules rules, Supplier<Object> run) {
     Scope table = Scope.of(rules.schema().name());
+    if (Catalog.isInternal(rules.schema().name())) {
+      throw rights.deny("bulk load", "being a node");
+    }
     rights.require("bulk load", table, Action.WRITE);
     if (staging.readsAsCaller(load.files())) {
       return rights.perform("load files into " + table, table, run, Action.WRITE);
@@ -207,7 +236,7 @@ public final class AccessInterceptor implements Interceptor {
 
   private void checkCall(Request<?> request, String what, ColumnRules rules) {
     TableName table = rules.schema().name();
-    if (IndexDefinition.isIndexTable(table)) {
+    if (Catalog.isInternal(table)) {
       throw rights.deny(what, "being a node");
     } else if (request instanceof Request.CallEndpoint) {
       rights.require(what, Scope.of(table), Action.EXEC);

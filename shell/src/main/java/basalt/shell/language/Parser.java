@@ -39,7 +39,6 @@ public final class Parser {
           "def",
           "class",
           "module",
-          "begin",
           "case",
           "loop",
           "require",
