@@ -80,6 +80,16 @@ final class BenchMode {
   boolean changes;
 
   @Option(
+      names = "--transactions",
+      arity = "0..*",
+      split = ",",
+      paramLabel = "PART",
+      description =
+          "Measure transactions beside plain puts, PostgreSQL and a --release; by default all of:"
+              + " ${COMPLETION-CANDIDATES}.")
+  @Nullable List<TransactionBenchmark.Part> transactions;
+
+  @Option(
       names = "--replication",
       description = "Measure two sites: their CPU, the lag, and catching up.")
   boolean replication;

@@ -1,7 +1,9 @@
 package basalt.bench;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 
@@ -41,6 +43,15 @@ final class BenchOptions {
 
   @Option(names = "--threads", description = "Client threads (${DEFAULT-VALUE}).")
   int threads = 16;
+
+  @Option(names = "--warehouses", description = "TPC-C's warehouses (${DEFAULT-VALUE}).")
+  int warehouses = 4;
+
+  @Option(
+      names = "--release",
+      paramLabel = "SCRIPT",
+      description = "The basalt script of an earlier build, for --transactions to compare with.")
+  @Nullable Path release;
 
   @Option(names = "--flush", description = "Flush after the load, so that reads meet store files.")
   boolean flush;

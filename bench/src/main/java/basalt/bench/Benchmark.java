@@ -60,6 +60,8 @@ public final class Benchmark implements Callable<Integer> {
       TransferBenchmark.run(options);
     } else if (mode.changes) {
       ChangesBenchmark.run(options);
+    } else if (mode.transactions != null) {
+      TransactionBenchmark.run(chosen(TransactionBenchmark.Part.class, mode.transactions), options);
     } else if (mode.replication) {
       ReplicationBenchmark.compare(peers, options);
     } else if (mode.disk) {

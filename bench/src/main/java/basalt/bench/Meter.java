@@ -44,12 +44,16 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
    * Warms up, then measures. Each phase lasts its seconds and then finishes the calls under way.
    */
   Sample warmUpAndMeasure(int threads, Step step) throws Exception {
+    warmUp(threads, step);
+    return measure(threads, () -> until(options.seconds, step));
+  }
+
+  void warmUp(int threads, Step step) throws Exception {
     warmUp(
         () -> {
           run(threads, until(1, step));
           return 0;
         });
-    return measure(threads, () -> until(options.seconds, step));
   }
 
   /** Repeats a round of work until the servers' compilers are quiet, or the time for that is up. */
@@ -95,7 +99,7 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
     List<Duration> cpuAfter = cpuTimes();
     Optional<Duration> compiling = compilerTimeSince(compilingBefore);
     profile("JFR.stop", "filename=" + recording);
-    if (options.profile) {
+    if (isProfiled()) {
       System.err.println(LockWaits.describe(recording, nanos));
     }
     double count = operations.doubleValue();
@@ -176,8 +180,12 @@ record Meter(List<ServerProcess> servers, BenchOptions options, Path recording) 
     return () -> System.nanoTime() - end < 0 ? step.run() : 0;
   }
 
+  private boolean isProfiled() {
+    return options.profile && servers.get(0).isJava();
+  }
+
   private void profile(String command, String argument) throws IOException, InterruptedException {
-    if (options.profile) {
+    if (isProfiled()) {
       Programs.run(
           Checkout.jdkTool("jcmd"), "" + servers.get(0).pid(), command, "name=bench", argument);
     }

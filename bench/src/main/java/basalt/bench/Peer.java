@@ -48,8 +48,13 @@ enum Peer {
 
   static Launch basalt(String data, List<String> settings, BenchOptions options)
       throws IOException {
-    Launch launch =
-        Launch.basalt(List.of(Checkout.file("basalt").toString()), data, Ports.free(), settings);
+    return basalt(Checkout.file("basalt"), data, settings, options);
+  }
+
+  /** Takes the {@code basalt} script of any build. */
+  static Launch basalt(Path launcher, String data, List<String> settings, BenchOptions options)
+      throws IOException {
+    Launch launch = Launch.basalt(List.of(launcher.toString()), data, Ports.free(), settings);
     launch
         .command()
         .environment()

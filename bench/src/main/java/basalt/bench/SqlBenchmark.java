@@ -6,20 +6,14 @@ import basalt.bench.peer.Checkout;
 import basalt.bench.peer.Launch;
 import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
-import java.io.File;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Driver;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.hadoop.fs.FileUtil;
@@ -74,12 +68,12 @@ final class SqlBenchmark {
     try (ServerProcess server =
         new ServerProcess(
             isOurs ? peer.launch(data, options) : phoenix(data, jars), Path.of(data + ".log"))) {
-      thread.setContextClassLoader(loader(jars));
+      thread.setContextClassLoader(Drivers.loader(jars));
       String url =
           isOurs
               ? "jdbc:basalt://localhost:" + server.ports().auxiliary()
               : "jdbc:phoenix:127.0.0.1:" + server.ports().zooKeeper();
-      Driver driver = driverFor(url);
+      Driver driver = Drivers.find(url, thread.getContextClassLoader());
       Function<SqlWork, SqlClient> client =
           work ->
               new SqlClient(
@@ -112,24 +106,6 @@ final class SqlBenchmark {
         work.title,
         sample);
     samples.computeIfAbsent(work, key -> new EnumMap<>(Peer.class)).put(peer, sample);
-  }
-
-  private static Driver driverFor(String url) throws SQLException {
-    for (Driver driver : ServiceLoader.load(Driver.class)) {
-      if (driver.acceptsURL(url)) {
-        return driver;
-      }
-    }
-    throw new SQLException("No driver takes " + url);
-  }
-
-  /** Phoenix's threads outlive its connections, so the loader stays open. */
-  private static ClassLoader loader(String jars) throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (String jar : jars.split(File.pathSeparator, -1)) {
-      urls.add(Path.of(jar).toUri().toURL());
-    }
-    return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
   private static String phoenixJars() throws IOException, InterruptedException {

@@ -10,26 +10,20 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
 /** The SQL benchmark's work on one server, through its own JDBC driver. */
 record SqlClient(Driver driver, String url, Meter meter) {
-  private static final int BATCH_ROWS = 1000;
+  static final int BATCH_ROWS = 1000;
   private static final int COMPARED_QUERIES = 100;
 
   /** Without its option, Phoenix asks for the table's definition at every statement. */
-  private static final String SALES =
+  static final String SALES =
       "CREATE TABLE %s (shop INTEGER NOT NULL, id INTEGER NOT NULL, product INTEGER, units INTEGER,"
           + " price DECIMAL(8,2), state VARCHAR, code VARCHAR CONSTRAINT pk PRIMARY KEY (shop, id))"
           + " UPDATE_CACHE_FREQUENCY = 900000 SPLIT ON (250, 500, 750)";
-
-  private interface Use {
-    long run(PreparedStatement statement) throws SQLException;
-  }
 
   private Connection connect() throws SQLException {
     return driver.connect(url, new Properties());
@@ -69,19 +63,20 @@ record SqlClient(Driver driver, String url, Meter meter) {
         SqlWork.UPSERT.sql.replace("sale", table),
         statement -> {
           int first = next.getAndAdd(BATCH_ROWS);
-          if (first >= rows) {
-            return 0;
-          }
-          for (int row = first; row < first + BATCH_ROWS; row++) {
-            SqlWork.UPSERT.bind(statement, row);
-            statement.addBatch();
-          }
-          statement.executeBatch();
-          statement.getConnection().commit();
-          return BATCH_ROWS;
+          return first < rows ? commitBatch(statement, first) : 0;
         },
         SqlWork.UPSERT.threads,
         false);
+  }
+
+  static int commitBatch(PreparedStatement upsert, int firstRow) throws SQLException {
+    for (int row = firstRow; row < firstRow + BATCH_ROWS; row++) {
+      SqlWork.UPSERT.bind(upsert, row);
+      upsert.addBatch();
+    }
+    upsert.executeBatch();
+    upsert.getConnection().commit();
+    return BATCH_ROWS;
   }
 
   Sample measure(SqlWork work) throws Exception {
@@ -131,24 +126,17 @@ record SqlClient(Driver driver, String url, Meter meter) {
   }
 
   /** Each thread has a connection to itself while it runs. */
-  private Sample withStatements(String sql, Use use, int threads, boolean warmsUp)
+  private Sample withStatements(
+      String sql, ClientPool.Use<PreparedStatement> use, int threads, boolean warmsUp)
       throws Exception {
-    BlockingQueue<PreparedStatement> idle = new ArrayBlockingQueue<>(threads);
-    for (int i = 0; i < threads; i++) {
-      idle.add(connect().prepareStatement(sql));
+    List<PreparedStatement> statements = new ArrayList<>();
+    while (statements.size() < threads) {
+      statements.add(connect().prepareStatement(sql));
     }
-    Meter.Step step =
-        () -> {
-          PreparedStatement statement = idle.remove();
-          try {
-            return use.run(statement);
-          } finally {
-            idle.add(statement);
-          }
-        };
+    Meter.Step step = new ClientPool<>(threads, statements::get).step(use);
     Sample sample =
         warmsUp ? meter.warmUpAndMeasure(threads, step) : meter.measure(threads, () -> step);
-    for (PreparedStatement statement : idle) {
+    for (PreparedStatement statement : statements) {
       statement.getConnection().close();
     }
     return sample;

@@ -45,6 +45,10 @@ public final class ServerProcess implements AutoCloseable {
     return process.isAlive();
   }
 
+  public boolean isJava() {
+    return process.info().command().filter(program -> program.endsWith("/java")).isPresent();
+  }
+
   public long pid() {
     return process.pid();
   }
@@ -53,12 +57,17 @@ public final class ServerProcess implements AutoCloseable {
     return timeToReady;
   }
 
-  /** Returns the user and system time of all its threads so far, by the kernel's accounting. */
+  /** Returns the user and system time so far of its threads and living children, by the kernel. */
   public Duration cpuTime() {
+    Duration own =
+        process
+            .info()
+            .totalCpuDuration()
+            .orElseThrow(() -> new IllegalStateException("The server has exited."));
     return process
-        .info()
-        .totalCpuDuration()
-        .orElseThrow(() -> new IllegalStateException("The server has exited."));
+        .children()
+        .flatMap(child -> child.info().totalCpuDuration().stream())
+        .reduce(own, Duration::plus);
   }
 
   /** Returns a size from Linux's account of the process: VmRSS now, or VmHWM at its highest. */
