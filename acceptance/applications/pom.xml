@@ -213,5 +213,45 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>spring</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-context</artifactId>
+          <version>7.0.11</version>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-jdbc</artifactId>
+          <version>7.0.11</version>
+        </dependency>
+        <dependency>
+          <groupId>com.zaxxer</groupId>
+          <artifactId>HikariCP</artifactId>
+          <version>7.0.2</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>mybatis</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.mybatis</groupId>
+          <artifactId>mybatis</artifactId>
+          <version>3.5.19</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>spark-sql</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.12</artifactId>
+          <version>3.5.7</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>
