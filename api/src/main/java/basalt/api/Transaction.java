@@ -37,7 +37,12 @@ public interface Transaction extends AutoCloseable {
    * that range wait for its end. Rows that it reads count towards the limit only until it writes
    * them.
    */
-  Transaction inKeyOrder();
+  default Transaction inKeyOrder() {
+    return inKeyOrder(MAX_BYTES / 4);
+  }
+
+  /** The same, with batches of about so many bytes. */
+  Transaction inKeyOrder(int batchBytes);
 
   /** Returns a table as the transaction sees it. What endpoints do is no part of a transaction. */
   Table table(TableName name);

@@ -1,30 +1,31 @@
 package basalt.client;
-import java.util.TreeMap;
-import basalt.api.Transaction;
-import java.util.function.ToLongFunction;
-import java.util.concurrent.TimeUnit;
-import basalt.api.TableName;
-import basalt.api.Table;
-import basalt.api.transaction.SnapshotRead;
-import basalt.api.Selection;
-import java.sql.Savepoint;
-import org.jspecify.annotations.Nullable;
-import basalt.api.Mutation;
-import java.util.Map;
-import java.util.List;
-import basalt.api.KeyRange;
-import java.util.function.Function;
-import basalt.api.ErrorCode;
-import java.time.Duration;
-import java.util.Comparator;
-import basalt.api.transaction.CommitRequest;
-import basalt.runtime.Clock;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.Selection;
+import basalt.api.Table;
+import basalt.api.TableName;
+import basalt.api.Transaction;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.SnapshotRead;
+import basalt.runtime.Clock;
+import java.sql.Savepoint;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
 /** A {@link Transaction} that notes its reads and keeps its writes, and sends both to commit. */
 final class BufferedTransaction implements Transaction {
-  private static final int BATCH_BYTES = 4 << 20;
+
   private static final long RENEWAL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   /** A large commit has this much longer for each batch, which its regions must then store. */
@@ -52,7 +53,7 @@ final class BufferedTransaction implements Transaction {
   private final Map<TableName, Footprint> footprints = new TreeMap<>();
   private final UndoLog undo = new UndoLog();
   private State state = State.OPEN;
-  private boolean isInKeyOrder;
+  private int batchBytes = Integer.MAX_VALUE;
   private int batches;
   private @Nullable CommitRequest sent;
 
@@ -91,8 +92,8 @@ final class BufferedTransaction implements Transaction {
   }
 
   @Override
-  public synchronized Transaction inKeyOrder() {
-    isInKeyOrder = true;
+  public synchronized Transaction inKeyOrder(int bytes) {
+    batchBytes = bytes;
     return this;
   }
 
@@ -126,7 +127,7 @@ final class BufferedTransaction implements Transaction {
   /** Takes puts and deletes that need no read. */
   synchronized void add(TableName table, List<Mutation> mutations) {
     mutations.forEach(one -> footprintOf(table, KeyRange.ofRow(one.row())).rows().add(one));
-    if (isInKeyOrder && !undo.hasMarks() && sum(one -> one.rows().sizeBytes()) > BATCH_BYTES) {
+    if (!undo.hasMarks() && sum(one -> one.rows().sizeBytes()) > batchBytes) {
       stage();
     }
     checkSize();
@@ -139,7 +140,8 @@ final class BufferedTransaction implements Transaction {
     if (footprint.hasStagedAnyOf(range)) {
       rollback();
       throw ErrorCode.WRITE_TOO_BIG.exception(
-          "The transaction has come back to keys of table %s that it has sent. It is rolled back.", table);
+          "The transaction has come back to keys of table %s that it has sent. It is rolled back.",
+          table);
     }
     return footprint;
   }
@@ -210,12 +212,20 @@ final class BufferedTransaction implements Transaction {
         id,
         snapshot,
         batch,
-        footprints.values().stream().map(part).sorted(Comparator.comparing(one -> one.writes().isEmpty())).toList());
+        footprints.values().stream()
+            .map(part)
+            .sorted(Comparator.comparing(one -> one.writes().isEmpty()))
+            .toList());
   }
 
   /** Sends the rows so far to their regions. */
   @SuppressWarnings("FutureReturnValueIgnored") // If the lease runs out, the commit fails.
   private void stage() {
+    if (batches == CommitRequest.MAX_BATCH) {
+      rollback();
+      throw ErrorCode.WRITE_TOO_BIG.exception(
+          "The transaction has over %d batches. It is rolled back.", batches);
+    }
     CommitRequest request = requestOf(batches + 1, Footprint::stage);
     if (request.parts().get(0).writes().isEmpty()) {
       return;
@@ -254,7 +264,8 @@ final class BufferedTransaction implements Transaction {
     state = State.SENT;
     footprints.clear();
     try {
-      calls.call(CommitRequest.Method.COMMIT, request, timeout.plus(TIME_PER_BATCH.multipliedBy(batches)));
+      calls.call(
+          CommitRequest.Method.COMMIT, request, timeout.plus(TIME_PER_BATCH.multipliedBy(batches)));
     } finally {
       holdsRows = false;
     }
@@ -266,7 +277,9 @@ final class BufferedTransaction implements Transaction {
     rollback();
     if (state == State.SENT) {
       state =
-          calls.call(CommitRequest.Method.SETTLE, requireNonNull(sent).anchorAlone(), timeout).isEmpty()
+          calls
+                  .call(CommitRequest.Method.SETTLE, requireNonNull(sent).anchorAlone(), timeout)
+                  .isEmpty()
               ? State.DROPPED
               : State.COMMITTED;
     }

@@ -1,9 +1,10 @@
 package basalt.client;
+
+import basalt.api.Bytes;
 import basalt.api.TableName;
+import basalt.api.transaction.CommitRequest;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import basalt.api.transaction.CommitRequest;
-import basalt.api.Bytes;
 
 /** The calls that a client makes for its transactions. */
 record CommitCalls(RoutedDatabase database) {
@@ -29,7 +30,8 @@ record CommitCalls(RoutedDatabase database) {
   }
 
   /** Makes a call that nothing rests on, to the region of another request's anchor. Never fails. */
-  CompletableFuture<Boolean> attempt(CommitRequest.Method method, CommitRequest request, CommitRequest anchored) {
+  CompletableFuture<Boolean> attempt(
+      CommitRequest.Method method, CommitRequest request, CommitRequest anchored) {
     return tableOf(anchored, CommitRequest.LEASE)
         .invoke(anchored.anchor(), CommitRequest.SERVICE, method.name(), request.encode())
         .handle((none, failure) -> failure == null);

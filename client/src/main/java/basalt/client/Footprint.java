@@ -1,20 +1,21 @@
 package basalt.client;
-import java.util.TreeSet;
-import basalt.api.TableName;
-import java.util.stream.Stream;
-import java.util.Set;
-import basalt.api.transaction.RowWrites;
-import org.jspecify.annotations.Nullable;
-import java.util.NavigableSet;
-import basalt.api.Mutation;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import basalt.api.KeyRange;
-import java.util.HashMap;
-import basalt.api.transaction.CommitRequest;
+
 import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.TableName;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a transaction has read and written in one table. One thread at a time. */
 final class Footprint {
@@ -60,7 +61,8 @@ final class Footprint {
 
   Footprint(TableName table, UndoLog undo) {
     this.table = table;
-    rows = new PendingRows(undo, row -> ownEntries.values().forEach(own -> own.changedRows.add(row)));
+    rows =
+        new PendingRows(undo, row -> ownEntries.values().forEach(own -> own.changedRows.add(row)));
   }
 
   PendingRows rows() {
@@ -90,7 +92,8 @@ final class Footprint {
   }
 
   OwnEntries entriesIn(long index) {
-    return ownEntries.computeIfAbsent(index, absent -> new OwnEntries(new TreeSet<>(), new LinkedHashSet<>(rows.keys())));
+    return ownEntries.computeIfAbsent(
+        index, absent -> new OwnEntries(new TreeSet<>(), new LinkedHashSet<>(rows.keys())));
   }
 
   boolean hasStagedAnyOf(KeyRange range) {

@@ -1,23 +1,24 @@
 package basalt.client;
-import basalt.api.Write;
-import java.util.TreeMap;
-import basalt.api.TimeRange;
-import java.util.Set;
-import basalt.api.transaction.RowWrites;
-import org.jspecify.annotations.Nullable;
-import java.util.NavigableSet;
-import java.util.NavigableMap;
-import basalt.api.Mutation;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashSet;
-import java.util.LinkedHashMap;
-import basalt.api.KeyRange;
-import basalt.api.Durability;
-import java.util.function.Consumer;
-import basalt.api.Cell;
+
 import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.Durability;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.TimeRange;
+import basalt.api.Write;
+import basalt.api.transaction.RowWrites;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a transaction has written in one table, and not yet sent. One thread at a time. */
 final class PendingRows {
@@ -98,7 +99,10 @@ final class PendingRows {
     } else {
       row.lastPut = mutation;
       for (Cell cell : mutation.cells()) {
-        set(row, Version.of(cell), mutation.ttlMillis() == Mutation.FOREVER ? cell : cell.withTtl(mutation.ttlMillis()));
+        set(
+            row,
+            Version.of(cell),
+            mutation.ttlMillis() == Mutation.FOREVER ? cell : cell.withTtl(mutation.ttlMillis()));
       }
     }
     onChange.accept(key);
@@ -126,7 +130,10 @@ final class PendingRows {
   private static long sizeOf(@Nullable Cell cell) {
     return cell == null
         ? 0
-        : OVERHEAD_BYTES + (long) cell.family().length() + cell.qualifier().length() + cell.value().length();
+        : OVERHEAD_BYTES
+            + (long) cell.family().length()
+            + cell.qualifier().length()
+            + cell.value().length();
   }
 
   /** Whether a delete that the server stamps covers a put's column. */
@@ -153,7 +160,8 @@ final class PendingRows {
         },
         OVERHEAD_BYTES);
     onChange.accept(column.row());
-    return row != null && set(row, new Version(column.family(), column.qualifier(), Cell.LATEST), null);
+    return row != null
+        && set(row, new Version(column.family(), column.qualifier(), Cell.LATEST), null);
   }
 
   boolean hasWrites() {

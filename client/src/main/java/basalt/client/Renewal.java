@@ -1,4 +1,5 @@
 package basalt.client;
+
 import basalt.api.transaction.CommitRequest;
 import basalt.wire.client.ClientRuntime;
 import java.util.function.BooleanSupplier;

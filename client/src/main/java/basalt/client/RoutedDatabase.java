@@ -64,7 +64,8 @@ final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
 
   @Override
   public Transaction begin() {
-    BufferedTransaction transaction = new BufferedTransaction(this, transport.runtime().random().uniqueLong());
+    BufferedTransaction transaction =
+        new BufferedTransaction(this, transport.runtime().random().uniqueLong());
     transaction.snapshot();
     return transaction;
   }

@@ -1,6 +1,4 @@
 package basalt.client;
-import org.jspecify.annotations.Nullable;
-import basalt.client.index.IndexSnapshot;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -23,6 +21,7 @@ import basalt.api.WriteBuffer;
 import basalt.api.WriteResult;
 import basalt.api.index.IndexScan;
 import basalt.client.index.IndexScanner;
+import basalt.client.index.IndexSnapshot;
 import basalt.wire.client.PageSize;
 import basalt.wire.client.TablePosition;
 import basalt.wire.request.Deadline;
@@ -32,6 +31,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A table whose calls go, through the location cache and with retries, to a transport. */
 record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, Duration timeout)
@@ -232,7 +232,8 @@ record RoutedTable(RoutedDatabase database, TableName name, RouteCache routes, D
 
   /** Reads the rows of the entries from another view of this table. */
   RowScanner scanEach(List<IndexScan> scans, Table rows, @Nullable IndexSnapshot snapshot) {
-    return new IndexScanner(rows, scans, database.indexes(), snapshot, timeout, routes.runtime().steps());
+    return new IndexScanner(
+        rows, scans, database.indexes(), snapshot, timeout, routes.runtime().steps());
   }
 
   @Override

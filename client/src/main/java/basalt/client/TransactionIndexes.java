@@ -1,17 +1,18 @@
 package basalt.client;
-import java.util.TreeSet;
-import basalt.api.Table;
-import basalt.api.Selection;
-import basalt.api.RowScanner;
-import java.util.Optional;
-import java.util.NavigableSet;
-import basalt.api.KeyRange;
-import basalt.client.index.IndexSnapshot;
+
+import basalt.api.Bytes;
 import basalt.api.Get;
+import basalt.api.KeyRange;
+import basalt.api.RowScanner;
+import basalt.api.Selection;
+import basalt.api.Table;
 import basalt.api.index.EntryFormat;
+import basalt.client.index.IndexSnapshot;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import basalt.api.Bytes;
 
 /** A transaction's view of the indexes of one table. */
 record TransactionIndexes(BufferedTransaction transaction, Table table) implements IndexSnapshot {
@@ -39,14 +40,21 @@ record TransactionIndexes(BufferedTransaction transaction, Table table) implemen
       Footprint.OwnEntries own = footprint().entriesIn(index);
       if (!own.changedRows().isEmpty()) {
         Selection.Builder columns = Selection.builder();
-        format.schema().indexedColumns().forEach(one -> columns.column(one.family(), one.qualifier()));
+        format
+            .schema()
+            .indexedColumns()
+            .forEach(one -> columns.column(one.family(), one.qualifier()));
         Selection selection = columns.build();
-        try (RowScanner rows = table.getEach(own.changedRows().stream().map(row -> new Get(row, selection)).toList())) {
+        try (RowScanner rows =
+            table.getEach(
+                own.changedRows().stream().map(row -> new Get(row, selection)).toList())) {
           rows.forEach(row -> Optional.ofNullable(format.key(row)).ifPresent(own.keys()::add));
         }
         own.changedRows().clear();
       }
-      return own.keys().tailSet(keys.start()).stream().takeWhile(keys::endsAfter).collect(Collectors.toCollection(TreeSet::new));
+      return own.keys().tailSet(keys.start()).stream()
+          .takeWhile(keys::endsAfter)
+          .collect(Collectors.toCollection(TreeSet::new));
     }
   }
 

@@ -1,17 +1,13 @@
 package basalt.client;
-import java.util.List;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Transaction;
 import basalt.api.transaction.CommitRequest;
-import basalt.api.transaction.RowWrites;
 import basalt.wire.client.ClientRuntime;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -50,7 +46,10 @@ final class TransactionRuns {
     for (CommitRequest lost = null; ; conflicts++) {
       long id = runtime.random().uniqueLong();
       Runnable release =
-          lost != null && lost.snapshot() != 0 && conflicts >= CONFLICTS_BEFORE_RESERVING && hasTaken(TIME_BEFORE_RESERVING)
+          lost != null
+                  && lost.snapshot() != 0
+                  && conflicts >= CONFLICTS_BEFORE_RESERVING
+                  && hasTaken(TIME_BEFORE_RESERVING)
               ? reserve(id, lost)
               : pause();
       BufferedTransaction transaction = new BufferedTransaction(database, id);
@@ -60,7 +59,6 @@ final class TransactionRuns {
         return result;
       } catch (BasaltException e) {
         if (e.code() != ErrorCode.CONFLICT
-            
             || (conflicts > 2 * CONFLICTS_BEFORE_RESERVING
                 && hasTaken(RoutedDatabase.DEFAULT_TIMEOUT))) {
           throw e;
@@ -106,11 +104,16 @@ final class TransactionRuns {
   private Runnable reserve(long id, CommitRequest lost) {
     firstSnapshot = Math.min(firstSnapshot, lost.snapshot());
     CommitRequest request =
-        new CommitRequest(id, firstSnapshot, 0, lost.parts().stream().map(TransactionRuns::asReads).toList());
+        new CommitRequest(
+            id, firstSnapshot, 0, lost.parts().stream().map(TransactionRuns::asReads).toList());
     CommitCalls calls = new CommitCalls(database);
     calls.attempt(CommitRequest.Method.RESERVE, request, lost).join();
     AtomicBoolean isWanted = new AtomicBoolean(true);
-    new Renewal(runtime, isWanted::get, () -> calls.attempt(CommitRequest.Method.RESERVE, request, lost)).schedule();
+    new Renewal(
+            runtime,
+            isWanted::get,
+            () -> calls.attempt(CommitRequest.Method.RESERVE, request, lost))
+        .schedule();
     return () -> {
       isWanted.set(false);
       calls.attempt(CommitRequest.Method.RELEASE, request, lost);
@@ -119,7 +122,9 @@ final class TransactionRuns {
 
   private static CommitRequest.Part asReads(CommitRequest.Part part) {
     List<KeyRange> used =
-        Stream.concat(part.reads().stream(), part.writes().mutations().stream().map(one -> KeyRange.ofRow(one.row())))
+        Stream.concat(
+                part.reads().stream(),
+                part.writes().mutations().stream().map(one -> KeyRange.ofRow(one.row())))
             .distinct()
             .toList();
     // Any row can enter the range of an index.
@@ -128,6 +133,8 @@ final class TransactionRuns {
         part.table(),
         needsAll
             ? List.of(KeyRange.ALL)
-            : used.size() > MAX_RESERVED_RANGES ? used.stream().reduce(KeyRange::hull).stream().toList() : used);
+            : used.size() > MAX_RESERVED_RANGES
+                ? used.stream().reduce(KeyRange::hull).stream().toList()
+                : used);
   }
 }

@@ -16,13 +16,13 @@ final class TransactionScanner implements RowScanner {
   private final RowScanner rows;
   private final Scan scan;
   private final Footprint.Read read;
- private final Runnable onUse;
+  private final Runnable onUse;
   private Bytes lastRow = Bytes.EMPTY;
   private long count;
   private volatile boolean isClosed;
 
   TransactionScanner(RowScanner rows, Scan scan, Footprint.Read read, Runnable onUse) {
- this.onUse = onUse;
+    this.onUse = onUse;
     this.rows = rows;
     this.scan = scan;
     this.read = read;
@@ -31,7 +31,7 @@ final class TransactionScanner implements RowScanner {
   @Override
   public CompletableFuture<List<Row>> nextPage() {
     onUse.run();
- return rows.nextPage()
+    return rows.nextPage()
         .thenApply(
             page -> {
               page.forEach(this::pass);
@@ -53,7 +53,7 @@ final class TransactionScanner implements RowScanner {
         // That there is a next row is knowledge too, so it counts as read from here on.
         if (ahead == null && source.hasNext()) {
           onUse.run();
- ahead = source.next();
+          ahead = source.next();
           pass(ahead);
         } else if (ahead == null) {
           end();

@@ -33,7 +33,6 @@ import java.util.function.Function;
 
 /** A table whose reads and writes belong to a transaction. */
 record TransactionTable(BufferedTransaction transaction, RoutedTable plain) implements Table {
-  
 
   @Override
   public TableName name() {
@@ -46,7 +45,8 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   }
 
   private Get inside(Get get) {
-    return new Get(get.row(), transaction.reading(name(), KeyRange.ofRow(get.row()), get.selection()));
+    return new Get(
+        get.row(), transaction.reading(name(), KeyRange.ofRow(get.row()), get.selection()));
   }
 
   @Override
@@ -87,7 +87,10 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   private RowScanner scan(Scan scan, Function<Scan, RowScanner> start) {
     Footprint.Read read = new Footprint.Read(scan.range());
     return new TransactionScanner(
-        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))), scan, read, transaction::noteUse);
+        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))),
+        scan,
+        read,
+        transaction::noteUse);
   }
 
   @Override
@@ -249,21 +252,21 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   @Override
   public CompletableFuture<Bytes> invoke(Bytes row, String service, String method, Bytes request) {
     transaction.noteUse();
- return plain.invoke(row, service, method, request);
+    return plain.invoke(row, service, method, request);
   }
 
   @Override
   public CompletableFuture<Shard.Answer> invoke(
       Shard shard, boolean fromEnd, String service, String method, Bytes request) {
     transaction.noteUse();
- return plain.invoke(shard, fromEnd, service, method, request);
+    return plain.invoke(shard, fromEnd, service, method, request);
   }
 
   @Override
   public CompletableFuture<List<Shard.Answer>> invokeAll(
       KeyRange range, String service, String method, Bytes request) {
     transaction.noteUse();
- return plain.invokeAll(range, service, method, request);
+    return plain.invokeAll(range, service, method, request);
   }
 
   private static BasaltException lacking(String what) {

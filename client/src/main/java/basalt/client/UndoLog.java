@@ -1,7 +1,8 @@
 package basalt.client;
-import java.util.List;
+
 import basalt.api.ErrorCode;
 import java.util.ArrayList;
+import java.util.List;
 
 /** What takes a transaction's writes back to each of its savepoints. One thread at a time. */
 final class UndoLog {

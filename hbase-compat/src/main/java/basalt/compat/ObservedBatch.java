@@ -53,7 +53,7 @@ final class ObservedBatch {
   private final @Nullable BasaltException[] failures;
   private final WALEdit edit = new WALEdit();
   private boolean isAtomic;
-private boolean awaitsCommit;
+  private boolean awaitsCommit;
   private boolean isApplied = true;
 
   ObservedBatch(RegionAdapter region, HookedCall call, List<Mutation> mutations) {
@@ -109,8 +109,8 @@ private boolean awaitsCommit;
   List<basalt.api.Mutation> beforeCommit() {
     isAtomic = true;
     isApplied = false;
-awaitsCommit = true;
-List<basalt.api.Mutation> changed = new ArrayList<>();
+    awaitsCommit = true;
+    List<basalt.api.Mutation> changed = new ArrayList<>();
     run(batch -> forEach(this::isPending, i -> changed.addAll(toBasalt(batch, i))));
     return changed;
   }
@@ -118,7 +118,9 @@ List<basalt.api.Mutation> changed = new ArrayList<>();
   void afterCommit(long stamp) {
     isAtomic = true;
     MiniBatchOperationInProgress<Mutation> batch = newBatch();
-    forEach(this::isPending, i -> noteStored(i, new RegionHost.Outcome(WriteResult.APPLIED, stamp, null)));
+    forEach(
+        this::isPending,
+        i -> noteStored(i, new RegionHost.Outcome(WriteResult.APPLIED, stamp, null)));
     tellStored(batch);
     tellDone(batch, true);
   }
@@ -134,7 +136,7 @@ List<basalt.api.Mutation> changed = new ArrayList<>();
         "a hook before a write",
         () -> forEach(this::isPending, this::before));
     MiniBatchOperationInProgress<Mutation> batch = newBatch();
-int ready = batch.getReadyToWriteCount();
+    int ready = batch.getReadyToWriteCount();
     try {
       if (ready > 0) {
         runLocked(batch, store);
@@ -148,14 +150,22 @@ int ready = batch.getReadyToWriteCount();
 
   private MiniBatchOperationInProgress<Mutation> newBatch() {
     return new MiniBatchOperationInProgress<>(
-        mutations, statuses, new WALEdit[mutations.length], 0, mutations.length, (int) pending().count());
+        mutations,
+        statuses,
+        new WALEdit[mutations.length],
+        0,
+        mutations.length,
+        (int) pending().count());
   }
 
   private void tellStored(MiniBatchOperationInProgress<Mutation> batch) {
     guard(
         Hooks.Group.STORED_WRITE,
         "postBatchMutate",
-        () -> observers.tell("postBatchMutate", (observer, context) -> observer.postBatchMutate(context, batch)));
+        () ->
+            observers.tell(
+                "postBatchMutate",
+                (observer, context) -> observer.postBatchMutate(context, batch)));
   }
 
   private void tellDone(MiniBatchOperationInProgress<Mutation> batch, boolean isStored) {

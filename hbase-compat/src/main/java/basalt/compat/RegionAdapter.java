@@ -154,16 +154,19 @@ final class RegionAdapter implements AdaptedRegion {
   }
 
   @Override
-  public List<basalt.api.Mutation> beforeCommit(List<basalt.api.Mutation> mutations, Caller caller) {
+  public List<basalt.api.Mutation> beforeCommit(
+      List<basalt.api.Mutation> mutations, Caller caller) {
     try (HookedCall call = new HookedCall(host, caller)) {
-      return new ObservedBatch(this, call, mutations.stream().map(Mutations::toHbase).toList()).beforeCommit();
+      return new ObservedBatch(this, call, mutations.stream().map(Mutations::toHbase).toList())
+          .beforeCommit();
     }
   }
 
   @Override
   public void afterCommit(List<basalt.api.Mutation> mutations, long stamp, Caller caller) {
     try (HookedCall call = new HookedCall(host, caller)) {
-      new ObservedBatch(this, call, mutations.stream().map(Mutations::toHbase).toList()).afterCommit(stamp);
+      new ObservedBatch(this, call, mutations.stream().map(Mutations::toHbase).toList())
+          .afterCommit(stamp);
     }
   }
 

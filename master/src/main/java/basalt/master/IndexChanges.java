@@ -56,11 +56,21 @@ public final class IndexChanges {
    * Records how far a build has got, or with null that it has ended, if the index is still there.
    */
   public static CatalogChange advance(
-      Catalog catalog, TableName name, long id, IndexDefinition.@Nullable Build build, long firstSnapshot) {
+      Catalog catalog,
+      TableName name,
+      long id,
+      IndexDefinition.@Nullable Build build,
+      long firstSnapshot) {
     return ifTableRemains(
         catalog,
         name,
-        (edit, table) -> mapIndexes(table, index -> index.id() == id ? new IndexDefinition(id, index.schema(), build, firstSnapshot) : index));
+        (edit, table) ->
+            mapIndexes(
+                table,
+                index ->
+                    index.id() == id
+                        ? new IndexDefinition(id, index.schema(), build, firstSnapshot)
+                        : index));
   }
 
   /** Has an index built anew in another form, if it is still there. */

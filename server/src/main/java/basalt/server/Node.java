@@ -1,5 +1,4 @@
 package basalt.server;
-import basalt.server.extension.ObservedCommits;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -29,6 +28,7 @@ import basalt.server.extension.CoprocessorRegistry;
 import basalt.server.extension.HbaseRegions;
 import basalt.server.extension.JarFolder;
 import basalt.server.extension.ObservedChanges;
+import basalt.server.extension.ObservedCommits;
 import basalt.server.index.IndexService;
 import basalt.server.monitor.Monitor;
 import basalt.server.monitor.RequestTimes;
@@ -179,7 +179,8 @@ public final class Node implements AutoCloseable {
     upkeep.every(UPKEEP_INTERVAL, bulkLoads::expire);
     Supplier<StoredWrites> commits = () -> new StoredWrites(engine, indexes, sampler, checkLease);
     HbaseRegions hbaseRegions = opened.add(new HbaseRegions(coprocessors, reads, commits, upkeep));
-requests = new RequestPath(
+    requests =
+        new RequestPath(
             new RequestPath.Parts(
                 coordinator.self().address(),
                 hosted,

@@ -181,7 +181,8 @@ class EntryPointTest {
                                     IndexDefinition.of(schema()).get(0).id(),
                                     KeyRange.ALL,
                                     false,
-                                    9)
+                                    9,
+                                    0)
                                 .encode();
                         case "MultiRowMutationService" ->
                             Bytes.wrap(

@@ -23,6 +23,7 @@ enum PlantedBug {
   PLAIN_READS_PASS_INTENTS("RegionReads", "", "awaitIntents"),
   PLAIN_WRITES_PASS_INTENTS("RegionWriter", "writeLocked", "requireFree"),
   SNAPSHOTS_DO_NOT_PAUSE_COMMITS("Committer", "carryOut", "pauseCommits"),
+  UNIQUE_VALUES_ARE_NOT_CHECKED("Preparation", "fulfil", "requireUnique"),
   DEAD_LOGS_ARE_KEPT("FileKeeper", "sweep", "LogFolders.delete");
 
   final SkippedCall call;

@@ -13,6 +13,7 @@ import basalt.simulation.work.IndexWorkload;
 import basalt.simulation.work.NamespaceMarks;
 import basalt.simulation.work.RegisterWorkload;
 import basalt.simulation.work.ReplicationWorkload;
+import basalt.simulation.work.SeatWorkload;
 import basalt.simulation.work.SnapshotWorkload;
 import basalt.simulation.work.StreamWorkload;
 import basalt.simulation.work.Workload;
@@ -58,13 +59,14 @@ final class SeedRun {
   private void simulate() {
     cluster = new SimulatedCluster(scheduler);
     Workload workload =
-        switch (Integer.getInteger("simulation.work", random.nextInt(8))) {
+        switch (Integer.getInteger("simulation.work", random.nextInt(9))) {
           case 0 -> new SnapshotWorkload(scheduler);
           case 1 -> new IndexWorkload(scheduler, cluster);
           case 2 -> new StreamWorkload(scheduler);
           case 3 -> new ReplicationWorkload(scheduler, cluster, cluster.addSite());
           case 4 -> new AppendWorkload(scheduler);
           case 5 -> new BankWorkload(scheduler);
+          case 6 -> new SeatWorkload(scheduler);
           default -> new RegisterWorkload(scheduler);
         };
     scheduler.trace().add(workload.getClass().getSimpleName());

@@ -55,7 +55,7 @@ public final class Errors {
           CHANGES_GONE,
           CONFLICT,
           TOO_OLD,
- DUPLICATE_KEY,
+          DUPLICATE_KEY,
           INDEX_NOT_FOUND,
           INDEX_EXISTS ->
           DO_NOT_RETRY;

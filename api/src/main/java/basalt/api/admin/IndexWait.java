@@ -24,7 +24,10 @@ public final class IndexWait {
       }
       status.requireEnabled();
       if (!build.obstacle().isEmpty()) {
-        ErrorCode code = build.obstacle().startsWith(IndexDefinition.Build.DUPLICATE) ? ErrorCode.DUPLICATE_KEY : ErrorCode.CONSTRAINT_VIOLATED;
+        ErrorCode code =
+            build.obstacle().startsWith(IndexDefinition.Build.DUPLICATE)
+                ? ErrorCode.DUPLICATE_KEY
+                : ErrorCode.CONSTRAINT_VIOLATED;
         throw code.exception(
             "Index %s of table %s cannot be built. %s", name, table, build.obstacle());
       }

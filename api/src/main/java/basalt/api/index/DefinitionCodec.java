@@ -33,17 +33,20 @@ final class DefinitionCodec {
   private static final int PLAIN_VERSION = 1;
 
   private static final int VERSION = 2;
- private static final int UNIQUE_VERSION = 3;
+  private static final int UNIQUE_VERSION = 3;
 
   private DefinitionCodec() {}
 
   static Bytes encode(IndexDefinition index) {
     IndexSchema schema = index.schema();
     boolean isPlain =
-        !schema.everyRow() && !schema.unique()
+        !schema.everyRow()
+            && !schema.unique()
             && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS));
     UntaggedWriter out = new UntaggedWriter();
-    out.putByte(isPlain ? PLAIN_VERSION : schema.unique() ? UNIQUE_VERSION : VERSION).putLongs(index.id()).putBoolean(schema.local());
+    out.putByte(isPlain ? PLAIN_VERSION : schema.unique() ? UNIQUE_VERSION : VERSION)
+        .putLongs(index.id())
+        .putBoolean(schema.local());
     out.putList(schema.parts(), part -> write(out, part));
     out.putList(schema.covered(), column -> write(out, column));
     IndexDefinition.Build build = index.build();
@@ -105,7 +108,11 @@ final class DefinitionCodec {
         in.getBoolean()
             ? new IndexDefinition.Build(in.getInt(), in.getBytes(), in.getDouble(), in.getText())
             : null;
-    return new IndexDefinition(id, version == PLAIN_VERSION ? schema : withMore(in, schema, version == UNIQUE_VERSION), build, in.hasMore() ? in.getLong() : 0);
+    return new IndexDefinition(
+        id,
+        version == PLAIN_VERSION ? schema : withMore(in, schema, version == UNIQUE_VERSION),
+        build,
+        in.hasMore() ? in.getLong() : 0);
   }
 
   private static IndexSchema withMore(UntaggedReader in, IndexSchema plain, boolean unique) {

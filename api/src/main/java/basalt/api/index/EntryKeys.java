@@ -1,5 +1,4 @@
 package basalt.api.index;
-import java.util.StringJoiner;
 
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
@@ -7,6 +6,7 @@ import basalt.api.KeyRange;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**

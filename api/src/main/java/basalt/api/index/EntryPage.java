@@ -60,14 +60,20 @@ public record EntryPage(List<Map.Entry<Bytes, Bytes>> entries, boolean hasMore) 
   public record Request(long index, KeyRange keys, boolean reversed, int limit, long snapshot) {
     public Bytes encode() {
       ByteBuffer out =
-          ByteBuffer.allocate(2 * Long.BYTES + 1 + Integer.BYTES + sizeOf(keys.start(), keys.end()));
+          ByteBuffer.allocate(
+              2 * Long.BYTES + 1 + Integer.BYTES + sizeOf(keys.start(), keys.end()));
       put(out.putLong(index), keys.start(), keys.end());
       return Bytes.wrap(out.put((byte) (reversed ? 1 : 0)).putInt(limit).putLong(snapshot).array());
     }
 
     public static Request decode(Bytes encoded) {
       ByteBuffer in = ByteBuffer.wrap(encoded.array());
-      return new Request(in.getLong(), new KeyRange(get(in), get(in)), in.get() != 0, in.getInt(), in.hasRemaining() ? in.getLong() : 0);
+      return new Request(
+          in.getLong(),
+          new KeyRange(get(in), get(in)),
+          in.get() != 0,
+          in.getInt(),
+          in.hasRemaining() ? in.getLong() : 0);
     }
   }
 

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param build null once the index is ready
  * @param firstSnapshot transactions with a lower snapshot began before it was ready
  */
-public record IndexDefinition(long id, IndexSchema schema, @Nullable Build build, long firstSnapshot) {
+public record IndexDefinition(
+    long id, IndexSchema schema, @Nullable Build build, long firstSnapshot) {
   public IndexDefinition(long id, IndexSchema schema, @Nullable Build build) {
     this(id, schema, build, 0);
   }

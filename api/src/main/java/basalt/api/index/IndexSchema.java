@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param unique whether no two rows may have the same values. Rows that lack one are not compared.
  */
 public record IndexSchema(
-    String name, List<Part> parts, List<Column> covered, boolean local, boolean everyRow, boolean unique) {
+    String name,
+    List<Part> parts,
+    List<Column> covered,
+    boolean local,
+    boolean everyRow,
+    boolean unique) {
   public IndexSchema(String name, List<Part> parts, List<Column> covered, boolean local) {
     this(name, parts, covered, local, false, false);
   }

@@ -1,16 +1,17 @@
 package basalt.api.transaction;
-import basalt.api.codec.UntaggedWriter;
-import basalt.api.codec.UntaggedReader;
-import basalt.api.Transaction;
-import basalt.api.TableName;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.List;
-import basalt.api.KeyRange;
-import java.util.stream.IntStream;
-import basalt.api.ErrorCode;
-import java.time.Duration;
+
 import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.TableName;
+import basalt.api.Transaction;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * All that a transaction has read and written. It goes to the region of its <b>anchor</b>, the
@@ -23,7 +24,9 @@ import basalt.api.Bytes;
 public record CommitRequest(long id, long snapshot, int batch, List<Part> parts) {
   public static final String SERVICE = "BasaltTransactions";
 
-  /** To {@code hbase:meta}. Given nothing it answers with a snapshot, and given one it keeps that. */
+  /**
+   * To {@code hbase:meta}. Given nothing it answers with a snapshot, and given one it keeps that.
+   */
   public static final String BEGIN = "Begin";
 
   /** How long a reservation lasts, and how long staged rows outlast their client. */
@@ -61,7 +64,12 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
    * @param hasStaged whether it has further writes to the table, which the regions have already
    */
   public record Part(
-      TableName table, List<KeyRange> reads, List<IndexRead> indexReads, RowWrites writes, int changes, boolean hasStaged) {
+      TableName table,
+      List<KeyRange> reads,
+      List<IndexRead> indexReads,
+      RowWrites writes,
+      int changes,
+      boolean hasStaged) {
     public static Part reading(TableName table, List<KeyRange> reads) {
       return new Part(table, reads, List.of(), RowWrites.NONE, 0, false);
     }
@@ -87,7 +95,6 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     if (parts.isEmpty()
         || parts.stream().map(Part::table).distinct().count() < parts.size()
         || snapshot < 0
-        
         || snapshot % 2 != 0
         || batch < 0
         || batch > MAX_BATCH) {
@@ -145,7 +152,11 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
               out.putList(part.reads, range -> out.putBytes(range.start()).putBytes(range.end()));
               out.putList(
                   part.indexReads,
-                  one -> out.putLongs(one.index).putBoolean(one.isLocal).putBytes(one.keys.start()).putBytes(one.keys.end()));
+                  one ->
+                      out.putLongs(one.index)
+                          .putBoolean(one.isLocal)
+                          .putBytes(one.keys.start())
+                          .putBytes(one.keys.end()));
               part.writes.write(out);
               out.putInt(part.changes).putBoolean(part.hasStaged);
             })
@@ -161,7 +172,8 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     return UntaggedReader.read(
         encoded,
         () -> "A commit is malformed.",
-        in -> new CommitRequest(in.getLong(), in.getLong(), in.getInt(), in.getList(() -> part(in))));
+        in ->
+            new CommitRequest(in.getLong(), in.getLong(), in.getInt(), in.getList(() -> part(in))));
   }
 
   private static Part part(UntaggedReader in) {

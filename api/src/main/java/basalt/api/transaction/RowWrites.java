@@ -1,7 +1,4 @@
 package basalt.api.transaction;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import java.util.HashMap;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -14,8 +11,11 @@ import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a transaction does to some rows of one table: puts and deletes, in order of row. A row's
@@ -65,12 +65,17 @@ public record RowWrites(List<Mutation> mutations) {
   public RowWrites within(KeyRange range) {
     int from = countBefore(range.start());
     int to = range.end().isEmpty() ? mutations.size() : countBefore(range.end());
-    return from == 0 && to == mutations.size() ? this : new RowWrites(mutations.subList(from, Math.max(from, to)));
+    return from == 0 && to == mutations.size()
+        ? this
+        : new RowWrites(mutations.subList(from, Math.max(from, to)));
   }
 
   /** Leaves out the puts that have no cells, and only lock their rows. */
   public RowWrites withoutEmpty() {
-    return new RowWrites(mutations.stream().filter(one -> one.kind() != Mutation.Kind.PUT || !one.cells().isEmpty()).toList());
+    return new RowWrites(
+        mutations.stream()
+            .filter(one -> one.kind() != Mutation.Kind.PUT || !one.cells().isEmpty())
+            .toList());
   }
 
   /** Returns them as one atomic write. */
@@ -98,7 +103,8 @@ public record RowWrites(List<Mutation> mutations) {
   }
 
   public static RowWrites decode(Bytes encoded) {
-    return UntaggedReader.read(encoded, () -> "A transaction's writes are malformed.", RowWrites::read);
+    return UntaggedReader.read(
+        encoded, () -> "A transaction's writes are malformed.", RowWrites::read);
   }
 
   public void write(UntaggedWriter out) {
@@ -116,7 +122,9 @@ public record RowWrites(List<Mutation> mutations) {
                       .putLongs(cell.timestamp(), cell.ttlMillis())
                       .putByte(cell.type().code())
                       .putBytes(cell.value()));
-          out.putList(one.attributes().entrySet(), named -> out.putText(named.getKey()).putBytes(named.getValue()));
+          out.putList(
+              one.attributes().entrySet(),
+              named -> out.putText(named.getKey()).putBytes(named.getValue()));
         });
   }
 
@@ -136,7 +144,8 @@ public record RowWrites(List<Mutation> mutations) {
         timestamp,
         Durability.SYNC_WAL,
         ttlMillis,
-        TimeRange.ALL, attributes(in));
+        TimeRange.ALL,
+        attributes(in));
   }
 
   private static Map<String, Bytes> attributes(UntaggedReader in) {

@@ -109,7 +109,12 @@ record RandomValues(Random random) {
     return new IndexDefinition(
         number(),
         new IndexSchema(
-            "i", some(this::part), some(this::column), random.nextBoolean(), random.nextBoolean(), false),
+            "i",
+            some(this::part),
+            some(this::column),
+            random.nextBoolean(),
+            random.nextBoolean(),
+            false),
         random.nextBoolean()
             ? null
             : new IndexDefinition.Build(random.nextInt(), bytes(), random.nextDouble(), text()));

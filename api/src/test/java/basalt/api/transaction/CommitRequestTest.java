@@ -29,10 +29,17 @@ class CommitRequestTest {
                 .toList());
     CommitRequest request =
         new CommitRequest(
-            -3, 4, 5,
+            -3,
+            4,
+            5,
             List.of(
                 new CommitRequest.Part(
-                    TableName.of("n:t"), List.of(KeyRange.ofRow(row), KeyRange.ALL), List.of(new CommitRequest.IndexRead(8, true, KeyRange.prefix(row))), writes, 2, true)));
+                    TableName.of("n:t"),
+                    List.of(KeyRange.ofRow(row), KeyRange.ALL),
+                    List.of(new CommitRequest.IndexRead(8, true, KeyRange.prefix(row))),
+                    writes,
+                    2,
+                    true)));
     assertThat(CommitRequest.decode(request.encode())).isEqualTo(request);
     Random random = new Random(1);
     for (int i = 0; i < 20_000; i++) {

@@ -1,5 +1,4 @@
 package basalt.client.index;
-import basalt.api.index.EntryPage;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -9,6 +8,7 @@ import basalt.api.Row;
 import basalt.api.RowScanner;
 import basalt.api.Table;
 import basalt.api.index.EntryKeys;
+import basalt.api.index.EntryPage;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public final class IndexScanner implements RowScanner {
   private final SeenRows seen = new SeenRows();
 
   private final ReadyIndexes indexes;
- private final @Nullable IndexSnapshot snapshot;
+  private final @Nullable IndexSnapshot snapshot;
   private final Duration timeout;
   private final Executor background;
   private @Nullable IndexScan running;
@@ -61,12 +61,14 @@ public final class IndexScanner implements RowScanner {
   public IndexScanner(
       Table table,
       List<IndexScan> scans,
-      ReadyIndexes indexes, @Nullable IndexSnapshot snapshot, Duration timeout,
+      ReadyIndexes indexes,
+      @Nullable IndexSnapshot snapshot,
+      Duration timeout,
       Executor background) {
     this.table = table;
     this.scans = List.copyOf(scans).iterator();
     this.indexes = indexes;
- this.snapshot = snapshot;
+    this.snapshot = snapshot;
     this.timeout = timeout;
     this.background = background;
   }
@@ -162,10 +164,16 @@ public final class IndexScanner implements RowScanner {
     KeyRange keys = EntryKeys.rangeOf(schema, scan);
     keys = position == null ? keys : EntrySource.beyond(position, keys, scan.reversed());
     return new Pass(
-        snapshot != null ? new SnapshotEntries(table, ready.withTimeout(timeout), snapshot, keys, scan.reversed(), rowsLeft) : schema.local()
-            ? new PagedEntries(table, KeyRange.ALL, new EntryPage.Request(ready.id(), keys, scan.reversed(), rowsLeft, 0))
-            : new GlobalEntries(
-                ready.entries().withTimeout(timeout), keys, scan.reversed(), rowsLeft),
+        snapshot != null
+            ? new SnapshotEntries(
+                table, ready.withTimeout(timeout), snapshot, keys, scan.reversed(), rowsLeft)
+            : schema.local()
+                ? new PagedEntries(
+                    table,
+                    KeyRange.ALL,
+                    new EntryPage.Request(ready.id(), keys, scan.reversed(), rowsLeft, 0))
+                : new GlobalEntries(
+                    ready.entries().withTimeout(timeout), keys, scan.reversed(), rowsLeft),
         new RowFetcher(table, ready.format(), scan.selection()));
   }
 

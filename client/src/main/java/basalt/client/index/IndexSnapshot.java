@@ -1,9 +1,10 @@
 package basalt.client.index;
-import java.util.NavigableSet;
+
+import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.api.index.EntryFormat;
+import java.util.NavigableSet;
 import java.util.function.Consumer;
-import basalt.api.Bytes;
 
 /** What a scan of a table's index needs of the transaction that it belongs to. */
 public interface IndexSnapshot {

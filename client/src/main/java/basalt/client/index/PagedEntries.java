@@ -41,7 +41,7 @@ final class PagedEntries implements EntrySource {
 
   private final Table table;
   private final long index;
- private final long snapshot;
+  private final long snapshot;
   private final boolean reversed;
   private final int maxPage;
   private final PriorityQueue<ShardEntries> filled;
@@ -57,7 +57,7 @@ final class PagedEntries implements EntrySource {
     Comparator<ShardEntries> order = Comparator.comparing(ShardEntries::head);
     filled = new PriorityQueue<>(reversed ? order.reversed() : order);
     if (!rows.isEmpty()) {
-    table.shards(rows).forEach(shard -> empty.add(new ShardEntries(shard, first.keys())));
+      table.shards(rows).forEach(shard -> empty.add(new ShardEntries(shard, first.keys())));
     }
     maxPage = Math.max(MIN_PAGE, MAX_BUFFERED / Math.max(1, empty.size()));
     pageSize = Math.min(first.limit(), maxPage);

@@ -44,7 +44,9 @@ public final class ReadyIndexes {
     IndexDefinition index = IndexWait.untilReady(database.admin(), table, name, timeout);
     Ready ready =
         new Ready(
-            index.id(), index.firstSnapshot(), new EntryFormat(index.schema()),
+            index.id(),
+            index.firstSnapshot(),
+            new EntryFormat(index.schema()),
             database.table(IndexDefinition.tableOf(index.id())));
     if (known.size() >= MAX_KNOWN) {
       known.clear();

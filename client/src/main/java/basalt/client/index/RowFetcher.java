@@ -1,7 +1,6 @@
 package basalt.client.index;
 
 import basalt.api.Bytes;
-import basalt.api.Cell;
 import basalt.api.Get;
 import basalt.api.Row;
 import basalt.api.Selection;
@@ -161,5 +160,4 @@ final class RowFetcher {
         row.key(),
         row.cells().stream().filter(cell -> isSelected(cell.family(), cell.qualifier())).toList());
   }
-
 }

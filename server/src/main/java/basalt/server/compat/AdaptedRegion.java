@@ -1,9 +1,9 @@
 package basalt.server.compat;
-import basalt.api.Mutation;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Get;
+import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Scan;
 import basalt.api.Write;

@@ -91,7 +91,10 @@ final class IndexBuilds {
         && !IndexDefinition.isObserved(entries.schema())
         && !CoprocessorSpec.allOf(table.schema()).isEmpty()) {
       // Any commit of the table brings the options of its indexes' tables up to date.
-      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), index.id(), index.build(), index.firstSnapshot()));
+      term.apply(
+          catalog ->
+              IndexChanges.advance(
+                  catalog, table.name(), index.id(), index.build(), index.firstSnapshot()));
     }
     if (stored.everyRow()
         || upToDate.contains(index.id())
@@ -119,7 +122,7 @@ final class IndexBuilds {
         || !next.obstacle().equals(saved.obstacle())
         || clock.nanos() - last.sinceNanos() > CHECKPOINT_NANOS) {
       long firstSnapshot = next == null ? term.snapshots().floor() : 0;
-term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next, firstSnapshot));
+      term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next, firstSnapshot));
       unsaved.remove(id);
     } else {
       unsaved.put(id, new Unsaved(next, last.sinceNanos()));
@@ -153,7 +156,8 @@ term.apply(catalog -> IndexChanges.advance(catalog, table.name(), id, next, firs
               Math.max(build.progress(), 0.99 * (position + step.share()) / regions.size()),
               "");
     } catch (BasaltException e) {
-      if (!Set.of(ErrorCode.CONSTRAINT_VIOLATED, ErrorCode.DUPLICATE_KEY, ErrorCode.DAMAGED).contains(e.code())) {
+      if (!Set.of(ErrorCode.CONSTRAINT_VIOLATED, ErrorCode.DUPLICATE_KEY, ErrorCode.DAMAGED)
+          .contains(e.code())) {
         throw e;
       }
       return new IndexDefinition.Build(

@@ -182,7 +182,9 @@ public final class Leadership implements AutoCloseable {
     return current;
   }
 
-  /** Has the nodes keep a transaction's snapshot, or for 0 a new one, and returns it. It may block. */
+  /**
+   * Has the nodes keep a transaction's snapshot, or for 0 a new one, and returns it. It may block.
+   */
   public long snapshot(long kept) {
     return kept == 0 ? term().snapshots().next() : term().snapshots().keep(kept);
   }

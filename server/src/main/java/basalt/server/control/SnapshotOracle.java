@@ -1,7 +1,7 @@
 package basalt.server.control;
-import basalt.api.Transaction;
-import basalt.api.ErrorCode;
 
+import basalt.api.ErrorCode;
+import basalt.api.Transaction;
 import basalt.master.Catalog;
 import basalt.runtime.Clock;
 import basalt.server.coordination.Coordinator;
@@ -28,7 +28,8 @@ final class SnapshotOracle {
   private static final long ALLOWANCE = 1L << 34;
 
   /** A change of master skips up to an allowance. */
-  private static final long KEPT_NUMBERS = Transaction.MAX_AGE.toMillis() * NUMBERS_PER_MILLI + 2 * ALLOWANCE;
+  private static final long KEPT_NUMBERS =
+      Transaction.MAX_AGE.toMillis() * NUMBERS_PER_MILLI + 2 * ALLOWANCE;
 
   private static final long FIRST_LEAD = 64;
 

@@ -53,7 +53,8 @@ public record MetaHandler(
     } else if (request instanceof Request.CallEndpoint call) {
       throw ErrorCode.UNSUPPORTED.exception(
           "hbase:meta has no endpoint %s.", Bytes.of(call.call().service()).brief());
-    } else if (request instanceof InternalRequest.Begin begin) { return Bytes.of(leadership.snapshot(begin.kept()));
+    } else if (request instanceof InternalRequest.Begin begin) {
+      return Bytes.of(leadership.snapshot(begin.kept()));
     } else if (request instanceof InternalRequest.BackupStep backup) {
       return take(SnapshotImage.SERVICE, () -> backups.call(backup.step(), backup.argument()));
     } else if (request instanceof InternalRequest.SalvageStep step) {

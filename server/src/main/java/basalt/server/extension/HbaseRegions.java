@@ -1,5 +1,4 @@
 package basalt.server.extension;
-import basalt.server.request.ColumnAccess;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -14,6 +13,7 @@ import basalt.server.compat.HbaseAdapter;
 import basalt.server.compat.RegionHost;
 import basalt.server.data.Reads;
 import basalt.server.data.StoredWrites;
+import basalt.server.request.ColumnAccess;
 import basalt.server.request.RequestContext;
 import basalt.server.security.Logins;
 import basalt.storage.region.Region;

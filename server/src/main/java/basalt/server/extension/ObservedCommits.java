@@ -1,20 +1,22 @@
 package basalt.server.extension;
-import basalt.api.WriteResult;
-import basalt.api.TableName;
-import java.util.stream.Stream;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.region.Region;
+
+import basalt.api.ErrorCode;
 import basalt.api.Mutation;
+import basalt.api.TableName;
+import basalt.api.WriteResult;
+import basalt.api.transaction.RowWrites;
+import basalt.server.compat.AdaptedRegion;
+import basalt.server.compat.Caller;
+import basalt.server.request.ColumnAccess;
+import basalt.server.transaction.CommitObservers;
+import basalt.storage.region.Region;
 import java.util.List;
 import java.util.stream.IntStream;
-import basalt.api.ErrorCode;
-import basalt.server.transaction.CommitObservers;
-import basalt.server.request.ColumnAccess;
-import basalt.server.compat.Caller;
-import basalt.server.compat.AdaptedRegion;
+import java.util.stream.Stream;
 
 /** Shows observers the writes of a transaction, a hundred rows at a time. */
-public record ObservedCommits(CoprocessorRegistry coprocessors, HbaseRegions hbase) implements CommitObservers {
+public record ObservedCommits(CoprocessorRegistry coprocessors, HbaseRegions hbase)
+    implements CommitObservers {
   /** Those built for HBase have one time limit for a whole batch. */
   private static final int MUTATIONS_AT_ONCE = 100;
 
@@ -31,21 +33,28 @@ public record ObservedCommits(CoprocessorRegistry coprocessors, HbaseRegions hba
   public RowWrites before(Region region, RowWrites writes, String user) {
     TableCoprocessors chain = coprocessors.chainOf(region.info().table());
     Caller caller = HbaseRegions.callerOf(user, ColumnAccess.ALL);
-    List<Mutation> changed = chain.beforeWrite(coprocessors.contextOf(region, caller), writes.toWrite()).mutations();
+    List<Mutation> changed =
+        chain.beforeWrite(coprocessors.contextOf(region, caller), writes.toWrite()).mutations();
     if (chain.hbaseInterests().writes()) {
       AdaptedRegion adapted = hbase.open(region, chain).region();
-      changed = inBatches(changed).flatMap(some -> adapted.beforeCommit(some, caller).stream()).toList();
+      changed =
+          inBatches(changed).flatMap(some -> adapted.beforeCommit(some, caller).stream()).toList();
     }
     if (changed.stream().anyMatch(one -> one.kind().isDelta() || !region.info().holds(one.row()))) {
       throw ErrorCode.COPROCESSOR_FAILED.exception(
-          "An observer of table %s has added an increment, an append or another region's row to a transaction.", region.info().table());
+          "An observer of table %s has added an increment, an append or another region's row to a transaction.",
+          region.info().table());
     }
     RowWrites left = RowWrites.sorted(changed.stream());
     // A row whose write they have dropped keeps its lock, since it may have been read.
     return RowWrites.sorted(
         Stream.concat(
             changed.stream(),
-            writes.mutations().stream().map(Mutation::row).distinct().filter(row -> !left.has(row)).map(row -> Mutation.put(row).build())));
+            writes.mutations().stream()
+                .map(Mutation::row)
+                .distinct()
+                .filter(row -> !left.has(row))
+                .map(row -> Mutation.put(row).build())));
   }
 
   @Override

@@ -1,6 +1,4 @@
 package basalt.server.index;
-import basalt.storage.transaction.SequenceClock;
-import basalt.storage.index.Claim;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -13,9 +11,11 @@ import basalt.api.TableName;
 import basalt.api.index.EntryPage;
 import basalt.api.index.IndexDefinition;
 import basalt.runtime.Clock;
+import basalt.storage.index.Claim;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.EntrySender;
 import basalt.storage.index.UnsettledKeys;
+import basalt.storage.transaction.SequenceClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,13 +41,14 @@ final class IndexClient implements EntrySender, AutoCloseable {
 
   private final Supplier<Database> database;
   private final Clock clock;
-private final SequenceClock sequences;
+  private final SequenceClock sequences;
   private final Runnable checkLease;
   private final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 
-  IndexClient(Supplier<Database> database, Clock clock, SequenceClock sequences, Runnable checkLease) {
-this.sequences = sequences;
+  IndexClient(
+      Supplier<Database> database, Clock clock, SequenceClock sequences, Runnable checkLease) {
+    this.sequences = sequences;
     this.database = database;
     this.clock = clock;
     this.checkLease = checkLease;
@@ -85,7 +86,10 @@ this.sequences = sequences;
                 reaching(
                     () ->
                         new UniqueCheck(
-                                database.get().table(IndexDefinition.tableOf(index)).withTimeout(TIMEOUT),
+                                database
+                                    .get()
+                                    .table(IndexDefinition.tableOf(index))
+                                    .withTimeout(TIMEOUT),
                                 database.get().table(ofIndex.get(0).table()).withTimeout(TIMEOUT),
                                 new IndexMessages.Keys(index, ownAttempt, List.of()),
                                 this::await)
@@ -106,11 +110,12 @@ this.sequences = sequences;
   }
 
   private void send(List<KeyedItems<?>> tables) {
-    reaching(() -> {
-      List<CompletableFuture<?>> calls = new ArrayList<>();
-      tables.forEach(items -> items.start(calls));
-      await(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
-    });
+    reaching(
+        () -> {
+          List<CompletableFuture<?>> calls = new ArrayList<>();
+          tables.forEach(items -> items.start(calls));
+          await(CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)));
+        });
   }
 
   private static void reaching(Runnable calls) {
@@ -120,7 +125,8 @@ this.sequences = sequences;
       // None of these is about the indexed table, and its next try may see another set of indexes.
       throw switch (e.code()) {
         case DAMAGED, INTERNAL, DUPLICATE_KEY -> e;
-case CONFLICT -> new BasaltException(ErrorCode.OVERLOADED, e.getMessage() + " Try again.", e);
+        case CONFLICT ->
+            new BasaltException(ErrorCode.OVERLOADED, e.getMessage() + " Try again.", e);
         default ->
             new BasaltException(
                 ErrorCode.UNAVAILABLE, "An index is out of reach. " + e.getMessage(), e);
@@ -196,11 +202,11 @@ case CONFLICT -> new BasaltException(ErrorCode.OVERLOADED, e.getMessage() + " Tr
           .invoke(shard.withRange(span), false, EntryPage.SERVICE, method, request)
           .thenCompose(
               answer -> {
- if (!answer.response().isEmpty()) {
-   sequences.raise(answer.response().toLong());
- }
- return call(shard, within(some, new KeyRange(answer.range().end(), span.end())));
-});
+                if (!answer.response().isEmpty()) {
+                  sequences.raise(answer.response().toLong());
+                }
+                return call(shard, within(some, new KeyRange(answer.range().end(), span.end())));
+              });
     }
 
     private KeyRange spanOf(List<T> sorted) {

@@ -1,9 +1,9 @@
 package basalt.server.index;
-import basalt.api.codec.UntaggedWriter;
-import basalt.api.codec.UntaggedReader;
 
 import basalt.api.Bytes;
 import basalt.api.Mutation;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import basalt.server.proto.NodeProtos;
 import basalt.server.proto.ProtoBytes;
 import basalt.storage.index.EntryChange;
@@ -35,7 +35,9 @@ public final class IndexMessages {
 
     public static Keys decode(Bytes encoded) {
       return UntaggedReader.read(
-          encoded, () -> "A check of a unique index is malformed.", in -> new Keys(in.getLong(), in.getLong(), in.getList(in::getBytes)));
+          encoded,
+          () -> "A check of a unique index is malformed.",
+          in -> new Keys(in.getLong(), in.getLong(), in.getList(in::getBytes)));
     }
   }
 

@@ -1,7 +1,7 @@
 package basalt.server.index;
-import basalt.api.Bytes;
 
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.index.IndexDefinition;
@@ -72,7 +72,10 @@ public final class IndexService implements AutoCloseable {
         .with(
             method.equals(IndexMessages.RIVALS)
                 ? region.entries().history().keysStartingWith(asked.keys())
-                : region.indexes().unique().holding(asked.index(), asked.keys(), asked.ownAttempt()))
+                : region
+                    .indexes()
+                    .unique()
+                    .holding(asked.index(), asked.keys(), asked.ownAttempt()))
         .encode();
   }
 

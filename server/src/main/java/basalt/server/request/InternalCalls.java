@@ -1,5 +1,4 @@
 package basalt.server.request;
-import java.nio.ByteBuffer;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -26,6 +25,7 @@ import basalt.wire.request.EndpointCall;
 import basalt.wire.request.StagedFile;
 import basalt.wire.request.Workload;
 import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +63,10 @@ public final class InternalCalls {
     return switch (call.service()) {
       case CommitRequest.SERVICE ->
           call.method().equals(CommitRequest.BEGIN)
-              ? new InternalRequest.Begin(call.name(), region, call.request().isEmpty() ? 0 : ByteBuffer.wrap(call.request().array()).getLong())
+              ? new InternalRequest.Begin(
+                  call.name(),
+                  region,
+                  call.request().isEmpty() ? 0 : ByteBuffer.wrap(call.request().array()).getLong())
               : null;
       case SnapshotImage.SERVICE ->
           new InternalRequest.BackupStep(call.name(), region, call.method(), call.request());
@@ -118,8 +121,10 @@ public final class InternalCalls {
       case IndexMessages.APPLY ->
           new InternalRequest.ApplyEntries(
               call.name(), region, IndexMessages.decodeApply(call.request()));
-      case IndexMessages.RIVALS, IndexMessages.HOLDERS -> new InternalRequest.CheckEntries(call.name(), region, call.method(), IndexMessages.Keys.decode(call.request()));
-case IndexMessages.SETTLE ->
+      case IndexMessages.RIVALS, IndexMessages.HOLDERS ->
+          new InternalRequest.CheckEntries(
+              call.name(), region, call.method(), IndexMessages.Keys.decode(call.request()));
+      case IndexMessages.SETTLE ->
           new InternalRequest.SettleEntries(
               call.name(), region, IndexMessages.decodeSettle(call.request()));
       default ->

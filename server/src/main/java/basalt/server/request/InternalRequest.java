@@ -50,10 +50,12 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
   }
 
   /** Stores changes in a region of a global index. */
-  record ApplyEntries(String name, Bytes region, IndexMessages.Apply message) implements InternalRequest<Bytes> {}
+  record ApplyEntries(String name, Bytes region, IndexMessages.Apply message)
+      implements InternalRequest<Bytes> {}
 
   /** Takes one of the two steps by which a unique index is checked. */
-  record CheckEntries(String name, Bytes region, String method, IndexMessages.Keys keys) implements InternalRequest<Bytes> {}
+  record CheckEntries(String name, Bytes region, String method, IndexMessages.Keys keys)
+      implements InternalRequest<Bytes> {}
 
   /** Has the rows of a region confirm or remove entries that were found doubtful. */
   record SettleEntries(String name, Bytes region, List<UnsettledKeys> suspects)
@@ -100,7 +102,7 @@ public sealed interface InternalRequest<R> extends Request.Internal<R> {
       implements InternalRequest<Boolean> {}
 
   /** Asks the master for a transaction's snapshot, or unless that is 0 to keep one. */
- record Begin(String name, Bytes region, long kept) implements InternalRequest<Bytes> {}
+  record Begin(String name, Bytes region, long kept) implements InternalRequest<Bytes> {}
 
   /** A client's call to the node of a transaction's anchor. */
   record Commit(

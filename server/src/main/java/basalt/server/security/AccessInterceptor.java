@@ -1,5 +1,4 @@
 package basalt.server.security;
-import basalt.api.index.IndexDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import basalt.api.Selection;
 import basalt.api.TableName;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
+import basalt.api.index.IndexDefinition;
 import basalt.api.schema.TableSchema;
 import basalt.api.transaction.CommitRequest;
 import basalt.master.Catalog;
@@ -118,7 +118,8 @@ public final class AccessInterceptor implements Interceptor {
       InternalRequest.Commit call, RequestContext context, Handler next) {
     CommitRequest asked = call.commit();
     asked.parts().forEach(this::checkPart);
-    if (call.method() != CommitRequest.Method.RESERVE && call.method() != CommitRequest.Method.RELEASE) {
+    if (call.method() != CommitRequest.Method.RESERVE
+        && call.method() != CommitRequest.Method.RELEASE) {
       return next.handle(call, context);
     }
     // Only who may write a table may hold up its writers.
@@ -130,11 +131,7 @@ public final class AccessInterceptor implements Interceptor {
         ? Bytes.EMPTY
         : next.handle(
             new InternalRequest.Commit(
-                call.name(),
-                call.region(),
-                call.method(),
-                asked.with(parts),
-                call.sizeBytes()),
+                call.name(), call.region(), call.method(), asked.with(parts), call.sizeBytes()),
             context);
   }
 
@@ -242,7 +239,8 @@ public final class AccessInterceptor implements Interceptor {
     TableName table = rules.schema().name();
     if (request instanceof InternalRequest.ReadEntries && IndexDefinition.isIndexTable(table)) {
       rules.readable(Selection.ALL);
-    } else if (Catalog.isInternal(table)) { throw rights.deny(what, "being a node");
+    } else if (Catalog.isInternal(table)) {
+      throw rights.deny(what, "being a node");
     } else if (request instanceof Request.CallEndpoint) {
       rights.require(what, Scope.of(table), Action.EXEC);
     } else if (request instanceof InternalRequest.RunSql

@@ -1,4 +1,5 @@
 package basalt.server.transaction;
+
 import basalt.api.TableName;
 import basalt.api.transaction.RowWrites;
 import basalt.storage.region.Region;

@@ -1,14 +1,15 @@
 package basalt.server.transaction;
-import basalt.api.codec.UntaggedWriter;
-import basalt.api.codec.UntaggedReader;
+
+import basalt.api.Bytes;
 import basalt.api.Origin;
-import java.util.List;
-import basalt.storage.transaction.Intent;
-import java.time.Duration;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
 import basalt.api.transaction.CommitRequest;
 import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Intent;
+import java.time.Duration;
 import java.util.Collection;
-import basalt.api.Bytes;
+import java.util.List;
 
 /** The calls by which nodes commit together. */
 final class CommitSteps {
@@ -56,7 +57,13 @@ final class CommitSteps {
    * @param isObserved whether they have seen the writes
    * @param request with the one part that concerns the region
    */
-  record Argument(long attempt, CommitPoint point, Bytes anchor, String user, boolean isObserved, CommitRequest request) {
+  record Argument(
+      long attempt,
+      CommitPoint point,
+      Bytes anchor,
+      String user,
+      boolean isObserved,
+      CommitRequest request) {
     CommitRequest.Part part() {
       return request.parts().get(0);
     }
@@ -66,7 +73,12 @@ final class CommitSteps {
     }
 
     Intent intent() {
-      return new Intent(attempt, new Origin.Commit(request.id(), part().changes()), point, anchor, part().writes());
+      return new Intent(
+          attempt,
+          new Origin.Commit(request.id(), part().changes()),
+          point,
+          anchor,
+          part().writes());
     }
 
     Bytes encode() {
@@ -86,7 +98,12 @@ final class CommitSteps {
           CommitSteps::malformed,
           in ->
               new Argument(
-                  in.getLong(), CommitPoint.decode(in.getBytes()), in.getBytes(), in.getText(), in.getBoolean(), CommitRequest.decode(in.getBytes())));
+                  in.getLong(),
+                  CommitPoint.decode(in.getBytes()),
+                  in.getBytes(),
+                  in.getText(),
+                  in.getBoolean(),
+                  CommitRequest.decode(in.getBytes())));
     }
   }
 

@@ -1,17 +1,18 @@
 package basalt.server.transaction;
-import java.util.concurrent.TimeUnit;
-import basalt.storage.region.Region;
-import java.util.Optional;
-import java.util.Map;
-import basalt.server.security.Logins;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.HashMap;
-import basalt.storage.Engine;
-import basalt.storage.transaction.CommitPoint;
-import basalt.runtime.Clock;
+
 import basalt.api.BasaltException;
+import basalt.runtime.Clock;
+import basalt.server.security.Logins;
+import basalt.storage.Engine;
+import basalt.storage.region.Region;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Ends the intents of this node's regions that nobody has come back for, as when the node that made
@@ -35,7 +36,9 @@ record IntentSweep(Engine engine, Clock clock, Outcomes outcomes, RegionSteps st
 
   private void end(Region region, long attempt, Map<Long, Optional<CommitPoint>> known) {
     try {
-      known.computeIfAbsent(attempt, outcomes::demand).ifPresent(point -> steps.resolve(region, attempt, point, Logins.NODE));
+      known
+          .computeIfAbsent(attempt, outcomes::demand)
+          .ifPresent(point -> steps.resolve(region, attempt, point, Logins.NODE));
     } catch (BasaltException e) {
       LOG.debug("A transaction in {} cannot be ended yet", region.info(), e);
     }

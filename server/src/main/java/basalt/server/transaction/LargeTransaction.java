@@ -1,15 +1,16 @@
 package basalt.server.transaction;
-import basalt.storage.transaction.Prepared;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.List;
-import basalt.storage.index.EntrySender;
-import java.time.Duration;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
-import basalt.storage.index.Claim;
+
 import basalt.api.BasaltException;
+import basalt.api.transaction.CommitRequest;
+import basalt.storage.index.Claim;
+import basalt.storage.index.EntrySender;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Prepared;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The steps of a transaction that sends batches of its writes ahead of its commit. */
 record LargeTransaction(StepCalls calls, Outcomes outcomes, EntrySender indexes) {
@@ -27,7 +28,11 @@ record LargeTransaction(StepCalls calls, Outcomes outcomes, EntrySender indexes)
     List<Claim> claims =
         StepCalls.ended(
                 shares.stream()
-                    .filter(share -> !share.part().writes().isEmpty()).map(share -> calls.call(CommitSteps.STAGE, share, share.part(), CommitPoint.ABORTED)))
+                    .filter(share -> !share.part().writes().isEmpty())
+                    .map(
+                        share ->
+                            calls.call(
+                                CommitSteps.STAGE, share, share.part(), CommitPoint.ABORTED)))
             .stream()
             .map(BasaltException::await)
             .flatMap(answer -> Prepared.decode(answer).claims().stream())
@@ -42,7 +47,10 @@ record LargeTransaction(StepCalls calls, Outcomes outcomes, EntrySender indexes)
       try {
         for (boolean hasMore = part.hasStaged() || !part.writes().isEmpty(); hasMore; ) {
           hasMore =
-              BasaltException.await(calls.callAll(CommitSteps.RESOLVE, part.table(), point, CommitSteps.SLOW_TIMEOUT)).stream()
+              BasaltException.await(
+                      calls.callAll(
+                          CommitSteps.RESOLVE, part.table(), point, CommitSteps.SLOW_TIMEOUT))
+                  .stream()
                   .anyMatch(answer -> answer.response().isEmpty());
         }
       } catch (BasaltException e) {

@@ -1,19 +1,19 @@
 package basalt.server.transaction;
-import basalt.api.Row;
-import java.util.Optional;
-import basalt.api.ErrorCode;
-import basalt.api.BasaltException;
 
+import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.Durability;
+import basalt.api.ErrorCode;
 import basalt.api.Mutation;
+import basalt.api.Row;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.storage.transaction.CommitPoint;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -52,14 +52,15 @@ record Outcomes(Supplier<Database> database) {
   /** Has regions wait so long for an outcome. It throws if the attempt has been called off. */
   void keepAlive(long attempt, Duration life) {
     Bytes row = Bytes.of(attempt);
-    Mutation alive = Mutation.put(row).value(FAMILY, ALIVE, "1").ttl(life).build();
+    Mutation alive = Mutation.put(row).value(FAMILY, ALIVE, Bytes.of("1")).ttl(life).build();
     if (!table().write(Write.of(alive).onlyIf(Condition.isAbsent(row, FAMILY, COLUMN))).applied()) {
       throw calledOff();
     }
   }
 
   static BasaltException calledOff() {
-    return ErrorCode.CONFLICT.exception("The transaction was out of reach for too long, and is rolled back. Run it again.");
+    return ErrorCode.CONFLICT.exception(
+        "The transaction was out of reach for too long, and is rolled back. Run it again.");
   }
 
   /** Returns an attempt's outcome. If it has none, it is called off, unless it is still alive. */
@@ -67,7 +68,11 @@ record Outcomes(Supplier<Database> database) {
     Row row = table().get(Bytes.of(attempt));
     return row.value(FAMILY, COLUMN)
         .map(CommitPoint::decode)
-        .or(() -> row.isEmpty() ? Optional.of(decide(attempt, CommitPoint.ABORTED)) : Optional.empty());
+        .or(
+            () ->
+                row.isEmpty()
+                    ? Optional.of(decide(attempt, CommitPoint.ABORTED))
+                    : Optional.empty());
   }
 
   /** Call it once every region has durably taken the outcome. */

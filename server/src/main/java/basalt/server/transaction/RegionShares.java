@@ -1,26 +1,27 @@
 package basalt.server.transaction;
-import basalt.wire.client.TablePosition;
-import basalt.api.TableName;
-import java.util.stream.Stream;
-import basalt.api.Shard;
-import basalt.api.transaction.RowWrites;
-import basalt.api.RegionInfo;
-import basalt.api.Mutation;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import basalt.client.KnownRoutes;
-import basalt.api.KeyRange;
-import basalt.api.index.IndexDefinition;
-import java.util.HashMap;
-import basalt.api.ErrorCode;
-import basalt.api.Database;
-import java.util.Comparator;
-import basalt.api.transaction.CommitRequest;
-import basalt.api.Bytes;
-import java.util.function.BiConsumer;
+
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.RegionInfo;
+import basalt.api.Shard;
+import basalt.api.TableName;
+import basalt.api.index.IndexDefinition;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.client.KnownRoutes;
+import basalt.wire.client.TablePosition;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Cuts a transaction by the regions that the location cache knows. */
 final class RegionShares {
@@ -35,7 +36,8 @@ final class RegionShares {
     }
   }
 
-  private record Draft(List<KeyRange> reads, List<CommitRequest.IndexRead> indexReads, List<Mutation> writes) {}
+  private record Draft(
+      List<KeyRange> reads, List<CommitRequest.IndexRead> indexReads, List<Mutation> writes) {}
 
   private final Database database;
   private final TableName table;
@@ -57,7 +59,8 @@ final class RegionShares {
 
   static List<Share> of(CommitRequest.Part part, Bytes anchor, Database database) {
     if (part.table().namespace().equals(TableName.SYSTEM_NAMESPACE)) {
-      throw ErrorCode.INVALID_ARGUMENT.exception("No transaction can use the table %s.", part.table());
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "No transaction can use the table %s.", part.table());
     }
     RegionShares cut = new RegionShares(database, part.table());
     part.writes().mutations().forEach(one -> cut.draftAt(one.row()).writes.add(one));
@@ -74,22 +77,41 @@ final class RegionShares {
                 new Share(
                     region,
                     new CommitRequest.Part(
-                        part.table(), draft.reads, draft.indexReads, new RowWrites(draft.writes), 0, part.hasStaged() && region.table().equals(part.table())),
+                        part.table(),
+                        draft.reads,
+                        draft.indexReads,
+                        new RowWrites(draft.writes),
+                        0,
+                        part.hasStaged() && region.table().equals(part.table())),
                     shares.isEmpty() ? anchor : Bytes.EMPTY)));
     return shares;
   }
 
-  /** Tells each share how many mutations its table has. Nobody knows that of a large transaction. */
+  /**
+   * Tells each share how many mutations its table has. Nobody knows that of a large transaction.
+   */
   static List<Share> counted(CommitRequest request, List<Share> shares) {
     Map<TableName, Integer> counts = new HashMap<>();
-    shares.forEach(share -> counts.merge(share.part.table(), request.isLarge() ? 0 : share.part.writes().withoutEmpty().mutations().size(), Integer::sum));
-    return shares.stream().map(share -> share.with(share.part.withChanges(counts.getOrDefault(share.part.table(), 0)))).toList();
+    shares.forEach(
+        share ->
+            counts.merge(
+                share.part.table(),
+                request.isLarge() ? 0 : share.part.writes().withoutEmpty().mutations().size(),
+                Integer::sum));
+    return shares.stream()
+        .map(
+            share -> share.with(share.part.withChanges(counts.getOrDefault(share.part.table(), 0))))
+        .toList();
   }
 
   /** Joins those that overlap, so that no row is searched twice. */
   private static List<KeyRange> joined(Stream<KeyRange> ranges) {
     List<KeyRange> apart = new ArrayList<>();
-    for (KeyRange next : ranges.filter(range -> !range.isEmpty()).sorted(Comparator.comparing(KeyRange::start)).toList()) {
+    for (KeyRange next :
+        ranges
+            .filter(range -> !range.isEmpty())
+            .sorted(Comparator.comparing(KeyRange::start))
+            .toList()) {
       int last = apart.size() - 1;
       if (last < 0 || !apart.get(last).overlaps(next)) {
         apart.add(next);
@@ -117,11 +139,14 @@ final class RegionShares {
       forEachShard(
           IndexDefinition.tableOf(read.index()),
           read.keys(),
-          (draft, keys) -> draft.indexReads.add(new CommitRequest.IndexRead(read.index(), false, keys)));
+          (draft, keys) ->
+              draft.indexReads.add(new CommitRequest.IndexRead(read.index(), false, keys)));
     } catch (BasaltException e) {
       throw e.code() != ErrorCode.TABLE_NOT_FOUND
           ? e
-          : ErrorCode.CONFLICT.exception("An index of table %s that the transaction read has been dropped. Run it again.", table);
+          : ErrorCode.CONFLICT.exception(
+              "An index of table %s that the transaction read has been dropped. Run it again.",
+              table);
     }
   }
 
@@ -135,11 +160,13 @@ final class RegionShares {
     }
   }
 
-  private Draft draftAt(Bytes row) { return draftOf(regionAt(table, TablePosition.ofRow(row)));
+  private Draft draftAt(Bytes row) {
+    return draftOf(regionAt(table, TablePosition.ofRow(row)));
   }
 
   private Draft draftOf(RegionInfo region) {
-    return drafts.computeIfAbsent(region, absent -> new Draft(new ArrayList<>(), new ArrayList<>(0), new ArrayList<>()));
+    return drafts.computeIfAbsent(
+        region, absent -> new Draft(new ArrayList<>(), new ArrayList<>(0), new ArrayList<>()));
   }
 
   private RegionInfo regionAt(TableName of, TablePosition position) {

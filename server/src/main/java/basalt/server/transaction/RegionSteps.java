@@ -1,18 +1,19 @@
 package basalt.server.transaction;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.region.RegionCommits;
-import basalt.storage.region.Region;
-import basalt.storage.transaction.Prepared;
-import java.util.Optional;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.List;
-import basalt.storage.transaction.Intent;
+
+import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.region.Region;
+import basalt.storage.region.RegionCommits;
 import basalt.storage.transaction.CommitPoint;
-import basalt.api.Bytes;
-import basalt.api.BasaltException;
+import basalt.storage.transaction.Intent;
+import basalt.storage.transaction.Prepared;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Takes the {@link CommitSteps} in this node's regions. */
 record RegionSteps(CommitObservers observers) {
@@ -25,14 +26,24 @@ record RegionSteps(CommitObservers observers) {
       case CommitSteps.OBSERVE -> observe(region, asked).encode();
       case CommitSteps.STAGE -> {
         requireObserved(asked);
-        yield new Prepared(CommitPoint.ABORTED, commits.batches().stage(asked.intent(), asked.snapshot(), part.reads())).encode();
+        yield new Prepared(
+                CommitPoint.ABORTED,
+                commits.batches().stage(asked.intent(), asked.snapshot(), part.reads()))
+            .encode();
       }
       case CommitSteps.PREPARE -> {
         requireObserved(asked);
-        yield commits.prepare(asked.intent(), asked.snapshot(), part.reads()).map(Prepared::encode).orElse(Bytes.EMPTY);
+        yield commits
+            .prepare(asked.intent(), asked.snapshot(), part.reads())
+            .map(Prepared::encode)
+            .orElse(Bytes.EMPTY);
       }
       case CommitSteps.CHANGED_ROWS ->
-          CommitSteps.encodeRows(region.entries().history().changedRows(part, asked.snapshot(), asked.attempt(), asked.point()));
+          CommitSteps.encodeRows(
+              region
+                  .entries()
+                  .history()
+                  .changedRows(part, asked.snapshot(), asked.attempt(), asked.point()));
       case CommitSteps.VALIDATE -> {
         commits.validate(part.reads(), asked.snapshot(), asked.attempt(), asked.point());
         yield Bytes.EMPTY;
@@ -43,17 +54,25 @@ record RegionSteps(CommitObservers observers) {
       }
       case CommitSteps.RESOLVE ->
           resolve(region, asked.attempt(), asked.point(), asked.user())
-              .map(held -> held.stream().mapToLong(one -> one.writes().within(part.reads().get(0)).mutations().size()).sum())
+              .map(
+                  held ->
+                      held.stream()
+                          .mapToLong(
+                              one -> one.writes().within(part.reads().get(0)).mutations().size())
+                          .sum())
               .map(Bytes::of)
               .orElse(Bytes.EMPTY);
-      default -> throw ErrorCode.UNSUPPORTED.exception("A commit has no step '%s'.", Bytes.of(step).brief());
+      default ->
+          throw ErrorCode.UNSUPPORTED.exception(
+              "A commit has no step '%s'.", Bytes.of(step).brief());
     };
   }
 
   private RowWrites observe(Region region, CommitSteps.Argument asked) {
     RowWrites writes = asked.part().writes();
     if (!writes.mutations().stream().allMatch(one -> region.info().holds(one.row()))) {
-      throw ErrorCode.WRONG_REGION.exception("Region %s lacks rows that are written.", region.info());
+      throw ErrorCode.WRONG_REGION.exception(
+          "Region %s lacks rows that are written.", region.info());
     }
     return areObserved(asked.part()) ? observers.before(region, writes, asked.user()) : writes;
   }
@@ -65,7 +84,8 @@ record RegionSteps(CommitObservers observers) {
   /** Only a table's own nodes know what its coprocessors do, so a commit first tries without. */
   private void requireObserved(CommitSteps.Argument asked) {
     if (!asked.isObserved() && areObserved(asked.part())) {
-      throw ErrorCode.UNSUPPORTED.exception("The observers of table %s have not seen the writes.", asked.part().table());
+      throw ErrorCode.UNSUPPORTED.exception(
+          "The observers of table %s have not seen the writes.", asked.part().table());
     }
   }
 

@@ -1,17 +1,18 @@
 package basalt.server.transaction;
-import java.util.stream.Stream;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.transaction.Prepared;
-import java.util.Optional;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.api.ErrorCode;
-import basalt.storage.index.EntrySender;
-import java.util.concurrent.CompletableFuture;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
-import basalt.api.Bytes;
+
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.index.EntrySender;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Prepared;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * One attempt to commit a transaction by way of intents.
@@ -24,7 +25,8 @@ import basalt.api.BasaltException;
  *   <li>The regions are told. One that is not asks for itself: see {@link IntentSweep}.
  * </ol>
  */
-record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes outcomes, EntrySender indexes) {
+record SpreadCommit(
+    StepCalls calls, List<RegionShares.Share> shares, Outcomes outcomes, EntrySender indexes) {
   /** A commit of more may take longer than regions wait unless they are told. */
   private static final int QUICK_MUTATIONS = 500;
 
@@ -33,7 +35,8 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
       runLarge();
       return;
     }
-    int mutations = shares.stream().mapToInt(share -> share.part().writes().mutations().size()).sum();
+    int mutations =
+        shares.stream().mapToInt(share -> share.part().writes().mutations().size()).sum();
     if (mutations > QUICK_MUTATIONS) {
       outcomes.keepAlive(calls.attempt(), CommitSteps.timeFor(mutations));
     }
@@ -53,7 +56,8 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
       }
     }
     if (point.equals(CommitPoint.ABORTED)) {
-      throw ErrorCode.OVERLOADED.exception("The commit took so long that it was called off. Try again.");
+      throw ErrorCode.OVERLOADED.exception(
+          "The commit took so long that it was called off. Try again.");
     }
   }
 
@@ -64,7 +68,8 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
     try {
       wanted = prepareAndCheck().orElse(CommitPoint.ABORTED);
     } catch (BasaltException e) {
-      if (TransactionService.mayPass(e) || (e.code() == ErrorCode.UNSUPPORTED && !calls.isObserved())) {
+      if (TransactionService.mayPass(e)
+          || (e.code() == ErrorCode.UNSUPPORTED && !calls.isObserved())) {
         throw e;
       }
       failure = e;
@@ -81,26 +86,44 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
             written()
                 .map(
                     share ->
-                        calls.call(CommitSteps.PREPARE, share, share.part().with(readsOf(share, true), share.part().writes()), CommitPoint.ABORTED)));
+                        calls.call(
+                            CommitSteps.PREPARE,
+                            share,
+                            share.part().with(readsOf(share, true), share.part().writes()),
+                            CommitPoint.ABORTED)));
     // The anchor's answer comes first. After an earlier attempt, the others may see a conflict.
     if (BasaltException.await(answers.get(0)).isEmpty()) {
       return Optional.empty();
     }
-    List<Prepared> prepared = answers.stream().map(BasaltException::await).map(Prepared::decode).toList();
-    CommitPoint point = prepared.stream().map(Prepared::earliest).reduce(CommitPoint.ABORTED, CommitPoint::orLater);
+    List<Prepared> prepared =
+        answers.stream().map(BasaltException::await).map(Prepared::decode).toList();
+    CommitPoint point =
+        prepared.stream().map(Prepared::earliest).reduce(CommitPoint.ABORTED, CommitPoint::orLater);
     validate(point);
-    indexes.requireUnique(prepared.stream().flatMap(one -> one.claims().stream()).toList(), calls.attempt());
+    indexes.requireUnique(
+        prepared.stream().flatMap(one -> one.claims().stream()).toList(), calls.attempt());
     return Optional.of(point);
   }
 
   private Stream<RegionShares.Share> written() {
-    return shares.stream().filter(share -> !share.part().writes().isEmpty() || !share.anchor().isEmpty() || share.part().hasStaged());
+    return shares.stream()
+        .filter(
+            share ->
+                !share.part().writes().isEmpty()
+                    || !share.anchor().isEmpty()
+                    || share.part().hasStaged());
   }
 
   private void validate(CommitPoint point) {
     Stream.concat(shares.stream(), changedInIndexes(point).stream())
         .filter(share -> !readsOf(share, false).isEmpty())
-        .map(share -> calls.call(CommitSteps.VALIDATE, share, share.part().with(readsOf(share, false), RowWrites.NONE), point))
+        .map(
+            share ->
+                calls.call(
+                    CommitSteps.VALIDATE,
+                    share,
+                    share.part().with(readsOf(share, false), RowWrites.NONE),
+                    point))
         .toList()
         .forEach(BasaltException::await);
   }
@@ -112,13 +135,24 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
         .map(
             share ->
                 calls
-                    .call(CommitSteps.CHANGED_ROWS, share, share.part().withWrites(RowWrites.NONE), point)
+                    .call(
+                        CommitSteps.CHANGED_ROWS,
+                        share,
+                        share.part().withWrites(RowWrites.NONE),
+                        point)
                     .thenApply(
                         answer ->
-                            CommitRequest.Part.reading(share.part().table(), CommitSteps.decodeRows(answer).stream().map(KeyRange::ofRow).toList())))
+                            CommitRequest.Part.reading(
+                                share.part().table(),
+                                CommitSteps.decodeRows(answer).stream()
+                                    .map(KeyRange::ofRow)
+                                    .toList())))
         .toList()
         .stream()
-        .flatMap(rows -> RegionShares.of(BasaltException.await(rows), Bytes.EMPTY, calls.database()).stream())
+        .flatMap(
+            rows ->
+                RegionShares.of(BasaltException.await(rows), Bytes.EMPTY, calls.database())
+                    .stream())
         .toList();
   }
 
@@ -147,7 +181,8 @@ record SpreadCommit(StepCalls calls, List<RegionShares.Share> shares, Outcomes o
   /** A row that is also written is checked as it is locked. */
   private static List<KeyRange> readsOf(RegionShares.Share share, boolean areWritten) {
     return share.part().reads().stream()
-        .filter(range -> areWritten == (range.isOneRow() && share.part().writes().has(range.start())))
+        .filter(
+            range -> areWritten == (range.isOneRow() && share.part().writes().has(range.start())))
         .toList();
   }
 }

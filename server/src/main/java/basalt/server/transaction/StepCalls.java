@@ -1,25 +1,32 @@
 package basalt.server.transaction;
-import basalt.api.TableName;
-import java.util.stream.Stream;
-import basalt.api.Shard;
-import basalt.api.transaction.RowWrites;
-import basalt.api.RegionInfo;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.api.ErrorCode;
-import java.time.Duration;
-import basalt.api.Database;
-import java.util.concurrent.CompletableFuture;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
-import basalt.api.Bytes;
+
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
+import basalt.api.Shard;
+import basalt.api.TableName;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.transaction.CommitPoint;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Asks regions for the steps of one attempt. */
-record StepCalls(Database database, CommitRequest request, long attempt, String user, boolean isObserved) {
+record StepCalls(
+    Database database, CommitRequest request, long attempt, String user, boolean isObserved) {
 
   /** Fails if the share's region has split, as the step has then reached only a part of it. */
-  CompletableFuture<Bytes> call(String step, RegionShares.Share share, CommitRequest.Part part, CommitPoint point, Duration timeout) {
+  CompletableFuture<Bytes> call(
+      String step,
+      RegionShares.Share share,
+      CommitRequest.Part part,
+      CommitPoint point,
+      Duration timeout) {
     RegionInfo region = share.region();
     Shard shard = new Shard(region.bucket().index(), region.range(), region.bucket().count());
     return database
@@ -35,14 +42,25 @@ record StepCalls(Database database, CommitRequest request, long attempt, String 
             });
   }
 
-  CompletableFuture<Bytes> call(String step, RegionShares.Share share, CommitRequest.Part part, CommitPoint point) {
-    return call(step, share, part, point, CommitSteps.timeFor(part.writes().mutations().size() + part.reads().size()));
+  CompletableFuture<Bytes> call(
+      String step, RegionShares.Share share, CommitRequest.Part part, CommitPoint point) {
+    return call(
+        step,
+        share,
+        part,
+        point,
+        CommitSteps.timeFor(part.writes().mutations().size() + part.reads().size()));
   }
 
   /** Asks every region that a table has now. */
-  CompletableFuture<List<Shard.Answer>> callAll(String step, TableName table, CommitPoint point, Duration timeout) {
-    Bytes argument = argument(CommitRequest.Part.reading(table, List.of(KeyRange.ALL)), point, Bytes.EMPTY);
-    return database.table(table).withTimeout(timeout).invokeAll(KeyRange.ALL, CommitRequest.SERVICE, step, argument);
+  CompletableFuture<List<Shard.Answer>> callAll(
+      String step, TableName table, CommitPoint point, Duration timeout) {
+    Bytes argument =
+        argument(CommitRequest.Part.reading(table, List.of(KeyRange.ALL)), point, Bytes.EMPTY);
+    return database
+        .table(table)
+        .withTimeout(timeout)
+        .invokeAll(KeyRange.ALL, CommitRequest.SERVICE, step, argument);
   }
 
   private Bytes argument(CommitRequest.Part part, CommitPoint point, Bytes anchor) {
@@ -50,10 +68,14 @@ record StepCalls(Database database, CommitRequest request, long attempt, String 
     return new CommitSteps.Argument(attempt, point, anchor, user, isObserved, own).encode();
   }
 
-  /** Waits for all, or else the news of a failure could overtake a call, whose intent would linger. */
+  /**
+   * Waits for all, or else the news of a failure could overtake a call, whose intent would linger.
+   */
   static List<CompletableFuture<Bytes>> ended(Stream<CompletableFuture<Bytes>> calls) {
     List<CompletableFuture<Bytes>> answers = calls.toList();
-    CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new)).handle((none, failure) -> true).join();
+    CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+        .handle((none, failure) -> true)
+        .join();
     return answers;
   }
 
@@ -65,8 +87,15 @@ record StepCalls(Database database, CommitRequest request, long attempt, String 
                 share ->
                     share.part().writes().isEmpty()
                         ? CompletableFuture.completedFuture(share)
-                        : call(CommitSteps.OBSERVE, share, share.part().with(List.of(), share.part().writes()), CommitPoint.ABORTED, CommitSteps.SLOW_TIMEOUT)
-                            .thenApply(answer -> share.with(share.part().withWrites(RowWrites.decode(answer)))))
+                        : call(
+                                CommitSteps.OBSERVE,
+                                share,
+                                share.part().with(List.of(), share.part().writes()),
+                                CommitPoint.ABORTED,
+                                CommitSteps.SLOW_TIMEOUT)
+                            .thenApply(
+                                answer ->
+                                    share.with(share.part().withWrites(RowWrites.decode(answer)))))
             .toList();
     return RegionShares.counted(request, observed.stream().map(BasaltException::await).toList());
   }

@@ -1,24 +1,25 @@
 package basalt.server.transaction;
-import basalt.api.TableName;
-import java.util.function.Supplier;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.region.Region;
-import basalt.runtime.NodeRuntime;
-import basalt.storage.region.LocalCommit;
-import java.util.List;
-import basalt.runtime.Lane;
-import basalt.api.ErrorCode;
-import basalt.storage.index.EntrySender;
-import basalt.storage.Engine;
-import java.time.Duration;
-import basalt.api.Database;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
-import basalt.api.Bytes;
-import java.util.function.BiConsumer;
+
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.Database;
+import basalt.api.ErrorCode;
+import basalt.api.TableName;
+import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
+import basalt.runtime.Lane;
+import basalt.runtime.NodeRuntime;
+import basalt.storage.Engine;
+import basalt.storage.index.EntrySender;
+import basalt.storage.region.LocalCommit;
+import basalt.storage.region.Region;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /** Commits the transactions whose anchors this node has, and takes its steps in those of others. */
 public final class TransactionService implements AutoCloseable {
@@ -33,7 +34,11 @@ public final class TransactionService implements AutoCloseable {
   private final Lane lane;
 
   public TransactionService(
-      NodeRuntime runtime, Engine engine, EntrySender indexes, CommitObservers observers, Supplier<Database> database) {
+      NodeRuntime runtime,
+      Engine engine,
+      EntrySender indexes,
+      CommitObservers observers,
+      Supplier<Database> database) {
     this.runtime = runtime;
     this.engine = engine;
     this.indexes = indexes;
@@ -44,7 +49,15 @@ public final class TransactionService implements AutoCloseable {
         .sequences()
         .connect(
             () ->
-                BasaltException.await(database.get().table(TableName.META).invoke(Bytes.EMPTY, CommitRequest.SERVICE, CommitRequest.BEGIN, Bytes.EMPTY))
+                BasaltException.await(
+                        database
+                            .get()
+                            .table(TableName.META)
+                            .invoke(
+                                Bytes.EMPTY,
+                                CommitRequest.SERVICE,
+                                CommitRequest.BEGIN,
+                                Bytes.EMPTY))
                     .toLong());
     lane = runtime.scheduler().lane("transaction-upkeep", 1);
     lane.every(SWEEP_INTERVAL, new IntentSweep(engine, runtime.clock(), outcomes, steps)::run);
@@ -56,32 +69,48 @@ public final class TransactionService implements AutoCloseable {
   }
 
   /** Answers a client: with nothing, unless it has asked about a transaction that has committed. */
-  public Bytes answer(Region region, CommitRequest.Method method, CommitRequest request, String user) {
+  public Bytes answer(
+      Region region, CommitRequest.Method method, CommitRequest request, String user) {
     request.check(method, region.info().table());
     try {
       switch (method) {
         case COMMIT -> commit(region, request, user);
         case SETTLE -> {
-          return region.commits().settle(request.anchor(), request.id()) ? Bytes.of("1") : Bytes.EMPTY;
+          return region.commits().settle(request.anchor(), request.id())
+              ? Bytes.of("1")
+              : Bytes.EMPTY;
         }
-        case RESERVE, RELEASE -> reserve(callsOf(request, user, false), method == CommitRequest.Method.RESERVE);
-        case STAGE -> withObservers(request, user, RegionShares.of(request, Bytes.EMPTY, database.get()), (calls, shares) -> large(calls).stage(shares));
+        case RESERVE, RELEASE ->
+            reserve(callsOf(request, user, false), method == CommitRequest.Method.RESERVE);
+        case STAGE ->
+            withObservers(
+                request,
+                user,
+                RegionShares.of(request, Bytes.EMPTY, database.get()),
+                (calls, shares) -> large(calls).stage(shares));
         case RENEW -> large(callsOf(request, user, false)).renew();
         case DROP -> large(callsOf(request.withBatch(0), user, false)).end(CommitPoint.ABORTED);
       }
       return Bytes.EMPTY;
     } catch (BasaltException e) {
       // The caller repeats the call until its own time is up, and need not look for the anchor.
-      throw mayPass(e) && method != CommitRequest.Method.SETTLE ? new BasaltException(ErrorCode.OVERLOADED, e.getMessage(), e) : e;
+      throw mayPass(e) && method != CommitRequest.Method.SETTLE
+          ? new BasaltException(ErrorCode.OVERLOADED, e.getMessage(), e)
+          : e;
     }
   }
 
   static boolean mayPass(BasaltException failure) {
-    return failure.code().isRetriable() || failure.code() == ErrorCode.WRONG_REGION || failure.code() == ErrorCode.DEADLINE_EXCEEDED;
+    return failure.code().isRetriable()
+        || failure.code() == ErrorCode.WRONG_REGION
+        || failure.code() == ErrorCode.DEADLINE_EXCEEDED;
   }
 
   private StepCalls callsOf(CommitRequest request, String user, boolean isObserved) {
-    long attempt = request.isLarge() ? Attempts.large(request.id(), request.batch()) : Attempts.small(runtime.random().uniqueLong());
+    long attempt =
+        request.isLarge()
+            ? Attempts.large(request.id(), request.batch())
+            : Attempts.small(runtime.random().uniqueLong());
     return new StepCalls(database.get(), request, attempt, user, isObserved);
   }
 
@@ -91,7 +120,13 @@ public final class TransactionService implements AutoCloseable {
 
   private static void reserve(StepCalls calls, boolean holds) {
     RegionShares.of(calls.request(), Bytes.EMPTY, calls.database()).stream()
-        .map(share -> calls.call(CommitSteps.RESERVE, share, share.part().with(holds ? share.part().reads() : List.of(), RowWrites.NONE), CommitPoint.ABORTED))
+        .map(
+            share ->
+                calls.call(
+                    CommitSteps.RESERVE,
+                    share,
+                    share.part().with(holds ? share.part().reads() : List.of(), RowWrites.NONE),
+                    CommitPoint.ABORTED))
         .toList()
         .forEach(BasaltException::await);
   }
@@ -109,7 +144,11 @@ public final class TransactionService implements AutoCloseable {
       return;
     }
     try {
-      withObservers(request, user, all, (calls, shares) -> new SpreadCommit(calls, shares, outcomes, indexes).run());
+      withObservers(
+          request,
+          user,
+          all,
+          (calls, shares) -> new SpreadCommit(calls, shares, outcomes, indexes).run());
     } catch (BasaltException e) {
       // An observer may refuse the repeat of a commit that has happened.
       if (mayPass(e) || e.code() == ErrorCode.CONFLICT || !hasCommitted(anchor, request, user)) {
@@ -127,7 +166,10 @@ public final class TransactionService implements AutoCloseable {
 
   /** Runs an action again with the writes as observers leave them, if a region asks for that. */
   private void withObservers(
-      CommitRequest request, String user, List<RegionShares.Share> shares, BiConsumer<StepCalls, List<RegionShares.Share>> action) {
+      CommitRequest request,
+      String user,
+      List<RegionShares.Share> shares,
+      BiConsumer<StepCalls, List<RegionShares.Share>> action) {
     try {
       action.accept(callsOf(request, user, false), shares);
     } catch (BasaltException e) {

@@ -294,7 +294,8 @@ public final class IndexMoves {
     }
     List<IndexSchema.Column> covered =
         Stream.generate(() -> pick(COLUMNS)).limit(random.nextInt(3)).toList();
-    return new IndexSchema(indexName(), parts, covered, random.nextBoolean(), random.nextBoolean());
+    return new IndexSchema(
+        indexName(), parts, covered, random.nextBoolean(), random.nextBoolean(), false);
   }
 
   private FamilySchema family(String name) {

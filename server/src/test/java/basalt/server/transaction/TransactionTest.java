@@ -3,13 +3,11 @@ package basalt.server.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Change;
 import basalt.api.ChangeReader;
 import basalt.api.Condition;
-import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
@@ -22,18 +20,15 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Transaction;
 import basalt.api.Write;
-import basalt.api.admin.Admin;
 import basalt.api.admin.CompactionState;
 import basalt.api.admin.RegionLocation;
 import basalt.api.filter.FilterLanguage;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
-import basalt.api.schema.ChangeStream;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.server.control.IndexOracle;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,46 +39,28 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What one or two transactions see of each other. The anomalies have their names from Hermitage.
  */
-class TransactionTest {
+class TransactionTest extends OpenDatabase {
   private static final Bytes A = Bytes.of("a");
   private static final Bytes Z = Bytes.of("z");
 
-  @TempDir private Path folder;
-  private Database database;
-  private Admin admin;
-  private Table plain;
   private Transaction one;
   private Transaction two;
 
   @BeforeEach
-  void open() {
-    database = Basalt.open(folder);
-    admin = database.admin();
-    admin.createTable(
-        TableSchema.of("t", FamilySchema.of("f")).with(ChangeStream.RETENTION, "999"),
-        List.of(Bytes.of("m")));
-    plain = database.table("t");
+  void begin() {
     plain.write(put(A, 10));
     plain.write(put(Z, 20));
     one = database.begin();
     two = database.begin();
-  }
-
-  @AfterEach
-  void close() {
-    database.close();
   }
 
   private static Mutation.Builder put(Bytes row, long value) {
@@ -104,16 +81,6 @@ class TransactionTest {
 
   private static List<Long> all(Transaction in) {
     return all(in.table("t"));
-  }
-
-  private static void assertFails(ErrorCode code, ThrowingCallable call) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            BasaltException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
-  }
-
-  private List<RegionInfo> regions() {
-    return admin.regions(plain.name()).stream().map(RegionLocation::region).toList();
   }
 
   @Test
@@ -312,6 +279,21 @@ class TransactionTest {
   }
 
   @Test
+  void aSavepointTakesBackLaterWritesButNotReads() {
+    set(one, A, 11);
+    Transaction.Savepoint outer = one.savepoint();
+    one.table("t").write(Mutation.delete(A));
+    Transaction.Savepoint inner = one.savepoint();
+    set(one, Z, get(one, Z) + 1);
+    inner.rollback();
+    assertThat(all(one)).containsExactly(20L);
+    outer.rollback();
+    assertThat(all(one)).containsExactly(11L, 20L);
+    plain.write(put(Z, 22));
+    assertFails(ErrorCode.CONFLICT, one::commit);
+  }
+
+  @Test
   void concurrentTransfersKeepTheSum() {
     IntStream.range(0, 200)
         .parallel()
@@ -386,11 +368,11 @@ class TransactionTest {
                             : FilterLanguage.parse(Bytes.of("QualifierFilter(=, 'binary:q0')")))
                     .build());
         scan = random.nextBoolean() ? scan : scan.reverse();
-        assertThat(shown(in.table("tested").scan(scan))).isEqualTo(shown(model.scan(scan)));
+        assertThat(cellsOf(in.table("tested").scan(scan))).isEqualTo(cellsOf(model.scan(scan)));
       }
       in.commit();
-      assertThat(shown(database.table("tested").scan(Scan.ALL)))
-          .isEqualTo(shown(model.scan(Scan.ALL)));
+      assertThat(cellsOf(database.table("tested").scan(Scan.ALL)))
+          .isEqualTo(cellsOf(model.scan(Scan.ALL)));
       IndexOracle.check(database.table("tested"), index, IndexScan.of("i"), () -> "");
       if (random.nextInt(15) == 0) {
         admin.flush(
@@ -419,7 +401,7 @@ class TransactionTest {
         : write.onlyIf(Condition.isEqual(row, family, column, value));
   }
 
-  private static List<String> shown(RowScanner rows) {
+  private static List<String> cellsOf(RowScanner rows) {
     return rows.stream()
         .flatMap(row -> row.cells().stream())
         .map(cell -> cell.row() + " " + cell.column() + " " + cell.counter())

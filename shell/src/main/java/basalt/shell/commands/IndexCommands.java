@@ -52,7 +52,9 @@ final class IndexCommands {
                     .map(column -> new IndexSchema.Part(column, descending.contains(column)))
                     .toList(),
                 columns(keywords, "COVERED"),
-                keywords.flag("LOCAL", false), false, keywords.flag("UNIQUE", false)));
+                keywords.flag("LOCAL", false),
+                false,
+                keywords.flag("UNIQUE", false)));
     if (waits) {
       call.admin().awaitIndex(table, name);
     }
@@ -97,11 +99,18 @@ final class IndexCommands {
           index.name(),
           call.hash(
               Map.of(
-                  "parts", ScriptValue.ofTexts(parts),
-                  "covered", ScriptValue.ofTexts(covered),
-                  "local", ScriptValue.of(schema.local()),
-                  "unique", ScriptValue.of(schema.unique()), "ready", ScriptValue.of(index.status().ready()),
-                  "progress", new ScriptValue.Real(index.status().progress()))));
+                  "parts",
+                  ScriptValue.ofTexts(parts),
+                  "covered",
+                  ScriptValue.ofTexts(covered),
+                  "local",
+                  ScriptValue.of(schema.local()),
+                  "unique",
+                  ScriptValue.of(schema.unique()),
+                  "ready",
+                  ScriptValue.of(index.status().ready()),
+                  "progress",
+                  new ScriptValue.Real(index.status().progress()))));
     }
     call.out().footer(indexes.size());
     return call.hash(results);

@@ -7,10 +7,13 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Row;
+import basalt.api.RowScanner;
 import basalt.api.Scan;
+import basalt.api.Selection;
 import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Transaction;
+import basalt.api.index.IndexScan;
 import basalt.client.Basalt;
 import basalt.simulation.schedule.SeededScheduler;
 import basalt.simulation.work.AppendHistory.Operation;
@@ -66,7 +69,7 @@ public final class AppendWorkload implements Workload {
     Transaction transaction = database.begin().withTimeout(timeout);
     operation.outcome = Outcome.FAILED;
     for (int i = random.nextInt(1, 5); i > 0; i--) {
-      access(operation, transaction.table(table()), random.nextInt(3));
+      access(operation, transaction.table(table()), random.nextInt(4));
     }
     operation.outcome = Outcome.UNKNOWN;
     try {
@@ -91,18 +94,36 @@ public final class AppendWorkload implements Workload {
               Mutation.append(row)
                   .value("f", "key", Bytes.of(operation.append(keyOf(table, row)) + " ")));
       case 1 -> operation.read(keyOf(table, row), listOf(table.get(row)));
-      default -> listsOf(table, new KeyRange(row, Bytes.EMPTY)).forEach(operation::read);
+      case 2 -> listsOf(table, new KeyRange(row, Bytes.EMPTY)).forEach(operation::read);
+      default -> listsByIndex(table).forEach(operation::read);
     }
   }
 
-  /** Also has the empty lists of the rows that are not there. */
+  private Map<String, List<Long>> listsByIndex(Table table) {
+    Selection covered = Selection.builder().column("f", "key").build();
+    try {
+      return listsOf(
+          table, KeyRange.ALL, table.scan(IndexScan.of(tables.get(0).indexName()).select(covered)));
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.INDEX_NOT_FOUND) {
+        throw e;
+      }
+      return Map.of();
+    }
+  }
+
   private static Map<String, List<Long>> listsOf(Table table, KeyRange range) {
+    return listsOf(table, range, table.scan(Scan.of(range)));
+  }
+
+  /** Also has the empty lists of the rows that are not there. */
+  private static Map<String, List<Long>> listsOf(Table table, KeyRange range, RowScanner rows) {
     Map<String, List<Long>> lists = new TreeMap<>();
     KEYS.stream()
         .map(Bytes::of)
         .filter(range::contains)
         .forEach(row -> lists.put(keyOf(table, row), List.of()));
-    table.scan(Scan.of(range)).forEach(row -> lists.put(keyOf(table, row.key()), listOf(row)));
+    rows.forEach(row -> lists.put(keyOf(table, row.key()), listOf(row)));
     return lists;
   }
 

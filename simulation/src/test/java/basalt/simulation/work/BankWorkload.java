@@ -7,6 +7,7 @@ import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
+import basalt.api.Row;
 import basalt.api.Scan;
 import basalt.api.Table;
 import basalt.api.TableName;
@@ -17,6 +18,7 @@ import basalt.client.Basalt;
 import basalt.simulation.schedule.SeededScheduler;
 import basalt.wire.client.Transport;
 import java.time.Duration;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /**
@@ -53,15 +55,19 @@ public final class BankWorkload implements Workload {
     return () -> {
       Transaction transaction = database.begin().withTimeout(timeout);
       Table accounts = transaction.table(TABLE);
+      boolean isLarge = random.nextInt(6) == 0;
       try {
-        if (random.nextInt(4) == 0) {
+        if (!isLarge && random.nextInt(4) == 0) {
           scheduler.sleep(random.nextLong(Duration.ofSeconds(1).toNanos() >> random.nextInt(8)));
           assertThat(sumOf(accounts)).isEqualTo(SUM);
+        } else if (isLarge) {
+          shuffle(transaction.inKeyOrder(random.nextInt(400)).table(TABLE));
         } else {
           transfer(accounts);
         }
       } catch (BasaltException e) {
-        assertThat(e.code()).as(e.getMessage()).isNotEqualTo(ErrorCode.CONFLICT);
+        transaction.rollback();
+        assertThat(isLarge || e.code() != ErrorCode.CONFLICT).as(e.getMessage()).isTrue();
         throw e;
       }
       transaction.commit();
@@ -77,6 +83,16 @@ public final class BankWorkload implements Workload {
             ? Mutation.delete(from)
             : Mutation.put(from).value("f", "key", Bytes.of(balance - amount)));
     accounts.write(Mutation.increment(account()).value("f", "key", Bytes.of(amount)));
+  }
+
+  /** Gives each account the balance of the next, in batches that are sent ahead. */
+  private static void shuffle(Table accounts) {
+    List<Row> rows = accounts.scan(Scan.ALL).stream().toList();
+    for (int i = 0; i < rows.size(); i++) {
+      accounts.write(
+          Mutation.put(rows.get(i).key())
+              .value("f", "key", rows.get((i + 1) % rows.size()).cells().get(0).value()));
+    }
   }
 
   private static long sumOf(Table accounts) {

@@ -30,6 +30,7 @@ public final class IndexForms implements IndexUpgrade {
               .orElse(IndexSchema.Form.AS_IT_IS);
       parts.add(new IndexSchema.Part(part.source(), part.descending(), form));
     }
-    return new IndexSchema(index.name(), parts, index.covered(), index.local(), true, index.unique());
+    return new IndexSchema(
+        index.name(), parts, index.covered(), index.local(), true, index.unique());
   }
 }

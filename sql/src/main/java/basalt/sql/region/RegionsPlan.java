@@ -59,16 +59,14 @@ public record RegionsPlan(
     // Taken once, so that a result does not show what its session writes while reading it.
     Selection view = execution.view().selection(name, span);
     if (table.saltBuckets() <= 1 || !fragment.streams()) {
-      return new ShardRows(
-          name, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
+      return new ShardRows(name, view, fragment, shards, ranges, MAX_CALLS, PAGE_BYTES, execution);
     }
     Fragment keyed = fragment.withKey();
     int pageBytes = Math.min(PAGE_BYTES, MAX_CALLS * PAGE_BYTES / table.saltBuckets());
     return merge(
         shards.stream().collect(Collectors.groupingBy(Shard::bucket)).values().stream()
             .<Rows>map(
-                bucket ->
-                    new ShardRows(name, view, keyed, bucket, ranges, 1, pageBytes, execution))
+                bucket -> new ShardRows(name, view, keyed, bucket, ranges, 1, pageBytes, execution))
             .toList());
   }
 

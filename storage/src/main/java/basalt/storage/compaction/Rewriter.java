@@ -1,5 +1,4 @@
 package basalt.storage.compaction;
-import basalt.storage.layout.WriteNotes;
 
 import basalt.api.CellType;
 import basalt.api.ChangeCursor;
@@ -9,6 +8,7 @@ import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.file.StoreFileWriter;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.read.ColumnMerge;
 import basalt.storage.read.RowSource;
 import basalt.storage.read.Visibility;

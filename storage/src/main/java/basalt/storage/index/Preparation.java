@@ -1,10 +1,10 @@
 package basalt.storage.index;
-import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.api.index.EntryKeys;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +21,10 @@ public final class Preparation implements AutoCloseable {
   static final int MAX_SUSPECTS = 10_000;
 
   private record Begun(
-      UnfinishedWrites unfinished, UnfinishedWrites.RowWrites rowWrites, Set<Bytes> prepared, Set<Bytes> unique) {}
+      UnfinishedWrites unfinished,
+      UnfinishedWrites.RowWrites rowWrites,
+      Set<Bytes> prepared,
+      Set<Bytes> unique) {}
 
   private final Map<IndexedRow, Begun> begun = new HashMap<>();
   private List<EntryChange> wanted = List.of();
@@ -46,7 +49,8 @@ public final class Preparation implements AutoCloseable {
       one.markDelivered();
       if (one.awaitsCheck()) {
         sender.requireUnique(one.claims, 0);
-        one.claims.forEach(claim -> one.begunFor(claim.index(), claim.key()).unique().add(claim.key()));
+        one.claims.forEach(
+            claim -> one.begunFor(claim.index(), claim.key()).unique().add(claim.key()));
       }
     }
   }
@@ -66,7 +70,8 @@ public final class Preparation implements AutoCloseable {
         && claims.stream()
             .anyMatch(
                 claim -> {
-                  Begun mine = begun.get(new IndexedRow(claim.index(), EntryKeys.rowOf(claim.key())));
+                  Begun mine =
+                      begun.get(new IndexedRow(claim.index(), EntryKeys.rowOf(claim.key())));
                   return mine == null || !mine.unique().contains(claim.key());
                 });
   }
@@ -91,8 +96,7 @@ public final class Preparation implements AutoCloseable {
 
   public void markDelivered() {
     for (EntryChange change : wanted) {
-      begunFor(change.index(), change.key()).prepared()
-          .add(change.key());
+      begunFor(change.index(), change.key()).prepared().add(change.key());
     }
     wanted = List.of();
   }
@@ -113,7 +117,8 @@ public final class Preparation implements AutoCloseable {
     for (EntryChange change : changes) {
       IndexedRow row = new IndexedRow(change.index(), EntryKeys.rowOf(change.key()));
       begun.computeIfAbsent(
-          row, key -> new Begun(unfinished, unfinished.begin(row), new HashSet<>(), new HashSet<>(0)));
+          row,
+          key -> new Begun(unfinished, unfinished.begin(row), new HashSet<>(), new HashSet<>(0)));
       unfinished.putOff(row, List.of(change.key()));
     }
   }

@@ -142,7 +142,8 @@ public final class RegionFiles {
         0,
         entries,
         sources.stream().map(Manifest::history).reduce(merged, History::and),
-        inheritance == Inheritance.CHANGES || inheritance == Inheritance.ROWS ? List.of()
+        inheritance == Inheritance.CHANGES || inheritance == Inheritance.ROWS
+            ? List.of()
             : Intent.within(range, sources.stream().flatMap(source -> source.intents().stream())),
         changes);
   }

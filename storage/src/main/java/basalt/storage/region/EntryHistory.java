@@ -1,29 +1,30 @@
 package basalt.storage.region;
-import java.util.function.UnaryOperator;
-import java.util.TreeSet;
-import basalt.storage.cell.StoredCell;
-import basalt.storage.view.Store;
-import java.util.Set;
-import basalt.api.Selection;
-import basalt.storage.read.RowMerge;
-import basalt.storage.view.RegionView;
-import basalt.storage.cell.ReadContext;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.api.index.IndexDefinition;
-import basalt.api.ErrorCode;
-import basalt.api.index.EntryPage;
-import basalt.api.index.EntryKeys;
-import basalt.api.index.EntryFormat;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
-import basalt.storage.read.ColumnMerge;
-import basalt.api.CellType;
+
 import basalt.api.Bytes;
+import basalt.api.CellType;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Selection;
+import basalt.api.index.EntryFormat;
+import basalt.api.index.EntryKeys;
+import basalt.api.index.EntryPage;
+import basalt.api.index.IndexDefinition;
+import basalt.api.transaction.CommitRequest;
+import basalt.storage.cell.ReadContext;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.read.ColumnMerge;
+import basalt.storage.read.RowMerge;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.view.RegionView;
+import basalt.storage.view.Store;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a region's entries for transactions, together with when they changed. An entry is put as
@@ -48,7 +49,13 @@ public record EntryHistory(RegionCommits commits) {
     RegionState state = commits.state;
     state.resources.sequences().require(request.snapshot(), true);
     EntryPage.Builder page = new EntryPage.Builder(request.limit());
-    RegionView view = viewFor(request.snapshot(), part, request.snapshot(), Attempts.NONE, LockedStep.of(List.of(commits), 0));
+    RegionView view =
+        viewFor(
+            request.snapshot(),
+            part,
+            request.snapshot(),
+            Attempts.NONE,
+            LockedStep.of(List.of(commits), 0));
     try {
       walk(
           RegionEntries.storeOf(view, request.index()),
@@ -69,9 +76,16 @@ public record EntryHistory(RegionCommits commits) {
    * Returns the rows that may have entered, left or changed in the ranges that a transaction has
    * read of indexes. Any further one comes after its commit.
    */
-  public Set<Bytes> changedRows(CommitRequest.Part part, long snapshot, long attempt, CommitPoint point) {
+  public Set<Bytes> changedRows(
+      CommitRequest.Part part, long snapshot, long attempt, CommitPoint point) {
     commits.state.resources.sequences().raise(point.last());
-    RegionView view = viewFor(snapshot, KeyRange.ALL, point.last(), attempt, LockedStep.of(List.of(commits), 0).withoutWaiting());
+    RegionView view =
+        viewFor(
+            snapshot,
+            KeyRange.ALL,
+            point.last(),
+            attempt,
+            LockedStep.of(List.of(commits), 0).withoutWaiting());
     try {
       return changedRows(view, part, snapshot, UnaryOperator.identity());
     } finally {
@@ -88,20 +102,28 @@ public record EntryHistory(RegionCommits commits) {
             () -> {
               state.requireOnline();
               SnapshotViews.requireKept(state, commits.publisher, snapshot);
-              return commits.publisher.flushedSequence() > snapshot ? Optional.<RegionView>empty() : Optional.of(state.acquireView());
+              return commits.publisher.flushedSequence() > snapshot
+                  ? Optional.<RegionView>empty()
+                  : Optional.of(state.acquireView());
             })
         .map(
             view -> {
               try {
-                return changedRows(view, part, snapshot, store -> new Store(store.family(), store.memtables(), List.of()));
+                return changedRows(
+                    view,
+                    part,
+                    snapshot,
+                    store -> new Store(store.family(), store.memtables(), List.of()));
               } finally {
                 view.release();
               }
             });
   }
 
-  private Set<Bytes> changedRows(RegionView view, CommitRequest.Part part, long snapshot, UnaryOperator<Store> searched) {
-    if (isIndexTable() && !IndexDefinition.indexedTable(view.layout.spec().schema()).equals(part.table())) {
+  private Set<Bytes> changedRows(
+      RegionView view, CommitRequest.Part part, long snapshot, UnaryOperator<Store> searched) {
+    if (isIndexTable()
+        && !IndexDefinition.indexedTable(view.layout.spec().schema()).equals(part.table())) {
       throw ErrorCode.INDEX_NOT_FOUND.exception("Table %s has no such index.", part.table());
     }
     Set<Bytes> rows = new TreeSet<>();
@@ -114,7 +136,8 @@ public record EntryHistory(RegionCommits commits) {
           (key, value, hasChanged) -> {
             if (hasChanged && rows.add(EntryKeys.rowOf(key)) && rows.size() > MAX_CHANGED_ROWS) {
               throw ErrorCode.CONFLICT.exception(
-                  "The transaction read an index of table %s, which has changed since. Run it again.", part.table());
+                  "The transaction read an index of table %s, which has changed since. Run it again.",
+                  part.table());
             }
             return true;
           });
@@ -144,7 +167,8 @@ public record EntryHistory(RegionCommits commits) {
   }
 
   /** The entries of a local index come only with the end of an intent, so none may be open. */
-  private RegionView viewFor(long snapshot, KeyRange rows, long upTo, long ownAttempt, LockedStep locked) {
+  private RegionView viewFor(
+      long snapshot, KeyRange rows, long upTo, long ownAttempt, LockedStep locked) {
     return locked.run(
         step -> {
           SnapshotViews.requireKept(commits.state, commits.publisher, snapshot);
@@ -157,13 +181,15 @@ public record EntryHistory(RegionCommits commits) {
     return IndexDefinition.isIndexTable(commits.state.info.table());
   }
 
-  private static void walk(Store store, KeyRange keys, boolean reversed, long sequence, Visitor visitor) {
+  private static void walk(
+      Store store, KeyRange keys, boolean reversed, long sequence, Visitor visitor) {
     if (keys.isEmpty()) {
       return;
     }
     RowMerge rows = new RowMerge(reversed);
     ReadContext context = new ReadContext(true, true);
-    ColumnMerge cells = new ColumnMerge(store.open(keys, EVERYTHING, Long.MAX_VALUE, context, 0, rows).cursors());
+    ColumnMerge cells =
+        new ColumnMerge(store.open(keys, EVERYTHING, Long.MAX_VALUE, context, 0, rows).cursors());
     for (boolean goesOn = true; goesOn && rows.nextRow() != null; ) {
       StoredCell cell = cells.firstColumn();
       if (cell != null) {

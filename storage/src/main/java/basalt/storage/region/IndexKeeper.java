@@ -1,6 +1,4 @@
 package basalt.storage.region;
-import basalt.storage.layout.WriteNotes;
-import basalt.storage.index.Claim;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import basalt.api.index.EntryFormat;
 import basalt.runtime.WouldBlock;
 import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.StoredCell;
+import basalt.storage.index.Claim;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
 import basalt.storage.index.IndexedRow;
@@ -21,6 +20,7 @@ import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.layout.IndexLayout;
 import basalt.storage.layout.RegionLayout;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.log.Commit;
 import basalt.storage.write.EntryReader;
 import basalt.storage.write.EntryRecords;
@@ -209,8 +209,8 @@ final class IndexKeeper {
         cells,
         (familyId, cell) -> {
           cell.family = layout.families().get(layout.indexOf(familyId)).name();
-for (IndexLayout index : layout.indexes()) {
-if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
+          for (IndexLayout index : layout.indexes()) {
+            if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
               written
                   .computeIfAbsent(
                       new IndexedRow(index.id(), cell.copyRow()), row -> new ArrayList<>())
@@ -252,7 +252,9 @@ if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
 
   /** Returns whether the write may be stored now. */
   private boolean prepare(
-      List<Transition> changes, LogRecord record, @Nullable Preparation preparation,
+      List<Transition> changes,
+      LogRecord record,
+      @Nullable Preparation preparation,
       Commit commit,
       boolean mayBlock) {
     if (preparation == null) {
@@ -273,7 +275,8 @@ if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
       }
     }
     preparation.setClaims(state.view().layout.hasUniqueIndex() ? claimsOf(changes) : List.of());
-    boolean isPrepared = !preparation.isRehearsal() && (changes.isEmpty() || prepareHere(wanted, commit, mayBlock));
+    boolean isPrepared =
+        !preparation.isRehearsal() && (changes.isEmpty() || prepareHere(wanted, commit, mayBlock));
     if (isPrepared && !preparation.awaitsCheck() && (wanted.isEmpty() || !isOvertaken(record))) {
       return true;
     }
@@ -291,14 +294,21 @@ if (familyId != WriteNotes.FAMILY_ID && index.isAffectedBy(cell)) {
             change ->
                 keysOf(change.after()).stream()
                     .filter(key -> staged != null || !keysOf(change.before()).contains(key))
-                    .flatMap(key -> Claim.of(state.info.table(), change.index().id(), change.index().format().schema(), key)))
+                    .flatMap(
+                        key ->
+                            Claim.of(
+                                state.info.table(),
+                                change.index().id(),
+                                change.index().format().schema(),
+                                key)))
         .toList();
   }
 
   /** Whether a snapshot that has the write may have read the index before it had the entries. */
   private boolean isOvertaken(LogRecord record) {
     LogRecord.Step step = record.step();
-    return state.resources.sequences().floor() > (step == null ? record.lastSequence() - record.parts() : step.sequence() + 1);
+    return state.resources.sequences().floor()
+        > (step == null ? record.lastSequence() - record.parts() : step.sequence() + 1);
   }
 
   /**

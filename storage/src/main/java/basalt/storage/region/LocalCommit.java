@@ -1,15 +1,16 @@
 package basalt.storage.region;
-import java.util.Set;
-import basalt.api.Origin;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import basalt.api.KeyRange;
-import basalt.storage.transaction.Intent;
-import basalt.api.transaction.CommitRequest;
-import basalt.storage.transaction.CommitPoint;
+
 import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Origin;
+import basalt.api.transaction.CommitRequest;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Intent;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * The commit of a transaction whose regions are all on this node. It checks and writes under all
@@ -27,7 +28,9 @@ public final class LocalCommit {
   private final List<Share> shares;
   private final RegionCommits anchor;
 
-  /** Writers take an index's lock while they have their table's, so this must not do the reverse. */
+  /**
+   * Writers take an index's lock while they have their table's, so this must not do the reverse.
+   */
   private final Map<RegionCommits, RegionCommits.Checked> locked = new LinkedHashMap<>();
 
   private LocalCommit(CommitRequest request, List<Share> shares) {
@@ -95,7 +98,11 @@ public final class LocalCommit {
             rows ->
                 request.parts().stream()
                     .filter(part -> part.table().equals(share.part.table()))
-                    .allMatch(part -> rows.isEmpty() || Set.copyOf(part.reads()).containsAll(rows.stream().map(KeyRange::ofRow).toList())))
+                    .allMatch(
+                        part ->
+                            rows.isEmpty()
+                                || Set.copyOf(part.reads())
+                                    .containsAll(rows.stream().map(KeyRange::ofRow).toList())))
         .isPresent();
   }
 

@@ -1,6 +1,4 @@
 package basalt.storage.region;
-import basalt.storage.write.EntryReader;
-import basalt.storage.index.Claim;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -9,7 +7,7 @@ import basalt.api.WriteResult;
 import basalt.runtime.WouldBlock;
 import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.ReadContext;
-import basalt.storage.index.EntrySender;
+import basalt.storage.index.Claim;
 import basalt.storage.index.Preparation;
 import basalt.storage.io.Encoder;
 import basalt.storage.layout.RegionLayout;
@@ -20,6 +18,7 @@ import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.RegionView;
 import basalt.storage.write.CommitRecords;
+import basalt.storage.write.EntryReader;
 import basalt.storage.write.LargeWrites;
 import basalt.storage.write.LogRecord;
 import basalt.storage.write.PendingReads;
@@ -50,11 +49,11 @@ final class LockedStep {
   private final LargeWrites.Turn turn;
   private final Map<RegionCommits, Encoder> records = new LinkedHashMap<>();
   private final Map<RegionCommits, Preparation> preparations = new LinkedHashMap<>();
-  
+
   private boolean waits = true;
   private boolean wantsEntries;
-private boolean hasDelivered;
-private long startNanos;
+  private boolean hasDelivered;
+  private long startNanos;
 
   private LockedStep(List<RegionCommits> regions, long bytes) {
     this.regions =
@@ -73,8 +72,6 @@ private long startNanos;
     waits = false;
     return this;
   }
-
-  
 
   /** Returns the step's result once its records are durable. */
   <T> T run(Function<LockedStep, T> step) {

@@ -1,8 +1,5 @@
 package basalt.storage.region;
-import basalt.storage.read.Step;
-import basalt.storage.transaction.Prepared;
-import org.jspecify.annotations.Nullable;
-import basalt.storage.transaction.Attempts;
+
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -10,11 +7,12 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.transaction.RowWrites;
 import basalt.storage.cell.ReadContext;
-import basalt.storage.index.EntrySender;
 import basalt.storage.io.Encoder;
+import basalt.storage.transaction.Attempts;
 import basalt.storage.transaction.CommitPoint;
 import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
+import basalt.storage.transaction.Prepared;
 import basalt.storage.transaction.Reservations;
 import basalt.storage.view.RegionView;
 import basalt.storage.write.CommitRecords;
@@ -23,6 +21,7 @@ import basalt.storage.write.WriteResolver;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region's steps in a commit across nodes. Each blocks until it is durable, and is safe to
@@ -99,7 +98,15 @@ public final class RegionCommits {
               CommitPoint earliest = CommitPoint.after(sequence, nextStamp());
               step.rehearse(this, asked, earliest);
               Bytes intent = asked.with(earliest, notYetHeld(asked)).encode();
-              step.log(this, header(new LogRecord(state.info.id(), sequence, 1, nextStamp(), new LogRecord.Step(0, 0, intent))));
+              step.log(
+                  this,
+                  header(
+                      new LogRecord(
+                          state.info.id(),
+                          sequence,
+                          1,
+                          nextStamp(),
+                          new LogRecord.Step(0, 0, intent))));
               return Optional.of(new Prepared(earliest, step.claims()));
             });
   }
@@ -153,7 +160,9 @@ public final class RegionCommits {
               }
               // A repeated call can make an intent again after its commit. That one is too late.
               List<Intent> due =
-                  open.stream().filter(one -> one.earliest().sequence() <= point.sequence()).toList();
+                  open.stream()
+                      .filter(one -> one.earliest().sequence() <= point.sequence())
+                      .toList();
               if (due.isEmpty()) {
                 step.log(this, header(nextRecord(1, new LogRecord.Step(0, attempt, Bytes.EMPTY))));
                 return new Resolved(RowWrites.NONE, intents);
@@ -171,16 +180,12 @@ public final class RegionCommits {
         .run(
             step -> {
               state.view().layout.checkRow(anchor);
-state.intents.requireFree(anchor, Attempts.NONE);
-if (hasReceipt(anchor, transaction, true, step)) {
+              state.intents.requireFree(anchor, Attempts.NONE);
+              if (hasReceipt(anchor, transaction, true, step)) {
                 return afterPendingWrites(step, true);
               }
               Encoder out = new Encoder();
-              CommitRecords.writeRefusal(
-                  out,
-                  nextRecord(1, null),
-                  anchor,
-                  transaction);
+              CommitRecords.writeRefusal(out, nextRecord(1, null), anchor, transaction);
               step.log(this, out);
               return false;
             });
@@ -252,7 +257,9 @@ if (hasReceipt(anchor, transaction, true, step)) {
     WriteResolver.validate(writes.toWrite(), state.view().layout);
     state.reservations.requireFree(writes.mutations(), asked.transaction().id());
     if (!state.intents.isEmpty()) {
-      writes.mutations().forEach(mutation -> state.intents.requireFree(mutation.row(), asked.attempt()));
+      writes
+          .mutations()
+          .forEach(mutation -> state.intents.requireFree(mutation.row(), asked.attempt()));
     }
   }
 
@@ -303,7 +310,8 @@ if (hasReceipt(anchor, transaction, true, step)) {
   /** Takes at most how many parts it will have. */
   LogRecord nextRecord(int parts, LogRecord.@Nullable Step step) {
     int numbers = Math.max(1, parts);
-    return new LogRecord(state.info.id(), state.sequenceBefore(numbers) + numbers, numbers, nextStamp(), step);
+    return new LogRecord(
+        state.info.id(), state.sequenceBefore(numbers) + numbers, numbers, nextStamp(), step);
   }
 
   static Encoder header(LogRecord record) {

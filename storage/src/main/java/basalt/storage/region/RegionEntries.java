@@ -1,6 +1,4 @@
 package basalt.storage.region;
-import basalt.storage.view.RegionView;
-import basalt.api.RegionInfo;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -8,6 +6,7 @@ import basalt.api.CellView;
 import basalt.api.Durability;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.RegionInfo;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.TableName;
@@ -18,11 +17,11 @@ import basalt.storage.index.UnsettledKeys;
 import basalt.storage.layout.IndexLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.view.RegionRead;
+import basalt.storage.view.RegionView;
 import basalt.storage.view.Store;
 import basalt.storage.write.EntryRecords;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The entries that a region stores: those of its local indexes, or in an index's own table all its
@@ -83,7 +82,7 @@ public final class RegionEntries {
       throw ErrorCode.NOT_SERVING.exception("Region %s is not online.", region.info());
     }
     BasaltException.await(resources.log().finish(commit));
-return resources.sequences().floor();
+    return resources.sequences().floor();
   }
 
   public EntryHistory history() {
@@ -103,8 +102,8 @@ return resources.sequences().floor();
             new Scan(request.keys(), request.reversed(), Selection.ALL, Integer.MAX_VALUE))) {
       for (CellView entry = read.nextCell(); entry != null; entry = read.nextCell()) {
         if (Store.isEntryOf(rows, entry) && !page.add(entry.copyRow(), entry.copyValue())) {
-break;
-}
+          break;
+        }
       }
     }
     return page.build();

@@ -1,8 +1,4 @@
 package basalt.storage.region;
-import java.util.stream.Stream;
-import basalt.storage.index.EntrySender;
-import basalt.storage.index.Claim;
-import basalt.storage.transaction.Attempts;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -15,8 +11,10 @@ import basalt.runtime.WouldBlock;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.LockedReads;
 import basalt.storage.cell.ReadContext;
+import basalt.storage.index.Claim;
 import basalt.storage.index.Entry;
 import basalt.storage.index.EntryChange;
+import basalt.storage.index.EntrySender;
 import basalt.storage.index.IndexedRow;
 import basalt.storage.index.UnsettledKeys;
 import basalt.storage.layout.IndexLayout;
@@ -24,6 +22,7 @@ import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.read.RowMerge;
+import basalt.storage.transaction.Attempts;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
@@ -41,6 +40,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What is done to a region's indexes apart from its writes: building them, settling entries, and
@@ -180,7 +180,13 @@ public final class RegionIndexes {
             .flatMap(
                 change ->
                     Stream.ofNullable(layout.index(change.index()))
-                        .flatMap(index -> Claim.of(state.info.table(), index.id(), index.format().schema(), change.key())))
+                        .flatMap(
+                            index ->
+                                Claim.of(
+                                    state.info.table(),
+                                    index.id(),
+                                    index.format().schema(),
+                                    change.key())))
             .toList(),
         Attempts.NONE);
   }

@@ -1,5 +1,4 @@
 package basalt.storage.region;
-import basalt.storage.transaction.Attempts;
 
 import basalt.api.Condition;
 import basalt.api.Durability;
@@ -17,6 +16,7 @@ import basalt.storage.layout.Nonces;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
+import basalt.storage.transaction.Attempts;
 import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.RegionView;
@@ -148,8 +148,12 @@ final class RegionWriter {
       @Nullable Preparation preparation) {
     state.reservations.requireFree(write.mutations(), 0);
     if (!state.intents.isEmpty()) {
-      write.mutations().forEach(mutation -> state.intents.requireFree(mutation.row(), Attempts.NONE));
-      write.conditions().forEach(condition -> state.intents.requireFree(condition.row(), Attempts.NONE));
+      write
+          .mutations()
+          .forEach(mutation -> state.intents.requireFree(mutation.row(), Attempts.NONE));
+      write
+          .conditions()
+          .forEach(condition -> state.intents.requireFree(condition.row(), Attempts.NONE));
     }
     RegionView view = state.view();
     long nowMillis = resources.clock().millis();

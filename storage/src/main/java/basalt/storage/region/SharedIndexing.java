@@ -1,5 +1,4 @@
 package basalt.storage.region;
-import org.jspecify.annotations.Nullable;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -21,6 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What the indexed regions of one engine share. Safe for many threads. */
 public final class SharedIndexing {

@@ -1,10 +1,8 @@
 package basalt.storage.region;
 
 import basalt.api.BasaltException;
-import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
-import basalt.api.Origin;
 import basalt.api.WriteResult;
 import basalt.api.transaction.RowWrites;
 import basalt.api.transaction.SnapshotRead;
@@ -12,11 +10,9 @@ import basalt.runtime.WouldBlock;
 import basalt.storage.cell.AsOfCursor;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Decoder;
-import basalt.storage.io.Encoder;
 import basalt.storage.log.Commit;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.transaction.CommitPoint;
-import basalt.storage.transaction.Intent;
 import basalt.storage.transaction.IntentLocks;
 import basalt.storage.view.RegionView;
 import basalt.storage.write.CommitRecords;
@@ -117,9 +113,11 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
 
   private RegionView viewWith(RowWrites writes, Pinned pinned) {
     RegionView shared = pinned.view;
-    
+
     WriteResolver.validate(writes.toWrite(), shared.layout);
-    Decoder in = CommitRecords.imagine(writes, shared.layout, CommitPoint.after(pinned.readPoint, pinned.stamp));
+    Decoder in =
+        CommitRecords.imagine(
+            writes, shared.layout, CommitPoint.after(pinned.readPoint, pinned.stamp));
     RegionView view =
         new RegionView(
             shared.layout,
@@ -127,7 +125,7 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
                 .map(store -> store.with(Memtable.ofTransaction(state.resources.budget())))
                 .toList());
     try {
-      
+
       LogRecord.readHeader(in).apply(in, view);
     } finally {
       view.stores.forEach(store -> store.memtables().get(0).retire());

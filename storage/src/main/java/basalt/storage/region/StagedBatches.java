@@ -1,28 +1,29 @@
 package basalt.storage.region;
-import java.util.function.Supplier;
-import basalt.storage.write.StagedRecords;
-import basalt.api.Selection;
-import basalt.api.Scan;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.read.RowReader;
-import basalt.storage.view.RegionView;
-import basalt.storage.view.RegionRead;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import basalt.api.Mutation;
-import basalt.storage.write.LogRecord;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.storage.transaction.IntentLocks;
-import basalt.storage.transaction.Intent;
-import basalt.api.ErrorCode;
-import basalt.storage.io.Encoder;
-import basalt.storage.transaction.CommitPoint;
-import basalt.storage.index.Claim;
-import basalt.api.CellView;
+
 import basalt.api.Bytes;
+import basalt.api.CellView;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.Scan;
+import basalt.api.Selection;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.index.Claim;
+import basalt.storage.io.Encoder;
+import basalt.storage.read.RowReader;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Intent;
+import basalt.storage.transaction.IntentLocks;
+import basalt.storage.view.RegionRead;
+import basalt.storage.view.RegionView;
+import basalt.storage.write.LogRecord;
+import basalt.storage.write.StagedRecords;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A region's part of the writes that large transactions send ahead. A batch is kept on disk, and in
@@ -40,7 +41,13 @@ public record StagedBatches(RegionCommits commits) {
     RegionCommits.Checked checked = commits.searchFiles(reads, snapshot);
     RowWrites writes = asked.writes();
     Intent batch =
-        new Intent(asked.attempt(), asked.transaction(), CommitPoint.ABORTED, Bytes.EMPTY, RowWrites.NONE, Optional.of(writes.span()));
+        new Intent(
+            asked.attempt(),
+            asked.transaction(),
+            CommitPoint.ABORTED,
+            Bytes.EMPTY,
+            RowWrites.NONE,
+            Optional.of(writes.span()));
     return LockedStep.of(List.of(commits), writes.toWrite().sizeBytes())
         .run(
             step -> {
@@ -49,10 +56,15 @@ public record StagedBatches(RegionCommits commits) {
               }
               commits.requireWritable(asked);
               commits.requireUnchanged(checked, Long.MAX_VALUE, asked.attempt(), step);
-              step.rehearse(commits, asked, CommitPoint.after(state.sequenceBefore(4), commits.nextStamp()));
+              step.rehearse(
+                  commits, asked, CommitPoint.after(state.sequenceBefore(4), commits.nextStamp()));
               Encoder out = new Encoder();
               StagedRecords.write(
-                  out, commits.nextRecord(writes.mutations().size(), new LogRecord.Step(0, 0, batch.encode())), asked.attempt(), writes);
+                  out,
+                  commits.nextRecord(
+                      writes.mutations().size(), new LogRecord.Step(0, 0, batch.encode())),
+                  asked.attempt(),
+                  writes);
               step.log(commits, out);
               return step.claims();
             });
@@ -69,9 +81,15 @@ public record StagedBatches(RegionCommits commits) {
       return Optional.empty();
     }
     Intent first = left.get(0).intent;
-    List<IntentLocks.Held> batch = left.stream().filter(held -> held.intent.attempt() == first.attempt()).toList();
+    List<IntentLocks.Held> batch =
+        left.stream().filter(held -> held.intent.attempt() == first.attempt()).toList();
     RowWrites writes =
-        read(first.attempt(), batch.stream().flatMap(held -> held.intent.staged().stream()).reduce(KeyRange::hull).orElseThrow());
+        read(
+            first.attempt(),
+            batch.stream()
+                .flatMap(held -> held.intent.staged().stream())
+                .reduce(KeyRange::hull)
+                .orElseThrow());
     return LockedStep.of(List.of(commits), writes.toWrite().sizeBytes())
         .run(
             step -> {
@@ -82,7 +100,11 @@ public record StagedBatches(RegionCommits commits) {
               if (batch.get(0).lastSequenceBefore() >= point.sequence()) {
                 Encoder out = new Encoder();
                 LogRecord.Step end = new LogRecord.Step(0, first.attempt(), Bytes.EMPTY);
-                StagedRecords.writeRemovals(out, commits.nextRecord(writes.mutations().size(), end), first.attempt(), writes);
+                StagedRecords.writeRemovals(
+                    out,
+                    commits.nextRecord(writes.mutations().size(), end),
+                    first.attempt(),
+                    writes);
                 step.log(commits, out);
                 return Optional.of(RowWrites.NONE);
               }
@@ -105,7 +127,13 @@ public record StagedBatches(RegionCommits commits) {
     RegionState state = commits.state;
     RowReader notes =
         RegionView.readRow(
-            List.of(state.view().notes()), row, Selection.ALL, Long.MAX_VALUE, step.newContext(), state.resources.clock().millis(), Long.MAX_VALUE);
+            List.of(state.view().notes()),
+            row,
+            Selection.ALL,
+            Long.MAX_VALUE,
+            step.newContext(),
+            state.resources.clock().millis(),
+            Long.MAX_VALUE);
     return writesIn(notes::nextCell, attempt);
   }
 

@@ -1,23 +1,24 @@
 package basalt.storage.region;
-import basalt.storage.cell.StoredCell;
-import basalt.api.transaction.RowWrites;
-import basalt.api.Mutation;
-import basalt.storage.write.LogRecord;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.storage.transaction.IntentLocks;
-import basalt.storage.transaction.Intent;
-import basalt.storage.index.IndexedRow;
-import basalt.storage.layout.IndexLayout;
-import basalt.api.ErrorCode;
-import basalt.api.index.EntryKeys;
-import basalt.storage.io.Decoder;
-import basalt.storage.write.CommitRecords;
-import basalt.storage.transaction.CommitPoint;
-import basalt.api.Bytes;
+
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
+import basalt.api.ErrorCode;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.index.EntryKeys;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.cell.StoredCell;
+import basalt.storage.index.IndexedRow;
+import basalt.storage.io.Decoder;
+import basalt.storage.layout.IndexLayout;
 import basalt.storage.transaction.Attempts;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.Intent;
+import basalt.storage.transaction.IntentLocks;
+import basalt.storage.write.CommitRecords;
+import basalt.storage.write.LogRecord;
 import java.util.ArrayList;
+import java.util.List;
 
 /** Tells a row that wants some values of a unique index whether this region's rows have them. */
 public record UniqueRows(RegionCommits commits) {
@@ -39,9 +40,11 @@ public record UniqueRows(RegionCommits commits) {
             step -> {
               IndexLayout index = state.view().layout.index(indexId);
               if (index == null) {
-                throw ErrorCode.CONFLICT.exception("Region %s does not know the index.", state.info);
+                throw ErrorCode.CONFLICT.exception(
+                    "Region %s does not know the index.", state.info);
               }
-              List<Bytes> held = here.stream().filter(key -> has(index, key, ownAttempt, step)).toList();
+              List<Bytes> held =
+                  here.stream().filter(key -> has(index, key, ownAttempt, step)).toList();
               // A crash must not take back the write by which a row has given up its values.
               step.log(commits, RegionCommits.header(commits.nextRecord(1, null)));
               return held;
@@ -57,7 +60,9 @@ public record UniqueRows(RegionCommits commits) {
         throw busy();
       }
       own.addAll(
-          (intent.isBatch() ? commits.batches().read(intent.attempt(), row.row(), step) : intent.writes().within(KeyRange.ofRow(row.row())))
+          (intent.isBatch()
+                  ? commits.batches().read(intent.attempt(), row.row(), step)
+                  : intent.writes().within(KeyRange.ofRow(row.row())))
               .mutations());
     }
     boolean hasKey =
@@ -71,11 +76,22 @@ public record UniqueRows(RegionCommits commits) {
 
   private List<StoredCell> cellsOf(RowWrites writes, IndexedRow row) {
     RegionState state = commits.state;
-    Decoder in = CommitRecords.imagine(writes, state.view().layout, CommitPoint.after(state.lastSequence, commits.nextStamp()));
-    return commits.region.indexes().keeper.cellsByEntry(LogRecord.readHeader(in), in).getOrDefault(row, List.of());
+    Decoder in =
+        CommitRecords.imagine(
+            writes,
+            state.view().layout,
+            CommitPoint.after(state.lastSequence, commits.nextStamp()));
+    return commits
+        .region
+        .indexes()
+        .keeper
+        .cellsByEntry(LogRecord.readHeader(in), in)
+        .getOrDefault(row, List.of());
   }
 
   private BasaltException busy() {
-    return ErrorCode.CONFLICT.exception("A row of table %s that may have the same unique values is being written.", commits.state.info.table());
+    return ErrorCode.CONFLICT.exception(
+        "A row of table %s that may have the same unique values is being written.",
+        commits.state.info.table());
   }
 }

@@ -1,4 +1,5 @@
 package basalt.storage.transaction;
+
 import basalt.api.transaction.CommitRequest;
 
 /**

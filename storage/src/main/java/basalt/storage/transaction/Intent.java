@@ -1,15 +1,16 @@
 package basalt.storage.transaction;
-import basalt.api.codec.UntaggedWriter;
-import basalt.api.codec.UntaggedReader;
-import java.util.stream.Stream;
-import basalt.api.transaction.RowWrites;
-import basalt.api.Origin;
-import java.util.Optional;
-import java.util.List;
-import basalt.api.KeyRange;
-import java.util.Comparator;
-import java.util.Collections;
+
 import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.api.Origin;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
+import basalt.api.transaction.RowWrites;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Writes that a region has promised to make if their transaction commits. Until it knows, their
@@ -29,7 +30,12 @@ public record Intent(
     RowWrites writes,
     Optional<KeyRange> staged) {
 
-  public Intent(long attempt, Origin.Commit transaction, CommitPoint earliest, Bytes anchor, RowWrites writes) {
+  public Intent(
+      long attempt,
+      Origin.Commit transaction,
+      CommitPoint earliest,
+      Bytes anchor,
+      RowWrites writes) {
     this(attempt, transaction, earliest, anchor, writes, Optional.empty());
   }
 
@@ -43,7 +49,9 @@ public record Intent(
   }
 
   public boolean locks(Bytes row) {
-    return writes.has(row) || anchor.equals(row) || (staged.isPresent() && staged.get().contains(row));
+    return writes.has(row)
+        || anchor.equals(row)
+        || (staged.isPresent() && staged.get().contains(row));
   }
 
   /** Whether it may write a row in the range. */
@@ -76,7 +84,9 @@ public record Intent(
     Intent first = Collections.max(parts, Comparator.comparing(Intent::anchor));
     return parts.size() == 1
         ? first
-        : first.with(first.earliest, RowWrites.sorted(parts.stream().flatMap(part -> part.writes.mutations().stream())));
+        : first.with(
+            first.earliest,
+            RowWrites.sorted(parts.stream().flatMap(part -> part.writes.mutations().stream())));
   }
 
   public Bytes encode() {
@@ -101,6 +111,8 @@ public record Intent(
                 new CommitPoint(in.getLong(), in.getLong()),
                 in.getBytes(),
                 RowWrites.read(in),
-                in.hasMore() ? Optional.of(new KeyRange(in.getBytes(), in.getBytes())) : Optional.empty()));
+                in.hasMore()
+                    ? Optional.of(new KeyRange(in.getBytes(), in.getBytes()))
+                    : Optional.empty()));
   }
 }

@@ -1,18 +1,18 @@
 package basalt.storage.transaction;
-import basalt.api.transaction.RowWrites;
-import java.util.Map;
-import java.util.function.Function;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.CellView;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.transaction.RowWrites;
 import basalt.runtime.Clock;
 import basalt.runtime.WouldBlock;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -136,8 +136,7 @@ public final class IntentLocks {
   public List<Held> within(KeyRange range, long sequence) {
     return all.stream()
         .filter(
-            held ->
-                held.isCommitting() && held.earliest <= sequence && held.intent.overlaps(range))
+            held -> held.isCommitting() && held.earliest <= sequence && held.intent.overlaps(range))
         .toList();
   }
 
@@ -149,7 +148,8 @@ public final class IntentLocks {
   /** Throws {@link Met} if another attempt has locked a row. */
   public void requireFree(Bytes row, long ownAttempt) {
     for (Held held : all) {
-      if (held.intent.locks(row) && Attempts.whole(held.intent.attempt()) != Attempts.whole(ownAttempt)) {
+      if (held.intent.locks(row)
+          && Attempts.whole(held.intent.attempt()) != Attempts.whole(ownAttempt)) {
         throw new Met(held);
       }
     }
@@ -174,12 +174,19 @@ public final class IntentLocks {
     return lastSequences(some, held -> held.writes::has);
   }
 
-  private static ToLongFunction<CellView> lastSequences(List<Held> some, Function<Held, Predicate<Bytes>> rowsOf) {
+  private static ToLongFunction<CellView> lastSequences(
+      List<Held> some, Function<Held, Predicate<Bytes>> rowsOf) {
     List<Map.Entry<Predicate<Bytes>, Long>> limits =
-        some.stream().map(held -> Map.entry(rowsOf.apply(held), held.lastSequenceBefore())).toList();
+        some.stream()
+            .map(held -> Map.entry(rowsOf.apply(held), held.lastSequenceBefore()))
+            .toList();
     return cell -> {
       Bytes row = cell.copyRow();
-      return limits.stream().filter(limit -> limit.getKey().test(row)).mapToLong(Map.Entry::getValue).min().orElse(Long.MAX_VALUE);
+      return limits.stream()
+          .filter(limit -> limit.getKey().test(row))
+          .mapToLong(Map.Entry::getValue)
+          .min()
+          .orElse(Long.MAX_VALUE);
     };
   }
 
@@ -192,14 +199,17 @@ public final class IntentLocks {
   private void followSeals(Intent changed) {
     if (Attempts.isLarge(changed.attempt())) {
       long whole = Attempts.whole(changed.attempt());
-      long earliest = of(whole).stream().mapToLong(seal -> seal.earliest).min().orElse(NOT_COMMITTING);
+      long earliest =
+          of(whole).stream().mapToLong(seal -> seal.earliest).min().orElse(NOT_COMMITTING);
       batchesOf(whole).forEach(batch -> batch.earliest = earliest);
     }
   }
 
   /** Returns the batches of a large transaction, in the order in which they came. */
   public List<Held> batchesOf(long attempt) {
-    return all.stream().filter(held -> held.intent.isBatch() && Attempts.whole(held.intent.attempt()) == attempt).toList();
+    return all.stream()
+        .filter(held -> held.intent.isBatch() && Attempts.whole(held.intent.attempt()) == attempt)
+        .toList();
   }
 
   /** Notes the record that ends an attempt. Its rows stay locked until {@link #release}. */

@@ -1,10 +1,11 @@
 package basalt.storage.transaction;
-import basalt.api.codec.UntaggedWriter;
-import basalt.api.codec.UntaggedReader;
-import basalt.api.TableName;
-import java.util.List;
-import basalt.storage.index.Claim;
+
 import basalt.api.Bytes;
+import basalt.api.TableName;
+import basalt.api.codec.UntaggedReader;
+import basalt.api.codec.UntaggedWriter;
+import basalt.storage.index.Claim;
+import java.util.List;
 
 /**
  * A region's answer when it has made an intent.
@@ -17,7 +18,11 @@ public record Prepared(CommitPoint earliest, List<Claim> claims) {
     UntaggedWriter out = new UntaggedWriter().putBytes(earliest.encode());
     return out.putList(
             claims,
-            one -> out.putText(one.table().toString()).putLongs(one.index()).putText(one.indexName()).putBytes(one.key()))
+            one ->
+                out.putText(one.table().toString())
+                    .putLongs(one.index())
+                    .putText(one.indexName())
+                    .putBytes(one.key()))
         .toBytes();
   }
 
@@ -28,6 +33,12 @@ public record Prepared(CommitPoint earliest, List<Claim> claims) {
         in ->
             new Prepared(
                 CommitPoint.decode(in.getBytes()),
-                in.getList(() -> new Claim(TableName.of(in.getText()), in.getLong(), in.getText(), in.getBytes()))));
+                in.getList(
+                    () ->
+                        new Claim(
+                            TableName.of(in.getText()),
+                            in.getLong(),
+                            in.getText(),
+                            in.getBytes()))));
   }
 }

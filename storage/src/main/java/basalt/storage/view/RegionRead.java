@@ -4,7 +4,6 @@ import basalt.api.CellView;
 import basalt.storage.Engine;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.read.RowReader;
-import basalt.storage.read.Step;
 import org.jspecify.annotations.Nullable;
 
 /** A get or scan that sees its region as it was when it began. Close it to let go of that state. */

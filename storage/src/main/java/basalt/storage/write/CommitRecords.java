@@ -1,7 +1,4 @@
 package basalt.storage.write;
-import basalt.api.transaction.RowWrites;
-import basalt.storage.io.Decoder;
-import basalt.storage.transaction.Attempts;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -9,10 +6,13 @@ import basalt.api.Mutation;
 import basalt.api.Nonce;
 import basalt.api.Origin;
 import basalt.api.WriteResult;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
 import basalt.storage.layout.Nonces;
 import basalt.storage.layout.RegionLayout;
 import basalt.storage.layout.WriteNotes;
+import basalt.storage.transaction.Attempts;
 import basalt.storage.transaction.CommitPoint;
 import basalt.storage.transaction.Intent;
 import java.util.List;
@@ -34,8 +34,9 @@ public final class CommitRecords {
   }
 
   /**
-   * Writes a record with a part for each mutation, and perhaps one for the receipt. The transaction may have committed already, so
-   * nothing is refused: the cells of a family that has since been deleted are left out.
+   * Writes a record with a part for each mutation, and perhaps one for the receipt. The transaction
+   * may have committed already, so nothing is refused: the cells of a family that has since been
+   * deleted are left out.
    */
   public static void write(
       Encoder out, LogRecord record, RegionLayout layout, Intent intent, CommitPoint point) {
@@ -82,7 +83,8 @@ public final class CommitRecords {
     Encoder out = new Encoder();
     write(
         out,
-        new LogRecord(0, parts, parts, point.millis(), new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
+        new LogRecord(
+            0, parts, parts, point.millis(), new LogRecord.Step(point.sequence(), 0, Bytes.EMPTY)),
         layout,
         new Intent(Attempts.NONE, new Origin.Commit(0, 0), point, Bytes.EMPTY, writes),
         point);

@@ -1,14 +1,13 @@
 package basalt.storage.write;
-import basalt.storage.layout.WriteNotes;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Mutation;
-import basalt.storage.cell.Family;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.io.Decoder;
 import basalt.storage.io.Encoder;
+import basalt.storage.layout.WriteNotes;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.view.RegionView;
 import java.util.function.BiConsumer;
@@ -35,8 +34,8 @@ public record LogRecord(
   /**
    * A transaction's part in a record.
    *
-   * @param sequence of a {@link basalt.storage.transaction.CommitPoint}, which its users' cells take in
-   *     place of their parts'
+   * @param sequence of a {@link basalt.storage.transaction.CommitPoint}, which its users' cells
+   *     take in place of their parts'
    * @param endedAttempt whose intent it ends, or 0
    * @param intent that it makes, encoded, or empty
    */

@@ -1,14 +1,15 @@
 package basalt.storage.write;
-import basalt.storage.layout.WriteNotes;
-import basalt.api.transaction.RowWrites;
-import basalt.api.Mutation;
-import java.util.List;
-import basalt.api.KeyRange;
-import basalt.storage.io.Encoder;
-import java.time.Duration;
-import basalt.api.CellType;
-import basalt.api.Cell;
+
 import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.KeyRange;
+import basalt.api.Mutation;
+import basalt.api.transaction.RowWrites;
+import basalt.storage.io.Encoder;
+import basalt.storage.layout.WriteNotes;
+import java.time.Duration;
+import java.util.List;
 
 /** The notes in which a region keeps the writes of a large transaction until its commit. */
 public final class StagedRecords {
@@ -27,7 +28,8 @@ public final class StagedRecords {
     record.writeHeader(out);
     for (Bytes row : rowsOf(writes)) {
       LogRecord.writePart(out, row);
-      writeNote(out, record, attempt, row, CellType.PUT, writes.within(KeyRange.ofRow(row)).encode());
+      writeNote(
+          out, record, attempt, row, CellType.PUT, writes.within(KeyRange.ofRow(row)).encode());
     }
   }
 
@@ -48,9 +50,15 @@ public final class StagedRecords {
     return writes.mutations().stream().map(Mutation::row).distinct().toList();
   }
 
-  private static void writeNote(Encoder out, LogRecord record, long attempt, Bytes row, CellType type, Bytes value) {
+  private static void writeNote(
+      Encoder out, LogRecord record, long attempt, Bytes row, CellType type, Bytes value) {
     long timestamp = record.stamp() + LEAD_MILLIS;
     record.writeCell(
-        out, WriteNotes.FAMILY_ID, new Cell(row, Bytes.EMPTY, columnOf(attempt), timestamp, type, value), timestamp, false, Mutation.FOREVER);
+        out,
+        WriteNotes.FAMILY_ID,
+        new Cell(row, Bytes.EMPTY, columnOf(attempt), timestamp, type, value),
+        timestamp,
+        false,
+        Mutation.FOREVER);
   }
 }
