@@ -21,6 +21,9 @@ public interface Database extends AutoCloseable {
   /** Starts a transaction, which sees every write that has been acknowledged. */
   Transaction begin();
 
+  /** Starts one that refuses writes, and so need not keep track of what it reads. */
+  Transaction beginReading();
+
   /**
    * Runs work in a transaction, commits it, and returns its result. After a conflict it runs the
    * work again, so that should have no effects outside the transaction. It gives up after a minute

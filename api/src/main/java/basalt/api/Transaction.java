@@ -16,7 +16,7 @@ public interface Transaction extends AutoCloseable {
   /** The same after so long without a call, if it has written. Its snapshot is kept this long. */
   Duration MAX_IDLE = Duration.ofMinutes(5);
 
-  /** The most that its writes, and the keys that it has read, may take together. */
+  /** The most that the writes which it has not yet sent may take. */
   int MAX_BYTES = 16 << 20;
 
   /** A point among a transaction's writes. Closing it keeps them, and frees its memory. */
@@ -34,8 +34,7 @@ public interface Transaction extends AutoCloseable {
   /**
    * Promises that it writes each table in order of key, and does not come back to earlier keys. It
    * may then be of any size: every 4 MB its rows go to their regions, unseen, and other writers of
-   * that range wait for its end. Rows that it reads count towards the limit only until it writes
-   * them.
+   * that range wait for its end.
    */
   default Transaction inKeyOrder() {
     return inKeyOrder(MAX_BYTES / 4);
@@ -52,10 +51,13 @@ public interface Transaction extends AutoCloseable {
   }
 
   /**
-   * Counts a range as read, and returns the selection with which a scan of it, as by an endpoint,
-   * sees what the transaction does.
+   * Returns the selection with which a scan of a range, as by an endpoint, sees what the
+   * transaction does. Pass what was then read to {@link #noteRead}.
    */
-  Selection reading(TableName table, KeyRange range, Selection selection);
+  Selection viewOf(TableName table, KeyRange range, Selection selection);
+
+  /** Has the commit fail if a row in the range changes first. */
+  void noteRead(TableName table, KeyRange range);
 
   Savepoint savepoint();
 

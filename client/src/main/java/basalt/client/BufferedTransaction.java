@@ -10,6 +10,7 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.Transaction;
 import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.RowWrites;
 import basalt.api.transaction.SnapshotRead;
 import basalt.runtime.Clock;
 import java.sql.Savepoint;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,7 @@ final class BufferedTransaction implements Transaction {
   private final CommitCalls calls;
   private final Clock clock;
   private final long id;
+  private final boolean isReadOnly;
   private final long startNanos;
   private volatile Duration timeout = RoutedDatabase.DEFAULT_TIMEOUT;
   private volatile long snapshot;
@@ -57,7 +60,8 @@ final class BufferedTransaction implements Transaction {
   private int batches;
   private @Nullable CommitRequest sent;
 
-  BufferedTransaction(RoutedDatabase database, long id) {
+  BufferedTransaction(RoutedDatabase database, long id, boolean isReadOnly) {
+    this.isReadOnly = isReadOnly;
     this.database = database;
     calls = new CommitCalls(database);
     clock = database.transport().runtime().clock();
@@ -103,29 +107,29 @@ final class BufferedTransaction implements Transaction {
   }
 
   @Override
-  public synchronized Selection reading(TableName table, KeyRange range, Selection selection) {
-    Footprint footprint = footprintOf(table, range);
-    Selection inside = inside(footprint, range, selection);
-    footprint.add(range);
-    checkSize();
-    return inside;
+  public synchronized Selection viewOf(TableName table, KeyRange range, Selection selection) {
+    RowWrites own = footprintOf(table, range).rows().within(range);
+    return new SnapshotRead(snapshot(), own).addTo(selection);
   }
 
-  /** The same for a scan that may not get to its end. */
-  synchronized Selection reading(TableName table, Footprint.Read scan, Selection selection) {
-    Footprint footprint = footprintOf(table, scan.range());
-    Selection inside = inside(footprint, scan.range(), selection);
-    footprint.add(scan);
-    checkSize();
-    return inside;
+  @Override
+  public void noteRead(TableName table, KeyRange range) {
+    note(table, reads -> reads.add(range));
   }
 
-  private Selection inside(Footprint footprint, KeyRange range, Selection selection) {
-    return new SnapshotRead(snapshot(), footprint.rows().within(range)).addTo(selection);
+  synchronized void note(TableName table, Consumer<ReadSet> read) {
+    if (!isReadOnly && state == State.OPEN) {
+      snapshot();
+      read.accept(footprintOf(table).reads());
+      checkSize();
+    }
   }
 
   /** Takes puts and deletes that need no read. */
   synchronized void add(TableName table, List<Mutation> mutations) {
+    if (isReadOnly) {
+      throw ErrorCode.READ_ONLY.exception("The transaction is only for reading.");
+    }
     mutations.forEach(one -> footprintOf(table, KeyRange.ofRow(one.row())).rows().add(one));
     if (!undo.hasMarks() && sum(one -> one.rows().sizeBytes()) > batchBytes) {
       stage();
@@ -136,7 +140,7 @@ final class BufferedTransaction implements Transaction {
   /** Returns what it has done in a table, in order to use a range of that. Keep the lock. */
   synchronized Footprint footprintOf(TableName table, KeyRange range) {
     requireOpen();
-    Footprint footprint = footprints.computeIfAbsent(table, absent -> new Footprint(table, undo));
+    Footprint footprint = footprintOf(table);
     if (footprint.hasStagedAnyOf(range)) {
       rollback();
       throw ErrorCode.WRITE_TOO_BIG.exception(
@@ -144,6 +148,10 @@ final class BufferedTransaction implements Transaction {
           table);
     }
     return footprint;
+  }
+
+  private Footprint footprintOf(TableName table) {
+    return footprints.computeIfAbsent(table, absent -> new Footprint(table, undo));
   }
 
   private long sum(ToLongFunction<Footprint> size) {
@@ -154,12 +162,11 @@ final class BufferedTransaction implements Transaction {
     return bytes;
   }
 
-  synchronized void checkSize() {
+  private void checkSize() {
     if (sum(Footprint::sizeBytes) + undo.heldBytes() > MAX_BYTES) {
       rollback();
       throw ErrorCode.WRITE_TOO_BIG.exception(
-          "The transaction's writes and the keys that it has read are over the limit of %d MB. It"
-              + " is rolled back.",
+          "The transaction's writes are over the limit of %d MB. It is rolled back.",
           MAX_BYTES >> 20);
     }
   }

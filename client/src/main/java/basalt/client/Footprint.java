@@ -2,11 +2,9 @@ package basalt.client;
 
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
-import basalt.api.Mutation;
 import basalt.api.TableName;
 import basalt.api.transaction.CommitRequest;
 import basalt.api.transaction.RowWrites;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,31 +12,10 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a transaction has read and written in one table. One thread at a time. */
 final class Footprint {
-  /** A range that is read. A scan's counts only as far as the caller has got. */
-  static final class Read {
-    private static final KeyRange NOTHING = new KeyRange(Bytes.of("0"), Bytes.of("0"));
-
-    private final KeyRange range;
-    private volatile KeyRange covered = NOTHING;
-
-    Read(KeyRange range) {
-      this.range = range;
-    }
-
-    KeyRange range() {
-      return range;
-    }
-
-    void cover(KeyRange soFar) {
-      covered = soFar;
-    }
-  }
-
   /**
    * The keys that the written rows have, or have had, in one index.
    *
@@ -46,15 +23,10 @@ final class Footprint {
    */
   record OwnEntries(NavigableSet<Bytes> keys, Set<Bytes> changedRows) {}
 
-  private record IndexScan(long index, boolean isLocal, Read read) {}
-
   private final TableName table;
-  private final List<Read> scans = new ArrayList<>();
-  private final List<IndexScan> indexScans = new ArrayList<>();
-  private final Set<KeyRange> ranges = new LinkedHashSet<>();
+  private final ReadSet reads = new ReadSet();
   private final Map<Long, OwnEntries> ownEntries = new HashMap<>(0);
   private final PendingRows rows;
-  private long readBytes;
 
   /** The keys from the first row that has been staged to the last. */
   private @Nullable KeyRange staged;
@@ -69,26 +41,12 @@ final class Footprint {
     return rows;
   }
 
+  ReadSet reads() {
+    return reads;
+  }
+
   long sizeBytes() {
-    return readBytes + rows.sizeBytes();
-  }
-
-  void add(KeyRange range) {
-    readBytes += ranges.add(range) ? sizeOf(range) : 0;
-  }
-
-  void add(Read scan) {
-    scans.add(scan);
-    readBytes += sizeOf(scan.range);
-  }
-
-  void add(long index, boolean isLocal, Read scan) {
-    indexScans.add(new IndexScan(index, isLocal, scan));
-    readBytes += sizeOf(scan.range);
-  }
-
-  private static long sizeOf(KeyRange range) {
-    return PendingRows.OVERHEAD_BYTES + (long) range.start().length() + range.end().length();
+    return reads.sizeBytes() + rows.sizeBytes();
   }
 
   OwnEntries entriesIn(long index) {
@@ -103,34 +61,21 @@ final class Footprint {
   /** Takes out the rows that can be sent ahead, with the reads of those rows. */
   CommitRequest.Part stage() {
     RowWrites writes = rows.removeAllButLast();
-    List<KeyRange> reads = new ArrayList<>();
-    for (Mutation mutation : writes.mutations()) {
-      KeyRange row = KeyRange.ofRow(mutation.row());
-      if (!ranges.isEmpty() && ranges.remove(row)) {
-        reads.add(row);
-        readBytes -= sizeOf(row);
-      }
-    }
+    List<KeyRange> read =
+        writes.mutations().stream()
+            .map(one -> KeyRange.ofRow(one.row()))
+            .filter(reads::remove)
+            .toList();
     if (!writes.isEmpty()) {
       staged = staged == null ? writes.span() : staged.hull(writes.span());
+      // It can no longer read through an index.
+      ownEntries.clear();
     }
-    return new CommitRequest.Part(table, reads, List.of(), writes, 0, staged != null);
+    return new CommitRequest.Part(table, read, List.of(), writes, 0, staged != null);
   }
 
   CommitRequest.Part toPart() {
-    RowWrites writes = rows.within(KeyRange.ALL);
     return new CommitRequest.Part(
-        table,
-        Stream.concat(ranges.stream(), scans.stream().map(scan -> scan.covered).distinct())
-            .filter(range -> !range.isEmpty())
-            .toList(),
-        indexScans.stream()
-            .map(one -> new CommitRequest.IndexRead(one.index, one.isLocal, one.read.covered))
-            .filter(one -> !one.keys().isEmpty())
-            .distinct()
-            .toList(),
-        writes,
-        0,
-        staged != null);
+        table, reads.ofRows(), reads.ofIndexes(), rows.within(KeyRange.ALL), 0, staged != null);
   }
 }

@@ -64,8 +64,18 @@ final class RoutedDatabase implements Database, KnownRoutes, Transport.Retrier {
 
   @Override
   public Transaction begin() {
+    return begin(false);
+  }
+
+  @Override
+  public Transaction beginReading() {
+    return begin(true);
+  }
+
+  private Transaction begin(boolean isReadOnly) {
     BufferedTransaction transaction =
-        new BufferedTransaction(this, transport.runtime().random().uniqueLong());
+        new BufferedTransaction(
+            this, isReadOnly ? 0 : transport.runtime().random().uniqueLong(), isReadOnly);
     transaction.snapshot();
     return transaction;
   }

@@ -23,11 +23,8 @@ record TransactionIndexes(BufferedTransaction transaction, Table table) implemen
 
   @Override
   public Consumer<KeyRange> startRead(long index, boolean isLocal, KeyRange keys) {
-    Footprint.Read read = new Footprint.Read(keys);
-    synchronized (transaction) {
-      footprint().add(index, isLocal, read);
-      transaction.checkSize();
-    }
+    ReadSet.Read read = new ReadSet.Read(keys);
+    transaction.note(table.name(), reads -> reads.add(index, isLocal, read));
     return covered -> {
       transaction.noteUse();
       read.cover(covered);

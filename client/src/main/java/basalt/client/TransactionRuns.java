@@ -52,7 +52,7 @@ final class TransactionRuns {
                   && hasTaken(TIME_BEFORE_RESERVING)
               ? reserve(id, lost)
               : pause();
-      BufferedTransaction transaction = new BufferedTransaction(database, id);
+      BufferedTransaction transaction = new BufferedTransaction(database, id, false);
       try {
         T result = work.apply(transaction);
         commit(transaction);

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class TransactionScanner implements RowScanner {
   private final RowScanner rows;
   private final Scan scan;
-  private final Footprint.Read read;
+  private final ReadSet.Read read;
   private final Runnable onUse;
   private Bytes lastRow = Bytes.EMPTY;
   private long count;
   private volatile boolean isClosed;
 
-  TransactionScanner(RowScanner rows, Scan scan, Footprint.Read read, Runnable onUse) {
+  TransactionScanner(RowScanner rows, Scan scan, ReadSet.Read read, Runnable onUse) {
     this.onUse = onUse;
     this.rows = rows;
     this.scan = scan;

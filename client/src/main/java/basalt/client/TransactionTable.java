@@ -45,8 +45,10 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   }
 
   private Get inside(Get get) {
-    return new Get(
-        get.row(), transaction.reading(name(), KeyRange.ofRow(get.row()), get.selection()));
+    KeyRange row = KeyRange.ofRow(get.row());
+    Selection selection = transaction.viewOf(name(), row, get.selection());
+    transaction.noteRead(name(), row);
+    return new Get(get.row(), selection);
   }
 
   @Override
@@ -85,12 +87,11 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   }
 
   private RowScanner scan(Scan scan, Function<Scan, RowScanner> start) {
-    Footprint.Read read = new Footprint.Read(scan.range());
+    Selection selection = transaction.viewOf(name(), scan.range(), scan.selection());
+    ReadSet.Read read = new ReadSet.Read(scan.range());
+    transaction.note(name(), reads -> reads.add(read));
     return new TransactionScanner(
-        start.apply(scan.select(transaction.reading(name(), read, scan.selection()))),
-        scan,
-        read,
-        transaction::noteUse);
+        start.apply(scan.select(selection)), scan, read, transaction::noteUse);
   }
 
   @Override
