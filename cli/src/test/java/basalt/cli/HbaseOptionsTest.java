@@ -15,7 +15,7 @@ class HbaseOptionsTest {
     "--from=localhost:1 --zookeeper=localhost:1, Give either",
     "--from=localhost:1 --znode=/hbase, Give either",
     "--from=localhost, HOST:PORT",
-    "--zookeeper=localhost:port, Give --zookeeper as",
+    "--zookeeper=localhost:port, Give ZooKeeper as HOST:PORT",
     "--from=localhost:1 --keytab=k, also takes --server-principal",
     "--from=localhost:1 --server-principal=hbase, SERVICE/HOST@REALM",
     "--from=localhost:1 --server-principal=hbase/_HOST --keytab=k, Give both"
