@@ -44,6 +44,14 @@
         <exclude>basalt:basalt-driver</exclude>
         <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
+        <!-- These have only annotations, which Java does without. -->
+        <exclude>*:audience-annotations</exclude>
+        <exclude>*:apiguardian-api</exclude>
+        <exclude>*:checker-qual</exclude>
+        <exclude>*:error_prone_annotations</exclude>
+        <exclude>*:j2objc-annotations</exclude>
+        <exclude>*:javax.annotation-api</exclude>
+        <exclude>*:jsr305</exclude>
       </excludes>
     </dependencySet>
     <dependencySet>

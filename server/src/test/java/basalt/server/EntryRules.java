@@ -103,7 +103,7 @@ final class EntryRules {
                   + " BasaltBulkLoad.Read"),
           rule(EXECUTORS, "SomeOtherService"),
           rule(GLOBAL_ADMINS, "BasaltBackup BasaltSalvage"),
-          rule(Set.of(), "BasaltIndex.Apply BasaltStagedFiles"));
+          rule(Set.of(), "BasaltIndex.Apply BasaltStagedFiles BasaltTransactions.Prepare"));
 
   /** The methods of all services of the RPC port. */
   static final Map<String, Set<Role>> RPC =

@@ -14,10 +14,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import basalt.acceptance.Node;
+import basalt.api.Database;
+import basalt.api.Mutation;
 import basalt.bench.peer.Checkout;
 import basalt.bench.peer.Launch;
 import basalt.bench.peer.Ports;
 import basalt.bench.peer.ServerProcess;
+import basalt.client.Basalt;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -125,6 +128,39 @@ class HbaseCodeIT {
         .isInstanceOf(DoNotRetryIOException.class)
         .hasMessageContaining(complaint);
     assertThat(NODE.connection().getAdmin().tableExists(TableName.valueOf("refused"))).isFalse();
+  }
+
+  @Test
+  void observersChangeRefuseAndSeeTheWritesOfATransaction() throws IOException {
+    Table copies = create(NODE.connection(), describe("committed_copies"));
+    Table table =
+        create(
+            NODE.connection(),
+            describe("committed")
+                .setCoprocessor(
+                    CoprocessorDescriptorBuilder.newBuilder(
+                            SiteCoprocessors.Meddler.class.getName())
+                        .setProperty("copies", "committed_copies")
+                        .build()));
+    try (Database database = Basalt.connect("127.0.0.1:" + NODE.ports().rpc())) {
+      assertThatThrownBy(() -> commit(database, "lost", "refused"))
+          .hasMessageContaining("not this row");
+      commit(database, "doubled", "dropped");
+    }
+    assertThat(scan(table, new Scan())).containsExactly("doubled(f:q=doubled f:twin=q)");
+    assertThat(scan(copies, new Scan())).contains("doubled(f:q=doubled true)");
+  }
+
+  private static void commit(Database database, String... rows) {
+    database.transact(
+        in -> {
+          for (String row : rows) {
+            basalt.api.Bytes key = basalt.api.Bytes.of(row);
+            Mutation.Builder put = Mutation.put(key).value("f", "q", key);
+            in.table("committed").write(row.equals("doubled") ? put.attribute("copy", key) : put);
+          }
+          return true;
+        });
   }
 
   @Test

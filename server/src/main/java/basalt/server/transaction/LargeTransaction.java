@@ -17,7 +17,7 @@ record LargeTransaction(StepCalls calls, Outcomes outcomes, EntrySender indexes)
   private static final Logger LOG = LoggerFactory.getLogger(LargeTransaction.class);
 
   /** Its client renews it several times in this, and may have a pause. */
-  private static final Duration LIFE = CommitRequest.LEASE.multipliedBy(5);
+  private static final Duration LIFE = CommitRequest.LEASE.multipliedBy(3);
 
   void renew() {
     outcomes.keepAlive(Attempts.whole(calls.attempt()), LIFE);

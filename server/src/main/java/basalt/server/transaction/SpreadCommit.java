@@ -40,24 +40,22 @@ record SpreadCommit(
     if (mutations > QUICK_MUTATIONS) {
       outcomes.keepAlive(calls.attempt(), CommitSteps.timeFor(mutations));
     }
-    CommitPoint point = CommitPoint.ABORTED;
-    boolean isDecided = true;
+    Optional<CommitPoint> checked;
     try {
-      Optional<CommitPoint> checked = prepareAndCheck();
-      if (checked.isEmpty()) {
-        return;
-      }
-      isDecided = false;
-      point = outcomes.decide(calls.attempt(), checked.get());
-      isDecided = true;
-    } finally {
-      if (isDecided && resolve(point) == mutations && !point.equals(CommitPoint.ABORTED)) {
-        outcomes.forget(calls.attempt());
-      }
+      checked = prepareAndCheck();
+    } catch (RuntimeException e) {
+      resolve(CommitPoint.ABORTED);
+      throw e;
     }
-    if (point.equals(CommitPoint.ABORTED)) {
+    CommitPoint point =
+        checked.map(wanted -> outcomes.decide(calls.attempt(), wanted)).orElse(CommitPoint.ABORTED);
+    long resolved = resolve(point);
+    if (checked.isPresent() && point.equals(CommitPoint.ABORTED)) {
       throw ErrorCode.OVERLOADED.exception(
           "The commit took so long that it was called off. Try again.");
+    }
+    if (checked.isPresent() && resolved == mutations) {
+      outcomes.forget(calls.attempt());
     }
   }
 
@@ -174,7 +172,7 @@ record SpreadCommit(
                     .handle((count, failure) -> count == null ? 0 : count.toLong()))
         .toList()
         .stream()
-        .mapToLong(CompletableFuture::join)
+        .mapToLong(BasaltException::await)
         .sum();
   }
 

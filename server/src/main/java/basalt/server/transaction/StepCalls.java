@@ -73,9 +73,9 @@ record StepCalls(
    */
   static List<CompletableFuture<Bytes>> ended(Stream<CompletableFuture<Bytes>> calls) {
     List<CompletableFuture<Bytes>> answers = calls.toList();
-    CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-        .handle((none, failure) -> true)
-        .join();
+    BasaltException.await(
+        CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
+            .handle((none, failure) -> true));
     return answers;
   }
 

@@ -73,6 +73,7 @@ public final class TransactionService implements AutoCloseable {
       Region region, CommitRequest.Method method, CommitRequest request, String user) {
     request.check(method, region.info().table());
     try {
+      engine.sequences().requireForCommit(request.snapshot());
       switch (method) {
         case COMMIT -> commit(region, request, user);
         case SETTLE -> {

@@ -94,6 +94,25 @@ class CoprocessorTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {0, Integer.MAX_VALUE})
+  void observersSeeTheWritesOfATransactionOnce(int batchBytes) throws IOException {
+    Table table = open(TestDatabase.Mode.REMOTE, "b");
+    Table log = test.create(TableSchema.of("log", FamilySchema.of("f")));
+    attach(1, spec(Fixtures.Suffixer.class, "1|suffix=1"));
+    attach(2, spec(Fixtures.Recorder.class, "2|"));
+    test.database.transact(
+        in ->
+            Stream.of("a", "b", "c")
+                .map(row -> in.inKeyOrder(batchBytes).table(NAME).write(put(row)))
+                .toList());
+    assertThat(cells(table, Scan.ALL)).containsExactly("a q=a1", "b q=b1", "c q=c1");
+    assertThat(
+            log.scan(Scan.ALL).stream()
+                .map(row -> row.key().toText() + " " + row.cells().get(0).counter()))
+        .contains("postPut a 1 1", "postPut b 1 1", "postPut c 1 1");
+  }
+
+  @ParameterizedTest
   @EnumSource
   void observersChangeAndAddMutationsInOrderOfPriority(TestDatabase.Mode mode) throws IOException {
     Table table = open(mode);

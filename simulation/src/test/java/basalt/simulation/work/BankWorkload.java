@@ -32,12 +32,17 @@ public final class BankWorkload implements Workload {
   private final SeededScheduler scheduler;
   private final RandomGenerator random;
   private final RegionSteps regions;
+
+  /** One whose client dies holds its rows for most of a run. */
+  private final boolean hasLarge;
+
   private int snapshots;
 
   public BankWorkload(SeededScheduler scheduler) {
     this.scheduler = scheduler;
     random = scheduler.random();
     regions = new RegionSteps(random, TABLE, this::account);
+    hasLarge = random.nextInt(3) == 0;
   }
 
   @Override
@@ -55,7 +60,7 @@ public final class BankWorkload implements Workload {
     return () -> {
       Transaction transaction = database.begin().withTimeout(timeout);
       Table accounts = transaction.table(TABLE);
-      boolean isLarge = random.nextInt(6) == 0;
+      boolean isLarge = hasLarge && random.nextInt(6) == 0;
       try {
         if (!isLarge && random.nextInt(4) == 0) {
           scheduler.sleep(random.nextLong(Duration.ofSeconds(1).toNanos() >> random.nextInt(8)));

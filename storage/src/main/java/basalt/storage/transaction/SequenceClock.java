@@ -29,6 +29,7 @@ public final class SequenceClock {
   private final AtomicLong floor = new AtomicLong();
   private final AtomicLong highest = new AtomicLong();
   private final Deque<Sample> samples = new ArrayDeque<>();
+  private volatile boolean hasAskedMaster;
   private volatile LongSupplier master = () -> 0;
 
   public SequenceClock(Clock clock) {
@@ -78,8 +79,10 @@ public final class SequenceClock {
   public void requireForCommit(long snapshot) {
     if (snapshot != 0) {
       require(snapshot, true);
-    } else if (floor.get() == 0) {
+    } else if (!hasAskedMaster) {
+      // The first snapshot also has the master make the table of outcomes.
       raise(master.getAsLong());
+      hasAskedMaster = true;
     }
   }
 
