@@ -114,7 +114,7 @@ final class BufferedTransaction implements Transaction {
 
   @Override
   public void noteRead(TableName table, KeyRange range) {
-    note(table, reads -> reads.add(range));
+    note(table, reads -> reads.add(range, Selection.ALL));
   }
 
   synchronized void note(TableName table, Consumer<ReadSet> read) {

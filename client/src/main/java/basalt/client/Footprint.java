@@ -71,11 +71,18 @@ final class Footprint {
       // It can no longer read through an index.
       ownEntries.clear();
     }
-    return new CommitRequest.Part(table, read, List.of(), writes, 0, staged != null);
+    return new CommitRequest.Part(
+        table, read, reads.columns(), List.of(), writes, 0, staged != null);
   }
 
   CommitRequest.Part toPart() {
     return new CommitRequest.Part(
-        table, reads.ofRows(), reads.ofIndexes(), rows.within(KeyRange.ALL), 0, staged != null);
+        table,
+        reads.ofRows(),
+        reads.columns(),
+        reads.ofIndexes(),
+        rows.within(KeyRange.ALL),
+        0,
+        staged != null);
   }
 }

@@ -2,7 +2,9 @@ package basalt.client;
 
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.api.transaction.CommitRequest;
+import basalt.api.transaction.ReadColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -40,24 +42,32 @@ final class ReadSet {
   private final Set<KeyRange> ranges = new LinkedHashSet<>();
   private final List<Read> scans = new ArrayList<>();
   private final Map<Index, List<Read>> indexScans = new LinkedHashMap<>();
+  private final ReadColumns.Builder columns = new ReadColumns.Builder();
   private long sizeBytes;
 
   long sizeBytes() {
     return sizeBytes;
   }
 
-  void add(KeyRange range) {
+  ReadColumns columns() {
+    return columns.build();
+  }
+
+  void add(KeyRange range, Selection selection) {
+    columns.add(selection);
     if (!range.isEmpty() && ranges.add(range)) {
       grow(range);
     }
   }
 
-  void add(Read scan) {
+  void add(Read scan, Selection selection) {
+    columns.add(selection);
     scans.add(scan);
     grow(scan.range);
   }
 
   void add(long index, boolean isLocal, Read scan) {
+    columns.add(Selection.ALL);
     indexScans.computeIfAbsent(new Index(index, isLocal), absent -> new ArrayList<>()).add(scan);
     grow(scan.range);
   }

@@ -47,7 +47,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   private Get inside(Get get) {
     KeyRange row = KeyRange.ofRow(get.row());
     Selection selection = transaction.viewOf(name(), row, get.selection());
-    transaction.noteRead(name(), row);
+    transaction.note(name(), reads -> reads.add(row, get.selection()));
     return new Get(get.row(), selection);
   }
 
@@ -89,7 +89,7 @@ record TransactionTable(BufferedTransaction transaction, RoutedTable plain) impl
   private RowScanner scan(Scan scan, Function<Scan, RowScanner> start) {
     Selection selection = transaction.viewOf(name(), scan.range(), scan.selection());
     ReadSet.Read read = new ReadSet.Read(scan.range());
-    transaction.note(name(), reads -> reads.add(read));
+    transaction.note(name(), reads -> reads.add(read, scan.selection()));
     return new TransactionScanner(
         start.apply(scan.select(selection)), scan, read, transaction::noteUse);
   }

@@ -30,7 +30,10 @@ final class StreamChanges {
 
   /** Returns a schema without the options that only nodes need. */
   static TableSchema withoutStream(TableSchema schema) {
-    return PeerLinks.removeFrom(ChangeStream.removeFrom(schema));
+    // SQL compares schemas for each statement, which is quick if they are the same object.
+    return ChangeStream.of(schema).isEmpty() && PeerLinks.of(schema).isEmpty()
+        ? schema
+        : PeerLinks.removeFrom(ChangeStream.removeFrom(schema));
   }
 
   private static TableSchema streamed(

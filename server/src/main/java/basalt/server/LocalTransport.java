@@ -12,6 +12,7 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.api.transaction.CommitRequest;
 import basalt.storage.cell.CellList;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
@@ -37,8 +38,8 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 
 /**
- * A client's calls, made straight on a node in the same process. Gets and writes run on the
- * caller's thread.
+ * A client's calls, made straight on a node in the same process. Gets, writes and commits run on
+ * the caller's thread.
  */
 final class LocalTransport implements Transport {
   private static final long PAGE_BYTES = 1 << 20;
@@ -170,7 +171,17 @@ final class LocalTransport implements Transport {
   @Override
   public CompletableFuture<Bytes> invoke(RegionRoute route, EndpointCall call, Deadline deadline) {
     Request.CallEndpoint request = new Request.CallEndpoint(route.name(), call);
-    return runOnWorker(request, () -> Endpoints.call(dispatcher, request, deadline));
+    Supplier<Bytes> work = () -> Endpoints.call(dispatcher, request, deadline);
+    return isAwaited(call)
+        ? CompletableFuture.completedFuture(work.get())
+        : runOnWorker(request, work);
+  }
+
+  /** Whether its caller only waits for it, so that another thread would gain nothing. */
+  private static boolean isAwaited(EndpointCall call) {
+    return call.service().equals(CommitRequest.SERVICE)
+        && (call.method().equals(CommitRequest.Method.COMMIT.name())
+            || (call.method().equals(CommitRequest.BEGIN) && call.request().isEmpty()));
   }
 
   @Override

@@ -22,6 +22,7 @@ import basalt.sql.spill.SortEntry;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
+import basalt.sql.write.RowChange;
 import basalt.sql.write.Upsert;
 import basalt.storage.bulk.PackedRows;
 import basalt.storage.io.Decoder;
@@ -269,7 +270,7 @@ public final class SqlImport implements Closeable {
       }
     }
     List<Cell> cells = new ArrayList<>();
-    Upsert.write(table, key, columns, encoded::get)
+    RowChange.setting(table, key, columns, encoded::get, false)
         .mutations()
         .forEach(part -> cells.addAll(part.cells()));
     // A new marker would keep alive a row that was to expire, and a view writes none.

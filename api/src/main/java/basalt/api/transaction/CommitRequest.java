@@ -9,7 +9,9 @@ import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,8 +51,11 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     /** Rolls a large transaction back. */
     DROP;
 
+    private static final Map<String, Method> BY_NAME =
+        Stream.of(values()).collect(Collectors.toUnmodifiableMap(Method::name, method -> method));
+
     public static Optional<Method> named(String name) {
-      return Stream.of(values()).filter(method -> method.name().equals(name)).findFirst();
+      return Optional.ofNullable(BY_NAME.get(name));
     }
   }
 
@@ -60,30 +65,33 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
   /**
    * What it did in one table, or in one region.
    *
+   * @param columns those that the reads may have seen
    * @param changes how many mutations it has in all of that table, or 0 if it is large
    * @param hasStaged whether it has further writes to the table, which the regions have already
    */
   public record Part(
       TableName table,
       List<KeyRange> reads,
+      ReadColumns columns,
       List<IndexRead> indexReads,
       RowWrites writes,
       int changes,
       boolean hasStaged) {
+
     public static Part reading(TableName table, List<KeyRange> reads) {
-      return new Part(table, reads, List.of(), RowWrites.NONE, 0, false);
+      return new Part(table, reads, ReadColumns.ALL, List.of(), RowWrites.NONE, 0, false);
     }
 
     public Part with(List<KeyRange> otherReads, RowWrites otherWrites) {
-      return new Part(table, otherReads, List.of(), otherWrites, changes, hasStaged);
+      return new Part(table, otherReads, columns, List.of(), otherWrites, changes, hasStaged);
     }
 
     public Part withWrites(RowWrites otherWrites) {
-      return new Part(table, reads, indexReads, otherWrites, changes, hasStaged);
+      return new Part(table, reads, columns, indexReads, otherWrites, changes, hasStaged);
     }
 
     public Part withChanges(int count) {
-      return new Part(table, reads, indexReads, writes, count, hasStaged);
+      return new Part(table, reads, columns, indexReads, writes, count, hasStaged);
     }
 
     public boolean hasReads() {
@@ -150,6 +158,7 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
             part -> {
               out.putText(part.table.toString());
               out.putList(part.reads, range -> out.putBytes(range.start()).putBytes(range.end()));
+              part.columns.write(out);
               out.putList(
                   part.indexReads,
                   one ->
@@ -180,6 +189,7 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     return new Part(
         TableName.of(in.getText()),
         in.getList(() -> range(in)),
+        ReadColumns.read(in),
         in.getList(() -> new IndexRead(in.getLong(), in.getBoolean(), range(in))),
         RowWrites.read(in),
         in.getInt(),

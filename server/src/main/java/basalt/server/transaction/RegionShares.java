@@ -79,6 +79,7 @@ final class RegionShares {
                     new CommitRequest.Part(
                         part.table(),
                         draft.reads,
+                        part.columns(),
                         draft.indexReads,
                         new RowWrites(draft.writes),
                         0,

@@ -28,13 +28,13 @@ record RegionSteps(CommitObservers observers) {
         requireObserved(asked);
         yield new Prepared(
                 CommitPoint.ABORTED,
-                commits.batches().stage(asked.intent(), asked.snapshot(), part.reads()))
+                commits.batches().stage(asked.intent(), asked.snapshot(), part))
             .encode();
       }
       case CommitSteps.PREPARE -> {
         requireObserved(asked);
         yield commits
-            .prepare(asked.intent(), asked.snapshot(), part.reads())
+            .prepare(asked.intent(), asked.snapshot(), part)
             .map(Prepared::encode)
             .orElse(Bytes.EMPTY);
       }
@@ -45,7 +45,7 @@ record RegionSteps(CommitObservers observers) {
                   .history()
                   .changedRows(part, asked.snapshot(), asked.attempt(), asked.point()));
       case CommitSteps.VALIDATE -> {
-        commits.validate(part.reads(), asked.snapshot(), asked.attempt(), asked.point());
+        commits.validate(part, asked.snapshot(), asked.attempt(), asked.point());
         yield Bytes.EMPTY;
       }
       case CommitSteps.RESERVE -> {

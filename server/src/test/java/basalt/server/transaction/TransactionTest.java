@@ -9,6 +9,7 @@ import basalt.api.Change;
 import basalt.api.ChangeReader;
 import basalt.api.Condition;
 import basalt.api.ErrorCode;
+import basalt.api.Get;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Origin;
@@ -39,6 +40,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -276,6 +278,27 @@ class TransactionTest extends OpenDatabase {
                                     .value("f", "q" + i, Bytes.wrap(new byte[1 << 20])))));
     assertThatThrownBy(two::commit).hasMessageContaining("has ended");
     assertThat(all(plain)).containsExactly(10L, 20L);
+  }
+
+  @Test
+  void onlyTheColumnsThatItAskedForCanConflict() {
+    for (Transaction each : List.of(one, two)) {
+      each.table("t").get(new Get(A, Selection.builder().column("f", "n").build()));
+      set(each, Z, 21);
+    }
+    plain.write(Mutation.put(A).value("f", "other", A));
+    one.commit();
+    plain.write(Mutation.delete(A));
+    assertFails(ErrorCode.CONFLICT, two::commit);
+  }
+
+  @Test
+  void veryManyReadsCountAsTheRangeAroundThem() {
+    LongStream.range(0, 30_000)
+        .forEach(i -> one.noteRead(plain.name(), KeyRange.ofRow(Bytes.of(2 * i))));
+    set(one, Z, 21);
+    plain.write(put(Bytes.of(1L), 1));
+    assertFails(ErrorCode.CONFLICT, one::commit);
   }
 
   @Test

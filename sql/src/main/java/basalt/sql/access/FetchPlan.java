@@ -72,11 +72,15 @@ record FetchPlan(TableSource source, BitSet needed, Fetch fetch, Supplier<String
         () -> "FETCH ALL ROWS OF " + source.relation);
   }
 
-  static FetchPlan ofKeys(
-      TableSource source, BitSet needed, List<KeyRange> points, boolean getsWholeRows) {
+  /** Returns some columns, and the marker that shows that a row exists. */
+  static Selection selectionOfRow(TableSource source, BitSet needed) {
     List<IndexSchema.Column> cells = source.cells(needed);
     cells.add(source.relation.table().marker());
-    Selection selection = getsWholeRows ? Selection.ALL : select(cells);
+    return select(cells);
+  }
+
+  static FetchPlan ofKeys(
+      TableSource source, BitSet needed, List<KeyRange> points, Selection selection) {
     Fetch fetch = (table, execution) -> new PointPages(table, points, selection, execution);
     return new FetchPlan(
         source,

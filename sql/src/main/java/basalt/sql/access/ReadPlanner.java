@@ -1,6 +1,7 @@
 package basalt.sql.access;
 
 import basalt.api.KeyRange;
+import basalt.api.Selection;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
 import basalt.sql.exec.GroupPlan;
@@ -41,9 +42,7 @@ final class ReadPlanner {
     this.fold = fold;
     this.isObserved = source.isObserved(execution);
     this.filter = fold.apply(read.filter());
-    BitSet columns = Expr.columnsOf(read.outputs());
-    filter.addColumnsTo(columns);
-    read.aggregates().forEach(aggregate -> aggregate.addColumnsTo(columns));
+    BitSet columns = read.neededColumns(filter);
     Constraints constraints = Constraints.of(filter, source::searchable);
     for (Map.Entry<Integer, WantedValues> entry : read.wanted().entrySet()) {
       Expr column = source.columns().get(entry.getKey());
@@ -92,7 +91,11 @@ final class ReadPlanner {
       List<KeyRange> points =
           FetchPlan.inOrder(spans.ranges(), direction == ReadNeeds.Direction.BACKWARD);
       return finishHere(
-          FetchPlan.ofKeys(source, needs.columns(), points, isObserved),
+          FetchPlan.ofKeys(
+              source,
+              needs.columns(),
+              points,
+              isObserved ? Selection.ALL : FetchPlan.selectionOfRow(source, needs.columns())),
           direction != ReadNeeds.Direction.NEITHER);
     }
     return inRegions(spans, direction);

@@ -167,9 +167,22 @@ public record TableRead(
 
   @Override
   public Rows open(Execution execution) {
-    return new ReadPlanner(this, execution, expression -> Portable.fold(expression, execution))
-        .plan()
+    return source
+        .lookupOf(this)
+        .map(lookup -> lookup.plan(execution))
+        .orElseGet(
+            () ->
+                new ReadPlanner(this, execution, expression -> Portable.fold(expression, execution))
+                    .plan())
         .open(execution);
+  }
+
+  /** Returns the columns that it reads, given its filter in some form. */
+  BitSet neededColumns(Expr condition) {
+    BitSet columns = Expr.columnsOf(outputs);
+    condition.addColumnsTo(columns);
+    aggregates.forEach(aggregate -> aggregate.addColumnsTo(columns));
+    return columns;
   }
 
   /**

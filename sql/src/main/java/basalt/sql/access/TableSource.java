@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A table or view as one statement reads it, with all that can be worked out in advance. */
@@ -29,6 +31,9 @@ public final class TableSource {
   private final BitSet searchable = new BitSet();
   private final BitSet leading = new BitSet();
   private volatile @Nullable Boolean observed;
+
+  /** A plan has one read of each source, as a rule. */
+  private volatile Map.@Nullable Entry<TableRead, Optional<KeyLookup>> lookup;
 
   public TableSource(Relation relation, Hints hints) {
     this.relation = relation;
@@ -117,6 +122,16 @@ public final class TableSource {
       observed = known;
     }
     return known;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing two plans would cost more than it saves.
+  Optional<KeyLookup> lookupOf(TableRead read) {
+    Map.Entry<TableRead, Optional<KeyLookup>> known = lookup;
+    if (known == null || known.getKey() != read) {
+      known = Map.entry(read, KeyLookup.of(read));
+      lookup = known;
+    }
+    return known.getValue();
   }
 
   List<IndexSchema.Column> cells(BitSet needed) {

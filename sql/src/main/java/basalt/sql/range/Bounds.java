@@ -14,12 +14,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The stored values of a column that can satisfy a comparison. A set may have too many. */
-final class Bounds {
+public final class Bounds {
   private static final Edge LOWEST = Edge.after(Bytes.EMPTY);
 
   private Bounds() {}
 
-  static Intervals of(ColumnDef column, Comparing comparing, Value value) {
+  public static Intervals of(ColumnDef column, Comparing comparing, Value value) {
     if (value.isNull()) {
       return Intervals.NONE;
     }

@@ -1,6 +1,5 @@
 package basalt.sql.transaction;
 
-
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.TableName;

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RowChange(Relation relation, Bytes key, Write write, Merge.@Nullable Run merge) {
   /** NULL is no cell; but where that would mean the default, it is an empty one. */
-  static Write setting(
+  public static Write setting(
       Relation relation,
       Bytes key,
       List<ColumnDef> cells,

@@ -4,6 +4,7 @@ import basalt.api.CellType;
 import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Selection;
+import basalt.api.transaction.ReadColumns;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.cell.StoredCell;
 import basalt.storage.read.ColumnMerge;
@@ -22,15 +23,20 @@ final class LaterWrites {
   static boolean exist(
       RegionView view,
       KeyRange range,
+      ReadColumns read,
       long after,
       long upTo,
       boolean searchesFiles,
       ReadContext context) {
     for (Store whole : view.userStores()) {
+      if (!read.hasAnyOf(whole.family().name())) {
+        continue;
+      }
       Store store = searchesFiles ? whole : new Store(whole.family(), whole.memtables(), List.of());
       if (range.isOneRow()) {
         if (rowHasAny(
             new ColumnMerge(store.find(range.start(), EVERYTHING, upTo, context, 0).cursors()),
+            read,
             whole.family().versions(),
             after,
             upTo)) {
@@ -42,7 +48,7 @@ final class LaterWrites {
       ColumnMerge columns =
           new ColumnMerge(store.open(range, EVERYTHING, upTo, context, 0, rows).cursors());
       while (rows.nextRow() != null) {
-        if (rowHasAny(columns, whole.family().versions(), after, upTo)) {
+        if (rowHasAny(columns, read, whole.family().versions(), after, upTo)) {
           return true;
         }
       }
@@ -50,7 +56,8 @@ final class LaterWrites {
     return false;
   }
 
-  private static boolean rowHasAny(ColumnMerge columns, int keptVersions, long after, long upTo) {
+  private static boolean rowHasAny(
+      ColumnMerge columns, ReadColumns read, int keptVersions, long after, long upTo) {
     for (StoredCell first = columns.firstColumn(); first != null; first = columns.nextColumn()) {
       // Below the versions that a family keeps, a write changes nothing that a read may rely on.
       int versions = 0;
@@ -58,7 +65,10 @@ final class LaterWrites {
           cell != null && versions < keptVersions;
           cell = columns.nextVersion()) {
         if (cell.sequence > after && cell.sequence <= upTo) {
-          return true;
+          if (read.isChangedBy(cell)) {
+            return true;
+          }
+          break;
         }
         // Markers and TTLs can bring older versions out.
         boolean lasts = cell.type == CellType.PUT && cell.ttlMillis == Mutation.FOREVER;

@@ -55,7 +55,7 @@ public final class LocalCommit {
     for (Share share : shares) {
       if (!share.isOfIndex()) {
         RegionCommits region = share.region.commits();
-        locked.put(region, region.searchFiles(share.part.reads(), request.snapshot()));
+        locked.put(region, region.searchFiles(share.part, request.snapshot()));
         bytes += share.part.writes().toWrite().sizeBytes();
       }
     }

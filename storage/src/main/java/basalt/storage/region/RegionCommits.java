@@ -1,10 +1,10 @@
 package basalt.storage.region;
 
-
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
+import basalt.api.transaction.CommitRequest;
 import basalt.api.transaction.RowWrites;
 import basalt.storage.cell.ReadContext;
 import basalt.storage.io.Encoder;
@@ -81,7 +81,7 @@ public final class RegionCommits {
    * Returns nothing if the transaction has committed already. It waits for no other transaction,
    * which might be waiting for this one.
    */
-  public Optional<Prepared> prepare(Intent asked, long snapshot, List<KeyRange> reads) {
+  public Optional<Prepared> prepare(Intent asked, long snapshot, CommitRequest.Part reads) {
     state.resources.sequences().requireForCommit(snapshot);
     Checked checked = searchFiles(reads, snapshot);
     return LockedStep.of(List.of(this), asked.writes().toWrite().sizeBytes())
@@ -122,7 +122,7 @@ public final class RegionCommits {
   }
 
   /** Throws unless the ranges are at a commit's point as they were at its snapshot, for good. */
-  public void validate(List<KeyRange> reads, long snapshot, long attempt, CommitPoint point) {
+  public void validate(CommitRequest.Part reads, long snapshot, long attempt, CommitPoint point) {
     state.resources.sequences().raise(point.last());
     Checked checked = searchFiles(reads, snapshot);
     LockedStep.of(List.of(this), 0)
@@ -198,11 +198,14 @@ public final class RegionCommits {
    * @param changed one of those that has changed, if any
    */
   record Checked(
-      List<KeyRange> ranges, long snapshot, long inFilesUpTo, Optional<KeyRange> changed) {}
+      CommitRequest.Part part, long snapshot, long inFilesUpTo, Optional<KeyRange> changed) {}
 
   /** Searches the files, which may take long, and so is done before the lock is taken. */
-  Checked searchFiles(List<KeyRange> reads, long snapshot) {
-    List<KeyRange> wide = reads.stream().filter(range -> !range.isOneRow()).toList();
+  Checked searchFiles(CommitRequest.Part reads, long snapshot) {
+    List<KeyRange> wide =
+        reads.reads().isEmpty()
+            ? List.of()
+            : reads.reads().stream().filter(range -> !range.isOneRow()).toList();
     long flushed = wide.isEmpty() ? 0 : state.locked(publisher::flushedSequence);
     if (flushed <= snapshot) {
       return new Checked(reads, snapshot, snapshot, Optional.empty());
@@ -217,7 +220,13 @@ public final class RegionCommits {
               .filter(
                   range ->
                       LaterWrites.exist(
-                          view, range, snapshot, flushed, true, new ReadContext(true, false)))
+                          view,
+                          range,
+                          reads.columns(),
+                          snapshot,
+                          flushed,
+                          true,
+                          new ReadContext(true, false)))
               .findFirst());
     } finally {
       view.release();
@@ -268,10 +277,10 @@ public final class RegionCommits {
     if (reads.changed.isPresent()) {
       throw conflictIn(reads.changed.get());
     }
-    if (!reads.ranges.isEmpty()) {
+    if (!reads.part.reads().isEmpty()) {
       SnapshotViews.requireKept(state, publisher, snapshot);
     }
-    for (KeyRange range : reads.ranges) {
+    for (KeyRange range : reads.part.reads()) {
       if (!state.info.range().intersect(range).equals(range)) {
         throw ErrorCode.WRONG_REGION.exception("Region %s lacks rows that were read.", state.info);
       }
@@ -282,7 +291,13 @@ public final class RegionCommits {
       boolean searchesFiles = range.isOneRow() && publisher.flushedSequence() > snapshot;
       if (state.lastSequence > snapshot
           && LaterWrites.exist(
-              state.view(), range, snapshot, upTo, searchesFiles, step.newContext())) {
+              state.view(),
+              range,
+              reads.part.columns(),
+              snapshot,
+              upTo,
+              searchesFiles,
+              step.newContext())) {
         throw conflictIn(range);
       }
       state.intents.requireFree(range, upTo, ownAttempt);

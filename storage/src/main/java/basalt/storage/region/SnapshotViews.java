@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.WriteResult;
+import basalt.api.transaction.ReadColumns;
 import basalt.api.transaction.RowWrites;
 import basalt.api.transaction.SnapshotRead;
 import basalt.runtime.WouldBlock;
@@ -108,7 +109,13 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
     return visible < Math.min(snapshot, state.lastSequence)
         && (!range.isOneRow()
             || LaterWrites.exist(
-                state.view(), range, visible, snapshot, false, new ReadContext(true, true)));
+                state.view(),
+                range,
+                ReadColumns.ALL,
+                visible,
+                snapshot,
+                false,
+                new ReadContext(true, true)));
   }
 
   private RegionView viewWith(RowWrites writes, Pinned pinned) {

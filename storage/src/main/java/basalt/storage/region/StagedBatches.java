@@ -7,6 +7,7 @@ import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.api.transaction.CommitRequest;
 import basalt.api.transaction.RowWrites;
 import basalt.storage.index.Claim;
 import basalt.storage.io.Encoder;
@@ -35,7 +36,7 @@ public record StagedBatches(RegionCommits commits) {
    * Keeps the writes of an intent, unless those of its rows that were read have changed. Returns
    * what the caller must find to be unique.
    */
-  public List<Claim> stage(Intent asked, long snapshot, List<KeyRange> reads) {
+  public List<Claim> stage(Intent asked, long snapshot, CommitRequest.Part reads) {
     RegionState state = commits.state;
     state.resources.sequences().requireForCommit(snapshot);
     RegionCommits.Checked checked = commits.searchFiles(reads, snapshot);
