@@ -12,7 +12,9 @@ import basalt.api.TableName;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -36,6 +38,7 @@ class CommitRequestTest {
                 new CommitRequest.Part(
                     TableName.of("n:t"),
                     List.of(KeyRange.ofRow(row), KeyRange.ALL),
+                    new ReadColumns(Map.of(row, Set.of(row))),
                     List.of(new CommitRequest.IndexRead(8, true, KeyRange.prefix(row))),
                     writes,
                     2,

@@ -4,6 +4,8 @@ import basalt.api.BasaltException;
 import basalt.api.ChangeCursor;
 import basalt.storage.log.Commit;
 import basalt.storage.log.Watermark;
+import basalt.storage.transaction.CommitPoint;
+import basalt.storage.transaction.IntentLocks;
 import java.io.IOException;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -107,6 +109,12 @@ final class StreamEnd {
         loads.isEmpty()
             ? new ChangeCursor(state.lastStamp, state.lastSequence + 1, 0)
             : loads.first();
+    // Or a reader would take a time for complete at which only other regions have a commit.
+    for (IntentLocks.Held held : state.intents.all()) {
+      CommitPoint earliest = held.intent.earliest();
+      ChangeCursor place = new ChangeCursor(earliest.millis(), earliest.sequence(), 0);
+      end = !held.intent.isBatch() && place.isBefore(end) ? place : end;
+    }
     if (!end.equals(durable)) {
       state.resources.log().append(null, true, new Watermark(), 0, commit);
     }
