@@ -45,8 +45,12 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.18.0</version>
-      <!-- They are for protobuf as a format, and for percentiles that a process works out itself. -->
+      <!-- They are for tracing, protobuf as a format, and percentiles that a process works out itself. -->
       <exclusions>
+        <exclusion>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-observation</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>io.prometheus</groupId>
           <artifactId>prometheus-metrics-exposition-formats</artifactId>

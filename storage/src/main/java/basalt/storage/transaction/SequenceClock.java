@@ -58,7 +58,8 @@ public final class SequenceClock {
 
   /** Takes a new snapshot, and returns the highest number in use. If that is above, it is void. */
   public long announce(long snapshot) {
-    keep(snapshot);
+    // It may have missed some since the last that it heard of.
+    keep(Math.min(snapshot, floor.get()));
     floor.accumulateAndGet(snapshot, Math::max);
     return highest.get();
   }
