@@ -7,11 +7,12 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Reads what a {@link UntaggedWriter} wrote. No length is believed beyond the bytes that are left.
@@ -91,7 +92,11 @@ public final class UntaggedReader {
   }
 
   public <T> List<T> getList(Supplier<T> readElement) {
-    return Stream.generate(readElement).limit(getCount()).toList();
+    List<T> elements = new ArrayList<>();
+    for (int left = getCount(); left > 0; left--) {
+      elements.add(readElement.get());
+    }
+    return Collections.unmodifiableList(elements);
   }
 
   private int getCount() {

@@ -16,10 +16,11 @@ import java.util.function.Consumer;
  * reads them.
  */
 public final class UntaggedWriter {
-  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private ByteBuffer out = ByteBuffer.allocate(64);
 
   public UntaggedWriter putByte(int value) {
-    return putNumber(value, Byte.BYTES);
+    roomFor(Byte.BYTES).put((byte) value);
+    return this;
   }
 
   public UntaggedWriter putBoolean(boolean value) {
@@ -27,16 +28,18 @@ public final class UntaggedWriter {
   }
 
   public UntaggedWriter putShort(int value) {
-    return putNumber(value, Short.BYTES);
+    roomFor(Short.BYTES).putShort((short) value);
+    return this;
   }
 
   public UntaggedWriter putInt(int value) {
-    return putNumber(value, Integer.BYTES);
+    roomFor(Integer.BYTES).putInt(value);
+    return this;
   }
 
   public UntaggedWriter putLongs(long... values) {
     for (long value : values) {
-      putNumber(value, Long.BYTES);
+      roomFor(Long.BYTES).putLong(value);
     }
     return this;
   }
@@ -60,12 +63,13 @@ public final class UntaggedWriter {
 
   /** Writes as {@link DataOutput#writeUTF} does. */
   public UntaggedWriter putShortText(String text) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       new DataOutputStream(bytes).writeUTF(text);
     } catch (IOException e) {
       throw BasaltException.from(e);
     }
-    return this;
+    return putRaw(bytes.toByteArray());
   }
 
   public UntaggedWriter putEnum(Enum<?> constant) {
@@ -79,16 +83,20 @@ public final class UntaggedWriter {
   }
 
   public Bytes toBytes() {
-    return Bytes.wrap(bytes.toByteArray());
+    return Bytes.copyOf(out.array(), 0, out.position());
   }
 
   private UntaggedWriter putRaw(byte[] raw) {
-    bytes.writeBytes(raw);
+    roomFor(raw.length).put(raw);
     return this;
   }
 
-  private UntaggedWriter putNumber(long value, int size) {
-    bytes.write(ByteBuffer.allocate(Long.BYTES).putLong(value).array(), Long.BYTES - size, size);
-    return this;
+  private ByteBuffer roomFor(int length) {
+    if (out.remaining() < length) {
+      out =
+          ByteBuffer.allocate(Math.max(Math.addExact(out.position(), length), 2 * out.capacity()))
+              .put(out.flip());
+    }
+    return out;
   }
 }

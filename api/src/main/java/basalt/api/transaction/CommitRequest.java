@@ -129,7 +129,8 @@ public record CommitRequest(long id, long snapshot, int batch, List<Part> parts)
     boolean isOfLarge = method == Method.STAGE || method == Method.RENEW || method == Method.DROP;
     if ((snapshot == 0 && parts.stream().anyMatch(Part::hasReads))
         || isOfLarge != (batch > 0)
-        || (isAnchored && (parts.get(0).writes.isEmpty() || !parts.get(0).table.equals(table)))) {
+        || ((isAnchored || isOfLarge)
+            && (parts.get(0).writes.isEmpty() || !parts.get(0).table.equals(table)))) {
       throw ErrorCode.INVALID_ARGUMENT.exception("A commit is malformed.");
     }
   }

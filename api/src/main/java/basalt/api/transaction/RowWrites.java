@@ -11,6 +11,7 @@ import basalt.api.TimeRange;
 import basalt.api.Write;
 import basalt.api.codec.UntaggedReader;
 import basalt.api.codec.UntaggedWriter;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -72,10 +73,10 @@ public record RowWrites(List<Mutation> mutations) {
 
   /** Leaves out the puts that have no cells, and only lock their rows. */
   public RowWrites withoutEmpty() {
-    return new RowWrites(
-        mutations.stream()
-            .filter(one -> one.kind() != Mutation.Kind.PUT || !one.cells().isEmpty())
-            .toList());
+    List<Mutation> rest = new ArrayList<>(mutations);
+    return rest.removeIf(one -> one.kind() == Mutation.Kind.PUT && one.cells().isEmpty())
+        ? new RowWrites(rest)
+        : this;
   }
 
   /** Returns them as one atomic write. */
@@ -149,8 +150,12 @@ public record RowWrites(List<Mutation> mutations) {
   }
 
   private static Map<String, Bytes> attributes(UntaggedReader in) {
-    Map<String, Bytes> attributes = new HashMap<>(0);
-    for (int left = in.getInt(); left > 0; left--) {
+    int count = in.getInt();
+    if (count == 0) {
+      return Map.of();
+    }
+    Map<String, Bytes> attributes = new HashMap<>();
+    for (int left = count; left > 0; left--) {
       attributes.put(in.getText(), in.getBytes());
     }
     return attributes;

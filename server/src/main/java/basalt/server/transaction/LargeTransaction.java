@@ -26,13 +26,12 @@ record LargeTransaction(StepCalls calls, Outcomes outcomes, EntrySender indexes)
   void stage(List<RegionShares.Share> shares) {
     renew();
     List<Claim> claims =
-        StepCalls.ended(
-                shares.stream()
-                    .filter(share -> !share.part().writes().isEmpty())
-                    .map(
-                        share ->
-                            calls.call(
-                                CommitSteps.STAGE, share, share.part(), CommitPoint.ABORTED)))
+        calls
+            .callEach(
+                CommitSteps.STAGE,
+                shares.stream().filter(share -> !share.part().writes().isEmpty()).toList(),
+                RegionShares.Share::part,
+                CommitPoint.ABORTED)
             .stream()
             .map(BasaltException::await)
             .flatMap(answer -> Prepared.decode(answer).claims().stream())

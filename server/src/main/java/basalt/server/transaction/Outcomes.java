@@ -13,13 +13,17 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.storage.transaction.CommitPoint;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
 
 /**
  * The rows of {@link TableName#COMMITS}. The first outcome that is stored for an attempt stands.
  */
-record Outcomes(Supplier<Database> database) {
+final class Outcomes {
   private static final String FAMILY = "c";
   private static final String COLUMN = "";
 
@@ -28,6 +32,13 @@ record Outcomes(Supplier<Database> database) {
 
   /** It must outlast any pause of the node that made the attempt. */
   private static final Duration LIFE_OF_ABORT = Duration.ofDays(1);
+
+  private final Supplier<Database> database;
+  private final BlockingQueue<Long> forgotten = new LinkedBlockingQueue<>();
+
+  Outcomes(Supplier<Database> database) {
+    this.database = database;
+  }
 
   /** Stores an outcome unless there is one, and returns the one that stands. */
   CommitPoint decide(long attempt, CommitPoint wanted) {
@@ -76,11 +87,25 @@ record Outcomes(Supplier<Database> database) {
   }
 
   /** Call it once every region has durably taken the outcome. */
-  @SuppressWarnings("FutureReturnValueIgnored") // If it is lost, a small row stays.
   void forget(long attempt) {
-    table()
-        .writeAsync(
-            Write.of(Mutation.delete(Bytes.of(attempt)).durability(Durability.ASYNC_WAL).build()));
+    forgotten.add(attempt);
+  }
+
+  /** If a delete is lost, a small row stays. */
+  void deleteForgotten() {
+    List<Long> attempts = new ArrayList<>();
+    if (forgotten.drainTo(attempts) > 0) {
+      table()
+          .writeAll(
+              attempts.stream()
+                  .map(
+                      one ->
+                          Write.of(
+                              Mutation.delete(Bytes.of(one))
+                                  .durability(Durability.ASYNC_WAL)
+                                  .build()))
+                  .toList());
+    }
   }
 
   private Table table() {

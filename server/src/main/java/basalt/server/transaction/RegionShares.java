@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a transaction by the regions that the location cache knows. */
 final class RegionShares {
@@ -42,6 +43,9 @@ final class RegionShares {
   private final Database database;
   private final TableName table;
   private final Map<RegionInfo, Draft> drafts = new LinkedHashMap<>();
+
+  /** Rows come in order, so most are in the same region as the one before. */
+  private Map.@Nullable Entry<RegionInfo, Draft> last;
 
   private RegionShares(Database database, TableName table) {
     this.database = database;
@@ -64,8 +68,10 @@ final class RegionShares {
     }
     RegionShares cut = new RegionShares(database, part.table());
     part.writes().mutations().forEach(one -> cut.draftAt(one.row()).writes.add(one));
-    part.reads().stream().filter(KeyRange::isOneRow).distinct().forEach(cut::addRead);
-    joined(part.reads().stream().filter(range -> !range.isOneRow())).forEach(cut::addRead);
+    if (!part.reads().isEmpty()) {
+      part.reads().stream().filter(KeyRange::isOneRow).distinct().forEach(cut::addRead);
+      joined(part.reads().stream().filter(range -> !range.isOneRow())).forEach(cut::addRead);
+    }
     part.indexReads().forEach(cut::addRead);
     if (part.hasStaged()) {
       cut.forEachShard(cut.table, KeyRange.ALL, (draft, range) -> {});
@@ -113,11 +119,11 @@ final class RegionShares {
             .filter(range -> !range.isEmpty())
             .sorted(Comparator.comparing(KeyRange::start))
             .toList()) {
-      int last = apart.size() - 1;
-      if (last < 0 || !apart.get(last).overlaps(next)) {
+      int end = apart.size() - 1;
+      if (end < 0 || !apart.get(end).overlaps(next)) {
         apart.add(next);
       } else {
-        apart.set(last, apart.get(last).hull(next));
+        apart.set(end, apart.get(end).hull(next));
       }
     }
     return apart;
@@ -162,7 +168,11 @@ final class RegionShares {
   }
 
   private Draft draftAt(Bytes row) {
-    return draftOf(regionAt(table, TablePosition.ofRow(row)));
+    if (last == null || !last.getKey().holds(row)) {
+      RegionInfo region = regionAt(table, TablePosition.ofRow(row));
+      last = Map.entry(region, draftOf(region));
+    }
+    return last.getValue();
   }
 
   private Draft draftOf(RegionInfo region) {

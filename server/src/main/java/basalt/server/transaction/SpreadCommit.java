@@ -80,15 +80,11 @@ record SpreadCommit(
   /** Returns nothing if an earlier attempt has committed. */
   private Optional<CommitPoint> prepareAndCheck() {
     List<CompletableFuture<Bytes>> answers =
-        StepCalls.ended(
-            written()
-                .map(
-                    share ->
-                        calls.call(
-                            CommitSteps.PREPARE,
-                            share,
-                            share.part().with(readsOf(share, true), share.part().writes()),
-                            CommitPoint.ABORTED)));
+        calls.callEach(
+            CommitSteps.PREPARE,
+            written(),
+            share -> share.part().with(readsOf(share, true), share.part().writes()),
+            CommitPoint.ABORTED);
     // The anchor's answer comes first. After an earlier attempt, the others may see a conflict.
     if (BasaltException.await(answers.get(0)).isEmpty()) {
       return Optional.empty();
@@ -103,13 +99,14 @@ record SpreadCommit(
     return Optional.of(point);
   }
 
-  private Stream<RegionShares.Share> written() {
+  private List<RegionShares.Share> written() {
     return shares.stream()
         .filter(
             share ->
                 !share.part().writes().isEmpty()
                     || !share.anchor().isEmpty()
-                    || share.part().hasStaged());
+                    || share.part().hasStaged())
+        .toList();
   }
 
   private void validate(CommitPoint point) {
@@ -159,20 +156,15 @@ record SpreadCommit(
    * read through an index finds the rows.
    */
   private long resolve(CommitPoint point) {
-    return written()
-        .map(
-            share ->
-                calls
-                    .call(
-                        CommitSteps.RESOLVE,
-                        share,
-                        share.part().with(List.of(share.region().range()), RowWrites.NONE),
-                        point,
-                        CommitSteps.timeFor(share.part().writes().mutations().size()))
-                    .handle((count, failure) -> count == null ? 0 : count.toLong()))
-        .toList()
+    return calls
+        .callEach(
+            CommitSteps.RESOLVE,
+            written(),
+            share -> share.part().with(List.of(share.region().range()), RowWrites.NONE),
+            point)
         .stream()
-        .mapToLong(BasaltException::await)
+        .filter(count -> !count.isCompletedExceptionally())
+        .mapToLong(count -> BasaltException.await(count).toLong())
         .sum();
   }
 

@@ -61,6 +61,7 @@ public final class TransactionService implements AutoCloseable {
                     .toLong());
     lane = runtime.scheduler().lane("transaction-upkeep", 1);
     lane.every(SWEEP_INTERVAL, new IntentSweep(engine, runtime.clock(), outcomes, steps)::run);
+    lane.every(SWEEP_INTERVAL, outcomes::deleteForgotten);
   }
 
   /** Answers one of the {@link CommitSteps}. */
@@ -82,15 +83,17 @@ public final class TransactionService implements AutoCloseable {
               : Bytes.EMPTY;
         }
         case RESERVE, RELEASE ->
-            reserve(callsOf(request, user, false), method == CommitRequest.Method.RESERVE);
+            reserve(callsOf(region, request, user, false), method == CommitRequest.Method.RESERVE);
         case STAGE ->
             withObservers(
+                region,
                 request,
                 user,
                 RegionShares.of(request, Bytes.EMPTY, database.get()),
                 (calls, shares) -> large(calls).stage(shares));
-        case RENEW -> large(callsOf(request, user, false)).renew();
-        case DROP -> large(callsOf(request.withBatch(0), user, false)).end(CommitPoint.ABORTED);
+        case RENEW -> large(callsOf(region, request, user, false)).renew();
+        case DROP ->
+            large(callsOf(region, request.withBatch(0), user, false)).end(CommitPoint.ABORTED);
       }
       return Bytes.EMPTY;
     } catch (BasaltException e) {
@@ -107,12 +110,12 @@ public final class TransactionService implements AutoCloseable {
         || failure.code() == ErrorCode.DEADLINE_EXCEEDED;
   }
 
-  private StepCalls callsOf(CommitRequest request, String user, boolean isObserved) {
+  private StepCalls callsOf(Region anchor, CommitRequest request, String user, boolean isObserved) {
     long attempt =
         request.isLarge()
             ? Attempts.large(request.id(), request.batch())
             : Attempts.small(runtime.random().uniqueLong());
-    return new StepCalls(database.get(), request, attempt, user, isObserved);
+    return new StepCalls(database.get(), steps, anchor, request, attempt, user, isObserved);
   }
 
   private LargeTransaction large(StepCalls calls) {
@@ -146,6 +149,7 @@ public final class TransactionService implements AutoCloseable {
     }
     try {
       withObservers(
+          anchor,
           request,
           user,
           all,
@@ -161,23 +165,24 @@ public final class TransactionService implements AutoCloseable {
   /** If it has not, it never will. */
   private boolean hasCommitted(Region anchor, CommitRequest request, String user) {
     return request.isLarge()
-        ? large(callsOf(request, user, true)).end(CommitPoint.ABORTED)
+        ? large(callsOf(anchor, request, user, true)).end(CommitPoint.ABORTED)
         : anchor.commits().settle(request.anchor(), request.id());
   }
 
   /** Runs an action again with the writes as observers leave them, if a region asks for that. */
   private void withObservers(
+      Region anchor,
       CommitRequest request,
       String user,
       List<RegionShares.Share> shares,
       BiConsumer<StepCalls, List<RegionShares.Share>> action) {
     try {
-      action.accept(callsOf(request, user, false), shares);
+      action.accept(callsOf(anchor, request, user, false), shares);
     } catch (BasaltException e) {
       if (e.code() != ErrorCode.UNSUPPORTED) {
         throw e;
       }
-      StepCalls calls = callsOf(request, user, true);
+      StepCalls calls = callsOf(anchor, request, user, true);
       action.accept(calls, calls.observe(shares));
     }
   }
