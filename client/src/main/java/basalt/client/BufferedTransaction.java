@@ -178,7 +178,8 @@ final class BufferedTransaction implements Transaction {
     if (clock.nanos() - startNanos > MAX_AGE.toNanos() || (isIdle() && hasWrites())) {
       rollback();
       throw ErrorCode.TOO_OLD.exception(
-          "The transaction has been open for over %d hours, or idle for over %d minutes. It is rolled back.",
+          "The transaction has been open for over %d hours, or idle for over %d minutes. It is"
+              + " rolled back.",
           MAX_AGE.toHours(), MAX_IDLE.toMinutes());
     }
     noteUse();

@@ -42,7 +42,8 @@ public record ObservedCommits(CoprocessorRegistry coprocessors, HbaseRegions hba
     }
     if (changed.stream().anyMatch(one -> one.kind().isDelta() || !region.info().holds(one.row()))) {
       throw ErrorCode.COPROCESSOR_FAILED.exception(
-          "An observer of table %s has added an increment, an append or another region's row to a transaction.",
+          "An observer of table %s has added an increment, an append or another region's row to a"
+              + " transaction.",
           region.info().table());
     }
     RowWrites left = RowWrites.sorted(changed.stream());

@@ -35,9 +35,9 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
   private static final Set<String> KEYWORDS =
       Set.of(
           ("ALL AND ANY AS ASC BETWEEN BY CASE CAST CROSS DESC DISTINCT ELSE END ESCAPE EXCEPT"
-                  + " EXISTS FALSE FETCH FOR FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN"
-                  + " LEFT LIKE LIMIT NATURAL NOT NULL NULLS OFFSET ON OR ORDER OUTER RIGHT SELECT"
-                  + " SOME THEN TRUE UNION USING VALUES WHEN WHERE WITH")
+               + " EXISTS FALSE FETCH FOR FROM FULL GROUP HAVING ILIKE IN INNER INTERSECT IS JOIN"
+               + " LEFT LIKE LIMIT NATURAL NOT NULL NULLS OFFSET ON OR ORDER OUTER RIGHT SELECT"
+               + " SOME THEN TRUE UNION USING VALUES WHEN WHERE WITH")
               .split(" "));
 
   /** Parses from the present token up to another, and moves there. */

@@ -136,7 +136,8 @@ public record EntryHistory(RegionCommits commits) {
           (key, value, hasChanged) -> {
             if (hasChanged && rows.add(EntryKeys.rowOf(key)) && rows.size() > MAX_CHANGED_ROWS) {
               throw ErrorCode.CONFLICT.exception(
-                  "The transaction read an index of table %s, which has changed since. Run it again.",
+                  "The transaction read an index of table %s, which has changed since. Run it"
+                      + " again.",
                   part.table());
             }
             return true;
