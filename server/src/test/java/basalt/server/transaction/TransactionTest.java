@@ -2,6 +2,7 @@ package basalt.server.transaction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -30,6 +31,8 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.client.Basalt;
 import basalt.server.control.IndexOracle;
+import basalt.storage.bulk.PackedRows;
+import basalt.storage.io.Encoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -235,6 +238,28 @@ class TransactionTest extends OpenDatabase {
     admin.flush(regions());
     assertFails(ErrorCode.CONFLICT, one::commit);
     three.commit();
+  }
+
+  @Test
+  void aBulkLoadIsHiddenFromEarlierSnapshotsAndIsAConflictForTheirWrites() {
+    Bytes rows =
+        Encoder.encode(
+            out -> {
+              out.putLong(1);
+              out.putVarint(0);
+              PackedRows.write(out, A, put(A, 99).build().cells());
+            });
+    plain.invoke(A, PackedRows.SERVICE, PackedRows.ADD, rows).join();
+    Transaction during = database.begin();
+    plain
+        .invoke(A, PackedRows.SERVICE, PackedRows.ATTACH, Encoder.encode(out -> out.putLong(1)))
+        .join();
+    assertThat(all(during)).isEqualTo(all(one)).containsExactly(10L, 20L);
+    assertThat(all(database.begin())).containsExactly(99L, 20L);
+    set(during, Z, 21);
+    assertFails(ErrorCode.CONFLICT, during::commit);
+    admin.compact(regions().get(0), Optional.empty(), true);
+    await().untilAsserted(() -> assertFails(ErrorCode.CONFLICT, () -> all(one)));
   }
 
   @Test

@@ -155,7 +155,7 @@ public final class BulkLoadFiles implements Closeable {
           state.addSlices(output.slices);
           long floor = state.resources.sequences().floor();
           if (floor >= sequence) {
-            publisher.refuseSnapshotsBefore(floor + 1);
+            publisher.noteLate(output.slices.values(), floor + 1);
           }
         });
     return output.isInstalled() || state.closed;

@@ -21,6 +21,7 @@ import basalt.storage.view.Store;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,7 @@ final class Publisher {
   private long nextNumber;
   private long flushedSequence;
   private History history;
+  final LateFiles lateFiles = new LateFiles();
   private List<Intent> flushedIntents;
   private long lastMajorMillis;
 
@@ -72,6 +74,7 @@ final class Publisher {
     flushedSequence = found.flushedSequence();
     publishedSequence = flushedSequence;
     history = found.history();
+    lateFiles.refuseBefore(history.snapshotsSince());
     flushedIntents = found.intents();
 
     publishedStream = found.changes();
@@ -100,9 +103,10 @@ final class Publisher {
     return nowMillis - Math.max(createdMillis, lastMajorMillis);
   }
 
-  /** Call it under the lock, with cells that appear at a lower number than snapshots have. */
-  void refuseSnapshotsBefore(long sequence) {
-    history = history.withoutSnapshotsBefore(sequence);
+  /** Call it under the lock, with files whose cells have a lower number than snapshots have. */
+  void noteLate(Collection<Slice> slices, long firstSnapshot) {
+    history = history.withoutSnapshotsBefore(firstSnapshot);
+    lateFiles.add(slices, firstSnapshot);
   }
 
   void noteMajorCompaction(long nowMillis) {
@@ -226,6 +230,7 @@ final class Publisher {
               lastExpired.forEach(state::noteDropped);
               if (hasDropped) {
                 history = history.afterDropping(flushedSequence, isMajor, horizon);
+                lateFiles.refuseBefore(Math.min(flushedSequence, horizon));
               }
 
               installed = true;

@@ -72,11 +72,10 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
       writer.lock(mayBlock);
       try {
         state.requireOnline();
-        requireKept(state, publisher, snapshot);
         intents = state.intents.within(range, snapshot);
         if (intents.isEmpty() && !hasPendingWrites(range, snapshot)) {
           return new Pinned(
-              state.acquireView(),
+              acquireView(snapshot),
               snapshot,
               publisher.flushedSequence() > snapshot,
               Math.max(state.resources.clock().millis(), state.lastStamp));
@@ -93,14 +92,24 @@ record SnapshotViews(RegionState state, Publisher publisher, RegionWriter writer
     }
   }
 
+  private RegionView acquireView(long snapshot) {
+    return snapshot >= publisher.history().snapshotsSince()
+        ? state.acquireView()
+        : publisher.lateFiles.hideFrom(snapshot, state.view()).orElseThrow(() -> notKept(state));
+  }
+
   /** Call it under the lock. */
   static void requireKept(RegionState state, Publisher publisher, long snapshot) {
     if (snapshot < publisher.history().snapshotsSince()) {
-      throw ErrorCode.CONFLICT.exception(
-          "Table %s is no longer kept as it was when the transaction began. It has since been"
-              + " created, truncated, restored or bulk loaded, or too much time has passed.",
-          state.info.table());
+      throw notKept(state);
     }
+  }
+
+  private static BasaltException notKept(RegionState state) {
+    return ErrorCode.CONFLICT.exception(
+        "Table %s is no longer kept as it was when the transaction began. It has since been"
+            + " created, truncated, restored or bulk loaded, or too much time has passed.",
+        state.info.table());
   }
 
   /** Whether the snapshot has a write that the log might yet fail. */
