@@ -5,6 +5,7 @@ import basalt.api.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
@@ -22,8 +23,11 @@ final class Offsets {
 
   private Offsets() {}
 
+  /**
+   * Connect finds an offset by these entries' bytes, so their order must be the same in any JVM.
+   */
   static Map<String, String> partition(TableName table, int task) {
-    return Map.of("table", table.toString(), "task", Integer.toString(task));
+    return new TreeMap<>(Map.of("table", table.toString(), "task", Integer.toString(task)));
   }
 
   static Map<String, String> offset(Frontier sent) {

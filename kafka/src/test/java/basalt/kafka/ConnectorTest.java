@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import basalt.api.TableName;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -142,5 +144,12 @@ class ConnectorTest implements OffsetStorageReader {
     settings.put("basalt.since", "yesterday");
     assertThatThrownBy(() -> new ConnectorConfig(settings))
         .hasMessageContainingAll("basalt.since", "a time such as");
+  }
+
+  @Test
+  void theKeyOfAnOffsetHasItsEntriesInOneOrder() {
+    assertThat(Offsets.partition(TableName.of("t"), 3))
+        .isInstanceOf(SortedMap.class)
+        .hasToString("{table=t, task=3}");
   }
 }
