@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import basalt.sql.protocol.SqlCall;
 import basalt.sql.syntax.Tokens;
 import basalt.sql.value.SqlError;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -13,6 +14,7 @@ import java.sql.Statement;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaFactory;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class BasaltConnection extends AvaticaConnection {
 
   final Client client;
+  final Displacement displacement;
   private final AtomicInteger savepoints = new AtomicInteger();
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;
 
@@ -36,6 +39,7 @@ final class BasaltConnection extends AvaticaConnection {
         Boolean.parseBoolean(
             info.getProperty("AutoCommit", info.getProperty("phoenix.connection.autoCommit")));
     client.schema = info.getProperty("schema", "");
+    displacement = new Displacement(Boolean.parseBoolean(info.getProperty(Displacement.PROPERTY)));
   }
 
   @Override
@@ -57,6 +61,12 @@ final class BasaltConnection extends AvaticaConnection {
   @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
     return prepareStatement(sql);
+  }
+
+  @Override
+  public Array createArrayOf(String type, Object[] elements) throws SQLException {
+    checkOpen();
+    return Failures.checked(() -> BasaltArray.of(type, elements));
   }
 
   @Override
@@ -173,19 +183,7 @@ final class BasaltConnection extends AvaticaConnection {
 
   @Override
   public boolean isValid(int seconds) throws SQLException {
-    if (!super.isValid(seconds)) {
-      return false;
-    }
-    int usual = client.networkTimeoutMillis;
-    client.networkTimeoutMillis = Math.multiplyExact(Math.min(seconds, 86_400), 1000);
-    try {
-      client.call(SqlCall.PING);
-      return true;
-    } catch (SQLException e) {
-      return false;
-    } finally {
-      client.networkTimeoutMillis = usual;
-    }
+    return super.isValid(seconds) && client.answers(TimeUnit.SECONDS.toMillis(seconds));
   }
 
   @Override

@@ -8,7 +8,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.AvaticaDatabaseMetaData;
@@ -24,6 +23,10 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
   private static final String SCHEMA_IS_LIKE =
       "(:1 OR TABLE_SCHEM LIKE :2 OR TABLE_SCHEM IS NULL AND (:2 IS NULL OR :2 = '%'))";
 
+  /** A catalog is a tenant. Null fits all, and the empty string only what no tenant has. */
+  private static final String TENANT_IS = "(:6 OR TENANT_ID IS NOT DISTINCT FROM :7)";
+
+  private static final String OF_TENANT = "TENANT_ID TABLE_CAT, TABLE_SCHEM, TABLE_NAME, ";
   private static final String TABLE_IS =
       "(:1 OR TABLE_SCHEM IS NOT DISTINCT FROM :2) AND TABLE_NAME = :3";
 
@@ -53,7 +56,8 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public ResultSet getCatalogs() throws SQLException {
-    return query("SELECT " + NO_TEXT + " TABLE_CAT LIMIT 0");
+    return query(
+        "SELECT DISTINCT TENANT_ID TABLE_CAT FROM SYSTEM.CATALOG WHERE TENANT_ID IS NOT NULL");
   }
 
   @Override
@@ -68,7 +72,8 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
-    return query("SELECT 'TABLE' TABLE_TYPE UNION ALL SELECT 'VIEW'");
+    return query(
+        "SELECT C1 TABLE_TYPE FROM (VALUES 'INDEX', 'SEQUENCE', 'SYSTEM TABLE', 'TABLE', 'VIEW')");
   }
 
   @Override
@@ -78,10 +83,13 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
       @Nullable String tables,
       String @Nullable [] types)
       throws SQLException {
-    List<String> wanted = types == null ? List.of("TABLE", "VIEW") : Arrays.asList(types);
+    String[] wanted =
+        types == null || types.length == 0
+            ? new String[] {"INDEX", "SYSTEM TABLE", "TABLE", "VIEW"}
+            : types;
     return query(
         "SELECT "
-            + TABLE
+            + OF_TENANT
             + "TABLE_TYPE, "
             + nulls(
                 NO_TEXT,
@@ -91,15 +99,27 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
                 "TYPE_NAME",
                 "SELF_REFERENCING_COL_NAME",
                 "REF_GENERATION")
-            + ", SALT_BUCKETS FROM SYSTEM.TABLES WHERE "
+            + """
+            , SALT_BUCKETS, INDEXSTATENAME(INDEX_STATE) INDEX_STATE, IMMUTABLE_ROWS, MULTI_TENANT,
+              VIEW_STATEMENT, SQLINDEXTYPE(INDEX_TYPE) INDEX_TYPE, TRANSACTIONAL, GUIDE_POSTS_WIDTH
+            FROM (SELECT TENANT_ID, TABLE_SCHEM, TABLE_NAME, SQLTABLETYPE(TABLE_TYPE) TABLE_TYPE,
+                SALT_BUCKETS, INDEX_STATE, IMMUTABLE_ROWS, MULTI_TENANT, VIEW_STATEMENT, INDEX_TYPE,
+                TRANSACTIONAL, GUIDE_POSTS_WIDTH FROM SYSTEM.CATALOG
+              UNION ALL SELECT TENANT_ID, SEQUENCE_SCHEMA, SEQUENCE_NAME, 'SEQUENCE', NULL, NULL, NULL,
+                NULL, NULL, NULL, NULL, NULL FROM SYSTEM."SEQUENCE" WHERE :5)
+            WHERE TABLE_NAME LIKE :3 AND TABLE_TYPE = ANY(:4) AND
+            """
             + SCHEMA_IS_LIKE
-            + " AND TABLE_NAME LIKE :3 AND CASE TABLE_TYPE WHEN 'TABLE' THEN :4 ELSE :5 END ORDER"
-            + " BY 4, 2, 3",
+            + " AND "
+            + TENANT_IS
+            + " ORDER BY 4, 1, 2, 3",
         schemas == null,
         schemas,
         all(tables),
-        wanted.contains("TABLE"),
-        wanted.contains("VIEW"));
+        connection.createArrayOf("VARCHAR", wanted),
+        Arrays.asList(wanted).contains("SEQUENCE"),
+        catalog == null,
+        catalog);
   }
 
   @Override
@@ -109,29 +129,33 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
       @Nullable String tables,
       @Nullable String columns)
       throws SQLException {
+    // As in Phoenix, a pattern for the family may come before a point.
+    int point = all(columns).indexOf('.');
     return query(
         "SELECT "
-            + TABLE
-            + "COLUMN_NAME, DATA_TYPE, TYPE_NAME, COLUMN_SIZE, "
-            + NO_NUMBER
-            + " BUFFER_LENGTH, DECIMAL_DIGITS,"
-            + " 10 NUM_PREC_RADIX, NULLABLE, "
-            + NO_TEXT
-            + " REMARKS, COLUMN_DEF, "
-            + nulls(NO_NUMBER, "SQL_DATA_TYPE", "SQL_DATETIME_SUB", "CHAR_OCTET_LENGTH")
-            + ", ORDINAL_POSITION, CASE NULLABLE WHEN 0 THEN 'NO' ELSE 'YES' END IS_NULLABLE, "
-            + nulls(NO_TEXT, "SCOPE_CATALOG", "SCOPE_SCHEMA", "SCOPE_TABLE")
-            + ", "
-            + NO_NUMBER
-            + " SOURCE_DATA_TYPE, "
-            + nulls("'NO'", "IS_AUTOINCREMENT", "IS_GENERATEDCOLUMN")
-            + ", COLUMN_FAMILY, KEY_SEQ FROM SYSTEM.COLUMNS WHERE "
+            + OF_TENANT
+            + """
+            COLUMN_NAME, SQL_DATA_TYPE DATA_TYPE, TYPE_NAME, COLUMN_SIZE, BUFFER_LENGTH,
+              DECIMAL_DIGITS, 10 NUM_PREC_RADIX, NULLABLE, REMARKS, COLUMN_DEF, SQL_DATA_TYPE,
+              SQL_DATETIME_SUB, CHAR_OCTET_LENGTH, ORDINAL_POSITION,
+              CASE NULLABLE WHEN 0 THEN 'NO' ELSE 'YES' END IS_NULLABLE, SCOPE_CATALOG, SCOPE_SCHEMA,
+              SCOPE_TABLE, SOURCE_DATA_TYPE, 'NO' IS_AUTOINCREMENT, 'NO' IS_GENERATEDCOLUMN,
+              COLUMN_FAMILY, KEY_SEQ, ARRAY_SIZE, DATA_TYPE TYPE_ID, VIEW_CONSTANT
+            FROM SYSTEM.CATALOG WHERE TABLE_NAME LIKE :3
+              AND (COLUMN_NAME LIKE :4 OR COLUMN_FAMILY LIKE :5 AND COLUMN_NAME LIKE COALESCE(:8, '%')) AND
+            """
             + SCHEMA_IS_LIKE
-            + " AND TABLE_NAME LIKE :3 AND COLUMN_NAME LIKE :4 ORDER BY 2, 3, ORDINAL_POSITION",
+            + " AND "
+            + TENANT_IS
+            + " ORDER BY 1, 2, 3, ORDINAL_POSITION",
         schemas == null,
         schemas,
         all(tables),
-        all(columns));
+        all(columns),
+        all(columns).substring(0, Math.max(0, point)),
+        catalog == null,
+        catalog,
+        all(columns).substring(point + 1));
   }
 
   @Override
@@ -139,11 +163,14 @@ final class BasaltMetaData extends AvaticaDatabaseMetaData {
       throws SQLException {
     return query(
         "SELECT "
-            + TABLE
-            + "COLUMN_NAME, CAST(KEY_SEQ AS SMALLINT) KEY_SEQ, PK_NAME, ASC_OR_DESC FROM"
-            + " SYSTEM.COLUMNS WHERE "
+            + OF_TENANT
+            + """
+            COLUMN_NAME, KEY_SEQ, PK_NAME, CASE SORT_ORDER WHEN 1 THEN 'D' ELSE 'A' END ASC_OR_DESC,
+              SQL_DATA_TYPE DATA_TYPE, TYPE_NAME, COLUMN_SIZE, DATA_TYPE TYPE_ID, VIEW_CONSTANT
+            FROM SYSTEM.CATALOG WHERE KEY_SEQ > 0 AND
+            """
             + TABLE_IS
-            + " AND KEY_SEQ > 0 ORDER BY COLUMN_NAME",
+            + " ORDER BY COLUMN_NAME",
         schema == null,
         schema,
         table);

@@ -5,11 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import basalt.sql.Command;
 import basalt.sql.Outcome;
 import basalt.sql.Parameter;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.Date;
+import java.sql.NClob;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -19,8 +27,10 @@ import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.calcite.avatica.AvaticaParameter;
 import org.apache.calcite.avatica.AvaticaPreparedStatement;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
 import org.apache.calcite.avatica.AvaticaSite;
@@ -33,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 final class BasaltPreparedStatement extends AvaticaPreparedStatement {
   private final Runner runner;
   private final String sql;
+  private final Displacement displacement;
+  private @Nullable List<SqlType> parameterTypes;
   private final @Nullable Parameter[] parameters;
 
   BasaltPreparedStatement(BasaltConnection connection, Meta.Signature signature, int holdability)
@@ -46,6 +58,7 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
         holdability);
     runner = new Runner(connection, this);
     sql = signature.sql;
+    displacement = connection.displacement;
     parameters = new Parameter[signature.parameters.size()];
   }
 
@@ -86,15 +99,30 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
     List<ResultColumn> columns =
-        runner.describe(
-            new Command(
-                sql,
-                Arrays.stream(parameters)
-                    .map(parameter -> requireNonNullElse(parameter, Parameter.NULL))
-                    .toList()));
+        runner
+            .describe(
+                new Command(
+                    sql,
+                    Arrays.stream(parameters)
+                        .map(parameter -> requireNonNullElse(parameter, Parameter.NULL))
+                        .toList()))
+            .columns();
     return columns.isEmpty()
         ? null
         : new AvaticaResultSetMetaData(this, null, Signatures.ofResult(columns));
+  }
+
+  @Override
+  protected AvaticaParameter getParameter(int position) throws SQLException {
+    requireParameter(position);
+    if (parameterTypes == null) {
+      parameterTypes =
+          runner
+              .describe(new Command(sql, Collections.nCopies(parameters.length, Parameter.NULL)))
+              .parameters();
+    }
+    return Signatures.ofParameter(
+        position <= parameterTypes.size() ? parameterTypes.get(position - 1) : SqlType.NULL);
   }
 
   @Override
@@ -170,31 +198,35 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
     Arrays.fill(parameters, null);
   }
 
-  /** The setters that are not overridden end here: those of streams, arrays and the like. */
+  /** The setters that are not overridden end here: those of references, XML and the like. */
   @Override
   protected AvaticaSite getSite(int position) throws SQLException {
     throw Failures.unsupported(
-        "A parameter is a string, a byte array, a number, a boolean or a time.");
+        "A parameter is a string, a byte array, a number, a boolean, a time or an array.");
   }
 
-  private void set(int position, Supplier<Parameter> value) throws SQLException {
+  private void requireParameter(int position) throws SQLException {
     checkOpen();
     if (position < 1 || position > parameters.length) {
       throw Failures.of(
-          SqlError.PARAMETER.exception(
+          Refusal.NO_SUCH_PARAMETER.exception(
               "There is no parameter %d: the statement has %d.", position, parameters.length));
     }
+  }
+
+  private void set(int position, Supplier<Parameter> value) throws SQLException {
+    requireParameter(position);
     parameters[position - 1] = Failures.checked(value);
   }
 
   @Override
   public void setObject(int position, @Nullable Object value) throws SQLException {
-    set(position, () -> JavaValues.toParameter(value));
+    set(position, () -> JavaValues.toParameter(displacement.toStored(value, null)));
   }
 
   @Override
   public void setObject(int position, @Nullable Object value, int type) throws SQLException {
-    set(position, () -> JavaValues.toParameter(value, type));
+    set(position, () -> JavaValues.toParameter(displacement.toStored(value, null), type));
   }
 
   @Override
@@ -285,18 +317,145 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
   @Override
   public void setDate(int position, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(position, value);
+    set(position, () -> JavaValues.toParameter(displacement.toStored(value, calendar)));
   }
 
   @Override
   public void setTime(int position, @Nullable Time value, @Nullable Calendar calendar)
       throws SQLException {
-    setObject(position, value);
+    set(position, () -> JavaValues.toParameter(displacement.toStored(value, calendar)));
   }
 
   @Override
   public void setTimestamp(int position, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
+    set(position, () -> JavaValues.toParameter(displacement.toStored(value, calendar)));
+  }
+
+  @Override
+  public void setDate(int position, @Nullable Date value) throws SQLException {
     setObject(position, value);
+  }
+
+  @Override
+  public void setTime(int position, @Nullable Time value) throws SQLException {
+    setObject(position, value);
+  }
+
+  @Override
+  public void setTimestamp(int position, @Nullable Timestamp value) throws SQLException {
+    setObject(position, value);
+  }
+
+  @Override
+  public void setArray(int position, @Nullable Array value) throws SQLException {
+    setObject(position, value);
+  }
+
+  @Override
+  public void setBinaryStream(int position, @Nullable InputStream value) throws SQLException {
+    setObject(position, StreamValues.bytes(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setBinaryStream(int position, @Nullable InputStream value, int length)
+      throws SQLException {
+    setObject(position, StreamValues.bytes(value, length));
+  }
+
+  @Override
+  public void setBinaryStream(int position, @Nullable InputStream value, long length)
+      throws SQLException {
+    setObject(position, StreamValues.bytes(value, length));
+  }
+
+  @Override
+  public void setBlob(int position, @Nullable InputStream value) throws SQLException {
+    setObject(position, StreamValues.bytes(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setBlob(int position, @Nullable InputStream value, long length) throws SQLException {
+    setObject(position, StreamValues.bytes(value, length));
+  }
+
+  @Override
+  public void setAsciiStream(int position, @Nullable InputStream value) throws SQLException {
+    setObject(position, StreamValues.ascii(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setAsciiStream(int position, @Nullable InputStream value, int length)
+      throws SQLException {
+    setObject(position, StreamValues.ascii(value, length));
+  }
+
+  @Override
+  public void setAsciiStream(int position, @Nullable InputStream value, long length)
+      throws SQLException {
+    setObject(position, StreamValues.ascii(value, length));
+  }
+
+  @Override
+  public void setCharacterStream(int position, @Nullable Reader value) throws SQLException {
+    setObject(position, StreamValues.text(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setCharacterStream(int position, @Nullable Reader value, int length)
+      throws SQLException {
+    setObject(position, StreamValues.text(value, length));
+  }
+
+  @Override
+  public void setCharacterStream(int position, @Nullable Reader value, long length)
+      throws SQLException {
+    setObject(position, StreamValues.text(value, length));
+  }
+
+  @Override
+  public void setNCharacterStream(int position, @Nullable Reader value) throws SQLException {
+    setObject(position, StreamValues.text(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setNCharacterStream(int position, @Nullable Reader value, long length)
+      throws SQLException {
+    setObject(position, StreamValues.text(value, length));
+  }
+
+  @Override
+  public void setClob(int position, @Nullable Reader value) throws SQLException {
+    setObject(position, StreamValues.text(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setClob(int position, @Nullable Reader value, long length) throws SQLException {
+    setObject(position, StreamValues.text(value, length));
+  }
+
+  @Override
+  public void setNClob(int position, @Nullable Reader value) throws SQLException {
+    setObject(position, StreamValues.text(value, StreamValues.ALL));
+  }
+
+  @Override
+  public void setNClob(int position, @Nullable Reader value, long length) throws SQLException {
+    setObject(position, StreamValues.text(value, length));
+  }
+
+  @Override
+  public void setBlob(int position, @Nullable Blob value) throws SQLException {
+    setBlob(position, value == null ? null : value.getBinaryStream());
+  }
+
+  @Override
+  public void setClob(int position, @Nullable Clob value) throws SQLException {
+    setClob(position, value == null ? null : value.getCharacterStream());
+  }
+
+  @Override
+  public void setNClob(int position, @Nullable NClob value) throws SQLException {
+    setClob(position, value);
   }
 }

@@ -1,7 +1,6 @@
 package basalt.jdbc;
 
 import java.sql.SQLException;
-import java.time.ZoneOffset;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaResultSetMetaData;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A result, which is read forward only. */
 final class BasaltResultSet extends AvaticaResultSet {
-  private static final TimeZone UTC = TimeZone.getTimeZone(ZoneOffset.UTC);
 
   BasaltResultSet(AvaticaStatement statement, Meta.Signature signature, ResultPages rows)
       throws SQLException {
@@ -20,7 +18,7 @@ final class BasaltResultSet extends AvaticaResultSet {
         null,
         signature,
         new AvaticaResultSetMetaData(statement, null, signature),
-        UTC,
+        TimeZone.getDefault(),
         null);
     execute2(rows, signature.columns);
   }

@@ -1,9 +1,13 @@
 package basalt.jdbc;
 
 import basalt.api.BasaltException;
+import basalt.api.Cell;
+import basalt.runtime.Clock;
+import basalt.sql.Viewpoint;
 import basalt.sql.protocol.ConnectionSettings;
 import basalt.sql.protocol.SqlCall;
 import basalt.sql.value.Packer;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
@@ -11,7 +15,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +38,7 @@ final class Client {
   volatile String schema = "";
   volatile int networkTimeoutMillis;
 
+  private final Viewpoint viewpoint;
   private final Link link;
   private final Optional<LostReplies> lostReplies;
   private final AtomicBoolean isClosed = new AtomicBoolean();
@@ -41,19 +48,33 @@ final class Client {
 
   private @Nullable Caller running;
 
-  /** How many have been sent. Guarded by this, as is the next. */
+  /** Held for a whole call. */
+  private final ReentrantLock turn = new ReentrantLock();
+
+  /** How many have been sent. Guarded by the turn, as is the next. */
   private long calls;
 
   private boolean hasRunSinceEnd;
 
   Client(String url, Properties info) throws SQLException {
     try {
+      viewpoint = viewpointOf(info);
       link = Link.open(url, info);
       lostReplies = register();
     } catch (SqlFailure e) {
       throw Failures.of(e);
     } catch (IOException | BasaltException e) {
       throw Failures.of(new SqlFailure(SqlError.CONNECTION, String.valueOf(e.getMessage()), e));
+    }
+  }
+
+  private static Viewpoint viewpointOf(Properties info) {
+    String timestamp = info.getProperty("CurrentSCN", Long.toString(Cell.LATEST));
+    try {
+      return new Viewpoint(info.getProperty("TenantId", ""), Long.parseLong(timestamp));
+    } catch (NumberFormatException e) {
+      throw Refusal.BAD_SCN.exception(
+          "CurrentSCN is a number of milliseconds, not '%s'.", timestamp);
     }
   }
 
@@ -76,9 +97,46 @@ final class Client {
   }
 
   /** A pool turns autocommit on after each transaction, which need not cost a call. */
-  synchronized void commitIfNeeded() throws SQLException {
-    if (hasRunSinceEnd) {
-      call(SqlCall.COMMIT);
+  void commitIfNeeded() throws SQLException {
+    turn.lock();
+    try {
+      if (hasRunSinceEnd) {
+        call(SqlCall.COMMIT);
+      }
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /**
+   * Whether the server answers within so long, where 0 is for ever. The wait for another thread's
+   * call counts.
+   */
+  boolean answers(long timeoutMillis) {
+    long start = Clock.SYSTEM.nanos();
+    try {
+      if (!turn.tryLock(
+          timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis, TimeUnit.MILLISECONDS)) {
+        return false;
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+    try {
+      long left =
+          Math.max(1, timeoutMillis - TimeUnit.NANOSECONDS.toMillis(Clock.SYSTEM.nanos() - start));
+      callInTurn(
+          SqlCall.PING,
+          new Caller(),
+          request -> {},
+          () -> false,
+          timeoutMillis == 0 ? 0 : (int) Math.min(left, Integer.MAX_VALUE));
+      return true;
+    } catch (SQLException e) {
+      return false;
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -90,14 +148,29 @@ final class Client {
   /**
    * Returns the fields of the reply. Whether the call may commit is asked only if the link breaks.
    */
-  synchronized Unpacker call(
-      SqlCall call, Caller caller, Consumer<Packer> fields, BooleanSupplier mayCommit)
+  Unpacker call(SqlCall call, Caller caller, Consumer<Packer> fields, BooleanSupplier mayCommit)
+      throws SQLException {
+    turn.lock();
+    try {
+      return callInTurn(call, caller, fields, mayCommit, networkTimeoutMillis);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private Unpacker callInTurn(
+      SqlCall call,
+      Caller caller,
+      Consumer<Packer> fields,
+      BooleanSupplier mayCommit,
+      int timeoutMillis)
       throws SQLException {
     if (isClosed()) {
       throw Failures.of(SqlError.CONNECTION.exception("The connection is closed."));
     }
     Packer request =
-        new ConnectionSettings(autoCommit, readOnly, isSerializable, schema, caller.timeoutMillis)
+        new ConnectionSettings(
+                autoCommit, readOnly, isSerializable, schema, viewpoint, caller.timeoutMillis)
             .pack(new Packer().choice(call));
     fields.accept(request);
     if (request.size() > SqlCall.MAX_REQUEST_BYTES) {
@@ -106,7 +179,7 @@ final class Client {
               "A statement with its parameters may take %d MB.", SqlCall.MAX_REQUEST_BYTES >> 20));
     }
     hasRunSinceEnd |= call == SqlCall.EXECUTE || call == SqlCall.BATCH;
-    Unpacker reply = exchange(request, caller, mayCommit);
+    Unpacker reply = exchange(request, caller, mayCommit, timeoutMillis);
     if (!reply.flag()) {
       SqlFailure failure = SqlFailure.unpack(reply);
       if (failure.error() == SqlError.LOGIN) {
@@ -118,7 +191,8 @@ final class Client {
     return reply;
   }
 
-  private Unpacker exchange(Packer request, Caller caller, BooleanSupplier mayCommit)
+  private Unpacker exchange(
+      Packer request, Caller caller, BooleanSupplier mayCommit, int timeoutMillis)
       throws SQLException {
     try {
       synchronized (sending) {
@@ -127,7 +201,7 @@ final class Client {
         link.send(request);
         running = caller;
       }
-      return link.receive(networkTimeoutMillis);
+      return link.receive(timeoutMillis);
     } catch (IOException e) {
       boolean wasAborted = isClosed();
       disconnect();
@@ -137,7 +211,7 @@ final class Client {
                 lostReplies
                     .filter(replies -> !wasAborted)
                     .orElseThrow(() -> LostReplies.unknown(e))
-                    .recall(calls, networkTimeoutMillis, e));
+                    .recall(calls, timeoutMillis, e));
       }
       throw Failures.of(
           new SqlFailure(

@@ -34,10 +34,14 @@ import org.joou.ULong;
 import org.joou.UShort;
 import org.jspecify.annotations.Nullable;
 
-/** The getters of one column of a result. A time is an instant, so no calendar changes it. */
+/** The getters of one column of a result. */
 record ColumnReader(ResultPages rows, int column, SqlType type) implements Cursor.Accessor {
   @Override
   public <T> @Nullable T getObject(Class<T> wanted) throws SQLException {
+    return get(wanted, null);
+  }
+
+  private <T> @Nullable T get(Class<T> wanted, @Nullable Calendar calendar) throws SQLException {
     Value value = rows.read(column);
     @SuppressWarnings("unchecked") // The class of a primitive has its wrapper as T.
     Class<T> boxed =
@@ -46,7 +50,9 @@ record ColumnReader(ResultPages rows, int column, SqlType type) implements Curso
             : wanted;
     return value.isNull()
         ? null
-        : boxed.cast(Failures.checked(() -> JavaValues.toJava(value, type, boxed)));
+        : boxed.cast(
+            rows.displacement.toShown(
+                Failures.checked(() -> JavaValues.toJava(value, type, boxed)), calendar));
   }
 
   private long whole(int bits) throws SQLException {
@@ -159,17 +165,17 @@ record ColumnReader(ResultPages rows, int column, SqlType type) implements Curso
 
   @Override
   public @Nullable Date getDate(Calendar calendar) throws SQLException {
-    return getObject(Date.class);
+    return get(Date.class, calendar);
   }
 
   @Override
   public @Nullable Time getTime(Calendar calendar) throws SQLException {
-    return getObject(Time.class);
+    return get(Time.class, calendar);
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(Calendar calendar) throws SQLException {
-    return getObject(Timestamp.class);
+    return get(Timestamp.class, calendar);
   }
 
   @Override

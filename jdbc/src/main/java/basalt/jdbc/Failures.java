@@ -19,20 +19,28 @@ final class Failures {
   private Failures() {}
 
   static SQLException of(SqlFailure failure) {
-    String message = failure.getMessage();
-    String state = failure.error().state();
+    String message = messageOf(failure);
+    String state = failure.state();
+    int code = failure.code();
     Throwable cause = failure.getCause();
-    return switch (state.substring(0, 2)) {
-      case "08" -> new SQLNonTransientConnectionException(message, state, cause);
-      case "0A" -> new SQLFeatureNotSupportedException(message, state, cause);
-      case "22" -> new SQLDataException(message, state, cause);
-      case "23" -> new SQLIntegrityConstraintViolationException(message, state, cause);
-      case "40" -> new SQLTransactionRollbackException(message, state, cause);
-      case "42" -> new SQLSyntaxErrorException(message, state, cause);
-      case "53" -> new SQLTransientException(message, state, cause);
-      case "HY" -> new SQLTimeoutException(message, state, cause);
-      default -> new SQLException(message, state, cause);
+    return switch (failure.error().state().substring(0, 2)) {
+      case "08" -> new SQLNonTransientConnectionException(message, state, code, cause);
+      case "0A" -> new SQLFeatureNotSupportedException(message, state, code, cause);
+      case "22" -> new SQLDataException(message, state, code, cause);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, code, cause);
+      case "40" -> new SQLTransactionRollbackException(message, state, code, cause);
+      case "42" -> new SQLSyntaxErrorException(message, state, code, cause);
+      case "53" -> new SQLTransientException(message, state, code, cause);
+      case "TI" -> new SQLTimeoutException(message, state, code, cause);
+      default -> new SQLException(message, state, code, cause);
     };
+  }
+
+  /** Programs for Phoenix look for this opening, and its Python driver takes the code from it. */
+  private static String messageOf(SqlFailure failure) {
+    return failure.code() == 0
+        ? failure.getMessage()
+        : "ERROR %d (%s): %s".formatted(failure.code(), failure.state(), failure.getMessage());
   }
 
   static SQLException unsupported(String message) {

@@ -4,6 +4,7 @@ import basalt.sql.Parameter;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Decimals;
+import basalt.sql.value.Moments;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.StoredValues;
@@ -11,6 +12,7 @@ import basalt.sql.value.Texts;
 import basalt.sql.value.Value;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -42,8 +44,8 @@ final class JavaValues {
           Instant.class, instant -> instant,
           OffsetDateTime.class, instant -> instant.atOffset(ZoneOffset.UTC),
           ZonedDateTime.class, instant -> instant.atZone(ZoneOffset.UTC),
-          LocalDateTime.class, instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC),
-          LocalDate.class, instant -> LocalDate.ofInstant(instant, ZoneOffset.UTC),
+          LocalDateTime.class, Moments::fieldsOf,
+          LocalDate.class, instant -> Moments.fieldsOf(instant).toLocalDate(),
           LocalTime.class, instant -> LocalTime.ofInstant(instant, ZoneOffset.UTC));
 
   private JavaValues() {}
@@ -58,12 +60,12 @@ final class JavaValues {
       case DECIMAL -> BigDecimal.class;
       case FLOAT -> Float.class;
       case DOUBLE -> Double.class;
-      case CHAR, VARCHAR -> String.class;
+      case CHAR, VARCHAR, JSON -> String.class;
       case BINARY, VARBINARY -> byte[].class;
       case TIME -> Time.class;
       case DATE -> Date.class;
       case TIMESTAMP -> Timestamp.class;
-      default -> Object.class;
+      default -> type.isArray() ? Array.class : Object.class;
     };
   }
 
@@ -71,6 +73,9 @@ final class JavaValues {
   static Object toJava(Value value, SqlType type, Class<?> wanted) {
     if (wanted == Object.class || (wanted == Number.class && type.family().isNumber())) {
       return toJava(value, type, classOf(type.base()));
+    }
+    if (wanted == Array.class && type.isArray()) {
+      return BasaltArray.of(value, type);
     }
     if (wanted == String.class) {
       return Texts.display(value, type);
@@ -166,6 +171,9 @@ final class JavaValues {
     if (object instanceof Number number) {
       return ofNumber(number);
     }
+    if (object instanceof Array array) {
+      return BasaltArray.toParameter(array);
+    }
     if (object instanceof Boolean truth) {
       return new Parameter(DataType.BOOLEAN, Value.of(truth));
     }
@@ -212,7 +220,7 @@ final class JavaValues {
           : Instant.ofEpochMilli(date.getTime());
     }
     if (object instanceof LocalDateTime local) {
-      return local.toInstant(ZoneOffset.UTC);
+      return Moments.ofIso(local.toInstant(ZoneOffset.UTC));
     }
     if (object instanceof LocalDate date) {
       return toInstant(date.atStartOfDay());
@@ -232,7 +240,11 @@ final class JavaValues {
     Parameter given = toParameter(object);
     return Arrays.stream(DataType.values())
         .filter(
-            type -> type.jdbcType() == jdbcType && type != DataType.NULL && !given.value().isNull())
+            type ->
+                type.jdbcType() == jdbcType
+                    && type != DataType.NULL
+                    && !type.isArray()
+                    && !given.value().isNull())
         .findFirst()
         .map(type -> toParameter(toJava(given.value(), SqlType.of(given.type()), classOf(type))))
         .orElse(given);

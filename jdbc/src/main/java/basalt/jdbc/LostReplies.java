@@ -1,5 +1,6 @@
 package basalt.jdbc;
 
+import basalt.sql.Viewpoint;
 import basalt.sql.protocol.ConnectionSettings;
 import basalt.sql.protocol.Recalled;
 import basalt.sql.protocol.SqlCall;
@@ -13,7 +14,7 @@ import java.util.Optional;
 /** Asks a server, over a new link, what became of a call that was under way when one broke. */
 record LostReplies(Link.Opener opener, long connectionId) {
   private static final ConnectionSettings PLAIN =
-      new ConnectionSettings(false, false, false, "", 0);
+      new ConnectionSettings(false, false, false, "", Viewpoint.WHOLE, 0);
 
   /** Makes the first call on a link. Returns nothing if the server keeps no replies. */
   static Optional<LostReplies> register(Link link, Link.Opener opener) throws IOException {

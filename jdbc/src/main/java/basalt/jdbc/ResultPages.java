@@ -22,6 +22,7 @@ final class ResultPages implements Cursor {
   private static final Logger LOG = LoggerFactory.getLogger(ResultPages.class);
 
   private final Client client;
+  final Displacement displacement;
   private final Client.Caller caller;
   private final List<ResultColumn> columns;
   private final PackedColumns row;
@@ -36,12 +37,14 @@ final class ResultPages implements Cursor {
   /** Takes a reply that goes on with the cursor's number and its first page. */
   ResultPages(
       Client client,
+      Displacement displacement,
       Client.Caller caller,
       List<ResultColumn> columns,
       Unpacker reply,
       int fetchSize,
       long maxRows) {
     this.client = client;
+    this.displacement = displacement;
     this.caller = caller;
     this.columns = columns;
     this.row = new PackedColumns(columns.size());

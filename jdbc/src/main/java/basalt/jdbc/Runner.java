@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.sql.Command;
+import basalt.sql.Description;
 import basalt.sql.Outcome;
 import basalt.sql.protocol.SqlCall;
 import basalt.sql.syntax.Lexer;
@@ -32,6 +33,7 @@ final class Runner {
   private static final int BATCH_BYTES = 1 << 20;
 
   private final Client client;
+  private final Displacement zone;
   private final AvaticaStatement statement;
   private final List<Command> batch = new ArrayList<>();
   private volatile Client.Caller caller = new Client.Caller();
@@ -46,6 +48,7 @@ final class Runner {
 
   Runner(BasaltConnection connection, AvaticaStatement statement) throws SQLException {
     this.client = connection.client;
+    this.zone = connection.displacement;
     this.statement = statement;
     statement.setFetchSize(0);
   }
@@ -83,6 +86,7 @@ final class Runner {
             signature,
             new ResultPages(
                 client,
+                zone,
                 caller,
                 columns,
                 reply,
@@ -120,10 +124,10 @@ final class Runner {
     dropOutcome();
   }
 
-  List<ResultColumn> describe(Command command) throws SQLException {
-    return client
-        .call(SqlCall.DESCRIBE, new Client.Caller(), request -> SqlCall.pack(command, "", request))
-        .list(ResultColumn::unpack);
+  Description describe(Command command) throws SQLException {
+    return Description.unpack(
+        client.call(
+            SqlCall.DESCRIBE, new Client.Caller(), request -> SqlCall.pack(command, "", request)));
   }
 
   /** No statement generates keys, for which JDBC has an empty result. */
@@ -169,7 +173,7 @@ final class Runner {
       return counts.build().toArray();
     } catch (SQLException e) {
       throw new BatchUpdateException(
-          e.getMessage(), e.getSQLState(), 0, counts.build().toArray(), e);
+          e.getMessage(), e.getSQLState(), e.getErrorCode(), counts.build().toArray(), e);
     } finally {
       batch.clear();
     }

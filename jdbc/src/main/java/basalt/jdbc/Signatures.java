@@ -15,7 +15,7 @@ import org.apache.calcite.avatica.Meta;
 
 /** Describes parameters and columns to Avatica. */
 final class Signatures {
-  /** A parameter has the type of whatever it is set to. */
+  /** Stands in until a program asks for a parameter's type, which takes a call. */
   private static final AvaticaParameter ANY =
       new AvaticaParameter(true, 0, 0, Types.OTHER, "ANY", Object.class.getName(), "?");
 
@@ -59,11 +59,29 @@ final class Signatures {
         type.scale(),
         column.table(),
         "",
-        ColumnMetaData.scalar(
-            type.base().jdbcType(), type.base().name(), ColumnMetaData.Rep.OBJECT),
+        typeOf(type.base()),
         true,
         false,
         false,
         JavaValues.classOf(type.base()).getName());
+  }
+
+  private static ColumnMetaData.AvaticaType typeOf(DataType type) {
+    return type.isArray()
+        ? ColumnMetaData.array(typeOf(type.element()), type.toString(), ColumnMetaData.Rep.ARRAY)
+        : ColumnMetaData.scalar(type.jdbcType(), type.toString(), ColumnMetaData.Rep.OBJECT);
+  }
+
+  static AvaticaParameter ofParameter(SqlType type) {
+    return type.isNull()
+        ? ANY
+        : new AvaticaParameter(
+            type.family().isNumber() && !type.base().isUnsigned(),
+            type.size(),
+            type.scale(),
+            type.base().jdbcType(),
+            type.base().toString(),
+            JavaValues.classOf(type.base()).getName(),
+            "?");
   }
 }

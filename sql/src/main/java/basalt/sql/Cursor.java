@@ -1,6 +1,5 @@
 package basalt.sql;
 
-import basalt.sql.exec.Execution;
 import basalt.sql.exec.Rows;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlFailure;
@@ -12,17 +11,23 @@ import java.util.function.Consumer;
 public final class Cursor implements Outcome, AutoCloseable {
   private final List<ResultColumn> columns;
   private final Rows rows;
-  private final Execution execution;
+  private final Runnable onRow;
+  private final Runnable onClose;
   private final Value[] values;
   private final Consumer<SqlFailure> onFailure;
   private boolean isClosed;
 
   Cursor(
-      List<ResultColumn> columns, Rows rows, Execution execution, Consumer<SqlFailure> onFailure) {
+      List<ResultColumn> columns,
+      Rows rows,
+      Runnable onRow,
+      Runnable onClose,
+      Consumer<SqlFailure> onFailure) {
     this.onFailure = onFailure;
     this.columns = columns;
     this.rows = rows;
-    this.execution = execution;
+    this.onRow = onRow;
+    this.onClose = onClose;
     this.values = new Value[columns.size()];
   }
 
@@ -35,7 +40,7 @@ public final class Cursor implements Outcome, AutoCloseable {
     boolean hasRow = false;
     try {
       if (!isClosed && rows.next()) {
-        execution.tick();
+        onRow.run();
         for (int i = 0; i < values.length; i++) {
           values[i] = rows.get(i);
         }
@@ -53,6 +58,28 @@ public final class Cursor implements Outcome, AutoCloseable {
     }
   }
 
+  /** Returns a cursor of up to so many of its next rows. Closing that leaves this one open. */
+  Cursor part(long count) {
+    Rows part =
+        new Rows() {
+          private long left = count;
+
+          @Override
+          public boolean next() {
+            return left-- > 0 && Cursor.this.next();
+          }
+
+          @Override
+          public Value get(int column) {
+            return values[column];
+          }
+
+          @Override
+          public void close() {}
+        };
+    return new Cursor(columns, part, () -> {}, () -> {}, failure -> {});
+  }
+
   /** Returns a value, by its column's position from 0. It is valid until the next move. */
   public Value get(int column) {
     return values[column];
@@ -62,8 +89,10 @@ public final class Cursor implements Outcome, AutoCloseable {
   public void close() {
     if (!isClosed) {
       isClosed = true;
-      try (execution) {
+      try {
         rows.close();
+      } finally {
+        onClose.run();
       }
     }
   }

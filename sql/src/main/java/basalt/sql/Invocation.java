@@ -25,6 +25,7 @@ record Invocation(
     Command command,
     SqlEngine engine,
     Execution.Watch watch,
+    Viewpoint viewpoint,
     Map<TableName, Long> sequenceValues) {
   private static final int MAX_RUNS = 5;
 
@@ -44,7 +45,8 @@ record Invocation(
             return new Cursor(
                 read.columns(),
                 ForwardingRows.started(open(read.plan(), execution)),
-                execution,
+                execution::tick,
+                execution::close,
                 onFailure);
           } catch (RuntimeException | StackOverflowError e) {
             execution.close();
@@ -95,7 +97,7 @@ record Invocation(
     }
     slots[count] = new Value().setMoment(engine.catalog.runtime().clock().millis(), 0);
     return new Execution(
-        new ReadView(engine.database, prepared.readsOnce(), transaction),
+        new ReadView(engine.database, prepared.readsOnce(), viewpoint.timestamp(), transaction),
         engine.memory,
         slots,
         watch);
@@ -103,7 +105,12 @@ record Invocation(
 
   private Rows open(Plan plan, Execution execution) {
     return prepared.usesSequences()
-        ? StatementSequences.start(execution, engine.sequences, prepared.advanced(), sequenceValues)
+        ? StatementSequences.start(
+                execution,
+                engine.sequences,
+                viewpoint.tenant(),
+                prepared.advanced(),
+                sequenceValues)
             .numbering(plan.open(execution))
         : plan.open(execution);
   }

@@ -1,7 +1,10 @@
 package basalt.sql;
 
+import basalt.sql.expr.Expr;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Packer;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.StoredValues;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
 
@@ -15,6 +18,10 @@ public record Parameter(DataType type, Value value) {
 
   public static Parameter of(String text) {
     return new Parameter(DataType.VARCHAR, Value.of(text));
+  }
+
+  Expr.Constant asConstant() {
+    return new Expr.Constant(value, SqlType.of(type));
   }
 
   public void pack(Packer out) {
@@ -33,6 +40,15 @@ public record Parameter(DataType type, Value value) {
           case REAL -> kind == Value.Kind.REAL;
           case TEXT, BINARY -> kind == Value.Kind.BYTES;
           case MOMENT -> kind == Value.Kind.MOMENT;
+          case ARRAY ->
+              kind == Value.Kind.BYTES
+                  && StoredValues.decode(
+                          parameter.value.bytes,
+                          parameter.value.offset,
+                          parameter.value.length,
+                          SqlType.of(parameter.type),
+                          new Value())
+                      != null;
         };
     if (!fits) {
       throw Unpacker.malformed();

@@ -22,7 +22,7 @@ final class PlanCache {
   /** For one text, with parameters of different types. */
   private static final int MAX_VARIANTS = 8;
 
-  private record Key(String schema, String sql) {}
+  private record Key(String tenant, String schema, String sql) {}
 
   private final SqlCatalog catalog;
   private final LongAdder planned = new LongAdder();
@@ -42,8 +42,8 @@ final class PlanCache {
     return planned.sum();
   }
 
-  Prepared get(Command command, String schema) {
-    Key key = new Key(schema, command.sql());
+  Prepared get(Command command, String tenant, String schema) {
+    Key key = new Key(tenant, schema, command.sql());
     List<Prepared> variants = requireNonNullElse(plans.getIfPresent(key), List.of());
     for (Prepared variant : variants) {
       if (variant.takes(command.parameters()) && variant.isCurrent(catalog)) {
@@ -51,7 +51,7 @@ final class PlanCache {
       }
     }
     planned.increment();
-    Prepared prepared = plan(command, schema, variants);
+    Prepared prepared = plan(command, key, variants);
     if (!(prepared.action() instanceof Prepared.Direct)) {
       Stream<Prepared> others = variants.stream().filter(variant -> variant.isCurrent(catalog));
       plans.put(key, Stream.concat(Stream.of(prepared), others).limit(MAX_VARIANTS).toList());
@@ -60,7 +60,7 @@ final class PlanCache {
   }
 
   /** A NULL takes the type that its parameter had before, so that one plan soon serves all rows. */
-  private Prepared plan(Command command, String schema, List<Prepared> variants) {
+  private Prepared plan(Command command, Key key, List<Prepared> variants) {
     List<SqlType> types =
         command.parameters().stream().map(parameter -> SqlType.of(parameter.type())).toList();
     List<SqlType> known =
@@ -72,12 +72,12 @@ final class PlanCache {
             .mapToObj(i -> (types.get(i).isNull() ? known : types).get(i))
             .toList();
     try {
-      return Prepared.of(command.sql(), schema, merged, catalog);
+      return Prepared.of(command.sql(), key.schema, merged, catalog.of(key.tenant));
     } catch (SqlFailure e) {
       if (merged.equals(types)) {
         throw e;
       }
-      return Prepared.of(command.sql(), schema, types, catalog);
+      return Prepared.of(command.sql(), key.schema, types, catalog.of(key.tenant));
     }
   }
 }

@@ -7,6 +7,7 @@ import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.Query;
 import basalt.sql.bind.QueryBinder;
+import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.Execution;
@@ -18,6 +19,7 @@ import basalt.sql.expr.Expr;
 import basalt.sql.syntax.Statement;
 import basalt.sql.syntax.StatementParser;
 import basalt.sql.syntax.Tokens;
+import basalt.sql.system.CreateStatements;
 import basalt.sql.value.DataType;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
@@ -27,8 +29,8 @@ import basalt.sql.write.Update;
 import basalt.sql.write.Upsert;
 import basalt.sql.write.WritePlan;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -37,7 +39,8 @@ import java.util.stream.Stream;
  * A statement, planned for parameters of some types. Many sessions may run one at once.
  *
  * @param tables as the plan knows them
- * @param advanced the sequences of which it takes a next value
+ * @param suggested the parameters' types, with those that their places suggest for NULL
+ * @param advanced the sequences of which it takes next values, and how many
  * @param readsOnce whether a run opens a table at most once
  * @param needsTransaction whether it needs a full one, whatever the isolation
  * @param plannedNanos when it was planned, if that was by the sizes of tables
@@ -46,10 +49,11 @@ import java.util.stream.Stream;
 record Prepared(
     Action action,
     List<SqlType> parameters,
+    List<SqlType> suggested,
     int slots,
     List<TableSchema> tables,
     boolean usesSequences,
-    Set<TableName> advanced,
+    Map<TableName, List<Expr>> advanced,
     boolean readsOnce,
     boolean needsTransaction,
     OptionalLong plannedNanos,
@@ -83,6 +87,7 @@ record Prepared(
     return new Prepared(
         action,
         parameters,
+        compilation.parameters().types(),
         compilation.slotCount(),
         compilation.relations().stream().map(Relation::schema).distinct().toList(),
         compilation.usesSequences(),
@@ -106,9 +111,19 @@ record Prepared(
 
   private static Action plan(Statement statement, Compilation compilation, String schema) {
     if (statement instanceof Statement.Query query) {
-      Query bound = QueryBinder.result(new Context(compilation, query.query(), schema));
+      Context context = new Context(compilation, query.query(), schema);
+      Query bound =
+          query
+              .after()
+              .map(offset -> QueryBinder.after(offset, context))
+              .orElseGet(() -> QueryBinder.result(context));
       return new Read(
           compilation.planner().plan(bound.rows(), bound.columns().size()), bound.columns());
+    }
+    if (statement instanceof Statement.ShowCreate show) {
+      TableName name = Names.table(show.name(), schema);
+      SqlCatalog catalog = compilation.catalog();
+      return lines("CREATE STATEMENT", execution -> Stream.of(CreateStatements.of(name, catalog)));
     }
     if (statement instanceof Statement.Upsert upsert) {
       return new Write(new Upsert(upsert, compilation, schema));
@@ -137,6 +152,10 @@ record Prepared(
                     Explanation.of(write.change().source(), execution).stream()
                         .map(line -> "    " + line))
                 : Explanation.of(((Read) action).plan(), execution).stream();
+    return lines("PLAN", lines);
+  }
+
+  private static Read lines(String label, Function<Execution, Stream<String>> lines) {
     return new Read(
         new GivenRows(
             1,
@@ -144,7 +163,7 @@ record Prepared(
                 new ValuesPlan(
                         1, lines.apply(execution).map(line -> List.of(Expr.of(line))).toList())
                     .open(execution)),
-        List.of(ResultColumn.of("PLAN", SqlType.VARCHAR)));
+        List.of(ResultColumn.of(label, SqlType.VARCHAR)));
   }
 
   /** NULL goes with a parameter of any type. */

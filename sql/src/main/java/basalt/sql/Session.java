@@ -9,7 +9,7 @@ import basalt.sql.exec.Execution;
 import basalt.sql.syntax.Statement;
 import basalt.sql.transaction.Committer;
 import basalt.sql.transaction.OpenTransaction;
-import basalt.sql.value.ResultColumn;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.write.Uncommitted;
@@ -39,6 +39,8 @@ public final class Session implements AutoCloseable {
   private boolean readOnly;
   private boolean isSerializable;
   private String schema = "";
+  private Viewpoint viewpoint = Viewpoint.WHOLE;
+  private final NamedCursors cursors = new NamedCursors();
 
   Session(SqlEngine engine, Execution.Watch watch) {
     this.engine = engine;
@@ -68,6 +70,10 @@ public final class Session implements AutoCloseable {
   /** Returns the schema of names that have none, which is empty for the default one. */
   public String schema() {
     return schema;
+  }
+
+  public void setViewpoint(Viewpoint other) {
+    viewpoint = other;
   }
 
   public void setSchema(String name) {
@@ -138,32 +144,42 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Returns the columns that a statement would give, which for any but a query are none. */
-  public List<ResultColumn> describe(Command command) {
-    return guarded(
-        () ->
-            engine.plans.get(command, schema).action() instanceof Prepared.Read read
-                ? read.columns()
-                : List.of());
+  /** Plans a statement, and does not run it. */
+  public Description describe(Command command) {
+    Prepared prepared = guarded(() -> plan(command).prepared());
+    if (prepared.action() instanceof Prepared.Direct direct
+        && direct.statement() instanceof Statement.Fetch fetch) {
+      return new Description(cursors.get(fetch.cursor()).columns(), List.of());
+    }
+    return new Description(
+        prepared.action() instanceof Prepared.Read read ? read.columns() : List.of(),
+        prepared.suggested());
   }
 
   private Invocation plan(Command command) {
     return new Invocation(
-        engine.plans.get(command, schema), command, engine, watch, sequenceValues);
+        engine.plans.get(command, viewpoint.tenant(), schema),
+        command,
+        engine,
+        watch,
+        viewpoint,
+        sequenceValues);
   }
 
   private Outcome run(Invocation statement, Outcome.Expected expected) {
     Prepared.Action action = statement.prepared().action();
-    if (expected
-        == (action instanceof Prepared.Read ? Outcome.Expected.COUNT : Outcome.Expected.ROWS)) {
-      throw SqlError.INVALID.exception(
-          "%s",
-          action instanceof Prepared.Read
-              ? "The statement is a query, which this call does not take."
-              : "The statement is not a query.");
+    Statement direct = action instanceof Prepared.Direct unplanned ? unplanned.statement() : null;
+    boolean isQuery = action instanceof Prepared.Read || direct instanceof Statement.Fetch;
+    if (expected == (isQuery ? Outcome.Expected.COUNT : Outcome.Expected.ROWS)) {
+      throw isQuery
+          ? Refusal.IS_A_QUERY.exception("The statement is a query, which this call does not take.")
+          : Refusal.NOT_A_QUERY.exception("The statement is not a query.");
     }
-    if (action instanceof Prepared.Direct direct) {
-      runDirect(direct.statement());
+    if (direct instanceof Statement.Fetch fetch) {
+      return cursors.get(fetch.cursor()).part(fetch.rows());
+    }
+    if (direct != null) {
+      runDirect(direct, statement.command().parameters());
       return new Outcome.Count(0);
     }
     return action instanceof Prepared.Write
@@ -171,11 +187,19 @@ public final class Session implements AutoCloseable {
         : query(statement);
   }
 
-  private void runDirect(Statement statement) {
+  private void runDirect(Statement statement, List<Parameter> parameters) {
     if (statement instanceof Statement.Control control) {
       control(control);
     } else if (statement instanceof Statement.Use use) {
       schema = Names.schema(engine.catalog.requireSchema(use.schema()).name());
+    } else if (statement instanceof Statement.Declare declare) {
+      Command query = new Command(declare.query(), parameters);
+      plan(query);
+      cursors.declare(declare.cursor(), query);
+    } else if (statement instanceof Statement.Open cursor) {
+      cursors.open(cursor.cursor(), query -> query(plan(query)));
+    } else if (statement instanceof Statement.Close cursor) {
+      cursors.close(cursor.cursor());
     } else {
       requireUsable(true);
       if (open != null && open.isFull() && open.rows() > 0) {
@@ -183,7 +207,12 @@ public final class Session implements AutoCloseable {
             "A definition cannot be part of a transaction, and this one has changed rows. Commit it"
                 + " or roll it back first.");
       }
-      new Definitions(engine.database, engine.catalog, engine.sequences, schema)
+      new Definitions(
+              engine.database,
+              engine.catalog.of(viewpoint.tenant()),
+              engine.sequences,
+              schema,
+              parameters.stream().map(Parameter::asConstant).toList())
           .run((Statement.Definition) statement);
     }
   }
@@ -328,10 +357,16 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  /** Ends the session, and returns how many uncommitted rows that drops. */
+  public long abandon() {
+    cursors.close();
+    return rollback();
+  }
+
   /** Ends the session, and throws if that drops any rows. */
   @Override
   public void close() {
-    long dropped = rollback();
+    long dropped = abandon();
     if (dropped > 0) {
       throw SqlError.UNCOMMITTED.exception(
           "The connection closed with %d uncommitted row%s, which were not written. Call commit()"

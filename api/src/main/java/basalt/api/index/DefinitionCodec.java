@@ -22,11 +22,12 @@ import java.util.function.Supplier;
  * definition = version id local [descending source] [column] building build more firstSnapshot
  * more       = from version 2 on: everyRow, and for each part emptyIsMissing isBoolean paddedWidth
  * build      = bucket nextRow progress obstacle
- * source     = true column | false [width inverted]
+ * source     = true column | false [width inverted] | false [] text [column] formula
  * column     = family qualifier
  * </pre>
  *
- * Version 3 is that of a unique index. A first snapshot of 0 is left out.
+ * Version 3 is that of a unique index. Versions 4 and 5 are 2 and 3 with a computed part. A first
+ * snapshot of 0 is left out.
  */
 final class DefinitionCodec {
   /** For an index that needs no more, so that every client can read it. */
@@ -34,19 +35,17 @@ final class DefinitionCodec {
 
   private static final int VERSION = 2;
   private static final int UNIQUE_VERSION = 3;
+  private static final int COMPUTED_VERSION = 4;
+  private static final int COMPUTED_UNIQUE_VERSION = 5;
 
   private DefinitionCodec() {}
 
   static Bytes encode(IndexDefinition index) {
     IndexSchema schema = index.schema();
-    boolean isPlain =
-        !schema.everyRow()
-            && !schema.unique()
-            && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS));
+    int version = versionOf(schema);
+    boolean isPlain = version == PLAIN_VERSION;
     UntaggedWriter out = new UntaggedWriter();
-    out.putByte(isPlain ? PLAIN_VERSION : schema.unique() ? UNIQUE_VERSION : VERSION)
-        .putLongs(index.id())
-        .putBoolean(schema.local());
+    out.putByte(version).putLongs(index.id()).putBoolean(schema.local());
     out.putList(schema.parts(), part -> write(out, part));
     out.putList(schema.covered(), column -> write(out, column));
     IndexDefinition.Build build = index.build();
@@ -65,10 +64,27 @@ final class DefinitionCodec {
     return Bytes.wrap(Base64.getEncoder().encode(out.toBytes().array()));
   }
 
+  private static int versionOf(IndexSchema schema) {
+    if (schema.parts().stream().anyMatch(part -> part.source() instanceof IndexSchema.Computed)) {
+      return schema.unique() ? COMPUTED_UNIQUE_VERSION : COMPUTED_VERSION;
+    }
+    if (schema.unique()) {
+      return UNIQUE_VERSION;
+    }
+    return !schema.everyRow()
+            && schema.parts().stream().allMatch(part -> part.form().equals(Form.AS_IT_IS))
+        ? PLAIN_VERSION
+        : VERSION;
+  }
+
   private static void write(UntaggedWriter out, Part part) {
     out.putBoolean(part.descending()).putBoolean(part.source() instanceof Column);
     if (part.source() instanceof KeyField key) {
       out.putList(key.fields(), field -> out.putInt(field.width()).putBoolean(field.inverted()));
+    } else if (part.source() instanceof IndexSchema.Computed computed) {
+      out.putList(List.<Column>of(), column -> write(out, column));
+      out.putText(computed.text()).putList(computed.inputs(), column -> write(out, column));
+      out.putBytes(computed.formula());
     } else {
       write(out, (Column) part.source());
     }
@@ -97,20 +113,23 @@ final class DefinitionCodec {
 
   private static IndexDefinition definition(String name, UntaggedReader in) {
     int version = in.getByte();
-    if (version < PLAIN_VERSION || version > UNIQUE_VERSION) {
+    if (version < PLAIN_VERSION || version > COMPUTED_UNIQUE_VERSION) {
       throw new IllegalArgumentException("unknown version");
     }
     long id = in.getLong();
     boolean local = in.getBoolean();
     IndexSchema schema =
-        new IndexSchema(name, in.getList(() -> part(in)), in.getList(() -> column(in)), local);
+        new IndexSchema(
+            name, in.getList(() -> part(in, version)), in.getList(() -> column(in)), local);
     IndexDefinition.Build build =
         in.getBoolean()
             ? new IndexDefinition.Build(in.getInt(), in.getBytes(), in.getDouble(), in.getText())
             : null;
     return new IndexDefinition(
         id,
-        version == PLAIN_VERSION ? schema : withMore(in, schema, version == UNIQUE_VERSION),
+        version == PLAIN_VERSION
+            ? schema
+            : withMore(in, schema, version == UNIQUE_VERSION || version == COMPUTED_UNIQUE_VERSION),
         build,
         in.hasMore() ? in.getLong() : 0);
   }
@@ -125,12 +144,16 @@ final class DefinitionCodec {
     return new IndexSchema(plain.name(), parts, plain.covered(), plain.local(), everyRow, unique);
   }
 
-  private static Part part(UntaggedReader in) {
+  private static Part part(UntaggedReader in, int version) {
     boolean descending = in.getBoolean();
+    if (in.getBoolean()) {
+      return new Part(column(in), descending);
+    }
+    List<FieldShape> fields = in.getList(() -> new FieldShape(in.getInt(), in.getBoolean()));
     return new Part(
-        in.getBoolean()
-            ? column(in)
-            : new KeyField(in.getList(() -> new FieldShape(in.getInt(), in.getBoolean()))),
+        fields.isEmpty() && version >= COMPUTED_VERSION
+            ? new IndexSchema.Computed(in.getText(), in.getList(() -> column(in)), in.getBytes())
+            : new KeyField(fields),
         descending);
   }
 

@@ -8,6 +8,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +37,16 @@ public final class EntryFormat {
   private final IndexSchema index;
   private final List<IndexSchema.Column> columns;
 
-  /** For each column, the first part that it is, or -1 if it is only covered. */
+  /** For each column, the first part that it is, or else -1. */
   private final int[] partOfColumn;
 
-  /** For each part, its place among the columns, or -1 for a field of the key. */
+  /** For each part, its place among the columns, or -1 if it is no column. */
   private final int[] columnOfPart;
+
+  private final int[] indexedColumns;
+
+  /** Each is compiled at first use, so that a client that only reads entries needs no SQL. */
+  private final Map<Integer, FormulaCompiler.Compiled> formulas = new ConcurrentHashMap<>();
 
   public EntryFormat(IndexSchema index) {
     this.index = index;
@@ -51,6 +59,7 @@ public final class EntryFormat {
             .mapToInt(
                 source -> source instanceof IndexSchema.Column one ? columns.indexOf(one) : -1)
             .toArray();
+    indexedColumns = index.indexedColumns().mapToInt(columns::indexOf).toArray();
   }
 
   public IndexSchema schema() {
@@ -64,13 +73,22 @@ public final class EntryFormat {
 
   /** Whether the column at this place is indexed, and not only covered. */
   public boolean isIndexed(int column) {
+    for (int indexed : indexedColumns) {
+      if (indexed == column) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isInKey(int column) {
     return partOfColumn[column] >= 0;
   }
 
   /** Whether one of these cells is of an indexed column. */
   public boolean hasIndexedCell(List<@Nullable Cell> cells) {
-    for (int column : columnOfPart) {
-      if (column >= 0 && cells.get(column) != null) {
+    for (int column : indexedColumns) {
+      if (cells.get(column) != null) {
         return true;
       }
     }
@@ -89,6 +107,11 @@ public final class EntryFormat {
       IndexSchema.Part part = index.parts().get(i);
       if (part.source() instanceof IndexSchema.KeyField field) {
         values.add(field.valueIn(row));
+      } else if (part.source() instanceof IndexSchema.Computed computed) {
+        values.add(
+            formulas
+                .computeIfAbsent(i, any -> FormulaCompiler.find().compile(computed.formula()))
+                .valueIn(new Row(row, cells.stream().filter(Objects::nonNull).toList())));
       } else {
         Cell cell = cells.get(columnOfPart[i]);
         values.add(cell == null ? null : part.form().of(cell.value()));
@@ -112,11 +135,11 @@ public final class EntryFormat {
     for (int i = 0; i < cells.size(); i++) {
       Cell cell = cells.get(i);
       if (cell != null) {
-        if (isIndexed(i)
+        if (isInKey(i)
             && !cell.value().equals(index.parts().get(partOfColumn[i]).form().of(cell.value()))) {
           return UNCONFIRMED;
         }
-        size += Long.BYTES + (isIndexed(i) ? 0 : Short.BYTES + cell.value().length());
+        size += Long.BYTES + (isInKey(i) ? 0 : Short.BYTES + cell.value().length());
       }
     }
     if (size > MAX_VALUE_BYTES) {
@@ -128,7 +151,7 @@ public final class EntryFormat {
       out.put((byte) (cell == null ? 0 : 1));
       if (cell != null) {
         out.putLong(cell.timestamp());
-        if (!isIndexed(i)) {
+        if (!isInKey(i)) {
           out.putShort((short) cell.value().length()).put(cell.value().array());
         }
       }
@@ -148,7 +171,7 @@ public final class EntryFormat {
     for (int i = 0; i < wanted.length(); i++) {
       if (in.get() != 0) {
         long timestamp = in.getLong();
-        int length = isIndexed(i) ? 0 : in.getShort();
+        int length = isInKey(i) ? 0 : in.getShort();
         if (wanted.get(i)) {
           cells.add(
               new Cell(
@@ -157,7 +180,7 @@ public final class EntryFormat {
                   columns.get(i).qualifier(),
                   timestamp,
                   CellType.PUT,
-                  isIndexed(i)
+                  isInKey(i)
                       ? EntryKeys.valueOf(key, partOfColumn[i])
                       : Bytes.copyOf(value.array(), in.position(), length)));
         }

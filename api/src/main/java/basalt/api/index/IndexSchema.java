@@ -50,12 +50,15 @@ public record IndexSchema(
     return new IndexSchema(name, parts, covered, local, everyRow, true);
   }
 
-  /** Returns the parts that are columns. */
+  /** Returns the columns that the parts are, or are computed from. */
   public Stream<Column> indexedColumns() {
     return parts.stream()
         .map(Part::source)
-        .filter(Column.class::isInstance)
-        .map(Column.class::cast);
+        .flatMap(
+            source ->
+                source instanceof Computed computed
+                    ? computed.inputs().stream()
+                    : source instanceof Column column ? Stream.of(column) : Stream.empty());
   }
 
   /** Returns each indexed or covered column once, in the order of a row's cells. */
@@ -106,6 +109,18 @@ public record IndexSchema(
 
   /** Where a part's value comes from. */
   public sealed interface Source {}
+
+  /**
+   * The value of an expression of SQL.
+   *
+   * @param text as it was written
+   * @param formula what a {@link FormulaCompiler} takes
+   */
+  public record Computed(String text, List<Column> inputs, Bytes formula) implements Source {
+    public Computed {
+      inputs = List.copyOf(inputs);
+    }
+  }
 
   /** The value of a column. */
   public record Column(Bytes family, Bytes qualifier) implements Source {

@@ -117,6 +117,9 @@ final class IndexCommands {
   }
 
   private static String show(IndexSchema.Source source) {
+    if (source instanceof IndexSchema.Computed computed) {
+      return computed.text();
+    }
     return source instanceof IndexSchema.Column column
         ? column.family() + ":" + column.qualifier()
         : "key field " + ((IndexSchema.KeyField) source).fields().size();

@@ -1,6 +1,5 @@
 package basalt.sql.access;
 
-import basalt.api.index.IndexSchema;
 import java.util.List;
 
 /** The words of a statement's hint comments. One that Basalt has no use for changes nothing. */
@@ -18,7 +17,7 @@ public record Hints(List<String> words) {
     return !words.contains("NO_PUSHDOWN");
   }
 
-  boolean names(IndexSchema index) {
-    return words.contains("INDEX") && words.contains(index.name());
+  boolean names(String index) {
+    return words.contains("INDEX") && words.contains(index);
   }
 }

@@ -35,22 +35,28 @@ record IndexChoice(
   }
 
   private static Optional<IndexChoice> of(ReadNeeds needs, IndexSchema index) {
-    Relation relation = needs.source().relation;
+    TableSource source = needs.source();
+    Relation relation = source.relation;
     Set<IndexSchema.Source> held = new HashSet<>(index.covered());
-    index.parts().forEach(part -> held.add(part.source()));
+    index.indexedColumns().forEach(held::add);
     // A default is not where its value would sort, nor without its form is another client's cell.
     List<ReadNeeds.Sorted> sorted = new ArrayList<>();
     for (IndexSchema.Part part : index.parts()) {
-      int position = relation.columnOf(part.source());
+      int position = source.positionOf(part.source());
       if (position < 0
           || relation.table().isMapped()
-          || !relation.columns().get(position).fallback().isEmpty()
-          || !relation.columns().get(position).indexForm().equals(part.form())) {
+          || !source.columnAt(position).fallback().isEmpty()
+          || !source.columnAt(position).indexForm().equals(part.form())) {
         break;
       }
       sorted.add(new ReadNeeds.Sorted(position, part.descending(), part.descending()));
     }
-    return IndexProbes.of(relation, index, needs.constraints())
+    return IndexProbes.of(
+            index,
+            relation.isWhollyReadable(),
+            needs.constraints(),
+            source::positionOf,
+            source::columnAt)
         .map(
             probes ->
                 new IndexChoice(
@@ -61,7 +67,7 @@ record IndexChoice(
   }
 
   private int score(ReadNeeds needs) {
-    if (needs.source().hints.names(index)) {
+    if (needs.source().isHinted(index)) {
       return Integer.MAX_VALUE;
     }
     // Looking up the rows of an open range is likely to cost more than a scan.
@@ -86,10 +92,7 @@ record IndexChoice(
     boolean reversed = direction == ReadNeeds.Direction.BACKWARD;
     // With all indexed columns selected, no row is left out for want of a selected cell.
     List<IndexSchema.Column> cells = source.cells(needs.columns());
-    index.parts().stream()
-        .map(IndexSchema.Part::source)
-        .filter(IndexSchema.Column.class::isInstance)
-        .forEach(column -> cells.add((IndexSchema.Column) column));
+    index.indexedColumns().forEach(cells::add);
     Selection selection = FetchPlan.select(cells);
     List<IndexScan> scans =
         FetchPlan.inOrder(probes.probes(), reversed).stream()

@@ -41,7 +41,8 @@ final class KeyLookup {
     TableSource source = read.source();
     if (!source.relation.isWhollyReadable()
         || source.relation.table().isMapped()
-        || source.indexes.stream().anyMatch(source.hints::names)
+        || source.relation.hasLongerKeys()
+        || source.indexes.stream().anyMatch(source::isHinted)
         || !read.wanted().isEmpty()
         || !read.cut().equals(RowLimit.NONE)) {
       return Optional.empty();

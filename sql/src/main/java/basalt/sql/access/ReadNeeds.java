@@ -44,12 +44,11 @@ record ReadNeeds(
         break;
       }
       Sorted sorted = next.hasNext() ? next.next() : null;
-      if (sorted == null || sorted.column() != column) {
+      if (sorted == null || sorted.column() != column || term.key().type().isArray()) {
         return Direction.NEITHER;
       }
       backward.add(sorted.descending() != term.descending());
-      if (source.relation.columns().get(column).nullable()
-          && constraints.on(column).contains(Bytes.EMPTY)) {
+      if (source.columnAt(column).nullable() && constraints.on(column).contains(Bytes.EMPTY)) {
         backward.add(sorted.nullsLast() != term.nullsLast());
       }
     }
@@ -69,7 +68,7 @@ record ReadNeeds(
                 field ->
                     new Sorted(source.keyPositions[field], fields.get(field).descending(), false))
             .toList(),
-        true);
+        !source.relation.hasLongerKeys());
   }
 
   private boolean isFixed(int column) {

@@ -35,15 +35,17 @@ final class ReadPlanner {
   private final Expr filter;
   private final ReadNeeds needs;
   private final boolean isObserved;
+  private final boolean isOfPresent;
 
   ReadPlanner(TableRead read, Execution execution, UnaryOperator<Expr> fold) {
     this.read = read;
     this.source = read.source();
     this.fold = fold;
     this.isObserved = source.isObserved(execution);
+    this.isOfPresent = execution.view().isOfPresent();
     this.filter = fold.apply(read.filter());
     BitSet columns = read.neededColumns(filter);
-    Constraints constraints = Constraints.of(filter, source::searchable);
+    Constraints constraints = Constraints.of(source.withFormulas(filter), source::searchable);
     for (Map.Entry<Integer, WantedValues> entry : read.wanted().entrySet()) {
       Expr column = source.columns().get(entry.getKey());
       Optional<List<Value>> values = entry.getValue().in(execution);
@@ -58,7 +60,9 @@ final class ReadPlanner {
     }
     List<Ordering> order =
         Ordering.map(
-            read.order(), key -> key.mapColumns(column -> read.outputs().get(column.index())));
+            read.order(),
+            key ->
+                source.withFormulas(key.mapColumns(column -> read.outputs().get(column.index()))));
     this.needs = new ReadNeeds(source, constraints, columns, order, read.cut().end(execution));
   }
 
@@ -68,7 +72,7 @@ final class ReadPlanner {
       return nothing("IS NEEDED");
     }
     // A get or scan leaves out what the user may not read, and so may miss rows. Regions do not.
-    boolean mayFetch = source.relation.isWhollyReadable();
+    boolean mayFetch = source.relation.isWhollyReadable() && isOfPresent;
     if (mayFetch && !source.hints.allowsPushdown()) {
       return finishHere(FetchPlan.ofAllRows(source, needs.columns()), false);
     }
@@ -77,17 +81,15 @@ final class ReadPlanner {
       return nothing("CAN MATCH");
     }
     Optional<IndexChoice> index =
-        source.indexes.isEmpty() || isObserved ? Optional.empty() : IndexChoice.best(needs, spans);
+        source.indexes.isEmpty() || isObserved || !isOfPresent
+            ? Optional.empty()
+            : IndexChoice.best(needs, spans);
     if (index.isPresent()) {
       return finishHere(
           index.get().plan(needs), index.get().direction() != ReadNeeds.Direction.NEITHER);
     }
     ReadNeeds.Direction direction = needs.directionOfKey();
-    // Another client's keys may go on after the last field.
-    if (mayFetch
-        && spans.arePoints()
-        && (!source.relation.table().isMapped()
-            || source.relation.key().takesRest(source.keyPositions.length - 1))) {
+    if (mayFetch && spans.arePoints() && !source.relation.hasLongerKeys()) {
       List<KeyRange> points =
           FetchPlan.inOrder(spans.ranges(), direction == ReadNeeds.Direction.BACKWARD);
       return finishHere(

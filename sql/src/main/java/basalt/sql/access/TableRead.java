@@ -24,6 +24,7 @@ import basalt.sql.expr.Portable;
 import basalt.sql.range.Constraints;
 import basalt.sql.range.KeySpans;
 import basalt.sql.region.StoredRow;
+import basalt.sql.value.ArrayValues;
 import basalt.sql.value.Casts;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
@@ -55,7 +56,14 @@ public record TableRead(
     implements Plan {
   public static TableRead of(TableSource source, List<Expr> outputs) {
     return new TableRead(
-        source, Expr.Constant.TRUE, Map.of(), outputs, false, List.of(), List.of(), RowLimit.NONE);
+        source,
+        source.restriction(),
+        Map.of(),
+        outputs,
+        false,
+        List.of(),
+        List.of(),
+        RowLimit.NONE);
   }
 
   @Override
@@ -169,6 +177,7 @@ public record TableRead(
   public Rows open(Execution execution) {
     return source
         .lookupOf(this)
+        .filter(any -> execution.view().isOfPresent())
         .map(lookup -> lookup.plan(execution))
         .orElseGet(
             () ->
@@ -213,6 +222,7 @@ public record TableRead(
             case NULL -> Value.NULL;
             case BOOLEAN -> Value.TRUE;
             case TEXT, BINARY -> Value.of("?");
+            case ARRAY -> ArrayValues.of(List.of(Value.NULL), expression.type(), new Value());
             default ->
                 Casts.cast(Value.of(1), SqlType.INTEGER, expression.type().widened(), new Value());
           };

@@ -6,14 +6,19 @@ import basalt.api.index.IndexStatus;
 import basalt.api.schema.CoprocessorSpec;
 import basalt.api.schema.SqlOption;
 import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Formula;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Portable;
 import basalt.sql.value.DataType;
 import basalt.sql.value.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +32,12 @@ public final class TableSource {
 
   /** Of the key's fields among the columns. */
   final int[] keyPositions;
+
+  /** The expressions that indexes have. Constraints know them by positions after the raw key's. */
+  private final Map<Expr, Integer> positionsOfFormulas = new HashMap<>();
+
+  private final Map<IndexSchema.Source, Integer> positionsOfParts = new HashMap<>();
+  private final List<ColumnDef> formulas = new ArrayList<>();
 
   private final BitSet searchable = new BitSet();
   private final BitSet leading = new BitSet();
@@ -44,18 +55,76 @@ public final class TableSource {
             .map(IndexStatus::schema)
             .toList();
     keyPositions = relation.key().fields().stream().mapToInt(relation.columns()::indexOf).toArray();
+    indexes.forEach(index -> index.parts().forEach(part -> addFormula(part.source())));
     addSearchable(Arrays.stream(keyPositions).boxed().toList());
     indexes.forEach(
         index ->
-            addSearchable(
-                index.parts().stream().map(part -> relation.columnOf(part.source())).toList()));
+            addSearchable(index.parts().stream().map(part -> positionOf(part.source())).toList()));
+  }
+
+  private void addFormula(IndexSchema.Source source) {
+    if (source instanceof IndexSchema.Computed computed) {
+      Formula formula = Formula.unpack(computed.formula());
+      formula
+          .in(relation)
+          .map(value -> Portable.fold(value, Environment.NONE))
+          .ifPresent(
+              value -> {
+                positionsOfParts.put(
+                    source,
+                    positionsOfFormulas.computeIfAbsent(
+                        value,
+                        any -> {
+                          formulas.add(formula.asColumn(computed.text()));
+                          return relation.columns().size() + formulas.size();
+                        }));
+              });
+    }
+  }
+
+  /** Returns the position of what a part of an index is of, or -1. */
+  int positionOf(IndexSchema.Source source) {
+    return source instanceof IndexSchema.Computed
+        ? positionsOfParts.getOrDefault(source, -1)
+        : relation.columnOf(source);
+  }
+
+  ColumnDef columnAt(int position) {
+    int count = relation.columns().size();
+    return position < count ? relation.columns().get(position) : formulas.get(position - count - 1);
+  }
+
+  /** Puts columns in the place of the expressions that indexes have. */
+  Expr withFormulas(Expr folded) {
+    if (formulas.isEmpty()) {
+      return folded;
+    }
+    Integer position =
+        positionsOfFormulas.get(folded.mapColumns(column -> columns().get(column.index())));
+    return position == null
+        ? folded.mapOperands(this::withFormulas)
+        : new Expr.Column(position, folded.type(), "");
+  }
+
+  /** Returns the condition that keeps a tenant to its own rows. It is tested before any other. */
+  Expr restriction() {
+    return relation
+        .tenantColumn()
+        .map(
+            column ->
+                Comparing.EQUAL.of(
+                    columns().get(keyPositions[0]),
+                    new Expr.Constant(relation.tenantValue(), column.type())))
+        .orElse(Expr.Constant.TRUE);
   }
 
   private void addSearchable(List<Integer> positions) {
     for (int position : positions) {
-      if (position >= 0 && hints.allowsPushdown() && hasOneForm(relation.columns().get(position))) {
+      if (position >= 0 && hints.allowsPushdown() && hasOneForm(columnAt(position))) {
         searchable.set(position);
-        if (position == positions.get(0)) {
+        if (position
+            == positions.get(
+                Math.min(positions.size() - 1, relation.tenantColumn().isPresent() ? 1 : 0))) {
           leading.set(position);
         }
       }
@@ -65,9 +134,19 @@ public final class TableSource {
   /** Other clients write TRUE as any byte but zero, and do not pad their cells. */
   private boolean hasOneForm(ColumnDef column) {
     DataType type = column.type().base();
+    if (type.isArray()) {
+      return false;
+    }
     return !relation.table().isMapped()
         || (type != DataType.BOOLEAN
             && (column.isKey() || (type != DataType.CHAR && type != DataType.BINARY)));
+  }
+
+  boolean isHinted(IndexSchema index) {
+    return hints.names(index.name())
+        || relation.views().stream()
+            .flatMap(view -> view.indexes().entrySet().stream())
+            .anyMatch(link -> link.getValue().equals(index.name()) && hints.names(link.getKey()));
   }
 
   public Relation relation() {
@@ -87,7 +166,7 @@ public final class TableSource {
 
   /** Returns the column at a position if the key or an index has it, or else null. */
   @Nullable ColumnDef searchable(int position) {
-    return searchable.get(position) ? relation.columns().get(position) : null;
+    return searchable.get(position) ? columnAt(position) : null;
   }
 
   /** Whether rows with a given value in this column can be found without a scan. */

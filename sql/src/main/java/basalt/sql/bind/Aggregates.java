@@ -10,6 +10,7 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -40,19 +41,26 @@ final class Aggregates {
     return NAMES.contains(name);
   }
 
-  static Expr ofGroup(String name, Expr argument, boolean distinct) {
+  static Expr requireOfRows(Expr argument) {
     Clauses.requirePlain(argument, "another aggregate", false);
     if (argument.isCorrelated() && argument.isInvariant()) {
       throw SqlError.UNSUPPORTED.exception(
           "An aggregate in a subquery cannot be of the enclosing query's columns alone.");
     }
+    return argument;
+  }
+
+  static Expr ofGroup(String name, Expr argument, boolean distinct) {
+    requireOfRows(argument);
     if (distinct && (name.startsWith("VAR") || name.startsWith("STDDEV"))) {
       throw SqlError.UNSUPPORTED.exception("%s cannot be of DISTINCT values.", name);
     }
     boolean isDistinct =
         name.equals(COUNT_DISTINCT) || (distinct && !name.equals("MIN") && !name.equals("MAX"));
     return compose(
-        name, argument, (accumulator, value) -> new Aggregate(accumulator, value, isDistinct));
+        name,
+        argument,
+        (accumulator, value) -> new Aggregate(accumulator, value, isDistinct, Optional.empty()));
   }
 
   /** Takes what applies an accumulator to the rows of a group or a window. */

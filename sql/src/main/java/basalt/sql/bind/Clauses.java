@@ -4,6 +4,7 @@ import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.sequence.SequenceValue;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,7 +19,7 @@ final class Clauses {
   /** Refuses aggregates and window functions, and unless they are allowed, sequences. */
   static Expr requirePlain(Expr expression, String clause, boolean allowsSequences) {
     if (expression.contains(Aggregate.class::isInstance)) {
-      throw SqlError.GROUPING.exception("An aggregate is not allowed in %s.", clause);
+      throw Refusal.MISPLACED_AGGREGATE.exception("An aggregate is not allowed in %s.", clause);
     }
     return allowsSequences
         ? refuseWindows(expression, clause)
@@ -34,7 +35,7 @@ final class Clauses {
 
   static Expr refuseSequences(Expr expression) {
     if (expression.contains(SequenceValue.class::isInstance)) {
-      throw SqlError.INVALID.exception(
+      throw Refusal.MISPLACED_SEQUENCE.exception(
           "A sequence gives values only to VALUES and to the outermost select list, and not to be"
               + " sorted, grouped or compared.");
     }

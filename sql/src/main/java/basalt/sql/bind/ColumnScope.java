@@ -66,13 +66,27 @@ final class ColumnScope {
     return Optional.of(preferred.get(0));
   }
 
+  /** Returns what a function shows of the one table's row, which no name reaches. */
+  Expr hidden(Field.Reach reach, String function) {
+    List<Field> found = fields.stream().filter(field -> field.reach() == reach).toList();
+    if (found.size() != 1) {
+      throw SqlError.INVALID.exception("%s() goes in a query of one table.", function);
+    }
+    return found.get(0).value();
+  }
+
   SqlFailure missing(List<String> names) {
     List<String> candidates =
         fields.stream()
-            .filter(field -> field.reach() != Field.Reach.NONE)
+            .filter(
+                field -> field.reach() == Field.Reach.ANY || field.reach() == Field.Reach.QUALIFIED)
             .flatMap(
                 field ->
-                    Stream.concat(field.range().stream(), Stream.of(field.family(), field.name())))
+                    Stream.concat(
+                        names.size() > 1
+                            ? Stream.concat(field.range().stream(), Stream.of(field.family()))
+                            : Stream.empty(),
+                        Stream.of(field.name())))
             .filter(name -> !name.isEmpty())
             .toList();
     String hint =

@@ -11,11 +11,12 @@ import basalt.sql.plan.Planner;
 import basalt.sql.sequence.SequenceValue;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
-import java.util.HashSet;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What the parts of one statement share while it is planned. */
@@ -27,10 +28,10 @@ public final class Compilation {
 
   final SqlCatalog catalog;
   final Planner planner;
-  private final List<SqlType> parameters;
+  private final Parameters parameters;
   private final Map<TableName, Relation> relations = new LinkedHashMap<>();
   private final Hints hints;
-  private final Set<TableName> advanced = new HashSet<>();
+  private final Map<TableName, List<Expr>> advanced = new HashMap<>();
   private boolean usesSequences;
   private int slots;
   private int subqueries;
@@ -42,9 +43,13 @@ public final class Compilation {
   public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) {
     this.catalog = catalog;
     this.planner = new Planner(catalog.admin());
-    this.parameters = parameters;
+    this.parameters = new Parameters(parameters);
     this.hints = hints;
     this.slots = parameters.size() + 1;
+  }
+
+  public SqlCatalog catalog() {
+    return catalog;
   }
 
   public Planner planner() {
@@ -52,7 +57,12 @@ public final class Compilation {
   }
 
   public Relation relation(TableName name) {
-    return relations.computeIfAbsent(name, catalog::get);
+    return find(name).orElseThrow(() -> catalog.missing(name));
+  }
+
+  Optional<Relation> find(TableName name) {
+    return Optional.ofNullable(
+        relations.computeIfAbsent(name, any -> catalog.find(name).orElse(null)));
   }
 
   /** Returns the tables and views that the statement names, in order. */
@@ -79,8 +89,8 @@ public final class Compilation {
     return slots;
   }
 
-  /** Returns the sequences of which the statement takes a next value. */
-  public Set<TableName> advanced() {
+  /** Returns the sequences of which the statement takes next values, and how many it asks for. */
+  public Map<TableName, List<Expr>> advanced() {
     return advanced;
   }
 
@@ -88,23 +98,21 @@ public final class Compilation {
     return usesSequences;
   }
 
+  void advance(TableName sequence, Expr count) {
+    advanced.computeIfAbsent(sequence, any -> new ArrayList<>()).add(count);
+  }
+
   Expr sequence(TableName name, boolean isNext) {
     usesSequences = true;
-    if (isNext) {
-      advanced.add(name);
-    }
     return new SequenceValue(name, isNext);
   }
 
-  Expr parameter(int position) {
-    if (position >= parameters.size()) {
-      throw SqlError.PARAMETER.exception("A parameter is not allowed here.");
-    }
-    return new Expr.Slot(position, parameters.get(position), ":" + (position + 1), false);
+  public Parameters parameters() {
+    return parameters;
   }
 
-  Expr now(SqlType type) {
-    return new Expr.Slot(parameters.size(), type, "NOW()", false);
+  public Expr now(SqlType type) {
+    return new Expr.Slot(parameters.count(), type, "NOW()", false);
   }
 
   Expr.Slot slotFor(Expr outer) {

@@ -3,7 +3,9 @@ package basalt.sql.bind;
 import basalt.api.TableName;
 import basalt.sql.catalog.Names;
 import basalt.sql.expr.Arithmetic;
+import basalt.sql.expr.ArrayOperation;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Functions;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Typing;
 import basalt.sql.value.SqlError;
@@ -49,7 +51,10 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
   }
 
   Expr bind(SqlNode node) {
-    return compilation().nested(1, () -> node instanceof SqlCall call ? call(call) : leaf(node));
+    Expr bound =
+        compilation().nested(1, () -> node instanceof SqlCall call ? call(call) : leaf(node));
+    compilation().parameters().inferFrom(bound);
+    return bound;
   }
 
   private Expr leaf(SqlNode node) {
@@ -64,7 +69,7 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
           .orElseThrow(() -> scope.missing(names));
     }
     if (node instanceof SqlDynamicParam) {
-      return compilation().parameter(Integer.parseInt(context.phrase().token(node).text()));
+      return compilation().parameters().at(Integer.parseInt(context.phrase().token(node).text()));
     }
     if (node instanceof SqlLiteral literal) {
       return Literals.bind(literal, context.phrase());
@@ -88,7 +93,9 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
       case MINUS_PREFIX -> Typing.compute(Arithmetic.MULTIPLY, Expr.of(-1), bind(call.operand(0)));
       case NEXT_VALUE, CURRENT_VALUE -> sequence(call);
       case OTHER_FUNCTION, FILTER, OVER -> new FunctionCalls(this).bind(call);
-      case WITHIN_GROUP -> new FunctionCalls(this).withinGroup(call);
+      case WITHIN_GROUP -> OrderedAggregates.bind(call, this);
+      case ARRAY_VALUE_CONSTRUCTOR -> ArrayOperation.of(all(call.getOperandList()));
+      case ITEM -> Functions.call("ARRAY_ELEM", all(call.getOperandList()));
       case EXISTS -> new Subqueries(this).exists(call.operand(0));
       case ROW ->
           throw SqlError.TYPE_MISMATCH.exception(
@@ -115,8 +122,20 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
   }
 
   private Expr sequence(SqlCall call) {
-    TableName name = Names.table(call.<SqlIdentifier>operand(0).names, context.schema());
-    return compilation().sequence(name, call.getKind() == SqlKind.NEXT_VALUE);
+    SqlIdentifier name = call.operand(0);
+    TableName sequence = Names.table(name.names, context.schema());
+    if (call.getKind() == SqlKind.NEXT_VALUE) {
+      Expr count =
+          context
+              .phrase()
+              .countBefore(name)
+              .map(
+                  phrase ->
+                      new ExprBinder(context, ColumnScope.EMPTY, List.of()).bind(phrase.node()))
+              .orElse(Expr.of(1));
+      compilation().advance(sequence, count);
+    }
+    return compilation().sequence(sequence, call.getKind() == SqlKind.NEXT_VALUE);
   }
 
   SqlFailure unsupported(SqlNode node) {

@@ -23,6 +23,8 @@ record Field(
     ANY,
     /** Only with its table, since USING has merged it with another. */
     QUALIFIED,
+    /** Only by a function. */
+    FUNCTION,
     /** Not at all. It is the raw row key. */
     NONE
   }
@@ -37,7 +39,7 @@ record Field(
 
   /** Whether what comes before a name or a star fits it. */
   boolean isIn(List<String> qualifier) {
-    if (qualifier.isEmpty() || reach == Reach.NONE) {
+    if (qualifier.isEmpty() || reach == Reach.NONE || reach == Reach.FUNCTION) {
       return reach == Reach.ANY;
     }
     int last = qualifier.size() - 1;

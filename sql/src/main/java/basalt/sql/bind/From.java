@@ -7,6 +7,7 @@ import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Typing;
 import basalt.sql.plan.Algebra;
+import basalt.sql.syntax.TableClauses;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import java.util.ArrayList;
@@ -40,20 +41,25 @@ record From(Algebra rows, ColumnScope scope) {
     }
     if (node instanceof SqlCall call && call.getKind() == SqlKind.AS) {
       List<String> names = QueryBinder.names(call.getOperandList().subList(1, call.operandCount()));
-      return single(call.operand(0), names.subList(0, 1), names.subList(1, names.size()), context);
+      return single(call.operand(0), call.operand(1), names.subList(1, names.size()), context);
     }
-    return single(node, List.of(), List.of(), context);
+    return single(node, null, List.of(), context);
   }
 
   /** Takes the alias, if there is one, and any new names for the columns. */
   private static From single(
-      SqlNode node, List<String> alias, List<String> columns, Context context) {
+      SqlNode node, @Nullable SqlIdentifier otherName, List<String> columns, Context context) {
+    List<String> alias = otherName == null ? List.of() : otherName.names;
+    SqlIdentifier last = otherName == null && node instanceof SqlIdentifier own ? own : otherName;
+    TableClauses clauses = last == null ? TableClauses.NONE : context.phrase().clausesAfter(last);
     if (!(node instanceof SqlIdentifier identifier)) {
+      requireNone(clauses);
       return of(QueryBinder.part(node, context).renamed(columns), alias);
     }
     Optional<Context.Named> named =
         identifier.isSimple() ? context.find(identifier.getSimple()) : Optional.empty();
     if (named.isPresent()) {
+      requireNone(clauses);
       // The values that a subquery depends on must all pass through its own slots.
       Context own = named.get().context();
       Query query =
@@ -66,14 +72,27 @@ record From(Algebra rows, ColumnScope scope) {
     }
     TableName name = Names.table(identifier.names, context.schema());
     List<String> range = alias.isEmpty() ? List.of(name.namespace(), name.qualifier()) : alias;
-    From table =
-        SystemTables.find(name, context.compilation())
-            .map(query -> of(query, range))
-            .orElseGet(
+    Compilation compilation = context.compilation();
+    Optional<Query> listing =
+        SystemTables.find(name, compilation)
+            .or(
                 () ->
-                    TableBinder.read(
-                        context.compilation().relation(name), range, context.compilation()));
+                    compilation.find(name).isPresent()
+                        ? Optional.empty()
+                        : IndexTables.find(name, compilation));
+    listing.ifPresent(any -> requireNone(clauses));
+    From table =
+        listing
+            .map(query -> of(query, range))
+            .orElseGet(() -> TableBinder.read(compilation.relation(name), clauses, range, context));
     return columns.isEmpty() ? table : of(table.all().renamed(columns), range);
+  }
+
+  private static void requireNone(TableClauses clauses) {
+    if (!clauses.isEmpty()) {
+      throw SqlError.UNSUPPORTED.exception(
+          "Dynamic columns and TABLESAMPLE go only with a stored table.");
+    }
   }
 
   static From of(Query query, List<String> range) {

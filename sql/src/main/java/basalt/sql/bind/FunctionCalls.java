@@ -4,20 +4,16 @@ import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
-import basalt.sql.expr.Ordering;
 import basalt.sql.expr.Typing;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
-import basalt.sql.value.Value;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.jspecify.annotations.Nullable;
 
@@ -84,25 +80,6 @@ record FunctionCalls(ExprBinder binder) {
     return Aggregates.compose(name, argument, new Windows(binder, window)::aggregate);
   }
 
-  /** Binds FIRST_VALUE or LAST_VALUE of a group. As in Phoenix, they pass over NULL. */
-  Expr withinGroup(SqlCall whole) {
-    SqlCall call = whole.operand(0);
-    String name = call.getOperator().getName();
-    List<Ordering> order = OrderAndLimit.bind(whole.<SqlNodeList>operand(1), binder::bind);
-    if (!Set.of("FIRST_VALUE", "LAST_VALUE").contains(name) || order.size() != 1) {
-      throw SqlError.UNSUPPORTED.exception(
-          "WITHIN GROUP goes with FIRST_VALUE or LAST_VALUE, and orders by one value.");
-    }
-    Expr value = requireCount(name, binder.all(call.getOperandList()), 1, 1).get(0);
-    Expr ranked = Functions.call("$RANKED", List.of(order.get(0).key(), value));
-    boolean isGreatest = name.equals("LAST_VALUE") != order.get(0).descending();
-    return Functions.call(
-        "$UNRANKED",
-        List.of(
-            Aggregates.ofGroup(isGreatest ? "MAX" : "MIN", ranked, false),
-            new Expr.Constant(Value.NULL, value.type())));
-  }
-
   private Expr scalar(String name, List<Expr> arguments) {
     Optional<Expr> now = clock(name, binder.compilation());
     if (now.isPresent()) {
@@ -117,6 +94,14 @@ record FunctionCalls(ExprBinder binder) {
         yield Conditionals.choice(
             List.of(Typing.compare(Comparing.EQUAL, value, arguments.get(1))),
             List.of(Expr.Constant.NULL, value));
+      }
+      case TableBinder.ROW_TIME -> {
+        requireCount(name, arguments, 0, 0);
+        yield binder.scope().hidden(Field.Reach.FUNCTION, name);
+      }
+      case "ROWKEY_BYTES_STRING" -> {
+        requireCount(name, arguments, 0, 0);
+        yield Functions.call("$PRINTABLE", List.of(binder.scope().hidden(Field.Reach.NONE, name)));
       }
       case "MOD" ->
           Typing.compute(

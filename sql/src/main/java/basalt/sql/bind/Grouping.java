@@ -1,15 +1,21 @@
 package basalt.sql.bind;
 
+import basalt.sql.exec.WindowCall;
+import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
+import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Ordering;
 import basalt.sql.plan.Algebra;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** GROUP BY: first it rewrites what is computed from the groups, and then it makes them. */
 final class Grouping {
@@ -56,44 +62,79 @@ final class Grouping {
       return input.group(keys, aggregates);
     }
     compilation.spend(inputCost * (values.size() - 1));
-    List<Aggregate> plain = aggregates.stream().filter(aggregate -> !aggregate.distinct()).toList();
     Algebra parts =
         Algebra.union(
-            IntStream.range(0, values.size())
-                .mapToObj(i -> part(input, values, i, plain))
-                .toList());
-    int firstPlain = keys.size() + values.size();
+            values.stream().map(value -> part(input, value, value.equals(values.get(0)))).toList());
     return parts.group(
         parts.columns().subList(0, keys.size()),
-        aggregates.stream()
-            .map(
-                aggregate ->
-                    aggregate.distinct()
+        IntStream.range(0, aggregates.size())
+            .mapToObj(
+                i ->
+                    aggregates.get(i).distinct()
                         ? Aggregate.of(
-                            aggregate.accumulator(),
-                            parts.columns().get(keys.size() + values.indexOf(aggregate.argument())))
-                        : aggregate.combining(firstPlain + plain.indexOf(aggregate)))
+                            aggregates.get(i).accumulator(), parts.columns().get(keys.size() + i))
+                        : aggregates.get(i).combining(keys.size() + i))
             .toList());
   }
 
-  /** Returns the keys, one of the values among NULLs, and with the first the plain aggregates. */
-  private Algebra part(Algebra input, List<Expr> values, int which, List<Aggregate> plain) {
-    Algebra groups =
-        input.group(
-            Algebra.concat(keys, List.of(values.get(which))), which == 0 ? plain : List.of());
-    List<Expr> outputs = new ArrayList<>(groups.columns().subList(0, keys.size()));
-    for (int i = 0; i < values.size(); i++) {
-      outputs.add(
-          i == which
-              ? groups.columns().get(keys.size())
-              : new Expr.Constant(Value.NULL, values.get(i).type()));
+  /**
+   * Returns the keys, and a column for each aggregate: what it takes of this part, or else NULL.
+   */
+  private Algebra part(Algebra input, Expr value, boolean hasPlain) {
+    List<Aggregate> partial =
+        new ArrayList<>(
+            aggregates.stream().filter(aggregate -> hasPlain && !aggregate.distinct()).toList());
+    boolean hasRanks =
+        aggregates.stream()
+            .anyMatch(
+                aggregate -> aggregate.rank().isPresent() && aggregate.argument().equals(value));
+    if (hasRanks) {
+      partial.add(Aggregate.of(Accumulator.COUNT, value));
     }
-    for (int i = 0; i < plain.size(); i++) {
-      outputs.add(
-          which == 0
-              ? groups.columns().get(keys.size() + 1 + i)
-              : new Expr.Constant(Value.NULL, plain.get(i).type()));
+    Algebra groups = input.group(Algebra.concat(keys, List.of(value)), partial);
+    Algebra rows = hasRanks ? withRunningCounts(groups) : groups;
+    List<Expr> outputs = new ArrayList<>(rows.columns().subList(0, keys.size()));
+    Expr distinct = rows.columns().get(keys.size());
+    for (Aggregate aggregate : aggregates) {
+      if (aggregate.distinct() && aggregate.argument().equals(value)) {
+        outputs.add(aggregate.rank().map(rank -> fromRank(rank, distinct, rows)).orElse(distinct));
+      } else if (!aggregate.distinct() && hasPlain) {
+        outputs.add(rows.columns().get(keys.size() + 1 + partial.indexOf(aggregate)));
+      } else {
+        outputs.add(
+            new Expr.Constant(
+                Value.NULL, (aggregate.distinct() ? aggregate.argument() : aggregate).type()));
+      }
     }
-    return groups.project(outputs);
+    return rows.project(outputs);
+  }
+
+  /** Takes groups that end in a count. Adds how many values there are up to each, and in all. */
+  private Algebra withRunningCounts(Algebra groups) {
+    WindowCall.Window window =
+        new WindowCall.Window(
+            List.copyOf(groups.columns().subList(0, keys.size())),
+            List.of(Ordering.ascending(groups.columns().get(keys.size()))));
+    List<Expr> count = List.of(groups.columns().get(groups.width() - 1));
+    return groups.window(
+        Stream.of(Value.of(0), Value.NULL)
+            .map(
+                end ->
+                    new WindowCall(
+                        WindowCall.Kind.AGGREGATE,
+                        Accumulator.TOTAL,
+                        count,
+                        window,
+                        new WindowCall.Frame(true, Value.NULL, end),
+                        SqlType.BIGINT))
+            .toList());
+  }
+
+  private static Expr fromRank(Expr rank, Expr value, Algebra counted) {
+    Expr running = counted.columns().get(counted.width() - 2);
+    Expr total = counted.columns().get(counted.width() - 1);
+    return Conditionals.choice(
+        List.of(Comparing.GREATER_OR_EQUAL.of(running, rank.mapColumns(count -> total))),
+        List.of(value, Expr.Constant.NULL));
   }
 }

@@ -4,6 +4,7 @@ import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
 import basalt.sql.expr.Typing;
+import basalt.sql.value.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,9 +88,16 @@ final class Infix {
       Arithmetic arithmetic = ARITHMETIC.get(symbol);
       left =
           arithmetic == null
-              ? Functions.call(symbol, List.of(left, right))
+              ? Functions.call(joinerOf(left.type(), right.type()), List.of(left, right))
               : Typing.compute(arithmetic, left, right);
     }
     return left;
+  }
+
+  private static String joinerOf(SqlType left, SqlType right) {
+    if (left.isArray()) {
+      return right.isArray() ? "ARRAY_CAT" : "ARRAY_APPEND";
+    }
+    return right.isArray() ? "ARRAY_PREPEND" : "||";
   }
 }

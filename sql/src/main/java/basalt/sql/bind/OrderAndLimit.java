@@ -46,6 +46,7 @@ record OrderAndLimit(List<SqlNode> order, @Nullable SqlNode offset, @Nullable Sq
         node == null
             ? Expr.Constant.NULL
             : new ExprBinder(context, ColumnScope.EMPTY, List.of()).bind(node);
+    context.compilation().parameters().expect(count, SqlType.INTEGER);
     if (!count.type().isNull() && !count.type().family().isNumber()) {
       throw SqlError.TYPE_MISMATCH.exception(
           "LIMIT and OFFSET take a number, not %s.", count.type());

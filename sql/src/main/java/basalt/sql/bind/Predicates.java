@@ -2,6 +2,7 @@ package basalt.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.sql.expr.ArrayOperation;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Like;
@@ -10,10 +11,13 @@ import basalt.sql.expr.Membership;
 import basalt.sql.expr.Typing;
 import basalt.sql.plan.Algebra;
 import basalt.sql.value.DataType;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
@@ -69,15 +73,11 @@ record Predicates(ExprBinder binder) {
 
   private Expr same(Expr left, Expr right) {
     Stream.of(left, right).forEach(side -> binder.compilation().repeat(side, 1));
-    return Conditionals.coalesce(
-        List.of(
-            Typing.compare(Comparing.EQUAL, left, right),
-            Logic.all(List.of(Logic.IS_NULL.test(left), Logic.IS_NULL.test(right)))));
+    return holds(Typing.same(left, right));
   }
 
   private Expr compare(Comparing comparing, List<Expr> left, List<Expr> right) {
-    requireLength(left.size(), right.size());
-    if (left.size() == 1) {
+    if (left.size() == 1 && right.size() == 1) {
       return Typing.compare(comparing, left.get(0), right.get(0));
     }
     Algebra.concat(left, right).forEach(value -> binder.compilation().repeat(value, left.size()));
@@ -86,7 +86,7 @@ record Predicates(ExprBinder binder) {
 
   static void requireLength(int left, int right) {
     if (left != right) {
-      throw SqlError.TYPE_MISMATCH.exception(
+      throw Refusal.SUBQUERY_WIDTH.exception(
           "A row of length %d cannot be compared with one of length %d.", left, right);
     }
   }
@@ -123,8 +123,9 @@ record Predicates(ExprBinder binder) {
       return new Subqueries(binder).in(sought, among);
     }
     List<List<Expr>> rows = list.stream().map(binder::row).toList();
-    rows.forEach(row -> requireLength(sought.size(), row.size()));
-    if (!rows.stream().flatMap(List::stream).allMatch(Expr::isInvariant)) {
+    if (rows.stream()
+        .anyMatch(
+            row -> row.size() != sought.size() || !row.stream().allMatch(Expr::isInvariant))) {
       return any(Comparing.EQUAL, sought, rows);
     }
     List<List<Expr>> columns =
@@ -157,8 +158,20 @@ record Predicates(ExprBinder binder) {
     Comparing comparing = isAll ? written.negated() : written;
     List<Expr> subject = binder.row(call.operand(0));
     SqlNode among = call.operand(1);
+    Optional<Expr> array =
+        among instanceof SqlNodeList list
+                && list.size() == 1
+                && subject.size() == 1
+                && !list.get(0).isA(Set.of(SqlKind.ROW))
+            ? Optional.of(binder.bind(list.get(0)))
+            : Optional.empty();
     Expr any;
-    if (comparing == Comparing.EQUAL) {
+    if (array.isPresent()) {
+      any =
+          array.get().type().isArray() || array.get().type().isNull()
+              ? ArrayOperation.any(comparing, subject.get(0), array.get())
+              : Typing.compare(comparing, subject.get(0), array.get());
+    } else if (comparing == Comparing.EQUAL) {
       any = in(subject, among);
     } else if (among instanceof SqlNodeList list) {
       any = any(comparing, subject, list.stream().map(binder::row).toList());

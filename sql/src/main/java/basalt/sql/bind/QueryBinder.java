@@ -2,11 +2,13 @@ package basalt.sql.bind;
 
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Typing;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
@@ -37,6 +39,20 @@ public final class QueryBinder {
   /** Binds the query of a SELECT or UPSERT. */
   public static Query result(Context context) {
     return bind(context.phrase().node(), context, OrderAndLimit.NONE, Purpose.RESULT);
+  }
+
+  /** Binds a query that ends in an OFFSET by key. */
+  public static Query after(ParsedSql offset, Context context) {
+    SqlNode node = context.phrase().node();
+    OrderAndLimit ending =
+        node instanceof SqlOrderBy ordered
+            ? new OrderAndLimit(ordered.orderList, ordered.offset, ordered.fetch)
+            : OrderAndLimit.NONE;
+    if (!((node instanceof SqlOrderBy ordered ? ordered.query : node)
+        instanceof SqlSelect select)) {
+      throw KeyOffset.notAllowed();
+    }
+    return new SelectBinder(select, context, Purpose.RESULT).bind(ending, Optional.of(offset));
   }
 
   /** Binds the query of a view. */
@@ -71,7 +87,7 @@ public final class QueryBinder {
                 LEVELS,
                 () ->
                     node instanceof SqlSelect select
-                        ? new SelectBinder(select, context, purpose).bind(ending)
+                        ? new SelectBinder(select, context, purpose).bind(ending, Optional.empty())
                         : ending.applyTo(
                             unordered(
                                 node,

@@ -8,9 +8,12 @@ import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Ordering;
 import basalt.sql.plan.Algebra;
+import basalt.sql.syntax.ParsedSql;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -43,7 +46,8 @@ final class SelectBinder {
     this.from = From.bind(select.getFrom(), context);
   }
 
-  Query bind(OrderAndLimit ending) {
+  Query bind(OrderAndLimit ending, Optional<ParsedSql> after) {
+    Optional<KeyOffset> offset = after.map(phrase -> KeyOffset.bind(phrase, from, context));
     bindOutputs();
     ExprBinder binder =
         new ExprBinder(context, from.scope().withAliases(this::alias), select.getWindowList());
@@ -68,6 +72,11 @@ final class SelectBinder {
                 Clauses.refuseSequences(
                     byPosition(node).or(() -> byName(node)).orElseGet(() -> binder.bind(node))));
 
+    if (offset.isPresent()) {
+      order = requireInOrderOf(offset.get(), order);
+      rows = rows.filter(offset.get().condition());
+    }
+
     // The outputs and then the keys of the order go through the same stages.
     List<Expr> results = Algebra.concat(outputs, Ordering.keys(order));
     if (select.getGroup() != null
@@ -89,6 +98,16 @@ final class SelectBinder {
             order,
             ending.cut(context)),
         columns);
+  }
+
+  private List<Ordering> requireInOrderOf(KeyOffset offset, List<Ordering> order) {
+    if (select.isDistinct()
+        || select.getGroup() != null
+        || outputs.stream().anyMatch(output -> output.contains(Aggregate.class::isInstance))
+        || Collections.indexOfSubList(offset.order(), order) != 0) {
+      throw KeyOffset.notAllowed();
+    }
+    return offset.order();
   }
 
   /** Outputs are computed after the sort where that is right, so that only rows that stay are. */
@@ -128,7 +147,7 @@ final class SelectBinder {
       return distinct.columns().get(shown.indexOf(key));
     }
     if (key instanceof Expr.Column) {
-      throw SqlError.GROUPING.exception(
+      throw Refusal.ORDER_NOT_SELECTED.exception(
           "With DISTINCT, ORDER BY can use only what is selected, and %s is not.", key);
     }
     return key.mapOperands(operand -> ofOutputs(operand, shown, distinct));
@@ -177,7 +196,7 @@ final class SelectBinder {
         from.scope().fields().stream().filter(field -> field.isIn(qualifier)).toList();
     if (fields.isEmpty()) {
       throw qualifier.isEmpty()
-          ? SqlError.INVALID.exception("SELECT * needs a FROM.")
+          ? Refusal.STAR_WITHOUT_TABLE.exception("SELECT * needs a FROM.")
           : from.scope().missing(qualifier);
     }
     context.compilation().spend(fields.size());

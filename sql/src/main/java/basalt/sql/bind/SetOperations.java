@@ -8,8 +8,9 @@ import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Typing;
 import basalt.sql.plan.Algebra;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
-import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,7 +30,7 @@ final class SetOperations {
         operands(call).stream().map(operand -> QueryBinder.part(operand, context)).toList();
     int width = queries.get(0).columns().size();
     if (queries.stream().anyMatch(query -> query.columns().size() != width)) {
-      throw SqlError.INVALID.exception(
+      throw Refusal.UNION_WIDTH.exception(
           "The queries of %s differ in their number of columns.", call.getKind());
     }
     List<SqlType> types =
@@ -38,7 +39,7 @@ final class SetOperations {
                 i ->
                     queries.stream()
                         .map(query -> query.columns().get(i).type())
-                        .reduce(SqlType.NULL, Typing::common))
+                        .reduce(SqlType.NULL, SetOperations::common))
             .toList();
     List<Algebra> inputs = queries.stream().map(query -> query.convertedTo(types)).toList();
     boolean keepsRepeats = ((SqlSetOperator) call.getOperator()).isAll();
@@ -107,5 +108,14 @@ final class SetOperations {
             List.of(
                 Comparing.EQUAL.of(groups.columns().get(width), Expr.of(0)),
                 Comparing.EQUAL.of(groups.columns().get(width + 1), Expr.of(inSecond ? 1 : 0)))));
+  }
+
+  private static SqlType common(SqlType left, SqlType right) {
+    try {
+      return Typing.common(left, right);
+    } catch (SqlFailure e) {
+      throw Refusal.UNION_TYPES.exception(
+          "In a column of the combined queries, %s", e.getMessage());
+    }
   }
 }

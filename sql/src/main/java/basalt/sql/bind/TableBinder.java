@@ -7,20 +7,74 @@ import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.ViewDef;
 import basalt.sql.exec.Subquery;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Functions;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Typing;
 import basalt.sql.plan.Algebra;
 import basalt.sql.syntax.ParsedSql;
+import basalt.sql.syntax.Statement;
+import basalt.sql.syntax.TableClauses;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Binds tables and views, and expressions of one table's row. */
 public final class TableBinder {
+  /** The function that gives the time at which a row was last upserted. */
+  static final String ROW_TIME = "PHOENIX_ROW_TIMESTAMP";
+
   private TableBinder() {}
+
+  /** Reads a table that a query names, with the clauses that follow it there. */
+  static From read(Relation table, TableClauses clauses, List<String> range, Context context) {
+    if (table.query().isPresent() && !clauses.isEmpty()) {
+      throw SqlError.UNSUPPORTED.exception(
+          "View %s is of a query, so it takes no dynamic columns or TABLESAMPLE.", table);
+    }
+    Relation relation = withDynamic(table, clauses.columns());
+    if (context.phrase().tokens().mentions(ROW_TIME)) {
+      relation = relation.with(List.of(ColumnDef.timeOf(table.table().marker(), ROW_TIME + "()")));
+    }
+    From from = read(relation, range, context.compilation());
+    if (clauses.samplePercent().isEmpty()) {
+      return from;
+    }
+    Expr percent =
+        new Expr.Constant(
+            new Value().setReal(clauses.samplePercent().getAsDouble()), SqlType.DOUBLE);
+    Expr key = from.scope().hidden(Field.Reach.NONE, "TABLESAMPLE");
+    return new From(
+        from.rows().filter(Functions.call("$SAMPLED", List.of(key, percent))), from.scope());
+  }
+
+  /** Adds the columns that a statement declares for itself. It may repeat those of the table. */
+  public static Relation withDynamic(Relation table, List<Statement.ColumnSpec> specs) {
+    Relation relation = table;
+    for (Statement.ColumnSpec spec : specs) {
+      ColumnDef column = ColumnDef.cell(spec.name(), spec.type(), table.table().defaultFamily());
+      if (table.schema().family(column.family()).isEmpty()) {
+        throw Refusal.NO_FAMILY.exception("%s has no family %s.", table, column.family().toText());
+      }
+      Optional<ColumnDef> known =
+          relation.columns().stream()
+              .filter(other -> other.clashesWith(column) || other.cell().equals(column.cell()))
+              .findFirst();
+      if (known.isEmpty()) {
+        relation = relation.with(List.of(column));
+      } else if (known.get().type().base() != column.type().base()
+          || !known.get().name().equals(column.name())) {
+        throw SqlError.AMBIGUOUS_COLUMN.exception(
+            "%s has a column %s already, which is %s.",
+            table, known.get().name(), known.get().type());
+      }
+    }
+    return relation;
+  }
 
   static From read(Relation relation, List<String> range, Compilation compilation) {
     Optional<ViewDef> view = relation.query();
@@ -45,7 +99,7 @@ public final class TableBinder {
     List<Expr> conditions = new ArrayList<>();
     for (ViewDef view : relation.views()) {
       if (!view.text().isEmpty()) {
-        Relation own = Relation.of(view.name(), relation.schema(), relation.table()).orElseThrow();
+        Relation own = relation.other(view);
         Context context =
             new Context(compilation, ParsedSql.expression(view.text()), view.schema());
         conditions.add(Typing.condition(expression(own, view.parent(), context)));
@@ -75,13 +129,17 @@ public final class TableBinder {
   private static ColumnScope scope(Relation relation, List<String> range) {
     List<Field> fields = new ArrayList<>();
     String schema = Names.schema(relation.name().namespace());
-    for (ColumnDef column : relation.columns()) {
+    for (int i = 0; i < relation.columns().size(); i++) {
+      ColumnDef column = relation.columns().get(i);
+      if (relation.tenantColumn().filter(column::equals).isPresent()) {
+        continue;
+      }
       fields.add(
           new Field(
               range,
               column.family().toText(),
               column.family().equals(relation.table().defaultFamily()),
-              Field.Reach.ANY,
+              column.isTimeOfCell() ? Field.Reach.FUNCTION : Field.Reach.ANY,
               new ResultColumn(
                   column.name(),
                   column.type(),
@@ -89,9 +147,9 @@ public final class TableBinder {
                   schema,
                   relation.name().qualifier(),
                   column.name()),
-              new Expr.Column(fields.size(), column.type(), column.name())));
+              new Expr.Column(i, column.type(), column.name())));
     }
-    Expr key = new Expr.Column(fields.size(), SqlType.VARBINARY, "key");
+    Expr key = new Expr.Column(relation.columns().size(), SqlType.VARBINARY, "key");
     fields.add(Field.of(range, ResultColumn.of("", key.type()), key).reached(Field.Reach.NONE));
     return new ColumnScope(fields);
   }

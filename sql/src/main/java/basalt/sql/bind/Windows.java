@@ -136,7 +136,7 @@ final class Windows {
         Typing.convert(fallback, type));
   }
 
-  private static Expr whole(Expr count) {
+  static Expr whole(Expr count) {
     if (!count.type().isNull() && count.type().family() != DataType.Family.INTEGER) {
       throw SqlError.TYPE_MISMATCH.exception(
           "%s is %s, where a whole number is needed.", count, count.type());

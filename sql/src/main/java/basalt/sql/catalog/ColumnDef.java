@@ -7,6 +7,8 @@ import basalt.api.index.IndexSchema;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Packer;
+import basalt.sql.value.Refusal;
+import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
@@ -18,7 +20,7 @@ import java.util.List;
 /**
  * A column: a field of the row key, or a cell.
  *
- * @param keyPosition from 0, or -1 for a cell
+ * @param keyPosition from 0; or -1 for a cell, or -2 for the time of one
  * @param family empty for a field of the key
  * @param fallback the stored form of the default, which stands in for a cell that is missing
  * @param fallbackText the default as it was written, or nothing
@@ -33,6 +35,52 @@ public record ColumnDef(
     Bytes qualifier,
     Bytes fallback,
     String fallbackText) {
+  /** Returns a column outside the key, with no default. The name may have a family. */
+  public static ColumnDef cell(List<String> names, SqlType type, Bytes defaultFamily) {
+    String name = names.get(names.size() - 1);
+    if (names.size() > 2 || Bytes.of(name).equals(TableDef.MARKER)) {
+      throw SqlError.INVALID.exception("%s cannot be a column's name.", String.join(".", names));
+    }
+    DataType element = type.base().element();
+    if ((element == DataType.CHAR || element == DataType.BINARY) && type.precision() == 0) {
+      throw Refusal.NO_LENGTH.exception("Column %s needs a length, as in %s(10).", name, element);
+    }
+    if (type.base() == DataType.VARBINARY_ARRAY) {
+      throw Refusal.ARRAY_OF_VARBINARY.exception(
+          "Column %s cannot be an array of VARBINARY. Use BINARY(n).", name);
+    }
+    return new ColumnDef(
+        name,
+        type,
+        -1,
+        false,
+        true,
+        names.size() == 2 ? Bytes.of(names.get(0)) : defaultFamily,
+        Bytes.of(name),
+        Bytes.EMPTY,
+        "");
+  }
+
+  /** Whether no table can have both. */
+  public boolean clashesWith(ColumnDef other) {
+    return name.equals(other.name) && (isKey() || other.isKey() || family.equals(other.family));
+  }
+
+  /** Returns a column of a result, which has no cell. */
+  public static ColumnDef computed(ResultColumn column) {
+    return new ColumnDef(
+        column.label(), column.type(), -1, false, true, Bytes.EMPTY, Bytes.EMPTY, Bytes.EMPTY, "");
+  }
+
+  public static ColumnDef timeOf(IndexSchema.Column cell, String name) {
+    return new ColumnDef(
+        name, SqlType.DATE, -2, false, true, cell.family(), cell.qualifier(), Bytes.EMPTY, "");
+  }
+
+  public boolean isTimeOfCell() {
+    return keyPosition == -2;
+  }
+
   public boolean isKey() {
     return keyPosition >= 0;
   }
@@ -80,19 +128,12 @@ public record ColumnDef(
   public Value fit(Value value, SqlType from) {
     Value fitted;
     try {
-      fitted = Casts.cast(value, from, type, new Value());
+      fitted = Casts.assign(value, from, type);
     } catch (SqlFailure e) {
       throw new SqlFailure(e.error(), "Column %s: %s".formatted(name, e.getMessage()), e);
     }
     if (fitted.isNull() && !nullable) {
       throw SqlError.CONSTRAINT.exception("Column %s cannot be NULL.", name);
-    }
-    if (!fitted.isNull()
-        && type.family() == DataType.Family.INTEGER
-        && from.family() != type.family()
-        && fitted.compareTo(value) != 0) {
-      throw SqlError.TYPE_MISMATCH.exception(
-          "Column %s is %s, and %s is not a whole number. Use ROUND or CAST.", name, type, value);
     }
     return fitted;
   }

@@ -27,7 +27,10 @@ public final class IndexForms implements IndexUpgrade {
               .filter(column -> column.cell().equals(part.source()))
               .findFirst()
               .map(ColumnDef::indexForm)
-              .orElse(IndexSchema.Form.AS_IT_IS);
+              .orElse(
+                  part.source() instanceof IndexSchema.Computed
+                      ? part.form()
+                      : IndexSchema.Form.AS_IT_IS);
       parts.add(new IndexSchema.Part(part.source(), part.descending(), form));
     }
     return new IndexSchema(

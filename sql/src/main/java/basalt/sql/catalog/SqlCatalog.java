@@ -11,11 +11,13 @@ import basalt.runtime.NodeRuntime;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +37,8 @@ public final class SqlCatalog {
   private final Admin admin;
   private final boolean leases;
   private final NodeRuntime runtime;
-  private final Map<TableName, Lease> leased = new ConcurrentHashMap<>();
+  private final Map<TableName, Lease> leased;
+  private final String tenant;
 
   /** For a program that is not a node. */
   public SqlCatalog(Admin admin) {
@@ -43,9 +46,29 @@ public final class SqlCatalog {
   }
 
   public SqlCatalog(Admin admin, boolean leases, NodeRuntime runtime) {
+    this(admin, leases, runtime, new ConcurrentHashMap<>(), "");
+  }
+
+  private SqlCatalog(
+      Admin admin,
+      boolean leases,
+      NodeRuntime runtime,
+      Map<TableName, Lease> leased,
+      String tenant) {
     this.runtime = runtime;
     this.admin = admin;
     this.leases = leases;
+    this.leased = leased;
+    this.tenant = tenant;
+  }
+
+  /** Returns the catalog as a tenant sees it, where the empty string is none. */
+  public SqlCatalog of(String other) {
+    return other.equals(tenant) ? this : new SqlCatalog(admin, leases, runtime, leased, other);
+  }
+
+  public String tenant() {
+    return tenant;
   }
 
   /** Returns where statements take the time and random numbers from. */
@@ -89,14 +112,17 @@ public final class SqlCatalog {
     }
   }
 
+  /** A tenant's own view comes before any other relation of its name. */
   public Optional<Relation> find(TableName name) {
     Optional<Relation> table =
-        admin.findTable(name).flatMap(status -> relation(name, status.schema()));
+        tenant.isEmpty()
+            ? admin.findTable(name).flatMap(status -> relation(name, status.schema()))
+            : Optional.empty();
     return table.or(
         () ->
             admin.tables().stream()
                 .flatMap(status -> relation(name, status.schema()).stream())
-                .findFirst());
+                .max(Comparator.comparing(Relation::owner)));
   }
 
   public Relation get(TableName name) {
@@ -117,22 +143,42 @@ public final class SqlCatalog {
         "There is no table %s.%s", Names.print(name), Names.hint(Names.print(name), known));
   }
 
-  /** Returns all tables and views. */
+  /** Returns all tables and views that can be named. */
   public List<Relation> all() {
+    return all(view -> view.isSeenBy(tenant));
+  }
+
+  /**
+   * Returns those, and for a connection of no tenant also every tenant's views, as it sees them.
+   */
+  public List<Relation> allListed() {
+    return all(view -> tenant.isEmpty() || view.isSeenBy(tenant));
+  }
+
+  private List<Relation> all(Predicate<ViewDef> wanted) {
     List<Relation> all = new ArrayList<>();
     for (TableStatus status : admin.tables()) {
-      definition(status.schema())
+      relation(status.name(), status.schema())
           .ifPresent(
-              table ->
-                  Stream.concat(Stream.of(status.name()), table.views().stream().map(ViewDef::name))
-                      .forEach(
-                          name -> Relation.of(name, status.schema(), table).ifPresent(all::add)));
+              table -> {
+                all.add(table);
+                table.table().views().stream()
+                    .filter(wanted)
+                    .forEach(
+                        view ->
+                            Relation.of(
+                                    view.name(),
+                                    table.schema(),
+                                    table.table(),
+                                    tenant.isEmpty() ? view.tenant() : tenant)
+                                .ifPresent(all::add));
+              });
     }
     return all;
   }
 
-  private static Optional<Relation> relation(TableName name, TableSchema schema) {
-    return definition(schema).flatMap(table -> Relation.of(name, schema, table));
+  private Optional<Relation> relation(TableName name, TableSchema schema) {
+    return definition(schema).flatMap(table -> Relation.of(name, schema, table, tenant));
   }
 
   /** One table's garbled option must not take SQL from all the others. */

@@ -4,6 +4,7 @@ import basalt.api.TableName;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A view, kept with the table that it reads.
@@ -12,6 +13,9 @@ import java.util.List;
  * @param added columns of its own
  * @param text its WHERE condition or nothing; or, if it {@code isQuery}, all of its query
  * @param schema in which the names of a query are looked up
+ * @param tenant who alone sees it, or nothing
+ * @param indexes by the names that it gives them, the names of indexes of the table
+ * @param properties Phoenix's options that were given
  */
 public record ViewDef(
     TableName name,
@@ -19,9 +23,25 @@ public record ViewDef(
     List<ColumnDef> added,
     String text,
     boolean isQuery,
-    String schema) {
+    String schema,
+    String tenant,
+    Map<String, String> indexes,
+    Map<String, String> properties) {
+  public ViewDef withIndexes(Map<String, String> others) {
+    return new ViewDef(name, parent, added, text, isQuery, schema, tenant, others, properties);
+  }
+
+  public ViewDef withProperties(Map<String, String> others) {
+    return new ViewDef(name, parent, added, text, isQuery, schema, tenant, indexes, others);
+  }
+
+  /** Whether a connection of this tenant, or with none, sees it. */
+  public boolean isSeenBy(String viewer) {
+    return tenant.isEmpty() || tenant.equals(viewer);
+  }
+
   public ViewDef withAdded(List<ColumnDef> columns) {
-    return new ViewDef(name, parent, columns, text, isQuery, schema);
+    return new ViewDef(name, parent, columns, text, isQuery, schema, tenant, indexes, properties);
   }
 
   void pack(Packer out) {
@@ -40,6 +60,23 @@ public record ViewDef(
         in.list(ColumnDef::unpack),
         in.text(),
         in.flag(),
-        in.text());
+        in.text(),
+        "",
+        Map.of(),
+        Map.of());
+  }
+
+  /** Whether version 1 of the format holds all of it. */
+  boolean isPlain() {
+    return tenant.isEmpty() && indexes.isEmpty() && properties.isEmpty();
+  }
+
+  void packRest(Packer out) {
+    out.text(tenant).texts(indexes).texts(properties);
+  }
+
+  ViewDef withRest(Unpacker in) {
+    return new ViewDef(
+        name, parent, added, text, isQuery, schema, in.text(), in.texts(), in.texts());
   }
 }

@@ -1,6 +1,15 @@
 package basalt.sql.define;
 
+import static java.util.Objects.requireNonNullElse;
+
+import basalt.api.Bytes;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Selection;
 import basalt.api.TableName;
+import basalt.api.filter.FirstKeyOnlyFilter;
+import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
@@ -8,9 +17,12 @@ import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
 import basalt.sql.syntax.Statement;
 import basalt.sql.syntax.Tokens;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,22 +33,28 @@ record Alteration(Editor editor, Statement.Alter statement) {
     Relation before = editor.catalog().get(name);
     Dropping.requireKind(before, statement.isView());
     TableDef planned = altered(before);
-    new Indexes(editor).release(before, before.table().cellsNotIn(planned));
+    editor.own(name);
+    Indexes indexes = new Indexes(editor);
+    indexes.release(before, before.table().cellsNotIn(planned));
     before =
         editor.change(
             name,
             relation ->
                 options(relation).applyTo(Editor.store(altered(relation), relation.schema())));
-    new Dropping(editor).erase(before, before.table().cellsNotIn(altered(before)));
+    indexes.followKey(before, editor.catalog().get(name));
+    new Dropping(editor).erase(before, altered(before));
   }
 
   private TableOptions options(Relation relation) {
     TableOptions options = new TableOptions(statement.options());
     if (options.defaultFamily().isPresent()) {
-      throw SqlError.UNSUPPORTED.exception("The default family cannot be changed.");
+      throw Refusal.LATE_DEFAULT_FAMILY.exception("The default family cannot be changed.");
     }
     if (relation.isView()) {
       options.requireNoEffect();
+    }
+    if (options.hasBuckets()) {
+      throw Refusal.LATE_BUCKETS.exception("SALT_BUCKETS cannot be changed.");
     }
     return options;
   }
@@ -47,26 +65,95 @@ record Alteration(Editor editor, Statement.Alter statement) {
           "View %s is of a query. To change it, drop it and create it again.", relation);
     }
     TableDef table = relation.table();
-    Optional<ViewDef> view = table.view(relation.name());
+    Optional<ViewDef> view = relation.view();
     List<ColumnDef> own = new ArrayList<>(view.map(ViewDef::added).orElse(table.columns()));
     statement.dropped().forEach(name -> drop(name, relation, own));
+    own.addAll(added(relation));
+    Map<String, String> properties =
+        new HashMap<>(view.map(ViewDef::properties).orElse(table.properties()));
+    properties.putAll(options(relation).properties());
+    if (view.isPresent()) {
+      return table.replacing(view.get(), view.get().withAdded(own).withProperties(properties));
+    }
+    TableDef changed = table.with(own, table.views()).withProperties(properties);
+    if (changed.isMultiTenant() != table.isMultiTenant() && !table.views().isEmpty()) {
+      throw Refusal.NOT_CHANGEABLE.exception(
+          "MULTI_TENANT cannot be changed while %s has views.", relation);
+    }
+    return TableCreation.requireTenantColumn(changed);
+  }
+
+  private List<ColumnDef> added(Relation relation) {
+    Bytes family = relation.table().defaultFamily();
     List<ColumnDef> visible = new ArrayList<>(relation.columns());
-    table.viewsBelow(relation.name()).forEach(below -> visible.addAll(below.added()));
-    for (Statement.ColumnSpec spec : statement.added()) {
-      ColumnDef column = new ColumnSpecs(editor, table.defaultFamily(), false).added(spec);
-      if (!statement.lenient() || !ColumnSpecs.isAmong(column, visible)) {
-        ColumnSpecs.requireNew(column, visible);
-        visible.add(column);
-        own.add(table.place(column));
+    List<ColumnDef> below =
+        relation.viewsBelow().stream().flatMap(view -> view.added().stream()).toList();
+    below.stream().filter(column -> !column.isKey()).forEach(visible::add);
+    List<Statement.ColumnSpec> specs =
+        statement.added().stream()
+            .filter(
+                spec ->
+                    !statement.lenient()
+                        || visible.stream()
+                            .noneMatch(
+                                ColumnDef.cell(spec.name(), spec.type(), family)::clashesWith))
+            .toList();
+    List<ColumnDef> added =
+        new ColumnSpecs(editor, family, false)
+            .addedTo(relation, new Statement.Columns(specs, "", List.of()), visible);
+    for (ColumnDef column : added) {
+      if (below.stream()
+          .anyMatch(other -> other.isKey() && (column.isKey() || other.clashesWith(column)))) {
+        throw Refusal.NOT_CHANGEABLE.exception(
+            "Column %s cannot be added, since a view of %s adds to its primary key.",
+            column.name(), relation);
+      }
+      if (column.isKey() && (!column.nullable() || !column.fallback().isEmpty())) {
+        throw Refusal.ADDED_KEY_NOT_NULL.exception(
+            "%s is NULL in the rows that are there, so it cannot be NOT NULL or have a DEFAULT.",
+            column.name());
       }
     }
-    return view.isEmpty()
-        ? table.with(own, table.views())
-        : table.with(
-            table.columns(),
-            table.views().stream()
-                .map(each -> each.equals(view.get()) ? each.withAdded(own) : each)
-                .toList());
+    if (added.stream().anyMatch(ColumnDef::isKey)) {
+      requireExtensibleKey(relation);
+    }
+    return added;
+  }
+
+  private void requireExtensibleKey(Relation relation) {
+    List<ColumnDef> fields = relation.key().fields();
+    ColumnDef last = fields.get(fields.size() - 1);
+    if (ColumnSpecs.endsOpen(last.type()) || (last.nullable() && last.type().width() > 0)) {
+      throw (ColumnSpecs.endsOpen(last.type()) ? Refusal.KEY_ENDS_OPEN : Refusal.KEY_ENDS_NULLABLE)
+          .exception(
+              "No column can follow %s in a primary key: it is VARBINARY, an array, or of fixed"
+                  + " width and may be NULL.",
+              last.name());
+    }
+    if (relation.view().filter(view -> !view.added().contains(last)).isPresent()) {
+      ViewCreation.requireFixedEnd(relation);
+    }
+    if (relation.key().takesRest(fields.size() - 1) && relation.view().isEmpty()) {
+      requireNoZeroBytes(relation, last);
+    }
+  }
+
+  /** The last field may hold a zero byte, which would end it once another follows. */
+  private void requireNoZeroBytes(Relation relation, ColumnDef last) {
+    IndexSchema.KeyField field = (IndexSchema.KeyField) relation.key().sourceOf(last);
+    try (RowScanner rows =
+        editor
+            .database()
+            .table(relation.stored())
+            .scan(Scan.ALL.select(Selection.ALL.withFilter(new FirstKeyOnlyFilter())))) {
+      for (Row row : rows) {
+        if (requireNonNullElse(field.valueIn(row.key()), Bytes.EMPTY).toText().indexOf(0) >= 0) {
+          throw SqlError.CONSTRAINT.exception(
+              "No column can follow %s in the primary key, since it has a zero byte in row '%s'.",
+              last.name(), row.key().brief());
+        }
+      }
+    }
   }
 
   private void drop(List<String> name, Relation relation, List<ColumnDef> own) {
@@ -75,19 +162,23 @@ record Alteration(Editor editor, Statement.Alter statement) {
       return;
     }
     ColumnDef column = relation.column(name);
-    if (column.isKey() || !own.remove(column)) {
-      throw SqlError.INVALID.exception(
-          "Column %s cannot be dropped: it is part of the primary key, or not %s's own.",
-          column.name(), relation);
+    if (column.isKey()) {
+      throw Refusal.KEY_DROPPED.exception(
+          "Column %s cannot be dropped: it is part of the primary key.", column.name());
+    }
+    if (!own.remove(column)) {
+      throw Refusal.NOT_CHANGEABLE.exception(
+          "Column %s cannot be dropped: it is not %s's own.", column.name(), relation);
     }
     for (ViewDef view :
-        Stream.concat(
-                relation.views().stream(), relation.table().viewsBelow(relation.name()).stream())
-            .toList()) {
+        Stream.concat(relation.views().stream(), relation.viewsBelow().stream()).toList()) {
       if (new Tokens(view.text()).mentions(column.name())) {
-        throw SqlError.INVALID.exception(
-            "Column %s cannot be dropped while view %s uses it.",
-            column.name(), Names.print(view.name()));
+        throw (relation.views().contains(view)
+                ? Refusal.COLUMN_OF_VIEW_CONDITION
+                : Refusal.NOT_CHANGEABLE)
+            .exception(
+                "Column %s cannot be dropped while view %s uses it.",
+                column.name(), Names.print(view.name()));
       }
     }
   }

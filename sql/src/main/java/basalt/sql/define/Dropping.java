@@ -1,6 +1,7 @@
 package basalt.sql.define;
 
 import basalt.api.CellType;
+import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -10,12 +11,15 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.WriteBuffer;
 import basalt.api.index.IndexSchema;
+import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
 import basalt.sql.syntax.Statement;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.StoredValues;
 import java.util.List;
 import java.util.Set;
 
@@ -26,14 +30,15 @@ record Dropping(Editor editor) {
     if (statement.ifExists() && editor.catalog().find(name).isEmpty()) {
       return;
     }
-    Relation relation = editor.catalog().get(name);
+    Relation relation = editor.own(name);
     requireKind(relation, statement.isView());
     TableDef rest = without(relation, statement.cascade());
     if (!relation.views().isEmpty()) {
       new Indexes(editor).release(relation, relation.table().cellsNotIn(rest));
       Relation before =
           editor.change(name, view -> without(view, statement.cascade()).storeIn(view.schema()));
-      erase(before, before.table().cellsNotIn(without(before, true)));
+      new Indexes(editor).dropUnlinked(before, without(before, true));
+      erase(before, without(before, true));
     } else if (relation.isView()) {
       new Indexes(editor).release(relation, Set.of(relation.table().marker()));
       editor.change(name, view -> TableDef.without(view.schema()));
@@ -54,23 +59,40 @@ record Dropping(Editor editor) {
 
   private static TableDef without(Relation relation, boolean cascade) {
     TableDef table = relation.table();
-    List<ViewDef> below = table.viewsBelow(relation.name());
+    List<ViewDef> below = relation.viewsBelow();
     if (!below.isEmpty() && !cascade) {
-      throw SqlError.INVALID.exception(
+      throw Refusal.NOT_CHANGEABLE.exception(
           "%s has the view %s. Drop that first, or add CASCADE.",
           relation, Names.print(below.get(0).name()));
     }
     return table.with(
         table.columns(),
         table.views().stream()
-            .filter(view -> !below.contains(view) && !view.name().equals(relation.name()))
+            .filter(view -> !below.contains(view) && relation.view().filter(view::equals).isEmpty())
             .toList());
   }
 
   /**
-   * Deletes the cells of dropped columns. No query can see them, so a crash halfway does no harm.
+   * Deletes the cells of the columns that a new definition lacks, for a tenant in its own rows
+   * alone. No query can see them, so a crash halfway does no harm.
    */
-  void erase(Relation relation, Set<IndexSchema.Column> cells) {
+  void erase(Relation relation, TableDef rest) {
+    KeyRange range = KeyRange.ALL;
+    Set<IndexSchema.Column> cells = relation.table().cellsNotIn(rest);
+    if (relation.tenantColumn().isPresent()) {
+      range =
+          relation
+              .key()
+              .rangeOf(
+                  relation
+                      .key()
+                      .extend(
+                          KeyLayout.Prefix.NONE,
+                          StoredValues.encode(
+                              relation.tenantValue(), relation.tenantColumn().get().type())));
+      cells =
+          seenBy(relation.table(), relation.tenant()).cellsNotIn(seenBy(rest, relation.tenant()));
+    }
     if (cells.isEmpty() || relation.table().origin() == TableDef.Origin.MAPPED_VIEW) {
       return;
     }
@@ -78,7 +100,8 @@ record Dropping(Editor editor) {
     Selection.Builder selection = Selection.builder();
     cells.forEach(cell -> selection.column(cell.family(), cell.qualifier()));
     Table table = editor.database().table(relation.stored());
-    try (RowScanner rows = table.scan(Scan.ALL.select(selection.build()));
+    try (RowScanner rows =
+            table.scan(new Scan(range, false, selection.build(), Integer.MAX_VALUE));
         WriteBuffer buffer = table.buffer()) {
       for (Row row : rows) {
         Mutation.Builder delete = Mutation.delete(row.key());
@@ -88,5 +111,10 @@ record Dropping(Editor editor) {
         buffer.add(delete);
       }
     }
+  }
+
+  private static TableDef seenBy(TableDef table, String tenant) {
+    return table.with(
+        table.columns(), table.views().stream().filter(view -> view.isSeenBy(tenant)).toList());
   }
 }

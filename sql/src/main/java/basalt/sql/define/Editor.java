@@ -12,7 +12,6 @@ import basalt.api.schema.TableSchema;
 import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
-import basalt.sql.bind.SystemTables;
 import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
@@ -23,6 +22,8 @@ import basalt.sql.expr.Columns;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
 import basalt.sql.syntax.ParsedSql;
+import basalt.sql.system.Listings;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.Value;
 import java.util.List;
@@ -34,7 +35,8 @@ import java.util.stream.Stream;
  *
  * @param schema of names that have none
  */
-record Editor(Database database, SqlCatalog catalog, String schema) {
+record Editor(
+    Database database, SqlCatalog catalog, String schema, List<Expr.Constant> parameters) {
   private static final int MAX_ATTEMPTS = 100;
 
   Admin admin() {
@@ -49,23 +51,55 @@ record Editor(Database database, SqlCatalog catalog, String schema) {
     return new Context(new Compilation(catalog, List.of(), Hints.NONE), phrase, schema);
   }
 
+  /** Binds an expression of no row. Parameters become constants. */
+  Expr bind(ParsedSql phrase) {
+    Compilation compilation =
+        new Compilation(catalog, parameters.stream().map(Expr::type).toList(), Hints.NONE);
+    return withParameters(TableBinder.expression(new Context(compilation, phrase, schema)));
+  }
+
+  private Expr withParameters(Expr expression) {
+    return expression instanceof Expr.Slot slot && slot.index() < parameters.size()
+        ? parameters.get(slot.index())
+        : expression.mapOperands(this::withParameters);
+  }
+
+  static Value valueOf(Expr constant) {
+    return constant.compile(Environment.NONE).evaluate(Columns.NONE);
+  }
+
+  void requireNoTenant(String action) {
+    if (!catalog.tenant().isEmpty()) {
+      throw Refusal.TABLE_OF_TENANT.exception("A tenant's connection cannot %s.", action);
+    }
+  }
+
+  /** Returns a table or view that the connection may change. */
+  Relation own(TableName name) {
+    Relation relation = catalog.get(name);
+    if (!relation.owner().equals(catalog.tenant())) {
+      throw Refusal.NOT_CHANGEABLE.exception(
+          "%s is shared, so a tenant's connection cannot change it.", relation);
+    }
+    return relation;
+  }
+
   /** Returns the value of an expression that is the same every time, as a column would hold it. */
   Value constant(ParsedSql phrase, ColumnDef column) {
-    Expr expression = TableBinder.expression(context(phrase));
+    Expr expression = bind(phrase);
     if (!expression.isConstant()) {
-      throw SqlError.INVALID.exception(
+      throw Refusal.CHANGING_DEFAULT.exception(
           "A value for column %s must be constant here, and %s is not.", column.name(), expression);
     }
     column.requireTakes(expression.type());
-    return column.fit(
-        expression.compile(Environment.NONE).evaluate(Columns.NONE), expression.type());
+    return column.fit(valueOf(expression), expression.type());
   }
 
   /**
    * Returns whether a table or view of the name can be made, and refuses unless that is optional.
    */
   boolean isFree(TableName name, boolean ifNew) {
-    boolean isTaken = SystemTables.has(name) || catalog.find(name).isPresent();
+    boolean isTaken = Listings.has(name) || catalog.find(name).isPresent();
     if (isTaken && !ifNew) {
       throw SqlError.TABLE_EXISTS.exception(
           "A table or view %s exists already.", Names.print(name));
@@ -97,7 +131,7 @@ record Editor(Database database, SqlCatalog catalog, String schema) {
    * Stores a definition, with any families that it needs. They take the options of the default one.
    */
   static TableSchema store(TableDef table, TableSchema schema) {
-    if (table.allColumns().count() > TableDef.MAX_COLUMNS) {
+    if (table.allColumns().distinct().count() > TableDef.MAX_COLUMNS) {
       throw SqlError.LIMIT.exception(
           "A table and its views may have at most %d columns.", TableDef.MAX_COLUMNS);
     }
@@ -109,7 +143,7 @@ record Editor(Database database, SqlCatalog catalog, String schema) {
     for (Bytes family : Stream.concat(Stream.of(table.defaultFamily()), used).distinct().toList()) {
       if (schema.family(family).isEmpty()) {
         if (table.origin() == TableDef.Origin.MAPPED_VIEW) {
-          throw SqlError.NO_COLUMN.exception(
+          throw Refusal.NO_FAMILY.exception(
               "Table %s has no family %s.%s",
               Names.print(schema.name()),
               family.toText(),

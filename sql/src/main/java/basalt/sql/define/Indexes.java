@@ -4,23 +4,23 @@ import basalt.api.BasaltException;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.catalog.IndexForms;
+import basalt.sql.catalog.IndexDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
+import basalt.sql.catalog.ViewDef;
 import basalt.sql.syntax.Statement;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** SQL's indexes, which are the database's own. */
 record Indexes(Editor editor) {
-  /**
-   * The marker is the last part, so that a row of SQL's whose indexed columns are all NULL has an
-   * entry that can answer by itself.
-   */
   void create(Statement.CreateIndex statement) {
     Relation relation = stored(statement.table());
     if (find(relation, statement.name()).isPresent()) {
@@ -30,60 +30,87 @@ record Indexes(Editor editor) {
       throw SqlError.TABLE_EXISTS.exception(
           "Index %s of %s exists already.", statement.name(), relation);
     }
-    if (statement.unique()) {
-      requireCanBeUnique(relation, statement);
+    IndexSchema index = new IndexSpecs(editor, relation).define(statement);
+    boolean isShared =
+        !relation.owner().isEmpty()
+            && IndexStatus.of(relation.schema()).stream()
+                .anyMatch(status -> status.schema().equals(index));
+    if (!isShared) {
+      editor.admin().createIndex(relation.stored(), index);
     }
-    List<IndexSchema.Part> parts = new ArrayList<>();
-    statement
-        .parts()
-        .forEach(
-            part ->
-                parts.add(
-                    new IndexSchema.Part(
-                        relation.key().sourceOf(relation.column(part.column())),
-                        part.descending())));
-    parts.add(new IndexSchema.Part(relation.table().marker(), false));
-    List<IndexSchema.Column> covered =
-        statement.covered().stream()
-            .map(relation::column)
-            .filter(column -> !column.isKey())
-            .map(ColumnDef::cell)
-            .filter(cell -> parts.stream().noneMatch(part -> part.source().equals(cell)))
-            .distinct()
-            .toList();
-    IndexSchema index = new IndexSchema(statement.name(), parts, covered, statement.local());
-    editor
-        .admin()
-        .createIndex(
-            relation.stored(),
-            new IndexForms()
-                .current(relation.schema(), statement.unique() ? index.asUnique() : index));
     try {
+      link(relation, links -> links.put(statement.name(), index.name()));
       if (!statement.async()) {
-        editor.admin().awaitIndex(relation.stored(), statement.name());
+        editor.admin().awaitIndex(relation.stored(), index.name());
       }
     } catch (BasaltException e) {
-      editor.admin().dropIndex(relation.stored(), statement.name());
+      remove(relation, statement.name(), index.name());
       throw e;
     }
   }
 
-  private static void requireCanBeUnique(Relation relation, Statement.CreateIndex statement) {
-    if (statement.async()) {
-      throw SqlError.UNSUPPORTED.exception(
-          "A unique index cannot be ASYNC, since its build may find duplicates.");
+  private void link(Relation relation, Consumer<Map<String, String>> change) {
+    if (relation.view().isPresent()) {
+      editor.change(
+          relation.name(),
+          current -> {
+            ViewDef view = current.view().orElseThrow();
+            Map<String, String> links = new HashMap<>(view.indexes());
+            change.accept(links);
+            return current
+                .table()
+                .replacing(view, view.withIndexes(links))
+                .storeIn(current.schema());
+          });
     }
-    if (!relation.views().isEmpty()) {
-      throw SqlError.UNSUPPORTED.exception(
-          "A unique index holds for a whole table, so it cannot be on view %s.", relation);
+  }
+
+  private void remove(Relation relation, String name, String stored) {
+    link(relation, links -> links.remove(name));
+    if (relation.owner().isEmpty()
+        || !editor.catalog().get(relation.name()).table().isIndexOfViews(stored)) {
+      editor.admin().dropIndex(relation.stored(), stored);
     }
-    for (Statement.KeySpec part : statement.parts()) {
-      ColumnDef column = relation.column(part.column());
-      if (!column.isKey() && !column.fallback().isEmpty()) {
-        throw SqlError.UNSUPPORTED.exception(
-            "Column %s cannot be in a unique index: its default is not stored in the rows that have"
-                + " it.",
-            column.name());
+  }
+
+  /** Drops the indexes that only views had which a new definition lacks. */
+  void dropUnlinked(Relation relation, TableDef rest) {
+    IndexStatus.of(relation.schema()).stream()
+        .map(status -> status.schema().name())
+        .filter(name -> relation.table().isIndexOfViews(name) && !rest.isIndexOfViews(name))
+        .forEach(name -> editor.admin().dropIndex(relation.stored(), name));
+  }
+
+  /** Builds anew the indexes on a last field that another now follows. */
+  void followKey(Relation before, Relation after) {
+    ColumnDef last = before.key().fields().get(before.key().fields().size() - 1);
+    IndexSchema.Source old = before.key().sourceOf(last);
+    IndexSchema.Source now = after.key().sourceOf(last);
+    for (IndexStatus status : IndexStatus.of(after.schema())) {
+      IndexSchema index = status.schema();
+      List<IndexSchema.Part> parts =
+          index.parts().stream()
+              .map(
+                  part ->
+                      part.source().equals(old)
+                          ? new IndexSchema.Part(now, part.descending(), part.form())
+                          : part)
+              .toList();
+      if (!parts.equals(index.parts())
+          && index.indexedColumns().anyMatch(after.table().marker()::equals)) {
+        editor.admin().dropIndex(after.stored(), index.name());
+        editor
+            .admin()
+            .createIndex(
+                after.stored(),
+                new IndexSchema(
+                    index.name(),
+                    parts,
+                    index.covered(),
+                    index.local(),
+                    index.everyRow(),
+                    index.unique()));
+        editor.admin().awaitIndex(after.stored(), index.name());
       }
     }
   }
@@ -98,14 +125,20 @@ record Indexes(Editor editor) {
       return;
     }
     Relation relation = stored(statement.table());
-    editor.admin().dropIndex(relation.stored(), require(relation, statement.name()));
+    remove(relation, statement.name(), require(relation, statement.name()));
   }
 
   /** An index is never out of date, so all there is to do is to wait for its first build. */
   void await(Statement.Refresh statement) {
-    Relation relation = stored(statement.table());
+    if (statement.options().stream()
+        .anyMatch(option -> option.name().contains(TableOptions.CACHE_FREQUENCY))) {
+      throw Refusal.CACHE_OPTION_OF_INDEX.exception(
+          "An index takes no %s.", TableOptions.CACHE_FREQUENCY);
+    }
+    Relation relation = editor.catalog().get(editor.name(statement.table()));
     statement
         .index()
+        .filter(index -> !statement.ifExists() || find(relation, index).isPresent())
         .ifPresent(index -> editor.admin().awaitIndex(relation.stored(), require(relation, index)));
   }
 
@@ -132,21 +165,28 @@ record Indexes(Editor editor) {
   }
 
   private Relation stored(List<String> name) {
-    Relation relation = editor.catalog().get(editor.name(name));
+    Relation relation = editor.own(editor.name(name));
     if (relation.query().isPresent()) {
       throw SqlError.UNSUPPORTED.exception("View %s is of a query, and has no indexes.", relation);
     }
     return relation;
   }
 
-  private static List<String> names(Relation relation) {
-    return IndexStatus.of(relation.schema()).stream()
-        .map(status -> status.schema().name())
-        .toList();
+  /**
+   * Returns the names of the stored indexes that a connection may name, by the names that it uses.
+   */
+  private static Map<String, String> names(Relation relation) {
+    Map<String, String> names = new HashMap<>();
+    if (relation.owner().isEmpty()) {
+      IndexStatus.of(relation.schema())
+          .forEach(status -> names.put(status.schema().name(), status.schema().name()));
+    }
+    IndexDef.allOn(relation).forEach(index -> names.put(index.name(), index.schema().name()));
+    return names;
   }
 
   private static Optional<String> find(Relation relation, String name) {
-    return names(relation).stream().filter(name::equals).findFirst();
+    return Optional.ofNullable(names(relation).get(name));
   }
 
   private static String require(Relation relation, String name) {
@@ -154,6 +194,7 @@ record Indexes(Editor editor) {
         .orElseThrow(
             () ->
                 SqlError.NO_INDEX.exception(
-                    "%s has no index %s.%s", relation, name, Names.hint(name, names(relation))));
+                    "%s has no index %s.%s",
+                    relation, name, Names.hint(name, names(relation).keySet())));
   }
 }

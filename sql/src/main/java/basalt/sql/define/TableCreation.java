@@ -7,7 +7,6 @@ import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
-import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.Names;
@@ -15,12 +14,14 @@ import basalt.sql.catalog.TableDef;
 import basalt.sql.expr.Expr;
 import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
-import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.StoredValues;
-import basalt.sql.value.Value;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** CREATE TABLE, which as in Phoenix also takes over a table that SQL did not make. */
@@ -28,6 +29,7 @@ record TableCreation(Editor editor) {
   private static final Bytes DEFAULT_FAMILY = Bytes.of("0");
 
   void create(Statement.CreateTable statement) {
+    editor.requireNoTenant("create a table, but only views");
     TableName name = editor.name(statement.name());
     if (!editor.isFree(name, statement.ifNew())) {
       return;
@@ -53,7 +55,11 @@ record TableCreation(Editor editor) {
     }
     KeyLayout key = new KeyLayout(table.columns());
     List<Bytes> splitKeys =
-        statement.splitPoints().stream().map(point -> splitKey(point, key)).distinct().toList();
+        statement.splitPoints().stream()
+            .map(point -> splitKey(point, key))
+            .filter(point -> !point.isEmpty())
+            .distinct()
+            .toList();
     editor.catalog().ensureSchema(name.namespace());
     try {
       editor.admin().createTable(schema, splitKeys);
@@ -97,33 +103,69 @@ record TableCreation(Editor editor) {
                 .findFirst()
                 .or(() -> existing.map(schema -> schema.families().get(0).name()))
                 .orElse(unnamed);
-    return new TableDef(
-        editor.catalog().runtime().random().nextLong(),
-        origin,
-        written.keyName(),
-        family,
-        columns,
-        List.of(),
-        List.of());
+    Map<String, String> properties = new HashMap<>(options.properties());
+    rowTimestampOf(written, columns)
+        .ifPresent(name -> properties.put(TableDef.ROW_TIMESTAMP, name));
+    return requireTenantColumn(
+        new TableDef(
+            editor.catalog().runtime().random().nextLong(),
+            origin,
+            written.keyName(),
+            family,
+            columns,
+            List.of(),
+            List.of(),
+            properties));
+  }
+
+  static TableDef requireTenantColumn(TableDef table) {
+    List<ColumnDef> key = new KeyLayout(table.columns()).fields();
+    if (table.isMultiTenant() && (key.size() < 2 || key.get(0).nullable())) {
+      throw Refusal.NO_TENANT_COLUMN.exception(
+          "A MULTI_TENANT table needs a primary key of two columns or more. The first is the"
+              + " tenant, and is NOT NULL.");
+    }
+    return table;
+  }
+
+  private static Optional<String> rowTimestampOf(
+      Statement.Columns written, List<ColumnDef> columns) {
+    List<ColumnDef> marked =
+        ColumnSpecs.keyOf(written).stream()
+            .filter(Statement.KeySpec::isRowTimestamp)
+            .map(field -> ColumnDef.find(columns, field.column(), Bytes.EMPTY))
+            .toList();
+    if (marked.size() > 1) {
+      throw Refusal.SECOND_ROW_TIMESTAMP.exception("Only one column can be the ROW_TIMESTAMP.");
+    }
+    for (ColumnDef column : marked) {
+      if (column.type().family() != DataType.Family.MOMENT
+          && column.type().base().signed() != DataType.BIGINT) {
+        throw Refusal.ROW_TIMESTAMP_TYPE.exception(
+            "A ROW_TIMESTAMP is a time, BIGINT or UNSIGNED_LONG, and %s is %s.",
+            column.name(), column.type());
+      }
+      if (!column.fallbackText().isEmpty()) {
+        throw Refusal.ROW_TIMESTAMP_DEFAULT.exception(
+            "A ROW_TIMESTAMP takes no DEFAULT: that is the time of the statement.");
+      }
+    }
+    return marked.stream().findFirst().map(ColumnDef::name);
   }
 
   /**
-   * A point is a value of the key's first field, or a row of values for its first few, or raw
-   * bytes.
+   * A point is a row of values for the key's first few fields, or one value. If the first field
+   * does not take that, it is the start of a raw key, as it always is in Phoenix.
    */
   private Bytes splitKey(ParsedSql point, KeyLayout key) {
     List<ParsedSql> values = point.rowValues();
-    Expr first = TableBinder.expression(editor.context(values.get(0)));
-    if (first instanceof Expr.Constant raw
-        && values.size() == 1
-        && raw.value().kind == Value.Kind.BYTES
-        && (raw.type().family() == DataType.Family.BINARY
-            || !Casts.isAssignable(raw.type(), key.fields().get(0).type()))) {
-      return Bytes.wrap(raw.value().toBytes());
-    }
     if (values.size() > key.fields().size()) {
       throw SqlError.INVALID.exception(
           "A split point has more values than the primary key has columns.");
+    }
+    Expr first = editor.bind(values.get(0));
+    if (values.size() == 1 && first.isConstant() && !isValueOf(key.fields().get(0), first)) {
+      return StoredValues.encode(Editor.valueOf(first), first.type());
     }
     KeyLayout.Prefix prefix = KeyLayout.Prefix.NONE;
     for (ParsedSql value : values) {
@@ -131,5 +173,15 @@ record TableCreation(Editor editor) {
       prefix = key.extend(prefix, StoredValues.encode(editor.constant(value, field), field.type()));
     }
     return prefix.least();
+  }
+
+  private static boolean isValueOf(ColumnDef field, Expr constant) {
+    try {
+      field.requireTakes(constant.type());
+      field.fit(Editor.valueOf(constant), constant.type());
+      return constant.type().family() != DataType.Family.BINARY;
+    } catch (SqlFailure e) {
+      return false;
+    }
   }
 }

@@ -5,20 +5,27 @@ import basalt.api.Spelling;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
+import basalt.sql.catalog.Names;
 import basalt.sql.catalog.TableDef;
+import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Phoenix's table options. One that could change a result is honoured or refused. */
-record TableOptions(List<Statement.Option> options) {
+public record TableOptions(List<Statement.Option> options) {
   private static final String DEFAULT_FAMILY = "DEFAULT_COLUMN_FAMILY";
-  private static final String IMMUTABLE = "IMMUTABLE_ROWS";
+  private static final String BUCKETS = "SALT_BUCKETS";
+  private static final int MAX_BUCKETS = 256;
 
   private static final Set<String> OF_FAMILIES =
       Set.of(
@@ -39,7 +46,7 @@ record TableOptions(List<Statement.Option> options) {
 
   private static final Set<String> OF_TABLES =
       Set.of(
-          "SALT_BUCKETS",
+          BUCKETS,
           "DURABILITY",
           "MAX_FILESIZE",
           "MEMSTORE_FLUSHSIZE",
@@ -51,11 +58,16 @@ record TableOptions(List<Statement.Option> options) {
           "NORMALIZATION_ENABLED",
           "REGION_REPLICATION");
 
-  /** They tune what Basalt does not have. */
+  static final String CACHE_FREQUENCY = "UPDATE_CACHE_FREQUENCY";
+
+  /** They tune what Basalt does not have, and are only shown again. */
   private static final Set<String> WITHOUT_EFFECT =
       Set.of(
-          IMMUTABLE,
-          "UPDATE_CACHE_FREQUENCY",
+          TableDef.IMMUTABLE,
+          CACHE_FREQUENCY,
+          "CHANGE_DETECTION_ENABLED",
+          "SCHEMA_VERSION",
+          "STREAMING_TOPIC_NAME",
           "COLUMN_ENCODED_BYTES",
           "IMMUTABLE_STORAGE_SCHEME",
           "GUIDE_POSTS_WIDTH",
@@ -63,15 +75,43 @@ record TableOptions(List<Statement.Option> options) {
           "APPEND_ONLY_SCHEMA",
           "STORE_NULLS");
 
-  private static final String MULTI_TENANT = "MULTI_TENANT";
   private static final String PROVIDER = "TRANSACTION_PROVIDER";
+
+  /** Returns the options of a stored table that a statement can set, by their names there. */
+  public static Map<String, String> storedIn(TableSchema schema) {
+    Map<String, String> found = new TreeMap<>();
+    Stream.concat(OF_TABLES.stream(), Stream.of(TableDef.TRANSACTIONAL))
+        .forEach(name -> schema.options().text(name).ifPresent(value -> found.put(name, value)));
+    for (FamilySchema family : schema.families()) {
+      String prefix =
+          schema.families().size() == 1 ? "" : ParsedSql.quote(family.name().toText()) + ".";
+      OF_FAMILIES.forEach(
+          name -> family.options().text(name).ifPresent(value -> found.put(prefix + name, value)));
+    }
+    return found;
+  }
 
   Optional<Bytes> defaultFamily() {
     return value(DEFAULT_FAMILY).map(Bytes::of);
   }
 
   boolean isImmutable() {
-    return flag(IMMUTABLE);
+    return flag(TableDef.IMMUTABLE);
+  }
+
+  boolean hasBuckets() {
+    return value(BUCKETS).isPresent();
+  }
+
+  /** Returns the options that SQL keeps in its own definition. */
+  Map<String, String> properties() {
+    Map<String, String> properties = new HashMap<>();
+    Stream.concat(WITHOUT_EFFECT.stream(), Stream.of(DEFAULT_FAMILY))
+        .forEach(name -> value(name).ifPresent(value -> properties.put(name, value)));
+    Stream.of(TableDef.MULTI_TENANT, TableDef.IMMUTABLE)
+        .filter(name -> value(name).isPresent())
+        .forEach(name -> properties.put(name, Boolean.toString(flag(name))));
+    return properties;
   }
 
   /** Refuses options that would change a table, where the statement is about a view. */
@@ -79,7 +119,7 @@ record TableOptions(List<Statement.Option> options) {
     for (Statement.Option option : options) {
       if (!WITHOUT_EFFECT.contains(option.name().get(0))
           && !option.name().get(0).equals(DEFAULT_FAMILY)) {
-        throw SqlError.INVALID.exception(
+        throw Refusal.OPTION_OF_VIEW.exception(
             "A view takes no option %s.", String.join(".", option.name()));
       }
     }
@@ -118,7 +158,10 @@ record TableOptions(List<Statement.Option> options) {
           option.name().size() == 2
               ? Optional.of(Bytes.of(option.name().get(0)))
               : Optional.empty();
-      only.ifPresent(schema::requireFamily);
+      if (only.isPresent() && schema.family(only.get()).isEmpty()) {
+        throw Refusal.NO_FAMILY.exception(
+            "%s has no family %s.", Names.print(schema.name()), only.get().toText());
+      }
       return new TableSchema(
           schema.name(),
           schema.families().stream()
@@ -131,7 +174,8 @@ record TableOptions(List<Statement.Option> options) {
           schema.options());
     }
     if (option.name().size() > 1) {
-      throw SqlError.INVALID.exception("%s is not an option of a column family.", name);
+      throw Refusal.TABLE_OPTION_OF_FAMILY.exception(
+          "%s is not an option of a column family.", name);
     }
     if (name.equals("DISABLE_WAL")) {
       return schema.with("DURABILITY", flag(name) ? "SKIP_WAL" : "USE_DEFAULT");
@@ -143,10 +187,15 @@ record TableOptions(List<Statement.Option> options) {
           Boolean.toString(
               value(TableDef.TRANSACTIONAL).isEmpty() || flag(TableDef.TRANSACTIONAL)));
     }
-    if (name.equals(MULTI_TENANT) && flag(name)) {
-      throw SqlError.UNSUPPORTED.exception("Basalt has no %s tables.", name);
+    if (name.equals(BUCKETS)
+        && !(option.value().matches("\\d{1,3}")
+            && Integer.parseInt(option.value()) <= MAX_BUCKETS)) {
+      throw Refusal.BAD_BUCKETS.exception(
+          "%s is from 0 to %d, not %s.", name, MAX_BUCKETS, option.value());
     }
-    if (WITHOUT_EFFECT.contains(name) || name.equals(MULTI_TENANT) || name.equals(DEFAULT_FAMILY)) {
+    if (WITHOUT_EFFECT.contains(name)
+        || name.equals(TableDef.MULTI_TENANT)
+        || name.equals(DEFAULT_FAMILY)) {
       return schema;
     }
     // A quoted name with small letters is one of HBase's settings, or the user's own.

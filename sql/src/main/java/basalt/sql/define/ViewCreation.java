@@ -7,7 +7,6 @@ import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.QueryBinder;
-import basalt.sql.bind.SystemTables;
 import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
@@ -16,10 +15,12 @@ import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
 import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
+import basalt.sql.system.Listings;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ record ViewCreation(Editor editor) {
     options.requireNoEffect();
     Optional<TableSchema> stored = editor.admin().findTable(name).map(TableStatus::schema);
     if (statement.query().isEmpty()) {
+      editor.requireNoTenant("map a table");
       TableSchema schema = stored.orElseThrow(() -> editor.catalog().missing(name));
       editor
           .admin()
@@ -49,9 +51,7 @@ record ViewCreation(Editor editor) {
     if (stored.isPresent()) {
       throw SqlError.TABLE_EXISTS.exception("Table %s exists already.", Names.print(name));
     }
-    if (!statement.columns().key().isEmpty()) {
-      throw SqlError.UNSUPPORTED.exception("A view has the primary key of its table.");
-    }
+
     ParsedSql query = ParsedSql.query(statement.query());
     Optional<ParsedSql.Part> part =
         query.asPart().filter(found -> isStored(editor.name(found.table())));
@@ -60,13 +60,11 @@ record ViewCreation(Editor editor) {
       add(
           parent,
           relation ->
-              ofPart(name, relation, part.get().condition(), statement.columns().columns()));
+              ofPart(name, relation, part.get().condition(), statement.columns())
+                  .withProperties(options.properties()));
     } else if (statement.columns().columns().isEmpty()) {
       TableName parent = firstTable(query);
-      add(
-          parent,
-          relation ->
-              new ViewDef(name, parent, List.of(), statement.query(), true, editor.schema()));
+      add(parent, relation -> view(name, parent, List.of(), statement.query(), true));
     } else {
       throw SqlError.UNSUPPORTED.exception(
           "A view can add columns only to SELECT * FROM one table, with or without a WHERE.");
@@ -74,7 +72,7 @@ record ViewCreation(Editor editor) {
   }
 
   private boolean isStored(TableName name) {
-    return !SystemTables.has(name) && editor.catalog().get(name).query().isEmpty();
+    return !Listings.has(name) && editor.catalog().get(name).query().isEmpty();
   }
 
   private void add(TableName parent, Function<Relation, ViewDef> define) {
@@ -89,7 +87,8 @@ record ViewCreation(Editor editor) {
                   .with(
                       relation.table().columns(),
                       Stream.concat(relation.table().views().stream(), Stream.of(view)).toList());
-          Relation defined = Relation.of(view.name(), relation.schema(), table).orElseThrow();
+          Relation defined =
+              Relation.of(view.name(), relation.schema(), table, view.tenant()).orElseThrow();
           TableBinder.columns(defined, new Compilation(editor.catalog(), List.of(), Hints.NONE));
           editor.catalog().ensureSchema(view.name().namespace());
           return Editor.store(table, relation.schema());
@@ -97,20 +96,41 @@ record ViewCreation(Editor editor) {
   }
 
   private ViewDef ofPart(
-      TableName name, Relation parent, String condition, List<Statement.ColumnSpec> specs) {
-    List<ColumnDef> columns = new ArrayList<>(parent.columns());
-    for (Statement.ColumnSpec spec : specs) {
-      ColumnDef column = new ColumnSpecs(editor, parent.table().defaultFamily(), false).added(spec);
-      ColumnSpecs.requireNew(column, columns);
-      columns.add(parent.table().place(column));
+      TableName name, Relation parent, String condition, Statement.Columns written) {
+    if (ColumnSpecs.keyOf(written).stream().anyMatch(Statement.KeySpec::isRowTimestamp)) {
+      throw Refusal.ROW_TIMESTAMP_OF_VIEW.exception("Only CREATE TABLE takes ROW_TIMESTAMP.");
     }
+    List<ColumnDef> added =
+        new ColumnSpecs(editor, parent.table().defaultFamily(), parent.table().isImmutable())
+            .addedTo(parent, written, parent.columns());
+    if (added.stream().anyMatch(ColumnDef::isKey)) {
+      requireFixedEnd(parent);
+    }
+    return view(name, parent.name(), added, condition, false);
+  }
+
+  /** The parent's own queries must be able to tell where its last field ends. */
+  static void requireFixedEnd(Relation parent) {
+    ColumnDef last = parent.key().fields().get(parent.key().fields().size() - 1);
+    if (last.type().width() == 0) {
+      throw Refusal.VIEW_KEY_AFTER_VARYING.exception(
+          "A view cannot add to the primary key of %s, whose last column %s has no fixed width.",
+          parent, last.name());
+    }
+  }
+
+  private ViewDef view(
+      TableName name, TableName parent, List<ColumnDef> added, String text, boolean isQuery) {
     return new ViewDef(
         name,
-        parent.name(),
-        columns.subList(parent.columns().size(), columns.size()),
-        condition,
-        false,
-        editor.schema());
+        parent,
+        added,
+        text,
+        isQuery,
+        editor.schema(),
+        editor.catalog().tenant(),
+        Map.of(),
+        Map.of());
   }
 
   /** Returns the table or view with which a view of this query is kept. */

@@ -1,10 +1,12 @@
 package basalt.sql.exec;
 
+import basalt.api.Cell;
 import basalt.api.Database;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
 import basalt.api.Table;
 import basalt.api.TableName;
+import basalt.api.TimeRange;
 import basalt.api.Transaction;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,19 +19,38 @@ import org.jspecify.annotations.Nullable;
 public final class ReadView implements AutoCloseable {
   private final Database database;
   private final boolean readsOnce;
+  private final long timestamp;
   private final Supplier<Optional<Transaction>> shared;
   private @Nullable Transaction own;
 
   /**
    * Takes whether the statement opens at most one table, once.
    *
+   * @param timestamp which its writes get, and before which it reads; or {@link Cell#LATEST}
    * @param shared gives the session's transaction for as long as that is open. A result can be read
    *     for longer.
    */
-  public ReadView(Database database, boolean readsOnce, Supplier<Optional<Transaction>> shared) {
+  public ReadView(
+      Database database,
+      boolean readsOnce,
+      long timestamp,
+      Supplier<Optional<Transaction>> shared) {
     this.database = database;
+    this.timestamp = timestamp;
     this.readsOnce = readsOnce;
     this.shared = shared;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public long timestamp() {
+    return timestamp;
+  }
+
+  public boolean isOfPresent() {
+    return timestamp == Cell.LATEST;
   }
 
   /** Returns a table as it is now, for calls that read no rows. */
@@ -48,7 +69,11 @@ public final class ReadView implements AutoCloseable {
 
   /** Returns the selection with which a region reads a range in this view. */
   public Selection selection(TableName name, KeyRange range) {
-    return transaction().viewOf(name, range, Selection.ALL);
+    return transaction()
+        .viewOf(
+            name,
+            range,
+            isOfPresent() ? Selection.ALL : Selection.ofTimes(new TimeRange(0, timestamp)));
   }
 
   /** Has the commit fail if a range that a region has read changes first. */

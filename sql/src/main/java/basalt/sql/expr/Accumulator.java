@@ -17,7 +17,9 @@ public enum Accumulator {
   /** Exact numbers add as DECIMAL, so that the order of rows cannot make a sum overflow. */
   SUM,
   MIN,
-  MAX;
+  MAX,
+  /** Merges {@link Shortlists}. */
+  SHORTLIST;
 
   public Accumulator combiner() {
     return this == COUNT ? TOTAL : this;
@@ -27,7 +29,7 @@ public enum Accumulator {
     return switch (this) {
       case COUNT, TOTAL -> SqlType.BIGINT;
       case SUM -> input.family() == DataType.Family.REAL ? SqlType.DOUBLE : SqlType.DECIMAL;
-      case MIN, MAX -> input;
+      case MIN, MAX, SHORTLIST -> input;
     };
   }
 
@@ -44,6 +46,8 @@ public enum Accumulator {
       state.number += this == COUNT ? 1 : input.number;
     } else if (state.isNull()) {
       state.keep(input);
+    } else if (this == SHORTLIST) {
+      Shortlists.merge(state, input);
     } else if (this != SUM) {
       if (this == MIN ? input.compareTo(state) < 0 : input.compareTo(state) > 0) {
         state.keep(input);

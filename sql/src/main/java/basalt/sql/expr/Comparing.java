@@ -12,7 +12,7 @@ public enum Comparing implements Operation {
   GREATER(">", false, false, true),
   GREATER_OR_EQUAL(">=", false, true, true);
 
-  private final String symbol;
+  final String symbol;
   public final boolean ifLess;
   public final boolean ifEqual;
   public final boolean ifGreater;

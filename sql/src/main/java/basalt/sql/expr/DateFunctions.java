@@ -4,6 +4,7 @@ import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
 
 import basalt.sql.value.Casts;
+import basalt.sql.value.DataType;
 import basalt.sql.value.Decimals;
 import basalt.sql.value.Moments;
 import basalt.sql.value.SqlType;
@@ -13,6 +14,7 @@ import java.math.RoundingMode;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -26,6 +28,7 @@ import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
+import java.util.function.ToIntFunction;
 
 /** Functions of dates and times, in UTC. Formats are those of {@link SimpleDateFormat}. */
 final class DateFunctions {
@@ -38,11 +41,11 @@ final class DateFunctions {
 
   static List<ScalarFunction> all() {
     return List.of(
-        field("YEAR", ChronoField.YEAR),
-        field("MONTH", ChronoField.MONTH_OF_YEAR),
+        ofDate("YEAR", moment -> Moments.fieldsOf(moment).getYear()),
+        ofDate("MONTH", moment -> Moments.fieldsOf(moment).getMonthValue()),
         field("WEEK", IsoFields.WEEK_OF_WEEK_BASED_YEAR),
-        field("DAYOFYEAR", ChronoField.DAY_OF_YEAR),
-        field("DAYOFMONTH", ChronoField.DAY_OF_MONTH),
+        ofDate("DAYOFYEAR", Moments::dayOfYear),
+        ofDate("DAYOFMONTH", Moments::dayOfMonth),
         field("DAYOFWEEK", ChronoField.DAY_OF_WEEK),
         field("HOUR", ChronoField.HOUR_OF_DAY),
         field("MINUTE", ChronoField.MINUTE_OF_HOUR),
@@ -55,15 +58,9 @@ final class DateFunctions {
         parsing("TO_TIME", SqlType.TIME),
         parsing("TO_TIMESTAMP", SqlType.TIMESTAMP),
         stateful("TO_CHAR", "Mtt", SqlType.VARCHAR, call -> formatting()),
-        stateless("+", "MN", SqlType.DATE, (in, out) -> addDays(in[0], in[1].toDecimal(), out))
-            .keepingType(),
+        addingDays("+", BigDecimal.ONE),
         stateless("-", "MM", SqlType.DECIMAL, DateFunctions::daysBetween),
-        stateless(
-                "-",
-                "MN",
-                SqlType.DATE,
-                (in, out) -> addDays(in[0], in[1].toDecimal().negate(), out))
-            .keepingType(),
+        addingDays("-", BigDecimal.ONE.negate()),
         stateless(
                 "CONVERT_TZ",
                 "MTT",
@@ -93,18 +90,43 @@ final class DateFunctions {
     return ZoneId.of(name.toText(), ZoneId.SHORT_IDS);
   }
 
-  /** A zone that is left out, or NULL, is UTC. */
+  /** A zone that is left out, or NULL, is UTC, which Phoenix calls GMT. */
   private static ZoneId zoneAt(Value[] in, int position) {
-    return position < in.length && !in[position].isNull() ? zone(in[position]) : ZoneOffset.UTC;
+    return position < in.length && !in[position].isNull() ? zone(in[position]) : ZoneId.of("GMT");
   }
 
+  /** For a field that is the same in the Julian calendar. */
   private static ScalarFunction field(String name, TemporalField field) {
-    return stateless(name, "M", SqlType.INTEGER, (in, out) -> out.setLong(utc(in[0]).get(field)));
+    return ofDate(name, moment -> moment.atOffset(ZoneOffset.UTC).get(field));
   }
 
-  private static Value addDays(Value moment, BigDecimal days, Value out) {
-    long millis = days.multiply(DAY_MILLIS).setScale(0, RoundingMode.HALF_UP).longValueExact();
-    return out.setMoment(Math.addExact(moment.number, millis), moment.scale);
+  private static ScalarFunction ofDate(String name, ToIntFunction<Instant> field) {
+    return stateless(
+        name, "M", SqlType.INTEGER, (in, out) -> out.setLong(field.applyAsInt(in[0].toInstant())));
+  }
+
+  private static ScalarFunction addingDays(String name, BigDecimal sign) {
+    return stateful(
+            name,
+            "MN",
+            SqlType.DATE,
+            call -> {
+              int places = call.type().base() == DataType.TIMESTAMP ? 6 : 0;
+              return (in, out) -> {
+                BigDecimal millis =
+                    in[1]
+                        .toDecimal()
+                        .multiply(sign)
+                        .multiply(DAY_MILLIS)
+                        .setScale(places, RoundingMode.HALF_UP)
+                        .add(BigDecimal.valueOf(in[0].scale, 6));
+                BigDecimal whole = millis.setScale(0, RoundingMode.FLOOR);
+                return out.setMoment(
+                    Math.addExact(in[0].number, whole.longValueExact()),
+                    millis.subtract(whole).movePointRight(6).intValue());
+              };
+            })
+        .keepingType();
   }
 
   private static Value daysBetween(Value[] in, Value out) {
@@ -153,7 +175,10 @@ final class DateFunctions {
     long next;
     if (unit == ChronoUnit.YEARS || unit == ChronoUnit.MONTHS) {
       long step = Math.multiplyExact(count, unit == ChronoUnit.YEARS ? 12 : 1);
-      long month = Math.floorDiv(utc(moment).getLong(ChronoField.PROLEPTIC_MONTH), step) * step;
+      long month =
+          Math.floorDiv(
+                  Moments.fieldsOf(moment.toInstant()).getLong(ChronoField.PROLEPTIC_MONTH), step)
+              * step;
       floor = startOfMonth(month);
       next = startOfMonth(month + step);
     } else {
@@ -171,8 +196,12 @@ final class DateFunctions {
   }
 
   private static long startOfMonth(long prolepticMonth) {
-    return Math.multiplyExact(
-        LocalDate.of(0, 1, 1).plusMonths(prolepticMonth).toEpochDay(), DAY_MILLIS.longValue());
+    return Moments.ofIso(
+            LocalDate.of(0, 1, 1)
+                .plusMonths(prolepticMonth)
+                .atStartOfDay()
+                .toInstant(ZoneOffset.UTC))
+        .toEpochMilli();
   }
 
   /** Makes a format of a pattern and, if there is one, a zone. */
@@ -180,7 +209,8 @@ final class DateFunctions {
     SimpleDateFormat format = new SimpleDateFormat(in[0].toText(), Locale.US);
     format.setCalendar(
         new Calendar.Builder()
-            .setCalendarType("iso8601")
+            .setCalendarType("gregory")
+            .setWeekDefinition(Calendar.MONDAY, 4)
             .setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)))
             .setLenient(false)
             .setInstant(0)

@@ -13,7 +13,17 @@ import java.util.stream.Stream;
 /** Finds operations by name. */
 public final class Functions {
   private static final List<ScalarFunction> ALL =
-      Stream.of(TextFunctions.all(), NumberFunctions.all(), DateFunctions.all(), RankedValues.all())
+      Stream.of(
+              TextFunctions.all(),
+              NumberFunctions.all(),
+              DateFunctions.all(),
+              RankedValues.all(),
+              Shortlists.all(),
+              Percentiles.all(),
+              ArrayFunctions.all(),
+              JsonFunctions.all(),
+              KeyFunctions.all(),
+              CatalogFunctions.all())
           .flatMap(List::stream)
           .toList();
   private static final Map<String, List<ScalarFunction>> BY_SQL_NAME =
@@ -26,6 +36,7 @@ public final class Functions {
               Conversion.values(),
               Membership.values(),
               Like.values(),
+              ArrayOperation.values(),
               ALL.toArray(Operation[]::new))
           .flatMap(Arrays::stream)
           .collect(Collectors.toMap(Operation::name, operation -> operation));
@@ -37,7 +48,11 @@ public final class Functions {
     List<ScalarFunction> signatures = BY_SQL_NAME.get(name);
     if (signatures == null) {
       throw SqlError.NO_FUNCTION.exception(
-          "There is no function %s.%s", name, Spelling.hint(name, BY_SQL_NAME.keySet()));
+          "There is no function %s.%s",
+          name,
+          Spelling.hint(
+              name,
+              BY_SQL_NAME.keySet().stream().filter(known -> !known.startsWith("$")).toList()));
     }
     List<SqlType> types = arguments.stream().map(Expr::type).toList();
     return signatures.stream()
@@ -53,6 +68,10 @@ public final class Functions {
                         .map(ScalarFunction::usage)
                         .collect(Collectors.joining(" or "))))
         .call(arguments);
+  }
+
+  public static boolean has(String name) {
+    return BY_SQL_NAME.containsKey(name);
   }
 
   static Operation operation(String name) {

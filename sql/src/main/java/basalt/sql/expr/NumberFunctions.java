@@ -16,6 +16,7 @@ import java.text.DecimalFormatSymbols;
 import java.text.ParsePosition;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Pattern;
 
@@ -56,6 +57,14 @@ final class NumberFunctions {
         stateless("PI", "", SqlType.DOUBLE, (in, out) -> out.setReal(Math.PI)),
         stateless(
             "RAND", "", SqlType.DOUBLE, (in, out) -> out.setReal(Randomness.SYSTEM.nextDouble())),
+        stateful(
+            "RAND",
+            "I",
+            SqlType.DOUBLE,
+            call -> {
+              LastResult<Random> sources = new LastResult<>(in -> new Random(in[0].number));
+              return (in, out) -> out.setReal(sources.of(in, 0).nextDouble());
+            }),
         stateful("TO_CHAR", "Nt", SqlType.VARCHAR, call -> formatting()),
         stateful("TO_NUMBER", "Tt", SqlType.DECIMAL, call -> parsing()),
         stateless("TO_NUMBER", "M", SqlType.DECIMAL, (in, out) -> out.setLong(in[0].number)),

@@ -18,23 +18,28 @@ final class RankedValues {
 
   static List<ScalarFunction> all() {
     return List.of(
-        ScalarFunction.stateful("$RANKED", "AA", SqlType.VARBINARY, call -> ranking()),
+        // The third argument turns the order around.
+        ScalarFunction.stateful("$RANKED", "AAL", SqlType.VARBINARY, call -> ranking()),
         // The second argument is there for its type.
         new ScalarFunction(
-            "$UNRANKED", "BA", types -> types.get(1), call -> RankedValues::unranked, true));
+            "$UNRANKED",
+            "BA",
+            types -> types.get(1),
+            call -> (in, out) -> unranked(in[0], out),
+            true));
   }
 
   private static ScalarFunction.Body ranking() {
     Packer ranked = new Packer();
     return (in, out) -> {
-      SortKeys.append(in[0], ranked.clear());
+      SortKeys.append(in[0], in[2].isTrue(), false, ranked.clear());
       int keyLength = ranked.size();
-      return out.setBytes(ranked.value(in[1]).fixed(keyLength, Integer.BYTES).toArray());
+      ranked.value(in[1]).fixed(keyLength, Integer.BYTES);
+      return out.setBytes(ranked.array(), 0, ranked.size());
     };
   }
 
-  private static Value unranked(Value[] in, Value out) {
-    Value ranked = in[0];
+  static Value unranked(Value ranked, Value out) {
     if (ranked.isNull()) {
       return ranked;
     }

@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
  * One signature of a built-in function.
  *
  * @param signature a letter for each parameter, in lower case if it may be left out: Text, Binary,
- *     Integer, Number, Moment or Any
+ *     Integer, Number, Moment, Logical, aRray or Any. Indexes store it with the name, so it never
+ *     changes.
  * @param result gives the result's type from the arguments' types
  * @param takesNull whether the body sees NULL arguments; if not, they make the result NULL
  */
@@ -45,9 +46,13 @@ public record ScalarFunction(
     return new ScalarFunction(sqlName, signature, result, body, true);
   }
 
+  ScalarFunction giving(Function<List<SqlType>, SqlType> newResult) {
+    return new ScalarFunction(sqlName, signature, newResult, body, takesNull);
+  }
+
   /** Returns the function with the type of its first argument as the result's. */
   ScalarFunction keepingType() {
-    return new ScalarFunction(sqlName, signature, types -> types.get(0).widened(), body, takesNull);
+    return giving(types -> types.get(0).widened());
   }
 
   @Override
@@ -86,11 +91,26 @@ public record ScalarFunction(
             case 'I' -> "integer";
             case 'N' -> "number";
             case 'M' -> "date";
+            case 'L' -> "boolean";
+            case 'R' -> "array";
             default -> "value";
           };
       parameters.add(Character.isUpperCase(signature.charAt(i)) ? kind : "[" + kind + "]");
     }
     return parameters.toString();
+  }
+
+  /** Returns the usual type of an argument, or that of NULL if there is none. */
+  public SqlType typeOfParameter(int position) {
+    return switch (letter(position)) {
+      case 'T' -> SqlType.VARCHAR;
+      case 'B' -> SqlType.VARBINARY;
+      case 'I' -> SqlType.BIGINT;
+      case 'N' -> SqlType.DECIMAL;
+      case 'M' -> SqlType.TIMESTAMP;
+      case 'L' -> SqlType.BOOLEAN;
+      default -> SqlType.NULL;
+    };
   }
 
   private char letter(int position) {
@@ -104,6 +124,8 @@ public record ScalarFunction(
       case 'I' -> family == DataType.Family.INTEGER;
       case 'N' -> family.isNumber();
       case 'M' -> family == DataType.Family.MOMENT;
+      case 'L' -> family == DataType.Family.BOOLEAN;
+      case 'R' -> family == DataType.Family.ARRAY;
       default -> true;
     };
   }
@@ -134,7 +156,7 @@ public record ScalarFunction(
 
   @Override
   public String print(Expr.Call call) {
-    return Character.isLetter(sqlName.charAt(0))
+    return Character.isJavaIdentifierStart(sqlName.charAt(0))
         ? sqlName + "(" + Expr.list(call.operands()) + ")"
         : Operation.infix(call, sqlName);
   }

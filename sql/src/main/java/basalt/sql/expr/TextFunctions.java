@@ -48,8 +48,8 @@ final class TextFunctions {
         stateless("SUBSTR", "TIi", TEXT, TextFunctions::substring),
         stateless("SUBSTRING", "TIi", TEXT, TextFunctions::substring),
         stateless("INSTR", "TT", SqlType.INTEGER, TextFunctions::position),
-        stateless("LPAD", "TIt", TEXT, (in, out) -> pad(in, out, true)),
-        stateless("RPAD", "TIt", TEXT, (in, out) -> pad(in, out, false)),
+        stateless("LPAD", "TIt", TEXT, (in, out) -> pad(in, out, true)).takingNull(),
+        stateless("RPAD", "TIt", TEXT, (in, out) -> pad(in, out, false)).takingNull(),
         stateful("REPLACE", "TTt", TEXT, call -> replacement(true)).takingNull(),
         stateful("REGEXP_REPLACE", "TTt", TEXT, call -> replacement(false)).takingNull(),
         stateful("REGEXP_SUBSTR", "TTi", TEXT, call -> firstMatch()),
@@ -126,9 +126,13 @@ final class TextFunctions {
     return out.setLong(index < 0 ? 0 : text.codePointCount(0, index) + 1);
   }
 
+  /** As in Phoenix, NULL text is the empty string here. */
   private static Value pad(Value[] in, Value out, boolean atStart) {
-    Value text = in[0];
+    Value text = in[0].isNull() ? Value.NULL : in[0];
     Value filler = in.length > 2 ? in[2] : Value.of(" ");
+    if (in[1].isNull() || filler.isNull()) {
+      return Value.NULL;
+    }
     Value.checkLength(in[1].number);
     long missing = Math.max(0, in[1].number) - Texts.length(text);
     if (missing <= 0) {

@@ -30,6 +30,9 @@ public final class Typing {
     if (left.equals(right) || left.isNull() || right.isNull()) {
       return left.isNull() ? right : left;
     }
+    if (left.isArray() && right.isArray()) {
+      return common(left.element(), right.element()).array();
+    }
     if (left.family() == right.family()
         || (left.family().isNumber() && right.family().isNumber())) {
       boolean isRightWider =
@@ -87,7 +90,11 @@ public final class Typing {
             .findFirst()
             .orElse(SqlType.NULL);
     List<Expr> adapted = expressions.stream().map(expression -> adapt(expression, fixed)).toList();
-    boolean isReal = common(adapted).family() == DataType.Family.REAL;
+    SqlType common = common(adapted);
+    if (common.isArray()) {
+      return adapted.stream().map(expression -> convert(expression, common)).toList();
+    }
+    boolean isReal = common.family() == DataType.Family.REAL;
     return adapted.stream()
         .map(
             expression ->
@@ -118,27 +125,44 @@ public final class Typing {
     return comparing.of(sides.get(0), sides.get(1));
   }
 
-  /** Compares rows of equal length, from left to right. */
+  /**
+   * Compares rows from left to right. As in Phoenix, the shorter one goes on with NULLs, and where
+   * rows are ordered, NULL is below every value.
+   */
   public static Expr compare(Comparing comparing, List<Expr> left, List<Expr> right) {
     List<Expr> equal = new ArrayList<>();
     List<Expr> ways = new ArrayList<>();
     boolean isOrdering = comparing.ifLess != comparing.ifGreater;
-    for (int i = 0; i < left.size(); i++) {
-      if (isOrdering) {
-        Comparing decisive =
-            i == left.size() - 1
-                ? comparing
-                : Comparing.holding(comparing.ifLess, false, comparing.ifGreater);
-        List<Expr> way = new ArrayList<>(equal);
-        way.add(compare(decisive, left.get(i), right.get(i)));
-        ways.add(Logic.all(way));
+    int length = Math.max(left.size(), right.size());
+    for (int i = 0; i < length; i++) {
+      Expr first = i < left.size() ? left.get(i) : Expr.Constant.NULL;
+      Expr second = i < right.size() ? right.get(i) : Expr.Constant.NULL;
+
+      if (!isOrdering) {
+        equal.add(
+            i < Math.min(left.size(), right.size())
+                ? compare(Comparing.EQUAL, first, second)
+                : same(first, second));
+        continue;
       }
-      equal.add(compare(Comparing.EQUAL, left.get(i), right.get(i)));
+      Expr lower = comparing.ifLess ? first : second;
+      Expr higher = comparing.ifLess ? second : first;
+      List<Expr> way = new ArrayList<>(equal);
+      way.add(
+          Logic.OR.join(
+              List.of(
+                  compare(Comparing.LESS, lower, higher),
+                  Logic.all(List.of(Logic.IS_NULL.test(lower), Logic.IS_NOT_NULL.test(higher))))));
+      ways.add(Logic.all(way));
+      equal.add(same(first, second));
     }
-    if (isOrdering) {
-      return Logic.OR.join(ways);
+    if (!isOrdering) {
+      return comparing.ifEqual ? Logic.all(equal) : Logic.not(Logic.all(equal));
     }
-    return comparing.ifEqual ? Logic.all(equal) : Logic.not(Logic.all(equal));
+    if (comparing.ifEqual) {
+      ways.add(Logic.all(equal));
+    }
+    return Logic.OR.join(ways);
   }
 
   /** Integers compute as BIGINT. A date plus or minus a number counts in days. */
@@ -161,5 +185,13 @@ public final class Typing {
                   "Arithmetic takes numbers, not %s and %s.", left.type(), right.type());
         };
     return arithmetic.call(type, left, right);
+  }
+
+  /** Returns a condition that is true if the values are equal or both NULL. */
+  public static Expr same(Expr left, Expr right) {
+    return Logic.OR.join(
+        List.of(
+            compare(Comparing.EQUAL, left, right),
+            Logic.all(List.of(Logic.IS_NULL.test(left), Logic.IS_NULL.test(right)))));
   }
 }

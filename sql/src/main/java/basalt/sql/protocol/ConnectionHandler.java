@@ -7,6 +7,7 @@ import basalt.sql.Session;
 import basalt.sql.SqlEngine;
 import basalt.sql.StatementTimeout;
 import basalt.sql.value.Packer;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
@@ -108,6 +109,7 @@ public final class ConnectionHandler implements AutoCloseable {
       session().setReadOnly(mode.readOnly());
       session().setSerializable(mode.isSerializable());
       session().setSchema(mode.schema());
+      session().setViewpoint(mode.viewpoint());
       watch.limit(session().clock(), mode.timeoutMillis());
       answer(call, in, out.flag(true));
     } catch (RuntimeException e) {
@@ -174,7 +176,7 @@ public final class ConnectionHandler implements AutoCloseable {
       case CLOSE_CURSOR ->
           Optional.ofNullable(cursors.remove(in.longCount())).ifPresent(Cursor::close);
       case BATCH -> batch(in, out);
-      case DESCRIBE -> out.list(session().describe(SqlCall.unpack(in, "")), ResultColumn::pack);
+      case DESCRIBE -> session().describe(SqlCall.unpack(in, "")).pack(out);
       case COMMIT -> session().commit();
       case ROLLBACK -> session().rollback();
       case CLOSE -> {
@@ -214,7 +216,7 @@ public final class ConnectionHandler implements AutoCloseable {
   private void page(long number, int rows, Packer out) {
     Cursor cursor = cursors.remove(number);
     if (cursor == null) {
-      throw SqlError.CURSOR.exception("The result is closed.");
+      throw Refusal.RESULT_CLOSED.exception("The result is closed.");
     }
     int end = out.size() + PAGE_BYTES;
     boolean hasMore = true;
@@ -264,7 +266,7 @@ public final class ConnectionHandler implements AutoCloseable {
     id.ifPresent(known::noteBroken);
     cursors.values().forEach(Cursor::close);
     cursors.clear();
-    long dropped = session == null ? 0 : session.rollback();
+    long dropped = session == null ? 0 : session.abandon();
     if (dropped > 0) {
       LOG.warn(
           "An SQL connection ended with {} uncommitted rows, which were not written.", dropped);

@@ -1,5 +1,6 @@
 package basalt.sql.protocol;
 
+import basalt.sql.Viewpoint;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
 
@@ -13,16 +14,25 @@ public record ConnectionSettings(
     boolean readOnly,
     boolean isSerializable,
     String schema,
+    Viewpoint viewpoint,
     long timeoutMillis) {
   // They share the byte that a driver of the first release has for the first of them.
   private static final int READ_ONLY = 1;
   private static final int SERIALIZABLE = 2;
+  private static final int HAS_VIEWPOINT = 4;
 
   public Packer pack(Packer out) {
-    return out.flag(autoCommit)
-        .octet((readOnly ? READ_ONLY : 0) | (isSerializable ? SERIALIZABLE : 0))
-        .text(schema)
-        .count(timeoutMillis);
+    boolean hasViewpoint = !viewpoint.equals(Viewpoint.WHOLE);
+    out.flag(autoCommit)
+        .octet(
+            (readOnly ? READ_ONLY : 0)
+                | (isSerializable ? SERIALIZABLE : 0)
+                | (hasViewpoint ? HAS_VIEWPOINT : 0))
+        .text(schema);
+    if (hasViewpoint) {
+      out.text(viewpoint.tenant()).count(viewpoint.timestamp());
+    }
+    return out.count(timeoutMillis);
   }
 
   static ConnectionSettings unpack(Unpacker in) {
@@ -33,6 +43,7 @@ public record ConnectionSettings(
         (modes & READ_ONLY) != 0,
         (modes & SERIALIZABLE) != 0,
         in.text(),
+        (modes & HAS_VIEWPOINT) == 0 ? Viewpoint.WHOLE : new Viewpoint(in.text(), in.longCount()),
         in.longCount());
   }
 }

@@ -20,7 +20,7 @@ public enum SqlCall {
   CLOSE_CURSOR,
   /** Commands. Gives the counts of those that took effect, and any failure. */
   BATCH,
-  /** A command. Gives columns. */
+  /** A command. Gives a description. */
   DESCRIBE,
   COMMIT,
   ROLLBACK,

@@ -1,12 +1,16 @@
 package basalt.sql.range;
 
 import basalt.sql.catalog.ColumnDef;
+import basalt.sql.expr.ArrayOperation;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Like;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Membership;
+import basalt.sql.value.ArrayValues;
 import basalt.sql.value.DataType;
+import basalt.sql.value.StoredValues;
+import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -64,6 +68,18 @@ public record Constraints(List<Map<Integer, Intervals>> boxes) {
     if (call.is(Membership.IN)) {
       return among(Membership.sought(call), Membership.listed(call), columns);
     }
+    if (call.is(ArrayOperation.ANY) && call.operand(2) instanceof Expr.Constant array) {
+      return or(
+          ArrayValues.elements(array.value(), array.type()).stream()
+              .map(
+                  element ->
+                      compare(
+                          call.operand(1),
+                          ArrayOperation.comparingOf(call),
+                          new Expr.Constant(element, array.type().element()),
+                          columns))
+              .toList());
+    }
     if (call.is(Logic.IS_NULL) || call.is(Logic.IS_NOT_NULL)) {
       return on(
           first, columns, column -> call.is(Logic.IS_NULL) ? nullOf(column) : Intervals.NOT_NULL);
@@ -80,9 +96,16 @@ public record Constraints(List<Map<Integer, Intervals>> boxes) {
     return ANY;
   }
 
-  /** A CHAR of spaces reads as NULL, so in a key it can be anywhere. */
+  /** A CHAR of spaces reads as NULL. */
   private static Intervals nullOf(ColumnDef column) {
-    return column.isKey() && column.type().width() > 0 ? Intervals.ALL : Intervals.NULL;
+    Intervals missing =
+        column.isKey() && column.type().width() > 0 && !column.nullable()
+            ? Intervals.NONE
+            : Intervals.NULL;
+    return column.isKey() && column.type().base() == DataType.CHAR
+        ? Intervals.union(
+            List.of(missing, Intervals.point(StoredValues.encode(Value.of(" "), column.type()))))
+        : missing;
   }
 
   private static Constraints compare(

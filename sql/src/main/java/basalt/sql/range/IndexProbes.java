@@ -4,12 +4,13 @@ import basalt.api.Bytes;
 import basalt.api.index.IndexScan;
 import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.catalog.Relation;
 import basalt.sql.range.Intervals.Interval;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,24 +37,29 @@ public record IndexProbes(List<Probe> probes, int fixedParts, Intervals range) {
 
   /** Returns nothing if some of the rows may not be in the index. */
   public static Optional<IndexProbes> of(
-      Relation relation, IndexSchema index, Constraints constraints) {
+      IndexSchema index,
+      boolean readsAllColumns,
+      Constraints constraints,
+      ToIntFunction<IndexSchema.Source> positions,
+      IntFunction<ColumnDef> columns) {
     // Whether a row with no indexed cell exists, only one who may read all columns can tell.
-    boolean hasAllRows = index.everyRow() && relation.isWhollyReadable();
+    boolean hasAllRows = index.everyRow() && readsAllColumns;
     List<Probe> probes = List.of(new Probe(List.of(), null, null));
     int fixed = 0;
     Intervals range = Intervals.ALL;
     for (IndexSchema.Part part : index.parts()) {
-      int position = relation.columnOf(part.source());
+      int position = positions.applyAsInt(part.source());
       Intervals values = position < 0 ? Intervals.ALL : constraints.on(position);
       if (values.isAll() || (long) probes.size() * values.list().size() > MAX_PROBES) {
         break;
       }
-      ColumnDef column = relation.columns().get(position);
+      ColumnDef column = columns.apply(position);
       IndexSchema.Form form = column.indexForm();
       if (!part.form().equals(form) && (form.isBoolean() || form.paddedWidth() > 0)) {
         break;
       }
-      hasAllRows |= !column.isKey() && !values.contains(column.fallback());
+      hasAllRows |=
+          part.source() instanceof IndexSchema.Column && !values.contains(column.fallback());
       List<Probe> longer = new ArrayList<>();
       for (Probe probe : probes) {
         List<Probe> next = extend(probe, column, values, part.form());

@@ -2,6 +2,7 @@ package basalt.sql.range;
 
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.KeyLayout.Prefix;
 import basalt.sql.range.Intervals.Edge;
@@ -71,7 +72,8 @@ public record KeySpans(List<KeyRange> ranges, boolean arePoints, int fixedFields
   static List<KeyRange> rangesOf(KeyLayout key, Prefix prefix, Interval interval) {
     KeyRange all = key.rangeOf(prefix);
     boolean isDescending = key.fields().get(prefix.fields()).descending();
-    boolean hasNulls = key.fields().get(prefix.fields()).type().width() == 0;
+    ColumnDef field = key.fields().get(prefix.fields());
+    boolean hasNulls = field.type().width() == 0 || field.nullable();
     KeyRange nulls = key.rangeOf(key.extend(prefix, Bytes.EMPTY));
     List<KeyRange> ranges = new ArrayList<>(2);
     if (hasNulls && interval.hasNull()) {

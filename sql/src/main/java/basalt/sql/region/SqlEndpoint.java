@@ -1,9 +1,11 @@
 package basalt.sql.region;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Selection;
+import basalt.api.TimeRange;
 import basalt.api.extension.Endpoint;
 import basalt.api.extension.RegionAccess;
 import basalt.api.schema.SqlOption;
@@ -36,7 +38,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
   static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
-  static final String METHOD = "read3";
+  static final String METHOD = "read4";
 
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
@@ -64,6 +66,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
       Bytes fragment, Selection view, List<KeyRange> ranges, int pageBytes, boolean mayCut) {
     return new Packer()
         .raw(fragment)
+        .count(view.timeRange().to())
         .list(
             view.attributes().entrySet(),
             (attribute, out) -> out.text(attribute.getKey()).bytes(attribute.getValue()))
@@ -91,7 +94,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
 
   private Bytes read(RegionAccess region, Unpacker in) {
     Fragment fragment = Fragment.unpack(in);
-    Selection.Builder view = Selection.builder();
+    Selection.Builder view = Selection.builder().timeRange(new TimeRange(0, in.longCount()));
     for (int left = in.count(); left > 0; left--) {
       view.attribute(in.text(), in.bytes());
     }
@@ -103,7 +106,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
     int count = 0;
     try (Execution execution =
         new Execution(
-            new ReadView(region.database(), false, Optional::empty),
+            new ReadView(region.database(), false, Cell.LATEST, Optional::empty),
             UNBOUNDED,
             new Value[0],
             Execution.Watch.NONE)) {

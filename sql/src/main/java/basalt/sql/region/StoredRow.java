@@ -40,6 +40,7 @@ public final class StoredRow implements Columns {
     byte[] bytes = Bytes.EMPTY.array();
     int offset;
     int length;
+    long timestamp;
     long foundAt;
     long decodedAt;
 
@@ -91,6 +92,7 @@ public final class StoredRow implements Columns {
         slot.bytes = cell.value;
         slot.offset = cell.valueOffset;
         slot.length = cell.valueLength;
+        slot.timestamp = cell.timestamp;
         slot.foundAt = rowNumber;
         return ++nextCell < cells.length;
       }
@@ -130,6 +132,11 @@ public final class StoredRow implements Columns {
 
   private void decode(Slot slot) {
     ColumnDef column = slot.column;
+    if (column.isTimeOfCell()) {
+      slot.value.set(
+          slot.foundAt == rowNumber ? slot.value.setMoment(slot.timestamp, 0) : Value.NULL);
+      return;
+    }
     if (column.isKey()) {
       findField(column.keyPosition(), slot);
     } else if (slot.foundAt != rowNumber) {
@@ -158,7 +165,10 @@ public final class StoredRow implements Columns {
   }
 
   private void findField(int field, Slot slot) {
-    if (splitAt != rowNumber && !layout.split(key.bytes, key.offset, key.length, fieldBounds)) {
+    if (splitAt != rowNumber) {
+      layout.split(key.bytes, key.offset, key.length, fieldBounds);
+    }
+    if (fieldBounds[2 * field + 1] < 0) {
       throw SqlError.BAD_VALUE.exception("The row key %s is too short for the primary key.", key);
     }
     splitAt = rowNumber;

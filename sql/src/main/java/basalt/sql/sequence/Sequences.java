@@ -6,22 +6,22 @@ import basalt.api.Condition;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
 import basalt.api.Mutation;
-import basalt.api.Row;
+import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.TableStatus;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
-import basalt.sql.catalog.Names;
 import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ public final class Sequences implements AutoCloseable {
 
   private final Database database;
   private final SqlCatalog catalog;
-  private final Map<TableName, Block> blocks = new ConcurrentHashMap<>();
+  private final Map<SequenceName, Block> blocks = new ConcurrentHashMap<>();
 
   public Sequences(Database database, SqlCatalog catalog) {
     this.database = database;
@@ -52,7 +52,7 @@ public final class Sequences implements AutoCloseable {
   }
 
   /** Returns false if it exists. */
-  public boolean create(TableName name, Map<String, Long> numbers, boolean cycles) {
+  public boolean create(SequenceName name, Map<String, Long> numbers, boolean cycles) {
     Sequence sequence = Sequence.of(newId(), numbers, cycles);
     if (catalog.admin().findTable(TABLE).isEmpty()) {
       catalog.ensureSchema(TABLE.namespace());
@@ -69,7 +69,7 @@ public final class Sequences implements AutoCloseable {
     return replace(name, Bytes.EMPTY, sequence);
   }
 
-  public void alter(TableName name, Map<String, Long> numbers, Optional<Boolean> cycles) {
+  public void alter(SequenceName name, Map<String, Long> numbers, Optional<Boolean> cycles) {
     giveBack(name);
     Sequence old;
     do {
@@ -82,26 +82,41 @@ public final class Sequences implements AutoCloseable {
   }
 
   /** Returns false if there is none. */
-  public boolean drop(TableName name) {
+  public boolean drop(SequenceName name) {
     blocks.remove(name);
     if (find(name).isEmpty()) {
       return false;
     }
-    database.table(TABLE).write(Mutation.delete(keyOf(name)));
+    database.table(TABLE).write(Mutation.delete(name.key()));
     return true;
   }
 
-  public boolean hasAnyIn(String namespace) {
-    if (catalog.admin().findTable(TABLE).isEmpty()) {
-      return false;
+  /** Returns the sequences of every tenant. */
+  public Map<SequenceName, Sequence> all() {
+    Map<SequenceName, Sequence> all = new LinkedHashMap<>();
+    if (catalog.admin().findTable(TABLE).isPresent()) {
+      try (RowScanner rows = database.table(TABLE).scan(Scan.ALL)) {
+        rows.forEach(
+            row ->
+                row.value(FAMILY, COLUMN)
+                    .ifPresent(
+                        state -> all.put(SequenceName.ofKey(row.key()), Sequence.unpack(state))));
+      }
     }
-    try (Stream<Row> rows = database.table(TABLE).scan(Scan.ALL).stream()) {
-      return rows.anyMatch(row -> TableName.of(row.key().toText()).namespace().equals(namespace));
-    }
+    return all;
   }
 
-  /** A statement's first value makes sure that the sequence has not been dropped or altered. */
-  long next(TableName name, boolean isFirstOfStatement) {
+  /** Returns the tenant's own sequence of a name if it has one, and else that of no tenant. */
+  SequenceName resolve(TableName name, String tenant) {
+    SequenceName own = new SequenceName(name, tenant);
+    return tenant.isEmpty() || find(own).isPresent() ? own : new SequenceName(name, "");
+  }
+
+  /** Values that follow each other. */
+  record Taken(long first, long last) {}
+
+  /** A statement's first values make sure that the sequence has not been dropped or altered. */
+  Taken next(SequenceName name, long count, boolean isFirstOfStatement) {
     if (!blocks.containsKey(name)) {
       get(name);
     }
@@ -116,46 +131,55 @@ public final class Sequences implements AutoCloseable {
         block.left = 0;
         block.left = get(name).id() == block.after.id() ? left : 0;
       }
-      while (block.after == null || block.left == 0) {
-        refill(name, block);
+      if (count > 1 && (block.after == null ? get(name) : block.after).cycles()) {
+        throw Refusal.MANY_VALUES_OF_CYCLE.exception(
+            "Sequence %s has CYCLE, so it gives one value at a time.", name);
+      }
+      while (block.after == null || block.left < count) {
+        refill(name, block, count);
       }
       // It wraps around to the right value even where the position after the block is out of range.
-      return block.after.next().longValue() - block.left-- * block.after.increment();
+      long first = block.after.next().longValue() - block.left * block.after.increment();
+      block.left -= count;
+      return new Taken(first, first + (count - 1) * block.after.increment());
     }
   }
 
-  private void refill(TableName name, Block block) {
+  private void refill(SequenceName name, Block block, long count) {
     block.checkedNanos = catalog.runtime().clock().nanos();
     Sequence stored = get(name);
     Sequence start = stored.wrapped();
-    if (!start.hasNext()) {
-      throw SqlError.OUT_OF_RANGE.exception(
-          "Sequence %s has given all its values.", Names.print(name));
+    if (!start.hasNext() || start.blockSize(count) < count) {
+      throw (start.increment() > 0 ? Refusal.SEQUENCE_AT_MAX : Refusal.SEQUENCE_AT_MIN)
+          .exception(
+              "Sequence %s has %s.",
+              name,
+              start.hasNext() ? "fewer than " + count + " values left" : "given all its values");
     }
-    Sequence after = start.advanced(start.blockSize());
+    Sequence after = start.advanced(start.blockSize(count));
     if (replace(name, stored.pack(), after)) {
       block.after = after;
-      block.left = start.blockSize();
+      block.left = start.blockSize(count);
     }
   }
 
-  private Optional<Sequence> find(TableName name) {
+  private Optional<Sequence> find(SequenceName name) {
     return catalog
         .current(TABLE)
-        .flatMap(table -> database.table(TABLE).get(keyOf(name)).value(FAMILY, COLUMN))
+        .flatMap(table -> database.table(TABLE).get(name.key()).value(FAMILY, COLUMN))
         .map(Sequence::unpack);
   }
 
-  Sequence get(TableName name) {
+  Sequence get(SequenceName name) {
     return find(name).orElseThrow(() -> missing(name));
   }
 
-  public static SqlFailure missing(TableName name) {
-    return SqlError.NO_SEQUENCE.exception("There is no sequence %s.", Names.print(name));
+  public static SqlFailure missing(SequenceName name) {
+    return SqlError.NO_SEQUENCE.exception("There is no sequence %s.", name);
   }
 
-  private boolean replace(TableName name, Bytes expected, Sequence state) {
-    Bytes key = keyOf(name);
+  private boolean replace(SequenceName name, Bytes expected, Sequence state) {
+    Bytes key = name.key();
     return database
         .table(TABLE)
         .write(
@@ -164,12 +188,8 @@ public final class Sequences implements AutoCloseable {
         .applied();
   }
 
-  private static Bytes keyOf(TableName name) {
-    return Bytes.of(name.toString());
-  }
-
   /** Unless another process has taken a block since, the values that are left leave no gap. */
-  private void giveBack(TableName name) {
+  private void giveBack(SequenceName name) {
     Block block = blocks.remove(name);
     if (block != null) {
       synchronized (block) {

@@ -22,7 +22,7 @@ final class DefinitionParser {
     if (tokens.accept("UPDATE", "STATISTICS")) {
       List<String> table = tokens.dottedName();
       tokens.position = tokens.size();
-      return new Statement.Refresh(table, Optional.empty());
+      return new Statement.Refresh(table, Optional.empty(), false, List.of());
     }
     return switch (tokens.take().text()) {
       case "CREATE" -> create();
@@ -41,12 +41,13 @@ final class DefinitionParser {
       if (isImmutable) {
         options.add(new Statement.Option(List.of("IMMUTABLE_ROWS"), "true"));
       }
-      return new Statement.CreateTable(
-          name,
-          ifNew,
-          columns,
-          options,
-          tokens.accept("SPLIT", "ON") ? tokens.parenthesized(this::listedValue) : List.of());
+      List<ParsedSql> splitPoints =
+          tokens.accept("SPLIT", "ON") ? tokens.parenthesized(this::listedValue) : List.of();
+      // Basalt does not number its columns.
+      if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) {
+        tokens.parenthesized(this::listedValue);
+      }
+      return new Statement.CreateTable(name, ifNew, columns, options, splitPoints);
     }
     if (tokens.accept("VIEW")) {
       return view();
@@ -54,7 +55,7 @@ final class DefinitionParser {
     if (tokens.accept("SEQUENCE")) {
       boolean ifNew = ifNew();
       List<String> name = tokens.dottedName();
-      Map<String, Long> numbers = new HashMap<>();
+      Map<String, ParsedSql> numbers = new HashMap<>();
       return new Statement.CreateSequence(
           name, ifNew, numbers, sequenceOptions(numbers).orElse(false));
     }
@@ -87,9 +88,22 @@ final class DefinitionParser {
     if (!tokens.accept("AS")) {
       return new Statement.CreateView(name, ifNew, columns, "", options());
     }
-    String query = tokens.textUpTo(tokens.size());
-    ParsedSql.query(tokens, tokens.size());
-    return new Statement.CreateView(name, ifNew, columns, query, List.of());
+    int end = tokens.find(this::startsOptions);
+    String query = tokens.textUpTo(end);
+    ParsedSql.query(tokens, end);
+    return new Statement.CreateView(name, ifNew, columns, query, options());
+  }
+
+  /** No condition has a name straight after a value. */
+  private boolean startsOptions(int at) {
+    Token before = tokens.get(at - 1);
+    boolean endsValue =
+        before.isAny(")", "]", "NULL", "TRUE", "FALSE", "END")
+            || (before.kind() != Token.Kind.SYMBOL && !ParsedSql.isKeyword(tokens, at - 1));
+    return endsValue
+        && tokens.get(at).isName()
+        && !ParsedSql.isKeyword(tokens, at)
+        && tokens.get(at + 1).is("=");
   }
 
   private Statement index(boolean local, boolean unique) {
@@ -97,18 +111,18 @@ final class DefinitionParser {
     String name = tokens.name();
     tokens.expect("ON");
     List<String> table = tokens.dottedName();
-    List<KeySpec> parts =
-        tokens.parenthesized(
-            () -> {
-              KeySpec part = keyPart();
-              if (!tokens.isAt(",") && !tokens.isAt(")")) {
-                throw SqlError.UNSUPPORTED.exception(
-                    "An index is of plain columns, not of expressions.");
-              }
-              return part;
-            });
+    List<Statement.IndexPart> parts = tokens.parenthesized(this::indexPart);
     List<List<String>> covered =
         tokens.accept("INCLUDE") ? tokens.parenthesized(tokens::dottedName) : List.of();
+    if (tokens.accept("WHERE")) {
+      if (unique) {
+        throw SqlError.UNSUPPORTED.exception(
+            "A unique index holds for all rows, so it takes no WHERE.");
+      }
+      // An index of all rows serves every query that one of some rows would.
+      ParsedSql.expression(
+          tokens, tokens.find(at -> tokens.get(at).isAny("ASYNC", "SPLIT") || startsOptions(at)));
+    }
     boolean async = tokens.accept("ASYNC");
     // They tune how Phoenix stores an index, and change no result.
     options();
@@ -116,6 +130,16 @@ final class DefinitionParser {
       tokens.parenthesized(this::listedValue);
     }
     return new Statement.CreateIndex(name, table, ifNew, local, unique, parts, covered, async);
+  }
+
+  private Statement.IndexPart indexPart() {
+    int end = tokens.find(at -> tokens.get(at).isAny(",", "ASC", "DESC"));
+    String text = tokens.textUpTo(end);
+    return new Statement.IndexPart(ParsedSql.expression(tokens, end), text, isDescending());
+  }
+
+  private boolean isDescending() {
+    return !tokens.accept("ASC") && tokens.accept("DESC");
   }
 
   private Statement.Columns columns() {
@@ -142,34 +166,40 @@ final class DefinitionParser {
   }
 
   private KeySpec direction(List<String> column) {
-    KeySpec part = new KeySpec(column, !tokens.accept("ASC") && tokens.accept("DESC"));
-    if (tokens.isAt("ROW_TIMESTAMP")) {
-      throw SqlError.UNSUPPORTED.exception("Basalt has no ROW_TIMESTAMP.");
-    }
-    return part;
+    return new KeySpec(column, isDescending(), tokens.accept("ROW_TIMESTAMP"));
   }
 
   private ColumnSpec column() {
     List<String> name = tokens.dottedName();
     SqlType type = TypeParser.parse(tokens);
-    boolean notNull = false;
+    Statement.Nulls nulls = Statement.Nulls.UNSAID;
     Optional<KeySpec> key = Optional.empty();
     Optional<ParsedSql> fallback = Optional.empty();
     String fallbackText = "";
     while (!isAtConstraint()) {
       if (tokens.accept("NOT", "NULL")) {
-        notNull = true;
+        nulls = Statement.Nulls.REFUSED;
       } else if (tokens.accept("PRIMARY", "KEY")) {
         key = Optional.of(direction(name));
       } else if (tokens.accept("DEFAULT")) {
-        int end = tokens.find(at -> tokens.get(at).isAny(",", "PRIMARY", "CONSTRAINT", "NOT"));
+        int end =
+            tokens.find(
+                at ->
+                    tokens
+                        .get(at)
+                        .isAny(
+                            ",", "PRIMARY", "CONSTRAINT", "NOT", "ENCODED_QUALIFIER", "CASCADE"));
         fallbackText = tokens.textUpTo(end);
         fallback = Optional.of(ParsedSql.expression(tokens, end));
-      } else if (!tokens.accept("NULL")) {
+      } else if (tokens.accept("NULL")) {
+        nulls = Statement.Nulls.ALLOWED;
+      } else if (tokens.accept("ENCODED_QUALIFIER")) {
+        tokens.integer();
+      } else {
         break;
       }
     }
-    return new ColumnSpec(name, type, notNull, key, fallback, fallbackText);
+    return new ColumnSpec(name, type, nulls, key, fallback, fallbackText);
   }
 
   private List<Statement.Option> options() {
@@ -190,13 +220,20 @@ final class DefinitionParser {
   }
 
   /** Returns whether the sequence cycles, if that is said. */
-  private Optional<Boolean> sequenceOptions(Map<String, Long> numbers) {
+  private Optional<Boolean> sequenceOptions(Map<String, ParsedSql> numbers) {
     Optional<Boolean> cycles = Optional.empty();
     while (true) {
-      if (tokens.peek().isAny("START", "RESTART", "INCREMENT", "MINVALUE", "MAXVALUE", "CACHE")) {
+      if (startsSequenceNumber(tokens.peek())) {
         String keyword = tokens.take().text();
         tokens.accept(keyword.equals("INCREMENT") ? "BY" : "WITH");
-        numbers.put(keyword.equals("RESTART") ? "START" : keyword, tokens.integer());
+        numbers.put(
+            keyword.equals("RESTART") ? "START" : keyword,
+            ParsedSql.expression(
+                tokens,
+                tokens.find(
+                    at ->
+                        startsSequenceNumber(tokens.get(at))
+                            || tokens.get(at).isAny("CYCLE", "NO"))));
       } else if (tokens.accept("CYCLE")) {
         cycles = Optional.of(true);
       } else if (tokens.accept("NO", "CYCLE")) {
@@ -207,10 +244,14 @@ final class DefinitionParser {
     }
   }
 
+  private static boolean startsSequenceNumber(Token token) {
+    return token.isAny("START", "RESTART", "INCREMENT", "MINVALUE", "MAXVALUE", "CACHE");
+  }
+
   private Statement alter() {
     if (tokens.accept("SEQUENCE")) {
       List<String> name = tokens.dottedName();
-      Map<String, Long> numbers = new HashMap<>();
+      Map<String, ParsedSql> numbers = new HashMap<>();
       return new Statement.AlterSequence(name, numbers, sequenceOptions(numbers));
     }
     if (tokens.accept("SCHEMA")) {
@@ -219,6 +260,7 @@ final class DefinitionParser {
       return new Statement.AlterSchema(name, options());
     }
     if (tokens.accept("INDEX")) {
+      boolean ifExists = tokens.accept("IF", "EXISTS");
       String name = tokens.name();
       tokens.expect("ON");
       List<String> table = tokens.dottedName();
@@ -228,7 +270,8 @@ final class DefinitionParser {
       }
       tokens.accept("ALL");
       tokens.accept("ASYNC");
-      return new Statement.Refresh(table, Optional.of(name));
+      tokens.accept("SET");
+      return new Statement.Refresh(table, Optional.of(name), ifExists, options());
     }
     boolean isView = isView();
     List<String> name = tokens.dottedName();
@@ -237,7 +280,12 @@ final class DefinitionParser {
       boolean ifNew = ifNew();
       List<ColumnSpec> added =
           tokens.isAt("(") ? tokens.parenthesized(this::column) : tokens.commaList(this::column);
-      return new Statement.Alter(name, isView, ifNew, added, List.of(), options());
+      List<Statement.Option> options = options();
+      // An index that does not cover a column gives the same rows.
+      if (tokens.accept("CASCADE", "INDEX") && !tokens.accept("ALL")) {
+        tokens.commaList(tokens::dottedName);
+      }
+      return new Statement.Alter(name, isView, ifNew, added, List.of(), options);
     }
     if (tokens.accept("DROP", "COLUMN")) {
       boolean ifExists = tokens.accept("IF", "EXISTS");

@@ -133,12 +133,28 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         text.append("\"TO_").append(token.text()).append("\"(\n'')");
         tokens.position++;
         index++;
+      } else if (token.is("NEXT") && countsValues(tokens)) {
+        text.append("NEXT VALUE");
+      } else if (TableClauses.startAt(tokens, index)) {
+        tokens.position = index;
+        TableClauses.parse(tokens);
+        if (token.is("(")) {
+          within.pop();
+        }
       } else {
         text.append(spell(tokens, index));
       }
       text.append("\n".repeat(tokens.position - index));
     }
     return text.toString();
+  }
+
+  /** Passes over the count and the word of {@code NEXT n VALUES FOR}, if they come next. */
+  private static boolean countsValues(Tokens tokens) {
+    int word = tokens.position + (tokens.isAt("-") ? 2 : 1);
+    boolean does = tokens.get(word).is("VALUES") && tokens.get(word + 1).is("FOR");
+    tokens.position = does ? word + 1 : tokens.position;
+    return does;
   }
 
   private static String spell(Tokens tokens, int index) {
@@ -148,12 +164,8 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       case PARAMETER -> "?";
       case NUMBER -> token.text();
       case SYMBOL -> {
-        if (token.is(";") || token.is("[")) {
-          throw tokens.error(
-              token,
-              token.is(";")
-                  ? "Expected one statement, but another starts"
-                  : "Basalt has no arrays,");
+        if (token.is(";")) {
+          throw tokens.error(token, "Expected one statement, but another starts");
         }
         yield token.text();
       }
@@ -162,7 +174,7 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
     };
   }
 
-  private static boolean isKeyword(Tokens tokens, int index) {
+  static boolean isKeyword(Tokens tokens, int index) {
     Token token = tokens.get(index);
     Token before = tokens.get(index - 1);
     Token after = tokens.get(index + 1);
@@ -184,6 +196,7 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       case "ONLY" -> before.isAny("ROW", "ROWS");
       case "UNBOUNDED" -> after.isAny("PRECEDING", "FOLLOWING");
       case "PRECEDING", "FOLLOWING" -> followsCount || before.is("UNBOUNDED");
+      case "ARRAY" -> after.is("[");
       case "OVER" -> before.is(")");
       case "FILTER" -> before.is(")") && after.is("(");
       case "WITHIN" -> after.is("GROUP");
@@ -224,7 +237,10 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       boolean isCall =
           token.is("(") && before.isName() && (before.is("CAST") || !isKeyword(tokens, i - 1));
       text.append(
-          text.isEmpty() || isCall || token.isAny(")", ",", ".") || before.isAny("(", ".")
+          text.isEmpty()
+                  || isCall
+                  || token.isAny(")", ",", ".", "[", "]")
+                  || before.isAny("(", ".", "[")
               ? ""
               : " ");
       text.append(token.kind() == Token.Kind.WORD ? token.text() : tokens.written(token));
@@ -257,10 +273,40 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
     tokens.accept("WHERE");
     boolean hasMore =
         IntStream.range(tokens.position, tokens.size())
-            .anyMatch(i -> tokens.get(i).isAny("SELECT", "GROUP", "HAVING"));
+            .anyMatch(
+                i ->
+                    tokens.get(i).isAny("SELECT", "GROUP", "HAVING")
+                        || TableClauses.startAt(tokens, i));
     return hasMore || !select.getWindowList().isEmpty()
         ? Optional.empty()
         : Optional.of(new Part(table.names, tokens.textUpTo(tokens.size())));
+  }
+
+  /** Returns what follows the name or alias of a table. */
+  public TableClauses clausesAfter(SqlIdentifier name) {
+    tokens.position = first(name.getComponent(name.names.size() - 1)) + 1;
+    return TableClauses.parse(tokens);
+  }
+
+  /** Returns the n of {@code NEXT n VALUES FOR} a sequence, if it has one. */
+  public Optional<ParsedSql> countBefore(SqlIdentifier sequence) {
+    int word = first(sequence.getComponent(0)) - 2;
+    tokens.position = word - (tokens.get(word - 2).is("-") ? 2 : 1);
+    return tokens.get(word).is("VALUES") ? Optional.of(expression(tokens, word)) : Optional.empty();
+  }
+
+  /** Returns a name as it must be written in a statement. */
+  public static String quote(String name) {
+    return name.matches("[A-Z][A-Z0-9_]*")
+            && !KEYWORDS.contains(name)
+            && !Set.of("CONSTRAINT", "PRIMARY").contains(name)
+        ? name
+        : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** Returns text as a literal. */
+  public static String literal(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 
   /** Returns the type that a CAST names. */

@@ -7,12 +7,32 @@ import java.util.Optional;
 
 /** A statement as it was written. A name is a list of its parts. */
 public sealed interface Statement {
-  /** SELECT, WITH or VALUES. */
-  record Query(ParsedSql query, boolean isForUpdate) implements Statement {
+  /**
+   * SELECT, WITH or VALUES.
+   *
+   * @param after the {@code (columns) = (values)} of an OFFSET
+   */
+  record Query(ParsedSql query, boolean isForUpdate, Optional<ParsedSql> after)
+      implements Statement {
     Query(ParsedSql query) {
-      this(query, false);
+      this(query, false, Optional.empty());
     }
   }
+
+  /** SHOW CREATE TABLE, which also takes a view or an index. */
+  record ShowCreate(List<String> name) implements Statement {}
+
+  /** DECLARE, with the text of its query. */
+  record Declare(String cursor, String query) implements Statement {}
+
+  /** OPEN. */
+  record Open(String cursor) implements Statement {}
+
+  /** FETCH NEXT. */
+  record Fetch(String cursor, long rows) implements Statement {}
+
+  /** CLOSE. */
+  record Close(String cursor) implements Statement {}
 
   /** EXPLAIN. */
   record Explain(Statement statement) implements Statement {}
@@ -21,12 +41,14 @@ public sealed interface Statement {
    * UPSERT or INSERT.
    *
    * @param columns none stands for all
+   * @param dynamic those of them that come with a type
    * @param updates what ON DUPLICATE KEY does to a row that exists, which for IGNORE is nothing
    */
   record Upsert(
       boolean isInsert,
       List<String> table,
       List<List<String>> columns,
+      List<ColumnSpec> dynamic,
       ParsedSql source,
       Optional<List<Assignment>> updates)
       implements Statement {}
@@ -65,17 +87,35 @@ public sealed interface Statement {
   /** A change to the catalog. */
   sealed interface Definition extends Statement {}
 
-  /** A column in a CREATE or ALTER. */
+  /** A column with its type. */
   record ColumnSpec(
       List<String> name,
       SqlType type,
-      boolean notNull,
+      Nulls nulls,
       Optional<KeySpec> key,
       Optional<ParsedSql> fallback,
-      String fallbackText) {}
+      String fallbackText) {
+    static ColumnSpec of(List<String> name, SqlType type) {
+      return new ColumnSpec(name, type, Nulls.UNSAID, Optional.empty(), Optional.empty(), "");
+    }
 
-  /** A column of a primary key or an index. */
-  record KeySpec(List<String> column, boolean descending) {}
+    public boolean notNull() {
+      return nulls == Nulls.REFUSED;
+    }
+  }
+
+  /** What a column says of NULL. */
+  enum Nulls {
+    UNSAID,
+    ALLOWED,
+    REFUSED
+  }
+
+  /** A column of a primary key. */
+  record KeySpec(List<String> column, boolean descending, boolean isRowTimestamp) {}
+
+  /** A column or an expression of an index. */
+  record IndexPart(ParsedSql value, String text, boolean descending) {}
 
   /** Columns, and the primary key if it has a clause of its own. */
   record Columns(List<ColumnSpec> columns, String keyName, List<KeySpec> key) {}
@@ -104,17 +144,18 @@ public sealed interface Statement {
       boolean ifNew,
       boolean local,
       boolean unique,
-      List<KeySpec> parts,
+      List<IndexPart> parts,
       List<List<String>> covered,
       boolean async)
       implements Definition {}
 
   /** CREATE SEQUENCE, with its numbers under their keywords. */
-  record CreateSequence(List<String> name, boolean ifNew, Map<String, Long> numbers, boolean cycles)
+  record CreateSequence(
+      List<String> name, boolean ifNew, Map<String, ParsedSql> numbers, boolean cycles)
       implements Definition {}
 
   /** ALTER SEQUENCE, likewise. */
-  record AlterSequence(List<String> name, Map<String, Long> numbers, Optional<Boolean> cycles)
+  record AlterSequence(List<String> name, Map<String, ParsedSql> numbers, Optional<Boolean> cycles)
       implements Definition {}
 
   /** CREATE SCHEMA. */
@@ -133,8 +174,9 @@ public sealed interface Statement {
       List<Option> options)
       implements Definition {}
 
-  /** ALTER INDEX ... REBUILD or ACTIVE, and UPDATE STATISTICS, for which there is never a need. */
-  record Refresh(List<String> table, Optional<String> index) implements Definition {}
+  /** ALTER INDEX and UPDATE STATISTICS, for which there is never a need. */
+  record Refresh(List<String> table, Optional<String> index, boolean ifExists, List<Option> options)
+      implements Definition {}
 
   /** DROP TABLE or VIEW. */
   record Drop(List<String> name, boolean isView, boolean ifExists, boolean cascade)

@@ -2,6 +2,7 @@ package basalt.sql.syntax;
 
 import basalt.sql.catalog.Names;
 import basalt.sql.value.SqlError;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,6 +47,9 @@ public final class StatementParser {
     if (tokens.accept("UPDATE")) {
       return update();
     }
+    if (first.isAny("DECLARE", "OPEN", "FETCH", "CLOSE")) {
+      return cursor(tokens.take());
+    }
     if (ControlParser.starts(first)) {
       return new ControlParser(tokens).parse();
     }
@@ -59,9 +63,14 @@ public final class StatementParser {
             tokens,
             tokens.find(
                 at ->
-                    tokens.get(at).is("FOR")
-                        && tokens.get(at + 1).is("UPDATE")
-                        && !tokens.get(at - 1).is("VALUE")));
+                    (tokens.get(at).is("FOR")
+                            && tokens.get(at + 1).is("UPDATE")
+                            && !tokens.get(at - 1).isAny("VALUE", "VALUES"))
+                        || (tokens.get(at).is("OFFSET") && tokens.get(at + 1).is("("))));
+    if (tokens.accept("OFFSET")) {
+      return new Statement.Query(
+          query, false, Optional.of(ParsedSql.expression(tokens, tokens.size())));
+    }
     if (!tokens.accept("FOR", "UPDATE")) {
       return new Statement.Query(query);
     }
@@ -71,7 +80,27 @@ public final class StatementParser {
     if (!tokens.accept("NOWAIT")) {
       tokens.accept("SKIP", "LOCKED");
     }
-    return new Statement.Query(query, true);
+    return new Statement.Query(query, true, Optional.empty());
+  }
+
+  private Statement cursor(Token verb) {
+    if (verb.is("FETCH")) {
+      tokens.expect("NEXT");
+      long rows = tokens.peek().kind() == Token.Kind.NUMBER ? tokens.integer() : 1;
+      if (!tokens.accept("ROWS")) {
+        tokens.accept("ROW");
+      }
+      tokens.expect("FROM");
+      return new Statement.Fetch(tokens.name(), rows);
+    }
+    String name = tokens.name();
+    if (!verb.is("DECLARE")) {
+      return verb.is("OPEN") ? new Statement.Open(name) : new Statement.Close(name);
+    }
+    tokens.expect("CURSOR", "FOR");
+    String text = tokens.textUpTo(tokens.size());
+    query();
+    return new Statement.Declare(name, text);
   }
 
   private Statement show() {
@@ -80,17 +109,20 @@ public final class StatementParser {
           ParsedSql.query(
               "SELECT * FROM SYSTEM.SCHEMAS WHERE TABLE_SCHEM LIKE " + pattern() + " ORDER BY 1"));
     }
+    if (tokens.accept("CREATE", "TABLE")) {
+      return new Statement.ShowCreate(tokens.dottedName());
+    }
     if (!tokens.accept("TABLES")) {
-      throw tokens.expected("TABLES or SCHEMAS");
+      throw tokens.expected("TABLES, SCHEMAS or CREATE TABLE");
     }
     String schema =
         tokens.accept("IN")
             ? "TABLE_SCHEM IS NOT DISTINCT FROM "
-                + literal(Names.schema(Names.namespace(tokens.name())))
-            : "TRUE";
+                + ParsedSql.literal(Names.schema(Names.namespace(tokens.name())))
+            : "TABLE_TYPE <> 's'";
     return new Statement.Query(
         ParsedSql.query(
-            "SELECT * FROM SYSTEM.TABLES WHERE %s AND TABLE_NAME LIKE %s ORDER BY 1, 2"
+            "SELECT TABLE_SCHEM, TABLE_NAME, SQLTABLETYPE(TABLE_TYPE) TABLE_TYPE, COALESCE(SALT_BUCKETS, 0) SALT_BUCKETS FROM SYSTEM.CATALOG WHERE TABLE_TYPE <> 'i' AND %s AND TABLE_NAME LIKE %s ORDER BY 1, 2"
                 .formatted(schema, pattern())));
   }
 
@@ -101,19 +133,16 @@ public final class StatementParser {
     if (tokens.peek().kind() != Token.Kind.STRING) {
       throw tokens.expected("a pattern in single quotes");
     }
-    return literal(tokens.take().text());
-  }
-
-  private static String literal(String text) {
-    return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    return ParsedSql.literal(tokens.take().text());
   }
 
   private Statement upsert(boolean isInsert) {
     tokens.expect("INTO");
     List<String> table = tokens.dottedName();
+    List<Statement.ColumnSpec> dynamic = new ArrayList<>();
     List<List<String>> columns =
         tokens.isAt("(") && !tokens.isAt("(", "SELECT")
-            ? tokens.parenthesized(this::upsertedColumn)
+            ? tokens.parenthesized(() -> upsertedColumn(dynamic))
             : List.of();
     boolean isValues = tokens.isAt("VALUES");
     ParsedSql source =
@@ -121,23 +150,24 @@ public final class StatementParser {
             tokens,
             tokens.find(at -> tokens.get(at).is("ON") && tokens.get(at + 1).is("DUPLICATE")));
     if (!tokens.accept("ON", "DUPLICATE", "KEY")) {
-      return new Statement.Upsert(isInsert, table, columns, source, Optional.empty());
+      return new Statement.Upsert(isInsert, table, columns, dynamic, source, Optional.empty());
     }
     if (!isValues) {
       throw SqlError.UNSUPPORTED.exception("ON DUPLICATE KEY goes with VALUES, not with a query.");
     }
     if (tokens.accept("IGNORE")) {
-      return new Statement.Upsert(isInsert, table, columns, source, Optional.of(List.of()));
+      return new Statement.Upsert(
+          isInsert, table, columns, dynamic, source, Optional.of(List.of()));
     }
     tokens.expect("UPDATE");
     return new Statement.Upsert(
-        isInsert, table, columns, source, Optional.of(tokens.commaList(this::assignment)));
+        isInsert, table, columns, dynamic, source, Optional.of(tokens.commaList(this::assignment)));
   }
 
-  private List<String> upsertedColumn() {
+  private List<String> upsertedColumn(List<Statement.ColumnSpec> dynamic) {
     List<String> name = tokens.dottedName();
     if (tokens.peek().isName()) {
-      throw tokens.error(tokens.peek(), "Basalt has no dynamic columns, so expected a comma or )");
+      dynamic.add(Statement.ColumnSpec.of(name, TypeParser.parse(tokens)));
     }
     return name;
   }

@@ -2,6 +2,7 @@ package basalt.sql.syntax;
 
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
+import basalt.sql.value.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,6 +45,14 @@ public final class Tokens {
   }
 
   private void add(Token token) {
+    Token last = get(tokens.size() - 1);
+    if (last.kind() == Token.Kind.BINARY && token.kind() == Token.Kind.STRING) {
+      // A binary literal may go on in further quotes.
+      tokens.set(
+          tokens.size() - 1,
+          new Token(last.kind(), last.text() + token.text(), last.start(), token.end()));
+      return;
+    }
     switch (token.kind()) {
       case HINT -> {
         Lexer words = new Lexer(token.text());
@@ -76,10 +85,10 @@ public final class Tokens {
     int run = 0;
     int prefixes = 0;
     for (Token token : tokens) {
-      if (token.is("(") || token.is("CASE")) {
+      if (token.isAny("(", "[", "CASE")) {
         outerRuns.push(run);
         run = 0;
-      } else if ((token.is(")") || token.is("END")) && !outerRuns.isEmpty()) {
+      } else if (token.isAny(")", "]", "END") && !outerRuns.isEmpty()) {
         run = outerRuns.pop();
       } else {
         run = token.is(",") || token.is("WHEN") ? 0 : run + 1;
@@ -94,6 +103,16 @@ public final class Tokens {
             MAX_NESTING, MAX_RUN, MAX_PARAMETERS);
       }
     }
+  }
+
+  /** Reads the name of a type, with its limits. */
+  public static SqlType typeOf(String text) {
+    Tokens tokens = new Tokens(text);
+    SqlType type = TypeParser.parse(tokens);
+    if (tokens.position < tokens.size()) {
+      throw tokens.expected("the end of the type");
+    }
+    return type;
   }
 
   public List<String> hints() {
@@ -191,7 +210,7 @@ public final class Tokens {
     int depth = 0;
     int index = position;
     for (; index < size() && (depth > 0 || !(isEnd.test(index) || get(index).is(")"))); index++) {
-      depth += get(index).is("(") ? 1 : get(index).is(")") ? -1 : 0;
+      depth += get(index).isAny("(", "[") ? 1 : get(index).isAny(")", "]") ? -1 : 0;
     }
     return index;
   }

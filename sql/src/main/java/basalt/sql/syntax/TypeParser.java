@@ -3,7 +3,7 @@ package basalt.sql.syntax;
 import basalt.api.Spelling;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Decimals;
-import basalt.sql.value.SqlError;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
 import java.util.EnumSet;
@@ -17,13 +17,32 @@ final class TypeParser {
 
   static {
     EnumSet.complementOf(EnumSet.of(DataType.NULL)).forEach(type -> TYPES.put(type.name(), type));
+    TYPES.values().removeIf(DataType::isArray);
     TYPES.putAll(
         Map.of("INT", DataType.INTEGER, "NUMERIC", DataType.DECIMAL, "REAL", DataType.FLOAT));
   }
 
   private TypeParser() {}
 
+  static boolean starts(Token token) {
+    return token.kind() == Token.Kind.WORD && TYPES.containsKey(token.text());
+  }
+
+  /** As in Phoenix, an array may have more elements than its type says. */
   static SqlType parse(Tokens tokens) {
+    SqlType type = scalar(tokens);
+    boolean isArray = tokens.accept("ARRAY");
+    if (tokens.accept("[")) {
+      if (!tokens.isAt("]")) {
+        tokens.integer();
+      }
+      tokens.expect("]");
+      isArray = true;
+    }
+    return isArray ? type.array() : type;
+  }
+
+  private static SqlType scalar(Tokens tokens) {
     Token name = tokens.peek();
     DataType type = TYPES.get(tokens.name());
     if (type == null) {
@@ -36,9 +55,7 @@ final class TypeParser {
       tokens.accept("PRECISION");
     }
     List<Long> limits = tokens.isAt("(") ? tokens.parenthesized(tokens::integer) : List.of();
-    if (tokens.isAt("ARRAY") || tokens.isAt("[")) {
-      throw SqlError.UNSUPPORTED.exception("Basalt has no arrays.");
-    }
+
     if (limits.isEmpty()) {
       return SqlType.of(type);
     }
@@ -56,12 +73,19 @@ final class TypeParser {
         || precision > most
         || scale < 0
         || scale > precision) {
-      throw tokens.error(
-          name,
-          "The size of this type is 1 to %d%s,"
-              .formatted(most, isDecimal ? ", with no more places than digits" : ""));
+      throw (isDecimal ? Refusal.BAD_PRECISION : Refusal.BAD_LENGTH)
+          .exception(
+              "%s",
+              tokens
+                  .error(
+                      name,
+                      "The size of this type is 1 to %d%s,"
+                          .formatted(most, isDecimal ? ", with no more places than digits" : ""))
+                  .getMessage());
     }
     // Phoenix accepts a size for any type, and ignores it where the width is fixed.
-    return type.width() > 0 ? SqlType.of(type) : new SqlType(type, (int) precision, (int) scale);
+    return type.width() > 0 || type == DataType.JSON
+        ? SqlType.of(type)
+        : new SqlType(type, (int) precision, (int) scale);
   }
 }

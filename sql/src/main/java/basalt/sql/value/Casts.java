@@ -11,6 +11,9 @@ public final class Casts {
 
   /** Whether a value may go into a column, or a parameter, without a CAST. */
   public static boolean isAssignable(SqlType from, SqlType to) {
+    if (from.isArray() && to.isArray()) {
+      return isAssignable(from.element(), to.element());
+    }
     return from.isNull()
         || from.family() == to.family()
         || (from.family().isNumber() && to.family().isNumber())
@@ -20,12 +23,35 @@ public final class Casts {
 
   /** As in Phoenix, a time is also a number of milliseconds, but a string is not a number. */
   public static boolean isCastable(SqlType from, SqlType to) {
+    if (from.isArray() && to.isArray()) {
+      return isCastable(from.element(), to.element());
+    }
     return isAssignable(from, to)
         || (from.family() == DataType.Family.MOMENT && to.family().isNumber())
         || (from.family().isNumber() && to.family() == DataType.Family.MOMENT);
   }
 
-  /** Converts a value whose type is castable. Extra decimal places round, half away from zero. */
+  /** Converts a value whose type is assignable, and refuses a fraction for a whole number. */
+  public static Value assign(Value value, SqlType from, SqlType to) {
+    if (to.isArray() && !value.isNull()) {
+      return ArrayValues.map(
+          value, from, to, element -> assign(element, from.element(), to.element()), new Value());
+    }
+    Value cast = cast(value, from, to, new Value());
+    if (!cast.isNull()
+        && to.family() == DataType.Family.INTEGER
+        && from.family() != to.family()
+        && cast.compareTo(value) != 0) {
+      throw SqlError.TYPE_MISMATCH.exception(
+          "%s is not a whole number, as %s needs. Use ROUND or CAST.", value, to);
+    }
+    return cast;
+  }
+
+  /**
+   * Converts a value whose type is castable. Extra decimal places round, half away from zero. As in
+   * Phoenix, a FLOAT or DOUBLE that becomes an integer loses its fraction instead.
+   */
   public static Value cast(Value value, SqlType from, SqlType to, Value result) {
     if (value.isNull()) {
       return value;
@@ -43,6 +69,13 @@ public final class Casts {
           case TEXT -> toText(source, to, result);
           case BINARY -> toBinary(source, to, result);
           case MOMENT -> toMoment(source, to, result);
+          case ARRAY ->
+              ArrayValues.map(
+                  source,
+                  from,
+                  to,
+                  element -> cast(element, from.element(), to.element(), new Value()),
+                  result);
           case BOOLEAN, NULL -> source;
         };
     if (to.base().isUnsigned()
@@ -55,7 +88,11 @@ public final class Casts {
   private static Value toInteger(Value value, SqlType to, Value result) {
     long whole = value.number;
     if (value.kind != Value.Kind.EXACT || value.scale != 0) {
-      BigInteger rounded = value.toDecimal().setScale(0, RoundingMode.HALF_UP).toBigInteger();
+      BigInteger rounded =
+          value
+              .toDecimal()
+              .setScale(0, value.kind == Value.Kind.REAL ? RoundingMode.DOWN : RoundingMode.HALF_UP)
+              .toBigInteger();
       if (rounded.bitLength() >= Long.SIZE) {
         throw outOfRange(value, to);
       }
@@ -97,6 +134,9 @@ public final class Casts {
   }
 
   private static Value toText(Value value, SqlType to, Value result) {
+    if (to.base() == DataType.JSON) {
+      JsonPath.requireJson(value);
+    }
     Value text = to.base() == DataType.CHAR ? Texts.trimEnd(value, result) : value;
     if (to.base() == DataType.CHAR && !text.isNull() && Texts.length(text) != text.length) {
       throw SqlError.BAD_VALUE.exception(

@@ -11,6 +11,12 @@ public final class JsonValues {
   public static void write(Value value, SqlType type, JsonGenerator json) throws IOException {
     if (value.isNull()) {
       json.writeNull();
+    } else if (type.isArray()) {
+      json.writeStartArray();
+      for (Value element : ArrayValues.elements(value, type)) {
+        write(element, type.element(), json);
+      }
+      json.writeEndArray();
     } else if (value.kind == Value.Kind.BOOLEAN) {
       json.writeBoolean(value.isTrue());
     } else if (type.family().isNumber() && Double.isFinite(value.toDouble())) {

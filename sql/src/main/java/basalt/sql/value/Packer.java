@@ -6,6 +6,8 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /** A growing buffer for what {@link Unpacker} reads. */
@@ -122,6 +124,12 @@ public final class Packer {
     count(items.size());
     items.forEach(each -> item.accept(each, this));
     return this;
+  }
+
+  public Packer texts(Map<String, String> texts) {
+    return list(
+        new TreeMap<>(texts).entrySet(),
+        (entry, out) -> out.text(entry.getKey()).text(entry.getValue()));
   }
 
   public Packer value(Value value) {

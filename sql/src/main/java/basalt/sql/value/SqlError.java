@@ -5,55 +5,57 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a statement failed. Where Phoenix has an SQLState for the cause, this is the same. They
- * travel by position, so new ones go last.
+ * The kinds of failure, each with its SQLState and Phoenix's error code, or 0. They travel by
+ * position, so new ones go last. A narrower cause is a {@link Refusal}.
  */
 public enum SqlError {
-  CONNECTION("08006"),
-  UNSUPPORTED("0A000"),
-  PARAMETER("07001"),
-  TOO_MANY_ROWS("21000"),
-  BAD_VALUE("22000"),
-  OUT_OF_RANGE("22003"),
-  TYPE_MISMATCH("22005"),
-  DIVISION_BY_ZERO("22012"),
-  CONSTRAINT("23018"),
-  CURSOR("24000"),
-  UNCOMMITTED("25000"),
-  READ_ONLY("25006"),
-  LOGIN("28000"),
-  DENIED("42501"),
-  INVALID("42000"),
-  AMBIGUOUS_COLUMN("42702"),
-  NO_COLUMN("42703"),
-  COLUMN_EXISTS("42711"),
-  GROUPING("42Y27"),
-  NO_FUNCTION("42F01"),
-  NO_TABLE("42M03"),
-  TABLE_EXISTS("42M04"),
-  NO_INDEX("42M06"),
-  NO_SEQUENCE("42Z01"),
-  SEQUENCE_EXISTS("42Z00"),
-  SYNTAX("42P00"),
-  SCHEMA("43M05"),
-  OVERLOADED("53000"),
-  LIMIT("54000"),
-  CANCELLED("57014"),
-  STORAGE("58030"),
-  TIMEOUT("HYT00"),
-  INTERNAL("XX000"),
-  CONFLICT("40001"),
-  DUPLICATE_KEY("23505"),
-  OUTCOME_UNKNOWN("08007"),
-  IN_TRANSACTION("25001"),
-  NO_TRANSACTION("25P01"),
-  TRANSACTION_FAILED("25P02"),
-  NO_SAVEPOINT("3B001");
+  CONNECTION("08006", 101),
+  UNSUPPORTED("0A000", 0),
+  PARAMETER("INT05", 2004),
+  TOO_MANY_ROWS("22015", 215),
+  BAD_VALUE("22000", 201),
+  OUT_OF_RANGE("22003", 206),
+  TYPE_MISMATCH("22005", 203),
+  DIVISION_BY_ZERO("22012", 202),
+  CONSTRAINT("23018", 218),
+  CURSOR("24015", 401),
+  UNCOMMITTED("25000", 0),
+  READ_ONLY("25502", 518),
+  LOGIN("28000", 0),
+  DENIED("42501", 0),
+  INVALID("42000", 0),
+  AMBIGUOUS_COLUMN("42702", 502),
+  NO_COLUMN("42703", 504),
+  COLUMN_EXISTS("42892", 514),
+  GROUPING("42Y27", 1018),
+  NO_FUNCTION("42F01", 6001),
+  NO_TABLE("42M03", 1012),
+  TABLE_EXISTS("42M04", 1013),
+  NO_INDEX("42M06", 1042),
+  NO_SEQUENCE("42Z01", 1201),
+  SEQUENCE_EXISTS("42Z00", 1200),
+  SYNTAX("42P00", 601),
+  SCHEMA("43M05", 722),
+  OVERLOADED("53000", 0),
+  LIMIT("54000", 0),
+  CANCELLED("57014", 0),
+  STORAGE("58030", 0),
+  TIMEOUT("TIM01", 6000),
+  INTERNAL("XX000", 0),
+  CONFLICT("40001", 523),
+  DUPLICATE_KEY("23505", 0),
+  OUTCOME_UNKNOWN("08007", 0),
+  IN_TRANSACTION("25001", 0),
+  NO_TRANSACTION("25P01", 0),
+  TRANSACTION_FAILED("25P02", 0),
+  NO_SAVEPOINT("3B001", 0);
 
   private final String state;
+  final int code;
 
-  SqlError(String state) {
+  SqlError(String state, int code) {
     this.state = state;
+    this.code = code;
   }
 
   public String state() {

@@ -8,10 +8,18 @@ import org.jspecify.annotations.Nullable;
 /** Every failure of a statement. */
 public final class SqlFailure extends RuntimeException {
   private final SqlError error;
+  private final String state;
+  private final int code;
 
   public SqlFailure(SqlError error, String message, @Nullable Throwable cause) {
+    this(error, error.state(), error.code, message, cause);
+  }
+
+  SqlFailure(SqlError error, String state, int code, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.error = error;
+    this.state = state;
+    this.code = code;
   }
 
   /** Classifies any failure. */
@@ -56,16 +64,30 @@ public final class SqlFailure extends RuntimeException {
     return error;
   }
 
+  public String state() {
+    return state;
+  }
+
+  /** Returns Phoenix's error code, or 0 if it has none for this. */
+  public int code() {
+    return code;
+  }
+
   @Override
   public String getMessage() {
     return String.valueOf(super.getMessage());
   }
 
   public void pack(Packer out) {
-    out.choice(error).text(getMessage());
+    out.choice(error).text(getMessage()).text(state).count(code);
   }
 
   public static SqlFailure unpack(Unpacker in) {
-    return new SqlFailure(in.choice(SqlError.class), in.text(), null);
+    SqlError error = in.choice(SqlError.class);
+    String message = in.text();
+    // A failure ends its message, and a node of the first release sends no more.
+    return in.remaining() == 0
+        ? new SqlFailure(error, message, null)
+        : new SqlFailure(error, in.text(), in.count(), message, null);
   }
 }

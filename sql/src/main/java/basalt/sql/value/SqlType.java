@@ -4,7 +4,8 @@ package basalt.sql.value;
  * A type with its limits.
  *
  * @param precision the most digits, characters or bytes; 0 if none is declared
- * @param scale the decimal places of a DECIMAL that has a precision
+ * @param scale the decimal places of a DECIMAL that has a precision. An array has the limits of its
+ *     elements.
  */
 public record SqlType(DataType base, int precision, int scale) {
   public static final SqlType NULL = of(DataType.NULL);
@@ -29,6 +30,18 @@ public record SqlType(DataType base, int precision, int scale) {
 
   public boolean isNull() {
     return base == DataType.NULL;
+  }
+
+  public boolean isArray() {
+    return base.isArray();
+  }
+
+  public SqlType element() {
+    return new SqlType(base.element(), precision, scale);
+  }
+
+  public SqlType array() {
+    return new SqlType(base.array(), precision, scale);
   }
 
   /** Returns the bytes of every stored value, or 0 if they vary. */
@@ -58,6 +71,7 @@ public record SqlType(DataType base, int precision, int scale) {
     return switch (family()) {
       case TEXT -> VARCHAR;
       case BINARY -> VARBINARY;
+      case ARRAY -> element().widened().array();
       default -> of(base.signed());
     };
   }
@@ -72,6 +86,9 @@ public record SqlType(DataType base, int precision, int scale) {
 
   @Override
   public String toString() {
+    if (isArray()) {
+      return element() + " ARRAY";
+    }
     return precision == 0
         ? base.name()
         : base + "(" + precision + (base == DataType.DECIMAL ? "," + scale : "") + ")";

@@ -71,6 +71,8 @@ public final class StoredValues {
         result.setBytes(bytes, offset, length);
         yield base == DataType.CHAR ? Texts.trimEnd(result, result) : result;
       }
+      case ARRAY ->
+          ArrayValues.hasOutline(result.setBytes(bytes, offset, length), type) ? result : null;
       case DECIMAL -> decodeDecimal(bytes, offset, length, result);
       case REAL -> {
         double real = decodeReal(bytes, offset, length, base);
@@ -87,7 +89,7 @@ public final class StoredValues {
     };
   }
 
-  private static long signed(byte[] bytes, int offset, int length) {
+  static long signed(byte[] bytes, int offset, int length) {
     if (length == Long.BYTES) {
       return (long) Packer.LONG.get(bytes, offset);
     }

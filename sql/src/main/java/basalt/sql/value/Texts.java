@@ -1,6 +1,7 @@
 package basalt.sql.value;
 
 import java.util.HexFormat;
+import java.util.stream.Collectors;
 
 /** UTF-8 strings in place. A character is a code point. Arguments are not NULL. */
 public final class Texts {
@@ -56,7 +57,21 @@ public final class Texts {
       case DECIMAL -> value.toDecimal().stripTrailingZeros().toPlainString();
       case REAL ->
           type.width() == Float.BYTES ? Float.toString((float) value.real) : value.toString();
+      case ARRAY ->
+          ArrayValues.elements(value, type).stream()
+              .map(element -> displayInArray(element, type.element()))
+              .collect(Collectors.joining(", ", "[", "]"));
       case INTEGER, NULL -> value.toString();
     };
+  }
+
+  private static String displayInArray(Value element, SqlType type) {
+    if (element.isNull()) {
+      return "null";
+    }
+    String text = display(element, type);
+    return type.family().isNumber() || type.family() == DataType.Family.BOOLEAN
+        ? text
+        : "'" + text.replace("'", "''") + "'";
   }
 }

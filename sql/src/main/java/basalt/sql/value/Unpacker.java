@@ -8,6 +8,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Reads what a {@link Packer} wrote. The bytes may come from anywhere, but must not change. */
@@ -115,6 +117,14 @@ public final class Unpacker {
       items.add(item.apply(this));
     }
     return items;
+  }
+
+  public Map<String, String> texts() {
+    Map<String, String> texts = new TreeMap<>();
+    for (int left = count(); left > 0; left--) {
+      texts.put(text(), text());
+    }
+    return texts;
   }
 
   public Value value() {

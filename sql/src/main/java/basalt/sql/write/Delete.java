@@ -8,7 +8,6 @@ import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.QueryBinder;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
@@ -22,8 +21,7 @@ import java.util.stream.Stream;
 /** DELETE, whose source gives raw row keys. */
 public record Delete(Relation relation, Plan source) implements WritePlan {
   public static Delete of(Statement.Delete statement, Compilation compilation, String schema) {
-    Relation relation =
-        WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
+    Relation relation = WritePlan.writable(statement.table(), compilation, schema);
     return new Delete(
         relation,
         compilation

@@ -24,6 +24,7 @@ import basalt.sql.expr.Expr;
 import basalt.sql.region.StoredRow;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Packer;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.StoredValues;
@@ -93,6 +94,7 @@ public final class Merge {
           TableBinder.expression(
               relation, relation.name(), new Context(compilation, assignment.value(), schema));
       updated.get(values.size()).requireTakes(value.type());
+      compilation.parameters().expect(value, updated.get(values.size()).type());
       values.add(value);
     }
     return new Merge(relation, updated, values, compilation.slotCount(), false);
@@ -103,6 +105,10 @@ public final class Merge {
   }
 
   void record(Execution execution, Packer out) {
+    if (!refuses && !execution.view().isOfPresent()) {
+      throw Refusal.MERGE_AT_SCN.exception(
+          "ON DUPLICATE KEY needs the row as it is now, so it does not go with CurrentSCN.");
+    }
     PackedColumns.pack(execution::slot, slots, out);
   }
 

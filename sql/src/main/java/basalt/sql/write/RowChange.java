@@ -1,6 +1,7 @@
 package basalt.sql.write;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.CellType;
 import basalt.api.Mutation;
 import basalt.api.Table;
@@ -45,6 +46,35 @@ public record RowChange(Relation relation, Bytes key, Write write, Merge.@Nullab
       put.value(relation.table().defaultFamily(), TableDef.MARKER, TableDef.MARKER_VALUE);
     }
     return delete == null ? Write.of(put.build()) : Write.of(put.build(), delete.build());
+  }
+
+  /** Returns it with the timestamp in all that it writes. */
+  RowChange at(long timestamp) {
+    if (timestamp == Cell.LATEST) {
+      return this;
+    }
+    return new RowChange(
+        relation,
+        key,
+        Write.of(
+            write.mutations().stream()
+                .map(mutation -> stamped(mutation, timestamp))
+                .toArray(Mutation[]::new)),
+        merge);
+  }
+
+  private static Mutation stamped(Mutation mutation, long timestamp) {
+    boolean isPut = mutation.kind() == Mutation.Kind.PUT;
+    Mutation.Builder stamped =
+        (isPut ? Mutation.put(mutation.row()) : Mutation.delete(mutation.row())).at(timestamp);
+    for (Cell cell : mutation.cells()) {
+      if (isPut) {
+        stamped.value(cell.family(), cell.qualifier(), cell.value());
+      } else {
+        stamped.marker(cell.type(), cell.family(), cell.qualifier());
+      }
+    }
+    return stamped.build();
   }
 
   /** Writes it outside any transaction, as one atomic write. */

@@ -3,6 +3,7 @@ package basalt.sql.write;
 import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
+import basalt.api.Cell;
 import basalt.api.Database;
 import basalt.api.TableName;
 import basalt.api.Transaction;
@@ -60,6 +61,9 @@ public final class Uncommitted implements AutoCloseable {
   private int largestRowBytes;
   private long weightBytes;
 
+  /** The same for all statements of a connection. */
+  private long timestamp = Cell.LATEST;
+
   public Uncommitted(StatementMemory memory) {
     this.memory = memory;
     workspace = new Workspace(memory);
@@ -91,6 +95,7 @@ public final class Uncommitted implements AutoCloseable {
    */
   public long add(WritePlan change, Rows source, Execution execution) {
     int position = positions.computeIfAbsent(change, this::remember);
+    timestamp = execution.view().timestamp();
     Set<Bytes> unseen = new HashSet<>();
     if (!(change instanceof Delete delete)) {
       upserted.add(change.relation().stored());
@@ -170,7 +175,7 @@ public final class Uncommitted implements AutoCloseable {
   }
 
   private RowChange change(Unpacker record) {
-    return changes.get(record.count()).change(record.bytes(), record);
+    return changes.get(record.count()).change(record.bytes(), record).at(timestamp);
   }
 
   private void inTurn(Mark after, Execution.Watch watch, Consumer<Unpacker> action) {

@@ -1,12 +1,12 @@
 package basalt.sql.write;
 
 import basalt.api.Bytes;
+import basalt.sql.access.TableRead;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
 import basalt.sql.bind.Query;
 import basalt.sql.bind.QueryBinder;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
@@ -25,8 +25,7 @@ public record Update(
     Relation relation, Plan source, List<ColumnDef> cells, List<SqlType> sourceTypes)
     implements WritePlan {
   public static Update of(Statement.Update statement, Compilation compilation, String schema) {
-    Relation relation =
-        WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
+    Relation relation = WritePlan.writable(statement.table(), compilation, schema);
     List<ColumnDef> cells =
         WritePlan.settable(
             relation,
@@ -41,8 +40,11 @@ public record Update(
     for (int i = 0; i < cells.size(); i++) {
       cells.get(i).requireTakes(types.get(i));
     }
-    return new Update(
-        relation, compilation.planner().plan(query.rows(), 1 + cells.size()), cells, types);
+    Plan source = compilation.planner().plan(query.rows(), 1 + cells.size());
+    for (int i = 0; i < cells.size() && source instanceof TableRead read; i++) {
+      compilation.parameters().expect(read.outputs().get(1 + i), cells.get(i).type());
+    }
+    return new Update(relation, source, cells, types);
   }
 
   @Override

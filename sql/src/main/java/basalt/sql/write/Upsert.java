@@ -1,6 +1,5 @@
 package basalt.sql.write;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Bytes;
@@ -11,17 +10,19 @@ import basalt.sql.bind.Query;
 import basalt.sql.bind.QueryBinder;
 import basalt.sql.bind.TableBinder;
 import basalt.sql.catalog.ColumnDef;
-import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.ValuesPlan;
 import basalt.sql.expr.Columns;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
 import basalt.sql.syntax.Statement;
+import basalt.sql.value.Casts;
 import basalt.sql.value.Packer;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SortKeys;
 import basalt.sql.value.SqlError;
@@ -37,6 +38,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** UPSERT, and INSERT, which is one that refuses a row that exists. */
@@ -50,19 +52,33 @@ public final class Upsert implements WritePlan {
 
   private final List<SqlType> sourceTypes;
   private final @Nullable Value[] fixed;
+  private final Expr now;
   private final int[] keyPositions;
   private final List<ColumnDef> cells;
   private final @Nullable Merge merge;
 
   public Upsert(Statement.Upsert statement, Compilation compilation, String schema) {
     verb = statement.isInsert() ? "INSERT" : "UPSERT";
-    relation = WritePlan.writable(compilation.relation(Names.table(statement.table(), schema)));
+    relation =
+        TableBinder.withDynamic(
+            WritePlan.writable(statement.table(), compilation, schema), statement.dynamic());
     Query query = QueryBinder.result(new Context(compilation, statement.source(), schema));
     sourceTypes = query.columns().stream().map(ResultColumn::type).toList();
     source = compilation.planner().plan(query.rows(), sourceTypes.size());
     Map<ColumnDef, Value> constants = constants(relation, compilation);
     Set<ColumnDef> all = given(statement.columns());
+    if (source instanceof ValuesPlan values) {
+      List<ColumnDef> given = List.copyOf(all);
+      values
+          .rows()
+          .forEach(
+              row ->
+                  IntStream.range(0, row.size())
+                      .forEach(
+                          i -> compilation.parameters().expect(row.get(i), given.get(i).type())));
+    }
     all.addAll(constants.keySet());
+    now = compilation.now(SqlType.DATE);
     all.addAll(relation.key().fields());
     for (ColumnDef column : relation.columns()) {
       if (!column.nullable() && column.fallback().isEmpty() && !all.contains(column)) {
@@ -76,7 +92,10 @@ public final class Upsert implements WritePlan {
         fixed,
         i ->
             constants.getOrDefault(
-                columns.get(i), i < sourceTypes.size() ? null : columns.get(i).defaultValue()));
+                columns.get(i),
+                i < sourceTypes.size() || relation.table().isRowTimestamp(columns.get(i))
+                    ? null
+                    : columns.get(i).defaultValue()));
     keyPositions = relation.key().fields().stream().mapToInt(columns::indexOf).toArray();
     cells = columns.stream().filter(column -> !column.isKey()).toList();
     merge =
@@ -88,9 +107,9 @@ public final class Upsert implements WritePlan {
 
   private Set<ColumnDef> given(List<List<String>> names) {
     List<ColumnDef> given =
-        names.isEmpty() ? relation.columns() : names.stream().map(relation::column).toList();
+        names.isEmpty() ? relation.visibleColumns() : names.stream().map(relation::column).toList();
     if (names.isEmpty() ? sourceTypes.size() > given.size() : sourceTypes.size() != given.size()) {
-      throw SqlError.INVALID.exception(
+      throw Refusal.UPSERT_WIDTH.exception(
           "The %s has %d values for %d columns.", verb, sourceTypes.size(), given.size());
     }
     Set<ColumnDef> distinct = new LinkedHashSet<>();
@@ -109,6 +128,7 @@ public final class Upsert implements WritePlan {
    */
   public static Map<ColumnDef, Value> constants(Relation relation, Compilation compilation) {
     Map<ColumnDef, Value> constants = new LinkedHashMap<>();
+    relation.tenantColumn().ifPresent(column -> constants.put(column, relation.tenantValue()));
     for (Expr condition : Logic.AND.split(TableBinder.condition(relation, compilation))) {
       List<Expr> sides = new ArrayList<>(condition.operands());
       sides.sort(Comparator.comparing(Expr::isInvariant));
@@ -116,7 +136,7 @@ public final class Upsert implements WritePlan {
       if (!(condition.is(Comparing.EQUAL) || condition.is(Logic.IS_NULL))
           || !(sides.get(0) instanceof Expr.Column reference)
           || !value.isConstant()) {
-        throw SqlError.READ_ONLY.exception(
+        throw Refusal.READ_ONLY_TABLE.exception(
             "View %s takes no new values, because %s does not fix a column's value.",
             relation, condition);
       }
@@ -124,7 +144,7 @@ public final class Upsert implements WritePlan {
       Value constant =
           column.fit(value.compile(Environment.NONE).evaluate(Columns.NONE), value.type()).copy();
       if (differ(requireNonNullElse(constants.put(column, constant), constant), constant)) {
-        throw SqlError.READ_ONLY.exception(
+        throw Refusal.READ_ONLY_TABLE.exception(
             "View %s takes no new values, because no row can be in it.", relation);
       }
     }
@@ -153,9 +173,9 @@ public final class Upsert implements WritePlan {
       values[i] =
           i < sourceTypes.size()
               ? columns.get(i).fit(row.get(i), sourceTypes.get(i))
-              : requireNonNull(constant);
+              : constant != null ? constant : timeOfRow(columns.get(i), execution);
       if (constant != null && i < sourceTypes.size() && differ(constant, values[i])) {
-        throw SqlError.CONSTRAINT.exception(
+        throw Refusal.OUTSIDE_VIEW.exception(
             "In view %s, %s is %s and cannot be %s.",
             relation, columns.get(i).name(), constant, values[i]);
       }
@@ -169,6 +189,12 @@ public final class Upsert implements WritePlan {
     if (merge != null) {
       merge.record(execution, out);
     }
+  }
+
+  /** Returns the value of a ROW_TIMESTAMP column that the statement leaves out. */
+  private Value timeOfRow(ColumnDef column, Execution execution) {
+    return Casts.cast(
+        now.compile(execution).evaluate(Columns.NONE), now.type(), column.type(), new Value());
   }
 
   @Override

@@ -1,14 +1,18 @@
 package basalt.sql.write;
 
 import basalt.api.Bytes;
+import basalt.api.TableName;
+import basalt.sql.bind.Compilation;
 import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Plan;
 import basalt.sql.expr.Columns;
+import basalt.sql.system.Listings;
 import basalt.sql.value.Packer;
-import basalt.sql.value.SqlError;
+import basalt.sql.value.Refusal;
 import basalt.sql.value.Unpacker;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,19 +40,27 @@ public interface WritePlan {
     for (List<String> name : names) {
       ColumnDef column = relation.column(name);
       if (column.isKey() || fixed.contains(column) || !columns.add(column)) {
-        throw SqlError.INVALID.exception(
-            "%s cannot set %s: it is part of the primary key, or fixed by the view, or set"
-                + " already.",
-            clause, column.name());
+        throw (column.isKey()
+                ? Refusal.KEY_UPDATED
+                : fixed.contains(column) ? Refusal.OUTSIDE_VIEW : Refusal.COLUMN_SET_TWICE)
+            .exception(
+                "%s cannot set %s: it is part of the primary key, or fixed by the view, or set"
+                    + " already.",
+                clause, column.name());
       }
     }
     return List.copyOf(columns);
   }
 
   /** Refuses a table or view that takes no writes. */
-  static Relation writable(Relation relation) {
+  static Relation writable(List<String> names, Compilation compilation, String schema) {
+    TableName name = Names.table(names, schema);
+    if (Listings.has(name)) {
+      throw Refusal.READ_ONLY_TABLE.exception("%s is only for reading.", Names.print(name));
+    }
+    Relation relation = compilation.relation(name);
     if (relation.table().origin() == TableDef.Origin.MAPPED_VIEW || relation.query().isPresent()) {
-      throw SqlError.READ_ONLY.exception(
+      throw Refusal.READ_ONLY_TABLE.exception(
           "View %s is only for reading.%s",
           relation,
           relation.query().isPresent()

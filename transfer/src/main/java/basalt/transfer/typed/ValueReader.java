@@ -6,6 +6,7 @@ import basalt.api.Bytes;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
+import basalt.sql.value.Moments;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
@@ -147,7 +148,7 @@ public final class ValueReader {
     TextMeanings<Instant> readings = dates.read(text);
     Evidence own = note(column, readings, ofDates, "is not a date like 2024-02-29 13:45:30.");
     if (!readings.isAmbiguous()) {
-      return new Value().setInstant(readings.only());
+      return new Value().setInstant(Moments.ofIso(readings.only()));
     }
     if (!hasSeenAll) {
       return null;
@@ -160,7 +161,8 @@ public final class ValueReader {
               + " --date-format M/d/yyyy.");
     }
     return new Value()
-        .setInstant(requireNonNull(evidence.second ? readings.second() : readings.first()));
+        .setInstant(
+            Moments.ofIso(requireNonNull(evidence.second ? readings.second() : readings.first())));
   }
 
   private @Nullable Value number(ColumnDef column, String text, boolean isExact) throws BadRecord {

@@ -1,0 +1,21 @@
+package basalt.sql;
+
+import basalt.api.Cell;
+import basalt.sql.value.Refusal;
+
+/**
+ * Whose rows a connection sees, and of what time.
+ *
+ * @param tenant its TenantId, or nothing
+ * @param timestamp its CurrentSCN, which its writes get and before which it reads; or {@link
+ *     Cell#LATEST}
+ */
+public record Viewpoint(String tenant, long timestamp) {
+  public static final Viewpoint WHOLE = new Viewpoint("", Cell.LATEST);
+
+  public Viewpoint {
+    if (timestamp < 0) {
+      throw Refusal.BAD_SCN.exception("CurrentSCN cannot be negative, as %d is.", timestamp);
+    }
+  }
+}
