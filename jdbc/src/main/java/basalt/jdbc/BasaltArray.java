@@ -1,4 +1,6 @@
 package basalt.jdbc;
+import java.util.Arrays;
+import basalt.sql.value.DataType;
 
 import basalt.sql.Parameter;
 import basalt.sql.syntax.Tokens;
@@ -45,7 +47,11 @@ final class BasaltArray implements Array {
       }
       elements.add(Casts.assign(element.value(), from, type.element()));
     }
-    return elements.isEmpty()
+    if (type.base() == DataType.BINARY_ARRAY && type.precision() == 0) {
+  int width = elements.stream().mapToInt(element -> element.length).max().orElse(0);
+  elements.replaceAll(element -> new Value().setBytes(Arrays.copyOf(element.toBytes(), width)));
+}
+return elements.isEmpty()
         ? new BasaltArray(type, elements)
         : of(ArrayValues.of(elements, type, new Value()), type);
   }

@@ -1,4 +1,7 @@
 package basalt.jdbc;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import basalt.sql.value.Zones;
 
 import basalt.api.BasaltException;
 import basalt.api.Cell;
@@ -71,7 +74,7 @@ final class Client {
   private static Viewpoint viewpointOf(Properties info) {
     String timestamp = info.getProperty("CurrentSCN", Long.toString(Cell.LATEST));
     try {
-      return new Viewpoint(info.getProperty("TenantId", ""), Long.parseLong(timestamp));
+      return new Viewpoint(info.getProperty("TenantId", ""), Long.parseLong(timestamp), new Zones(info.getProperty("phoenix.query.dateFormatTimeZone", ""), ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC) ? "" : ZoneId.systemDefault().getId()));
     } catch (NumberFormatException e) {
       throw Refusal.BAD_SCN.exception(
           "CurrentSCN is a number of milliseconds, not '%s'.", timestamp);

@@ -1,4 +1,5 @@
 package basalt.jdbc;
+import basalt.sql.value.SqlFailure;
 
 import basalt.sql.Parameter;
 import basalt.sql.value.Casts;
@@ -87,8 +88,9 @@ final class JavaValues {
     }
     Function<Instant, Object> ofInstant = OF_INSTANTS.get(wanted);
     if (ofInstant != null && Casts.isAssignable(type, SqlType.TIMESTAMP)) {
-      return ofInstant.apply(Casts.cast(value, type, SqlType.TIMESTAMP, new Value()).toInstant());
-    }
+  try { return ofInstant.apply(Casts.cast(value, type, SqlType.TIMESTAMP, new Value()).toInstant()); }
+  catch (SqlFailure e) { throw new SqlFailure(SqlError.TYPE_MISMATCH, e.getMessage(), e); }
+}
     if (wanted == Boolean.class) {
       String text = Texts.display(value, type).strip();
       return text.equalsIgnoreCase("true")
@@ -105,10 +107,9 @@ final class JavaValues {
     if (wanted == BigDecimal.class || wanted == BigInteger.class) {
       BigDecimal decimal =
           Casts.cast(number(value, type), type, SqlType.DECIMAL, new Value()).toDecimal();
-      BigDecimal stripped = decimal.stripTrailingZeros();
-      return wanted == BigInteger.class
-          ? decimal.toBigInteger()
-          : stripped.setScale(Math.max(0, stripped.scale()));
+      
+BigDecimal stripped = decimal.stripTrailingZeros();
+return wanted == BigInteger.class ? decimal.toBigInteger() : stripped.setScale(Math.max(0, stripped.scale()));
     }
     return toWhole(value, type, wanted);
   }
@@ -157,7 +158,7 @@ final class JavaValues {
               new BigDecimal(
                   value.length > 4 * Decimals.MAX_EXPONENT ? "" : value.toText().strip()));
     } catch (NumberFormatException e) {
-      throw SqlError.BAD_VALUE.exception("%s is not a number.", value);
+      throw SqlError.TYPE_MISMATCH.exception("%s is not a number.", value);
     }
   }
 

@@ -11,7 +11,8 @@ import java.util.function.Consumer;
 public final class Cursor implements Outcome, AutoCloseable {
   private final List<ResultColumn> columns;
   private final Rows rows;
-  private final Runnable onRow;
+  private final boolean hasEffects;
+private final Runnable onRow;
   private final Runnable onClose;
   private final Value[] values;
   private final Consumer<SqlFailure> onFailure;
@@ -19,14 +20,13 @@ public final class Cursor implements Outcome, AutoCloseable {
 
   Cursor(
       List<ResultColumn> columns,
-      Rows rows,
-      Runnable onRow,
+      Rows rows, boolean hasEffects, Runnable onRow,
       Runnable onClose,
       Consumer<SqlFailure> onFailure) {
     this.onFailure = onFailure;
     this.columns = columns;
     this.rows = rows;
-    this.onRow = onRow;
+    this.hasEffects = hasEffects; this.onRow = onRow;
     this.onClose = onClose;
     this.values = new Value[columns.size()];
   }
@@ -35,7 +35,10 @@ public final class Cursor implements Outcome, AutoCloseable {
     return columns;
   }
 
-  /** Moves on. At the end, or if that fails, it closes. */
+  /** Whether each of its many rows uses up values of a sequence, so that reading far ahead wastes them. */
+public boolean hasEffects() { return hasEffects; }
+
+/** Moves on. At the end, or if that fails, it closes. */
   public boolean next() {
     boolean hasRow = false;
     try {
@@ -77,7 +80,7 @@ public final class Cursor implements Outcome, AutoCloseable {
           @Override
           public void close() {}
         };
-    return new Cursor(columns, part, () -> {}, () -> {}, failure -> {});
+    return new Cursor(columns, part, false, () -> {}, () -> {}, failure -> {});
   }
 
   /** Returns a value, by its column's position from 0. It is valid until the next move. */

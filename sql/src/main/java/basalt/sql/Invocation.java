@@ -1,4 +1,5 @@
 package basalt.sql;
+import basalt.sql.region.FunctionCall;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
@@ -45,7 +46,7 @@ record Invocation(
             return new Cursor(
                 read.columns(),
                 ForwardingRows.started(open(read.plan(), execution)),
-                execution::tick,
+                !prepared.advanced().isEmpty() && read.hasSource(), execution::tick,
                 execution::close,
                 onFailure);
           } catch (RuntimeException | StackOverflowError e) {
@@ -96,11 +97,9 @@ record Invocation(
       slots[i] = i < count ? command.parameters().get(i).value() : Value.NULL;
     }
     slots[count] = new Value().setMoment(engine.catalog.runtime().clock().millis(), 0);
-    return new Execution(
-        new ReadView(engine.database, prepared.readsOnce(), viewpoint.timestamp(), transaction),
-        engine.memory,
-        slots,
-        watch);
+    Execution execution = new Execution(new ReadView(engine.database, prepared.readsOnce(), viewpoint.timestamp(), transaction), engine.memory, slots, watch);
+execution.setFunctions(call -> FunctionCall.remote(call, execution));
+return execution;
   }
 
   private Rows open(Plan plan, Execution execution) {

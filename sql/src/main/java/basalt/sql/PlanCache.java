@@ -1,4 +1,5 @@
 package basalt.sql;
+import basalt.sql.value.Zones;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,7 +23,7 @@ final class PlanCache {
   /** For one text, with parameters of different types. */
   private static final int MAX_VARIANTS = 8;
 
-  private record Key(String tenant, String schema, String sql) {}
+  private record Key(String tenant, Zones zones, String schema, String sql) {}
 
   private final SqlCatalog catalog;
   private final LongAdder planned = new LongAdder();
@@ -42,8 +43,7 @@ final class PlanCache {
     return planned.sum();
   }
 
-  Prepared get(Command command, String tenant, String schema) {
-    Key key = new Key(tenant, schema, command.sql());
+  Prepared get(Command command, Viewpoint viewpoint, String schema) { Key key = new Key(viewpoint.tenant(), viewpoint.zones(), schema, command.sql());
     List<Prepared> variants = requireNonNullElse(plans.getIfPresent(key), List.of());
     for (Prepared variant : variants) {
       if (variant.takes(command.parameters()) && variant.isCurrent(catalog)) {
@@ -72,12 +72,12 @@ final class PlanCache {
             .mapToObj(i -> (types.get(i).isNull() ? known : types).get(i))
             .toList();
     try {
-      return Prepared.of(command.sql(), key.schema, merged, catalog.of(key.tenant));
+      return Prepared.of(command.sql(), key.schema, merged, catalog.of(key.tenant), key.zones);
     } catch (SqlFailure e) {
       if (merged.equals(types)) {
         throw e;
       }
-      return Prepared.of(command.sql(), key.schema, types, catalog.of(key.tenant));
+      return Prepared.of(command.sql(), key.schema, types, catalog.of(key.tenant), key.zones);
     }
   }
 }

@@ -1,4 +1,5 @@
 package basalt.sql;
+import basalt.sql.value.Zones;
 
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
@@ -63,7 +64,8 @@ record Prepared(
   /** What running it does. */
   sealed interface Action {}
 
-  record Read(Plan plan, List<ResultColumn> columns) implements Action {}
+  /** A query, which without a source has one row. */
+record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements Action {}
 
   record Write(WritePlan change, boolean readsTables) implements Action {
     Write(WritePlan change) {
@@ -74,7 +76,7 @@ record Prepared(
   /** A statement that has no plan. */
   record Direct(Statement statement) implements Action {}
 
-  static Prepared of(String sql, String schema, List<SqlType> parameters, SqlCatalog catalog) {
+  static Prepared of(String sql, String schema, List<SqlType> parameters, SqlCatalog catalog, Zones zones) {
     Tokens tokens = new Tokens(sql);
     Statement statement = StatementParser.parse(tokens);
     if (tokens.parameterCount() != parameters.size()) {
@@ -82,14 +84,14 @@ record Prepared(
           "The statement has %d parameters, and %d are given.",
           tokens.parameterCount(), parameters.size());
     }
-    Compilation compilation = new Compilation(catalog, parameters, new Hints(tokens.hints()));
+    Compilation compilation = new Compilation(catalog, parameters, new Hints(tokens.hints()), zones);
     Action action = plan(statement, compilation, schema);
     return new Prepared(
         action,
         parameters,
         compilation.parameters().types(),
         compilation.slotCount(),
-        compilation.relations().stream().map(Relation::schema).distinct().toList(),
+        compilation.schemas(),
         compilation.usesSequences(),
         compilation.advanced(),
         compilation.readsOnce(),
@@ -118,7 +120,7 @@ record Prepared(
               .map(offset -> QueryBinder.after(offset, context))
               .orElseGet(() -> QueryBinder.result(context));
       return new Read(
-          compilation.planner().plan(bound.rows(), bound.columns().size()), bound.columns());
+          compilation.planner().plan(bound.rows(), bound.columns().size()), bound.columns(), query.query().tokens().mentions("FROM"));
     }
     if (statement instanceof Statement.ShowCreate show) {
       TableName name = Names.table(show.name(), schema);
@@ -163,7 +165,7 @@ record Prepared(
                 new ValuesPlan(
                         1, lines.apply(execution).map(line -> List.of(Expr.of(line))).toList())
                     .open(execution)),
-        List.of(ResultColumn.of(label, SqlType.VARCHAR)));
+        List.of(ResultColumn.of(label, SqlType.VARCHAR)), false);
   }
 
   /** NULL goes with a parameter of any type. */

@@ -158,7 +158,7 @@ public final class Session implements AutoCloseable {
 
   private Invocation plan(Command command) {
     return new Invocation(
-        engine.plans.get(command, viewpoint.tenant(), schema),
+        engine.plans.get(command, viewpoint, schema),
         command,
         engine,
         watch,
@@ -308,8 +308,7 @@ public final class Session implements AutoCloseable {
       open.requireUsable();
     }
     if (writes && (readOnly || (open != null && open.isReadOnly()))) {
-      throw SqlError.READ_ONLY.exception(
-          "The %s is read-only.", readOnly ? "connection" : "transaction");
+      throw readOnly ? Refusal.READ_ONLY_CONNECTION.exception("The connection is read-only.") : SqlError.READ_ONLY.exception("The transaction is read-only.");
     }
   }
 

@@ -75,10 +75,9 @@ class DialectTest extends OnDatabase {
           MERGE INTO t VALUES (1) => SYNTAX => UPSERT
           SELECT SUM(*) => SYNTAX => Only COUNT(*)
           SELECT GET_BIT(x'01', -1) => BAD_VALUE => GET_BIT
-          UPSERT INTO t (k, x VARCHAR) VALUES (1, 'a') => SYNTAX => no dynamic columns
           SAVEPOINT a => NO_TRANSACTION => BEGIN
           BEGIN ISOLATION LEVEL HIGH => SYNTAX => SERIALIZABLE
-          CREATE TABLE t (k INTEGER PRIMARY KEY) MULTI_TENANT = true => UNSUPPORTED => MULTI_TENANT
+          CREATE TABLE t (k INTEGER PRIMARY KEY) MULTI_TENANT = true => INVALID => MULTI_TENANT
           CREATE TABLE t (k INTEGER PRIMARY KEY) VERSION = 2 => UNSUPPORTED => Did you mean VERSIONS
           WITH RECURSIVE a AS (SELECT 1) SELECT * FROM a => UNSUPPORTED => RECURSIVE
           SELECT 1 GROUP BY ROLLUP (1) => NO_FUNCTION => ROLLUP
@@ -93,7 +92,7 @@ class DialectTest extends OnDatabase {
             sql.session.describe(
                 Command.of(
                     "select x, max(x) as \"m\", count(*), avg( x )+1, 'it' from (values 1) t(x)"
-                        + " group by x")))
+                        + " group by x")).columns())
         .extracting(ResultColumn::label)
         .containsExactly("X", "m", "COUNT(1)", "AVG(X) + 1", "'it'");
   }

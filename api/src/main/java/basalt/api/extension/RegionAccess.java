@@ -1,4 +1,5 @@
 package basalt.api.extension;
+import java.util.function.Function;
 
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -36,4 +37,8 @@ public interface RegionAccess {
    * Returns the whole database, as the caller, for writes and for other tables. Do not close it.
    */
   Database database();
+
+
+/** Runs work that calls users' functions on another thread, and gives up on it when the call's time has passed. */
+Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work);
 }

@@ -82,7 +82,9 @@ final class SnapshotOracle {
 
   /** Returns a number between all snapshots so far and all later ones, or 0 before the first. */
   long floor() {
-    return term.catalog().snapshotBound() == 0 ? 0 : advance(0, 0);
+    long bound = term.catalog().snapshotBound();
+// The next master starts from the bound, however far this one's clock has got.
+return bound == 0 ? 0 : Math.min(advance(0, 0), bound + 2);
   }
 
   private long announceNew() {

@@ -121,6 +121,7 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
   final ObservedMemory memory;
   final CustomFilters filters;
   final HbaseClasses hbase;
+final SqlFunctions functions;
   final Duration limit;
   private final CoprocessorClasses classes;
   private final Lane threads;
@@ -147,6 +148,7 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
     this.limit = limit;
     hbase = new HbaseClasses(jars, new HbaseAdapter.Node(self, clock, limit, database));
     classes = new CoprocessorClasses(jars, hbase);
+this.functions = new SqlFunctions(classes, newGuard("A function of SQL"));
     filters = new CustomFilters(hbase, this::newGuard, maxRowBytes);
   }
 

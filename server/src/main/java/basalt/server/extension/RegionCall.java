@@ -1,4 +1,6 @@
 package basalt.server.extension;
+import java.util.function.Function;
+import basalt.api.extension.SqlFunction;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -36,10 +38,11 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   private final KeyRange range;
   private final Deadline deadline;
   private final Supplier<Database> database;
+private final SqlFunctions functions;
   private final Set<Reader> open = ConcurrentHashMap.newKeySet();
   private volatile boolean isOver;
 
-  RegionCall(Source region, KeyRange asked, Deadline deadline, Supplier<Database> database) {
+  RegionCall(Source region, KeyRange asked, Deadline deadline, Supplier<Database> database, SqlFunctions functions) { this.functions = functions;
     this.region = region;
     this.range = region.range().intersect(asked);
     this.deadline = deadline;
@@ -79,7 +82,10 @@ final class RegionCall implements RegionAccess, AutoCloseable {
     return database.get();
   }
 
-  private void checkTime() {
+  @Override
+public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) { return functions.run(work, deadline); }
+
+private void checkTime() {
     if (isOver || deadline.remainingMillis() == 0) {
       throw ErrorCode.DEADLINE_EXCEEDED.exception(
           "A call to a region of %s is over, or has passed its %d ms.",

@@ -1,4 +1,6 @@
 package basalt.server.security;
+import java.util.function.Function;
+import basalt.api.extension.SqlFunction;
 
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -60,4 +62,8 @@ record GuardedRegion(RegionAccess region, ColumnRules rules, Supplier<Database> 
   public Database database() {
     return own.get();
   }
+
+
+@Override
+public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) { return region.withFunctions(work); }
 }

@@ -1,4 +1,5 @@
 package basalt.server.extension;
+import basalt.api.extension.SqlFunction;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -247,4 +248,13 @@ public final class Fixtures {
       return List.of(put);
     }
   }
+
+
+/** Repeats text. It throws for a negative count. */
+public static final class Repeat implements SqlFunction {
+  @Override
+  public Object apply(List<Object> arguments) {
+    return arguments.get(0) == null ? null : ((String) arguments.get(0)).repeat(((Long) arguments.get(1)).intValue());
+  }
+}
 }

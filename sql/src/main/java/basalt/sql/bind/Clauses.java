@@ -1,4 +1,8 @@
 package basalt.sql.bind;
+import basalt.sql.expr.Columns;
+import basalt.sql.expr.Environment;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Logic;
 
 import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Aggregate;
@@ -54,4 +58,13 @@ final class Clauses {
     }
     return Optional.of(outputs.get((int) position - 1));
   }
+
+
+/** Refuses a condition that compares with a constant which has no value, whether or not there are rows. */
+static Expr checkConstants(Expr condition) {
+  Logic.AND.split(condition).stream().filter(part -> part instanceof Expr.Call call && call.operation() instanceof Comparing)
+      .flatMap(part -> part.operands().stream()).filter(Expr::isConstant)
+      .forEach(constant -> constant.compile(Environment.NONE).evaluate(Columns.NONE));
+  return condition;
+}
 }

@@ -1,4 +1,8 @@
 package basalt.sql.bind;
+import basalt.sql.catalog.UserFunction;
+import basalt.api.schema.TableSchema;
+import java.util.stream.Stream;
+import basalt.sql.value.Zones;
 
 import basalt.api.TableName;
 import basalt.sql.access.Hints;
@@ -30,7 +34,9 @@ public final class Compilation {
   final Planner planner;
   private final Parameters parameters;
   private final Map<TableName, Relation> relations = new LinkedHashMap<>();
-  private final Hints hints;
+  private final List<TableSchema> others = new ArrayList<>();
+private final Hints hints;
+private final Zones zones;
   private final Map<TableName, List<Expr>> advanced = new HashMap<>();
   private boolean usesSequences;
   private int slots;
@@ -40,8 +46,9 @@ public final class Compilation {
   private long nodes;
 
   /** The slots are the parameters, then the statement's time, then those of subqueries. */
-  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) {
-    this.catalog = catalog;
+  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) { this(catalog, parameters, hints, Zones.UTC); }
+
+public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints, Zones zones) { this.catalog = catalog; this.zones = zones;
     this.planner = new Planner(catalog.admin());
     this.parameters = new Parameters(parameters);
     this.hints = hints;
@@ -52,7 +59,9 @@ public final class Compilation {
     return catalog;
   }
 
-  public Planner planner() {
+  Zones zones() { return zones; }
+
+public Planner planner() {
     return planner;
   }
 
@@ -70,7 +79,16 @@ public final class Compilation {
     return List.copyOf(relations.values());
   }
 
-  TableSource source(Relation relation) {
+  Optional<UserFunction> function(String name) {
+  Optional<TableSchema> table = catalog.current(UserFunction.TABLE);
+  table.ifPresent(others::add);
+  return table.flatMap(found -> UserFunction.find(name, found));
+}
+
+/** Returns the schemas on which a plan depends. */
+public List<TableSchema> schemas() { return Stream.concat(relations.values().stream().map(Relation::schema), others.stream()).distinct().toList(); }
+
+TableSource source(Relation relation) {
     if (++tables > MAX_TABLES) {
       throw SqlError.LIMIT.exception(
           "The statement reads tables over %d times, counting its views and WITH queries at each"

@@ -30,7 +30,8 @@ final class Literals {
     if (token.kind() == Token.Kind.STRING) {
       return token.text().isEmpty() ? Expr.Constant.NULL : Expr.of(token.text());
     }
-    try {
+    if (token.kind() == Token.Kind.BITS) { return bits(token.text().replace(" ", "")); }
+try {
       return new Expr.Constant(
           new Value().setBytes(HexFormat.of().parseHex(token.text().replace(" ", ""))),
           SqlType.VARBINARY);
@@ -51,4 +52,14 @@ final class Literals {
         ? Expr.of(number.longValue())
         : new Expr.Constant(new Value().setDecimal(number), SqlType.DECIMAL);
   }
+
+
+private static Expr bits(String digits) {
+  if (digits.length() % Byte.SIZE != 0 || !digits.chars().allMatch(digit -> digit == '0' || digit == '1')) {
+    throw SqlError.SYNTAX.exception("B'%s' is not groups of eight binary digits.", Bytes.of(digits).brief());
+  }
+  byte[] bytes = new byte[digits.length() / Byte.SIZE];
+  for (int i = 0; i < bytes.length; i++) { bytes[i] = (byte) Integer.parseInt(digits, i * Byte.SIZE, (i + 1) * Byte.SIZE, 2); }
+  return new Expr.Constant(new Value().setBytes(bytes), SqlType.VARBINARY);
+}
 }

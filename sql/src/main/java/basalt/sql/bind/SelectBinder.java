@@ -1,4 +1,8 @@
 package basalt.sql.bind;
+import basalt.sql.expr.Accumulator;
+import basalt.sql.exec.WindowCall;
+import java.util.stream.IntStream;
+import basalt.sql.expr.Logic;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -53,7 +57,7 @@ final class SelectBinder {
         new ExprBinder(context, from.scope().withAliases(this::alias), select.getWindowList());
     Algebra rows =
         from.rows()
-            .filter(Clauses.requirePlain(binder.condition(select.getWhere()), "WHERE", false));
+            .filter(Clauses.checkConstants(Clauses.requirePlain(binder.condition(select.getWhere()), "WHERE", false)));
     List<Expr> keys =
         requireNonNullElse(select.getGroup(), List.<SqlNode>of()).stream()
             .map(
@@ -119,7 +123,10 @@ final class SelectBinder {
         || keys.stream().anyMatch(Expr::isVolatile)) {
       shown.forEach(Clauses::refuseSequences);
     }
-    if (select.isDistinct()) {
+    if (select.isDistinct() && select.getGroup() != null && !shown.containsAll(keys)) {
+  return firstOfEach(rows, shown, withKeys(order, keys), cut);
+}
+if (select.isDistinct()) {
       Algebra distinct = rows.group(shown, List.of());
       return distinct.sort(
           withKeys(order, keys.stream().map(key -> ofOutputs(key, shown, distinct)).toList()), cut);
@@ -137,7 +144,14 @@ final class SelectBinder {
     return sorted.project(sorted.columns().subList(0, shown.size()));
   }
 
-  private static List<Ordering> withKeys(List<Ordering> order, List<Expr> keys) {
+  /** As in Phoenix, groups may be ordered by what DISTINCT does not see. */
+private static Algebra firstOfEach(Algebra groups, List<Expr> shown, List<Ordering> order, RowLimit cut) {
+  Algebra numbered = groups.window(List.of(WindowCall.rowNumber(new WindowCall.Window(List.of(), order))));
+  Algebra distinct = numbered.group(shown, List.of(Aggregate.of(Accumulator.MIN, numbered.columns().get(groups.width()))));
+  return distinct.sort(List.of(Ordering.ascending(distinct.columns().get(shown.size()))), cut).project(distinct.columns().subList(0, shown.size()));
+}
+
+private static List<Ordering> withKeys(List<Ordering> order, List<Expr> keys) {
     Iterator<Expr> next = keys.iterator();
     return Ordering.map(order, key -> next.next());
   }
@@ -192,8 +206,8 @@ final class SelectBinder {
   }
 
   private void addAll(List<String> qualifier) {
-    List<Field> fields =
-        from.scope().fields().stream().filter(field -> field.isIn(qualifier)).toList();
+    List<Field> fields = from.scope().fields().stream().filter(field -> field.isIn(qualifier)).toList();
+if (fields.isEmpty()) { fields = from.scope().ofTable(qualifier).toList(); }
     if (fields.isEmpty()) {
       throw qualifier.isEmpty()
           ? Refusal.STAR_WITHOUT_TABLE.exception("SELECT * needs a FROM.")
@@ -212,15 +226,19 @@ final class SelectBinder {
   private ResultColumn describe(SqlNode node, Expr value) {
     Optional<Field> field =
         node instanceof SqlIdentifier identifier
-            ? from.scope().field(identifier.names)
-            : Optional.empty();
+            ? from.scope().field(identifier.names).or(() -> from.scope().fieldOfTable(identifier.names).filter(found -> found.value().equals(value))) : Optional.empty();
     return field
         .map(Field::description)
         .orElseGet(
-            () ->
-                ResultColumn.of(
-                    context.phrase().text(node).replace("COUNT(*)", "COUNT(1)"), value.type()));
+            () -> new ResultColumn(context.phrase().text(node).replace("COUNT(*)", "COUNT(1)"), value.type(), !isNeverNull(value), "", "", "")); }
+
+private static boolean isNeverNull(Expr value) {
+  List<Expr> operands = value.operands();
+  if (value.is(Logic.CASE)) {
+    return IntStream.range(0, operands.size()).filter(i -> i % 2 == 1 || i == operands.size() - 1).allMatch(i -> isNeverNull(operands.get(i)));
   }
+  return value instanceof Expr.Constant constant && !constant.value().isNull();
+}
 
   private Optional<Expr> byPosition(SqlNode node) {
     return Clauses.byPosition(node, outputs).map(this::repeated);

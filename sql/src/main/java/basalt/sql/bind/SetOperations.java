@@ -77,13 +77,7 @@ final class SetOperations {
     WindowCall.Window equalRows = new WindowCall.Window(List.copyOf(input.columns()), List.of());
     return input.window(
         List.of(
-            new WindowCall(
-                WindowCall.Kind.ROW_NUMBER,
-                Accumulator.COUNT,
-                List.of(),
-                equalRows,
-                WindowCall.Frame.UP_TO_PEERS,
-                SqlType.BIGINT)));
+            WindowCall.rowNumber(equalRows)));
   }
 
   /** Keeps the distinct rows that the first input has, and that the second has or has not. */

@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** Binds the tables of the schema SYSTEM. */
 final class SystemTables {
-  private static final int LIKELY_ROWS = 100;
+  
 
   private SystemTables() {}
 
@@ -44,13 +44,7 @@ final class SystemTables {
                         catalog,
                         execution.view().database(),
                         relation -> columnsOf(relation, catalog))));
-    List<Expr.Column> outputs =
-        listing.columns().stream()
-            .map(column -> new Expr.Column(0, column.type(), column.label()))
-            .toList();
-    return new Query(
-        compilation.planner.given(plan, outputs, LIKELY_ROWS, false), listing.columns());
-  }
+    return Query.given(plan, listing.columns(), compilation); }
 
   /** A view whose tables have gone has none. */
   private static List<ColumnDef> columnsOf(Relation relation, SqlCatalog catalog) {

@@ -125,18 +125,24 @@ public record ColumnDef(
   }
 
   /** Returns a value of a type that it takes, as it would be stored. */
-  public Value fit(Value value, SqlType from) {
-    Value fitted;
-    try {
-      fitted = Casts.assign(value, from, type);
-    } catch (SqlFailure e) {
-      throw new SqlFailure(e.error(), "Column %s: %s".formatted(name, e.getMessage()), e);
-    }
-    if (fitted.isNull() && !nullable) {
-      throw SqlError.CONSTRAINT.exception("Column %s cannot be NULL.", name);
-    }
-    return fitted;
+public Value fit(Value value, SqlType from) { return checkNull(convert(value, from)); }
+
+/** Works as {@link #fit} does, but lets NULL pass. */
+public Value convert(Value value, SqlType from) {
+  try {
+    return Casts.assign(value, from, type);
+  } catch (SqlFailure e) {
+    throw new SqlFailure(e.error(), "Column %s: %s".formatted(name, e.getMessage()), e);
   }
+}
+
+/** Refuses NULL, unless the column takes it. */
+public Value checkNull(Value value) {
+  if (value.isNull() && !nullable) {
+    throw SqlError.CONSTRAINT.exception("Column %s cannot be NULL.", name);
+  }
+  return value;
+}
 
   /** Whether a name, with or without a family, fits it. */
   public boolean isCalled(List<String> names) {

@@ -1,4 +1,6 @@
 package basalt.sql.catalog;
+import basalt.sql.value.StoredValues;
+import basalt.api.KeyRange;
 
 import basalt.api.Bytes;
 import basalt.api.TableName;
@@ -112,7 +114,12 @@ public record Relation(
     }
   }
 
-  /** Returns the columns that a star stands for. */
+  /** Returns the keys of its tenant's rows, or else all. */
+public KeyRange ownKeys() {
+  return tenantColumn().map(column -> key.rangeOf(key.extend(KeyLayout.Prefix.NONE, StoredValues.encode(tenantValue(), column.type())))).orElse(KeyRange.ALL);
+}
+
+/** Returns the columns that a star stands for. */
   public List<ColumnDef> visibleColumns() {
     return columns.stream()
         .filter(column -> !column.isTimeOfCell() && tenantColumn().filter(column::equals).isEmpty())

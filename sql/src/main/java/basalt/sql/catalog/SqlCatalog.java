@@ -1,4 +1,5 @@
 package basalt.sql.catalog;
+import basalt.api.schema.FamilySchema;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
@@ -112,7 +113,19 @@ public final class SqlCatalog {
     }
   }
 
-  /** A tenant's own view comes before any other relation of its name. */
+  /** Creates one of SQL's own tables, unless it is there. */
+public void ensureTable(TableName name, String family) {
+  if (admin.findTable(name).isEmpty()) {
+    ensureSchema(name.namespace());
+    try {
+      admin.createTable(TableSchema.of(name.toString(), FamilySchema.of(family)), List.of());
+    } catch (BasaltException e) {
+      if (e.code() != ErrorCode.TABLE_EXISTS) { throw e; }
+    }
+  }
+}
+
+/** A tenant's own view comes before any other relation of its name. */
   public Optional<Relation> find(TableName name) {
     Optional<Relation> table =
         tenant.isEmpty()

@@ -35,7 +35,12 @@ public record ViewDef(
     return new ViewDef(name, parent, added, text, isQuery, schema, tenant, indexes, others);
   }
 
-  /** Whether a connection of this tenant, or with none, sees it. */
+  /** The property of a view whose rows are its table's changes.  It has the time of the first. */
+public static final String CDC = "CDC";
+
+public boolean isOfChanges() { return properties.containsKey(CDC); }
+
+/** Whether a connection of this tenant, or with none, sees it. */
   public boolean isSeenBy(String viewer) {
     return tenant.isEmpty() || tenant.equals(viewer);
   }

@@ -1,4 +1,5 @@
 package basalt.sql.define;
+import org.apache.calcite.sql.SqlIdentifier;
 
 import basalt.api.Database;
 import basalt.api.admin.Namespace;
@@ -52,7 +53,11 @@ public final class Definitions {
       new Indexes(editor).drop(drop);
     } else if (statement instanceof Statement.Refresh refresh) {
       new Indexes(editor).await(refresh);
-    } else {
+    } else if (statement instanceof Statement.CreateFunction create) { new FunctionDefinitions(editor).create(create);
+} else if (statement instanceof Statement.DropFunction drop) { new FunctionDefinitions(editor).drop(drop);
+} else if (statement instanceof Statement.CreateCdc create) { new CdcDefinitions(editor).create(create);
+} else if (statement instanceof Statement.DropCdc drop) { new CdcDefinitions(editor).drop(drop);
+} else {
       changeSequenceOrSchema(statement);
     }
     catalog.awaitLeases();
@@ -98,7 +103,7 @@ public final class Definitions {
     Map<String, Long> values = new HashMap<>();
     numbers.forEach(
         (keyword, phrase) -> {
-          Expr number = editor.bind(phrase);
+          Expr number = phrase.node() instanceof SqlIdentifier name ? Expr.of(name.toString()) : editor.bind(phrase);
           if (!number.isConstant() || number.type().family() != DataType.Family.INTEGER) {
             Refusal refusal =
                 switch (keyword) {

@@ -77,22 +77,7 @@ record Dropping(Editor editor) {
    * alone. No query can see them, so a crash halfway does no harm.
    */
   void erase(Relation relation, TableDef rest) {
-    KeyRange range = KeyRange.ALL;
-    Set<IndexSchema.Column> cells = relation.table().cellsNotIn(rest);
-    if (relation.tenantColumn().isPresent()) {
-      range =
-          relation
-              .key()
-              .rangeOf(
-                  relation
-                      .key()
-                      .extend(
-                          KeyLayout.Prefix.NONE,
-                          StoredValues.encode(
-                              relation.tenantValue(), relation.tenantColumn().get().type())));
-      cells =
-          seenBy(relation.table(), relation.tenant()).cellsNotIn(seenBy(rest, relation.tenant()));
-    }
+    Set<IndexSchema.Column> cells = relation.tenantColumn().isPresent() ? seenBy(relation.table(), relation.tenant()).cellsNotIn(seenBy(rest, relation.tenant())) : relation.table().cellsNotIn(rest);
     if (cells.isEmpty() || relation.table().origin() == TableDef.Origin.MAPPED_VIEW) {
       return;
     }
@@ -101,7 +86,7 @@ record Dropping(Editor editor) {
     cells.forEach(cell -> selection.column(cell.family(), cell.qualifier()));
     Table table = editor.database().table(relation.stored());
     try (RowScanner rows =
-            table.scan(new Scan(range, false, selection.build(), Integer.MAX_VALUE));
+            table.scan(new Scan(relation.ownKeys(), false, selection.build(), Integer.MAX_VALUE));
         WriteBuffer buffer = table.buffer()) {
       for (Row row : rows) {
         Mutation.Builder delete = Mutation.delete(row.key());

@@ -1,4 +1,5 @@
 package basalt.sql.define;
+import java.util.function.Supplier;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -107,25 +108,23 @@ record Editor(
     return !isTaken;
   }
 
-  /**
-   * Replaces the schema of the table that stores a relation. The master refuses a change that was
-   * worked out before another, and it is then worked out again. Returns the relation before it.
-   */
-  Relation change(TableName name, Function<Relation, TableSchema> change) {
-    for (int attempt = 1; ; attempt++) {
-      Relation relation = catalog.get(name);
-      try {
-        admin().modifyTable(change.apply(relation));
-        return relation;
-      } catch (BasaltException e) {
-        if (attempt == MAX_ATTEMPTS
-            || e.code() != ErrorCode.CONSTRAINT_VIOLATED
-            || catalog.get(name).table().equals(relation.table())) {
-          throw e;
-        }
-      }
+/** Replaces the schema of the table that stores a relation, and returns the relation before that. */
+Relation change(TableName name, Function<Relation, TableSchema> change) {
+  return change(() -> catalog.get(name), change, Relation::table);
+}
+
+/** The master refuses a change that was worked out before another, and it is then worked out again. */
+<T> T change(Supplier<T> read, Function<T, TableSchema> change, Function<T, Object> version) {
+  for (int attempt = 1; ; attempt++) {
+    T before = read.get();
+    try {
+      admin().modifyTable(change.apply(before));
+      return before;
+    } catch (BasaltException e) {
+      if (attempt == MAX_ATTEMPTS || e.code() != ErrorCode.CONSTRAINT_VIOLATED || version.apply(read.get()).equals(version.apply(before))) { throw e; }
     }
   }
+}
 
   /**
    * Stores a definition, with any families that it needs. They take the options of the default one.

@@ -1,4 +1,5 @@
 package basalt.sql.define;
+import basalt.sql.expr.UserCall;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -78,7 +79,7 @@ record IndexSpecs(Editor editor, Relation relation) {
       }
       return new IndexSchema.Part(relation.key().sourceOf(column), written.descending());
     }
-    if (value.contains(node -> node.changesByItself() || node instanceof Expr.Slot)
+    if (value.contains(node -> node.changesByItself() || node.is(UserCall.USER_CALL) || node instanceof Expr.Slot)
         || Expr.columnsOf(List.of(value)).length() > relation.columns().size()) {
       throw Refusal.CHANGING_INDEX.exception(
           "%s cannot be indexed, since a row's columns do not decide it.", written.text());

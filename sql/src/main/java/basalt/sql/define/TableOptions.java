@@ -115,7 +115,7 @@ public record TableOptions(List<Statement.Option> options) {
   }
 
   /** Refuses options that would change a table, where the statement is about a view. */
-  void requireNoEffect() {
+  void requireNoEffect() { if (value("GUIDE_POSTS_WIDTH").isPresent()) { throw Refusal.GUIDE_POSTS_OF_VIEW.exception("A view takes no option GUIDE_POSTS_WIDTH."); }
     for (Statement.Option option : options) {
       if (!WITHOUT_EFFECT.contains(option.name().get(0))
           && !option.name().get(0).equals(DEFAULT_FAMILY)) {

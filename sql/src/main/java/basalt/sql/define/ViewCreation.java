@@ -81,12 +81,7 @@ record ViewCreation(Editor editor) {
         relation -> {
           ViewDef view = define.apply(relation);
           editor.isFree(view.name(), false);
-          TableDef table =
-              relation
-                  .table()
-                  .with(
-                      relation.table().columns(),
-                      Stream.concat(relation.table().views().stream(), Stream.of(view)).toList());
+          TableDef table = relation.table().adding(view);
           Relation defined =
               Relation.of(view.name(), relation.schema(), table, view.tenant()).orElseThrow();
           TableBinder.columns(defined, new Compilation(editor.catalog(), List.of(), Hints.NONE));

@@ -1,4 +1,6 @@
 package basalt.sql.exec;
+import java.util.function.Function;
+import basalt.sql.expr.Expr;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,7 +36,8 @@ public final class Execution implements Environment, AutoCloseable {
   private final Watch watch;
   private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
   final IdentityHashMap<WantedValues, List<Value>> wanted = new IdentityHashMap<>(2);
-  private long keptBytes;
+  private Function<Expr.Call, Function<List<Value>, Value>> functions = Environment.NONE::function;
+private long keptBytes;
   private int rowsUntilCheck = ROWS_PER_CHECK;
 
   /** Says when a statement must stop. */
@@ -106,7 +109,12 @@ public final class Execution implements Environment, AutoCloseable {
     return slots[index];
   }
 
-  public void setSlot(int index, Value value) {
+  @Override
+public Function<List<Value>, Value> function(Expr.Call call) { return functions.apply(call); }
+
+public void setFunctions(Function<Expr.Call, Function<List<Value>, Value>> others) { functions = others; }
+
+public void setSlot(int index, Value value) {
     slots[index] = value;
   }
 
@@ -120,7 +128,10 @@ public final class Execution implements Environment, AutoCloseable {
     return type.cast(state);
   }
 
-  /** Counts one row of work, and now and then asks the watch. */
+  /** Throws if the statement must stop. */
+public void check() { watch.check(); }
+
+/** Counts one row of work, and now and then asks the watch. */
   public void tick() {
     if (--rowsUntilCheck == 0) {
       rowsUntilCheck = ROWS_PER_CHECK;

@@ -53,7 +53,9 @@ public record WindowCall(
     public static final Frame UP_TO_PEERS = new Frame(false, Value.NULL, Value.of(0));
   }
 
-  @Override
+  public static WindowCall rowNumber(Window window) { return new WindowCall(Kind.ROW_NUMBER, Accumulator.COUNT, List.of(), window, Frame.UP_TO_PEERS, SqlType.BIGINT); }
+
+@Override
   public List<Expr> operands() {
     return Stream.of(arguments, window.partition(), Ordering.keys(window.order()))
         .flatMap(List::stream)

@@ -1,4 +1,5 @@
 package basalt.sql.expr;
+import basalt.sql.value.StoredValues;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -75,10 +76,7 @@ final class ArrayFunctions {
   private static ScalarFunction.Body element(Expr.Call call) {
     SqlType type = call.type();
     return (in, out) -> {
-      if (in[1].number < 1) {
-        throw new IllegalArgumentException("the first element is number 1");
-      }
-      return in[1].number > ArrayValues.length(in[0], type)
+      if (in[1].number < 0) { throw new IllegalArgumentException("the first element is number 1"); } return in[1].number == 0 || in[1].number > ArrayValues.length(in[0], type)
           ? Value.NULL
           : ArrayValues.get(in[0], type, (int) in[1].number - 1, out);
     };
@@ -134,7 +132,9 @@ final class ArrayFunctions {
       return Value.NULL;
     }
     SqlType type = array.element();
-    Packer joined = new Packer();
+    // Phoenix pads each CHAR to the longest.
+int width = type.base() != DataType.CHAR ? 0 : ArrayValues.elements(in[0], array).stream().mapToInt(each -> each.length).max().orElse(0);
+Packer joined = new Packer();
     Value element = new Value();
     for (int i = 0; i < ArrayValues.length(in[0], type); i++) {
       Value text = ArrayValues.get(in[0], type, i, element);
@@ -142,7 +142,7 @@ final class ArrayFunctions {
         text = in.length > 2 ? in[2] : Value.NULL;
       } else if (type.family() != DataType.Family.TEXT) {
         text = Value.of(Texts.display(text, type));
-      }
+      } else if (width > 0) { text = new Value().setBytes(StoredValues.encode(text, new SqlType(DataType.CHAR, width, 0)).array()); }
       if (!text.isNull()) {
         joined.raw(in[1].bytes, in[1].offset, joined.size() > 0 ? in[1].length : 0);
         Value.checkLength(joined.raw(text.bytes, text.offset, text.length).size());

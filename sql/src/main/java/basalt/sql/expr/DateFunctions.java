@@ -1,4 +1,5 @@
 package basalt.sql.expr;
+import java.util.GregorianCalendar;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -207,14 +208,11 @@ final class DateFunctions {
   /** Makes a format of a pattern and, if there is one, a zone. */
   private static SimpleDateFormat format(Value[] in) {
     SimpleDateFormat format = new SimpleDateFormat(in[0].toText(), Locale.US);
-    format.setCalendar(
-        new Calendar.Builder()
-            .setCalendarType("gregory")
-            .setWeekDefinition(Calendar.MONDAY, 4)
-            .setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)))
-            .setLenient(false)
-            .setInstant(0)
-            .build());
+    GregorianCalendar calendar = in[0].toText().contains("d") ? new ByDayOfMonth() : new GregorianCalendar(Locale.US);
+calendar.setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)));
+calendar.setFirstDayOfWeek(Calendar.MONDAY);
+calendar.setMinimalDaysInFirstWeek(4);
+format.setCalendar(calendar);
     format.setLenient(false);
     return format;
   }
@@ -255,4 +253,13 @@ final class DateFunctions {
                 ? Moments.format(out.setMoment(in[0].number, 0))
                 : formats.of(in, 1).format(in[0].number));
   }
+
+
+/** As in Phoenix, a weekday beside the day of the month is not checked. */
+private static final class ByDayOfMonth extends GregorianCalendar {
+  @Override
+  public void set(int field, int value) {
+    if (field != DAY_OF_WEEK) { super.set(field, value); }
+  }
+}
 }

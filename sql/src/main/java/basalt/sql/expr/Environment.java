@@ -1,4 +1,7 @@
 package basalt.sql.expr;
+import basalt.sql.value.SqlError;
+import java.util.List;
+import java.util.function.Function;
 
 import basalt.sql.value.Value;
 
@@ -8,4 +11,10 @@ public interface Environment {
   Environment NONE = index -> Value.NULL;
 
   Value slot(int index);
+
+
+/** Returns what computes a {@link UserCall} from its arguments. */
+default Function<List<Value>, Value> function(Expr.Call call) {
+  throw SqlError.UNSUPPORTED.exception("%s is a user-defined function, which is not allowed here.", call);
+}
 }

@@ -88,10 +88,9 @@ public interface Expr {
   /** Whether it has one value in every statement. */
   default boolean isConstant() {
     return !contains(
-        node -> !(node instanceof Constant || node instanceof Call) || node.changesByItself());
-  }
+        node -> !(node instanceof Constant || node instanceof Call) || node.changesByItself() || node.is(UserCall.USER_CALL)); }
 
-  /** Whether it takes a value from an enclosing query. */
+/** Whether it takes a value from an enclosing query. */
   default boolean isCorrelated() {
     return contains(node -> node instanceof Slot slot && slot.correlated());
   }
@@ -181,7 +180,7 @@ public interface Expr {
     @Override
     public Evaluator compile(Environment environment) {
       Evaluator[] compiled = Evaluator.compile(operands, environment);
-      return operation.compile(this, compiled);
+      return operation.compile(this, compiled, environment);
     }
 
     @Override

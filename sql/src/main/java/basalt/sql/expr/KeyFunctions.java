@@ -1,4 +1,7 @@
 package basalt.sql.expr;
+import basalt.sql.value.StoredValues;
+import basalt.sql.value.Packer;
+import basalt.sql.value.SortKeys;
 
 import basalt.api.Bytes;
 import basalt.sql.value.SqlError;
@@ -21,7 +24,9 @@ final class KeyFunctions {
         // In Phoenix it flips the stored bits, and leaves the value as it is.
         ScalarFunction.stateless("INVERT", "A", SqlType.NULL, (in, out) -> in[0])
             .giving(types -> types.get(0)),
-        ScalarFunction.stateless(
+        ScalarFunction.stateless("$PAIR", "AA", SqlType.VARBINARY, KeyFunctions::pair).takingNull(),
+ScalarFunction.stateful("$STORED_PAIR", "AA", SqlType.VARBINARY, call -> (in, out) -> storedPair(in, call, out)).takingNull(),
+ScalarFunction.stateless(
             "$PRINTABLE",
             "B",
             SqlType.VARCHAR,
@@ -69,4 +74,21 @@ final class KeyFunctions {
     // A checksum alone is too regular for keys that count up.
     return Value.of(new SplittableRandom(hash.getValue()).nextDouble(100) < in[1].toDouble());
   }
+
+
+/** Returns bytes that differ just when either value does, or NULL if both are. */
+private static Value pair(Value[] in, Value out) {
+  Packer key = new Packer();
+  SortKeys.append(in[0], key);
+  SortKeys.append(in[1], key);
+  return in[0].isNull() && in[1].isNull() ? Value.NULL : out.setBytes(key.toArray());
+}
+
+/** Returns two values as they would lie in a row key. */
+private static Value storedPair(Value[] in, Expr.Call call, Value out) {
+  SqlType first = call.operand(0).type();
+  Packer key = new Packer().raw(StoredValues.encode(in[0], first));
+  if (first.width() == 0 && !in[1].isNull()) { key.octet(0); }
+  return out.setBytes(key.raw(StoredValues.encode(in[1], call.operand(1).type())).toArray());
+}
 }

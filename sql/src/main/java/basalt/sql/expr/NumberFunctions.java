@@ -43,7 +43,7 @@ final class NumberFunctions {
         rounding("CEILING", RoundingMode.CEILING),
         onDouble("SQRT", Math::sqrt),
         onDouble("CBRT", StrictMath::cbrt),
-        onDouble("EXP", StrictMath::exp),
+        stateless("EXP", "N", SqlType.DOUBLE, (in, out) -> finite(StrictMath.exp(in[0].toDouble()), out)),
         onDouble("LN", StrictMath::log),
         onDouble("SIN", StrictMath::sin),
         onDouble("COS", StrictMath::cos),
@@ -53,7 +53,7 @@ final class NumberFunctions {
             "POWER",
             "NN",
             SqlType.DOUBLE,
-            (in, out) -> finite(StrictMath.pow(in[0].toDouble(), in[1].toDouble()), out)),
+            NumberFunctions::power),
         stateless("PI", "", SqlType.DOUBLE, (in, out) -> out.setReal(Math.PI)),
         stateless(
             "RAND", "", SqlType.DOUBLE, (in, out) -> out.setReal(Randomness.SYSTEM.nextDouble())),
@@ -67,7 +67,7 @@ final class NumberFunctions {
             }),
         stateful("TO_CHAR", "Nt", SqlType.VARCHAR, call -> formatting()),
         stateful("TO_NUMBER", "Tt", SqlType.DECIMAL, call -> parsing()),
-        stateless("TO_NUMBER", "M", SqlType.DECIMAL, (in, out) -> out.setLong(in[0].number)),
+        stateless("TO_NUMBER", "Mt", SqlType.DECIMAL, (in, out) -> out.setLong(in[0].number)),
         stateless("$AVG", "NII", SqlType.DECIMAL, NumberFunctions::average),
         stateless("$VARIANCE", "NNII", SqlType.DOUBLE, NumberFunctions::variance));
   }
@@ -77,7 +77,7 @@ final class NumberFunctions {
         name,
         "N",
         SqlType.DOUBLE,
-        (in, out) -> finite(function.applyAsDouble(in[0].toDouble()), out));
+        (in, out) -> out.setReal(function.applyAsDouble(in[0].toDouble())));
   }
 
   private static Value finite(double result, Value out) {
@@ -96,8 +96,13 @@ final class NumberFunctions {
 
   private static Value logarithm(Value[] in, Value out) {
     double log = StrictMath.log10(in[0].toDouble());
-    return finite(in.length > 1 ? log / StrictMath.log10(in[1].toDouble()) : log, out);
-  }
+    return out.setReal(in.length > 1 ? log / StrictMath.log10(in[1].toDouble()) : log); }
+
+/** Only overflow is an error. As in Phoenix, what has no real value is NaN or infinite. */
+private static Value power(Value[] in, Value out) {
+  double power = StrictMath.pow(in[0].toDouble(), in[1].toDouble());
+  return Double.isNaN(power) || in[0].toDouble() == 0 ? out.setReal(power) : finite(power, out);
+}
 
   private static ScalarFunction rounding(String name, RoundingMode mode) {
     return new ScalarFunction(
@@ -145,9 +150,12 @@ final class NumberFunctions {
       String text =
           in.length > 1 ? written : PLUS.matcher(written.replace('e', 'E')).replaceAll("");
       ParsePosition position = new ParsePosition(0);
-      if (text.length() > 4 * Decimals.MAX_EXPONENT
-          || !(formats.of(in, 1).parse(text, position) instanceof BigDecimal number)
-          || position.getIndex() < text.length()) {
+      Number parsed = text.length() > 4 * Decimals.MAX_EXPONENT ? Double.NaN : formats.of(in, 1).parse(text, position);
+if (parsed == null) {
+  // As in Phoenix, where it does not even start as one.
+  return Value.NULL;
+}
+if (!(parsed instanceof BigDecimal number) || position.getIndex() < text.length()) {
         throw new IllegalArgumentException("that is not a number");
       }
       return out.setDecimal(number);

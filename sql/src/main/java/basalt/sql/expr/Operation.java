@@ -11,7 +11,9 @@ public interface Operation {
 
   Evaluator compile(Expr.Call call, Evaluator[] operands);
 
-  default boolean isVolatile() {
+  default Evaluator compile(Expr.Call call, Evaluator[] operands, Environment environment) { return compile(call, operands); }
+
+default boolean isVolatile() {
     return false;
   }
 

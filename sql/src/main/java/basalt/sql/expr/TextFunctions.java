@@ -1,4 +1,5 @@
 package basalt.sql.expr;
+import basalt.sql.value.SqlError;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -236,7 +237,7 @@ final class TextFunctions {
         switch (in[1].toText().toUpperCase(Locale.ROOT)) {
           case "HEX" -> HexFormat.of().parseHex(in[0].toText());
           case "BASE64" -> Base64.getDecoder().decode(in[0].toText());
-          default -> throw new IllegalArgumentException("the format is HEX or BASE64");
+          default -> throw SqlError.TYPE_MISMATCH.exception("DECODE takes the format HEX or BASE64, not %s.", in[1]);
         });
   }
 }

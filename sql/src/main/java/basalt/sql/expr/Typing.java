@@ -109,7 +109,7 @@ public final class Typing {
     if (!expression.isInvariant()) {
       return expression;
     }
-    if (family == DataType.Family.TEXT && other.family() == DataType.Family.MOMENT) {
+    if ((family == DataType.Family.TEXT || family == DataType.Family.INTEGER) && other.family() == DataType.Family.MOMENT) {
       return convert(expression, SqlType.TIMESTAMP);
     }
     if (family == DataType.Family.TEXT && other.base() == DataType.CHAR) {
@@ -126,8 +126,7 @@ public final class Typing {
   }
 
   /**
-   * Compares rows from left to right. As in Phoenix, the shorter one goes on with NULLs, and where
-   * rows are ordered, NULL is below every value.
+   * Compares rows from left to right. As in Phoenix, the shorter one goes on with NULLs, and a NULL that the statement gives equals NULL and is below every value.
    */
   public static Expr compare(Comparing comparing, List<Expr> left, List<Expr> right) {
     List<Expr> equal = new ArrayList<>();
@@ -138,23 +137,12 @@ public final class Typing {
       Expr first = i < left.size() ? left.get(i) : Expr.Constant.NULL;
       Expr second = i < right.size() ? right.get(i) : Expr.Constant.NULL;
 
-      if (!isOrdering) {
-        equal.add(
-            i < Math.min(left.size(), right.size())
-                ? compare(Comparing.EQUAL, first, second)
-                : same(first, second));
-        continue;
-      }
-      Expr lower = comparing.ifLess ? first : second;
-      Expr higher = comparing.ifLess ? second : first;
-      List<Expr> way = new ArrayList<>(equal);
-      way.add(
-          Logic.OR.join(
-              List.of(
-                  compare(Comparing.LESS, lower, higher),
-                  Logic.all(List.of(Logic.IS_NULL.test(lower), Logic.IS_NOT_NULL.test(higher))))));
-      ways.add(Logic.all(way));
-      equal.add(same(first, second));
+      if (isOrdering) {
+  List<Expr> way = new ArrayList<>(equal);
+  way.add(comparing.ifLess ? below(first, second) : below(second, first));
+  ways.add(Logic.all(way));
+}
+equal.add(mayBeGivenAsNull(first) || mayBeGivenAsNull(second) ? same(first, second) : compare(Comparing.EQUAL, first, second));
     }
     if (!isOrdering) {
       return comparing.ifEqual ? Logic.all(equal) : Logic.not(Logic.all(equal));
@@ -194,4 +182,15 @@ public final class Typing {
             compare(Comparing.EQUAL, left, right),
             Logic.all(List.of(Logic.IS_NULL.test(left), Logic.IS_NULL.test(right)))));
   }
+
+
+private static boolean mayBeGivenAsNull(Expr value) {
+  return value.type().isNull() || (value instanceof Expr.Slot slot && !slot.correlated());
+}
+
+
+private static Expr below(Expr lower, Expr higher) {
+  Expr isLess = compare(Comparing.LESS, lower, higher);
+  return mayBeGivenAsNull(lower) ? Logic.OR.join(List.of(isLess, Logic.all(List.of(Logic.IS_NULL.test(lower), Logic.IS_NOT_NULL.test(higher))))) : isLess;
+}
 }

@@ -22,16 +22,18 @@ import org.apache.calcite.rel.logical.LogicalJoin;
  * fewest. The smaller side of each join is the one held in memory.
  */
 final class Joins {
-  private final List<RelNode> inputs = new ArrayList<>();
+  
+
+private final List<RelNode> inputs = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
   private final BitSet needed;
 
-  private Joins(BitSet needed) {
-    this.needed = needed;
-  }
+  private final boolean keepsOrder;
+
+private Joins(BitSet needed, boolean keepsOrder) { this.needed = needed; this.keepsOrder = keepsOrder; }
 
   static Lowered lower(LogicalJoin join, BitSet needed, Lowering lowering) {
-    Joins joins = new Joins(needed);
+    Joins joins = new Joins(needed, lowering.keepsOrder());
     joins.collect(join, 0);
     BitSet used = Lowering.with(needed, joins.conditions);
     List<Lowered> parts = new ArrayList<>();
@@ -75,7 +77,7 @@ final class Joins {
   }
 
   private Lowered order(List<Lowered> parts) {
-    Lowered joined = takeLeast(parts, Lowered::rows);
+    Lowered joined = takeLeast(parts, part -> keepsOrder ? 0 : part.rows());
     while (!parts.isEmpty()) {
       Lowered left = joined;
       boolean canMatch =
@@ -114,7 +116,7 @@ final class Joins {
   /** Joins two inputs by some of the conditions, and drops the columns that only those needed. */
   private Lowered pair(
       Lowered probe, boolean keepsProbe, Lowered build, boolean keepsBuild, List<Expr> applied) {
-    if (probe.rows() < build.rows()) {
+    if (!keepsOrder && probe.rows() < build.rows()) {
       return pair(build, keepsBuild, probe, keepsProbe, applied);
     }
     conditions.removeAll(new HashSet<>(applied));

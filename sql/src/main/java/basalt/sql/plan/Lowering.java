@@ -34,9 +34,12 @@ import org.apache.calcite.rel.logical.LogicalUnion;
 final class Lowering {
   private final ToDoubleFunction<TableSource> sizes;
 
-  Lowering(ToDoubleFunction<TableSource> sizes) {
-    this.sizes = sizes;
-  }
+  private final boolean keepsOrder;
+
+/** Takes whether joins are to stay in the order in which they are written. */
+Lowering(ToDoubleFunction<TableSource> sizes, boolean keepsOrder) { this.sizes = sizes; this.keepsOrder = keepsOrder; }
+
+boolean keepsOrder() { return keepsOrder; }
 
   Lowered lower(RelNode node, BitSet needed) {
     if (node instanceof LogicalProject project) {

@@ -201,9 +201,7 @@ public final class ConnectionHandler implements AutoCloseable {
     Outcome outcome = session().execute(command, expected);
     if (outcome instanceof Cursor cursor) {
       cursors.put(++lastCursor, cursor);
-      page(
-          lastCursor,
-          rows,
+      page(lastCursor, cursor.hasEffects() ? 1 : rows,
           out.flag(true)
               .bytes(new Packer().list(cursor.columns(), ResultColumn::pack).toBytes())
               .count(lastCursor));

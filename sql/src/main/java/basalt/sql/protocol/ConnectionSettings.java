@@ -1,4 +1,5 @@
 package basalt.sql.protocol;
+import basalt.sql.value.Zones;
 
 import basalt.sql.Viewpoint;
 import basalt.sql.value.Packer;
@@ -30,7 +31,7 @@ public record ConnectionSettings(
                 | (hasViewpoint ? HAS_VIEWPOINT : 0))
         .text(schema);
     if (hasViewpoint) {
-      out.text(viewpoint.tenant()).count(viewpoint.timestamp());
+      out.text(viewpoint.tenant()).count(viewpoint.timestamp()).text(viewpoint.zones().ofText()).text(viewpoint.zones().local());
     }
     return out.count(timeoutMillis);
   }
@@ -43,7 +44,7 @@ public record ConnectionSettings(
         (modes & READ_ONLY) != 0,
         (modes & SERIALIZABLE) != 0,
         in.text(),
-        (modes & HAS_VIEWPOINT) == 0 ? Viewpoint.WHOLE : new Viewpoint(in.text(), in.longCount()),
+        (modes & HAS_VIEWPOINT) == 0 ? Viewpoint.WHOLE : new Viewpoint(in.text(), in.longCount(), new Zones(in.text(), in.text())),
         in.longCount());
   }
 }

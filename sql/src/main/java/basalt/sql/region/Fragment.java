@@ -1,4 +1,6 @@
 package basalt.sql.region;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 import basalt.api.Bytes;
 import basalt.sql.catalog.ColumnDef;
@@ -66,7 +68,11 @@ public record Fragment(
         limit);
   }
 
-  BitSet neededColumns() {
+  boolean contains(Predicate<Expr> test) {
+  return Stream.of(List.of(filter), outputs, aggregates, Ordering.keys(order)).flatMap(List::stream).anyMatch(expression -> expression.contains(test));
+}
+
+BitSet neededColumns() {
     BitSet needed = Expr.columnsOf(outputs);
     filter.addColumnsTo(needed);
     aggregates.forEach(aggregate -> aggregate.addColumnsTo(needed));

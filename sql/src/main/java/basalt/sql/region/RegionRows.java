@@ -1,4 +1,5 @@
 package basalt.sql.region;
+import basalt.sql.expr.UserCall;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
@@ -49,8 +50,7 @@ final class RegionRows implements Rows {
   RegionRows(
       RegionAccess region,
       Selection.Builder selection,
-      Fragment fragment,
-      List<KeyRange> ranges,
+      Fragment fragment, Environment environment, List<KeyRange> ranges,
       BooleanSupplier isLate,
       BooleanSupplier isFull) {
     this.fragment = fragment;
@@ -59,13 +59,9 @@ final class RegionRows implements Rows {
     this.isFull = isFull;
     BitSet needed = fragment.neededColumns();
     row = new StoredRow(fragment.columns(), new KeyLayout(fragment.columns()), needed);
-    filter = fragment.filter().compile(Environment.NONE);
+    filter = fragment.filter().compile(environment);
     // One row can take long only in a function or a pattern.
-    boolean isCheap =
-        Stream.of(List.of(fragment.filter()), fragment.outputs(), fragment.aggregates())
-            .flatMap(List::stream)
-            .noneMatch(expression -> expression.contains(RegionRows::mayBeSlow));
-    rowsPerCheck = isCheap ? ROWS_PER_CHECK : 4;
+    rowsPerCheck = fragment.contains(RegionRows::mayBeSlow) ? 4 : ROWS_PER_CHECK;
     rowsUntilCheck = rowsPerCheck;
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
     List<IndexSchema.Column> cells =
@@ -89,7 +85,7 @@ final class RegionRows implements Rows {
 
   private static boolean mayBeSlow(Expr node) {
     return node instanceof Expr.Call call
-        && (call.operation() instanceof ScalarFunction || call.operation() instanceof Like);
+        && (call.operation() instanceof ScalarFunction || call.operation() instanceof Like || call.operation() instanceof UserCall);
   }
 
   @Override

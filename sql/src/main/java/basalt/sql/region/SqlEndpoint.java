@@ -1,4 +1,9 @@
 package basalt.sql.region;
+import basalt.sql.expr.UserCall;
+import java.util.function.Function;
+import basalt.sql.expr.Environment;
+import basalt.sql.expr.Expr;
+import java.util.function.Supplier;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -78,22 +83,33 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
 
   /** An answer is a failure; or the ranges left in key order, the number of rows, and the rows. */
   @Override
-  public Bytes call(RegionAccess region, String method, Bytes request) {
-    if (!method.equals(METHOD)) {
-      throw ErrorCode.UNSUPPORTED.exception(
-          "This node runs another version of Basalt's SQL than its caller.");
-    }
-    try {
-      return read(region, new Unpacker(request.array()));
-    } catch (SqlFailure e) {
-      Packer out = new Packer().flag(false);
-      e.pack(out);
-      return out.toBytes();
-    }
+public Bytes call(RegionAccess region, String method, Bytes request) {
+  Unpacker in = new Unpacker(request.array());
+  if (method.equals(FunctionCall.METHOD)) {
+    return region.withFunctions(loader -> orFailure(() -> FunctionCall.answer(in, loader)));
   }
-
-  private Bytes read(RegionAccess region, Unpacker in) {
+  if (!method.equals(METHOD)) {
+    throw ErrorCode.UNSUPPORTED.exception("This node runs another version of Basalt's SQL than its caller.");
+  }
+  return orFailure(() -> {
     Fragment fragment = Fragment.unpack(in);
+    return fragment.contains(node -> node.is(UserCall.USER_CALL))
+        ? region.withFunctions(loader -> orFailure(() -> read(region, fragment, in, call -> UserCall.load(call, loader))))
+        : read(region, fragment, in, Environment.NONE::function);
+  });
+}
+
+private static Bytes orFailure(Supplier<Bytes> work) {
+  try {
+    return work.get();
+  } catch (SqlFailure e) {
+    Packer out = new Packer().flag(false);
+    e.pack(out);
+    return out.toBytes();
+  }
+}
+
+  private Bytes read(RegionAccess region, Fragment fragment, Unpacker in, Function<Expr.Call, Function<List<Value>, Value>> functions) {
     Selection.Builder view = Selection.builder().timeRange(new TimeRange(0, in.longCount()));
     for (int left = in.count(); left > 0; left--) {
       view.attribute(in.text(), in.bytes());
@@ -110,11 +126,8 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
             UNBOUNDED,
             new Value[0],
             Execution.Watch.NONE)) {
-      RegionRows source =
-          new RegionRows(
-              region,
-              view,
-              fragment,
+      execution.setFunctions(functions);
+RegionRows source = new RegionRows(region, view, fragment, execution,
               ranges,
               () -> clock.nanos() - deadline > 0,
               () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);

@@ -33,7 +33,8 @@ public record Sequence(
   /** The defaults are Phoenix's. */
   static Sequence of(long id, Map<String, Long> numbers, boolean cycles) {
     long increment = numbers.getOrDefault("INCREMENT", 1L);
-    long start = numbers.getOrDefault(increment > 0 ? "MINVALUE" : "MAXVALUE", 1L);
+    boolean isBounded = numbers.containsKey("MINVALUE") || numbers.containsKey("MAXVALUE");
+long start = !isBounded ? 1 : increment > 0 ? numbers.getOrDefault("MINVALUE", Long.MIN_VALUE) : numbers.getOrDefault("MAXVALUE", Long.MAX_VALUE);
     Map<String, Long> withStart = new HashMap<>(numbers);
     withStart.putIfAbsent("START", start);
     return new Sequence(
@@ -92,7 +93,7 @@ public record Sequence(
             .subtract(next)
             .divide(BigInteger.valueOf(increment))
             .add(BigInteger.ONE);
-    return left.min(BigInteger.valueOf(Math.max(wanted, cache))).longValue();
+    return left.min(BigInteger.valueOf(wanted > 1 ? wanted : Math.max(1, cache))).longValue();
   }
 
   Sequence advanced(long steps) {

@@ -54,19 +54,8 @@ public final class Sequences implements AutoCloseable {
   /** Returns false if it exists. */
   public boolean create(SequenceName name, Map<String, Long> numbers, boolean cycles) {
     Sequence sequence = Sequence.of(newId(), numbers, cycles);
-    if (catalog.admin().findTable(TABLE).isEmpty()) {
-      catalog.ensureSchema(TABLE.namespace());
-      try {
-        catalog
-            .admin()
-            .createTable(TableSchema.of(TABLE.toString(), FamilySchema.of(FAMILY)), List.of());
-      } catch (BasaltException e) {
-        if (e.code() != ErrorCode.TABLE_EXISTS) {
-          throw e;
-        }
-      }
-    }
-    return replace(name, Bytes.EMPTY, sequence);
+    catalog.ensureTable(TABLE, FAMILY);
+return replace(name, Bytes.EMPTY, sequence);
   }
 
   public void alter(SequenceName name, Map<String, Long> numbers, Optional<Boolean> cycles) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 /** Reads CREATE, ALTER and DROP. */
 final class DefinitionParser {
   private final Tokens tokens;
+private final ColumnNumbers qualifiers = new ColumnNumbers();
 
   DefinitionParser(Tokens tokens) {
     this.tokens = tokens;
@@ -43,10 +44,7 @@ final class DefinitionParser {
       }
       List<ParsedSql> splitPoints =
           tokens.accept("SPLIT", "ON") ? tokens.parenthesized(this::listedValue) : List.of();
-      // Basalt does not number its columns.
-      if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) {
-        tokens.parenthesized(this::listedValue);
-      }
+      if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) { qualifiers.readCounters(tokens); }
       return new Statement.CreateTable(name, ifNew, columns, options, splitPoints);
     }
     if (tokens.accept("VIEW")) {
@@ -63,7 +61,13 @@ final class DefinitionParser {
       boolean ifNew = ifNew();
       return new Statement.CreateSchema(tokens.name(), ifNew);
     }
-    boolean unique = tokens.accept("UNIQUE");
+    if (tokens.accept("CDC")) { return cdc(); }
+if (tokens.isAt("TEMPORARY") || tokens.isAt("OR", "REPLACE", "TEMPORARY")) {
+  throw SqlError.UNSUPPORTED.exception("Basalt has no temporary functions. Leave out TEMPORARY.");
+}
+boolean replaces = tokens.accept("OR", "REPLACE", "FUNCTION");
+if (replaces || tokens.accept("FUNCTION")) { return new FunctionParser(tokens).parse(replaces); }
+boolean unique = tokens.accept("UNIQUE");
     tokens.accept("UNCOVERED");
     boolean local = tokens.accept("LOCAL");
     if (!tokens.accept("INDEX")) {
@@ -72,7 +76,20 @@ final class DefinitionParser {
     return index(local, unique);
   }
 
-  private boolean ifNew() {
+  private Statement cdc() {
+  boolean ifNew = ifNew();
+  String name = tokens.name();
+  tokens.expect("ON");
+  List<String> table = tokens.dottedName();
+  if (tokens.accept("INCLUDE") && !tokens.parenthesized(tokens::name).equals(List.of("CHANGE"))) {
+    throw SqlError.UNSUPPORTED.exception("A CDC includes only CHANGE. The change stream has no PRE or POST image of a row.");
+  }
+  // They tune the index that Phoenix keeps for it.
+  options();
+  return new Statement.CreateCdc(name, table, ifNew);
+}
+
+private boolean ifNew() {
     return tokens.accept("IF", "NOT", "EXISTS");
   }
 
@@ -193,9 +210,7 @@ final class DefinitionParser {
         fallback = Optional.of(ParsedSql.expression(tokens, end));
       } else if (tokens.accept("NULL")) {
         nulls = Statement.Nulls.ALLOWED;
-      } else if (tokens.accept("ENCODED_QUALIFIER")) {
-        tokens.integer();
-      } else {
+      } else if (tokens.accept("ENCODED_QUALIFIER")) { qualifiers.add(name, tokens.integer()); } else {
         break;
       }
     }
@@ -308,16 +323,13 @@ final class DefinitionParser {
 
   private Statement drop() {
     String kind =
-        tokens.peek().isAny("INDEX", "SEQUENCE", "SCHEMA")
+        tokens.peek().isAny("INDEX", "SEQUENCE", "SCHEMA", "FUNCTION", "CDC")
             ? tokens.take().text()
             : isView() ? "VIEW" : "TABLE";
     boolean ifExists = tokens.accept("IF", "EXISTS");
     return switch (kind) {
-      case "INDEX" -> {
-        String name = tokens.name();
-        tokens.expect("ON");
-        yield new Statement.DropIndex(name, tokens.dottedName(), ifExists);
-      }
+      case "INDEX", "CDC" -> { String name = tokens.name(); tokens.expect("ON"); List<String> table = tokens.dottedName(); yield kind.equals("CDC") ? new Statement.DropCdc(name, table, ifExists) : new Statement.DropIndex(name, table, ifExists); }
+case "FUNCTION" -> new Statement.DropFunction(tokens.name(), ifExists);
       case "SEQUENCE" -> new Statement.DropSequence(tokens.dottedName(), ifExists);
       case "SCHEMA" -> new Statement.DropSchema(tokens.name(), ifExists);
       default ->

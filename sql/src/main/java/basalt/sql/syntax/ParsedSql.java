@@ -128,8 +128,7 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         TypeParser.parse(tokens);
         text.append("AS\n\"type\"");
         index++;
-      } else if (token.isAny("DATE", "TIME", "TIMESTAMP")
-          && tokens.peek().kind() == Token.Kind.STRING) {
+      } else if (token.isName() && Set.of("DATE", "TIME", "TIMESTAMP").contains(token.text()) && tokens.peek().kind() == Token.Kind.STRING) {
         text.append("\"TO_").append(token.text()).append("\"(\n'')");
         tokens.position++;
         index++;
@@ -160,7 +159,7 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
   private static String spell(Tokens tokens, int index) {
     Token token = tokens.get(index);
     return switch (token.kind()) {
-      case STRING, BINARY -> "''";
+      case STRING, BINARY, BITS -> "''";
       case PARAMETER -> "?";
       case NUMBER -> token.text();
       case SYMBOL -> {

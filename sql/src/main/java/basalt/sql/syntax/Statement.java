@@ -158,7 +158,19 @@ public sealed interface Statement {
   record AlterSequence(List<String> name, Map<String, ParsedSql> numbers, Optional<Boolean> cycles)
       implements Definition {}
 
-  /** CREATE SCHEMA. */
+  /** CREATE FUNCTION, whose jar is empty if it names none. */
+record CreateFunction(String name, boolean replaces, List<ColumnSpec> arguments, SqlType result, String className, String jar) implements Definition {}
+
+/** DROP FUNCTION. */
+record DropFunction(String name, boolean ifExists) implements Definition {}
+
+/** CREATE CDC. */
+record CreateCdc(String name, List<String> table, boolean ifNew) implements Definition {}
+
+/** DROP CDC. */
+record DropCdc(String name, List<String> table, boolean ifExists) implements Definition {}
+
+/** CREATE SCHEMA. */
   record CreateSchema(String name, boolean ifNew) implements Definition {}
 
   /** ALTER SCHEMA ... SET. */

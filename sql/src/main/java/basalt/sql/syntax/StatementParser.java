@@ -26,7 +26,8 @@ public final class StatementParser {
 
   private Statement statement() {
     Token first = tokens.peek();
-    if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
+    refuseByName(first);
+if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
       return query();
     }
     if (first.isAny("UPSERT", "INSERT")) {
@@ -83,7 +84,20 @@ public final class StatementParser {
     return new Statement.Query(query, true, Optional.empty());
   }
 
-  private Statement cursor(Token verb) {
+  /** Phoenix has these statements. */
+private void refuseByName(Token first) {
+  if (first.isAny("ADD", "LIST", "DELETE") && tokens.get(tokens.position + 1).isAny("JAR", "JARS")) {
+    throw SqlError.UNSUPPORTED.exception("No statement handles jars. The operator puts them in coprocessor.folder.");
+  }
+  if (first.isAny("GRANT", "REVOKE")) {
+    throw SqlError.UNSUPPORTED.exception("SQL has no %s. Use the shell's command.", first.text());
+  }
+  if (first.is("TRACE") || tokens.isAt("ALTER", "SESSION")) {
+    throw SqlError.UNSUPPORTED.exception("Basalt has no %s.", first.is("TRACE") ? "TRACE" : "ALTER SESSION");
+  }
+}
+
+private Statement cursor(Token verb) {
     if (verb.is("FETCH")) {
       tokens.expect("NEXT");
       long rows = tokens.peek().kind() == Token.Kind.NUMBER ? tokens.integer() : 1;

@@ -18,7 +18,8 @@ public record Token(Kind kind, String text, int start, int end) {
     STRING,
     /** Its text is hexadecimal digits. */
     BINARY,
-    NUMBER,
+/** Its text is binary digits. */
+BITS, NUMBER,
     PARAMETER,
     SYMBOL,
     HINT,

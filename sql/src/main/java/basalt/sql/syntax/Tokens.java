@@ -46,7 +46,7 @@ public final class Tokens {
 
   private void add(Token token) {
     Token last = get(tokens.size() - 1);
-    if (last.kind() == Token.Kind.BINARY && token.kind() == Token.Kind.STRING) {
+    if ((last.kind() == Token.Kind.BINARY || last.kind() == Token.Kind.BITS) && token.kind() == Token.Kind.STRING) {
       // A binary literal may go on in further quotes.
       tokens.set(
           tokens.size() - 1,
@@ -170,7 +170,12 @@ public final class Tokens {
     return take().text();
   }
 
-  List<String> dottedName() {
+  String string() {
+  if (peek().kind() != Token.Kind.STRING) { throw expected("text in single quotes"); }
+  return take().text();
+}
+
+List<String> dottedName() {
     List<String> parts = new ArrayList<>();
     do {
       parts.add(name());

@@ -44,7 +44,10 @@ public final class CreateStatements {
               print(optionsOf(relation)))
           .strip();
     }
-    return "CREATE VIEW %s%s AS %s %s"
+    if (view.get().isOfChanges()) {
+  return "CREATE CDC %s ON %s".formatted(ParsedSql.quote(relation.name().qualifier()), nameOf(relation.stored()));
+}
+return "CREATE VIEW %s%s AS %s %s"
         .formatted(
             nameOf(relation.name()),
             columns(relation, view.get().added()),

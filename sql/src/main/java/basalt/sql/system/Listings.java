@@ -1,4 +1,5 @@
 package basalt.sql.system;
+import basalt.sql.catalog.UserFunction;
 
 import basalt.api.TableName;
 import basalt.sql.catalog.IndexDef;
@@ -34,7 +35,13 @@ public final class Listings {
                   CYCLE_FLAG:BOOLEAN LIMIT_REACHED_FLAG:BOOLEAN
                   """,
                   Listings::sequences),
-          "SCHEMAS", Listing.of("TABLE_SCHEM", Listings::schemas),
+          // Basalt needs no statistics.
+"STATS", Listing.of("""
+          PHYSICAL_NAME COLUMN_FAMILY GUIDE_POST_KEY:VARBINARY GUIDE_POSTS_WIDTH:BIGINT
+          LAST_STATS_UPDATE_TIME:DATE GUIDE_POSTS_ROW_COUNT:BIGINT
+          """, source -> Stream.empty()),
+"FUNCTION", Listing.of("TENANT_ID FUNCTION_NAME NUM_ARGS:INTEGER CLASS_NAME JAR_PATH RETURN_TYPE", Listings::functions),
+"SCHEMAS", Listing.of("TABLE_SCHEM", Listings::schemas),
           "INDEXES",
               Listing.of(
                   """
@@ -96,7 +103,12 @@ public final class Listings {
         .map(schema -> Map.of("TABLE_SCHEM", schema));
   }
 
-  private static Stream<Map<String, Object>> sequences(Listing.Source source) {
+  private static Stream<Map<String, Object>> functions(Listing.Source source) {
+  return source.catalog().current(UserFunction.TABLE).stream().flatMap(table -> UserFunction.all(table).stream())
+      .map(function -> Map.of("FUNCTION_NAME", function.name(), "NUM_ARGS", function.arguments().size(), "CLASS_NAME", function.className(), "JAR_PATH", function.jar(), "RETURN_TYPE", function.result()));
+}
+
+private static Stream<Map<String, Object>> sequences(Listing.Source source) {
     String tenant = source.catalog().tenant();
     return new Sequences(source.database(), source.catalog())
         .all().entrySet().stream()

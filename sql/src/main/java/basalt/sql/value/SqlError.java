@@ -20,7 +20,7 @@ public enum SqlError {
   CONSTRAINT("23018", 218),
   CURSOR("24015", 401),
   UNCOMMITTED("25000", 0),
-  READ_ONLY("25502", 518),
+  READ_ONLY("25006", 0),
   LOGIN("28000", 0),
   DENIED("42501", 0),
   INVALID("42000", 0),

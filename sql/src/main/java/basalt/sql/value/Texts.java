@@ -71,7 +71,6 @@ public final class Texts {
     }
     String text = display(element, type);
     return type.family().isNumber() || type.family() == DataType.Family.BOOLEAN
-        ? text
-        : "'" + text.replace("'", "''") + "'";
+        ? text : (type.family() == DataType.Family.BINARY ? "X'" : "'") + text.replace("'", "''") + "'";
   }
 }

@@ -40,9 +40,7 @@ public interface WritePlan {
     for (List<String> name : names) {
       ColumnDef column = relation.column(name);
       if (column.isKey() || fixed.contains(column) || !columns.add(column)) {
-        throw (column.isKey()
-                ? Refusal.KEY_UPDATED
-                : fixed.contains(column) ? Refusal.OUTSIDE_VIEW : Refusal.COLUMN_SET_TWICE)
+        throw (columns.contains(column) ? Refusal.COLUMN_SET_TWICE : Refusal.KEY_UPDATED)
             .exception(
                 "%s cannot set %s: it is part of the primary key, or fixed by the view, or set"
                     + " already.",
