@@ -167,7 +167,7 @@ class JdbcIT {
   @Test
   void gettersConvertButNeverWrapAround() throws SQLException {
     ResultSet rows = statement.executeQuery("SELECT 300, '12', TIMESTAMP '2024-02-29 01:02:03'");
-    assertThat(stateOf(() -> rows.getInt(1))).isEqualTo("24000");
+    assertThat(stateOf(() -> rows.getInt(1))).isEqualTo("24015");
     rows.next();
     assertThat(rows.getString(1)).isEqualTo("300");
     assertThat(stateOf(() -> rows.getByte(1))).isEqualTo("22003");
@@ -217,9 +217,9 @@ class JdbcIT {
     connection.setAutoCommit(true);
     assertThat(stateOf(() -> statement.execute("SELECT * FROM missing"))).isEqualTo("42M03");
     assertThat(stateOf(() -> statement.executeQuery("UPSERT INTO t VALUES (1, 'a')")))
-        .isEqualTo("42000");
+        .isEqualTo("XCL03");
     assertThat(stateOf(() -> connection.prepareStatement("SELECT ?").executeQuery()))
-        .isEqualTo("07001");
+        .isEqualTo("INT05");
     assertThat(stateOf(() -> connection.setTransactionIsolation(3))).isEqualTo("0A000");
     assertThat(stateOf(connection::setSavepoint)).isEqualTo("25P01");
     statement.execute("CREATE TABLE blobs (k INTEGER PRIMARY KEY, v VARBINARY)");
@@ -302,7 +302,7 @@ class JdbcIT {
     assertThat(database.getDatabaseProductName()).isEqualTo("Basalt");
     assertThat(column(database.getSchemas(), "TABLE_SCHEM")).contains(schema);
     assertThat(column(database.getTables(null, schema, "%", null), "TABLE_TYPE"))
-        .containsExactly("TABLE", "VIEW");
+        .containsExactly("INDEX", "TABLE", "VIEW");
     assertThat(column(database.getTables(null, schema, null, new String[] {"VIEW"}), "TABLE_NAME"))
         .containsExactly("W");
     assertThat(column(database.getTables(null, "", "T", null), "TABLE_NAME")).isEmpty();

@@ -24,7 +24,10 @@ public final class Spelling {
   /** Returns " Did you mean X?" if a candidate is close, and otherwise nothing. */
   public static String hint(String typed, Collection<String> candidates) {
     return nearest(typed, candidates)
-        .filter(candidate -> distance(typed, candidate) <= Math.min(typed.length() - 1, Math.max(2, typed.length() / 3)))
+        .filter(
+            candidate ->
+                distance(typed, candidate)
+                    <= Math.min(typed.length() - 1, Math.max(2, typed.length() / 3)))
         .map(candidate -> " Did you mean " + candidate + "?")
         .orElse("");
   }

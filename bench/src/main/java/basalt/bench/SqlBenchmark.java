@@ -86,6 +86,9 @@ final class SqlBenchmark {
       report(
           peer, SqlWork.UPSERT, client.apply(SqlWork.UPSERT).load(works.contains(SqlWork.INDEX)));
 
+      if (works.stream().anyMatch(SqlWork::readsTagged)) {
+        client.apply(SqlWork.UPSERT).loadTagged();
+      }
       for (SqlWork work : works.stream().filter(work -> work != SqlWork.UPSERT).toList()) {
         List<String> found = client.apply(work).answers(work);
         Meter.check(

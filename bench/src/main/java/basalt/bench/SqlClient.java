@@ -25,12 +25,16 @@ record SqlClient(Driver driver, String url, Meter meter) {
           + " price DECIMAL(8,2), state VARCHAR, code VARCHAR CONSTRAINT pk PRIMARY KEY (shop, id))"
           + " UPDATE_CACHE_FREQUENCY = 900000 SPLIT ON (250, 500, 750)";
 
-  private Connection connect() throws SQLException {
-    return driver.connect(url, new Properties());
+  private Connection connect(SqlWork work) throws SQLException {
+    Properties properties = new Properties();
+    if (work == SqlWork.TENANT) {
+      properties.setProperty("TenantId", "paid");
+    }
+    return driver.connect(url, properties);
   }
 
   private void execute(String... statements) throws SQLException {
-    try (Connection connection = connect();
+    try (Connection connection = connect(SqlWork.UPSERT);
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(true);
       for (String sql : statements) {
@@ -44,6 +48,7 @@ record SqlClient(Driver driver, String url, Meter meter) {
     execute(
         SALES.formatted("sale"),
         SALES.formatted("indexed"),
+        "CREATE SEQUENCE ids",
         "CREATE TABLE product (id INTEGER PRIMARY KEY, kind VARCHAR) UPDATE_CACHE_FREQUENCY ="
             + " 900000");
     if (withIndex) {
@@ -57,16 +62,32 @@ record SqlClient(Driver driver, String url, Meter meter) {
     return upsert("sale", SqlWork.ROWS);
   }
 
+  /** Fills TAGGED from SALE. */
+  void loadTagged() throws SQLException {
+    execute(
+        "CREATE TABLE tagged (state VARCHAR NOT NULL, id INTEGER NOT NULL, tags INTEGER[], code"
+            + " VARCHAR CONSTRAINT pk PRIMARY KEY (state, id)) MULTI_TENANT = true,"
+            + " UPDATE_CACHE_FREQUENCY = 900000",
+        "CREATE INDEX by_upper ON tagged (UPPER(code))");
+    execute(
+        IntStream.range(0, SqlWork.TAGGED_SHOPS)
+            .mapToObj(
+                shop ->
+                    "UPSERT INTO tagged SELECT state, shop * 1000 + id, ARRAY[product, units, id],"
+                        + " code FROM sale WHERE shop = "
+                        + shop)
+            .toArray(String[]::new));
+  }
+
   private Sample upsert(String table, int rows) throws Exception {
     AtomicInteger next = new AtomicInteger();
     return withStatements(
+        SqlWork.UPSERT,
         SqlWork.UPSERT.sql.replace("sale", table),
         statement -> {
           int first = next.getAndAdd(BATCH_ROWS);
           return first < rows ? commitBatch(statement, first) : 0;
-        },
-        SqlWork.UPSERT.threads,
-        false);
+        });
   }
 
   static int commitBatch(PreparedStatement upsert, int firstRow) throws SQLException {
@@ -81,21 +102,20 @@ record SqlClient(Driver driver, String url, Meter meter) {
 
   Sample measure(SqlWork work) throws Exception {
     return withStatements(
+        work,
         work.sql,
         statement -> {
           Meter.check(
               !answer(work, statement, ThreadLocalRandom.current().nextInt(SqlWork.ROWS)).isEmpty(),
               work.title + " found no row");
           return 1;
-        },
-        work.threads,
-        true);
+        });
   }
 
   /** Returns the rows of some queries, the same on every server. */
   List<String> answers(SqlWork work) throws SQLException {
     List<String> rows = new ArrayList<>();
-    try (Connection connection = connect();
+    try (Connection connection = connect(work);
         PreparedStatement statement = connection.prepareStatement(work.sql)) {
       for (int i = 0; i < (work.sql.contains("?") ? COMPARED_QUERIES : 1); i++) {
         answer(work, statement, i * 9973).stream()
@@ -126,16 +146,18 @@ record SqlClient(Driver driver, String url, Meter meter) {
   }
 
   /** Each thread has a connection to itself while it runs. */
-  private Sample withStatements(
-      String sql, ClientPool.Use<PreparedStatement> use, int threads, boolean warmsUp)
+  private Sample withStatements(SqlWork work, String sql, ClientPool.Use<PreparedStatement> use)
       throws Exception {
+    int threads = work.threads;
     List<PreparedStatement> statements = new ArrayList<>();
     while (statements.size() < threads) {
-      statements.add(connect().prepareStatement(sql));
+      statements.add(connect(work).prepareStatement(sql));
     }
     Meter.Step step = new ClientPool<>(threads, statements::get).step(use);
     Sample sample =
-        warmsUp ? meter.warmUpAndMeasure(threads, step) : meter.measure(threads, () -> step);
+        work != SqlWork.UPSERT
+            ? meter.warmUpAndMeasure(threads, step)
+            : meter.measure(threads, () -> step);
     for (PreparedStatement statement : statements) {
       statement.getConnection().close();
     }

@@ -1,11 +1,10 @@
 package basalt.jdbc;
-import java.util.Arrays;
-import basalt.sql.value.DataType;
 
 import basalt.sql.Parameter;
 import basalt.sql.syntax.Tokens;
 import basalt.sql.value.ArrayValues;
 import basalt.sql.value.Casts;
+import basalt.sql.value.DataType;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
@@ -16,6 +15,7 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +48,10 @@ final class BasaltArray implements Array {
       elements.add(Casts.assign(element.value(), from, type.element()));
     }
     if (type.base() == DataType.BINARY_ARRAY && type.precision() == 0) {
-  int width = elements.stream().mapToInt(element -> element.length).max().orElse(0);
-  elements.replaceAll(element -> new Value().setBytes(Arrays.copyOf(element.toBytes(), width)));
-}
-return elements.isEmpty()
+      int width = elements.stream().mapToInt(element -> element.length).max().orElse(0);
+      elements.replaceAll(element -> new Value().setBytes(Arrays.copyOf(element.toBytes(), width)));
+    }
+    return elements.isEmpty()
         ? new BasaltArray(type, elements)
         : of(ArrayValues.of(elements, type, new Value()), type);
   }

@@ -91,16 +91,25 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
   }
 
   /** Phoenix lets a prepared statement run any other text too. */
-@Override
-public boolean execute(String other) throws SQLException { checkOpen(); return runner.execute(Command.of(other), Outcome.Expected.EITHER); }
+  @Override
+  public boolean execute(String other) throws SQLException {
+    checkOpen();
+    return runner.execute(Command.of(other), Outcome.Expected.EITHER);
+  }
 
-@Override
-public ResultSet executeQuery(String other) throws SQLException { checkOpen(); return runner.query(Command.of(other)); }
+  @Override
+  public ResultSet executeQuery(String other) throws SQLException {
+    checkOpen();
+    return runner.query(Command.of(other));
+  }
 
-@Override
-public long executeLargeUpdate(String other) throws SQLException { checkOpen(); return runner.update(Command.of(other)); }
+  @Override
+  public long executeLargeUpdate(String other) throws SQLException {
+    checkOpen();
+    return runner.update(Command.of(other));
+  }
 
-@Override
+  @Override
   public void addBatch() throws SQLException {
     runner.addToBatch(command());
   }

@@ -1,7 +1,4 @@
 package basalt.jdbc;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import basalt.sql.value.Zones;
 
 import basalt.api.BasaltException;
 import basalt.api.Cell;
@@ -14,8 +11,11 @@ import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
+import basalt.sql.value.Zones;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
@@ -74,7 +74,14 @@ final class Client {
   private static Viewpoint viewpointOf(Properties info) {
     String timestamp = info.getProperty("CurrentSCN", Long.toString(Cell.LATEST));
     try {
-      return new Viewpoint(info.getProperty("TenantId", ""), Long.parseLong(timestamp), new Zones(info.getProperty("phoenix.query.dateFormatTimeZone", ""), ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC) ? "" : ZoneId.systemDefault().getId()));
+      return new Viewpoint(
+          info.getProperty("TenantId", ""),
+          Long.parseLong(timestamp),
+          new Zones(
+              info.getProperty("phoenix.query.dateFormatTimeZone", ""),
+              ZoneId.systemDefault().normalized().equals(ZoneOffset.UTC)
+                  ? ""
+                  : ZoneId.systemDefault().getId()));
     } catch (NumberFormatException e) {
       throw Refusal.BAD_SCN.exception(
           "CurrentSCN is a number of milliseconds, not '%s'.", timestamp);

@@ -1,5 +1,4 @@
 package basalt.jdbc;
-import basalt.sql.value.SqlFailure;
 
 import basalt.sql.Parameter;
 import basalt.sql.value.Casts;
@@ -7,6 +6,7 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.Decimals;
 import basalt.sql.value.Moments;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.StoredValues;
 import basalt.sql.value.Texts;
@@ -88,9 +88,12 @@ final class JavaValues {
     }
     Function<Instant, Object> ofInstant = OF_INSTANTS.get(wanted);
     if (ofInstant != null && Casts.isAssignable(type, SqlType.TIMESTAMP)) {
-  try { return ofInstant.apply(Casts.cast(value, type, SqlType.TIMESTAMP, new Value()).toInstant()); }
-  catch (SqlFailure e) { throw new SqlFailure(SqlError.TYPE_MISMATCH, e.getMessage(), e); }
-}
+      try {
+        return ofInstant.apply(Casts.cast(value, type, SqlType.TIMESTAMP, new Value()).toInstant());
+      } catch (SqlFailure e) {
+        throw new SqlFailure(SqlError.TYPE_MISMATCH, e.getMessage(), e);
+      }
+    }
     if (wanted == Boolean.class) {
       String text = Texts.display(value, type).strip();
       return text.equalsIgnoreCase("true")
@@ -107,9 +110,11 @@ final class JavaValues {
     if (wanted == BigDecimal.class || wanted == BigInteger.class) {
       BigDecimal decimal =
           Casts.cast(number(value, type), type, SqlType.DECIMAL, new Value()).toDecimal();
-      
-BigDecimal stripped = decimal.stripTrailingZeros();
-return wanted == BigInteger.class ? decimal.toBigInteger() : stripped.setScale(Math.max(0, stripped.scale()));
+
+      BigDecimal stripped = decimal.stripTrailingZeros();
+      return wanted == BigInteger.class
+          ? decimal.toBigInteger()
+          : stripped.setScale(Math.max(0, stripped.scale()));
     }
     return toWhole(value, type, wanted);
   }

@@ -12,7 +12,7 @@ public final class Cursor implements Outcome, AutoCloseable {
   private final List<ResultColumn> columns;
   private final Rows rows;
   private final boolean hasEffects;
-private final Runnable onRow;
+  private final Runnable onRow;
   private final Runnable onClose;
   private final Value[] values;
   private final Consumer<SqlFailure> onFailure;
@@ -20,13 +20,16 @@ private final Runnable onRow;
 
   Cursor(
       List<ResultColumn> columns,
-      Rows rows, boolean hasEffects, Runnable onRow,
+      Rows rows,
+      boolean hasEffects,
+      Runnable onRow,
       Runnable onClose,
       Consumer<SqlFailure> onFailure) {
     this.onFailure = onFailure;
     this.columns = columns;
     this.rows = rows;
-    this.hasEffects = hasEffects; this.onRow = onRow;
+    this.hasEffects = hasEffects;
+    this.onRow = onRow;
     this.onClose = onClose;
     this.values = new Value[columns.size()];
   }
@@ -35,10 +38,15 @@ private final Runnable onRow;
     return columns;
   }
 
-  /** Whether each of its many rows uses up values of a sequence, so that reading far ahead wastes them. */
-public boolean hasEffects() { return hasEffects; }
+  /**
+   * Whether each of its many rows uses up values of a sequence, so that reading far ahead wastes
+   * them.
+   */
+  public boolean hasEffects() {
+    return hasEffects;
+  }
 
-/** Moves on. At the end, or if that fails, it closes. */
+  /** Moves on. At the end, or if that fails, it closes. */
   public boolean next() {
     boolean hasRow = false;
     try {

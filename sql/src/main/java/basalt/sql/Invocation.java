@@ -1,5 +1,4 @@
 package basalt.sql;
-import basalt.sql.region.FunctionCall;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
@@ -10,6 +9,7 @@ import basalt.sql.exec.ForwardingRows;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.ReadView;
 import basalt.sql.exec.Rows;
+import basalt.sql.region.FunctionCall;
 import basalt.sql.sequence.StatementSequences;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Value;
@@ -46,7 +46,8 @@ record Invocation(
             return new Cursor(
                 read.columns(),
                 ForwardingRows.started(open(read.plan(), execution)),
-                !prepared.advanced().isEmpty() && read.hasSource(), execution::tick,
+                !prepared.advanced().isEmpty() && read.hasSource(),
+                execution::tick,
                 execution::close,
                 onFailure);
           } catch (RuntimeException | StackOverflowError e) {
@@ -97,9 +98,14 @@ record Invocation(
       slots[i] = i < count ? command.parameters().get(i).value() : Value.NULL;
     }
     slots[count] = new Value().setMoment(engine.catalog.runtime().clock().millis(), 0);
-    Execution execution = new Execution(new ReadView(engine.database, prepared.readsOnce(), viewpoint.timestamp(), transaction), engine.memory, slots, watch);
-execution.setFunctions(call -> FunctionCall.remote(call, execution));
-return execution;
+    Execution execution =
+        new Execution(
+            new ReadView(engine.database, prepared.readsOnce(), viewpoint.timestamp(), transaction),
+            engine.memory,
+            slots,
+            watch);
+    execution.setFunctions(call -> FunctionCall.remote(call, execution));
+    return execution;
   }
 
   private Rows open(Plan plan, Execution execution) {

@@ -1,5 +1,4 @@
 package basalt.sql;
-import basalt.sql.value.Zones;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +6,7 @@ import basalt.runtime.Heap;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Zones;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
@@ -43,7 +43,8 @@ final class PlanCache {
     return planned.sum();
   }
 
-  Prepared get(Command command, Viewpoint viewpoint, String schema) { Key key = new Key(viewpoint.tenant(), viewpoint.zones(), schema, command.sql());
+  Prepared get(Command command, Viewpoint viewpoint, String schema) {
+    Key key = new Key(viewpoint.tenant(), viewpoint.zones(), schema, command.sql());
     List<Prepared> variants = requireNonNullElse(plans.getIfPresent(key), List.of());
     for (Prepared variant : variants) {
       if (variant.takes(command.parameters()) && variant.isCurrent(catalog)) {

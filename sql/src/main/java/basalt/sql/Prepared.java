@@ -1,5 +1,4 @@
 package basalt.sql;
-import basalt.sql.value.Zones;
 
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
@@ -25,6 +24,7 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Zones;
 import basalt.sql.write.Delete;
 import basalt.sql.write.Update;
 import basalt.sql.write.Upsert;
@@ -65,7 +65,7 @@ record Prepared(
   sealed interface Action {}
 
   /** A query, which without a source has one row. */
-record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements Action {}
+  record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements Action {}
 
   record Write(WritePlan change, boolean readsTables) implements Action {
     Write(WritePlan change) {
@@ -76,7 +76,8 @@ record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements
   /** A statement that has no plan. */
   record Direct(Statement statement) implements Action {}
 
-  static Prepared of(String sql, String schema, List<SqlType> parameters, SqlCatalog catalog, Zones zones) {
+  static Prepared of(
+      String sql, String schema, List<SqlType> parameters, SqlCatalog catalog, Zones zones) {
     Tokens tokens = new Tokens(sql);
     Statement statement = StatementParser.parse(tokens);
     if (tokens.parameterCount() != parameters.size()) {
@@ -84,7 +85,8 @@ record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements
           "The statement has %d parameters, and %d are given.",
           tokens.parameterCount(), parameters.size());
     }
-    Compilation compilation = new Compilation(catalog, parameters, new Hints(tokens.hints()), zones);
+    Compilation compilation =
+        new Compilation(catalog, parameters, new Hints(tokens.hints()), zones);
     Action action = plan(statement, compilation, schema);
     return new Prepared(
         action,
@@ -120,7 +122,9 @@ record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements
               .map(offset -> QueryBinder.after(offset, context))
               .orElseGet(() -> QueryBinder.result(context));
       return new Read(
-          compilation.planner().plan(bound.rows(), bound.columns().size()), bound.columns(), query.query().tokens().mentions("FROM"));
+          compilation.planner().plan(bound.rows(), bound.columns().size()),
+          bound.columns(),
+          query.query().tokens().mentions("FROM"));
     }
     if (statement instanceof Statement.ShowCreate show) {
       TableName name = Names.table(show.name(), schema);
@@ -165,7 +169,8 @@ record Read(Plan plan, List<ResultColumn> columns, boolean hasSource) implements
                 new ValuesPlan(
                         1, lines.apply(execution).map(line -> List.of(Expr.of(line))).toList())
                     .open(execution)),
-        List.of(ResultColumn.of(label, SqlType.VARCHAR)), false);
+        List.of(ResultColumn.of(label, SqlType.VARCHAR)),
+        false);
   }
 
   /** NULL goes with a parameter of any type. */

@@ -308,7 +308,9 @@ public final class Session implements AutoCloseable {
       open.requireUsable();
     }
     if (writes && (readOnly || (open != null && open.isReadOnly()))) {
-      throw readOnly ? Refusal.READ_ONLY_CONNECTION.exception("The connection is read-only.") : SqlError.READ_ONLY.exception("The transaction is read-only.");
+      throw readOnly
+          ? Refusal.READ_ONLY_CONNECTION.exception("The connection is read-only.")
+          : SqlError.READ_ONLY.exception("The transaction is read-only.");
     }
   }
 

@@ -1,8 +1,8 @@
 package basalt.sql;
-import basalt.sql.value.Zones;
 
 import basalt.api.Cell;
 import basalt.sql.value.Refusal;
+import basalt.sql.value.Zones;
 
 /**
  * Whose rows a connection sees, of what time, and in what zones.
@@ -14,7 +14,9 @@ import basalt.sql.value.Refusal;
 public record Viewpoint(String tenant, long timestamp, Zones zones) {
   public static final Viewpoint WHOLE = new Viewpoint("", Cell.LATEST);
 
-public Viewpoint(String tenant, long timestamp) { this(tenant, timestamp, Zones.UTC); }
+  public Viewpoint(String tenant, long timestamp) {
+    this(tenant, timestamp, Zones.UTC);
+  }
 
   public Viewpoint {
     if (timestamp < 0) {

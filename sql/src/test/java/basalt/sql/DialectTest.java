@@ -89,10 +89,12 @@ class DialectTest extends OnDatabase {
   @Test
   void labelsAreAliasesOrNamesOrWhatWasWritten() {
     assertThat(
-            sql.session.describe(
-                Command.of(
-                    "select x, max(x) as \"m\", count(*), avg( x )+1, 'it' from (values 1) t(x)"
-                        + " group by x")).columns())
+            sql.session
+                .describe(
+                    Command.of(
+                        "select x, max(x) as \"m\", count(*), avg( x )+1, 'it' from (values 1) t(x)"
+                            + " group by x"))
+                .columns())
         .extracting(ResultColumn::label)
         .containsExactly("X", "m", "COUNT(1)", "AVG(X) + 1", "'it'");
   }

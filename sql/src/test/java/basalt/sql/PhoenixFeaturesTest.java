@@ -1,22 +1,28 @@
 package basalt.sql;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import basalt.sql.value.SqlError;
+import java.text.ParseException;
+import java.text.SimpleDateFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import basalt.sql.value.SqlError;
 import java.util.stream.IntStream;
-import java.text.SimpleDateFormat;
-import java.text.ParseException;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PhoenixFeaturesTest extends OnDatabase {
   @ParameterizedTest
-  @ValueSource(strings = {
-    "CREATE TABLE s.\"t\" (a VARCHAR NOT NULL, b DATE NOT NULL, f.\"select\" CHAR(3)[] DEFAULT ARRAY['a''b'] CONSTRAINT pk PRIMARY KEY (a, b DESC ROW_TIMESTAMP)) MULTI_TENANT = true, TTL = 500, SALT_BUCKETS = 2",
-    "CREATE IMMUTABLE TABLE s.\"t\" (a INTEGER PRIMARY KEY DESC, x.b DECIMAL(5, 2) NOT NULL, c JSON) x.VERSIONS = 3"
-  })
+  @ValueSource(
+      strings = {
+        "CREATE TABLE s.\"t\" (a VARCHAR NOT NULL, b DATE NOT NULL, f.\"select\" CHAR(3)[] DEFAULT"
+            + " ARRAY['a''b'] CONSTRAINT pk PRIMARY KEY (a, b DESC ROW_TIMESTAMP)) MULTI_TENANT ="
+            + " true, TTL = 500, SALT_BUCKETS = 2",
+        "CREATE IMMUTABLE TABLE s.\"t\" (a INTEGER PRIMARY KEY DESC, x.b DECIMAL(5, 2) NOT NULL, c"
+            + " JSON) x.VERSIONS = 3"
+      })
   void theStatementThatIsShownMakesTheSameTable(String statement) {
     sql.run(statement);
     String shown = sql.text("SHOW CREATE TABLE s.\"t\"");
@@ -28,13 +34,16 @@ class PhoenixFeaturesTest extends OnDatabase {
 
   @Test
   void aConnectionAtAnScnWritesThereAndReadsBeforeIt() {
-    sql.run("CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR) VERSIONS = 5, KEEP_DELETED_CELLS = true", "CREATE INDEX i ON t (v)");
+    sql.run(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, v VARCHAR) VERSIONS = 5, KEEP_DELETED_CELLS = true",
+        "CREATE INDEX i ON t (v)");
     at(10).run("UPSERT INTO t VALUES (1, 'old'), (2, 'gone')");
     at(20).run("UPSERT INTO t VALUES (1, 'new')", "DELETE FROM t WHERE k = 2");
     assertThat(at(10).rows("SELECT * FROM t")).isEmpty();
     assertThat(at(20).rows("SELECT * FROM t")).containsExactly("1|old", "2|gone");
     assertThat(at(20).rows("SELECT k FROM t WHERE v = 'old' AND k = 1")).containsExactly("1");
-    assertThat(sql.rows("SELECT v, TO_NUMBER(PHOENIX_ROW_TIMESTAMP()) FROM t")).containsExactly("new|20");
+    assertThat(sql.rows("SELECT v, TO_NUMBER(PHOENIX_ROW_TIMESTAMP()) FROM t"))
+        .containsExactly("new|20");
   }
 
   private Sql at(long timestamp) {
@@ -48,12 +57,14 @@ class PhoenixFeaturesTest extends OnDatabase {
     numbers(5000, "");
     List<String> tenth = sql.rows("SELECT i FROM n TABLESAMPLE (10)");
     assertThat(tenth).hasSizeBetween(400, 600);
-    assertThat(Set.copyOf(sql.rows("SELECT i FROM n a TABLESAMPLE (30.5)")).containsAll(tenth)).isTrue();
+    assertThat(Set.copyOf(sql.rows("SELECT i FROM n a TABLESAMPLE (30.5)")).containsAll(tenth))
+        .isTrue();
   }
 
   @Test
   void dynamicColumnsLastForOneStatement() {
-    sql.run("CREATE TABLE t (k INTEGER PRIMARY KEY)", "UPSERT INTO t (k, extra BIGINT) VALUES (1, 5)");
+    sql.run(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY)", "UPSERT INTO t (k, extra BIGINT) VALUES (1, 5)");
     assertThat(sql.rows("SELECT * FROM t (extra BIGINT) WHERE extra > 1")).containsExactly("1|5");
     assertThat(sql.rows("SELECT * FROM t")).containsExactly("1");
   }
@@ -75,29 +86,53 @@ class PhoenixFeaturesTest extends OnDatabase {
     assertThat(sql.rows("SELECT NEXT 3 VALUES FOR s")).containsExactly("1");
     assertThat(sql.rows("SELECT NEXT ? VALUES FOR s", Sql.of(1000))).containsExactly("4");
     assertThat(sql.rows("SELECT CURRENT VALUE FOR s")).containsExactly("1003");
-    assertThat(sql.refusal(SqlError.OUT_OF_RANGE, "SELECT NEXT 1000 VALUES FOR s")).contains("fewer than 1000");
+    assertThat(sql.refusal(SqlError.OUT_OF_RANGE, "SELECT NEXT 1000 VALUES FOR s"))
+        .contains("fewer than 1000");
   }
 
   @Test
   void jsonIsReadAndChangedByPath() {
-    sql.run("CREATE TABLE t (k INTEGER PRIMARY KEY, j JSON)", "UPSERT INTO t VALUES (1, '{\"é\": 1.50, \"a b\": {\"tags\": [\"x\", null, [true]]}}')");
-    assertThat(sql.rows("SELECT JSON_VALUE(j, '$.é'), JSON_VALUE(j, '$.\"a b\".tags[0]'), JSON_QUERY(j, '$.\"a b\".tags[2]'), JSON_EXISTS(j, '$.\"a b\".tags[1]'), JSON_EXISTS(j, '$.no') FROM t")).containsExactly("1.50|x|[true]|true|false");
+    sql.run(
+        "CREATE TABLE t (k INTEGER PRIMARY KEY, j JSON)",
+        "UPSERT INTO t VALUES (1, '{\"é\": 1.50, \"a b\": {\"tags\": [\"x\", null, [true]]}}')");
+    assertThat(
+            sql.rows(
+                "SELECT JSON_VALUE(j, '$.é'), JSON_VALUE(j, '$.\"a b\".tags[0]'), JSON_QUERY(j,"
+                    + " '$.\"a b\".tags[2]'), JSON_EXISTS(j, '$.\"a b\".tags[1]'), JSON_EXISTS(j,"
+                    + " '$.no') FROM t"))
+        .containsExactly("1.50|x|[true]|true|false");
     sql.run("UPDATE t SET j = JSON_MODIFY(JSON_MODIFY(j, '$.\"a b\"', '\"y\"'), '$.é', '[]')");
-    assertThat(sql.rows("SELECT JSON_MODIFY(j, '$.\"a b\"', '2') FROM t")).containsExactly("{\"é\": [], \"a b\": 2}");
-    assertThat(sql.refusal(SqlError.BAD_VALUE, "UPSERT INTO t VALUES (2, '{')")).contains("is not JSON");
-    assertThat(sql.refusal(SqlError.BAD_VALUE, "SELECT JSON_VALUE(j, '$..a') FROM t")).contains("not a JSON path");
+    assertThat(sql.rows("SELECT JSON_MODIFY(j, '$.\"a b\"', '2') FROM t"))
+        .containsExactly("{\"é\": [], \"a b\": 2}");
+    assertThat(sql.refusal(SqlError.BAD_VALUE, "UPSERT INTO t VALUES (2, '{')"))
+        .contains("is not JSON");
+    assertThat(sql.refusal(SqlError.BAD_VALUE, "SELECT JSON_VALUE(j, '$..a') FROM t"))
+        .contains("not a JSON path");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"0001-12-31", "1500-02-29", "1582-10-04", "1582-10-15"})
   void oldDatesAreThoseOfTheJulianCalendar(String day) throws ParseException {
-    long millis = new SimpleDateFormat("yyyy-MM-dd Z", Locale.US).parse(day + " +0000").toInstant().toEpochMilli();
-    assertThat(sql.rows("SELECT d, TO_NUMBER(d), DAYOFMONTH(d) FROM (SELECT TO_DATE('" + day + "') d)")).containsExactly(day + " 00:00:00.000|" + millis + "|" + Integer.parseInt(day.substring(8)));
+    long millis =
+        new SimpleDateFormat("yyyy-MM-dd Z", Locale.US)
+            .parse(day + " +0000")
+            .toInstant()
+            .toEpochMilli();
+    assertThat(
+            sql.rows(
+                "SELECT d, TO_NUMBER(d), DAYOFMONTH(d) FROM (SELECT TO_DATE('" + day + "') d)"))
+        .containsExactly(
+            day + " 00:00:00.000|" + millis + "|" + Integer.parseInt(day.substring(8)));
   }
 
   @Test
   void smallDifferencesFollowPhoenix() {
-    assertThat(sql.rows("SELECT CAST(2.7E0 AS INTEGER), CAST(2.7 AS INTEGER), LPAD(NULL, 2, 'x'), TO_CHAR(TO_DATE('2020-01-01'), 'z'), TO_TIMESTAMP('2020-01-01') + 0.00000000001")).containsExactly("2|3|xx|GMT|2020-01-01 00:00:00.000000864");
+    assertThat(
+            sql.rows(
+                "SELECT CAST(2.7E0 AS INTEGER), CAST(2.7 AS INTEGER), LPAD(NULL, 2, 'x'),"
+                    + " TO_CHAR(TO_DATE('2020-01-01'), 'z'), TO_TIMESTAMP('2020-01-01') +"
+                    + " 0.00000000001"))
+        .containsExactly("2|3|xx|GMT|2020-01-01 00:00:00.000000864");
   }
 
   @Test

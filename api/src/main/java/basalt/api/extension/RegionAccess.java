@@ -1,5 +1,4 @@
 package basalt.api.extension;
-import java.util.function.Function;
 
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -8,6 +7,7 @@ import basalt.api.Scan;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * What an endpoint may do during one call. Safe for many threads. Keys are the user's own, in a
@@ -38,7 +38,9 @@ public interface RegionAccess {
    */
   Database database();
 
-
-/** Runs work that calls users' functions on another thread, and gives up on it when the call's time has passed. */
-Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work);
+  /**
+   * Runs work that calls users' functions on another thread, and gives up on it when the call's
+   * time has passed.
+   */
+  Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work);
 }

@@ -83,8 +83,8 @@ final class SnapshotOracle {
   /** Returns a number between all snapshots so far and all later ones, or 0 before the first. */
   long floor() {
     long bound = term.catalog().snapshotBound();
-// The next master starts from the bound, however far this one's clock has got.
-return bound == 0 ? 0 : Math.min(advance(0, 0), bound + 2);
+    // The next master starts from the bound, however far this one's clock has got.
+    return bound == 0 ? 0 : Math.min(advance(0, 0), bound + 2);
   }
 
   private long announceNew() {

@@ -121,7 +121,7 @@ public final class CoprocessorRegistry implements Extensions, AutoCloseable {
   final ObservedMemory memory;
   final CustomFilters filters;
   final HbaseClasses hbase;
-final SqlFunctions functions;
+  final SqlFunctions functions;
   final Duration limit;
   private final CoprocessorClasses classes;
   private final Lane threads;
@@ -148,7 +148,7 @@ final SqlFunctions functions;
     this.limit = limit;
     hbase = new HbaseClasses(jars, new HbaseAdapter.Node(self, clock, limit, database));
     classes = new CoprocessorClasses(jars, hbase);
-this.functions = new SqlFunctions(classes, newGuard("A function of SQL"));
+    this.functions = new SqlFunctions(classes, newGuard("A function of SQL"));
     filters = new CustomFilters(hbase, this::newGuard, maxRowBytes);
   }
 

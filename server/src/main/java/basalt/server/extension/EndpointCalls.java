@@ -135,7 +135,9 @@ public final class EndpointCalls {
   }
 
   private Bytes run(RegionCall.Source source, EndpointCall call, RequestContext context) {
-    try (RegionCall whole = new RegionCall(source, call.range(), context.deadline(), database, coprocessors.functions)) {
+    try (RegionCall whole =
+        new RegionCall(
+            source, call.range(), context.deadline(), database, coprocessors.functions)) {
       RegionAccess access = context.restrictions().endpointView().apply(whole);
       Endpoint common = shipped().get(call.service());
       if (common != null) {

@@ -1,6 +1,4 @@
 package basalt.server.extension;
-import java.util.function.Function;
-import basalt.api.extension.SqlFunction;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -11,6 +9,7 @@ import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
+import basalt.api.extension.SqlFunction;
 import basalt.api.schema.TableSchema;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
@@ -18,6 +17,7 @@ import basalt.wire.request.Deadline;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +38,17 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   private final KeyRange range;
   private final Deadline deadline;
   private final Supplier<Database> database;
-private final SqlFunctions functions;
+  private final SqlFunctions functions;
   private final Set<Reader> open = ConcurrentHashMap.newKeySet();
   private volatile boolean isOver;
 
-  RegionCall(Source region, KeyRange asked, Deadline deadline, Supplier<Database> database, SqlFunctions functions) { this.functions = functions;
+  RegionCall(
+      Source region,
+      KeyRange asked,
+      Deadline deadline,
+      Supplier<Database> database,
+      SqlFunctions functions) {
+    this.functions = functions;
     this.region = region;
     this.range = region.range().intersect(asked);
     this.deadline = deadline;
@@ -83,9 +89,11 @@ private final SqlFunctions functions;
   }
 
   @Override
-public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) { return functions.run(work, deadline); }
+  public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) {
+    return functions.run(work, deadline);
+  }
 
-private void checkTime() {
+  private void checkTime() {
     if (isOver || deadline.remainingMillis() == 0) {
       throw ErrorCode.DEADLINE_EXCEEDED.exception(
           "A call to a region of %s is over, or has passed its %d ms.",

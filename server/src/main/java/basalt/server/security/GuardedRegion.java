@@ -1,6 +1,4 @@
 package basalt.server.security;
-import java.util.function.Function;
-import basalt.api.extension.SqlFunction;
 
 import basalt.api.Bytes;
 import basalt.api.Database;
@@ -10,9 +8,11 @@ import basalt.api.access.Action;
 import basalt.api.access.Scope;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
+import basalt.api.extension.SqlFunction;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What an endpoint may do for the user who called it. */
@@ -63,7 +63,8 @@ record GuardedRegion(RegionAccess region, ColumnRules rules, Supplier<Database> 
     return own.get();
   }
 
-
-@Override
-public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) { return region.withFunctions(work); }
+  @Override
+  public Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work) {
+    return region.withFunctions(work);
+  }
 }

@@ -1,5 +1,4 @@
 package basalt.server.extension;
-import basalt.api.extension.SqlFunction;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -16,6 +15,7 @@ import basalt.api.extension.FilterFactory;
 import basalt.api.extension.ObservedRegion;
 import basalt.api.extension.Observer;
 import basalt.api.extension.RegionAccess;
+import basalt.api.extension.SqlFunction;
 import basalt.api.extension.TableChange;
 import basalt.api.filter.Filter;
 import basalt.api.filter.Verdict;
@@ -249,12 +249,13 @@ public final class Fixtures {
     }
   }
 
-
-/** Repeats text. It throws for a negative count. */
-public static final class Repeat implements SqlFunction {
-  @Override
-  public Object apply(List<Object> arguments) {
-    return arguments.get(0) == null ? null : ((String) arguments.get(0)).repeat(((Long) arguments.get(1)).intValue());
+  /** Repeats text. It throws for a negative count. */
+  public static final class Repeat implements SqlFunction {
+    @Override
+    public Object apply(List<Object> arguments) {
+      return arguments.get(0) == null
+          ? null
+          : ((String) arguments.get(0)).repeat(((Long) arguments.get(1)).intValue());
+    }
   }
-}
 }

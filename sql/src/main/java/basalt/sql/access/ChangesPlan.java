@@ -1,40 +1,42 @@
 package basalt.sql.access;
-import basalt.sql.catalog.ColumnDef;
-import basalt.sql.exec.FilterPlan;
-import basalt.sql.value.JsonValues;
-import java.time.Duration;
-import basalt.sql.expr.Columns;
-import java.util.Collections;
+
 import basalt.api.Cell;
-import java.util.stream.Stream;
-import basalt.sql.expr.Expr;
-import basalt.api.Change;
-import java.io.IOException;
-import basalt.api.Table;
-import java.util.BitSet;
-import java.time.Instant;
-import basalt.sql.exec.Rows;
 import basalt.api.CellType;
-import basalt.sql.expr.Logic;
-import java.io.StringWriter;
-import basalt.sql.exec.Plan;
+import basalt.api.Change;
 import basalt.api.ChangePosition;
-import java.util.Comparator;
 import basalt.api.ChangeReader;
-import basalt.sql.exec.Execution;
-import java.util.List;
-import basalt.sql.exec.Explanation;
-import basalt.sql.value.Value;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
-import basalt.sql.region.StoredRow;
-import basalt.sql.expr.Comparing;
 import basalt.api.KeyRange;
-import basalt.api.schema.ChangeStream;
 import basalt.api.Row;
+import basalt.api.Table;
+import basalt.api.schema.ChangeStream;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Relation;
-import com.fasterxml.jackson.core.JsonGenerator;
+import basalt.sql.exec.Execution;
+import basalt.sql.exec.Explanation;
+import basalt.sql.exec.FilterPlan;
+import basalt.sql.exec.Plan;
+import basalt.sql.exec.Rows;
+import basalt.sql.expr.Columns;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.Logic;
+import basalt.sql.region.StoredRow;
+import basalt.sql.value.JsonValues;
+import basalt.sql.value.Value;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a CDC, one for each change of a row: the fields of its key, the change as JSON, and
@@ -60,25 +62,41 @@ public record ChangesPlan(Relation table, long startMillis, Expr since) implemen
 
   @Override
   public Plan filter(Expr condition) {
-    Expr bound = Logic.AND.split(condition).stream().flatMap(this::lowerBoundIn).findFirst().orElse(since);
-    return condition.equals(Expr.Constant.TRUE) ? this : new FilterPlan(new ChangesPlan(table, startMillis, bound), condition);
+    Expr bound =
+        Logic.AND.split(condition).stream().flatMap(this::lowerBoundIn).findFirst().orElse(since);
+    return condition.equals(Expr.Constant.TRUE)
+        ? this
+        : new FilterPlan(new ChangesPlan(table, startMillis, bound), condition);
   }
 
   private Stream<Expr> lowerBoundIn(Expr term) {
-    return term instanceof Expr.Call call && call.operation() instanceof Comparing comparing && !comparing.ifLess
-            && call.operand(0) instanceof Expr.Column column && column.index() == width() - 1 && call.operand(1).isInvariant()
-        ? Stream.of(call.operand(1)) : Stream.empty();
+    return term instanceof Expr.Call call
+            && call.operation() instanceof Comparing comparing
+            && !comparing.ifLess
+            && call.operand(0) instanceof Expr.Column column
+            && column.index() == width() - 1
+            && call.operand(1).isInvariant()
+        ? Stream.of(call.operand(1))
+        : Stream.empty();
   }
 
   @Override
   public Rows open(Execution execution) {
     Table stored = execution.view().plain(table.stored());
     ChangePosition end = stored.changePosition();
-    long endMillis = end.partitions().stream().mapToLong(partition -> partition.next().millis()).max().orElseThrow();
-    
+    long endMillis =
+        end.partitions().stream()
+            .mapToLong(partition -> partition.next().millis())
+            .max()
+            .orElseThrow();
+
     Value asked = since.compile(execution).evaluate(Columns.NONE);
-    long oldest = Math.max(startMillis, endMillis - ChangeStream.retentionOf(table.schema()) + MARGIN.toMillis());
-    ChangeReader reader = stored.changes(end.at(Instant.ofEpochMilli(asked.isNull() ? oldest : Math.max(oldest, asked.number))));
+    long oldest =
+        Math.max(
+            startMillis, endMillis - ChangeStream.retentionOf(table.schema()) + MARGIN.toMillis());
+    ChangeReader reader =
+        stored.changes(
+            end.at(Instant.ofEpochMilli(asked.isNull() ? oldest : Math.max(oldest, asked.number))));
     BitSet all = new BitSet();
     all.set(0, table.columns().size());
     StoredRow row = new StoredRow(table.columns(), table.key(), all);
@@ -87,27 +105,51 @@ public record ChangesPlan(Relation table, long startMillis, Expr since) implemen
     return new Rows() {
       private Iterator<Change> page = Collections.emptyIterator();
       private List<Cell> cells = List.of();
+      private Change.@Nullable OfRow ahead;
       private final Value time = new Value();
 
       @Override
       public boolean next() {
+        Change.OfRow change = ahead == null ? fetch() : ahead;
+        if (change == null) {
+          return false;
+        }
+        cells = change.cells();
+        ahead = fetch();
+        if (ahead != null && hasNullsOf(ahead, change)) {
+          cells = Stream.concat(cells.stream(), ahead.cells().stream()).toList();
+          ahead = null;
+        }
+        row.pointAt(
+            new Row(
+                change.row(),
+                cells.stream()
+                    .filter(cell -> cell.type() == CellType.PUT)
+                    .sorted(Comparator.comparing(Cell::family).thenComparing(Cell::qualifier))
+                    .toList()));
+        time.setMoment(change.committedMillis(), 0);
+        return true;
+      }
+
+      private Change.@Nullable OfRow fetch() {
         while (page.hasNext() || reader.position().completeBefore().toEpochMilli() <= endMillis) {
           if (!page.hasNext()) {
             execution.check();
             page = reader.poll(POLL).iterator();
-          } else if (page.next() instanceof Change.OfRow change && change.committedMillis() <= endMillis && keys.contains(change.row())) {
-            cells = change.cells();
-            row.pointAt(new Row(change.row(), cells.stream().filter(cell -> cell.type() == CellType.PUT).sorted(Comparator.comparing(Cell::family).thenComparing(Cell::qualifier)).toList()));
-            time.setMoment(change.committedMillis(), 0);
-            return true;
+          } else if (page.next() instanceof Change.OfRow change
+              && change.committedMillis() <= endMillis
+              && keys.contains(change.row())) {
+            return change;
           }
         }
-        return false;
+        return null;
       }
 
       @Override
       public Value get(int index) {
-        return index < fields.length ? row.get(fields[index]) : index == fields.length ? describe(cells, row) : time;
+        return index < fields.length
+            ? row.get(fields[index])
+            : index == fields.length ? describe(cells, row) : time;
       }
 
       @Override
@@ -115,9 +157,30 @@ public record ChangesPlan(Relation table, long startMillis, Expr since) implemen
     };
   }
 
+  /** An upsert writes its values in one change, and deletes the cells of its NULLs in the next. */
+  private static boolean hasNullsOf(Change.OfRow next, Change.OfRow first) {
+    return next.row().equals(first.row())
+        && next.committedMillis() == first.committedMillis()
+        && first.cells().stream().allMatch(put -> put.type() == CellType.PUT)
+        && next.cells().stream()
+            .allMatch(
+                delete ->
+                    delete.type() == CellType.DELETE_COLUMN
+                        && first.cells().stream()
+                            .noneMatch(
+                                put ->
+                                    put.family().equals(delete.family())
+                                        && put.qualifier().equals(delete.qualifier())));
+  }
+
   private Value describe(List<Cell> cells, StoredRow values) {
-    boolean isDelete = cells.stream().anyMatch(cell -> cell.type() == CellType.DELETE_FAMILY && cell.family().equals(table.table().defaultFamily()))
-        && cells.stream().noneMatch(cell -> cell.type() == CellType.PUT);
+    boolean isDelete =
+        cells.stream()
+                .anyMatch(
+                    cell ->
+                        cell.type() == CellType.DELETE_FAMILY
+                            && cell.family().equals(table.table().defaultFamily()))
+            && cells.stream().noneMatch(cell -> cell.type() == CellType.PUT);
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       json.writeStartObject();
@@ -125,8 +188,18 @@ public record ChangesPlan(Relation table, long startMillis, Expr since) implemen
       json.writeObjectFieldStart("change_image");
       for (int i = 0; i < table.columns().size() && !isDelete; i++) {
         ColumnDef column = table.columns().get(i);
-        if (!column.isKey() && cells.stream().anyMatch(cell -> cell.family().equals(column.family()) && (cell.type() == CellType.DELETE_FAMILY || cell.qualifier().equals(column.qualifier())))) {
-          json.writeFieldName((column.family().equals(table.table().defaultFamily()) ? "" : column.family().toText() + ".") + column.name());
+        if (!column.isKey()
+            && cells.stream()
+                .anyMatch(
+                    cell ->
+                        cell.family().equals(column.family())
+                            && (cell.type() == CellType.DELETE_FAMILY
+                                || cell.qualifier().equals(column.qualifier())))) {
+          json.writeFieldName(
+              (column.family().equals(table.table().defaultFamily())
+                      ? ""
+                      : column.family().toText() + ".")
+                  + column.name());
           JsonValues.write(values.get(i), column.type(), json);
         }
       }
@@ -140,6 +213,8 @@ public record ChangesPlan(Relation table, long startMillis, Expr since) implemen
 
   @Override
   public void explain(Explanation explanation) {
-    explanation.add("CHANGES OF " + table + (since.equals(Expr.Constant.NULL) ? "" : " SINCE " + since), List.of());
+    explanation.add(
+        "CHANGES OF " + table + (since.equals(Expr.Constant.NULL) ? "" : " SINCE " + since),
+        List.of());
   }
 }

@@ -1,12 +1,12 @@
 package basalt.sql.bind;
-import basalt.sql.expr.Columns;
-import basalt.sql.expr.Environment;
-import basalt.sql.expr.Comparing;
-import basalt.sql.expr.Logic;
 
 import basalt.sql.exec.WindowCall;
 import basalt.sql.expr.Aggregate;
+import basalt.sql.expr.Columns;
+import basalt.sql.expr.Comparing;
+import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Logic;
 import basalt.sql.sequence.SequenceValue;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
@@ -59,12 +59,16 @@ final class Clauses {
     return Optional.of(outputs.get((int) position - 1));
   }
 
-
-/** Refuses a condition that compares with a constant which has no value, whether or not there are rows. */
-static Expr checkConstants(Expr condition) {
-  Logic.AND.split(condition).stream().filter(part -> part instanceof Expr.Call call && call.operation() instanceof Comparing)
-      .flatMap(part -> part.operands().stream()).filter(Expr::isConstant)
-      .forEach(constant -> constant.compile(Environment.NONE).evaluate(Columns.NONE));
-  return condition;
-}
+  /**
+   * Refuses a condition that compares with a constant which has no value, whether or not there are
+   * rows.
+   */
+  static Expr checkConstants(Expr condition) {
+    Logic.AND.split(condition).stream()
+        .filter(part -> part instanceof Expr.Call call && call.operation() instanceof Comparing)
+        .flatMap(part -> part.operands().stream())
+        .filter(Expr::isConstant)
+        .forEach(constant -> constant.compile(Environment.NONE).evaluate(Columns.NONE));
+    return condition;
+  }
 }

@@ -66,18 +66,29 @@ final class ColumnScope {
     return Optional.of(preferred.get(0));
   }
 
-  /** As in Phoenix, a table that has an alias still goes by its own name, where nothing else does. */
-Stream<Field> ofTable(List<String> table) {
-  return fields.stream().filter(field -> !table.isEmpty() && field.reach() == Field.Reach.ANY
-      && (table.equals(List.of(field.description().table())) || table.equals(List.of(field.description().schema(), field.description().table()))));
-}
+  /**
+   * As in Phoenix, a table that has an alias still goes by its own name, where nothing else does.
+   */
+  Stream<Field> ofTable(List<String> table) {
+    return fields.stream()
+        .filter(
+            field ->
+                !table.isEmpty()
+                    && field.reach() == Field.Reach.ANY
+                    && (table.equals(List.of(field.description().table()))
+                        || table.equals(
+                            List.of(field.description().schema(), field.description().table()))));
+  }
 
-Optional<Field> fieldOfTable(List<String> names) {
-  List<Field> found = ofTable(names.subList(0, names.size() - 1)).filter(field -> field.name().equals(names.get(names.size() - 1))).toList();
-  return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
-}
+  Optional<Field> fieldOfTable(List<String> names) {
+    List<Field> found =
+        ofTable(names.subList(0, names.size() - 1))
+            .filter(field -> field.name().equals(names.get(names.size() - 1)))
+            .toList();
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
 
-/** Returns what a function shows of the one table's row, which no name reaches. */
+  /** Returns what a function shows of the one table's row, which no name reaches. */
   Expr hidden(Field.Reach reach, String function) {
     List<Field> found = fields.stream().filter(field -> field.reach() == reach).toList();
     if (found.size() != 1) {

@@ -1,20 +1,19 @@
 package basalt.sql.bind;
-import basalt.sql.catalog.UserFunction;
-import basalt.api.schema.TableSchema;
-import java.util.stream.Stream;
-import basalt.sql.value.Zones;
 
 import basalt.api.TableName;
+import basalt.api.schema.TableSchema;
 import basalt.sql.access.Hints;
 import basalt.sql.access.TableSource;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.catalog.UserFunction;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Portable;
 import basalt.sql.plan.Planner;
 import basalt.sql.sequence.SequenceValue;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Zones;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What the parts of one statement share while it is planned. */
 public final class Compilation {
@@ -35,8 +35,8 @@ public final class Compilation {
   private final Parameters parameters;
   private final Map<TableName, Relation> relations = new LinkedHashMap<>();
   private final List<TableSchema> others = new ArrayList<>();
-private final Hints hints;
-private final Zones zones;
+  private final Hints hints;
+  private final Zones zones;
   private final Map<TableName, List<Expr>> advanced = new HashMap<>();
   private boolean usesSequences;
   private int slots;
@@ -46,9 +46,13 @@ private final Zones zones;
   private long nodes;
 
   /** The slots are the parameters, then the statement's time, then those of subqueries. */
-  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) { this(catalog, parameters, hints, Zones.UTC); }
+  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) {
+    this(catalog, parameters, hints, Zones.UTC);
+  }
 
-public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints, Zones zones) { this.catalog = catalog; this.zones = zones;
+  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints, Zones zones) {
+    this.catalog = catalog;
+    this.zones = zones;
     this.planner = new Planner(catalog.admin());
     this.parameters = new Parameters(parameters);
     this.hints = hints;
@@ -59,9 +63,11 @@ public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints, Zo
     return catalog;
   }
 
-  Zones zones() { return zones; }
+  Zones zones() {
+    return zones;
+  }
 
-public Planner planner() {
+  public Planner planner() {
     return planner;
   }
 
@@ -80,15 +86,19 @@ public Planner planner() {
   }
 
   Optional<UserFunction> function(String name) {
-  Optional<TableSchema> table = catalog.current(UserFunction.TABLE);
-  table.ifPresent(others::add);
-  return table.flatMap(found -> UserFunction.find(name, found));
-}
+    Optional<TableSchema> table = catalog.current(UserFunction.TABLE);
+    table.ifPresent(others::add);
+    return table.flatMap(found -> UserFunction.find(name, found));
+  }
 
-/** Returns the schemas on which a plan depends. */
-public List<TableSchema> schemas() { return Stream.concat(relations.values().stream().map(Relation::schema), others.stream()).distinct().toList(); }
+  /** Returns the schemas on which a plan depends. */
+  public List<TableSchema> schemas() {
+    return Stream.concat(relations.values().stream().map(Relation::schema), others.stream())
+        .distinct()
+        .toList();
+  }
 
-TableSource source(Relation relation) {
+  TableSource source(Relation relation) {
     if (++tables > MAX_TABLES) {
       throw SqlError.LIMIT.exception(
           "The statement reads tables over %d times, counting its views and WITH queries at each"

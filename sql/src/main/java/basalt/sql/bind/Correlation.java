@@ -25,7 +25,8 @@ final class Correlation {
         .field(names)
         .map(Field::value)
         .or(() -> outer == null ? Optional.empty() : outer.capture(names))
-        .or(() -> scope.alias(names)).or(() -> scope.fieldOfTable(names).map(Field::value));
+        .or(() -> scope.alias(names))
+        .or(() -> scope.fieldOfTable(names).map(Field::value));
   }
 
   private Optional<Expr> capture(List<String> names) {

@@ -42,7 +42,8 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
   /** Binds a row value, where a single value counts as one, and a row within it as its values. */
   List<Expr> row(SqlNode node) {
     return node instanceof SqlCall call && call.getKind() == SqlKind.ROW
-        ? call.getOperandList().stream().flatMap(value -> row(value).stream()).toList() : List.of(bind(node));
+        ? call.getOperandList().stream().flatMap(value -> row(value).stream()).toList()
+        : List.of(bind(node));
   }
 
   List<Expr> all(List<SqlNode> nodes) {

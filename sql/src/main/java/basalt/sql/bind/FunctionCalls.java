@@ -1,15 +1,15 @@
 package basalt.sql.bind;
-import basalt.sql.catalog.UserFunction;
-import basalt.sql.value.DataType;
-import basalt.sql.value.Zones;
 
+import basalt.sql.catalog.UserFunction;
 import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
 import basalt.sql.expr.Typing;
+import basalt.sql.value.DataType;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.Zones;
 import java.util.List;
 import java.util.Optional;
 import org.apache.calcite.sql.SqlCall;
@@ -55,7 +55,10 @@ record FunctionCalls(ExprBinder binder) {
       throw SqlError.SYNTAX.exception(
           "Only COUNT(*) takes a star, and %s does not.", binder.context().phrase().text(call));
     }
-    List<Expr> arguments = isStar ? List.of(Expr.Constant.TRUE) : call.getOperandList().stream().map(operand -> argument(name, operand)).toList();
+    List<Expr> arguments =
+        isStar
+            ? List.of(Expr.Constant.TRUE)
+            : call.getOperandList().stream().map(operand -> argument(name, operand)).toList();
     if (!Aggregates.has(name)) {
       if (distinct || filtered.getKind() == SqlKind.FILTER) {
         throw SqlError.INVALID.exception(
@@ -84,26 +87,42 @@ record FunctionCalls(ExprBinder binder) {
   }
 
   /** COUNT and MD5 also take a row. */
-private Expr argument(String function, SqlNode node) {
-  if (!function.equals("COUNT") && !function.equals("MD5")) { return binder.bind(node); }
-  List<Expr> row = binder.row(node);
-  Expr joined = row.get(row.size() - 1);
-  for (int i = row.size() - 2; i >= 0; i--) {
-    joined = Functions.call(function.equals("MD5") ? "$STORED_PAIR" : "$PAIR", List.of(row.get(i), joined));
+  private Expr argument(String function, SqlNode node) {
+    if (!function.equals("COUNT") && !function.equals("MD5")) {
+      return binder.bind(node);
+    }
+    List<Expr> row = binder.row(node);
+    Expr joined = row.get(row.size() - 1);
+    for (int i = row.size() - 2; i >= 0; i--) {
+      joined =
+          Functions.call(
+              function.equals("MD5") ? "$STORED_PAIR" : "$PAIR", List.of(row.get(i), joined));
+    }
+    return joined;
   }
-  return joined;
-}
 
-/** Gives a function that reads a time the zone of the connection, where it names none or 'local'. */
-private List<Expr> withZone(List<Expr> arguments) {
-  Zones zones = binder.compilation().zones();
-  Expr given = arguments.size() > 2 ? arguments.get(2) : Expr.Constant.NULL;
-  boolean isLocal = given instanceof Expr.Constant zone && zone.type().equals(SqlType.VARCHAR) && zone.value().toText().equalsIgnoreCase("local");
-  if (arguments.isEmpty() || arguments.size() > 3 || !(isLocal || (given.type().isNull() && !zones.ofText().isEmpty()))) { return arguments; }
-  return List.of(arguments.get(0), arguments.size() > 1 ? arguments.get(1) : Expr.Constant.NULL, Expr.of(isLocal ? zones.local() : zones.ofText()));
-}
+  /**
+   * Gives a function that reads a time the zone of the connection, where it names none or 'local'.
+   */
+  private List<Expr> withZone(List<Expr> arguments) {
+    Zones zones = binder.compilation().zones();
+    Expr given = arguments.size() > 2 ? arguments.get(2) : Expr.Constant.NULL;
+    boolean isLocal =
+        given instanceof Expr.Constant zone
+            && zone.type().equals(SqlType.VARCHAR)
+            && zone.value().toText().equalsIgnoreCase("local");
+    if (arguments.isEmpty()
+        || arguments.size() > 3
+        || !(isLocal || (given.type().isNull() && !zones.ofText().isEmpty()))) {
+      return arguments;
+    }
+    return List.of(
+        arguments.get(0),
+        arguments.size() > 1 ? arguments.get(1) : Expr.Constant.NULL,
+        Expr.of(isLocal ? zones.local() : zones.ofText()));
+  }
 
-private Expr scalar(String name, List<Expr> arguments) {
+  private Expr scalar(String name, List<Expr> arguments) {
     Optional<Expr> now = clock(name, binder.compilation());
     if (now.isPresent()) {
       requireCount(name, arguments, 0, 0);
@@ -127,16 +146,22 @@ private Expr scalar(String name, List<Expr> arguments) {
         yield Functions.call("$PRINTABLE", List.of(binder.scope().hidden(Field.Reach.NONE, name)));
       }
       case "TO_DATE", "TO_TIME", "TO_TIMESTAMP" -> Functions.call(name, withZone(arguments));
-case "TO_CHAR" -> Functions.call(name, arguments.size() > 1 && arguments.get(0).type().family() == DataType.Family.MOMENT ? withZone(arguments) : arguments);
-case "MOD" ->
+      case "TO_CHAR" ->
+          Functions.call(
+              name,
+              arguments.size() > 1 && arguments.get(0).type().family() == DataType.Family.MOMENT
+                  ? withZone(arguments)
+                  : arguments);
+      case "MOD" ->
           Typing.compute(
               Arithmetic.REMAINDER, requireCount(name, arguments, 2, 2).get(0), arguments.get(1));
       default -> {
         if (Windows.kindOf(name).isPresent()) {
           throw SqlError.INVALID.exception("%s needs OVER.", name);
         }
-        Optional<UserFunction> own = Functions.has(name) ? Optional.empty() : binder.compilation().function(name);
-yield own.isPresent() ? own.get().call(arguments) : Functions.call(name, arguments);
+        Optional<UserFunction> own =
+            Functions.has(name) ? Optional.empty() : binder.compilation().function(name);
+        yield own.isPresent() ? own.get().call(arguments) : Functions.call(name, arguments);
       }
     };
   }

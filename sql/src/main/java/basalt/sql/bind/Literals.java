@@ -30,8 +30,10 @@ final class Literals {
     if (token.kind() == Token.Kind.STRING) {
       return token.text().isEmpty() ? Expr.Constant.NULL : Expr.of(token.text());
     }
-    if (token.kind() == Token.Kind.BITS) { return bits(token.text().replace(" ", "")); }
-try {
+    if (token.kind() == Token.Kind.BITS) {
+      return bits(token.text().replace(" ", ""));
+    }
+    try {
       return new Expr.Constant(
           new Value().setBytes(HexFormat.of().parseHex(token.text().replace(" ", ""))),
           SqlType.VARBINARY);
@@ -53,13 +55,16 @@ try {
         : new Expr.Constant(new Value().setDecimal(number), SqlType.DECIMAL);
   }
 
-
-private static Expr bits(String digits) {
-  if (digits.length() % Byte.SIZE != 0 || !digits.chars().allMatch(digit -> digit == '0' || digit == '1')) {
-    throw SqlError.SYNTAX.exception("B'%s' is not groups of eight binary digits.", Bytes.of(digits).brief());
+  private static Expr bits(String digits) {
+    if (digits.length() % Byte.SIZE != 0
+        || !digits.chars().allMatch(digit -> digit == '0' || digit == '1')) {
+      throw SqlError.SYNTAX.exception(
+          "B'%s' is not groups of eight binary digits.", Bytes.of(digits).brief());
+    }
+    byte[] bytes = new byte[digits.length() / Byte.SIZE];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = (byte) Integer.parseInt(digits, i * Byte.SIZE, (i + 1) * Byte.SIZE, 2);
+    }
+    return new Expr.Constant(new Value().setBytes(bytes), SqlType.VARBINARY);
   }
-  byte[] bytes = new byte[digits.length() / Byte.SIZE];
-  for (int i = 0; i < bytes.length; i++) { bytes[i] = (byte) Integer.parseInt(digits, i * Byte.SIZE, (i + 1) * Byte.SIZE, 2); }
-  return new Expr.Constant(new Value().setBytes(bytes), SqlType.VARBINARY);
-}
 }

@@ -125,7 +125,10 @@ record Predicates(ExprBinder binder) {
     List<List<Expr>> rows = list.stream().map(binder::row).toList();
     if (rows.stream()
         .anyMatch(
-            row -> row.size() != sought.size() || (row.size() > 1 && row.stream().anyMatch(value -> value.type().isNull())) || !row.stream().allMatch(Expr::isInvariant))) {
+            row ->
+                row.size() != sought.size()
+                    || (row.size() > 1 && row.stream().anyMatch(value -> value.type().isNull()))
+                    || !row.stream().allMatch(Expr::isInvariant))) {
       return any(Comparing.EQUAL, sought, rows);
     }
     List<List<Expr>> columns =

@@ -1,6 +1,6 @@
 package basalt.sql.bind;
-import basalt.sql.exec.Plan;
 
+import basalt.sql.exec.Plan;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Typing;
 import basalt.sql.plan.Algebra;
@@ -14,13 +14,14 @@ import java.util.stream.IntStream;
 public record Query(Algebra rows, List<ResultColumn> columns) {
   private static final int LIKELY_ROWS = 100;
 
-/** Returns the rows of a plan that reads no table's. */
-static Query given(Plan plan, List<ResultColumn> columns, Compilation compilation) {
-  List<Expr.Column> outputs = columns.stream().map(column -> new Expr.Column(0, column.type(), column.label())).toList();
-  return new Query(compilation.planner.given(plan, outputs, LIKELY_ROWS, false), columns);
-}
+  /** Returns the rows of a plan that reads no table's. */
+  static Query given(Plan plan, List<ResultColumn> columns, Compilation compilation) {
+    List<Expr.Column> outputs =
+        columns.stream().map(column -> new Expr.Column(0, column.type(), column.label())).toList();
+    return new Query(compilation.planner.given(plan, outputs, LIKELY_ROWS, false), columns);
+  }
 
-/** Returns it with columns of types that hold their values. */
+  /** Returns it with columns of types that hold their values. */
   Algebra convertedTo(List<SqlType> types) {
     return rows.project(
         rows.columns().stream()

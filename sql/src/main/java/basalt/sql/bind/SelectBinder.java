@@ -1,15 +1,14 @@
 package basalt.sql.bind;
-import basalt.sql.expr.Accumulator;
-import basalt.sql.exec.WindowCall;
-import java.util.stream.IntStream;
-import basalt.sql.expr.Logic;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.sql.exec.RowLimit;
+import basalt.sql.exec.WindowCall;
+import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Logic;
 import basalt.sql.expr.Ordering;
 import basalt.sql.plan.Algebra;
 import basalt.sql.syntax.ParsedSql;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -57,7 +57,9 @@ final class SelectBinder {
         new ExprBinder(context, from.scope().withAliases(this::alias), select.getWindowList());
     Algebra rows =
         from.rows()
-            .filter(Clauses.checkConstants(Clauses.requirePlain(binder.condition(select.getWhere()), "WHERE", false)));
+            .filter(
+                Clauses.checkConstants(
+                    Clauses.requirePlain(binder.condition(select.getWhere()), "WHERE", false)));
     List<Expr> keys =
         requireNonNullElse(select.getGroup(), List.<SqlNode>of()).stream()
             .map(
@@ -124,9 +126,9 @@ final class SelectBinder {
       shown.forEach(Clauses::refuseSequences);
     }
     if (select.isDistinct() && select.getGroup() != null && !shown.containsAll(keys)) {
-  return firstOfEach(rows, shown, withKeys(order, keys), cut);
-}
-if (select.isDistinct()) {
+      return firstOfEach(rows, shown, withKeys(order, keys), cut);
+    }
+    if (select.isDistinct()) {
       Algebra distinct = rows.group(shown, List.of());
       return distinct.sort(
           withKeys(order, keys.stream().map(key -> ofOutputs(key, shown, distinct)).toList()), cut);
@@ -145,13 +147,19 @@ if (select.isDistinct()) {
   }
 
   /** As in Phoenix, groups may be ordered by what DISTINCT does not see. */
-private static Algebra firstOfEach(Algebra groups, List<Expr> shown, List<Ordering> order, RowLimit cut) {
-  Algebra numbered = groups.window(List.of(WindowCall.rowNumber(new WindowCall.Window(List.of(), order))));
-  Algebra distinct = numbered.group(shown, List.of(Aggregate.of(Accumulator.MIN, numbered.columns().get(groups.width()))));
-  return distinct.sort(List.of(Ordering.ascending(distinct.columns().get(shown.size()))), cut).project(distinct.columns().subList(0, shown.size()));
-}
+  private static Algebra firstOfEach(
+      Algebra groups, List<Expr> shown, List<Ordering> order, RowLimit cut) {
+    Algebra numbered =
+        groups.window(List.of(WindowCall.rowNumber(new WindowCall.Window(List.of(), order))));
+    Algebra distinct =
+        numbered.group(
+            shown, List.of(Aggregate.of(Accumulator.MIN, numbered.columns().get(groups.width()))));
+    return distinct
+        .sort(List.of(Ordering.ascending(distinct.columns().get(shown.size()))), cut)
+        .project(distinct.columns().subList(0, shown.size()));
+  }
 
-private static List<Ordering> withKeys(List<Ordering> order, List<Expr> keys) {
+  private static List<Ordering> withKeys(List<Ordering> order, List<Expr> keys) {
     Iterator<Expr> next = keys.iterator();
     return Ordering.map(order, key -> next.next());
   }
@@ -206,8 +214,11 @@ private static List<Ordering> withKeys(List<Ordering> order, List<Expr> keys) {
   }
 
   private void addAll(List<String> qualifier) {
-    List<Field> fields = from.scope().fields().stream().filter(field -> field.isIn(qualifier)).toList();
-if (fields.isEmpty()) { fields = from.scope().ofTable(qualifier).toList(); }
+    List<Field> fields =
+        from.scope().fields().stream().filter(field -> field.isIn(qualifier)).toList();
+    if (fields.isEmpty()) {
+      fields = from.scope().ofTable(qualifier).toList();
+    }
     if (fields.isEmpty()) {
       throw qualifier.isEmpty()
           ? Refusal.STAR_WITHOUT_TABLE.exception("SELECT * needs a FROM.")
@@ -226,19 +237,36 @@ if (fields.isEmpty()) { fields = from.scope().ofTable(qualifier).toList(); }
   private ResultColumn describe(SqlNode node, Expr value) {
     Optional<Field> field =
         node instanceof SqlIdentifier identifier
-            ? from.scope().field(identifier.names).or(() -> from.scope().fieldOfTable(identifier.names).filter(found -> found.value().equals(value))) : Optional.empty();
+            ? from.scope()
+                .field(identifier.names)
+                .or(
+                    () ->
+                        from.scope()
+                            .fieldOfTable(identifier.names)
+                            .filter(found -> found.value().equals(value)))
+            : Optional.empty();
     return field
         .map(Field::description)
         .orElseGet(
-            () -> new ResultColumn(context.phrase().text(node).replace("COUNT(*)", "COUNT(1)"), value.type(), !isNeverNull(value), "", "", "")); }
-
-private static boolean isNeverNull(Expr value) {
-  List<Expr> operands = value.operands();
-  if (value.is(Logic.CASE)) {
-    return IntStream.range(0, operands.size()).filter(i -> i % 2 == 1 || i == operands.size() - 1).allMatch(i -> isNeverNull(operands.get(i)));
+            () ->
+                new ResultColumn(
+                    context.phrase().text(node).replace("COUNT(*)", "COUNT(1)"),
+                    value.type(),
+                    !isNeverNull(value),
+                    "",
+                    "",
+                    ""));
   }
-  return value instanceof Expr.Constant constant && !constant.value().isNull();
-}
+
+  private static boolean isNeverNull(Expr value) {
+    List<Expr> operands = value.operands();
+    if (value.is(Logic.CASE)) {
+      return IntStream.range(0, operands.size())
+          .filter(i -> i % 2 == 1 || i == operands.size() - 1)
+          .allMatch(i -> isNeverNull(operands.get(i)));
+    }
+    return value instanceof Expr.Constant constant && !constant.value().isNull();
+  }
 
   private Optional<Expr> byPosition(SqlNode node) {
     return Clauses.byPosition(node, outputs).map(this::repeated);

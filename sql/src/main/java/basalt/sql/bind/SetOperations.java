@@ -75,9 +75,7 @@ final class SetOperations {
   /** Makes equal rows differ, by counting them. */
   private static Algebra numbered(Algebra input) {
     WindowCall.Window equalRows = new WindowCall.Window(List.copyOf(input.columns()), List.of());
-    return input.window(
-        List.of(
-            WindowCall.rowNumber(equalRows)));
+    return input.window(List.of(WindowCall.rowNumber(equalRows)));
   }
 
   /** Keeps the distinct rows that the first input has, and that the second has or has not. */

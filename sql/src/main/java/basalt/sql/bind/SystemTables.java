@@ -7,7 +7,6 @@ import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.Plan;
-import basalt.sql.expr.Expr;
 import basalt.sql.syntax.ParsedSql;
 import basalt.sql.system.Listing;
 import basalt.sql.system.Listings;
@@ -17,7 +16,6 @@ import java.util.Optional;
 
 /** Binds the tables of the schema SYSTEM. */
 final class SystemTables {
-  
 
   private SystemTables() {}
 
@@ -44,7 +42,8 @@ final class SystemTables {
                         catalog,
                         execution.view().database(),
                         relation -> columnsOf(relation, catalog))));
-    return Query.given(plan, listing.columns(), compilation); }
+    return Query.given(plan, listing.columns(), compilation);
+  }
 
   /** A view whose tables have gone has none. */
   private static List<ColumnDef> columnsOf(Relation relation, SqlCatalog catalog) {

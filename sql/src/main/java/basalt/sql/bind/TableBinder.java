@@ -1,9 +1,9 @@
 package basalt.sql.bind;
+
 import static java.util.Objects.requireNonNull;
-import basalt.sql.access.ChangesPlan;
-import java.util.stream.Stream;
 
 import basalt.api.TableName;
+import basalt.sql.access.ChangesPlan;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
@@ -25,6 +25,7 @@ import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Binds tables and views, and expressions of one table's row. */
 public final class TableBinder {
@@ -40,7 +41,9 @@ public final class TableBinder {
           "View %s is of a query, so it takes no dynamic columns or TABLESAMPLE.", table);
     }
     Relation relation = withDynamic(table, clauses.columns());
-    if (table.query().isEmpty() && context.phrase().tokens().mentions(ROW_TIME) && table.columns().stream().noneMatch(table.table()::isRowTimestamp)) {
+    if (table.query().isEmpty()
+        && context.phrase().tokens().mentions(ROW_TIME)
+        && table.columns().stream().noneMatch(table.table()::isRowTimestamp)) {
       relation = relation.with(List.of(ColumnDef.timeOf(table.table().marker(), ROW_TIME + "()")));
     }
     From from = read(relation, range, context.compilation());
@@ -69,7 +72,8 @@ public final class TableBinder {
               .findFirst();
       if (known.isEmpty()) {
         relation = relation.with(List.of(column));
-      } else if ((!known.get().isKey() && known.get().type().base() != column.type().base()) || !known.get().name().equals(column.name())) {
+      } else if ((!known.get().isKey() && known.get().type().base() != column.type().base())
+          || !known.get().name().equals(column.name())) {
         throw SqlError.AMBIGUOUS_COLUMN.exception(
             "%s has a column %s already, which is %s.",
             table, known.get().name(), known.get().type());
@@ -80,8 +84,10 @@ public final class TableBinder {
 
   static From read(Relation relation, List<String> range, Compilation compilation) {
     Optional<ViewDef> view = relation.query();
-if (view.filter(ViewDef::isOfChanges).isPresent()) { return changes(relation, range, compilation); }
-if (view.isPresent()) {
+    if (view.filter(ViewDef::isOfChanges).isPresent()) {
+      return changes(relation, range, compilation);
+    }
+    if (view.isPresent()) {
       return From.of(
           QueryBinder.part(
               new Context(compilation, ParsedSql.query(view.get().text()), view.get().schema())),
@@ -93,14 +99,30 @@ if (view.isPresent()) {
   }
 
   private static From changes(Relation cdc, List<String> range, Compilation compilation) {
-Relation table = cdc.withParents().get(0);
-long start = Long.parseLong(requireNonNull(cdc.view().orElseThrow().properties().get(ViewDef.CDC)));
-  List<ResultColumn> columns = Stream.concat(ChangesPlan.fieldsOf(table).stream().map(field -> ResultColumn.of(field.name(), field.type())), Stream.of(ResultColumn.of("CDC JSON", SqlType.VARCHAR), ResultColumn.of("", SqlType.DATE))).toList();
-  From all = From.of(Query.given(new ChangesPlan(table, start, Expr.Constant.NULL), columns, compilation), range);
-  return new From(all.rows(), new ColumnScope(all.scope().fields().stream().map(field -> field.name().isEmpty() ? field.reached(Field.Reach.FUNCTION) : field).toList()));
-}
+    Relation table = cdc.withParents().get(0);
+    long start =
+        Long.parseLong(requireNonNull(cdc.view().orElseThrow().properties().get(ViewDef.CDC)));
+    List<ResultColumn> columns =
+        Stream.concat(
+                ChangesPlan.fieldsOf(table).stream()
+                    .map(field -> ResultColumn.of(field.name(), field.type())),
+                Stream.of(
+                    ResultColumn.of("CDC JSON", SqlType.VARCHAR),
+                    ResultColumn.of("", SqlType.DATE)))
+            .toList();
+    From all =
+        From.of(
+            Query.given(new ChangesPlan(table, start, Expr.Constant.NULL), columns, compilation),
+            range);
+    return new From(
+        all.rows(),
+        new ColumnScope(
+            all.scope().fields().stream()
+                .map(field -> field.name().isEmpty() ? field.reached(Field.Reach.FUNCTION) : field)
+                .toList()));
+  }
 
-/** Returns the columns of a table or view. */
+  /** Returns the columns of a table or view. */
   public static List<ResultColumn> columns(Relation relation, Compilation compilation) {
     return read(relation, List.of(), compilation).all().columns();
   }
@@ -162,10 +184,19 @@ long start = Long.parseLong(requireNonNull(cdc.view().orElseThrow().properties()
     }
     Expr key = new Expr.Column(relation.columns().size(), SqlType.VARBINARY, "key");
     fields.add(Field.of(range, ResultColumn.of("", key.type()), key).reached(Field.Reach.NONE));
-relation.columns().stream().filter(relation.table()::isRowTimestamp).forEach(column -> {
-  Expr time = Typing.cast(new Expr.Column(relation.columns().indexOf(column), column.type(), column.name()), SqlType.DATE);
-  fields.add(Field.of(range, ResultColumn.of("", time.type()), time).reached(Field.Reach.FUNCTION));
-});
+    relation.columns().stream()
+        .filter(relation.table()::isRowTimestamp)
+        .forEach(
+            column -> {
+              Expr time =
+                  Typing.cast(
+                      new Expr.Column(
+                          relation.columns().indexOf(column), column.type(), column.name()),
+                      SqlType.DATE);
+              fields.add(
+                  Field.of(range, ResultColumn.of("", time.type()), time)
+                      .reached(Field.Reach.FUNCTION));
+            });
     return new ColumnScope(fields);
   }
 }

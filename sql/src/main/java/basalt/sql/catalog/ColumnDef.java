@@ -125,24 +125,26 @@ public record ColumnDef(
   }
 
   /** Returns a value of a type that it takes, as it would be stored. */
-public Value fit(Value value, SqlType from) { return checkNull(convert(value, from)); }
-
-/** Works as {@link #fit} does, but lets NULL pass. */
-public Value convert(Value value, SqlType from) {
-  try {
-    return Casts.assign(value, from, type);
-  } catch (SqlFailure e) {
-    throw new SqlFailure(e.error(), "Column %s: %s".formatted(name, e.getMessage()), e);
+  public Value fit(Value value, SqlType from) {
+    return checkNull(convert(value, from));
   }
-}
 
-/** Refuses NULL, unless the column takes it. */
-public Value checkNull(Value value) {
-  if (value.isNull() && !nullable) {
-    throw SqlError.CONSTRAINT.exception("Column %s cannot be NULL.", name);
+  /** Works as {@link #fit} does, but lets NULL pass. */
+  public Value convert(Value value, SqlType from) {
+    try {
+      return Casts.assign(value, from, type);
+    } catch (SqlFailure e) {
+      throw new SqlFailure(e.error(), "Column %s: %s".formatted(name, e.getMessage()), e);
+    }
   }
-  return value;
-}
+
+  /** Refuses NULL, unless the column takes it. */
+  public Value checkNull(Value value) {
+    if (value.isNull() && !nullable) {
+      throw SqlError.CONSTRAINT.exception("Column %s cannot be NULL.", name);
+    }
+    return value;
+  }
 
   /** Whether a name, with or without a family, fits it. */
   public boolean isCalled(List<String> names) {

@@ -1,21 +1,13 @@
 package basalt.sql.catalog;
 
 import basalt.api.Bytes;
-import basalt.api.index.FormulaCompiler;
 import basalt.api.index.IndexSchema;
-import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Portable;
-import basalt.sql.region.StoredRow;
 import basalt.sql.value.Packer;
 import basalt.sql.value.ResultColumn;
 import basalt.sql.value.SqlError;
-import basalt.sql.value.SqlFailure;
-import basalt.sql.value.SqlType;
-import basalt.sql.value.StoredValues;
 import basalt.sql.value.Unpacker;
-import basalt.sql.value.Value;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -79,28 +71,5 @@ public record Formula(List<ColumnDef> columns, Expr value) {
   /** Returns the column that its values would be. */
   public ColumnDef asColumn(String name) {
     return ColumnDef.computed(ResultColumn.of(name, value.type().widened()));
-  }
-
-  /** Computes formulas for the nodes. A row on which one fails is indexed as if it gave NULL. */
-  public static final class Compiler implements FormulaCompiler {
-    @Override
-    public Compiled compile(Bytes stored) {
-      Formula formula = unpack(stored);
-      KeyLayout key = new KeyLayout(formula.columns);
-      BitSet needed = Expr.columnsOf(List.of(formula.value));
-      SqlType type = formula.asColumn("").type();
-      return row -> {
-        try {
-          Value value =
-              formula
-                  .value
-                  .compile(Environment.NONE)
-                  .evaluate(new StoredRow(formula.columns, key, needed).pointAt(row));
-          return value.isNull() ? null : StoredValues.encode(value, type);
-        } catch (SqlFailure e) {
-          return null;
-        }
-      };
-    }
   }
 }

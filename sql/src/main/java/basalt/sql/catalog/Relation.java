@@ -1,8 +1,7 @@
 package basalt.sql.catalog;
-import basalt.sql.value.StoredValues;
-import basalt.api.KeyRange;
 
 import basalt.api.Bytes;
+import basalt.api.KeyRange;
 import basalt.api.TableName;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.SqlOption;
@@ -10,6 +9,7 @@ import basalt.api.schema.TableSchema;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -115,11 +115,17 @@ public record Relation(
   }
 
   /** Returns the keys of its tenant's rows, or else all. */
-public KeyRange ownKeys() {
-  return tenantColumn().map(column -> key.rangeOf(key.extend(KeyLayout.Prefix.NONE, StoredValues.encode(tenantValue(), column.type())))).orElse(KeyRange.ALL);
-}
+  public KeyRange ownKeys() {
+    return tenantColumn()
+        .map(
+            column ->
+                key.rangeOf(
+                    key.extend(
+                        KeyLayout.Prefix.NONE, StoredValues.encode(tenantValue(), column.type()))))
+        .orElse(KeyRange.ALL);
+  }
 
-/** Returns the columns that a star stands for. */
+  /** Returns the columns that a star stands for. */
   public List<ColumnDef> visibleColumns() {
     return columns.stream()
         .filter(column -> !column.isTimeOfCell() && tenantColumn().filter(column::equals).isEmpty())

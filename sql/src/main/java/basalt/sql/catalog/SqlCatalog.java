@@ -1,5 +1,4 @@
 package basalt.sql.catalog;
-import basalt.api.schema.FamilySchema;
 
 import basalt.api.BasaltException;
 import basalt.api.ErrorCode;
@@ -7,6 +6,7 @@ import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.Namespace;
 import basalt.api.admin.TableStatus;
+import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.runtime.NodeRuntime;
 import basalt.sql.value.SqlError;
@@ -114,18 +114,20 @@ public final class SqlCatalog {
   }
 
   /** Creates one of SQL's own tables, unless it is there. */
-public void ensureTable(TableName name, String family) {
-  if (admin.findTable(name).isEmpty()) {
-    ensureSchema(name.namespace());
-    try {
-      admin.createTable(TableSchema.of(name.toString(), FamilySchema.of(family)), List.of());
-    } catch (BasaltException e) {
-      if (e.code() != ErrorCode.TABLE_EXISTS) { throw e; }
+  public void ensureTable(TableName name, String family) {
+    if (admin.findTable(name).isEmpty()) {
+      ensureSchema(name.namespace());
+      try {
+        admin.createTable(TableSchema.of(name.toString(), FamilySchema.of(family)), List.of());
+      } catch (BasaltException e) {
+        if (e.code() != ErrorCode.TABLE_EXISTS) {
+          throw e;
+        }
+      }
     }
   }
-}
 
-/** A tenant's own view comes before any other relation of its name. */
+  /** A tenant's own view comes before any other relation of its name. */
   public Optional<Relation> find(TableName name) {
     Optional<Relation> table =
         tenant.isEmpty()

@@ -160,9 +160,11 @@ public record TableDef(
     return new TableDef(id, origin, keyName, defaultFamily, columns, views, retired, others);
   }
 
-  public TableDef adding(ViewDef view) { return with(columns, Stream.concat(views.stream(), Stream.of(view)).toList()); }
+  public TableDef adding(ViewDef view) {
+    return with(columns, Stream.concat(views.stream(), Stream.of(view)).toList());
+  }
 
-public TableDef replacing(ViewDef old, ViewDef changed) {
+  public TableDef replacing(ViewDef old, ViewDef changed) {
     return with(columns, views.stream().map(view -> view.equals(old) ? changed : view).toList());
   }
 

@@ -35,12 +35,14 @@ public record ViewDef(
     return new ViewDef(name, parent, added, text, isQuery, schema, tenant, indexes, others);
   }
 
-  /** The property of a view whose rows are its table's changes.  It has the time of the first. */
-public static final String CDC = "CDC";
+  /** The property of a view whose rows are its table's changes. It has the time of the first. */
+  public static final String CDC = "CDC";
 
-public boolean isOfChanges() { return properties.containsKey(CDC); }
+  public boolean isOfChanges() {
+    return properties.containsKey(CDC);
+  }
 
-/** Whether a connection of this tenant, or with none, sees it. */
+  /** Whether a connection of this tenant, or with none, sees it. */
   public boolean isSeenBy(String viewer) {
     return tenant.isEmpty() || tenant.equals(viewer);
   }

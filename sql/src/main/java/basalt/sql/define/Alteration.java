@@ -31,7 +31,8 @@ record Alteration(Editor editor, Statement.Alter statement) {
   void run() {
     TableName name = editor.name(statement.name());
     Relation before = editor.catalog().get(name);
-    TableDef planned = altered(before); Dropping.requireKind(before, statement.isView());
+    TableDef planned = altered(before);
+    Dropping.requireKind(before, statement.isView());
     editor.own(name);
     Indexes indexes = new Indexes(editor);
     indexes.release(before, before.table().cellsNotIn(planned));

@@ -1,5 +1,4 @@
 package basalt.sql.define;
-import org.apache.calcite.sql.SqlIdentifier;
 
 import basalt.api.Database;
 import basalt.api.admin.Namespace;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.apache.calcite.sql.SqlIdentifier;
 
 /** Carries out one change to the catalog. */
 public final class Definitions {
@@ -53,11 +53,15 @@ public final class Definitions {
       new Indexes(editor).drop(drop);
     } else if (statement instanceof Statement.Refresh refresh) {
       new Indexes(editor).await(refresh);
-    } else if (statement instanceof Statement.CreateFunction create) { new FunctionDefinitions(editor).create(create);
-} else if (statement instanceof Statement.DropFunction drop) { new FunctionDefinitions(editor).drop(drop);
-} else if (statement instanceof Statement.CreateCdc create) { new CdcDefinitions(editor).create(create);
-} else if (statement instanceof Statement.DropCdc drop) { new CdcDefinitions(editor).drop(drop);
-} else {
+    } else if (statement instanceof Statement.CreateFunction create) {
+      new FunctionDefinitions(editor).create(create);
+    } else if (statement instanceof Statement.DropFunction drop) {
+      new FunctionDefinitions(editor).drop(drop);
+    } else if (statement instanceof Statement.CreateCdc create) {
+      new CdcDefinitions(editor).create(create);
+    } else if (statement instanceof Statement.DropCdc drop) {
+      new CdcDefinitions(editor).drop(drop);
+    } else {
       changeSequenceOrSchema(statement);
     }
     catalog.awaitLeases();
@@ -103,7 +107,10 @@ public final class Definitions {
     Map<String, Long> values = new HashMap<>();
     numbers.forEach(
         (keyword, phrase) -> {
-          Expr number = phrase.node() instanceof SqlIdentifier name ? Expr.of(name.toString()) : editor.bind(phrase);
+          Expr number =
+              phrase.node() instanceof SqlIdentifier name
+                  ? Expr.of(name.toString())
+                  : editor.bind(phrase);
           if (!number.isConstant() || number.type().family() != DataType.Family.INTEGER) {
             Refusal refusal =
                 switch (keyword) {

@@ -1,7 +1,6 @@
 package basalt.sql.define;
 
 import basalt.api.CellType;
-import basalt.api.KeyRange;
 import basalt.api.Mutation;
 import basalt.api.Row;
 import basalt.api.RowScanner;
@@ -11,7 +10,6 @@ import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.WriteBuffer;
 import basalt.api.index.IndexSchema;
-import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.TableDef;
@@ -19,7 +17,6 @@ import basalt.sql.catalog.ViewDef;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
-import basalt.sql.value.StoredValues;
 import java.util.List;
 import java.util.Set;
 
@@ -77,7 +74,11 @@ record Dropping(Editor editor) {
    * alone. No query can see them, so a crash halfway does no harm.
    */
   void erase(Relation relation, TableDef rest) {
-    Set<IndexSchema.Column> cells = relation.tenantColumn().isPresent() ? seenBy(relation.table(), relation.tenant()).cellsNotIn(seenBy(rest, relation.tenant())) : relation.table().cellsNotIn(rest);
+    Set<IndexSchema.Column> cells =
+        relation.tenantColumn().isPresent()
+            ? seenBy(relation.table(), relation.tenant())
+                .cellsNotIn(seenBy(rest, relation.tenant()))
+            : relation.table().cellsNotIn(rest);
     if (cells.isEmpty() || relation.table().origin() == TableDef.Origin.MAPPED_VIEW) {
       return;
     }

@@ -1,5 +1,4 @@
 package basalt.sql.define;
-import java.util.function.Supplier;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
@@ -29,6 +28,7 @@ import basalt.sql.value.SqlError;
 import basalt.sql.value.Value;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -108,23 +108,32 @@ record Editor(
     return !isTaken;
   }
 
-/** Replaces the schema of the table that stores a relation, and returns the relation before that. */
-Relation change(TableName name, Function<Relation, TableSchema> change) {
-  return change(() -> catalog.get(name), change, Relation::table);
-}
+  /**
+   * Replaces the schema of the table that stores a relation, and returns the relation before that.
+   */
+  Relation change(TableName name, Function<Relation, TableSchema> change) {
+    return change(() -> catalog.get(name), change, Relation::table);
+  }
 
-/** The master refuses a change that was worked out before another, and it is then worked out again. */
-<T> T change(Supplier<T> read, Function<T, TableSchema> change, Function<T, Object> version) {
-  for (int attempt = 1; ; attempt++) {
-    T before = read.get();
-    try {
-      admin().modifyTable(change.apply(before));
-      return before;
-    } catch (BasaltException e) {
-      if (attempt == MAX_ATTEMPTS || e.code() != ErrorCode.CONSTRAINT_VIOLATED || version.apply(read.get()).equals(version.apply(before))) { throw e; }
+  /**
+   * The master refuses a change that was worked out before another, and it is then worked out
+   * again.
+   */
+  <T> T change(Supplier<T> read, Function<T, TableSchema> change, Function<T, Object> version) {
+    for (int attempt = 1; ; attempt++) {
+      T before = read.get();
+      try {
+        admin().modifyTable(change.apply(before));
+        return before;
+      } catch (BasaltException e) {
+        if (attempt == MAX_ATTEMPTS
+            || e.code() != ErrorCode.CONSTRAINT_VIOLATED
+            || version.apply(read.get()).equals(version.apply(before))) {
+          throw e;
+        }
+      }
     }
   }
-}
 
   /**
    * Stores a definition, with any families that it needs. They take the options of the default one.

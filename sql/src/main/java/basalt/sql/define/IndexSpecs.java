@@ -1,5 +1,4 @@
 package basalt.sql.define;
-import basalt.sql.expr.UserCall;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +9,7 @@ import basalt.sql.catalog.Formula;
 import basalt.sql.catalog.IndexForms;
 import basalt.sql.catalog.Relation;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.UserCall;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
@@ -79,7 +79,9 @@ record IndexSpecs(Editor editor, Relation relation) {
       }
       return new IndexSchema.Part(relation.key().sourceOf(column), written.descending());
     }
-    if (value.contains(node -> node.changesByItself() || node.is(UserCall.USER_CALL) || node instanceof Expr.Slot)
+    if (value.contains(
+            node ->
+                node.changesByItself() || node.is(UserCall.USER_CALL) || node instanceof Expr.Slot)
         || Expr.columnsOf(List.of(value)).length() > relation.columns().size()) {
       throw Refusal.CHANGING_INDEX.exception(
           "%s cannot be indexed, since a row's columns do not decide it.", written.text());

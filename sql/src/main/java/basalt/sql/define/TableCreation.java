@@ -54,9 +54,10 @@ record TableCreation(Editor editor) {
       return;
     }
     if (schema.saltBuckets() > 0 && !statement.splitPoints().isEmpty()) {
-  throw Refusal.SPLIT_OF_SALTED.exception("SALT_BUCKETS gives %s a region for each bucket. Leave out SPLIT ON.", Names.print(name));
-}
-KeyLayout key = new KeyLayout(table.columns());
+      throw Refusal.SPLIT_OF_SALTED.exception(
+          "SALT_BUCKETS gives %s a region for each bucket. Leave out SPLIT ON.", Names.print(name));
+    }
+    KeyLayout key = new KeyLayout(table.columns());
     List<Bytes> splitKeys =
         statement.splitPoints().stream()
             .map(point -> splitKey(point, key))

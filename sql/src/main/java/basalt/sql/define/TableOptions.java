@@ -6,8 +6,8 @@ import basalt.api.schema.FamilySchema;
 import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.sql.catalog.Names;
+import basalt.sql.catalog.StoredOptions;
 import basalt.sql.catalog.TableDef;
-import basalt.sql.syntax.ParsedSql;
 import basalt.sql.syntax.Statement;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
@@ -18,45 +18,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Phoenix's table options. One that could change a result is honoured or refused. */
-public record TableOptions(List<Statement.Option> options) {
+record TableOptions(List<Statement.Option> options) {
   private static final String DEFAULT_FAMILY = "DEFAULT_COLUMN_FAMILY";
   private static final String BUCKETS = "SALT_BUCKETS";
   private static final int MAX_BUCKETS = 256;
-
-  private static final Set<String> OF_FAMILIES =
-      Set.of(
-          "VERSIONS",
-          "MIN_VERSIONS",
-          "TTL",
-          "KEEP_DELETED_CELLS",
-          "COMPRESSION",
-          "COMPRESSION_COMPACT",
-          "BLOOMFILTER",
-          "BLOCKSIZE",
-          "BLOCKCACHE",
-          "IN_MEMORY",
-          "DATA_BLOCK_ENCODING",
-          "REPLICATION_SCOPE",
-          "NEW_VERSION_BEHAVIOR",
-          "ENCRYPTION");
-
-  private static final Set<String> OF_TABLES =
-      Set.of(
-          BUCKETS,
-          "DURABILITY",
-          "MAX_FILESIZE",
-          "MEMSTORE_FLUSHSIZE",
-          "READONLY",
-          "COMPACTION_ENABLED",
-          "SPLIT_ENABLED",
-          "MERGE_ENABLED",
-          "SPLIT_POLICY",
-          "NORMALIZATION_ENABLED",
-          "REGION_REPLICATION");
 
   static final String CACHE_FREQUENCY = "UPDATE_CACHE_FREQUENCY";
 
@@ -76,20 +44,6 @@ public record TableOptions(List<Statement.Option> options) {
           "STORE_NULLS");
 
   private static final String PROVIDER = "TRANSACTION_PROVIDER";
-
-  /** Returns the options of a stored table that a statement can set, by their names there. */
-  public static Map<String, String> storedIn(TableSchema schema) {
-    Map<String, String> found = new TreeMap<>();
-    Stream.concat(OF_TABLES.stream(), Stream.of(TableDef.TRANSACTIONAL))
-        .forEach(name -> schema.options().text(name).ifPresent(value -> found.put(name, value)));
-    for (FamilySchema family : schema.families()) {
-      String prefix =
-          schema.families().size() == 1 ? "" : ParsedSql.quote(family.name().toText()) + ".";
-      OF_FAMILIES.forEach(
-          name -> family.options().text(name).ifPresent(value -> found.put(prefix + name, value)));
-    }
-    return found;
-  }
 
   Optional<Bytes> defaultFamily() {
     return value(DEFAULT_FAMILY).map(Bytes::of);
@@ -115,7 +69,10 @@ public record TableOptions(List<Statement.Option> options) {
   }
 
   /** Refuses options that would change a table, where the statement is about a view. */
-  void requireNoEffect() { if (value("GUIDE_POSTS_WIDTH").isPresent()) { throw Refusal.GUIDE_POSTS_OF_VIEW.exception("A view takes no option GUIDE_POSTS_WIDTH."); }
+  void requireNoEffect() {
+    if (value("GUIDE_POSTS_WIDTH").isPresent()) {
+      throw Refusal.GUIDE_POSTS_OF_VIEW.exception("A view takes no option GUIDE_POSTS_WIDTH.");
+    }
     for (Statement.Option option : options) {
       if (!WITHOUT_EFFECT.contains(option.name().get(0))
           && !option.name().get(0).equals(DEFAULT_FAMILY)) {
@@ -148,7 +105,7 @@ public record TableOptions(List<Statement.Option> options) {
 
   private TableSchema apply(Statement.Option option, TableSchema schema) {
     String name = option.name().get(option.name().size() - 1);
-    if (OF_FAMILIES.contains(name) && option.name().size() <= 2) {
+    if (StoredOptions.OF_FAMILIES.contains(name) && option.name().size() <= 2) {
       String value =
           name.equals("TTL")
                   && Set.of("FOREVER", "NONE").contains(option.value().toUpperCase(Locale.ROOT))
@@ -199,13 +156,15 @@ public record TableOptions(List<Statement.Option> options) {
       return schema;
     }
     // A quoted name with small letters is one of HBase's settings, or the user's own.
-    if (!OF_TABLES.contains(name) && name.equals(name.toUpperCase(Locale.ROOT))) {
+    if (!StoredOptions.OF_TABLES.contains(name) && name.equals(name.toUpperCase(Locale.ROOT))) {
       throw SqlError.UNSUPPORTED.exception(
           "There is no option %s.%s",
           name,
           Spelling.hint(
               name,
-              Stream.of(OF_FAMILIES, OF_TABLES, WITHOUT_EFFECT).flatMap(Set::stream).toList()));
+              Stream.of(StoredOptions.OF_FAMILIES, StoredOptions.OF_TABLES, WITHOUT_EFFECT)
+                  .flatMap(Set::stream)
+                  .toList()));
     }
     return schema.with(name, option.value());
   }

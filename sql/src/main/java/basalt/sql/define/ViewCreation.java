@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** CREATE VIEW: of a table that SQL did not make, of a part of a table, or of any query. */
 record ViewCreation(Editor editor) {

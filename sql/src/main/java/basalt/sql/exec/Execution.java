@@ -1,10 +1,9 @@
 package basalt.sql.exec;
-import java.util.function.Function;
-import basalt.sql.expr.Expr;
 
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.sql.expr.Environment;
+import basalt.sql.expr.Expr;
 import basalt.sql.spill.PageMemory;
 import basalt.sql.spill.StatementMemory;
 import basalt.sql.spill.Workspace;
@@ -17,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One run of a statement: its parameters, memory and deadline. One thread at a time. */
@@ -37,7 +37,7 @@ public final class Execution implements Environment, AutoCloseable {
   private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
   final IdentityHashMap<WantedValues, List<Value>> wanted = new IdentityHashMap<>(2);
   private Function<Expr.Call, Function<List<Value>, Value>> functions = Environment.NONE::function;
-private long keptBytes;
+  private long keptBytes;
   private int rowsUntilCheck = ROWS_PER_CHECK;
 
   /** Says when a statement must stop. */
@@ -110,11 +110,15 @@ private long keptBytes;
   }
 
   @Override
-public Function<List<Value>, Value> function(Expr.Call call) { return functions.apply(call); }
+  public Function<List<Value>, Value> function(Expr.Call call) {
+    return functions.apply(call);
+  }
 
-public void setFunctions(Function<Expr.Call, Function<List<Value>, Value>> others) { functions = others; }
+  public void setFunctions(Function<Expr.Call, Function<List<Value>, Value>> others) {
+    functions = others;
+  }
 
-public void setSlot(int index, Value value) {
+  public void setSlot(int index, Value value) {
     slots[index] = value;
   }
 
@@ -129,9 +133,11 @@ public void setSlot(int index, Value value) {
   }
 
   /** Throws if the statement must stop. */
-public void check() { watch.check(); }
+  public void check() {
+    watch.check();
+  }
 
-/** Counts one row of work, and now and then asks the watch. */
+  /** Counts one row of work, and now and then asks the watch. */
   public void tick() {
     if (--rowsUntilCheck == 0) {
       rowsUntilCheck = ROWS_PER_CHECK;

@@ -19,12 +19,15 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   }
 
   /** Below a choice of columns, the input may do better with a condition. */
-@Override
-public Plan filter(Expr condition) {
-  return outputs.stream().allMatch(Expr.Column.class::isInstance) ? new ProjectPlan(input.filter(condition.mapColumns(column -> outputs.get(column.index()))), outputs) : Plan.super.filter(condition);
-}
+  @Override
+  public Plan filter(Expr condition) {
+    return outputs.stream().allMatch(Expr.Column.class::isInstance)
+        ? new ProjectPlan(
+            input.filter(condition.mapColumns(column -> outputs.get(column.index()))), outputs)
+        : Plan.super.filter(condition);
+  }
 
-@Override
+  @Override
   public int width() {
     return outputs.size();
   }

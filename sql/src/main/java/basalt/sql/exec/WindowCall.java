@@ -53,9 +53,12 @@ public record WindowCall(
     public static final Frame UP_TO_PEERS = new Frame(false, Value.NULL, Value.of(0));
   }
 
-  public static WindowCall rowNumber(Window window) { return new WindowCall(Kind.ROW_NUMBER, Accumulator.COUNT, List.of(), window, Frame.UP_TO_PEERS, SqlType.BIGINT); }
+  public static WindowCall rowNumber(Window window) {
+    return new WindowCall(
+        Kind.ROW_NUMBER, Accumulator.COUNT, List.of(), window, Frame.UP_TO_PEERS, SqlType.BIGINT);
+  }
 
-@Override
+  @Override
   public List<Expr> operands() {
     return Stream.of(arguments, window.partition(), Ordering.keys(window.order()))
         .flatMap(List::stream)

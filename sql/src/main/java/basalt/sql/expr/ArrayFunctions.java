@@ -1,5 +1,4 @@
 package basalt.sql.expr;
-import basalt.sql.value.StoredValues;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -11,6 +10,7 @@ import basalt.sql.value.DataType;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.StoredValues;
 import basalt.sql.value.Texts;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
@@ -76,7 +76,10 @@ final class ArrayFunctions {
   private static ScalarFunction.Body element(Expr.Call call) {
     SqlType type = call.type();
     return (in, out) -> {
-      if (in[1].number < 0) { throw new IllegalArgumentException("the first element is number 1"); } return in[1].number == 0 || in[1].number > ArrayValues.length(in[0], type)
+      if (in[1].number < 0) {
+        throw new IllegalArgumentException("the first element is number 1");
+      }
+      return in[1].number == 0 || in[1].number > ArrayValues.length(in[0], type)
           ? Value.NULL
           : ArrayValues.get(in[0], type, (int) in[1].number - 1, out);
     };
@@ -133,8 +136,14 @@ final class ArrayFunctions {
     }
     SqlType type = array.element();
     // Phoenix pads each CHAR to the longest.
-int width = type.base() != DataType.CHAR ? 0 : ArrayValues.elements(in[0], array).stream().mapToInt(each -> each.length).max().orElse(0);
-Packer joined = new Packer();
+    int width =
+        type.base() != DataType.CHAR
+            ? 0
+            : ArrayValues.elements(in[0], array).stream()
+                .mapToInt(each -> each.length)
+                .max()
+                .orElse(0);
+    Packer joined = new Packer();
     Value element = new Value();
     for (int i = 0; i < ArrayValues.length(in[0], type); i++) {
       Value text = ArrayValues.get(in[0], type, i, element);
@@ -142,7 +151,11 @@ Packer joined = new Packer();
         text = in.length > 2 ? in[2] : Value.NULL;
       } else if (type.family() != DataType.Family.TEXT) {
         text = Value.of(Texts.display(text, type));
-      } else if (width > 0) { text = new Value().setBytes(StoredValues.encode(text, new SqlType(DataType.CHAR, width, 0)).array()); }
+      } else if (width > 0) {
+        text =
+            new Value()
+                .setBytes(StoredValues.encode(text, new SqlType(DataType.CHAR, width, 0)).array());
+      }
       if (!text.isNull()) {
         joined.raw(in[1].bytes, in[1].offset, joined.size() > 0 ? in[1].length : 0);
         Value.checkLength(joined.raw(text.bytes, text.offset, text.length).size());

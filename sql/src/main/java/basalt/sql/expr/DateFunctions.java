@@ -1,5 +1,4 @@
 package basalt.sql.expr;
-import java.util.GregorianCalendar;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -26,6 +25,7 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalField;
 import java.util.Calendar;
 import java.util.Date;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -208,11 +208,12 @@ final class DateFunctions {
   /** Makes a format of a pattern and, if there is one, a zone. */
   private static SimpleDateFormat format(Value[] in) {
     SimpleDateFormat format = new SimpleDateFormat(in[0].toText(), Locale.US);
-    GregorianCalendar calendar = in[0].toText().contains("d") ? new ByDayOfMonth() : new GregorianCalendar(Locale.US);
-calendar.setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)));
-calendar.setFirstDayOfWeek(Calendar.MONDAY);
-calendar.setMinimalDaysInFirstWeek(4);
-format.setCalendar(calendar);
+    GregorianCalendar calendar =
+        in[0].toText().contains("d") ? new ByDayOfMonth() : new GregorianCalendar(Locale.US);
+    calendar.setTimeZone(TimeZone.getTimeZone(zoneAt(in, 1)));
+    calendar.setFirstDayOfWeek(Calendar.MONDAY);
+    calendar.setMinimalDaysInFirstWeek(4);
+    format.setCalendar(calendar);
     format.setLenient(false);
     return format;
   }
@@ -254,12 +255,13 @@ format.setCalendar(calendar);
                 : formats.of(in, 1).format(in[0].number));
   }
 
-
-/** As in Phoenix, a weekday beside the day of the month is not checked. */
-private static final class ByDayOfMonth extends GregorianCalendar {
-  @Override
-  public void set(int field, int value) {
-    if (field != DAY_OF_WEEK) { super.set(field, value); }
+  /** As in Phoenix, a weekday beside the day of the month is not checked. */
+  private static final class ByDayOfMonth extends GregorianCalendar {
+    @Override
+    public void set(int field, int value) {
+      if (field != DAY_OF_WEEK) {
+        super.set(field, value);
+      }
+    }
   }
-}
 }

@@ -1,9 +1,9 @@
 package basalt.sql.expr;
+
 import basalt.sql.value.SqlError;
+import basalt.sql.value.Value;
 import java.util.List;
 import java.util.function.Function;
-
-import basalt.sql.value.Value;
 
 /** Where the values of {@link Expr.Slot}s are. */
 @FunctionalInterface
@@ -12,9 +12,9 @@ public interface Environment {
 
   Value slot(int index);
 
-
-/** Returns what computes a {@link UserCall} from its arguments. */
-default Function<List<Value>, Value> function(Expr.Call call) {
-  throw SqlError.UNSUPPORTED.exception("%s is a user-defined function, which is not allowed here.", call);
-}
+  /** Returns what computes a {@link UserCall} from its arguments. */
+  default Function<List<Value>, Value> function(Expr.Call call) {
+    throw SqlError.UNSUPPORTED.exception(
+        "%s is a user-defined function, which is not allowed here.", call);
+  }
 }

@@ -88,9 +88,13 @@ public interface Expr {
   /** Whether it has one value in every statement. */
   default boolean isConstant() {
     return !contains(
-        node -> !(node instanceof Constant || node instanceof Call) || node.changesByItself() || node.is(UserCall.USER_CALL)); }
+        node ->
+            !(node instanceof Constant || node instanceof Call)
+                || node.changesByItself()
+                || node.is(UserCall.USER_CALL));
+  }
 
-/** Whether it takes a value from an enclosing query. */
+  /** Whether it takes a value from an enclosing query. */
   default boolean isCorrelated() {
     return contains(node -> node instanceof Slot slot && slot.correlated());
   }

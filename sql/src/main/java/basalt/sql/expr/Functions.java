@@ -36,7 +36,8 @@ public final class Functions {
               Conversion.values(),
               Membership.values(),
               Like.values(),
-              ArrayOperation.values(), UserCall.values(),
+              ArrayOperation.values(),
+              UserCall.values(),
               ALL.toArray(Operation[]::new))
           .flatMap(Arrays::stream)
           .collect(Collectors.toMap(Operation::name, operation -> operation));

@@ -1,16 +1,16 @@
 package basalt.sql.expr;
-import basalt.sql.value.StoredValues;
-import basalt.sql.value.Packer;
-import basalt.sql.value.SortKeys;
 
 import basalt.api.Bytes;
+import basalt.runtime.Randomness;
+import basalt.sql.value.Packer;
+import basalt.sql.value.SortKeys;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
+import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
 import java.text.Collator;
 import java.util.List;
 import java.util.Locale;
-import java.util.SplittableRandom;
 import java.util.zip.CRC32C;
 
 /** Functions that make keys to sort by, or that look at a row's own. */
@@ -25,8 +25,13 @@ final class KeyFunctions {
         ScalarFunction.stateless("INVERT", "A", SqlType.NULL, (in, out) -> in[0])
             .giving(types -> types.get(0)),
         ScalarFunction.stateless("$PAIR", "AA", SqlType.VARBINARY, KeyFunctions::pair).takingNull(),
-ScalarFunction.stateful("$STORED_PAIR", "AA", SqlType.VARBINARY, call -> (in, out) -> storedPair(in, call, out)).takingNull(),
-ScalarFunction.stateless(
+        ScalarFunction.stateful(
+                "$STORED_PAIR",
+                "AA",
+                SqlType.VARBINARY,
+                call -> (in, out) -> storedPair(in, call, out))
+            .takingNull(),
+        ScalarFunction.stateless(
             "$PRINTABLE",
             "B",
             SqlType.VARCHAR,
@@ -72,23 +77,24 @@ ScalarFunction.stateless(
     CRC32C hash = new CRC32C();
     hash.update(in[0].bytes, in[0].offset, in[0].length);
     // A checksum alone is too regular for keys that count up.
-    return Value.of(new SplittableRandom(hash.getValue()).nextDouble(100) < in[1].toDouble());
+    return Value.of(Randomness.seeded(hash.getValue()).nextDouble(100) < in[1].toDouble());
   }
 
+  /** Returns bytes that differ just when either value does, or NULL if both are. */
+  private static Value pair(Value[] in, Value out) {
+    Packer key = new Packer();
+    SortKeys.append(in[0], key);
+    SortKeys.append(in[1], key);
+    return in[0].isNull() && in[1].isNull() ? Value.NULL : out.setBytes(key.toArray());
+  }
 
-/** Returns bytes that differ just when either value does, or NULL if both are. */
-private static Value pair(Value[] in, Value out) {
-  Packer key = new Packer();
-  SortKeys.append(in[0], key);
-  SortKeys.append(in[1], key);
-  return in[0].isNull() && in[1].isNull() ? Value.NULL : out.setBytes(key.toArray());
-}
-
-/** Returns two values as they would lie in a row key. */
-private static Value storedPair(Value[] in, Expr.Call call, Value out) {
-  SqlType first = call.operand(0).type();
-  Packer key = new Packer().raw(StoredValues.encode(in[0], first));
-  if (first.width() == 0 && !in[1].isNull()) { key.octet(0); }
-  return out.setBytes(key.raw(StoredValues.encode(in[1], call.operand(1).type())).toArray());
-}
+  /** Returns two values as they would lie in a row key. */
+  private static Value storedPair(Value[] in, Expr.Call call, Value out) {
+    SqlType first = call.operand(0).type();
+    Packer key = new Packer().raw(StoredValues.encode(in[0], first));
+    if (first.width() == 0 && !in[1].isNull()) {
+      key.octet(0);
+    }
+    return out.setBytes(key.raw(StoredValues.encode(in[1], call.operand(1).type())).toArray());
+  }
 }

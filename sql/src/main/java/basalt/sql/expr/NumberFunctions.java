@@ -16,7 +16,7 @@ import java.text.DecimalFormatSymbols;
 import java.text.ParsePosition;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
+import java.util.function.DoubleSupplier;
 import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Pattern;
 
@@ -43,17 +43,14 @@ final class NumberFunctions {
         rounding("CEILING", RoundingMode.CEILING),
         onDouble("SQRT", Math::sqrt),
         onDouble("CBRT", StrictMath::cbrt),
-        stateless("EXP", "N", SqlType.DOUBLE, (in, out) -> finite(StrictMath.exp(in[0].toDouble()), out)),
+        stateless(
+            "EXP", "N", SqlType.DOUBLE, (in, out) -> finite(StrictMath.exp(in[0].toDouble()), out)),
         onDouble("LN", StrictMath::log),
         onDouble("SIN", StrictMath::sin),
         onDouble("COS", StrictMath::cos),
         onDouble("TAN", StrictMath::tan),
         stateless("LOG", "Nn", SqlType.DOUBLE, NumberFunctions::logarithm),
-        stateless(
-            "POWER",
-            "NN",
-            SqlType.DOUBLE,
-            NumberFunctions::power),
+        stateless("POWER", "NN", SqlType.DOUBLE, NumberFunctions::power),
         stateless("PI", "", SqlType.DOUBLE, (in, out) -> out.setReal(Math.PI)),
         stateless(
             "RAND", "", SqlType.DOUBLE, (in, out) -> out.setReal(Randomness.SYSTEM.nextDouble())),
@@ -62,8 +59,9 @@ final class NumberFunctions {
             "I",
             SqlType.DOUBLE,
             call -> {
-              LastResult<Random> sources = new LastResult<>(in -> new Random(in[0].number));
-              return (in, out) -> out.setReal(sources.of(in, 0).nextDouble());
+              LastResult<DoubleSupplier> sources =
+                  new LastResult<>(in -> Randomness.seededFractions(in[0].number));
+              return (in, out) -> out.setReal(sources.of(in, 0).getAsDouble());
             }),
         stateful("TO_CHAR", "Nt", SqlType.VARCHAR, call -> formatting()),
         stateful("TO_NUMBER", "Tt", SqlType.DECIMAL, call -> parsing()),
@@ -96,13 +94,14 @@ final class NumberFunctions {
 
   private static Value logarithm(Value[] in, Value out) {
     double log = StrictMath.log10(in[0].toDouble());
-    return out.setReal(in.length > 1 ? log / StrictMath.log10(in[1].toDouble()) : log); }
+    return out.setReal(in.length > 1 ? log / StrictMath.log10(in[1].toDouble()) : log);
+  }
 
-/** Only overflow is an error. As in Phoenix, what has no real value is NaN or infinite. */
-private static Value power(Value[] in, Value out) {
-  double power = StrictMath.pow(in[0].toDouble(), in[1].toDouble());
-  return Double.isNaN(power) || in[0].toDouble() == 0 ? out.setReal(power) : finite(power, out);
-}
+  /** Only overflow is an error. As in Phoenix, what has no real value is NaN or infinite. */
+  private static Value power(Value[] in, Value out) {
+    double power = StrictMath.pow(in[0].toDouble(), in[1].toDouble());
+    return Double.isNaN(power) || in[0].toDouble() == 0 ? out.setReal(power) : finite(power, out);
+  }
 
   private static ScalarFunction rounding(String name, RoundingMode mode) {
     return new ScalarFunction(
@@ -150,12 +149,15 @@ private static Value power(Value[] in, Value out) {
       String text =
           in.length > 1 ? written : PLUS.matcher(written.replace('e', 'E')).replaceAll("");
       ParsePosition position = new ParsePosition(0);
-      Number parsed = text.length() > 4 * Decimals.MAX_EXPONENT ? Double.NaN : formats.of(in, 1).parse(text, position);
-if (parsed == null) {
-  // As in Phoenix, where it does not even start as one.
-  return Value.NULL;
-}
-if (!(parsed instanceof BigDecimal number) || position.getIndex() < text.length()) {
+      Number parsed =
+          text.length() > 4 * Decimals.MAX_EXPONENT
+              ? Double.NaN
+              : formats.of(in, 1).parse(text, position);
+      if (parsed == null) {
+        // As in Phoenix, where it does not even start as one.
+        return Value.NULL;
+      }
+      if (!(parsed instanceof BigDecimal number) || position.getIndex() < text.length()) {
         throw new IllegalArgumentException("that is not a number");
       }
       return out.setDecimal(number);

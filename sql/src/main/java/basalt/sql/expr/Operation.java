@@ -11,9 +11,11 @@ public interface Operation {
 
   Evaluator compile(Expr.Call call, Evaluator[] operands);
 
-  default Evaluator compile(Expr.Call call, Evaluator[] operands, Environment environment) { return compile(call, operands); }
+  default Evaluator compile(Expr.Call call, Evaluator[] operands, Environment environment) {
+    return compile(call, operands);
+  }
 
-default boolean isVolatile() {
+  default boolean isVolatile() {
     return false;
   }
 

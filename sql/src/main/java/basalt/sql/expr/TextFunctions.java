@@ -1,5 +1,4 @@
 package basalt.sql.expr;
-import basalt.sql.value.SqlError;
 
 import static basalt.sql.expr.ScalarFunction.stateful;
 import static basalt.sql.expr.ScalarFunction.stateless;
@@ -8,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import basalt.api.Bytes;
 import basalt.api.filter.GuardedPattern;
 import basalt.sql.value.Packer;
+import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Texts;
 import basalt.sql.value.Value;
@@ -237,7 +237,9 @@ final class TextFunctions {
         switch (in[1].toText().toUpperCase(Locale.ROOT)) {
           case "HEX" -> HexFormat.of().parseHex(in[0].toText());
           case "BASE64" -> Base64.getDecoder().decode(in[0].toText());
-          default -> throw SqlError.TYPE_MISMATCH.exception("DECODE takes the format HEX or BASE64, not %s.", in[1]);
+          default ->
+              throw SqlError.TYPE_MISMATCH.exception(
+                  "DECODE takes the format HEX or BASE64, not %s.", in[1]);
         });
   }
 }

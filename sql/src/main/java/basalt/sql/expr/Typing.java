@@ -109,7 +109,8 @@ public final class Typing {
     if (!expression.isInvariant()) {
       return expression;
     }
-    if ((family == DataType.Family.TEXT || family == DataType.Family.INTEGER) && other.family() == DataType.Family.MOMENT) {
+    if ((family == DataType.Family.TEXT || family == DataType.Family.INTEGER)
+        && other.family() == DataType.Family.MOMENT) {
       return convert(expression, SqlType.TIMESTAMP);
     }
     if (family == DataType.Family.TEXT && other.base() == DataType.CHAR) {
@@ -126,7 +127,8 @@ public final class Typing {
   }
 
   /**
-   * Compares rows from left to right. As in Phoenix, the shorter one goes on with NULLs, and a NULL that the statement gives equals NULL and is below every value.
+   * Compares rows from left to right. As in Phoenix, the shorter one goes on with NULLs, and a NULL
+   * that the statement gives equals NULL and is below every value.
    */
   public static Expr compare(Comparing comparing, List<Expr> left, List<Expr> right) {
     List<Expr> equal = new ArrayList<>();
@@ -138,11 +140,14 @@ public final class Typing {
       Expr second = i < right.size() ? right.get(i) : Expr.Constant.NULL;
 
       if (isOrdering) {
-  List<Expr> way = new ArrayList<>(equal);
-  way.add(comparing.ifLess ? below(first, second) : below(second, first));
-  ways.add(Logic.all(way));
-}
-equal.add(mayBeGivenAsNull(first) || mayBeGivenAsNull(second) ? same(first, second) : compare(Comparing.EQUAL, first, second));
+        List<Expr> way = new ArrayList<>(equal);
+        way.add(comparing.ifLess ? below(first, second) : below(second, first));
+        ways.add(Logic.all(way));
+      }
+      equal.add(
+          mayBeGivenAsNull(first) || mayBeGivenAsNull(second)
+              ? same(first, second)
+              : compare(Comparing.EQUAL, first, second));
     }
     if (!isOrdering) {
       return comparing.ifEqual ? Logic.all(equal) : Logic.not(Logic.all(equal));
@@ -183,14 +188,17 @@ equal.add(mayBeGivenAsNull(first) || mayBeGivenAsNull(second) ? same(first, seco
             Logic.all(List.of(Logic.IS_NULL.test(left), Logic.IS_NULL.test(right)))));
   }
 
+  private static boolean mayBeGivenAsNull(Expr value) {
+    return value.type().isNull() || (value instanceof Expr.Slot slot && !slot.correlated());
+  }
 
-private static boolean mayBeGivenAsNull(Expr value) {
-  return value.type().isNull() || (value instanceof Expr.Slot slot && !slot.correlated());
-}
-
-
-private static Expr below(Expr lower, Expr higher) {
-  Expr isLess = compare(Comparing.LESS, lower, higher);
-  return mayBeGivenAsNull(lower) ? Logic.OR.join(List.of(isLess, Logic.all(List.of(Logic.IS_NULL.test(lower), Logic.IS_NOT_NULL.test(higher))))) : isLess;
-}
+  private static Expr below(Expr lower, Expr higher) {
+    Expr isLess = compare(Comparing.LESS, lower, higher);
+    return mayBeGivenAsNull(lower)
+        ? Logic.OR.join(
+            List.of(
+                isLess,
+                Logic.all(List.of(Logic.IS_NULL.test(lower), Logic.IS_NOT_NULL.test(higher)))))
+        : isLess;
+  }
 }

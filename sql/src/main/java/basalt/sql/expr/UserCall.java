@@ -1,18 +1,19 @@
 package basalt.sql.expr;
-import basalt.sql.value.SqlFailure;
-import java.util.ArrayList;
+
+import basalt.api.extension.SqlFunction;
 import basalt.sql.value.ArrayValues;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import basalt.sql.value.Casts;
+import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
 import java.math.BigDecimal;
 import java.time.Instant;
-import basalt.sql.value.SqlError;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
-import basalt.api.extension.SqlFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a user's function. The operands are its name, jar and class, and then its arguments. */
 public enum UserCall implements Operation {
@@ -20,8 +21,12 @@ public enum UserCall implements Operation {
 
   private static final int FIRST_ARGUMENT = 3;
 
-  public static Expr.Call of(String name, String jar, String className, List<Expr> arguments, SqlType result) {
-    return new Expr.Call(USER_CALL, Stream.concat(Stream.of(name, jar, className).map(Expr::of), arguments.stream()).toList(), result);
+  public static Expr.Call of(
+      String name, String jar, String className, List<Expr> arguments, SqlType result) {
+    return new Expr.Call(
+        USER_CALL,
+        Stream.concat(Stream.of(name, jar, className).map(Expr::of), arguments.stream()).toList(),
+        result);
   }
 
   @Override
@@ -43,24 +48,32 @@ public enum UserCall implements Operation {
   /** Returns a call with values in the place of its arguments. */
   public static Expr withValues(Expr.Call call, List<Value> values) {
     List<Expr> operands = new ArrayList<>(call.operands().subList(0, FIRST_ARGUMENT));
-    values.forEach(value -> operands.add(new Expr.Constant(value, call.operand(operands.size()).type())));
+    values.forEach(
+        value -> operands.add(new Expr.Constant(value, call.operand(operands.size()).type())));
     return call.withOperands(operands);
   }
 
   public static List<Value> valuesOf(Expr.Call withValues) {
-  return withValues.operands().stream().skip(FIRST_ARGUMENT).map(operand -> ((Expr.Constant) operand).value()).toList();
-}
+    return withValues.operands().stream()
+        .skip(FIRST_ARGUMENT)
+        .map(operand -> ((Expr.Constant) operand).value())
+        .toList();
+  }
 
-/** Returns what runs the function in this process. */
+  /** Returns what runs the function in this process. */
   public static Function<List<Value>, Value> load(Expr.Call call, SqlFunction.Loader loader) {
     SqlFunction function = loader.load(text(call, 1), text(call, 2));
     return values -> {
       List<@Nullable Object> arguments = new ArrayList<>(values.size());
-      values.forEach(value -> arguments.add(toJava(value, call.operand(FIRST_ARGUMENT + arguments.size()).type())));
+      values.forEach(
+          value ->
+              arguments.add(toJava(value, call.operand(FIRST_ARGUMENT + arguments.size()).type())));
       try {
         return toValue(function.apply(arguments), call.type());
       } catch (RuntimeException | LinkageError e) {
-        throw SqlError.BAD_VALUE.exception("%s(%s) fails: %.1000s", text(call, 0), Expr.list(values), e instanceof SqlFailure ? e.getMessage() : e);
+        throw SqlError.BAD_VALUE.exception(
+            "%s(%s) fails: %.1000s",
+            text(call, 0), Expr.list(values), e instanceof SqlFailure ? e.getMessage() : e);
       }
     };
   }
@@ -70,20 +83,23 @@ public enum UserCall implements Operation {
   }
 
   private static @Nullable Object toJava(Value value, SqlType type) {
-    return value.isNull() ? null : switch (type.family()) {
-      case BOOLEAN, NULL -> value.isTrue();
-      case INTEGER -> value.number;
-      case DECIMAL -> value.toDecimal();
-      case REAL -> value.real;
-      case TEXT -> value.toText();
-      case BINARY -> value.toBytes();
-      case MOMENT -> value.toInstant();
-      case ARRAY -> {
-        List<@Nullable Object> elements = new ArrayList<>();
-        ArrayValues.elements(value, type).forEach(element -> elements.add(toJava(element, type.element())));
-        yield elements;
-      }
-    };
+    return value.isNull()
+        ? null
+        : switch (type.family()) {
+          case BOOLEAN, NULL -> value.isTrue();
+          case INTEGER -> value.number;
+          case DECIMAL -> value.toDecimal();
+          case REAL -> value.real;
+          case TEXT -> value.toText();
+          case BINARY -> value.toBytes();
+          case MOMENT -> value.toInstant();
+          case ARRAY -> {
+            List<@Nullable Object> elements = new ArrayList<>();
+            ArrayValues.elements(value, type)
+                .forEach(element -> elements.add(toJava(element, type.element())));
+            yield elements;
+          }
+        };
   }
 
   private static Value toValue(@Nullable Object result, SqlType type) {
@@ -91,11 +107,15 @@ public enum UserCall implements Operation {
       return Value.NULL;
     }
     if (result instanceof List<?> elements && type.isArray()) {
-      return ArrayValues.of(elements.stream().map(element -> toValue(element, type.element())).toList(), type, new Value());
+      return ArrayValues.of(
+          elements.stream().map(element -> toValue(element, type.element())).toList(),
+          type,
+          new Value());
     }
     Expr.Constant given = constantOf(result);
     if (!Casts.isAssignable(given.type(), type)) {
-      throw SqlError.TYPE_MISMATCH.exception("it returned a %s for %s", result.getClass().getName(), type);
+      throw SqlError.TYPE_MISMATCH.exception(
+          "it returned a %s for %s", result.getClass().getName(), type);
     }
     return Casts.assign(given.value(), given.type(), type);
   }
@@ -122,11 +142,15 @@ public enum UserCall implements Operation {
     if (result instanceof byte[] bytes) {
       return new Expr.Constant(new Value().setBytes(bytes.clone()), SqlType.VARBINARY);
     }
-    throw SqlError.TYPE_MISMATCH.exception("it returned a %s, which is no value of SQL's", result.getClass().getName());
+    throw SqlError.TYPE_MISMATCH.exception(
+        "it returned a %s, which is no value of SQL's", result.getClass().getName());
   }
 
   @Override
   public String print(Expr.Call call) {
-    return text(call, 0) + "(" + Expr.list(call.operands().subList(FIRST_ARGUMENT, call.operands().size())) + ")";
+    return text(call, 0)
+        + "("
+        + Expr.list(call.operands().subList(FIRST_ARGUMENT, call.operands().size()))
+        + ")";
   }
 }

@@ -22,15 +22,17 @@ import org.apache.calcite.rel.logical.LogicalJoin;
  * fewest. The smaller side of each join is the one held in memory.
  */
 final class Joins {
-  
 
-private final List<RelNode> inputs = new ArrayList<>();
+  private final List<RelNode> inputs = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
   private final BitSet needed;
 
   private final boolean keepsOrder;
 
-private Joins(BitSet needed, boolean keepsOrder) { this.needed = needed; this.keepsOrder = keepsOrder; }
+  private Joins(BitSet needed, boolean keepsOrder) {
+    this.needed = needed;
+    this.keepsOrder = keepsOrder;
+  }
 
   static Lowered lower(LogicalJoin join, BitSet needed, Lowering lowering) {
     Joins joins = new Joins(needed, lowering.keepsOrder());

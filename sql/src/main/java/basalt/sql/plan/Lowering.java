@@ -36,10 +36,15 @@ final class Lowering {
 
   private final boolean keepsOrder;
 
-/** Takes whether joins are to stay in the order in which they are written. */
-Lowering(ToDoubleFunction<TableSource> sizes, boolean keepsOrder) { this.sizes = sizes; this.keepsOrder = keepsOrder; }
+  /** Takes whether joins are to stay in the order in which they are written. */
+  Lowering(ToDoubleFunction<TableSource> sizes, boolean keepsOrder) {
+    this.sizes = sizes;
+    this.keepsOrder = keepsOrder;
+  }
 
-boolean keepsOrder() { return keepsOrder; }
+  boolean keepsOrder() {
+    return keepsOrder;
+  }
 
   Lowered lower(RelNode node, BitSet needed) {
     if (node instanceof LogicalProject project) {

@@ -111,9 +111,16 @@ public final class Planner {
     BitSet needed = new BitSet();
     needed.set(0, width);
     boolean joins = has(root, Join.class::isInstance);
-// Small tables are joined as written, so that their rows come in the order that Phoenix gives.
-boolean keepsOrder = joins && !has(root, node -> node instanceof OpaqueOperator leaf && leaf.work instanceof OpaqueOperator.Read read && !sizes.isSmall(read.source()));
-Lowering lowering = new Lowering(joins ? sizes::rows : source -> 1, keepsOrder);
+    // Small tables are joined as written, so that their rows come in the order that Phoenix gives.
+    boolean keepsOrder =
+        joins
+            && !has(
+                root,
+                node ->
+                    node instanceof OpaqueOperator leaf
+                        && leaf.work instanceof OpaqueOperator.Read read
+                        && !sizes.isSmall(read.source()));
+    Lowering lowering = new Lowering(joins ? sizes::rows : source -> 1, keepsOrder);
     return lowering.lower(root, needed).inOrder(needed).plan();
   }
 

@@ -17,7 +17,7 @@ import java.util.stream.LongStream;
 final class TableSizes {
   private static final int SAMPLED_REGIONS = 3;
   private static final int CELL_BYTES = 16;
-private static final int SMALL_BYTES = 32 << 10;
+  private static final int SMALL_BYTES = 32 << 10;
 
   private final Admin admin;
   private final Map<TableName, Double> known = new HashMap<>();
@@ -31,9 +31,11 @@ private static final int SMALL_BYTES = 32 << 10;
     return Math.max(1, bytes / (CELL_BYTES * (1 + source.relation().table().columns().size())));
   }
 
-  boolean isSmall(TableSource source) { return known.computeIfAbsent(source.relation().stored(), this::bytes) < SMALL_BYTES; }
+  boolean isSmall(TableSource source) {
+    return known.computeIfAbsent(source.relation().stored(), this::bytes) < SMALL_BYTES;
+  }
 
-private double bytes(TableName table) {
+  private double bytes(TableName table) {
     List<RegionLocation> regions = admin.regions(table);
     int samples = Math.min(SAMPLED_REGIONS, regions.size());
     return regions.size()

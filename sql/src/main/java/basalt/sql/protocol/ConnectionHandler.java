@@ -201,7 +201,9 @@ public final class ConnectionHandler implements AutoCloseable {
     Outcome outcome = session().execute(command, expected);
     if (outcome instanceof Cursor cursor) {
       cursors.put(++lastCursor, cursor);
-      page(lastCursor, cursor.hasEffects() ? 1 : rows,
+      page(
+          lastCursor,
+          cursor.hasEffects() ? 1 : rows,
           out.flag(true)
               .bytes(new Packer().list(cursor.columns(), ResultColumn::pack).toBytes())
               .count(lastCursor));

@@ -1,9 +1,9 @@
 package basalt.sql.protocol;
-import basalt.sql.value.Zones;
 
 import basalt.sql.Viewpoint;
 import basalt.sql.value.Packer;
 import basalt.sql.value.Unpacker;
+import basalt.sql.value.Zones;
 
 /**
  * The settings of a connection, which go with each call so that changing one needs none.
@@ -31,7 +31,10 @@ public record ConnectionSettings(
                 | (hasViewpoint ? HAS_VIEWPOINT : 0))
         .text(schema);
     if (hasViewpoint) {
-      out.text(viewpoint.tenant()).count(viewpoint.timestamp()).text(viewpoint.zones().ofText()).text(viewpoint.zones().local());
+      out.text(viewpoint.tenant())
+          .count(viewpoint.timestamp())
+          .text(viewpoint.zones().ofText())
+          .text(viewpoint.zones().local());
     }
     return out.count(timeoutMillis);
   }
@@ -44,7 +47,9 @@ public record ConnectionSettings(
         (modes & READ_ONLY) != 0,
         (modes & SERIALIZABLE) != 0,
         in.text(),
-        (modes & HAS_VIEWPOINT) == 0 ? Viewpoint.WHOLE : new Viewpoint(in.text(), in.longCount(), new Zones(in.text(), in.text())),
+        (modes & HAS_VIEWPOINT) == 0
+            ? Viewpoint.WHOLE
+            : new Viewpoint(in.text(), in.longCount(), new Zones(in.text(), in.text())),
         in.longCount());
   }
 }

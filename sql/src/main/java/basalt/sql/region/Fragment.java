@@ -1,6 +1,4 @@
 package basalt.sql.region;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 import basalt.api.Bytes;
 import basalt.sql.catalog.ColumnDef;
@@ -21,6 +19,8 @@ import basalt.sql.value.Unpacker;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * What each region does for a query: it reads rows, keeps those that pass a filter, and then groups
@@ -69,10 +69,12 @@ public record Fragment(
   }
 
   boolean contains(Predicate<Expr> test) {
-  return Stream.of(List.of(filter), outputs, aggregates, Ordering.keys(order)).flatMap(List::stream).anyMatch(expression -> expression.contains(test));
-}
+    return Stream.of(List.of(filter), outputs, aggregates, Ordering.keys(order))
+        .flatMap(List::stream)
+        .anyMatch(expression -> expression.contains(test));
+  }
 
-BitSet neededColumns() {
+  BitSet neededColumns() {
     BitSet needed = Expr.columnsOf(outputs);
     filter.addColumnsTo(needed);
     aggregates.forEach(aggregate -> aggregate.addColumnsTo(needed));

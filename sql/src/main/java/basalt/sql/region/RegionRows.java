@@ -1,5 +1,4 @@
 package basalt.sql.region;
-import basalt.sql.expr.UserCall;
 
 import basalt.api.Bytes;
 import basalt.api.CellView;
@@ -17,6 +16,7 @@ import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Like;
 import basalt.sql.expr.ScalarFunction;
+import basalt.sql.expr.UserCall;
 import basalt.sql.value.Value;
 import java.util.BitSet;
 import java.util.List;
@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The rows of one region that pass a fragment's filter, for as long as one call may take. */
 final class RegionRows implements Rows {
@@ -50,7 +49,9 @@ final class RegionRows implements Rows {
   RegionRows(
       RegionAccess region,
       Selection.Builder selection,
-      Fragment fragment, Environment environment, List<KeyRange> ranges,
+      Fragment fragment,
+      Environment environment,
+      List<KeyRange> ranges,
       BooleanSupplier isLate,
       BooleanSupplier isFull) {
     this.fragment = fragment;
@@ -85,7 +86,9 @@ final class RegionRows implements Rows {
 
   private static boolean mayBeSlow(Expr node) {
     return node instanceof Expr.Call call
-        && (call.operation() instanceof ScalarFunction || call.operation() instanceof Like || call.operation() instanceof UserCall);
+        && (call.operation() instanceof ScalarFunction
+            || call.operation() instanceof Like
+            || call.operation() instanceof UserCall);
   }
 
   @Override

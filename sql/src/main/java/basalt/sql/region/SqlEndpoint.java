@@ -1,9 +1,4 @@
 package basalt.sql.region;
-import basalt.sql.expr.UserCall;
-import java.util.function.Function;
-import basalt.sql.expr.Environment;
-import basalt.sql.expr.Expr;
-import java.util.function.Supplier;
 
 import basalt.api.Bytes;
 import basalt.api.Cell;
@@ -24,6 +19,9 @@ import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.PackedColumns;
 import basalt.sql.exec.ReadView;
 import basalt.sql.exec.Rows;
+import basalt.sql.expr.Environment;
+import basalt.sql.expr.Expr;
+import basalt.sql.expr.UserCall;
 import basalt.sql.spill.StatementMemory;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlFailure;
@@ -33,6 +31,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs a {@link Fragment} on a region for a short while. It answers with a page of rows and with
@@ -83,33 +83,42 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
 
   /** An answer is a failure; or the ranges left in key order, the number of rows, and the rows. */
   @Override
-public Bytes call(RegionAccess region, String method, Bytes request) {
-  Unpacker in = new Unpacker(request.array());
-  if (method.equals(FunctionCall.METHOD)) {
-    return region.withFunctions(loader -> orFailure(() -> FunctionCall.answer(in, loader)));
+  public Bytes call(RegionAccess region, String method, Bytes request) {
+    Unpacker in = new Unpacker(request.array());
+    if (method.equals(FunctionCall.METHOD)) {
+      return region.withFunctions(loader -> orFailure(() -> FunctionCall.answer(in, loader)));
+    }
+    if (!method.equals(METHOD)) {
+      throw ErrorCode.UNSUPPORTED.exception(
+          "This node runs another version of Basalt's SQL than its caller.");
+    }
+    return orFailure(
+        () -> {
+          Fragment fragment = Fragment.unpack(in);
+          return fragment.contains(node -> node.is(UserCall.USER_CALL))
+              ? region.withFunctions(
+                  loader ->
+                      orFailure(
+                          () -> read(region, fragment, in, call -> UserCall.load(call, loader))))
+              : read(region, fragment, in, Environment.NONE::function);
+        });
   }
-  if (!method.equals(METHOD)) {
-    throw ErrorCode.UNSUPPORTED.exception("This node runs another version of Basalt's SQL than its caller.");
-  }
-  return orFailure(() -> {
-    Fragment fragment = Fragment.unpack(in);
-    return fragment.contains(node -> node.is(UserCall.USER_CALL))
-        ? region.withFunctions(loader -> orFailure(() -> read(region, fragment, in, call -> UserCall.load(call, loader))))
-        : read(region, fragment, in, Environment.NONE::function);
-  });
-}
 
-private static Bytes orFailure(Supplier<Bytes> work) {
-  try {
-    return work.get();
-  } catch (SqlFailure e) {
-    Packer out = new Packer().flag(false);
-    e.pack(out);
-    return out.toBytes();
+  private static Bytes orFailure(Supplier<Bytes> work) {
+    try {
+      return work.get();
+    } catch (SqlFailure e) {
+      Packer out = new Packer().flag(false);
+      e.pack(out);
+      return out.toBytes();
+    }
   }
-}
 
-  private Bytes read(RegionAccess region, Fragment fragment, Unpacker in, Function<Expr.Call, Function<List<Value>, Value>> functions) {
+  private Bytes read(
+      RegionAccess region,
+      Fragment fragment,
+      Unpacker in,
+      Function<Expr.Call, Function<List<Value>, Value>> functions) {
     Selection.Builder view = Selection.builder().timeRange(new TimeRange(0, in.longCount()));
     for (int left = in.count(); left > 0; left--) {
       view.attribute(in.text(), in.bytes());
@@ -127,7 +136,12 @@ private static Bytes orFailure(Supplier<Bytes> work) {
             new Value[0],
             Execution.Watch.NONE)) {
       execution.setFunctions(functions);
-RegionRows source = new RegionRows(region, view, fragment, execution,
+      RegionRows source =
+          new RegionRows(
+              region,
+              view,
+              fragment,
+              execution,
               ranges,
               () -> clock.nanos() - deadline > 0,
               () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);

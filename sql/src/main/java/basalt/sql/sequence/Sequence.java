@@ -34,7 +34,12 @@ public record Sequence(
   static Sequence of(long id, Map<String, Long> numbers, boolean cycles) {
     long increment = numbers.getOrDefault("INCREMENT", 1L);
     boolean isBounded = numbers.containsKey("MINVALUE") || numbers.containsKey("MAXVALUE");
-long start = !isBounded ? 1 : increment > 0 ? numbers.getOrDefault("MINVALUE", Long.MIN_VALUE) : numbers.getOrDefault("MAXVALUE", Long.MAX_VALUE);
+    long start =
+        !isBounded
+            ? 1
+            : increment > 0
+                ? numbers.getOrDefault("MINVALUE", Long.MIN_VALUE)
+                : numbers.getOrDefault("MAXVALUE", Long.MAX_VALUE);
     Map<String, Long> withStart = new HashMap<>(numbers);
     withStart.putIfAbsent("START", start);
     return new Sequence(

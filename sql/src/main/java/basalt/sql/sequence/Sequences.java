@@ -1,24 +1,19 @@
 package basalt.sql.sequence;
 
-import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Condition;
 import basalt.api.Database;
-import basalt.api.ErrorCode;
 import basalt.api.Mutation;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.admin.TableStatus;
-import basalt.api.schema.FamilySchema;
-import basalt.api.schema.TableSchema;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.value.Refusal;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,7 +50,7 @@ public final class Sequences implements AutoCloseable {
   public boolean create(SequenceName name, Map<String, Long> numbers, boolean cycles) {
     Sequence sequence = Sequence.of(newId(), numbers, cycles);
     catalog.ensureTable(TABLE, FAMILY);
-return replace(name, Bytes.EMPTY, sequence);
+    return replace(name, Bytes.EMPTY, sequence);
   }
 
   public void alter(SequenceName name, Map<String, Long> numbers, Optional<Boolean> cycles) {

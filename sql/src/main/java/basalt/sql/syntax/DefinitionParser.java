@@ -13,7 +13,7 @@ import java.util.Optional;
 /** Reads CREATE, ALTER and DROP. */
 final class DefinitionParser {
   private final Tokens tokens;
-private final ColumnNumbers qualifiers = new ColumnNumbers();
+  private final ColumnNumbers qualifiers = new ColumnNumbers();
 
   DefinitionParser(Tokens tokens) {
     this.tokens = tokens;
@@ -44,7 +44,9 @@ private final ColumnNumbers qualifiers = new ColumnNumbers();
       }
       List<ParsedSql> splitPoints =
           tokens.accept("SPLIT", "ON") ? tokens.parenthesized(this::listedValue) : List.of();
-      if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) { qualifiers.readCounters(tokens); }
+      if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) {
+        qualifiers.readCounters(tokens);
+      }
       return new Statement.CreateTable(name, ifNew, columns, options, splitPoints);
     }
     if (tokens.accept("VIEW")) {
@@ -61,13 +63,18 @@ private final ColumnNumbers qualifiers = new ColumnNumbers();
       boolean ifNew = ifNew();
       return new Statement.CreateSchema(tokens.name(), ifNew);
     }
-    if (tokens.accept("CDC")) { return cdc(); }
-if (tokens.isAt("TEMPORARY") || tokens.isAt("OR", "REPLACE", "TEMPORARY")) {
-  throw SqlError.UNSUPPORTED.exception("Basalt has no temporary functions. Leave out TEMPORARY.");
-}
-boolean replaces = tokens.accept("OR", "REPLACE", "FUNCTION");
-if (replaces || tokens.accept("FUNCTION")) { return new FunctionParser(tokens).parse(replaces); }
-boolean unique = tokens.accept("UNIQUE");
+    if (tokens.accept("CDC")) {
+      return cdc();
+    }
+    if (tokens.isAt("TEMPORARY") || tokens.isAt("OR", "REPLACE", "TEMPORARY")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "Basalt has no temporary functions. Leave out TEMPORARY.");
+    }
+    boolean replaces = tokens.accept("OR", "REPLACE", "FUNCTION");
+    if (replaces || tokens.accept("FUNCTION")) {
+      return new FunctionParser(tokens).parse(replaces);
+    }
+    boolean unique = tokens.accept("UNIQUE");
     tokens.accept("UNCOVERED");
     boolean local = tokens.accept("LOCAL");
     if (!tokens.accept("INDEX")) {
@@ -77,19 +84,20 @@ boolean unique = tokens.accept("UNIQUE");
   }
 
   private Statement cdc() {
-  boolean ifNew = ifNew();
-  String name = tokens.name();
-  tokens.expect("ON");
-  List<String> table = tokens.dottedName();
-  if (tokens.accept("INCLUDE") && !tokens.parenthesized(tokens::name).equals(List.of("CHANGE"))) {
-    throw SqlError.UNSUPPORTED.exception("A CDC includes only CHANGE. The change stream has no PRE or POST image of a row.");
+    boolean ifNew = ifNew();
+    String name = tokens.name();
+    tokens.expect("ON");
+    List<String> table = tokens.dottedName();
+    if (tokens.accept("INCLUDE") && !tokens.parenthesized(tokens::name).equals(List.of("CHANGE"))) {
+      throw SqlError.UNSUPPORTED.exception(
+          "A CDC includes only CHANGE. The change stream has no PRE or POST image of a row.");
+    }
+    // They tune the index that Phoenix keeps for it.
+    options();
+    return new Statement.CreateCdc(name, table, ifNew);
   }
-  // They tune the index that Phoenix keeps for it.
-  options();
-  return new Statement.CreateCdc(name, table, ifNew);
-}
 
-private boolean ifNew() {
+  private boolean ifNew() {
     return tokens.accept("IF", "NOT", "EXISTS");
   }
 
@@ -210,7 +218,9 @@ private boolean ifNew() {
         fallback = Optional.of(ParsedSql.expression(tokens, end));
       } else if (tokens.accept("NULL")) {
         nulls = Statement.Nulls.ALLOWED;
-      } else if (tokens.accept("ENCODED_QUALIFIER")) { qualifiers.add(name, tokens.integer()); } else {
+      } else if (tokens.accept("ENCODED_QUALIFIER")) {
+        qualifiers.add(name, tokens.integer());
+      } else {
         break;
       }
     }
@@ -328,8 +338,15 @@ private boolean ifNew() {
             : isView() ? "VIEW" : "TABLE";
     boolean ifExists = tokens.accept("IF", "EXISTS");
     return switch (kind) {
-      case "INDEX", "CDC" -> { String name = tokens.name(); tokens.expect("ON"); List<String> table = tokens.dottedName(); yield kind.equals("CDC") ? new Statement.DropCdc(name, table, ifExists) : new Statement.DropIndex(name, table, ifExists); }
-case "FUNCTION" -> new Statement.DropFunction(tokens.name(), ifExists);
+      case "INDEX", "CDC" -> {
+        String name = tokens.name();
+        tokens.expect("ON");
+        List<String> table = tokens.dottedName();
+        yield kind.equals("CDC")
+            ? new Statement.DropCdc(name, table, ifExists)
+            : new Statement.DropIndex(name, table, ifExists);
+      }
+      case "FUNCTION" -> new Statement.DropFunction(tokens.name(), ifExists);
       case "SEQUENCE" -> new Statement.DropSequence(tokens.dottedName(), ifExists);
       case "SCHEMA" -> new Statement.DropSchema(tokens.name(), ifExists);
       default ->

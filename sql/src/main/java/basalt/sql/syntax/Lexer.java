@@ -42,8 +42,10 @@ public final class Lexer {
     if (text.regionMatches(true, position, "x'", 0, 2)) {
       return enclosed(Token.Kind.BINARY, 2, "'");
     }
-    if (text.regionMatches(true, position, "b'", 0, 2)) { return enclosed(Token.Kind.BITS, 2, "'"); }
-if (Character.isLetter(first) || first == '_') {
+    if (text.regionMatches(true, position, "b'", 0, 2)) {
+      return enclosed(Token.Kind.BITS, 2, "'");
+    }
+    if (Character.isLetter(first) || first == '_') {
       while (position < text.length() && isNamePart(text.codePointAt(position))) {
         position += Character.charCount(text.codePointAt(position));
       }

@@ -128,7 +128,9 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         TypeParser.parse(tokens);
         text.append("AS\n\"type\"");
         index++;
-      } else if (token.isName() && Set.of("DATE", "TIME", "TIMESTAMP").contains(token.text()) && tokens.peek().kind() == Token.Kind.STRING) {
+      } else if (token.isName()
+          && Set.of("DATE", "TIME", "TIMESTAMP").contains(token.text())
+          && tokens.peek().kind() == Token.Kind.STRING) {
         text.append("\"TO_").append(token.text()).append("\"(\n'')");
         tokens.position++;
         index++;

@@ -159,18 +159,25 @@ public sealed interface Statement {
       implements Definition {}
 
   /** CREATE FUNCTION, whose jar is empty if it names none. */
-record CreateFunction(String name, boolean replaces, List<ColumnSpec> arguments, SqlType result, String className, String jar) implements Definition {}
+  record CreateFunction(
+      String name,
+      boolean replaces,
+      List<ColumnSpec> arguments,
+      SqlType result,
+      String className,
+      String jar)
+      implements Definition {}
 
-/** DROP FUNCTION. */
-record DropFunction(String name, boolean ifExists) implements Definition {}
+  /** DROP FUNCTION. */
+  record DropFunction(String name, boolean ifExists) implements Definition {}
 
-/** CREATE CDC. */
-record CreateCdc(String name, List<String> table, boolean ifNew) implements Definition {}
+  /** CREATE CDC. */
+  record CreateCdc(String name, List<String> table, boolean ifNew) implements Definition {}
 
-/** DROP CDC. */
-record DropCdc(String name, List<String> table, boolean ifExists) implements Definition {}
+  /** DROP CDC. */
+  record DropCdc(String name, List<String> table, boolean ifExists) implements Definition {}
 
-/** CREATE SCHEMA. */
+  /** CREATE SCHEMA. */
   record CreateSchema(String name, boolean ifNew) implements Definition {}
 
   /** ALTER SCHEMA ... SET. */

@@ -27,7 +27,7 @@ public final class StatementParser {
   private Statement statement() {
     Token first = tokens.peek();
     refuseByName(first);
-if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
+    if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
       return query();
     }
     if (first.isAny("UPSERT", "INSERT")) {
@@ -85,19 +85,22 @@ if (first.isAny("SELECT", "WITH", "VALUES", "(")) {
   }
 
   /** Phoenix has these statements. */
-private void refuseByName(Token first) {
-  if (first.isAny("ADD", "LIST", "DELETE") && tokens.get(tokens.position + 1).isAny("JAR", "JARS")) {
-    throw SqlError.UNSUPPORTED.exception("No statement handles jars. The operator puts them in coprocessor.folder.");
+  private void refuseByName(Token first) {
+    if (first.isAny("ADD", "LIST", "DELETE")
+        && tokens.get(tokens.position + 1).isAny("JAR", "JARS")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "No statement handles jars. The operator puts them in coprocessor.folder.");
+    }
+    if (first.isAny("GRANT", "REVOKE")) {
+      throw SqlError.UNSUPPORTED.exception("SQL has no %s. Use the shell's command.", first.text());
+    }
+    if (first.is("TRACE") || tokens.isAt("ALTER", "SESSION")) {
+      throw SqlError.UNSUPPORTED.exception(
+          "Basalt has no %s.", first.is("TRACE") ? "TRACE" : "ALTER SESSION");
+    }
   }
-  if (first.isAny("GRANT", "REVOKE")) {
-    throw SqlError.UNSUPPORTED.exception("SQL has no %s. Use the shell's command.", first.text());
-  }
-  if (first.is("TRACE") || tokens.isAt("ALTER", "SESSION")) {
-    throw SqlError.UNSUPPORTED.exception("Basalt has no %s.", first.is("TRACE") ? "TRACE" : "ALTER SESSION");
-  }
-}
 
-private Statement cursor(Token verb) {
+  private Statement cursor(Token verb) {
     if (verb.is("FETCH")) {
       tokens.expect("NEXT");
       long rows = tokens.peek().kind() == Token.Kind.NUMBER ? tokens.integer() : 1;

@@ -18,8 +18,9 @@ public record Token(Kind kind, String text, int start, int end) {
     STRING,
     /** Its text is hexadecimal digits. */
     BINARY,
-/** Its text is binary digits. */
-BITS, NUMBER,
+    /** Its text is binary digits. */
+    BITS,
+    NUMBER,
     PARAMETER,
     SYMBOL,
     HINT,

@@ -46,7 +46,8 @@ public final class Tokens {
 
   private void add(Token token) {
     Token last = get(tokens.size() - 1);
-    if ((last.kind() == Token.Kind.BINARY || last.kind() == Token.Kind.BITS) && token.kind() == Token.Kind.STRING) {
+    if ((last.kind() == Token.Kind.BINARY || last.kind() == Token.Kind.BITS)
+        && token.kind() == Token.Kind.STRING) {
       // A binary literal may go on in further quotes.
       tokens.set(
           tokens.size() - 1,
@@ -171,11 +172,13 @@ public final class Tokens {
   }
 
   String string() {
-  if (peek().kind() != Token.Kind.STRING) { throw expected("text in single quotes"); }
-  return take().text();
-}
+    if (peek().kind() != Token.Kind.STRING) {
+      throw expected("text in single quotes");
+    }
+    return take().text();
+  }
 
-List<String> dottedName() {
+  List<String> dottedName() {
     List<String> parts = new ArrayList<>();
     do {
       parts.add(name());

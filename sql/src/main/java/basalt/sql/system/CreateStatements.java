@@ -8,9 +8,9 @@ import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.catalog.StoredOptions;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
-import basalt.sql.define.TableOptions;
 import basalt.sql.syntax.ParsedSql;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -45,9 +45,10 @@ public final class CreateStatements {
           .strip();
     }
     if (view.get().isOfChanges()) {
-  return "CREATE CDC %s ON %s".formatted(ParsedSql.quote(relation.name().qualifier()), nameOf(relation.stored()));
-}
-return "CREATE VIEW %s%s AS %s %s"
+      return "CREATE CDC %s ON %s"
+          .formatted(ParsedSql.quote(relation.name().qualifier()), nameOf(relation.stored()));
+    }
+    return "CREATE VIEW %s%s AS %s %s"
         .formatted(
             nameOf(relation.name()),
             columns(relation, view.get().added()),
@@ -144,7 +145,7 @@ return "CREATE VIEW %s%s AS %s %s"
               }
             });
     if (!relation.isView()) {
-      options.putAll(TableOptions.storedIn(relation.schema()));
+      options.putAll(StoredOptions.in(relation.schema()));
     }
     return options;
   }

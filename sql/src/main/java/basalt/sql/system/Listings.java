@@ -1,10 +1,10 @@
 package basalt.sql.system;
-import basalt.sql.catalog.UserFunction;
 
 import basalt.api.TableName;
 import basalt.sql.catalog.IndexDef;
 import basalt.sql.catalog.Names;
 import basalt.sql.catalog.Relation;
+import basalt.sql.catalog.UserFunction;
 import basalt.sql.sequence.Sequence;
 import basalt.sql.sequence.SequenceName;
 import basalt.sql.sequence.Sequences;
@@ -26,33 +26,41 @@ public final class Listings {
 
   private static final Map<String, Listing> WORKED_OUT =
       Map.of(
-          "CATALOG", Listing.of(PhoenixCatalog.COLUMNS, PhoenixCatalog::rows),
+          "CATALOG",
+          Listing.of(PhoenixCatalog.COLUMNS, PhoenixCatalog::rows),
           "SEQUENCE",
-              Listing.of(
-                  """
-                  TENANT_ID SEQUENCE_SCHEMA SEQUENCE_NAME START_WITH:BIGINT CURRENT_VALUE:BIGINT
-                  INCREMENT_BY:BIGINT CACHE_SIZE:BIGINT MIN_VALUE:BIGINT MAX_VALUE:BIGINT
-                  CYCLE_FLAG:BOOLEAN LIMIT_REACHED_FLAG:BOOLEAN
-                  """,
-                  Listings::sequences),
+          Listing.of(
+              """
+              TENANT_ID SEQUENCE_SCHEMA SEQUENCE_NAME START_WITH:BIGINT CURRENT_VALUE:BIGINT
+              INCREMENT_BY:BIGINT CACHE_SIZE:BIGINT MIN_VALUE:BIGINT MAX_VALUE:BIGINT
+              CYCLE_FLAG:BOOLEAN LIMIT_REACHED_FLAG:BOOLEAN
+              """,
+              Listings::sequences),
           // Basalt needs no statistics.
-"STATS", Listing.of("""
-          PHYSICAL_NAME COLUMN_FAMILY GUIDE_POST_KEY:VARBINARY GUIDE_POSTS_WIDTH:BIGINT
-          LAST_STATS_UPDATE_TIME:DATE GUIDE_POSTS_ROW_COUNT:BIGINT
-          """, source -> Stream.empty()),
-"FUNCTION", Listing.of("TENANT_ID FUNCTION_NAME NUM_ARGS:INTEGER CLASS_NAME JAR_PATH RETURN_TYPE", Listings::functions),
-"SCHEMAS", Listing.of("TABLE_SCHEM", Listings::schemas),
+          "STATS",
+          Listing.of(
+              """
+              PHYSICAL_NAME COLUMN_FAMILY GUIDE_POST_KEY:VARBINARY GUIDE_POSTS_WIDTH:BIGINT
+              LAST_STATS_UPDATE_TIME:DATE GUIDE_POSTS_ROW_COUNT:BIGINT
+              """,
+              source -> Stream.empty()),
+          "FUNCTION",
+          Listing.of(
+              "TENANT_ID FUNCTION_NAME NUM_ARGS:INTEGER CLASS_NAME JAR_PATH RETURN_TYPE",
+              Listings::functions),
+          "SCHEMAS",
+          Listing.of("TABLE_SCHEM", Listings::schemas),
           "INDEXES",
-              Listing.of(
-                  """
-                  TABLE_SCHEM TABLE_NAME INDEX_NAME ORDINAL_POSITION:INTEGER COLUMN_NAME ASC_OR_DESC
-                  IS_LOCAL:BOOLEAN IS_READY:BOOLEAN IS_UNIQUE:BOOLEAN
-                  """,
-                  source -> source.catalog().all().stream().flatMap(Listings::indexes)),
+          Listing.of(
+              """
+              TABLE_SCHEM TABLE_NAME INDEX_NAME ORDINAL_POSITION:INTEGER COLUMN_NAME ASC_OR_DESC
+              IS_LOCAL:BOOLEAN IS_READY:BOOLEAN IS_UNIQUE:BOOLEAN
+              """,
+              source -> source.catalog().all().stream().flatMap(Listings::indexes)),
           "TYPES",
-              Listing.of(
-                  "TYPE_NAME DATA_TYPE:INTEGER PRECISION:INTEGER UNSIGNED_ATTRIBUTE:BOOLEAN",
-                  source -> types()));
+          Listing.of(
+              "TYPE_NAME DATA_TYPE:INTEGER PRECISION:INTEGER UNSIGNED_ATTRIBUTE:BOOLEAN",
+              source -> types()));
 
   /** These have the columns of JDBC's metadata, or of Phoenix's table. */
   private static final Map<String, String> QUERIES =
@@ -104,11 +112,24 @@ public final class Listings {
   }
 
   private static Stream<Map<String, Object>> functions(Listing.Source source) {
-  return source.catalog().current(UserFunction.TABLE).stream().flatMap(table -> UserFunction.all(table).stream())
-      .map(function -> Map.of("FUNCTION_NAME", function.name(), "NUM_ARGS", function.arguments().size(), "CLASS_NAME", function.className(), "JAR_PATH", function.jar(), "RETURN_TYPE", function.result()));
-}
+    return source.catalog().current(UserFunction.TABLE).stream()
+        .flatMap(table -> UserFunction.all(table).stream())
+        .map(
+            function ->
+                Map.of(
+                    "FUNCTION_NAME",
+                    function.name(),
+                    "NUM_ARGS",
+                    function.arguments().size(),
+                    "CLASS_NAME",
+                    function.className(),
+                    "JAR_PATH",
+                    function.jar(),
+                    "RETURN_TYPE",
+                    function.result()));
+  }
 
-private static Stream<Map<String, Object>> sequences(Listing.Source source) {
+  private static Stream<Map<String, Object>> sequences(Listing.Source source) {
     String tenant = source.catalog().tenant();
     return new Sequences(source.database(), source.catalog())
         .all().entrySet().stream()

@@ -109,7 +109,9 @@ final class PhoenixCatalog {
         relation.schema().options().text("DURABILITY").equals(Optional.of("SKIP_WAL")));
     header.put("TRANSACTIONAL", relation.isTransactional());
     header.put("IS_NAMESPACE_MAPPED", true);
-header.put("BASE_COLUMN_COUNT", relation.view().map(view -> relation.columns().size() - view.added().size()).orElse(-1));
+    header.put(
+        "BASE_COLUMN_COUNT",
+        relation.view().map(view -> relation.columns().size() - view.added().size()).orElse(-1));
     relation
         .view()
         .ifPresent(

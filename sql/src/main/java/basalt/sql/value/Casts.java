@@ -16,8 +16,10 @@ public final class Casts {
     }
     return from.isNull()
         || from.family() == to.family()
-        || (from.family().isNumber() && to.family().isNumber()) || (from.family() == DataType.Family.INTEGER && to.family() == DataType.Family.MOMENT)
-        || (from.family() == DataType.Family.TEXT && to.family() == DataType.Family.MOMENT) || (!from.isArray() && to.family() == DataType.Family.BINARY);
+        || (from.family().isNumber() && to.family().isNumber())
+        || (from.family() == DataType.Family.INTEGER && to.family() == DataType.Family.MOMENT)
+        || (from.family() == DataType.Family.TEXT && to.family() == DataType.Family.MOMENT)
+        || (!from.isArray() && to.family() == DataType.Family.BINARY);
   }
 
   /** As in Phoenix, a time is also a number of milliseconds, but a string is not a number. */
@@ -66,7 +68,13 @@ public final class Casts {
           case DECIMAL -> toDecimal(source, from, to, result);
           case REAL -> toReal(source, to, result);
           case TEXT -> toText(source, to, result);
-          case BINARY -> toBinary(source.kind == Value.Kind.BYTES ? source : new Value().setBytes(StoredValues.encode(source, from).array()), to, result);
+          case BINARY ->
+              toBinary(
+                  source.kind == Value.Kind.BYTES
+                      ? source
+                      : new Value().setBytes(StoredValues.encode(source, from).array()),
+                  to,
+                  result);
           case MOMENT -> toMoment(source, to, result);
           case ARRAY ->
               ArrayValues.map(

@@ -1,4 +1,5 @@
 package basalt.sql.value;
+
 import static java.util.Objects.requireNonNullElse;
 
 import basalt.api.Bytes;
@@ -46,9 +47,10 @@ public final class Moments {
   private static final Instant GREGORIAN_START = Instant.parse("1582-10-15T00:00:00Z");
   private static final Pattern JULIAN_LEAP_DAY = Pattern.compile("((?:0\\d|1[0-5])00-0?2)-29(.*)");
 
-  private static final Pattern WEEK_OR_ORDINAL = Pattern.compile("(\\d{4})(?:-(?:W(\\d\\d)(?:-(\\d))?|(\\d{3})))?((?:[T ].*)?)");
+  private static final Pattern WEEK_OR_ORDINAL =
+      Pattern.compile("(\\d{4})(?:-(?:W(\\d\\d)(?:-(\\d))?|(\\d{3})))?((?:[T ].*)?)");
 
-private Moments() {}
+  private Moments() {}
 
   /** Reads ISO 8601, with a space or a T. A time alone is on the first day of 1970. */
   public static Instant parse(String text) {
@@ -59,8 +61,10 @@ private Moments() {}
   public static Instant parse(String text, ZoneId zone) {
     String stripped = text.strip();
     Matcher other = WEEK_OR_ORDINAL.matcher(stripped);
-if (other.matches()) { return parse(dateOf(other) + other.group(5), zone); }
-Matcher leapDay = JULIAN_LEAP_DAY.matcher(stripped);
+    if (other.matches()) {
+      return parse(dateOf(other) + other.group(5), zone);
+    }
+    Matcher leapDay = JULIAN_LEAP_DAY.matcher(stripped);
     if (leapDay.matches()) {
       return parse(leapDay.group(1) + "-28" + leapDay.group(2), zone).plus(Duration.ofDays(1));
     }
@@ -71,24 +75,33 @@ Matcher leapDay = JULIAN_LEAP_DAY.matcher(stripped);
                   TIME_OF_DAY.matcher(stripped).matches() ? "1970-01-01 " + stripped : stripped,
                   Instant::from));
     } catch (DateTimeException e) {
-      throw notDate(text); } }
+      throw notDate(text);
+    }
+  }
 
   /** Takes a year alone, or with a week and perhaps its day, or with a day of the year. */
-private static LocalDate dateOf(Matcher parts) {
-  try {
-    return parts.group(2) == null
-        ? LocalDate.ofYearDay(Integer.parseInt(parts.group(1)), Integer.parseInt(requireNonNullElse(parts.group(4), "1")))
-        : LocalDate.parse("%s-W%s-%s".formatted(parts.group(1), parts.group(2), requireNonNullElse(parts.group(3), "1")), DateTimeFormatter.ISO_WEEK_DATE);
-  } catch (DateTimeException e) {
-    throw notDate(parts.group());
+  private static LocalDate dateOf(Matcher parts) {
+    try {
+      return parts.group(2) == null
+          ? LocalDate.ofYearDay(
+              Integer.parseInt(parts.group(1)),
+              Integer.parseInt(requireNonNullElse(parts.group(4), "1")))
+          : LocalDate.parse(
+              "%s-W%s-%s"
+                  .formatted(
+                      parts.group(1), parts.group(2), requireNonNullElse(parts.group(3), "1")),
+              DateTimeFormatter.ISO_WEEK_DATE);
+    } catch (DateTimeException e) {
+      throw notDate(parts.group());
+    }
   }
-}
 
-private static SqlFailure notDate(String text) {
-  return SqlError.BAD_VALUE.exception("'%s' is not a date like 2024-02-29 13:45:30.250.", Bytes.of(text).brief());
-}
+  private static SqlFailure notDate(String text) {
+    return SqlError.BAD_VALUE.exception(
+        "'%s' is not a date like 2024-02-29 13:45:30.250.", Bytes.of(text).brief());
+  }
 
-public static String format(Value moment) {
+  public static String format(Value moment) {
     LocalDateTime fields = fieldsOf(moment.toInstant());
     String text = WRITE.format(fields);
     return dayOfMonth(moment.toInstant()) == fields.getDayOfMonth()

@@ -71,6 +71,7 @@ public final class Texts {
     }
     String text = display(element, type);
     return type.family().isNumber() || type.family() == DataType.Family.BOOLEAN
-        ? text : (type.family() == DataType.Family.BINARY ? "X'" : "'") + text.replace("'", "''") + "'";
+        ? text
+        : (type.family() == DataType.Family.BINARY ? "X'" : "'") + text.replace("'", "''") + "'";
   }
 }

@@ -54,8 +54,8 @@ public final class Upsert implements WritePlan {
   private final @Nullable Value[] fixed;
   private final Expr now;
 
-/** The position of that column, or -1. */
-private final int rowTimestamp;
+  /** The position of that column, or -1. */
+  private final int rowTimestamp;
 
   private final int[] keyPositions;
   private final List<ColumnDef> cells;
@@ -71,8 +71,8 @@ private final int rowTimestamp;
     source = compilation.planner().plan(query.rows(), sourceTypes.size());
     Map<ColumnDef, Value> constants = constants(relation, compilation);
     // As in Phoenix, a list of only dynamic columns adds them to all the others.
-boolean isOnlyDynamic = statement.columns().size() == statement.dynamic().size();
-Set<ColumnDef> all = given(isOnlyDynamic ? List.of() : statement.columns());
+    boolean isOnlyDynamic = statement.columns().size() == statement.dynamic().size();
+    Set<ColumnDef> all = given(isOnlyDynamic ? List.of() : statement.columns());
     if (source instanceof ValuesPlan values) {
       List<ColumnDef> given = List.copyOf(all);
       values
@@ -85,22 +85,34 @@ Set<ColumnDef> all = given(isOnlyDynamic ? List.of() : statement.columns());
     }
     all.addAll(constants.keySet());
     now = compilation.now(SqlType.DATE);
-    relation.key().fields().stream().filter(field -> field.nullable() || !field.fallback().isEmpty() || relation.table().isRowTimestamp(field)).forEach(all::add);
+    relation.key().fields().stream()
+        .filter(
+            field ->
+                field.nullable()
+                    || !field.fallback().isEmpty()
+                    || relation.table().isRowTimestamp(field))
+        .forEach(all::add);
     for (ColumnDef column : relation.columns()) {
       if (!column.nullable() && column.fallback().isEmpty() && !all.contains(column)) {
         throw SqlError.CONSTRAINT.exception(
-            "Column %s of %s is NOT NULL, so every %s must give it.", column.name(), relation, verb);
+            "Column %s of %s is NOT NULL, so every %s must give it.",
+            column.name(), relation, verb);
       }
     }
     columns = List.copyOf(all);
-    rowTimestamp = IntStream.range(0, columns.size()).filter(i -> relation.table().isRowTimestamp(columns.get(i))).findFirst().orElse(-1);
-fixed = new Value[columns.size()];
+    rowTimestamp =
+        IntStream.range(0, columns.size())
+            .filter(i -> relation.table().isRowTimestamp(columns.get(i)))
+            .findFirst()
+            .orElse(-1);
+    fixed = new Value[columns.size()];
     Arrays.setAll(
         fixed,
         i ->
             constants.getOrDefault(
                 columns.get(i),
-                i < sourceTypes.size() || i == rowTimestamp ? null
+                i < sourceTypes.size() || i == rowTimestamp
+                    ? null
                     : columns.get(i).defaultValue()));
     keyPositions = relation.key().fields().stream().mapToInt(columns::indexOf).toArray();
     cells = columns.stream().filter(column -> !column.isKey()).toList();
@@ -176,7 +188,9 @@ fixed = new Value[columns.size()];
     Value[] values = new Value[columns.size()];
     for (int i = 0; i < values.length; i++) {
       Value constant = fixed[i];
-      values[i] = i < sourceTypes.size() ? columns.get(i).convert(row.get(i), sourceTypes.get(i))
+      values[i] =
+          i < sourceTypes.size()
+              ? columns.get(i).convert(row.get(i), sourceTypes.get(i))
               : constant != null ? constant : timeOfRow(columns.get(i), execution);
       if (constant != null && i < sourceTypes.size() && differ(constant, values[i])) {
         throw Refusal.OUTSIDE_VIEW.exception(
@@ -184,11 +198,14 @@ fixed = new Value[columns.size()];
             relation, columns.get(i).name(), constant, values[i]);
       }
     }
-    for (int i = 0; i < values.length; i++) { columns.get(i).checkNull(values[i]); }
-if (rowTimestamp >= 0 && values[rowTimestamp].number < 0) {
-  throw SqlError.BAD_VALUE.exception("A ROW_TIMESTAMP cannot be before 1970, as %s is.", values[rowTimestamp]);
-}
-out.bytes(relation.key().encode(field -> values[keyPositions[field]]));
+    for (int i = 0; i < values.length; i++) {
+      columns.get(i).checkNull(values[i]);
+    }
+    if (rowTimestamp >= 0 && values[rowTimestamp].number < 0) {
+      throw SqlError.BAD_VALUE.exception(
+          "A ROW_TIMESTAMP cannot be before 1970, as %s is.", values[rowTimestamp]);
+    }
+    out.bytes(relation.key().encode(field -> values[keyPositions[field]]));
     for (int i = 0; i < values.length; i++) {
       if (!columns.get(i).isKey()) {
         out.bytes(StoredValues.encode(values[i], columns.get(i).type()));

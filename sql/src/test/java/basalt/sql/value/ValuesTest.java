@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ValuesTest {
   @ParameterizedTest
   @EnumSource(
-      mode = EnumSource.Mode.MATCH_NONE, names = {"NULL", "BOOLEAN", "CHAR", "BINARY", "JSON", ".*_ARRAY"})
+      mode = EnumSource.Mode.MATCH_NONE,
+      names = {"NULL", "BOOLEAN", "CHAR", "BINARY", "JSON", ".*_ARRAY"})
   void storedFormsAndSortKeysKeepValuesAndTheirOrder(DataType base) {
     Random random = new Random(1);
     SqlType type = SqlType.of(base);
