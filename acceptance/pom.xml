@@ -48,6 +48,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>
+        <!-- The tests use the driver's one jar, and HBase's client needs its own protobuf. -->
+        <exclusion>
+          <groupId>basalt</groupId>
+          <artifactId>basalt-jdbc</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+        </exclusion>
         <!-- HBase brings the same classes, unshaded. -->
         <exclusion>
           <groupId>org.apache.hadoop</groupId>

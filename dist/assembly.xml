@@ -44,6 +44,8 @@
         <exclude>basalt:basalt-driver</exclude>
         <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
+        <!-- The jar with no classifier. The pom names the platforms that are kept. -->
+        <exclude>com.github.luben:zstd-jni:jar::*</exclude>
         <!-- These have only annotations, which Java does without. -->
         <exclude>*:audience-annotations</exclude>
         <exclude>*:apiguardian-api</exclude>

@@ -16,6 +16,31 @@
       <artifactId>basalt-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- These stand in for the jar of all eighteen platforms, which is four times their size. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+      <classifier>linux_amd64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+      <classifier>linux_aarch64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+      <classifier>darwin_x86_64</classifier>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+      <classifier>darwin_aarch64</classifier>
+    </dependency>
     <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-driver</artifactId>

@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>basalt-gateway</artifactId>
-  <description>The HTTP and Thrift ports: JDBC, REST, the console and metrics.</description>
+  <description>The HTTP and Thrift ports: JDBC, the Query Server, REST, the console and metrics.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,22 @@
       <groupId>basalt</groupId>
       <artifactId>basalt-sql</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>basalt</groupId>
+      <artifactId>basalt-jdbc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Avatica reads and writes the Query Server's messages with these two. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>3.25.8</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.18.6</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
@@ -66,6 +82,13 @@
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
       <version>1.10.0</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <!-- For Avatica's own thin driver. -->
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.5</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

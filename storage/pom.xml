@@ -27,7 +27,7 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.5.7-28</version>
+      <version>${zstd.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial.snappy</groupId>

@@ -234,6 +234,22 @@
       </dependencies>
     </profile>
     <profile>
+      <id>phoenix-thin</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.phoenix</groupId>
+          <artifactId>phoenix-queryserver-client</artifactId>
+          <version>6.0.0</version>
+        </dependency>
+        <dependency>
+          <groupId>sqlline</groupId>
+          <artifactId>sqlline</artifactId>
+          <version>1.9.0</version>
+          <classifier>jar-with-dependencies</classifier>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>mybatis</id>
       <dependencies>
         <dependency>

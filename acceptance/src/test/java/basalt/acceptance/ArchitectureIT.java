@@ -129,6 +129,17 @@ class ArchitectureIT {
   }
 
   @Test
+  void onlyTheQueryServerUsesTheJdbcDriver() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("basalt.gateway.thin..", "basalt.jdbc..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("basalt.jdbc..")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theGatewayTakesNothingFromWireButItsFrameCutter() {
     noClasses()
         .that()

@@ -83,7 +83,8 @@ record Exchange(
     Routes.Match match =
         Routes.find(
             head.method().name().equals("HEAD") ? "GET" : head.method().name(),
-            Routes.withRestPrefix(segments, head.headers().get(HttpHeaderNames.ACCEPT, "*/*")),
+            Routes.withRestPrefix(
+                head.method().name(), segments, head.headers().get(HttpHeaderNames.ACCEPT, "*/*")),
             reply);
     Optional<Database> user =
         match.route().isOpen() ? Optional.empty() : Optional.of(admit(doAsOf(target), reply));

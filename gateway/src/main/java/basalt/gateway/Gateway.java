@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.gateway.http.Services;
 import basalt.gateway.rows.CallMemory;
 import basalt.gateway.rows.Scanners;
+import basalt.gateway.thin.ThinConnections;
 import basalt.gateway.thrift.ThriftOptions;
 import basalt.runtime.Lane;
 import basalt.runtime.NodeRuntime;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Gateway implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(250);
 
+  /** A pool leaves a connection idle for longer than a program does a scanner. */
+  private static final int THIN_IDLE_FACTOR = 5;
+
   /**
    * The node that the gateway is part of.
    *
@@ -55,6 +59,7 @@ public final class Gateway implements AutoCloseable {
   private final GatewayLimits limits;
   private final CallMemory callMemory;
   private final Scanners scanners;
+  private final ThinConnections thinConnections;
   private final ConnectionLimit connections;
   private final Channel listener;
   private final ThriftPort thrift;
@@ -70,6 +75,12 @@ public final class Gateway implements AutoCloseable {
     ticks = runtime.scheduler().lane("gateway-tick", 1);
     callMemory = new CallMemory(runtime.memory().forCallers(limits.memoryBytes()));
     scanners = new Scanners(runtime, callMemory, limits.maxScanners(), limits.scannerIdleTime());
+    thinConnections =
+        new ThinConnections(
+            runtime.clock(),
+            callMemory,
+            limits.maxConnections(),
+            limits.scannerIdleTime().multipliedBy(THIN_IDLE_FACTOR));
     connections = new ConnectionLimit("HTTP", limits.maxConnections());
     try {
       listener = listen(new InetSocketAddress(address, httpPort));
@@ -144,7 +155,7 @@ public final class Gateway implements AutoCloseable {
             callerLogin,
             callerLogin.tls(),
             SiteCheck.of(host.names()),
-            new Services(scanners, sql::of, host.isReady()),
+            new Services(scanners, thinConnections, sql::of, host.isReady()),
             callMemory,
             new UnsentReplies(limits.memoryBytes()),
             new KnownConnections(runtime.random()),
@@ -160,6 +171,7 @@ public final class Gateway implements AutoCloseable {
 
   private void tick() {
     scanners.expire();
+    thinConnections.expire(workers);
     thrift.closeStalled(limits.patience());
   }
 
@@ -179,6 +191,7 @@ public final class Gateway implements AutoCloseable {
     thrift.close();
     stopNetwork();
     ticks.close();
+    thinConnections.close();
     workers.close();
     scanners.close();
     Optional.ofNullable(engines).ifPresent(SqlEngines::close);

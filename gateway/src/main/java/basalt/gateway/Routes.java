@@ -27,8 +27,14 @@ public final class Routes {
                   "This is for Basalt's JDBC driver, of the version that basalt sql --driver-jar"
                       + " gives."));
 
+  /** Phoenix's Query Server. A lambda leaves its classes unloaded until the first call. */
+  private static final Route THIN =
+      new Route("POST", "/", (request, reply) -> ThinPage.answer(request, reply));
+
   public static final List<Route> ALL =
-      Stream.of(List.of(JDBC), ConsoleRoutes.ALL, RestRoutes.ALL).flatMap(List::stream).toList();
+      Stream.of(List.of(JDBC, THIN), ConsoleRoutes.ALL, RestRoutes.ALL)
+          .flatMap(List::stream)
+          .toList();
 
   record Match(Route route, Map<String, String> variables) {}
 
@@ -106,12 +112,12 @@ public final class Routes {
 
   /**
    * HBase serves REST at the root. So does Basalt, where the path is none of its own, and for the
-   * root itself if the caller takes no HTML.
+   * root itself if the caller takes no HTML and does not post.
    */
-  static List<String> withRestPrefix(List<String> path, String accept) {
+  static List<String> withRestPrefix(String method, List<String> path, String accept) {
     boolean isOwn =
         switch (path.size()) {
-          case 1 -> accept.contains("html") || accept.contains("*");
+          case 1 -> method.equals("POST") || accept.contains("html") || accept.contains("*");
           case 2 -> OWN_ROOTS.contains(path.get(1));
           default -> OWN_FOLDERS.contains(path.get(1));
         };

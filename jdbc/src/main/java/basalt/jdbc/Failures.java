@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns failures into the exceptions that JDBC has for their SQLStates. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
-  static SQLException of(SqlFailure failure) {
+  public static SQLException of(SqlFailure failure) {
     String message = messageOf(failure);
     String state = failure.state();
     int code = failure.code();

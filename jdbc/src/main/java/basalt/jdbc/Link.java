@@ -28,12 +28,19 @@ interface Link extends Closeable {
     Link open() throws IOException;
   }
 
-  /** Opens what a URL names. */
+  /** Opens what a URL names, unless the properties hold an opener under the key of its class. */
   static Link open(String url, Properties info) throws IOException {
+    if (info.get(Opener.class) instanceof Opener given) {
+      return given.open();
+    }
+    Optional<PhoenixUrl> phoenix = PhoenixUrl.parse(url);
+    if (phoenix.isPresent()) {
+      return phoenix.get().open(info);
+    }
     String place = url.substring(Driver.PREFIX.length());
     try {
       if (place.startsWith("file:") && !place.equals("file:")) {
-        return new LocalLink(Path.of(place.substring("file:".length())));
+        return LocalLink.open(Path.of(place.substring("file:".length())));
       }
       URI address = new URI(place);
       if (address.getHost() != null

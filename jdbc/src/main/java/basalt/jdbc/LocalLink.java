@@ -2,19 +2,14 @@ package basalt.jdbc;
 
 import basalt.api.Database;
 import basalt.client.Basalt;
-import basalt.runtime.Randomness;
 import basalt.sql.SqlEngine;
-import basalt.sql.protocol.ConnectionHandler;
-import basalt.sql.protocol.KnownConnections;
-import basalt.sql.value.Packer;
-import basalt.sql.value.Unpacker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
 /** A session on a folder in this process. The folder is open for as long as any connection is. */
-final class LocalLink implements Link {
+final class LocalLink extends EngineLink {
   /** Guarded by itself, as are the counts. */
   private static final Map<Path, Shared> OPEN = new HashMap<>();
 
@@ -31,37 +26,25 @@ final class LocalLink implements Link {
 
   private final Path folder;
   private final Shared shared;
-  private final ConnectionHandler conversation;
-  private byte[] waiting = new byte[0];
 
-  LocalLink(Path path) throws IOException {
-    folder = path.toFile().getCanonicalFile().toPath();
+  private LocalLink(Path folder, Shared shared) {
+    super(shared.engine);
+    this.folder = folder;
+    this.shared = shared;
+  }
+
+  static LocalLink open(Path path) throws IOException {
+    Path folder = path.toFile().getCanonicalFile().toPath();
     synchronized (OPEN) {
-      shared = OPEN.computeIfAbsent(folder, Shared::new);
+      Shared shared = OPEN.computeIfAbsent(folder, Shared::new);
       shared.links++;
+      return new LocalLink(folder, shared);
     }
-    conversation =
-        new ConnectionHandler(() -> shared.engine, new KnownConnections(Randomness.SYSTEM));
-  }
-
-  @Override
-  public void send(Packer request) {
-    byte[] bytes = request.toArray();
-    if (conversation.receive(bytes)) {
-      waiting = bytes;
-    }
-  }
-
-  @Override
-  public Unpacker receive(int timeoutMillis) {
-    Packer reply = conversation.answer(waiting);
-    return new Unpacker().pointAt(reply.array(), 0, reply.size());
   }
 
   @Override
   public void close() {
-    conversation.cancel();
-    conversation.close();
+    super.close();
     synchronized (OPEN) {
       if (--shared.links == 0) {
         OPEN.remove(folder);

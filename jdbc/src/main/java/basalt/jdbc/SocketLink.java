@@ -24,7 +24,7 @@ import javax.net.ssl.SSLSocket;
 
 /** A connection to a server's HTTP port, which one request has turned into a stream of messages. */
 final class SocketLink implements Link {
-  private static final int DEFAULT_PORT = 16010;
+  static final int DEFAULT_PORT = 16010;
   private static final int DEFAULT_CONNECT_SECONDS = 15;
   private static final int MAX_HEAD_BYTES = 8192;
 

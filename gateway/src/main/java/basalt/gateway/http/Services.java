@@ -2,10 +2,14 @@ package basalt.gateway.http;
 
 import basalt.api.Database;
 import basalt.gateway.rows.Scanners;
+import basalt.gateway.thin.ThinConnections;
 import basalt.sql.SqlEngine;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** What all requests share. */
 public record Services(
-    Scanners scanners, Function<Database, SqlEngine> engines, BooleanSupplier isReady) {}
+    Scanners scanners,
+    ThinConnections thinConnections,
+    Function<Database, SqlEngine> engines,
+    BooleanSupplier isReady) {}
