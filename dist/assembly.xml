@@ -44,8 +44,8 @@
         <exclude>basalt:basalt-driver</exclude>
         <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
-        <!-- The jar with no classifier. The pom names the platforms that are kept. -->
-        <exclude>com.github.luben:zstd-jni:jar::*</exclude>
+        <!-- The next set has its smaller jar. -->
+        <exclude>com.github.luben:zstd-jni</exclude>
         <!-- These have only annotations, which Java does without. -->
         <exclude>*:audience-annotations</exclude>
         <exclude>*:apiguardian-api</exclude>
@@ -55,6 +55,13 @@
         <exclude>*:javax.annotation-api</exclude>
         <exclude>*:jsr305</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>com.github.luben:zstd-jni:jar:cloud:*</include>
+      </includes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>lib/hdfs</outputDirectory>

@@ -16,30 +16,12 @@
       <artifactId>basalt-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- These stand in for the jar of all eighteen platforms, which is four times their size. -->
+    <!-- It has Linux on x86-64 and ARM64, and macOS on ARM64. The jar of all platforms is 5.5 MB larger. -->
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>${zstd.version}</version>
-      <classifier>linux_amd64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>${zstd.version}</version>
-      <classifier>linux_aarch64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>${zstd.version}</version>
-      <classifier>darwin_x86_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>${zstd.version}</version>
-      <classifier>darwin_aarch64</classifier>
+      <classifier>cloud</classifier>
     </dependency>
     <dependency>
       <groupId>basalt</groupId>
