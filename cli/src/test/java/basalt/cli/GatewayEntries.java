@@ -54,7 +54,7 @@ final class GatewayEntries {
   static final Set<String> OPEN = Set.of("GET /health/live", "GET /health/ready");
 
   static {
-    pages(ANYONE, "", "POST", "/");
+    pages(ANYONE, "{'request':'closeConnection','connectionId':'a'}", "POST", "/");
     pages(
         ANYONE,
         "",

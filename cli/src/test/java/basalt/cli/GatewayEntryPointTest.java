@@ -135,6 +135,33 @@ class GatewayEntryPointTest {
     softly.assertAll();
   }
 
+  @Test
+  void aThinDriverHasOnlyItsUsersRights() throws Exception {
+    reset(Role.NOBODY);
+    HttpClient client = HttpClient.newBuilder().sslContext(eve).build();
+    thin(client, "'openConnection'");
+    String statement =
+        thin(client, "'createStatement'").replaceAll(".*\"statementId\":(\\d+).*", "$1");
+    assertThat(
+            thin(
+                client,
+                "'prepareAndExecute','sql':'CREATE TABLE hers (k INTEGER PRIMARY"
+                    + " KEY)','statementId':"
+                    + statement))
+        .contains(DENIAL, "42501");
+  }
+
+  private static String thin(HttpClient client, String request) throws Exception {
+    String body = "{'connectionId':'hers','request':" + request + "}";
+    return client
+        .send(
+            HttpRequest.newBuilder(URI.create(node.gateway.url("localhost")))
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build(),
+            HttpResponse.BodyHandlers.ofString())
+        .body();
+  }
+
   private void callEach(Role role, Map<String, GatewayEntries.Method> api, String opener)
       throws Exception {
     String whole = reset(role);
