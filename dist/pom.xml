@@ -16,6 +16,13 @@
       <artifactId>basalt-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- It has Linux on x86-64 and ARM64, and macOS on ARM64. The jar of all platforms is 5.5 MB larger. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+      <classifier>cloud</classifier>
+    </dependency>
     <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-driver</artifactId>
