@@ -36,6 +36,13 @@
     </fileSet>
   </fileSets>
 
+  <files>
+    <file>
+      <source>target/zstd-jni-${zstd.version}.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
@@ -44,7 +51,7 @@
         <exclude>basalt:basalt-driver</exclude>
         <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
-        <!-- The next set has its smaller jar. -->
+        <!-- zstd.xml makes a smaller jar of it. -->
         <exclude>com.github.luben:zstd-jni</exclude>
         <!-- These have only annotations, which Java does without. -->
         <exclude>*:audience-annotations</exclude>
@@ -55,13 +62,6 @@
         <exclude>*:javax.annotation-api</exclude>
         <exclude>*:jsr305</exclude>
       </excludes>
-    </dependencySet>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-      <includes>
-        <include>com.github.luben:zstd-jni:jar:cloud:*</include>
-      </includes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>lib/hdfs</outputDirectory>

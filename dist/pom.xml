@@ -16,13 +16,6 @@
       <artifactId>basalt-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- It has Linux on x86-64 and ARM64, and macOS on ARM64. The jar of all platforms is 5.5 MB larger. -->
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>${zstd.version}</version>
-      <classifier>cloud</classifier>
-    </dependency>
     <dependency>
       <groupId>basalt</groupId>
       <artifactId>basalt-driver</artifactId>
@@ -68,6 +61,21 @@
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <executions>
+          <execution>
+            <id>zstd</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>zstd.xml</descriptor>
+              </descriptors>
+              <finalName>zstd-jni-${zstd.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
           <execution>
             <phase>package</phase>
             <goals>
