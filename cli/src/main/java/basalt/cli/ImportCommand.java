@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
       TextImportCommand.JsonLines.class,
       JdbcImportCommand.class,
       HbaseImportCommand.class,
+      PhoenixImportCommand.class,
       HfileImportCommand.class,
       SnapshotImportCommand.class
     })

@@ -4,7 +4,6 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Database;
-import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
@@ -21,7 +20,6 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 
 /**
@@ -39,11 +37,6 @@ public final class TableCopy {
 
   /** Covers writes in flight and clocks that differ. Copying a cell again does no harm. */
   private static final Duration OVERLAP = Duration.ofMinutes(5);
-
-  /** Each holds a few pages of the source, and two batches of writes. */
-  private static final int MAX_REGIONS_AT_ONCE = 8;
-
-  private static final int ROWS_PER_REPORT = 64;
 
   private final Database source;
   private final TableName sourceName;
@@ -76,7 +69,7 @@ public final class TableCopy {
     createUnlessThere(target.admin(), targetName, schema, splitKeys, progress);
     CopyPlace start = startOf(sourceId, schema, range);
     PlaceKeeper keeper = new PlaceKeeper(target.admin(), targetName, start, progress);
-    Passes passes = new Passes(keeper, splitKeys);
+    CopyPasses passes = new CopyPasses(keeper, splitKeys, progress);
     RowCopy copy = new RowCopy(source.table(sourceName), schema, target.table(targetName));
     Counts counts = new Counts().add(Importer.ROWS, 0).add(Importer.CELLS, 0).add(MARKERS, 0);
     passes.run(
@@ -138,7 +131,8 @@ public final class TableCopy {
       BiFunction<KeyRange, RowListener, Counts> work) {
     PlaceKeeper keeper = new PlaceKeeper(target.admin(), targetName, start, progress);
     Counts counts = new Counts();
-    new Passes(keeper, source.admin().splitKeys(sourceName)).run(pass, rowsLabel, work, counts);
+    new CopyPasses(keeper, source.admin().splitKeys(sourceName), progress)
+        .run(pass, rowsLabel, work, counts);
     keeper.save();
     return counts;
   }
@@ -222,74 +216,5 @@ public final class TableCopy {
 
   static Iterator<Cell> cells(RowScanner rows) {
     return rows.stream().flatMap(row -> row.cells().stream()).iterator();
-  }
-
-  /** Runs what is left of each pass over the table, and has its place kept. */
-  private final class Passes {
-    private final PlaceKeeper keeper;
-    private final List<Bytes> splitKeys;
-
-    Passes(PlaceKeeper keeper, List<Bytes> splitKeys) {
-      this.keeper = keeper;
-      this.splitKeys = splitKeys.stream().sorted().toList();
-    }
-
-    void run(
-        CopyPlace.Pass pass,
-        String rowsLabel,
-        BiFunction<KeyRange, RowListener, Counts> work,
-        Counts totals) {
-      // Not every pass writes the rows that it counts, so the reports are made here.
-      RegionJobs jobs = new RegionJobs(new Progress(unheard -> {}));
-      AtomicLong rows = new AtomicLong();
-      Runnable countRow =
-          () -> {
-            jobs.countRow();
-            long count = rows.incrementAndGet();
-            if (count % ROWS_PER_REPORT == 0) {
-              progress.count(count, rowsLabel);
-            }
-          };
-      try {
-        jobs.run(
-            keeper.begin(pass, splitKeys),
-            MAX_REGIONS_AT_ONCE,
-            piece -> {
-              Counts counts = work.apply(piece, listenerOf(piece, countRow));
-              keeper.finished(piece);
-              return counts;
-            },
-            totals::addAll);
-      } catch (BasaltException e) {
-        boolean differs =
-            pass == CopyPlace.Pass.VERIFY && e.code() == ErrorCode.CONSTRAINT_VIOLATED;
-        try {
-          if (differs) {
-            keeper.forget();
-          } else {
-            keeper.save();
-          }
-        } catch (BasaltException second) {
-          e.addSuppressed(second);
-        }
-        throw e;
-      }
-    }
-
-    private RowListener listenerOf(KeyRange piece, Runnable countRow) {
-      return new RowListener() {
-        private long toldNanos = System.nanoTime();
-
-        @Override
-        public void startsRow(Bytes row, Runnable flush) {
-          countRow.run();
-          if (keeper.isDue(toldNanos)) {
-            flush.run();
-            keeper.reached(piece, row);
-            toldNanos = System.nanoTime();
-          }
-        }
-      };
-    }
   }
 }

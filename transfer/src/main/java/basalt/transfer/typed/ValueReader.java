@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.api.Bytes;
 import basalt.sql.catalog.ColumnDef;
+import basalt.sql.value.ArrayValues;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
 import basalt.sql.value.Moments;
@@ -13,8 +14,10 @@ import basalt.sql.value.Value;
 import basalt.transfer.typed.Mapping.BadRecord;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -56,6 +59,7 @@ public final class ValueReader {
   private final Optional<Character> decimalMark;
   private final boolean suggestsCommas;
   private final IdentityHashMap<ColumnDef, Evidence> ofColumns = new IdentityHashMap<>();
+  private final IdentityHashMap<ColumnDef, ColumnDef> elementColumns = new IdentityHashMap<>();
   private final Evidence ofDates = new Evidence();
   private final Evidence ofNumbers = new Evidence();
 
@@ -106,6 +110,9 @@ public final class ValueReader {
 
   private @Nullable Value parse(ColumnDef column, Bytes field, boolean isExact) throws BadRecord {
     DataType.Family family = column.type().family();
+    if (family == DataType.Family.ARRAY) {
+      return array(column, field);
+    }
     if (family == DataType.Family.TEXT && isExact && field.asText().isEmpty()) {
       throw new BadRecord("is not UTF-8 text.");
     }
@@ -126,6 +133,42 @@ public final class ValueReader {
       case MOMENT -> moment(column, text);
       default -> number(column, text, isExact);
     };
+  }
+
+  private @Nullable Value array(ColumnDef column, Bytes field) throws BadRecord {
+    String text = field.asText().orElseThrow(() -> new BadRecord("is not UTF-8 text.")).strip();
+    if (NULLS.contains(text.toLowerCase(Locale.ROOT))) {
+      return Value.NULL;
+    }
+    SqlType type = column.type().element();
+    // All its elements share the evidence of one column.
+    ColumnDef ofElement =
+        elementColumns.computeIfAbsent(
+            column, array -> ColumnDef.cell(List.of(array.name()), type, Bytes.EMPTY));
+    List<Value> values = new ArrayList<>();
+    boolean isDecided = true;
+    for (ArrayText.Element element : ArrayText.split(text)) {
+      Value value;
+      try {
+        // A comma parts the elements, so a bare number has a decimal point.
+        value =
+            parse(
+                ofElement,
+                Bytes.of(element.text()),
+                type.family().isNumber() && !element.isQuoted());
+      } catch (BadRecord e) {
+        throw new BadRecord(
+            "has '%s', which %s".formatted(Bytes.of(element.text()).brief(), e.getMessage()));
+      }
+      isDecided &= value != null;
+      if (value != null) {
+        if (value.isNull() && type.width() > 0 && type.base() != DataType.CHAR) {
+          throw new BadRecord("has a NULL, which an array of that type cannot hold.");
+        }
+        values.add(Casts.cast(value, type, type, new Value()));
+      }
+    }
+    return isDecided ? ArrayValues.of(values, column.type(), new Value()) : null;
   }
 
   private static Value binary(String text) throws BadRecord {
