@@ -39,13 +39,14 @@ class PhoenixImportIT {
   private static final String NAMESPACES = "phoenix.schema.isNamespaceMappingEnabled";
 
   @AutoClose private final Node node = new Node();
-  private final Ports ports = Ports.free();
+  private Ports ports;
 
   @TempDir Path folder;
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void basaltAnswersAsPhoenixDid(boolean mapsNamespaces) throws Exception {
+    ports = Ports.free();
     Launch launch =
         Launch.hbase(
                 List.of("-Xmx768m", "-XX:TieredStopAtLevel=1"),
@@ -81,9 +82,10 @@ class PhoenixImportIT {
 
       // Another run keeps what Basalt has changed, and moves the sequences on.
       askBasalt("DELETE FROM timed;\n");
+      assertThat(askPhoenix("SELECT NEXT VALUE FOR shop.number;\n".repeat(3))).endsWith("> [35]");
       assertThat(importing("--without", "narrow").output()).contains("tables imported earlier: 13");
-      assertThat(askBasalt("SELECT COUNT(*), NEXT VALUE FOR shop.number FROM timed;\n"))
-          .contains("> [0, 110]");
+      assertThat(askBasalt("SELECT COUNT(*) FROM timed;\nSELECT NEXT VALUE FOR shop.number;\n"))
+          .containsSubsequence("> [0]", "> [40]");
     } finally {
       phoenix.kill();
     }

@@ -1,5 +1,10 @@
 package basalt.transfer;
 
+import basalt.api.Bytes;
+import java.util.stream.Collectors;
+import basalt.api.schema.FamilySchema;
+import java.util.Map;
+
 import basalt.api.BasaltException;
 import basalt.api.Cell;
 import basalt.api.Database;
@@ -44,6 +49,7 @@ public final class TranslatedCopy {
   private final TableName targetName;
   private final UnaryOperator<Row> translation;
   private final Progress progress;
+  private final Map<Bytes, Integer> versions;
 
   /**
    * Takes two tables that exist.
@@ -65,6 +71,7 @@ public final class TranslatedCopy {
     this.targetName = targetName;
     this.translation = translation;
     this.progress = progress;
+    versions = sourceSchema.families().stream().collect(Collectors.toMap(FamilySchema::name, FamilySchema::versions));
   }
 
   /** Throws CONSTRAINT_VIOLATED if the copy then differs. The counts are of this run alone. */
@@ -107,6 +114,24 @@ public final class TranslatedCopy {
     return source.table(sourceSchema.name()).scan(Scan.of(keys).select(all.build()));
   }
 
+  /** A coprocessor of the source, such as Phoenix's, may show more versions than a family keeps. */
+  private Row translate(Row stored) {
+    List<Cell> kept = new ArrayList<>(stored.cells().size());
+    int room = 0;
+    for (Cell cell : stored.cells()) {
+      Cell last = kept.isEmpty() ? null : kept.get(kept.size() - 1);
+      if (last == null
+          || !last.qualifier().equals(cell.qualifier())
+          || !last.family().equals(cell.family())) {
+        room = versions.getOrDefault(cell.family(), 1);
+      }
+      if (room-- > 0) {
+        kept.add(cell);
+      }
+    }
+    return translation.apply(new Row(stored.key(), kept));
+  }
+
   private Counts copy(KeyRange keys, RowListener listener) {
     Counts counts = new Counts();
     try (RowScanner rows = read(keys);
@@ -114,7 +139,7 @@ public final class TranslatedCopy {
       Runnable flush = buffer::flush;
       for (Row stored : rows) {
         listener.startsRow(stored.key(), flush);
-        List<Cell> cells = translation.apply(stored).cells();
+        List<Cell> cells = translate(stored).cells();
         if (!cells.isEmpty()) {
           buffer.add(new Write(List.of(Mutation.of(Mutation.Kind.PUT, cells)), List.of()));
           counts.add(Importer.ROWS, 1).add(Importer.CELLS, cells.size());
@@ -131,7 +156,7 @@ public final class TranslatedCopy {
     try (RowScanner rows = read(keys)) {
       for (Row stored : rows) {
         listener.startsRow(stored.key(), () -> {});
-        Row row = translation.apply(stored);
+        Row row = translate(stored);
         if (!row.isEmpty()) {
           verified++;
           batch.add(row);

@@ -17,7 +17,7 @@ import java.util.Optional;
  * In version 2, a run of NULLs also leaves two bytes or more after the last of them.
  */
 final class SingleCell {
-  static final Bytes QUALIFIER = Bytes.wrap(new byte[] {0, 0, 0, 1});
+  static final Bytes QUALIFIER = Bytes.of("1");
 
   private static final int TRAILER_BYTES = 2 * Integer.BYTES + 1;
   private static final int VERSION_WITH_RUNS = 2;
