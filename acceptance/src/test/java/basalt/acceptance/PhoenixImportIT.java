@@ -1,26 +1,20 @@
 package basalt.acceptance;
 
-import org.junit.jupiter.api.AutoClose;
-import basalt.bench.peer.Checkout;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.io.File;
-import java.nio.file.Files;
-import basalt.bench.peer.Launch;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import basalt.bench.peer.Ports;
-import basalt.bench.peer.ServerProcess;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static org.apache.hadoop.hbase.util.Bytes.toBytes;
-
+import basalt.bench.peer.Checkout;
+import basalt.bench.peer.Launch;
+import basalt.bench.peer.Ports;
+import basalt.bench.peer.ServerProcess;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
@@ -29,7 +23,12 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** After an import from a real Phoenix, both give the same answers, each by its own driver. */
 @EnabledIfSystemProperty(named = OutsideJars.APPLICATIONS, matches = "true")
@@ -124,7 +123,8 @@ class PhoenixImportIT {
   }
 
   private Program importing(String... more) throws Exception {
-    Stream<String> words = Stream.of("import", "phoenix", "--from", "127.0.0.1:" + ports.auxiliary());
+    Stream<String> words =
+        Stream.of("import", "phoenix", "--from", "127.0.0.1:" + ports.auxiliary());
     return node.run(Stream.concat(words, Stream.of(more)).toArray());
   }
 
@@ -141,7 +141,8 @@ class PhoenixImportIT {
   }
 
   private List<String> askBasalt(String script) throws Exception {
-    return ask(JdbcIT.JAR.toString(), "jdbc:basalt://localhost:" + node.ports().auxiliary(), script);
+    return ask(
+        JdbcIT.JAR.toString(), "jdbc:basalt://localhost:" + node.ports().auxiliary(), script);
   }
 
   private List<String> ask(String jars, String url, String script) throws Exception {

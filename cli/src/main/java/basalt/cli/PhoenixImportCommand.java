@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,14 +45,19 @@ final class PhoenixImportCommand extends ProgressCommand {
 
   @Override
   Counts run(Progress progress) throws IOException {
-    Path folder = Files.createTempDirectory("basalt-phoenix");
     try (HbaseSource hbase = hbaseOptions.open();
-        Database database = connection.open();
-        Database scratch = Basalt.open(folder)) {
+        Database database = connection.open()) {
       SourceTables source = new SourceTables(hbase.clusterId(), hbase.database(), hbase::toRead);
-      return new PhoenixImport(source, database, chosen, leftOut, progress).run(scratch);
+      return prepare(new PhoenixImport(source, database, chosen, leftOut, progress)).get();
     } catch (BasaltException e) {
       throw hbaseOptions.explained(e);
+    }
+  }
+
+  private static Supplier<Counts> prepare(PhoenixImport job) throws IOException {
+    Path folder = Files.createTempDirectory("basalt-phoenix");
+    try (Database scratch = Basalt.open(folder)) {
+      return job.prepare(scratch);
     } finally {
       delete(folder);
     }

@@ -47,6 +47,38 @@ class SqlImportTest {
             .toArray());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jsonl"})
+  void arraysComeBackFromAnExport(String format) throws IOException {
+    String columns =
+        " (k INTEGER ARRAY PRIMARY KEY, v VARCHAR ARRAY, d DECIMAL ARRAY, r DOUBLE ARRAY, f FLOAT"
+            + " ARRAY, b BOOLEAN ARRAY, c CHAR(2) ARRAY, x BINARY(2) ARRAY, w TIMESTAMP ARRAY);";
+    basalt.sql(
+        "CREATE TABLE old"
+            + columns
+            + "CREATE TABLE t"
+            + columns
+            + "UPSERT INTO old VALUES (ARRAY[1, -234], ARRAY['it''s, \"é\"]', NULL, 'null', ' ',"
+            + " NULL], ARRAY[1.234, NULL, -5], ARRAY[1.234, 1E300], ARRAY[0.1], ARRAY[true, false],"
+            + " ARRAY['a', NULL], ARRAY[X'00ff'], ARRAY[TO_TIMESTAMP('1500-02-03"
+            + " 04:05:06.789')]);UPSERT INTO old (k) VALUES (ARRAY[2])");
+    Path file = folder.resolve("out." + format);
+    basalt.succeed("export", "old", file);
+    load(0, format, Files.readString(file));
+    assertThat(basalt.lines("T")).hasSize(10).isEqualTo(basalt.lines("OLD"));
+  }
+
+  @Test
+  void aBadArrayIsNamed() throws IOException {
+    basalt.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, a TINYINT ARRAY)");
+    assertThat(load(1, "csv", "k,a\n1,7\n")).contains("Column A", "is not an array like");
+    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[[1]]}")).contains("is not an array like");
+    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[1,\"x\"]}"))
+        .contains("'x', which is not a number");
+    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[1,null]}")).contains("has a NULL");
+    assertThat(load(1, "csv", "k,a\n1,[300]\n")).contains("Column A", "300");
+  }
+
   @Test
   void filesAsPeopleSaveThemGiveTheRowsOfUpserts() throws IOException {
     basalt.sql(

@@ -1,11 +1,7 @@
 package basalt.transfer;
 
-import basalt.api.Bytes;
-import java.util.stream.Collectors;
-import basalt.api.schema.FamilySchema;
-import java.util.Map;
-
 import basalt.api.BasaltException;
+import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
@@ -21,16 +17,19 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteBuffer;
 import basalt.api.filter.KeyOnlyFilter;
+import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
 import basalt.runtime.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TranslatedCopy {
   public static final String VERIFIED = "rows verified";
+
+  /** Phoenix may keep a cell for as long as any of its row. The copy shows none of these. */
+  private static final String EXPIRED = "cells past their TTL";
 
   private static final int ROWS_PER_BATCH = 512;
   private static final long BYTES_PER_BATCH = 4 << 20;
@@ -50,6 +52,7 @@ public final class TranslatedCopy {
   private final UnaryOperator<Row> translation;
   private final Progress progress;
   private final Map<Bytes, Integer> versions;
+  private final RowComparison comparison;
 
   /**
    * Takes two tables that exist.
@@ -71,7 +74,12 @@ public final class TranslatedCopy {
     this.targetName = targetName;
     this.translation = translation;
     this.progress = progress;
-    versions = sourceSchema.families().stream().collect(Collectors.toMap(FamilySchema::name, FamilySchema::versions));
+    comparison =
+        new RowComparison(
+            source.table(sourceSchema.name()), sourceSchema, target.table(targetName));
+    versions =
+        sourceSchema.families().stream()
+            .collect(Collectors.toMap(FamilySchema::name, FamilySchema::versions));
   }
 
   /** Throws CONSTRAINT_VIOLATED if the copy then differs. The counts are of this run alone. */
@@ -144,6 +152,10 @@ public final class TranslatedCopy {
           buffer.add(new Write(List.of(Mutation.of(Mutation.Kind.PUT, cells)), List.of()));
           counts.add(Importer.ROWS, 1).add(Importer.CELLS, cells.size());
         }
+        long now = Clock.SYSTEM.millis();
+        cells.stream()
+            .filter(cell -> comparison.expiresBy(cell, now))
+            .forEach(cell -> counts.add(EXPIRED, 1));
       }
     }
     return counts;
@@ -187,9 +199,6 @@ public final class TranslatedCopy {
 
   /** A cell may expire between the reads of the two tables. */
   private void requireSameUnlessExpired(List<Cell> expected, List<Cell> copied) {
-    RowComparison comparison =
-        new RowComparison(
-            source.table(sourceSchema.name()), sourceSchema, target.table(targetName));
     long now = Clock.SYSTEM.millis();
     Predicate<Cell> lasts = cell -> !comparison.expiresBy(cell, now);
     Iterator<Cell> left = expected.stream().filter(lasts).iterator();

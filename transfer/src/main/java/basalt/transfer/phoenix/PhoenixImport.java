@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -55,8 +56,12 @@ public final class PhoenixImport {
     this.progress = progress;
   }
 
-  /** Takes an empty database, in which the definitions are tried. */
-  public Counts run(Database scratch) {
+  /**
+   * Checks all that is chosen, and returns the import itself.
+   *
+   * @param scratch an empty database, in which the definitions are tried. The import needs none.
+   */
+  public Supplier<Counts> prepare(Database scratch) {
     PhoenixCatalog catalog = new PhoenixCatalog(hbase);
     List<PhoenixSequence> sequences = catalog.sequences();
     requireKnownNames(catalog, sequences.stream().map(PhoenixSequence::name).toList());
@@ -67,11 +72,15 @@ public final class PhoenixImport {
                 .toList(),
             wanted(sequences),
             scratch);
+    return () -> run(catalog, tables, wanted(sequences));
+  }
 
+  private Counts run(
+      PhoenixCatalog catalog, List<TableImport> tables, List<PhoenixSequence> sequences) {
     Counts counts = new Counts().add(TABLES, 0).add(VIEWS, 0).add(INDEXES, 0);
     // Before the rows, so that no table is usable without them; and after, so that they are past
     // every value in a row.
-    bring(wanted(sequences));
+    bring(sequences);
     tables.forEach(table -> counts.addAll(table.run(progress)));
     List<PhoenixSequence> latest = wanted(catalog.sequences());
     bring(latest);
