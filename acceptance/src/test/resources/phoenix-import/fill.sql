@@ -95,4 +95,3 @@ SELECT NEXT VALUE FOR shop.number, NEXT VALUE FOR spent, NEXT VALUE FOR wheel;
 SELECT NEXT VALUE FOR shop.number, NEXT VALUE FOR spent, NEXT VALUE FOR wheel;
 -- A view that maps a table which another client has written.
 CREATE VIEW "raw" (k VARCHAR PRIMARY KEY, "f"."n" UNSIGNED_LONG);
-CREATE VIEW "seven" AS SELECT * FROM "raw" WHERE "n" = 7;

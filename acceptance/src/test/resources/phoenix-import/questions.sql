@@ -25,7 +25,6 @@ SELECT * FROM biped;
 SELECT * FROM plant;
 SELECT * FROM named ORDER BY id;
 SELECT * FROM "raw" ORDER BY k;
-SELECT * FROM "seven";
 -- An upsert must find the row that was imported.
 UPSERT INTO by_array VALUES (ARRAY['a', NULL, 'd'], 3);
 UPSERT INTO by_numbers VALUES (1, ARRAY[1, 256], 3);

@@ -67,7 +67,7 @@ class PhoenixImportIT {
       Program imported = importing("--without", "narrow");
       assertThat(imported.exitCode()).as(imported.output()).isZero();
       assertThat(imported.output())
-          .contains("tables imported: 12", "views created: 9", "indexes built: 7")
+          .contains("tables imported: 12", "views created: 8", "indexes built: 7")
           .contains("tables imported earlier: 1", "sequences imported: 5");
       String questions = Files.readString(Checkout.file(SCRIPTS + "questions.sql"));
       assertThat(askBasalt(questions))

@@ -71,12 +71,12 @@ class SqlImportTest {
   @Test
   void aBadArrayIsNamed() throws IOException {
     basalt.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, a TINYINT ARRAY)");
-    assertThat(load(1, "csv", "k,a\n1,7\n")).contains("Column A", "is not an array like");
-    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[[1]]}")).contains("is not an array like");
-    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[1,\"x\"]}"))
+    assertThat(load(2, "csv", "k,a\n1,7\n")).contains("Column A", "is not an array like");
+    assertThat(load(2, "jsonl", "{\"k\":1,\"a\":[[1]]}")).contains("is not an array like");
+    assertThat(load(2, "jsonl", "{\"k\":1,\"a\":[1,\"x\"]}"))
         .contains("'x', which is not a number");
-    assertThat(load(1, "jsonl", "{\"k\":1,\"a\":[1,null]}")).contains("has a NULL");
-    assertThat(load(1, "csv", "k,a\n1,[300]\n")).contains("Column A", "300");
+    assertThat(load(2, "jsonl", "{\"k\":1,\"a\":[1,null]}")).contains("has a NULL");
+    assertThat(load(2, "csv", "k,a\n1,[300]\n")).contains("Column A", "300");
   }
 
   @Test

@@ -57,30 +57,26 @@ record PhoenixKeys(KeyLayout layout, boolean isSalted) {
     byte[] array = Arrays.copyOf(field, field.length - 1);
     if (type.element().width() == 0) {
       require(array.length > ARRAY_TRAILER_BYTES);
-      int firstOffset = ByteBuffer.wrap(array).getInt(array.length - ARRAY_TRAILER_BYTES);
-      require(firstOffset >= 2 && firstOffset <= array.length - ARRAY_TRAILER_BYTES);
-      flipRunsOfNulls(array, firstOffset - 2);
+      int trailer = array.length - ARRAY_TRAILER_BYTES;
+      int firstOffset = ByteBuffer.wrap(array).getInt(trailer);
+      require(firstOffset >= 2 && firstOffset <= trailer);
+      flipRunsOfNulls(array, firstOffset, trailer);
       flip(array, firstOffset, array.length);
     }
     return Bytes.wrap(array);
   }
 
-  /** A run is a zero, a one for each full 255, and a count. */
-  private static void flipRunsOfNulls(byte[] array, int end) {
-    int position = 0;
-    while (position < end) {
-      if (array[position] == 0) {
-        int start = position++;
-        while (position < end && array[position] == 1) {
-          position++;
-        }
-        require(position < end);
-        flip(array, start, ++position);
+  /** A run starts with a zero, and ends at the next offset. In a key, all offsets are shorts. */
+  private static void flipRunsOfNulls(byte[] array, int firstOffset, int trailer) {
+    ByteBuffer offsets = ByteBuffer.wrap(array);
+    int start = 0;
+    for (int at = firstOffset; at < trailer; at += Short.BYTES) {
+      int end = offsets.getShort(at) + Short.MAX_VALUE;
+      require(start <= end && end < firstOffset);
+      if (array[start] == 0) {
+        flip(array, start, end);
       }
-      while (position < end && array[position] != -1) {
-        position++;
-      }
-      position++;
+      start = end;
     }
   }
 

@@ -78,8 +78,9 @@ final class DateText {
       return day == null
           ? new TextMeanings<>(null, null)
           : TextMeanings.both(
-              day.atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
-                  .toInstant(ZoneOffset.UTC));
+              Moments.ofIso(
+                  day.atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
+                      .toInstant(ZoneOffset.UTC)));
     }
     if (ISO.matcher(text).matches()) {
       return TextMeanings.both(Moments.parse(text));

@@ -7,7 +7,6 @@ import basalt.sql.catalog.ColumnDef;
 import basalt.sql.value.ArrayValues;
 import basalt.sql.value.Casts;
 import basalt.sql.value.DataType;
-import basalt.sql.value.Moments;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
@@ -191,7 +190,7 @@ public final class ValueReader {
     TextMeanings<Instant> readings = dates.read(text);
     Evidence own = note(column, readings, ofDates, "is not a date like 2024-02-29 13:45:30.");
     if (!readings.isAmbiguous()) {
-      return new Value().setInstant(Moments.ofIso(readings.only()));
+      return new Value().setInstant(readings.only());
     }
     if (!hasSeenAll) {
       return null;
@@ -204,8 +203,7 @@ public final class ValueReader {
               + " --date-format M/d/yyyy.");
     }
     return new Value()
-        .setInstant(
-            Moments.ofIso(requireNonNull(evidence.second ? readings.second() : readings.first())));
+        .setInstant(requireNonNull(evidence.second ? readings.second() : readings.first()));
   }
 
   private @Nullable Value number(ColumnDef column, String text, boolean isExact) throws BadRecord {

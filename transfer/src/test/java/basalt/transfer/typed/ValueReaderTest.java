@@ -41,6 +41,13 @@ class ValueReaderTest {
     }
   }
 
+  @Test
+  void aJulianDateKeepsItsDayInEverySpelling() {
+    assertThat(Stream.of("1500-02-03", "1500-02-03 00:00:00.000", "3 Feb 1500"))
+        .map(text -> first(DataType.DATE, text))
+        .containsOnly("1500-02-03 00:00:00.000");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
