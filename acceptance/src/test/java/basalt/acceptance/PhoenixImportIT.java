@@ -79,12 +79,12 @@ class PhoenixImportIT {
       assertThat(askBasalt("EXPLAIN SELECT note FROM shop.sale WHERE price = 21;\n"))
           .anyMatch(line -> line.contains("BY_PRICE") && line.contains("COVERED"));
 
-      // Another run keeps what Basalt has changed, and moves the sequences on.
+      // Another run keeps what Basalt has changed, and voids the node's cached 25 to 65.
       askBasalt("DELETE FROM timed;\n");
       assertThat(askPhoenix("SELECT NEXT VALUE FOR shop.number;\n".repeat(3))).endsWith("> [35]");
       assertThat(importing("--without", "narrow").output()).contains("tables imported earlier: 13");
       assertThat(askBasalt("SELECT COUNT(*) FROM timed;\nSELECT NEXT VALUE FOR shop.number;\n"))
-          .containsSubsequence("> [0]", "> [40]");
+          .containsSubsequence("> [0]", "> [70]");
     } finally {
       phoenix.kill();
     }

@@ -3,6 +3,7 @@ package basalt.transfer.phoenix;
 import basalt.sql.sequence.Sequence;
 import basalt.sql.sequence.SequenceName;
 import basalt.sql.value.DataType;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -69,12 +70,16 @@ record PhoenixSequence(
       statements.add(
           "CREATE SEQUENCE %s START WITH %s INCREMENT BY %s MINVALUE %s MAXVALUE %s%s CACHE %s"
               .formatted(name.sql(), resume, increment, min, max, cycles ? " CYCLE" : "", cache));
-    } else if (cycles || !existing.get().hasNext()) {
+    } else if (cycles) {
       return statements;
-    } else if (Long.compare(resume, existing.get().next().longValue()) == Long.signum(increment)) {
+    } else if (BigInteger.valueOf(resume).compareTo(existing.get().next())
+        == Long.signum(increment)) {
       statements.add("ALTER SEQUENCE %s RESTART WITH %s".formatted(name.sql(), resume));
+    } else {
+      // Any change voids the values that nodes have cached, which Phoenix may have given since.
+      statements.add("ALTER SEQUENCE %s CACHE %s".formatted(name.sql(), existing.get().cache()));
     }
-    if (isSpent && !cycles) {
+    if (isSpent && !cycles && existing.map(Sequence::hasNext).orElse(true)) {
       // No sequence can be created past its end, so its last value is taken here.
       statements.add("SELECT NEXT VALUE FOR " + name.sql());
     }

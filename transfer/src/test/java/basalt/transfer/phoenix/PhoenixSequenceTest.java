@@ -10,6 +10,8 @@ import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class PhoenixSequenceTest {
+  private static final String VOID_CACHES = "ALTER SEQUENCE S CACHE 1";
+
   private static List<String> statements(long increment, boolean isSpent, long nextInBasalt) {
     PhoenixSequence sequence =
         new PhoenixSequence(
@@ -31,14 +33,14 @@ class PhoenixSequenceTest {
   void aSequenceOnlyMovesOn() {
     assertThat(statements(3, false, 40)).containsExactly("ALTER SEQUENCE S RESTART WITH 50");
     assertThat(statements(-3, false, 60)).containsExactly("ALTER SEQUENCE S RESTART WITH 50");
-    assertThat(statements(3, false, 60)).isEmpty();
-    assertThat(statements(-3, false, 40)).isEmpty();
-    assertThat(statements(3, false, 100)).isEmpty();
+    assertThat(statements(3, false, 60)).containsExactly(VOID_CACHES);
+    assertThat(statements(-3, false, 40)).containsExactly(VOID_CACHES);
+    assertThat(statements(3, false, 100)).containsExactly(VOID_CACHES);
   }
 
   @Test
   void aSpentOneLosesItsLastValueAfterAnInterruptionToo() {
-    assertThat(statements(1, true, 99)).containsExactly("SELECT NEXT VALUE FOR S");
-    assertThat(statements(1, true, 100)).isEmpty();
+    assertThat(statements(1, true, 99)).containsExactly(VOID_CACHES, "SELECT NEXT VALUE FOR S");
+    assertThat(statements(1, true, 100)).containsExactly(VOID_CACHES);
   }
 }
