@@ -46,6 +46,18 @@ class PhoenixFeaturesTest extends OnDatabase {
         .containsExactly("new|20");
   }
 
+  @Test
+  void anIndexHasItsOptionsUntilItIsDropped() {
+    String width = "SELECT GUIDE_POSTS_WIDTH FROM SYSTEM.CATALOG WHERE TABLE_TYPE = 'i'";
+    numbers(1, "");
+    String shown = sql.text("SHOW CREATE TABLE n");
+    sql.run("CREATE INDEX x ON n (s)", "ALTER INDEX x ON n ACTIVE SET GUIDE_POSTS_WIDTH = 10");
+    assertThat(sql.rows(width)).containsExactly("10");
+    assertThat(sql.text("SHOW CREATE TABLE n")).isEqualTo(shown);
+    sql.run("DROP INDEX x ON n", "CREATE INDEX x ON n (s)");
+    assertThat(sql.rows(width)).containsExactly("NULL");
+  }
+
   private Sql at(long timestamp) {
     Sql then = new Sql(sql.engine);
     then.session.setViewpoint(new Viewpoint("", timestamp));

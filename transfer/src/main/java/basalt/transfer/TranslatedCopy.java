@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class TranslatedCopy {
   public static final String VERIFIED = "rows verified";
 
-  /** Phoenix may keep a cell for as long as any of its row. The copy shows none of these. */
+  /** Phoenix may still show such a cell, such as an old version. The copy does not. */
   private static final String EXPIRED = "cells past their TTL";
 
   private static final int ROWS_PER_BATCH = 512;

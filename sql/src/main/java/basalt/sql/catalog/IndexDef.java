@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
  * @param parts those that were asked for: not the tenant's field, or the marker
  */
 public record IndexDef(String name, Relation relation, IndexStatus status, List<Part> parts) {
+  private static final String OPTION_MARK = "\0";
+
   /** A column, or an expression under its text. */
   public record Part(ColumnDef column, boolean isComputed, boolean descending) {}
 
@@ -96,5 +99,24 @@ public record IndexDef(String name, Relation relation, IndexStatus status, List<
   /** Returns what Phoenix calls a column in an index. */
   public static String labelOf(ColumnDef column) {
     return column.family().toText() + ":" + column.name();
+  }
+
+  /** Names an index's option among the properties of its table or view. */
+  public static String propertyOf(String index, String option) {
+    return index + OPTION_MARK + option;
+  }
+
+  public static boolean isOption(String property) {
+    return property.contains(OPTION_MARK);
+  }
+
+  /** Returns the options that ALTER INDEX has set. They only tune Phoenix. */
+  public Map<String, String> options() {
+    String prefix = propertyOf(name, "");
+    return relation.ownProperties().entrySet().stream()
+        .filter(property -> property.getKey().startsWith(prefix))
+        .collect(
+            Collectors.toMap(
+                property -> property.getKey().substring(prefix.length()), Map.Entry::getValue));
   }
 }

@@ -14,6 +14,7 @@ import basalt.sql.value.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -177,5 +178,10 @@ public record Relation(
   @Override
   public String toString() {
     return Names.print(name);
+  }
+
+  /** Returns the properties of this view, or else of the table. */
+  public Map<String, String> ownProperties() {
+    return view().map(ViewDef::properties).orElse(table().properties());
   }
 }

@@ -69,8 +69,7 @@ record Alteration(Editor editor, Statement.Alter statement) {
     List<ColumnDef> own = new ArrayList<>(view.map(ViewDef::added).orElse(table.columns()));
     statement.dropped().forEach(name -> drop(name, relation, own));
     own.addAll(added(relation));
-    Map<String, String> properties =
-        new HashMap<>(view.map(ViewDef::properties).orElse(table.properties()));
+    Map<String, String> properties = new HashMap<>(relation.ownProperties());
     properties.putAll(options(relation).properties());
     if (view.isPresent()) {
       return table.replacing(view.get(), view.get().withAdded(own).withProperties(properties));

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** SQL's indexes, which are the database's own. */
 record Indexes(Editor editor) {
@@ -67,6 +68,10 @@ record Indexes(Editor editor) {
 
   private void remove(Relation relation, String name, String stored) {
     link(relation, links -> links.remove(name));
+    Predicate<String> isOption = property -> property.startsWith(IndexDef.propertyOf(name, ""));
+    if (relation.ownProperties().keySet().stream().anyMatch(isOption)) {
+      changeProperties(relation, properties -> properties.keySet().removeIf(isOption));
+    }
     if (relation.owner().isEmpty()
         || !editor.catalog().get(relation.name()).table().isIndexOfViews(stored)) {
       editor.admin().dropIndex(relation.stored(), stored);
@@ -128,7 +133,7 @@ record Indexes(Editor editor) {
     remove(relation, statement.name(), require(relation, statement.name()));
   }
 
-  /** An index is never out of date, so all there is to do is to wait for its first build. */
+  /** An index is never out of date, so this waits for its first build, and notes its options. */
   void await(Statement.Refresh statement) {
     if (statement.options().stream()
         .anyMatch(option -> option.name().contains(TableOptions.CACHE_FREQUENCY))) {
@@ -139,7 +144,34 @@ record Indexes(Editor editor) {
     statement
         .index()
         .filter(index -> !statement.ifExists() || find(relation, index).isPresent())
-        .ifPresent(index -> editor.admin().awaitIndex(relation.stored(), require(relation, index)));
+        .ifPresent(
+            index -> {
+              editor.admin().awaitIndex(relation.stored(), require(relation, index));
+              Map<String, String> options = new TableOptions(statement.options()).properties();
+              if (!options.isEmpty()) {
+                changeProperties(
+                    relation,
+                    properties ->
+                        options.forEach(
+                            (name, value) ->
+                                properties.put(IndexDef.propertyOf(index, name), value)));
+              }
+            });
+  }
+
+  private void changeProperties(Relation relation, Consumer<Map<String, String>> change) {
+    editor.change(
+        relation.name(),
+        current -> {
+          Map<String, String> properties = new HashMap<>(current.ownProperties());
+          change.accept(properties);
+          TableDef table = current.table();
+          return current
+              .view()
+              .map(view -> table.replacing(view, view.withProperties(properties)))
+              .orElseGet(() -> table.withProperties(properties))
+              .storeIn(current.schema());
+        });
   }
 
   /**

@@ -53,7 +53,7 @@ public final class CreateStatements {
             nameOf(relation.name()),
             columns(relation, view.get().added()),
             queryOf(view.get()),
-            print(new TreeMap<>(view.get().properties())))
+            print(optionsOf(view.get())))
         .strip();
   }
 
@@ -140,6 +140,7 @@ public final class CreateStatements {
         .forEach(
             (name, value) -> {
               if (!name.equals(TableDef.ROW_TIMESTAMP)
+                  && !IndexDef.isOption(name)
                   && !name.equals("IMMUTABLE_STORAGE_SCHEME")) {
                 options.put(name, value);
               }
@@ -176,5 +177,11 @@ public final class CreateStatements {
             ? ""
             : ParsedSql.quote(column.family().toText()) + ".")
         + ParsedSql.quote(column.name());
+  }
+
+  private static Map<String, String> optionsOf(ViewDef view) {
+    Map<String, String> options = new TreeMap<>(view.properties());
+    options.keySet().removeIf(IndexDef::isOption);
+    return options;
   }
 }

@@ -159,6 +159,7 @@ final class PhoenixCatalog {
           return row;
         };
     Map<String, Object> header = blank.get();
+    addOptions(index.options(), header);
     header.put("TABLE_TYPE", "i");
     header.put("INDEX_STATE", index.status().ready() ? "a" : "b");
     header.put("INDEX_TYPE", index.schema().local() ? 2 : 1);

@@ -10,11 +10,13 @@ import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.catalog.TableDef;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns the rows of one of Phoenix's tables into those of its copy. Safe for many threads. */
 final class RowTranslation {
@@ -33,11 +35,13 @@ final class RowTranslation {
   private final IndexSchema.Column marker;
   private final int qualifierBytes;
   private final boolean isSingleCell;
+  private final boolean expires;
 
   /** Two views may share a cell in one system, and not in the other. */
   private final Map<IndexSchema.Column, Set<Move>> moves = new HashMap<>();
 
-  RowTranslation(PhoenixNode root, TableDef copy) {
+  RowTranslation(PhoenixNode root, TableDef copy, boolean expires) {
+    this.expires = expires;
     table = root.entry();
     keys = new PhoenixKeys(new KeyLayout(copy.columns()), table.saltBuckets() > 0);
     marker = copy.marker();
@@ -83,8 +87,9 @@ final class RowTranslation {
         }
         translate(column, cells.subList(start, end), key, columns);
       }
-      return new Row(
-          key, columns.values().stream().flatMap(List::stream).sorted(Cell.ORDER_IN_ROW).toList());
+      Stream<Cell> moved =
+          expires ? ofOneAge(columns.values()) : columns.values().stream().flatMap(List::stream);
+      return new Row(key, moved.sorted(Cell.ORDER_IN_ROW).toList());
     } catch (BasaltException e) {
       throw new BasaltException(
           e.code(),
@@ -92,6 +97,31 @@ final class RowTranslation {
               .formatted(row.key().brief(), table, e.getMessage()),
           e);
     }
+  }
+
+  /**
+   * Phoenix expires a row whole, and Basalt each cell. So each column's newest version gets the
+   * row's latest time.
+   */
+  static Stream<Cell> ofOneAge(Collection<List<Cell>> columns) {
+    long latest =
+        columns.stream().mapToLong(versions -> versions.get(0).timestamp()).max().orElse(0);
+    return columns.stream()
+        .flatMap(
+            versions -> {
+              Cell newest = versions.get(0);
+              return Stream.concat(
+                  Stream.of(
+                      new Cell(
+                          newest.row(),
+                          newest.family(),
+                          newest.qualifier(),
+                          latest,
+                          CellType.PUT,
+                          newest.value(),
+                          newest.ttlMillis())),
+                  versions.stream().skip(1));
+            });
   }
 
   private static IndexSchema.Column columnOf(Cell cell) {

@@ -3,6 +3,7 @@ package basalt.transfer.phoenix;
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.api.Mutation;
 import basalt.api.TableName;
 import basalt.api.admin.TableStatus;
 import basalt.api.index.IndexStatus;
@@ -119,13 +120,16 @@ record TableImport(SourceTables hbase, PhoenixNode root, TableSchema rehearsed, 
   }
 
   private Counts copyRows(TableDef definition, Progress progress) {
+    TableSchema source = hbase.familiesOf(root.entry().stored());
+    boolean expires =
+        source.families().stream().anyMatch(family -> family.ttlMillis() < Mutation.FOREVER);
     try {
       return new TranslatedCopy(
               hbase.database(),
-              hbase.familiesOf(root.entry().stored()),
+              source,
               target,
               rehearsed.name(),
-              new RowTranslation(root, definition)::apply,
+              new RowTranslation(root, definition, expires)::apply,
               progress)
           .run(hbase.id());
     } catch (BasaltException e) {

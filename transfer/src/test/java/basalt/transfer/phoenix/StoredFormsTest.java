@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import basalt.api.BasaltException;
 import basalt.api.Bytes;
+import basalt.api.Cell;
+import basalt.api.CellType;
+import basalt.api.Mutation;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.value.ArrayValues;
@@ -16,6 +19,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -179,5 +183,26 @@ class StoredFormsTest {
       }
     }
     return Bytes.wrap(bytes).concat(hex("ff"));
+  }
+
+  @Test
+  void aRowThatExpiresKeepsAllItsValuesUntilItsLatestDoes() {
+    BiFunction<String, Long, Cell> cell =
+        (name, time) ->
+            new Cell(
+                Bytes.of("r"),
+                Bytes.of("0"),
+                Bytes.of(name),
+                time,
+                CellType.PUT,
+                Bytes.of(name + time),
+                Mutation.FOREVER);
+    assertThat(
+            RowTranslation.ofOneAge(
+                    List.of(
+                        List.of(cell.apply("a", 2L), cell.apply("a", 1L)),
+                        List.of(cell.apply("b", 9L))))
+                .map(each -> each.value().toText() + "@" + each.timestamp()))
+        .containsExactly("a2@9", "a1@1", "b9@9");
   }
 }
