@@ -233,7 +233,7 @@ class JdbcIT {
                         "jdbc:basalt://localhost:" + node.ports().rpc(), new Properties())))
         .isEqualTo("08006");
     connection.setReadOnly(true);
-    assertThat(stateOf(() -> statement.execute("DELETE FROM t"))).isEqualTo("25006");
+    assertThat(stateOf(() -> statement.execute("DELETE FROM t"))).isEqualTo("25502");
     connection.setReadOnly(false);
 
     statement.addBatch("UPSERT INTO t VALUES (2, 'fits')");

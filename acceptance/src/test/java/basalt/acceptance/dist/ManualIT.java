@@ -43,12 +43,13 @@ class ManualIT {
       Pattern.compile("(mvn|bench/\\S+|\\.ci/\\w+|sudo|docker|hbase)( .*)?");
 
   /**
-   * These need HDFS, HBase, its files or MySQL, and have tests of their own. Here they must parse.
+   * These need HDFS, HBase, its files, Phoenix or MySQL, and have tests of their own. Here they
+   * must parse.
    */
   private static final Pattern ONLY_PARSED =
       Pattern.compile(
-          "\\./basalt (cluster|migrate|server --zookeeper|import (jdbc|hbase|hfile)|(im|ex)port"
-              + " snapshot) .*");
+          "\\./basalt (cluster|migrate|server --zookeeper|import"
+              + " (jdbc|hbase|hfile|phoenix)|(im|ex)port snapshot) .*");
 
   private static final String PEOPLE =
       "create 'people', 'info'; put 'people', 'ada', 'info:city', 'London'\n";

@@ -1,12 +1,6 @@
 package basalt.sql.catalog;
 
-import basalt.api.schema.FamilySchema;
-import basalt.api.schema.TableSchema;
-import basalt.sql.syntax.ParsedSql;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The options of stored tables and families that a statement can set. */
 public final class StoredOptions {
@@ -42,18 +36,4 @@ public final class StoredOptions {
           "REGION_REPLICATION");
 
   private StoredOptions() {}
-
-  /** Returns those that a table has, by their names in a statement. */
-  public static Map<String, String> in(TableSchema schema) {
-    Map<String, String> found = new TreeMap<>();
-    Stream.concat(OF_TABLES.stream(), Stream.of(TableDef.TRANSACTIONAL))
-        .forEach(name -> schema.options().text(name).ifPresent(value -> found.put(name, value)));
-    for (FamilySchema family : schema.families()) {
-      String prefix =
-          schema.families().size() == 1 ? "" : ParsedSql.quote(family.name().toText()) + ".";
-      OF_FAMILIES.forEach(
-          name -> family.options().text(name).ifPresent(value -> found.put(prefix + name, value)));
-    }
-    return found;
-  }
 }

@@ -2,6 +2,8 @@ package basalt.sql.system;
 
 import basalt.api.Bytes;
 import basalt.api.TableName;
+import basalt.api.schema.FamilySchema;
+import basalt.api.schema.TableSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.IndexDef;
 import basalt.sql.catalog.KeyLayout;
@@ -20,6 +22,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes the statement that would create a table, view or index as it is now. */
 public final class CreateStatements {
@@ -146,7 +149,7 @@ public final class CreateStatements {
               }
             });
     if (!relation.isView()) {
-      options.putAll(StoredOptions.in(relation.schema()));
+      options.putAll(storedIn(relation.schema()));
     }
     return options;
   }
@@ -183,5 +186,19 @@ public final class CreateStatements {
     Map<String, String> options = new TreeMap<>(view.properties());
     options.keySet().removeIf(IndexDef::isOption);
     return options;
+  }
+
+  /** Returns the options of a stored table, by their names in a statement. */
+  private static Map<String, String> storedIn(TableSchema schema) {
+    Map<String, String> found = new TreeMap<>();
+    Stream.concat(StoredOptions.OF_TABLES.stream(), Stream.of(TableDef.TRANSACTIONAL))
+        .forEach(name -> schema.options().text(name).ifPresent(value -> found.put(name, value)));
+    for (FamilySchema family : schema.families()) {
+      String prefix =
+          schema.families().size() == 1 ? "" : ParsedSql.quote(family.name().toText()) + ".";
+      StoredOptions.OF_FAMILIES.forEach(
+          name -> family.options().text(name).ifPresent(value -> found.put(prefix + name, value)));
+    }
+    return found;
   }
 }
