@@ -109,7 +109,8 @@ class JoiningIT {
   void aNodeWhoseFolderIsTakenStopsServing() throws IOException {
     try (ClusterNode first = start(ensemble, ClusterVersion.CURRENT);
         HdfsDisk disk = ClusterNode.openDisk(settings(ensemble), NodeRuntime.system())) {
-      ClusterVersion later = new ClusterVersion(9, 9);
+      int next = ClusterVersion.CURRENT.number() + 1;
+      ClusterVersion later = new ClusterVersion(next, next);
       String ensembleId = read("/hbase/basalt-ensemble");
       FolderClaim.take(
               disk,
