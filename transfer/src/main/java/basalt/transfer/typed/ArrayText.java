@@ -36,6 +36,10 @@ final class ArrayText {
   private List<Element> elements() throws BadRecord {
     List<Element> elements = new ArrayList<>();
     for (boolean hasMore = peek() != ']'; hasMore; ) {
+      // The X of X'00ff' says no more than the column's type does.
+      if (peek() == 'X' && text.charAt(position + 1) == '\'') {
+        position++;
+      }
       char first = peek();
       elements.add(first == '\'' ? sqlString() : first == '"' ? jsonString() : word());
       hasMore = peek() == ',';
