@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import basalt.api.Database;
-import basalt.client.Basalt;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Route;
 import basalt.gateway.thrift.RawThrift;
@@ -77,19 +76,7 @@ class GatewayTest {
   @Test
   void aScannerIsItsOwnersAlone() throws Exception {
     Map<String, Database> users = new ConcurrentHashMap<>();
-    try (TestGateway test =
-        new TestGateway(
-            folder,
-            Map.of(),
-            TestGateway.ROOMY,
-            server ->
-                credentials ->
-                    credentials
-                        .authorization()
-                        .map(
-                            user ->
-                                users.computeIfAbsent(
-                                    user, name -> Basalt.connect(server.name().address()))))) {
+    try (TestGateway test = TestGateway.withUsers(folder, users)) {
       test.put("r", "v");
       String scanner =
           URI.create(

@@ -7,6 +7,7 @@ import basalt.api.Table;
 import basalt.api.replication.Peer;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.client.Basalt;
 import basalt.gateway.thrift.ThriftOptions;
 import basalt.runtime.NodeRuntime;
 import basalt.server.Server;
@@ -140,5 +141,21 @@ public final class TestGateway implements AutoCloseable {
                 .orElseThrow()
                 .with(FamilySchema.REPLICATION_SCOPE, "1"));
     database.admin().replication().add(Peer.of("away", "hbase+rpc://localhost:1"));
+  }
+
+  /** Takes each Authorization header as a user, and puts that user's connection in the map. */
+  public static TestGateway withUsers(Path folder, Map<String, Database> users) throws Exception {
+    return new TestGateway(
+        folder,
+        Map.of(),
+        ROOMY,
+        server ->
+            credentials ->
+                credentials
+                    .authorization()
+                    .map(
+                        user ->
+                            users.computeIfAbsent(
+                                user, name -> Basalt.connect(server.name().address()))));
   }
 }

@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import basalt.api.Database;
-import basalt.client.Basalt;
 import basalt.gateway.GatewayLimits;
 import basalt.gateway.TestGateway;
 import java.io.IOException;
@@ -62,19 +61,7 @@ class ThinConnectionsTest {
   @Test
   void aConnectionIsItsOwnersAlone() throws Exception {
     Map<String, Database> users = new ConcurrentHashMap<>();
-    try (TestGateway test =
-        new TestGateway(
-            folder,
-            Map.of(),
-            TestGateway.ROOMY,
-            server ->
-                credentials ->
-                    credentials
-                        .authorization()
-                        .map(
-                            user ->
-                                users.computeIfAbsent(
-                                    user, name -> Basalt.connect(server.name().address()))))) {
+    try (TestGateway test = TestGateway.withUsers(folder, users)) {
       assertThatThrownBy(() -> connect(test, ThinFormat.PROTOBUF, "")).hasMessageContaining("401");
       try (Connection ada =
               connect(
