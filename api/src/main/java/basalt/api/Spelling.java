@@ -1,5 +1,6 @@
 package basalt.api;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -30,6 +31,12 @@ public final class Spelling {
                     <= Math.min(typed.length() - 1, Math.max(2, typed.length() / 3)))
         .map(candidate -> " Did you mean " + candidate + "?")
         .orElse("");
+  }
+
+  /** Whether one letter is wrong, missing or extra, or the letters are only out of order. */
+  public static boolean isOneSlip(String typed, String meant) {
+    return distance(typed, meant) == 1
+        || Arrays.equals(typed.chars().sorted().toArray(), meant.chars().sorted().toArray());
   }
 
   private static int distance(String typed, String candidate) {

@@ -2,8 +2,10 @@ package basalt.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import basalt.api.Database;
 import basalt.runtime.Heap;
 import basalt.sql.catalog.SqlCatalog;
+import basalt.sql.plan.Statistics;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Zones;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plans of recent statements, for as long as their tables stay the same. Safe for many threads.
@@ -26,6 +29,7 @@ final class PlanCache {
   private record Key(String tenant, Zones zones, String schema, String sql) {}
 
   private final SqlCatalog catalog;
+  private final Statistics statistics;
   private final LongAdder planned = new LongAdder();
   private final Cache<Key, List<Prepared>> plans =
       Caffeine.newBuilder()
@@ -36,6 +40,11 @@ final class PlanCache {
           .build();
 
   PlanCache(SqlCatalog catalog) {
+    this(catalog, null);
+  }
+
+  PlanCache(SqlCatalog catalog, @Nullable Database database) {
+    statistics = new Statistics(catalog, database);
     this.catalog = catalog;
   }
 
@@ -73,12 +82,14 @@ final class PlanCache {
             .mapToObj(i -> (types.get(i).isNull() ? known : types).get(i))
             .toList();
     try {
-      return Prepared.of(command.sql(), key.schema, merged, catalog.of(key.tenant), key.zones);
+      return Prepared.of(
+          command.sql(), key.schema, merged, catalog.of(key.tenant), statistics, key.zones);
     } catch (SqlFailure e) {
       if (merged.equals(types)) {
         throw e;
       }
-      return Prepared.of(command.sql(), key.schema, types, catalog.of(key.tenant), key.zones);
+      return Prepared.of(
+          command.sql(), key.schema, types, catalog.of(key.tenant), statistics, key.zones);
     }
   }
 }

@@ -2,6 +2,7 @@ package basalt.sql;
 
 import basalt.api.TableName;
 import basalt.api.schema.TableSchema;
+import basalt.runtime.Clock;
 import basalt.sql.access.Hints;
 import basalt.sql.bind.Compilation;
 import basalt.sql.bind.Context;
@@ -16,6 +17,7 @@ import basalt.sql.exec.GivenRows;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.ValuesPlan;
 import basalt.sql.expr.Expr;
+import basalt.sql.plan.Statistics;
 import basalt.sql.syntax.Statement;
 import basalt.sql.syntax.StatementParser;
 import basalt.sql.syntax.Tokens;
@@ -77,7 +79,12 @@ record Prepared(
   record Direct(Statement statement) implements Action {}
 
   static Prepared of(
-      String sql, String schema, List<SqlType> parameters, SqlCatalog catalog, Zones zones) {
+      String sql,
+      String schema,
+      List<SqlType> parameters,
+      SqlCatalog catalog,
+      Statistics statistics,
+      Zones zones) {
     Tokens tokens = new Tokens(sql);
     Statement statement = StatementParser.parse(tokens);
     if (tokens.parameterCount() != parameters.size()) {
@@ -86,7 +93,7 @@ record Prepared(
           tokens.parameterCount(), parameters.size());
     }
     Compilation compilation =
-        new Compilation(catalog, parameters, new Hints(tokens.hints()), zones);
+        new Compilation(catalog, statistics, parameters, new Hints(tokens.hints()), zones);
     Action action = plan(statement, compilation, schema);
     return new Prepared(
         action,
@@ -141,11 +148,20 @@ record Prepared(
       return new Write(Delete.of(delete, compilation, schema));
     }
     return statement instanceof Statement.Explain explain
-        ? explain(plan(explain.statement(), compilation, schema))
+        ? explain(plan(explain.statement(), compilation, schema), explain.runs(), compilation)
         : new Direct(statement);
   }
 
-  private static Read explain(Action action) {
+  private static Read explain(Action action, boolean runs, Compilation compilation) {
+    if (runs) {
+      if (!(action instanceof Read read)) {
+        throw SqlError.UNSUPPORTED.exception(
+            "EXPLAIN ANALYZE runs its statement, so it takes only a query.");
+      }
+      Clock clock = compilation.catalog().runtime().clock();
+      return lines(
+          "PLAN", execution -> Explanation.measured(read.plan(), execution, clock).stream());
+    }
     if (action instanceof Direct) {
       throw SqlError.UNSUPPORTED.exception(
           "EXPLAIN takes a query, or a statement that changes rows.");

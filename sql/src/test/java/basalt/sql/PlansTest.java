@@ -42,7 +42,10 @@ class PlansTest extends OnDatabase {
           * FROM (SELECT h, COUNT(*) c FROM t GROUP BY h) WHERE h = 'a' => RANGE SCAN => FULL
           * FROM t a LEFT JOIN t b ON a.w = b.w WHERE b.h = 'a' AND a.h = 'b' => HASH JOIN => FULL
           * FROM t WHERE h IN (SELECT s FROM t WHERE v = 1) => NARROWED TO THE VALUES OF H => SUBQUERY
-          * FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE b.w = a.n) => READ ONCE, AND LOOK UP BY W => JOIN
+          * FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE b.w = a.n) => SEMI HASH JOIN => SUBQUERY
+          (SELECT MAX(b.v) FROM t b WHERE b.w = a.n) FROM t a => READ ONCE, AND LOOK UP BY W => JOIN
+          * FROM t a WHERE v > (SELECT AVG(b.v) FROM t b WHERE b.w = a.n) => HASH JOIN => SUBQUERY
+          * FROM t a JOIN t b ON (a.w = b.w AND a.v = 1) OR (b.v = 2 AND a.w = b.w) => HASH JOIN ON (W = W) => LOOP
           """)
   void explainShowsTheWayToTheRows(String selected, String shown, String absent) {
     sql.run(

@@ -8,6 +8,7 @@ import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an endpoint may do during one call. Safe for many threads. Keys are the user's own, in a
@@ -43,4 +44,17 @@ public interface RegionAccess {
    * time has passed.
    */
   Bytes withFunctions(Function<SqlFunction.Loader, Bytes> work);
+
+  /**
+   * Returns the rows at the start of a forward scan, as {@link #read(Scan, List)} would give them.
+   * Returns null if nothing can be kept of such a read, as of one that observers see.
+   */
+  default @Nullable KeptRows kept(Scan scan, List<IndexSchema.Column> used) {
+    return null;
+  }
+
+  /** Returns about how many cells the whole region stores, or 0 if that is not known. */
+  default long cellCount() {
+    return 0;
+  }
 }

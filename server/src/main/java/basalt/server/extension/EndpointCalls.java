@@ -18,6 +18,7 @@ import basalt.server.data.TableSteps;
 import basalt.server.request.ColumnAccess;
 import basalt.server.request.RequestContext;
 import basalt.storage.read.Steps;
+import basalt.storage.region.KeptRead;
 import basalt.storage.region.Region;
 import basalt.wire.data.Endpoints;
 import basalt.wire.request.EndpointCall;
@@ -93,6 +94,16 @@ public final class EndpointCalls {
           @Override
           public List<Bytes> cutPoints(KeyRange range, int parts) {
             return region.cutPoints(range, parts);
+          }
+
+          @Override
+          public @Nullable KeptRead kept(Scan scan) {
+            return isObserved ? null : region.kept(scan);
+          }
+
+          @Override
+          public long cellCount() {
+            return region.cellCount();
           }
         },
         call,

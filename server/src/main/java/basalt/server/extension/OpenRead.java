@@ -10,7 +10,10 @@ import java.util.function.BooleanSupplier;
 record OpenRead(Steps steps, Runnable closer, BooleanSupplier pinsFlushedMemory) {
 
   static OpenRead of(Region region, Scan scan) {
-    RegionRead read = region.scan(scan, true);
+    return of(region.scan(scan, true));
+  }
+
+  static OpenRead of(RegionRead read) {
     return new OpenRead(read.reader(), read::close, read::pinsFlushedMemory);
   }
 

@@ -8,11 +8,14 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.extension.CellReader;
+import basalt.api.extension.KeptRows;
 import basalt.api.extension.RegionAccess;
 import basalt.api.extension.SqlFunction;
+import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import basalt.storage.read.Step;
 import basalt.storage.read.Steps;
+import basalt.storage.region.KeptRead;
 import basalt.wire.request.Deadline;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +35,14 @@ final class RegionCall implements RegionAccess, AutoCloseable {
     OpenRead read(Scan scan);
 
     List<Bytes> cutPoints(KeyRange range, int parts);
+
+    default @Nullable KeptRead kept(Scan scan) {
+      return null;
+    }
+
+    default long cellCount() {
+      return 0;
+    }
   }
 
   private final Source region;
@@ -40,6 +51,7 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   private final Supplier<Database> database;
   private final SqlFunctions functions;
   private final Set<Reader> open = ConcurrentHashMap.newKeySet();
+  private final Set<Kept> openKept = ConcurrentHashMap.newKeySet();
   private volatile boolean isOver;
 
   RegionCall(
@@ -67,7 +79,10 @@ final class RegionCall implements RegionAccess, AutoCloseable {
 
   @Override
   public CellReader read(Scan scan) {
-    Reader reader = new Reader(region.read(scan.withRange(range.intersect(scan.range()))));
+    return opened(new Reader(region.read(scan.withRange(range.intersect(scan.range()))), null));
+  }
+
+  private Reader opened(Reader reader) {
     open.add(reader);
     try {
       checkTime();
@@ -76,6 +91,18 @@ final class RegionCall implements RegionAccess, AutoCloseable {
       reader.close();
       throw e;
     }
+  }
+
+  @Override
+  public @Nullable KeptRows kept(Scan scan, List<IndexSchema.Column> used) {
+    checkTime();
+    KeptRead read = region.kept(scan.withRange(range.intersect(scan.range())));
+    return read == null ? null : new Kept(read);
+  }
+
+  @Override
+  public long cellCount() {
+    return region.cellCount();
   }
 
   @Override
@@ -105,16 +132,65 @@ final class RegionCall implements RegionAccess, AutoCloseable {
   public void close() {
     isOver = true;
     open.forEach(Reader::close);
+    openKept.forEach(Kept::close);
+  }
+
+  private final class Kept implements KeptRows {
+    private final KeptRead read;
+
+    Kept(KeptRead read) {
+      this.read = read;
+      openKept.add(this);
+    }
+
+    @Override
+    public KeyRange range() {
+      return read.range();
+    }
+
+    @Override
+    public @Nullable Object form() {
+      return read.form();
+    }
+
+    @Override
+    public @Nullable List<Bytes> changedKeys(int most) {
+      return read.changedKeys(most);
+    }
+
+    @Override
+    public CellReader read(KeyRange part) {
+      return opened(new Reader(OpenRead.of(read.read(part)), read));
+    }
+
+    @Override
+    public boolean hasRoom() {
+      return read.hasRoom();
+    }
+
+    @Override
+    public void keep(KeyRange part, Object form, long bytes) {
+      read.keep(part, form, bytes);
+    }
+
+    @Override
+    public void close() {
+      if (openKept.remove(this)) {
+        read.close();
+      }
+    }
   }
 
   private final class Reader implements CellReader {
     private final OpenRead read;
     private final Steps rows;
+    private final @Nullable KeptRead kept;
 
     /** The memory behind a closed read may hold other rows by now. */
     private volatile boolean isClosed;
 
-    Reader(OpenRead read) {
+    Reader(OpenRead read, @Nullable KeptRead kept) {
+      this.kept = kept;
       this.read = read;
       this.rows = read.steps();
     }
@@ -124,7 +200,11 @@ final class RegionCall implements RegionAccess, AutoCloseable {
       while (!isClosed) {
         Step step = rows.advance();
         if (step == Step.CELL) {
-          return rows.cell();
+          CellView cell = rows.cell();
+          if (kept != null) {
+            kept.noteExpiry(cell);
+          }
+          return cell;
         }
         if (step != Step.PAUSE) {
           return null;

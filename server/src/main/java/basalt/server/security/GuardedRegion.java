@@ -7,6 +7,7 @@ import basalt.api.Scan;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
 import basalt.api.extension.CellReader;
+import basalt.api.extension.KeptRows;
 import basalt.api.extension.RegionAccess;
 import basalt.api.extension.SqlFunction;
 import basalt.api.index.IndexSchema;
@@ -14,6 +15,7 @@ import basalt.api.schema.TableSchema;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What an endpoint may do for the user who called it. */
 record GuardedRegion(RegionAccess region, ColumnRules rules, Supplier<Database> own)
@@ -35,9 +37,24 @@ record GuardedRegion(RegionAccess region, ColumnRules rules, Supplier<Database> 
 
   @Override
   public CellReader read(Scan scan, List<IndexSchema.Column> used) {
+    require(used);
+    return region.read(scan);
+  }
+
+  @Override
+  public @Nullable KeptRows kept(Scan scan, List<IndexSchema.Column> used) {
+    require(used);
+    return region.kept(scan, used);
+  }
+
+  @Override
+  public long cellCount() {
+    return rules.readsAll() ? region.cellCount() : 0;
+  }
+
+  private void require(List<IndexSchema.Column> used) {
     requireKeys();
     used.forEach(column -> rules.require(Action.READ, "read", column.family(), column.qualifier()));
-    return region.read(scan);
   }
 
   @Override

@@ -6,6 +6,7 @@ import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
 import basalt.sql.exec.GroupPlan;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RegionWork;
 import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.Rows;
 import basalt.sql.exec.SortPlan;
@@ -21,6 +22,7 @@ import basalt.sql.region.RegionsPlan;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +38,7 @@ final class ReadPlanner {
   private final ReadNeeds needs;
   private final boolean isObserved;
   private final boolean isOfPresent;
+  private final List<Map.Entry<Integer, WantedValues.Known>> sifted = new ArrayList<>();
 
   ReadPlanner(TableRead read, Execution execution, UnaryOperator<Expr> fold) {
     this.read = read;
@@ -46,16 +49,14 @@ final class ReadPlanner {
     this.filter = fold.apply(read.filter());
     BitSet columns = read.neededColumns(filter);
     Constraints constraints = Constraints.of(source.withFormulas(filter), source::searchable);
-    for (Map.Entry<Integer, WantedValues> entry : read.wanted().entrySet()) {
-      Expr column = source.columns().get(entry.getKey());
-      Optional<List<Value>> values = entry.getValue().in(execution);
-      if (values.isPresent()) {
-        List<Expr> listed =
-            values.get().stream()
-                .<Expr>map(value -> new Expr.Constant(value, column.type()))
-                .toList();
-        constraints =
-            constraints.and(Constraints.among(List.of(column), listed, source::searchable));
+    // Later fields of a key are worth looking up only once its first is narrowed.
+    for (TableRead.Wanted wanted :
+        read.wanted().stream()
+            .sorted(Comparator.comparing(each -> !source.leadsKeyOrIndex(each.column())))
+            .toList()) {
+      WantedValues.Known known = wanted.values().in(execution).orElse(null);
+      if (known != null) {
+        constraints = narrow(constraints, wanted.column(), known);
       }
     }
     List<Ordering> order =
@@ -64,6 +65,23 @@ final class ReadPlanner {
             key ->
                 source.withFormulas(key.mapColumns(column -> read.outputs().get(column.index()))));
     this.needs = new ReadNeeds(source, constraints, columns, order, read.cut().end(execution));
+  }
+
+  /** Few values are looked up. For more, regions scan and leave out the other rows. */
+  private Constraints narrow(Constraints constraints, int position, WantedValues.Known known) {
+    boolean canSeek =
+        source.searchable(position) != null
+            && (source.leadsKeyOrIndex(position)
+                || constraints.on(source.keyPositions[0]).isPoints());
+    Optional<List<Value>> values = canSeek ? known.list(source.mostLookups()) : Optional.empty();
+    if (values.isEmpty()) {
+      sifted.add(Map.entry(position, known));
+      return constraints;
+    }
+    Expr column = source.columns().get(position);
+    List<Expr> listed =
+        values.get().stream().<Expr>map(value -> new Expr.Constant(value, column.type())).toList();
+    return constraints.and(Constraints.among(List.of(column), listed, source::searchable));
   }
 
   Plan plan() {
@@ -151,16 +169,22 @@ final class ReadPlanner {
             SkipScan.of(source.keyPositions, needs.constraints(), spans),
             direction == ReadNeeds.Direction.BACKWARD,
             filter,
-            outputs,
-            read.isGrouped(),
-            aggregates,
+            sifted.stream()
+                .map(each -> new Fragment.Sieve(each.getKey(), each.getValue().filter()))
+                .toList(),
+            read.isGrouped() ? GroupPlan.inputsOf(outputs, aggregates) : outputs,
+            read.isGrouped()
+                ? Optional.of(RegionWork.grouping(outputs.size(), aggregates))
+                : Optional.empty(),
             order,
-            needs.limit());
+            needs.limit(),
+            read.keepsOrder());
     Plan regions =
         new RegionsPlan(
             source.relation.schema(), fragment, spans.ranges(), () -> describe(fragment, spans));
     if (read.isGrouped()) {
-      return GroupPlan.combining(regions, read.outputs(), read.aggregates());
+      Plan groups = GroupPlan.combining(regions, read.outputs(), read.aggregates());
+      return read.keepsOrder() ? groups : groups.unordered();
     }
     if (findsTop) {
       return new SortPlan(regions, order, read.cut(), true)

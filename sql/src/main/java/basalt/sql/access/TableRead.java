@@ -7,10 +7,12 @@ import basalt.api.Cell;
 import basalt.api.KeyRange;
 import basalt.api.Row;
 import basalt.sql.catalog.Relation;
+import basalt.sql.exec.Batches;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
 import basalt.sql.exec.FilterPlan;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RegionWork;
 import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.Rows;
 import basalt.sql.exec.Subquery;
@@ -29,11 +31,11 @@ import basalt.sql.value.Casts;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read of one table, which takes in as many of the operators above it as regions can run. The way
@@ -47,23 +49,28 @@ import java.util.stream.Stream;
 public record TableRead(
     TableSource source,
     Expr filter,
-    Map<Integer, WantedValues> wanted,
+    List<Wanted> wanted,
     List<Expr> outputs,
     boolean isGrouped,
     List<Aggregate> aggregates,
     List<Ordering> order,
-    RowLimit cut)
+    RowLimit cut,
+    boolean keepsOrder)
     implements Plan {
+  /** The values that the other side of a join has for one of the table's columns. */
+  record Wanted(int column, WantedValues values) {}
+
   public static TableRead of(TableSource source, List<Expr> outputs) {
     return new TableRead(
         source,
         source.restriction(),
-        Map.of(),
+        List.of(),
         outputs,
         false,
         List.of(),
         List.of(),
-        RowLimit.NONE);
+        RowLimit.NONE,
+        true);
   }
 
   @Override
@@ -94,7 +101,9 @@ public record TableRead(
         Logic.AND.split(condition).stream()
             .collect(Collectors.partitioningBy(part -> takes(List.of(part))));
     Expr merged = Logic.all(List.of(filter, inline(Logic.all(requireNonNull(parts.get(true))))));
-    Plan read = new TableRead(source, merged, wanted, outputs, isGrouped, aggregates, order, cut);
+    Plan read =
+        new TableRead(
+            source, merged, wanted, outputs, isGrouped, aggregates, order, cut, keepsOrder);
     List<Expr> rest = requireNonNull(parts.get(false));
     return rest.isEmpty() ? read : new FilterPlan(read, Logic.all(rest));
   }
@@ -110,7 +119,8 @@ public record TableRead(
             false,
             aggregates,
             order,
-            cut)
+            cut,
+            keepsOrder)
         : Plan.super.project(newOutputs);
   }
 
@@ -125,7 +135,8 @@ public record TableRead(
             true,
             functions.stream().map(function -> (Aggregate) inline(function)).toList(),
             order,
-            cut)
+            cut,
+            keepsOrder)
         : Plan.super.group(keys, functions);
   }
 
@@ -133,7 +144,8 @@ public record TableRead(
   public Plan sort(List<Ordering> newOrder, RowLimit newCut) {
     return takes(Ordering.keys(newOrder))
         ? newCut.apply(
-            new TableRead(source, filter, wanted, outputs, false, aggregates, newOrder, newCut))
+            new TableRead(
+                source, filter, wanted, outputs, false, aggregates, newOrder, newCut, keepsOrder))
         : Plan.super.sort(newOrder, newCut);
   }
 
@@ -142,12 +154,22 @@ public record TableRead(
     if (cut.equals(RowLimit.NONE)
         && column < outputs.size()
         && outputs.get(column) instanceof Expr.Column stored
-        && source.searchable(stored.index()) != null) {
-      Map<Integer, WantedValues> more = new HashMap<>(wanted);
-      more.put(stored.index(), values);
-      return new TableRead(source, filter, more, outputs, isGrouped, aggregates, order, cut);
+        && stored.index() < source.relation.columns().size()) {
+      List<Wanted> more =
+          Stream.concat(wanted.stream(), Stream.of(new Wanted(stored.index(), values)))
+              .distinct()
+              .toList();
+      return new TableRead(
+          source, filter, more, outputs, isGrouped, aggregates, order, cut, keepsOrder);
     }
     return this;
+  }
+
+  @Override
+  public Plan unordered() {
+    return order.isEmpty() && cut.equals(RowLimit.NONE)
+        ? new TableRead(source, filter, wanted, outputs, isGrouped, aggregates, order, cut, false)
+        : this;
   }
 
   /** Returns the keys that the filter names, if they alone decide it, whether or not they exist. */
@@ -175,6 +197,25 @@ public record TableRead(
 
   @Override
   public Rows open(Execution execution) {
+    return choose(execution).open(execution);
+  }
+
+  @Override
+  public boolean isBatched() {
+    return true;
+  }
+
+  @Override
+  public Batches openBatches(Execution execution) {
+    return choose(execution).openBatches(execution);
+  }
+
+  @Override
+  public @Nullable Batches openInRegions(RegionWork work, Execution execution) {
+    return isPlain() ? choose(execution).openInRegions(work, execution) : null;
+  }
+
+  private Plan choose(Execution execution) {
     return source
         .lookupOf(this)
         .filter(any -> execution.view().isOfPresent())
@@ -182,8 +223,7 @@ public record TableRead(
         .orElseGet(
             () ->
                 new ReadPlanner(this, execution, expression -> Portable.fold(expression, execution))
-                    .plan())
-        .open(execution);
+                    .plan());
   }
 
   /** Returns the columns that it reads, given its filter in some form. */
@@ -203,10 +243,12 @@ public record TableRead(
     new ReadPlanner(this, execution, expression -> Portable.fold(sample(expression), execution))
         .plan()
         .explain(explanation);
-    for (int column : wanted.keySet()) {
+    for (int column : wanted.stream().map(Wanted::column).distinct().toList()) {
       explanation.add(
-          "    NARROWED TO THE VALUES OF %s THAT THE JOIN HOLDS, IF THEY ARE FEW"
-              .formatted(source.columns().get(column)),
+          "    NARROWED TO THE VALUES OF %s THAT THE JOIN HOLDS%s"
+              .formatted(
+                  source.columns().get(column),
+                  source.leadsKeyOrIndex(column) ? ", BY LOOKUP IF THEY ARE FEW" : ""),
           List.of());
     }
     Stream.of(List.of(filter), outputs, aggregates)

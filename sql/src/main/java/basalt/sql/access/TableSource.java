@@ -1,5 +1,6 @@
 package basalt.sql.access;
 
+
 import basalt.api.Bytes;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
@@ -26,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A table or view as one statement reads it, with all that can be worked out in advance. */
 public final class TableSource {
+  /** A lookup costs as much as a scan of this many rows that are cached as columns. */
+  private static final int ROWS_PER_LOOKUP = 1000;
+
+  private static final int MIN_LOOKUPS = 256;
+  private static final int MAX_LOOKUPS = 50_000;
+
   final Relation relation;
   final List<IndexSchema> indexes;
   final Hints hints;
@@ -42,6 +49,7 @@ public final class TableSource {
   private final BitSet searchable = new BitSet();
   private final BitSet leading = new BitSet();
   private volatile @Nullable Boolean observed;
+  private volatile int mostLookups = MIN_LOOKUPS;
 
   /** A plan has one read of each source, as a rule. */
   private volatile Map.@Nullable Entry<TableRead, Optional<KeyLookup>> lookup;
@@ -172,6 +180,16 @@ public final class TableSource {
   /** Whether rows with a given value in this column can be found without a scan. */
   public boolean leadsKeyOrIndex(int position) {
     return leading.get(position);
+  }
+
+  /** Takes the planner's guess at the table's size. */
+  public void expectRows(double rows) {
+    mostLookups = (int) Math.max(mostLookups, Math.min(MAX_LOOKUPS, rows / ROWS_PER_LOOKUP));
+  }
+
+  /** Returns the most keys that are looked up in less time than a scan takes. */
+  int mostLookups() {
+    return mostLookups;
   }
 
   /** Whether no two rows have the same value in this column. */

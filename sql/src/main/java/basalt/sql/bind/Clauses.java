@@ -22,7 +22,8 @@ final class Clauses {
 
   /** Refuses aggregates and window functions, and unless they are allowed, sequences. */
   static Expr requirePlain(Expr expression, String clause, boolean allowsSequences) {
-    if (expression.contains(Aggregate.class::isInstance)) {
+    if (expression.contains(
+        node -> node instanceof Aggregate || node instanceof GroupingSets.Absence)) {
       throw Refusal.MISPLACED_AGGREGATE.exception("An aggregate is not allowed in %s.", clause);
     }
     return allowsSequences

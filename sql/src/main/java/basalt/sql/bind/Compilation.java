@@ -10,6 +10,7 @@ import basalt.sql.catalog.UserFunction;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Portable;
 import basalt.sql.plan.Planner;
+import basalt.sql.plan.Statistics;
 import basalt.sql.sequence.SequenceValue;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
@@ -39,6 +40,7 @@ public final class Compilation {
   private final Zones zones;
   private final Map<TableName, List<Expr>> advanced = new HashMap<>();
   private boolean usesSequences;
+  private boolean repeatsReads;
   private int slots;
   private int subqueries;
   private int tables;
@@ -47,13 +49,18 @@ public final class Compilation {
 
   /** The slots are the parameters, then the statement's time, then those of subqueries. */
   public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints) {
-    this(catalog, parameters, hints, Zones.UTC);
+    this(catalog, new Statistics(catalog, null), parameters, hints, Zones.UTC);
   }
 
-  public Compilation(SqlCatalog catalog, List<SqlType> parameters, Hints hints, Zones zones) {
+  public Compilation(
+      SqlCatalog catalog,
+      Statistics statistics,
+      List<SqlType> parameters,
+      Hints hints,
+      Zones zones) {
     this.catalog = catalog;
     this.zones = zones;
-    this.planner = new Planner(catalog.admin());
+    this.planner = new Planner(statistics);
     this.parameters = new Parameters(parameters);
     this.hints = hints;
     this.slots = parameters.size() + 1;
@@ -110,7 +117,11 @@ public final class Compilation {
 
   /** Whether one run of the statement opens a table at most once. */
   public boolean readsOnce() {
-    return tables <= 1 && subqueries == 0;
+    return tables <= 1 && subqueries == 0 && !repeatsReads;
+  }
+
+  void expectRepeatedReads() {
+    repeatsReads = true;
   }
 
   public int slotCount() {

@@ -20,15 +20,25 @@ public record Context(
     String schema,
     @Nullable Named named,
     @Nullable Correlation outer) {
-  /** A query that WITH names, and where that stands. */
-  record Named(String name, List<String> columns, SqlNode query, Context context) {}
+  /**
+   * A query that WITH names, and where that stands.
+   *
+   * @param within set for the name of a recursive query in that query itself
+   */
+  record Named(
+      String name,
+      List<String> columns,
+      SqlNode query,
+      Context context,
+      boolean isRecursive,
+      @Nullable Recursion within) {}
 
   public Context(Compilation compilation, ParsedSql phrase, String schema) {
     this(compilation, phrase, schema, null, null);
   }
 
-  Context naming(String name, List<String> columns, SqlNode query) {
-    return new Context(compilation, phrase, schema, new Named(name, columns, query, this), outer);
+  Context naming(Named query) {
+    return new Context(compilation, phrase, schema, query, outer);
   }
 
   Context within(@Nullable Correlation correlation) {

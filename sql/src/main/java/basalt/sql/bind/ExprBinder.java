@@ -90,7 +90,7 @@ record ExprBinder(Context context, ColumnScope scope, List<SqlNode> windows) {
       case CASE -> Conditionals.choice((SqlCase) call, this);
       case CAST -> Typing.cast(bind(call.operand(0)), context.phrase().type(call.operand(1)));
       case PLUS_PREFIX -> bind(call.operand(0));
-      case MINUS_PREFIX -> Typing.compute(Arithmetic.MULTIPLY, Expr.of(-1), bind(call.operand(0)));
+      case MINUS_PREFIX -> Times.compute(Arithmetic.MULTIPLY, Expr.of(-1), bind(call.operand(0)));
       case NEXT_VALUE, CURRENT_VALUE -> sequence(call);
       case OTHER_FUNCTION, FILTER, OVER -> new FunctionCalls(this).bind(call);
       case WITHIN_GROUP -> OrderedAggregates.bind(call, this);

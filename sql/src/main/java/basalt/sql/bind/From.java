@@ -60,12 +60,7 @@ record From(Algebra rows, ColumnScope scope) {
         identifier.isSimple() ? context.find(identifier.getSimple()) : Optional.empty();
     if (named.isPresent()) {
       requireNone(clauses);
-      // The values that a subquery depends on must all pass through its own slots.
-      Context own = named.get().context();
-      Query query =
-          QueryBinder.part(
-              named.get().query(),
-              Objects.equals(own.outer(), context.outer()) ? own : own.within(null));
+      Query query = bind(named.get(), context);
       return of(
           query.renamed(named.get().columns()).renamed(columns),
           alias.isEmpty() ? identifier.names : alias);
@@ -86,6 +81,18 @@ record From(Algebra rows, ColumnScope scope) {
             .map(query -> of(query, range))
             .orElseGet(() -> TableBinder.read(compilation.relation(name), clauses, range, context));
     return columns.isEmpty() ? table : of(table.all().renamed(columns), range);
+  }
+
+  private static Query bind(Context.Named named, Context context) {
+    if (named.within() != null) {
+      return named.within().latestRows(context);
+    }
+    // The values that a subquery depends on must all pass through its own slots.
+    Context own =
+        Objects.equals(named.context().outer(), context.outer())
+            ? named.context()
+            : named.context().within(null);
+    return named.isRecursive() ? Recursion.bind(named, own) : QueryBinder.part(named.query(), own);
   }
 
   private static void requireNone(TableClauses clauses) {

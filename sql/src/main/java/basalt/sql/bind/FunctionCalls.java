@@ -6,6 +6,7 @@ import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
 import basalt.sql.expr.Typing;
+import basalt.sql.syntax.Interval;
 import basalt.sql.value.DataType;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlType;
@@ -41,6 +42,12 @@ record FunctionCalls(ExprBinder binder) {
       throw binder.unsupported(whole);
     }
     String name = call.getOperator().getName();
+    if (name.equals(Interval.FUNCTION)) {
+      return Times.of(binder.context().phrase().interval(call));
+    }
+    if (name.equals("EXTRACT")) {
+      return Times.extract(call, binder);
+    }
     SqlLiteral quantifier = call.getFunctionQuantifier();
     boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
     boolean isStar =
@@ -130,6 +137,8 @@ record FunctionCalls(ExprBinder binder) {
     }
     return switch (name) {
       case "COALESCE" -> Conditionals.coalesce(requireCount(name, arguments, 1, Integer.MAX_VALUE));
+      case "GROUPING", "GROUPING_ID" ->
+          new GroupingSets.Absence(requireCount(name, arguments, 1, Long.SIZE - 1));
       case "NULLIF" -> {
         Expr value = requireCount(name, arguments, 2, 2).get(0);
         binder.compilation().repeat(value, 1);

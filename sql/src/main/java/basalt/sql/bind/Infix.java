@@ -3,7 +3,6 @@ package basalt.sql.bind;
 import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Functions;
-import basalt.sql.expr.Typing;
 import basalt.sql.value.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,7 +88,7 @@ final class Infix {
       left =
           arithmetic == null
               ? Functions.call(joinerOf(left.type(), right.type()), List.of(left, right))
-              : Typing.compute(arithmetic, left, right);
+              : Times.compute(arithmetic, left, right);
     }
     return left;
   }

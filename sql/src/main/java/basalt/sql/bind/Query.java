@@ -16,9 +16,15 @@ public record Query(Algebra rows, List<ResultColumn> columns) {
 
   /** Returns the rows of a plan that reads no table's. */
   static Query given(Plan plan, List<ResultColumn> columns, Compilation compilation) {
+    return given(plan, columns, LIKELY_ROWS, false, compilation);
+  }
+
+  /** Takes about how many they are, and whether they may differ from one opening to the next. */
+  static Query given(
+      Plan plan, List<ResultColumn> columns, int rows, boolean changes, Compilation compilation) {
     List<Expr.Column> outputs =
         columns.stream().map(column -> new Expr.Column(0, column.type(), column.label())).toList();
-    return new Query(compilation.planner.given(plan, outputs, LIKELY_ROWS, false), columns);
+    return new Query(compilation.planner.given(plan, outputs, rows, changes), columns);
   }
 
   /** Returns it with columns of types that hold their values. */

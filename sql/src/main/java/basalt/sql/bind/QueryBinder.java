@@ -112,17 +112,19 @@ public final class QueryBinder {
     Set<String> seen = new HashSet<>();
     for (SqlNode node : with.withList) {
       SqlWithItem item = (SqlWithItem) node;
-      if (item.recursive.booleanValue()) {
-        throw SqlError.UNSUPPORTED.exception("Basalt has no WITH RECURSIVE.");
-      }
       if (!seen.add(item.name.getSimple())) {
         throw SqlError.INVALID.exception("WITH names %s twice.", item.name.getSimple());
       }
+      List<String> columns = item.columnList == null ? List.of() : names(item.columnList);
       named =
           named.naming(
-              item.name.getSimple(),
-              item.columnList == null ? List.of() : names(item.columnList),
-              item.query);
+              new Context.Named(
+                  item.name.getSimple(),
+                  columns,
+                  item.query,
+                  named,
+                  item.recursive.booleanValue(),
+                  null));
     }
     return named;
   }

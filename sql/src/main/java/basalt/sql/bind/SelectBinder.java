@@ -60,14 +60,12 @@ final class SelectBinder {
             .filter(
                 Clauses.checkConstants(
                     Clauses.requirePlain(binder.condition(select.getWhere()), "WHERE", false)));
-    List<Expr> keys =
-        requireNonNullElse(select.getGroup(), List.<SqlNode>of()).stream()
-            .map(
-                node ->
-                    Clauses.requirePlain(
-                        byPosition(node).orElseGet(() -> binder.bind(node)), "GROUP BY", false))
-            .distinct()
-            .toList();
+    GroupingSets sets =
+        GroupingSets.bind(
+            requireNonNullElse(select.getGroup(), List.<SqlNode>of()),
+            node ->
+                Clauses.requirePlain(
+                    byPosition(node).orElseGet(() -> binder.bind(node)), "GROUP BY", false));
     Expr having =
         Clauses.refuseSequences(
             Clauses.refuseWindows(binder.condition(select.getHaving()), "HAVING"));
@@ -88,7 +86,7 @@ final class SelectBinder {
     if (select.getGroup() != null
         || select.getHaving() != null
         || results.stream().anyMatch(each -> each.contains(Aggregate.class::isInstance))) {
-      Grouping grouping = new Grouping(keys);
+      Grouping grouping = new Grouping(sets, Algebra.concat(results, List.of(having)));
       results = results.stream().map(grouping::rewrite).toList();
       Expr kept = grouping.rewrite(having);
       rows =

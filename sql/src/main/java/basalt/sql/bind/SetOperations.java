@@ -28,19 +28,8 @@ final class SetOperations {
   static Query bind(SqlCall call, Context context) {
     List<Query> queries =
         operands(call).stream().map(operand -> QueryBinder.part(operand, context)).toList();
-    int width = queries.get(0).columns().size();
-    if (queries.stream().anyMatch(query -> query.columns().size() != width)) {
-      throw Refusal.UNION_WIDTH.exception(
-          "The queries of %s differ in their number of columns.", call.getKind());
-    }
-    List<SqlType> types =
-        IntStream.range(0, width)
-            .mapToObj(
-                i ->
-                    queries.stream()
-                        .map(query -> query.columns().get(i).type())
-                        .reduce(SqlType.NULL, SetOperations::common))
-            .toList();
+    List<SqlType> types = commonTypes(queries, call);
+    int width = types.size();
     List<Algebra> inputs = queries.stream().map(query -> query.convertedTo(types)).toList();
     boolean keepsRepeats = ((SqlSetOperator) call.getOperator()).isAll();
     Algebra rows;
@@ -57,6 +46,21 @@ final class SetOperations {
         IntStream.range(0, width)
             .mapToObj(i -> ResultColumn.of(queries.get(0).columns().get(i).label(), types.get(i)))
             .toList());
+  }
+
+  static List<SqlType> commonTypes(List<Query> queries, SqlCall call) {
+    int width = queries.get(0).columns().size();
+    if (queries.stream().anyMatch(query -> query.columns().size() != width)) {
+      throw Refusal.UNION_WIDTH.exception(
+          "The queries of %s differ in their number of columns.", call.getKind());
+    }
+    return IntStream.range(0, width)
+        .mapToObj(
+            i ->
+                queries.stream()
+                    .map(query -> query.columns().get(i).type())
+                    .reduce(SqlType.NULL, SetOperations::common))
+        .toList();
   }
 
   /** A chain of unions of one kind is one union, however long. */

@@ -1,6 +1,5 @@
 package basalt.sql.bind;
 
-import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.Subquery;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
@@ -27,13 +26,13 @@ final class Subqueries {
       throw SqlError.TYPE_MISMATCH.exception(
           "A subquery that is used as a value has %d columns.", query.columns().size());
     }
-    Algebra rows = query.rows().sort(List.of(), RowLimit.first(2));
+    Algebra rows = query.rows();
     return make(
         Subquery.Kind.SCALAR, rows, 1, List.of(), Comparing.EQUAL, query.columns().get(0).type());
   }
 
   Expr exists(SqlNode node) {
-    Algebra rows = QueryBinder.part(node, context).rows().sort(List.of(), RowLimit.first(1));
+    Algebra rows = QueryBinder.part(node, context).rows();
     return make(Subquery.Kind.EXISTS, rows, 0, List.of(), Comparing.EQUAL, SqlType.BOOLEAN);
   }
 
@@ -73,9 +72,11 @@ final class Subqueries {
       Comparing comparing,
       SqlType type) {
     Compilation compilation = context.compilation();
+    long mostRows =
+        kind == Subquery.Kind.EXISTS ? 1 : kind == Subquery.Kind.SCALAR ? 2 : Long.MAX_VALUE;
     Subquery.Query query =
-        new Subquery.Query(
-            compilation.nextSubquery(), compilation.planner.plan(rows, width), correlation.slots());
+        compilation.planner.subquery(
+            compilation.nextSubquery(), rows, width, mostRows, correlation.slots());
     return new Subquery(
         kind, query, Algebra.concat(correlation.values(), compared), comparing, type);
   }

@@ -43,6 +43,8 @@ public final class Definitions {
       new TableCreation(editor).create(create);
     } else if (statement instanceof Statement.CreateView create) {
       new ViewCreation(editor).create(create);
+    } else if (statement instanceof Statement.ReplaceView replace) {
+      new ViewCreation(editor).replace(replace.view());
     } else if (statement instanceof Statement.Alter alter) {
       new Alteration(editor, alter).run();
     } else if (statement instanceof Statement.Drop drop) {

@@ -70,6 +70,33 @@ record ViewCreation(Editor editor) {
     }
   }
 
+  /** If the new one is refused, the old one is put back. */
+  void replace(Statement.CreateView statement) {
+    TableName name = editor.name(statement.name());
+    if (editor.catalog().find(name).isEmpty()) {
+      create(statement);
+      return;
+    }
+    Relation existing = editor.own(name);
+    Dropping.requireKind(existing, true);
+    ViewDef old =
+        existing
+            .view()
+            .filter(view -> view.added().isEmpty() && view.indexes().isEmpty())
+            .orElseThrow(
+                () ->
+                    Refusal.NOT_CHANGEABLE.exception(
+                        "View %s has columns or indexes of its own. Drop it first.", existing));
+    new Dropping(editor).drop(new Statement.Drop(statement.name(), true, false, false));
+    try {
+      create(statement);
+    } catch (RuntimeException e) {
+      editor.change(
+          old.parent(), relation -> Editor.store(relation.table().adding(old), relation.schema()));
+      throw e;
+    }
+  }
+
   private boolean isStored(TableName name) {
     return !Listings.has(name) && editor.catalog().get(name).query().isEmpty();
   }

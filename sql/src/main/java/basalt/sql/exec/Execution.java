@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a statement: its parameters, memory and deadline. One thread at a time. */
 public final class Execution implements Environment, AutoCloseable {
@@ -35,7 +36,8 @@ public final class Execution implements Environment, AutoCloseable {
   private final Value[] slots;
   private final Watch watch;
   private final IdentityHashMap<Object, Object> states = new IdentityHashMap<>(2);
-  final IdentityHashMap<WantedValues, List<Value>> wanted = new IdentityHashMap<>(2);
+  final IdentityHashMap<WantedValues, WantedValues.Known> wanted = new IdentityHashMap<>(2);
+  @Nullable Measures measures;
   private Function<Expr.Call, Function<List<Value>, Value>> functions = Environment.NONE::function;
   private long keptBytes;
   private int rowsUntilCheck = ROWS_PER_CHECK;
@@ -132,17 +134,43 @@ public final class Execution implements Environment, AutoCloseable {
     return type.cast(state);
   }
 
+  /** Has the next opening of an operator make its {@link #state} anew. */
+  void forget(Object owner) {
+    states.remove(owner);
+  }
+
   /** Throws if the statement must stop. */
   public void check() {
     watch.check();
   }
 
   /** Counts one row of work, and now and then asks the watch. */
+  @Override
   public void tick() {
-    if (--rowsUntilCheck == 0) {
-      rowsUntilCheck = ROWS_PER_CHECK;
+    tick(1);
+  }
+
+  public void tick(int rows) {
+    for (rowsUntilCheck -= rows; rowsUntilCheck <= 0; rowsUntilCheck += ROWS_PER_CHECK) {
       watch.check();
     }
+  }
+
+  /** Opens an operator's input. */
+  public Rows rows(Plan plan) {
+    return measures == null ? plan.open(this) : measures.rows(plan, this);
+  }
+
+  public Batches batches(Plan plan) {
+    return measures == null ? plan.openBatches(this) : measures.batches(plan, this);
+  }
+
+  @Nullable Batches inRegions(Plan plan, RegionWork work) {
+    Batches partials = plan.openInRegions(work, this);
+    if (partials != null && measures != null) {
+      measures.noteInRegions(plan);
+    }
+    return partials;
   }
 
   /** Waits for a result, unless the statement must stop. */

@@ -2,7 +2,12 @@ package basalt.sql.exec;
 
 import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Portable;
+import basalt.sql.vector.Batch;
+import basalt.sql.vector.Selections;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The rows for which a condition is true. */
 public record FilterPlan(Plan input, Expr condition) implements Plan {
@@ -14,7 +19,7 @@ public record FilterPlan(Plan input, Expr condition) implements Plan {
   @Override
   public Rows open(Execution execution) {
     Evaluator test = condition.compile(execution);
-    return new ForwardingRows(input.open(execution)) {
+    return new ForwardingRows(execution.rows(input)) {
       @Override
       public boolean next() {
         while (input.next()) {
@@ -26,6 +31,51 @@ public record FilterPlan(Plan input, Expr condition) implements Plan {
         return false;
       }
     };
+  }
+
+  @Override
+  public boolean isBatched() {
+    return input.isBatched();
+  }
+
+  @Override
+  public Batches openBatches(Execution execution) {
+    if (!isBatched()) {
+      return Plan.super.openBatches(execution);
+    }
+    UnaryOperator<Batch> filter = Selections.filter(condition, execution);
+    Batches batches = execution.batches(input);
+    return new Batches() {
+      @Override
+      public @Nullable Batch next() {
+        for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+          execution.tick(batch.size());
+          Batch kept = filter.apply(batch);
+          if (kept.size() > 0) {
+            return kept;
+          }
+        }
+        return null;
+      }
+
+      @Override
+      public void close() {
+        batches.close();
+      }
+    };
+  }
+
+  @Override
+  public @Nullable Batches openInRegions(RegionWork work, Execution execution) {
+    return isBatched() && RegionWork.takes(List.of(condition))
+        ? execution.inRegions(
+            input, work.after(new RegionWork.Filter(Portable.fold(condition, execution))))
+        : null;
+  }
+
+  @Override
+  public Plan unordered() {
+    return new FilterPlan(input.unordered(), condition);
   }
 
   @Override

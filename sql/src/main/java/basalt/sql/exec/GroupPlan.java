@@ -9,21 +9,29 @@ import java.util.stream.Stream;
 /**
  * A row for each group: its keys, then its aggregates. With no keys there is always one.
  *
- * @param partial whether it runs in a region, where it neither spills nor sorts
+ * @param isOrdered whether they must come in the order of their keys
  */
-public record GroupPlan(Plan input, List<Expr> keys, List<Aggregate> aggregates, boolean partial)
-    implements Plan {
+public record GroupPlan(Plan input, List<Expr> keys, List<Aggregate> aggregates, boolean isOrdered)
+    implements BatchPlan {
+  static Plan of(Plan input, List<Expr> keys, List<Aggregate> aggregates) {
+    return new GroupPlan(input.unordered(), keys, aggregates, true);
+  }
+
   /** Returns the plan that combines rows of partial results. */
   public static Plan combining(Plan partials, List<Expr> keys, List<Aggregate> aggregates) {
-    return new GroupPlan(
+    return of(
         partials,
         IntStream.range(0, keys.size())
             .<Expr>mapToObj(i -> new Expr.Column(i, keys.get(i).type(), keys.get(i).toString()))
             .toList(),
         IntStream.range(0, aggregates.size())
             .mapToObj(i -> aggregates.get(i).combining(keys.size() + i))
-            .toList(),
-        false);
+            .toList());
+  }
+
+  /** Returns the keys, and then the argument of each aggregate. */
+  public static List<Expr> inputsOf(List<Expr> keys, List<Aggregate> aggregates) {
+    return Stream.concat(keys.stream(), aggregates.stream().map(Aggregate::argument)).toList();
   }
 
   @Override
@@ -32,14 +40,30 @@ public record GroupPlan(Plan input, List<Expr> keys, List<Aggregate> aggregates,
   }
 
   @Override
-  public Rows open(Execution execution) {
-    Groups groups = new Groups(this, execution);
-    try (Rows rows = input.open(execution)) {
-      while (rows.next()) {
-        groups.add(rows);
-      }
-    }
-    return groups.finish();
+  public Batches openBatches(Execution execution) {
+    Plan arguments = new ProjectPlan(input, inputsOf(keys, aggregates));
+    RegionWork work = RegionWork.grouping(keys.size(), aggregates);
+    Batches partials = arguments.openInRegions(work, execution);
+    return Groups.whole(
+        partials == null ? arguments.openBatches(execution) : partials,
+        keys.size(),
+        work.accumulators().stream()
+            .map(each -> partials == null ? each : each.combiner())
+            .toList(),
+        isOrdered,
+        execution);
+  }
+
+  @Override
+  public Plan unordered() {
+    return new GroupPlan(input, keys, aggregates, false);
+  }
+
+  @Override
+  public Plan wanting(int column, WantedValues wanted) {
+    return column < keys.size() && keys.get(column) instanceof Expr.Column key
+        ? new GroupPlan(input.wanting(key.index(), wanted), keys, aggregates, isOrdered)
+        : this;
   }
 
   public static String describe(List<Expr> keys, List<Aggregate> aggregates) {

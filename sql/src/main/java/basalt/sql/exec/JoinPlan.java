@@ -1,184 +1,235 @@
 package basalt.sql.exec;
 
 import basalt.sql.expr.Comparing;
-import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
-import basalt.sql.expr.Ordering;
-import basalt.sql.spill.KeyedRecords;
-import basalt.sql.value.Packer;
-import basalt.sql.value.Value;
+import basalt.sql.expr.Portable;
+import basalt.sql.value.SqlType;
+import basalt.sql.vector.Batch;
+import basalt.sql.vector.KeyFilter;
+import basalt.sql.vector.Positions;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A hash join. Its columns are the probe's, then the build's. With no keys it compares all pairs.
+ * A join, which holds the rows of one input and looks for those of the other among them. Its
+ * columns are the probe's, then the build's, but for a side that is {@link Role#UNSEEN}. With no
+ * keys and no ways it compares all pairs.
  *
- * @param residual what a pair must satisfy besides equal keys
+ * @param residual what a pair must satisfy besides equal keys, of the columns of both
+ * @param ways if there are any, matches are found by these and not by the keys alone
  * @param wanted for each key, where to leave the build's values for the probe to use
  */
-public record JoinPlan(Side probe, Side build, Expr residual, List<WantedValues> wanted)
-    implements Plan {
-  /**
-   * One input.
-   *
-   * @param kept whether its rows that match nothing come out too, beside NULLs
-   */
-  public record Side(Plan plan, List<Expr> keys, boolean kept) {}
+public record JoinPlan(
+    Side probe, Side build, Expr residual, List<Way> ways, List<WantedValues> wanted)
+    implements BatchPlan {
+  /** One input. */
+  public record Side(Plan plan, List<Expr> keys, Role role) {
+    int width() {
+      return role == Role.UNSEEN ? 0 : plan.width();
+    }
+
+    Side with(Plan other) {
+      return new Side(other, keys, role);
+    }
+
+    Side wantingKey(int key, WantedValues values) {
+      return keys.get(key) instanceof Expr.Column column
+          ? with(plan.wanting(column.index(), values))
+          : this;
+    }
+
+    /** Returns its rows, with the keys that are not columns after those. */
+    Batches openKeyed(Execution execution) {
+      List<Expr> computed = keys.stream().filter(key -> !(key instanceof Expr.Column)).toList();
+      if (computed.isEmpty()) {
+        return execution.batches(plan);
+      }
+      Stream<Expr> columns =
+          IntStream.range(0, plan.width()).mapToObj(i -> new Expr.Column(i, SqlType.NULL, ""));
+      return new ProjectPlan(plan, Stream.concat(columns, computed.stream()).toList())
+          .openBatches(execution);
+    }
+
+    /** Returns where {@link #openKeyed} has the keys. */
+    int[] keyColumns() {
+      int[] columns = new int[keys.size()];
+      int next = plan.width();
+      for (int i = 0; i < columns.length; i++) {
+        columns[i] = keys.get(i) instanceof Expr.Column column ? column.index() : next++;
+      }
+      return columns;
+    }
+  }
 
   /** Lets the probe read only the keys that the build turns out to have, if it can. */
-  public static JoinPlan of(Side probe, Side build, Expr residual) {
-    Plan narrowed = probe.plan();
+  public static JoinPlan of(Side probe, Side build, Expr residual, List<Way> ways) {
+    Side narrowed = probe;
     List<WantedValues> wanted = new ArrayList<>();
-    for (Expr key : probe.kept() ? List.<Expr>of() : probe.keys()) {
-      WantedValues values = new WantedValues();
-      wanted.add(values);
-      narrowed =
-          key instanceof Expr.Column column ? narrowed.wanting(column.index(), values) : narrowed;
+    for (int key = 0;
+        key < probe.keys.size() && ways.isEmpty() && !probe.role.givesUnmatched();
+        key++) {
+      wanted.add(new WantedValues());
+      narrowed = narrowed.wantingKey(key, wanted.get(key));
     }
-    return new JoinPlan(new Side(narrowed, probe.keys(), probe.kept()), build, residual, wanted);
+    return new JoinPlan(narrowed, build, residual, ways, wanted);
   }
 
   @Override
   public int width() {
-    return probe.plan().width() + build.plan().width();
+    return probe.width() + build.width();
   }
 
   @Override
-  public Rows open(Execution execution) {
-    KeyedRecords built = build(execution);
-    Plan probing = probe.plan();
-    if (built.size() == 0 && !probe.kept()) {
-      probing = new ValuesPlan(probing.width(), List.of());
-    } else if (built.hasSpilled()) {
-      probing =
-          probing.sort(probe.keys().stream().map(Ordering::ascending).toList(), RowLimit.NONE);
+  public Batches openBatches(Execution execution) {
+    if (!ways.isEmpty()) {
+      return matchRows(execution.rows(build.plan), ways, execution);
     }
-    return new Matches(probing.open(execution), built, execution);
+    HeldBatches held = hold(execution);
+    execution.forget(this);
+    HeldBatches.Table table = held.table();
+    if (table == null) {
+      return matchRows(
+          new RowsOfBatches(held.unheld()), List.of(Way.ofKeys(build.keys, probe.keys)), execution);
+    }
+    Batches probing =
+        table.size() == 0 && !probe.role.givesUnmatched()
+            ? Batches.of(Batch.of(0), () -> {})
+            : probe.openKeyed(execution);
+    return new HashMatches(this, probing, table, execution, held::close);
   }
 
-  private KeyedRecords build(Execution execution) {
-    KeyedRecords built = new KeyedRecords(execution.workspace());
-    Evaluator[] keys = Evaluator.compile(build.keys(), execution);
-    List<List<Value>> seen = wanted.stream().<List<Value>>map(values -> new ArrayList<>()).toList();
-    boolean collects = !wanted.isEmpty();
-    long collectedBytes = 0;
-    Packer key = new Packer();
-    Packer payload = new Packer();
-    try (Rows rows = build.plan().open(execution)) {
-      while (rows.next()) {
-        execution.tick();
-        if (Evaluator.appendKey(keys, rows, key.clear()) || build.kept()) {
-          built.add(key, PackedColumns.pack(rows, build.plan().width(), payload.clear()));
-          collectedBytes += key.size();
-          collects =
-              collects && seen.get(0).size() < WantedValues.MAX_VALUES && collectedBytes < 2 << 20;
-          for (int i = 0; collects && i < keys.length; i++) {
-            seen.get(i).add(keys[i].evaluate(rows).copy());
+  private HeldBatches hold(Execution execution) {
+    return execution.state(
+        this,
+        HeldBatches.class,
+        () -> {
+          HeldBatches held = new HeldBatches(build, probe.role == Role.KEPT, execution);
+          HeldBatches.Table table = held.table();
+          for (int key = 0; key < wanted.size(); key++) {
+            execution.wanted.remove(wanted.get(key));
+            if (table != null && table.size() <= KeyFilter.MAX_VALUES) {
+              execution.wanted.put(
+                  wanted.get(key),
+                  new WantedValues.Known(table.rows().column(build.keyColumns()[key])));
+            }
           }
-        }
+          return held;
+        });
+  }
+
+  private Batches matchRows(Rows built, List<Way> usedWays, Execution execution) {
+    boolean keepsAll = build.role != Role.PAIRED && build.role != Role.UNSEEN;
+    HeldRows held = new HeldRows(built, build.plan.width(), usedWays, keepsAll, execution);
+    Plan probing = probe.plan;
+    if (held.isEmpty() && !probe.role.givesUnmatched()) {
+      probing = new ValuesPlan(probing.width(), List.of());
+    } else if (held.wantsOrder() && !usedWays.get(0).order().isEmpty()) {
+      probing = new SortPlan(probing, usedWays.get(0).order(), RowLimit.NONE, true);
+    }
+    return new BatchesOfRows(
+        new RowMatches(this, execution.rows(probing), held, execution), width());
+  }
+
+  /** A region's groups are bounded by its rows only if each has at most one match. */
+  @Override
+  public @Nullable Batches openInRegions(RegionWork work, Execution execution) {
+    if (!ways.isEmpty()
+        || (build.role != Role.PAIRED && build.role != Role.UNSEEN)
+        || !probe.plan.isBatched()
+        || !Stream.of(probe.keys, build.keys, List.of(residual)).allMatch(RegionWork::takes)) {
+      return null;
+    }
+    HeldBatches held = hold(execution);
+    HeldBatches.Table table = held.table();
+    if (table == null
+        || table.size() == 0
+        || !(table.isUnique()
+            || (build.role == Role.UNSEEN && residual.equals(Expr.Constant.TRUE)))) {
+      return null;
+    }
+    Batch rows =
+        table.rows().slice(0, table.size()).columns(Positions.range(0, build.plan.width()));
+    if (!work.hasRoomFor(rows)) {
+      return null;
+    }
+    RegionWork.Join step =
+        new RegionWork.Join(
+            RegionWork.fold(probe.keys, execution),
+            probe.role,
+            rows.compact(),
+            RegionWork.fold(build.keys, execution),
+            build.role,
+            Portable.fold(residual, execution));
+    Batches partials = execution.inRegions(probe.plan, work.after(step));
+    if (partials != null) {
+      execution.forget(this);
+      held.close();
+    }
+    return partials;
+  }
+
+  @Override
+  public Plan unordered() {
+    return new JoinPlan(
+        probe.with(probe.plan.unordered()),
+        build.with(build.plan.unordered()),
+        residual,
+        ways,
+        wanted);
+  }
+
+  /** A row that loses its match for this has NULL in the column, and so is not wanted either. */
+  @Override
+  public Plan wanting(int column, WantedValues values) {
+    boolean isOfProbe = column < probe.width();
+    Side own = isOfProbe ? probe : build;
+    Side other = isOfProbe ? build : probe;
+    int position = isOfProbe ? column : column - probe.width();
+    own = own.with(own.plan.wanting(position, values));
+    for (int key = 0; key < own.keys.size(); key++) {
+      if (own.keys.get(key) instanceof Expr.Column same && same.index() == position) {
+        other = other.wantingKey(key, values);
       }
     }
-    built.seal();
-    for (int i = 0; i < wanted.size(); i++) {
-      execution.wanted.remove(wanted.get(i));
-      if (collects) {
-        execution.wanted.put(wanted.get(i), seen.get(i));
-      }
-    }
-    return built;
+    return new JoinPlan(isOfProbe ? own : other, isOfProbe ? other : own, residual, ways, wanted);
   }
 
   @Override
   public void explain(Explanation explanation) {
-    String kind =
-        probe.kept() && build.kept()
-            ? "FULL "
-            : probe.kept() ? "LEFT " : build.kept() ? "RIGHT " : "";
     List<Expr> conditions = new ArrayList<>();
-    for (int i = 0; i < probe.keys().size(); i++) {
-      conditions.add(Comparing.EQUAL.of(probe.keys().get(i), build.keys().get(i)));
+    for (int i = 0; i < probe.keys.size(); i++) {
+      conditions.add(Comparing.EQUAL.of(probe.keys.get(i), build.keys.get(i)));
     }
     conditions.add(residual);
+    String method =
+        ways.stream().anyMatch(Way::hasRange)
+            ? "MERGE"
+            : probe.keys.isEmpty() && ways.isEmpty() ? "LOOP" : "HASH";
     explanation.add(
-        kind
-            + (probe.keys().isEmpty() ? "LOOP" : "HASH")
-            + " JOIN ON "
-            + Logic.all(conditions)
-            + ", holding the second",
+        "%s%s JOIN ON %s, holding the second%s"
+            .formatted(
+                kind(),
+                method,
+                Logic.all(conditions),
+                ways.isEmpty() ? "" : " by " + Way.describe(ways)),
         conditions,
-        probe.plan(),
-        build.plan());
+        probe.plan,
+        build.plan);
   }
 
-  private final class Matches extends ForwardingRows {
-    private final KeyedRecords built;
-    private final Execution execution;
-    private final Evaluator[] keys;
-    private final Evaluator test;
-    private final int probeWidth = probe.plan().width();
-    private final PackedColumns builtRow = new PackedColumns(build.plan().width());
-    private final Packer key = new Packer();
-    private final BitSet matched = new BitSet();
-    private int candidate = -1;
-    private boolean owesProbeRow;
-    private boolean hasBuiltRow;
-    private boolean isProbeDone;
-
-    Matches(Rows probeRows, KeyedRecords built, Execution execution) {
-      super(probeRows);
-      this.built = built;
-      this.execution = execution;
-      this.keys = Evaluator.compile(probe.keys(), execution);
-      this.test = residual.compile(execution);
+  private String kind() {
+    Role role = probe.role == Role.UNSEEN ? build.role : probe.role;
+    if (role.isTested()) {
+      return (probe.role == Role.UNSEEN ? "RIGHT " : "")
+          + (role == Role.MATCHED ? "SEMI " : "ANTI ");
     }
-
-    @Override
-    public boolean next() {
-      hasBuiltRow = true;
-      while (!isProbeDone) {
-        execution.tick();
-        if (candidate >= 0) {
-          int position = candidate;
-          builtRow.read(built.payload(position));
-          candidate = built.findAfter(position, key);
-          if (test.evaluate(this).isTrue()) {
-            owesProbeRow = false;
-            matched.set(position, build.kept());
-            return true;
-          }
-        } else if (owesProbeRow) {
-          owesProbeRow = false;
-          hasBuiltRow = false;
-          return true;
-        } else if (input.next()) {
-          candidate = Evaluator.appendKey(keys, input, key.clear()) ? built.find(key) : -1;
-          owesProbeRow = probe.kept();
-        } else {
-          isProbeDone = true;
-        }
-      }
-      candidate = matched.nextClearBit(candidate + 1);
-      if (!build.kept() || candidate >= built.size()) {
-        return false;
-      }
-      builtRow.read(built.payload(candidate));
-      return true;
+    if (build.role == Role.KEPT) {
+      return role == Role.KEPT ? "FULL " : "RIGHT ";
     }
-
-    @Override
-    public Value get(int index) {
-      if (index < probeWidth) {
-        return isProbeDone ? Value.NULL : input.get(index);
-      }
-      return hasBuiltRow ? builtRow.get(index - probeWidth) : Value.NULL;
-    }
-
-    @Override
-    public void close() {
-      super.close();
-      built.close();
-    }
+    return role == Role.KEPT ? "LEFT " : "";
   }
 }

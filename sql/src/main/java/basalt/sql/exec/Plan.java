@@ -4,6 +4,7 @@ import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Ordering;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable recipe for rows. Many executions may use one at once. */
 public interface Plan {
@@ -12,7 +13,27 @@ public interface Plan {
   /** May do much of the work at once. */
   Rows open(Execution execution);
 
+  /** Gives the same rows as {@link #open}. */
+  default Batches openBatches(Execution execution) {
+    return new BatchesOfRows(open(execution), width());
+  }
+
+  /** Whether it has batches without making them of rows. */
+  default boolean isBatched() {
+    return false;
+  }
+
+  /** Returns the partial groups that regions make of its rows, or null if they cannot. */
+  default @Nullable Batches openInRegions(RegionWork work, Execution execution) {
+    return null;
+  }
+
   void explain(Explanation explanation);
+
+  /** Returns a plan that may give the rows in any order. */
+  default Plan unordered() {
+    return this;
+  }
 
   /** Returns the rows for which the condition holds. */
   default Plan filter(Expr condition) {
@@ -25,7 +46,7 @@ public interface Plan {
 
   /** Returns a row for each group, in order: its keys, then its aggregates. */
   default Plan group(List<Expr> keys, List<Aggregate> aggregates) {
-    return new GroupPlan(this, keys, aggregates, false);
+    return GroupPlan.of(this, keys, aggregates);
   }
 
   /** Sorts, if there is an order, and then cuts. */

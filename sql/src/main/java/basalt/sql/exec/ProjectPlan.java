@@ -3,11 +3,13 @@ package basalt.sql.exec;
 import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.value.Value;
+import basalt.sql.vector.Batch;
+import basalt.sql.vector.Projection;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Expressions of each row. Each is computed when it is first asked for, and only once. */
+/** Expressions of each row. Of a single row, each is computed when it is first asked for. */
 public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   static boolean isIdentity(List<Expr> outputs, int width) {
     for (int i = 0; i < outputs.size(); i++) {
@@ -36,7 +38,7 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   public Rows open(Execution execution) {
     Evaluator[] evaluators = Evaluator.compile(outputs, execution);
     @Nullable Value[] values = new Value[evaluators.length];
-    return new ForwardingRows(input.open(execution)) {
+    return new ForwardingRows(execution.rows(input)) {
       @Override
       public boolean next() {
         Arrays.fill(values, null);
@@ -56,6 +58,62 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   }
 
   @Override
+  public boolean isBatched() {
+    return input.isBatched();
+  }
+
+  @Override
+  public Batches openBatches(Execution execution) {
+    if (!isBatched()) {
+      return Plan.super.openBatches(execution);
+    }
+    Projection projection = new Projection(outputs, execution);
+    Batches batches = execution.batches(input);
+    return new Batches() {
+      private @Nullable Batch batch;
+      private int position;
+      private int maxRows = Batch.ROWS;
+
+      @Override
+      public @Nullable Batch next() {
+        if (batch == null || position == batch.size()) {
+          batch = batches.next();
+          position = 0;
+        }
+        while (batch != null) {
+          int end = Math.min(batch.size(), position + maxRows);
+          try {
+            Batch projected = projection.apply(batch.slice(position, end));
+            position = end;
+            return projected;
+          } catch (Projection.TooLarge e) {
+            maxRows = Projection.fewerThan(end - position);
+          }
+        }
+        return null;
+      }
+
+      @Override
+      public void close() {
+        batches.close();
+      }
+    };
+  }
+
+  @Override
+  public @Nullable Batches openInRegions(RegionWork work, Execution execution) {
+    return isBatched() && RegionWork.takes(outputs)
+        ? execution.inRegions(
+            input, work.after(new RegionWork.Project(RegionWork.fold(outputs, execution))))
+        : null;
+  }
+
+  @Override
+  public Plan unordered() {
+    return new ProjectPlan(input.unordered(), outputs);
+  }
+
+  @Override
   public Plan wanting(int column, WantedValues wanted) {
     return outputs.get(column) instanceof Expr.Column source
         ? new ProjectPlan(input.wanting(source.index(), wanted), outputs)
@@ -65,7 +123,7 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   @Override
   public void explain(Explanation explanation) {
     if (outputs.stream().allMatch(Expr.Column.class::isInstance)) {
-      input.explain(explanation);
+      explanation.add(input);
     } else {
       explanation.add("COMPUTE " + Expr.list(outputs), outputs, input);
     }

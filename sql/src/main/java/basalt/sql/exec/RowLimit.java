@@ -47,7 +47,7 @@ public record RowLimit(Expr offset, Expr limit) {
     public Rows open(Execution execution) {
       long start = count(cut.offset, execution, 0);
       long end = cut.end(execution);
-      return new ForwardingRows(input.open(execution)) {
+      return new ForwardingRows(execution.rows(input)) {
         private long position;
 
         @Override

@@ -30,7 +30,7 @@ public record SortPlan(Plan input, List<Ordering> order, RowLimit cut, boolean m
     BiConsumer<Columns, Packer> otherTerms =
         Ordering.compile(order.subList(1, order.size()), execution);
     Packer entry = new Packer();
-    try (Rows rows = input.open(execution)) {
+    try (Rows rows = execution.rows(input)) {
       while (rows.next()) {
         execution.tick();
         firstTerm.accept(rows, entry.clear());

@@ -1,6 +1,7 @@
 package basalt.sql.exec;
 
 import basalt.sql.expr.Accumulator;
+import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Membership;
 import basalt.sql.spill.KeyedRecords;
@@ -10,14 +11,12 @@ import basalt.sql.value.KeyIndex;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SortKeys;
 import basalt.sql.value.SqlError;
-import basalt.sql.value.SqlType;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one subquery as seldom as it can during one statement. */
@@ -73,7 +72,7 @@ final class SubqueryRuns {
     for (int i = 0; i < slots.size(); i++) {
       execution.setSlot(slots.get(i).index(), operands[i].copy());
     }
-    try (Rows rows = plan.open(execution)) {
+    try (Rows rows = execution.rows(plan)) {
       return switch (subquery.kind()) {
         case EXISTS -> new Value[] {Value.of(rows.next())};
         case SCALAR -> new Value[] {only(rows)};
@@ -130,16 +129,7 @@ final class SubqueryRuns {
 
   private Value isMember(Value[] sought) {
     if (members == null) {
-      List<Expr> columns =
-          IntStream.range(0, sought.length)
-              .<Expr>mapToObj(i -> new Expr.Column(i, SqlType.NULL, ""))
-              .toList();
-      members =
-          LookupPlan.collect(
-              plan,
-              columns,
-              execution,
-              row -> membersWithNull.add(PackedColumns.pack(row, sought.length, key.clear())));
+      members = collectMembers(sought.length);
     }
     key.clear();
     Arrays.stream(sought).forEach(value -> SortKeys.append(value, key));
@@ -152,6 +142,26 @@ final class SubqueryRuns {
             || (Arrays.stream(sought).anyMatch(Value::isNull)
                 && mayMatch(sought, members.size(), members::payload));
     return mayMatch ? Value.NULL : Value.FALSE;
+  }
+
+  private KeyedRecords collectMembers(int width) {
+    KeyedRecords whole = new KeyedRecords(execution.workspace());
+    Evaluator[] columns = new Evaluator[width];
+    Arrays.setAll(columns, column -> row -> row.get(column));
+    Packer payload = new Packer();
+    try (Rows rows = execution.rows(plan)) {
+      while (rows.next()) {
+        execution.tick();
+        PackedColumns.pack(rows, width, payload.clear());
+        if (Evaluator.appendKey(columns, rows, key.clear())) {
+          whole.add(key, payload);
+        } else {
+          membersWithNull.add(payload);
+        }
+      }
+    }
+    whole.seal();
+    return whole;
   }
 
   private boolean mayMatch(Value[] sought, int count, IntFunction<Unpacker> rows) {

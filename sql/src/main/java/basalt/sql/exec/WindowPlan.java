@@ -34,7 +34,7 @@ public record WindowPlan(Plan input, List<WindowCall> functions) implements Plan
     List<WindowFunction> calls =
         functions.stream().map(over -> new WindowFunction(over, partition, execution)).toList();
     Value[] results = new Value[calls.size()];
-    return new ForwardingRows(input.open(execution)) {
+    return new ForwardingRows(execution.rows(input)) {
       private final Packer key = new Packer();
       private boolean hasInput = input.next();
 

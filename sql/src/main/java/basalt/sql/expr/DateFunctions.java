@@ -44,7 +44,35 @@ final class DateFunctions {
     return List.of(
         ofDate("YEAR", moment -> Moments.fieldsOf(moment).getYear()),
         ofDate("MONTH", moment -> Moments.fieldsOf(moment).getMonthValue()),
+        ofDate("QUARTER", moment -> Moments.fieldsOf(moment).get(IsoFields.QUARTER_OF_YEAR)),
         field("WEEK", IsoFields.WEEK_OF_WEEK_BASED_YEAR),
+        ofDate(
+            "$DAY_FROM_SUNDAY",
+            moment -> moment.atOffset(ZoneOffset.UTC).get(ChronoField.DAY_OF_WEEK) % 7),
+        stateless(
+            "$EXACT_SECOND",
+            "M",
+            SqlType.DECIMAL,
+            (in, out) ->
+                out.setExact(Math.floorMod(in[0].number, 60_000) * 1_000_000L + in[0].scale, 9)),
+        stateless(
+            "$EPOCH",
+            "M",
+            SqlType.DECIMAL,
+            (in, out) ->
+                out.setDecimal(
+                    BigDecimal.valueOf(in[0].number, 3).add(BigDecimal.valueOf(in[0].scale, 9)))),
+        stateless(
+                "ADD_MONTHS",
+                "MI",
+                SqlType.DATE,
+                (in, out) ->
+                    out.setInstant(
+                        Moments.ofIso(
+                            Moments.fieldsOf(in[0].toInstant())
+                                .plusMonths(in[1].number)
+                                .toInstant(ZoneOffset.UTC))))
+            .keepingType(),
         ofDate("DAYOFYEAR", Moments::dayOfYear),
         ofDate("DAYOFMONTH", Moments::dayOfMonth),
         field("DAYOFWEEK", ChronoField.DAY_OF_WEEK),
@@ -114,6 +142,11 @@ final class DateFunctions {
             call -> {
               int places = call.type().base() == DataType.TIMESTAMP ? 6 : 0;
               return (in, out) -> {
+                if (in[1].kind == Value.Kind.EXACT && in[1].scale == 0) {
+                  long whole =
+                      Math.multiplyExact(in[1].number, sign.longValue() * DAY_MILLIS.longValue());
+                  return out.setMoment(Math.addExact(in[0].number, whole), in[0].scale);
+                }
                 BigDecimal millis =
                     in[1]
                         .toDecimal()

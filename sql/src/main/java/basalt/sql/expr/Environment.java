@@ -17,4 +17,7 @@ public interface Environment {
     throw SqlError.UNSUPPORTED.exception(
         "%s is a user-defined function, which is not allowed here.", call);
   }
+
+  /** Counts one row of work. It throws if the work must stop. */
+  default void tick() {}
 }

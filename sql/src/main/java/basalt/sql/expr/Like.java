@@ -88,7 +88,7 @@ public enum Like implements Operation {
       } else {
         retried += at - retryAt;
         Regexes.checkSteps(retried);
-        retryAt = Texts.advance(text, retryAt, 1);
+        retryAt = nextStart(text, retryAt, steps[retryStep]);
         at = retryAt;
         step = retryStep;
       }
@@ -97,6 +97,19 @@ public enum Like implements Operation {
       step++;
     }
     return step == steps.length;
+  }
+
+  /** Returns the next place at which a step can match. */
+  private static int nextStart(Value text, int from, int step) {
+    if (step < 0) {
+      return Texts.advance(text, from, 1);
+    }
+    int end = text.offset + text.length;
+    int at = from + 1;
+    while (at < end && text.bytes[at] != (byte) step) {
+      at++;
+    }
+    return at;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package basalt.sql.expr;
 
+import basalt.sql.value.DataType;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
@@ -85,5 +86,27 @@ public final class Portable {
           new Expr.Call(
               Functions.operation(in.text()), in.list(each -> unpack(each, depth + 1)), type);
     };
+  }
+
+  /** Whether this node can take long, or make a large value, for one row. */
+  public static boolean mayBeSlow(Expr node) {
+    if (!(node instanceof Expr.Call call)) {
+      return false;
+    }
+    if (call.operation() instanceof ScalarFunction || call.operation() instanceof ArrayOperation) {
+      return isString(call) || call.operands().stream().anyMatch(Portable::isString);
+    }
+    return call.operation() instanceof Like
+        || call.operation() instanceof UserCall
+        || (call.operation() instanceof Conversion
+            && isString(call)
+            && !call.type().equals(SqlType.VARCHAR));
+  }
+
+  private static boolean isString(Expr value) {
+    DataType.Family family = value.type().family();
+    return family == DataType.Family.TEXT
+        || family == DataType.Family.BINARY
+        || family == DataType.Family.ARRAY;
   }
 }

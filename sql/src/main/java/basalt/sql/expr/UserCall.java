@@ -3,6 +3,7 @@ package basalt.sql.expr;
 import basalt.api.extension.SqlFunction;
 import basalt.sql.value.ArrayValues;
 import basalt.sql.value.Casts;
+import basalt.sql.value.Decimals;
 import basalt.sql.value.SqlError;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
@@ -88,7 +89,7 @@ public enum UserCall implements Operation {
         : switch (type.family()) {
           case BOOLEAN, NULL -> value.isTrue();
           case INTEGER -> value.number;
-          case DECIMAL -> value.toDecimal();
+          case DECIMAL -> Decimals.plain(value.toDecimal());
           case REAL -> value.real;
           case TEXT -> value.toText();
           case BINARY -> value.toBytes();

@@ -45,6 +45,21 @@ public final class Algebra {
         IntStream.range(0, outputs.size()).mapToObj(i -> columnFor(outputs.get(i), i)).toList();
   }
 
+  /** Its columns have no types or names, which lowering gives back. */
+  static Algebra of(RelNode node) {
+    return new Algebra(
+        node,
+        IntStream.range(0, node.getRowType().getFieldCount()).mapToObj(Rexes::column).toList());
+  }
+
+  static Accumulator accumulatorOf(AggregateCall call) {
+    return Accumulator.valueOf(call.getAggregation().getName());
+  }
+
+  static Aggregate aggregateOf(AggregateCall call) {
+    return Aggregate.of(accumulatorOf(call), Rexes.column(call.getArgList().get(0)));
+  }
+
   /** Returns the column that holds the values of an expression. */
   public static Expr.Column columnFor(Expr expression, int position) {
     String text = expression.toString();
@@ -70,7 +85,7 @@ public final class Algebra {
     return changing.isEmpty() ? steady : steady.fenced().filterBy(changing).fenced();
   }
 
-  private Algebra filterBy(List<Expr> conditions) {
+  Algebra filterBy(List<Expr> conditions) {
     return conditions.isEmpty()
         ? this
         : new Algebra(LogicalFilter.create(node, Rexes.condition(Logic.all(conditions))), columns);
@@ -105,9 +120,13 @@ public final class Algebra {
         keepsLeft
             ? (keepsRight ? JoinRelType.FULL : JoinRelType.LEFT)
             : keepsRight ? JoinRelType.RIGHT : JoinRelType.INNER;
+    return join(type, right, condition);
+  }
+
+  Algebra join(JoinRelType type, Algebra right, Expr condition) {
     return new Algebra(
         LogicalJoin.create(node, right.node, List.of(), Rexes.condition(condition), Set.of(), type),
-        concat(columns, right.columns));
+        type.projectsRight() ? concat(columns, right.columns) : columns);
   }
 
   /** Returns a row for each group: its keys, then its aggregates, none of which is DISTINCT. */

@@ -1,32 +1,44 @@
 package basalt.sql.plan;
 
-import basalt.sql.exec.JoinPlan;
-import basalt.sql.exec.Plan;
+import basalt.sql.exec.Role;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Like;
 import basalt.sql.expr.Logic;
+import basalt.sql.expr.Membership;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
 
 /**
- * Orders joins. It starts from the input with the fewest rows, and adds whichever other leaves the
- * fewest. The smaller side of each join is the one held in memory.
+ * Lowers a join. Inner joins within each other count as one, whose inputs can be taken in any
+ * order.
  */
 final class Joins {
+  /** The equalities that follow from others grow with the square of this. */
+  private static final int MAX_EQUAL_COLUMNS = 8;
 
   private final List<RelNode> inputs = new ArrayList<>();
-  private final List<Expr> conditions = new ArrayList<>();
-  private final BitSet needed;
+  private final List<Integer> ends = new ArrayList<>();
+  private final List<Lowered> parts = new ArrayList<>();
 
+  /** Those that no join has taken yet. */
+  private final List<Expr> conditions = new ArrayList<>();
+
+  /** For an equality of two columns that are among several equal ones, one of those. */
+  private final Map<Expr, Expr> classes = new HashMap<>();
+
+  private final BitSet needed;
   private final boolean keepsOrder;
 
   private Joins(BitSet needed, boolean keepsOrder) {
@@ -38,28 +50,20 @@ final class Joins {
     Joins joins = new Joins(needed, lowering.keepsOrder());
     joins.collect(join, 0);
     BitSet used = Lowering.with(needed, joins.conditions);
-    List<Lowered> parts = new ArrayList<>();
     int offset = 0;
     for (RelNode input : joins.inputs) {
-      parts.add(lowering.lower(input, used.get(offset, offset + width(input))).shifted(offset));
+      joins.parts.add(
+          lowering.lower(input, used.get(offset, offset + width(input))).shifted(offset));
       offset += width(input);
+      joins.ends.add(offset);
     }
-    JoinRelType type = join.getJoinType();
-    return type == JoinRelType.INNER
-        ? joins.order(parts)
-        : joins.pair(
-            parts.get(0),
-            type.generatesNullsOnRight(),
-            parts.get(1),
-            type.generatesNullsOnLeft(),
-            List.copyOf(joins.conditions));
+    return join.getJoinType() == JoinRelType.INNER ? joins.inner() : joins.pair(join.getJoinType());
   }
 
   private static int width(RelNode node) {
     return node.getRowType().getFieldCount();
   }
 
-  /** Inner joins within each other count as one, whose inputs can be taken in any order. */
   private void collect(LogicalJoin join, int offset) {
     conditions.addAll(
         Logic.AND.split(
@@ -78,103 +82,176 @@ final class Joins {
     }
   }
 
-  private Lowered order(List<Lowered> parts) {
-    Lowered joined = takeLeast(parts, part -> keepsOrder ? 0 : part.rows());
-    while (!parts.isEmpty()) {
-      Lowered left = joined;
-      boolean canMatch =
-          parts.stream().anyMatch(part -> !Keys.of(left, part, conditions).left().isEmpty());
-      Lowered right =
-          takeLeast(
-              parts,
-              part -> {
-                Keys keys = Keys.of(left, part, conditions);
-                return canMatch && keys.left().isEmpty()
-                    ? Double.POSITIVE_INFINITY
-                    : keys.rows(left, part);
-              });
-      List<Expr> ready =
-          conditions.stream()
-              .filter(
-                  condition ->
-                      Expr.columnsOf(List.of(condition)).stream()
-                          .allMatch(
-                              i -> left.fields().containsKey(i) || right.fields().containsKey(i)))
+  private Lowered pair(JoinRelType type) {
+    Role left =
+        switch (type) {
+          case SEMI -> Role.MATCHED;
+          case ANTI -> Role.UNMATCHED;
+          default -> type.generatesNullsOnRight() ? Role.KEPT : Role.PAIRED;
+        };
+    Role right =
+        !type.projectsRight() ? Role.UNSEEN : type.generatesNullsOnLeft() ? Role.KEPT : Role.PAIRED;
+    JoinPair pair = new JoinPair(parts.get(0), left, parts.get(1), right, conditions);
+    return pair.lower(pair.rows(), keepsOrder).narrow(needed);
+  }
+
+  private Lowered inner() {
+    if (!keepsOrder) {
+      List.copyOf(conditions).stream()
+          .filter(condition -> condition.is(Logic.OR))
+          .forEach(this::filterInputsBy);
+      addImpliedEqualities();
+    }
+    JoinOrder order = order();
+    return lower(keepsOrder ? order.asWritten() : order.best());
+  }
+
+  private BitSet inputsOf(Expr expression) {
+    BitSet found = new BitSet();
+    Expr.columnsOf(List.of(expression)).stream()
+        .forEach(position -> found.set(Math.abs(Collections.binarySearch(ends, position) + 1)));
+    return found;
+  }
+
+  /**
+   * If each branch of an OR demands something of one input alone, its rows must meet one of those.
+   */
+  private void filterInputsBy(Expr either) {
+    for (int input : inputsOf(either).stream().toArray()) {
+      Lowered part = parts.get(input);
+      List<List<Expr>> demands =
+          either.operands().stream()
+              .map(
+                  branch ->
+                      Logic.AND.split(branch).stream()
+                          .filter(term -> part.supplies(term) && cannotFail(term))
+                          .toList())
               .toList();
-      joined = pair(left, false, right, false, ready);
+      if (demands.stream().noneMatch(List::isEmpty)) {
+        parts.set(
+            input, part.filter(List.of(Logic.OR.join(demands.stream().map(Logic::all).toList()))));
+      }
     }
-    return joined;
   }
 
-  private static Lowered takeLeast(List<Lowered> parts, ToDoubleFunction<Lowered> cost) {
-    double[] costs = parts.stream().mapToDouble(cost).toArray();
-    int least = 0;
-    for (int i = 1; i < costs.length; i++) {
-      least = costs[i] < costs[least] ? i : least;
-    }
-    return parts.remove(least);
+  /** It would be tested apart from the terms that guard it. */
+  private static boolean cannotFail(Expr term) {
+    return !term.isCorrelated()
+        && (term.operands().isEmpty()
+            || term.isConstant()
+            || (term instanceof Expr.Call call
+                && (call.operation() instanceof Comparing
+                    || call.operation() instanceof Logic
+                    || call.is(Membership.IN)
+                    || call.is(Like.LIKE))
+                && call.operands().stream().allMatch(Joins::cannotFail)));
   }
 
-  /** Joins two inputs by some of the conditions, and drops the columns that only those needed. */
-  private Lowered pair(
-      Lowered probe, boolean keepsProbe, Lowered build, boolean keepsBuild, List<Expr> applied) {
-    if (!keepsOrder && probe.rows() < build.rows()) {
-      return pair(build, keepsBuild, probe, keepsProbe, applied);
-    }
-    conditions.removeAll(new HashSet<>(applied));
-    Keys keys = Keys.of(probe, build, applied);
-    Map<Integer, Lowered.Field> fields = new HashMap<>(probe.fields());
-    build
-        .fields()
+  /** From a = b and b = c, a may be joined to c first. */
+  private void addImpliedEqualities() {
+    List<Expr> written =
+        conditions.stream()
+            .filter(
+                each ->
+                    each.is(Comparing.EQUAL)
+                        && each.operands().stream().allMatch(Expr.Column.class::isInstance))
+            .toList();
+    Equalities<Expr> equal = new Equalities<>();
+    written.forEach(each -> equal.add(each.operands().get(0), each.operands().get(1)));
+    written.stream()
+        .flatMap(each -> each.operands().stream())
+        .distinct()
+        .collect(Collectors.groupingBy(equal::classOf, LinkedHashMap::new, Collectors.toList()))
         .forEach(
-            (position, field) ->
-                fields.put(position, field.at(probe.plan().width() + field.column().index())));
-    double rows =
-        Math.max(
-            keys.rows(probe, build), keepsProbe ? probe.rows() : keepsBuild ? build.rows() : 1);
-    Lowered both =
-        new Lowered(probe.plan(), fields, rows, probe.correlated() || build.correlated());
-    Plan plan =
-        JoinPlan.of(
-            new JoinPlan.Side(probe.plan(), probe.localize(keys.left()), keepsProbe),
-            new JoinPlan.Side(build.plan(), build.localize(keys.right()), keepsBuild),
-            Logic.all(both.localize(keys.rest())));
+            (name, members) -> {
+              if (members.size() <= MAX_EQUAL_COLUMNS
+                  && members.stream().map(this::inputsOf).distinct().count() == members.size()) {
+                conditions.removeIf(
+                    each -> written.contains(each) && members.contains(each.operands().get(0)));
+                for (int i = 0; i < members.size(); i++) {
+                  for (Expr earlier : members.subList(0, i)) {
+                    conditions.add(Comparing.EQUAL.of(earlier, members.get(i)));
+                    classes.put(conditions.get(conditions.size() - 1), name);
+                  }
+                }
+              }
+            });
+  }
+
+  private JoinOrder order() {
+    Map<BitSet, List<Expr>> byInputs =
+        conditions.stream()
+            .collect(
+                Collectors.groupingBy(this::inputsOf, LinkedHashMap::new, Collectors.toList()));
+    List<JoinOrder.Edge> edges = new ArrayList<>();
+    List<JoinOrder.Test> tests = new ArrayList<>();
+    Map<Expr, Integer> numbers = new HashMap<>();
+    byInputs.forEach(
+        (joined, between) -> {
+          if (joined.cardinality() != 2) {
+            tests.add(
+                new JoinOrder.Test(
+                    joined,
+                    Selectivity.UNKNOWN,
+                    between.stream().anyMatch(each -> each.is(Comparing.EQUAL))));
+            return;
+          }
+          Lowered first = parts.get(joined.nextSetBit(0));
+          Lowered second = parts.get(joined.length() - 1);
+          Links links = Links.of(between, first::supplies, second::supplies);
+          if (!links.held().isEmpty()) {
+            edges.add(
+                new JoinOrder.Edge(
+                    joined.nextSetBit(0),
+                    joined.length() - 1,
+                    between.stream()
+                        .filter(each -> !links.rest().contains(each))
+                        .map(
+                            each ->
+                                numbers.computeIfAbsent(
+                                    classes.getOrDefault(each, each), any -> numbers.size()))
+                        .toList(),
+                    JoinPair.pairsPerMatch(first, links.held(), second, links.other())));
+          }
+          int strength =
+              Math.max(
+                  Links.strength(links.ways()),
+                  Links.strength(Links.of(between, second::supplies, first::supplies).ways()));
+          if (links.held().isEmpty() && strength > 1) {
+            tests.add(
+                new JoinOrder.Test(
+                    joined, 1 / Math.sqrt(Math.max(first.rows(), second.rows())), true));
+          } else if (!links.rest().isEmpty()) {
+            tests.add(new JoinOrder.Test(joined, Selectivity.UNKNOWN, false));
+          }
+        });
+    return new JoinOrder(parts.stream().map(Lowered::rows).toList(), edges, tests);
+  }
+
+  /** Each join takes the conditions that it can, and drops the columns that only those needed. */
+  private Lowered lower(JoinOrder.Tree tree) {
+    if (tree.halves().isEmpty()) {
+      return parts.get(tree.inputs().nextSetBit(0));
+    }
+    Lowered left = lower(tree.halves().get(0));
+    Lowered right = lower(tree.halves().get(1));
+    List<Expr> ready =
+        conditions.stream()
+            .filter(each -> JoinOrder.covers(tree.inputs(), inputsOf(each)))
+            .toList();
+    conditions.removeAll(new HashSet<>(ready));
+    // Within each half, the columns of a class are equal already.
+    Set<Expr> linked = new HashSet<>();
+    List<Expr> applied =
+        ready.stream().filter(each -> linked.add(classes.getOrDefault(each, each))).toList();
+    Lowered joined =
+        new JoinPair(left, Role.PAIRED, right, Role.PAIRED, applied).lower(tree.rows(), keepsOrder);
     BitSet kept = Lowering.with(needed, conditions);
     kept.stream()
-        .filter(position -> !fields.containsKey(position))
+        .filter(position -> !joined.fields().containsKey(position))
         .boxed()
         .toList()
         .forEach(kept::clear);
-    return Lowering.unsearchable(both.with(plan, rows, applied)).narrow(kept);
-  }
-
-  /** The equalities between two inputs, side by side, and the other conditions. */
-  private record Keys(List<Expr> left, List<Expr> right, List<Expr> rest) {
-    static Keys of(Lowered left, Lowered right, List<Expr> conditions) {
-      Keys keys = new Keys(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-      for (Expr condition : conditions) {
-        List<Expr> sides = condition.operands();
-        int ofLeft = condition.is(Comparing.EQUAL) && left.supplies(sides.get(1)) ? 1 : 0;
-        if (condition.is(Comparing.EQUAL)
-            && right.supplies(sides.get(1 - ofLeft))
-            && left.supplies(sides.get(ofLeft))) {
-          keys.left.add(sides.get(ofLeft));
-          keys.right.add(sides.get(1 - ofLeft));
-        } else {
-          keys.rest.add(condition);
-        }
-      }
-      return keys;
-    }
-
-    double rows(Lowered leftInput, Lowered rightInput) {
-      double distinct =
-          IntStream.range(0, left.size())
-              .mapToDouble(
-                  i -> Math.max(leftInput.distinct(left.get(i)), rightInput.distinct(right.get(i))))
-              .max()
-              .orElse(1);
-      return Math.min(Double.MAX_VALUE, leftInput.rows() * rightInput.rows() / distinct);
-    }
+    return joined.narrow(kept);
   }
 }

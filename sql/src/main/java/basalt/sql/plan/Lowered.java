@@ -3,10 +3,11 @@ package basalt.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import basalt.sql.exec.Plan;
-import basalt.sql.expr.Comparing;
+import basalt.sql.exec.WindowCall;
+import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
-import basalt.sql.expr.Membership;
+import basalt.sql.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plan for a part of a query.
@@ -23,17 +25,22 @@ import java.util.stream.Collectors;
  * @param correlated whether the rows depend on an enclosing query's
  */
 record Lowered(Plan plan, Map<Integer, Field> fields, double rows, boolean correlated) {
-  private static final double UNKNOWN_SELECTIVITY = 0.3;
 
   /**
    * One column.
    *
    * @param distinct a guess at how many values it can have
    * @param leads whether rows with a given value can be found without a scan
+   * @param sample its values in the sampled rows of its table, for as long as the rows are those of
+   *     the table
    */
-  record Field(Expr.Column column, double distinct, boolean leads) {
+  record Field(Expr.Column column, double distinct, boolean leads, @Nullable Vector sample) {
+    Field(Expr.Column column, double distinct) {
+      this(column, distinct, false, null);
+    }
+
     Field at(int position) {
-      return new Field(column.at(position), distinct, leads);
+      return new Field(column.at(position), distinct, leads, sample);
     }
   }
 
@@ -54,7 +61,7 @@ record Lowered(Plan plan, Map<Integer, Field> fields, double rows, boolean corre
   Field fieldFor(Expr expression, int position) {
     return expression instanceof Expr.Column column
         ? field(column.index()).at(position)
-        : new Field(Algebra.columnFor(localize(expression), position), Math.sqrt(rows), false);
+        : new Field(Algebra.columnFor(localize(expression), position), distinct(expression));
   }
 
   boolean leadsBy(Expr expression) {
@@ -62,11 +69,22 @@ record Lowered(Plan plan, Map<Integer, Field> fields, double rows, boolean corre
   }
 
   double distinct(Expr expression) {
+    double combinations =
+        expression instanceof Aggregate || expression instanceof WindowCall
+            ? rows
+            : Expr.columnsOf(List.of(expression)).stream()
+                .mapToDouble(position -> field(position).distinct())
+                .reduce(1, (left, right) -> left * right);
     return Math.max(
         1,
-        expression instanceof Expr.Column column
-            ? field(column.index()).distinct()
-            : Math.sqrt(rows));
+        Math.min(rows, expression instanceof Expr.Column ? combinations : Math.sqrt(combinations)));
+  }
+
+  /** Returns a guess at how many different rows of these values there are. */
+  double distinct(List<Expr> expressions) {
+    return Math.min(
+        rows,
+        expressions.stream().mapToDouble(this::distinct).reduce(1, (left, right) -> left * right));
   }
 
   Lowered with(Plan other, double otherRows, List<? extends Expr> used) {
@@ -82,26 +100,16 @@ record Lowered(Plan plan, Map<Integer, Field> fields, double rows, boolean corre
         ? this
         : with(
             plan.filter(Logic.all(localize(conditions))),
-            conditions.stream()
-                .mapToDouble(this::selectivity)
-                .reduce(rows, (left, right) -> left * right),
+            rows * new Selectivity(this).of(conditions),
             conditions);
   }
 
-  private double selectivity(Expr condition) {
-    if (condition.is(Comparing.EQUAL)) {
-      return 1
-          / Math.max(
-              distinct(condition.operands().get(0), 1), distinct(condition.operands().get(1), 1));
-    }
-    return condition.is(Membership.IN)
-        ? Math.min(
-            1, Membership.listed(condition).size() / distinct(Membership.sought(condition).get(0)))
-        : UNKNOWN_SELECTIVITY;
-  }
-
-  private double distinct(Expr expression, double ifInvariant) {
-    return expression.isInvariant() ? ifInvariant : distinct(expression);
+  /** Says that its rows are no longer those of a table, which a filter could reach. */
+  Lowered derived() {
+    Map<Integer, Field> plain = new HashMap<>(fields);
+    plain.replaceAll(
+        (position, field) -> new Field(field.column(), Math.min(rows, field.distinct())));
+    return new Lowered(plan, plain, rows, correlated);
   }
 
   /** Returns it with just these columns. */

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import basalt.sql.access.TableRead;
 import basalt.sql.access.TableSource;
+import basalt.sql.catalog.ColumnDef;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.RowLimit;
 import basalt.sql.exec.UnionPlan;
 import basalt.sql.exec.WindowCall;
 import basalt.sql.exec.WindowPlan;
-import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
@@ -21,9 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -32,13 +31,13 @@ import org.apache.calcite.rel.logical.LogicalUnion;
 
 /** Gives each node of the algebra its operators. A column that nothing needs is never read. */
 final class Lowering {
-  private final ToDoubleFunction<TableSource> sizes;
+  private final Function<TableSource, TableSample> samples;
 
   private final boolean keepsOrder;
 
   /** Takes whether joins are to stay in the order in which they are written. */
-  Lowering(ToDoubleFunction<TableSource> sizes, boolean keepsOrder) {
-    this.sizes = sizes;
+  Lowering(Function<TableSource, TableSample> samples, boolean keepsOrder) {
+    this.samples = samples;
     this.keepsOrder = keepsOrder;
   }
 
@@ -77,9 +76,8 @@ final class Lowering {
       Map<Integer, Lowered.Field> fields = new HashMap<>();
       given
           .columns()
-          .forEach(
-              column -> fields.put(column.index(), new Lowered.Field(column, given.rows(), false)));
-      return new Lowered(given.plan(), fields, given.rows(), given.correlated()).narrow(needed);
+          .forEach(column -> fields.put(column.index(), new Lowered.Field(column, given.rows())));
+      return new Lowered(given.plan(), fields, given.rows(), given.isCorrelated()).narrow(needed);
     }
     return work instanceof OpaqueOperator.Sort sort
         ? sort(node.getInput(0), sort, needed)
@@ -93,18 +91,25 @@ final class Lowering {
   }
 
   private Lowered read(TableSource source, BitSet needed) {
-    double rows = sizes.applyAsDouble(source);
+    TableSample sample = samples.apply(source);
+    double rows = sample.rows();
+    source.expectRows(rows);
+    List<ColumnDef> defined = source.relation().columns();
     List<Expr.Column> columns = source.columns();
     List<Expr> outputs = new ArrayList<>();
     Map<Integer, Lowered.Field> fields = new HashMap<>();
     for (int position : needed.stream().toArray()) {
-      double distinct = source.isUnique(position) ? rows : Math.sqrt(rows);
+      TableSample.Column sampled =
+          position < defined.size() ? sample.columns().get(defined.get(position)) : null;
+      double distinct =
+          source.isUnique(position) ? rows : sampled == null ? Math.sqrt(rows) : sampled.distinct();
       fields.put(
           position,
           new Lowered.Field(
               columns.get(position).at(outputs.size()),
               distinct,
-              source.leadsKeyOrIndex(position)));
+              source.leadsKeyOrIndex(position),
+              sampled == null ? null : sampled.values()));
       outputs.add(columns.get(position));
     }
     return new Lowered(TableRead.of(source, outputs), fields, rows, false);
@@ -114,12 +119,7 @@ final class Lowering {
     List<Expr> keys = node.getGroupSet().asList().stream().<Expr>map(Rexes::column).toList();
     SortedMap<Integer, Aggregate> aggregates = new TreeMap<>();
     for (int i = needed.nextSetBit(keys.size()); i >= 0; i = needed.nextSetBit(i + 1)) {
-      AggregateCall call = node.getAggCallList().get(i - keys.size());
-      aggregates.put(
-          i,
-          Aggregate.of(
-              Accumulator.valueOf(call.getAggregation().getName()),
-              Rexes.column(call.getArgList().get(0))));
+      aggregates.put(i, Algebra.aggregateOf(node.getAggCallList().get(i - keys.size())));
     }
     Lowered input =
         lower(
@@ -137,10 +137,8 @@ final class Lowering {
                 aggregates.values().stream()
                     .map(each -> (Aggregate) input.localize(each))
                     .toList());
-    double groups =
-        keys.stream().mapToDouble(input::distinct).reduce(1, (left, right) -> left * right);
-    return new Lowered(plan, fields, Math.min(input.rows(), groups), input.correlated())
-        .narrow(needed);
+    Lowered groups = new Lowered(plan, fields, input.distinct(keys), input.correlated());
+    return groups.derived().narrow(needed);
   }
 
   private Lowered union(LogicalUnion node, BitSet needed) {
@@ -153,7 +151,14 @@ final class Lowering {
         .fields()
         .forEach(
             (position, field) ->
-                fields.put(position, new Lowered.Field(field.column(), Math.sqrt(rows), false)));
+                fields.put(
+                    position,
+                    new Lowered.Field(
+                        field.column(),
+                        inputs.stream()
+                            .mapToDouble(input -> input.field(position).distinct())
+                            .max()
+                            .orElseThrow())));
     return new Lowered(
         new UnionPlan(fields.size(), inputs.stream().map(Lowered::plan).toList()),
         fields,
@@ -172,7 +177,7 @@ final class Lowering {
             ? (double) limit.value().number
             : input.rows();
     Plan plan = input.plan().sort(Ordering.map(sort.order(), input::localize), sort.cut());
-    return unsearchable(input.with(plan, Math.min(rows, input.rows()), keys)).narrow(needed);
+    return input.with(plan, Math.min(rows, input.rows()), keys).derived().narrow(needed);
   }
 
   private Lowered window(RelNode node, List<WindowCall> functions, BitSet needed) {
@@ -186,20 +191,9 @@ final class Lowering {
         WindowPlan.of(
             input.plan(),
             functions.stream().map(function -> (WindowCall) input.localize(function)).toList());
-    return unsearchable(
-            new Lowered(plan, fields, input.rows(), input.correlated())
-                .with(plan, input.rows(), functions))
+    return new Lowered(plan, fields, input.rows(), input.correlated())
+        .with(plan, input.rows(), functions)
+        .derived()
         .narrow(needed);
-  }
-
-  /** Says that a filter above the plan cannot reach its table. */
-  static Lowered unsearchable(Lowered lowered) {
-    Map<Integer, Lowered.Field> fields = new HashMap<>();
-    lowered
-        .fields()
-        .forEach(
-            (position, field) ->
-                fields.put(position, new Lowered.Field(field.column(), field.distinct(), false)));
-    return new Lowered(lowered.plan(), fields, lowered.rows(), lowered.correlated());
   }
 }

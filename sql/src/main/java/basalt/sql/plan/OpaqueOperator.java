@@ -8,6 +8,7 @@ import basalt.sql.expr.Expr;
 import basalt.sql.expr.Ordering;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
@@ -17,17 +18,33 @@ import org.apache.calcite.rel.RelWriter;
 /** An operator that Calcite's rules leave alone, and move nothing across. */
 final class OpaqueOperator extends AbstractRelNode {
   /** What it does. The first two have no input, and the others one. */
-  sealed interface Work {}
+  sealed interface Work {
+    /** Whether it may differ from one run to the next. */
+    default boolean isCorrelated() {
+      return false;
+    }
+  }
 
   record Read(TableSource source) implements Work {}
 
-  record Given(Plan plan, List<Expr.Column> columns, int rows, boolean correlated)
+  record Given(Plan plan, List<Expr.Column> columns, int rows, boolean isCorrelated)
       implements Work {}
 
   /** With no order and no cut, it only stands in the rules' way. */
-  record Sort(List<Ordering> order, RowLimit cut) implements Work {}
+  record Sort(List<Ordering> order, RowLimit cut) implements Work {
+    @Override
+    public boolean isCorrelated() {
+      return Stream.concat(Ordering.keys(order).stream(), Stream.of(cut.offset(), cut.limit()))
+          .anyMatch(Expr::isCorrelated);
+    }
+  }
 
-  record Window(List<WindowCall> functions) implements Work {}
+  record Window(List<WindowCall> functions) implements Work {
+    @Override
+    public boolean isCorrelated() {
+      return functions.stream().anyMatch(Expr::isCorrelated);
+    }
+  }
 
   final Work work;
   private final List<RelNode> inputs;

@@ -1,12 +1,16 @@
 package basalt.sql.plan;
 
-import basalt.api.admin.Admin;
+import basalt.api.TableName;
 import basalt.sql.access.TableSource;
 import basalt.sql.exec.Plan;
+import basalt.sql.exec.RowLimit;
+import basalt.sql.exec.Subquery;
 import basalt.sql.exec.ValuesPlan;
 import basalt.sql.expr.Expr;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,6 +36,7 @@ import org.apache.calcite.tools.RelBuilderFactory;
 
 /** Plans the queries of one statement. */
 public final class Planner {
+  private static final int SMALL_BYTES = 32 << 10;
   private static final RelBuilderFactory BUILDERS =
       RelBuilder.proto(Contexts.of(RelBuilder.Config.DEFAULT.withSimplify(false)));
 
@@ -62,10 +67,22 @@ public final class Planner {
           .build();
 
   private final RelOptCluster cluster = RelOptCluster.create(new HepPlanner(RULES), Rexes.BUILDER);
-  private final TableSizes sizes;
+  private final Statistics statistics;
+  private final Map<TableName, Double> sizes = new HashMap<>();
+  private final Map<Subquery.Query, Algebra> subqueries = new HashMap<>();
 
-  public Planner(Admin admin) {
-    sizes = new TableSizes(admin);
+  public Planner(Statistics statistics) {
+    this.statistics = statistics;
+  }
+
+  /** Plans a subquery that needs only so many rows, and notes how a join could have them. */
+  public Subquery.Query subquery(
+      int number, Algebra rows, int width, long mostRows, List<Expr.Slot> slots) {
+    Subquery.Query query =
+        new Subquery.Query(
+            number, plan(rows.sort(List.of(), RowLimit.first(mostRows)), width), slots);
+    subqueries.put(query, rows);
+    return query;
   }
 
   /** Returns a table's columns, and then its raw row key. */
@@ -98,6 +115,9 @@ public final class Planner {
   /** Returns a plan for so many of the first columns. */
   public Plan plan(Algebra query, int width) {
     RelNode root = query.node;
+    if (!subqueries.isEmpty() || has(root, Join.class::isInstance)) {
+      root = new Decorrelation(subqueries).apply(root, false);
+    }
     if (has(
         root,
         node ->
@@ -119,9 +139,25 @@ public final class Planner {
                 node ->
                     node instanceof OpaqueOperator leaf
                         && leaf.work instanceof OpaqueOperator.Read read
-                        && !sizes.isSmall(read.source()));
-    Lowering lowering = new Lowering(joins ? sizes::rows : source -> 1, keepsOrder);
+                        && !isSmall(read.source()));
+    Lowering lowering =
+        new Lowering(
+            joins ? this::sample : source -> Statistics.guess(source.relation(), 0), keepsOrder);
     return lowering.lower(root, needed).inOrder(needed).plan();
+  }
+
+  private double bytes(TableSource source) {
+    return sizes.computeIfAbsent(source.relation().stored(), statistics::bytes);
+  }
+
+  private boolean isSmall(TableSource source) {
+    return bytes(source) < SMALL_BYTES;
+  }
+
+  private TableSample sample(TableSource source) {
+    return isSmall(source)
+        ? Statistics.guess(source.relation(), bytes(source))
+        : statistics.sample(source.relation(), bytes(source));
   }
 
   private static boolean has(RelNode node, Predicate<RelNode> test) {
@@ -130,6 +166,6 @@ public final class Planner {
 
   /** Whether a plan was chosen by how large its tables are now. */
   public boolean usedSizes() {
-    return sizes.wereUsed();
+    return !sizes.isEmpty();
   }
 }

@@ -5,6 +5,7 @@ import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Conversion;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
+import basalt.sql.expr.ScalarFunction;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +61,27 @@ final class Rexes {
         BUILDER, Logic.AND.split(expression).stream().map(part -> opaque(part, TRUTH)).toList());
   }
 
+  /** Takes out of each OR the terms that all its branches have, so that a join can use them. */
+  static Expr pullCommonTerms(Expr condition) {
+    return Logic.all(
+        Logic.AND.split(condition).stream()
+            .map(
+                part ->
+                    part.is(Logic.OR)
+                        ? toExpr(RexUtil.pullFactors(BUILDER, connected(part)))
+                        : part)
+            .toList());
+  }
+
+  private static RexNode connected(Expr condition) {
+    return condition.is(Logic.AND) || condition.is(Logic.OR)
+        ? BUILDER.makeCall(
+            TRUTH,
+            condition.is(Logic.AND) ? SqlStdOperatorTable.AND : SqlStdOperatorTable.OR,
+            condition.operands().stream().map(Rexes::connected).toList())
+        : opaque(condition, TRUTH);
+  }
+
   /** Each use of a column is an operand, so that Calcite can tell how much a merge would repeat. */
   private static RexNode opaque(Expr expression, RelDataType type) {
     List<RexNode> operands = new ArrayList<>();
@@ -83,6 +106,9 @@ final class Rexes {
     if (call.getOperator() instanceof Opaque opaque) {
       return opaque.template.mapColumns(column -> operands.get(column.index()));
     }
+    if (call.isA(SqlKind.OR)) {
+      return Logic.OR.join(operands);
+    }
     if (!call.isA(SqlKind.AND)) {
       throw new IllegalStateException("A rule made " + call.getOperator());
     }
@@ -98,7 +124,10 @@ final class Rexes {
         expression instanceof Expr.Call call
             && (call.operation() instanceof Comparing
                 || call.operation() instanceof Arithmetic
-                || call.operation() instanceof Conversion);
+                || call.operation() instanceof Conversion
+                || (call.operation() instanceof ScalarFunction function
+                    && !function.takesNull()
+                    && !function.isVolatile()));
     return isStrict
         ? expression.operands().stream().allMatch(Rexes::passesNullOn)
         : expression instanceof Expr.Column || expression.isInvariant();

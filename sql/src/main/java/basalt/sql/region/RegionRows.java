@@ -1,29 +1,22 @@
 package basalt.sql.region;
 
 import basalt.api.Bytes;
-import basalt.api.CellView;
 import basalt.api.KeyRange;
 import basalt.api.Scan;
 import basalt.api.Selection;
 import basalt.api.extension.CellReader;
 import basalt.api.extension.RegionAccess;
-import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.exec.Rows;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Evaluator;
-import basalt.sql.expr.Expr;
-import basalt.sql.expr.Like;
-import basalt.sql.expr.ScalarFunction;
-import basalt.sql.expr.UserCall;
+import basalt.sql.expr.Portable;
 import basalt.sql.value.Value;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 
 /** The rows of one region that pass a fragment's filter, for as long as one call may take. */
 final class RegionRows implements Rows {
@@ -45,10 +38,10 @@ final class RegionRows implements Rows {
   private int misses;
   private boolean isExhausted;
 
-  /** Takes a selection to narrow, and ranges in order, of which there is at least one. */
+  /** Takes ranges in order, of which there is at least one. */
   RegionRows(
       RegionAccess region,
-      Selection.Builder selection,
+      Selection selection,
       Fragment fragment,
       Environment environment,
       List<KeyRange> ranges,
@@ -62,33 +55,15 @@ final class RegionRows implements Rows {
     row = new StoredRow(fragment.columns(), new KeyLayout(fragment.columns()), needed);
     filter = fragment.filter().compile(environment);
     // One row can take long only in a function or a pattern.
-    rowsPerCheck = fragment.contains(RegionRows::mayBeSlow) ? 4 : ROWS_PER_CHECK;
+    rowsPerCheck = fragment.contains(Portable::mayBeSlow) ? 4 : ROWS_PER_CHECK;
     rowsUntilCheck = rowsPerCheck;
     KeyRange span = new KeyRange(ranges.get(0).start(), ranges.get(ranges.size() - 1).end());
-    List<IndexSchema.Column> cells =
-        needed.stream()
-            .filter(position -> position < fragment.columns().size())
-            .mapToObj(fragment.columns()::get)
-            .filter(column -> !column.isKey())
-            .map(ColumnDef::cell)
-            .toList();
-    Set<Bytes> families =
-        cells.stream().map(IndexSchema.Column::family).collect(Collectors.toSet());
-
-    if (!fragment.readsAllFamilies()) {
-      families.forEach(selection::family);
-    }
+    List<ColumnDef> used = fragment.neededOfTable();
     reader =
         region.read(
-            new Scan(span, fragment.reversed(), selection.build(), Integer.MAX_VALUE), cells);
-    reader.wantOnly(families);
-  }
-
-  private static boolean mayBeSlow(Expr node) {
-    return node instanceof Expr.Call call
-        && (call.operation() instanceof ScalarFunction
-            || call.operation() instanceof Like
-            || call.operation() instanceof UserCall);
+            new Scan(span, fragment.reversed(), selection, Integer.MAX_VALUE),
+            StoredRow.cellsOf(used));
+    reader.wantOnly(StoredRow.familiesOf(used));
   }
 
   @Override
@@ -104,17 +79,9 @@ final class RegionRows implements Rows {
         }
         rowsUntilCheck = rowsPerCheck;
       }
-      CellView cell = reader.next();
-      if (cell == null) {
+      if (!row.read(reader)) {
         isExhausted = true;
         break;
-      }
-      row.start(cell.row, cell.rowOffset, cell.rowLength);
-      while (cell != null && row.add(cell)) {
-        cell = reader.next();
-      }
-      if (cell != null) {
-        reader.skipRestOfRow();
       }
       if (ranges.size() > 1 && !isInRange()) {
         continue;
@@ -180,11 +147,7 @@ final class RegionRows implements Rows {
     return row.get(index);
   }
 
-  /** The endpoint closes the reader, once it has asked for the remainder. */
+  /** The reader stays open until the call ends, since the remainder needs its last key. */
   @Override
   public void close() {}
-
-  void release() {
-    reader.close();
-  }
 }

@@ -14,11 +14,9 @@ import basalt.runtime.Clock;
 import basalt.runtime.Heap;
 import basalt.runtime.NodeRuntime;
 import basalt.runtime.RuntimeUser;
+import basalt.sql.exec.Batches;
 import basalt.sql.exec.Execution;
-import basalt.sql.exec.GivenRows;
-import basalt.sql.exec.PackedColumns;
 import basalt.sql.exec.ReadView;
-import basalt.sql.exec.Rows;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.UserCall;
@@ -27,10 +25,12 @@ import basalt.sql.value.Packer;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
+import basalt.sql.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -43,12 +43,14 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
   static final String NAME = SqlOption.ENDPOINT;
 
   /** The name holds the version of the messages. */
-  static final String METHOD = "read4";
+  static final String METHOD = "read5";
 
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** A read that takes longer than this is worth sharing between cores. */
   private static final long TRIAL_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  private static final int HEADER_BYTES = 256;
 
   private static final int PIECES = 2 * NodeRuntime.CORES;
   private static final long MAX_STATE_BYTES = Math.min(16 << 20, Heap.MAX_BYTES / 32 / PIECES);
@@ -81,12 +83,15 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
         .toBytes();
   }
 
-  /** An answer is a failure; or the ranges left in key order, the number of rows, and the rows. */
+  /** An answer is a failure; or the ranges left in key order, and a batch. */
   @Override
   public Bytes call(RegionAccess region, String method, Bytes request) {
     Unpacker in = new Unpacker(request.array());
     if (method.equals(FunctionCall.METHOD)) {
       return region.withFunctions(loader -> orFailure(() -> FunctionCall.answer(in, loader)));
+    }
+    if (method.equals(RegionSample.METHOD)) {
+      return RegionSample.answer(region, in);
     }
     if (!method.equals(METHOD)) {
       throw ErrorCode.UNSUPPORTED.exception(
@@ -127,8 +132,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
     long pageBytes = Math.min(in.count(), MAX_STATE_BYTES);
     boolean mayCut = in.flag();
     long deadline = clock.nanos() + (mayCut ? TRIAL_NANOS : SLICE_NANOS);
-    Packer page = new Packer();
-    int count = 0;
+    Selection selection = fragment.select(view);
     try (Execution execution =
         new Execution(
             new ReadView(region.database(), false, Cell.LATEST, Optional::empty),
@@ -136,41 +140,59 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
             new Value[0],
             Execution.Watch.NONE)) {
       execution.setFunctions(functions);
-      RegionRows source =
-          new RegionRows(
-              region,
-              view,
-              fragment,
-              execution,
-              ranges,
-              () -> clock.nanos() - deadline > 0,
-              () -> execution.workspace().usedBytes() > MAX_STATE_BYTES);
-      try (Rows rows =
-          fragment
-              .over(new GivenRows(fragment.columns().size() + 1, given -> source))
-              .open(execution)) {
-        while ((page.size() + count < pageBytes || !fragment.streams()) && rows.next()) {
-          PackedColumns.pack(rows, fragment.width(), page);
-          count++;
-        }
-        Optional<KeyRange> left = source.remainder(region.range());
-        boolean cuts =
-            mayCut
-                && (!fragment.streams()
-                    || (page.size() + count < pageBytes && count < fragment.limit()));
-        List<KeyRange> pieces =
-            left.map(range -> cuts ? cut(range, region.cutPoints(PIECES)) : List.of(range))
-                .orElse(List.of());
-        return new Packer()
-            .flag(true)
-            .list(pieces, SqlEndpoint::pack)
-            .count(count)
-            .raw(page.array(), 0, page.size())
-            .toBytes();
-      } finally {
-        source.release();
+      BooleanSupplier isLate = () -> clock.nanos() - deadline > 0;
+      BooleanSupplier isFull = () -> execution.workspace().usedBytes() > MAX_STATE_BYTES;
+      RegionScan scan =
+          ColumnScan.suits(fragment, ranges)
+              ? ColumnScan.start(
+                  fragment,
+                  new Chunks(region, selection, fragment),
+                  ranges.get(0).intersect(region.range()),
+                  execution,
+                  clock,
+                  () -> isLate.getAsBoolean() || isFull.getAsBoolean())
+              : null;
+      if (scan == null) {
+        scan =
+            RegionScan.of(
+                new RegionRows(region, selection, fragment, execution, ranges, isLate, isFull),
+                fragment,
+                execution);
       }
+      Batch page = fill(fragment.over(scan, execution), fragment, pageBytes);
+      long bytes = bytesOf(page);
+      boolean cuts =
+          mayCut
+              && (!fragment.streamsInOrder()
+                  || (bytes < pageBytes && page.size() < fragment.limit()));
+      List<KeyRange> pieces =
+          scan.remainder(region.range())
+              .map(range -> cuts ? cut(range, region.cutPoints(PIECES)) : List.of(range))
+              .orElse(List.of());
+      Packer out =
+          new Packer((int) bytes + HEADER_BYTES).flag(true).list(pieces, SqlEndpoint::pack);
+      page.pack(out);
+      return out.toBytes();
     }
+  }
+
+  private static Batch fill(Batches batches, Fragment fragment, long pageBytes) {
+    List<Batch> parts = new ArrayList<>();
+    long bytes = 0;
+    while (bytes < pageBytes || !fragment.streams()) {
+      Batch batch = batches.next();
+      if (batch == null) {
+        break;
+      }
+      parts.add(batch.compact());
+      bytes += bytesOf(parts.get(parts.size() - 1));
+    }
+    return parts.size() == 1 ? parts.get(0) : Batch.concat(parts, fragment.width());
+  }
+
+  /** Rows with no columns count too. */
+  private static long bytesOf(Batch batch) {
+    return batch.memoryBytes() + batch.size();
   }
 
   private static List<KeyRange> cut(KeyRange range, List<Bytes> points) {

@@ -4,6 +4,8 @@ import basalt.api.Bytes;
 import basalt.api.Cell;
 import basalt.api.CellView;
 import basalt.api.Row;
+import basalt.api.extension.CellReader;
+import basalt.api.index.IndexSchema;
 import basalt.sql.catalog.ColumnDef;
 import basalt.sql.catalog.KeyLayout;
 import basalt.sql.expr.Columns;
@@ -12,8 +14,11 @@ import basalt.sql.value.StoredValues;
 import basalt.sql.value.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A stored row seen as SQL columns, after the last of which comes its raw key. It keeps only where
@@ -43,6 +48,7 @@ public final class StoredRow implements Columns {
     long timestamp;
     long foundAt;
     long decodedAt;
+    boolean sharesCellWithNext;
 
     Slot(ColumnDef column) {
       this.column = column;
@@ -66,10 +72,39 @@ public final class StoredRow implements Columns {
         Comparator.<Slot, Bytes>comparing(slot -> slot.family)
             .thenComparing(slot -> slot.column.qualifier()));
     this.cells = ofCells.toArray(Slot[]::new);
+    for (int i = 0; i + 1 < cells.length; i++) {
+      cells[i].sharesCellWithNext =
+          cells[i].family.equals(cells[i + 1].family)
+              && cells[i].column.qualifier().equals(cells[i + 1].column.qualifier());
+    }
+  }
+
+  static List<IndexSchema.Column> cellsOf(Collection<ColumnDef> columns) {
+    return columns.stream().filter(column -> !column.isKey()).map(ColumnDef::cell).toList();
+  }
+
+  static Set<Bytes> familiesOf(Collection<ColumnDef> columns) {
+    return cellsOf(columns).stream().map(IndexSchema.Column::family).collect(Collectors.toSet());
+  }
+
+  /** Moves to the reader's next row, and returns false if it has none. */
+  boolean read(CellReader reader) {
+    CellView cell = reader.next();
+    if (cell == null) {
+      return false;
+    }
+    start(cell.row, cell.rowOffset, cell.rowLength);
+    while (cell != null && add(cell)) {
+      cell = reader.next();
+    }
+    if (cell != null) {
+      reader.skipRestOfRow();
+    }
+    return true;
   }
 
   /** Starts a row. Its cells follow in order. */
-  void start(byte[] row, int offset, int length) {
+  private void start(byte[] row, int offset, int length) {
     rowNumber++;
     nextCell = 0;
     key.setBytes(row, offset, length);
@@ -77,7 +112,7 @@ public final class StoredRow implements Columns {
 
   /** Returns whether a later cell of the row can be a needed one. */
   @SuppressWarnings("ReferenceEquality") // A store's cells all share one object for their family.
-  boolean add(CellView cell) {
+  private boolean add(CellView cell) {
     for (; nextCell < cells.length; nextCell++) {
       Slot slot = cells[nextCell];
       int order = slot.family == cell.family ? 0 : cell.family.compareTo(slot.family);
@@ -94,7 +129,9 @@ public final class StoredRow implements Columns {
         slot.length = cell.valueLength;
         slot.timestamp = cell.timestamp;
         slot.foundAt = rowNumber;
-        return ++nextCell < cells.length;
+        if (!slot.sharesCellWithNext) {
+          return ++nextCell < cells.length;
+        }
       }
     }
     return false;

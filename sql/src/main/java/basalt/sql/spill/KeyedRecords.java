@@ -31,12 +31,21 @@ public final class KeyedRecords implements AutoCloseable {
   private int[] lastOfKey = new int[8];
   private int[] following = new int[8];
   private @Nullable RecordSorter sorter;
+  private boolean isSortedByChoice;
   private final List<Bytes> pageKeys = new ArrayList<>();
 
   public KeyedRecords(Workspace workspace) {
     this.workspace = workspace;
     this.claim = workspace.claim();
     this.records = new Records(workspace);
+  }
+
+  /** Returns one that is sorted even in memory, so that ranges can be found. */
+  public static KeyedRecords sorted(Workspace workspace) {
+    KeyedRecords sorted = new KeyedRecords(workspace);
+    sorted.sorter = new RecordSorter(workspace);
+    sorted.isSortedByChoice = true;
+    return sorted;
   }
 
   public void add(Packer key, Packer payload) {
@@ -94,7 +103,7 @@ public final class KeyedRecords implements AutoCloseable {
     if (sorter == null) {
       return;
     }
-    records = Records.onDisk(workspace);
+    records = isSortedByChoice ? new Records(workspace) : Records.onDisk(workspace);
     for (RecordSorter.Sorted sorted = sorter.sorted(); sorted.next(); ) {
       int pages = records.pageCount();
       records.add(sorted.copyTo(record.clear()));
@@ -110,7 +119,7 @@ public final class KeyedRecords implements AutoCloseable {
 
   /** Whether lookups are faster in key order. */
   public boolean hasSpilled() {
-    return sorter != null;
+    return records.hasSpilled();
   }
 
   public int size() {
@@ -123,11 +132,19 @@ public final class KeyedRecords implements AutoCloseable {
       int number = keys.find(key);
       return number < 0 ? -1 : firstOfKey[number];
     }
-    int page = firstWhere(0, pageKeys.size(), i -> compareLastOf(i, key) >= 0);
-    int position =
-        firstWhere(
-            records.firstOfPage(page), records.firstOfPage(page + 1), i -> compare(i, key) >= 0);
+    int position = firstFrom(key);
     return position < size() && compare(position, key) == 0 ? position : -1;
+  }
+
+  /** In a sorted list, returns the position of the first payload whose key is not below this. */
+  public int firstFrom(Packer key) {
+    int page = firstWhere(0, pageKeys.size(), i -> compareLastOf(i, key) >= 0);
+    return firstWhere(
+        records.firstOfPage(page), records.firstOfPage(page + 1), i -> compare(i, key) >= 0);
+  }
+
+  public boolean isBelow(int position, Packer key) {
+    return position < size() && compare(position, key) < 0;
   }
 
   /** Returns the position of the next payload with the key, or -1. */

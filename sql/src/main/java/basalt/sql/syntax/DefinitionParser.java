@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Reads CREATE, ALTER and DROP. */
 final class DefinitionParser {
@@ -51,6 +52,9 @@ final class DefinitionParser {
     }
     if (tokens.accept("VIEW")) {
       return view();
+    }
+    if (tokens.accept("OR", "REPLACE", "VIEW")) {
+      return new Statement.ReplaceView(view());
     }
     if (tokens.accept("SEQUENCE")) {
       boolean ifNew = ifNew();
@@ -105,18 +109,35 @@ final class DefinitionParser {
     return ParsedSql.expression(tokens, tokens.find(at -> tokens.get(at).is(",")));
   }
 
-  private Statement view() {
+  private Statement.CreateView view() {
     boolean ifNew = ifNew();
     List<String> name = tokens.dottedName();
+    List<String> labels = bareNames();
     Statement.Columns columns =
         tokens.isAt("(") ? columns() : new Statement.Columns(List.of(), "", List.of());
-    if (!tokens.accept("AS")) {
+    if (labels.isEmpty() && !tokens.isAt("AS")) {
       return new Statement.CreateView(name, ifNew, columns, "", options());
     }
+    tokens.expect("AS");
     int end = tokens.find(this::startsOptions);
-    String query = tokens.textUpTo(end);
+    String query = labelled(tokens.textUpTo(end), labels);
     ParsedSql.query(tokens, end);
     return new Statement.CreateView(name, ifNew, columns, query, options());
+  }
+
+  /** Reads a list of names that have no types, if one comes next. */
+  private List<String> bareNames() {
+    return tokens.isAt("(") && tokens.get(tokens.position + 2).isAny(",", ")")
+        ? tokens.parenthesized(tokens::name)
+        : List.of();
+  }
+
+  private static String labelled(String query, List<String> labels) {
+    return labels.isEmpty()
+        ? query
+        : "SELECT * FROM (%s) Q (%s)"
+            .formatted(
+                query, labels.stream().map(ParsedSql::quote).collect(Collectors.joining(", ")));
   }
 
   /** No condition has a name straight after a value. */

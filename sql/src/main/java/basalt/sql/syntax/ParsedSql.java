@@ -1,6 +1,8 @@
 package basalt.sql.syntax;
 
+import basalt.api.Spelling;
 import basalt.sql.value.SqlError;
+import basalt.sql.value.SqlFailure;
 import basalt.sql.value.SqlType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -31,6 +34,8 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       SqlParser.config().withConformance(SqlConformanceEnum.LENIENT).withIdentifierMaxLength(1024);
 
   private static final int MAX_TEXT_LENGTH = 255;
+  private static final List<String> CLAUSES =
+      List.of("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN", "UNION");
 
   private static final Set<String> KEYWORDS =
       Set.of(
@@ -99,22 +104,41 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       if (e.getCause() instanceof StackOverflowError) {
         throw SqlError.LIMIT.exception("The statement is nested too deeply.");
       }
-      throw tokens.error(
-          tokens.get(e.getPos() == null ? tokens.position : e.getPos().getLineNum() - 1),
-          "Syntax error");
+      int at = e.getPos() == null ? tokens.position : e.getPos().getLineNum() - 1;
+      throw misspelling(tokens, at).orElseGet(() -> tokens.error(tokens.get(at), "Syntax error"));
     }
+  }
+
+  /** A misspelled keyword is taken for an alias, so the parser stops only at the token after it. */
+  private static Optional<SqlFailure> misspelling(Tokens tokens, int at) {
+    return Stream.of(at, at - 1)
+        .filter(index -> tokens.get(index).kind() == Token.Kind.WORD && !isKeyword(tokens, index))
+        .flatMap(
+            index ->
+                CLAUSES.stream()
+                    .filter(clause -> Spelling.isOneSlip(tokens.get(index).text(), clause))
+                    .map(clause -> tokens.error(tokens.get(index), "Expected " + clause)))
+        .findFirst();
   }
 
   /** The text is to follow so many lines. */
   private static String respell(Tokens tokens, int linesBefore, int end) {
     StringBuilder text = new StringBuilder("\n".repeat(tokens.position - linesBefore));
-    // For each open parenthesis: CAST, SELECT if a select list is being read, or nothing.
+    // For each open parenthesis: a function with keywords, SELECT if a select list is being read,
+    // or nothing.
     Deque<String> within = new ArrayDeque<>(List.of(""));
     while (tokens.position < end) {
       int index = tokens.position;
       Token token = tokens.take();
+      if (token.is("FROM") && Set.of("EXTRACT", "SUBSTRING").contains(within.getFirst())) {
+        text.append(",\n");
+        continue;
+      }
       if (token.is("(")) {
-        within.push(tokens.get(index - 1).is("CAST") ? "CAST" : "");
+        within.push(
+            tokens.get(index - 1).isAny("CAST", "EXTRACT", "SUBSTRING")
+                ? tokens.get(index - 1).text()
+                : "");
       } else if (token.is(")") && within.size() > 1) {
         within.pop();
       } else if (token.isAny("SELECT", "FROM", "WHERE", "GROUP", "HAVING")
@@ -134,6 +158,16 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         text.append("\"TO_").append(token.text()).append("\"(\n'')");
         tokens.position++;
         index++;
+      } else if (Interval.startsAt(tokens, index)) {
+        tokens.position = index;
+        Interval.parse(tokens);
+        // The call takes the lines of all its tokens.
+        text.append('"' + Interval.FUNCTION + "\"(")
+            .append("\n".repeat(tokens.position - index - 1))
+            .append(')');
+        index = tokens.position - 1;
+      } else if (token.is("FOR") && within.getFirst().equals("SUBSTRING")) {
+        text.append(',');
       } else if (token.is("NEXT") && countsValues(tokens)) {
         text.append("NEXT VALUE");
       } else if (TableClauses.startAt(tokens, index)) {
@@ -185,7 +219,8 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
     boolean followsCount =
         before.kind() == Token.Kind.NUMBER || before.kind() == Token.Kind.PARAMETER;
     boolean opensFrame =
-        after.isAny("BETWEEN", "UNBOUNDED", "CURRENT") || after.kind() == Token.Kind.NUMBER;
+        after.isAny("BETWEEN", "UNBOUNDED", "CURRENT", "INTERVAL")
+            || after.kind() == Token.Kind.NUMBER;
     return switch (token.text()) {
       case "FIRST", "LAST" -> before.isAny("NULLS", "FETCH");
       case "NEXT" -> before.is("FETCH") || after.is("VALUE");
@@ -196,12 +231,20 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       case "RANGE" -> opensFrame && !before.isAny("WHERE", "AND", "OR", "NOT", "WHEN", "ON");
       case "ONLY" -> before.isAny("ROW", "ROWS");
       case "UNBOUNDED" -> after.isAny("PRECEDING", "FOLLOWING");
-      case "PRECEDING", "FOLLOWING" -> followsCount || before.is("UNBOUNDED");
+      case "PRECEDING", "FOLLOWING" ->
+          followsCount
+              || before.is("UNBOUNDED")
+              || before.kind() == Token.Kind.STRING
+              || (tokens.get(index - 2).kind() == Token.Kind.STRING
+                  && tokens.get(index - 3).is("INTERVAL"));
       case "ARRAY" -> after.is("[");
       case "OVER" -> before.is(")");
       case "FILTER" -> before.is(")") && after.is("(");
       case "WITHIN" -> after.is("GROUP");
       case "PARTITION" -> after.is("BY");
+      case "ROLLUP", "CUBE" -> after.is("(") && before.isAny("BY", ",", "(");
+      case "GROUPING" -> after.is("SETS");
+      case "SETS" -> before.is("GROUPING");
       case "WINDOW" -> tokens.get(index + 2).is("AS") && tokens.get(index + 3).is("(");
       case "RECURSIVE" -> before.is("WITH") && !after.is("AS");
       default -> KEYWORDS.contains(token.text());
@@ -308,6 +351,15 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
   /** Returns text as a literal. */
   public static String literal(String text) {
     return "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  /** Returns the interval that a call of {@link Interval#FUNCTION} stands for. */
+  public Interval interval(SqlCall call) {
+    tokens.position = first(call);
+    while (tokens.isAt("(")) {
+      tokens.position++;
+    }
+    return Interval.parse(tokens);
   }
 
   /** Returns the type that a CAST names. */

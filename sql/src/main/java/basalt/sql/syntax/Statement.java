@@ -34,8 +34,8 @@ public sealed interface Statement {
   /** CLOSE. */
   record Close(String cursor) implements Statement {}
 
-  /** EXPLAIN. */
-  record Explain(Statement statement) implements Statement {}
+  /** EXPLAIN, which with ANALYZE also runs the statement. */
+  record Explain(Statement statement, boolean runs) implements Statement {}
 
   /**
    * UPSERT or INSERT.
@@ -136,6 +136,9 @@ public sealed interface Statement {
   record CreateView(
       List<String> name, boolean ifNew, Columns columns, String query, List<Option> options)
       implements Definition {}
+
+  /** CREATE OR REPLACE VIEW. */
+  record ReplaceView(CreateView view) implements Definition {}
 
   /** CREATE INDEX. */
   record CreateIndex(

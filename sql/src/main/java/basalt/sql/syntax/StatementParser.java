@@ -16,8 +16,11 @@ public final class StatementParser {
 
   public static Statement parse(Tokens tokens) {
     StatementParser parser = new StatementParser(tokens);
+    boolean runs = tokens.accept("EXPLAIN", "ANALYZE");
     Statement statement =
-        tokens.accept("EXPLAIN") ? new Statement.Explain(parser.statement()) : parser.statement();
+        runs || tokens.accept("EXPLAIN")
+            ? new Statement.Explain(parser.statement(), runs)
+            : parser.statement();
     if (tokens.position < tokens.size()) {
       throw tokens.expected("the end of the statement");
     }

@@ -9,7 +9,7 @@ import java.util.stream.LongStream;
 public final class Decimals {
   public static final int MAX_DIGITS = 38;
   public static final MathContext CONTEXT = new MathContext(MAX_DIGITS, RoundingMode.HALF_UP);
-  static final int LONG_DIGITS = 18;
+  public static final int LONG_DIGITS = 18;
 
   /** The stored form has one byte for the exponent. */
   public static final int MAX_EXPONENT = 120;
@@ -19,7 +19,7 @@ public final class Decimals {
 
   private Decimals() {}
 
-  static long powerOfTen(int exponent) {
+  public static long powerOfTen(int exponent) {
     return POWERS[exponent];
   }
 
@@ -38,6 +38,14 @@ public final class Decimals {
       rounded = rounded.stripTrailingZeros();
     }
     return rounded.scale() < 0 ? rounded.setScale(0) : rounded;
+  }
+
+  /**
+   * Returns it with no more places than it needs. Those that a value has depend on its neighbours.
+   */
+  public static BigDecimal plain(BigDecimal decimal) {
+    BigDecimal stripped = decimal.stripTrailingZeros();
+    return stripped.setScale(Math.max(0, stripped.scale()));
   }
 
   static int compare(long left, int leftScale, long right, int rightScale) {

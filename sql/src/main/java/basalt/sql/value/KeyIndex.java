@@ -104,6 +104,11 @@ public final class KeyIndex {
     return (int) mix(hash ^ tail);
   }
 
+  /** Adds a word to a hash. */
+  public static int hash(int earlier, long word) {
+    return (int) mix((word ^ SEED) + ((long) earlier << 31));
+  }
+
   private static long mix(long word) {
     long odd = 0x9E3779B97F4A7C15L;
     return (word * odd) ^ Math.multiplyHigh(word, odd);

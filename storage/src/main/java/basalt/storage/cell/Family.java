@@ -46,6 +46,11 @@ public record Family(
     return id < 0;
   }
 
+  /** Whether an id is that of a user's family. */
+  public static boolean holdsRows(long id) {
+    return id > 0;
+  }
+
   public Family withTtl(long millis) {
     return new Family(
         id,

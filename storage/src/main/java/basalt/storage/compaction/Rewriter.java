@@ -27,6 +27,7 @@ public final class Rewriter {
   private final Family family;
   private final boolean isMajor;
   private boolean keepsAll;
+  private boolean hasDroppedExpiredPut;
   private final long nowMillis;
   private final long oldestLive;
   private final long minPutTimestamp;
@@ -137,6 +138,13 @@ public final class Rewriter {
     return isMajor;
   }
 
+  /**
+   * Whether a row may be gone with nothing to show it: no marker, and no end of its family's TTL.
+   */
+  public boolean mayHaveErasedRows() {
+    return Family.holdsRows(family.id()) && hasDropped() && (isMajor || hasDroppedExpiredPut);
+  }
+
   /** Whether it has left any cell out. */
   public boolean hasDropped() {
     return cellsKept < cellsRead;
@@ -191,6 +199,7 @@ public final class Rewriter {
       return false;
     }
     if (put.expiresAt() < nowMillis) {
+      hasDroppedExpiredPut = true;
       return false;
     }
     versions++;

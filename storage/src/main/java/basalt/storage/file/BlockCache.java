@@ -13,8 +13,9 @@ import java.util.concurrent.atomic.LongAdder;
 /**
  * Keeps the pages in all {@link PageSlots} within one budget. A clock's hand goes round them, takes
  * a use from each, and evicts one that has none left. Index pages and IN_MEMORY families are
- * favoured: they give way only beyond three quarters of the budget. The budget shrinks while other
- * work needs the memory.
+ * favoured: they give way only beyond three quarters of the budget. What is {@link Derived} of
+ * pages may displace them from half of the budget. The budget shrinks while other work needs the
+ * memory.
  */
 public final class BlockCache {
   private static final int PAGE_OVERHEAD_BYTES = 128;
@@ -24,6 +25,24 @@ public final class BlockCache {
   private static final class Ring {
     final Set<PageSlots<?>> members = new LinkedHashSet<>();
     long bytes;
+  }
+
+  /** Something that was made of pages, and can be made again. */
+  public abstract static class Derived {
+    private final long bytes;
+    private boolean isUsed = true;
+
+    protected Derived(long bytes) {
+      this.bytes = bytes + PAGE_OVERHEAD_BYTES;
+    }
+
+    /** Any thread: a lost use does no harm. */
+    public final void countUse() {
+      isUsed = true;
+    }
+
+    /** Called under the cache's lock. */
+    protected abstract void onEviction();
   }
 
   private final long capacityBytes;
@@ -36,6 +55,8 @@ public final class BlockCache {
   // Guarded by this.
   private final Ring favoured = new Ring();
   private final Ring ordinary = new Ring();
+  private final Set<Derived> derived = new LinkedHashSet<>();
+  private volatile long derivedBytes;
 
   public BlockCache(long capacityBytes, NodeRuntime runtime) {
     memory = runtime.memory();
@@ -71,8 +92,54 @@ public final class BlockCache {
 
   private void makeRoom(long bytes) {
     long limit = limitBytes();
-    while (favoured.bytes + ordinary.bytes + bytes > limit) {
-      advanceHand(favoured.bytes > limit - limit / 4 || ordinary.bytes == 0 ? favoured : ordinary);
+    while (favoured.bytes + ordinary.bytes + derivedBytes + bytes > limit) {
+      if (derivedBytes > limit / 2 || favoured.bytes + ordinary.bytes == 0) {
+        advanceHandOfDerived();
+      } else {
+        advanceHand(
+            favoured.bytes > limit - limit / 4 || ordinary.bytes == 0 ? favoured : ordinary);
+      }
+    }
+  }
+
+  /**
+   * Once those have their half, a table that is too large would only displace its own first rows.
+   */
+  public boolean admitsDerived() {
+    return derivedBytes < limitBytes() / 2 || hasRoom() || random.nextInt(MISSES_PER_CHANCE) == 0;
+  }
+
+  public synchronized void add(Derived item) {
+    if (item.bytes > capacityBytes / 8) {
+      item.onEviction();
+      return;
+    }
+    makeRoom(item.bytes);
+    derived.add(item);
+    derivedBytes += item.bytes;
+    count();
+  }
+
+  public synchronized void remove(Derived item) {
+    evictDerived(item);
+    count();
+  }
+
+  private void advanceHandOfDerived() {
+    Derived item = derived.iterator().next();
+    if (item.isUsed) {
+      item.isUsed = false;
+      derived.remove(item);
+      derived.add(item);
+    } else {
+      evictDerived(item);
+    }
+  }
+
+  private synchronized void evictDerived(Derived item) {
+    if (derived.remove(item)) {
+      derivedBytes -= item.bytes;
+      item.onEviction();
     }
   }
 
@@ -82,7 +149,7 @@ public final class BlockCache {
   }
 
   private void count() {
-    budget.add(favoured.bytes + ordinary.bytes - sizeBytes());
+    budget.add(favoured.bytes + ordinary.bytes + derivedBytes - sizeBytes());
   }
 
   private void advanceHand(Ring ring) {

@@ -46,4 +46,8 @@ public final class StoreFiles {
   private void forget(StoreFile file) {
     inUse.remove(file.path(), file);
   }
+
+  public BlockCache cache() {
+    return cache;
+  }
 }

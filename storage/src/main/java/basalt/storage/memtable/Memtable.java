@@ -67,6 +67,7 @@ public final class Memtable extends Shared {
 
   private int lastColumn;
   private long cellCount;
+  private long lastSequence;
 
   /** Null until the first write. */
   private volatile @Nullable RowOrder order;
@@ -142,6 +143,7 @@ public final class Memtable extends Shared {
 
   public void add(StoredCell cell) {
     cellCount++;
+    lastSequence = Math.max(lastSequence, cell.sequence);
     if (cell.type != CellType.PUT) {
       hasMarkers = true;
     }
@@ -270,6 +272,13 @@ public final class Memtable extends Shared {
   /** Exact only once it takes no more writes. */
   public long cellCount() {
     return cellCount;
+  }
+
+  /**
+   * Returns the highest of any cell that was added before the caller last had the region's lock.
+   */
+  public long lastSequence() {
+    return lastSequence;
   }
 
   public boolean hasMarkers() {

@@ -121,6 +121,7 @@ final class Merger {
       output.install(
           () -> {
             noteDropped(family.id(), damaged);
+            state.dropForms();
             state.replaceSlices(family.id(), List.of(damaged), List.copyOf(output.slices.values()));
           });
     } finally {
@@ -136,6 +137,9 @@ final class Merger {
               store == null ? List.of() : state.expiring(store, nowMillis).expired(nowMillis);
           if (!expired.isEmpty()) {
             expired.forEach(slice -> noteDropped(familyId, slice));
+            if (Family.holdsRows(familyId)) {
+              state.dropForms();
+            }
             state.replaceSlices(familyId, expired, List.of());
             publisher.markStale();
           }

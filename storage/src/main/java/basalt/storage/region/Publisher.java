@@ -139,6 +139,7 @@ final class Publisher {
     private boolean hasDropped;
     private long horizon;
     private boolean isMajor;
+    private boolean mayHaveErasedRows;
 
     /** Merges a store's memtables and files into one file. Returns false if it was cancelled. */
     boolean write(Store input, Rewriter rewriter, BooleanSupplier isCancelled) throws IOException {
@@ -160,6 +161,7 @@ final class Publisher {
         horizon = Math.max(horizon, rewriter.horizon());
         rewriter.lastExpired().ifPresent(last -> lastExpired.put(input.family().id(), last));
         isMajor |= rewriter.isMajor();
+        mayHaveErasedRows |= rewriter.mayHaveErasedRows();
         if (isComplete) {
           finish(input.family(), writer);
         }
@@ -226,6 +228,9 @@ final class Publisher {
       state.change(
           () -> {
             if (condition.getAsBoolean()) {
+              if (mayHaveErasedRows) {
+                state.dropForms();
+              }
               change.run();
               lastExpired.forEach(state::noteDropped);
               if (hasDropped) {

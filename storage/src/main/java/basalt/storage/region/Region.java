@@ -282,6 +282,16 @@ public final class Region {
     return reads.scan(scan, true, resumption);
   }
 
+  /** Returns null if nothing can be kept of such a read. It may block. */
+  public @Nullable KeptRead kept(Scan scan) {
+    return reads.kept(scan);
+  }
+
+  /** An estimate, which counts old versions too. */
+  public long cellCount() {
+    return (long) state.view().userStores().stream().mapToDouble(Store::cellCount).sum();
+  }
+
   public VersionHolds holds() {
     return flusher.holds;
   }

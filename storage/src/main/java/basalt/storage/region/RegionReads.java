@@ -12,6 +12,7 @@ import basalt.storage.read.FamilySource;
 import basalt.storage.read.RowMerge;
 import basalt.storage.read.RowReader;
 import basalt.storage.transaction.IntentLocks;
+import basalt.storage.view.KeptForms;
 import basalt.storage.view.RegionRead;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Resumption;
@@ -85,18 +86,7 @@ final class RegionReads {
   RegionRead scan(Scan scan, boolean mayBlock, @Nullable Resumption resumption) {
     SnapshotRead snapshot = SnapshotRead.of(scan.selection());
     if (snapshot != null) {
-      SnapshotViews.Pinned pinned = snapshots.pin(snapshot, scan.range(), mayBlock);
-      return start(
-          pinned.view(),
-          pinned.readPoint(),
-          scan.selection(),
-          true,
-          mayBlock,
-          null,
-          (view, readPoint, context) -> {
-            pinned.narrow(context);
-            return readRows(scan, view.select(scan.selection()), readPoint, context);
-          });
+      return scanPinned(snapshots.pin(snapshot, scan.range(), mayBlock), scan, mayBlock);
     }
     awaitIntents(scan.range(), mayBlock);
     return read(
@@ -113,6 +103,39 @@ final class RegionReads {
           }
           return readRows(scan, view.select(scan.selection()), visible, context);
         });
+  }
+
+  /** Takes over the view. */
+  RegionRead scanPinned(SnapshotViews.Pinned pinned, Scan scan, boolean mayBlock) {
+    return start(
+        pinned.view(),
+        pinned.readPoint(),
+        scan.selection(),
+        true,
+        mayBlock,
+        null,
+        (view, readPoint, context) -> {
+          pinned.narrow(context);
+          return readRows(scan, view.select(scan.selection()), readPoint, context);
+        });
+  }
+
+  /** Only a snapshot's rows are sure to stay as they are, and only those of the newest time. */
+  @Nullable KeptRead kept(Scan scan) {
+    Selection selection = scan.selection();
+    SnapshotRead snapshot = SnapshotRead.of(selection);
+    Selection.Builder plain = Selection.builder();
+    selection.columns().keySet().forEach(plain::family);
+    if (snapshot == null
+        || scan.reversed()
+        || !snapshot.own().isEmpty()
+        || !snapshot.addTo(plain.build()).equals(selection)) {
+      return null;
+    }
+    KeptForms forms = state.view().forms;
+    KeptForms.Found found = forms.find(selection.columns().keySet(), scan.range());
+    SnapshotViews.Pinned pinned = snapshots.pin(snapshot, found.range(), true);
+    return new KeptRead(this, pinned, selection, forms, found, resources.clock().millis());
   }
 
   /** Scans hidden families, whatever rows are locked. */

@@ -16,6 +16,7 @@ import basalt.storage.manifest.PeerProgress;
 import basalt.storage.memtable.Memtable;
 import basalt.storage.transaction.IntentLocks;
 import basalt.storage.transaction.Reservations;
+import basalt.storage.view.KeptForms;
 import basalt.storage.view.RegionView;
 import basalt.storage.view.Slice;
 import basalt.storage.view.Store;
@@ -75,6 +76,7 @@ final class RegionState {
   /** Newest first, by family id. */
   private final Map<Long, List<Slice>> slices = new HashMap<>();
 
+  private KeptForms forms = KeptForms.NONE;
   private volatile RegionView view;
   private volatile int mostFiles;
 
@@ -99,6 +101,7 @@ final class RegionState {
     }
     generations.add(new Generation());
     view = new RegionView(layout, List.of());
+    dropForms();
     refresh(layout);
   }
 
@@ -301,7 +304,10 @@ final class RegionState {
               List.copyOf(slices.computeIfAbsent(family.id(), id -> new ArrayList<>()))));
     }
     RegionView old = view;
-    view = new RegionView(layout, List.copyOf(stores));
+    if (!old.layout.equals(layout)) {
+      dropForms();
+    }
+    view = new RegionView(layout, List.copyOf(stores), forms);
     mostFiles =
         stores.stream()
             .filter(store -> !layout.holdsChanges(store.family()))
@@ -311,7 +317,14 @@ final class RegionState {
     old.release();
   }
 
+  /** Call it before a change of files by which a row may go, and leave no cell that shows that. */
+  void dropForms() {
+    forms.close();
+    forms = new KeptForms(resources.files().cache());
+  }
+
   void close() {
+    forms.close();
     online = false;
     closed = true;
     retainFamilies(familyId -> false);

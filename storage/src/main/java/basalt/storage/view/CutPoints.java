@@ -13,6 +13,10 @@ import java.util.Map;
 public final class CutPoints {
   private static final int MAX_PARTS = 1024;
   private static final int SAMPLES_PER_PART = 8;
+
+  /** Each is a read of a block. */
+  private static final int ENOUGH_SAMPLES = 256;
+
   private static final int MEMTABLE_SAMPLES_PER_PART = 64;
 
   /** A row, and the bytes that it stands for. */
@@ -26,7 +30,11 @@ public final class CutPoints {
       return List.of();
     }
     List<Sample> samples = new ArrayList<>();
-    sampleFiles(stores, range, parts * SAMPLES_PER_PART, samples);
+    sampleFiles(
+        stores,
+        range,
+        Math.max(2 * parts, Math.min(parts * SAMPLES_PER_PART, ENOUGH_SAMPLES)),
+        samples);
     for (Store store : stores) {
       for (Memtable memtable : store.memtables()) {
         List<Bytes> rows = memtable.sampleRows(parts * MEMTABLE_SAMPLES_PER_PART);

@@ -23,6 +23,8 @@ public final class RegionView extends Shared {
   /** In the order of the layout's families. */
   public final List<Store> stores;
 
+  public final KeptForms forms;
+
   /** What scans have spent on merging these memtables and files. */
   public final LongAdder mergedColumns = new LongAdder();
 
@@ -30,6 +32,11 @@ public final class RegionView extends Shared {
   public final LongAdder passedMarkers = new LongAdder();
 
   public RegionView(RegionLayout layout, List<Store> stores) {
+    this(layout, stores, KeptForms.NONE);
+  }
+
+  public RegionView(RegionLayout layout, List<Store> stores, KeptForms forms) {
+    this.forms = forms;
     this.layout = layout;
     this.stores = stores;
     forEachPart(Shared::retain);

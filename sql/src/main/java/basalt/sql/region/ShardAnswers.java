@@ -8,13 +8,12 @@ import basalt.api.Selection;
 import basalt.api.Shard;
 import basalt.api.TableName;
 import basalt.runtime.Heap;
+import basalt.sql.exec.Batches;
 import basalt.sql.exec.Execution;
-import basalt.sql.exec.PackedColumns;
-import basalt.sql.exec.Rows;
 import basalt.sql.spill.PageMemory.Account.Hold;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
-import basalt.sql.value.Value;
+import basalt.sql.vector.Batch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,8 +25,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The answers of some shards to a fragment, several of which are being worked out at any time. */
-final class ShardRows implements Rows {
+final class ShardAnswers implements Batches {
   private static final int MAX_RANGES_PER_CALL = 2048;
+  private static final int MAX_PAGE_ROWS = 1 << 24;
+  private static final Batches NO_PAGE = Batches.of(Batch.of(0), () -> {});
 
   /** About what the answers that have been asked for may take together. */
   private static final long MAX_AHEAD_BYTES = Heap.MAX_BYTES / 32;
@@ -56,18 +57,16 @@ final class ShardRows implements Rows {
   private final Execution execution;
   private int maxCalls;
   private final int pageBytes;
-  private final PackedColumns row;
 
   /** In the order of the scan. */
   private final Deque<Piece> pieces = new ArrayDeque<>();
 
   private final List<Piece> started = new ArrayList<>();
   private int callsAhead;
-  private Unpacker page = new Unpacker();
+  private Batches page = NO_PAGE;
   private @Nullable Hold pageHold;
-  private int rowsInPage;
 
-  ShardRows(
+  ShardAnswers(
       TableName table,
       Selection view,
       Fragment fragment,
@@ -82,8 +81,9 @@ final class ShardRows implements Rows {
     this.packed = fragment.pack();
     this.execution = execution;
     this.maxCalls = maxCalls;
-    this.pageBytes = pageBytes;
-    this.row = new PackedColumns(fragment.width());
+    // Each call carries the fragment.
+    this.pageBytes = Math.max(pageBytes, 2 * packed.length());
+
     // With a limit the first page may be enough, so reading ahead starts slowly.
     this.callsAhead = fragment.streams() && fragment.limit() < Long.MAX_VALUE ? 0 : maxCalls;
     List<Piece> all = new ArrayList<>();
@@ -176,23 +176,22 @@ final class ShardRows implements Rows {
   }
 
   @Override
-  public boolean next() {
-    while (rowsInPage == 0) {
+  public @Nullable Batch next() {
+    Batch batch = page.next();
+    while (batch == null) {
       releasePage();
-      if (pieces.isEmpty()) {
-        return false;
-      }
       // The wait for the next page may be long, and this one is no longer counted.
-      page = new Unpacker();
-      row.clear();
+      page = NO_PAGE;
+      if (pieces.isEmpty()) {
+        return null;
+      }
       startCalls(Math.max(1, callsAhead));
-      take(fragment.streams() ? pieces.getFirst() : awaitAny());
+      take(fragment.streamsInOrder() ? pieces.getFirst() : awaitAny());
       startCalls(execution.pages().mayReadAhead() ? callsAhead : 0);
       callsAhead = Math.min(maxCalls, 2 * callsAhead + 1);
+      batch = page.next();
     }
-    rowsInPage--;
-    row.read(page);
-    return true;
+    return batch;
   }
 
   private Piece awaitAny() {
@@ -208,9 +207,9 @@ final class ShardRows implements Rows {
     Shard.Answer answer = awaitAnswer(piece);
     started.remove(piece);
     pieces.remove(piece);
-    page = new Unpacker(answer.response().array());
-    if (!page.flag()) {
-      throw SqlFailure.unpack(page);
+    Unpacker in = new Unpacker(answer.response().array());
+    if (!in.flag()) {
+      throw SqlFailure.unpack(in);
     }
     maxCalls = (int) Math.max(1, Math.min(maxCalls, MAX_AHEAD_BYTES / answer.response().length()));
     callsAhead = Math.min(callsAhead, maxCalls);
@@ -224,7 +223,7 @@ final class ShardRows implements Rows {
           true,
           more);
     }
-    List<KeyRange> unread = page.list(SqlEndpoint::unpack);
+    List<KeyRange> unread = in.list(SqlEndpoint::unpack);
     noteRead(piece, covered, unread);
     for (KeyRange left : unread) {
       addPieces(piece.shard.withRange(left), piece.ranges, false, more);
@@ -237,8 +236,9 @@ final class ShardRows implements Rows {
           more);
     }
     putFirst(more);
-    rowsInPage = page.count();
-    execution.expectRows(page.remaining(), rowsInPage);
+    Batch rows = Batch.unpack(in, MAX_PAGE_ROWS);
+    page = Batches.of(rows, () -> {});
+    execution.expectRows(answer.response().length(), rows.size());
   }
 
   /** What lies beyond a LIMIT is not read, and so causes no conflict. */
@@ -255,11 +255,6 @@ final class ShardRows implements Rows {
         execution.view().noteRead(table, range.intersect(read));
       }
     }
-  }
-
-  @Override
-  public Value get(int index) {
-    return row.get(index);
   }
 
   @Override

@@ -1,0 +1,191 @@
+package basalt.sql.region;
+
+import basalt.api.Bytes;
+import basalt.api.KeyRange;
+import basalt.runtime.Clock;
+import basalt.sql.exec.Execution;
+import basalt.sql.expr.Portable;
+import basalt.sql.vector.Batch;
+import basalt.sql.vector.Projection;
+import basalt.sql.vector.Selections;
+import basalt.sql.vector.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Filters and projects one range of a region's rows, a {@link Chunk} at a time. */
+final class ColumnScan implements RegionScan {
+  /** Where one row may take long, batches start with so many, and grow while they are quick. */
+  private static final int FIRST_SLOW_ROWS = 4;
+
+  private static final int MAX_SLOW_ROWS = 512;
+  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** A sieve with what it has done so far. */
+  private static final class Tried {
+    final Fragment.Sieve sieve;
+    long tested = 1;
+    long passed;
+
+    Tried(Fragment.Sieve sieve) {
+      this.sieve = sieve;
+    }
+
+    double passedShare() {
+      return (double) passed / tested;
+    }
+
+    boolean isUseless() {
+      return tested > 4 * Batch.ROWS && passedShare() > 0.9;
+    }
+  }
+
+  private final Fragment fragment;
+  private final Chunks chunks;
+  private final KeyRange range;
+  private final Clock clock;
+  private final BooleanSupplier mustStop;
+  private final int[] needed;
+  private final List<Tried> sieves;
+  private final UnaryOperator<Batch> filter;
+  private final Projection projection;
+  private int mostRows;
+  private int rowsAtOnce;
+  private Chunk chunk;
+  private Batch rows;
+  private int position;
+  private int end;
+  private boolean hasStarted;
+
+  private ColumnScan(
+      Fragment fragment,
+      Chunks chunks,
+      KeyRange range,
+      Chunk first,
+      Execution execution,
+      Clock clock,
+      BooleanSupplier mustStop) {
+    this.fragment = fragment;
+    this.chunks = chunks;
+    this.range = range;
+    this.clock = clock;
+    this.mustStop = mustStop;
+    needed = fragment.neededColumns().stream().toArray();
+    sieves =
+        fragment.sieves().stream().map(Tried::new).collect(Collectors.toCollection(ArrayList::new));
+    filter = Selections.filter(fragment.filter(), execution);
+    projection = new Projection(fragment.outputs(), execution);
+    boolean mayBeSlow = fragment.contains(Portable::mayBeSlow);
+    mostRows = mayBeSlow ? MAX_SLOW_ROWS : 2 * Batch.ROWS;
+    rowsAtOnce = mayBeSlow ? FIRST_SLOW_ROWS : mostRows;
+    chunk = first;
+    rows = enter(range.start());
+  }
+
+  /** Whether a fragment reads every row of its ranges. */
+  static boolean suits(Fragment fragment, List<KeyRange> ranges) {
+    return ranges.size() == 1
+        && !fragment.reversed()
+        && fragment.skip().fields().isEmpty()
+        && (!fragment.streams() || fragment.limit() == Long.MAX_VALUE);
+  }
+
+  /** Returns null if the first rows cannot be had as columns. */
+  static @Nullable RegionScan start(
+      Fragment fragment,
+      Chunks chunks,
+      KeyRange range,
+      Execution execution,
+      Clock clock,
+      BooleanSupplier mustStop) {
+    Chunk first = range.isEmpty() ? null : chunks.at(range);
+    return first == null
+        ? null
+        : new ColumnScan(fragment, chunks, range, first, execution, clock, mustStop);
+  }
+
+  private Batch enter(Bytes start) {
+    position = chunk.firstFrom(start);
+    end = chunk.endOf(range);
+    int width = fragment.columns().size();
+    @Nullable Vector[] columns = new Vector[width + 1];
+    for (int column : needed) {
+      columns[column] =
+          column == width ? chunk.keys() : chunk.columns().get(fragment.columns().get(column));
+    }
+    return Batch.of(chunk.size(), columns);
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (!hasStarted || !mustStop.getAsBoolean()) {
+      hasStarted = true;
+      if (position < end) {
+        Batch outputs = step();
+        if (outputs != null) {
+          return outputs;
+        }
+      } else if (!readChunk()) {
+        break;
+      }
+    }
+    return null;
+  }
+
+  private boolean readChunk() {
+    KeyRange left = remainder(range).orElse(null);
+    Chunk next = left == null ? null : chunks.at(left);
+    if (left == null || next == null) {
+      return false;
+    }
+    chunk = next;
+    rows = enter(left.start());
+    return true;
+  }
+
+  /** Returns null if no row of those that it took has passed. */
+  private @Nullable Batch step() {
+    int stop = Math.min(end, position + rowsAtOnce);
+    long startNanos = clock.nanos();
+    try {
+      Batch passed = filter.apply(sift(rows.slice(position, stop)));
+      Batch outputs = passed.size() == 0 ? null : projection.apply(passed);
+      position = stop;
+      boolean isQuick = mostRows > MAX_SLOW_ROWS || clock.nanos() - startNanos < QUICK_NANOS;
+      rowsAtOnce = Math.max(1, Math.min(mostRows, isQuick ? 2 * rowsAtOnce : rowsAtOnce / 2));
+      return outputs;
+    } catch (Projection.TooLarge e) {
+      mostRows = Projection.fewerThan(stop - position);
+      rowsAtOnce = mostRows;
+      return null;
+    }
+  }
+
+  /** The sieve that has let the fewest pass goes first. */
+  private Batch sift(Batch all) {
+    Batch left = all;
+    for (int i = 0; i < sieves.size() && left.size() > 0; i++) {
+      Tried tried = sieves.get(i);
+      tried.tested += left.size();
+      left = left.keep(tried.sieve.values().select(left.column(tried.sieve.column())));
+      tried.passed += left.size();
+    }
+    sieves.removeIf(Tried::isUseless);
+    sieves.sort(Comparator.comparingDouble(Tried::passedShare));
+    return left;
+  }
+
+  @Override
+  public Optional<KeyRange> remainder(KeyRange asked) {
+    Bytes next = position < end ? chunk.keyAt(position) : chunk.range().end();
+    return next.isEmpty() || !range.endsAfter(next)
+        ? Optional.empty()
+        : Optional.of(new KeyRange(next, asked.end()));
+  }
+}
