@@ -2,7 +2,13 @@ package basalt.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import basalt.api.Bytes;
 import basalt.api.Database;
+import basalt.api.Mutation;
+import basalt.api.Row;
+import basalt.api.RowScanner;
+import basalt.api.Scan;
+import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.admin.Admin;
 import basalt.api.admin.RegionLocation;
@@ -41,6 +47,7 @@ public final class AgainstH2 {
   private final Statement peer;
   private final Random random;
   private final Expressions any;
+  private final boolean hasLargeTables;
   private final Map<String, List<List<String>>> sortedBy = new HashMap<>();
   private final List<String> definitions = new ArrayList<>();
 
@@ -48,6 +55,7 @@ public final class AgainstH2 {
     this.sql = sql;
     this.peer = peer;
     this.random = new Random(seed);
+    this.hasLargeTables = seed % 2 == 1;
     this.any = new Expressions(random, List.of("a"), 0);
   }
 
@@ -159,6 +167,22 @@ public final class AgainstH2 {
     }
     sql.session.commit();
     sql.session.setAutoCommit(true);
+    if (hasLargeTables) {
+      enlarge(table);
+    }
+  }
+
+  /** Joins of small tables are not planned by cost. */
+  private void enlarge(String name) {
+    TableName stored = new TableName(sql.session.schema(), name.toUpperCase(Locale.ROOT));
+    Table table = sql.engine.database.table(stored);
+    try (RowScanner rows = table.scan(Scan.ALL)) {
+      for (Row row : rows) {
+        table.write(
+            Mutation.put(row.key())
+                .value(row.cells().get(0).family().toText(), "filler", Bytes.of("x".repeat(4000))));
+      }
+    }
   }
 
   private void change(String table) throws SQLException {

@@ -20,6 +20,14 @@ class DialectTest extends OnDatabase {
       quoteCharacter = '`',
       textBlock =
           """
+          DATE '2024-01-31' + INTERVAL '1' MONTH, DATE '2024-02-29' - INTERVAL '1-1' YEAR TO MONTH => 2024-02-29 00:00:00.000|2023-01-29 00:00:00.000
+          DATE '1998-12-01' - INTERVAL '90' DAY (3), INTERVAL '1 hour 30 minutes' + DATE '2024-01-01' => 1998-09-02 00:00:00.000|2024-01-01 01:30:00.000
+          TIMESTAMP '2024-01-01' + INTERVAL '-1 02:03:04.000005' DAY TO SECOND => 2023-12-30 21:56:55.999995
+          DATE '2024-01-01' + 2 * INTERVAL 1 QUARTER, DATE '2024-01-01' + -INTERVAL '1' WEEK => 2024-07-01 00:00:00.000|2023-12-25 00:00:00.000
+          TIMESTAMP '2024-01-01 02:00' - TIMESTAMP '2024-01-01' = INTERVAL '120' MINUTE, interval FROM (VALUES 7) t(interval) => true|7
+          EXTRACT(YEAR FROM d), EXTRACT(QUARTER FROM d), EXTRACT(DAY FROM d), EXTRACT(DOW FROM d), EXTRACT(SECOND FROM d), EXTRACT(EPOCH FROM d) FROM (VALUES TIMESTAMP '2023-12-31 00:00:01.5') t(d) => 2023|4|31|0|1.5|1703980801.5
+          SUBSTRING('abcdef' FROM 2 FOR 3), SUBSTRING((SELECT 'abc' FROM (VALUES 1) t) FROM 2) => bcd|bc
+          DECIMAL '0.06' - 0.01, DATE('1994-01-01'), DATE(TIMESTAMP '2024-02-29 13:45') => 0.05|1994-01-01 00:00:00.000|2024-02-29 00:00:00.000
           '' IS NULL, NULL || 'z', 'a' || 1 + 2, ('a' || 1) || 2 * 3 => true|z|a3|a16
           7 / 2, -7 / 2, 7 % -2, 2147483647 + 1, 10 - 2 - 3, 10 - (2 - 3), (1 + 2) * 3, 2 * (3) + 1 => 3|-3|1|2147483648|5|11|9|7
           CAST(2.5 AS INTEGER), CAST(-2.5 AS INTEGER), CAST(1.235 AS DECIMAL(5,2)), (('x')) => 3|-3|1.24|x
@@ -79,8 +87,19 @@ class DialectTest extends OnDatabase {
           BEGIN ISOLATION LEVEL HIGH => SYNTAX => SERIALIZABLE
           CREATE TABLE t (k INTEGER PRIMARY KEY) MULTI_TENANT = true => INVALID => MULTI_TENANT
           CREATE TABLE t (k INTEGER PRIMARY KEY) VERSION = 2 => UNSUPPORTED => Did you mean VERSIONS
-          WITH RECURSIVE a AS (SELECT 1) SELECT * FROM a => UNSUPPORTED => RECURSIVE
-          SELECT 1 GROUP BY ROLLUP (1) => NO_FUNCTION => ROLLUP
+          WITH RECURSIVE a (n) AS (SELECT n FROM a) SELECT * FROM a => INVALID => after its last UNION
+          WITH RECURSIVE a (n) AS (SELECT 1 UNION ALL SELECT 1 WHERE 1 IN (SELECT n FROM a)) SELECT * FROM a => INVALID => subquery
+          WITH RECURSIVE a (n) AS (SELECT 1 UNION ALL SELECT n FROM a) SELECT COUNT(*) FROM a => LIMIT => has not ended
+          SELECT GROUPING(y) FROM (VALUES (1, 2)) t(x, y) GROUP BY ROLLUP (x) => GROUPING => Y is not
+          SELECT x FROM (VALUES 1) t(x) GROUP BY CUBE (x, x, x, x, x, x, x, x, x, x, x, x, x) => LIMIT => 4096 grouping sets
+          SELECT INTERVAL '1' MONTH => TYPE_MISMATCH => added to a time
+          SELECT NOW() + INTERVAL '1.5' YEAR => SYNTAX => whole number of YEARS
+          SELECT NOW() + INTERVAL '1' => SYNTAX => with a unit
+          SELECT NOW() + INTERVAL '1' DAY TO HOUR => SYNTAX => from DAY to HOUR
+          SELECT EXTRACT(AEON FROM NOW()) => SYNTAX => QUARTER
+          SELECT EXTRACT(YEAR FROM 1) => TYPE_MISMATCH => takes a time
+          SELECT * FORM t => SYNTAX => Expected FROM at "FORM"
+          SELECT a FROM t WHER a = 1 => SYNTAX => Expected WHERE at "WHER"
           """)
   void refuses(String statement, SqlError error, String cause) {
     assertThat(sql.refusal(error, statement)).contains(cause);

@@ -90,7 +90,13 @@ record Expressions(Random random, List<String> ranges, int subqueries) {
                   condition(less), value(kind, less), oneIn(3) ? "" : " ELSE " + value(kind, less));
     }
     if (subqueries > 0 && oneIn(5)) {
-      return subquery(inner -> any("MIN(", "MAX(") + inner.own().column(kind) + ")");
+      return subquery(
+          inner ->
+              (kind == Kind.INTEGER
+                      ? any("MIN(", "MAX(", "COUNT(", "COUNT(DISTINCT ")
+                      : any("MIN(", "MAX("))
+                  + inner.own().column(kind)
+                  + ")");
     }
     return switch (kind) {
       case INTEGER ->
@@ -126,7 +132,7 @@ record Expressions(Random random, List<String> ranges, int subqueries) {
     String subject = oneIn(5) ? value(kind, depth) : column(kind);
     String comparison = any("=", "=", "<", "<=", ">", ">=", "<>");
     String not = oneIn(4) ? " NOT" : "";
-    return switch (random.nextInt(subqueries > 0 ? 13 : 10)) {
+    return switch (subqueries > 0 && oneIn(4) ? 10 : random.nextInt(subqueries > 0 ? 13 : 10)) {
       case 0 -> subject + " IS" + not + " NULL";
       case 1 -> "%s%s BETWEEN %s AND %s".formatted(subject, not, literal(other), literal(kind));
       case 2 ->
@@ -169,7 +175,8 @@ record Expressions(Random random, List<String> ranges, int subqueries) {
     String link =
         oneIn(3)
             ? ""
-            : " AND %s %s %s".formatted(inner.own().column(kind), any("=", "=", "<"), column(kind));
+            : " AND %s %s %s"
+                .formatted(inner.own().column(kind), any("=", "=", "=", "<", "<>"), column(kind));
     return "(SELECT %s FROM %s %s WHERE %s%s)"
         .formatted(
             output.apply(inner),

@@ -1,6 +1,7 @@
 package basalt.sql;
 
 import basalt.api.Database;
+import basalt.api.admin.NodeStatus;
 import basalt.client.Basalt;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,5 +41,11 @@ abstract class OnDatabase {
                             Sql.of(i), Sql.of(i % 7), Parameter.of("text " + i * 7919 % count))))
             .toList(),
         rows -> {});
+  }
+
+  /** Returns how many pages of store files have been looked into so far. */
+  long pagesRead() {
+    NodeStatus node = database.admin().status().get(0);
+    return node.figure(NodeStatus.Figure.CACHE_HITS) + node.figure(NodeStatus.Figure.CACHE_MISSES);
   }
 }

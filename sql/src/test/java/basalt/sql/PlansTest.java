@@ -45,7 +45,7 @@ class PlansTest extends OnDatabase {
           * FROM t a WHERE EXISTS (SELECT 1 FROM t b WHERE b.w = a.n) => SEMI HASH JOIN => SUBQUERY
           (SELECT MAX(b.v) FROM t b WHERE b.w = a.n) FROM t a => READ ONCE, AND LOOK UP BY W => JOIN
           * FROM t a WHERE v > (SELECT AVG(b.v) FROM t b WHERE b.w = a.n) => HASH JOIN => SUBQUERY
-          * FROM t a JOIN t b ON (a.w = b.w AND a.v = 1) OR (b.v = 2 AND a.w = b.w) => HASH JOIN ON (W = W) => LOOP
+          * FROM t a JOIN t b ON (a.w = b.w AND a.v = 1) OR (b.v = 2 AND a.w = b.w) => HASH JOIN ON ((W = W) AND => LOOP
           """)
   void explainShowsTheWayToTheRows(String selected, String shown, String absent) {
     sql.run(

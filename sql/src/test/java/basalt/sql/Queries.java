@@ -28,14 +28,14 @@ record Queries(Random random, Map<String, List<List<String>>> sortedBy) {
     Expressions a = over(0, "a");
     String table = a.any(Expressions.TABLES);
     int width = random.nextInt(1, 4);
-    return switch (random.nextInt(10)) {
+    return switch (random.nextInt(12)) {
       case 0, 1, 2 -> {
         List<String> columns = a.any(sortedBy.get(table));
         yield ended(
             "SELECT %s FROM %s a%s".formatted(String.join(", ", columns), table, where(a)),
             columns.size());
       }
-      case 3 -> {
+      case 3, 10, 11 -> {
         Expressions nesting = over(2, "a");
         yield ended(
             "SELECT %s FROM %s a%s"
@@ -142,7 +142,16 @@ record Queries(Random random, Map<String, List<List<String>>> sortedBy) {
   private String on(Expressions expressions, String last) {
     Kind kind = expressions.kind();
     String link = over(0, last).column(kind) + " = " + over(0, "a").column(kind);
-    return expressions.oneIn(2) ? link : link + " AND " + expressions.condition(1);
+    return switch (random.nextInt(8)) {
+      case 0 -> link + " OR " + on(expressions, last);
+      case 1 ->
+          link.replace("=", expressions.any("<", ">="))
+              + " AND "
+              + link.replace("=", expressions.any("<=", ">", "<>"))
+                  .replaceFirst("a\\.\\w$", over(0, "a").column(kind));
+      case 2, 3, 4 -> link;
+      default -> link + " AND " + expressions.condition(1);
+    };
   }
 
   /**

@@ -26,8 +26,12 @@ public final class Sql implements AutoCloseable {
   }
 
   Sql(SqlEngine engine) {
+    this(engine, Execution.Watch.NONE);
+  }
+
+  Sql(SqlEngine engine, Execution.Watch watch) {
     this.engine = engine;
-    session = engine.open(Execution.Watch.NONE);
+    session = engine.open(watch);
     session.setAutoCommit(true);
   }
 

@@ -6,7 +6,6 @@ import basalt.api.Bytes;
 import basalt.api.Mutation;
 import basalt.api.Table;
 import basalt.api.TableName;
-import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -83,10 +82,5 @@ class WorkTest extends OnDatabase {
     long before = pagesRead();
     work.run();
     return pagesRead() - before;
-  }
-
-  private long pagesRead() {
-    NodeStatus node = database.admin().status().get(0);
-    return node.figure(NodeStatus.Figure.CACHE_HITS) + node.figure(NodeStatus.Figure.CACHE_MISSES);
   }
 }

@@ -161,6 +161,10 @@ record FunctionCalls(ExprBinder binder) {
               arguments.size() > 1 && arguments.get(0).type().family() == DataType.Family.MOMENT
                   ? withZone(arguments)
                   : arguments);
+      case "DATE" -> {
+        Expr time = requireCount(name, arguments, 1, 1).get(0);
+        yield Functions.call("TRUNC", List.of(Typing.cast(time, SqlType.DATE), Expr.of("DAY")));
+      }
       case "MOD" ->
           Typing.compute(
               Arithmetic.REMAINDER, requireCount(name, arguments, 2, 2).get(0), arguments.get(1));

@@ -7,6 +7,7 @@ import basalt.sql.value.SqlType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -34,6 +35,19 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
       SqlParser.config().withConformance(SqlConformanceEnum.LENIENT).withIdentifierMaxLength(1024);
 
   private static final int MAX_TEXT_LENGTH = 255;
+
+  /** The function that reads the text after a type's name. */
+  private static final Map<String, String> TYPED_LITERALS =
+      Map.of(
+          "DATE",
+          "TO_DATE",
+          "TIME",
+          "TO_TIME",
+          "TIMESTAMP",
+          "TO_TIMESTAMP",
+          "DECIMAL",
+          "TO_NUMBER");
+
   private static final List<String> CLAUSES =
       List.of("FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "JOIN", "UNION");
 
@@ -153,11 +167,12 @@ public record ParsedSql(SqlNode node, Tokens tokens) {
         text.append("AS\n\"type\"");
         index++;
       } else if (token.isName()
-          && Set.of("DATE", "TIME", "TIMESTAMP").contains(token.text())
+          && TYPED_LITERALS.containsKey(token.text())
           && tokens.peek().kind() == Token.Kind.STRING) {
-        text.append("\"TO_").append(token.text()).append("\"(\n'')");
+        text.append('"').append(TYPED_LITERALS.get(token.text())).append("\"(\n'')");
         tokens.position++;
         index++;
+
       } else if (Interval.startsAt(tokens, index)) {
         tokens.position = index;
         Interval.parse(tokens);
