@@ -11,6 +11,7 @@ import basalt.sql.exec.Batches;
 import basalt.sql.exec.Execution;
 import basalt.sql.exec.Explanation;
 import basalt.sql.exec.FilterPlan;
+import basalt.sql.exec.GroupPlan;
 import basalt.sql.exec.Plan;
 import basalt.sql.exec.RegionWork;
 import basalt.sql.exec.RowLimit;
@@ -163,6 +164,11 @@ public record TableRead(
           source, filter, more, outputs, isGrouped, aggregates, order, cut, keepsOrder);
     }
     return this;
+  }
+
+  @Override
+  public List<Expr.Column> uniqueOrder() {
+    return isGrouped && keepsOrder ? GroupPlan.columnsOf(outputs) : List.of();
   }
 
   @Override

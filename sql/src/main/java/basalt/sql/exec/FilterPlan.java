@@ -74,6 +74,11 @@ public record FilterPlan(Plan input, Expr condition) implements Plan {
   }
 
   @Override
+  public List<Expr.Column> uniqueOrder() {
+    return input.uniqueOrder();
+  }
+
+  @Override
   public Plan unordered() {
     return new FilterPlan(input.unordered(), condition);
   }

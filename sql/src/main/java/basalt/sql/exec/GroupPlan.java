@@ -21,9 +21,7 @@ public record GroupPlan(Plan input, List<Expr> keys, List<Aggregate> aggregates,
   public static Plan combining(Plan partials, List<Expr> keys, List<Aggregate> aggregates) {
     return of(
         partials,
-        IntStream.range(0, keys.size())
-            .<Expr>mapToObj(i -> new Expr.Column(i, keys.get(i).type(), keys.get(i).toString()))
-            .toList(),
+        List.copyOf(columnsOf(keys)),
         IntStream.range(0, aggregates.size())
             .mapToObj(i -> aggregates.get(i).combining(keys.size() + i))
             .toList());
@@ -52,6 +50,18 @@ public record GroupPlan(Plan input, List<Expr> keys, List<Aggregate> aggregates,
             .toList(),
         isOrdered,
         execution);
+  }
+
+  @Override
+  public List<Expr.Column> uniqueOrder() {
+    return isOrdered ? columnsOf(keys) : List.of();
+  }
+
+  /** Returns the columns in which groups have their keys. */
+  public static List<Expr.Column> columnsOf(List<Expr> keys) {
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> new Expr.Column(i, keys.get(i).type(), keys.get(i).toString()))
+        .toList();
   }
 
   @Override

@@ -4,6 +4,7 @@ import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Ordering;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable recipe for rows. Many executions may use one at once. */
@@ -51,7 +52,33 @@ public interface Plan {
 
   /** Sorts, if there is an order, and then cuts. */
   default Plan sort(List<Ordering> order, RowLimit cut) {
-    return cut.apply(order.isEmpty() ? this : new SortPlan(this, order, cut, true));
+    if (order.isEmpty()) {
+      return cut.apply(this);
+    }
+    // Ties keep the order that the rows had. As more terms, it costs a sort only of those that
+    // stay.
+    List<Ordering> ties =
+        uniqueOrder().stream()
+            .filter(
+                key ->
+                    order.stream()
+                        .noneMatch(
+                            term ->
+                                term.key() instanceof Expr.Column column
+                                    && column.index() == key.index()))
+            .map(Ordering::ascending)
+            .toList();
+    return cut.apply(
+        new SortPlan(
+            uniqueOrder().isEmpty() ? this : unordered(),
+            Stream.concat(order.stream(), ties.stream()).toList(),
+            cut,
+            true));
+  }
+
+  /** Returns the columns by which it takes the trouble to sort its rows, if no two agree in all. */
+  default List<Expr.Column> uniqueOrder() {
+    return List.of();
   }
 
   /** Returns a plan that may leave out rows whose column has none of the wanted values. */

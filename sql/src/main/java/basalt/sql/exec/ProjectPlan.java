@@ -109,6 +109,18 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
   }
 
   @Override
+  public List<Expr.Column> uniqueOrder() {
+    List<Integer> sources =
+        outputs.stream()
+            .map(output -> output instanceof Expr.Column column ? column.index() : -1)
+            .toList();
+    List<Expr.Column> order = input.uniqueOrder();
+    return order.stream().allMatch(column -> sources.contains(column.index()))
+        ? order.stream().map(column -> column.at(sources.indexOf(column.index()))).toList()
+        : List.of();
+  }
+
+  @Override
   public Plan unordered() {
     return new ProjectPlan(input.unordered(), outputs);
   }

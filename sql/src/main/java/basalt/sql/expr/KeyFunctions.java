@@ -43,7 +43,7 @@ final class KeyFunctions {
   private static ScalarFunction.Body collation() {
     LastResult<Locale> locales =
         new LastResult<>(in -> Locale.forLanguageTag(in[0].toText().replace('_', '-')));
-    LastResult<Collator> collators =
+    LastResult<CollationKeys> collators =
         new LastResult<>(
             in -> {
               if (in[0].toText().matches("(?i).*_(STROKE|PINYIN)")) {
@@ -57,7 +57,7 @@ final class KeyFunctions {
               if (in.length > 3 && !in[3].isNull()) {
                 collator.setDecomposition(Math.toIntExact(in[3].number));
               }
-              return collator;
+              return new CollationKeys(collator);
             });
     return (in, out) -> {
       if (in[0].isNull() || in[1].isNull()) {
@@ -68,7 +68,7 @@ final class KeyFunctions {
           in.length > 2 && in[2].isTrue()
               ? in[0].toText().toUpperCase(locales.of(in, 1, 2))
               : in[0].toText();
-      return out.setBytes(collators.of(in, 1).getCollationKey(text).toByteArray());
+      return out.setBytes(collators.of(in, 1).of(text));
     };
   }
 

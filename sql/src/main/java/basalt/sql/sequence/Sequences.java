@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class Sequences implements AutoCloseable {
   public static final TableName TABLE = new TableName("SYSTEM", "SEQUENCE");
   private static final String FAMILY = "0";
   private static final String COLUMN = "state";
+  private static final long MAX_SHARED_COUNT = 1L << 32;
 
   /** The values that this process may give. Guarded by itself. */
   private static final class Block {
@@ -35,6 +37,9 @@ public final class Sequences implements AutoCloseable {
 
     long left;
     long checkedNanos;
+
+    /** What the statements that wait for the lock want, so that one write can serve them all. */
+    final AtomicLong wanted = new AtomicLong();
   }
 
   private final Database database;
@@ -105,7 +110,10 @@ public final class Sequences implements AutoCloseable {
       get(name);
     }
     Block block = blocks.computeIfAbsent(name, any -> new Block());
+    long share = Math.min(count, MAX_SHARED_COUNT);
+    block.wanted.addAndGet(share);
     synchronized (block) {
+      long wantedByOthers = block.wanted.addAndGet(-share);
       if (block.after != null
           && block.left > 0
           && isFirstOfStatement
@@ -120,7 +128,7 @@ public final class Sequences implements AutoCloseable {
             "Sequence %s has CYCLE, so it gives one value at a time.", name);
       }
       while (block.after == null || block.left < count) {
-        refill(name, block, count);
+        refill(name, block, count, count > 1 && count == share ? count + wantedByOthers : count);
       }
       // It wraps around to the right value even where the position after the block is out of range.
       long first = block.after.next().longValue() - block.left * block.after.increment();
@@ -129,7 +137,7 @@ public final class Sequences implements AutoCloseable {
     }
   }
 
-  private void refill(SequenceName name, Block block, long count) {
+  private void refill(SequenceName name, Block block, long count, long wanted) {
     block.checkedNanos = catalog.runtime().clock().nanos();
     Sequence stored = get(name);
     Sequence start = stored.wrapped();
@@ -140,10 +148,10 @@ public final class Sequences implements AutoCloseable {
               name,
               start.hasNext() ? "fewer than " + count + " values left" : "given all its values");
     }
-    Sequence after = start.advanced(start.blockSize(count));
+    Sequence after = start.advanced(start.blockSize(wanted));
     if (replace(name, stored.pack(), after)) {
       block.after = after;
-      block.left = start.blockSize(count);
+      block.left = start.blockSize(wanted);
     }
   }
 

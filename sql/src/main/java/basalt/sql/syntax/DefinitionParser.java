@@ -16,6 +16,9 @@ final class DefinitionParser {
   private final Tokens tokens;
   private final ColumnNumbers qualifiers = new ColumnNumbers();
 
+  /** Whether it reads a table whose columns may take their types from a query. */
+  private boolean isOfQuery;
+
   DefinitionParser(Tokens tokens) {
     this.tokens = tokens;
   }
@@ -38,7 +41,11 @@ final class DefinitionParser {
     if (isImmutable || tokens.accept("TABLE")) {
       boolean ifNew = ifNew();
       List<String> name = tokens.dottedName();
-      Statement.Columns columns = columns();
+      isOfQuery = tokens.find(at -> tokens.get(at).is("AS")) < tokens.size();
+      Statement.Columns columns =
+          isOfQuery && !tokens.isAt("(")
+              ? new Statement.Columns(List.of(), "", List.of())
+              : columns();
       List<Statement.Option> options = options();
       if (isImmutable) {
         options.add(new Statement.Option(List.of("IMMUTABLE_ROWS"), "true"));
@@ -48,7 +55,9 @@ final class DefinitionParser {
       if (tokens.accept("COLUMN_QUALIFIER_COUNTER")) {
         qualifiers.readCounters(tokens);
       }
-      return new Statement.CreateTable(name, ifNew, columns, options, splitPoints);
+      Statement.CreateTable table =
+          new Statement.CreateTable(name, ifNew, columns, options, splitPoints);
+      return isOfQuery ? tableOfQuery(table) : table;
     }
     if (tokens.accept("VIEW")) {
       return view();
@@ -85,6 +94,15 @@ final class DefinitionParser {
       throw tokens.expected("TABLE, VIEW, INDEX, SEQUENCE or SCHEMA");
     }
     return index(local, unique);
+  }
+
+  private Statement tableOfQuery(Statement.CreateTable table) {
+    tokens.expect("AS");
+    int end = tokens.find(at -> tokens.get(at).is("WITH") && at > tokens.position);
+    String query = tokens.textUpTo(end);
+    ParsedSql.query(tokens, end);
+    tokens.accept("WITH", "DATA");
+    return new Statement.CreateTableAs(table, query, !tokens.accept("WITH", "NO", "DATA"));
   }
 
   private Statement cdc() {
@@ -217,7 +235,10 @@ final class DefinitionParser {
 
   private ColumnSpec column() {
     List<String> name = tokens.dottedName();
-    SqlType type = TypeParser.parse(tokens);
+    SqlType type =
+        isOfQuery && tokens.peek().isAny(",", ")", "PRIMARY", "NOT", "CONSTRAINT")
+            ? SqlType.NULL
+            : TypeParser.parse(tokens);
     Statement.Nulls nulls = Statement.Nulls.UNSAID;
     Optional<KeySpec> key = Optional.empty();
     Optional<ParsedSql> fallback = Optional.empty();

@@ -95,7 +95,7 @@ public sealed interface Statement {
       Optional<KeySpec> key,
       Optional<ParsedSql> fallback,
       String fallbackText) {
-    static ColumnSpec of(List<String> name, SqlType type) {
+    public static ColumnSpec of(List<String> name, SqlType type) {
       return new ColumnSpec(name, type, Nulls.UNSAID, Optional.empty(), Optional.empty(), "");
     }
 
@@ -131,6 +131,9 @@ public sealed interface Statement {
       List<Option> options,
       List<ParsedSql> splitPoints)
       implements Definition {}
+
+  /** CREATE TABLE ... AS. The table may lack its columns, their types, or its key. */
+  record CreateTableAs(CreateTable table, String query, boolean withData) implements Statement {}
 
   /** CREATE VIEW, whose query is empty if it maps a table. */
   record CreateView(
