@@ -46,6 +46,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <black.box.tests>ArchitectureIT,RuntimeRulesIT,ExamplesIT,JdbcIT</black.box.tests>
     <caffeine.version>3.2.4</caffeine.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <hbase.tools.version>2.6.1-hadoop3</hbase.tools.version>

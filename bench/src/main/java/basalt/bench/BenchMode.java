@@ -44,6 +44,12 @@ final class BenchMode {
       description = "Measure SQL beside Phoenix; by default all of: ${COMPLETION-CANDIDATES}.")
   @Nullable List<SqlWork> sql;
 
+  @Option(names = "--tpch", description = "Measure TPC-H's queries beside DuckDB.")
+  boolean tpch;
+
+  @Option(names = "--tpcds", description = "Measure TPC-DS's queries beside DuckDB.")
+  boolean tpcds;
+
   @Option(
       names = "--shapes",
       arity = "0..*",

@@ -12,6 +12,9 @@ final class BenchOptions {
   @ArgGroup(heading = "What to run, one of:%n")
   BenchMode mode = new BenchMode();
 
+  @ArgGroup(validate = false, heading = "For --tpch and --tpcds:%n")
+  TpcOptions tpc = new TpcOptions();
+
   @Option(
       names = "--only",
       paramLabel = "SERVER",

@@ -1,6 +1,8 @@
 package basalt.bench;
 
 import basalt.bench.peer.HbaseGateway;
+import basalt.bench.tpc.Tpcds;
+import basalt.bench.tpc.Tpch;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -44,6 +46,10 @@ public final class Benchmark implements Callable<Integer> {
       HotSpotBenchmark.run(mode.hotSpots, options);
     } else if (mode.sql != null) {
       new SqlBenchmark(options, chosen(SqlWork.class, mode.sql)).run(peers);
+    } else if (mode.tpch) {
+      TpcBenchmark.run(new Tpch(options.tpc.scale), options);
+    } else if (mode.tpcds) {
+      TpcBenchmark.run(new Tpcds(options.tpc.scale), options);
     } else if (mode.shapes != null) {
       Shape.compare(chosen(Shape.class, mode.shapes), peers, options);
     } else if (mode.drawnShapes > 0) {
