@@ -69,6 +69,13 @@ class SqlImportTest {
   }
 
   @Test
+  void elementsMayBePartedByNoBreakSpaces() throws IOException {
+    basalt.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, a VARCHAR ARRAY)");
+    load(0, "csv", "k,a\n1,\"['a',\u00A0null,\u00A0'b']\"\n");
+    assertThat(basalt.sql("SELECT a FROM t")).containsExactly("\"['a', null, 'b']\"");
+  }
+
+  @Test
   void aBadArrayIsNamed() throws IOException {
     basalt.sql("CREATE TABLE t (k INTEGER PRIMARY KEY, a TINYINT ARRAY)");
     assertThat(load(2, "csv", "k,a\n1,7\n")).contains("Column A", "is not an array like");

@@ -53,7 +53,7 @@ final class ArrayText {
 
   /** Passes blanks. The closing bracket keeps it within the text. */
   private char peek() {
-    while (Character.isWhitespace(text.charAt(position))) {
+    while (Character.isWhitespace(text.charAt(position)) || text.charAt(position) == '\u00A0') {
       position++;
     }
     return text.charAt(position);
