@@ -50,6 +50,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <hbase.tools.version>2.6.1-hadoop3</hbase.tools.version>
+    <parquet.version>1.18.2</parquet.version>
     <slf4j.version>2.0.20</slf4j.version>
     <zstd.version>1.5.7-28</zstd.version>
   </properties>

@@ -51,6 +51,7 @@
         <exclude>basalt:basalt-driver</exclude>
         <exclude>basalt:basalt-kafka</exclude>
         <exclude>org.apache.hadoop:*</exclude>
+        <exclude>org.apache.parquet:*</exclude>
         <!-- zstd.xml makes a smaller jar of it. -->
         <exclude>com.github.luben:zstd-jni</exclude>
         <!-- These have only annotations, which Java does without. -->
@@ -68,6 +69,13 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>org.apache.hadoop:*</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/parquet</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.apache.parquet:*</include>
       </includes>
     </dependencySet>
     <dependencySet>

@@ -6,6 +6,7 @@ import basalt.storage.io.Disk;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
 import basalt.transfer.SnapshotExport;
+import basalt.transfer.parquet.ParquetExport;
 import basalt.transfer.text.Export;
 import basalt.transfer.typed.NamedTable;
 import java.io.IOException;
@@ -39,7 +40,8 @@ final class ExportCommand extends ProgressCommand {
   @Parameters(
       index = "1",
       paramLabel = "FILE",
-      description = "NAME.jsonl for every version and byte, or NAME.csv for a spreadsheet.")
+      description =
+          "NAME.jsonl for every version and byte, NAME.csv for a spreadsheet, or NAME.parquet.")
   Path file = Path.of("");
 
   /** It is no subcommand, since a table may be named snapshot. */
@@ -90,9 +92,9 @@ final class ExportCommand extends ProgressCommand {
 
   private Counts exportTable(Progress progress) throws IOException {
     String name = file.toString().toLowerCase(Locale.ROOT);
-    if (!name.matches("(?s).*\\.(csv|jsonl|ndjson)")) {
+    if (!name.matches("(?s).*\\.(csv|jsonl|ndjson|parquet)")) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
-          "The file's name must end in .jsonl or .csv, which chooses the format.");
+          "The file's name must end in .jsonl, .csv or .parquet, which chooses the format.");
     }
     if (!overwrites && Files.exists(file)) {
       throw ErrorCode.INVALID_ARGUMENT.exception(
@@ -110,8 +112,12 @@ final class ExportCommand extends ProgressCommand {
               stop,
               progress);
       Counts counts;
-      try (Writer out = Files.newBufferedWriter(partial)) {
-        counts = name.endsWith(".csv") ? export.toCsv(out) : export.toJsonLines(out);
+      if (name.endsWith(".parquet")) {
+        counts = ParquetExport.write(export, partial, progress);
+      } else {
+        try (Writer out = Files.newBufferedWriter(partial)) {
+          counts = name.endsWith(".csv") ? export.toCsv(out) : export.toJsonLines(out);
+        }
       }
       try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
         written.force(false);

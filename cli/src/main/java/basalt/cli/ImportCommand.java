@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
     subcommands = {
       TextImportCommand.Csv.class,
       TextImportCommand.JsonLines.class,
+      ParquetImportCommand.class,
       JdbcImportCommand.class,
       HbaseImportCommand.class,
       PhoenixImportCommand.class,

@@ -2,9 +2,11 @@ package basalt.cli;
 
 import basalt.api.ErrorCode;
 import basalt.api.TableName;
+import basalt.transfer.Counts;
 import basalt.transfer.Importer;
 import basalt.transfer.JdbcImport;
 import basalt.transfer.JdbcSource;
+import basalt.transfer.Progress;
 import basalt.transfer.typed.Mapping;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,7 +63,11 @@ final class JdbcImportCommand extends RecordImportCommand {
   List<String> children = new ArrayList<>();
 
   @Override
-  void read(Mapping mapping, Importer importer) throws IOException {
+  Counts run(Progress progress) throws IOException {
+    return importFrom(this::read, progress);
+  }
+
+  private void read(Mapping mapping, Importer importer) throws IOException {
     if (from != null && query != null) {
       throw ErrorCode.INVALID_ARGUMENT.exception("Give --from or --query, not both.");
     }

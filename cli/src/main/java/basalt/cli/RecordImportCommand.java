@@ -64,23 +64,26 @@ abstract class RecordImportCommand extends ProgressCommand {
       description = "Whether numbers for a SQL table have . or , before their fraction.")
   @Nullable Character decimalMark;
 
-  private Notation notation() {
-    return new Notation(Optional.ofNullable(dateFormat), Optional.ofNullable(decimalMark));
+  final Mapping mapping() {
+    return new Mapping(key, columns, Optional.ofNullable(family));
   }
 
-  abstract void read(Mapping mapping, Importer importer) throws IOException;
+  final Importer importer(Database database, NamedTable named, Progress progress) {
+    Notation notation =
+        new Notation(Optional.ofNullable(dateFormat), Optional.ofNullable(decimalMark));
+    return new Importer(database, named, notation, skipsBad, progress);
+  }
 
-  @Override
-  final Counts run(Progress progress) throws IOException {
+  /** Adds records to an importer. */
+  interface Source {
+    void read(Mapping mapping, Importer importer) throws IOException;
+  }
+
+  final Counts importFrom(Source source, Progress progress) throws IOException {
     try (Database database = connection.open();
         Importer importer =
-            new Importer(
-                database,
-                NamedTable.find(database.admin(), table),
-                notation(),
-                skipsBad,
-                progress)) {
-      read(new Mapping(key, columns, Optional.ofNullable(family)), importer);
+            importer(database, NamedTable.find(database.admin(), table), progress)) {
+      source.read(mapping(), importer);
       return importer.finish();
     }
   }

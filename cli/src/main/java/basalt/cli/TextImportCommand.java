@@ -2,7 +2,9 @@ package basalt.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import basalt.transfer.Counts;
 import basalt.transfer.Importer;
+import basalt.transfer.Progress;
 import basalt.transfer.text.CsvImport;
 import basalt.transfer.text.JsonImport;
 import basalt.transfer.text.TextFile;
@@ -23,6 +25,13 @@ abstract class TextImportCommand extends RecordImportCommand {
 
   @Option(names = "--encoding", description = "By default UTF-8.")
   Charset encoding = UTF_8;
+
+  abstract void read(Mapping mapping, Importer importer) throws IOException;
+
+  @Override
+  Counts run(Progress progress) throws IOException {
+    return importFrom(this::read, progress);
+  }
 
   @Command(name = "csv", description = "Imports a CSV or TSV file that has a header.")
   static final class Csv extends TextImportCommand {

@@ -48,12 +48,21 @@ import org.jspecify.annotations.Nullable;
  * with an ambiguous value on, records wait in a file until the whole input has shown what it means.
  */
 public final class SqlImport implements Closeable {
-  /**
-   * One field of a record.
-   *
-   * @param isExact see {@link ValueReader#read}
-   */
-  public record Field(String name, @Nullable Bytes value, boolean isExact) {}
+  /** One field of a record. */
+  public record Field(String name, @Nullable Bytes value, Form form) {
+    /** How the bytes are to be read. */
+    public enum Form {
+      TEXT,
+      /** See {@link ValueReader#read}. */
+      EXACT,
+      /** As the field's column stores them. */
+      STORED
+    }
+
+    public Field(String name, @Nullable Bytes value, boolean isExact) {
+      this(name, value, isExact ? Form.EXACT : Form.TEXT);
+    }
+  }
 
   /** A record's values by column, null where it gives none, and its cells outside the columns. */
   private record Values(List<@Nullable Value> ofColumns, List<Cell> others) {}
@@ -99,8 +108,9 @@ public final class SqlImport implements Closeable {
     }
   }
 
-  /** Refuses a header that does not fit the table. */
-  public void checkHeader(List<String> names, String where) {
+  /** Refuses a header that does not fit the table. Returns each field's column, if it has one. */
+  public List<@Nullable ColumnDef> checkHeader(List<String> names, String where) {
+    List<@Nullable ColumnDef> columns = new ArrayList<>();
     layout = new SqlLayout(table, mapping, importer, names);
     Stream.concat(mapping.keyFields().stream(), mapping.columns().keySet().stream())
         .forEach(name -> Mapping.indexOf(names, name));
@@ -111,6 +121,8 @@ public final class SqlImport implements Closeable {
         if (!used.add(target) && !(target instanceof SqlLayout.LeftOut)) {
           throw twice(name);
         }
+        columns.add(
+            target instanceof SqlLayout.ToColumn to ? table.columns().get(to.position()) : null);
       }
       for (int i = 0; i < table.columns().size(); i++) {
         ColumnDef column = table.columns().get(i);
@@ -128,6 +140,7 @@ public final class SqlImport implements Closeable {
       throw ErrorCode.INVALID_ARGUMENT.exception(
           "%s: %s Nothing was imported.", where, e.getMessage());
     }
+    return columns;
   }
 
   private static BadRecord twice(String field) {
@@ -157,7 +170,7 @@ public final class SqlImport implements Closeable {
         field -> {
           scratch.putText(field.name());
           scratch.putList(Stream.ofNullable(field.value()).toList(), scratch::putBytes);
-          scratch.putBoolean(field.isExact());
+          scratch.putText(field.form().name());
         });
     PackedRows.write(scratch, Bytes.EMPTY, stored);
     waiting = waiting == null ? new ImportSorter() : waiting;
@@ -180,7 +193,7 @@ public final class SqlImport implements Closeable {
                   new Field(
                       in.getText(),
                       in.getList(in::getBytes).stream().findFirst().orElse(null),
-                      in.getBoolean()));
+                      Field.Form.valueOf(in.getText())));
       try {
         importer.add(cells(requireNonNull(read(fields)), new PackedRows(in).toList()));
       } catch (BadRecord e) {
@@ -203,7 +216,7 @@ public final class SqlImport implements Closeable {
       SqlLayout.Target target = layout.targetOf(field.name());
       Bytes given = requireNonNullElse(field.value(), Bytes.EMPTY);
       if (target instanceof SqlLayout.ToColumn to) {
-        Value value = reader.read(table.columns().get(to.position()), given, field.isExact());
+        Value value = valueOf(table.columns().get(to.position()), given, field.form());
         isDecided &= value != null;
         if (values.set(to.position(), requireNonNullElse(value, Value.NULL)) != null) {
           throw twice(field.name());
@@ -219,6 +232,13 @@ public final class SqlImport implements Closeable {
           keyPositions[0], reader.read(table.key().fields().get(0), Mapping.key(keyParts), true));
     }
     return isDecided ? new Values(values, others) : null;
+  }
+
+  private @Nullable Value valueOf(ColumnDef column, Bytes given, Field.Form form) throws BadRecord {
+    return form == Field.Form.STORED
+        ? requireNonNull(
+            StoredValues.decode(given.array(), 0, given.length(), column.type(), new Value()))
+        : reader.read(column, given, form == Field.Form.EXACT);
   }
 
   /** Returns the row key of a parent, given as a child table names it. */

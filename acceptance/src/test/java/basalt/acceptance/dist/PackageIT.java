@@ -108,6 +108,23 @@ class PackageIT {
   }
 
   @Test
+  void parquetNeedsNoHadoopAndIsNotOnTheServersClassPath() throws Exception {
+    try (ServerProcess server = basalt.serve(work)) {
+      assertThat(Files.readString(Path.of("/proc/" + server.pid() + "/cmdline")))
+          .contains("/lib/")
+          .doesNotContain("parquet/");
+      assertThat(
+              bash(
+                  "c=--connect=localhost:"
+                      + server.ports().rpc()
+                      + "; basalt sql $c -e 'CREATE TABLE n (id INTEGER PRIMARY KEY); UPSERT INTO n"
+                      + " VALUES (42)'; basalt export $c n n.parquet; basalt import parquet $c"
+                      + " n.parquet --table m; basalt sql $c -e 'SELECT * FROM m'"))
+          .contains("| 42 |");
+    }
+  }
+
+  @Test
   void aCodecThatCannotBeLoadedIsRefusedAtOnceAndStopsNoFlush() throws Exception {
     String shell = " | basalt shell --data data 2>&1";
     String unusable = " | JAVA_OPTS=-Djava.io.tmpdir=/dev/null basalt shell --data data 2>&1";

@@ -10,6 +10,7 @@ import basalt.sql.sequence.SequenceName;
 import basalt.sql.sequence.Sequences;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
+import basalt.transfer.Statements;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -179,7 +180,7 @@ public final class PhoenixImport {
       for (PhoenixSequence sequence : sequences) {
         sequence
             .statements(Optional.ofNullable(existing.get(sequence.inBasalt())))
-            .forEach(sql -> statements.run(sequence.name(), sql));
+            .forEach(sql -> statements.run(sequence.name().tenant(), sql));
       }
     }
   }

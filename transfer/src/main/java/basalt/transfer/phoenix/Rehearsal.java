@@ -9,6 +9,7 @@ import basalt.api.schema.Options;
 import basalt.api.schema.TableSchema;
 import basalt.sql.catalog.TableDef;
 import basalt.sql.value.DataType;
+import basalt.transfer.Statements;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +52,9 @@ final class Rehearsal {
     TableSchema schema = scratch.admin().table(table.entry().name().inBasalt()).schema();
     for (PhoenixNode node : created) {
       for (PhoenixEntry index : node.indexes()) {
-        attempt(index, () -> statements.run(index.name(), Definitions.ofIndex(index, node, false)));
+        attempt(
+            index,
+            () -> statements.run(index.name().tenant(), Definitions.ofIndex(index, node, false)));
       }
     }
     return Optional.of(schema);
@@ -63,7 +66,7 @@ final class Rehearsal {
         () ->
             sequence
                 .statements(Optional.empty())
-                .forEach(sql -> statements.run(sequence.name(), sql)));
+                .forEach(sql -> statements.run(sequence.name().tenant(), sql)));
   }
 
   private boolean attempt(Object what, Runnable step) {
@@ -86,7 +89,7 @@ final class Rehearsal {
       scratch.admin().ensureNamespace(name.namespace());
       scratch.admin().createTable(new TableSchema(name, families, Options.NONE), List.of());
     }
-    statements.run(table.name(), Definitions.ofTable(node));
+    statements.run(table.name().tenant(), Definitions.ofTable(node));
     scratch
         .admin()
         .alterTable(
@@ -129,7 +132,7 @@ final class Rehearsal {
         view.entry().link(PhoenixEntry.LINK_TO_DROPPED_COLUMN).isPresent(),
         "It has dropped a column of its parent, which a view in Basalt cannot.");
     refuseExpiry(view.entry());
-    statements.run(view.entry().name(), Definitions.ofView(view, parent));
+    statements.run(view.entry().name().tenant(), Definitions.ofView(view, parent));
   }
 
   private static void refuseExpiry(PhoenixEntry entry) {

@@ -12,6 +12,7 @@ import basalt.sql.catalog.TableDef;
 import basalt.sql.catalog.ViewDef;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
+import basalt.transfer.Statements;
 import basalt.transfer.TranslatedCopy;
 import java.util.List;
 import java.util.Map;
@@ -150,7 +151,7 @@ record TableImport(SourceTables hbase, PhoenixNode root, TableSchema rehearsed, 
       for (PhoenixNode node : root.withViews().toList()) {
         for (PhoenixEntry index : node.indexes()) {
           progress.note("Building %s.".formatted(index));
-          statements.run(index.name(), Definitions.ofIndex(index, node, true));
+          statements.run(index.name().tenant(), Definitions.ofIndex(index, node, true));
           count++;
         }
       }

@@ -15,10 +15,13 @@ import basalt.api.Table;
 import basalt.api.filter.KeyOnlyFilter;
 import basalt.api.schema.FamilySchema;
 import basalt.api.schema.TableSchema;
+import basalt.sql.value.SqlType;
+import basalt.sql.value.Value;
 import basalt.transfer.Counts;
 import basalt.transfer.Progress;
 import basalt.transfer.typed.Mapping;
 import basalt.transfer.typed.NamedTable;
+import basalt.transfer.typed.ValueSink;
 import com.fasterxml.jackson.core.JsonGenerator;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
@@ -35,7 +38,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a range of a table as JSON Lines or CSV. */
+/** Writes a range of a table as JSON Lines or CSV, or hands on its values. */
 public final class Export {
   public static final String ROWS = "rows exported";
   public static final String CELLS = "cells exported";
@@ -119,10 +122,54 @@ public final class Export {
     out.write('\uFEFF');
     CsvWriter csv = CsvWriter.builder().quoteStrategy(QuoteStrategies.NON_EMPTY).build(out);
     csv.writeRecord(sql == null ? header(columns) : sql.header());
+    Counts counts =
+        sendNewest(
+            row ->
+                csv.writeRecord(
+                    sql == null
+                        ? inColumns(row, columns, Spreadsheet::field, "")
+                        : sql.fields(row)));
+    csv.flush();
+    return counts;
+  }
+
+  /** Likewise, with types. Plain cells are binary. It may be called again for another pass. */
+  public Counts toValues(ValueSink sink) throws IOException {
+    if (sql != null) {
+      sql.start(sink);
+      return sendNewest(row -> sink.add(sql.values(row)));
+    }
+    Map<Mapping.Column, Integer> columns = findColumns();
+    List<String> names = new ArrayList<>(List.of("row"));
+    for (Mapping.Column column : columns.keySet()) {
+      Bytes name = nameOf(column);
+      names.add(
+          name.asText()
+              .orElseThrow(
+                  () ->
+                      ErrorCode.INVALID_ARGUMENT.exception(
+                          "The column name %s is not text. Export the table as JSON Lines.",
+                          name.brief())));
+    }
+    sink.start(names, Collections.nCopies(names.size(), SqlType.VARBINARY), List.of());
+    return sendNewest(row -> sink.add(inColumns(row, columns, Export::binary, Value.NULL)));
+  }
+
+  /** An empty cell is there, although to SQL no bytes are NULL. */
+  private static Value binary(Bytes bytes) {
+    Value value = new Value().setBytes(bytes.array(), 0, bytes.length());
+    value.kind = Value.Kind.BYTES;
+    return value;
+  }
+
+  private Counts sendNewest(StoredRows.Sink sink) throws IOException {
+    rows = 0;
+    cells = 0;
+    lastRow = Bytes.EMPTY;
     long partial = 0;
     try (RowScanner all = table.scan(scan.select(Selection.builder().cacheBlocks(false).build()))) {
       for (Row row : all) {
-        csv.writeRecord(sql == null ? fields(row, columns) : sql.fields(row));
+        sink.add(row);
         boolean isWhole =
             sql == null
                 ? row.cells().stream().allMatch(cell -> cell.ttlMillis() == Mutation.FOREVER)
@@ -131,24 +178,24 @@ public final class Export {
         count(row);
       }
     }
-    csv.flush();
     return partial == 0 ? counts() : counts().add(ONLY_IN_JSON, partial);
+  }
+
+  private static Bytes nameOf(Mapping.Column column) {
+    return column.family().concat(Bytes.of(":")).concat(column.qualifier());
   }
 
   private static List<String> header(Map<Mapping.Column, Integer> columns) {
     return Stream.concat(
             Stream.of("row"),
-            columns.keySet().stream()
-                .map(
-                    column ->
-                        Spreadsheet.field(
-                            column.family().concat(Bytes.of(":")).concat(column.qualifier()))))
+            columns.keySet().stream().map(column -> Spreadsheet.field(nameOf(column))))
         .toList();
   }
 
-  private static List<String> fields(Row row, Map<Mapping.Column, Integer> columns) {
-    List<String> fields = new ArrayList<>(Collections.nCopies(columns.size() + 1, ""));
-    fields.set(0, Spreadsheet.field(row.key()));
+  private static <T> List<T> inColumns(
+      Row row, Map<Mapping.Column, Integer> columns, Function<Bytes, T> field, T absent) {
+    List<T> fields = new ArrayList<>(Collections.nCopies(columns.size() + 1, absent));
+    fields.set(0, field.apply(row.key()));
     for (Cell cell : row.cells()) {
       Integer index = columns.get(new Mapping.Column(cell.family(), cell.qualifier()));
       if (index == null) {
@@ -157,7 +204,7 @@ public final class Export {
                 + " of a snapshot.",
             cell.column());
       }
-      fields.set(index, Spreadsheet.field(cell.value()));
+      fields.set(index, field.apply(cell.value()));
     }
     return fields;
   }

@@ -23,6 +23,7 @@ import basalt.transfer.typed.ColumnNames;
 import basalt.transfer.typed.Mapping;
 import basalt.transfer.typed.Notation;
 import basalt.transfer.typed.ValueReader;
+import basalt.transfer.typed.ValueSink;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -120,20 +121,32 @@ final class SqlExport {
     return names.stream().map(Spreadsheet::guarded).toList();
   }
 
-  List<String> fields(Row row) {
+  void start(ValueSink sink) throws IOException {
+    sink.start(
+        names,
+        table.columns().stream().map(ColumnDef::type).toList(),
+        table.key().fields().stream().map(key -> names.get(table.columns().indexOf(key))).toList());
+  }
+
+  /** The next row overwrites them. */
+  List<Value> values(Row row) {
     problemOf(row)
         .ifPresent(
             problem -> {
               throw ErrorCode.INVALID_ARGUMENT.exception(
                   "%s Export the table as JSON Lines, or give --cells.", problem);
             });
+    return IntStream.range(0, names.size()).mapToObj(values::get).toList();
+  }
+
+  List<String> fields(Row row) {
+    List<Value> all = values(row);
     return IntStream.range(0, names.size())
         .mapToObj(
             i ->
-                values.get(i).isNull()
+                all.get(i).isNull()
                     ? ""
-                    : Spreadsheet.guarded(
-                        Texts.display(values.get(i), table.columns().get(i).type())))
+                    : Spreadsheet.guarded(Texts.display(all.get(i), table.columns().get(i).type())))
         .toList();
   }
 

@@ -1,4 +1,4 @@
-package basalt.transfer.phoenix;
+package basalt.transfer;
 
 import basalt.api.BasaltException;
 import basalt.api.Cell;
@@ -13,18 +13,19 @@ import basalt.sql.Viewpoint;
 import basalt.sql.exec.Execution;
 import basalt.sql.value.SqlFailure;
 
-/** Runs statements on a database, each as the tenant whose object it is about. */
-final class Statements implements AutoCloseable {
+/** Runs SQL statements on a database. */
+public final class Statements implements AutoCloseable {
   private final SqlEngine engine;
 
-  Statements(Database database) {
+  public Statements(Database database) {
     engine = new SqlEngine(database);
   }
 
-  void run(PhoenixName about, String sql) {
+  /** Takes the tenant whose object it is about, or no name for none. */
+  public void run(String tenant, String sql) {
     try (Session session = engine.open(Execution.Watch.NONE)) {
       session.setAutoCommit(true);
-      session.setViewpoint(new Viewpoint(about.tenant(), Cell.LATEST));
+      session.setViewpoint(new Viewpoint(tenant, Cell.LATEST));
       if (session.execute(Command.of(sql), Outcome.Expected.EITHER) instanceof Cursor cursor) {
         try (cursor) {
           cursor.next();
