@@ -26,6 +26,7 @@ final class BasaltConnection extends AvaticaConnection {
 
   final Client client;
   final Displacement displacement;
+  final StandardStrings strings;
   private final AtomicInteger savepoints = new AtomicInteger();
   private int isolation = Connection.TRANSACTION_READ_COMMITTED;
 
@@ -34,6 +35,7 @@ final class BasaltConnection extends AvaticaConnection {
     super(driver, factory, url, new Properties());
 
     client = new Client(url, info);
+    strings = new StandardStrings(Boolean.parseBoolean(info.getProperty(StandardStrings.PROPERTY)));
     // The names are Phoenix's.
     client.autoCommit =
         Boolean.parseBoolean(
@@ -50,9 +52,10 @@ final class BasaltConnection extends AvaticaConnection {
   }
 
   @Override
-  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
-      throws SQLException {
+  public PreparedStatement prepareStatement(
+      String given, int type, int concurrency, int holdability) throws SQLException {
     checkOpen();
+    String sql = nativeSQL(given);
     int parameters = Failures.checked(() -> new Tokens(sql)).parameterCount();
     return factory.newPreparedStatement(
         this, null, Signatures.ofStatement(sql, parameters), type, concurrency, holdability);
@@ -71,7 +74,7 @@ final class BasaltConnection extends AvaticaConnection {
 
   @Override
   public String nativeSQL(String sql) {
-    return sql;
+    return strings.inDialect(sql);
   }
 
   /** As JDBC asks, turning it on commits. */

@@ -94,19 +94,19 @@ final class BasaltPreparedStatement extends AvaticaPreparedStatement {
   @Override
   public boolean execute(String other) throws SQLException {
     checkOpen();
-    return runner.execute(Command.of(other), Outcome.Expected.EITHER);
+    return runner.execute(runner.command(other), Outcome.Expected.EITHER);
   }
 
   @Override
   public ResultSet executeQuery(String other) throws SQLException {
     checkOpen();
-    return runner.query(Command.of(other));
+    return runner.query(runner.command(other));
   }
 
   @Override
   public long executeLargeUpdate(String other) throws SQLException {
     checkOpen();
-    return runner.update(Command.of(other));
+    return runner.update(runner.command(other));
   }
 
   @Override

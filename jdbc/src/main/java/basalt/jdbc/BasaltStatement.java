@@ -1,6 +1,5 @@
 package basalt.jdbc;
 
-import basalt.sql.Command;
 import basalt.sql.Outcome;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,23 +20,23 @@ final class BasaltStatement extends AvaticaStatement {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return runner.execute(Command.of(sql), Outcome.Expected.EITHER);
+    return runner.execute(runner.command(sql), Outcome.Expected.EITHER);
   }
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return runner.query(Command.of(sql));
+    return runner.query(runner.command(sql));
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    return runner.update(Command.of(sql));
+    return runner.update(runner.command(sql));
   }
 
   @Override
   public void addBatch(String sql) throws SQLException {
     checkOpen();
-    runner.addToBatch(Command.of(sql));
+    runner.addToBatch(runner.command(sql));
   }
 
   @Override

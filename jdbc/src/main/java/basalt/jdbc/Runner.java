@@ -34,6 +34,7 @@ final class Runner {
 
   private final Client client;
   private final Displacement zone;
+  private final StandardStrings strings;
   private final AvaticaStatement statement;
   private final List<Command> batch = new ArrayList<>();
   private volatile Client.Caller caller = new Client.Caller();
@@ -49,8 +50,13 @@ final class Runner {
   Runner(BasaltConnection connection, AvaticaStatement statement) throws SQLException {
     this.client = connection.client;
     this.zone = connection.displacement;
+    this.strings = connection.strings;
     this.statement = statement;
     statement.setFetchSize(0);
+  }
+
+  Command command(String sql) {
+    return Command.of(strings.inDialect(sql));
   }
 
   /** Returns whether there is a result. */

@@ -55,7 +55,8 @@ final class Signatures {
         column.label(),
         column.name().isEmpty() ? column.label() : column.name(),
         column.schema(),
-        type.size(),
+        // With 38 digits and no places, programs would take a bare DECIMAL for a whole number.
+        type.base() == DataType.DECIMAL ? type.precision() : type.size(),
         type.scale(),
         column.table(),
         "",

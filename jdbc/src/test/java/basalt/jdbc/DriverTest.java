@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
@@ -43,6 +44,39 @@ class DriverTest {
   @AfterEach
   void close() throws SQLException {
     connection.close();
+  }
+
+  @Test
+  void aDecimalWithNoPrecisionDoesNotPassForAWholeNumber() throws SQLException {
+    ResultSetMetaData columns =
+        statement.executeQuery("SELECT price, CAST(price AS DECIMAL) / 3 FROM t").getMetaData();
+    assertThat(columns.getPrecision(1)).isEqualTo(9);
+    assertThat(columns.getPrecision(2)).isZero();
+  }
+
+  @Test
+  void aBackslashIsOrdinaryWhereTheStatementOrTheConnectionSaysSo() throws SQLException {
+    statement.execute("UPSERT INTO t (id, name) VALUES (1, 'a_\\\\n'), (2, 'ab\\n')");
+    assertThat(idOf(connection, "name = 'ab\\n'")).isEqualTo(2);
+    assertThat(idOf(connection, "name LIKE 'a\\_%' ESCAPE '\\' /* it's */ AND name = 'a_\\n'"))
+        .isEqualTo(1);
+    assertThat(idOf(connection, "name = 'ab\\n' -- ESCAPE '\\'")).isEqualTo(2);
+    Properties standard = new Properties();
+    standard.setProperty("basalt.standardStrings", "true");
+    try (Connection other = DriverManager.getConnection(url, standard)) {
+      assertThat(idOf(other, "name = 'a_\\n' OR name = 'it''s\\'")).isEqualTo(1);
+    }
+  }
+
+  /** Returns the id of the one row, by a plain statement and by a prepared one. */
+  private static int idOf(Connection connection, String condition) throws SQLException {
+    String query = "SELECT SUM(id) FROM t WHERE " + condition;
+    try (ResultSet plain = connection.createStatement().executeQuery(query);
+        ResultSet prepared = connection.prepareStatement(query).executeQuery()) {
+      assertThat(plain.next() && prepared.next()).isTrue();
+      assertThat(prepared.getInt(1)).isEqualTo(plain.getInt(1));
+      return plain.getInt(1);
+    }
   }
 
   @Test
