@@ -16,7 +16,13 @@ final class OutsideJars {
   static final String APPLICATIONS = "applications";
 
   private static final List<String> OPEN_PACKAGES =
-      List.of("java.nio", "java.lang", "java.lang.invoke", "java.util", "sun.nio.ch");
+      List.of(
+          "java.nio",
+          "java.lang",
+          "java.lang.invoke",
+          "java.util",
+          "sun.nio.ch",
+          "sun.util.calendar");
 
   private OutsideJars() {}
 
