@@ -38,6 +38,7 @@ class KeptColumnsTest extends OnDatabase {
           "SUM(m * n), COUNT(other) FROM t WHERE k BETWEEN 3000 AND 4500",
           "SUM(other), MAX(PHOENIX_ROW_TIMESTAMP()) FROM t",
           "SUM(other) FROM t",
+          "COUNT(*), SUM(n) FROM t WHERE k < 2500 OR k BETWEEN 2600 AND 2610 OR k > 4990",
           "k, m FROM t ORDER BY m DESC, k LIMIT 5");
 
   private Random random;

@@ -27,9 +27,9 @@ final class JoinOrder {
    * The equalities between two inputs.
    *
    * @param classes those that say that the same values are equal have the same class
-   * @param pairsPerMatch how many pairs of rows there are for each that satisfies them
+   * @param ofFirst with the other, how many different keys each side has
    */
-  record Edge(int first, int second, List<Integer> classes, double pairsPerMatch) {}
+  record Edge(int first, int second, List<Integer> classes, double ofFirst, double ofSecond) {}
 
   /** Any other condition, and whether it finds matches without comparing all pairs. */
   record Test(BitSet inputs, double selectivity, boolean findsMatches) {}
@@ -45,7 +45,7 @@ final class JoinOrder {
         edges.stream()
             .sorted(
                 Comparator.<Edge>comparingInt(edge -> -edge.classes.size())
-                    .thenComparingDouble(Edge::pairsPerMatch))
+                    .thenComparingDouble(edge -> Math.max(edge.ofFirst, edge.ofSecond)))
             .toList();
     this.tests = tests;
   }
@@ -148,9 +148,14 @@ final class JoinOrder {
     return some.stream().allMatch(all::get);
   }
 
-  /** An equality that follows from those already counted takes no more rows away. */
+  /**
+   * The side with fewer keys is taken to have only keys that the other has. So an input that has
+   * lost rows to one equality has fewer keys for the next. One that follows from those already
+   * counted takes no more rows away.
+   */
   private double rowsOf(BitSet inputs) {
     double logarithm = inputs.stream().mapToDouble(input -> Math.log(rows.get(input))).sum();
+    double[] left = rows.stream().mapToDouble(Double::doubleValue).toArray();
     Equalities<List<Integer>> known = new Equalities<>();
     for (Edge edge : edges) {
       if (inputs.get(edge.first) && inputs.get(edge.second)) {
@@ -158,7 +163,13 @@ final class JoinOrder {
         for (int each : edge.classes) {
           isNew |= known.add(List.of(each, edge.first), List.of(each, edge.second));
         }
-        logarithm -= isNew ? Math.log(edge.pairsPerMatch) : 0;
+        if (isNew) {
+          double ofFirst = Math.max(1, Math.min(edge.ofFirst, left[edge.first]));
+          double ofSecond = Math.max(1, Math.min(edge.ofSecond, left[edge.second]));
+          logarithm -= Math.log(Math.max(ofFirst, ofSecond));
+          left[edge.first] *= Math.min(1, ofSecond / ofFirst);
+          left[edge.second] *= Math.min(1, ofFirst / ofSecond);
+        }
       }
     }
     for (Test test : tests) {

@@ -42,11 +42,10 @@ record JoinPair(
         Math.min(
             build.rows() / build.distinct(links.held()),
             probe.rows() / probe.distinct(links.other()));
-    return rowsPerKey > FEW_ROWS
-            && Links.strength(ways)
-                > Links.strength(List.of(Way.ofKeys(links.held(), links.other())))
-        ? ways
-        : List.of();
+    int gain =
+        Links.strength(ways) - Links.strength(List.of(Way.ofKeys(links.held(), links.other())));
+    // One bound only halves the pairs, which is not worth losing the filter that keys give.
+    return rowsPerKey > FEW_ROWS && gain > (links.held().isEmpty() ? 0 : 1) ? ways : List.of();
   }
 
   /** Guesses how many pairs of rows there are for each that has equal keys. */

@@ -200,6 +200,7 @@ final class Joins {
           Lowered second = parts.get(joined.length() - 1);
           Links links = Links.of(between, first::supplies, second::supplies);
           if (!links.held().isEmpty()) {
+            double keys = JoinPair.pairsPerMatch(first, links.held(), second, links.other());
             edges.add(
                 new JoinOrder.Edge(
                     joined.nextSetBit(0),
@@ -211,7 +212,8 @@ final class Joins {
                                 numbers.computeIfAbsent(
                                     classes.getOrDefault(each, each), any -> numbers.size()))
                         .toList(),
-                    JoinPair.pairsPerMatch(first, links.held(), second, links.other())));
+                    Math.min(keys, first.distinct(links.held())),
+                    Math.min(keys, second.distinct(links.other()))));
           }
           int strength =
               Math.max(

@@ -24,6 +24,9 @@ record Selectivity(Lowered input) {
   /** Fewer rows of a sample than this tell only that the share is small. */
   private static final int TELLING_ROWS = 4;
 
+  /** Rows that pass may lie together between two runs of the sample. This is half of a run. */
+  private static final double UNSEEN_ROWS = 8;
+
   double of(List<Expr> conditions) {
     Map<Boolean, List<Expr>> parts =
         conditions.stream().collect(Collectors.partitioningBy(this::canBeTried));
@@ -54,7 +57,7 @@ record Selectivity(Lowered input) {
               .size();
       return passed >= TELLING_ROWS
           ? (double) passed / size
-          : Math.min((passed + 0.5) / size, byForm(conditions));
+          : Math.min((passed + UNSEEN_ROWS) / size, byForm(conditions));
     } catch (SqlFailure e) {
       return byForm(conditions);
     }
@@ -65,6 +68,10 @@ record Selectivity(Lowered input) {
   }
 
   private double byForm(Expr condition) {
+    if (condition.isConstant()
+        && Portable.fold(condition, Environment.NONE) instanceof Expr.Constant truth) {
+      return truth.value().isTrue() ? 1 : 0;
+    }
     if (condition.is(Comparing.EQUAL)) {
       return 1 / condition.operands().stream().mapToDouble(input::distinct).max().orElseThrow();
     }

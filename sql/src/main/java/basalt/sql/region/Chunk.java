@@ -8,9 +8,12 @@ import basalt.sql.catalog.ColumnDef;
 import basalt.sql.value.Value;
 import basalt.sql.vector.Vector;
 import basalt.sql.vector.Vectors;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /**
@@ -42,7 +45,7 @@ record Chunk(
   int firstFrom(Bytes key) {
     Value register = new Value();
     int low = 0;
-    int high = key.isEmpty() ? 0 : size();
+    int high = key.compareTo(range.start()) <= 0 ? 0 : size();
     while (low < high) {
       int middle = (low + high) >>> 1;
       Value found = keys.get(middle, register);
@@ -58,7 +61,7 @@ record Chunk(
 
   /** Returns the first row past a range. */
   int endOf(KeyRange asked) {
-    return asked.end().isEmpty() ? size() : firstFrom(asked.end());
+    return asked.end().isEmpty() || !range.endsAfter(asked.end()) ? size() : firstFrom(asked.end());
   }
 
   /** Returns it for a relation with this key. A view may have more fields than its table. */
@@ -73,7 +76,10 @@ record Chunk(
 
   Chunk shrunk() {
     return new Chunk(
-        range, keys.compact(), keyFields, map((column, values) -> Vectors.shrink(values)));
+        range,
+        Vectors.shrinkSorted(keys),
+        keyFields,
+        map((column, values) -> Vectors.shrink(values)));
   }
 
   private Map<ColumnDef, Vector> map(BiFunction<ColumnDef, Vector, Vector> change) {
@@ -91,31 +97,30 @@ record Chunk(
 
   /** Drops the rows of some keys, and takes those of another chunk with the same columns. */
   Chunk patched(List<Bytes> changed, Chunk fresh) {
-    boolean[] isDropped = new boolean[size()];
-    int dropped = 0;
-    for (Bytes key : changed) {
-      dropped += drop(key, firstFrom(key), isDropped);
-    }
     int[] places = new int[fresh.size()];
-    boolean hasSameKeys = true;
+    BitSet dropped = new BitSet();
+    Set<Bytes> gone = new HashSet<>(changed);
     for (int i = 0; i < places.length; i++) {
       Bytes key = fresh.keyAt(i);
-      places[i] = firstFrom(key);
-      dropped += drop(key, places[i], isDropped);
-      hasSameKeys &= places[i] < size() && keyAt(places[i]).equals(key);
+      gone.remove(key);
+      places[i] = drop(key, dropped);
     }
-    int[] order = new int[size() - dropped + fresh.size()];
+    boolean hasNoNewKey = dropped.cardinality() == fresh.size();
+    gone.forEach(key -> drop(key, dropped));
+    boolean isUpdate = hasNoNewKey && dropped.cardinality() == fresh.size();
+    int[] order = new int[size() - dropped.cardinality() + fresh.size()];
     for (int i = 0, old = 0, added = 0; i < order.length; ) {
       if (added < places.length && places[added] <= old) {
         order[i++] = size() + added++;
-      } else if (!isDropped[old++]) {
+      } else if (!dropped.get(old++)) {
         order[i++] = old - 1;
       }
     }
-    boolean isUpdate = hasSameKeys && order.length == size();
     return new Chunk(
         range,
-        isUpdate ? keys : Vectors.concat(List.of(keys, fresh.keys)).pick(order).compact(),
+        isUpdate
+            ? keys
+            : Vectors.shrinkSorted(Vectors.concat(List.of(keys, fresh.keys)).pick(order)),
         keyFields,
         map(
             (column, values) -> {
@@ -126,13 +131,13 @@ record Chunk(
             }));
   }
 
-  /** Returns 1 if the row has that key and was not dropped before. */
-  private int drop(Bytes key, int row, boolean[] isDropped) {
-    if (row == size() || isDropped[row] || !keyAt(row).equals(key)) {
-      return 0;
+  /** Marks the row of a key if there is one, and returns the key's place. */
+  private int drop(Bytes key, BitSet dropped) {
+    int row = firstFrom(key);
+    if (row < size() && keyAt(row).equals(key)) {
+      dropped.set(row);
     }
-    isDropped[row] = true;
-    return 1;
+    return row;
   }
 
   private static boolean agree(Vector values, int[] places, Vector later) {

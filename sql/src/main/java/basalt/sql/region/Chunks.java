@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives a scan its chunks: from the cache as far as that has them, and otherwise from the rows. */
 final class Chunks {
   /** Fewer rows are read as soon as they are found. */
-  private static final int MIN_KEPT_ROWS = 128;
+  static final int MIN_KEPT_ROWS = 128;
 
   /** So that the collector can move a chunk's arrays. */
   private static final long MAX_READ_BYTES = Math.min(1 << 20, Heap.MAX_LASTING_ARRAY_BYTES);

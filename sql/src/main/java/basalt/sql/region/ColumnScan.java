@@ -11,6 +11,7 @@ import basalt.sql.vector.Selections;
 import basalt.sql.vector.Vector;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Filters and projects one range of a region's rows, a {@link Chunk} at a time. */
+/** Filters and projects some ranges of a region's rows, a {@link Chunk} at a time. */
 final class ColumnScan implements RegionScan {
   /** Where one row may take long, batches start with so many, and grow while they are quick. */
   private static final int FIRST_SLOW_ROWS = 4;
@@ -48,7 +49,10 @@ final class ColumnScan implements RegionScan {
 
   private final Fragment fragment;
   private final Chunks chunks;
-  private final KeyRange range;
+
+  /** Those that it has not finished, in order. */
+  private final Deque<KeyRange> ranges;
+
   private final Clock clock;
   private final BooleanSupplier mustStop;
   private final int[] needed;
@@ -66,14 +70,14 @@ final class ColumnScan implements RegionScan {
   private ColumnScan(
       Fragment fragment,
       Chunks chunks,
-      KeyRange range,
+      Deque<KeyRange> ranges,
       Chunk first,
       Execution execution,
       Clock clock,
       BooleanSupplier mustStop) {
     this.fragment = fragment;
     this.chunks = chunks;
-    this.range = range;
+    this.ranges = ranges;
     this.clock = clock;
     this.mustStop = mustStop;
     needed = fragment.neededColumns().stream().toArray();
@@ -85,34 +89,37 @@ final class ColumnScan implements RegionScan {
     mostRows = mayBeSlow ? MAX_SLOW_ROWS : 2 * Batch.ROWS;
     rowsAtOnce = mayBeSlow ? FIRST_SLOW_ROWS : mostRows;
     chunk = first;
-    rows = enter(range.start());
+    rows = enter(ranges.getFirst().start());
   }
 
   /** Whether a fragment reads every row of its ranges. */
-  static boolean suits(Fragment fragment, List<KeyRange> ranges) {
-    return ranges.size() == 1
-        && !fragment.reversed()
+  static boolean suits(Fragment fragment) {
+    return !fragment.reversed()
         && fragment.skip().fields().isEmpty()
         && (!fragment.streams() || fragment.limit() == Long.MAX_VALUE);
   }
 
-  /** Returns null if the first rows cannot be had as columns. */
+  /**
+   * Returns null if the first rows cannot be had as columns, or are in one of many short ranges.
+   */
   static @Nullable RegionScan start(
       Fragment fragment,
       Chunks chunks,
-      KeyRange range,
+      Deque<KeyRange> ranges,
       Execution execution,
       Clock clock,
       BooleanSupplier mustStop) {
-    Chunk first = range.isEmpty() ? null : chunks.at(range);
-    return first == null
-        ? null
-        : new ColumnScan(fragment, chunks, range, first, execution, clock, mustStop);
+    Chunk first = ranges.isEmpty() ? null : chunks.at(ranges.getFirst());
+    boolean isWorthIt =
+        first != null && (ranges.size() == 1 || first.size() >= Chunks.MIN_KEPT_ROWS);
+    return first != null && isWorthIt
+        ? new ColumnScan(fragment, chunks, ranges, first, execution, clock, mustStop)
+        : null;
   }
 
   private Batch enter(Bytes start) {
     position = chunk.firstFrom(start);
-    end = chunk.endOf(range);
+    end = chunk.endOf(ranges.getFirst());
     int width = fragment.columns().size();
     @Nullable Vector[] columns = new Vector[width + 1];
     for (int column : needed) {
@@ -139,14 +146,26 @@ final class ColumnScan implements RegionScan {
   }
 
   private boolean readChunk() {
-    KeyRange left = remainder(range).orElse(null);
+    KeyRange left = unread().orElse(null);
     Chunk next = left == null ? null : chunks.at(left);
     if (left == null || next == null) {
       return false;
     }
+    if (!ranges.getFirst().contains(left.start())) {
+      ranges.removeFirst();
+    }
     chunk = next;
     rows = enter(left.start());
     return true;
+  }
+
+  /** Returns what is left of the first range, or else the next. */
+  private Optional<KeyRange> unread() {
+    Bytes next = position < end ? chunk.keyAt(position) : chunk.range().end();
+    KeyRange first = ranges.getFirst();
+    return next.isEmpty() || !first.endsAfter(next)
+        ? ranges.stream().skip(1).findFirst()
+        : Optional.of(new KeyRange(next, first.end()));
   }
 
   /** Returns null if no row of those that it took has passed. */
@@ -183,9 +202,6 @@ final class ColumnScan implements RegionScan {
 
   @Override
   public Optional<KeyRange> remainder(KeyRange asked) {
-    Bytes next = position < end ? chunk.keyAt(position) : chunk.range().end();
-    return next.isEmpty() || !range.endsAfter(next)
-        ? Optional.empty()
-        : Optional.of(new KeyRange(next, asked.end()));
+    return unread().map(left -> new KeyRange(left.start(), asked.end()));
   }
 }

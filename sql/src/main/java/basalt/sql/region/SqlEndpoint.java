@@ -26,6 +26,7 @@ import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
 import basalt.sql.vector.Batch;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Runs a {@link Fragment} on a region for a short while. It answers with a page of rows and with
@@ -142,12 +144,16 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
       execution.setFunctions(functions);
       BooleanSupplier isLate = () -> clock.nanos() - deadline > 0;
       BooleanSupplier isFull = () -> execution.workspace().usedBytes() > MAX_STATE_BYTES;
+      // Several ranges are short as a rule, unless the trial has not got through them.
       RegionScan scan =
-          ColumnScan.suits(fragment, ranges)
+          ColumnScan.suits(fragment) && (ranges.size() == 1 || !mayCut)
               ? ColumnScan.start(
                   fragment,
                   new Chunks(region, selection, fragment),
-                  ranges.get(0).intersect(region.range()),
+                  ranges.stream()
+                      .map(region.range()::intersect)
+                      .filter(range -> !range.isEmpty())
+                      .collect(Collectors.toCollection(ArrayDeque::new)),
                   execution,
                   clock,
                   () -> isLate.getAsBoolean() || isFull.getAsBoolean())

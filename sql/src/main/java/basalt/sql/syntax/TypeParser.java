@@ -19,7 +19,15 @@ final class TypeParser {
     EnumSet.complementOf(EnumSet.of(DataType.NULL)).forEach(type -> TYPES.put(type.name(), type));
     TYPES.values().removeIf(DataType::isArray);
     TYPES.putAll(
-        Map.of("INT", DataType.INTEGER, "NUMERIC", DataType.DECIMAL, "REAL", DataType.FLOAT));
+        Map.of(
+            "INT",
+            DataType.INTEGER,
+            "NUMERIC",
+            DataType.DECIMAL,
+            "DEC",
+            DataType.DECIMAL,
+            "REAL",
+            DataType.FLOAT));
   }
 
   private TypeParser() {}

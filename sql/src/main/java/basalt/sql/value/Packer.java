@@ -42,6 +42,11 @@ public final class Packer {
     return this;
   }
 
+  /** Keeps only the first so many bytes. */
+  public void cutTo(int length) {
+    size = Math.min(size, length);
+  }
+
   public byte[] toArray() {
     return Arrays.copyOf(array, size);
   }

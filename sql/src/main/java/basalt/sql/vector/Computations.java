@@ -8,8 +8,10 @@ import basalt.sql.expr.Evaluator;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.Logic;
 import basalt.sql.value.DataType;
+import basalt.sql.value.Decimals;
 import basalt.sql.value.SqlType;
 import basalt.sql.value.Value;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +81,17 @@ final class Computations {
     if (call.is(Logic.CASE)) {
       return choice(call);
     }
+    if (call.is(Arithmetic.DIVIDE)
+        && call.type().family() == DataType.Family.DECIMAL
+        && call.operand(1) instanceof Expr.Constant divisor
+        && dividesEvenly(divisor.value())) {
+      Value reciprocal =
+          new Value()
+              .setDecimal(BigDecimal.ONE.divide(divisor.value().toDecimal(), Decimals.CONTEXT));
+      return of(
+          Arithmetic.MULTIPLY.call(
+              call.type(), call.operand(0), new Expr.Constant(reciprocal, call.type())));
+    }
     if (call.operation() instanceof Arithmetic arithmetic) {
       Computation first = of(call.operand(0));
       Computation second = of(call.operand(1));
@@ -92,6 +105,13 @@ final class Computations {
       };
     }
     return byRows(call);
+  }
+
+  /** Whether a quotient by it has only a few more places, as one by 2 or 100 has. */
+  private static boolean dividesEvenly(Value divisor) {
+    return divisor.kind == Value.Kind.EXACT
+        && divisor.number != 0
+        && Decimals.powerOfTen(6) % divisor.number == 0;
   }
 
   private static boolean changesNoValue(Expr.Call conversion) {

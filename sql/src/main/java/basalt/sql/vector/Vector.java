@@ -3,7 +3,7 @@ package basalt.sql.vector;
 import basalt.sql.value.Value;
 
 /** The values that one column has in some rows. Immutable. */
-public sealed interface Vector permits Numbers, Strings, Mixed, Picked, Narrow, Coded {
+public sealed interface Vector permits Numbers, Strings, Mixed, Picked, Narrow, Coded, Prefixed {
   int size();
 
   /** Returns a value, in the register or else in one that does not change. */

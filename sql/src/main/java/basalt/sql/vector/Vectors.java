@@ -93,4 +93,9 @@ public final class Vectors {
     }
     return vector instanceof Strings || vector instanceof Picked ? Coded.of(vector) : vector;
   }
+
+  /** The same for strings that are in order, none of them NULL. */
+  public static Vector shrinkSorted(Vector strings) {
+    return new Prefixed(strings);
+  }
 }

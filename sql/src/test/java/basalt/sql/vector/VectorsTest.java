@@ -113,7 +113,10 @@ class VectorsTest {
       Batch batch = Batch.of(6, vectorOf(some(6, false)), vectorOf(some(6, false)));
       Expr other =
           random.nextBoolean() ? B : new Expr.Constant(number(NUMBERS.size()), SqlType.DECIMAL);
-      Expr value = Typing.compute(Arithmetic.values()[random.nextInt(3)], A, other);
+      Expr value =
+          random.nextInt(4) == 0
+              ? Typing.compute(Arithmetic.DIVIDE, A, Expr.of(random.nextInt(1, 9)))
+              : Typing.compute(Arithmetic.values()[random.nextInt(3)], A, other);
       Expr condition =
           Comparing.values()[random.nextInt(6)].of(random.nextBoolean() ? A : value, other);
       Expr choice = Logic.CASE.call(SqlType.DECIMAL, condition, value, B);

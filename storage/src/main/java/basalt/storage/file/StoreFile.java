@@ -8,6 +8,7 @@ import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import basalt.runtime.Heap;
 import basalt.runtime.NodeRuntime;
+import basalt.runtime.Randomness;
 import basalt.storage.cell.CellCursor;
 import basalt.storage.cell.Family;
 import basalt.storage.cell.ReadContext;
@@ -222,14 +223,18 @@ public final class StoreFile extends Shared {
     return Optional.of(middle.compareTo(second) > 0 && range.contains(middle) ? middle : second);
   }
 
-  /** Returns the rows in the middle of so many equal shares of the range's bytes. */
+  /**
+   * Returns a row from each of so many equal shares of the range's bytes. Equal steps would keep
+   * time with keys that repeat, so their places vary, in the same way for each call.
+   */
   public List<Bytes> sampleRows(KeyRange range, int count) {
     long start = offsetOf(range.start());
     long bytes = offsetOfEnd(range) - start;
     FileCursor cursor = uncachedCursor();
+    Randomness places = Randomness.seeded(count);
     List<Bytes> rows = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      cursor.seekOffset(start + bytes * (2L * i + 1) / (2L * count));
+      cursor.seekOffset(start + (long) (bytes * (i + places.nextDouble(1)) / count));
       rows.add(cursor.copyRow());
     }
     return rows;
