@@ -51,7 +51,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ValueSource(booleans = {true, false})
 class JdbcIT {
   static final Path JAR = Checkout.file("driver/target/basalt-driver.jar");
-  private static final String ENDLESS =
+  static final String ENDLESS =
       "SELECT COUNT(*) FROM t a, t b, t c, t d WHERE a.k + b.k + c.k + d.k < 0";
 
   @TempDir static Path folder;

@@ -7,6 +7,7 @@ import basalt.gateway.Gateway;
 import basalt.gateway.GatewayLimits;
 import basalt.gateway.thrift.ThriftOptions;
 import basalt.runtime.NodeRuntime;
+import basalt.server.ServedNode;
 import basalt.server.Server;
 import basalt.server.settings.Setting;
 import basalt.server.settings.Settings;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -130,18 +132,19 @@ final class ServerCommand implements Callable<Integer> {
       stopOnSignal(gateway, node);
       gateway.serve(
           new NodeCallerLogin(node::served, node.served().tls()),
-          hostOf(settings, node.name(), node::isReady));
+          hostOf(settings, node::served, settings.get(Settings.ZOOKEEPER), node::isReady));
       node.awaitReady();
       announce(settings.get(Settings.DATA), settings.get(Settings.ZOOKEEPER), node.name(), gateway);
     } else {
       Server server = Server.start(settings, runtime);
+      String quorum = server.name().host() + ":" + server.zooKeeperPort();
       stopOnSignal(gateway, server);
       gateway.serve(
           new NodeCallerLogin(server::served, server.served().tls()),
-          hostOf(settings, server.name(), () -> true));
+          hostOf(settings, server::served, quorum, () -> true));
       announce(
           settings.dataFolder().toAbsolutePath().normalize().toString(),
-          server.name().host() + ":" + server.zooKeeperPort(),
+          quorum,
           server.name(),
           gateway);
     }
@@ -157,14 +160,19 @@ final class ServerCommand implements Callable<Integer> {
         Duration.ofMinutes(1));
   }
 
-  private static Gateway.Host hostOf(Settings settings, ServerName name, BooleanSupplier isReady) {
+  private static Gateway.Host hostOf(
+      Settings settings, Supplier<ServedNode> node, String quorum, BooleanSupplier isReady) {
+    ServerName name = node.get().name();
     List<String> names = new ArrayList<>(settings.get(Settings.HTTP_HOSTS));
     names.addAll(List.of(name.host(), settings.get(Settings.LISTEN)));
     return new Gateway.Host(
         settings.isClustered(),
         isReady,
         names,
-        new ThriftOptions(settings.get(Settings.THRIFT_VERSION), FilterCodec::parse));
+        new ThriftOptions(settings.get(Settings.THRIFT_VERSION), FilterCodec::parse),
+        name.address(),
+        quorum,
+        () -> node.get().node().queries());
   }
 
   private static void announce(String data, String quorum, ServerName name, Gateway gateway) {

@@ -50,8 +50,14 @@ final class GatewayEntries {
 
   static final Map<String, Method> METHODS_2 = new TreeMap<>();
 
-  /** The only routes that need no credentials. */
-  static final Set<String> OPEN = Set.of("GET /health/live", "GET /health/ready");
+  /** The only routes that need no credentials: the health checks, and the sign-in page's files. */
+  static final Set<String> OPEN =
+      Set.of(
+          "GET /health/live",
+          "GET /health/ready",
+          "GET /console/console.css",
+          "GET /console/icon.svg",
+          "GET /console/sign-in.js");
 
   static {
     pages(ANYONE, "{'request':'closeConnection','connectionId':'a'}", "POST", "/");
@@ -61,8 +67,9 @@ final class GatewayEntries {
         "GET",
         """
         / /sql /health/live /health/ready /metrics /console/status /console/tables /console/heat
-        /console/console.css /console/icon.svg /console/console.js /console/page.js /console/overview.js
-        /console/chart.js /console/heat.js /console/data.js /rest /rest/version /rest/version/rest
+        /console/console.css /console/icon.svg /console/sign-in.js /console/{script} /console/session
+        /console/sql/tables /console/queries /console/conflicts /console/streams /console/peers
+        /console/backups /rest /rest/version /rest/version/rest
         /rest/version/cluster /rest/status/cluster /rest/namespaces\
         """);
     pages(
@@ -79,8 +86,10 @@ final class GatewayEntries {
         "GET",
         """
         /console/tables/{table}/rows /rest/{table}/multiget /rest/{table}/multiget/{columns}
-        /rest/{table}/{rows...} /rest/{table}/scanner/{id}\
+        /rest/{table}/{rows...} /rest/{table}/scanner/{id} /console/tables/{table}/value\
         """);
+    pages(ANYONE, "", "POST DELETE", "/console/session");
+    pages(ANYONE, "", "DELETE", "/console/queries/{query}");
     pages(SOME_READ, "", "DELETE", "/rest/{table}/scanner/{id}");
     pages(SOME_READ, "{}", "PUT POST", "/rest/{table}/scanner");
     pages(

@@ -84,7 +84,7 @@ class GatewayEntryPointTest {
   }
 
   @Test
-  void everyEntryHasARuleAndOnlyTheHealthChecksAreOpen() throws Exception {
+  void everyEntryHasARuleAndOnlyTheHealthChecksAndTheSignInPageAreOpen() throws Exception {
     assertThat(Routes.ALL)
         .map(Route::toString)
         .containsExactlyInAnyOrderElementsOf(GatewayEntries.PAGES.keySet());
@@ -211,6 +211,9 @@ class GatewayEntryPointTest {
             .replace("{table}", TABLE.toString())
             .replace("{namespace}", TABLE.namespace())
             .replace("{columns}", "f")
+            .replace("{script}", "console.js")
+            .replace("{query}", "1")
+            .replace("/value", "/value?row=ada&column=f")
             .replace("{rows...}", parts[0].equals("GET") ? "ada" : "new")
             .replace("{id}", scanner);
     return client.send(

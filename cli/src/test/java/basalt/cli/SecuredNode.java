@@ -60,7 +60,14 @@ final class SecuredNode implements AutoCloseable {
             NodeRuntime.system());
     gateway.serve(
         new NodeCallerLogin(server::served, server.served().tls()),
-        new Gateway.Host(false, () -> true, List.of(), new ThriftOptions(1, FilterCodec::parse)));
+        new Gateway.Host(
+            false,
+            () -> true,
+            List.of(),
+            new ThriftOptions(1, FilterCodec::parse),
+            server.name().address(),
+            "localhost:" + server.zooKeeperPort(),
+            server.served().node()::queries));
   }
 
   Path loginFile(String user) {

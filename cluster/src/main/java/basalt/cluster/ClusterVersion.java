@@ -8,7 +8,7 @@ package basalt.cluster;
  * @param oldest the lowest number that can work beside this one, or on a folder that it has used
  */
 record ClusterVersion(int number, int oldest) {
-  static final ClusterVersion CURRENT = new ClusterVersion(9, 9);
+  static final ClusterVersion CURRENT = new ClusterVersion(10, 10);
 
   /** That of nodes that do not state theirs. */
   static final ClusterVersion FIRST = new ClusterVersion(1, 1);

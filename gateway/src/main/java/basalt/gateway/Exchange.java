@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.api.BasaltException;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.gateway.console.ConsoleRoutes;
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.HttpFailure;
@@ -18,9 +19,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,13 +55,14 @@ record Exchange(
         // No browser lets a page ask for this upgrade, so the driver may use any name.
         if (target.path().equals(SqlCall.PATH)
             && SqlCall.PROTOCOL.equals(head.headers().get(HttpHeaderNames.UPGRADE))) {
-          Database user = admit(Optional.empty(), reply);
+          RequestCaller caller = caller(Optional.empty(), false, reply);
+          Database user = caller.database();
           // A password, token or certificate can be withdrawn.
           boolean hasSecret =
               front.tls().isPresent() || head.headers().contains(HttpHeaderNames.AUTHORIZATION);
           return new Sequel.Jdbc(
               () -> front.services().engines().apply(user),
-              () -> !hasSecret || caller(Optional.empty()).isPresent());
+              () -> !hasSecret || caller.find().isPresent());
         }
         route(target, reply);
       } catch (RuntimeException e) {
@@ -86,8 +86,10 @@ record Exchange(
             Routes.withRestPrefix(
                 head.method().name(), segments, head.headers().get(HttpHeaderNames.ACCEPT, "*/*")),
             reply);
-    Optional<Database> user =
-        match.route().isOpen() ? Optional.empty() : Optional.of(admit(doAsOf(target), reply));
+    RequestCaller caller = caller(doAsOf(target), ConsoleRoutes.isOfPage(match.route()), reply);
+    if (!match.route().isOpen()) {
+      caller.database();
+    }
     if (head.headers().contains(HttpHeaderNames.CONTENT_ENCODING)) {
       throw new HttpFailure(415, "A body cannot have a Content-Encoding.");
     }
@@ -105,7 +107,7 @@ record Exchange(
                 match.variables(),
                 head.headers(),
                 body,
-                user::orElseThrow,
+                caller,
                 claim,
                 front.services()),
             reply);
@@ -126,23 +128,9 @@ record Exchange(
     return users.stream().findFirst();
   }
 
-  private Optional<Database> caller(Optional<String> actingAs) {
-    return front.admit(
-        Optional.ofNullable(head.headers().get(HttpHeaderNames.AUTHORIZATION)),
-        Optional.ofNullable(channel.pipeline().get(SslHandler.class))
-            .map(tls -> tls.engine().getSession()),
-        (InetSocketAddress) channel.remoteAddress(),
-        actingAs);
-  }
-
-  private Database admit(Optional<String> actingAs, GatewayReply reply) {
-    return caller(actingAs)
-        .orElseThrow(
-            () -> {
-              reply.header("WWW-Authenticate", front.callerLogin().challenge());
-              return new HttpFailure(
-                  401, "This needs a valid password, token or client certificate.");
-            });
+  private RequestCaller caller(
+      Optional<String> actingAs, boolean isForConsole, GatewayReply reply) {
+    return new RequestCaller(front, channel, head.headers(), actingAs, isForConsole, reply);
   }
 
   /** Once a reply has begun, only cutting it off can tell the client that it is not whole. */

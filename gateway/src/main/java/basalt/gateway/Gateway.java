@@ -2,8 +2,12 @@ package basalt.gateway;
 
 import static java.util.Objects.requireNonNull;
 
+import basalt.api.admin.RunningQueries;
+import basalt.gateway.http.Addresses;
 import basalt.gateway.http.Services;
+import basalt.gateway.http.SignIns;
 import basalt.gateway.rows.CallMemory;
+import basalt.gateway.rows.RegionKeys;
 import basalt.gateway.rows.Scanners;
 import basalt.gateway.thin.ThinConnections;
 import basalt.gateway.thrift.ThriftOptions;
@@ -30,6 +34,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Listens on the HTTP and Thrift ports. What they serve is loaded when it is first asked for. */
@@ -43,9 +48,18 @@ public final class Gateway implements AutoCloseable {
    * The node that the gateway is part of.
    *
    * @param names the host names by which it may be called
+   * @param rpc the address of its RPC port
+   * @param zooKeeper the quorum that HBase's clients are given
+   * @param queries gives its list of running queries, which is a new one once it has rejoined
    */
   public record Host(
-      boolean isInCluster, BooleanSupplier isReady, List<String> names, ThriftOptions thrift) {}
+      boolean isInCluster,
+      BooleanSupplier isReady,
+      List<String> names,
+      ThriftOptions thrift,
+      String rpc,
+      String zooKeeper,
+      Supplier<RunningQueries> queries) {}
 
   private final EventLoopGroup network =
       new NioEventLoopGroup(0, new DefaultThreadFactory("basalt-http", true));
@@ -59,6 +73,7 @@ public final class Gateway implements AutoCloseable {
   private final GatewayLimits limits;
   private final CallMemory callMemory;
   private final Scanners scanners;
+  private final RegionKeys regionKeys;
   private final ThinConnections thinConnections;
   private final ConnectionLimit connections;
   private final Channel listener;
@@ -75,6 +90,7 @@ public final class Gateway implements AutoCloseable {
     ticks = runtime.scheduler().lane("gateway-tick", 1);
     callMemory = new CallMemory(runtime.memory().forCallers(limits.memoryBytes()));
     scanners = new Scanners(runtime, callMemory, limits.maxScanners(), limits.scannerIdleTime());
+    regionKeys = new RegionKeys(runtime.clock());
     thinConnections =
         new ThinConnections(
             runtime.clock(),
@@ -149,13 +165,20 @@ public final class Gateway implements AutoCloseable {
 
   /** Starts to answer those whom the doorkeeper admits. */
   public void serve(CallerLogin callerLogin, Host host) {
-    SqlEngines sql = new SqlEngines(host.isInCluster(), runtime);
+    SqlEngines sql = new SqlEngines(host.isInCluster(), runtime, host.queries());
     PortContext shared =
         new PortContext(
             callerLogin,
             callerLogin.tls(),
             SiteCheck.of(host.names()),
-            new Services(scanners, thinConnections, sql::of, host.isReady()),
+            new Services(
+                scanners,
+                thinConnections,
+                sql::of,
+                host.isReady(),
+                new SignIns(runtime.clock()),
+                regionKeys,
+                new Addresses(host.rpc(), host.zooKeeper(), thriftPort())),
             callMemory,
             new UnsentReplies(limits.memoryBytes()),
             new KnownConnections(runtime.random()),
@@ -171,6 +194,7 @@ public final class Gateway implements AutoCloseable {
 
   private void tick() {
     scanners.expire();
+    regionKeys.expire();
     thinConnections.expire(workers);
     thrift.closeStalled(limits.patience());
   }

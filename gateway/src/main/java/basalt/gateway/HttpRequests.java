@@ -23,6 +23,7 @@ import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -40,7 +41,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import javax.net.ssl.SSLEngine;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   private static final int MAX_HEADER_BYTES = 32 << 10;
   private static final int MAX_PIECE_BYTES = 64 << 10;
   private static final int LINGER_SECONDS = 5;
+  private static final Pattern HOST = Pattern.compile("[-\\w.:\\[\\]]+");
 
   private final PortContext front;
   private final List<byte[]> pieces = new ArrayList<>();
@@ -74,15 +76,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
   static void serve(Channel channel, PortContext front) {
     // A client may close its side once it has sent its request.
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-    front
-        .tls()
-        .ifPresent(
-            context -> {
-              SSLEngine engine = context.createSSLEngine();
-              engine.setUseClientMode(false);
-              engine.setWantClientAuth(true);
-              channel.pipeline().addLast(new SslHandler(engine));
-            });
+    front.tls().ifPresent(tls -> channel.pipeline().addLast(new TlsStart(tls)));
     channel
         .pipeline()
         .addLast(
@@ -127,6 +121,10 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
                 "This port speaks HTTP, with headers of up to " + MAX_HEADER_BYTES + " bytes.");
       }
       if (message instanceof HttpRequest request) {
+        if (front.tls().isPresent() && context.pipeline().get(SslHandler.class) == null) {
+          refusePlain(context, request);
+          return;
+        }
         begin(context, request);
       }
       if (message instanceof HttpContent content && content.content().isReadable()) {
@@ -140,7 +138,7 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
         dispatch(context);
       }
     } catch (HttpFailure | BasaltException e) {
-      refuse(context, HttpFailure.from(e));
+      refuse(context, HttpFailure.from(e), ChannelReply.head(false));
     }
   }
 
@@ -267,14 +265,31 @@ final class HttpRequests extends SimpleChannelInboundHandler<HttpObject> {
     context.pipeline().remove(HttpServerCodec.class);
   }
 
+  /** Only a browser is sent on. A program would go on sending its password in the clear first. */
+  private void refusePlain(ChannelHandlerContext context, HttpRequest request) {
+    String host = request.headers().get(HttpHeaderNames.HOST, "");
+    HttpHeaders headers = ChannelReply.head(false);
+    boolean isForConsole =
+        request.method().equals(HttpMethod.GET)
+            && request.uri().equals("/")
+            && HOST.matcher(host).matches();
+    if (isForConsole) {
+      headers.set(HttpHeaderNames.LOCATION, "https://" + host + "/");
+    }
+    refuse(
+        context,
+        new HttpFailure(
+            isForConsole ? 307 : 400, "This port takes nothing without TLS. Use https."),
+        headers);
+  }
+
   /** What follows is dropped until the client closes. Closing now could lose it the reply. */
-  private void refuse(ChannelHandlerContext context, HttpFailure failure) {
+  private void refuse(ChannelHandlerContext context, HttpFailure failure, HttpHeaders headers) {
     hasRefused = true;
     pieces.clear();
     claim.close();
     ByteBuf text = Unpooled.copiedBuffer(failure.getMessage() + "\n", UTF_8);
-    HttpHeaders headers =
-        ChannelReply.head(false).set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8");
+    headers.set(HttpHeaderNames.CONTENT_TYPE, "text/plain; charset=utf-8");
     context
         .writeAndFlush(ChannelReply.whole(failure.status(), headers, text))
         .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);

@@ -107,7 +107,7 @@ public final class Routes {
         return new Match(resource.routeOf(method, reply), resource.variablesOf(path));
       }
     }
-    throw new HttpFailure(404, "There is no such page.");
+    throw HttpFailure.noSuchPage();
   }
 
   /**

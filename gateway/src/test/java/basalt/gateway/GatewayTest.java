@@ -58,9 +58,10 @@ class GatewayTest {
         Socket thrift = TestGateway.connect(test.gateway.thriftPort())) {
       for (Route route : Routes.ALL) {
         HttpResponse<String> response = test.send(route.method(), pathOf(route), "");
-        boolean isHealth = route.pattern().startsWith("/health/");
-        assertThat(response.statusCode()).as("%s", route).isEqualTo(isHealth ? 200 : 401);
-        assertThat(response.headers().firstValue("WWW-Authenticate").isEmpty()).isEqualTo(isHealth);
+        boolean isOpen =
+            route.pattern().matches("/health/.*|/console/(console.css|icon.svg|sign-in.js)");
+        assertThat(response.statusCode()).as("%s", route).isEqualTo(isOpen ? 200 : 401);
+        assertThat(response.headers().firstValue("WWW-Authenticate").isEmpty()).isEqualTo(isOpen);
       }
       assertThat(
               TestGateway.exchange(

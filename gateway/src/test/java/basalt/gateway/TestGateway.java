@@ -65,7 +65,13 @@ public final class TestGateway implements AutoCloseable {
     gateway.serve(
         callerLogin.apply(server),
         new Gateway.Host(
-            false, () -> isReady, List.of("db.test"), new ThriftOptions(1, FilterCodec::parse)));
+            false,
+            () -> isReady,
+            List.of("db.test"),
+            new ThriftOptions(1, FilterCodec::parse),
+            server.name().address(),
+            "localhost:" + server.zooKeeperPort(),
+            server.served().node()::queries));
   }
 
   /** Lets everyone do everything. */

@@ -4,6 +4,7 @@ import basalt.api.BasaltException;
 import basalt.api.Bytes;
 import basalt.api.Database;
 import basalt.api.ErrorCode;
+import basalt.api.admin.RunningQueries;
 import basalt.client.Basalt;
 import basalt.runtime.Budget;
 import basalt.runtime.Clock;
@@ -30,6 +31,7 @@ import basalt.server.extension.JarFolder;
 import basalt.server.extension.ObservedChanges;
 import basalt.server.extension.ObservedCommits;
 import basalt.server.index.IndexService;
+import basalt.server.monitor.ActivityLog;
 import basalt.server.monitor.Monitor;
 import basalt.server.monitor.RequestTimes;
 import basalt.server.monitor.Scrub;
@@ -81,6 +83,7 @@ public final class Node implements AutoCloseable {
   private final ShippedLoads shippedLoads;
   private final RequestPath requests;
   private final Dispatcher dispatcher;
+  private final ActivityLog activity;
   private final Peers peers;
   private final boolean isInCluster;
 
@@ -141,6 +144,7 @@ public final class Node implements AutoCloseable {
     Site.Connector connector =
         sites != null ? sites : new NetworkSites(runtime.scheduler(), clientRuntime, settings);
     Replicator replicator = opened.add(new Replicator(runtime, connector, coordinator::checkLease));
+    activity = new ActivityLog(runtime, engine, upkeep);
     hosted =
         new HostedRegions(
             clock,
@@ -150,7 +154,7 @@ public final class Node implements AutoCloseable {
             coordinator.self(),
             fileChanges::get,
             sampler,
-            new Monitor(coordinator.self(), engine, times, scrub, replicator),
+            new Monitor(coordinator.self(), engine, times, scrub, replicator, activity),
             coprocessors,
             replicator);
     opened.add(hosted::close);
@@ -201,7 +205,7 @@ public final class Node implements AutoCloseable {
                 checkLease),
             new MetaHandler(
                 reads, leadership, backups, new Salvage(leadership, disk), clock, checkLease),
-            new TimingInterceptor(times, clock),
+            new TimingInterceptor(times, activity, clock),
             opened.add(new RequestLanes(runtime.scheduler(), indexes.workers())),
             runtime);
     dispatcher = requests.dispatcherOf(Logins.NODE, null, null, this::database);
@@ -313,6 +317,11 @@ public final class Node implements AutoCloseable {
   /** Returns a way to call this node from within the process. */
   public Transport transport() {
     return new LocalTransport(this, () -> {});
+  }
+
+  /** Returns the list in which SQL enters the statements that it runs on this node. */
+  public RunningQueries queries() {
+    return activity.queries();
   }
 
   public IndexService indexes() {

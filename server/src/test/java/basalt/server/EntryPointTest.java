@@ -397,6 +397,7 @@ class EntryPointTest {
               : method.contains("Index") ? SampleRequests.INDEX.name() : "before";
       case "boolean" -> true;
       case "int" -> 1;
+      case "long" -> 1L;
       case "Bytes" -> method.equals("findRegion") ? Bytes.of(region().encodedName()) : ROW;
       case "Duration" -> Duration.ofMinutes(1);
       case "Namespace" -> Namespace.of(TABLE.namespace());

@@ -51,6 +51,8 @@ final class EntryRules {
   private static final Set<Role> CREATORS = Set.of(Role.CREATOR, Role.GLOBAL_ADMIN, Role.ROOT);
   private static final Set<Role> SOME_READ = Set.of(Role.COLUMN_READER, Role.READER, Role.ROOT);
   private static final Set<Role> READERS = Set.of(Role.READER, Role.ROOT);
+  private static final Set<Role> KEY_SEERS =
+      Set.of(Role.READER, Role.TABLE_ADMIN, Role.GLOBAL_ADMIN, Role.ROOT);
   private static final Set<Role> WRITERS = Set.of(Role.WRITER, Role.ROOT);
   private static final Set<Role> EXECUTORS = Set.of(Role.EXECUTOR, Role.ROOT);
 
@@ -60,7 +62,8 @@ final class EntryRules {
           rule(
               ANYONE,
               "access replication namespaces tables decommissioned snapshots isOn metrics status"
-                  + " traffic user quotas"),
+                  + " traffic user quotas cancelQuery"),
+          rule(KEY_SEERS, "cutPoints"),
           rule(
               ANY_RIGHT,
               "namespace ensureNamespace findTable table indexes awaitIndex regions splitKeys"
@@ -120,8 +123,10 @@ final class EntryRules {
               IsBalancerEnabled IsSplitOrMergeEnabled IsNormalizerEnabled IsCatalogJanitorEnabled
               IsCleanerChoreEnabled IsSnapshotCleanupEnabled GetOnlineRegion GetRegionLoad GetServerInfo
               GetNumLiveRS IsRestoreSnapshotDone ListProcedures
-              PrepareBulkLoad CleanupBulkLoad BasaltTraffic BasaltStatus BasaltUser BasaltQuotas\
+              PrepareBulkLoad CleanupBulkLoad BasaltTraffic BasaltStatus BasaltUser BasaltQuotas
+              BasaltCancelQuery\
               """),
+          rule(KEY_SEERS, "BasaltCutPoints"),
           rule(
               ANY_RIGHT,
               """

@@ -14,6 +14,7 @@ import basalt.api.access.PolicyChange;
 import basalt.api.access.PolicyCodec;
 import basalt.api.access.Scope;
 import basalt.api.admin.Namespace;
+import basalt.api.codec.UntaggedWriter;
 import basalt.api.index.IndexSchema;
 import basalt.api.schema.TableSchema;
 import basalt.wire.CellBlockWriter;
@@ -108,6 +109,9 @@ record SampleRequests(TableSchema schema, RegionInfo region) {
   Message of(String method) {
     return switch (method) {
       case "BasaltTraffic" -> Int64Value.of(60_000);
+      case "BasaltCancelQuery" -> bytes(Bytes.of(1));
+      case "BasaltCutPoints" ->
+          bytes(new UntaggedWriter().putBytes(region.name()).putInt(2).toBytes());
       case "BasaltChangePolicy" -> bytes(PolicyCodec.encode(new PolicyChange.Revoke(GRANT)));
       case "BasaltCreateOnPeers" -> bytes(Bytes.of(TABLE.toString()));
       case "BasaltGrants" -> bytes(PolicyCodec.encode(GRANT.scope()));

@@ -9,6 +9,6 @@ public sealed interface Outcome permits Outcome.Count, Cursor {
     COUNT
   }
 
-  /** How many rows it changed, which is 0 if it is not about rows. */
-  record Count(long rows) implements Outcome {}
+  /** How many rows it changed, which is 0 if it is not about rows, as a definition is not. */
+  record Count(long rows, boolean isAboutRows) implements Outcome {}
 }

@@ -5,7 +5,6 @@ import basalt.api.Transaction;
 import basalt.runtime.Clock;
 import basalt.sql.catalog.Names;
 import basalt.sql.define.Definitions;
-import basalt.sql.exec.Execution;
 import basalt.sql.syntax.Statement;
 import basalt.sql.transaction.Committer;
 import basalt.sql.transaction.OpenTransaction;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   private final SqlEngine engine;
-  private final Execution.Watch watch;
+  private final ListedStatements watch;
   private final Map<TableName, Long> sequenceValues = new HashMap<>();
   private final Committer committer;
   private @Nullable OpenTransaction open;
@@ -42,7 +41,7 @@ public final class Session implements AutoCloseable {
   private Viewpoint viewpoint = Viewpoint.WHOLE;
   private final NamedCursors cursors = new NamedCursors();
 
-  Session(SqlEngine engine, Execution.Watch watch) {
+  Session(SqlEngine engine, ListedStatements watch) {
     this.engine = engine;
     this.watch = watch;
     committer = new Committer(engine.database, engine.catalog, watch);
@@ -96,7 +95,7 @@ public final class Session implements AutoCloseable {
   }
 
   public Outcome execute(Command command, Outcome.Expected expected) {
-    return guarded(() -> run(plan(command), expected));
+    return guarded(() -> watch.run(command.sql(), () -> run(plan(command), expected)));
   }
 
   /**
@@ -104,6 +103,12 @@ public final class Session implements AutoCloseable {
    * Those that read no table are written together.
    */
   public void executeBatch(List<Command> commands, LongConsumer counts) {
+    if (!commands.isEmpty()) {
+      watch.runBatch(commands.get(0).sql(), () -> runBatch(commands, counts));
+    }
+  }
+
+  private void runBatch(List<Command> commands, LongConsumer counts) {
     List<Invocation> group = new ArrayList<>();
     for (Command command : commands) {
       Invocation statement;
@@ -180,10 +185,10 @@ public final class Session implements AutoCloseable {
     }
     if (direct != null) {
       runDirect(direct, statement.command().parameters());
-      return new Outcome.Count(0);
+      return new Outcome.Count(0, false);
     }
     return action instanceof Prepared.Write
-        ? new Outcome.Count(write(List.of(statement))[0])
+        ? new Outcome.Count(write(List.of(statement))[0], true)
         : query(statement);
   }
 

@@ -1,11 +1,16 @@
 package basalt.sql;
 
 import basalt.api.Database;
+import basalt.api.admin.RunningQueries;
 import basalt.runtime.NodeRuntime;
+import basalt.sql.catalog.Relation;
 import basalt.sql.catalog.SqlCatalog;
 import basalt.sql.exec.Execution;
 import basalt.sql.sequence.Sequences;
 import basalt.sql.spill.StatementMemory;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQL on one database: the plans and sequence values that its sessions share. Safe for many
@@ -21,6 +26,14 @@ public final class SqlEngine implements AutoCloseable {
   final SqlCatalog catalog;
   final Sequences sequences;
   final PlanCache plans;
+  private final @Nullable Listing listing;
+
+  /**
+   * Where a node lists the statements, and as whose.
+   *
+   * @param user is asked at each statement
+   */
+  public record Listing(RunningQueries queries, Supplier<String> user) {}
 
   /** For a program that is not a node. The database stays the caller's to close. */
   public SqlEngine(Database database) {
@@ -35,6 +48,17 @@ public final class SqlEngine implements AutoCloseable {
    */
   public SqlEngine(
       Database database, boolean isClusterNode, NodeRuntime runtime, StatementMemory memory) {
+    this(database, isClusterNode, runtime, memory, null);
+  }
+
+  /** The same, for a node that lists the statements that are running. */
+  public SqlEngine(
+      Database database,
+      boolean isClusterNode,
+      NodeRuntime runtime,
+      StatementMemory memory,
+      @Nullable Listing listing) {
+    this.listing = listing;
     this.database = database;
     this.memory = memory;
     this.catalog = new SqlCatalog(database.admin(), isClusterNode, runtime);
@@ -44,7 +68,17 @@ public final class SqlEngine implements AutoCloseable {
 
   /** Starts a session, whose statements end when the watch says so. */
   public Session open(Execution.Watch watch) {
-    return new Session(this, watch);
+    return open(watch, "JDBC");
+  }
+
+  /** The same, with what the list of running queries shows as their client. */
+  public Session open(Execution.Watch watch, String client) {
+    return new Session(this, new ListedStatements(listing, client, watch));
+  }
+
+  /** Returns the tables and views that statements can name. */
+  public List<Relation> relations() {
+    return catalog.all();
   }
 
   @Override

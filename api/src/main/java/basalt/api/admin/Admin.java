@@ -212,6 +212,18 @@ public interface Admin {
   /** Returns how each live node is doing, in order of address. */
   List<NodeStatus> status();
 
+  /**
+   * Tells a statement that {@link #status} lists to stop, and does not wait for it. Returns false
+   * if the caller can see no such statement.
+   */
+  boolean cancelQuery(long id);
+
+  /**
+   * Returns keys, in order, that cut a region into at most so many parts of like size. They come
+   * from a sample of its rows, which may take some reads of the disk for each part.
+   */
+  List<Bytes> cutPoints(RegionInfo region, int parts);
+
   /** Returns the metrics of a region that is in service. */
   RegionMetrics regionMetrics(RegionInfo region);
 }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
  * @param regions those in service
  * @param slowRequests the latest, newest first. They hold row keys.
  * @param feeds of the regions that it has
+ * @param activity what its users are doing
  * @param problems what an operator must look into, such as a damaged file
  */
 public record NodeStatus(
@@ -28,9 +29,10 @@ public record NodeStatus(
     List<Task> tasks,
     List<SlowRequest> slowRequests,
     List<Feed> feeds,
+    Activity activity,
     List<String> problems) {
-
-  public NodeStatus withFiguresAndFeeds(Map<Figure, Long> otherFigures, List<Feed> otherFeeds) {
+  public NodeStatus with(
+      Map<Figure, Long> otherFigures, List<Feed> otherFeeds, Activity otherActivity) {
     return new NodeStatus(
         name,
         isMaster,
@@ -40,6 +42,7 @@ public record NodeStatus(
         tasks,
         slowRequests,
         otherFeeds,
+        otherActivity,
         problems);
   }
 
@@ -63,7 +66,11 @@ public record NodeStatus(
     /** When it stored the last of those, or 0. */
     LAST_RECEIVED_MILLIS,
     /** How old that change was by then. */
-    LAST_RECEIVED_AGE_MILLIS
+    LAST_RECEIVED_AGE_MILLIS,
+    /** The transactions that it has committed. */
+    COMMITS,
+    /** Those that it has refused for a conflict. */
+    CONFLICTS
   }
 
   /** A kind of request. A scan counts once for each page. */
@@ -97,7 +104,10 @@ public record NodeStatus(
     }
   }
 
-  /** A region, by its {@link RegionInfo#id}. Its requests are counted from when it opened. */
+  /**
+   * A region, by its {@link RegionInfo#id}. Its requests are counted from when it opened, and each
+   * row of a bulk load is a write.
+   */
   public record Region(TableName table, long id, long reads, long writes, List<Family> families) {}
 
   /** What one family takes, on disk and in memory. */
@@ -148,6 +158,7 @@ public record NodeStatus(
         List.of(),
         List.of(),
         List.of(),
+        Activity.NONE,
         List.of("The node does not answer."));
   }
 
@@ -162,6 +173,7 @@ public record NodeStatus(
         Stream.concat(tasks.stream(), moreTasks.stream()).toList(),
         slowRequests,
         feeds,
+        activity,
         Stream.concat(problems.stream(), moreProblems.stream()).toList());
   }
 

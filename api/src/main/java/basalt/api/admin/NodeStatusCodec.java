@@ -32,10 +32,13 @@ public final class NodeStatusCodec {
     if (nodes.stream()
         .anyMatch(
             node ->
-                !node.feeds().isEmpty() || !FIRST_FIGURES.containsAll(node.figures().keySet()))) {
+                !node.feeds().isEmpty()
+                    || !node.activity().equals(Activity.NONE)
+                    || !FIRST_FIGURES.containsAll(node.figures().keySet()))) {
       for (NodeStatus node : nodes) {
         writeFigures(out, node, false);
         out.putList(node.feeds(), feed -> write(out, feed));
+        ActivityCodec.write(out, node.activity());
       }
     }
     return out.toBytes();
@@ -75,7 +78,7 @@ public final class NodeStatusCodec {
     out.putLongs(latency.totalNanos());
   }
 
-  private static void write(UntaggedWriter out, Region region) {
+  static void write(UntaggedWriter out, Region region) {
     out.putText(region.table().toString()).putLongs(region.id(), region.reads(), region.writes());
     out.putList(
         region.families(),
@@ -109,13 +112,14 @@ public final class NodeStatusCodec {
         in.getList(() -> task(in)),
         in.getList(() -> slowRequest(in)),
         List.of(),
+        Activity.NONE,
         in.getList(in::getText));
   }
 
   private static NodeStatus withLaterFields(UntaggedReader in, NodeStatus node) {
     Map<Figure, Long> figures = figures(in);
     figures.putAll(node.figures());
-    return node.withFiguresAndFeeds(figures, in.getList(() -> feed(in)));
+    return node.with(figures, in.getList(() -> feed(in)), ActivityCodec.read(in));
   }
 
   private static Map<Figure, Long> figures(UntaggedReader in) {
@@ -130,7 +134,7 @@ public final class NodeStatusCodec {
     return new Latency(in.getEnum(Operation.class), in.getList(in::getLong), in.getLong());
   }
 
-  private static Region region(UntaggedReader in) {
+  static Region region(UntaggedReader in) {
     return new Region(
         TableName.of(in.getText()),
         in.getLong(),

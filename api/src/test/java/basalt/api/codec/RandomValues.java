@@ -15,6 +15,7 @@ import basalt.api.access.Quota;
 import basalt.api.access.Scope;
 import basalt.api.access.Secrets;
 import basalt.api.access.TokenKey;
+import basalt.api.admin.Activity;
 import basalt.api.admin.NodeStatus;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TrafficSample;
@@ -94,7 +95,32 @@ record RandomValues(Random random) {
                         new NodeStatus.SlowRequest(
                             operation(), table(), bytes(), number(), number(), number())),
                 List.of(),
+                Activity.NONE,
                 some(this::text)));
+  }
+
+  Activity activity() {
+    return new Activity(
+        some(() -> new Activity.Rate(table(), number(), random.nextDouble(), random.nextDouble())),
+        some(
+            () -> new NodeStatus.Region(table(), number(), number(), number(), some(this::family))),
+        some(
+            () ->
+                new Activity.Query(
+                    number(), name(), text(), text(), number(), number(), random.nextBoolean())),
+        some(() -> new Activity.Conflict(name(), table(), text(), number(), number())),
+        some(() -> new Activity.StreamReader(name(), table(), number(), number(), number())),
+        some(
+            () ->
+                new Activity.Backup(
+                    any(Activity.Backup.Kind.values()),
+                    name(),
+                    text(),
+                    text(),
+                    number(),
+                    number(),
+                    number(),
+                    number())));
   }
 
   List<TrafficSample> samples() {

@@ -117,7 +117,7 @@ class TravellingValuesTest {
                   node -> {
                     Map<NodeStatus.Figure, Long> figures = new HashMap<>(node.figures());
                     figures.put(NodeStatus.Figure.RECEIVED_ROWS, 7L);
-                    return node.withFiguresAndFeeds(figures, values.feeds());
+                    return node.with(figures, values.feeds(), values.activity());
                   })
               .toList();
       Bytes encoded = NodeStatusCodec.encode(feeding);

@@ -1,63 +1,53 @@
 package basalt.gateway.console;
 
-import static java.util.Objects.requireNonNull;
-
 import basalt.gateway.http.GatewayReply;
 import basalt.gateway.http.GatewayRequest;
 import basalt.gateway.http.Route;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /** All that operators and their tools ask for. */
 public final class ConsoleRoutes {
-  /** The page may load and call only this server, and cannot turn text into markup. */
-  private static final String POLICY =
-      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-          + " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-          + " require-trusted-types-for 'script'";
-
-  private static final String SCRIPT = "text/javascript";
-
   public static final List<Route> ALL =
       List.of(
           new Route("GET", "/health/live", true, (request, reply) -> reply.text(200, "live")),
           new Route("GET", "/health/ready", true, ConsoleRoutes::ready),
           new Route("GET", "/metrics", Metrics::send),
-          new Route("GET", "/console/status", StatusPages::status),
-          new Route("GET", "/console/tables", StatusPages::tables),
-          new Route("GET", "/console/tables/{table}/regions", StatusPages::regions),
+          // These ask who the caller is themselves, or are what the sign-in page needs.
+          new Route("GET", "/", true, SignInPages::home),
+          new Route("POST", "/console/session", true, SignInPages::signIn),
+          new Route("GET", "/console/console.css", true, PageFiles.sending("console.css")),
+          new Route("GET", "/console/icon.svg", true, PageFiles.sending("icon.svg")),
+          new Route("GET", "/console/sign-in.js", true, PageFiles.sending("sign-in.js")),
+          // The rest are for those who have signed in.
+          new Route("GET", "/console/session", SignInPages::describe),
+          new Route("DELETE", "/console/session", SignInPages::signOut),
+          new Route("GET", "/console/status", StatusPage::send),
+          new Route("GET", "/console/tables", TablePages::tables),
+          new Route("GET", "/console/tables/{table}/regions", TablePages::regions),
           new Route("GET", "/console/tables/{table}/rows", RowBrowser::send),
+          new Route("GET", "/console/tables/{table}/value", RowBrowser::sendValue),
           new Route("GET", "/console/heat", HeatPage::send),
           new Route("POST", "/console/sql", SqlBox::run),
-          new Route("GET", "/", sending("index.html", "text/html")),
-          file("console.css", "text/css"),
-          file("icon.svg", "image/svg+xml"),
-          file("console.js", SCRIPT),
-          file("page.js", SCRIPT),
-          file("overview.js", SCRIPT),
-          file("chart.js", SCRIPT),
-          file("heat.js", SCRIPT),
-          file("data.js", SCRIPT));
+          new Route("GET", "/console/sql/tables", SqlBox::tables),
+          new Route("GET", "/console/queries", ActivityPages::queries),
+          new Route("DELETE", "/console/queries/{query}", ActivityPages::cancel),
+          new Route("GET", "/console/conflicts", ActivityPages::conflicts),
+          new Route("GET", "/console/streams", CopyPages::streams),
+          new Route("GET", "/console/peers", CopyPages::peers),
+          new Route("GET", "/console/backups", CopyPages::backups),
+          new Route("GET", "/console/{script}", PageFiles::sendScript));
 
   private ConsoleRoutes() {}
+
+  /** Whether the console's own pages ask for a route, and so may show their cookie to it. */
+  public static boolean isOfPage(Route route) {
+    return route.pattern().startsWith("/console/")
+        || (route.pattern().equals("/") && route.method().equals("GET"));
+  }
 
   private static void ready(GatewayRequest request, GatewayReply reply) throws IOException {
     boolean isReady = request.services().isReady().getAsBoolean();
     reply.text(isReady ? 200 : 503, isReady ? "ready" : "not ready");
-  }
-
-  private static Route file(String name, String type) {
-    return new Route("GET", "/console/" + name, sending(name, type));
-  }
-
-  private static Route.Handler sending(String name, String type) {
-    return (request, reply) -> {
-      try (InputStream in = requireNonNull(ConsoleRoutes.class.getResourceAsStream(name))) {
-        reply
-            .header("Content-Security-Policy", POLICY)
-            .send(200, type + "; charset=utf-8", in::transferTo);
-      }
-    };
   }
 }

@@ -1,23 +1,29 @@
 package basalt.gateway.console;
 
 import basalt.api.Bytes;
+import basalt.api.RegionInfo;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.RegionTraffic;
 import basalt.api.admin.TrafficSample;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table's traffic by key and time. Each region has an equal share of the key axis. */
-final class HeatMap {
+record HeatMap(List<Band> bands) {
   static final int COLUMNS = 60;
   private static final int BANDS = 48;
   private static final int MAX_BANDS = 192;
+  private static final int MAX_CUT_PARTS = 16;
+
+  /** A key that was sampled less often than this may owe that to chance. */
+  private static final int SAMPLES_OF_HOT_KEY = 4;
 
   /** What makes a cell hot. */
   enum Measure {
@@ -37,13 +43,30 @@ final class HeatMap {
     }
   }
 
+  /** Gives keys that cut a region's stored rows into so many parts. */
+  interface StoredKeys {
+    List<Bytes> of(RegionInfo region, int parts);
+  }
+
   /**
-   * A slice of the keys: the region where it starts, the keys sampled in it, and its sums, oldest
-   * first.
+   * The traffic of one key.
+   *
+   * @param isExact whether each of its samples stands for only itself
+   */
+  record HotKey(Bytes key, RegionLocation region, long sum, int samples, boolean isExact) {
+    HotKey plus(HotKey other) {
+      return new HotKey(
+          key, region, sum + other.sum, samples + other.samples, isExact && other.isExact);
+    }
+  }
+
+  /**
+   * A slice of the keys: the region where it starts, the keys in it that had traffic, and its sums,
+   * oldest first.
    */
   static final class Band {
     final RegionLocation region;
-    final NavigableSet<Bytes> keys = new TreeSet<>();
+    final NavigableMap<Bytes, HotKey> keys = new TreeMap<>();
     final long[] sums = new long[COLUMNS];
 
     Band(RegionLocation region) {
@@ -51,40 +74,63 @@ final class HeatMap {
     }
   }
 
-  private HeatMap() {}
-
   /** Takes a table's regions in order, and samples of that table. */
-  static List<Band> of(
-      List<RegionLocation> regions, List<TrafficSample> samples, Duration period, Measure measure) {
+  static HeatMap of(
+      List<RegionLocation> regions,
+      List<TrafficSample> samples,
+      Duration period,
+      Measure measure,
+      StoredKeys stored) {
     int perRegion = Math.max(1, BANDS / regions.size());
     int regionsPerBand = (regions.size() - 1) / MAX_BANDS + 1;
-    Map<Long, List<TrafficSample>> byRegion =
-        RegionTraffic.of(samples, table -> regions).stream()
-            .collect(Collectors.toMap(traffic -> traffic.region().id(), RegionTraffic::samples));
+    List<TrafficSample> counted = samples.stream().filter(one -> measure.of(one) > 0).toList();
+    Map<Long, RegionTraffic> byRegion =
+        RegionTraffic.of(counted, table -> regions).stream()
+            .collect(Collectors.toMap(traffic -> traffic.region().id(), traffic -> traffic));
     List<Band> bands = new ArrayList<>();
     for (int i = 0; i < regions.size(); i++) {
       RegionLocation region = regions.get(i);
       if (i % regionsPerBand == 0) {
         Stream.generate(() -> new Band(region)).limit(perRegion).forEach(bands::add);
       }
-      List<TrafficSample> own = byRegion.get(region.region().id());
+      RegionTraffic own = byRegion.get(region.region().id());
       if (own != null) {
-        fill(bands.subList(bands.size() - perRegion, bands.size()), own, period, measure);
+        KeyAxis axis = axisOf(own, Math.min(perRegion, MAX_CUT_PARTS), stored);
+        fill(bands.subList(bands.size() - perRegion, bands.size()), own, axis, period, measure);
       }
     }
-    return bands;
+    return new HeatMap(bands);
+  }
+
+  /** By the samples alone, a few neighbours would be spread over the whole region. */
+  private static KeyAxis axisOf(RegionTraffic traffic, int parts, StoredKeys stored) {
+    List<Bytes> keys = new ArrayList<>(parts > 1 ? stored.of(traffic.region(), parts) : List.of());
+    traffic.samples().forEach(sample -> keys.add(sample.key()));
+    return new KeyAxis(keys);
   }
 
   private static void fill(
-      List<Band> bands, List<TrafficSample> samples, Duration period, Measure measure) {
-    KeyAxis axis = new KeyAxis(samples.stream().map(TrafficSample::key).toList());
-    for (TrafficSample sample : samples) {
+      List<Band> bands, RegionTraffic traffic, KeyAxis axis, Duration period, Measure measure) {
+    for (TrafficSample sample : traffic.samples()) {
       Band band =
           bands.get(Math.min(bands.size() - 1, (int) (axis.placeOf(sample.key()) * bands.size())));
-      band.keys.add(sample.key());
-      band.sums[
-              (int) Math.max(0, COLUMNS - 1 - sample.ageMillis() * COLUMNS / period.toMillis())] +=
-          measure.of(sample);
+      long amount = measure.of(sample);
+      band.keys.merge(
+          sample.key(),
+          new HotKey(sample.key(), traffic.location(), amount, 1, sample.weight() == 1),
+          HotKey::plus);
+      long columnsAgo = sample.ageMillis() * COLUMNS / period.toMillis();
+      band.sums[(int) Math.max(0, COLUMNS - 1 - columnsAgo)] += amount;
     }
+  }
+
+  /** Returns up to so many keys, hottest first. */
+  List<HotKey> hotKeys(int limit) {
+    return bands.stream()
+        .flatMap(band -> band.keys.values().stream())
+        .filter(key -> key.isExact() || key.samples() >= SAMPLES_OF_HOT_KEY)
+        .sorted(Comparator.comparingLong(HotKey::sum).reversed().thenComparing(HotKey::key))
+        .limit(limit)
+        .toList();
   }
 }

@@ -29,6 +29,10 @@ final class KeyAxis {
       for (Bytes key : keys) {
         seen.set(digitOf(key, position));
       }
+      // Few keys show few of a number's digits, and would seem further apart than they are.
+      if (seen.get(digitOf('0'), digitOf('9') + 1).cardinality() > 1) {
+        seen.set(digitOf('0'), digitOf('9') + 1);
+      }
       digits.add(seen);
       places *= seen.cardinality();
     }
@@ -51,6 +55,10 @@ final class KeyAxis {
   }
 
   private static int digitOf(Bytes key, int position) {
-    return position < key.length() ? Byte.toUnsignedInt(key.array()[position]) + 1 : 0;
+    return position < key.length() ? digitOf(Byte.toUnsignedInt(key.array()[position])) : 0;
+  }
+
+  private static int digitOf(int value) {
+    return value + 1;
   }
 }

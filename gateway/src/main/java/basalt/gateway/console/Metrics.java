@@ -86,6 +86,7 @@ final class Metrics {
         tags,
         node.problems().size());
     gauge("regions", "Regions in service.", tags, node.regions().size());
+    gauge("queries", "SQL statements that are running.", tags, node.activity().queries().size());
     node.figures().forEach((figure, value) -> add(figure, tags, value));
     node.feeds().forEach(feed -> add(feed, tags));
     for (Task.Kind kind : Task.Kind.values()) {
@@ -122,7 +123,14 @@ final class Metrics {
   private void add(NodeStatus.Figure figure, Tags tags, long value) {
     String name = DisplayText.name(figure);
     switch (figure) {
-      case CACHE_HITS, CACHE_MISSES, SLOW_REQUESTS, SCRUBBED_BYTES, SCRUB_PASSES, RECEIVED_ROWS ->
+      case CACHE_HITS,
+          CACHE_MISSES,
+          SLOW_REQUESTS,
+          SCRUBBED_BYTES,
+          SCRUB_PASSES,
+          RECEIVED_ROWS,
+          COMMITS,
+          CONFLICTS ->
           counter(name, helpOf(figure), tags, value);
       default -> gauge(name, helpOf(figure), tags, value);
     }
@@ -179,6 +187,8 @@ final class Metrics {
       case RECEIVED_ROWS -> "Changes of rows that were stored for other sites.";
       case LAST_RECEIVED_MILLIS -> "When the last change of another site was stored.";
       case LAST_RECEIVED_AGE_MILLIS -> "Age of that change by then.";
+      case COMMITS -> "Transactions that were committed.";
+      case CONFLICTS -> "Transactions that were refused for a conflict.";
     };
   }
 }

@@ -14,6 +14,8 @@ import basalt.sql.Cursor;
 import basalt.sql.Outcome;
 import basalt.sql.Session;
 import basalt.sql.StatementTimeout;
+import basalt.sql.catalog.ColumnDef;
+import basalt.sql.catalog.Names;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Texts;
 import java.io.IOException;
@@ -28,15 +30,22 @@ import java.util.Optional;
  */
 final class SqlBox {
   private static final int MAX_ROWS = 1000;
+
+  /** Values are sent whole, since to open one later would mean running the statement again. */
+  private static final int MAX_CHARACTERS = 4 << 20;
+
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private SqlBox() {}
 
   static void run(GatewayRequest request, GatewayReply reply) throws IOException {
-    JsonInput body = request.json().allowOnly("sql", "session");
+    JsonInput body = request.json().allowOnly("sql", "session", "run");
+    // The page numbers its runs, and so finds its own among the running queries, to cancel it.
+    String client = "console" + body.find("run").map(run -> " " + run.number(0)).orElse("");
     Optional<JsonInput> state = body.find("session");
     StatementTimeout watch = new StatementTimeout();
-    try (Session session = request.services().engines().apply(request.database()).open(watch)) {
+    try (Session session =
+        request.services().engines().apply(request.database()).open(watch, client)) {
       watch.limit(session.clock(), TIMEOUT.toMillis());
       session.setAutoCommit(true);
       state.ifPresent(given -> restore(given, session));
@@ -57,13 +66,37 @@ final class SqlBox {
           outcome instanceof Cursor cursor
               ? read(cursor, request.claim())
               : Json.object().put("changed", ((Outcome.Count) outcome).rows());
-      reply.json(state.isEmpty() ? answer : answer.put("session", stateOf(session)));
+      if (state.isPresent()) {
+        answer
+            .put("aboutRows", !(outcome instanceof Outcome.Count count) || count.isAboutRows())
+            .put("session", stateOf(session));
+      }
+      reply.json(answer);
     } catch (SqlFailure e) {
       if (e.getCause() instanceof BasaltException cause) {
         throw cause;
       }
       throw new HttpFailure(400, e.getMessage());
     }
+  }
+
+  /** Lists what statements can name. */
+  static void tables(GatewayRequest request, GatewayReply reply) throws IOException {
+    reply.json(
+        Json.array(
+            request.services().engines().apply(request.database()).relations(),
+            relation ->
+                Json.object()
+                    .put("schema", Names.schema(relation.name().namespace()))
+                    .put("name", relation.name().qualifier())
+                    .put("columns", Json.array(relation.visibleColumns(), SqlBox::column))));
+  }
+
+  private static Json column(ColumnDef column) {
+    return Json.object()
+        .put("name", column.name())
+        .put("type", column.type().toString())
+        .put("key", column.isKey());
   }
 
   private static void restore(JsonInput state, Session session) {
@@ -99,14 +132,17 @@ final class SqlBox {
   private static Json.Fields read(Cursor cursor, CallMemory.Claim claim) {
     try (cursor) {
       List<Json> rows = new ArrayList<>();
-      while (rows.size() < MAX_ROWS && cursor.next()) {
+      long characters = 0;
+      while (rows.size() < MAX_ROWS && characters < MAX_CHARACTERS && cursor.next()) {
         List<Json> values = new ArrayList<>();
         for (int i = 0; i < cursor.columns().size(); i++) {
           String text =
               cursor.get(i).isNull()
                   ? null
-                  : DisplayText.cut(Texts.display(cursor.get(i), cursor.columns().get(i).type()));
-          claim.add(CallMemory.OBJECT_BYTES + (text == null ? 0L : text.length()));
+                  : Texts.display(cursor.get(i), cursor.columns().get(i).type());
+          long length = text == null ? 0 : text.length();
+          characters += length;
+          claim.add(CallMemory.OBJECT_BYTES + Character.BYTES * length);
           values.add(text == null ? Json.NULL : Json.of(text));
         }
         rows.add(Json.array(values, value -> value));

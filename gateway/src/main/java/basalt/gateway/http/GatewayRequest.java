@@ -15,7 +15,6 @@ import io.netty.handler.codec.http.HttpHeaders;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,7 +23,6 @@ import java.util.regex.Pattern;
  *
  * @param url the address that it was sent to, less the query
  * @param variables those of its route, still escaped
- * @param user gives the database that acts as the caller, which is the only way to the data
  * @param claim holds the memory of the body, and of whatever grows with it
  */
 public record GatewayRequest(
@@ -33,7 +31,7 @@ public record GatewayRequest(
     Map<String, String> variables,
     HttpHeaders headers,
     ByteBuf body,
-    Supplier<Database> user,
+    Caller caller,
     CallMemory.Claim claim,
     Services services) {
   public static final String JSON = "application/json";
@@ -41,7 +39,7 @@ public record GatewayRequest(
   private static final Pattern QUALITY = Pattern.compile(";\\s*q=([01]?(\\.\\d+)|[01])");
 
   public Database database() {
-    return user.get();
+    return caller.database();
   }
 
   public Admin admin() {

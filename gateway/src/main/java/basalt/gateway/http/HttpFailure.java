@@ -11,6 +11,10 @@ public final class HttpFailure extends RuntimeException {
     this.status = status;
   }
 
+  public static HttpFailure noSuchPage() {
+    return new HttpFailure(404, "There is no such page.");
+  }
+
   /** Classifies any failure, as HBase's REST server would. */
   public static HttpFailure from(Throwable failure) {
     if (failure instanceof HttpFailure known) {

@@ -6,7 +6,8 @@ import java.io.IOException;
  * One way in through the HTTP port.
  *
  * @param pattern a path in which {@code {name}} is any one segment, and {@code {name...}} the rest
- * @param isOpen whether it is served with no credentials, and so with no database
+ * @param isOpen whether its handler runs before the caller is known. To ask for the database then
+ *     checks that.
  */
 public record Route(String method, String pattern, boolean isOpen, Handler handler) {
   /** Answers a request, on a worker. */

@@ -1,6 +1,7 @@
 package basalt.gateway.http;
 
 import basalt.api.Database;
+import basalt.gateway.rows.RegionKeys;
 import basalt.gateway.rows.Scanners;
 import basalt.gateway.thin.ThinConnections;
 import basalt.sql.SqlEngine;
@@ -12,4 +13,7 @@ public record Services(
     Scanners scanners,
     ThinConnections thinConnections,
     Function<Database, SqlEngine> engines,
-    BooleanSupplier isReady) {}
+    BooleanSupplier isReady,
+    SignIns signIns,
+    RegionKeys regionKeys,
+    Addresses addresses) {}

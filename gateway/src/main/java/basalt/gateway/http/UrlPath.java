@@ -99,6 +99,10 @@ public record UrlPath(String path, Map<String, List<String>> query) {
     return number(name, 1, Integer.MAX_VALUE).map(Long::intValue);
   }
 
+  public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    return text(name).flatMap(text -> Options.NONE.with(name, text).choice(name, type));
+  }
+
   public Optional<Boolean> flag(String name) {
     return text(name).flatMap(text -> Options.NONE.with(name, text).flag(name));
   }

@@ -1,39 +1,66 @@
-// Chooses the view by the address's fragment, and keeps it fresh.
-import { openRows, refreshTables } from './data.js';
-import { refreshHeat } from './heat.js';
-import { refreshStatus } from './overview.js';
-import { byId } from './page.js';
-
-const REFRESH_MILLIS = 2000;
+// Draws the view that the address names, whenever that or an answer has changed.
+import { account } from './account.js';
+import { address, href, onArrival } from './address.js';
+import { dropUnnamed } from './answers.js';
+import { drawBackups } from './backups.js';
+import { drawConnect } from './connect.js';
+import { byId, html, show } from './dom.js';
+import { banner, health } from './health.js';
+import { drawOverview } from './overview.js';
+import { drawPeers } from './peers.js';
+import { drawQueries } from './queries.js';
+import { drawRows } from './rows.js';
+import { drawWith } from './screen.js';
+import { drawSql } from './sql.js';
+import { drawStreams } from './streams.js';
+import { drawTable } from './table.js';
+import { drawTables } from './tables.js';
+import { drawTransactions } from './transactions.js';
+import { recordTrends } from './trends.js';
+import { heading, link, note } from './widgets.js';
 
 const VIEWS = new Map([
-  ['overview', { refresh: refreshHeat }],
-  ['tables', { refresh: refreshTables }],
-  ['rows', { open: openRows }],
-  ['sql', {}],
+  ['overview', ['Overview', drawOverview]],
+  ['tables', ['Tables', (at) => (at.table ? drawTable(at) : drawTables(at))]],
+  ['rows', ['Rows', drawRows]],
+  ['sql', ['SQL', drawSql]],
+  ['queries', ['Queries', drawQueries]],
+  ['transactions', ['Transactions', drawTransactions]],
+  ['streams', ['Streams', drawStreams]],
+  ['peers', ['Peers', drawPeers]],
+  ['backups', ['Backups', drawBackups]],
+  ['connect', ['Connect', drawConnect]],
 ]);
 
-function current() {
-  const [name, table] = location.hash.slice(1).split('/');
-  const known = VIEWS.has(name) ? name : 'overview';
-  return { name: known, table: new URLSearchParams(`table=${table ?? ''}`).get('table'), ...VIEWS.get(known) };
+const MISSING = ['Not found', () => [heading('There is no such view'), note(link('#overview', 'Go to the overview.'))]];
+
+function draw() {
+  const at = address();
+  const [title, drawView] = VIEWS.get(at.view) ?? MISSING;
+  document.title = [at.table, title, 'Basalt'].filter(Boolean).join(' · ');
+  recordTrends();
+  show(byId('views'), [...VIEWS].map(([name, [text]]) =>
+    html('a', { href: href(name), 'aria-current': name === at.view && 'page' }, text)));
+  show(byId('health'), health());
+  show(byId('account'), account());
+  show(byId('banner'), banner());
+  show(byId('view'), html('div', { 'data-key': at.view }, drawView(at)));
+  dropUnnamed();
 }
 
-function open() {
-  const view = current();
-  for (const name of VIEWS.keys()) {
-    byId(`${name}-view`).hidden = name !== view.name;
-    document.querySelector(`nav a[href="#${name}"]`).setAttribute('aria-current', name === view.name);
+const focusHeading = () => document.querySelector('h1').focus({ preventScroll: true });
+
+onArrival((before) => {
+  byId('value').close();
+  draw();
+  // What was typed belongs to the address that has been left.
+  document.querySelectorAll('main form').forEach((form) => form.reset());
+  if (before.view !== address().view || before.table !== address().table) {
+    scrollTo(0, 0);
+    focusHeading();
   }
-  (view.open ?? view.refresh)?.(view.table);
-}
+});
 
-async function refresh() {
-  const view = current();
-  await Promise.all([refreshStatus(), document.hidden || view.refresh?.(view.table)]);
-  setTimeout(refresh, REFRESH_MILLIS);
-}
-
-addEventListener('hashchange', open);
-open();
-refresh();
+byId('skip').onclick = focusHeading;
+drawWith(draw);
+draw();

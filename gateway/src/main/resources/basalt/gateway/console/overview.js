@@ -1,111 +1,79 @@
+// The whole database at a glance.
+import { go, href } from './address.js';
+import { answerOf, status } from './answers.js';
 import { chart } from './chart.js';
-import { age, ask, count, html, micros, percent, progress, show, size, styled, sum, table } from './page.js';
+import { firstSteps } from './connect.js';
+import { html } from './dom.js';
+import { age, ago, count, duration, exact, micros, percent, size } from './format.js';
+import { heatMap } from './heat.js';
+import { column, figure, listing } from './listing.js';
+import { OPERATIONS, trend } from './trends.js';
+import { answered, badge, data, field, heading, panel, progress, select, tableLink, tableOptions } from './widgets.js';
 
-const OPERATIONS = ['get', 'write', 'scan', 'endpoint'];
-const KEPT_MILLIS = 600_000;
-const SHOWN_SLOW = 20;
+const SHOWN_SLOW = 15;
 
-let before = { time: 0, nodes: [] };
-let history = [];
+const ofAll = (nodes, list) => nodes.flatMap((node) => node[list].map((item) => ({ item, node: node.address })));
 
-/** Bucket i holds the times up to 2^i µs. */
-function percentile(counts, share) {
-  let left = share * sum(counts);
-  for (const [bucket, inBucket] of counts.entries()) {
-    if (inBucket > 0 && left <= inBucket) return 2 ** (bucket - 1) * (1 + left / inBucket);
-    left -= inBucket;
-  }
-  return NaN;
+function healthOf(node) {
+  if (status().failure) return badge('faint', 'unknown');
+  if (!node.latencies.get) return badge('bad', 'does not answer');
+  return node.problems.length === 0 ? badge('good', 'healthy') : badge('bad', 'needs attention');
 }
 
-/** Notes what has happened since the last answer, on the nodes that gave both. */
-function record(nodes) {
-  const time = performance.now();
-  const answering = nodes.filter((node) => node.latencies.get);
-  const pairs = answering.flatMap((node) => before.nodes
-    .filter((old) => old.address === node.address && old.started === node.started)
-    .map((old) => [old, node]));
-  if (pairs.length > 0) {
-    const growth = (read) => sum(pairs.map(([old, node]) => read(node) - read(old)));
-    const point = { time, rate: {}, latency: {}, cache: {} };
-    for (const operation of OPERATIONS) {
-      const counts = pairs[0][1].latencies[operation].map((_, i) => growth((node) => node.latencies[operation][i]));
-      point.rate[operation] = 1000 * sum(counts) / (time - before.time);
-      point.latency[operation] = percentile(counts, 0.99);
-    }
-    const hits = growth((node) => node.figures.cache_hits);
-    point.cache.blocks = hits / (hits + growth((node) => node.figures.cache_misses));
-    history = [...history.filter((old) => time - old.time < KEPT_MILLIS), point];
-  }
-  before = { time, nodes: answering };
-}
+const use = (title, name) => column(title, ({ figures }) => {
+  const [used, max] = [figures[`${name}_used_bytes`], figures[`${name}_max_bytes`]];
+  return max === undefined ? '–' : progress(used / max, `${size(used)} of ${size(max)}`);
+}, { style: 'wide' });
 
-function nodeRow(node) {
-  const use = (name) => {
-    const [used, max] = [node.figures[`${name}_used_bytes`], node.figures[`${name}_max_bytes`]];
-    return max === undefined ? '' : progress(used / max, `${size(used)} of ${size(max)}`);
-  };
+const nodeList = (nodes) => listing([
+  column('Node', (node) => node.address, { style: 'key' }),
+  column('Role', (node) => (node.master ? 'master' : 'member')),
+  column('Health', healthOf),
+  column('Up', (node) => age(status().time - node.started)),
+  figure('Regions', (node) => (node.latencies.get ? node.regions : undefined), exact),
+  use('Heap', 'heap'), use('Memtables', 'memtable'), use('Cache', 'cache'),
+], nodes, { key: (node) => node.address });
+
+const taskList = (nodes) => listing([
+  column('Work', ({ item }) => item.kind.replace('_', ' ')),
+  column('Of', ({ item }) => item.subject, { style: 'text' }),
+  column('Node', ({ node }) => node),
+  column('Progress', ({ item }) => progress(item.progress, percent(item.progress))),
+], ofAll(nodes, 'tasks'), { name: 'tasks', empty: 'No flush, compaction, recovery, index build or scrub is running.' });
+
+const slowList = (nodes) => listing([
+  column('When', ({ item }) => ago(item.age)),
+  figure('Took', ({ item }) => item.took, duration),
+  column('Request', ({ item }) => (item.actions > 1 ? `${item.actions} writes` : item.operation)),
+  column('Table', ({ item }) => tableLink(item.table), { style: 'name' }),
+  column('Row', ({ item }) => data(item.row), { style: 'text' }),
+  column('Node', ({ node }) => node),
+], ofAll(nodes, 'slow').sort((a, b) => a.item.age - b.item.age).slice(0, SHOWN_SLOW), { empty: 'No request has been slow.' });
+
+function traffic({ table, choices }, tables) {
+  const lines = (id, title, names, format) =>
+    panel(`${id}-chart`, title, answered(status(), () => chart(trend(id), names, format)));
+  const picker = select('table', table, [['', 'the busiest'], ...tableOptions(tables, table)],
+    (name) => go(href('overview', name, choices)));
   return [
-    node.address,
-    node.master ? 'master' : 'member',
-    node.problems.length === 0 ? styled('good', 'healthy') : styled('bad', 'needs attention'),
-    age(Date.now() - node.started),
-    node.regions, use('heap'), use('memtable'), use('cache'),
+    html('div', { class: 'cards' },
+      lines('rate', 'Requests a second', OPERATIONS, count),
+      lines('latency', 'Latency, 99th percentile', OPERATIONS, micros),
+      lines('cache', 'Cache hits', ['blocks'], percent)),
+    heatMap(table, choices, field('Table', picker)),
   ];
 }
 
-/** Takes the parts that the nodes have of one peer and table. */
-function feedRow(parts) {
-  const lag = Math.max(...parts.map((part) => part.lag));
-  const copying = sum(parts.map((part) => part.copying));
-  const problem = parts.find((part) => part.problem)?.problem;
-  const state = copying > 0 ? `copying ${copying} regions` : lag > 0 ? 'behind' : 'up to date';
+export function drawOverview(at) {
+  const tables = answerOf('tables');
+  const problems = ofAll(status().data ?? [], 'problems');
   return [
-    parts[0].peer, parts[0].table, lag > 0 ? (lag < 1000 ? `${lag} ms` : age(lag)) : '',
-    count(sum(parts.map((part) => part.rows))), problem ? styled('bad', problem) : state,
+    heading('Overview'),
+    problems.length > 0 && panel('problems', 'Problems', answered(status(), () =>
+      html('ul', {}, problems.map(({ item, node }) => html('li', {}, `${node}: ${item}`))))),
+    tables.data?.length === 0 ? firstSteps() : traffic(at, tables),
+    panel('nodes', 'Nodes', answered(status(), nodeList)),
+    panel('tasks', 'Background work', answered(status(), taskList)),
+    panel('slow', 'Slow requests', answered(status(), slowList)),
   ];
 }
-
-function drawPeers(feeds) {
-  const byKey = new Map();
-  for (const feed of feeds) {
-    const key = `${feed.peer} ${feed.table}`;
-    byKey.set(key, [...(byKey.get(key) ?? []), feed]);
-  }
-  document.getElementById('peers-section').hidden = byKey.size === 0;
-  show('peers', async () => table(['Peer', 'Table', 'Lag', 'Rows sent', 'State'],
-    [...byKey.keys()].sort().map((key) => feedRow(byKey.get(key)))));
-}
-
-function draw(nodes) {
-  const lines = (name, names, format) => show(`${name}-chart`, async () =>
-    chart(history.map((point) => ({ time: point.time, values: point[name] })), names, format));
-  lines('rate', OPERATIONS, count);
-  lines('latency', OPERATIONS, micros);
-  lines('cache', ['blocks'], percent);
-
-  const all = (list) => nodes.flatMap((node) => node[list].map((item) => ({ item, node: node.address })));
-  show('problems', async () => all('problems').map(({ item, node }) => html('li', {}, `${node}: ${item}`)));
-  show('nodes', async () =>
-    table(['Node', 'Role', 'Health', 'Up', 'Regions', 'Heap', 'Memtables', 'Cache'], nodes.map(nodeRow)));
-  drawPeers(nodes.flatMap((node) => node.feeds));
-  show('tasks', async () => table(['Work', 'Of', 'Node', 'Progress'],
-    all('tasks').map(({ item, node }) =>
-      [item.kind.replace('_', ' '), item.subject, node, progress(item.progress, percent(item.progress))]),
-    'No flush, compaction, recovery, index build or scrub is running.'));
-  show('slow', async () => table(['Ago', 'Took', 'Request', 'Table', 'Row', 'Node'],
-    all('slow').sort((a, b) => a.item.age - b.item.age).slice(0, SHOWN_SLOW).map(({ item, node }) => [
-      age(item.age), micros(1000 * item.took), item.actions > 1 ? `${item.actions} writes` : item.operation,
-      item.table, styled('data', item.row), node,
-    ]),
-    'No request has been slow.'));
-}
-
-/** Runs in every view, so that the charts have no gaps. */
-export const refreshStatus = () => show('health', async () => {
-  const nodes = await ask('status');
-  record(nodes);
-  draw(nodes);
-  const problems = sum(nodes.map((node) => node.problems.length));
-  return problems === 0 ? styled('good', '● Healthy') : styled('bad', `● ${problems} to look into`);
-});

@@ -102,10 +102,12 @@ class ConsoleTest {
     Function<HeatMap.Measure, List<HeatMap.Band>> map =
         measure ->
             HeatMap.of(
-                List.of(new RegionLocation(region, new ServerName("h", 1, 1), 1, true)),
-                samples,
-                Duration.ofMinutes(1),
-                measure);
+                    List.of(new RegionLocation(region, new ServerName("h", 1, 1), 1, true)),
+                    samples,
+                    Duration.ofMinutes(1),
+                    measure,
+                    (stored, parts) -> List.of())
+                .bands();
 
     assertThat(map.apply(HeatMap.Measure.READS))
         .hasSize(48)

@@ -448,6 +448,17 @@ public final class Master implements Admin {
         catalog(), coordinator, leadership.links(), leadership.upkeep().files().problems());
   }
 
+  @Override
+  public boolean cancelQuery(long id) {
+    leadership.term(); // Refuses the call unless this is the master.
+    return leadership.links().askAll(link -> link.cancelQuery(id)).containsValue(true);
+  }
+
+  @Override
+  public List<Bytes> cutPoints(RegionInfo region, int parts) {
+    return leadership.term().askOwner(region, link -> link.cutPoints(region, parts));
+  }
+
   /** Splits and merges by load now, if that is due. It also happens unasked. */
   void keepLoad() {
     leadership.upkeep().loadKeeper().runIfDue(leadership.term());

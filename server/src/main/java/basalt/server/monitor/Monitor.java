@@ -21,7 +21,12 @@ import java.util.Optional;
 
 /** Puts together a node's {@link NodeStatus}. */
 public record Monitor(
-    ServerName self, Engine engine, RequestTimes times, Scrub scrub, Replicator replicator) {
+    ServerName self,
+    Engine engine,
+    RequestTimes times,
+    Scrub scrub,
+    Replicator replicator,
+    ActivityLog log) {
   /** Takes why each region that should be open is not. */
   public NodeStatus status(List<String> unopened) {
     List<Region> regions = List.copyOf(engine.regions());
@@ -33,6 +38,7 @@ public record Monitor(
             .toList();
 
     Map<NodeStatus.Figure, Long> figures = new EnumMap<>(engine.figures());
+    figures.putAll(log.figures());
     figures.put(NodeStatus.Figure.HEAP_USED_BYTES, Heap.usedBytes());
     figures.put(NodeStatus.Figure.HEAP_MAX_BYTES, Heap.MAX_BYTES);
     figures.put(NodeStatus.Figure.SLOW_REQUESTS, times.slowCount());
@@ -57,15 +63,18 @@ public record Monitor(
                 "Peer %s is %d s behind with table %s. %s"
                     .formatted(feed.peer(), feed.lagMillis() / 1000, feed.table(), feed.problem()))
         .forEach(problems::add);
+    List<NodeStatus.Region> open =
+        regions.stream().filter(Region::isOnline).map(Region::status).toList();
     return new NodeStatus(
         self,
         false,
         figures,
         times.latencies(),
-        regions.stream().filter(Region::isOnline).map(Region::status).toList(),
+        open,
         engine.tasks().list(),
         times.slowRequests(name -> tableOf(name, regions)),
         feeds,
+        log.activity(open),
         problems);
   }
 

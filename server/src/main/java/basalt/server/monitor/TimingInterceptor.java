@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Times requests. An attempt that would have blocked is none: it is made again. */
 public final class TimingInterceptor implements Interceptor {
   private final RequestTimes times;
+  private final ActivityLog activity;
   private final Clock clock;
 
   /** The writes of one call, which all end with its commit. */
@@ -38,7 +39,8 @@ public final class TimingInterceptor implements Interceptor {
     }
   }
 
-  public TimingInterceptor(RequestTimes times, Clock clock) {
+  public TimingInterceptor(RequestTimes times, ActivityLog activity, Clock clock) {
+    this.activity = activity;
     this.times = times;
     this.clock = clock;
   }
@@ -54,7 +56,9 @@ public final class TimingInterceptor implements Interceptor {
     } else if (request instanceof Request.NextPage) {
       return time(NodeStatus.Operation.SCAN, context.scan().startRow(), request, context, next);
     } else if (request instanceof Request.CallEndpoint || request instanceof Request.Internal) {
-      return time(NodeStatus.Operation.ENDPOINT, Bytes.EMPTY, request, context, next);
+      // Only these concern the log, so gets and writes need not pass it.
+      return time(
+          NodeStatus.Operation.ENDPOINT, Bytes.EMPTY, request, context, activity.before(next));
     }
     return next.handle(request, context);
   }

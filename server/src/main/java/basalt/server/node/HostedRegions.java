@@ -392,6 +392,11 @@ public final class HostedRegions implements NodeLink, HeldRegions {
   }
 
   @Override
+  public boolean cancelQuery(long id) {
+    return monitor.log().queries().cancel(id);
+  }
+
+  @Override
   public ServerMetrics status() {
 
     return new ServerMetrics(self, Heap.usedBytes(), Heap.MAX_BYTES, metrics());

@@ -42,6 +42,9 @@ public interface NodeLink {
   /** Returns what operators are shown of the node. */
   NodeStatus report();
 
+  /** Tells an SQL statement to stop, and returns whether this node has it. */
+  boolean cancelQuery(long id);
+
   /** Returns a number that changes with each flush and compaction. */
   long fileChanges();
 

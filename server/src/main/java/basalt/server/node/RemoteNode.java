@@ -116,6 +116,7 @@ public final class RemoteNode implements NodeLink {
       case STATUS -> answer.setNodeMetrics(encode(link.status()));
       case REPORT ->
           answer.setForClients(ProtoBytes.wrap(NodeStatusCodec.encode(List.of(link.report()))));
+      case CANCEL_QUERY -> answer.setWasRunning(link.cancelQuery(call.getCancelQuery()));
       case FILE_CHANGES -> answer.setFileChanges(link.fileChanges());
       case FILES_IN_USE ->
           answer
@@ -222,6 +223,11 @@ public final class RemoteNode implements NodeLink {
   public NodeStatus report() {
     Answer answer = send(QUICK, call().setReport(true));
     return NodeStatusCodec.decode(ProtoBytes.of(answer.getForClients())).get(0);
+  }
+
+  @Override
+  public boolean cancelQuery(long id) {
+    return send(QUICK, call().setCancelQuery(id)).getWasRunning();
   }
 
   @Override

@@ -10,6 +10,7 @@ import basalt.api.TableName;
 import basalt.api.access.AccessControl;
 import basalt.api.access.Action;
 import basalt.api.access.Scope;
+import basalt.api.admin.Activity;
 import basalt.api.admin.Admin;
 import basalt.api.admin.BalanceResult;
 import basalt.api.admin.ClusterMetrics;
@@ -426,10 +427,52 @@ public record GuardedAdmin(Master master, Rights rights, Set<String> admins) imp
                         .filter(slow -> seesAll || rights.seesRows(slow.table()))
                         .toList(),
                     seesAll ? node.feeds() : List.of(),
+                    asSeen(node.activity(), seesAll),
                     seesAll || node.problems().isEmpty()
                         ? node.problems()
                         : List.of("The node has a problem, which an admin can see.")))
         .toList();
+  }
+
+  /** A statement may hold any value, so to read everything is not enough to see those of others. */
+  private Activity asSeen(Activity all, boolean seesAll) {
+    boolean isAdmin = rights.has(Scope.GLOBAL, ADMIN);
+    return new Activity(
+        all.rates().stream().filter(rate -> rights.sees(rate.table())).toList(),
+        all.closedRegions().stream().filter(region -> rights.sees(region.table())).toList(),
+        all.queries().stream().filter(query -> isAdmin || isCaller(query.user())).toList(),
+        all.conflicts().stream().filter(conflict -> seesAll || isCaller(conflict.user())).toList(),
+        all.streamReaders().stream().filter(reader -> seesAll || isCaller(reader.user())).toList(),
+        isAdmin ? all.backups() : List.of());
+  }
+
+  private boolean isCaller(String user) {
+    return user.equals(rights.user());
+  }
+
+  /** No id comes twice, so a query cannot change hands between the check and the call. */
+  @Override
+  public boolean cancelQuery(long id) {
+    return status().stream()
+        .flatMap(node -> node.activity().queries().stream())
+        .filter(query -> query.id() == id)
+        .findAny()
+        .map(
+            query ->
+                isCaller(query.user())
+                    ? master.cancelQuery(id)
+                    : rights.perform(
+                        "cancel a query of user '" + query.user() + "'",
+                        Scope.GLOBAL,
+                        () -> master.cancelQuery(id),
+                        ADMIN))
+        .orElse(false);
+  }
+
+  @Override
+  public List<Bytes> cutPoints(RegionInfo region, int parts) {
+    rights.require("sample keys", rights.scopeOf(region.table()), Action.READ, ADMIN);
+    return master.cutPoints(region, parts);
   }
 
   @Override

@@ -213,6 +213,7 @@ public final class BulkLoadFiles implements Closeable {
         Bytes row = cell.copyRow();
         Cell.checkRow(row);
         layout.checkRow(row);
+        state.loadedRows.increment();
         startsRow = true;
         afterMarkers = false;
       }

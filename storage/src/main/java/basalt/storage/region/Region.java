@@ -81,6 +81,9 @@ public final class Region {
   private final RegionCommits commits;
   private final LongAdder writes = new LongAdder();
 
+  /** Those of clients. The region's own upkeep does not count. */
+  final LongAdder readCount = new LongAdder();
+
   /** The last write that came from a former owner's log. */
   private volatile long replayedSequence;
 
@@ -269,17 +272,22 @@ public final class Region {
   }
 
   public RegionRead get(Get get, boolean mayBlock) {
-    return reads.get(get, mayBlock);
+    return counted(reads.get(get, mayBlock));
   }
 
   /** Reads the part of the scan's range that is in this region. The caller applies its limit. */
   public RegionRead scan(Scan scan, boolean mayBlock) {
-    return reads.scan(scan, mayBlock, null);
+    return counted(reads.scan(scan, mayBlock, null));
   }
 
   /** The same for a scan that is opened again. It may block. */
   public RegionRead resume(Scan scan, Resumption resumption) {
-    return reads.scan(scan, true, resumption);
+    return counted(reads.scan(scan, true, resumption));
+  }
+
+  private RegionRead counted(RegionRead read) {
+    readCount.increment();
+    return read;
   }
 
   public VersionHolds holds() {
@@ -373,7 +381,7 @@ public final class Region {
               stores.stream().mapToLong(Store::fileBytes).sum(),
               stores.stream().mapToLong(Store::fileBytes).max().orElse(0),
               state.generations.stream().mapToLong(Generation::sizeBytes).sum(),
-              reads.count.sum(),
+              readCount.sum(),
               writes.sum(),
               publisher.flushedSequence(),
               publisher.lastMajorMillis(),
@@ -386,8 +394,8 @@ public final class Region {
     return new NodeStatus.Region(
         info().table(),
         info().id(),
-        reads.count.sum(),
-        writes.sum(),
+        readCount.sum(),
+        writes.sum() + state.loadedRows.sum(),
         state.view().userStores().stream()
             .map(
                 store ->

@@ -91,6 +91,7 @@ public final class RegionEntries {
 
   /** Reads the entries that belong to a range of this region's rows. */
   public EntryPage read(EntryPage.Request request, KeyRange rows) {
+    region.readCount.increment();
     if (request.snapshot() != 0) {
       return history().read(request, rows);
     }

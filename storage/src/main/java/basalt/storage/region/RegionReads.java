@@ -18,7 +18,6 @@ import basalt.storage.view.Resumption;
 import basalt.storage.view.Store;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,6 @@ final class RegionReads {
   private final Resources resources;
   private final Publisher publisher;
   private final SnapshotViews snapshots;
-  final LongAdder count = new LongAdder();
 
   RegionReads(RegionState state, Publisher publisher, RegionWriter writer) {
     this.state = state;
@@ -206,7 +204,6 @@ final class RegionReads {
         context.narrowCursorsBy(resumption.narrowing(state.locked(publisher::history)));
       }
       read = new RegionRead(plan.start(view, sequence, context), context, view, isScan, readPoint);
-      count.increment();
       return read;
     } finally {
       if (read == null) {

@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -48,6 +49,10 @@ final class RegionState {
   final Resources resources;
   final ReentrantLock lock = new ReentrantLock();
   final Watermark visible = new Watermark();
+
+  /** The rows that bulk loads have brought, once for each family. */
+  final LongAdder loadedRows = new LongAdder();
+
   final IntentLocks intents;
   final Reservations reservations;
 

@@ -456,6 +456,16 @@ public final class RemoteAdmin implements Admin {
   }
 
   @Override
+  public boolean cancelQuery(long id) {
+    return TrafficCalls.cancelQuery(calls, id);
+  }
+
+  @Override
+  public List<Bytes> cutPoints(RegionInfo region, int parts) {
+    return TrafficCalls.askCutPoints(calls, region, parts);
+  }
+
+  @Override
   public RegionMetrics regionMetrics(RegionInfo region) {
     return calls
         .askServerOf(
