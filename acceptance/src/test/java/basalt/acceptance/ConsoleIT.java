@@ -2,6 +2,7 @@ package basalt.acceptance;
 
 import static basalt.acceptance.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import basalt.api.BasaltException;
@@ -29,7 +30,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -222,6 +222,7 @@ class ConsoleIT {
       assertThat(load.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
     }
     database.admin().disableTable(orders.name());
+    assertThat(node.succeed("status")).containsPattern("orders +disabled +0 +[1-9]");
     open("tables?find=orders");
     browser.awaitText("#table-list", "disabled");
     assertThat(browser.texts("#table-list [data-title=Disk]"))
@@ -233,6 +234,7 @@ class ConsoleIT {
   @Test
   void rowsArePagedBothWaysAndTheAddressHoldsThePlace() throws IOException {
     write(create(TableSchema.of("paged", FamilySchema.of("f"))), IntStream.range(0, 90));
+    write(create(TableSchema.of("other", FamilySchema.of("f"))), IntStream.range(0, 2));
     open("rows/paged");
     for (String last : List.of("order0049", "order0074")) {
       browser.press("Next");
@@ -252,6 +254,15 @@ class ConsoleIT {
     assertThat(browser.texts(".rows tbody th")).containsExactly("order0011", "order0012");
     browser.driver.navigate().back();
     eventually(() -> assertThat(browser.find("[name=start]").getDomProperty("value")).isEmpty());
+
+    browser.click("[name=match] [value=prefix]");
+    browser.type("[name=start]", "order008", Keys.ENTER);
+    browser.awaitText("#row-list", "10 rows of paged");
+    browser.press("order0083");
+    browser.awaitText("#row-list", "1 row of paged");
+    browser.click("[name=table] [value=other]");
+    browser.awaitText("#row-list", "2 rows of other");
+    assertThat(browser.find("[name=start]").getDomProperty("value")).isEmpty();
 
     open("rows/absent");
     browser.awaitText("#row-list", "absent", "not exist");
@@ -345,16 +356,13 @@ class ConsoleIT {
         create(
             TableSchema.of("ledger", FamilySchema.of("f").with(FamilySchema.REPLICATION_SCOPE, "1"))
                 .with(ChangeStream.RETENTION, "86400"));
-    database
-        .admin()
-        .replication()
-        .add(Peer.of("away", "hbase+rpc://localhost:" + node.ports().thrift()).enabled(false));
+    database.admin().replication().add(Peer.of("away", "hbase+rpc://localhost:1").enabled(false));
     Mutation.Builder put = Mutation.put(Bytes.of("счёт<b>")).value("f", "q", Bytes.of("v"));
     try (Transaction loser = database.begin()) {
       loser.table("ledger").get(Bytes.of("счёт<b>"));
       loser.table("ledger").write(put);
       table.write(put);
-      Assertions.assertThatThrownBy(loser::commit).isInstanceOf(BasaltException.class);
+      assertThatThrownBy(loser::commit).isInstanceOf(BasaltException.class);
     }
     open("transactions");
     browser.awaitText("#conflicts", "row 'счёт<b>' of table ledger");

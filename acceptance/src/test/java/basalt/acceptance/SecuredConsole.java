@@ -85,6 +85,7 @@ abstract class SecuredConsole {
                   .collect(Collectors.joining(",", "UPSERT INTO t VALUES ", "")));
       connection.commit();
     }
+    change(new PolicyChange.SetPassword("ada", Secrets.hashPassword(PASSWORD)));
     for (String user : List.of("ada", "bob")) {
       change(
           new PolicyChange.Give(
@@ -124,13 +125,13 @@ abstract class SecuredConsole {
   }
 
   private void openSignedOut(String url) {
-    change(new PolicyChange.SetPassword("ada", Secrets.hashPassword(PASSWORD)));
     ada.driver.get("about:blank");
+    ada.driver.executeCdpCommand("Network.clearBrowserCookies", Map.of());
     ada.driver.get(url);
   }
 
   @Test
-  void aPasswordSignsInUntilItIsReplacedOrItsUserSignsOut() throws Exception {
+  void aPasswordOrTokenSignsInUntilItIsWithdrawnOrItsUserSignsOut() throws Exception {
     openSignedOut(url(1, "tables").replace("https:", "http:"));
     ada.press("Use this browser");
     ada.awaitText("#refusal", "no certificate");
@@ -174,9 +175,12 @@ abstract class SecuredConsole {
     ada.driver.navigate().refresh();
     ada.awaitText("h1", "Sign in");
 
-    signIn(PASSWORD);
+    String token = Secrets.newToken();
+    change(new PolicyChange.SetToken("ada", Secrets.hashToken(token)));
+    ada.click("summary");
+    ada.type("[name=token]", token, Keys.ENTER);
     ada.awaitText("#account", "ada");
-    change(new PolicyChange.SetPassword("ada", ""));
+    change(new PolicyChange.SetToken("ada", ""));
     ada.awaitText("h1", "Sign in");
   }
 

@@ -37,7 +37,12 @@ final class StatusCommand implements Callable<Integer> {
           List.of("NODE", "ROLE", "REGIONS", "REQUESTS", "HEAP", "MEMTABLES", "CACHE"),
           nodes.stream().map(StatusCommand::node));
       Map<TableName, SortedMap<Bytes, NodeStatus.Family>> sizes =
-          NodeStatus.families(nodes.stream().flatMap(node -> node.regions().stream()));
+          NodeStatus.families(
+              nodes.stream()
+                  .flatMap(
+                      node ->
+                          Stream.concat(
+                              node.regions().stream(), node.activity().closedRegions().stream())));
       Map<TableName, Long> open =
           nodes.stream()
               .flatMap(node -> node.regions().stream())

@@ -160,6 +160,22 @@ class SecuredClientsTest {
     assertThatThrownBy(() -> jdbc(new Properties())).hasMessageContaining("without TLS");
   }
 
+  @Test
+  void plainHttpIsToldToUseTlsAndGetsNothing() throws Exception {
+    String url = node.gateway.url("localhost");
+    for (String path : List.of("/", "/health/live", "/metrics", "/console/sign-in.js")) {
+      HttpResponse<String> response =
+          HttpClient.newHttpClient()
+              .send(
+                  HttpRequest.newBuilder(URI.create(url.replace("https:", "http:") + path)).build(),
+                  HttpResponse.BodyHandlers.ofString());
+      assertThat(response.statusCode()).isEqualTo(path.equals("/") ? 307 : 400);
+      assertThat(response.headers().firstValue("Location").orElse(""))
+          .isEqualTo(path.equals("/") ? url + "/" : "");
+      assertThat(response.body()).contains("Use https");
+    }
+  }
+
   private static int statusOfMetrics(Properties properties)
       throws IOException, InterruptedException {
     Login login = Login.of(properties);

@@ -52,11 +52,16 @@ final class RequestCaller implements Caller {
     // A server with no logins has no TLS, and must not mind a cookie from when it had.
     Optional<String> cookie =
         isForConsole && front.tls().isPresent() ? SignIns.cookieOf(headers) : Optional.empty();
-    return cookie.isPresent()
-        ? cookie
-            .flatMap(front.services().signIns()::authorizationOf)
-            .flatMap(authorization -> admit(Optional.of(authorization)))
-        : admit(Optional.ofNullable(headers.get(HttpHeaderNames.AUTHORIZATION)));
+    if (cookie.isEmpty()) {
+      return admit(Optional.ofNullable(headers.get(HttpHeaderNames.AUTHORIZATION)));
+    }
+    SignIns signIns = front.services().signIns();
+    Optional<Database> found =
+        signIns.authorizationOf(cookie.get()).flatMap(secret -> admit(Optional.of(secret)));
+    if (found.isEmpty()) {
+      signIns.forget(headers);
+    }
+    return found;
   }
 
   @Override

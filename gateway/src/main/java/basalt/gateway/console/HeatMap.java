@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A table's traffic by key and time. Each region has an equal share of the key axis. */
@@ -83,9 +84,8 @@ record HeatMap(List<Band> bands) {
       StoredKeys stored) {
     int perRegion = Math.max(1, BANDS / regions.size());
     int regionsPerBand = (regions.size() - 1) / MAX_BANDS + 1;
-    List<TrafficSample> counted = samples.stream().filter(one -> measure.of(one) > 0).toList();
     Map<Long, RegionTraffic> byRegion =
-        RegionTraffic.of(counted, table -> regions).stream()
+        RegionTraffic.of(samples, table -> regions).stream()
             .collect(Collectors.toMap(traffic -> traffic.region().id(), traffic -> traffic));
     List<Band> bands = new ArrayList<>();
     for (int i = 0; i < regions.size(); i++) {
@@ -112,9 +112,12 @@ record HeatMap(List<Band> bands) {
   private static void fill(
       List<Band> bands, RegionTraffic traffic, KeyAxis axis, Duration period, Measure measure) {
     for (TrafficSample sample : traffic.samples()) {
+      long amount = measure.of(sample);
+      if (amount == 0) {
+        continue;
+      }
       Band band =
           bands.get(Math.min(bands.size() - 1, (int) (axis.placeOf(sample.key()) * bands.size())));
-      long amount = measure.of(sample);
       band.keys.merge(
           sample.key(),
           new HotKey(sample.key(), traffic.location(), amount, 1, sample.weight() == 1),
@@ -124,11 +127,13 @@ record HeatMap(List<Band> bands) {
     }
   }
 
-  /** Returns up to so many keys, hottest first. */
+  /** Returns up to so many of the keys that have a hundredth of the traffic, hottest first. */
   List<HotKey> hotKeys(int limit) {
+    long total = bands.stream().flatMapToLong(band -> LongStream.of(band.sums)).sum();
     return bands.stream()
         .flatMap(band -> band.keys.values().stream())
         .filter(key -> key.isExact() || key.samples() >= SAMPLES_OF_HOT_KEY)
+        .filter(key -> 100 * key.sum() >= total)
         .sorted(Comparator.comparingLong(HotKey::sum).reversed().thenComparing(HotKey::key))
         .limit(limit)
         .toList();

@@ -89,7 +89,8 @@ public final class SignIns {
     setCookie(headers, "none", reply);
   }
 
-  private void forget(HttpHeaders headers) {
+  /** Ends the sign-in that a request has the cookie of. */
+  public synchronized void forget(HttpHeaders headers) {
     cookieOf(headers).map(Secrets::hashToken).ifPresent(byHash::remove);
   }
 

@@ -6,6 +6,7 @@ const TYPING_MILLIS = 250;
 
 let current = parse(location.hash);
 let pending;
+const listeners = [];
 
 function parse(hash) {
   const [, view, table, query] = /^#?([^/?]*)\/?([^?]*)\??(.*)$/s.exec(hash);
@@ -57,15 +58,17 @@ export function amend(choices) {
   redraw();
 }
 
-/** Tells when a link, Back or Forward has changed the address. */
+/** Tells when a link, Back or Forward has changed the address, and what it was before. */
 export function onArrival(listener) {
-  addEventListener('hashchange', () => {
-    clearTimeout(pending);
-    pending = undefined;
-    const before = current;
-    current = parse(location.hash);
-    listener(before);
-  });
+  listeners.push(listener);
 }
+
+addEventListener('hashchange', () => {
+  clearTimeout(pending);
+  pending = undefined;
+  const before = current;
+  current = parse(location.hash);
+  listeners.forEach((listener) => listener(before));
+});
 
 addEventListener('focusout', save);

@@ -4,6 +4,7 @@ import { redraw } from './screen.js';
 import { ask } from './server.js';
 
 const REFRESH_MILLIS = 2000;
+const COSTLY_MILLIS = 20_000;
 const STATUS = 'status';
 
 /** The master waits 3 s for a node that is silent. */
@@ -22,6 +23,7 @@ async function load(answer) {
   cancel(answer);
   const control = new AbortController();
   answer.control = control;
+  answer.askedAt = Date.now();
   // While the server is away, what it last said stays, and is marked as old. A refusal replaces it.
   const outcome = await ask(answer.path, { control, patienceMillis: answer.patienceMillis }).then(
     (data) => ({ data, time: Date.now(), failure: undefined }),
@@ -34,9 +36,10 @@ async function load(answer) {
   redraw();
 }
 
-/** Each denial goes to the audit log, so none is asked for again. */
+/** It does not repeat a denial, which goes to the audit log, or a scan that has run out of time. */
 function schedule(answer) {
-  if (answer.failure?.status === 403 || !(answer.isLive || answer.failure?.mayPass)) return;
+  if (answer.failure?.status === 403) return;
+  if (!answer.isLive && !(answer.failure?.mayPass && Date.now() - answer.askedAt < COSTLY_MILLIS)) return;
   answer.timer = setTimeout(
     () => (document.hidden && answer.path !== STATUS ? schedule(answer) : load(answer)), REFRESH_MILLIS);
 }

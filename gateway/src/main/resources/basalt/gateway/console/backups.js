@@ -2,7 +2,7 @@
 import { answerOf } from './answers.js';
 import { age, ago, dateTime, size } from './format.js';
 import { column, figure, listing } from './listing.js';
-import { answered, badge, command, heading, link, note, panel, tableLink } from './widgets.js';
+import { answered, badge, code, command, heading, link, note, panel, tableLink } from './widgets.js';
 
 /** A command that is at work calls far more often. */
 const STOPPED_MILLIS = 15_000;
@@ -23,7 +23,7 @@ const LAST_CALL = column('Last call', (backup) => ago(backup.idle), { order: (ba
 const continuous = ({ backups }) => [
   listing([
     USER,
-    column('State', (backup) => (isActive(backup) ? badge('good', 'running') : badge('bad', 'stopped'))),
+    column('State', (backup) => (isActive(backup) ? badge('good', 'running') : badge('warn', 'not running'))),
     column('First seen', (backup) => ago(backup.age)),
     LAST_CALL,
     column('', () => link('#streams', 'Its tables and lag'), { style: 'action' }),
@@ -45,10 +45,10 @@ const copies = ({ backups }) => listing([
 const snapshotList = ({ snapshots }) => listing([
   column('Snapshot', (snapshot) => snapshot.name, { style: 'key', order: (snapshot) => snapshot.name }),
   column('Table', (snapshot) => tableLink(snapshot.table), { style: 'name', order: (snapshot) => snapshot.table }),
-  column('Taken', (snapshot) => dateTime(snapshot.created), { order: (snapshot) => -snapshot.created }),
-  column('Kept for', (snapshot) => (snapshot.ttl > 0 ? age(1000 * snapshot.ttl) : 'ever')),
+  column('Taken', (snapshot) => dateTime(snapshot.created), { isDescending: true, order: (snapshot) => -snapshot.created }),
+  column('Kept', (snapshot) => (snapshot.ttl > 0 ? `for ${age(1000 * snapshot.ttl)}` : 'until deleted')),
   column('Owner', (snapshot) => snapshot.owner, { style: 'name' }),
-], snapshots, { name: 'snapshots', sort: 'Taken', empty: "There are none. In the shell: snapshot 'TABLE', 'NAME'" });
+], snapshots, { name: 'snapshots', sort: 'Taken', empty: ['There are none. In the shell: ', code("snapshot 'TABLE', 'NAME'")] });
 
 export function drawBackups() {
   const answer = answerOf('backups');
@@ -58,7 +58,7 @@ export function drawBackups() {
       panel('continuous', 'Continuous backups', answered(answer, continuous)),
       panel('copies', 'Recent backups and restores', answered(answer, copies),
         note('This is what the master has served since it started. A backup asks only for the files that its folder lacks.',
-          ' basalt verify DIR checks a folder, and basalt restore --list DIR says what it holds.')),
+          ' Only the folder can say that it is whole: ', code('basalt verify DIR'), '.')),
     ],
     panel('snapshots', 'Snapshots', answered(answer, snapshotList)),
   ];

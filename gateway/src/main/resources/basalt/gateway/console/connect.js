@@ -2,7 +2,7 @@
 import { session } from './account.js';
 import { href } from './address.js';
 import { html } from './dom.js';
-import { answered, command, heading, note, panel } from './widgets.js';
+import { answered, code, command, heading, note, panel } from './widgets.js';
 
 export const FIRST_STATEMENTS = [
   'CREATE TABLE people (id INTEGER PRIMARY KEY, name VARCHAR, city VARCHAR)',
@@ -17,10 +17,10 @@ function clientsOf({ user, rpc, zooKeeper, thriftPort }) {
   const tls = user ? ['hbase.client.netty.tls.enabled=true', 'hbase.rpc.tls.truststore.location=ca.pem',
     `hbase.rpc.tls.keystore.location=${user}.pem`] : [];
   return [
-    ['Shell', `basalt shell --connect ${rpc}${login}`, "It takes HBase's commands, such as create 'notes', 'n'."],
+    ['Shell', `basalt shell --connect ${rpc}${login}`, ["It takes HBase's commands, such as ", code("create 'notes', 'n'"), '.']],
     ['SQL prompt', `basalt sql --connect ${rpc}${login}`, "It speaks Phoenix's dialect."],
     ['JDBC', `jdbc:basalt://${web}`,
-      `basalt sql --driver-jar names the driver's jar.${user ? ` Set the property login to ${user}.login.` : ''}`],
+      [code('basalt sql --driver-jar'), " names the driver's jar.", user && [' Set the property ', code(`login=${user}.login`), '.']]],
     ["HBase's client", [`hbase.zookeeper.quorum=${zooKeeper}`, ...tls].join('\n'), 'Programs need no other change.'],
     ["Basalt's Java client", `Basalt.connect(${user ? `Login.read(Path.of("${user}.login")), ` : ''}"${rpc}")`,
       'It is in the artifact basalt-client.'],

@@ -10,7 +10,7 @@ export const column = (title, cell, options = {}) => ({ title, cell, ...options 
 
 /** A column of numbers, which sorts the largest first. */
 export const figure = (title, read, format) =>
-  column(title, (row) => format(read(row)), { style: 'number', order: (row) => -(read(row) ?? -1) });
+  column(title, (row) => format(read(row)), { style: 'number', isDescending: true, order: (row) => -(read(row) ?? -1) });
 
 /** It stays in sight, and keeps the focus, while the rows below it change. Either action may be missing. */
 export function pager(text, previous, next) {
@@ -53,7 +53,7 @@ export function listing(columns, rows, { name, key, empty, sort: usualSort } = {
   const head = (one) => html('th', {
     scope: 'col',
     class: one.style,
-    'aria-sort': one === by && (one.style === 'number' ? 'descending' : 'ascending'),
+    'aria-sort': one === by && (one.isDescending ? 'descending' : 'ascending'),
   }, name && one.order
     ? button(one.title, () => choose({ [`${name}-sort`]: one.title, [`${name}-page`]: '' }))
     : styled('', one.title));

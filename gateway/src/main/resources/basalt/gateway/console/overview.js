@@ -23,7 +23,7 @@ function healthOf(node) {
 const use = (title, name) => column(title, ({ figures }) => {
   const [used, max] = [figures[`${name}_used_bytes`], figures[`${name}_max_bytes`]];
   return max === undefined ? '–' : progress(used / max, `${size(used)} of ${size(max)}`);
-}, { style: 'wide' });
+});
 
 const nodeList = (nodes) => listing([
   column('Node', (node) => node.address, { style: 'key' }),

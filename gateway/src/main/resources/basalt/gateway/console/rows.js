@@ -1,7 +1,7 @@
 // A table's rows, a page at a time.
 import { choose, go, href, hrefWith, queryOf } from './address.js';
 import { answerOf, refresh } from './answers.js';
-import { html } from './dom.js';
+import { byId, html } from './dom.js';
 import { clockTime, dateTime, many, size } from './format.js';
 import { pager } from './listing.js';
 import { pathOf } from './server.js';
@@ -31,11 +31,11 @@ function valueOf(table, row, cell) {
 function linesOf(row, page, { table, choices }) {
   const alone = (skip) => href('rows', table, { ...choices, match: 'exact', start: row.key, end: '', at: '', before: '', skip });
   const key = html('th', { scope: 'rowgroup', rowspan: row.cells.length + Number(row.cut) },
-    html('div', { class: 'clamped' }, link(alone(), data(row.key))));
+    html('div', { class: 'clamped', title: row.key }, link(alone(), data(row.key))));
   return html('tbody', { 'data-key': row.key },
     row.cells.map((cell, i) => html('tr', {}, i === 0 && key,
       html('td', { class: 'column' }, cell.column === row.cells[i - 1]?.column
-        ? styled('faint', 'older') : html('div', { class: 'clamped' }, data(cell.column))),
+        ? styled('faint', 'older') : html('div', { class: 'clamped', title: cell.column }, data(cell.column))),
       html('td', { class: 'value' }, valueOf(table, row, cell)),
       html('td', { class: 'time' }, timeOf(cell.timestamp)))),
     row.cut && html('tr', {}, html('td', { colspan: 3 },
@@ -69,7 +69,7 @@ function question({ table, choices }, tables, path) {
   // Keys and filters are one table's, so another starts afresh.
   const switchTo = (name) => {
     go(href('rows', name));
-    queueMicrotask(() => document.getElementById('rows-form').reset());
+    queueMicrotask(() => byId('rows-form').reset());
   };
   return form({ id: 'rows-form', class: 'fields' }, show,
     field('Table', select('table', table, tableOptions(tables, table), switchTo)),

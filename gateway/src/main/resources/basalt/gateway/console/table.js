@@ -27,7 +27,7 @@ const regionList = ({ regions }) => listing([
   column('Node', (region) => region.node, { order: (region) => region.node }),
   ...RATES,
   ...SIZES,
-  column('Region', (region) => styled('faint', data(region.name)), { style: 'wide' }),
+  column('Region', (region) => styled('faint', data(region.name))),
 ], regions, { name: 'regions', sort: 'From', key: (region) => region.name });
 
 const familyList = ({ families }) => listing([

@@ -9,6 +9,7 @@ export const styled = (style, ...content) => html('span', { class: style }, cont
 /** Users' text. Right-to-left text or marks in it do not turn what is around it. */
 export const data = (text) => html('bdi', { class: 'data' }, text);
 
+export const code = (text) => html('code', {}, text);
 export const note = (...content) => html('p', { class: 'faint' }, content);
 export const alert = (message) => html('p', { class: 'alert', role: 'alert' }, message);
 export const link = (target, ...content) => html('a', { href: target }, content);

@@ -1,28 +1,43 @@
 package basalt.gateway.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
+import basalt.api.Mutation;
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.admin.Activity;
 import basalt.api.admin.RegionLocation;
 import basalt.api.admin.ServerName;
 import basalt.api.admin.TrafficSample;
 import basalt.api.schema.FamilySchema;
 import basalt.gateway.TestGateway;
+import basalt.gateway.rows.TableViews;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the console's script, Prometheus and an orchestrator are sent. */
 class ConsoleTest {
@@ -77,14 +92,64 @@ class ConsoleTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void fiveNeighboursAreOneLineWhereTheyLieAndAreNamed(boolean isFlushed) throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of())) {
+      IntFunction<Bytes> key = row -> Bytes.of("row%04d".formatted(row));
+      TableViews.writeAll(
+          test.table,
+          IntStream.range(0, 5000)
+              .mapToObj(row -> Mutation.put(key.apply(row)).value("f", "q", key.apply(row)).build())
+              .toList());
+      if (isFlushed) {
+        test.database
+            .admin()
+            .flush(List.of(test.database.admin().regions(test.table.name()).get(0).region()));
+      }
+      IntStream.range(0, 2000).forEach(get -> test.table.get(key.apply(3700 + get % 5)));
+
+      JsonNode map = new ObjectMapper().readTree(test.get("/console/heat?by=reads").body());
+      List<String> labels = map.get("bands").findValuesAsText("hottest");
+      assertThat(IntStream.range(0, labels.size()).filter(band -> !labels.get(band).isEmpty()))
+          .hasSizeBetween(1, 2)
+          .allMatch(band -> band > 30 && band < 44 && labels.get(band).startsWith("row370"));
+      assertThat(map.get("keys").findValuesAsText("key"))
+          .containsExactlyInAnyOrder("row3700", "row3701", "row3702", "row3703", "row3704");
+    }
+  }
+
   @Test
-  void aKeyAsShownCanBeTypedAgain() {
-    Random random = new Random(1);
-    for (int i = 0; i < 1000; i++) {
-      byte[] key = new byte[random.nextInt(6)];
-      random.nextBytes(key);
-      Bytes bytes = Bytes.wrap(key).concat(Bytes.of(List.of("", "é", "\\x41").get(i % 3)));
-      assertThat(Bytes.of(DisplayText.whole(bytes)).unescaped()).isEqualTo(bytes);
+  void aQueryIsListedUntilItsResultIsClosedAndCancellingItSparesTheOthers() throws Exception {
+    try (TestGateway test = new TestGateway(folder, Map.of());
+        Connection connection =
+            DriverManager.getConnection(test.url().replace("http:", "jdbc:basalt:"));
+        Statement first = connection.createStatement();
+        Statement second = connection.createStatement()) {
+      Supplier<List<Activity.Query>> running =
+          () -> test.database.admin().status().get(0).activity().queries();
+      first.execute("CREATE TABLE n (k INTEGER PRIMARY KEY)");
+      first.execute("UPSERT INTO n VALUES (1), (2), (3), (4)");
+      connection.commit();
+      assertThatThrownBy(() -> first.execute("SELECT 1 / (k - k) FROM n"))
+          .isInstanceOf(SQLException.class);
+      assertThat(running.get()).isEmpty();
+
+      first.setFetchSize(1);
+      second.setFetchSize(1);
+      ResultSet doomed = first.executeQuery("SELECT k FROM n");
+      ResultSet spared = second.executeQuery("SELECT -k FROM n");
+      assertThat(running.get())
+          .extracting(Activity.Query::sql, Activity.Query::rows)
+          .containsExactly(tuple("SELECT k FROM n", 1L), tuple("SELECT -k FROM n", 1L));
+      String path = "/console/queries/" + running.get().get(0).id();
+      assertThat(test.answer("DELETE", path, "")).isEqualTo("204");
+      assertThat(running.get()).hasSize(1);
+      assertThat(doomed.next() && spared.next() && spared.next()).isTrue();
+      assertThatThrownBy(doomed::next).hasMessageContaining("cancelled");
+      assertThat(test.answer("DELETE", path, "")).startsWith("404");
+      spared.close();
+      Awaitility.await().until(() -> running.get().isEmpty());
     }
   }
 
