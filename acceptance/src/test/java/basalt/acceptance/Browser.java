@@ -28,8 +28,11 @@ import org.openqa.selenium.logging.LogType;
  */
 final class Browser implements AutoCloseable {
   static final String DRIVER = "BASALT_TEST_CHROMEDRIVER";
-  static final int DESKTOP = 1360;
-  static final int PHONE = 390;
+  private static final int PHONE = 390;
+  private static final int DESKTOP = 1360;
+
+  /** The narrowest at which a listing has columns. */
+  private static final int LAPTOP = 1101;
 
   final ChromeDriver driver;
 
@@ -147,7 +150,7 @@ final class Browser implements AutoCloseable {
 
   /** Takes a picture at each width, and checks that the page needs no scrolling to the side. */
   void shoot(String name) throws IOException {
-    for (int width : List.of(PHONE, DESKTOP)) {
+    for (int width : List.of(PHONE, LAPTOP, DESKTOP)) {
       resize(width, 900);
       assertThat(measure("scrollWidth")).as("width of %s", name).isLessThanOrEqualTo(width);
       if (Boolean.getBoolean("screenshots")) {

@@ -67,13 +67,18 @@ class ConsoleClusterIT extends SecuredConsole {
     cluster.close();
   }
 
-  @Test
-  void anyNodeShowsTheRegionsAndHotKeysOfAll() throws IOException {
+  /** Its three regions go to the three nodes. */
+  private Table createSpread(String name) {
     database
         .admin()
         .createTable(
-            TableSchema.of("spread", FamilySchema.of("f")), List.of(Bytes.of("b"), Bytes.of("c")));
-    Table table = database.table("spread");
+            TableSchema.of(name, FamilySchema.of("f")), List.of(Bytes.of("b"), Bytes.of("c")));
+    return database.table(name);
+  }
+
+  @Test
+  void anyNodeShowsTheRegionsAndHotKeysOfAll() throws IOException {
+    Table table = createSpread("spread");
     admin.driver.get(url(1, "tables/spread"));
     eventually(
         () -> {
@@ -91,6 +96,7 @@ class ConsoleClusterIT extends SecuredConsole {
 
   @Test
   void aFrozenMemberOrMasterIsToldFromAFrozenConsole() throws Throwable {
+    createSpread("watched");
     List<Integer> pids = numbersAfter("pid ");
     int masterPort =
         database.admin().status().stream()
@@ -110,6 +116,9 @@ class ConsoleClusterIT extends SecuredConsole {
           admin.awaitText("#nodes", "does not answer");
           admin.awaitText("#health", "1 problem");
           admin.shoot("cluster-member");
+          admin.driver.get(url(members.get(0), "tables/watched"));
+          admin.awaitText("#regions", "no answer");
+          admin.awaitText("#totals", "These leave out");
         });
     admin.awaitText("#health", "Healthy");
     Browser.whileFrozen(

@@ -2,7 +2,9 @@ package basalt.gateway.console;
 
 import basalt.api.RegionInfo;
 import basalt.api.TableName;
+import basalt.api.admin.NodeStatus;
 import basalt.api.admin.RegionLocation;
+import basalt.api.admin.ServerName;
 import basalt.api.admin.TableStatus;
 import basalt.api.index.IndexStatus;
 import basalt.gateway.http.GatewayReply;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -44,7 +47,13 @@ final class TablePages {
   static void regions(GatewayRequest request, GatewayReply reply) throws IOException {
     TableStatus table = request.admin().table(request.tableName());
     List<RegionLocation> regions = request.admin().regions(table.name());
-    Map<Long, RegionUse> all = RegionUse.of(request.admin().status());
+    List<NodeStatus> nodes = request.admin().status();
+    Map<Long, RegionUse> all = RegionUse.of(nodes);
+    Set<ServerName> silent =
+        nodes.stream()
+            .filter(node -> node.figures().isEmpty())
+            .map(NodeStatus::name)
+            .collect(Collectors.toSet());
     List<RegionUse> own =
         regions.stream().flatMap(one -> Stream.ofNullable(all.get(one.region().id()))).toList();
     reply.json(
@@ -71,18 +80,22 @@ final class TablePages {
             .put(
                 "regions",
                 Json.array(
-                    regions, one -> region(one, Optional.ofNullable(all.get(one.region().id()))))));
+                    regions,
+                    one -> region(one, Optional.ofNullable(all.get(one.region().id())), silent))));
   }
 
-  private static Json region(RegionLocation location, Optional<RegionUse> use) {
+  private static Json region(
+      RegionLocation location, Optional<RegionUse> use, Set<ServerName> silent) {
     RegionInfo info = location.region();
     boolean isOpen = use.filter(RegionUse::isOpen).isPresent();
+    String unopened =
+        silent.contains(location.server()) ? "no answer" : location.online() ? "opening" : "closed";
     return RegionUse.figures(use.stream().toList())
         .put("name", info.encodedName())
         .put("bucket", info.bucket().isSalted() ? Json.of(info.bucket().index()) : Json.NULL)
         .put("start", DisplayText.whole(info.range().start()))
         .put("end", DisplayText.whole(info.range().end()))
         .put("node", use.map(RegionUse::node).orElse(location.server()).address())
-        .put("state", isOpen ? "open" : location.online() ? "opening" : "closed");
+        .put("state", isOpen ? "open" : unopened);
   }
 }

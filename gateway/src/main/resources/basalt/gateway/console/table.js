@@ -7,9 +7,9 @@ import { heatMap } from './heat.js';
 import { column, figure, listing } from './listing.js';
 import { pathOf } from './server.js';
 import { RATES, SIZES, stateOf } from './tables.js';
-import { answered, badge, data, heading, panel, progress, styled } from './widgets.js';
+import { answered, badge, data, heading, note, panel, progress, styled } from './widgets.js';
 
-const TONES = { open: 'good', opening: 'warn', closed: 'faint' };
+const TONES = { open: 'good', opening: 'warn', closed: 'faint', 'no answer': 'bad' };
 
 const totals = (table) => html('dl', { class: 'totals' }, [
   ['Reads a second', count(table.readRate)],
@@ -47,7 +47,8 @@ export function drawTable({ table, choices }) {
   const known = answer.data;
   return [
     heading(table, known && stateOf(known), html('a', { class: 'button', href: href('rows', table) }, 'Browse its rows')),
-    panel('totals', '', answered(answer, totals)),
+    panel('totals', '', answered(answer, totals),
+      known?.regions.some((region) => region.disk === undefined) && note('These leave out the regions that no node has reported.')),
     known && [
       panel('regions', 'Regions', answered(answer, regionList)),
       heatMap(table, choices),
