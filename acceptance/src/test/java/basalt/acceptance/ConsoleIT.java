@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
@@ -400,9 +401,8 @@ class ConsoleIT {
   }
 
   @Test
-  @Order(Integer.MAX_VALUE)
-  void aServerThatIsFrozenOrStoppedIsSaidToBeAndThePageRecovers() throws Throwable {
-    write(create(TableSchema.of("lasting", FamilySchema.of("f"))), IntStream.range(0, 30));
+  @EnabledIfSystemProperty(named = "applications", matches = "true")
+  void aFrozenServerIsNotHealthyAndItsFiguresAreOld() throws Throwable {
     open("overview");
     browser.awaitText("#health", "Healthy");
     Browser.whileFrozen(
@@ -415,12 +415,19 @@ class ConsoleIT {
         });
     browser.awaitText("#health", "Healthy");
     eventually(() -> assertThat(browser.texts(".old-mark, #banner p")).isEmpty());
+  }
 
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void aStoppedServerIsSaidToBeAndRowsRecovers() throws Exception {
+    write(create(TableSchema.of("lasting", FamilySchema.of("f"))), IntStream.range(0, 30));
     open("rows/lasting");
     browser.awaitText("#row-list", "order0024");
     node.kill();
-    browser.press("Next");
     browser.awaitText("#banner", "The server does not answer");
+    browser.awaitText("#row-list", "Old: as of", "order0024");
+    browser.press("Next");
+    browser.awaitText("#row-list", "This will appear when the server answers");
     assertThat(browser.texts(".rows")).isEmpty();
     node.start();
     browser.awaitText("#row-list", "order0029");

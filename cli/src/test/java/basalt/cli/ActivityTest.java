@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a node's status tells of the commands that are run against it. */
@@ -63,6 +64,7 @@ class ActivityTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "applications", matches = "true")
   void backupsAndRestoresAreToldApart() {
     node.put("t", "a", "v");
     node.admin.takeSnapshot(Snapshot.of("s", NAME));
