@@ -171,7 +171,11 @@
       <version>4.53.0</version>
       <scope>test</scope>
       <exclusions>
-        <!-- Nothing is traced, and HBase needs its own version. -->
+        <!-- HBase's tests keep the versions of these that it brings. -->
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>io.opentelemetry</groupId>
           <artifactId>*</artifactId>

@@ -88,9 +88,10 @@ class ConsoleClusterIT extends SecuredConsole {
           assertThat(admin.texts("#regions [data-title='Writes/s']"))
               .hasSize(3)
               .doesNotContain("0", "–");
+          assertThat(admin.texts("#hot-keys a"))
+              .containsExactlyInAnyOrder("a-row", "b-row", "c-row");
         });
     assertThat(admin.texts("#regions [data-title=Node]")).doesNotHaveDuplicates();
-    admin.awaitText("#hot-keys", "a-row", "b-row", "c-row");
     admin.shoot("cluster-table");
   }
 

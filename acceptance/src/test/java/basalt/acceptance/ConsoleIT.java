@@ -318,7 +318,8 @@ class ConsoleIT {
                 .asString()
                 .endsWith("\\x07"));
 
-    table.get(Bytes.of(MARKUP));
+    // A node that has just been busy samples only some requests.
+    IntStream.range(0, 500).forEach(again -> table.get(Bytes.of(MARKUP)));
     open("tables/texts");
     browser.awaitText("#view", "<b>");
     browser.awaitText("#regions", MARKUP);

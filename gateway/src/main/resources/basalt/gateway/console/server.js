@@ -2,7 +2,7 @@
 
 export const SILENT = 'The server does not answer.';
 
-export class Failure extends Error {
+class Failure extends Error {
   /** The status is 0 if no answer came. */
   constructor(message, status) {
     super(message);
