@@ -19,7 +19,6 @@ import basalt.storage.view.Resumption;
 import basalt.storage.view.Store;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,6 @@ final class RegionReads {
   private final Resources resources;
   private final Publisher publisher;
   private final SnapshotViews snapshots;
-  final LongAdder count = new LongAdder();
 
   RegionReads(RegionState state, Publisher publisher, RegionWriter writer) {
     this.state = state;
@@ -229,7 +227,6 @@ final class RegionReads {
         context.narrowCursorsBy(resumption.narrowing(state.locked(publisher::history)));
       }
       read = new RegionRead(plan.start(view, sequence, context), context, view, isScan, readPoint);
-      count.increment();
       return read;
     } finally {
       if (read == null) {
