@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The plans of recent statements, for as long as their tables stay the same. Safe for many threads.
@@ -39,11 +38,7 @@ final class PlanCache {
               (key, variants) -> variants.stream().mapToInt(Prepared::weight).sum())
           .build();
 
-  PlanCache(SqlCatalog catalog) {
-    this(catalog, null);
-  }
-
-  PlanCache(SqlCatalog catalog, @Nullable Database database) {
+  PlanCache(SqlCatalog catalog, Database database) {
     statistics = new Statistics(catalog, database);
     this.catalog = catalog;
   }

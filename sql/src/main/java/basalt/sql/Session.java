@@ -183,6 +183,9 @@ public final class Session implements AutoCloseable {
     if (direct instanceof Statement.Fetch fetch) {
       return cursors.get(fetch.cursor()).part(fetch.rows());
     }
+    if (direct instanceof Statement.CreateTableAs create) {
+      return new Outcome.Count(createTable(create, statement.command().parameters()), true);
+    }
     if (direct != null) {
       runDirect(direct, statement.command().parameters());
       return new Outcome.Count(0, false);
@@ -206,19 +209,32 @@ public final class Session implements AutoCloseable {
     } else if (statement instanceof Statement.Close cursor) {
       cursors.close(cursor.cursor());
     } else {
-      requireUsable(true);
-      if (open != null && open.isFull() && open.rows() > 0) {
-        throw SqlError.IN_TRANSACTION.exception(
-            "A definition cannot be part of a transaction, and this one has changed rows. Commit it"
-                + " or roll it back first.");
-      }
-      new Definitions(
-              engine.database,
-              engine.catalog.of(viewpoint.tenant()),
-              engine.sequences,
-              schema,
-              parameters.stream().map(Parameter::asConstant).toList())
-          .run((Statement.Definition) statement);
+      definitions(parameters).run((Statement.Definition) statement);
+    }
+  }
+
+  private Definitions definitions(List<Parameter> parameters) {
+    requireUsable(true);
+    if (open != null && open.isFull() && open.rows() > 0) {
+      throw SqlError.IN_TRANSACTION.exception(
+          "A definition cannot be part of a transaction, and this one has changed rows. Commit it"
+              + " or roll it back first.");
+    }
+    return new Definitions(
+        engine.database,
+        engine.catalog.of(viewpoint.tenant()),
+        engine.sequences,
+        schema,
+        parameters.stream().map(Parameter::asConstant).toList());
+  }
+
+  private long createTable(Statement.CreateTableAs statement, List<Parameter> parameters) {
+    Definitions definitions = definitions(parameters);
+    try (Session own = new Session(engine, new ListedStatements(null, "", watch))) {
+      own.autoCommit = true;
+      own.schema = schema;
+      own.viewpoint = viewpoint;
+      return new TableOfQuery(statement, parameters, own).create(engine.catalog, definitions);
     }
   }
 

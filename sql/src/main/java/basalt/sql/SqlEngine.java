@@ -63,7 +63,7 @@ public final class SqlEngine implements AutoCloseable {
     this.memory = memory;
     this.catalog = new SqlCatalog(database.admin(), isClusterNode, runtime);
     this.sequences = new Sequences(database, catalog);
-    this.plans = new PlanCache(catalog);
+    this.plans = new PlanCache(catalog, database);
   }
 
   /** Starts a session, whose statements end when the watch says so. */

@@ -67,4 +67,33 @@ class StandardSqlTest extends OnDatabase {
     assertThat(sql.refusal(SqlError.NO_TABLE, "CREATE OR REPLACE VIEW s AS SELECT 1 FROM v"))
         .contains("not a view");
   }
+
+  @Test
+  void aTableIsMadeOfAQuery() {
+    assertThat(
+            sql.run(
+                "CREATE TABLE plain AS SELECT a, v * 2 twice FROM s WHERE b = 1 ORDER BY v DESC"))
+        .isEqualTo(3);
+    assertThat(sql.rows("SELECT * FROM plain")).containsExactly("NULL|8|1", "y|4|2", "x|3|3");
+    sql.run(
+        "CREATE TABLE keyed (k PRIMARY KEY, n BIGINT) SALT_BUCKETS = 2 AS WITH w AS (SELECT * FROM"
+            + " s) SELECT b, COUNT(*) FROM w GROUP BY b",
+        "CREATE TABLE IF NOT EXISTS keyed AS SELECT 1",
+        "CREATE TABLE bare (PRIMARY KEY (id DESC)) AS SELECT * FROM s WITH NO DATA");
+    assertThat(sql.rows("SELECT k, n FROM keyed")).containsExactly("1|3", "2|1");
+    assertThat(sql.rows("SELECT * FROM bare")).isEmpty();
+    assertThat(sql.text("SHOW CREATE TABLE bare")).contains("V DECIMAL(5,2)", "ID DESC");
+  }
+
+  @Test
+  void aTableWhoseQueryFailsOrRepeatsAKeyIsNotLeft() {
+    assertThat(
+            sql.refusal(
+                SqlError.DUPLICATE_KEY, "CREATE TABLE t (PRIMARY KEY (b)) AS SELECT b, v FROM s"))
+        .contains("4 rows", "2 different");
+    sql.refusal(SqlError.DIVISION_BY_ZERO, "CREATE TABLE t AS SELECT 1 / (id - 3) q FROM s");
+    sql.refusal(SqlError.NO_TABLE, "SELECT * FROM t");
+    sql.refusal(SqlError.TABLE_EXISTS, "CREATE TABLE s AS SELECT 1 one");
+    assertThat(sql.rows("SELECT COUNT(*) FROM s")).containsExactly("4");
+  }
 }
