@@ -19,14 +19,17 @@ record JoinPair(
 
   /** Takes whether the first input's rows must come in their own order. */
   Lowered lower(double rows, boolean keepsOrder) {
-    JoinPair swapped = new JoinPair(build, buildRole, probe, probeRole, conditions);
-    boolean swaps =
-        !keepsOrder
-            && (ways().isEmpty()
-                    || swapped.ways().isEmpty()
-                    || Links.strength(ways()) == Links.strength(swapped.ways())
-                ? probe.rows() < build.rows()
-                : Links.strength(swapped.ways()) > Links.strength(ways()));
+    JoinPair swapped =
+        new JoinPair(
+            /* probe= */ build,
+            /* probeRole= */ buildRole,
+            /* build= */ probe,
+            /* buildRole= */ probeRole,
+            conditions);
+    List<Way> own = ways();
+    List<Way> other = swapped.ways();
+    int gain = own.isEmpty() && other.isEmpty() ? 0 : Links.strength(other) - Links.strength(own);
+    boolean swaps = !keepsOrder && (gain == 0 ? probe.rows() < build.rows() : gain > 0);
     return swaps ? swapped.operators(rows, false) : operators(rows, keepsOrder);
   }
 

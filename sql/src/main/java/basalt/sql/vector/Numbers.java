@@ -93,7 +93,7 @@ public final class Numbers implements Vector {
     }
     boolean[] either = new boolean[nulls.length];
     for (int i = 0; i < either.length; i++) {
-      either[i] = nulls[i] | other.nulls[i];
+      either[i] = nulls[i] || other.nulls[i];
     }
     return either;
   }

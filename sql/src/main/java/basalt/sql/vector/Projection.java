@@ -9,9 +9,8 @@ import java.util.List;
 public final class Projection {
   /** Says that so many results take too much memory, and fewer rows must be given at once. */
   public static final class TooLarge extends RuntimeException {
-    static final TooLarge SIGNAL = new TooLarge();
 
-    private TooLarge() {
+    TooLarge() {
       super(null, null, false, false);
     }
   }

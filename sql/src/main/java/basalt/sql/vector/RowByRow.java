@@ -49,7 +49,7 @@ final class RowByRow implements Computation {
 
   private int add(int position, VectorBuilder results) {
     if (results.variableBytes() > MAX_BYTES) {
-      throw Projection.TooLarge.SIGNAL;
+      throw new Projection.TooLarge();
     }
     environment.tick();
     return results.add(evaluator.evaluate(row.at(position))).size();
