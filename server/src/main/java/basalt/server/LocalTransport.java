@@ -12,7 +12,9 @@ import basalt.api.TableName;
 import basalt.api.Write;
 import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
+import basalt.api.index.EntryPage;
 import basalt.api.transaction.CommitRequest;
+import basalt.sql.Outcome;
 import basalt.storage.cell.CellList;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
@@ -179,6 +181,9 @@ final class LocalTransport implements Transport {
 
   /** Whether its caller only waits for it, so that another thread would gain nothing. */
   private static boolean isAwaited(EndpointCall call) {
+    if (call.service().equals(EntryPage.SERVICE)) {
+      return call.method().equals(EntryPage.READ);
+    }
     return call.service().equals(CommitRequest.SERVICE)
         && (call.method().equals(CommitRequest.Method.COMMIT.name())
             || (call.method().equals(CommitRequest.BEGIN) && call.request().isEmpty()));

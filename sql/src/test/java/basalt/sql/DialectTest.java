@@ -92,6 +92,7 @@ class DialectTest extends OnDatabase {
           WITH RECURSIVE a (n) AS (SELECT 1 UNION ALL SELECT n FROM a) SELECT COUNT(*) FROM a => LIMIT => has not ended
           SELECT GROUPING(y) FROM (VALUES (1, 2)) t(x, y) GROUP BY ROLLUP (x) => GROUPING => Y is not
           SELECT x FROM (VALUES 1) t(x) GROUP BY CUBE (x, x, x, x, x, x, x, x, x, x, x, x, x) => LIMIT => 4096 grouping sets
+          SELECT INTERVAL '- 1' DAY => SYNTAX => from DAY to DAY
           SELECT INTERVAL '1' MONTH => TYPE_MISMATCH => added to a time
           SELECT NOW() + INTERVAL '1.5' YEAR => SYNTAX => whole number of YEARS
           SELECT NOW() + INTERVAL '1' => SYNTAX => with a unit

@@ -41,7 +41,12 @@ class RandomJoinsTest extends OnDatabase {
 
   /** Each matches a large share of the other table. */
   private static final List<String> WIDE_LINKS =
-      List.of("b.g = a.g AND b.P > a.Q", "b.g = a.g AND b.P <> a.Q", "b.P <= a.Q", "b.g = a.g");
+      List.of(
+          "b.g = a.g AND b.P > a.Q",
+          "b.g = a.g AND b.P <> a.Q",
+          "b.g = a.g AND b.id <> a.id AND b.x <> a.x",
+          "b.P <= a.Q",
+          "b.g = a.g");
 
   private static final List<String> JOINS =
       List.of(

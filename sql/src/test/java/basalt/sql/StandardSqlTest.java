@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import basalt.sql.value.SqlError;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -29,6 +30,11 @@ class StandardSqlTest extends OnDatabase {
           SELECT a, b, AVG(v) FROM s GROUP BY a, GROUPING SETS ((b), (), ()) HAVING a = 'y' ORDER BY b => y|NULL|2 y|NULL|2 y|1|2
           SELECT a, COUNT(*), MAX(v) FROM s WHERE id > 9 GROUP BY ROLLUP (a) => NULL|0|NULL
           SELECT COUNT(*) FROM s GROUP BY () => 4
+          SELECT 'all', COUNT(*) FROM s GROUP BY ROLLUP (1) => all|4 NULL|4
+          SELECT id FROM s a WHERE id = 1 OR EXISTS (SELECT 1 FROM s b WHERE b.id = 9 / (a.id - 1)) => 1 3 4
+          SELECT id FROM s a WHERE id < 2 AND v < (SELECT SUM(9 / (3 - b.id)) FROM s b WHERE b.a = a.a || '') => 1
+          SELECT COUNT(*) FROM s a JOIN s b ON (a.id = 2 AND 4 / (a.id - 1) = b.id + 0 * a.b) OR (a.id = 3 AND 4 / (a.id - 1) > b.id) => 2
+          SELECT a.id FROM s a JOIN s b ON a.id = b.id WHERE (a.id = 2 AND 6 / (a.id - 1) > 1) OR (a.id = 3 AND 6 / (a.id - 1) > 1) => 2 3
           SELECT b, GROUPING(b), SUM(v) FILTER (WHERE a = 'x') FROM s GROUP BY b => 1|0|1.5 2|0|2
           SELECT b + 1, RANK() OVER (PARTITION BY GROUPING(b + 1) ORDER BY SUM(v)) FROM s GROUP BY ROLLUP ((b + 1, b * 7)) ORDER BY 1 => NULL|1 2|2 3|1
           WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n * 3 FROM r WHERE n < 3000000000) SELECT COUNT(*), MAX(n) FROM r => 21|3486784401
@@ -82,7 +88,7 @@ class StandardSqlTest extends OnDatabase {
         "CREATE TABLE bare (PRIMARY KEY (id DESC)) AS SELECT * FROM s WITH NO DATA");
     assertThat(sql.rows("SELECT k, n FROM keyed")).containsExactly("1|3", "2|1");
     assertThat(sql.rows("SELECT * FROM bare")).isEmpty();
-    assertThat(sql.text("SHOW CREATE TABLE bare")).contains("V DECIMAL(5,2)", "ID DESC");
+    assertThat(sql.text("SHOW CREATE TABLE bare")).contains("V DECIMAL(5,2)", "PRIMARY KEY DESC");
   }
 
   @Test
@@ -95,5 +101,21 @@ class StandardSqlTest extends OnDatabase {
     sql.refusal(SqlError.NO_TABLE, "SELECT * FROM t");
     sql.refusal(SqlError.TABLE_EXISTS, "CREATE TABLE s AS SELECT 1 one");
     assertThat(sql.rows("SELECT COUNT(*) FROM s")).containsExactly("4");
+  }
+
+  @Test
+  @Timeout(60)
+  void subqueriesThatDoubleAtEachLevelArePlannedInLittleTime() {
+    String doubled = "SELECT MAX(id) x FROM s u WHERE u.b = t.b";
+    String nested = "1 = 1";
+    for (int level = 20; level > 0; level--) {
+      doubled = "SELECT x + x x FROM (SELECT x + x x FROM (" + doubled + "))";
+      nested =
+          "(SELECT MAX(id) FROM s u%d WHERE u%1$d.id = u%d.id AND %s) BETWEEN 1 AND 2"
+              .formatted(level, level - 1, nested);
+    }
+    assertThat(sql.rows("SELECT id FROM s t WHERE id < (" + doubled + ")")).hasSize(4);
+    assertThat(sql.rows("SELECT id FROM s u0 WHERE " + nested + " ORDER BY id"))
+        .containsExactly("1", "2");
   }
 }

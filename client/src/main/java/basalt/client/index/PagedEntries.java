@@ -82,6 +82,11 @@ final class PagedEntries implements EntrySource {
     return entries;
   }
 
+  @Override
+  public boolean hasEnded() {
+    return empty.isEmpty() && filled.isEmpty();
+  }
+
   private void fill() {
     List<ShardEntries> asked = empty;
     empty = new ArrayList<>();

@@ -78,4 +78,9 @@ final class SnapshotEntries implements EntrySource {
     passed.clear();
     return List.copyOf(entries.entrySet());
   }
+
+  @Override
+  public boolean hasEnded() {
+    return stored.hasEnded() && ownKeys.isEmpty();
+  }
 }

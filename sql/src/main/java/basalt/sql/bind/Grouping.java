@@ -44,7 +44,7 @@ final class Grouping {
       aggregates.add(aggregate);
     }
     Integer position = positions.get(expression);
-    if (position != null && !expression.isInvariant()) {
+    if (position != null && (!expression.isInvariant() || sets.isLackedBySome(expression))) {
       return Algebra.columnFor(expression, position);
     }
     if (expression instanceof GroupingSets.Absence call) {

@@ -26,6 +26,7 @@ import org.apache.calcite.sql.SqlNodeList;
  */
 record GroupingSets(List<Expr> keys, List<Set<Expr>> sets) {
   private static final int MAX_SETS = 4096;
+  private static final int MAX_KEYS = 100_000;
 
   /** GROUPING(...): a bit for each operand, which is set in the rows of groupings that lack it. */
   record Absence(List<Expr> operands) implements Expr {
@@ -57,14 +58,23 @@ record GroupingSets(List<Expr> keys, List<Set<Expr>> sets) {
 
   static GroupingSets bind(List<SqlNode> items, Function<SqlNode, Expr> key) {
     List<Set<Expr>> sets = List.of(Set.of());
+    Set<Expr> ofAll = new LinkedHashSet<>();
     for (SqlNode item : items) {
-      sets = product(sets, setsOf(item, key));
+      List<Set<Expr>> own = setsOf(item, key);
+      if (own.size() == 1) {
+        ofAll.addAll(own.get(0));
+      } else {
+        sets = product(sets, own);
+      }
     }
+    sets = product(List.of(ofAll), sets);
     return new GroupingSets(sets.stream().flatMap(Set::stream).distinct().toList(), sets);
   }
 
   private static List<Set<Expr>> product(List<Set<Expr>> left, List<Set<Expr>> right) {
-    requireFew((long) left.size() * right.size());
+    requireFew(
+        (long) left.size() * right.size(),
+        keysIn(left) * right.size() + keysIn(right) * left.size());
     List<Set<Expr>> sets = new ArrayList<>();
     for (Set<Expr> one : left) {
       for (Set<Expr> other : right) {
@@ -74,9 +84,15 @@ record GroupingSets(List<Expr> keys, List<Set<Expr>> sets) {
     return sets;
   }
 
-  private static void requireFew(long sets) {
-    if (sets > MAX_SETS) {
-      throw SqlError.LIMIT.exception("One GROUP BY may have at most %d grouping sets.", MAX_SETS);
+  private static long keysIn(List<Set<Expr>> sets) {
+    return sets.stream().mapToLong(Set::size).sum();
+  }
+
+  private static void requireFew(long sets, long keys) {
+    if (sets > MAX_SETS || keys > MAX_KEYS) {
+      throw SqlError.LIMIT.exception(
+          "One GROUP BY may have at most %d grouping sets, with %d keys together.",
+          MAX_SETS, MAX_KEYS);
     }
   }
 
@@ -92,13 +108,14 @@ record GroupingSets(List<Expr> keys, List<Set<Expr>> sets) {
           operands.forEach(
               operand -> {
                 sets.addAll(setsOf(operand, key));
-                requireFew(sets.size());
+                requireFew(sets.size(), keysIn(sets));
               });
       case ROLLUP -> {
         sets.addAll(none);
-        requireFew(operands.size());
-        operands.forEach(
-            operand -> sets.addAll(0, product(sets.subList(0, 1), setsOf(operand, key))));
+        for (SqlNode operand : operands) {
+          sets.addAll(0, product(sets.subList(0, 1), setsOf(operand, key)));
+          requireFew(sets.size(), keysIn(sets));
+        }
       }
       case CUBE -> {
         List<Set<Expr>> all = none;
@@ -110,6 +127,10 @@ record GroupingSets(List<Expr> keys, List<Set<Expr>> sets) {
       default -> sets.add(Set.of(key.apply(item)));
     }
     return sets;
+  }
+
+  boolean isLackedBySome(Expr key) {
+    return sets.stream().anyMatch(set -> !set.contains(key));
   }
 
   boolean areSeveral() {

@@ -112,7 +112,7 @@ final class HashMatches implements Batches {
     int count = 0;
     int row = position;
     while (count < room && row < candidates.length) {
-      int candidate = candidates[row];
+      int candidate = buildRole.isTested() ? unmatchedFrom(candidates[row]) : candidates[row];
       ofProbe[count] = row;
       if (candidate >= 0) {
         ofHeld[count++] = candidate;
@@ -137,11 +137,25 @@ final class HashMatches implements Batches {
             .beside(held.pick(Positions.first(ofHeld, count)));
   }
 
+  /** Rows that have a match need no other, so it takes them out of their chain. */
+  private int unmatchedFrom(int first) {
+    int found = first;
+    while (found >= 0 && isMatched[found]) {
+      found = table.following[found];
+    }
+    for (int row = first; row != found; ) {
+      int next = table.following[row];
+      table.following[row] = found;
+      row = next;
+    }
+    return found;
+  }
+
   /** Puts the pairs that are to come out into two arrays, and returns how many they are. */
   private int keepMatches(int[] ofProbe, int[] ofHeld, int[] keptOfProbe, int[] keptOfHeld) {
     boolean[] matches = new boolean[ofProbe.length];
     for (int i = 0; i < matches.length; i++) {
-      matches[i] = ofHeld[i] < table.size() && !(buildRole.isTested() && isMatched[ofHeld[i]]);
+      matches[i] = ofHeld[i] < table.size();
     }
     if (residual != null) {
       int[] tested = Positions.where(matches, true);

@@ -8,10 +8,8 @@ import basalt.sql.value.Packer;
 import basalt.sql.value.SortKeys;
 import basalt.sql.value.Unpacker;
 import basalt.sql.value.Value;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -95,7 +93,7 @@ final class HeldRows implements AutoCloseable {
     private final PackedColumns row = new PackedColumns(width);
     private final Packer key = new Packer();
     private final Packer end = new Packer();
-    private Set<Integer> found = Set.of();
+    private final FoundRows found = new FoundRows();
     private Columns other = Columns.NONE;
     private int way;
     private int position = -1;
@@ -114,7 +112,7 @@ final class HeldRows implements AutoCloseable {
       other = otherRow;
       way = -1;
       position = -1;
-      found = ways.size() > 1 ? new HashSet<>() : found;
+      found.clear();
     }
 
     boolean next() {

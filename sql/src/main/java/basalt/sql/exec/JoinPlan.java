@@ -99,7 +99,15 @@ public record JoinPlan(
         table.size() == 0 && !probe.role.givesUnmatched()
             ? Batches.of(Batch.of(0), () -> {})
             : probe.openKeyed(execution);
-    return new HashMatches(this, probing, table, execution, held::close);
+    return new HashMatches(this, probing, table, execution, () -> release(held, execution));
+  }
+
+  private void release(HeldBatches held, Execution execution) {
+    held.close();
+    // EXPLAIN ANALYZE chooses the ways into the tables again, as the run did.
+    if (execution.measures == null) {
+      wanted.forEach(execution.wanted::remove);
+    }
   }
 
   private HeldBatches hold(Execution execution) {
@@ -167,7 +175,7 @@ public record JoinPlan(
     Batches partials = execution.inRegions(probe.plan, work.after(step));
     if (partials != null) {
       execution.forget(this);
-      held.close();
+      release(held, execution);
     }
     return partials;
   }

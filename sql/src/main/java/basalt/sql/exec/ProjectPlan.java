@@ -72,7 +72,7 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
     return new Batches() {
       private @Nullable Batch batch;
       private int position;
-      private int maxRows = Batch.ROWS;
+      private int maxRows = projection.maxRows(0);
 
       @Override
       public @Nullable Batch next() {

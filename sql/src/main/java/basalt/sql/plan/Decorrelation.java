@@ -9,11 +9,14 @@ import basalt.sql.expr.Accumulator;
 import basalt.sql.expr.Aggregate;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Guards;
 import basalt.sql.expr.Logic;
 import basalt.sql.value.SqlType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,7 +38,14 @@ final class Decorrelation {
   /** A subquery's rows, with more columns, and apart from those what it demands of outer values. */
   private record Lifted(Algebra rows, List<Expr> conditions) {}
 
+  /** One subquery may stand in several places, and so may those within it. */
+  private static final int MAX_JOINS = 100;
+
+  /** Of what is computed from a subquery's aggregates, once that is one expression. */
+  private static final int MAX_VALUE_COLUMNS = 64;
+
   private final Map<Subquery.Query, Algebra> bodies;
+  private int joins;
 
   Decorrelation(Map<Subquery.Query, Algebra> bodies) {
     this.bodies = bodies;
@@ -91,6 +101,7 @@ final class Decorrelation {
   /** The rows of one filter, and the joins that they gain. */
   private final class Rewrite {
     private final boolean isCut;
+    private final Map<Subquery, Expr> replacements = new HashMap<>();
     private Algebra rows;
 
     Rewrite(Algebra rows, boolean isCut) {
@@ -106,7 +117,7 @@ final class Decorrelation {
               || (subquery.kind() == Subquery.Kind.IN && !isNegated))) {
         return false;
       }
-      Lifted lifted = liftTest(subquery);
+      Lifted lifted = joins < MAX_JOINS ? liftTest(subquery) : null;
       if (lifted == null) {
         return false;
       }
@@ -129,19 +140,23 @@ final class Decorrelation {
           || isCut) {
         return expression.mapOperands(this::replaceSubqueries);
       }
-      Expr replaced =
-          switch (subquery.kind()) {
-            case SCALAR -> replaceAggregate(subquery);
-            case EXISTS -> replaceExists(subquery);
-            case IN, ANY -> null;
-          };
-      return requireNonNullElse(replaced, expression);
+      return replacements.computeIfAbsent(
+          subquery,
+          any -> requireNonNullElse(joins < MAX_JOINS ? replace(subquery) : null, subquery));
+    }
+
+    private @Nullable Expr replace(Subquery subquery) {
+      return switch (subquery.kind()) {
+        case SCALAR -> replaceAggregate(subquery);
+        case EXISTS -> replaceExists(subquery);
+        case IN, ANY -> null;
+      };
     }
 
     private @Nullable Expr replaceExists(Subquery subquery) {
       Lifted lifted = liftTest(subquery);
       Lifted single = lifted == null ? null : summarize(lifted, true);
-      if (single == null) {
+      if (single == null || needsGuard(single, subquery)) {
         return null;
       }
       Algebra marked =
@@ -154,11 +169,16 @@ final class Decorrelation {
       RelNode node = requireNonNull(bodies.get(subquery.query())).node;
       Expr value = Rexes.column(0);
       for (; node instanceof LogicalProject project; node = project.getInput()) {
+        AtomicInteger columns = new AtomicInteger();
+        if (value.contains(
+            each -> each instanceof Expr.Column && columns.incrementAndGet() > MAX_VALUE_COLUMNS)) {
+          return null;
+        }
         value = value.mapColumns(column -> Rexes.toExpr(project.getProjects().get(column.index())));
       }
       Lifted groups =
           node instanceof LogicalAggregate all && all.getGroupCount() == 0 ? liftGroups(all) : null;
-      if (groups == null) {
+      if (groups == null || needsGuard(groups, subquery)) {
         return null;
       }
       List<AggregateCall> calls = ((LogicalAggregate) node).getAggCallList();
@@ -177,7 +197,17 @@ final class Decorrelation {
           subquery);
     }
 
+    /**
+     * A join computes its keys for every row, also where an OR or a CASE would pass the subquery
+     * by.
+     */
+    private boolean needsGuard(Lifted inner, Subquery subquery) {
+      return !inner.conditions.stream()
+          .allMatch(each -> Guards.needsNone(withOuterValues(each, subquery)));
+    }
+
     private void join(JoinRelType type, Lifted inner, Subquery subquery) {
+      joins++;
       int offset = rows.width();
       Expr condition =
           Logic.all(inner.conditions).mapColumns(column -> column.at(offset + column.index()));
@@ -300,8 +330,9 @@ final class Decorrelation {
 
   private static @Nullable Lifted liftProject(LogicalProject project) {
     List<Expr> outputs = project.getProjects().stream().map(Rexes::toExpr).toList();
+    // They will be computed for rows that no outer row asks for, too.
     Lifted input =
-        outputs.stream().anyMatch(each -> each.isCorrelated() || each.isVolatile())
+        outputs.stream().anyMatch(each -> each.isCorrelated() || !Guards.needsNone(each))
             ? null
             : lift(project.getInput());
     if (input == null) {

@@ -3,9 +3,8 @@ package basalt.sql.plan;
 import basalt.sql.exec.Role;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
-import basalt.sql.expr.Like;
+import basalt.sql.expr.Guards;
 import basalt.sql.expr.Logic;
-import basalt.sql.expr.Membership;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -124,7 +123,11 @@ final class Joins {
               .map(
                   branch ->
                       Logic.AND.split(branch).stream()
-                          .filter(term -> part.supplies(term) && cannotFail(term))
+                          .filter(
+                              term ->
+                                  part.supplies(term)
+                                      && !term.isCorrelated()
+                                      && Guards.needsNone(term))
                           .toList())
               .toList();
       if (demands.stream().noneMatch(List::isEmpty)) {
@@ -132,19 +135,6 @@ final class Joins {
             input, part.filter(List.of(Logic.OR.join(demands.stream().map(Logic::all).toList()))));
       }
     }
-  }
-
-  /** It would be tested apart from the terms that guard it. */
-  private static boolean cannotFail(Expr term) {
-    return !term.isCorrelated()
-        && (term.operands().isEmpty()
-            || term.isConstant()
-            || (term instanceof Expr.Call call
-                && (call.operation() instanceof Comparing
-                    || call.operation() instanceof Logic
-                    || call.is(Membership.IN)
-                    || call.is(Like.LIKE))
-                && call.operands().stream().allMatch(Joins::cannotFail)));
   }
 
   /** From a = b and b = c, a may be joined to c first. */

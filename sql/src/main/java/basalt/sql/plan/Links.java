@@ -3,6 +3,7 @@ package basalt.sql.plan;
 import basalt.sql.exec.Way;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Guards;
 import basalt.sql.expr.Logic;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,7 +67,10 @@ record Links(
       if (condition.is(Logic.OR) && condition.operands().size() <= MAX_WAYS) {
         List<Way> branches =
             condition.operands().stream()
-                .map(branch -> and(Logic.AND.split(branch)).way())
+                .map(
+                    branch ->
+                        and(Logic.AND.split(branch).stream().filter(Guards::needsNone).toList())
+                            .way())
                 .toList();
         best = strength(branches) > strength(best) ? branches : best;
       }
@@ -96,6 +100,7 @@ record Links(
   private Way way() {
     Map<Expr, List<Link>> ranges =
         rest.stream()
+            .filter(Guards::needsNone)
             .flatMap(condition -> read(condition).stream())
             .filter(link -> link.comparing.ifLess != link.comparing.ifGreater)
             .collect(Collectors.groupingBy(Link::held, LinkedHashMap::new, Collectors.toList()));

@@ -4,6 +4,7 @@ import basalt.sql.expr.Arithmetic;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Conversion;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Guards;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.ScalarFunction;
 import basalt.sql.value.SqlType;
@@ -67,7 +68,7 @@ final class Rexes {
         Logic.AND.split(condition).stream()
             .map(
                 part ->
-                    part.is(Logic.OR)
+                    part.is(Logic.OR) && Guards.needsNone(part)
                         ? toExpr(RexUtil.pullFactors(BUILDER, connected(part)))
                         : part)
             .toList());

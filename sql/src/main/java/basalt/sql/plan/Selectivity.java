@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import basalt.sql.expr.Comparing;
 import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
+import basalt.sql.expr.Guards;
 import basalt.sql.expr.Logic;
 import basalt.sql.expr.Membership;
 import basalt.sql.expr.Portable;
@@ -38,7 +39,8 @@ record Selectivity(Lowered input) {
     BitSet columns = Expr.columnsOf(List.of(condition));
     return !columns.isEmpty()
         && columns.stream().allMatch(position -> input.field(position).sample() != null)
-        && condition.mapColumns(column -> Expr.Constant.NULL).isConstant();
+        && !condition.contains(Expr.Slot.class::isInstance)
+        && Guards.needsNone(condition);
   }
 
   private double bySample(List<Expr> conditions) {

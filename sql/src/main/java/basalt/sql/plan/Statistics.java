@@ -95,9 +95,13 @@ public final class Statistics {
         Math.max(1, bytes / (CELL_BYTES * (1 + relation.table().columns().size()))), Map.of());
   }
 
-  /** Observers would see a sample as a read that no statement asked for. */
+  /**
+   * A tenant's plans must tell nothing of others' rows. Observers would see a read that no
+   * statement asked for.
+   */
   TableSample sample(Relation relation, double bytes) {
     if (database == null
+        || relation.tenantColumn().isPresent()
         || !relation.isWhollyReadable()
         || !CoprocessorSpec.allOf(relation.schema()).isEmpty()) {
       return guess(relation, bytes);

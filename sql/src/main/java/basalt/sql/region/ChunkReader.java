@@ -85,8 +85,8 @@ final class ChunkReader {
     bytes += row.key().length;
     for (int i = 0; i < columns.length; i++) {
       Value value = row.get(i);
-      columns[i].add(value);
-      bytes += value.kind == Value.Kind.BYTES ? value.length : 1;
+      long before = columns[i].variableBytes();
+      bytes += Long.BYTES + columns[i].add(value).variableBytes() - before;
     }
   }
 

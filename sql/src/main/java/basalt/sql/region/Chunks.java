@@ -21,7 +21,7 @@ final class Chunks {
   static final int MIN_KEPT_ROWS = 128;
 
   /** So that the collector can move a chunk's arrays. */
-  private static final long MAX_READ_BYTES = Math.min(1 << 20, Heap.MAX_LASTING_ARRAY_BYTES);
+  private static final long MAX_READ_BYTES = Math.min(2 << 20, Heap.MAX_LASTING_ARRAY_BYTES);
 
   private static final long MAX_KEPT_BYTES = 8 * MAX_READ_BYTES;
 

@@ -1,5 +1,7 @@
 package basalt.sql.region;
 
+import static java.util.Objects.requireNonNull;
+
 import basalt.api.Bytes;
 import basalt.api.KeyRange;
 import basalt.runtime.Clock;
@@ -63,6 +65,10 @@ final class ColumnScan implements RegionScan {
   private int rowsAtOnce;
   private Chunk chunk;
   private Batch rows;
+
+  /** What a row of the chunk takes on average in the widest of its needed columns. */
+  private long widestBytes;
+
   private int position;
   private int end;
   private boolean hasStarted;
@@ -122,9 +128,14 @@ final class ColumnScan implements RegionScan {
     end = chunk.endOf(ranges.getFirst());
     int width = fragment.columns().size();
     @Nullable Vector[] columns = new Vector[width + 1];
+    widestBytes = 0;
     for (int column : needed) {
-      columns[column] =
-          column == width ? chunk.keys() : chunk.columns().get(fragment.columns().get(column));
+      Vector values =
+          column == width
+              ? chunk.keys()
+              : requireNonNull(chunk.columns().get(fragment.columns().get(column)));
+      columns[column] = values;
+      widestBytes = Math.max(widestBytes, values.memoryBytes() / Math.max(1, chunk.size()));
     }
     return Batch.of(chunk.size(), columns);
   }
@@ -170,7 +181,7 @@ final class ColumnScan implements RegionScan {
 
   /** Returns null if no row of those that it took has passed. */
   private @Nullable Batch step() {
-    int stop = Math.min(end, position + rowsAtOnce);
+    int stop = Math.min(end, position + Math.min(rowsAtOnce, projection.maxRows(widestBytes)));
     long startNanos = clock.nanos();
     try {
       Batch passed = filter.apply(sift(rows.slice(position, stop)));

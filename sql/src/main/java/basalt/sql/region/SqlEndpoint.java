@@ -21,6 +21,7 @@ import basalt.sql.expr.Environment;
 import basalt.sql.expr.Expr;
 import basalt.sql.expr.UserCall;
 import basalt.sql.spill.StatementMemory;
+import basalt.sql.spill.Workspace;
 import basalt.sql.value.Packer;
 import basalt.sql.value.SqlFailure;
 import basalt.sql.value.Unpacker;
@@ -143,7 +144,7 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
             Execution.Watch.NONE)) {
       execution.setFunctions(functions);
       BooleanSupplier isLate = () -> clock.nanos() - deadline > 0;
-      BooleanSupplier isFull = () -> execution.workspace().usedBytes() > MAX_STATE_BYTES;
+      BooleanSupplier isFull = new Growth(execution.workspace());
       // Several ranges are short as a rule, unless the trial has not got through them.
       RegionScan scan =
           ColumnScan.suits(fragment) && (ranges.size() == 1 || !mayCut)
@@ -220,5 +221,24 @@ public final class SqlEndpoint implements Endpoint, RuntimeUser {
 
   static KeyRange unpack(Unpacker in) {
     return new KeyRange(in.bytes(), in.bytes());
+  }
+
+  /**
+   * Whether the rows have made the operators too large. What a join holds before the first does not
+   * count.
+   */
+  private static final class Growth implements BooleanSupplier {
+    private final Workspace workspace;
+    private long firstBytes = -1;
+
+    Growth(Workspace workspace) {
+      this.workspace = workspace;
+    }
+
+    @Override
+    public boolean getAsBoolean() {
+      firstBytes = firstBytes < 0 ? workspace.usedBytes() : firstBytes;
+      return workspace.usedBytes() - firstBytes > MAX_STATE_BYTES;
+    }
   }
 }

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -15,7 +14,6 @@ public record Interval(long months, BigDecimal seconds) {
   /** What Calcite is given in its place. */
   public static final String FUNCTION = "$INTERVAL";
 
-  private static final Pattern SIGNED = Pattern.compile("\\s*([-+]?)\\s*(.*?)\\s*");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,12}(\\.\\d{1,9})?");
 
   private enum Unit {
@@ -63,20 +61,18 @@ public record Interval(long months, BigDecimal seconds) {
         tokens.accept("TO")
             ? unit(tokens).orElseThrow(() -> tokens.expected("a unit of time"))
             : first.get();
-    Matcher signed = SIGNED.matcher(value.text());
-    List<String> fields =
-        signed.matches() ? List.of(signed.group(2).split("[-: ]", -1)) : List.of();
+    String text = value.text().strip();
+    String sign = text.startsWith("-") || text.startsWith("+") ? text.substring(0, 1) : "";
+    List<String> fields = List.of(text.substring(sign.length()).split("[-: ]", -1));
     List<Unit> units =
         last.compareTo(first.get()) < 0 ? List.of() : List.copyOf(EnumSet.range(first.get(), last));
-    if (fields.isEmpty()
-        || fields.size() != units.size()
-        || (first.get().months == 0) != (last.months == 0)) {
+    if (fields.size() != units.size() || (first.get().months == 0) != (last.months == 0)) {
       throw tokens.error(
           value, "Expected a number for each unit from " + first.get() + " to " + last);
     }
     Interval sum = new Interval(0, BigDecimal.ZERO);
     for (int i = 0; i < fields.size(); i++) {
-      sum = sum.plus(signed.group(1) + fields.get(i), units.get(i), value, tokens);
+      sum = sum.plus(sign + fields.get(i), units.get(i), value, tokens);
     }
     return sum;
   }

@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Computations {
   private final Environment environment;
+  private final long maxBytes;
 
   /** So that what several expressions share is computed once for a batch. */
   private final Map<Expr, Computation> compiled = new HashMap<>();
 
-  Computations(Environment environment) {
+  /** Takes the size past which the results of an expression are {@link Projection.TooLarge}. */
+  Computations(Environment environment, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.environment = environment;
   }
 
@@ -55,7 +58,8 @@ final class Computations {
 
       @Override
       public Vector apply(Batch rows) {
-        compiledLate = compiledLate == null ? new RowByRow(expression, environment) : compiledLate;
+        compiledLate =
+            compiledLate == null ? new RowByRow(expression, environment, maxBytes) : compiledLate;
         return compiledLate.apply(rows);
       }
     };

@@ -15,14 +15,18 @@ public final class Projection {
     }
   }
 
+  /** About the most that a batch of results may take. */
+  private static final int MAX_BYTES = 4 << 20;
+
   private final List<Computation> computed = new ArrayList<>();
 
   /** Of each output among what is computed, and after those the input's columns. */
   private final int[] positions;
 
   public Projection(List<Expr> outputs, Environment environment) {
-    Computations computations = new Computations(environment);
+
     int count = (int) outputs.stream().filter(output -> !(output instanceof Expr.Column)).count();
+    Computations computations = new Computations(environment, MAX_BYTES / Math.max(2, count));
     positions = new int[outputs.size()];
     for (int i = 0; i < positions.length; i++) {
       if (outputs.get(i) instanceof Expr.Column column) {
@@ -32,6 +36,12 @@ public final class Projection {
         computed.add(computations.of(outputs.get(i)));
       }
     }
+  }
+
+  /** Returns how many rows it should be given at most, if no input has more bytes in a row. */
+  public int maxRows(long valueBytes) {
+    return (int)
+        Math.max(1, MAX_BYTES / Math.max(Long.BYTES, valueBytes) / Math.max(1, positions.length));
   }
 
   /** Takes one row or more. For more, it may throw {@link TooLarge}. */

@@ -8,16 +8,17 @@ import java.util.List;
 
 /** Computes an expression that has no loop of its own, with its {@link Evaluator}. */
 final class RowByRow implements Computation {
-  private static final int MAX_BYTES = 1 << 20;
 
   private final Evaluator evaluator;
   private final Environment environment;
+  private final long maxBytes;
   private final BatchRow row = new BatchRow();
 
   /** The one column on which the value depends, or -1. */
   private final int onlyColumn;
 
-  RowByRow(Expr expression, Environment environment) {
+  RowByRow(Expr expression, Environment environment, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.environment = environment;
     evaluator = expression.compile(environment);
     BitSet columns = Expr.columnsOf(List.of(expression));
@@ -48,7 +49,7 @@ final class RowByRow implements Computation {
   }
 
   private int add(int position, VectorBuilder results) {
-    if (results.variableBytes() > MAX_BYTES) {
+    if (results.variableBytes() > maxBytes) {
       throw new Projection.TooLarge();
     }
     environment.tick();

@@ -27,7 +27,7 @@ public final class Selections {
   }
 
   public static Test compile(Expr condition, Environment environment) {
-    return new Selections(new Computations(environment)).of(condition);
+    return new Selections(new Computations(environment, Long.MAX_VALUE)).of(condition);
   }
 
   /** Returns what keeps the rows for which a condition is true, which may be none. */
