@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -220,6 +221,17 @@ class ParquetTest {
     assertThat(refusalOf(Arrays.copyOf(sound, sound.length - 1))).contains("cut short");
     assertThat(refusalOf(flipped(sound, 35))).contains("damaged", "column ID", "checksum");
     assertThat(refusalOf(flipped(sound, sound.length - 5))).contains("damaged", "footer");
+    basalt.with(database -> assertThat(database.admin().findTable(TableName.of("T"))).isEmpty());
+  }
+
+  @Test
+  void aDamagedCountOfDeltasIsRefusedBeforeItTakesMemory() throws SQLException, IOException {
+    write("SELECT i AS id FROM range(100) t(i)", "COMPRESSION uncompressed, PARQUET_VERSION V2");
+    String sound = HexFormat.ofDelimiter(" ").formatHex(Files.readAllBytes(in));
+    // Blocks of 2,048 in 8 parts, 100 numbers, the first of them, and their first block.
+    String damaged = sound.replaceFirst("80 10 08 64( ..){4}", "80 10 08 80 80 80 80 07");
+    assertThat(refusalOf(HexFormat.ofDelimiter(" ").parseHex(damaged)))
+        .contains("damaged", "column id", "claims 1,879,048,192 deltas");
     basalt.with(database -> assertThat(database.admin().findTable(TableName.of("T"))).isEmpty());
   }
 

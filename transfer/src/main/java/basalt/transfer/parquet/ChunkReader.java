@@ -11,7 +11,10 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
@@ -33,13 +36,16 @@ final class ChunkReader implements PageReader {
   private static final long MAX_PAGE_BYTES = Math.min(1 << 30, Heap.MAX_BYTES / 6);
 
   private final ColumnMetaData chunk;
+  private final ColumnDescriptor column;
+  private final PageCounts counts = new PageCounts(this::requireRoom);
   private final long fileBytes;
   private final InputStream in;
   private @Nullable PageHeader ahead;
   private long valuesLeft;
 
-  ChunkReader(FileChannel file, ColumnMetaData chunk) throws IOException {
+  ChunkReader(FileChannel file, ColumnMetaData chunk, ColumnDescriptor column) throws IOException {
     this.chunk = chunk;
+    this.column = column;
     fileBytes = file.size();
     valuesLeft = chunk.num_values;
     // Some writers give no offset for a dictionary, or 0.
@@ -88,7 +94,9 @@ final class ChunkReader implements PageReader {
       int count = header.dictionary_page_header.num_values;
       require(count >= 0 && count <= header.uncompressed_page_size, "a dictionary is too large");
       return new DictionaryPage(
-          plain(header, body(header)), count, encoding(header.dictionary_page_header.encoding));
+          BytesInput.from(plain(header, body(header))),
+          count,
+          encoding(header.dictionary_page_header.encoding));
     } catch (IOException | RuntimeException e) {
       throw named(e);
     }
@@ -104,10 +112,7 @@ final class ChunkReader implements PageReader {
         if (header.type != PageType.INDEX_PAGE) {
           DataPage page =
               header.type == PageType.DATA_PAGE_V2 ? second(header, body) : first(header, body);
-          int count = page.getValueCount();
-          require(count >= 0 && count <= valuesLeft, "a page has more values than its column");
-          valuesLeft -= count;
-          if (count > 0) {
+          if (page.getValueCount() > 0) {
             return page;
           }
         }
@@ -118,12 +123,28 @@ final class ChunkReader implements PageReader {
     }
   }
 
+  private int take(int count) throws IOException {
+    require(count >= 0 && count <= valuesLeft, "a page has more values than its column");
+    valuesLeft -= count;
+    return count;
+  }
+
   private DataPage first(PageHeader header, byte[] body) throws IOException {
     DataPageHeader data = header.data_page_header;
     require(header.isSetData_page_header(), "a page is of the wrong kind");
+    byte[] plain = plain(header, body);
+    int count = take(data.num_values);
+    if (count > 0) {
+      ByteBufferInputStream page = PageCounts.streamOf(plain, 0, plain.length);
+      counts.checkLevels(
+          page, data.repetition_level_encoding, column.getMaxRepetitionLevel(), count);
+      counts.checkLevels(
+          page, data.definition_level_encoding, column.getMaxDefinitionLevel(), count);
+      counts.checkValues(page, data.encoding, count);
+    }
     return new DataPageV1(
-        plain(header, body),
-        data.num_values,
+        BytesInput.from(plain),
+        count,
         header.uncompressed_page_size,
         null,
         encoding(data.repetition_level_encoding),
@@ -137,19 +158,32 @@ final class ChunkReader implements PageReader {
     int repetitions = data.repetition_levels_byte_length;
     int levels = repetitions + data.definition_levels_byte_length;
     require(repetitions >= 0 && repetitions <= levels && levels <= body.length, "bad level sizes");
+    byte[] values =
+        PageCodecs.decompress(
+            data.is_compressed ? chunk.codec : CompressionCodec.UNCOMPRESSED,
+            body,
+            levels,
+            header.uncompressed_page_size - levels);
+    int count = take(data.num_values);
+    if (count > 0) {
+      counts.checkRuns(
+          PageCounts.streamOf(body, 0, repetitions),
+          BytesUtils.getWidthFromMaxInt(column.getMaxRepetitionLevel()),
+          count);
+      counts.checkRuns(
+          PageCounts.streamOf(body, repetitions, levels),
+          BytesUtils.getWidthFromMaxInt(column.getMaxDefinitionLevel()),
+          count);
+      counts.checkValues(PageCounts.streamOf(values, 0, values.length), data.encoding, count);
+    }
     return DataPageV2.uncompressed(
         data.num_rows,
         data.num_nulls,
-        data.num_values,
+        count,
         BytesInput.from(body, 0, repetitions),
         BytesInput.from(body, repetitions, levels - repetitions),
         encoding(data.encoding),
-        BytesInput.from(
-            PageCodecs.decompress(
-                data.is_compressed ? chunk.codec : CompressionCodec.UNCOMPRESSED,
-                body,
-                levels,
-                header.uncompressed_page_size - levels)),
+        BytesInput.from(values),
         null);
   }
 
@@ -157,12 +191,7 @@ final class ChunkReader implements PageReader {
     int size = header.compressed_page_size;
     int plainSize = header.uncompressed_page_size;
     require(size >= 0 && size < fileBytes && plainSize >= 0, "a page's size is impossible");
-    if (Math.max(size, plainSize) > MAX_PAGE_BYTES) {
-      throw ErrorCode.INVALID_ARGUMENT.exception(
-          "A page of column %s claims %,d bytes, and this heap has room for %,d. Unless the file is"
-              + " damaged, give more, as in JAVA_OPTS=-Xmx4g.",
-          name(), Math.max(size, plainSize), MAX_PAGE_BYTES);
-    }
+    requireRoom(Math.max(size, plainSize));
     byte[] body = new byte[size];
     if (in.readNBytes(body, 0, size) < size) {
       throw new EOFException("a page goes past the end of the file");
@@ -175,9 +204,17 @@ final class ChunkReader implements PageReader {
     return body;
   }
 
-  private BytesInput plain(PageHeader header, byte[] body) throws IOException {
-    return BytesInput.from(
-        PageCodecs.decompress(chunk.codec, body, 0, header.uncompressed_page_size));
+  private void requireRoom(long bytes) {
+    if (bytes > MAX_PAGE_BYTES) {
+      throw ErrorCode.INVALID_ARGUMENT.exception(
+          "A page of column %s claims %,d bytes, and this heap has room for %,d. Unless the file is"
+              + " damaged, give more, as in JAVA_OPTS=-Xmx4g.",
+          name(), bytes, MAX_PAGE_BYTES);
+    }
+  }
+
+  private byte[] plain(PageHeader header, byte[] body) throws IOException {
+    return PageCodecs.decompress(chunk.codec, body, 0, header.uncompressed_page_size);
   }
 
   private static Encoding encoding(org.apache.parquet.format.Encoding stored) {

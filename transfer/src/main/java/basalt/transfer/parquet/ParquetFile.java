@@ -209,7 +209,7 @@ final class ParquetFile implements Closeable {
             "Column %s is compressed with %s. Write the file with Snappy, ZSTD, GZIP or LZ4."
                 .formatted(name, chunk.codec));
       }
-      readers.put(column, new ChunkReader(channel, chunk));
+      readers.put(column, new ChunkReader(channel, chunk, column));
     }
     return new PageReadStore() {
       @Override
