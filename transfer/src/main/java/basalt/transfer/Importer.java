@@ -214,28 +214,55 @@ public final class Importer implements Closeable {
       sql.finish();
     }
     cellCheck.ifPresent(CellCheck::finish);
-    if (existing.isEmpty() && !families.isEmpty()) {
-      String versions = Integer.toString(mostVersions);
-      database
-          .admin()
-          .createTable(
-              new TableSchema(
-                  name,
-                  families.stream()
-                      .map(
-                          family ->
-                              new FamilySchema(
-                                  family,
-                                  newFamilyOptions.getOrDefault(
-                                      family,
-                                      mostVersions == 1
-                                          ? Options.NONE
-                                          : Options.NONE.with("VERSIONS", versions))))
-                      .toList(),
-                  Options.NONE),
-              List.of());
-      progress.note("Created table " + name + ".");
+    if (existing.isPresent() || families.isEmpty()) {
+      return writeAll();
     }
+    createTable();
+    try {
+      progress.note("Created table " + name + ".");
+      return writeAll();
+    } catch (IOException | RuntimeException e) {
+      try {
+        dropIfEmpty();
+      } catch (RuntimeException also) {
+        e.addSuppressed(also);
+      }
+      throw e;
+    }
+  }
+
+  private void createTable() {
+    String versions = Integer.toString(mostVersions);
+    database
+        .admin()
+        .createTable(
+            new TableSchema(
+                name,
+                families.stream()
+                    .map(
+                        family ->
+                            new FamilySchema(
+                                family,
+                                newFamilyOptions.getOrDefault(
+                                    family,
+                                    mostVersions == 1
+                                        ? Options.NONE
+                                        : Options.NONE.with("VERSIONS", versions))))
+                    .toList(),
+                Options.NONE),
+            List.of());
+  }
+
+  /** The next try may need other families or versions, which only a missing table is given. */
+  private void dropIfEmpty() {
+    if (!TableCopy.hasRows(database.table(name))) {
+      database.admin().disableTable(name);
+      database.admin().deleteTable(name);
+      progress.note("Dropped table " + name + " again, since no row was written.");
+    }
+  }
+
+  private Counts writeAll() throws IOException {
     // Observers would not see a bulk load.
     if (sorter.totalBytes() >= BULK_BYTES
         && existing.map(CoprocessorSpec::allOf).orElse(List.of()).isEmpty()) {

@@ -8,6 +8,7 @@ import basalt.api.KeyRange;
 import basalt.api.RowScanner;
 import basalt.api.Scan;
 import basalt.api.Selection;
+import basalt.api.Table;
 import basalt.api.TableName;
 import basalt.api.TimeRange;
 import basalt.api.admin.Admin;
@@ -167,7 +168,11 @@ public final class TableCopy {
   }
 
   boolean targetHasRows() {
-    try (RowScanner parts = target.table(targetName).scanInParts(Scan.ALL.withLimit(1))) {
+    return hasRows(target.table(targetName));
+  }
+
+  static boolean hasRows(Table table) {
+    try (RowScanner parts = table.scanInParts(Scan.ALL.withLimit(1))) {
       return parts.iterator().hasNext();
     }
   }
