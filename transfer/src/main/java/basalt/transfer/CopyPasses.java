@@ -5,15 +5,12 @@ import basalt.api.Bytes;
 import basalt.api.ErrorCode;
 import basalt.api.KeyRange;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 
 /** Runs what is left of each pass over the table, and has its place kept. */
 final class CopyPasses {
   /** Each holds a few pages of the source, and two batches of writes. */
   private static final int MAX_REGIONS_AT_ONCE = 8;
-
-  private static final int ROWS_PER_REPORT = 64;
 
   private final PlaceKeeper keeper;
   private final List<Bytes> splitKeys;
@@ -30,23 +27,13 @@ final class CopyPasses {
       String rowsLabel,
       BiFunction<KeyRange, RowListener, Counts> work,
       Counts totals) {
-    // Not every pass writes the rows that it counts, so the reports are made here.
-    RegionJobs jobs = new RegionJobs(new Progress(unheard -> {}));
-    AtomicLong rows = new AtomicLong();
-    Runnable countRow =
-        () -> {
-          jobs.countRow();
-          long count = rows.incrementAndGet();
-          if (count % ROWS_PER_REPORT == 0) {
-            progress.count(count, rowsLabel);
-          }
-        };
+    RegionJobs jobs = new RegionJobs(progress, rowsLabel);
     try {
       jobs.run(
           keeper.begin(pass, splitKeys),
           MAX_REGIONS_AT_ONCE,
           piece -> {
-            Counts counts = work.apply(piece, listenerOf(piece, countRow));
+            Counts counts = work.apply(piece, listenerOf(piece, jobs));
             keeper.finished(piece);
             return counts;
           },
@@ -66,13 +53,13 @@ final class CopyPasses {
     }
   }
 
-  private RowListener listenerOf(KeyRange piece, Runnable countRow) {
+  private RowListener listenerOf(KeyRange piece, RegionJobs jobs) {
     return new RowListener() {
       private long toldNanos = System.nanoTime();
 
       @Override
       public void startsRow(Bytes row, Runnable flush) {
-        countRow.run();
+        jobs.countRow();
         if (keeper.isDue(toldNanos)) {
           flush.run();
           keeper.reached(piece, row);

@@ -13,18 +13,20 @@ import java.util.function.Consumer;
 
 /** Works on several regions at once, and shows how many rows that has come to. For one use. */
 final class RegionJobs {
-  private static final int ROWS_PER_REPORT = 1024;
+  private static final int ROWS_PER_REPORT = 64;
 
   interface Job<T, R> {
     R run(T region) throws IOException;
   }
 
   private final Progress progress;
+  private final String rowsLabel;
   private final AtomicLong rows = new AtomicLong();
   private volatile boolean hasEnded;
 
-  RegionJobs(Progress progress) {
+  RegionJobs(Progress progress, String rowsLabel) {
     this.progress = progress;
+    this.rowsLabel = rowsLabel;
   }
 
   /**
@@ -64,14 +66,14 @@ final class RegionJobs {
     long count = rows.incrementAndGet();
     if (count % ROWS_PER_REPORT == 0) {
       requireRunning();
-      progress.count(count, Importer.ROWS);
+      progress.count(count, rowsLabel);
     }
   }
 
   /** The same for the rows of a while. */
   void countRows(long more) {
     requireRunning();
-    progress.count(rows.addAndGet(more), Importer.ROWS);
+    progress.count(rows.addAndGet(more), rowsLabel);
   }
 
   private void requireRunning() {

@@ -60,7 +60,7 @@ public final class SnapshotExport {
     this.snapshot = database.admin().snapshot(name);
     this.root = root;
     this.progress = progress;
-    jobs = new RegionJobs(progress);
+    jobs = new RegionJobs(progress, Importer.ROWS);
     identity = hashOf(name + " " + snapshot.table() + " " + snapshot.createdMillis());
     clone = new TableName(snapshot.table().namespace(), "exporting-" + identity);
   }

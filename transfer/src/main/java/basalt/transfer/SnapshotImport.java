@@ -49,7 +49,7 @@ public final class SnapshotImport {
     this.database = database;
     this.name = name;
     this.progress = progress;
-    this.jobs = new RegionJobs(progress);
+    this.jobs = new RegionJobs(progress, Importer.ROWS);
     this.nodes = new NodeReads(snapshot.root(), progress, jobs::countRows);
   }
 
