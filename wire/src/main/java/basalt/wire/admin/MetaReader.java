@@ -17,8 +17,6 @@ import org.apache.hbase.thirdparty.com.google.protobuf.Parser;
 
 /** Reads the rows that {@link MetaRows} writes, and those of HBase's own {@code hbase:meta}. */
 public final class MetaReader {
-  private static final int MAGIC_BYTES = 4;
-
   private MetaReader() {}
 
   /**
@@ -33,7 +31,7 @@ public final class MetaReader {
   public static Optional<RegionLocation> toAnyLocation(Row row) {
     Optional<HBaseProtos.RegionInfo> info =
         column(row, "regioninfo")
-            .map(value -> parse(HBaseProtos.RegionInfo.parser(), value, MAGIC_BYTES))
+            .map(value -> parse(HBaseProtos.RegionInfo.parser(), value, true))
             .filter(region -> !region.getSplit());
     return info.flatMap(
         region ->
@@ -61,7 +59,7 @@ public final class MetaReader {
     return row.value("table", "state")
         .map(
             value ->
-                parse(HBaseProtos.TableState.parser(), value, 0).getState()
+                parse(HBaseProtos.TableState.parser(), value, false).getState()
                     == HBaseProtos.TableState.State.ENABLED);
   }
 
@@ -83,9 +81,11 @@ public final class MetaReader {
     return row.value("info", qualifier).or(() -> row.value("table", MetaRows.SALTED + qualifier));
   }
 
-  private static <M extends Message> M parse(Parser<M> parser, Bytes value, int offset) {
+  private static <M extends Message> M parse(Parser<M> parser, Bytes value, boolean hasMagic) {
     try {
-      return parser.parseFrom(value.array(), offset, value.length() - offset);
+      return hasMagic
+          ? LocationMessages.parseWithMagic(parser, value)
+          : parser.parseFrom(value.array());
     } catch (InvalidProtocolBufferException e) {
       throw new BasaltException(ErrorCode.DAMAGED, "A cell of hbase:meta is malformed.", e);
     }
