@@ -110,11 +110,7 @@ final class JavaValues {
     if (wanted == BigDecimal.class || wanted == BigInteger.class) {
       BigDecimal decimal =
           Casts.cast(number(value, type), type, SqlType.DECIMAL, new Value()).toDecimal();
-
-      BigDecimal stripped = decimal.stripTrailingZeros();
-      return wanted == BigInteger.class
-          ? decimal.toBigInteger()
-          : stripped.setScale(Math.max(0, stripped.scale()));
+      return wanted == BigInteger.class ? decimal.toBigInteger() : Decimals.plain(decimal);
     }
     return toWhole(value, type, wanted);
   }
