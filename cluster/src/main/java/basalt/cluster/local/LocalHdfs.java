@@ -1,6 +1,5 @@
 package basalt.cluster.local;
 
-import static java.util.Objects.requireNonNull;
 
 import basalt.cluster.HdfsSettings;
 import basalt.runtime.Clock;
@@ -9,9 +8,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -30,9 +29,8 @@ public final class LocalHdfs implements Closeable {
   private final Path folder;
   private final Map<String, String> options;
   private final Configuration configuration = new HdfsConfiguration();
-  private final Map<Integer, DataNode> dataNodes = new TreeMap<>();
-  private final Map<Integer, Integer> dataPorts = new TreeMap<>();
-  private NameNode nameNode;
+  private final List<DataNode> dataNodes = new ArrayList<>();
+  private final NameNode nameNode;
 
   private LocalHdfs(Path folder, Map<String, String> options) throws IOException {
     this.options = options;
@@ -96,26 +94,11 @@ public final class LocalHdfs implements Closeable {
     return folder;
   }
 
-  public void stopNameNode() {
-    nameNode.stop();
-  }
-
-  /** Starts it again on the same port. */
-  public void startNameNode() throws IOException {
-    nameNode = new NameNode(configuration);
-  }
-
-  public void stopDataNode(int number) {
-    requireNonNull(dataNodes.remove(number)).shutdown();
-  }
-
-  public void startDataNode(int number) throws IOException {
+  private void startDataNode(int number) throws IOException {
     Configuration own = new HdfsConfiguration(configuration);
     own.set("dfs.datanode.data.dir", blocksFolder(number).toUri().toASCIIString());
-    own.set("dfs.datanode.address", "127.0.0.1:" + dataPorts.getOrDefault(number, 0));
-    DataNode dataNode = DataNode.createDataNode(new String[0], own);
-    dataNodes.put(number, dataNode);
-    dataPorts.put(number, dataNode.getXferPort());
+    own.set("dfs.datanode.address", ANY_PORT);
+    dataNodes.add(DataNode.createDataNode(new String[0], own));
   }
 
   private Path blocksFolder(int number) {
@@ -148,7 +131,8 @@ public final class LocalHdfs implements Closeable {
 
   @Override
   public void close() {
-    List.copyOf(dataNodes.keySet()).forEach(this::stopDataNode);
+    dataNodes.forEach(DataNode::shutdown);
+    dataNodes.clear();
     nameNode.stop();
   }
 }
