@@ -22,7 +22,7 @@ final class Folders {
   /** To write to a local folder is to lock it against servers. */
   Disk open(String folder, boolean toWrite) throws IOException {
     if (folder.startsWith(HDFS)) {
-      return HdfsDisk.open(folder, hadoopConfig, true, Optional.empty(), NodeRuntime.system());
+      return HdfsDisk.openExisting(folder, hadoopConfig, NodeRuntime.system());
     }
     Disk view = LocalDisk.view(Path.of(folder));
     return toWrite ? LocalDisk.open(Path.of(folder)) : view;
@@ -30,6 +30,8 @@ final class Folders {
 
   /** Opens a folder to write to it, and creates it if need be. */
   Disk create(String folder) throws IOException {
-    return folder.startsWith(HDFS) ? open(folder, true) : LocalDisk.open(Path.of(folder));
+    return folder.startsWith(HDFS)
+        ? HdfsDisk.open(folder, hadoopConfig, true, Optional.empty(), NodeRuntime.system())
+        : LocalDisk.open(Path.of(folder));
   }
 }

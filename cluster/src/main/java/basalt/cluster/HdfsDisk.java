@@ -94,6 +94,23 @@ public final class HdfsDisk implements Disk {
       Optional<Keytab> keytab,
       NodeRuntime runtime)
       throws IOException {
+    return open(address, configFolder, syncsLog, keytab, runtime, true);
+  }
+
+  /** The same for a command, and a folder that must exist. */
+  public static HdfsDisk openExisting(String address, String configFolder, NodeRuntime runtime)
+      throws IOException {
+    return open(address, configFolder, true, Optional.empty(), runtime, false);
+  }
+
+  private static HdfsDisk open(
+      String address,
+      String configFolder,
+      boolean syncsLog,
+      Optional<Keytab> keytab,
+      NodeRuntime runtime,
+      boolean mayCreate)
+      throws IOException {
     FileSystem hdfs = null;
     try {
       URI uri = URI.create(address);
@@ -106,6 +123,9 @@ public final class HdfsDisk implements Disk {
       hdfs = FileSystem.newInstance(uri, configuration);
       Path root = hdfs.makeQualified(new Path(uri.getPath().isEmpty() ? "/" : uri.getPath()));
       if (!hdfs.exists(root)) {
+        if (!mayCreate) {
+          throw new IOException("there is no such folder.");
+        }
         hdfs.mkdirs(root);
       }
       return new HdfsDisk((DistributedFileSystem) hdfs, root, syncsLog, runtime);

@@ -170,6 +170,19 @@ class HdfsIT {
     }
   }
 
+  @Test
+  void aFolderThatMustExistIsNotCreated() throws IOException {
+    String address = TestedHdfs.ADDRESS + root + "/mistyped";
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(
+              () -> HdfsDisk.openExisting(address, hdfs.configFolder(), NodeRuntime.system()))
+          .hasMessageContaining("no such folder");
+    }
+    HdfsDisk.open(address, hdfs.configFolder(), true, Optional.empty(), NodeRuntime.system())
+        .close();
+    HdfsDisk.openExisting(address, hdfs.configFolder(), NodeRuntime.system()).close();
+  }
+
   private Disk open(String configFolder) throws IOException {
     return HdfsDisk.open(
         TestedHdfs.ADDRESS + root, configFolder, true, Optional.empty(), NodeRuntime.system());
