@@ -1,6 +1,5 @@
 package basalt.cluster.local;
 
-
 import basalt.cluster.HdfsSettings;
 import basalt.runtime.Clock;
 import java.io.Closeable;

@@ -69,7 +69,7 @@ final class PageCounts {
   void checkRuns(ByteBufferInputStream in, int bits, int count) throws IOException {
     for (long left = count; left > 0 && in.available() > 0; ) {
       int header = BytesUtils.readUnsignedVarInt(in);
-      long length = header >>> 1;
+      long length = Integer.toUnsignedLong(header) >>> 1;
       boolean isPacked = (header & 1) == 1;
       if (isPacked) {
         requireAtMost(GROUP * length, left + MAX_PADDING, "values in a run");
