@@ -59,7 +59,7 @@ class ManualIT {
       Map.of(
           "docs/import-export.md",
           PEOPLE.replace("people", "t"),
-          "docs/hot-spots.md",
+          "docs/schema-design.md",
           PEOPLE.replace("people", "t"),
           "docs/coprocessors.md",
           PEOPLE,
