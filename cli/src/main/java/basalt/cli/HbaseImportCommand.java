@@ -23,7 +23,7 @@ final class HbaseImportCommand extends ProgressCommand {
   @Mixin HbaseOptions hbaseOptions = new HbaseOptions();
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
-  @Parameters(paramLabel = "TABLE")
+  @Parameters(paramLabel = "TABLE", description = "The table in HBase.")
   String source = "";
 
   @Option(names = "--table", description = "The name of the copy. By default the same.")
