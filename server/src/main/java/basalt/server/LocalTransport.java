@@ -14,7 +14,6 @@ import basalt.api.WriteResult;
 import basalt.api.admin.Admin;
 import basalt.api.index.EntryPage;
 import basalt.api.transaction.CommitRequest;
-import basalt.sql.Outcome;
 import basalt.storage.cell.CellList;
 import basalt.wire.client.ClientRuntime;
 import basalt.wire.client.PageSize;
