@@ -41,7 +41,7 @@ final class KeyLookup {
     TableSource source = read.source();
     if (!source.relation.isWhollyReadable()
         || source.relation.table().isMapped()
-        || source.relation.hasLongerKeys()
+        || source.hasLongerKeys
         || source.indexes.stream().anyMatch(source::isHinted)
         || !read.wanted().isEmpty()
         || !read.cut().equals(RowLimit.NONE)) {

@@ -68,7 +68,7 @@ record ReadNeeds(
                 field ->
                     new Sorted(source.keyPositions[field], fields.get(field).descending(), false))
             .toList(),
-        !source.relation.hasLongerKeys());
+        !source.hasLongerKeys);
   }
 
   private boolean isFixed(int column) {

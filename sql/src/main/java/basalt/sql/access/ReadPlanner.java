@@ -107,7 +107,7 @@ final class ReadPlanner {
           index.get().plan(needs), index.get().direction() != ReadNeeds.Direction.NEITHER);
     }
     ReadNeeds.Direction direction = needs.directionOfKey();
-    if (mayFetch && spans.arePoints() && !source.relation.hasLongerKeys()) {
+    if (mayFetch && spans.arePoints() && !source.hasLongerKeys) {
       List<KeyRange> points =
           FetchPlan.inOrder(spans.ranges(), direction == ReadNeeds.Direction.BACKWARD);
       return finishHere(

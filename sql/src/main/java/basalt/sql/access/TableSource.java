@@ -1,5 +1,6 @@
 package basalt.sql.access;
 
+
 import basalt.api.Bytes;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
@@ -35,6 +36,7 @@ public final class TableSource {
   final Relation relation;
   final List<IndexSchema> indexes;
   final Hints hints;
+  final boolean hasLongerKeys;
 
   /** Of the key's fields among the columns. */
   final int[] keyPositions;
@@ -45,6 +47,7 @@ public final class TableSource {
   private final Map<IndexSchema.Source, Integer> positionsOfParts = new HashMap<>();
   private final List<ColumnDef> formulas = new ArrayList<>();
 
+  private final List<Expr.Column> columns;
   private final BitSet searchable = new BitSet();
   private final BitSet leading = new BitSet();
   private volatile @Nullable Boolean observed;
@@ -55,22 +58,26 @@ public final class TableSource {
 
   public TableSource(Relation relation, Hints hints) {
     this.relation = relation;
+    columns = columnsOf(relation);
     this.hints = hints;
+    hasLongerKeys = relation.hasLongerKeys();
     this.indexes =
         IndexStatus.of(relation.schema()).stream()
             .filter(status -> status.ready() && hints.allowsIndexes())
             .map(IndexStatus::schema)
             .toList();
     keyPositions = relation.key().fields().stream().mapToInt(relation.columns()::indexOf).toArray();
-    indexes.forEach(index -> index.parts().forEach(part -> addFormula(part.source())));
+    indexes.forEach(index -> index.parts().forEach(part -> addPart(part.source())));
     addSearchable(Arrays.stream(keyPositions).boxed().toList());
     indexes.forEach(
         index ->
             addSearchable(index.parts().stream().map(part -> positionOf(part.source())).toList()));
   }
 
-  private void addFormula(IndexSchema.Source source) {
-    if (source instanceof IndexSchema.Computed computed) {
+  private void addPart(IndexSchema.Source source) {
+    if (!(source instanceof IndexSchema.Computed computed)) {
+      positionsOfParts.put(source, relation.columnOf(source));
+    } else {
       Formula formula = Formula.unpack(computed.formula());
       formula
           .in(relation)
@@ -91,9 +98,7 @@ public final class TableSource {
 
   /** Returns the position of what a part of an index is of, or -1. */
   int positionOf(IndexSchema.Source source) {
-    return source instanceof IndexSchema.Computed
-        ? positionsOfParts.getOrDefault(source, -1)
-        : relation.columnOf(source);
+    return positionsOfParts.getOrDefault(source, -1);
   }
 
   ColumnDef columnAt(int position) {
@@ -107,7 +112,7 @@ public final class TableSource {
       return folded;
     }
     Integer position =
-        positionsOfFormulas.get(folded.mapColumns(column -> columns().get(column.index())));
+        positionsOfFormulas.get(folded.mapColumns(column -> columns.get(column.index())));
     return position == null
         ? folded.mapOperands(this::withFormulas)
         : new Expr.Column(position, folded.type(), "");
@@ -162,13 +167,17 @@ public final class TableSource {
 
   /** Returns the table's columns, and then its raw row key. */
   public List<Expr.Column> columns() {
+    return columns;
+  }
+
+  private static List<Expr.Column> columnsOf(Relation relation) {
     List<Expr.Column> columns = new ArrayList<>();
     relation
         .columns()
         .forEach(
             column -> columns.add(new Expr.Column(columns.size(), column.type(), column.name())));
     columns.add(new Expr.Column(columns.size(), SqlType.VARBINARY, "key"));
-    return columns;
+    return List.copyOf(columns);
   }
 
   /** Returns the column at a position if the key or an index has it, or else null. */
