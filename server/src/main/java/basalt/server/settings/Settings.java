@@ -245,7 +245,8 @@ public final class Settings {
           "cache.size",
           "30%",
           SIZE.between("0", "70%"),
-          "The memory for blocks of store files. Its default is reckoned in the same way.");
+          "The memory for blocks of store files, and for SQL's columns. Its default is reckoned in"
+              + " the same way.");
   public static final Setting<Long> LOG_MAX_SIZE =
       declare(
           "log.max.size",
