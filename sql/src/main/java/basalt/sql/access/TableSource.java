@@ -1,6 +1,5 @@
 package basalt.sql.access;
 
-
 import basalt.api.Bytes;
 import basalt.api.index.IndexSchema;
 import basalt.api.index.IndexStatus;
