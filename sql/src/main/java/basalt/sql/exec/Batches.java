@@ -37,15 +37,10 @@ public interface Batches extends AutoCloseable {
   /** Returns some that have been taken from others, and then the rest of those. */
   static Batches startingWith(List<Batch> taken, Batches rest) {
     Deque<Batch> first = new ArrayDeque<>(taken);
-    return new Batches() {
+    return new ForwardingBatches(rest) {
       @Override
       public @Nullable Batch next() {
-        return first.isEmpty() ? rest.next() : first.remove();
-      }
-
-      @Override
-      public void close() {
-        rest.close();
+        return first.isEmpty() ? input.next() : first.remove();
       }
     };
   }

@@ -44,11 +44,10 @@ public record FilterPlan(Plan input, Expr condition) implements Plan {
       return Plan.super.openBatches(execution);
     }
     UnaryOperator<Batch> filter = Selections.filter(condition, execution);
-    Batches batches = execution.batches(input);
-    return new Batches() {
+    return new ForwardingBatches(execution.batches(input)) {
       @Override
       public @Nullable Batch next() {
-        for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        for (Batch batch = input.next(); batch != null; batch = input.next()) {
           execution.tick(batch.size());
           Batch kept = filter.apply(batch);
           if (kept.size() > 0) {
@@ -56,11 +55,6 @@ public record FilterPlan(Plan input, Expr condition) implements Plan {
           }
         }
         return null;
-      }
-
-      @Override
-      public void close() {
-        batches.close();
       }
     };
   }

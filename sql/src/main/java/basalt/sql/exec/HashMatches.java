@@ -51,7 +51,7 @@ final class HashMatches implements Batches {
         join.residual().equals(Expr.Constant.TRUE)
             ? null
             : Selections.compile(join.residual(), execution);
-    isMatched = new boolean[buildRole == Role.KEPT || buildRole.isTested() ? table.size() : 0];
+    isMatched = new boolean[buildRole.mayGiveAlone() ? table.size() : 0];
   }
 
   @Override

@@ -130,8 +130,9 @@ public record JoinPlan(
   }
 
   private Batches matchRows(Rows built, List<Way> usedWays, Execution execution) {
-    boolean keepsAll = build.role != Role.PAIRED && build.role != Role.UNSEEN;
-    HeldRows held = new HeldRows(built, build.plan.width(), usedWays, keepsAll, execution);
+
+    HeldRows held =
+        new HeldRows(built, build.plan.width(), usedWays, build.role.mayGiveAlone(), execution);
     Plan probing = probe.plan;
     if (held.isEmpty() && !probe.role.givesUnmatched()) {
       probing = new ValuesPlan(probing.width(), List.of());
@@ -146,7 +147,7 @@ public record JoinPlan(
   @Override
   public @Nullable Batches openInRegions(RegionWork work, Execution execution) {
     if (!ways.isEmpty()
-        || (build.role != Role.PAIRED && build.role != Role.UNSEEN)
+        || build.role.mayGiveAlone()
         || !probe.plan.isBatched()
         || !Stream.of(probe.keys, build.keys, List.of(residual)).allMatch(RegionWork::takes)) {
       return null;

@@ -70,18 +70,12 @@ final class Measures {
 
   Batches batches(Plan plan, Execution execution) {
     Measure measure = start(plan);
-    Batches input = measure.time(() -> plan.openBatches(execution));
-    return new Batches() {
+    return new ForwardingBatches(measure.time(() -> plan.openBatches(execution))) {
       @Override
       public @Nullable Batch next() {
         Batch batch = measure.<@Nullable Batch>time(input::next);
         measure.rows += batch == null ? 0 : batch.size();
         return batch;
-      }
-
-      @Override
-      public void close() {
-        input.close();
       }
     };
   }

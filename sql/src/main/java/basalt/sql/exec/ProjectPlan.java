@@ -68,8 +68,7 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
       return Plan.super.openBatches(execution);
     }
     Projection projection = new Projection(outputs, execution);
-    Batches batches = execution.batches(input);
-    return new Batches() {
+    return new ForwardingBatches(execution.batches(input)) {
       private @Nullable Batch batch;
       private int position;
       private int maxRows = projection.maxRows(0);
@@ -77,7 +76,7 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
       @Override
       public @Nullable Batch next() {
         if (batch == null || position == batch.size()) {
-          batch = batches.next();
+          batch = input.next();
           position = 0;
         }
         while (batch != null) {
@@ -91,11 +90,6 @@ public record ProjectPlan(Plan input, List<Expr> outputs) implements Plan {
           }
         }
         return null;
-      }
-
-      @Override
-      public void close() {
-        batches.close();
       }
     };
   }

@@ -18,8 +18,13 @@ public enum Role {
   }
 
   /** Whether it asks only if a row has any match. */
-  boolean isTested() {
+  public boolean isTested() {
     return this == MATCHED || this == UNMATCHED;
+  }
+
+  /** Whether any row can come out with no row of the other input. */
+  boolean mayGiveAlone() {
+    return this == KEPT || isTested();
   }
 
   /** Whether a row comes out by itself, once all its matches have been found. */

@@ -53,7 +53,7 @@ final class RowMatches extends ForwardingRows {
         }
       }
     }
-    while ((buildRole == Role.KEPT || buildRole.isTested()) && search.nextOfAll()) {
+    while (buildRole.mayGiveAlone() && search.nextOfAll()) {
       if (buildRole.givesAlone(matched.get(search.number()))) {
         return true;
       }

@@ -122,7 +122,7 @@ final class Decorrelation {
         return false;
       }
       // Rows that are looked up one by one can stop at the limit, where a join could not.
-      Links links = linksOf(lifted);
+      Links links = Links.toOuterValues(lifted.conditions);
       if (isCut && !subquery.query().slots().isEmpty() && links.rest().isEmpty()) {
         return false;
       }
@@ -247,18 +247,13 @@ final class Decorrelation {
     return new Lifted(lifted.rows, conditions);
   }
 
-  private static Links linksOf(Lifted lifted) {
-    return Links.of(
-        lifted.conditions, side -> !side.isInvariant() && !side.isCorrelated(), Expr::isInvariant);
-  }
-
   /**
    * Returns a row for each key that has a match just if any of its rows does, or null if there is
    * no such form. Some row is above a value if the greatest is, so one inequality needs only
    * extremes.
    */
   private static @Nullable Lifted summarize(Lifted lifted, boolean evenWithoutInequality) {
-    Links links = linksOf(lifted);
+    Links links = Links.toOuterValues(lifted.conditions);
     List<Expr> ofRows = links.rest().stream().filter(each -> !each.isInvariant()).toList();
     Links.Link link = ofRows.size() == 1 ? links.read(ofRows.get(0)).orElse(null) : null;
     if (link == null && !(ofRows.isEmpty() && evenWithoutInequality && !links.held().isEmpty())) {
@@ -352,7 +347,7 @@ final class Decorrelation {
   /** The inner sides of equalities become more keys, whose columns come last. */
   private static @Nullable Lifted liftGroups(LogicalAggregate groups) {
     Lifted input = lift(groups.getInput());
-    Links links = input == null ? null : linksOf(input);
+    Links links = input == null ? null : Links.toOuterValues(input.conditions);
     if (input == null
         || links == null
         || links.held().isEmpty()

@@ -16,9 +16,7 @@ final class Filters {
   static Lowered apply(Lowered input, List<Expr> conditions, BitSet needed) {
     List<Expr> correlated = conditions.stream().filter(Expr::isCorrelated).toList();
     Lowered rows = input.filter(conditions.stream().filter(each -> !each.isCorrelated()).toList());
-    Links links =
-        Links.of(
-            correlated, side -> !side.isInvariant() && !side.isCorrelated(), Expr::isInvariant);
+    Links links = Links.toOuterValues(correlated);
     if (correlated.isEmpty() || rows.correlated() || findsRows(rows, links.ways())) {
       return rows.filter(correlated);
     }

@@ -90,7 +90,7 @@ record JoinPair(
             fields(probe.plan().width(), true),
             rows,
             probe.correlated() || build.correlated());
-    boolean showsHeldOrder = keepsOrder || buildRole == Role.MATCHED || buildRole == Role.UNMATCHED;
+    boolean showsHeldOrder = keepsOrder || buildRole.isTested();
     Plan plan =
         JoinPlan.of(
             new JoinPlan.Side(

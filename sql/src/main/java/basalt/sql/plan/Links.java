@@ -47,6 +47,11 @@ record Links(
     return links;
   }
 
+  /** For a subquery, whose own rows are the held ones. */
+  static Links toOuterValues(List<Expr> conditions) {
+    return of(conditions, side -> !side.isInvariant() && !side.isCorrelated(), Expr::isInvariant);
+  }
+
   Optional<Link> read(Expr condition) {
     if (!(condition instanceof Expr.Call call && call.operation() instanceof Comparing comparing)
         || call.isVolatile()) {

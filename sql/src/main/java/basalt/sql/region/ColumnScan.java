@@ -116,9 +116,7 @@ final class ColumnScan implements RegionScan {
       Clock clock,
       BooleanSupplier mustStop) {
     Chunk first = ranges.isEmpty() ? null : chunks.at(ranges.getFirst());
-    boolean isWorthIt =
-        first != null && (ranges.size() == 1 || first.size() >= Chunks.MIN_KEPT_ROWS);
-    return first != null && isWorthIt
+    return first != null && (ranges.size() == 1 || first.size() >= Chunks.MIN_KEPT_ROWS)
         ? new ColumnScan(fragment, chunks, ranges, first, execution, clock, mustStop)
         : null;
   }
